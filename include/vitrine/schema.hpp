@@ -1,0 +1,98 @@
+// Describes the bytes of a Snapshot, so that a program that lacks the game's types can read them.
+//
+// A value is stored as a record of SchemaType::size bytes, little-endian. Plain data keeps the
+// layout that it has in the game, with padding zeroed. A string, vector, optional or text is a
+// HeapRange into its column's heap, where vector and optional elements are again records.
+#pragma once
+
+#include <vitrine/entity.hpp>
+#include <vitrine/type_info.hpp>
+
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace vitrine {
+
+using TypeIndex = std::uint32_t;       // into Schema::types
+using ComponentIndex = std::uint32_t;  // into Schema::components
+
+struct HeapRange {
+  std::uint32_t offset = 0;  // bytes from the start of the heap
+  std::uint32_t count = 0;   // bytes of a string, or elements
+};
+
+struct SchemaField {
+  std::string name;
+  std::uint32_t offset = 0;  // within the stored record
+  TypeIndex type = 0;
+  double min = -std::numeric_limits<double>::infinity();
+  double max = std::numeric_limits<double>::infinity();
+  std::string unit;
+  std::string tooltip;
+  bool color = false;
+  bool hidden = false;
+  bool read_only = false;
+
+  bool operator==(const SchemaField&) const = default;
+};
+
+struct SchemaEnumerator {
+  std::string name;
+  std::int64_t value = 0;
+
+  bool operator==(const SchemaEnumerator&) const = default;
+};
+
+struct SchemaType {
+  std::string name;
+  Kind kind = Kind::opaque;
+  std::uint32_t size = 0;         // of the stored record; 0 for a tag, and for opaque with no text
+  std::uint32_t memory_size = 0;  // sizeof in the game
+  std::vector<SchemaField> fields;
+  std::vector<SchemaEnumerator> enumerators;
+  TypeIndex element = 0;    // of an enumeration, array, vector or optional
+  std::uint32_t count = 0;  // of an array
+  // Where the record holds the HeapRange of the type's own to_string or operator<<.
+  std::optional<std::uint32_t> text_offset;
+
+  bool operator==(const SchemaType&) const = default;
+};
+
+// The numbers of both enums are stored in files.
+enum class Role : std::uint8_t {
+  component = 0,
+  tag = 1,       // made at run time, from `tag_number` or else from a name
+  relation = 2,  // its pairs are in a Pool
+  group = 3,     // marks the table of the entities related to `target` by the relation `name`
+  resource = 4,
+  event = 5,
+};
+
+enum class Storage : std::uint8_t {
+  table = 0,   // in the archetype's columns: the fastest to iterate
+  sparse = 1,  // beside the archetype: the fastest to add and remove
+  stable = 2,  // like sparse, and the address never changes
+};
+
+struct SchemaComponent {
+  std::string name;  // Unique among components of one role; a second "Item" is "Item (2)".
+  TypeIndex type = 0;
+  Role role = Role::component;
+  Storage storage = Storage::table;
+  std::optional<std::uint64_t> tag_number;
+  Entity target;
+
+  bool operator==(const SchemaComponent&) const = default;
+};
+
+struct Schema {
+  std::vector<SchemaType> types;
+  std::vector<SchemaComponent> components;  // All that the game knows, used or not.
+
+  bool operator==(const Schema&) const = default;
+};
+
+}  // namespace vitrine

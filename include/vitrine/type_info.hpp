@@ -1,0 +1,101 @@
+// What Vitrine knows about a type at run time: its name, its fields, and how to move, copy and
+// destroy it. type_of<T>() in reflect.hpp makes one from a C++ type, RuntimeType from a field list.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace vitrine {
+
+// The numbers are stored in files.
+enum class Kind : std::uint8_t {
+  opaque = 0,  // Only a name and a size are known, and perhaps a text.
+  boolean = 1,
+  character = 2,
+  int8 = 3,
+  int16 = 4,
+  int32 = 5,
+  int64 = 6,
+  uint8 = 7,
+  uint16 = 8,
+  uint32 = 9,
+  uint64 = 10,
+  float32 = 11,
+  float64 = 12,
+  enumeration = 13,  // `element` is the underlying integer.
+  entity = 14,
+  string = 15,  // std::string
+  structure = 16,
+  array = 17,     // `count` of `element`
+  vector = 18,    // any number of `element`
+  optional = 19,  // none or one of `element`
+  pointer = 20,   // An address, shown as a number. Never followed, edited or saved.
+};
+
+struct TypeInfo;
+
+// How tools present a field.
+struct FieldHints {
+  double min = -std::numeric_limits<double>::infinity();
+  double max = std::numeric_limits<double>::infinity();
+  std::string_view unit;
+  std::string_view tooltip;
+  std::string_view renamed_from;  // The name that older saves know this field by.
+  bool color = false;
+  bool hidden = false;
+  bool read_only = false;
+};
+
+struct FieldInfo {
+  std::string_view name;
+  std::size_t offset = 0;
+  const TypeInfo* type = nullptr;  // A type may contain itself, through a vector.
+  FieldHints hints;
+};
+
+struct EnumeratorInfo {
+  std::string_view name;
+  std::int64_t value = 0;
+};
+
+// Each operation takes its own TypeInfo first, so that types made at run time can share one
+// implementation. One that the type does not support is null.
+struct TypeOperations {
+  // Value-initialises one object in raw memory.
+  void (*construct)(const TypeInfo&, void* target) = nullptr;
+  // Construct one object in raw memory; the source stays alive. Either may throw.
+  void (*copy)(const TypeInfo&, void* target, const void* source) = nullptr;
+  void (*move)(const TypeInfo&, void* target, void* source) = nullptr;
+  // Null when there is nothing to do.
+  void (*destroy)(const TypeInfo&, void* objects, std::size_t count) = nullptr;
+  // The type's own to_string or operator<<. Null for numbers, enums and strings.
+  std::string (*text)(const TypeInfo&, const void* object) = nullptr;
+
+  // Vectors and optionals. Elements are contiguous.
+  std::size_t (*size)(const TypeInfo&, const void* container) = nullptr;
+  std::size_t (*capacity)(const TypeInfo&, const void* container) = nullptr;
+  void* (*data)(const TypeInfo&, const void* container) = nullptr;
+  void (*resize)(const TypeInfo&, void* container, std::size_t count) = nullptr;
+};
+
+struct TypeInfo {
+  std::string_view name;  // The same with every compiler: "game::Health", "std::string".
+  std::size_t size = 0;
+  std::size_t alignment = 1;
+  Kind kind = Kind::opaque;
+  bool empty = false;    // It has no state: a tag.
+  bool trivial = false;  // Trivially copyable: memcpy moves it, and it needs no destructor.
+
+  std::span<const FieldInfo> fields;
+  std::span<const EnumeratorInfo> enumerators;
+  const TypeInfo* element = nullptr;
+  std::size_t count = 0;
+
+  TypeOperations operations;
+};
+
+}  // namespace vitrine
