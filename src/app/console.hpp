@@ -1,0 +1,18 @@
+// The console window's entry point. This header is free of Qt.
+#pragma once
+
+#include <string>
+
+namespace vitrine::app {
+
+struct ConsoleOptions {
+  std::string listen;  // "HOST:PORT". Empty: the address last chosen in the window, or the default.
+  std::string token;   // Needed to listen beyond loopback.
+  std::string file;    // A snapshot to open at the start.
+};
+
+// Shows the window and returns the program's exit status once it is closed. Prints "listening on
+// HOST:PORT" to stderr once bound. With no display it says so and returns 1.
+int run_console(const ConsoleOptions& options);
+
+}  // namespace vitrine::app
