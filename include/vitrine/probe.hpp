@@ -1,0 +1,91 @@
+// The game's end of the link to the console (docs/probe.md).
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+
+namespace vitrine {
+
+class Source;
+class World;
+
+struct ProbeOptions {
+  // Of the console: "host", "host:port" or "off". The variable VITRINE_CONSOLE overrides it.
+  std::string address = "127.0.0.1:2000";
+  std::string name;   // of the game; by default the program's file name
+  std::string world;  // tells the Worlds of one game apart; by default "World", "World 2", ...
+  // The secret shared with a console on another machine; by default the variable VITRINE_TOKEN.
+  std::string token;
+  bool read_only = false;  // The console may look, but not edit, pause or switch systems off.
+};
+
+// Dials the console in the background, and again whenever the link drops. It works with no console
+// there, and never makes the game wait for the network.
+class Probe {
+ public:
+  // Replaces the World's automatic Probe. Either of the two may be destroyed first.
+  explicit Probe(World& world, ProbeOptions options = {});
+  // `source` must outlive the Probe.
+  explicit Probe(Source& source, ProbeOptions options = {});
+  Probe(const Probe&) = delete;
+  Probe& operator=(const Probe&) = delete;
+  ~Probe();
+
+  [[nodiscard]] bool connected() const;
+  // Why there is no link, such as a wrong token. Empty while connected.
+  [[nodiscard]] std::string problem() const;
+
+  // The rest is for a Source of your own: a World makes these calls itself. Each costs one relaxed
+  // load while the console wants nothing.
+
+  // Serves the console's requests, and blocks for as long as it has the game paused.
+  void end_frame() {
+    ++frames_;
+    if (wanted()) attend_frame();
+  }
+  // Blocks if the console is stepping through systems. False if it has switched this one off.
+  [[nodiscard]] bool before_system(std::string_view name) {
+    return !controls_systems() || attend_system(name);
+  }
+  // Serves the console's requests without ever blocking, for programs that have no frames.
+  void serve() {
+    if (wanted()) attend_requests();
+  }
+
+  // Whether end_frame() or serve() has anything to do.
+  [[nodiscard]] bool wanted() const { return calls_.load(std::memory_order_relaxed) & frame_call; }
+  // Whether before_system() has anything to do. While it has, run systems one at a time.
+  [[nodiscard]] bool controls_systems() const {
+    return calls_.load(std::memory_order_relaxed) & system_call;
+  }
+
+ private:
+  class Link;
+  friend class WorldAttachment;
+  static constexpr std::uint32_t frame_call = 1;
+  static constexpr std::uint32_t system_call = 2;
+
+  void attach(Source& source, ProbeOptions options);
+  void detach();
+  void attend_frame();
+  bool attend_system(std::string_view name);
+  void attend_requests();
+
+  std::atomic<std::uint32_t> calls_{0};
+  std::uint64_t frames_ = 0;
+  std::shared_ptr<Source> own_source_;
+  std::shared_ptr<Link> link_;
+};
+
+// The numbers are sent over the link.
+enum class LogLevel : std::uint8_t { debug = 0, info = 1, warning = 2, error = 3 };
+
+// Adds a line to the console's Log panel, from any thread. The last 1,000 lines wait for a console
+// that connects later. Nothing is printed.
+void log(LogLevel level, std::string_view text);
+inline void log(std::string_view text) { log(LogLevel::info, text); }
+
+}  // namespace vitrine

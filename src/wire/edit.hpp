@@ -1,0 +1,82 @@
+// The changes that a console can ask of a game. The game answers each with the edits that undo it.
+#pragma once
+
+#include <vitrine/entity.hpp>
+#include <vitrine/schema.hpp>
+#include <vitrine/snapshot.hpp>
+
+#include <cstdint>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace vitrine::wire {
+
+// The game converts a value to the field's type, and refuses one that does not fit. Any number
+// suits any numeric field if it is in range (and whole, for an integer). An enumeration takes a
+// number or an enumerator's name, and a char a number or a string of one byte.
+using FieldValue = std::variant<bool, std::int64_t, std::uint64_t, double, std::string, Entity>;
+
+// A component as the snapshot's schema names it.
+struct ComponentName {
+  std::string name;
+  Role role = Role::component;
+  Entity target;  // Relations only.
+};
+
+// Sets a field, or the length of a vector, or whether an optional holds a value (1 or 0).
+struct SetField {
+  std::vector<Entity> entities;  // Empty for a resource.
+  ComponentName component;
+  // Within the component: "hp", "bounds.min.x", "items[2].count", "target[0]" for an optional's
+  // value, or empty for a component that is one value.
+  std::string path;
+  std::vector<FieldValue> values;  // One for all the entities, or one for each.
+};
+
+// Adds a value-initialised component, a tag or a pair to those entities that lack it.
+struct AddComponent {
+  std::vector<Entity> entities;
+  ComponentName component;
+};
+
+struct RemoveComponent {
+  std::vector<Entity> entities;
+  ComponentName component;
+};
+
+// Makes one entity, with these components value-initialised.
+struct Spawn {
+  std::vector<ComponentName> components;
+};
+
+struct Clone {
+  std::vector<Entity> entities;
+};
+
+struct Destroy {
+  std::vector<Entity> entities;
+};
+
+// Puts back what an edit took away. Only a game makes these, as the undo of another edit.
+struct Restore {
+  Snapshot state;
+  std::vector<Entity> entities;
+  // With no name, the entities themselves come back, with all that `state` has of them.
+  ComponentName component;
+};
+
+// The order is part of the protocol.
+using Edit = std::variant<SetField, AddComponent, RemoveComponent, Spawn, Clone, Destroy, Restore>;
+
+struct EditResult {
+  bool applied = false;
+  // Why it was refused; or, if applied, what else the user should know. Often empty then.
+  std::string message;
+  std::uint64_t changed = 0;    // entities
+  std::uint64_t skipped = 0;    // entities that had died, or that the edit did not suit
+  std::vector<Entity> created;  // by Spawn, Clone and Restore
+  std::vector<Edit> undo;       // Empty if it cannot be undone; `message` then says why.
+};
+
+}  // namespace vitrine::wire

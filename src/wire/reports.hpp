@@ -1,0 +1,43 @@
+// What a game tells a console about itself, besides snapshots.
+#pragma once
+
+#include <vitrine/probe.hpp>
+#include <vitrine/source.hpp>
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace vitrine::wire {
+
+struct Statistics {
+  std::uint64_t frame = 0;
+  std::uint64_t entities = 0;
+  std::uint64_t components = 0;  // instances
+  std::uint64_t bytes = 0;       // with heap_bytes
+  std::uint64_t heap_bytes = 0;  // what the components' strings and vectors own
+  bool heap_estimated = false;   // from a sample, since counting all would have stalled the game
+};
+
+struct SystemsReport {
+  std::uint64_t frame = 0;
+  std::vector<SystemReport> systems;
+};
+
+struct RunState {
+  bool paused = false;
+  std::uint64_t frame = 0;
+  std::string next_system;  // Where a paused game stands; empty at the end of a frame.
+  std::vector<std::string> systems_off;
+};
+
+// The numbers are part of the protocol.
+enum class RunCommand : std::uint8_t { pause = 0, resume = 1, step_frame = 2, step_system = 3 };
+
+struct LogLine {
+  std::int64_t unix_time_us = 0;
+  LogLevel level = LogLevel::info;
+  std::string text;
+};
+
+}  // namespace vitrine::wire
