@@ -2,7 +2,8 @@
 //
 // A value is stored as a record of SchemaType::size bytes, little-endian. Plain data keeps the
 // layout that it has in the game, with padding zeroed. A string, vector, optional or text is a
-// HeapRange into its column's heap, where vector and optional elements are again records.
+// HeapRange into its column's heap, where vector and optional elements are again records. Ranges
+// do not share bytes. Nothing within a record or a heap is sure to be aligned: read with memcpy.
 #pragma once
 
 #include <vitrine/entity.hpp>
@@ -49,7 +50,7 @@ struct SchemaEnumerator {
 struct SchemaType {
   std::string name;
   Kind kind = Kind::opaque;
-  std::uint32_t size = 0;         // of the stored record; 0 for a tag, and for opaque with no text
+  std::uint32_t size = 0;         // of the stored record; 0 for a tag, or if nothing is stored
   std::uint32_t memory_size = 0;  // sizeof in the game
   std::vector<SchemaField> fields;
   std::vector<SchemaEnumerator> enumerators;
@@ -57,6 +58,7 @@ struct SchemaType {
   std::uint32_t count = 0;  // of an array
   // Where the record holds the HeapRange of the type's own to_string or operator<<.
   std::optional<std::uint32_t> text_offset;
+  bool raw = false;  // An opaque type whose record starts with its `memory_size` bytes.
 
   bool operator==(const SchemaType&) const = default;
 };

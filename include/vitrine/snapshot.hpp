@@ -23,7 +23,8 @@ struct Column {
   std::span<const std::byte> heap;
 };
 
-// A run of rows, the unit of sending, sharing and parallel work.
+// A run of 1 to max_block_rows rows, the unit of sending, sharing and parallel work. Any block may
+// be short: large values make for fewer rows.
 struct Block {
   std::uint32_t rows = 0;
   std::span<const Entity> entities;     // Empty for resources and events.
@@ -68,11 +69,25 @@ struct Snapshot {
   [[nodiscard]] std::size_t byte_count() const;
 };
 
+// Checks a snapshot that was put together by hand, as reading checks one from a file. The entities
+// that pools and fields name need not be in a table.
+Status validate_snapshot(const Snapshot& snapshot);
+
+struct SnapshotFileOptions {
+  bool compress = false;  // With zstd, if this build has it. Only such builds can read the file.
+};
+
 // The .vsnap format (docs/snapshot-format.md). Writing a file is atomic. Reading checks every size,
 // offset and checksum, so that what comes back can be used without further checks.
-Status write_snapshot(const Snapshot& snapshot, const std::string& path);
+Status write_snapshot(const Snapshot& snapshot, const std::string& path,
+                      const SnapshotFileOptions& options = {});
 Result<Snapshot> read_snapshot(const std::string& path);
 [[nodiscard]] std::vector<std::byte> encode_snapshot(const Snapshot& snapshot);
 Result<Snapshot> decode_snapshot(std::span<const std::byte> bytes);
+
+// What changed from `base` to `snapshot`. Decoding gives `snapshot` back byte for byte, sharing
+// unchanged blocks with `base`, and refuses a base that would give anything else.
+[[nodiscard]] std::vector<std::byte> encode_delta(const Snapshot& base, const Snapshot& snapshot);
+Result<Snapshot> decode_delta(const Snapshot& base, std::span<const std::byte> bytes);
 
 }  // namespace vitrine

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <vitrine/schema.hpp>
+#include <vitrine/status.hpp>
+#include <vitrine/type_info.hpp>
+
+#include <memory>
+
+namespace vitrine::detail {
+
+// Live types rebuilt from a schema, so that a World can hold the components of a save that its
+// program does not know, and write them back. The types live as long as this object.
+class StoredTypes {
+ public:
+  StoredTypes();
+  StoredTypes(StoredTypes&&) noexcept;
+  StoredTypes& operator=(StoredTypes&&) noexcept;
+  ~StoredTypes();
+
+  // The schema must be valid. Equal types give the same pointer, even from different schemas.
+  Result<const TypeInfo*> make(const Schema& schema, TypeIndex type);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace vitrine::detail

@@ -1,0 +1,42 @@
+// Turns stored records back into live objects, whose type may have changed since they were stored.
+#pragma once
+
+#include <vitrine/snapshot.hpp>
+#include <vitrine/status.hpp>
+#include <vitrine/type_info.hpp>
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <string>
+
+namespace vitrine::detail {
+
+struct LoadPlan;
+
+// Fields match by name or by FieldHints::renamed_from, and enumerators by name. A field that was
+// not stored keeps its default, and one that is no longer there is skipped. Numbers may change
+// type and arrays length. Pointers become null. Cheap to copy; it keeps no reference to the schema.
+class ValueLoader {
+ public:
+  // Fails, naming the field, where the two types cannot be matched. The schema must be valid.
+  static Result<ValueLoader> make(const Schema& schema, TypeIndex stored, const TypeInfo& live);
+
+  // Whether the records are the objects, byte for byte.
+  [[nodiscard]] bool is_memcpy() const;
+  // Refuses a column with a value that does not fit its live type, or that lies outside the column.
+  Status check(const Column& column, std::size_t rows) const;
+  // Constructs `count` contiguous objects from a column that passed check().
+  void construct(const Column& column, std::size_t first_row, std::size_t count,
+                 void* raw_memory) const;
+
+ private:
+  explicit ValueLoader(std::shared_ptr<const LoadPlan> plan) : plan_(std::move(plan)) {}
+
+  std::shared_ptr<const LoadPlan> plan_;
+};
+
+// Why objects of this type would not come back from a snapshot as they were, naming the field.
+[[nodiscard]] std::optional<std::string> why_not_saveable(const TypeInfo& type);
+
+}  // namespace vitrine::detail
