@@ -1,0 +1,42 @@
+// Text from a game is any bytes. These make it fit to show, and read it back.
+#pragma once
+
+#include <vitrine/entity.hpp>
+#include <vitrine/status.hpp>
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace vitrine::analysis {
+
+// The length of the well-formed UTF-8 character that `text` starts with, or 0.
+[[nodiscard]] std::size_t utf8_length(std::string_view text);
+[[nodiscard]] bool is_utf8(std::string_view text);
+[[nodiscard]] std::size_t count_characters(std::string_view text);
+
+// One line of valid UTF-8: control characters and stray bytes become \n, \0, \xE9 and the like.
+[[nodiscard]] std::string printable(std::string_view text);
+void append_printable(std::string& out, std::string_view text);
+
+// Like printable(), between `mark`s, and so that take_quoted() gives the same bytes back.
+[[nodiscard]] std::string quote(std::string_view text, char mark = '"');
+// Reads the quoted text that `text` starts with, and removes it from `text`.
+Result<std::string> take_quoted(std::string_view& text);
+
+[[nodiscard]] std::string_view trim(std::string_view text);
+[[nodiscard]] std::string lower_case(std::string_view text);  // ASCII letters only
+
+// Reads "#42", "#42v3" or "none". The '#' may be left out, since shells take it for a comment.
+[[nodiscard]] std::optional<Entity> parse_entity(std::string_view text);
+
+// The index of the candidate that `name` most likely misspells, if any is close.
+[[nodiscard]] std::optional<std::size_t> nearest_name(std::string_view name,
+                                                      std::span<const std::string> candidates);
+
+[[nodiscard]] std::string count_text(std::size_t count);  // "1,000,000"
+[[nodiscard]] std::string bytes_text(std::size_t bytes);  // "512 B", "56.2 MB"
+
+}  // namespace vitrine::analysis

@@ -1,0 +1,28 @@
+// Opens and saves snapshots in every format. Errors start with the file's name.
+#pragma once
+
+#include <vitrine/snapshot.hpp>
+#include <vitrine/status.hpp>
+
+#include <cstdint>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <string_view>
+
+namespace vitrine::formats {
+
+enum class FileFormat : std::uint8_t { vsnap, json, csv };
+
+// By extension, in any case.
+[[nodiscard]] std::optional<FileFormat> format_of(std::string_view path);
+
+// Goes by what the file holds, whatever its name.
+Result<Snapshot> open_snapshot(const std::string& path);
+
+// Goes by the extension. The file appears whole or not at all, also when stopped. A .vsnap or .json
+// file keeps everything; a .csv file has a line for each entity, and cannot be opened again.
+Status save_snapshot(const Snapshot& snapshot, const std::string& path,
+                     const std::stop_token& stop = {});
+
+}  // namespace vitrine::formats

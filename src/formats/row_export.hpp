@@ -1,0 +1,43 @@
+// Writes chosen rows and columns for people, spreadsheets and scripts. The entity always comes
+// first. No CSV or TSV cell can be taken for a formula.
+#pragma once
+
+#include <vitrine/status.hpp>
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <stop_token>
+#include <string>
+#include <string_view>
+
+#include "analysis/view.hpp"
+
+namespace vitrine::formats {
+
+enum class RowFormat : std::uint8_t {
+  table,  // aligned for a terminal, with long cells cut short
+  csv,
+  tsv,   // for the clipboard
+  json,  // a list with an object for each row
+};
+
+// Takes the output piece by piece. An error ends the job.
+using Sink = std::function<Status(std::string_view)>;
+
+Status write_rows(const analysis::View& view, const analysis::RowList& rows,
+                  std::span<const analysis::Field> columns, RowFormat format, const Sink& sink,
+                  const std::stop_token& stop = {});
+
+[[nodiscard]] std::string rows_text(const analysis::View& view, const analysis::RowList& rows,
+                                    std::span<const analysis::Field> columns, RowFormat format);
+
+// Goes by the extension: .csv, .tsv or .json. The file appears whole or not at all.
+Status export_rows(const analysis::View& view, const analysis::RowList& rows,
+                   std::span<const analysis::Field> columns, const std::string& path,
+                   const std::stop_token& stop = {});
+
+// One cell of a spreadsheet that holds `text` as text, for tables that write_rows() does not make.
+[[nodiscard]] std::string spreadsheet_cell(std::string_view text, char separator);
+
+}  // namespace vitrine::formats
