@@ -66,6 +66,8 @@ class Value {
   [[nodiscard]] Entity entity() const;  // none unless kind() is entity
   // The bytes of a string or a one-byte character, or else the type's own text, if it has one.
   [[nodiscard]] std::optional<std::string_view> text() const;
+  // The bytes of an opaque value, where the game could store them.
+  [[nodiscard]] std::span<const std::byte> raw() const;
 
   // Fields of a structure; elements of an array, a vector or an optional.
   [[nodiscard]] std::uint32_t child_count() const;
@@ -78,19 +80,6 @@ class Value {
   const std::byte* record_ = nullptr;
   std::span<const std::byte> heap_;
 };
-
-// One value in stored form that owns its bytes: what an edit sends, and what undo keeps.
-struct StoredValue {
-  std::vector<std::byte> record;
-  std::vector<std::byte> heap;
-
-  [[nodiscard]] Value value(const Schema& schema, TypeIndex type) const {
-    return {schema, type, record.data(), heap};
-  }
-  bool operator==(const StoredValue&) const = default;
-};
-
-[[nodiscard]] StoredValue copy_value(Value value);
 
 // Whether two values, perhaps of different schemas, hold the same. Fields pair up by name.
 // Floating-point numbers may differ by `tolerance`, and NaN equals NaN.
