@@ -1,0 +1,26 @@
+# Install rules: the game side as the CMake package "vitrine", and the program if it is built.
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+set(vitrine_installed_targets)
+foreach(folder IN LISTS vitrine_game_side)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    get_directory_property(libraries DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
+    list(APPEND vitrine_installed_targets ${libraries})
+  endif()
+endforeach()
+install(TARGETS ${vitrine_installed_targets} EXPORT vitrine-targets)
+install(DIRECTORY include/vitrine DESTINATION include)
+install(FILES LICENSE TYPE DOC)
+if(TARGET vitrine)
+  install(TARGETS vitrine)
+  list(APPEND vitrine_installed_targets vitrine)
+endif()
+
+set(vitrine_package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/vitrine)
+install(EXPORT vitrine-targets NAMESPACE vitrine:: DESTINATION ${vitrine_package_dir})
+get_directory_property(vitrine_uses_zstd DIRECTORY src/snapshot DEFINITION zstd_FOUND)
+configure_file(cmake/vitrine-config.cmake.in vitrine-config.cmake @ONLY)
+write_basic_package_version_file(vitrine-config-version.cmake COMPATIBILITY SameMajorVersion)
+install(FILES ${PROJECT_BINARY_DIR}/vitrine-config.cmake
+              ${PROJECT_BINARY_DIR}/vitrine-config-version.cmake DESTINATION ${vitrine_package_dir})

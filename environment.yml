@@ -1,0 +1,18 @@
+# What `./dev --conda` builds with.
+name: vitrine
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - cxx-compiler
+  - cmake >=3.22
+  - ninja
+  - ccache
+  - qt6-main >=6.4
+  - simdjson
+  - nlohmann_json
+  - zstd
+  - cli11
+  - gtest
+  - gmock
+  - entt =3.16

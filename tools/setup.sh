@@ -1,0 +1,107 @@
+# shellcheck shell=bash disable=SC2154  # build_dir and all_arguments come from ./dev.
+# Finds or installs what ./dev needs: Debian's packages where there is apt, else a conda environment.
+
+build_packages=(g++ cmake ninja-build ccache qt6-base-dev qt6-svg-dev qt6-qpa-plugins libgl-dev
+  fonts-dejavu-core libsimdjson-dev nlohmann-json3-dev libzstd-dev libcli11-dev libgtest-dev
+  libgmock-dev)
+lint_packages=(clang-format-16 clang-tidy-16 python3 git shellcheck)
+# The tests that use these skip without them.
+optional_packages=(clang-16 gdb iproute2)
+
+conda_prefix=$PWD/build/conda
+conda_stamp=$conda_prefix/built-from.yml
+entt_prefix=$PWD/build/entt
+
+say() { printf 'dev: %s\n' "$*" >&2; }
+has() { command -v "$1" >/dev/null; }
+has_apt() { has apt-get && has dpkg-query; }
+in_conda() { [[ -n ${VITRINE_IN_CONDA:-} ]]; }
+
+fail() {
+  say "$@"
+  exit 1
+}
+
+apt_install() {
+  local package missing=() as_root=(env DEBIAN_FRONTEND=noninteractive)
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] ||
+      missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  if ((EUID != 0)); then
+    has sudo || fail "install these as root, or use --conda: ${missing[*]}"
+    as_root=(sudo "${as_root[@]}")
+  fi
+  say "installing with apt-get: ${missing[*]}"
+  "${as_root[@]}" apt-get update -qq >&2
+  "${as_root[@]}" apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+}
+
+conda_tool() {
+  command -v micromamba || command -v mamba || command -v conda
+}
+
+create_conda_environment() {
+  say "building the environment of environment.yml in build/conda"
+  rm -rf "$conda_prefix"
+  "$1" env create --yes --quiet --prefix "$conda_prefix" --file environment.yml >&2
+  cp environment.yml "$conda_stamp"
+  # What was configured before has found another compiler and other libraries.
+  rm -f build/{release,debug,asan,tsan}/CMakeCache.txt
+}
+
+restart_in_conda() {
+  in_conda && return
+  local tool run=(run --prefix "$conda_prefix")
+  tool=$(conda_tool) || fail "found no micromamba, mamba or conda to use environment.yml with"
+  cmp -s environment.yml "$conda_stamp" || create_conda_environment "$tool"
+  [[ $("$tool" run --help) != *--no-capture-output* ]] || run+=(--no-capture-output)
+  VITRINE_IN_CONDA=1 exec "$tool" "${run[@]}" ./dev "${all_arguments[@]}"
+}
+
+has_libraries() {
+  has cmake && has ninja && has ccache || return 1
+  [[ -f $build_dir/build.ninja ]] && return
+  rm -rf build/requirements
+  cmake -S cmake/requirements -B build/requirements -G Ninja &>/dev/null
+}
+
+require_libraries() {
+  if in_conda || has_libraries; then
+    return
+  elif has_apt; then
+    apt_install "${build_packages[@]}"
+  elif conda_tool >/dev/null; then
+    restart_in_conda
+  else
+    fail "install these (Debian's names), or micromamba: ${build_packages[*]}"
+  fi
+}
+
+require_linters() {
+  if has clang-format-16 && has clang-tidy-16 && has python3 && has git && has shellcheck; then
+    return
+  fi
+  has_apt || fail "lint needs: ${lint_packages[*]}"
+  apt_install "${lint_packages[@]}"
+}
+
+# EnTT is optional, and only conda-forge has it. The conda environment holds it already.
+fetch_entt() {
+  if in_conda || [[ -d $EnTT_ROOT/include/entt || $EnTT_ROOT != "$entt_prefix" ]]; then return; fi
+  if has micromamba; then
+    say "installing EnTT from conda-forge in build/entt"
+    micromamba create --yes --quiet --prefix "$entt_prefix" --override-channels \
+      --channel conda-forge entt=3.16 >&2 && return
+  fi
+  say "EnTT was not fetched; unless it is installed, what needs it is skipped"
+}
+
+install_everything() {
+  if has_apt && ! in_conda; then
+    apt_install "${build_packages[@]}" "${lint_packages[@]}" "${optional_packages[@]}"
+  fi
+  require_libraries
+  fetch_entt
+}
