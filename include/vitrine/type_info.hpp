@@ -74,6 +74,9 @@ struct TypeOperations {
   void (*destroy)(const TypeInfo&, void* objects, std::size_t count) = nullptr;
   // The type's own to_string or operator<<. Null for numbers, enums and strings.
   std::string (*text)(const TypeInfo&, const void* object) = nullptr;
+  // Zeroes the bytes of a trivial object that hold no value. Null where they are not known, and
+  // for a type that is known to hold an address.
+  void (*clear_padding)(const TypeInfo&, void* object) = nullptr;
 
   // Vectors and optionals. Elements are contiguous.
   std::size_t (*size)(const TypeInfo&, const void* container) = nullptr;
@@ -97,5 +100,11 @@ struct TypeInfo {
 
   TypeOperations operations;
 };
+
+// Whether the two agree in every name, size, offset and kind, all the way down. Hints do not count.
+[[nodiscard]] bool same_layout(const TypeInfo& first, const TypeInfo& second);
+
+// The heap memory that the object holds through its strings and vectors.
+[[nodiscard]] std::size_t heap_bytes(const TypeInfo& type, const void* object);
 
 }  // namespace vitrine

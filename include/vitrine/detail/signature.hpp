@@ -1,0 +1,68 @@
+// The compiler spells out template arguments in a function's signature. That text is the source of
+// every type, field and enumerator name; src/reflect parses it at run time, to keep builds quick.
+#pragma once
+
+#include <cstddef>
+
+// Keeps the dynamic linker from merging what two libraries know about a type of one name.
+#if defined(_WIN32)
+#define VITRINE_HIDDEN
+#else
+#define VITRINE_HIDDEN __attribute__((visibility("hidden")))
+#endif
+
+#if defined(_MSC_VER) && !defined(__clang__)
+#define VITRINE_SIGNATURE __FUNCSIG__
+#else
+#define VITRINE_SIGNATURE __PRETTY_FUNCTION__
+#endif
+
+namespace vitrine::detail {
+
+template <class T>
+consteval const char* type_signature() {
+  return VITRINE_SIGNATURE;
+}
+
+template <auto... Values>
+consteval const char* value_signature() {
+  return VITRINE_SIGNATURE;
+}
+
+// What follows `prefix` in `text`, or null if `text` starts otherwise.
+constexpr const char* after_prefix(const char* text, const char* prefix) {
+  for (; *prefix != '\0'; ++text, ++prefix) {
+    if (*text != *prefix) return nullptr;
+  }
+  return text;
+}
+
+constexpr const char* after_first(const char* text, const char* part) {
+  for (; *text != '\0'; ++text) {
+    if (*text != *part) continue;
+    if (const char* rest = after_prefix(text, part)) return rest;
+  }
+  return nullptr;
+}
+
+inline constexpr std::ptrdiff_t type_name_start = [] {
+  const char* text = type_signature<double>();
+  return after_first(text, "double") - text - 6;
+}();
+
+constexpr bool names_standard_type(const char* signature) {
+  const char* name = signature + type_name_start;
+  return after_prefix(name, "std::") || after_prefix(name, "class std::") ||
+         after_prefix(name, "struct std::");
+}
+
+constexpr bool names_anonymous_member(const char* signature) {
+  const char* name = signature + type_name_start;
+  return after_first(name, "<unnamed") || after_first(name, "(anonymous union") ||
+         after_first(name, "(anonymous struct");
+}
+
+template <class T>
+inline constexpr bool is_standard_type = names_standard_type(type_signature<T>());
+
+}  // namespace vitrine::detail

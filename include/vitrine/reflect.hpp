@@ -1,0 +1,249 @@
+// type_of<T>() describes any C++ type, with no macros and no registration: see docs/reflection.md.
+#pragma once
+
+#include <vitrine/detail/typed_operations.hpp>
+#include <vitrine/entity.hpp>
+#include <vitrine/type_info.hpp>
+
+namespace vitrine {
+
+namespace detail {
+
+template <class T>
+VITRINE_HIDDEN void describe_type(TypeBuilder& builder);
+
+template <class T>
+VITRINE_HIDDEN inline TypeSlot type_slot{&describe_type<T>, nullptr};
+
+}  // namespace detail
+
+// The description of T, which stays valid until the program ends. Thread-safe.
+template <class T>
+[[nodiscard]] VITRINE_HIDDEN const TypeInfo& type_of() {
+  static_assert(std::is_object_v<T>, "type_of<T>() takes an object type, not a reference or void");
+  static const TypeInfo& info = detail::resolve(detail::type_slot<std::remove_cv_t<T>>);
+  return info;
+}
+
+// Adds to what Vitrine finds out about T by itself. Write, in T's namespace or as its friend:
+//
+//   inline void vitrine_describe(vitrine::Description<Body>& type) {
+//     type.field("mass", &Body::mass_, {.min = 0, .unit = "kg"});
+//   }
+template <class T>
+class Description {
+ public:
+  explicit Description(detail::TypeBuilder& builder) : builder_(builder) {}
+
+  // Replaces the type's name, in the console and in saved files.
+  Description& name(std::string_view name) {
+    builder_.set_name(name);
+    return *this;
+  }
+
+  // Shows a member of T or of its bases. A field that was found already takes the new name.
+  template <class Field, class Owner>
+  Description& field(std::string_view name, Field Owner::*member, const FieldHints& hints = {}) {
+    builder_.add_field(name, offset_of<Field>(member), detail::type_slot<std::remove_cv_t<Field>>);
+    return this->hints(member, hints);
+  }
+
+  // Sets the hints of a field, and leaves the other fields as they are.
+  template <class Field, class Owner>
+  Description& hints(Field Owner::*member, const FieldHints& hints) {
+    builder_.set_hints(offset_of<Field>(member), detail::type_slot<std::remove_cv_t<Field>>, hints);
+    return *this;
+  }
+
+  // Names a value of an enum that lies outside the values that are searched.
+  template <class Enum>
+    requires std::is_enum_v<Enum> && std::is_same_v<Enum, T>
+  Description& enumerator(std::string_view name, Enum value) {
+    builder_.add_enumerator(name, static_cast<std::int64_t>(value));
+    return *this;
+  }
+
+ private:
+  template <class Field, class Class = T>
+  static std::size_t offset_of(std::type_identity_t<Field Class::*> member) {
+    static_assert(std::is_object_v<Field>, "a field is a data member, not a function");
+    return detail::TypeBuilder::offset_of(&member);
+  }
+
+  detail::TypeBuilder& builder_;
+};
+
+namespace detail {
+
+template <class T>
+consteval Kind scalar_kind() {
+  if constexpr (std::is_same_v<T, bool>) {
+    return Kind::boolean;
+  } else if constexpr (std::is_same_v<T, char>) {
+    return Kind::character;
+  } else if constexpr (std::is_same_v<T, float> || std::is_same_v<T, double>) {
+    return sizeof(T) == 4 ? Kind::float32 : Kind::float64;
+  } else if constexpr ((std::is_integral_v<T> && sizeof(T) <= 8) || std::is_same_v<T, std::byte>) {
+    const int first = static_cast<int>(std::is_signed_v<T> ? Kind::int8 : Kind::uint8);
+    return static_cast<Kind>(first + (sizeof(T) > 1) + (sizeof(T) > 2) + (sizeof(T) > 4));
+  } else if constexpr (std::is_pointer_v<T>) {
+    return Kind::pointer;
+  } else {
+    return Kind::opaque;
+  }
+}
+
+#if defined(__clang__)
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wunknown-warning-option"
+#pragma clang diagnostic ignored "-Wenum-constexpr-conversion"
+#endif
+
+// Clang refuses values beyond the range of an enum that has no fixed underlying type.
+template <class T, std::uint64_t Value>
+consteval T enum_value_or_zero() {
+  using Integer = std::underlying_type_t<T>;
+  if constexpr (requires { typename std::integral_constant<T, static_cast<T>(Integer(Value))>; }) {
+    return static_cast<T>(Integer(Value));
+  }
+  return T{};
+}
+
+template <class T, std::size_t... I>
+consteval const char* enumerator_signature(std::index_sequence<I...>) {
+  using Integer = std::underlying_type_t<T>;
+#if defined(__clang__)
+  if constexpr (!requires { T{Integer{}}; }) {
+    return value_signature<enum_value_or_zero<T, enum_candidate(I)>()...>();
+  } else
+#endif
+    return value_signature<static_cast<T>(Integer(enum_candidate(I)))...>();
+}
+
+#if defined(__clang__)
+#pragma clang diagnostic pop
+#endif
+
+template <class T>
+VITRINE_HIDDEN void describe_enum(TypeBuilder& builder) {
+  constexpr std::size_t candidates = sizeof(T) == 1 ? 256 : 264 + 8 * sizeof(T);
+  builder.begin_scalar(type_signature<T>(), sizeof(T), alignof(T), Kind::enumeration);
+  builder.set_enumerators(type_slot<std::underlying_type_t<T>>,
+                          enumerator_signature<T>(std::make_index_sequence<candidates>{}),
+                          candidates);
+}
+
+template <class T, class... Field>
+VITRINE_HIDDEN void describe_fields(TypeBuilder& builder, const Members<Field...>& members) {
+  TypeSlot* const types[] = {&type_slot<std::remove_cv_t<Field>>...};
+  builder.set_fields(field_signature<T>(), members.addresses, types, sizeof...(Field));
+}
+
+// The standard library's types that are shown by their contents. Derived classes do not match.
+template <class T>
+struct Contents {};
+
+template <class Element, class Allocator>
+  requires Complete<Element>
+struct Contents<std::vector<Element, Allocator>> {
+  using Vector = std::vector<Element, Allocator>;
+  VITRINE_HIDDEN static void describe(TypeBuilder& builder, TypeInfo& info) {
+    if constexpr (std::is_same_v<Element, bool>) {
+      info.operations.text = &bits_text<Vector>;
+    } else {
+      info.kind = Kind::vector;
+      set_container(info.operations, static_cast<Vector*>(nullptr));
+      builder.set_element(type_slot<Element>);
+    }
+  }
+};
+
+template <class Element>
+struct Contents<std::optional<Element>> {
+  VITRINE_HIDDEN static void describe(TypeBuilder& builder, TypeInfo& info) {
+    info.kind = Kind::optional;
+    set_container(info.operations, static_cast<std::optional<Element>*>(nullptr));
+    builder.set_element(type_slot<std::remove_cv_t<Element>>);
+  }
+};
+
+template <class Element, std::size_t Count>
+  requires(Count != 0)
+struct Contents<std::array<Element, Count>> {
+  VITRINE_HIDDEN static void describe(TypeBuilder& builder, TypeInfo&) {
+    builder.set_array(type_slot<std::remove_cv_t<Element>>, Count);
+  }
+};
+
+template <class Traits, class Allocator>
+struct Contents<std::basic_string<char, Traits, Allocator>> {
+  VITRINE_HIDDEN static void describe(TypeBuilder&, TypeInfo& info) {
+    info.operations.text = &characters_text<std::basic_string<char, Traits, Allocator>>;
+  }
+};
+
+template <class First, class Second>
+  requires std::is_object_v<First> && std::is_object_v<Second>
+struct Contents<std::pair<First, Second>> {
+  using Pair = std::pair<First, Second>;
+  VITRINE_HIDDEN static void describe(TypeBuilder& builder, TypeInfo&) {
+    Description<Pair>(builder).field("first", &Pair::first).field("second", &Pair::second);
+  }
+};
+
+template <class T>
+concept Duration = requires { typename T::period; } && sizeof(typename T::rep) == sizeof(T) &&
+                   is_standard_type<T> && requires(T duration) { duration.count(); };
+
+template <class T>
+VITRINE_HIDDEN void describe_object(TypeBuilder& builder) {
+  TypeInfo& info = builder.begin(type_signature<T>(), sizeof(T), alignof(T), Kind::opaque);
+  set_lifetime<T>(info);
+  if constexpr (requires { &Contents<T>::describe; }) {
+    Contents<T>::describe(builder, info);
+  } else if constexpr (Duration<T>) {
+    builder.add_field("count", 0, type_slot<typename T::rep>);
+  } else {
+    if constexpr (PlainStruct<T>) {
+      describe_fields<T>(builder,
+                         Binding<field_count<T>>::members(*static_cast<T*>(builder.sample())));
+    } else {
+      if constexpr (Trivial<T>) set_clear_padding<T>(info.operations);
+      info.empty = std::is_empty_v<T>;
+      if (info.empty) info.kind = Kind::structure;
+    }
+    if constexpr (std::is_class_v<T> || std::is_union_v<T>) text::set_text<T>(info.operations);
+  }
+}
+
+// The most common types are described once, in the library.
+void describe_string(TypeBuilder& builder);
+void describe_entity(TypeBuilder& builder);
+
+template <class T>
+void describe_type(TypeBuilder& builder) {
+  if constexpr (constexpr Kind kind = scalar_kind<T>(); kind != Kind::opaque) {
+    builder.begin_scalar(type_signature<T>(), sizeof(T), alignof(T), kind);
+  } else if constexpr (std::is_same_v<T, std::string>) {
+    describe_string(builder);
+  } else if constexpr (std::is_same_v<T, Entity>) {
+    describe_entity(builder);
+  } else {
+    if constexpr (std::is_array_v<T>) {
+      builder.begin(type_signature<T>(), sizeof(T), alignof(T), Kind::array);
+      builder.set_array(type_slot<std::remove_extent_t<T>>, std::extent_v<T>);
+    } else if constexpr (std::is_enum_v<T>) {
+      describe_enum<T>(builder);
+    } else {
+      describe_object<T>(builder);
+    }
+    if constexpr (requires(Description<T>& description) { vitrine_describe(description); }) {
+      Description<T> description(builder);
+      vitrine_describe(description);
+    }
+  }
+}
+
+}  // namespace detail
+
+}  // namespace vitrine

@@ -1,0 +1,33 @@
+// Reads names out of the function signatures that g++, clang and MSVC print.
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace vitrine::reflect {
+
+// The T in the signature of type_signature<T>(), as the compiler spelled it.
+std::string_view type_in_signature(std::string_view signature);
+
+// Each "x" of the addresses "&vitrine_sample<T>.object.x" in a signature of value_signature().
+std::vector<std::string_view> fields_in_signature(std::string_view signature);
+
+// One entry for each value in a signature of value_signature(); empty where it has no name.
+std::vector<std::string_view> enumerators_in_signature(std::string_view signature);
+
+// One spelling for all compilers: "std::vector<unsigned long>", "(anonymous)::Item".
+std::string normalize_type_name(std::string_view name);
+
+// The index of the first of `stops` outside brackets and quotes, or of the bracket that closes the
+// enclosing pair, or else the text's size.
+std::size_t find_outside_brackets(std::string_view text, std::size_t from, std::string_view stops);
+
+// Cuts at the commas outside brackets, up to the end of the enclosing pair.
+std::vector<std::string_view> split_list(std::string_view text);
+
+bool is_identifier_character(char c);
+bool is_identifier(std::string_view text);
+
+}  // namespace vitrine::reflect

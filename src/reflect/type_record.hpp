@@ -1,0 +1,38 @@
+#pragma once
+
+#include <vitrine/type_info.hpp>
+
+#include <forward_list>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace vitrine::detail {
+
+// A TypeInfo, and the memory that its views point into.
+struct TypeRecord {
+  TypeInfo info;
+  std::vector<FieldInfo> fields;
+  std::vector<EnumeratorInfo> enumerators;
+  std::forward_list<std::string> texts;
+  std::vector<std::byte> sample;  // Only while the type is being described.
+
+  std::string_view keep(std::string_view text) {
+    if (text.empty()) return {};
+    return texts.emplace_front(text);
+  }
+
+  FieldHints keep(FieldHints hints) {
+    hints.unit = keep(hints.unit);
+    hints.tooltip = keep(hints.tooltip);
+    hints.renamed_from = keep(hints.renamed_from);
+    return hints;
+  }
+
+  void publish() {
+    info.fields = fields;
+    info.enumerators = enumerators;
+  }
+};
+
+}  // namespace vitrine::detail

@@ -1,0 +1,3 @@
+vitrine_add_test(reflect
+  SOURCES description_test.cpp fields_test.cpp lifetime_test.cpp names_test.cpp
+  USES vitrine::reflect)
