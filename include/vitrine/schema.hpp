@@ -58,7 +58,9 @@ struct SchemaType {
   std::uint32_t count = 0;  // of an array
   // Where the record holds the HeapRange of the type's own to_string or operator<<.
   std::optional<std::uint32_t> text_offset;
-  bool raw = false;  // An opaque type whose record starts with its `memory_size` bytes.
+  // The record starts with the object's own `memory_size` bytes: an opaque type, or a structure
+  // with members that are not among its fields.
+  bool raw = false;
 
   bool operator==(const SchemaType&) const = default;
 };

@@ -15,6 +15,8 @@ inline constexpr std::uint32_t max_value_depth = 128;
 // components together.
 inline constexpr std::uint64_t max_type_fields = 1U << 16;
 inline constexpr std::uint64_t max_schema_fields = 1U << 22;
+// Of the encoded schema, and of the encoded list of tables and pools.
+inline constexpr std::uint64_t max_description_size = std::uint64_t{64} << 20;
 inline constexpr std::uint64_t default_max_snapshot_bytes = std::uint64_t{64} << 30;
 
 }  // namespace vitrine::detail

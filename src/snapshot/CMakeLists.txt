@@ -1,0 +1,19 @@
+vitrine_add_module(snapshot
+  SOURCES
+    assembler.cpp block_builder.cpp block_layout.cpp buffer_pool.cpp checksum.cpp compression.cpp
+    copy_plan.cpp decoder.cpp delta_plan.cpp description_codec.cpp encoder.cpp file_io.cpp
+    patch.cpp row_copier.cpp schema_cache.cpp schema_check.cpp snapshot.cpp snapshot_file.cpp
+    snapshot_writer.cpp stream_format.cpp type_catalog.cpp validation.cpp
+  USES vitrine::reflect Threads::Threads)
+
+option(VITRINE_USE_ZSTD "Compress snapshots with zstd, if it is found" ON)
+if(VITRINE_USE_ZSTD)
+  find_package(zstd QUIET)
+  foreach(library zstd::libzstd_shared zstd::libzstd_static)
+    if(TARGET ${library})
+      target_link_libraries(vitrine_snapshot PRIVATE ${library})
+      target_compile_definitions(vitrine_snapshot PRIVATE VITRINE_HAS_ZSTD)
+      break()
+    endif()
+  endforeach()
+endif()

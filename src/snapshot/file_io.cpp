@@ -1,0 +1,190 @@
+#include "snapshot/file_io.hpp"
+
+#include <cerrno>
+#include <filesystem>
+#include <system_error>
+
+#include "snapshot/bytes.hpp"
+
+#if defined(_WIN32)
+#include <io.h>
+#include <process.h>
+#else
+#include <unistd.h>
+#endif
+
+namespace vitrine::detail {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path native_path(const std::string& path) {
+#if defined(_WIN32)
+  return fs::path(std::u8string(path.begin(), path.end()));
+#else
+  return fs::path(path);
+#endif
+}
+
+std::string utf8_path(const fs::path& path) {
+#if defined(_WIN32)
+  const std::u8string text = path.u8string();
+  return {text.begin(), text.end()};
+#else
+  return path.native();
+#endif
+}
+
+// Child processes do not inherit the file.
+std::FILE* open_stream(const std::string& path, std::string mode) {
+#if defined(_WIN32)
+  mode += 'N';
+  return _wfopen(native_path(path).c_str(), std::wstring(mode.begin(), mode.end()).c_str());
+#else
+#if defined(__linux__)
+  mode += 'e';
+#endif
+  return std::fopen(path.c_str(), mode.c_str());
+#endif
+}
+
+bool sync_to_disk(std::FILE* file) {
+#if defined(_WIN32)
+  return _commit(_fileno(file)) == 0;
+#else
+  return fsync(fileno(file)) == 0 || errno == EINVAL || errno == ENOTSUP;
+#endif
+}
+
+int own_process_id() {
+#if defined(_WIN32)
+  return _getpid();
+#else
+  return getpid();
+#endif
+}
+
+Error file_error(const std::string& path, const char* action, int code) {
+  return {path + ": cannot " + action + ": " + std::generic_category().message(code)};
+}
+
+fs::path follow_links(fs::path path) {
+  std::error_code error;
+  for (int hops = 0; hops < 40 && fs::is_symlink(path, error); ++hops) {
+    path = path.parent_path() / fs::read_symlink(path, error);
+  }
+  return path;
+}
+
+}  // namespace
+
+Result<AtomicFile> AtomicFile::create(const std::string& path) {
+  if (path.empty()) return Error{"cannot write a file with an empty name"};
+  std::error_code ignored;
+  const fs::file_status existing = fs::status(native_path(path), ignored);
+  if (fs::is_directory(existing)) return file_error(path, "write", EISDIR);
+
+  AtomicFile file;
+  file.path_ = path;
+  if (fs::is_other(existing)) {
+    file.file_.reset(open_stream(path, "wb"));
+    if (!file.file_) return file_error(path, "write", errno);
+    return file;
+  }
+
+  const fs::path target = follow_links(native_path(path));
+  file.target_ = utf8_path(target);
+  const std::string stem = ".vitrine-" + std::to_string(own_process_id()) + "-";
+  for (int attempt = 0; !file.file_; ++attempt) {
+    file.temporary_ = utf8_path(target.parent_path() / (stem + std::to_string(attempt) + ".tmp"));
+    file.file_.reset(open_stream(file.temporary_, "wbx"));
+    if (!file.file_ && (errno != EEXIST || attempt == 9999))
+      return file_error(path, "write", errno);
+  }
+  if (fs::exists(existing)) {
+    fs::permissions(native_path(file.temporary_), existing.permissions(), ignored);
+  }
+  return file;
+}
+
+AtomicFile::~AtomicFile() {
+  if (!file_) return;
+  file_.reset();
+  std::error_code ignored;
+  if (!temporary_.empty()) fs::remove(native_path(temporary_), ignored);
+}
+
+void AtomicFile::note_failure() {
+  if (status_) status_ = file_error(path_, "write", errno);
+}
+
+void AtomicFile::write(Bytes bytes) {
+  if (!status_ || !file_ || bytes.empty()) return;
+  if (std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size()) note_failure();
+}
+
+void AtomicFile::write(std::string_view text) { write(text_bytes(text)); }
+
+Status AtomicFile::commit() {
+  if (!file_) return status_;
+  if (std::fflush(file_.get()) != 0) note_failure();
+  if (status_ && !temporary_.empty() && !sync_to_disk(file_.get())) note_failure();
+  if (std::fclose(file_.release()) != 0) note_failure();
+  if (temporary_.empty()) return status_;
+
+  std::error_code error;
+  if (status_) fs::rename(native_path(temporary_), native_path(target_), error);
+  if (error) status_ = Error{path_ + ": cannot write: " + error.message()};
+  if (!status_) fs::remove(native_path(temporary_), error);
+  return status_;
+}
+
+Status write_file_atomically(const std::string& path, Bytes bytes) {
+  Result<AtomicFile> file = AtomicFile::create(path);
+  if (!file) return file.error();
+  file->write(bytes);
+  return file->commit();
+}
+
+Result<InputFile> InputFile::open(const std::string& path) {
+  std::error_code error;
+  if (fs::is_directory(native_path(path), error)) return file_error(path, "read", EISDIR);
+  InputFile file;
+  file.path_ = path;
+  file.file_.reset(open_stream(path, "rb"));
+  if (!file.file_) return file_error(path, "read", errno);
+  const std::uintmax_t size = fs::file_size(native_path(path), error);
+  if (!error) file.size_ = size;
+  return file;
+}
+
+Result<std::size_t> InputFile::read(std::span<std::byte> target) {
+  if (target.empty()) return std::size_t{0};
+  const std::size_t size = std::fread(target.data(), 1, target.size(), file_.get());
+  if (std::ferror(file_.get()) != 0) return file_error(path_, "read", errno);
+  return size;
+}
+
+Result<Buffer> read_whole_file(const std::string& path) {
+  Result<InputFile> file = InputFile::open(path);
+  if (!file) return file.error();
+  if (file->size().value_or(0) > SIZE_MAX / 4) return file_error(path, "read", EFBIG);
+
+  BufferPool pool;
+  Buffer contents;
+  // One byte more than the file has, so that a short read shows its end.
+  for (auto room = static_cast<std::size_t>(file->size().value_or(65536)) + 1;; room *= 2) {
+    Buffer larger = pool.acquire(room + file_padding);
+    if (!larger.owner) return file_error(path, "read", ENOMEM);
+    copy_bytes(larger.bytes.data(), contents.bytes);
+    const std::size_t had = contents.bytes.size();
+    const Result<std::size_t> got = file->read(larger.bytes.subspan(had, room - had));
+    if (!got) return got.error();
+    std::memset(larger.bytes.data() + had + *got, 0, file_padding);
+    contents = {larger.bytes.first(had + *got), std::move(larger.owner)};
+    if (contents.bytes.size() < room) return contents;
+    pool.trim();
+  }
+}
+
+}  // namespace vitrine::detail

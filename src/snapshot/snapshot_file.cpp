@@ -1,0 +1,59 @@
+#include <vitrine/snapshot.hpp>
+
+#include <algorithm>
+
+#include "snapshot/decoder.hpp"
+#include "snapshot/encoder.hpp"
+#include "snapshot/file_io.hpp"
+
+namespace vitrine {
+
+Status write_snapshot(const Snapshot& snapshot, const std::string& path,
+                      const SnapshotFileOptions& options) {
+  // A good file is never replaced by one that cannot be read.
+  if (Status status = validate_snapshot(snapshot); !status) {
+    return Error{path + ": the snapshot was not written, because " + status.error().message};
+  }
+  Result<detail::AtomicFile> file = detail::AtomicFile::create(path);
+  if (!file) return file.error();
+  detail::SnapshotEncoder encoder(snapshot, {.compress = options.compress});
+  while (!encoder.done() && file->status()) {
+    const detail::EncodedPart part = encoder.next();
+    for (const std::span<const std::byte> piece : part.pieces) file->write(piece);
+  }
+  return file->commit();
+}
+
+Result<Snapshot> read_snapshot(const std::string& path) {
+  Result<detail::InputFile> file = detail::InputFile::open(path);
+  if (!file) return file.error();
+  detail::SnapshotDecoder decoder({.stream_size = file->size()});
+  constexpr std::size_t step = std::size_t{512} << 10;
+  for (std::byte surplus{};;) {
+    const std::span<std::byte> space = decoder.done() ? std::span(&surplus, 1) : decoder.space();
+    const Result<std::size_t> size = file->read(space.first(std::min(space.size(), step)));
+    if (!size) return size.error();
+    if (*size == 0 || !decoder.commit(*size)) break;
+  }
+  Result<Snapshot> snapshot = decoder.finish();
+  if (!snapshot) return Error{path + ": " + snapshot.error().message};
+  return snapshot;
+}
+
+std::vector<std::byte> encode_snapshot(const Snapshot& snapshot) {
+  return detail::encode_whole(snapshot, {});
+}
+
+Result<Snapshot> decode_snapshot(std::span<const std::byte> bytes) {
+  return detail::decode_whole(bytes, {});
+}
+
+std::vector<std::byte> encode_delta(const Snapshot& base, const Snapshot& snapshot) {
+  return detail::encode_whole(snapshot, {.base = base});
+}
+
+Result<Snapshot> decode_delta(const Snapshot& base, std::span<const std::byte> bytes) {
+  return detail::decode_whole(bytes, {.base = base});
+}
+
+}  // namespace vitrine
