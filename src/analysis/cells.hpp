@@ -9,6 +9,10 @@
 
 namespace vitrine::analysis {
 
+// Whether a column lists a relation's targets, or only says that an entity has a tag.
+[[nodiscard]] bool is_relation_column(const View& view, const Field& field);
+[[nodiscard]] bool is_tag_column(const View& view, const Field& field);
+
 // Empty where the entity lacks the field. A tag shows a tick, and a relation its targets.
 [[nodiscard]] std::string cell_text(const View& view, Row row, const Field& field,
                                     std::size_t limit = cell_text_limit);

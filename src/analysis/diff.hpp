@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/component_match.hpp"
 #include "analysis/view.hpp"
 
 namespace vitrine::analysis {
@@ -43,5 +44,18 @@ struct Change {
                                                  Entity entity, const DiffOptions& options = {});
 [[nodiscard]] std::vector<Change> resource_changes(const View& before, const View& after,
                                                    const DiffOptions& options = {});
+
+// entity_changes() for many entities. Both Views must outlive it.
+class ChangeFinder {
+ public:
+  ChangeFinder(const View& before, const View& after, const DiffOptions& options = {});
+  [[nodiscard]] std::vector<Change> of(Entity entity) const;
+
+ private:
+  const View* before_;
+  const View* after_;
+  DiffOptions options_;
+  std::vector<ComponentMatch> matches_;
+};
 
 }  // namespace vitrine::analysis

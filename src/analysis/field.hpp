@@ -30,8 +30,12 @@ struct Field {
 // The part of `parent` that one more step leads to. The step must suit the parent's type.
 [[nodiscard]] Field child_field(const Schema& schema, const Field& parent, std::uint32_t step);
 
-// Appends a column for each leaf of `field`. Structures, short arrays and optionals are taken
-// apart; a vector or a long array is one column.
+// The part of `field` that stands for it in a sort, a histogram or a plot: what an optional holds,
+// or the first part of an array, or of a structure that has no text of its own.
+[[nodiscard]] Field scalar_field(const Schema& schema, Field field);
+
+// Appends a column for each leaf of `field`. Structures and short arrays are taken apart, also
+// inside an optional; a vector or a long array is one column.
 void append_leaf_fields(const Schema& schema, const Field& field, std::vector<Field>& out);
 
 }  // namespace vitrine::analysis

@@ -39,7 +39,7 @@ struct Choices {
 Result<RowList> filter_rows(const View& view, std::string_view query, const Picks& picks = {},
                             const std::stop_token& stop = {});
 
-// The columns that at least one of `rows` has a component for.
+// The columns that at least one of `rows` has a component for, less the hidden ones.
 [[nodiscard]] std::vector<Field> columns_in(const View& view, const RowList& rows);
 
 }  // namespace vitrine::analysis

@@ -42,4 +42,11 @@ void append_number(std::string& out, float value);
 void append_number(std::string& out, double value);
 void append_number(std::string& out, const Number& value);
 
+template <class T>
+[[nodiscard]] std::string number_text(const T& value) {
+  std::string text;
+  append_number(text, value);
+  return text;
+}
+
 }  // namespace vitrine::analysis

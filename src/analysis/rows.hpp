@@ -16,6 +16,15 @@ namespace vitrine::analysis {
 using Row = std::uint32_t;
 inline constexpr Row no_row = ~Row{0};
 
+// The bits of word number `word` that stand for the rows from `first` up to `end`.
+[[nodiscard]] constexpr std::uint64_t bits_within(std::size_t word, std::size_t first,
+                                                  std::size_t end) {
+  std::uint64_t bits = ~std::uint64_t{0};
+  if (word == first / 64) bits <<= first % 64;
+  if (word == end / 64) bits &= (std::uint64_t{1} << end % 64) - 1;
+  return bits;
+}
+
 class RowMask {
  public:
   RowMask() = default;
@@ -38,13 +47,21 @@ class RowMask {
   RowMask& operator-=(const RowMask& other);
   bool operator==(const RowMask&) const = default;
 
+  // Visits the set rows among `count` from `first` on, in order.
   template <class Visit>
-  void for_each(Visit&& visit) const {
-    for (std::size_t word = 0; word < words_.size(); ++word) {
-      for (std::uint64_t bits = words_[word]; bits != 0; bits &= bits - 1) {
+  void for_each_in(Row first, std::size_t count, Visit&& visit) const {
+    const std::size_t end = first + count;
+    for (std::size_t word = first / 64; word * 64 < end; ++word) {
+      for (std::uint64_t bits = words_[word] & bits_within(word, first, end); bits != 0;
+           bits &= bits - 1) {
         visit(static_cast<Row>(word * 64 + static_cast<unsigned>(std::countr_zero(bits))));
       }
     }
+  }
+
+  template <class Visit>
+  void for_each(Visit&& visit) const {
+    for_each_in(0, size_, visit);
   }
 
  private:
@@ -64,7 +81,7 @@ class RowList {
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] bool empty() const { return size_ == 0; }
   [[nodiscard]] Row operator[](std::size_t position) const;
-  // Scans a sorted list, at about a millisecond for each two million rows; otherwise immediate.
+  // Scans the list if it came from a sort; otherwise immediate.
   [[nodiscard]] std::optional<std::size_t> position_of(Row row) const;
 
   // Copies the rows from position `first` on; they must all exist.
@@ -72,6 +89,14 @@ class RowList {
   // Up to `count` rows from position `first` on.
   [[nodiscard]] std::vector<Row> slice(std::size_t first, std::size_t count) const;
   [[nodiscard]] RowMask to_mask(std::size_t row_count) const;
+
+  template <class Visit>
+  void for_each(Visit&& visit) const {
+    constexpr std::size_t batch = 4096;
+    for (std::size_t first = 0; first < size_; first += batch) {
+      for (const Row row : slice(first, batch)) visit(row);
+    }
+  }
 
  private:
   struct RankedMask;

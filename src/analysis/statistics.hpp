@@ -38,7 +38,8 @@ struct Distribution {
   std::vector<Bin> bins;
 };
 
-// Makes at most `max_bins` bins, with round edges. Gives nothing only if it was stopped.
+// Makes at most `max_bins` bins (but 2 or more), with round edges. Gives nothing only if it was
+// stopped.
 [[nodiscard]] std::optional<Distribution> distribution(const View& view, const RowList& rows,
                                                        const Field& field,
                                                        std::size_t max_bins = 64,

@@ -26,8 +26,15 @@ void append_printable(std::string& out, std::string_view text);
 // Reads the quoted text that `text` starts with, and removes it from `text`.
 Result<std::string> take_quoted(std::string_view& text);
 
+// Cuts valid UTF-8 to at most `limit` bytes and an ellipsis, if it is longer.
+void shorten(std::string& text, std::size_t limit);
+
 [[nodiscard]] std::string_view trim(std::string_view text);
 [[nodiscard]] std::string lower_case(std::string_view text);  // ASCII letters only
+// `part` must be in lower case.
+[[nodiscard]] bool contains_ignoring_case(std::string_view text, std::string_view part);
+[[nodiscard]] std::string join(std::span<const std::string> parts, std::string_view separator);
+[[nodiscard]] std::string hex_text(std::span<const std::byte> bytes);
 
 // Reads "#42", "#42v3" or "none". The '#' may be left out, since shells take it for a comment.
 [[nodiscard]] std::optional<Entity> parse_entity(std::string_view text);

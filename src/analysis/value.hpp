@@ -81,6 +81,19 @@ class Value {
   std::span<const std::byte> heap_;
 };
 
+// Null if there is none.
+[[nodiscard]] const SchemaEnumerator* find_enumerator(const SchemaType& type, const Number& value);
+[[nodiscard]] std::optional<std::uint32_t> find_member(const SchemaType& type,
+                                                       std::string_view name);
+// The number that an enumerator of `type` stands for, which may be above 2^63.
+[[nodiscard]] Number enumerator_number(const Schema& schema, const SchemaType& type,
+                                       const SchemaEnumerator& enumerator);
+// By its name, which may follow the enum's own: "Red" or "Team::Red".
+[[nodiscard]] std::optional<Number> parse_enumerator(const Schema& schema, const SchemaType& type,
+                                                     std::string_view name);
+[[nodiscard]] std::vector<std::string> enumerator_names(const SchemaType& type);
+[[nodiscard]] std::vector<std::string> member_names(const SchemaType& type);
+
 // Whether two values, perhaps of different schemas, hold the same. Fields pair up by name.
 // Floating-point numbers may differ by `tolerance`, and NaN equals NaN.
 [[nodiscard]] bool same_value(Value a, Value b, double tolerance = 0);

@@ -23,6 +23,7 @@
 namespace vitrine::analysis {
 
 class Names;
+class PoolIndex;
 
 // One block of a table, and where its rows lie in the View.
 struct Segment {
@@ -85,6 +86,7 @@ class View {
   // How many instances, pairs or events there are.
   [[nodiscard]] std::size_t count(ComponentIndex component) const;
   [[nodiscard]] std::span<const Run> runs(ComponentIndex component) const;
+  [[nodiscard]] bool is_pooled(ComponentIndex component) const;
   [[nodiscard]] RowMask rows_with(ComponentIndex component) const;
   // Components, run-time tags, groups and relations, from its table and from pools.
   [[nodiscard]] std::vector<ComponentIndex> components_of(Row row) const;
@@ -113,7 +115,11 @@ class View {
   [[nodiscard]] RowList sources_of(Entity target, ComponentIndex relation) const;
 
  private:
+  friend class ComponentReader;
   struct Indices;
+
+  [[nodiscard]] const PoolIndex* pool_index(ComponentIndex component) const;
+  [[nodiscard]] Run table_run(const Segment& segment, ComponentIndex component) const;
 
   Snapshot snapshot_;
   std::vector<Segment> segments_;
@@ -130,7 +136,9 @@ class ComponentReader {
  private:
   const View* view_;
   ComponentIndex component_;
-  Run run_;  // the last one found in a table
+  const PoolIndex* pool_;
+  std::size_t pool_hint_ = 0;
+  Run run_;  // of the last row's segment; with no column if its table lacks the component
   std::uint32_t run_size_ = 0;
 };
 

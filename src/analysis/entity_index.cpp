@@ -1,0 +1,54 @@
+#include "analysis/entity_index.hpp"
+
+#include <algorithm>
+
+namespace vitrine::analysis {
+
+EntityIndex::EntityIndex(const View& view) : view_(&view) {
+  std::uint32_t highest_slot = 0;
+  std::uint32_t generations = 0;
+  for (const Segment& segment : view.segments()) {
+    for (const Entity entity : segment.block->entities) {
+      highest_slot = std::max(highest_slot, entity.index());
+      generations |= entity.generation();
+    }
+  }
+  first_generation_ = generations == 0;
+  if (highest_slot / 4 <= view.row_count() && fill_slots(highest_slot)) return;
+
+  by_slot_.reset();
+  sorted_.reserve(view.row_count());
+  for (const Segment& segment : view.segments()) {
+    Row row = segment.first_row;
+    for (const Entity entity : segment.block->entities) sorted_.push_back({entity.bits(), row++});
+  }
+  radix_sort(std::span(sorted_));
+}
+
+// Fails if two entities share a slot, as they may in an ECS that numbers them otherwise.
+bool EntityIndex::fill_slots(std::uint32_t highest_slot) {
+  slots_ = std::size_t{highest_slot} + 1;
+  by_slot_ = allocate_array<Row>(slots_);
+  Row* const rows = by_slot_.get();
+  std::fill_n(rows, slots_, no_row);
+  for (const Segment& segment : view_->segments()) {
+    Row row = segment.first_row;
+    for (const Entity entity : segment.block->entities) {
+      if (std::exchange(rows[entity.index()], row++) != no_row) return false;
+    }
+  }
+  return true;
+}
+
+Row EntityIndex::find(Entity entity) const {
+  if (!by_slot_) {
+    const auto found = with_key(std::span(sorted_), entity.bits());
+    return found.empty() ? no_row : found[0].index;
+  }
+  const Row row = entity.index() < slots_ ? by_slot_[entity.index()] : no_row;
+  if (row == no_row) return no_row;
+  return (first_generation_ ? entity.generation() == 0 : view_->entity(row) == entity) ? row
+                                                                                       : no_row;
+}
+
+}  // namespace vitrine::analysis

@@ -1,0 +1,74 @@
+// How queries and column headers spell a schema's components.
+#pragma once
+
+#include <vitrine/schema.hpp>
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+namespace vitrine::analysis {
+
+[[nodiscard]] constexpr bool is_name_start(char letter) {
+  return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') || letter == '_' ||
+         static_cast<unsigned char>(letter) >= 0x80;
+}
+[[nodiscard]] constexpr bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
+[[nodiscard]] constexpr bool is_name_part(char letter) {
+  return is_name_start(letter) || is_digit(letter);
+}
+
+// As it is if the query language can read it so, and otherwise in backticks.
+[[nodiscard]] std::string spell_type(std::string_view name);
+[[nodiscard]] std::string spell_member(std::string_view name);
+// A run-time tag's number or name, as it goes into tag().
+[[nodiscard]] std::string spell_tag(const SchemaComponent& tag);
+
+// The schema must outlive it.
+class Names {
+ public:
+  explicit Names(const Schema& schema);
+
+  // With as few namespaces as keep it unambiguous; and with all of them.
+  [[nodiscard]] const std::string& label(ComponentIndex component) const;
+  [[nodiscard]] const std::string& key(ComponentIndex component) const;
+  // Of a component of any role; one that entities can have comes before a resource or an event.
+  [[nodiscard]] std::optional<ComponentIndex> find_spelled(const std::string& label_or_key) const;
+
+  // The components and relations with this name; or failing that, those whose name ends in it after
+  // a "::". With `global`, the resources and events instead.
+  [[nodiscard]] std::vector<ComponentIndex> resolve(std::string_view name,
+                                                    bool global = false) const;
+
+  [[nodiscard]] std::span<const ComponentIndex> relations() const { return relations_; }
+  [[nodiscard]] ComponentIndex relation_of(ComponentIndex component) const;
+  [[nodiscard]] std::span<const ComponentIndex> parts_of(ComponentIndex relation) const;
+
+ private:
+  struct Entry {
+    std::string label;
+    std::string key;
+    ComponentIndex relation = 0;
+    std::vector<ComponentIndex> parts;
+  };
+
+  void gather_relations();
+  void spell(ComponentIndex component);
+
+  const Schema* schema_;
+  std::vector<Entry> entries_;
+  std::vector<ComponentIndex> relations_;
+  std::unordered_map<std::string_view, std::vector<ComponentIndex>> by_ending_;
+};
+
+[[nodiscard]] constexpr bool is_global(Role role) {
+  return role == Role::resource || role == Role::event;
+}
+[[nodiscard]] constexpr bool is_relation(Role role) {
+  return role == Role::relation || role == Role::group;
+}
+
+}  // namespace vitrine::analysis

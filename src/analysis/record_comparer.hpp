@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "analysis/view.hpp"
+
+namespace vitrine::analysis {
+
+// same_value() for many values of one component. As far as its two types agree, they are
+// flattened once into a list of checks, and each check then runs down a whole column.
+class RecordComparer {
+ public:
+  RecordComparer(const Schema& before, TypeIndex old_type, const Schema& after, TypeIndex new_type,
+                 double tolerance);
+
+  // Compares `count` values in a row, from the two given on, and sets the row of each that differs.
+  void mark_changes(Value before, Value after, std::size_t count, Row first_row,
+                    RowMask& changed) const;
+
+ private:
+  struct Check {
+    enum class Sort : std::uint8_t { bytes, float32, float64, text, general };
+
+    Sort sort;
+    std::uint32_t old_offset;
+    std::uint32_t new_offset;
+    TypeIndex old_type;
+    TypeIndex new_type;
+    std::uint32_t size;
+  };
+
+  void add_checks(Check whole);
+
+  const Schema* before_;
+  const Schema* after_;
+  double tolerance_;
+  std::vector<Check> checks_;
+};
+
+}  // namespace vitrine::analysis
