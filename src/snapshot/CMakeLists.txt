@@ -2,8 +2,9 @@ vitrine_add_module(snapshot
   SOURCES
     assembler.cpp block_builder.cpp block_layout.cpp buffer_pool.cpp checksum.cpp compression.cpp
     copy_plan.cpp decoder.cpp delta_plan.cpp description_codec.cpp encoder.cpp file_io.cpp
-    patch.cpp row_copier.cpp schema_cache.cpp schema_check.cpp snapshot.cpp snapshot_file.cpp
-    snapshot_writer.cpp stream_format.cpp type_catalog.cpp validation.cpp
+    load_plan.cpp patch.cpp row_copier.cpp schema_cache.cpp schema_check.cpp snapshot.cpp
+    snapshot_file.cpp snapshot_writer.cpp stored_number.cpp stored_types.cpp stream_format.cpp
+    type_catalog.cpp validation.cpp value_loader.cpp
   USES vitrine::reflect Threads::Threads)
 
 option(VITRINE_USE_ZSTD "Compress snapshots with zstd, if it is found" ON)
