@@ -11,6 +11,11 @@ namespace vitrine {
 
 class Source;
 class World;
+namespace probing {
+class Link;
+class Mailbox;
+class WorldAttachment;
+}  // namespace probing
 
 struct ProbeOptions {
   // Of the console: "host", "host:port" or "off". The variable VITRINE_CONSOLE overrides it.
@@ -48,7 +53,7 @@ class Probe {
   }
   // Blocks if the console is stepping through systems. False if it has switched this one off.
   [[nodiscard]] bool before_system(std::string_view name) {
-    return !controls_systems() || attend_system(name);
+    return !(calls_.load(std::memory_order_relaxed) & system_call) || attend_system(name);
   }
   // Serves the console's requests without ever blocking, for programs that have no frames.
   void serve() {
@@ -57,19 +62,19 @@ class Probe {
 
   // Whether end_frame() or serve() has anything to do.
   [[nodiscard]] bool wanted() const { return calls_.load(std::memory_order_relaxed) & frame_call; }
-  // Whether before_system() has anything to do. While it has, run systems one at a time.
-  [[nodiscard]] bool controls_systems() const {
-    return calls_.load(std::memory_order_relaxed) & system_call;
+  // Whether before_system() may block in this frame. If so, run systems one at a time.
+  [[nodiscard]] bool steps_systems() const {
+    return calls_.load(std::memory_order_relaxed) & step_call;
   }
 
  private:
-  class Link;
-  friend class WorldAttachment;
+  friend class probing::Mailbox;
+  friend class probing::WorldAttachment;
   static constexpr std::uint32_t frame_call = 1;
   static constexpr std::uint32_t system_call = 2;
+  static constexpr std::uint32_t step_call = 4;
 
-  void attach(Source& source, ProbeOptions options);
-  void detach();
+  Probe() = default;
   void attend_frame();
   bool attend_system(std::string_view name);
   void attend_requests();
@@ -77,7 +82,7 @@ class Probe {
   std::atomic<std::uint32_t> calls_{0};
   std::uint64_t frames_ = 0;
   std::shared_ptr<Source> own_source_;
-  std::shared_ptr<Link> link_;
+  std::shared_ptr<probing::Link> link_;
 };
 
 // The numbers are sent over the link.

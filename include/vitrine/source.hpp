@@ -59,7 +59,7 @@ struct ComponentSlot {
 };
 
 // A stretch of time in which one thread worked on a system, counted from the start of the frame.
-struct SystemSpan {
+struct ThreadSpan {
   std::uint32_t thread = 0;
   std::uint64_t start_ns = 0;
   std::uint64_t duration_ns = 0;
@@ -73,7 +73,8 @@ struct SystemReport {
   std::uint64_t matches = 0;  // entities
   std::vector<std::string> reads;
   std::vector<std::string> writes;
-  std::vector<SystemSpan> spans;
+  std::vector<ThreadSpan> spans;
+  bool enabled = true;
 };
 
 class Source {
@@ -93,6 +94,10 @@ class Source {
   // The game's own count of frames. Without one, the Probe counts calls of end_frame().
   [[nodiscard]] virtual std::optional<std::uint64_t> frame() { return std::nullopt; }
   [[nodiscard]] virtual std::vector<SystemReport> systems() { return {}; }
+  // For a scheduler with a switch of its own; others heed what Probe::before_system() returns.
+  virtual void switch_system(std::string_view /*name*/, bool /*on*/) {}
+  // The console has gone: a good time for SnapshotWriter::release_memory().
+  virtual void release_memory() {}
 
   // Editing. alive() may be asked about any 64 bits. The others get only living entities, and ids
   // that find_component() gave; the Probe checks paths, types and ranges.

@@ -16,7 +16,7 @@
 
 namespace vitrine::hub {
 
-inline constexpr std::size_t max_followed_entities = 4096;  // for rows, and for watches
+using wire::max_followed_entities;
 
 using EditHandler = std::function<void(const wire::EditResult&)>;
 

@@ -30,11 +30,12 @@ struct HubOptions {
 };
 
 // The console's end of the link: it listens for games, and keeps a Connection for each of their
-// Worlds. Any thread may call anything. With nothing to do, its threads sleep.
+// Worlds. Any thread may call anything, but an EventHandler may not destroy the Hub or change where
+// it listens. With nothing to do, its threads sleep.
 class Hub {
  public:
   explicit Hub(HubOptions options = {});
-  // Drops every game. No handler is running or called once it returns, so no handler may call it.
+  // Drops every game. No handler is running or called once it returns.
   ~Hub();
 
   // Starts listening, or moves to another address; port 0 picks a free one. Games that are
@@ -45,7 +46,7 @@ class Hub {
   // For games that connect from now on.
   Status set_token(std::string token);
 
-  // Oldest first. A game that has gone stays until it is forgotten, unless it left nothing to read.
+  // Oldest first. A game that has gone stays until it is forgotten, or 32 have gone after it.
   [[nodiscard]] std::vector<std::shared_ptr<Connection>> connections() const;
   // The oldest that is online, or null when the time is up.
   [[nodiscard]] std::shared_ptr<Connection> wait_for_game(std::chrono::milliseconds timeout) const;

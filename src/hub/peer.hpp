@@ -12,7 +12,7 @@
 
 namespace vitrine::hub {
 
-enum class Feed : std::uint8_t { rows = 0, watches = 1, statistics = 2, systems = 3 };
+using wire::Feed;
 
 // Called from Peer::run(), with no lock of the Peer's held: these may call the Peer again.
 // A report about a snapshot request that is over or cancelled is ignored.
@@ -56,7 +56,7 @@ class Peer {
   virtual Status follow(Feed feed, bool on, const std::vector<Entity>& entities) = 0;
 
   // One at a time: each is answered by on_edit() before the next is made.
-  virtual void apply(std::vector<wire::Edit> /*edits*/) {}
+  virtual void apply(wire::Edit /*edit*/, bool /*wants_receipt*/) {}
   virtual void command(wire::RunCommand /*command*/) {}
   virtual void switch_system(std::string /*name*/, bool /*on*/) {}
 };

@@ -1,9 +1,9 @@
-// The changes that a console can ask of a game. The game answers each with the edits that undo it.
+// The changes that a console can ask of a game. The game answers each with a receipt that undoes
+// it.
 #pragma once
 
 #include <vitrine/entity.hpp>
 #include <vitrine/schema.hpp>
-#include <vitrine/snapshot.hpp>
 
 #include <cstdint>
 #include <string>
@@ -58,16 +58,14 @@ struct Destroy {
   std::vector<Entity> entities;
 };
 
-// Puts back what an edit took away. Only a game makes these, as the undo of another edit.
-struct Restore {
-  Snapshot state;
-  std::vector<Entity> entities;
-  // With no name, the entities themselves come back, with all that `state` has of them.
-  ComponentName component;
+// Takes back earlier edits, last first. What they overwrote never left the game, so no console can
+// forge it. The receipt of a Revert takes that back in turn, which is redo.
+struct Revert {
+  std::vector<std::uint64_t> receipts;
 };
 
 // The order is part of the protocol.
-using Edit = std::variant<SetField, AddComponent, RemoveComponent, Spawn, Clone, Destroy, Restore>;
+using Edit = std::variant<SetField, AddComponent, RemoveComponent, Spawn, Clone, Destroy, Revert>;
 
 struct EditResult {
   bool applied = false;
@@ -75,8 +73,8 @@ struct EditResult {
   std::string message;
   std::uint64_t changed = 0;    // entities
   std::uint64_t skipped = 0;    // entities that had died, or that the edit did not suit
-  std::vector<Entity> created;  // by Spawn, Clone and Restore
-  std::vector<Edit> undo;       // Empty if it cannot be undone; `message` then says why.
+  std::vector<Entity> created;  // by Spawn, Clone and Revert
+  std::uint64_t receipt = 0;    // For Revert. 0 if it cannot be undone; `message` then says why.
 };
 
 }  // namespace vitrine::wire

@@ -10,6 +10,11 @@
 
 namespace vitrine::wire {
 
+// What a console can follow. The numbers are part of the protocol.
+enum class Feed : std::uint8_t { rows = 0, watches = 1, statistics = 2, systems = 3 };
+inline constexpr std::size_t feed_count = 4;
+inline constexpr std::size_t max_followed_entities = 4096;  // for rows, and for watches
+
 struct Statistics {
   std::uint64_t frame = 0;
   std::uint64_t entities = 0;

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "hub/hub.hpp"
+#include "hub/peer.hpp"
+#include "wire/socket.hpp"
+
+#include <atomic>
+#include <memory>
+#include <string>
+
+namespace vitrine::hub {
+
+// Whoever has just dialled the console.
+struct Caller {
+  wire::Socket socket;
+  wire::Waker& waker;  // woken when `stop` is set
+  const std::atomic<bool>& stop;
+  std::string token;
+  Compression compression = Compression::automatic;
+};
+
+// Finds out what protocol the caller speaks, and takes it through that handshake. Null, which is
+// worth no message, if it hung up without a word.
+Result<std::unique_ptr<Peer>> greet(Caller caller);
+
+}  // namespace vitrine::hub

@@ -1,0 +1,304 @@
+#include "probe/edit_job.hpp"
+
+#include "probe/restorer.hpp"
+#include "probe/scratch_object.hpp"
+
+#include <algorithm>
+#include <unordered_set>
+#include <utility>
+
+namespace vitrine::probing {
+namespace {
+
+constexpr std::size_t max_edit_growth = std::size_t{1} << 30;
+
+std::string owner_name(Entity entity) { return entity ? to_string(entity) : "the World"; }
+
+std::vector<Entity> without_repeats(std::vector<Entity> entities) {
+  std::sort(entities.begin(), entities.end());
+  entities.erase(std::unique(entities.begin(), entities.end()), entities.end());
+  return entities;
+}
+
+Error field_error(const wire::ComponentName& component, const std::string& path,
+                  const Error& cause) {
+  const char* dot = path.empty() || path.front() == '[' ? "" : ".";
+  return {component.name + dot + path.substr(0, 200) + ": " + cause.message};
+}
+
+// A short message must not make the game allocate without bound.
+bool grows_too_much(const FieldPath& field, const FieldValues& values, std::size_t entities) {
+  std::size_t largest = 0;
+  for (const std::string& text : values.texts) largest = std::max(largest, text.size());
+  if (field.is_length()) {
+    const std::uint64_t longest = *std::max_element(values.numbers.begin(), values.numbers.end());
+    largest = static_cast<std::size_t>(longest) * field.type().element->size;
+  }
+  return largest > max_edit_growth / entities;
+}
+
+}  // namespace
+
+bool EditJob::is_alive(Entity entity) {
+  if (entity && source_.alive(entity)) return true;
+  return skip([&] { return to_string(entity) + " is not alive"; });
+}
+
+bool EditJob::has(const Subject& subject, Entity entity) {
+  if (subject.name.role != Role::resource && !is_alive(entity)) return false;
+  return source_.has(subject.slot(entity)) ||
+         skip([&] { return owner_name(entity) + " has no " + subject.name.name; });
+}
+
+Result<EditJob::Subject> EditJob::find(const wire::ComponentName& name) {
+  const bool pair = name.role == Role::relation || name.role == Role::group;
+  if (name.role > Role::resource) return Error{"events cannot be edited"};
+  const auto live = source_.find_component(name.name, pair ? Role::relation : name.role);
+  if (!live)
+    return Error{"the game cannot edit a component named '" + name.name.substr(0, 200) + "'"};
+  if (pair != static_cast<bool>(name.target)) {
+    return Error{name.name + (pair ? " needs a target" : " is not a relation")};
+  }
+  if (pair && !source_.alive(name.target)) return Error{to_string(name.target) + " is not alive"};
+  return Subject{name, *live};
+}
+
+Result<FieldPath> EditJob::find_field(const Subject& subject, const std::string& path) {
+  const TypeInfo* type = subject.live.type;
+  if (!type || type->empty) return Error{subject.name.name + " is a tag, and has no value"};
+  Result<FieldPath> field = FieldPath::find(*type, path);
+  if (!field) return field_error(subject.name, path, field.error());
+  return field;
+}
+
+void EditJob::keep_components(const Subject& subject, std::vector<Entity> entities) {
+  if (entities.empty()) return;
+  entities = without_repeats(std::move(entities));
+  Snapshot state = source_.snapshot_of(entities.front() ? entities : std::span<const Entity>());
+  const Restorer restorer(source_, state, store_);
+  const std::optional<ComponentIndex> component = restorer.find(subject.name);
+  const Status status =
+      component ? restorer.check(*component) : Error{subject.name.name + " is not in snapshots"};
+  if (!status) no_undo_ = status.error().message;
+  undo_.push_back(OldComponents{std::move(entities), subject.name, std::move(state)});
+}
+
+void EditJob::keep_entities(std::span<const Entity> entities) {
+  Snapshot state = source_.snapshot_of(entities);
+  const Restorer restorer(source_, state, store_);
+  for (const ComponentIndex component : restorer.entity_components()) {
+    if (Status status = restorer.check(component); !status) no_undo_ = status.error().message;
+  }
+  undo_.push_back(OldEntities{std::move(state)});
+}
+
+Status EditJob::run(const wire::SetField& edit) {
+  const Result<Subject> subject = find(edit.component);
+  if (!subject) return subject.error();
+  const Result<FieldPath> field = find_field(*subject, edit.path);
+  if (!field) return field.error();
+  OldValues change{edit.entities, edit.component, edit.path};
+  if (edit.component.role == Role::resource) change.entities = {Entity{}};
+  if (change.entities.empty()) return {};
+  if (edit.values.size() != 1 && edit.values.size() != change.entities.size()) {
+    return Error{"give one value, or one for each entity"};
+  }
+
+  for (const wire::FieldValue& value : edit.values) {
+    Status status = field->convert(value, change.values);
+    const auto* link = std::get_if<Entity>(&value);
+    if (status && link && *link && !source_.alive(*link)) {
+      status = Error{to_string(*link) + " is not alive"};
+    }
+    if (!status) return field_error(edit.component, edit.path, status.error());
+  }
+  if (grows_too_much(*field, change.values, change.entities.size())) {
+    return field_error(edit.component, edit.path, {"that would take over 1 GiB"});
+  }
+  write(*subject, *field, change);
+  return {};
+}
+
+Status EditJob::run(const OldValues& step) {
+  const Result<Subject> subject = find(step.component);
+  if (!subject) return subject.error();
+  const Result<FieldPath> field = find_field(*subject, step.path);
+  if (!field) return field.error();
+  write(*subject, *field, step);
+  return {};
+}
+
+void EditJob::write(const Subject& subject, const FieldPath& field, const OldValues& change) {
+  const auto locate = [&](Entity entity) -> void* {
+    void* object = source_.get(subject.slot(entity));
+    return object ? field.locate(object) : nullptr;
+  };
+  const auto value_index = [&](std::size_t i) { return change.values.size() == 1 ? 0 : i; };
+
+  // All old values are read before any is written, since an entity may be listed twice.
+  OldValues old{{}, change.component, change.path};
+  std::vector<std::size_t> chosen;
+  bool drops_elements = false;
+  for (std::size_t i = 0; i < change.entities.size(); ++i) {
+    const Entity entity = change.entities[i];
+    if (!has(subject, entity)) continue;
+    if (const void* place = locate(entity)) {
+      field.read(place, old.values);
+      old.entities.push_back(entity);
+      chosen.push_back(i);
+      drops_elements |=
+          field.is_length() && change.values.numbers[value_index(i)] < old.values.numbers.back();
+    } else {
+      skip([&] { return owner_name(entity) + " has no element " + change.path.substr(0, 200); });
+    }
+  }
+  if (chosen.empty()) return;
+  resized_ |= field.is_length();
+  if (drops_elements) {
+    keep_components(subject, std::move(old.entities));
+  } else {
+    undo_.push_back(std::move(old));
+  }
+
+  for (const std::size_t i : chosen) {
+    // An observer of an earlier write may have changed anything.
+    const Entity entity = change.entities[i];
+    void* place = !entity || source_.alive(entity) ? locate(entity) : nullptr;
+    if (!place) continue;
+    field.write(place, change.values, value_index(i));
+    source_.changed(subject.slot(entity));
+    ++result_.changed;
+  }
+}
+
+Status EditJob::add(const Subject& subject, Entity entity) {
+  const TypeInfo* type = subject.live.type;
+  if (subject.name.role == Role::resource) return Error{"resources cannot be added or removed"};
+  if (source_.has(subject.slot(entity))) {
+    return Error{to_string(entity) + " already has " + subject.name.name};
+  }
+  if (!type || type->empty) return source_.add(subject.slot(entity), nullptr);
+  if (!type->operations.construct) return Error{subject.name.name + " has no default constructor"};
+  const ScratchObject object(*type,
+                             [&](void* memory) { type->operations.construct(*type, memory); });
+  return source_.add(subject.slot(entity), object.get());
+}
+
+Status EditJob::run(const wire::AddComponent& edit) {
+  const Result<Subject> subject = find(edit.component);
+  if (!subject) return subject.error();
+  wire::RemoveComponent inverse{{}, edit.component};
+  for (const Entity entity : edit.entities) {
+    if (!is_alive(entity)) continue;
+    if (const Status status = add(*subject, entity); !status) {
+      skip([&] { return status.error().message; });
+      continue;
+    }
+    inverse.entities.push_back(entity);
+  }
+  result_.changed += inverse.entities.size();
+  undo_.push_back(std::move(inverse));
+  return {};
+}
+
+Status EditJob::run(const wire::RemoveComponent& edit) {
+  const Result<Subject> subject = find(edit.component);
+  if (!subject) return subject.error();
+  if (edit.component.role == Role::resource) return Error{"resources cannot be added or removed"};
+  std::vector<Entity> owners = without_repeats(edit.entities);
+  std::erase_if(owners, [&](Entity entity) { return !has(*subject, entity); });
+  keep_components(*subject, owners);
+  for (const Entity entity : owners) {
+    if (!has(*subject, entity)) continue;
+    if (Status status = source_.remove(subject->slot(entity)); !status) return status;
+    ++result_.changed;
+  }
+  return {};
+}
+
+Status EditJob::run(const wire::Spawn& edit) {
+  std::vector<Subject> subjects;
+  for (const wire::ComponentName& name : edit.components) {
+    const Result<Subject> subject = find(name);
+    if (!subject) return subject.error();
+    subjects.push_back(*subject);
+  }
+  const Result<Entity> entity = source_.spawn();
+  if (!entity) return entity.error();
+  for (const Subject& subject : subjects) {
+    if (!source_.alive(*entity)) return Error{"the game destroyed the new entity at once"};
+    if (source_.has(subject.slot(*entity))) continue;
+    if (Status status = add(subject, *entity); !status) {
+      if (source_.alive(*entity)) (void)source_.destroy(*entity);
+      return status;
+    }
+  }
+  result_.created.push_back(*entity);
+  ++result_.changed;
+  undo_.push_back(wire::Destroy{{*entity}});
+  return {};
+}
+
+Status EditJob::run(const wire::Clone& edit) {
+  // Sorted out first, or the handle of a clone made earlier in the loop could count as alive.
+  std::vector<Entity> originals = edit.entities;
+  std::erase_if(originals, [&](Entity entity) { return !is_alive(entity); });
+  for (const Entity entity : originals) {
+    if (!is_alive(entity)) continue;
+    if (const Result<Entity> clone = source_.clone(entity)) {
+      result_.created.push_back(*clone);
+      ++result_.changed;
+    } else {
+      skip([&] { return clone.error().message; });
+    }
+  }
+  undo_.push_back(wire::Destroy{result_.created});
+  return {};
+}
+
+Status EditJob::run(const wire::Destroy& edit) {
+  std::vector<Entity> doomed = without_repeats(edit.entities);
+  std::erase_if(doomed, [&](Entity entity) { return !is_alive(entity); });
+  if (doomed.empty()) return {};
+  std::unordered_set<Entity> dependents;
+  for (const Entity entity : doomed) {
+    if (dependents.contains(entity)) continue;
+    for (const Entity dependent : source_.dependents(entity)) dependents.insert(dependent);
+  }
+  std::vector<Entity> all = doomed;
+  all.insert(all.end(), dependents.begin(), dependents.end());
+  all = without_repeats(std::move(all));
+  keep_entities(all);
+  for (const Entity entity : doomed) {
+    if (Status status = source_.alive(entity) ? source_.destroy(entity) : Status{}; !status) {
+      return status;
+    }
+  }
+  result_.changed += all.size();
+  return {};
+}
+
+wire::EditResult EditJob::finish(const Status& status, bool wants_receipt) {
+  result_.applied = result_.changed > 0;
+  std::string& message = result_.message;
+  const auto say = [&](const std::string& text) {
+    message += (message.empty() ? "" : "; ") + text;
+  };
+  if (!status) {
+    say(status.error().message);
+  } else if (result_.skipped > 0) {
+    const bool only_one = result_.skipped == 1 && !result_.applied;
+    say(only_one ? first_skip_
+                 : "skipped " + std::to_string(result_.skipped) + " (" + first_skip_ + ")");
+  } else if (!result_.applied) {
+    say("there is nothing to edit");
+  }
+  if (result_.applied && !no_undo_.empty()) {
+    say("this cannot be undone: " + no_undo_);
+  } else if (result_.applied && (wants_receipt || resized_)) {
+    result_.receipt = store_.keep(std::move(undo_));
+  }
+  return std::move(result_);
+}
+
+}  // namespace vitrine::probing

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "probe/undo_store.hpp"
+#include "wire/messages.hpp"
+
+#include <vitrine/source.hpp>
+
+namespace vitrine::probing {
+
+// Checks a console's edits and applies them to a Source.
+class Editor {
+ public:
+  explicit Editor(Source& source) : source_(source) {}
+
+  wire::EditResult apply(const wire::EditRequest& request);
+  void forget_receipts() { store_.clear(); }
+
+ private:
+  Source& source_;
+  UndoStore store_;
+};
+
+}  // namespace vitrine::probing

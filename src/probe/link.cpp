@@ -1,0 +1,262 @@
+#include "probe/link.hpp"
+
+#include "probe/guarded.hpp"
+#include "probe/session.hpp"
+#include "wire/handshake.hpp"
+#include "wire/process.hpp"
+
+#include <algorithm>
+#include <cstdio>
+#include <set>
+#include <utility>
+
+namespace vitrine::probing {
+namespace {
+
+constexpr std::chrono::milliseconds first_redial{50};
+constexpr std::chrono::milliseconds slowest_redial{400};
+constexpr std::chrono::milliseconds redial_after_refusal{2000};
+constexpr std::chrono::milliseconds wait_for_first_frame{1500};
+constexpr std::chrono::seconds connect_timeout{5};
+constexpr std::size_t max_name_size = 256;
+
+// The Worlds of this process that have a Link. Each new one takes the first name that is free, so
+// that a World has the same name in each run of a game.
+class WorldNames {
+ public:
+  std::string claim(const std::string& wish) {
+    const std::lock_guard lock(mutex_);
+    std::string name = wish;
+    for (int number = 2; !taken_.insert(name).second; ++number) {
+      name = wish + " " + std::to_string(number);
+    }
+    return name;
+  }
+
+  void release(const std::string& name) {
+    const std::lock_guard lock(mutex_);
+    taken_.erase(name);
+  }
+
+ private:
+  std::mutex mutex_;
+  std::set<std::string> taken_;
+};
+
+// Never destroyed, since a static Probe may close later.
+WorldNames& world_names() {
+  static WorldNames& names = *new WorldNames;
+  return names;
+}
+
+std::string name_or(const std::string& name, const std::string& otherwise) {
+  return (name.empty() ? otherwise : name).substr(0, max_name_size);
+}
+
+wire::Introduction introduce(const SourceInfo& info, const ProbeOptions& options) {
+  return {.name = name_or(options.name, wire::program_name()),
+          .world = world_names().claim(name_or(options.world, name_or(info.name, "World"))),
+          .kind = name_or(info.kind, "ECS"),
+          .host = wire::host_name(),
+          .pid = wire::process_id(),
+          .read_only = options.read_only,
+          .editable = info.editable,
+          .frames = info.frames,
+          .systems = info.systems};
+}
+
+std::string snapshot_name(const wire::Introduction& game) {
+  return game.world == "World" ? game.name : game.name + ": " + game.world;
+}
+
+}  // namespace
+
+// The right to use the Source. An edit can run game code that calls the Probe again, and a program
+// without frames may call it from several threads.
+class Link::Turn {
+ public:
+  explicit Turn(Link& link)
+      : serving_(link.serving_), taken_(!serving_.exchange(true, std::memory_order_acquire)) {}
+  ~Turn() {
+    if (taken_) serving_.store(false, std::memory_order_release);
+  }
+  explicit operator bool() const { return taken_; }
+
+ private:
+  std::atomic<bool>& serving_;
+  bool taken_;
+};
+
+std::shared_ptr<Link> Link::open(Source& source, ProbeOptions options,
+                                 std::atomic<std::uint32_t>& calls, Start start) {
+  if (std::string address = wire::environment_variable("VITRINE_CONSOLE"); !address.empty()) {
+    options.address = std::move(address);
+  }
+  if (options.address == "off") return nullptr;
+  if (options.token.empty()) options.token = wire::environment_variable("VITRINE_TOKEN");
+  auto link = std::make_shared<Link>(source, std::move(options), calls);
+  if (start == Start::after_first_frame) (void)link->mailbox_.game_has_called();
+  link->thread_ =
+      wire::start_background_thread("vitrine probe", [link, start] { link->run(start); });
+  return link;
+}
+
+Link::Link(Source& source, ProbeOptions options, std::atomic<std::uint32_t>& calls)
+    : source_(source),
+      options_(std::move(options)),
+      game_(introduce(source.info(), options_)),
+      mailbox_(calls, waker_),
+      responder_(source, mailbox_, snapshot_name(game_)) {}
+
+void Link::close() {
+  std::unique_lock lock(mutex_);
+  stop_ = true;
+  // Nothing can interrupt a name server's answer. The thread owns this Link, and will only leave.
+  const bool abandon = looking_up_;
+  lock.unlock();
+  // The child of a fork has no such thread, and must leave the parent's sockets alone.
+  if (abandon || wire::process_id() != game_.pid) {
+    thread_.detach();
+  } else {
+    waker_.wake();
+    thread_.join();
+  }
+  world_names().release(game_.world);
+}
+
+std::string Link::problem() const {
+  const std::lock_guard lock(mutex_);
+  return problem_;
+}
+
+void Link::set_problem(std::string problem) {
+  const std::lock_guard lock(mutex_);
+  problem_ = std::move(problem);
+}
+
+// For what waiting will not cure. The absence of a console is normal, and never printed.
+void Link::warn(const std::string& problem) {
+  if (stop_) return;
+  set_problem(problem);
+  if (std::exchange(last_warning_, problem) == problem) return;
+  std::string printable = problem;
+  std::replace_if(
+      printable.begin(), printable.end(), [](unsigned char c) { return c < ' '; }, '?');
+  std::fprintf(stderr, "vitrine: %s\n", printable.c_str());
+}
+
+void Link::end_frame(std::uint64_t frames) {
+  const Turn turn(*this);
+  if (!turn) return;
+  responder_.set_frames(frames);
+  mailbox_.pass_frame_end(responder_.frame(), serve_);
+}
+
+bool Link::before_system(std::string_view name, std::uint64_t frames) {
+  const Turn turn(*this);
+  if (!turn) return true;
+  responder_.set_frames(frames);
+  return mailbox_.pass_system(name, responder_.frame(), serve_);
+}
+
+void Link::serve(std::uint64_t frames) {
+  const Turn turn(*this);
+  if (!turn) return;
+  responder_.set_frames(frames);
+  mailbox_.serve_once(serve_);
+}
+
+void Link::serve_idle_game() {
+  if (!source_.try_lock_idle()) return;
+  if (const Turn turn(*this); turn) mailbox_.serve_once(serve_);
+  source_.unlock_idle();
+}
+
+void Link::sleep_for(Clock::duration duration) {
+  const Clock::time_point end = Clock::now() + duration;
+  while (!stop_ && Clock::now() < end) wait({}, false, waker_, end);
+}
+
+void Link::run(Start start) {
+  const Result<wire::Address> address = wire::parse_address(options_.address);
+  if (!address) return warn(address.error().message);
+  const Clock::time_point latest = Clock::now() + wait_for_first_frame;
+  while (start == Start::after_first_frame && !stop_ && !mailbox_.game_has_called() &&
+         Clock::now() < latest) {
+    wait({}, false, waker_, latest);
+  }
+
+  const std::string console = "the console at " + to_string(*address);
+  for (Clock::duration pause = first_redial; !stop_; sleep_for(pause)) {
+    Result<wire::Socket> socket = dial(*address);
+    if (!socket) {
+      set_problem("cannot reach " + console + ": " + socket.error().message);
+      pause = std::min<Clock::duration>(2 * pause, slowest_redial);
+      continue;
+    }
+    wire::Channel channel(std::move(*socket));
+    if (const Status greeted = greet(channel); !greeted) {
+      warn("no link to " + console + ": " + greeted.error().message);
+      pause = redial_after_refusal;
+      continue;
+    }
+    set_problem("lost " + console + ": " + converse(channel).message);
+    pause = first_redial;
+  }
+}
+
+Result<std::vector<wire::Endpoint>> Link::look_up(const wire::Address& address) {
+  if (address.host.find_first_not_of("0123456789.") == std::string::npos) return resolve(address);
+  std::unique_lock lock(mutex_);
+  if (stop_) return Error{"the Probe was closed"};
+  looking_up_ = true;
+  lock.unlock();
+  Result<std::vector<wire::Endpoint>> endpoints = resolve(address);
+  lock.lock();
+  looking_up_ = false;
+  if (stop_) return Error{"the Probe was closed"};
+  return endpoints;
+}
+
+Result<wire::Socket> Link::dial(const wire::Address& address) {
+  const Result<std::vector<wire::Endpoint>> endpoints = look_up(address);
+  if (!endpoints) return endpoints.error();
+  Status status;
+  for (const wire::Endpoint& endpoint : *endpoints) {
+    if (!endpoint.loopback() && options_.token.empty()) {
+      status = Error{"a console on another machine needs a token; set VITRINE_TOKEN for both"};
+      warn("cannot reach the console at " + to_string(address) + ": " + status.error().message);
+      continue;
+    }
+    Result<wire::Socket> socket = wire::Socket::dial(endpoint);
+    const Clock::time_point deadline = Clock::now() + connect_timeout;
+    status = socket ? Error{"it does not answer"} : socket.error();
+    while (socket && !stop_ && Clock::now() < deadline) {
+      const wire::Readiness ready = wait(*socket, true, waker_, deadline);
+      if (!ready.readable && !ready.writable) continue;
+      status = socket->connected();
+      if (status) return socket;
+      break;
+    }
+  }
+  return status.error();
+}
+
+Status Link::greet(wire::Channel& channel) {
+  return wire::greet_console({channel, waker_, stop_, options_.token}, game_);
+}
+
+Error Link::converse(wire::Channel& channel) {
+  source_.console_attached(true);
+  last_warning_.clear();
+  set_problem({});
+  const auto hold_session = [&] {
+    return Session({channel, waker_, mailbox_, game_, stop_, [this] { serve_idle_game(); }}).run();
+  };
+  Error cause = guarded(hold_session, [](std::string reason) { return Error{std::move(reason)}; });
+  mailbox_.end_session();
+  source_.console_attached(false);
+  return cause;
+}
+
+}  // namespace vitrine::probing

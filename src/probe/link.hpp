@@ -1,0 +1,73 @@
+#pragma once
+
+#include "probe/mailbox.hpp"
+#include "probe/responder.hpp"
+#include "wire/channel.hpp"
+
+#include <vitrine/probe.hpp>
+#include <vitrine/source.hpp>
+
+#include <atomic>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <thread>
+
+namespace vitrine::probing {
+
+// The inside of a Probe: a thread that dials the console and holds one Session after another.
+class Link {
+ public:
+  enum class Start : std::uint8_t {
+    at_once,
+    // Leaves time for an explicit Probe to take over, and for a scratch World to end, unseen.
+    after_first_frame,
+  };
+
+  // Null if the address is "off".
+  static std::shared_ptr<Link> open(Source& source, ProbeOptions options,
+                                    std::atomic<std::uint32_t>& calls, Start start);
+  Link(Source& source, ProbeOptions options, std::atomic<std::uint32_t>& calls);
+  // Afterwards neither the Source nor `calls` is touched again.
+  void close();
+
+  [[nodiscard]] std::string problem() const;
+
+  // For the game's thread, with the number of frames that the Probe has counted.
+  void end_frame(std::uint64_t frames);
+  bool before_system(std::string_view name, std::uint64_t frames);
+  void serve(std::uint64_t frames);
+
+ private:
+  class Turn;
+
+  void run(Start start);
+  void sleep_for(Clock::duration duration);
+  Result<std::vector<wire::Endpoint>> look_up(const wire::Address& address);
+  Result<wire::Socket> dial(const wire::Address& address);
+  Status greet(wire::Channel& channel);
+  Error converse(wire::Channel& channel);
+  void serve_idle_game();
+  void set_problem(std::string problem);
+  void warn(const std::string& problem);
+
+  Source& source_;
+  const ProbeOptions options_;
+  const wire::Introduction game_;
+  wire::Waker waker_;
+  Mailbox mailbox_;
+  Responder responder_;
+  const Mailbox::Serve serve_ = [this](const Work& work) { responder_.serve(work); };
+  std::atomic<bool> serving_{false};
+  std::atomic<bool> stop_{false};
+
+  mutable std::mutex mutex_;
+  std::string problem_ = "it has not reached a console yet";
+  bool looking_up_ = false;
+  std::string last_warning_;
+  std::thread thread_;
+};
+
+}  // namespace vitrine::probing

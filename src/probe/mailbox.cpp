@@ -1,0 +1,183 @@
+#include "probe/mailbox.hpp"
+
+#include <utility>
+
+namespace vitrine::probing {
+namespace {
+
+constexpr std::size_t max_waiting_edits = 1024;
+constexpr std::size_t max_systems_off = 4096;
+constexpr std::size_t max_system_name = 512;
+
+}  // namespace
+
+// The end of a session is work too: the game lets go of what it kept for undo.
+bool Mailbox::has_work() const {
+  return work_.snapshot || !work_.edits.empty() || !work_.feeds.empty() || work_.systems_off ||
+         work_.session != served_session_;
+}
+
+void Mailbox::publish() {
+  const bool wanted =
+      has_work() || stepper_.holding() || run_state_.paused || (wants_first_call_ && !called_);
+  const bool controlled = stepper_.stops_at_systems() || !systems_off_.empty();
+  calls_.store((wanted ? Probe::frame_call : 0) | (controlled ? Probe::system_call : 0) |
+                   (stepper_.stops_at_systems() ? Probe::step_call : 0),
+               std::memory_order_relaxed);
+  if (!has_work() && !(stepper_.must_stand() && !run_state_.paused)) {
+    waiting_since_.reset();
+  } else if (!waiting_since_) {
+    waiting_since_ = Clock::now();
+  }
+  game_wanted_.notify_one();
+}
+
+void Mailbox::order(SnapshotOrder snapshot) {
+  const Lock lock(mutex_);
+  work_.snapshot = snapshot;
+  publish();
+}
+
+void Mailbox::order(FollowPointer feed) {
+  const Lock lock(mutex_);
+  std::erase_if(work_.feeds, [&](const FollowPointer& old) { return old->feed == feed->feed; });
+  if (feed->on) work_.feeds.push_back(std::move(feed));
+  publish();
+}
+
+bool Mailbox::order(wire::EditRequest edit) {
+  const Lock lock(mutex_);
+  if (work_.edits.size() >= max_waiting_edits) return false;
+  work_.edits.push_back(std::move(edit));
+  publish();
+  return true;
+}
+
+void Mailbox::cancel_snapshot(std::uint64_t request) {
+  const Lock lock(mutex_);
+  if (work_.snapshot && work_.snapshot->request.request == request) work_.snapshot.reset();
+  publish();
+}
+
+void Mailbox::command(wire::RunCommand command) {
+  const Lock lock(mutex_);
+  stepper_.command(command);
+  publish();
+}
+
+void Mailbox::switch_system(const std::string& name, bool on) {
+  const Lock lock(mutex_);
+  if (on) {
+    systems_off_.erase(name);
+  } else if (systems_off_.size() < max_systems_off && name.size() <= max_system_name) {
+    systems_off_.insert(name);
+  }
+  work_.systems_off = systems_off_;
+  report_run_state();
+  publish();
+}
+
+std::optional<Clock::time_point> Mailbox::waiting_since() const {
+  const Lock lock(mutex_);
+  return waiting_since_;
+}
+
+std::vector<Answer> Mailbox::collect_answers() {
+  const Lock lock(mutex_);
+  return std::exchange(answers_, {});
+}
+
+void Mailbox::end_session() {
+  Work dropped_work;
+  std::vector<Answer> dropped_answers;
+  const Lock lock(mutex_);
+  dropped_work = std::exchange(work_, {.session = work_.session + 1});
+  dropped_answers = std::exchange(answers_, {});
+  stepper_ = {};
+  systems_off_.clear();
+  run_state_ = {};
+  publish();
+}
+
+bool Mailbox::game_has_called() {
+  const Lock lock(mutex_);
+  wants_first_call_ = true;
+  publish();
+  return called_;
+}
+
+void Mailbox::deliver(std::uint64_t session, Answer answer) {
+  {
+    const Lock lock(mutex_);
+    if (session != work_.session) return;
+    answers_.push_back(std::move(answer));
+  }
+  waker_.wake();
+}
+
+void Mailbox::report_run_state() {
+  run_state_.systems_off.assign(systems_off_.begin(), systems_off_.end());
+  answers_.emplace_back(wire::ToConsole{run_state_});
+  waker_.wake();
+}
+
+void Mailbox::serve_waiting(Lock& lock, const Serve& serve) {
+  if (!std::exchange(called_, true)) {
+    publish();
+    waker_.wake();
+  }
+  if (!has_work()) return;
+  Work work = std::exchange(work_, {.session = work_.session});
+  served_session_ = work_.session;
+  waiting_since_.reset();
+  publish();
+  lock.unlock();
+  serve(std::move(work));
+  lock.lock();
+}
+
+void Mailbox::stand_while_paused(Lock& lock, std::string_view next_system, std::uint64_t frame,
+                                 const Serve& serve) {
+  bool announced = false;
+  while (stepper_.must_stand()) {
+    if (!std::exchange(announced, true) || !run_state_.paused) {
+      run_state_ = {.paused = true, .frame = frame, .next_system = std::string(next_system)};
+      report_run_state();
+      publish();
+    }
+    game_wanted_.wait(lock,
+                      [&] { return has_work() || !stepper_.must_stand() || !run_state_.paused; });
+    serve_waiting(lock, serve);
+  }
+  // A step leaves the game paused as far as the user is concerned.
+  if (run_state_.paused && !stepper_.holding()) {
+    run_state_ = {.frame = frame};
+    report_run_state();
+  }
+}
+
+void Mailbox::serve_once(const Serve& serve) {
+  Lock lock(mutex_);
+  serve_waiting(lock, serve);
+}
+
+void Mailbox::pass_frame_end(std::uint64_t frame, const Serve& serve) {
+  Lock lock(mutex_);
+  stepper_.reach_frame_end();
+  serve_waiting(lock, serve);
+  stand_while_paused(lock, {}, frame, serve);
+  stepper_.leave_frame_end();
+  publish();
+}
+
+bool Mailbox::pass_system(std::string_view name, std::uint64_t frame, const Serve& serve) {
+  Lock lock(mutex_);
+  if (stepper_.stops_at_systems() && !systems_off_.contains(name)) {
+    stand_while_paused(lock, name, frame, serve);
+    stepper_.start_system();
+    publish();
+  }
+  return !systems_off_.contains(name);
+}
+
+}  // namespace vitrine::probing

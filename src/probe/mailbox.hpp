@@ -1,0 +1,118 @@
+// All that passes between the probe's thread and the game's. The lock is held only to hand things
+// over, never during a system call that could wait, so the network cannot hold up the game.
+#pragma once
+
+#include "probe/stepper.hpp"
+#include "wire/messages.hpp"
+#include "wire/socket.hpp"
+
+#include <vitrine/probe.hpp>
+#include <vitrine/snapshot.hpp>
+
+#include <atomic>
+#include <condition_variable>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+namespace vitrine::probing {
+
+using wire::Clock;
+using FollowPointer = std::shared_ptr<const wire::Follow>;
+
+using SystemNames = std::set<std::string, std::less<>>;
+
+struct SnapshotOrder {
+  wire::RequestSnapshot request;
+  Clock::time_point received;
+};
+
+// What the console wants of the game's thread.
+struct Work {
+  std::uint64_t session = 0;
+  std::vector<wire::EditRequest> edits;
+  std::optional<SnapshotOrder> snapshot;
+  std::vector<FollowPointer> feeds;
+  std::optional<SystemNames> systems_off;  // if they have changed
+};
+
+struct GatheredSnapshot {
+  wire::RequestSnapshot request;
+  Snapshot snapshot;
+  std::optional<Snapshot> preview;
+  Clock::duration wait{};
+  Clock::duration pause{};
+};
+
+struct GatheredFeed {
+  FollowPointer follow;
+  std::variant<Snapshot, wire::ToConsole> content;
+  Clock::duration pause{};
+};
+
+using Answer = std::variant<GatheredSnapshot, GatheredFeed, wire::ToConsole>;
+
+class Mailbox {
+ public:
+  // Mirrors into `calls` whether the game has to call in.
+  Mailbox(std::atomic<std::uint32_t>& calls, wire::Waker& waker) : calls_(calls), waker_(waker) {}
+
+  // For the probe's thread.
+
+  void order(SnapshotOrder snapshot);
+  void order(FollowPointer feed);
+  // False if too many are waiting.
+  [[nodiscard]] bool order(wire::EditRequest edit);
+  void cancel_snapshot(std::uint64_t request);
+  void command(wire::RunCommand command);
+  void switch_system(const std::string& name, bool on);
+  // Since when the game has been wanted in vain.
+  [[nodiscard]] std::optional<Clock::time_point> waiting_since() const;
+  [[nodiscard]] std::vector<Answer> collect_answers();
+  // Forgets all that the console asked for, and lets the game run.
+  void end_session();
+  // Has the game call in once. False until it has.
+  [[nodiscard]] bool game_has_called();
+
+  // For the game's thread. `serve` is called without the lock.
+
+  using Serve = std::function<void(Work)>;
+  void serve_once(const Serve& serve);
+  void pass_frame_end(std::uint64_t frame, const Serve& serve);
+  // False if the system is switched off.
+  bool pass_system(std::string_view name, std::uint64_t frame, const Serve& serve);
+  // Dropped if the session that asked has ended.
+  void deliver(std::uint64_t session, Answer answer);
+
+ private:
+  using Lock = std::unique_lock<std::mutex>;
+
+  [[nodiscard]] bool has_work() const;
+  void publish();
+  void serve_waiting(Lock& lock, const Serve& serve);
+  void stand_while_paused(Lock& lock, std::string_view next_system, std::uint64_t frame,
+                          const Serve& serve);
+  void report_run_state();
+
+  std::atomic<std::uint32_t>& calls_;
+  wire::Waker& waker_;
+  mutable std::mutex mutex_;
+  std::condition_variable game_wanted_;
+  Work work_;
+  std::uint64_t served_session_ = 0;
+  std::optional<Clock::time_point> waiting_since_;
+  std::vector<Answer> answers_;
+  Stepper stepper_;
+  SystemNames systems_off_;
+  wire::RunState run_state_;
+  bool wants_first_call_ = false;
+  bool called_ = false;
+};
+
+}  // namespace vitrine::probing

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "probe/editor.hpp"
+#include "probe/mailbox.hpp"
+
+#include <vitrine/source.hpp>
+
+#include <cstdint>
+#include <string>
+
+namespace vitrine::probing {
+
+// Does the console's Work on a Source, while the game stands still. It only gathers: encoding is
+// left to the probe's thread.
+class Responder {
+ public:
+  Responder(Source& source, Mailbox& mailbox, std::string name)
+      : source_(source), mailbox_(mailbox), editor_(source), name_(std::move(name)) {}
+
+  void set_frames(std::uint64_t counted) { counted_frames_ = counted; }
+  [[nodiscard]] std::uint64_t frame() { return source_.frame().value_or(counted_frames_); }
+  void serve(const Work& work);
+
+ private:
+  void switch_systems(const SystemNames& off);
+  Answer gather(const SnapshotOrder& order);
+  Answer gather(const FollowPointer& follow);
+  Snapshot labelled(Snapshot snapshot);
+  wire::Statistics statistics();
+
+  Source& source_;
+  Mailbox& mailbox_;
+  Editor editor_;
+  std::string name_;
+  std::uint64_t counted_frames_ = 0;
+  std::uint64_t session_ = 0;
+  SystemNames systems_off_;
+};
+
+}  // namespace vitrine::probing

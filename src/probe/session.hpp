@@ -1,0 +1,61 @@
+#pragma once
+
+#include "probe/feed_sender.hpp"
+#include "probe/log_book.hpp"
+#include "probe/mailbox.hpp"
+#include "probe/snapshot_sender.hpp"
+#include "wire/channel.hpp"
+
+#include <array>
+#include <atomic>
+#include <functional>
+
+namespace vitrine::probing {
+
+struct SessionSetup {
+  wire::Channel& channel;  // past its handshake
+  wire::Waker& waker;
+  Mailbox& mailbox;
+  const wire::Introduction& game;
+  const std::atomic<bool>& stop;
+  std::function<void()> serve_idle_game;
+};
+
+// One conversation with a console, on the probe's thread.
+class Session {
+ public:
+  explicit Session(SessionSetup setup);
+
+  // Returns why it ended.
+  Error run();
+
+ private:
+  Status receive();
+  Status handle(const wire::RequestSnapshot& request);
+  Status handle(const wire::CancelSnapshot& cancel);
+  Status handle(wire::Follow& follow);
+  Status handle(wire::EditRequest& request);
+  Status handle(const wire::Run& run);
+  Status handle(const wire::SwitchSystem& request);
+  Status handle(const wire::Goodbye& goodbye) { return Error{goodbye.reason}; }
+  Status handle(const wire::Challenge&) { return Error{"the console began a second handshake"}; }
+  Status handle(const wire::Welcome&) { return handle(wire::Challenge{}); }
+
+  void send(const wire::ToConsole& message) { channel_.send(pack(message)); }
+  void send_answers();
+  // Each returns when to call it again at the latest.
+  Clock::time_point send_log(Clock::time_point now);
+  Clock::time_point watch_game(Clock::time_point now);
+
+  SessionSetup setup_;
+  wire::Channel& channel_;
+  Mailbox& mailbox_;
+  SnapshotSender snapshots_;
+  std::array<FeedSender, wire::feed_count> feeds_;
+  LogReader log_;
+  Clock::time_point log_due_;
+  std::uint64_t log_queued_until_ = 0;
+  bool stalled_ = false;
+};
+
+}  // namespace vitrine::probing

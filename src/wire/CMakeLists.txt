@@ -1,0 +1,8 @@
+vitrine_add_module(wire
+  SOURCES address.cpp channel.cpp handshake.cpp hmac.cpp messages.cpp process.cpp socket.cpp
+  USES vitrine::snapshot Threads::Threads)
+if(WIN32)
+  target_link_libraries(vitrine_wire PUBLIC ws2_32)
+endif()
+# These two include the system's headers, whose macros must not reach the other files.
+set_source_files_properties(process.cpp socket.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

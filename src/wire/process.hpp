@@ -1,0 +1,19 @@
+// Facts about this process, the same way on every system.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <thread>
+
+namespace vitrine::wire {
+
+[[nodiscard]] std::uint64_t process_id();
+[[nodiscard]] std::string program_name();  // its file's, with no folder or ".exe"
+[[nodiscard]] std::string host_name();
+[[nodiscard]] std::string environment_variable(const char* name);  // empty if not set
+
+// A thread that never takes the program's signals, and that debuggers show by name.
+[[nodiscard]] std::thread start_background_thread(const char* name, std::function<void()> work);
+
+}  // namespace vitrine::wire
