@@ -14,7 +14,9 @@ namespace vitrine::formats {
 
 enum class FileFormat : std::uint8_t { vsnap, json, csv };
 
-// By extension, in any case.
+// In lower case, with its dot; or empty.
+[[nodiscard]] std::string extension_of(std::string_view path);
+// By extension.
 [[nodiscard]] std::optional<FileFormat> format_of(std::string_view path);
 
 // Goes by what the file holds, whatever its name.

@@ -5,13 +5,14 @@
 #include <vitrine/status.hpp>
 
 #include <cstdint>
-#include <functional>
+#include <optional>
 #include <span>
 #include <stop_token>
 #include <string>
 #include <string_view>
 
 #include "analysis/view.hpp"
+#include "formats/output.hpp"
 
 namespace vitrine::formats {
 
@@ -22,9 +23,6 @@ enum class RowFormat : std::uint8_t {
   json,  // a list with an object for each row
 };
 
-// Takes the output piece by piece. An error ends the job.
-using Sink = std::function<Status(std::string_view)>;
-
 Status write_rows(const analysis::View& view, const analysis::RowList& rows,
                   std::span<const analysis::Field> columns, RowFormat format, const Sink& sink,
                   const std::stop_token& stop = {});
@@ -32,7 +30,9 @@ Status write_rows(const analysis::View& view, const analysis::RowList& rows,
 [[nodiscard]] std::string rows_text(const analysis::View& view, const analysis::RowList& rows,
                                     std::span<const analysis::Field> columns, RowFormat format);
 
-// Goes by the extension: .csv, .tsv or .json. The file appears whole or not at all.
+// By the extension: .csv, .tsv or .json.
+[[nodiscard]] std::optional<RowFormat> row_format_of(std::string_view path);
+// Goes by row_format_of(). The file appears whole or not at all.
 Status export_rows(const analysis::View& view, const analysis::RowList& rows,
                    std::span<const analysis::Field> columns, const std::string& path,
                    const std::stop_token& stop = {});

@@ -1,0 +1,110 @@
+#include "formats/files.hpp"
+
+#include <vector>
+
+#include "analysis/text.hpp"
+#include "formats/json_snapshot.hpp"
+#include "formats/row_export.hpp"
+#include "formats/text_encoding.hpp"
+#include "snapshot/file_io.hpp"
+#include "snapshot/stream_format.hpp"
+
+namespace vitrine::formats {
+namespace {
+
+// Enough of a file to tell its format, also behind a byte-order mark and blank lines.
+constexpr std::size_t sniffed_bytes = 4096;
+
+std::string_view as_text(std::span<const std::byte> bytes) {
+  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
+}
+
+// Says why a file that starts so is no snapshot in text, without reading the rest.
+Status check_text_start(std::string_view start) {
+  if (start.empty()) return Error{"the file is empty"};
+  std::string converted;
+  const std::string_view text = analysis::trim(to_utf8(start, converted));
+  if (text.starts_with('{') || (text.empty() && start.size() >= sniffed_bytes)) return {};
+  if (text.empty()) return Error{"the file is empty, but for white space"};
+  if (text.starts_with('[') || text.starts_with("entity,") || text.starts_with("entity\t")) {
+    return Error{
+        "this is a list of rows, not a snapshot; only a whole snapshot, exported as "
+        ".vsnap or .json, can be opened"};
+  }
+  return Error{
+      "this is not a snapshot: it is neither a .vsnap file nor JSON, or its start is damaged"};
+}
+
+Result<Snapshot> read_any(std::span<const std::byte> bytes) {
+  if (!bytes.empty() && detail::starts_like_snapshot(bytes)) return decode_snapshot(bytes);
+  if (Status fit = check_text_start(as_text(bytes).substr(0, sniffed_bytes)); !fit) {
+    return fit.error();
+  }
+  std::string converted;
+  return read_json_snapshot(to_utf8(as_text(bytes), converted));
+}
+
+}  // namespace
+
+std::string extension_of(std::string_view path) {
+  const std::size_t dot = path.find_last_of("./\\");
+  if (dot == std::string_view::npos || path[dot] != '.') return {};
+  return analysis::lower_case(path.substr(dot));
+}
+
+std::optional<FileFormat> format_of(std::string_view path) {
+  const std::string extension = extension_of(path);
+  if (extension == ".vsnap") return FileFormat::vsnap;
+  if (extension == ".json") return FileFormat::json;
+  if (extension == ".csv") return FileFormat::csv;
+  return std::nullopt;
+}
+
+Result<Snapshot> open_snapshot(const std::string& path) {
+  const auto named = [&](const Error& error) { return Error{path + ": " + error.message}; };
+  // Kept open to the end: a pipe, which can be read only once, would lose its writer.
+  Result<detail::InputFile> file = detail::InputFile::open(path);
+  if (!file) return file.error();
+  std::vector<std::byte> bytes(sniffed_bytes);
+  Result<std::size_t> size = file->read(bytes);
+  if (!size) return size.error();
+  const std::span<const std::byte> start(bytes.data(), *size);
+  if (!start.empty() && detail::starts_like_snapshot(start)) {
+    if (file->size()) return read_snapshot(path);
+  } else if (Status fit = check_text_start(as_text(start)); !fit) {
+    return named(fit.error());
+  }
+
+  Result<detail::Buffer> whole = detail::Buffer{};
+  if (file->size()) {
+    whole = detail::read_whole_file(path);
+    if (!whole) return whole.error();
+  } else {
+    std::size_t filled = *size;
+    for (; filled == bytes.size(); filled += *size) {
+      bytes.resize(2 * filled);
+      size = file->read(std::span(bytes).subspan(filled));
+      if (!size) return size.error();
+    }
+    bytes.resize(filled + detail::file_padding);
+    whole->bytes = std::span(bytes).first(filled);
+  }
+  Result<Snapshot> snapshot = read_any(whole->bytes);
+  return snapshot ? std::move(snapshot) : named(snapshot.error());
+}
+
+Status save_snapshot(const Snapshot& snapshot, const std::string& path,
+                     const std::stop_token& stop) {
+  const std::optional<FileFormat> format = format_of(path);
+  if (!format) return Error{path + ": the name must end in .vsnap, .json or .csv"};
+  if (stop.stop_requested()) return Error{"cancelled"};
+  if (format == FileFormat::vsnap) return write_snapshot(snapshot, path);
+  if (format == FileFormat::json) {
+    return write_file(path,
+                      [&](const Sink& sink) { return write_json_snapshot(snapshot, sink, stop); });
+  }
+  const analysis::View view(snapshot);
+  return export_rows(view, view.all_rows(), view.columns(), path, stop);
+}
+
+}  // namespace vitrine::formats

@@ -1,0 +1,149 @@
+#include <algorithm>
+
+#include "analysis/names.hpp"
+#include "analysis/text.hpp"
+#include "formats/json_schema_reader.hpp"
+#include "formats/json_snapshot.hpp"
+#include "formats/json_syntax.hpp"
+#include "formats/json_value_reader.hpp"
+#include "snapshot/block_layout.hpp"
+
+namespace vitrine::formats {
+namespace {
+
+constexpr std::size_t bytes_per_text_byte = 32;
+constexpr std::size_t bytes_for_any_text = std::size_t{64} << 20;
+constexpr std::size_t roomy_heap = std::size_t{1} << 30;
+
+class JsonSnapshotReader {
+ public:
+  JsonSnapshotReader(const JsonNode& root, std::size_t text_size)
+      : root_(root),
+        schema_(std::make_shared<const Schema>(read_json_schema(root))),
+        components_(root["components"], "component"),
+        values_(*schema_, bytes_for_any_text + bytes_per_text_byte * text_size) {}
+
+  Snapshot read() {
+    Snapshot snapshot{.schema = schema_};
+    if (const auto name = root_.find("name")) snapshot.name = name->text();
+    if (const auto frame = root_.find("frame")) snapshot.frame = frame->natural();
+    root_.for_each_in("notes",
+                      [&](const JsonNode& note) { snapshot.notes.push_back(note.text()); });
+    root_["tables"].for_each([&](const JsonNode& node) {
+      Table& table = snapshot.tables.emplace_back();
+      node["components"].for_each(
+          [&](const JsonNode& id) { table.components.push_back(components_.index_of(id)); });
+      table.blocks = read_rows(node, table.components, Role::component);
+    });
+    root_.for_each_in("pools", [&](const JsonNode& node) {
+      const ComponentIndex component = components_.index_of(node["component"]);
+      snapshot.pools.push_back(
+          {component, read_rows(node, {&component, 1}, schema_->components[component].role)});
+    });
+    root_.for_each_in("attachments", [&](const JsonNode& node) {
+      const std::vector<std::byte> bytes = node["bytes"].hex();
+      const detail::Buffer copy = allocate(bytes.size());
+      detail::copy_bytes(copy.bytes.data(), bytes);
+      snapshot.attachments.push_back({node["name"].text(), copy.bytes, copy.owner});
+    });
+    return snapshot;
+  }
+
+ private:
+  struct OpenBlock {
+    std::uint32_t rows = 0;
+    std::vector<Entity> entities;
+    std::vector<Entity> targets;
+    std::vector<ColumnBytes> columns;
+  };
+
+  detail::Buffer allocate(std::size_t size) {
+    detail::Buffer buffer = arena_.allocate(size);
+    if (size != 0 && !buffer.owner) throw Error{"there is not enough memory"};
+    return buffer;
+  }
+
+  Block close(OpenBlock& open) {
+    Block block{open.rows, open.entities, open.targets};
+    for (const ColumnBytes& column : open.columns) {
+      block.columns.push_back({column.records, column.heap});
+    }
+    Block packed = detail::pack_block(block, allocate(detail::packed_size(block)));
+    open = {.columns = std::vector<ColumnBytes>(open.columns.size())};
+    return packed;
+  }
+
+  std::vector<Block> read_rows(const JsonNode& node, std::span<const ComponentIndex> components,
+                               Role role) {
+    std::vector<std::uint64_t> sizes;
+    node.for_each_in("block_rows",
+                     [&](const JsonNode& size) { sizes.push_back(size.natural(max_block_rows)); });
+    std::vector<std::string> keys;
+    for (const ComponentIndex component : components) keys.push_back(components_[component]);
+    const bool has_entity = !analysis::is_global(role);
+    const bool has_target = role == Role::relation;
+
+    std::vector<Block> blocks;
+    OpenBlock open{.columns = std::vector<ColumnBytes>(components.size())};
+    node["rows"].for_each([&](const JsonNode& row) {
+      if (has_entity) open.entities.push_back(row["entity"].entity());
+      if (has_target) open.targets.push_back(row["target"].entity());
+      bool full = ++open.rows == max_block_rows ||
+                  (blocks.size() < sizes.size() && open.rows == sizes[blocks.size()]);
+      for (std::size_t i = 0; i < components.size(); ++i) {
+        values_.append(row[keys[i]], schema_->components[components[i]].type, open.columns[i]);
+        full |= open.columns[i].heap.size() > roomy_heap;
+      }
+      row.check_members(keys.size() + (has_entity ? 1 : 0) + (has_target ? 1 : 0), keys);
+      if (full) blocks.push_back(close(open));
+    });
+    if (open.rows != 0) blocks.push_back(close(open));
+    return blocks;
+  }
+
+  const JsonNode& root_;
+  std::shared_ptr<const Schema> schema_;
+  IdList components_;
+  JsonValueReader values_;
+  detail::BufferArena arena_;
+};
+
+void check_format(const JsonNode& root) {
+  const std::optional<JsonNode> format = root.find("format");
+  if (!format || !format->is_string() || format->string() != json_format_name) {
+    root.fail("this is JSON, but not a snapshot: it lacks \"format\": " +
+              analysis::quote(json_format_name));
+  }
+  const std::uint64_t version = root["version"].natural();
+  if (version == 0) root["version"].fail_expecting("a version from 1 on");
+  if (version > json_format_version) {
+    root.fail("the file is of version " + std::to_string(version) +
+              ", and this program reads up to " + std::to_string(json_format_version) +
+              "; open it with a newer Vitrine");
+  }
+}
+
+}  // namespace
+
+Result<Snapshot> read_json_snapshot(std::string_view text) {
+  simdjson::dom::parser parser;
+  simdjson::dom::element document;
+  if (const auto code = parser.parse(text.data(), text.size()).get(document)) {
+    if (code == simdjson::CAPACITY) return Error{"JSON files may have at most 4 GiB; use .vsnap"};
+    if (code == simdjson::MEMALLOC) return Error{"there is not enough memory"};
+    return Error{find_syntax_error(text).value_or(simdjson::error_message(code))};
+  }
+  try {
+    const JsonNode root(document);
+    check_format(root);
+    Snapshot snapshot = JsonSnapshotReader(root, text.size()).read();
+    if (const Status valid = validate_snapshot(snapshot); !valid) {
+      return Error{analysis::printable(valid.error().message)};
+    }
+    return snapshot;
+  } catch (const Error& error) {
+    return error;
+  }
+}
+
+}  // namespace vitrine::formats
