@@ -48,9 +48,13 @@ const TypeInfo& resolve(TypeSlot& slot) {
   return record.info;
 }
 
+std::string portable_type_name(std::string_view spelled) {
+  return reflect::normalize_type_name(spelled);
+}
+
 TypeInfo& TypeBuilder::begin(const char* signature, std::size_t size, std::size_t alignment,
                              Kind kind) {
-  set_name(reflect::normalize_type_name(reflect::type_in_signature(signature)));
+  set_name(portable_type_name(reflect::type_in_signature(signature)));
   record_.info.size = size;
   record_.info.alignment = alignment;
   record_.info.kind = kind;

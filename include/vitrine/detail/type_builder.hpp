@@ -24,6 +24,9 @@ struct TypeSlot {
 // Describes the slot's type, and all that it contains, on the first call. Thread-safe.
 const TypeInfo& resolve(TypeSlot& slot);
 
+// Turns any compiler's spelling of a type into the one that TypeInfo::name has.
+std::string portable_type_name(std::string_view spelled);
+
 // The values that are tried as enumerators: 0 to 255, -1 to -16, and the higher powers of two.
 inline constexpr std::size_t enum_candidate_count = 256 + 16 + 56;
 constexpr std::uint64_t enum_candidate(std::size_t index) {

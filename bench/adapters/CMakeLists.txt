@@ -1,0 +1,8 @@
+find_package(EnTT QUIET)
+
+if(EnTT_FOUND AND TARGET vitrine::hub)
+  vitrine_add_program(entt_bench SOURCES entt_bench.cpp
+                      USES vitrine::probe vitrine::hub vitrine::analysis EnTT::EnTT)
+else()
+  message(STATUS "EnTT or the console is missing: entt_bench is skipped")
+endif()

@@ -1,0 +1,41 @@
+// Shows an EnTT game in the console (docs/entt.md). The game brings its own copy of EnTT.
+#pragma once
+
+#include <vitrine/detail/entt_source.hpp>
+#include <vitrine/probe.hpp>
+
+#include <memory>
+#include <string>
+#include <utility>
+
+namespace vitrine {
+
+// The listed components get their fields shown and edited; all others show by name.
+//
+//   vitrine::EnttProbe<Position, Velocity> probe{registry};
+//   probe.end_frame();  // once in each frame, outside any view's loop
+template <class... Components>
+class EnttProbe {
+ public:
+  // The registry must outlive the probe.
+  template <class Id, class Allocator>
+  explicit EnttProbe(entt::basic_registry<Id, Allocator>& registry, ProbeOptions options = {})
+      : source_(std::make_unique<detail::EnttSource<entt::basic_registry<Id, Allocator>>>(
+            registry, entt::type_list<Components...>{})),
+        probe_(*source_, std::move(options)) {}
+
+  // The one point at which the console may look and edit. Blocks while it has the game paused.
+  void end_frame() { probe_.end_frame(); }
+
+  [[nodiscard]] bool connected() const { return probe_.connected(); }
+  // Why there is no link. Empty while connected.
+  [[nodiscard]] std::string problem() const { return probe_.problem(); }
+  // The registry as it is now, for write_snapshot().
+  [[nodiscard]] Snapshot snapshot() { return source_->snapshot(); }
+
+ private:
+  std::unique_ptr<Source> source_;
+  Probe probe_;
+};
+
+}  // namespace vitrine
