@@ -18,6 +18,10 @@ function(vitrine_configure_target target)
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow
                            -Wno-missing-field-initializers $<$<BOOL:${VITRINE_WERROR}>:-Werror>)
   endif()
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+    # When optimising, it sees an overlap in every `"a" + std::string(b)`.
+    target_compile_options(${target} PRIVATE -Wno-restrict)
+  endif()
 endfunction()
 
 # vitrine_add_module(ecs SOURCES a.cpp USES vitrine::reflect) makes vitrine::ecs.
