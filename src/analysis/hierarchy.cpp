@@ -34,6 +34,16 @@ RowList Hierarchy::children(Row row) const {
   return child_of_ ? view_->sources_of(view_->entity(row), *child_of_) : RowList();
 }
 
+std::vector<std::uint32_t> Hierarchy::child_counts() const {
+  std::vector<std::uint32_t> counts;
+  if (!child_of_) return counts;
+  for_each_pair(*view_, *child_of_, [&](Row, Entity target) {
+    counts.resize(view_->row_count());
+    if (const std::optional<Row> row = view_->find(target)) ++counts[*row];
+  });
+  return counts;
+}
+
 std::optional<Row> Hierarchy::parent(Row row) const {
   if (!child_of_) return std::nullopt;
   const std::vector<Link> links = view_->links_from(row, *child_of_);

@@ -17,6 +17,8 @@ class Hierarchy {
   // The entities with no parent that have children or a name. This one reads whole columns.
   [[nodiscard]] RowList roots() const;
   [[nodiscard]] RowList children(Row row) const;  // in order
+  // For each row, or empty if nothing has a parent. This one too reads whole columns.
+  [[nodiscard]] std::vector<std::uint32_t> child_counts() const;
   [[nodiscard]] std::optional<Row> parent(Row row) const;
   // From the root down to `row` itself.
   [[nodiscard]] std::vector<Row> lineage(Row row) const;

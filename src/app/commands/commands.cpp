@@ -1,0 +1,74 @@
+#include "app/commands/commands.hpp"
+
+#include <QMenu>
+#include <algorithm>
+
+#include "app/text.hpp"
+#include "app/widgets/pick_list.hpp"
+
+namespace vitrine::app {
+namespace {
+
+void refresh_entry(const Commands::Entry& entry) {
+  const auto& [command, action] = entry;
+  const QString obstacle = command.obstacle ? command.obstacle() : QString();
+  QString tip = QString(command.text).remove("…");
+  if (!command.keys.isEmpty()) tip += "  (" + command.keys.toString(QKeySequence::NativeText) + ')';
+  action->setEnabled(obstacle.isEmpty());
+  action->setToolTip(tooltip_text(obstacle.isEmpty() ? tip : tip + '\n' + obstacle));
+  if (command.checked) action->setChecked(command.checked());
+}
+
+}  // namespace
+
+QAction* Commands::add(Command command) {
+  auto* action = new QAction(themed_icon(command.icon), command.text, &window_);
+  action->setObjectName(command.id);
+  action->setShortcut(command.keys);
+  action->setCheckable(command.checked != nullptr);
+  // A switch shows its tick in menus.
+  action->setIconVisibleInMenu(!action->isCheckable());
+  QObject::connect(action, &QAction::triggered, &window_, [this, run = command.run] {
+    run();
+    refresh();
+  });
+  window_.addAction(action);
+  entries_.push_back({std::move(command), action});
+  return action;
+}
+
+QAction* Commands::operator[](const QString& id) const {
+  const auto found = std::find_if(entries_.begin(), entries_.end(),
+                                  [&](const Entry& entry) { return entry.command.id == id; });
+  if (found == entries_.end()) qFatal("vitrine: there is no command %s", qPrintable(id));
+  return found->action;
+}
+
+void Commands::refresh() const { std::for_each(entries_.begin(), entries_.end(), refresh_entry); }
+
+void Commands::open_palette() const {
+  constexpr int width = 640;
+  std::vector<PickItem> items;
+  for (const auto& [command, action] : entries_) {
+    items.push_back({.text = command.text,
+                     .detail = command.keys.toString(QKeySequence::NativeText),
+                     .icon = command.icon,
+                     .checked = action->isChecked(),
+                     .obstacle = command.obstacle ? command.obstacle() : QString(),
+                     .choose = [chosen = action](bool) { chosen->trigger(); }});
+  }
+  std::stable_partition(items.begin(), items.end(),
+                        [](const PickItem& item) { return item.obstacle.isEmpty(); });
+  (new PickList(&window_, std::move(items), {.prompt = "Type a command", .width = width}))
+      ->open_at(window_.mapToGlobal(QPoint((window_.width() - width) / 2, 72)));
+}
+
+void add_menu_item(QMenu& menu, Icon icon, const QString& text, const QString& obstacle,
+                   std::function<void()> run) {
+  QAction* action = menu.addAction(themed_icon(icon), menu_text(text));
+  action->setEnabled(obstacle.isEmpty());
+  action->setToolTip(tooltip_text(obstacle.isEmpty() ? text : obstacle));
+  QObject::connect(action, &QAction::triggered, &menu, std::move(run));
+}
+
+}  // namespace vitrine::app

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <QMainWindow>
+#include <QObject>
+#include <vector>
+
+#include "app/panels/panels.hpp"
+
+class QDockWidget;
+class QLabel;
+
+namespace vitrine::app {
+
+// Puts each panel in a dock, and keeps their arrangement from one run to the next.
+class Docks : public QObject {
+ public:
+  Docks(QMainWindow& window, Workspace& workspace);
+  // Takes the panels with it, which must not outlive the workspace.
+  ~Docks() override;
+
+  void restore();
+  void save() const;
+  void reset();
+
+ private:
+  struct Dock {
+    const PanelKind* kind = nullptr;
+    QDockWidget* widget = nullptr;
+    QLabel* title = nullptr;
+  };
+
+  void add_dock(const PanelKind& kind);
+  QWidget* make_title_bar(Dock& dock, Panel& panel);
+  void add_commands();
+  void show_titles_without_tabs();
+  [[nodiscard]] QDockWidget* first_at(Place place) const;
+  [[nodiscard]] QDockWidget* focused() const;
+
+  QMainWindow& window_;
+  Workspace& workspace_;
+  std::vector<Dock> docks_;
+};
+
+}  // namespace vitrine::app

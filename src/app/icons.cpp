@@ -1,0 +1,130 @@
+#include "app/icons.hpp"
+
+#include <QIconEngine>
+#include <QPainter>
+#include <QPixmapCache>
+#include <QSvgRenderer>
+#include <algorithm>
+
+namespace vitrine::app {
+namespace {
+
+// SVG strokes on a grid of 16 by 16.
+const char* icon_shapes(Icon icon) {
+  // clang-format off
+  switch (icon) {
+    case Icon::none: case Icon::blank: break;
+    case Icon::add: return "<path d='M8 3v10M3 8h10'/>";
+    case Icon::archetype: return "<path d='M8 2l6 3-6 3-6-3zM2 8l6 3 6-3M2 11l6 3 6-3'/>";
+    case Icon::ascending: return "<path d='M8 13V3M4.5 6.5L8 3l3.5 3.5'/>";
+    case Icon::back: return "<path d='M13 8H3M7 4L3 8l4 4'/>";
+    case Icon::bookmark: return "<path d='M4 2.5h8v11l-4-3-4 3z'/>";
+    case Icon::changed: return "<path d='M8 3l5.5 10h-11z'/>";
+    case Icon::check: return "<path d='M3 8.5l3.5 3.5L13 4.5'/>";
+    case Icon::checked: return "<rect x='2.5' y='2.5' width='11' height='11' rx='2'/><path d='M5 8l2.2 2.2L11 6'/>";
+    case Icon::close: return "<path d='M4 4l8 8M12 4l-8 8'/>";
+    case Icon::collapsed: return "<path d='M6.5 4.5L10 8l-3.5 3.5'/>";
+    case Icon::columns: return "<rect x='2' y='2.5' width='12' height='11' rx='1.5'/><path d='M6 2.5v11M10 2.5v11'/>";
+    case Icon::component: return "<path d='M8 2l5.5 3v6L8 14l-5.5-3V5zM2.5 5L8 8l5.5-3M8 8v6'/>";
+    case Icon::copy: return "<rect x='5.5' y='5.5' width='8' height='8' rx='1.5'/><path d='M2.5 10.5v-6a2 2 0 0 1 2-2h6'/>";
+    case Icon::descending: return "<path d='M8 3v10M4.5 9.5L8 13l3.5-3.5'/>";
+    case Icon::destroy: return "<path d='M2.5 4.5h11M6 4.5v-2h4v2M4 4.5l.7 9h6.6l.7-9'/>";
+    case Icon::edit: return "<path d='M2.5 13.5l.7-3.2L11 2.5 13.5 5l-7.8 7.8zM9.5 4L12 6.5'/>";
+    case Icon::error: return "<circle cx='8' cy='8' r='6'/><path d='M6 6l4 4M10 6l-4 4'/>";
+    case Icon::expanded: return "<path d='M4.5 6.5L8 10l3.5-3.5'/>";
+    case Icon::file: return "<path d='M3.5 2h5.5l3.5 3.5V14h-9zM9 2v3.5h3.5'/>";
+    case Icon::filter: return "<path d='M2 3h12L9.5 8.5V13l-3-1.5v-3z'/>";
+    case Icon::fit: return "<path d='M2.5 6V2.5H6M10 2.5h3.5V6M13.5 10v3.5H10M6 13.5H2.5V10'/>";
+    case Icon::forward: return "<path d='M3 8h10M9 4l4 4-4 4'/>";
+    case Icon::game: return "<circle cx='8' cy='8' r='2' fill='currentColor'/><path d='M4 4a5.7 5.7 0 0 0 0 8M12 4a5.7 5.7 0 0 1 0 8'/>";
+    case Icon::gone: return "<circle cx='8' cy='8' r='5.5'/><path d='M4.2 11.8l7.6-7.6'/>";
+    case Icon::grip: return "<path stroke-width='1.7' d='M6 4h.01M10 4h.01M6 8h.01M10 8h.01M6 12h.01M10 12h.01'/>";
+    case Icon::hierarchy: return "<rect x='2' y='2' width='5' height='3' rx='1'/><path d='M4.5 5v7.5H9M4.5 8H9M11 8h3M11 12.5h3'/>";
+    case Icon::histogram: return "<path d='M2 13.5h12M4 11V8M6.7 11V3M9.3 11V5.5M12 11V9'/>";
+    case Icon::history: return "<circle cx='8' cy='8' r='6'/><path d='M8 4.5V8l2.5 1.5'/>";
+    case Icon::info: return "<circle cx='8' cy='8' r='6'/><path d='M8 7.5V11M8 5h.01'/>";
+    case Icon::inspector: return "<path d='M2 4.5h2.5M8 4.5h6M2 11.5h6M11.5 11.5H14'/><circle cx='6.2' cy='4.5' r='1.7'/><circle cx='9.8' cy='11.5' r='1.7'/>";
+    case Icon::link: return "<path d='M6.5 9.5l3-3M7 4.5l1-1a3.2 3.2 0 0 1 4.5 4.5l-1 1M9 11.5l-1 1A3.2 3.2 0 0 1 3.5 8l1-1'/>";
+    case Icon::live: return "<path d='M1.5 8h3l2-5 3 10 2-5h3'/>";
+    case Icon::lock: return "<rect x='3.5' y='7' width='9' height='6.5' rx='1.5'/><path d='M5.5 7V5a2.5 2.5 0 0 1 5 0v2'/>";
+    case Icon::log: return "<path d='M2.5 4h11M2.5 8h11M2.5 12h7'/>";
+    case Icon::logo: return "<rect x='2' y='2' width='12' height='12' rx='2.5'/><path stroke-width='1.6' d='M5.2 5.5L8 11l2.8-5.5'/>";
+    case Icon::map: return "<path d='M2.5 2v11.5H14'/><path stroke-width='2' d='M6 10h.01M7 5.5h.01M10 8.5h.01M12 4h.01'/>";
+    case Icon::open: return "<path d='M2 12.5v-9h4L7.5 5H14v7.5z'/>";
+    case Icon::pause: return "<path stroke-width='2' d='M5.5 3.5v9M10.5 3.5v9'/>";
+    case Icon::plot: return "<path d='M2.5 2v11.5H14M5 10l2.5-3.5 2.5 2L13.5 4'/>";
+    case Icon::redo: return "<path d='M10.5 3l3 3-3 3M13.5 6H6a3.5 3.5 0 0 0 0 7h2'/>";
+    case Icon::remove: return "<path d='M3 8h10'/>";
+    case Icon::resource: return "<ellipse cx='8' cy='4' rx='5' ry='2'/><path d='M3 4v8c0 2.7 10 2.7 10 0V4M3 8c0 2.7 10 2.7 10 0'/>";
+    case Icon::resume: return "<path d='M4.5 3l8.5 5-8.5 5z'/>";
+    case Icon::save: return "<path d='M8 2.5V10M5 7l3 3 3-3M2.5 11v2.5h11V11'/>";
+    case Icon::search: return "<circle cx='7' cy='7' r='4.5'/><path d='M10.5 10.5l3 3'/>";
+    case Icon::snapshot: return "<path d='M2 5h2.7L6 3h4l1.3 2H14v8H2z'/><circle cx='8' cy='8.7' r='2.2'/>";
+    case Icon::step_frame: return "<path d='M3.5 3.5L10 8l-6.5 4.5zM12.5 3.5v9'/>";
+    case Icon::step_system: return "<path d='M2.5 9a5.5 5.5 0 0 1 10.5-1.5M13.5 4v3.7H9.8'/><circle cx='8' cy='12' r='1.2' fill='currentColor'/>";
+    case Icon::system: return "<path d='M9 2L3.5 9H8l-1 5 5.5-7H8z'/>";
+    case Icon::table: return "<rect x='2' y='2.5' width='12' height='11' rx='1.5'/><path d='M2 6h12M2 9.7h12M6 6v7.5'/>";
+    case Icon::tag: return "<path d='M2.5 2.5H8l6 6L8.5 14l-6-6zM5.5 5.5h.01'/>";
+    case Icon::tear_out: return "<path d='M6.5 3.5h-3v9h9v-3M9.5 3H13v3.5M13 3L8 8'/>";
+    case Icon::theme: return "<circle cx='8' cy='8' r='5.5'/><path fill='currentColor' d='M8 2.5a5.5 5.5 0 0 1 0 11z'/>";
+    case Icon::unchecked: return "<rect x='2.5' y='2.5' width='11' height='11' rx='2'/>";
+    case Icon::undo: return "<path d='M5.5 3l-3 3 3 3M2.5 6H10a3.5 3.5 0 0 1 0 7H8'/>";
+    case Icon::warning: return "<path d='M8 2.2l6.3 11.3H1.7zM8 6.5v3M8 11.5h.01'/>";
+    case Icon::watch: return "<path d='M1.5 8c3-6 10-6 13 0-3 6-10 6-13 0z'/><circle cx='8' cy='8' r='1.8'/>";
+  }
+  // clang-format on
+  return "";
+}
+
+class ThemedIconEngine : public QIconEngine {
+ public:
+  ThemedIconEngine(Icon icon, Tone tone) : icon_(icon), tone_(tone) {}
+
+  QIconEngine* clone() const override { return new ThemedIconEngine(icon_, tone_); }
+
+  QPixmap pixmap(const QSize& size, QIcon::Mode mode, QIcon::State state) override {
+    const Colors& c = colors();
+    const QColor color = mode == QIcon::Disabled ? c.faint
+                         : state == QIcon::On    ? c.accent
+                                                 : c.of(tone_);
+    return icon_pixmap(icon_, color, std::min(size.width(), size.height()), 1);
+  }
+
+  void paint(QPainter* painter, const QRect& rect, QIcon::Mode mode, QIcon::State state) override {
+    const qreal ratio = painter->device()->devicePixelRatioF();
+    painter->drawPixmap(rect, pixmap(rect.size() * ratio, mode, state));
+  }
+
+ private:
+  Icon icon_;
+  Tone tone_;
+};
+
+}  // namespace
+
+QIcon themed_icon(Icon icon, Tone tone) {
+  return icon == Icon::none ? QIcon() : QIcon(new ThemedIconEngine(icon, tone));
+}
+
+QPixmap icon_pixmap(Icon icon, const QColor& color, int size, qreal pixel_ratio) {
+  const QString key =
+      QString::asprintf("icon %d %x %d %g", static_cast<int>(icon), color.rgb(), size, pixel_ratio);
+  QPixmap pixmap;
+  if (size <= 0 || QPixmapCache::find(key, &pixmap)) return pixmap;
+  const QString svg =
+      QString(
+          "<svg viewBox='0 0 16 16'><g color='%1' fill='none' stroke='%1' stroke-width='1.25' "
+          "stroke-linecap='round' stroke-linejoin='round'>%2</g></svg>")
+          .arg(color.name(), icon_shapes(icon));
+  pixmap = QPixmap(QSize(size, size) * pixel_ratio);
+  pixmap.fill(Qt::transparent);
+  {
+    QPainter painter(&pixmap);
+    QSvgRenderer(svg.toUtf8()).render(&painter);
+  }
+  pixmap.setDevicePixelRatio(pixel_ratio);
+  QPixmapCache::insert(key, pixmap);
+  return pixmap;
+}
+
+}  // namespace vitrine::app

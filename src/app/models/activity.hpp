@@ -1,0 +1,58 @@
+#pragma once
+
+#include <vitrine/status.hpp>
+
+#include <QString>
+#include <list>
+
+#include "app/jobs.hpp"
+#include "app/notifier.hpp"
+#include "app/text.hpp"
+#include "app/theme.hpp"
+
+namespace vitrine::app {
+
+// The long jobs that the user asked for, such as saving, and what the console has to tell them.
+class Activity {
+ public:
+  // Like Job::start(), beside any others. `work` returns a Result, and `done` gets its value; an
+  // error is reported.
+  template <class Work, class Done>
+  void start(const QString& title, Work work, Done done) {
+    const auto task = tasks_.emplace(tasks_.end());
+    task->title = title;
+    task->job.start(std::move(work), [this, task, done = std::move(done)](auto result) mutable {
+      tasks_.erase(task);
+      changed.notify();
+      if (!result) return fail(result.error());
+      done(std::move(*result));
+    });
+    changed.notify();
+  }
+
+  void cancel_all() {
+    tasks_.clear();
+    changed.notify();
+  }
+
+  // Of the oldest job, or empty.
+  [[nodiscard]] QString title() const { return tasks_.empty() ? QString() : tasks_.front().title; }
+
+  void tell(const QString& text) const { message.notify(Tone::normal, text); }
+  void warn(const QString& text) const { message.notify(Tone::warning, text); }
+  void fail(const Error& error) const {
+    message.notify(Tone::danger, printable_text(error.message));
+  }
+
+  Notifier<> changed;
+  Notifier<Tone, QString> message;
+
+ private:
+  struct Task {
+    QString title;
+    Job job;
+  };
+  std::list<Task> tasks_;
+};
+
+}  // namespace vitrine::app

@@ -1,0 +1,174 @@
+#include "app/models/edits.hpp"
+
+#include <QCoreApplication>
+
+#include "analysis/edit.hpp"
+
+namespace vitrine::app {
+namespace {
+
+std::vector<wire::Edit> set_fields(const std::vector<analysis::Assignment>& assignments,
+                                   const wire::ComponentName& component,
+                                   const std::vector<Entity>& entities) {
+  std::vector<wire::Edit> edits;
+  for (const analysis::Assignment& assignment : assignments) {
+    edits.emplace_back(wire::SetField{entities, component, assignment.path, {assignment.value}});
+  }
+  return edits;
+}
+
+std::vector<wire::Edit> one_edit(wire::Edit edit) {
+  std::vector<wire::Edit> edits;
+  edits.push_back(std::move(edit));
+  return edits;
+}
+
+}  // namespace
+
+wire::ComponentName component_name(const Schema& schema, ComponentIndex component, Entity target) {
+  const SchemaComponent& found = schema.components[component];
+  if (found.role == Role::group) return {found.name, Role::relation, found.target};
+  return {found.name, found.role, target};
+}
+
+Edits::Edits(Subjects& subjects, Selection& selection, Activity& activity)
+    : subjects_(subjects), selection_(selection), activity_(activity) {}
+
+QString Edits::obstacle(const analysis::Field& field) const {
+  const QString reason = obstacle();
+  return reason.isEmpty() && field.read_only ? to_qt(field.name) + " is read-only." : reason;
+}
+
+Status Edits::set(const EditTarget& target, std::string_view text, std::uint64_t gesture) {
+  if (const QString reason = obstacle(); !reason.isEmpty()) return Error{reason.toStdString()};
+  const Schema& schema = target.view->schema();
+  const auto assignments = analysis::parse_edit(schema, target.field, text);
+  if (!assignments) return assignments.error();
+  if (gesture == 0) gesture = new_gesture();
+  const auto component = component_name(schema, target.field.component, target.pair_target);
+  const auto entities = target.entity ? std::vector{target.entity} : std::vector<Entity>{};
+  for (wire::Edit& edit : set_fields(*assignments, component, entities)) {
+    subjects_.game()->edit(std::move(edit), gesture, handler({}));
+  }
+  return {};
+}
+
+Status Edits::set_all(EntityGroup group, const analysis::View& view, const analysis::Field& field,
+                      std::string_view text) {
+  const auto assignments = analysis::parse_edit(view.schema(), field, text);
+  if (!assignments) return assignments.error();
+  send(std::move(group), "Set " + to_qt(field.name) + " on",
+       [assignments = *assignments, component = component_name(view.schema(), field.component)](
+           const std::vector<Entity>& entities) {
+         return set_fields(assignments, component, entities);
+       });
+  return {};
+}
+
+void Edits::add_component(EntityGroup group, wire::ComponentName component) {
+  send(std::move(group), "Added " + printable_text(component.name) + " to",
+       [component](std::vector<Entity> entities) {
+         return one_edit(wire::AddComponent{std::move(entities), component});
+       });
+}
+
+void Edits::remove_component(EntityGroup group, wire::ComponentName component) {
+  send(std::move(group), "Removed " + printable_text(component.name) + " from",
+       [component](std::vector<Entity> entities) {
+         return one_edit(wire::RemoveComponent{std::move(entities), component});
+       });
+}
+
+void Edits::spawn(std::vector<wire::ComponentName> components) {
+  if (const auto game = subjects_.game()) {
+    game->edit(wire::Spawn{std::move(components)}, handler("Spawned"));
+  }
+}
+
+void Edits::clone(EntityGroup group) {
+  send(std::move(group), "Cloned",
+       [](std::vector<Entity> entities) { return one_edit(wire::Clone{std::move(entities)}); });
+}
+
+void Edits::destroy(EntityGroup group) {
+  send(std::move(group), "Destroyed",
+       [](std::vector<Entity> entities) { return one_edit(wire::Destroy{std::move(entities)}); });
+}
+
+void Edits::undo() {
+  const auto game = subjects_.game();
+  if (game) game->undo(handler("Undone: " + printable_text(game->history().undo) + ","));
+}
+
+void Edits::redo() {
+  const auto game = subjects_.game();
+  if (game) game->redo(handler("Redone: " + printable_text(game->history().redo) + ","));
+}
+
+void Edits::watch(const EntityGroup& group) {
+  if (!subjects_.game() || group.count == 0) return;
+  if (group.count > hub::max_followed_entities) {
+    return activity_.warn(count_text(group.count) + " entities are selected, and at most " +
+                          count_text(hub::max_followed_entities) + " can be watched.");
+  }
+  if (const Status status = subjects_.game()->watch(group.list()); !status) {
+    activity_.fail(status.error());
+  }
+}
+
+void Edits::unwatch(const EntityGroup& group) {
+  const auto game = subjects_.game();
+  if (!game || group.count == 0) return;
+  activity_.start(
+      "Removing watches",
+      [game, group](const std::stop_token&) -> Result<bool> {
+        game->unwatch(group.list());
+        return true;
+      },
+      [](bool) {});
+}
+
+void Edits::send(EntityGroup group, const QString& verb, MakeEdits make) {
+  const auto game = subjects_.game();
+  if (!game || group.count == 0) return;
+  const auto work = [game, group, make = std::move(make), gesture = new_gesture(),
+                     done = handler(verb)](const std::stop_token& stop) -> Result<bool> {
+    for (wire::Edit& edit : make(group.list())) {
+      if (!stop.stop_requested()) game->edit(std::move(edit), gesture, done);
+    }
+    return true;
+  };
+  if (group.count <= hub::max_followed_entities) return static_cast<void>(work({}));
+  activity_.start("Editing " + count_text(group.count, "entity", "entities"), work, [](bool) {});
+}
+
+hub::EditHandler Edits::handler(const QString& verb) {
+  return [self = QPointer(this), verb, id = subjects_.game()->id()](const wire::EditResult& full) {
+    // Of the entities made, which may be millions, only the first gets selected.
+    wire::EditResult result{.applied = full.applied,
+                            .message = full.message,
+                            .changed = full.changed,
+                            .skipped = full.skipped};
+    if (!full.created.empty()) result.created = {full.created.front()};
+    QMetaObject::invokeMethod(
+        qApp,
+        [self, verb, id, result] {
+          const auto game = self ? self->subjects_.game() : nullptr;
+          if (game && (game->id() == id || !result.applied)) self->conclude(verb, result);
+        },
+        Qt::QueuedConnection);
+  };
+}
+
+void Edits::conclude(const QString& verb, const wire::EditResult& result) {
+  if (!result.applied) return activity_.fail({result.message});
+  if (!result.message.empty()) activity_.warn(printable_text(result.message));
+  if (verb.isEmpty()) return;
+  QString text = verb + ' ' + count_text(result.changed, "entity", "entities");
+  if (result.skipped > 0) text += "; skipped " + count_text(result.skipped);
+  activity_.tell(text);
+  if (!result.created.empty()) selection_.select(result.created.front());
+  subjects_.take_snapshot();
+}
+
+}  // namespace vitrine::app

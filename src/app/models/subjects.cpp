@@ -1,0 +1,258 @@
+#include "app/models/subjects.hpp"
+
+#include <QFile>
+#include <QFileInfo>
+#include <algorithm>
+
+#include "formats/files.hpp"
+
+namespace vitrine::app {
+namespace {
+
+using hub::EventKind;
+
+constexpr std::size_t most_waiting_problems = 64;
+
+bool is_same_world(const hub::Connection& a, const hub::Connection& b) {
+  return a.info().name == b.info().name && a.info().world == b.info().world;
+}
+
+// These come many times a second, and concern only the panel that shows them.
+bool is_stream(EventKind kind) {
+  return kind == EventKind::rows || kind == EventKind::watches || kind == EventKind::statistics ||
+         kind == EventKind::systems || kind == EventKind::log;
+}
+
+}  // namespace
+
+Subjects::Subjects(Activity& activity, std::string token)
+    : activity_(activity),
+      hub_({.on_event = [this](const hub::Event& event) { post(event); },
+            .token = std::move(token)}) {
+  refresh_timer_.setSingleShot(true);
+  connect(&refresh_timer_, &QTimer::timeout, this, [this] { take_snapshot(); });
+}
+
+Status Subjects::listen(const std::string& address) {
+  Status status = hub_.listen(address);
+  listen_problem_ = printable_text(status.error().message);
+  state_changed.notify();
+  return status;
+}
+
+std::shared_ptr<hub::Connection> Subjects::game() const {
+  return current_ ? current_->game : nullptr;
+}
+
+ViewPtr Subjects::view() const { return current_ ? current_->snapshot.view : nullptr; }
+
+QString Subjects::lacks(hub::Capability capability) const {
+  if (!current_) return "No game is connected.";
+  if (!current_->game) return "This is a saved snapshot, not a running game.";
+  QString reason = printable_text(current_->game->lacks(capability).value_or(""));
+  if (reason.isEmpty()) return {};
+  reason[0] = reason[0].toUpper();
+  return reason.endsWith('.') ? reason : reason + '.';
+}
+
+void Subjects::choose(Subject* subject) {
+  if (subject == current_) return;
+  if (const auto left = game()) {
+    left->stop_following_rows();
+    left->follow_systems(false);
+  }
+  current_ = subject;
+  // A game that cannot send single rows stops for seconds to send all: leave that to the user.
+  if ((!view() || keep_fresh_) && lacks(hub::Capability::live_rows).isEmpty()) take_snapshot();
+  switched.notify();
+  view_changed.notify();
+  state_changed.notify();
+}
+
+void Subjects::close(Subject& subject) {
+  if (subject.game) hub_.forget(*subject.game);
+  remove(subject);
+}
+
+void Subjects::remove(Subject& subject) {
+  const auto found = std::find_if(subjects_.begin(), subjects_.end(),
+                                  [&](const auto& other) { return other.get() == &subject; });
+  const std::unique_ptr<Subject> removed = std::move(*found);
+  subjects_.erase(found);
+  if (current_ == &subject) choose(subjects_.empty() ? nullptr : subjects_.back().get());
+  release_in_background(std::move(removed->game));
+  state_changed.notify();
+}
+
+void Subjects::open_file(const QString& path) {
+  const QFileInfo file(path);
+  const auto read = [name = QFile::encodeName(path).toStdString()](
+                        const std::stop_token&) -> Result<IndexedSnapshot> {
+    const auto start = hub::Clock::now();
+    Result<Snapshot> snapshot = formats::open_snapshot(name);
+    if (!snapshot) return snapshot.error();
+    IndexedSnapshot indexed = index_snapshot(std::move(*snapshot));
+    indexed.read_seconds = seconds_since(start) - indexed.index_seconds;
+    return indexed;
+  };
+  activity_.start("Opening " + file.fileName(), read, [this, file](IndexedSnapshot snapshot) {
+    auto found = std::find_if(subjects_.begin(), subjects_.end(), [&](const auto& subject) {
+      return subject->path == file.absoluteFilePath();
+    });
+    if (found == subjects_.end()) found = subjects_.insert(found, std::make_unique<Subject>());
+    Subject& subject = **found;
+    subject.name = file.fileName();
+    subject.path = file.absoluteFilePath();
+    show(subject, std::move(snapshot));
+    choose(&subject);
+    file_opened.notify(subject.path);
+  });
+}
+
+void Subjects::take_snapshot() {
+  if (lacks(hub::Capability::snapshots).isEmpty()) request_snapshot(*current_);
+}
+
+void Subjects::cancel_snapshot() {
+  if (!game()) return;
+  keep_fresh(false);
+  current_->snapshot_wanted = false;
+  game()->cancel_snapshot();
+}
+
+void Subjects::request_snapshot(Subject& subject) {
+  subject.snapshot_wanted = subject.game->progress().active;
+  subject.game->request_snapshot();
+}
+
+void Subjects::keep_fresh(bool on) {
+  keep_fresh_ = on;
+  refresh_timer_.stop();
+  if (on) take_snapshot();
+}
+
+void Subjects::on_game(EventKind kind, QObject* context, std::function<void()> listener) {
+  game_event_.listen(context, [kind, listener = std::move(listener)](EventKind happened) {
+    if (happened == kind) listener();
+  });
+}
+
+// On any thread. An event only says that there is something new, so a second of its kind adds
+// nothing, and a flood of them cannot bury the UI thread.
+void Subjects::post(const hub::Event& event) {
+  const std::lock_guard lock(inbox_mutex_);
+  if (!event.connection && inbox_.size() > most_waiting_problems) return;
+  const bool repeated = std::any_of(inbox_.begin(), inbox_.end(), [&](const hub::Event& other) {
+    return other.kind == event.kind && other.connection == event.connection &&
+           other.message == event.message;
+  });
+  if (repeated) return;
+  if (inbox_.empty())
+    QMetaObject::invokeMethod(
+        this, [this] { drain(); }, Qt::QueuedConnection);
+  inbox_.push_back(event);
+}
+
+void Subjects::drain() {
+  std::vector<hub::Event> events;
+  {
+    const std::lock_guard lock(inbox_mutex_);
+    events.swap(inbox_);
+  }
+  for (const hub::Event& event : events) handle(event);
+  if (!std::all_of(events.begin(), events.end(), [](auto& e) { return is_stream(e.kind); })) {
+    state_changed.notify();
+  }
+}
+
+void Subjects::handle(const hub::Event& event) {
+  if (event.kind == EventKind::connected) return add_game(event.connection);
+  if (event.kind == EventKind::problem) return activity_.warn(printable_text(event.message));
+  const auto found = std::find_if(subjects_.begin(), subjects_.end(), [&](const auto& subject) {
+    return subject->game && subject->game == event.connection;
+  });
+  if (found == subjects_.end()) return;
+  Subject& subject = **found;
+  switch (event.kind) {
+    case EventKind::forgotten:
+      return remove(subject);
+    case EventKind::disconnected:
+      subject.paused = false;
+      activity_.tell(subject.name + ": " + printable_text(event.message));
+      break;
+    case EventKind::snapshot_failed:
+      subject.snapshot_wanted = false;
+      activity_.fail({subject.name.toStdString() + ": " + event.message});
+      break;
+    case EventKind::snapshot:
+      index_capture(subject);
+      break;
+    case EventKind::preview:
+      index_preview(subject);
+      break;
+    case EventKind::run_state:
+      follow_run_state(subject);
+      break;
+    default:
+      break;
+  }
+  if (&subject == current_) game_event_.notify(event.kind);
+}
+
+void Subjects::add_game(const std::shared_ptr<hub::Connection>& game) {
+  Subject& subject = *subjects_.emplace_back(std::make_unique<Subject>());
+  subject.name = printable_text(game->info().name);
+  subject.game = game;
+  const auto shown = this->game();
+  const bool restarted = shown && !shown->online() && is_same_world(*shown, *game);
+  if (!current_ || restarted) choose(&subject);
+}
+
+void Subjects::index_capture(Subject& subject) {
+  subject.indexing.queue(
+      [capture = subject.game->capture()](const std::stop_token&) {
+        IndexedSnapshot indexed = index_snapshot(capture->snapshot);
+        indexed.timings = capture->timings;
+        return indexed;
+      },
+      [this, &subject](IndexedSnapshot indexed) { show(subject, std::move(indexed)); });
+  if (subject.snapshot_wanted) request_snapshot(subject);
+}
+
+// The first rows are worth showing only in place of nothing.
+void Subjects::index_preview(Subject& subject) {
+  const auto preview = subject.game->progress().preview;
+  if (!preview || subject.game->capture()) return;
+  subject.indexing.queue(
+      [preview](const std::stop_token&) {
+        IndexedSnapshot indexed = index_snapshot(*preview);
+        indexed.preview = true;
+        return indexed;
+      },
+      [this, &subject](IndexedSnapshot indexed) { show(subject, std::move(indexed)); });
+}
+
+void Subjects::show(Subject& subject, IndexedSnapshot snapshot) {
+  subject.snapshot = std::move(snapshot);
+  const auto& notes = subject.snapshot.view->snapshot().notes;
+  if (!notes.empty()) {
+    const QString more = notes.size() > 1 ? QString(" (and %1 more)").arg(notes.size() - 1) : "";
+    activity_.warn(subject.name + ": " + printable_text(notes.front()) + more);
+  }
+  if (&subject == current_) {
+    const auto& timings = subject.snapshot.timings;
+    if (keep_fresh_ && timings && !subject.paused) {
+      refresh_timer_.start(static_cast<int>(std::max(500.0, 5 * timings->total_ms)));
+    }
+    view_changed.notify();
+  }
+  state_changed.notify();
+}
+
+// Queries, sorting and pictures should describe the frame that a paused game stands at.
+void Subjects::follow_run_state(Subject& subject) {
+  subject.paused = subject.game->run_state().paused;
+  if ((subject.paused || keep_fresh_) && &subject == current_) take_snapshot();
+}
+
+}  // namespace vitrine::app

@@ -1,0 +1,90 @@
+// The games and files that the window can show, and the one that it is showing. The hub's events
+// cross to the UI thread here.
+#pragma once
+
+#include <QObject>
+#include <QString>
+#include <QTimer>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "app/jobs.hpp"
+#include "app/models/activity.hpp"
+#include "app/models/indexed_snapshot.hpp"
+#include "app/notifier.hpp"
+#include "hub/hub.hpp"
+
+namespace vitrine::app {
+
+// One World of a game, or a file.
+struct Subject {
+  QString name;
+  QString path;                           // of a file
+  std::shared_ptr<hub::Connection> game;  // null for a file
+  IndexedSnapshot snapshot;               // Its view is null until the first one is whole.
+  bool snapshot_wanted = false;           // as soon as the one under way has arrived
+  bool paused = false;
+  Job indexing;
+};
+
+class Subjects : public QObject {
+ public:
+  Subjects(Activity& activity, std::string token);
+
+  [[nodiscard]] hub::Hub& hub() { return hub_; }
+  Status listen(const std::string& address);
+  // Why the last listen() failed.
+  [[nodiscard]] const QString& listen_problem() const { return listen_problem_; }
+
+  [[nodiscard]] const std::vector<std::unique_ptr<Subject>>& all() const { return subjects_; }
+  // Each of these is null if there is none.
+  [[nodiscard]] Subject* current() const { return current_; }
+  [[nodiscard]] std::shared_ptr<hub::Connection> game() const;
+  [[nodiscard]] ViewPtr view() const;
+  // Why the current subject cannot do this, or nothing if it can.
+  [[nodiscard]] QString lacks(hub::Capability capability) const;
+
+  void choose(Subject* subject);
+  void close(Subject& subject);
+  void open_file(const QString& path);
+  void take_snapshot();
+  void cancel_snapshot();
+  // Takes snapshots again and again, but never so often that the game feels it.
+  void keep_fresh(bool on);
+  [[nodiscard]] bool keeps_fresh() const { return keep_fresh_; }
+
+  // Calls `listener` when the current game sends this event.
+  void on_game(hub::EventKind kind, QObject* context, std::function<void()> listener);
+
+  Notifier<> state_changed;  // the list, or what any subject is doing or can do
+  Notifier<> switched;
+  Notifier<> view_changed;  // also after each switch
+  Notifier<QString> file_opened;
+
+ private:
+  void post(const hub::Event& event);
+  void drain();
+  void handle(const hub::Event& event);
+  void add_game(const std::shared_ptr<hub::Connection>& game);
+  void remove(Subject& subject);
+  void index_capture(Subject& subject);
+  void index_preview(Subject& subject);
+  void show(Subject& subject, IndexedSnapshot snapshot);
+  void follow_run_state(Subject& subject);
+  void request_snapshot(Subject& subject);
+
+  Activity& activity_;
+  std::vector<std::unique_ptr<Subject>> subjects_;
+  Subject* current_ = nullptr;
+  Notifier<hub::EventKind> game_event_;
+  QString listen_problem_;
+  bool keep_fresh_ = false;
+  QTimer refresh_timer_;
+
+  std::mutex inbox_mutex_;
+  std::vector<hub::Event> inbox_;
+  hub::Hub hub_;  // Last, so that its threads stop before the inbox goes.
+};
+
+}  // namespace vitrine::app

@@ -1,0 +1,18 @@
+// How a stored value looks in a cell, whichever panel shows it.
+#pragma once
+
+#include "analysis/field.hpp"
+#include "app/widgets/grid_model.hpp"
+
+namespace vitrine::app {
+
+[[nodiscard]] constexpr bool is_number(Kind kind) {
+  return analysis::is_integer(kind) || analysis::is_floating(kind);
+}
+
+// Adds a colour's swatch, an entity's link, or a warning for NaN and infinity.
+void decorate(Cell& cell, analysis::Value value, const SchemaField* hints);
+// Its name and type, and whatever the game says about it.
+[[nodiscard]] QString field_tooltip(const Schema& schema, const analysis::Field& field);
+
+}  // namespace vitrine::app

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <QSet>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "analysis/inspect.hpp"
+#include "app/models/edits.hpp"
+#include "app/widgets/grid_model.hpp"
+
+namespace vitrine::app {
+
+// An entity, or the resources, taken apart.
+struct Inspection {
+  ViewPtr view;
+  Entity entity;
+  std::vector<analysis::TreeNode> nodes;
+  ViewPtr whole;  // Keeps alive any nodes that were taken from a second snapshot.
+};
+
+// An Inspection as rows of a name and a value. It remembers by name which branches the user has
+// opened or closed, so they stay that way from frame to frame and from entity to entity.
+class ValueTree : public GridModel {
+ public:
+  struct Line {
+    const analysis::TreeNode* node = nullptr;
+    const analysis::TreeNode* top = nullptr;  // the component or relation that it belongs to
+    Entity pair_target;
+    QString path;
+    int depth = 0;
+    bool open = false;
+  };
+
+  void show(Inspection inspection);
+  void toggle(std::size_t row);
+  void set_editable(bool editable) { editable_ = editable; }
+
+  [[nodiscard]] std::vector<GridColumn> columns() const override;
+  [[nodiscard]] std::size_t row_count() const override { return lines_.size(); }
+  [[nodiscard]] Cell cell(std::size_t row, std::size_t column) const override;
+  [[nodiscard]] Tone row_tone(std::size_t row) const override;
+
+  [[nodiscard]] const Inspection& inspection() const { return inspection_; }
+  [[nodiscard]] const Line& line(std::size_t row) const { return lines_[row]; }
+  [[nodiscard]] std::optional<EditTarget> target_at(std::size_t row) const;
+  // The component, tag or pair that removing this row would take from the entity.
+  [[nodiscard]] std::optional<wire::ComponentName> removable_at(std::size_t row) const;
+
+ private:
+  void flatten();
+  void append(Line line);
+  [[nodiscard]] Cell name_cell(const Line& line) const;
+
+  Inspection inspection_;
+  std::vector<Line> lines_;
+  QSet<QString> flipped_;
+  bool editable_ = false;
+};
+
+}  // namespace vitrine::app

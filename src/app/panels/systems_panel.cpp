@@ -1,0 +1,136 @@
+#include <QLabel>
+#include <QSplitter>
+#include <algorithm>
+
+#include "app/panels/panel.hpp"
+#include "app/panels/panels.hpp"
+#include "app/widgets/grid.hpp"
+#include "app/widgets/thread_timeline.hpp"
+
+namespace vitrine::app {
+namespace {
+
+Cell names_cell(const std::vector<std::string>& names) {
+  QStringList texts;
+  for (const std::string& name : names) texts << printable_text(name);
+  return {texts.join(", "), Tone::dim};
+}
+
+ListModel::Row system_row(const SystemReport& system, const wire::RunState& state,
+                          double total_ns) {
+  const auto& off = state.systems_off;
+  const bool on = std::find(off.begin(), off.end(), system.name) == off.end();
+  const bool next = state.paused && state.next_system == system.name;
+  const auto time_ns = static_cast<double>(system.duration_ns);
+  return {{{.text = printable_text(system.name),
+            .tone = on ? Tone::normal : Tone::dim,
+            .icon = on ? Icon::checked : Icon::unchecked,
+            .icon_tone = on ? Tone::accent : Tone::dim,
+            .note = !on    ? "off"
+                    : next ? "runs next"
+                           : ""},
+           {printable_text(system.phase), Tone::dim},
+           {.text = time_ns > 0 ? duration_text(time_ns / 1e9) : "–",
+            .bar = static_cast<float>(time_ns / std::max(total_ns, 1.0)),
+            .rank = time_ns},
+           {.text = count_text(system.matches), .rank = static_cast<double>(system.matches)},
+           names_cell(system.reads),
+           names_cell(system.writes)},
+          next ? Tone::accent : Tone::normal};
+}
+
+class SystemsPanel : public Panel {
+ public:
+  explicit SystemsPanel(Workspace& workspace) : Panel(workspace) {
+    auto* halves = new QSplitter(Qt::Vertical);
+    halves->setHandleWidth(1);
+    halves->addWidget(grid_);
+    halves->addWidget(timeline_);
+    halves->setSizes({700, 300});
+    halves->setFocusProxy(grid_);
+    set_content(halves);
+    add_tool(summary_, 1);
+    add_tool("game.step_frame");
+    add_tool("game.step_system");
+
+    grid_->on_toggle = [this](std::size_t row) { flip(name_at(row)); };
+    grid_->on_activate = [this](GridIndex index) { flip(name_at(index.row)); };
+    grid_->on_sort = [this] { invalidate(); };
+    grid_->on_current = [this](std::size_t row) { timeline_->highlight(name_at(row)); };
+    grid_->on_menu = [this](QMenu& menu, GridIndex index) {
+      add_menu_item(menu, Icon::system, "Switch on or off", obstacle(),
+                    [this, name = name_at(index.row)] { flip(name); });
+    };
+    refresh_on(workspace.subjects.state_changed);
+    refresh_on(hub::EventKind::systems);
+    workspace.subjects.switched.listen(this, [this] { following_ = false; });
+  }
+
+ private:
+  [[nodiscard]] QString obstacle() const {
+    return workspace_.subjects.lacks(hub::Capability::system_control);
+  }
+
+  void refresh() override {
+    const auto game = workspace_.subjects.game();
+    if (game && !std::exchange(following_, true)) game->follow_systems(true);
+    report_ = game ? game->systems() : nullptr;
+    if (report_ && !report_->systems.empty()) return show_report(game->run_state());
+    summary_->clear();
+    if (require(hub::Capability::systems, Icon::system, "No systems")) {
+      show_empty(Icon::system, "No systems", "The systems that a Schedule runs are listed here.");
+    }
+  }
+
+  void on_hidden() override {
+    const auto game = workspace_.subjects.game();
+    if (game && std::exchange(following_, false)) game->follow_systems(false);
+  }
+
+  void show_report(const wire::RunState& state) {
+    double total_ns = 0;
+    for (const SystemReport& system : report_->systems)
+      total_ns += static_cast<double>(system.duration_ns);
+    model_.rows.clear();
+    for (const SystemReport& system : report_->systems) {
+      // The name's rank leads back to the report, however the rows are sorted.
+      const auto index = static_cast<double>(model_.rows.size());
+      model_.rows.emplace_back(system_row(system, state, total_ns)).cells[0].rank = index;
+    }
+    if (grid_->sort()) model_.sort(*grid_->sort());
+    grid_->reload();
+    timeline_->show_frame(report_);
+    summary_->setText(count_text(model_.rows.size(), "system", "systems") + " took " +
+                      duration_text(total_ns / 1e9) + " in frame " + count_text(report_->frame));
+    show_content();
+  }
+
+  [[nodiscard]] std::string name_at(std::size_t row) const {
+    return report_->systems[static_cast<std::size_t>(model_.cell(row, 0).rank)].name;
+  }
+
+  void flip(const std::string& name) {
+    if (!obstacle().isEmpty()) return workspace_.activity.tell(obstacle());
+    const auto game = workspace_.subjects.game();
+    const std::vector<std::string> off = game->run_state().systems_off;
+    game->switch_system(name, std::find(off.begin(), off.end(), name) != off.end());
+  }
+
+  ListModel model_{{{.title = "System", .min_chars = 22},
+                    {.title = "Phase"},
+                    {.title = "Time", .numeric = true, .min_chars = 14},
+                    {.title = "Matches", .numeric = true},
+                    {.title = "Reads", .stretch = true},
+                    {.title = "Writes", .stretch = true}}};
+  Grid* grid_ = new Grid(model_, "Systems");
+  ThreadTimeline* timeline_ = new ThreadTimeline;
+  QLabel* summary_ = plain_label({}, "dim");
+  std::shared_ptr<const wire::SystemsReport> report_;
+  bool following_ = false;
+};
+
+}  // namespace
+
+Panel* make_systems_panel(Workspace& workspace) { return new SystemsPanel(workspace); }
+
+}  // namespace vitrine::app

@@ -1,0 +1,73 @@
+#include "app/panels/value_tree_view.hpp"
+
+#include <QVBoxLayout>
+
+#include "app/commands/command_sets.hpp"
+#include "app/value_editor.hpp"
+#include "app/workspace.hpp"
+
+namespace vitrine::app {
+
+ValueTreeView::ValueTreeView(Workspace& workspace, const QString& name)
+    : workspace_(workspace),
+      grid_(new Grid(tree_, name, {.header = false, .stripes = false})),
+      editor_(new ValueEditor(workspace, *grid_,
+                              [this](GridIndex index) { return tree_.target_at(index.row); })) {
+  (new QVBoxLayout(this))->addWidget(grid_);
+  layout()->setContentsMargins(0, 0, 0, 0);
+  setFocusProxy(grid_);
+  grid_->on_toggle = [this](std::size_t row) { toggle(row); };
+  grid_->on_activate = [this](GridIndex index) { activate(index); };
+  grid_->on_link = [&workspace](Entity entity) { workspace.selection.select(entity); };
+  grid_->on_menu = [this](QMenu& menu, GridIndex index) { fill_menu(menu, index.row); };
+  grid_->on_delete = [this] {
+    const std::size_t row = grid_->current()->row;
+    const ValueTree::Line& line = tree_.line(row);
+    if (line.depth == 0 || line.node->sort == analysis::TreeNode::Sort::pair) remove(row);
+  };
+}
+
+void ValueTreeView::show_values(Inspection inspection, bool editable) {
+  tree_.set_editable(editable);
+  tree_.show(std::move(inspection));
+  grid_->reload();
+}
+
+void ValueTreeView::toggle(std::size_t row) {
+  tree_.toggle(row);
+  grid_->reload();
+}
+
+void ValueTreeView::activate(GridIndex index) {
+  const ValueTree::Line& line = tree_.line(index.row);
+  const bool is_color = tree_.cell(index.row, 1).swatch.isValid();
+  if (line.node->sort == analysis::TreeNode::Sort::pair) {
+    workspace_.selection.select(line.node->link);
+  } else if (!line.node->children.empty() && !is_color && (line.open || index.column == 0)) {
+    toggle(index.row);
+  } else {
+    editor_->edit({index.row, 1});
+  }
+}
+
+void ValueTreeView::fill_menu(QMenu& menu, std::size_t row) {
+  editor_->add_items(menu, {row, 1});
+  if (const auto component = tree_.removable_at(row)) {
+    const EntityGroup owner = EntityGroup::of({tree_.inspection().entity});
+    add_menu_item(menu, Icon::remove, "Remove " + to_qt(tree_.line(row).top->label),
+                  workspace_.edits.obstacle(), [this, owner, component] {
+                    workspace_.edits.remove_component(owner, *component);
+                  });
+  }
+}
+
+void ValueTreeView::remove(std::size_t row) {
+  const auto component = tree_.removable_at(row);
+  if (!component) return;
+  if (const QString reason = workspace_.edits.obstacle(); !reason.isEmpty()) {
+    return workspace_.activity.tell(reason);
+  }
+  workspace_.edits.remove_component(EntityGroup::of({tree_.inspection().entity}), *component);
+}
+
+}  // namespace vitrine::app

@@ -1,0 +1,196 @@
+#include "app/window.hpp"
+
+#include <QDropEvent>
+#include <QFile>
+#include <QLabel>
+#include <QMenuBar>
+#include <QMimeData>
+#include <QScreen>
+#include <QToolBar>
+#include <QToolButton>
+#include <QUrl>
+
+#include "app/commands/command_sets.hpp"
+#include "app/status_line.hpp"
+#include "app/widgets/banner.hpp"
+
+namespace vitrine::app {
+namespace {
+
+QStringList local_files(const QMimeData& data) {
+  QStringList paths;
+  for (const QUrl& url : data.urls()) {
+    if (url.isLocalFile()) paths << url.toLocalFile();
+  }
+  return paths;
+}
+
+QString run_state_text(const Subject* subject) {
+  if (!subject) return {};
+  if (!subject->game) return "Saved snapshot";
+  if (!subject->game->online()) return "The game has gone";
+  const wire::RunState state = subject->game->run_state();
+  if (!state.paused) return "Running";
+  const QString text = "Paused at frame " + count_text(state.frame);
+  return state.next_system.empty() ? text : text + ", before " + printable_text(state.next_system);
+}
+
+}  // namespace
+
+Window::Window(QSettings& settings, const ConsoleOptions& options)
+    : workspace_(*this, settings, options.token),
+      banner_(new Banner(*this)),
+      run_state_(plain_label({}, "dim")) {
+  apply_theme(settings.value("theme") == "light" ? Theme::light : Theme::dark);
+  setWindowIcon(themed_icon(Icon::logo, Tone::accent));
+  setAcceptDrops(true);
+  setContextMenuPolicy(Qt::NoContextMenu);
+  resize(QSize(1600, 960).boundedTo(screen()->availableSize()));
+
+  Subjects& subjects = workspace_.subjects;
+  subjects.switched.listen(this, [this] { workspace_.selection.reset(); });
+  for (Notifier<>* notifier :
+       {&subjects.state_changed, &workspace_.activity.changed, &workspace_.filter.shown_changed,
+        &workspace_.selection.changed, &workspace_.selection.group_changed}) {
+    notifier->listen(this, [this] { show_state(); });
+  }
+  workspace_.activity.message.listen(this, [this](Tone tone, const QString& text) {
+    if (tone != Tone::normal) banner_->show_message(tone, text);
+    workspace_.commands.refresh();
+  });
+
+  add_file_commands(workspace_);
+  add_entity_commands(workspace_);
+  add_game_commands(workspace_);
+  docks_ = std::make_unique<Docks>(*this, workspace_);
+  add_window_commands();
+  build_menus();
+  build_tool_bar();
+  setStatusBar(new StatusLine(workspace_));
+  docks_->restore();
+
+  listen(options.listen);
+  if (!options.file.empty()) subjects.open_file(QFile::decodeName(options.file.c_str()));
+}
+
+Window::~Window() = default;
+
+void Window::listen(const std::string& address) {
+  const QString usual = to_qt(to_string(wire::Address{}));
+  const Status status = workspace_.subjects.listen(
+      address.empty() ? workspace_.settings.value("listen", usual).toString().toStdString()
+                      : address);
+  if (!status) workspace_.activity.fail(status.error());
+}
+
+void Window::add_window_commands() {
+  Commands& commands = workspace_.commands;
+  const auto switch_theme = [this] {
+    const bool light = current_theme() == Theme::dark;
+    apply_theme(light ? Theme::light : Theme::dark);
+    workspace_.settings.setValue("theme", light ? "light" : "dark");
+  };
+  commands.add({"view.theme",
+                "Switch between dark and light",
+                Icon::theme,
+                {"Ctrl+Shift+D"},
+                switch_theme,
+                {},
+                {},
+                true});
+  commands.add({"view.dismiss",
+                "Dismiss the message",
+                Icon::close,
+                {"Ctrl+."},
+                [this] { banner_->hide(); },
+                [this] { return banner_->isHidden() ? "There is no message." : ""; }});
+  commands
+      .add({"view.palette",
+            "Command palette…",
+            Icon::search,
+            {"Ctrl+K"},
+            [&commands] { commands.open_palette(); }})
+      ->setShortcuts({{"Ctrl+K"}, {"Ctrl+Shift+P"}, {"F1"}});
+  commands.add({"file.quit", "Quit", Icon::none, {"Ctrl+Q"}, [this] { close(); }, {}, {}, true});
+}
+
+void Window::build_menus() {
+  for (const QString title : {"&File", "&Edit", "E&ntity", "&Table", "&Game", "&View"}) {
+    QMenu* menu = menuBar()->addMenu(title);
+    menu->setToolTipsVisible(true);
+    const QString prefix = title.toLower().remove('&') + '.';
+    for (const auto& [command, action] : workspace_.commands.all()) {
+      if (!command.id.startsWith(prefix)) continue;
+      if (command.starts_group) menu->addSeparator();
+      menu->addAction(action);
+    }
+  }
+}
+
+void Window::build_tool_bar() {
+  const Commands& commands = workspace_.commands;
+  QToolBar* bar = addToolBar("Tools");
+  bar->setObjectName("Tools");
+  bar->setMovable(false);
+  bar->setIconSize({16, 16});
+  const auto add = [&](const char* id, const char* text = nullptr) {
+    bar->addAction(commands[id]);
+    if (!text) return;
+    commands[id]->setIconText(text);
+    static_cast<QToolButton*>(bar->widgetForAction(commands[id]))
+        ->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+  };
+  const auto add_group = [&](std::initializer_list<const char*> ids) {
+    for (const char* id : ids) add(id);
+    bar->addSeparator();
+  };
+  add_group({"file.open", "file.save"});
+  add("game.snapshot", " Snapshot");
+  add_group({"game.keep_fresh"});
+  add_group({"entity.back", "entity.forward"});
+  add_group({"edit.undo", "edit.redo", "edit.spawn"});
+  add("game.pause", " Pause");
+  add("game.step_frame");
+  add("game.step_system");
+  run_state_->setObjectName("Run state");
+  run_state_->setContentsMargins(10, 0, 0, 0);
+  run_state_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+  bar->addWidget(run_state_);
+  add("view.palette", " Commands");
+  add("view.theme");
+}
+
+void Window::show_state() {
+  const Subject* subject = workspace_.subjects.current();
+  // "[*]" in a title is Qt's place for a mark of unsaved changes.
+  setWindowTitle(subject ? QString(subject->name).replace("[*]", "[*][*]") + " – Vitrine"
+                         : "Vitrine");
+  run_state_->setText(run_state_text(subject));
+  QAction* pause = workspace_.commands["game.pause"];
+  const bool paused = subject && subject->paused;
+  if (const QString text = paused ? " Resume" : " Pause"; pause->iconText() != text) {
+    pause->setIconText(text);
+    pause->setIcon(themed_icon(paused ? Icon::resume : Icon::pause));
+  }
+  workspace_.commands.refresh();
+}
+
+void Window::closeEvent(QCloseEvent* event) {
+  docks_->save();
+  QMainWindow::closeEvent(event);
+}
+
+void Window::dragEnterEvent(QDragEnterEvent* event) {
+  if (!local_files(*event->mimeData()).isEmpty()) event->acceptProposedAction();
+}
+
+void Window::dropEvent(QDropEvent* event) {
+  for (const QString& path : local_files(*event->mimeData())) workspace_.subjects.open_file(path);
+}
+
+void Window::mousePressEvent(QMouseEvent* event) {
+  if (event->button() == Qt::BackButton) workspace_.selection.go_back();
+  if (event->button() == Qt::ForwardButton) workspace_.selection.go_forward();
+}
+
+}  // namespace vitrine::app

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <QSettings>
+#include <QWidget>
+#include <string>
+
+#include "app/commands/commands.hpp"
+#include "app/models/activity.hpp"
+#include "app/models/edits.hpp"
+#include "app/models/live_values.hpp"
+#include "app/models/row_filter.hpp"
+#include "app/models/selection.hpp"
+#include "app/models/subjects.hpp"
+#include "app/models/traces.hpp"
+
+namespace vitrine::app {
+
+// The state that the panels of one window share. Panels know this, and never each other.
+struct Workspace {
+  Workspace(QWidget& parent, QSettings& remembered, std::string token)
+      : window(parent), settings(remembered), subjects(activity, std::move(token)) {}
+
+  QWidget& window;
+  QSettings& settings;
+  Activity activity;
+  Subjects subjects;
+  Selection selection;
+  RowFilter filter{subjects};
+  LiveValues live{subjects};
+  Edits edits{subjects, selection, activity};
+  Traces traces{subjects};
+  Commands commands{window};
+
+  // Asks for the histogram of the field with this key.
+  Notifier<std::string> histogram_wanted;
+
+  // The obstacle of commands that read the snapshot.
+  [[nodiscard]] QString lacks_snapshot() const {
+    return subjects.view() ? QString() : "There is no snapshot yet.";
+  }
+};
+
+}  // namespace vitrine::app
