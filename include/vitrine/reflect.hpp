@@ -213,6 +213,7 @@ VITRINE_HIDDEN void describe_object(TypeBuilder& builder) {
       if (info.empty) info.kind = Kind::structure;
     }
     if constexpr (std::is_class_v<T> || std::is_union_v<T>) text::set_text<T>(info.operations);
+    if constexpr (std::is_same_v<T, long double>) info.operations.text = &long_double_text;
   }
 }
 

@@ -168,6 +168,14 @@ std::string stream_text(void (*write)(std::ostream&, const void*), const void* o
   return std::move(out).str();
 }
 
+std::string long_double_text(const TypeInfo&, const void* object) {
+  const auto write = [](std::ostream& out, const void* value) {
+    out.precision(std::numeric_limits<long double>::digits10);
+    out << *static_cast<const long double*>(value);
+  };
+  return stream_text(write, object);
+}
+
 void describe_string(TypeBuilder& builder) {
   using T = std::string;
   set_lifetime<T>(builder.begin(type_signature<T>(), sizeof(T), alignof(T), Kind::string));

@@ -175,6 +175,9 @@ struct MemberText {
   int value;
   std::string to_string() const { return "member"; }
 };
+struct CarelessText {
+  std::string to_string() { return "not const"; }
+};
 class FreeText {
   friend const char* to_string(const FreeText&) { return "free"; }
 };
@@ -324,6 +327,8 @@ TEST(Enums, HaveTheirEnumeratorsInOrder) {
 TEST(Text, ComesFromToStringOrAStreamOperator) {
   EXPECT_EQ(text_of(shapes::MemberText{}), "member");
   EXPECT_EQ(outline<shapes::MemberText>(), "value: int @0");
+  EXPECT_EQ(text_of(shapes::CarelessText{}), "not const");
+  EXPECT_EQ(text_of(0.25L), "0.25");
   EXPECT_EQ(text_of(shapes::FreeText{}), "free");
   EXPECT_EQ(text_of(shapes::StreamText{}), "1.5");
   EXPECT_EQ(text_of(std::vector<bool>{true, false, true}), "101");

@@ -40,6 +40,7 @@ void construct_zeroed(const TypeInfo& type, void* target);
 void copy_bytes(const TypeInfo& type, void* target, const void* source);
 void move_bytes(const TypeInfo& type, void* target, void* source);
 void clear_no_padding(const TypeInfo& type, void* object);
+std::string long_double_text(const TypeInfo& type, const void* object);
 std::string stream_text(void (*write)(std::ostream&, const void*), const void* object);
 
 class TypeBuilder {

@@ -121,32 +121,38 @@ struct Hidden;
 void to_string(Hidden&);
 void operator<<(Hidden&, Hidden&);
 
+// Not const, since many a to_string is not declared so.
 template <class T>
-concept MemberText = requires(const T& object) { std::string(object.to_string()); };
+T& readable(const void* object) {
+  return *static_cast<T*>(const_cast<void*>(object));
+}
 
 template <class T>
-concept FreeText = requires(const T& object) { std::string(to_string(object)); };
+concept MemberText = requires(T& object) { std::string(object.to_string()); };
+
+template <class T>
+concept FreeText = requires(T& object) { std::string(to_string(object)); };
 
 // The standard library's own operators need <ostream>, and some of them follow pointers.
 template <class T>
-concept StreamText = requires(std::ostream& out, const T& object) { operator<<(out, object); } &&
-                     !is_standard_type<T>;
+concept StreamText =
+    requires(std::ostream& out, T& object) { operator<<(out, object); } && !is_standard_type<T>;
 
 template <class T>
 VITRINE_HIDDEN void set_text(TypeOperations& operations) {
   if constexpr (MemberText<T>) {
     operations.text = [](const TypeInfo&, const void* object) {
-      return std::string(static_cast<const T*>(object)->to_string());
+      return std::string(readable<T>(object).to_string());
     };
   } else if constexpr (FreeText<T>) {
     operations.text = [](const TypeInfo&, const void* object) {
-      return std::string(to_string(*static_cast<const T*>(object)));
+      return std::string(to_string(readable<T>(object)));
     };
   } else if constexpr (StreamText<T>) {
     operations.text = [](const TypeInfo&, const void* object) {
-      return stream_text([](std::ostream& out,
-                            const void* value) { operator<<(out, *static_cast<const T*>(value)); },
-                         object);
+      return stream_text(
+          [](std::ostream& out, const void* value) { operator<<(out, readable<T>(value)); },
+          object);
     };
   }
 }
