@@ -35,6 +35,7 @@ struct ObjectRun {
   const TypeInfo* type = nullptr;
   const void* objects = nullptr;
   std::size_t count = 0;
+  std::size_t stands_for = 0;  // Above `count` if these are a sample of that many.
 };
 
 struct Census {
@@ -119,6 +120,8 @@ class Source {
   virtual Status destroy(Entity) { return cannot("destroy entities"); }
   // The entities that destroy() would take along with this one, such as its children.
   [[nodiscard]] virtual std::vector<Entity> dependents(Entity) { return {}; }
+  // The entities that would lose a pair, because this one is its target.
+  [[nodiscard]] virtual std::vector<Entity> referrers(Entity) { return {}; }
   // Brings a destroyed entity back with no components, for undo. If this returns false, as when its
   // slot is in use again, it comes back as a new entity.
   [[nodiscard]] virtual bool revive(Entity) { return false; }

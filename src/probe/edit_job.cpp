@@ -84,6 +84,15 @@ void EditJob::keep_components(const Subject& subject, std::vector<Entity> entiti
 }
 
 void EditJob::keep_entities(std::span<const Entity> entities) {
+  std::vector<Entity> referrers;
+  for (const Entity entity : entities) {
+    for (const Entity referrer : source_.referrers(entity)) referrers.push_back(referrer);
+  }
+  if (!referrers.empty()) {
+    undo_.push_back(OldPairs{{entities.begin(), entities.end()},
+                             source_.snapshot_of(without_repeats(std::move(referrers)))});
+  }
+
   Snapshot state = source_.snapshot_of(entities);
   const Restorer restorer(source_, state, store_);
   for (const ComponentIndex component : restorer.entity_components()) {

@@ -38,6 +38,7 @@ class EditJob {
   Status run(const OldValues& step);
   Status run(const OldComponents& step);
   Status run(const OldEntities& step);
+  Status run(const OldPairs& step);
   Status take_step(const UndoStep& step);
 
   Result<Subject> find(const wire::ComponentName& name);

@@ -16,13 +16,20 @@ constexpr std::size_t samples_in_a_container = 64;
 constexpr std::size_t visits_before_hurrying = 1 << 16;
 constexpr int max_heap_depth = 32;
 
+std::size_t represented(const ObjectRun& run) {
+  return run.count == 0 ? 0 : std::max(run.count, run.stands_for);
+}
+
 class HeapWalk {
  public:
   // Runs of one type, as if they were one.
   double sample(const TypeInfo& type, std::span<const ObjectRun> runs, std::size_t wanted,
                 int depth) {
     std::uint64_t total = 0;
-    for (const ObjectRun& run : runs) total += run.count;
+    for (const ObjectRun& run : runs) {
+      total += represented(run);
+      estimated |= run.stands_for > run.count;
+    }
     if (total == 0 || type.trivial) return 0;
     const std::uint64_t samples =
         std::min<std::uint64_t>(total, visits_ > visits_before_hurrying && depth > 0 ? 1 : wanted);
@@ -35,11 +42,12 @@ class HeapWalk {
       const std::uint64_t first = i * total / samples;
       const std::uint64_t stretch = (i + 1) * total / samples - first;
       const std::uint64_t index = first + (i * 0x9e3779b97f4a7c15 >> 32) % stretch;
-      for (; index >= run_start + runs.front().count; runs = runs.subspan(1)) {
-        run_start += runs.front().count;
+      for (; index >= run_start + represented(runs.front()); runs = runs.subspan(1)) {
+        run_start += represented(runs.front());
       }
       const auto* objects = static_cast<const std::byte*>(runs.front().objects);
-      bytes += owned_by(type, objects + (index - run_start) * type.size, depth);
+      bytes +=
+          owned_by(type, objects + (index - run_start) % runs.front().count * type.size, depth);
     }
     return bytes * static_cast<double>(total) / static_cast<double>(samples);
   }

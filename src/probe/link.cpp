@@ -110,7 +110,7 @@ Link::Link(Source& source, ProbeOptions options, std::atomic<std::uint32_t>& cal
 
 void Link::close() {
   std::unique_lock lock(mutex_);
-  stop_ = true;
+  if (stop_.exchange(true)) return;
   // Nothing can interrupt a name server's answer. The thread owns this Link, and will only leave.
   const bool abandon = looking_up_;
   lock.unlock();
@@ -122,6 +122,7 @@ void Link::close() {
     thread_.join();
   }
   world_names().release(game_.world);
+  set_problem("the Probe has been closed");
 }
 
 std::string Link::problem() const {

@@ -95,4 +95,18 @@ Status EditJob::run(const OldEntities& step) {
   return outcome;
 }
 
+Status EditJob::run(const OldPairs& step) {
+  const std::unordered_set<Entity> targets(step.entities.begin(), step.entities.end());
+  Restorer restorer(source_, step.state, store_);
+  Status outcome;
+  for (const ComponentIndex component : restorer.entity_components()) {
+    const Role role = step.state.schema->components[component].role;
+    if (role != Role::relation && role != Role::group) continue;
+    Status status = restorer.restore(
+        component, [&](Entity, Entity target) { return targets.contains(target); });
+    if (!status) outcome = status;
+  }
+  return outcome;
+}
+
 }  // namespace vitrine::probing

@@ -35,8 +35,14 @@ struct OldEntities {
   Snapshot state;
 };
 
-using UndoStep =
-    std::variant<OldValues, OldComponents, OldEntities, wire::RemoveComponent, wire::Destroy>;
+// The pairs in `state` that led to these entities, which were then destroyed.
+struct OldPairs {
+  std::vector<Entity> entities;
+  Snapshot state;
+};
+
+using UndoStep = std::variant<OldValues, OldComponents, OldEntities, OldPairs,
+                              wire::RemoveComponent, wire::Destroy>;
 using UndoSteps = std::vector<UndoStep>;  // to be taken from last to first
 
 // When it holds too much, the oldest receipts lapse.

@@ -126,6 +126,13 @@ Result<Socket> Socket::dial(const Endpoint& endpoint) {
   Result<Socket> socket = open(endpoint);
   if (!socket) return socket;
   socket->tune_stream();
+  // Keep-alives rest while data is unacknowledged, which would leave a paused game standing for a
+  // quarter of an hour after its cable was pulled. Windows gives up soon enough by itself.
+#if defined(TCP_USER_TIMEOUT)
+  set_option(socket->handle_, IPPROTO_TCP, TCP_USER_TIMEOUT, 10'000);
+#elif defined(TCP_RXT_CONNDROPTIME)
+  set_option(socket->handle_, IPPROTO_TCP, TCP_RXT_CONNDROPTIME, 10);
+#endif
   if (::connect(to_native(socket->handle_), as_sockaddr(endpoint),
                 static_cast<socklen_t>(endpoint.size)) != 0 &&
       !native::try_again(native::last_error())) {

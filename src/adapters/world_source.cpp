@@ -1,0 +1,223 @@
+#include "adapters/world_source.hpp"
+
+#include "ecs/world_state.hpp"
+
+#include <algorithm>
+#include <unordered_set>
+#include <utility>
+
+namespace vitrine::probing {
+namespace {
+
+constexpr std::uint32_t sparse_samples = 1024;
+
+ComponentId component_of(const ComponentSlot& slot) {
+  return static_cast<ComponentId>(slot.component);
+}
+
+// A World ends the program on a misuse. What the console asks must be refused instead.
+template <class Change>
+Status refusing_misuse(World& world, Change change) {
+  static thread_local std::string first_misuse;
+  struct Trap {
+    void (*&handler)(std::string_view);
+    void (*before)(std::string_view);
+    ~Trap() { handler = before; }
+  };
+  auto& handler = detail::state_of(world).on_misuse;
+  const Trap trap{handler, handler};
+  handler = [](std::string_view message) {
+    if (first_misuse.empty()) first_misuse = message;
+  };
+  first_misuse.clear();
+  change();
+  if (first_misuse.empty()) return {};
+  return Error{first_misuse};
+}
+
+void list_table_runs(const detail::WorldState& world, std::vector<ObjectRun>& runs) {
+  for (const auto& archetype : world.graph.all()) {
+    for (std::size_t column = 0; column < archetype->columns.size(); ++column) {
+      const TypeInfo* type = archetype->columns[column].component->type;
+      if (type->trivial) continue;
+      for (const detail::Chunk* chunk : archetype->used_chunks()) {
+        runs.push_back({type, chunk->columns[column], chunk->count});
+      }
+    }
+  }
+}
+
+void sample_sparse_set(const detail::WorldState& world, const detail::Component& component,
+                       std::vector<ObjectRun>& runs) {
+  const detail::SparseSet& set = *component.sparse;
+  const std::uint32_t stride =
+      set.size() <= sparse_samples ? 1 : std::max(world.entities.next_unused / sparse_samples, 1U);
+  const std::size_t first = runs.size();
+  for (auto index = set.members().first_from(0); index;
+       index = set.members().first_from(std::uint64_t{*index} + stride)) {
+    runs.push_back({component.type, set.at(*index), 1});
+  }
+  const std::size_t samples = runs.size() - first;
+  for (std::size_t i = 0; i < samples; ++i) {
+    runs[first + i].stands_for = (set.size() + i) / samples;
+  }
+}
+
+// The sources of the pairs that lead to `target`, by relations with this policy.
+void append_sources(World& world, Entity target, OnTargetDeath policy, std::vector<Entity>& out) {
+  for (const detail::Component* relation : detail::state_of(world).registry.relations) {
+    if (relation->options.on_target_death != policy) continue;
+    for (const Entity source : world.sources(target, static_cast<ComponentId>(relation->id))) {
+      out.push_back(source);
+    }
+  }
+}
+
+std::uint64_t never_negative(std::int64_t number) {
+  return static_cast<std::uint64_t>(std::max<std::int64_t>(number, 0));
+}
+
+}  // namespace
+
+Census WorldSource::census() {
+  const WorldStats stats = world_->stats();
+  Census census{stats.entities, stats.components, stats.reserved_bytes};
+  const detail::WorldState& state = detail::state_of(*world_);
+  list_table_runs(state, census.runs);
+  state.registry.for_each([&](const detail::Component& component) {
+    if (component.type->trivial) return;
+    if (component.sparse) sample_sparse_set(state, component, census.runs);
+    if (component.has_resource) census.runs.push_back({component.type, component.resource, 1});
+  });
+  return census;
+}
+
+std::vector<SystemReport> WorldSource::systems() {
+  std::vector<SystemReport> reports;
+  for (SystemInfo& system : world_->systems()) {
+    SystemReport& report = reports.emplace_back(
+        SystemReport{std::move(system.name),
+                     std::move(system.phase),
+                     never_negative(static_cast<std::int64_t>(system.seconds * 1e9)),
+                     system.matches,
+                     std::move(system.reads),
+                     std::move(system.writes),
+                     {},
+                     system.enabled});
+    for (const SystemSpan& span : system.spans) {
+      report.spans.push_back({span.thread, never_negative(span.start_ns),
+                              never_negative(span.end_ns - span.start_ns)});
+    }
+  }
+  return reports;
+}
+
+void WorldSource::switch_system(std::string_view name, bool on) {
+  if (on) {
+    if (switched_off_.erase(std::string(name))) world_->set_system_enabled(name, true);
+    return;
+  }
+  for (const SystemInfo& system : world_->systems()) {
+    if (system.name == name && system.enabled) switched_off_.insert(system.name);
+  }
+  world_->set_system_enabled(name, false);
+}
+
+void WorldSource::switch_all_systems_back() {
+  for (const std::string& name : std::exchange(switched_off_, {})) {
+    world_->set_system_enabled(name, true);
+  }
+}
+
+void WorldSource::release_memory() { detail::release_snapshot_memory(detail::state_of(*world_)); }
+
+std::optional<SourceComponent> WorldSource::find_component(std::string_view name, Role role) {
+  const ComponentId id = world_->find_component(name, role);
+  if (id == ComponentId::none) return std::nullopt;
+  return SourceComponent{static_cast<std::uint64_t>(id), world_->info(id).type};
+}
+
+bool WorldSource::has(const ComponentSlot& slot) {
+  if (slot.target) return get(slot) != nullptr;
+  return world_->has(slot.entity, component_of(slot));
+}
+
+void* WorldSource::get(const ComponentSlot& slot) {
+  if (slot.target) return world_->relation(slot.entity, component_of(slot), slot.target);
+  return world_->try_get(slot.entity, component_of(slot));
+}
+
+void WorldSource::changed(const ComponentSlot& slot) {
+  if (!slot.target) detail::note_written(*world_, slot.entity, component_of(slot));
+}
+
+Status WorldSource::add(const ComponentSlot& slot, void* object) {
+  const ComponentId id = component_of(slot);
+  const ComponentInfo component = world_->info(id);
+  if (object && !component.type->trivial && !component.type->operations.move) {
+    return Error{std::string(component.name) + " cannot be moved into place"};
+  }
+  // It would replace a pair that undo knows nothing of.
+  const auto is_taken = [&](Entity source) { return !world_->targets(source, id).empty(); };
+  if (slot.target && component.options.exclusive &&
+      (is_taken(slot.entity) || (component.options.symmetric && is_taken(slot.target)))) {
+    return Error{std::string(component.name) +
+                 " has one target at most; remove the old pair first"};
+  }
+  return refusing_misuse(*world_, [&] {
+    if (slot.target) {
+      world_->relate(slot.entity, id, slot.target, object);
+    } else if (object) {
+      world_->set_raw(slot.entity, id, object);
+    } else {
+      world_->add(slot.entity, id);
+    }
+  });
+}
+
+Status WorldSource::remove(const ComponentSlot& slot) {
+  return refusing_misuse(*world_, [&] {
+    if (slot.target) {
+      world_->unrelate(slot.entity, component_of(slot), slot.target);
+    } else {
+      world_->remove(slot.entity, component_of(slot));
+    }
+  });
+}
+
+Result<Entity> WorldSource::spawn() { return world_->spawn(); }
+
+Result<Entity> WorldSource::clone(Entity original) {
+  Entity copy;
+  const Status status = refusing_misuse(*world_, [&] { copy = world_->clone(original); });
+  if (!status) return status.error();
+  return copy;
+}
+
+Status WorldSource::destroy(Entity entity) {
+  return refusing_misuse(*world_, [&] { world_->destroy(entity); });
+}
+
+std::vector<Entity> WorldSource::dependents(Entity entity) {
+  std::vector<Entity> found;
+  append_sources(*world_, entity, OnTargetDeath::destroy_source, found);
+  if (found.empty()) return found;
+  std::unordered_set<Entity> seen{entity};
+  std::vector<Entity> distinct;
+  while (!found.empty()) {
+    const Entity next = found.back();
+    found.pop_back();
+    if (!seen.insert(next).second) continue;
+    distinct.push_back(next);
+    append_sources(*world_, next, OnTargetDeath::destroy_source, found);
+  }
+  return distinct;
+}
+
+std::vector<Entity> WorldSource::referrers(Entity entity) {
+  std::vector<Entity> found;
+  append_sources(*world_, entity, OnTargetDeath::unrelate, found);
+  return found;
+}
+
+}  // namespace vitrine::probing

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <vitrine/source.hpp>
+#include <vitrine/world.hpp>
+
+#include <set>
+#include <string>
+
+namespace vitrine::probing {
+
+// Shows a World to a Probe.
+class WorldSource : public Source {
+ public:
+  explicit WorldSource(World& world) : world_(&world) {}
+
+  SourceInfo info() override { return {.kind = "Vitrine", .editable = true, .systems = true}; }
+  Snapshot snapshot() override { return world_->snapshot(); }
+  Snapshot snapshot_of(std::span<const Entity> entities) override {
+    return world_->snapshot(entities);
+  }
+  Census census() override;
+  std::optional<std::uint64_t> frame() override { return world_->frame(); }
+  std::vector<SystemReport> systems() override;
+  void switch_system(std::string_view name, bool on) override;
+  void release_memory() override;
+
+  bool alive(Entity entity) override { return world_->alive(entity); }
+  std::optional<SourceComponent> find_component(std::string_view name, Role role) override;
+  bool has(const ComponentSlot& slot) override;
+  void* get(const ComponentSlot& slot) override;
+  void changed(const ComponentSlot& slot) override;
+  Status add(const ComponentSlot& slot, void* object) override;
+  Status remove(const ComponentSlot& slot) override;
+  Result<Entity> spawn() override;
+  Result<Entity> clone(Entity original) override;
+  Status destroy(Entity entity) override;
+  std::vector<Entity> dependents(Entity entity) override;
+  std::vector<Entity> referrers(Entity entity) override;
+  bool revive(Entity entity) override { return world_->revive(entity); }
+
+ protected:
+  void switch_all_systems_back();
+
+  World* world_;
+
+ private:
+  // Those that were on until the console switched them off.
+  std::set<std::string, std::less<>> switched_off_;
+};
+
+}  // namespace vitrine::probing

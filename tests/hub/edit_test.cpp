@@ -1,0 +1,297 @@
+#include "analysis/diff.hpp"
+#include "hub/world_harness.hpp"
+#include "wire/handshake.hpp"
+#include "wire/loopback.hpp"
+
+#include <random>
+
+namespace game {
+
+struct Likes {
+  int much = 0;
+};
+struct Stunned {
+  static constexpr vitrine::ComponentOptions vitrine_options{.storage = vitrine::Storage::sparse};
+  std::string by;
+};
+struct Anchored {
+  static constexpr vitrine::ComponentOptions vitrine_options{.on_target_death =
+                                                                 vitrine::OnTargetDeath::forbid};
+};
+struct Mesh {
+  std::unique_ptr<int> buffer;
+};
+struct Sealed {
+  explicit Sealed(std::string with) : text(std::move(with)) {}
+  std::string text;
+};
+
+}  // namespace game
+
+namespace vitrine::test {
+namespace {
+
+using game::Health;
+using testing::HasSubstr;
+
+struct Editing : WorldLinkTest {
+  void start_with_two(bool read_only = false) {
+    start(
+        [&](World& world) {
+          orc = world.spawn(Health{10}, game::Bag{{"axe", "rope"}});
+          elf = world.spawn(Health{20});
+          world.set_resource(game::Gravity{});
+        },
+        read_only);
+  }
+  int hp(Entity entity) {
+    return in_game([&](World& world) { return world.get<Health>(entity).hp; });
+  }
+  bool alive(Entity entity) {
+    return in_game([&](World& world) { return world.alive(entity); });
+  }
+  static wire::SetField set_hp(std::vector<Entity> entities, std::int64_t value) {
+    return {std::move(entities), {"game::Health"}, "hp", {value}};
+  }
+
+  Entity orc;
+  Entity elf;
+};
+
+TEST_F(Editing, SetsAFieldOnManyAndUndoGivesEachItsOwnValue) {
+  start_with_two();
+  EXPECT_EQ(edit(set_hp({orc, elf, orc}, 55)).message, "");
+  EXPECT_EQ(hp(orc) + hp(elf), 110);
+  EXPECT_EQ(link->history().undo, "Set game::Health.hp");
+  EXPECT_TRUE(undo().applied);
+  EXPECT_EQ(std::pair(hp(orc), hp(elf)), std::pair(10, 20));
+  EXPECT_EQ(undo().message, "there is nothing to undo");
+  EXPECT_TRUE(redo().applied);
+  EXPECT_EQ(hp(orc), 55);
+  undo();
+  edit(set_hp({elf}, 1));
+  EXPECT_EQ(link->history().redo, "");
+}
+
+TEST_F(Editing, RefusalsNameTheCauseAndChangeNothing) {
+  start_with_two();
+  in_game([&](World& world) { world.destroy(elf), world.spawn(Health{30}); });
+  EXPECT_EQ(edit(set_hp({elf}, 1)).message, to_string(elf) + " is not alive");
+  EXPECT_EQ(edit(set_hp({orc}, 101)).message,
+            "game::Health.hp: 101 is out of range: it takes 0 to 100");
+  EXPECT_THAT(edit(wire::AddComponent{{orc}, {"Mana"}}).message, HasSubstr("'Mana'"));
+  EXPECT_THAT(edit(wire::AddComponent{{orc}, {"game::Health"}}).message, HasSubstr("already has"));
+  EXPECT_THAT(edit(wire::Revert{{99}}).message, HasSubstr("no longer has"));
+  EXPECT_EQ(link->history().undo, "");
+  EXPECT_EQ(hp(orc), 10);
+
+  const wire::EditResult partly = edit(set_hp({elf, orc}, 2));
+  EXPECT_EQ(std::pair(partly.changed, partly.skipped), std::pair(1UL, 1UL));
+}
+
+TEST_F(Editing, UndoBringsBackAValueThatWasOutOfRange) {
+  start([&](World& world) { orc = world.spawn(Health{-5}); });
+  edit(set_hp({orc}, 5));
+  undo();
+  EXPECT_EQ(hp(orc), -5);
+}
+
+TEST_F(Editing, ADragIsOneStepOfHistory) {
+  start_with_two();
+  std::atomic<int> answers{0};
+  for (int value = 1; value <= 50; ++value) {
+    link->edit(set_hp({orc}, value), 7, [&](const auto& result) { answers += result.applied; });
+  }
+  link->edit(set_hp({elf}, 3), 7, {});
+  EXPECT_TRUE(undo().applied);
+  EXPECT_EQ(answers, 50);
+  EXPECT_EQ(std::pair(hp(orc), hp(elf)), std::pair(10, 20));
+  EXPECT_EQ(link->history().undo, "");
+  redo();
+  EXPECT_EQ(std::pair(hp(orc), hp(elf)), std::pair(50, 3));
+}
+
+TEST_F(Editing, TheGamesObserversHearOfAnEdit) {
+  std::atomic<int> heard{0};
+  start([&](World& world) {
+    orc = world.spawn(Health{});
+    world.on_set<Health>([&](Entity, Health& health) { heard = health.hp; });
+  });
+  edit(set_hp({orc}, 42));
+  EXPECT_EQ(heard, 42);
+}
+
+TEST_F(Editing, ReachesResourcesAndTheElementsThatAShorterVectorLost) {
+  start_with_two();
+  edit(wire::SetField{{}, {"game::Gravity", Role::resource}, "pull", {1.5}});
+  edit(wire::SetField{{orc}, {"game::Bag"}, "items", {0.0}});
+  const auto state = [&](World& world) {
+    return std::pair(world.resource<game::Gravity>().pull, world.get<game::Bag>(orc).items);
+  };
+  EXPECT_THAT(in_game(state), testing::Pair(1.5, testing::IsEmpty()));
+  undo();
+  undo();
+  EXPECT_THAT(in_game(state), testing::Pair(9, testing::ElementsAre("axe", "rope")));
+}
+
+TEST_F(Editing, UndoOfDestroyBringsBackChildrenPairsAndSparseComponents) {
+  Entity hat;
+  start([&](World& world) {
+    orc = world.spawn(Health{10}, game::Stunned{"a long fall down the stairs"}, game::Frozen{});
+    elf = world.spawn(Health{20});
+    hat = world.spawn(Health{1});
+    world.set_parent(hat, orc);
+    world.relate(elf, orc, game::Likes{3});
+    world.relate(orc, elf, game::Likes{4});
+    world.add(orc, world.tag(47));
+  });
+  const analysis::View before(capture_of(*link).snapshot);
+  EXPECT_EQ(edit(wire::Destroy{{orc}}).changed, 2U);
+  EXPECT_FALSE(alive(hat));
+  EXPECT_EQ(undo().message, "");
+  const analysis::View after(capture_of(*link).snapshot);
+  for (const Entity entity : {orc, elf, hat}) {
+    EXPECT_TRUE(analysis::entity_changes(before, after, entity).empty()) << to_string(entity);
+  }
+  redo();
+  EXPECT_FALSE(alive(orc));
+}
+
+TEST_F(Editing, AnEntityWhoseSlotWasReusedComesBackAsANewOneThatHistoryFollows) {
+  start_with_two();
+  edit(set_hp({elf}, 77));
+  edit(wire::Destroy{{elf}});
+  const Entity usurper = in_game([](World& world) { return world.spawn(Health{5}); });
+  ASSERT_EQ(usurper.index(), elf.index());
+  const wire::EditResult back = undo();
+  EXPECT_THAT(back.message, HasSubstr("came back as"));
+  EXPECT_EQ(hp(back.created.at(0)), 77);
+  undo();
+  EXPECT_EQ(std::pair(hp(back.created[0]), hp(usurper)), std::pair(20, 5));
+}
+
+TEST_F(Editing, WhatTheWorldCallsAMisuseIsRefusedAndTheGameRunsOn) {
+  Entity child;
+  start([&](World& world) {
+    orc = world.spawn(game::Mesh{std::make_unique<int>(1)}, game::Sealed{"x"});
+    elf = world.spawn(Health{});
+    child = world.spawn();
+    world.relate<game::Anchored>(orc, elf);
+    world.set_parent(child, orc);
+  });
+  EXPECT_THAT(edit(wire::Destroy{{elf}}).message, HasSubstr("Anchored"));
+  EXPECT_THAT(edit(wire::Clone{{orc}}).message, HasSubstr("Mesh"));
+  EXPECT_THAT(edit(wire::AddComponent{{orc}, {"vitrine::ChildOf", Role::relation, child}}).message,
+              HasSubstr("cycle"));
+  EXPECT_THAT(edit(wire::Spawn{{{"game::Sealed"}}}).message, HasSubstr("default constructor"));
+  EXPECT_EQ(link->history().undo, "");
+  EXPECT_EQ(in_game([](World& world) { return world.size(); }), 3U);
+
+  const wire::EditResult removed = edit(wire::RemoveComponent{{orc}, {"game::Mesh"}});
+  EXPECT_TRUE(removed.applied);
+  EXPECT_THAT(removed.message, HasSubstr("cannot be undone"));
+}
+
+TEST_F(Editing, AnEditStillWaitingWhenTheGameGoesIsAnswered) {
+  World world;
+  std::optional<Probe> probe(std::in_place, world, ProbeOptions{.address = console.address()});
+  link = console.game();
+  const wire::EditResult result = answer_to([&](auto done) {
+    link->edit(wire::Spawn{}, done);
+    probe.reset();
+  });
+  EXPECT_THAT(result.message, HasSubstr("has gone"));
+}
+
+TEST_F(Editing, AReadOnlyProbeSaysSo) {
+  start_with_two(true);
+  EXPECT_EQ(link->lacks(hub::Capability::pausing), "the game's probe is read-only");
+  EXPECT_EQ(link->lacks(hub::Capability::systems), std::nullopt);
+  EXPECT_EQ(edit(set_hp({orc}, 1)).message, "the game's probe is read-only");
+}
+
+TEST_F(Editing, AReadOnlyProbeAlsoRefusesAConsoleThatIgnoresThat) {
+  wire::Socket listener = listen_on_free_port();
+  running.emplace(ProbeOptions{.address = to_string(listener.local().address()), .read_only = true},
+                  [&](World& world) { orc = world.spawn(Health{10}); });
+  wire::Channel channel(accept_one(listener));
+  wire::Waker waker;
+  const std::atomic<bool> stop{false};
+  ASSERT_TRUE(wire::greet_game({channel, waker, stop}));
+  send_now(channel, pack(wire::ToGame{wire::Run{wire::RunCommand::pause}}));
+  send_now(channel, pack(wire::ToGame{wire::EditRequest{true, set_hp({orc}, 1)}}));
+  EXPECT_FALSE((next_message<wire::EditResult, wire::ToConsole>(channel)->applied));
+  ASSERT_TRUE(running->thread->keeps_running());
+  EXPECT_EQ(hp(orc), 10);
+}
+
+wire::Edit random_edit(std::mt19937& random) {
+  const auto entity = [&] { return Entity(random() % 12, random() % 8 == 0); };
+  const std::vector<Entity> entities{entity(), entity()};
+  const std::array<wire::ComponentName, 6> components{
+      {{"game::Health"},
+       {"game::Bag"},
+       {"game::Frozen"},
+       {"game::Stunned"},
+       {"game::Likes", Role::relation, entity()},
+       {"vitrine::ChildOf", Role::relation, entity()}}};
+  const wire::ComponentName& component = components[random() % components.size()];
+  const auto number = static_cast<double>(random() % 4);
+  switch (random() % 10) {
+    case 0:
+      return wire::SetField{entities, components[0], "hp", {number}};
+    case 1:
+      return wire::SetField{entities, components[1], "items", {number}};
+    case 2:
+      return wire::SetField{entities, components[1], "items[0]", {std::to_string(random())}};
+    case 3:
+      return wire::RemoveComponent{entities, component};
+    case 4:
+      return wire::Spawn{{component}};
+    case 5:
+      return wire::Clone{{entity()}};
+    case 6:
+      return wire::Destroy{{entity()}};
+    default:
+      return wire::AddComponent{entities, component};
+  }
+}
+
+// Handles may change when slots are reused, so this compares what does not depend on them.
+std::multiset<std::string> contents(World& world) {
+  std::multiset<std::string> found;
+  world.query<const Health>().each([&](const Health& h) { found.insert(std::to_string(h.hp)); });
+  world.query<const game::Bag>().each(
+      [&](const game::Bag& bag) { found.insert(testing::PrintToString(bag.items)); });
+  found.insert("frozen " + std::to_string(world.query<const game::Frozen>().count()));
+  found.insert("stunned " + std::to_string(world.query<const game::Stunned>().count()));
+  found.insert("pairs " + std::to_string(world.stats().pairs));
+  found.insert("entities " + std::to_string(world.size()));
+  EXPECT_TRUE(world.validate());
+  return found;
+}
+
+TEST_F(Editing, RandomEditsUndoAndRedoThroughEveryEarlierState) {
+  start([](World& world) {
+    for (int i = 0; i < 10; ++i) world.spawn(Health{i}, game::Bag{{"axe"}});
+  });
+  std::mt19937 random(11);
+  std::vector states{in_game(contents)};
+  for (int i = 0; i < 250; ++i) {
+    if (edit(random_edit(random)).applied) states.push_back(in_game(contents));
+  }
+  ASSERT_GT(states.size(), 60U);
+  for (std::size_t i = states.size() - 1; i > 0; --i) {
+    const std::string label = link->history().undo;
+    const std::string message = undo().message;
+    ASSERT_EQ(in_game(contents), states[i - 1]) << label << ": " << message;
+  }
+  for (std::size_t i = 1; i < states.size(); ++i) {
+    const std::string label = link->history().redo;
+    const std::string message = redo().message;
+    ASSERT_EQ(in_game(contents), states[i]) << label << ": " << message;
+  }
+}
+
+}  // namespace
+}  // namespace vitrine::test

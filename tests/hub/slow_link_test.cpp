@@ -1,0 +1,86 @@
+// A game and a console in two network namespaces, joined by a 20 Mbit/s link with 20 ms of delay.
+// The namespaces have no names and no way out, and end with the test.
+#include "hub/particle_harness.hpp"
+
+#include <filesystem>
+
+#ifdef __linux__
+#include <sched.h>
+
+namespace vitrine::test {
+namespace {
+
+constexpr const char* connect_namespaces = R"(
+  PATH=$PATH:/usr/sbin:/sbin
+  shape() {
+    $1 tc qdisc add dev $2 root netem rate 20mbit delay 10ms ||
+      $1 tc qdisc add dev $2 root tbf rate 20mbit burst 32kb latency 20ms
+  }
+  there="nsenter -t $0 -n"
+  ip link set lo up && ip link add console type veth peer name game netns $0 &&
+    ip address add 192.0.2.1/30 dev console && $there ip address add 192.0.2.2/30 dev game &&
+    shape "" console && shape "$there" game && ip link set console up && $there ip link set game up
+)";
+
+std::filesystem::path network_of(const std::string& process) {
+  std::error_code gone;
+  return std::filesystem::read_symlink("/proc/" + process + "/ns/net", gone);
+}
+
+void talk_across(const Console& console) {
+  const auto link = console.game();
+  EXPECT_TRUE(link->info().address.starts_with("192.0.2.2:"));
+
+  // The first rows, and live ones, overtake the rest of the snapshot.
+  link->request_snapshot();
+  ASSERT_TRUE(eventually([&] { return link->progress().preview && link->progress().done > 0; }));
+  link->follow_rows({Entity{0, 0}});
+  ASSERT_TRUE(eventually([&] { return link->rows() != nullptr; }));
+  EXPECT_TRUE(link->progress().active);
+  link->cancel_snapshot();
+  link->stop_following_rows();
+  EXPECT_FALSE(link->capture());
+
+  const auto [snapshot, first] = capture_of(*link);
+  EXPECT_EQ(snapshot.entity_count(), 600'000U);
+  EXPECT_TRUE(first.compressed);
+  EXPECT_GT(first.send_ms, 1000) << "the link is not slow";
+  const hub::SnapshotTimings repeat = capture_of(*link).timings;
+  EXPECT_TRUE(repeat.delta);
+  EXPECT_LT(repeat.wire_bytes, first.wire_bytes / 20);
+}
+
+// Leaves the reason in `skipped` if this machine cannot make the link.
+void run_in_new_namespace(std::string& skipped) {
+  if (unshare(CLONE_NEWNET) != 0) {
+    skipped = "no right to make a network namespace";
+    return;
+  }
+  const Console console({.token = "across"}, "0.0.0.0:0");
+  const std::string address = "192.0.2.1:" + std::to_string(console.hub->address()->port);
+  ChildProcess game({"unshare", "--net", PARTICLE_GAME, "600000"},
+                    {.environment = {{"VITRINE_CONSOLE", address}, {"VITRINE_TOKEN", "across"}}});
+  const std::string pid = std::to_string(game.pid());
+  ASSERT_TRUE(eventually([&] { return network_of(pid) != network_of("thread-self"); }));
+  if (const Outcome made = run_program({"sh", "-c", connect_namespaces, pid}); made.status != 0) {
+    skipped = "cannot make a slow link: " + made.err;
+    return;
+  }
+  talk_across(console);
+
+  ChildProcess tokenless({"nsenter", "-t", pid, "-n", PARTICLE_GAME},
+                         {.environment = {{"VITRINE_CONSOLE", address}}});
+  EXPECT_TRUE(tokenless.wait_for_line("a console on another machine needs a token"));
+}
+
+TEST(SlowLink, CarriesRowsFirstThenTheSnapshotThenDeltas) {
+  std::string skipped;
+  // A namespace belongs to the thread that makes it, and to what that thread starts.
+  std::async(std::launch::async, [&] { run_in_new_namespace(skipped); }).get();
+  if (!skipped.empty()) GTEST_SKIP() << skipped;
+}
+
+}  // namespace
+}  // namespace vitrine::test
+
+#endif
