@@ -6,6 +6,7 @@
 #include "formats/json_snapshot.hpp"
 #include "formats/row_export.hpp"
 #include "formats/text_encoding.hpp"
+#include "formats/vecs_snapshot.hpp"
 #include "snapshot/file_io.hpp"
 #include "snapshot/stream_format.hpp"
 
@@ -41,7 +42,12 @@ Result<Snapshot> read_any(std::span<const std::byte> bytes) {
     return fit.error();
   }
   std::string converted;
-  return read_json_snapshot(to_utf8(as_text(bytes), converted));
+  const std::string_view text = to_utf8(as_text(bytes), converted);
+  if (!looks_like_vecs_snapshot(text)) return read_json_snapshot(text);
+  // With its byte-order mark, so that the offsets in errors are those of the file.
+  Result<VecsSnapshot> vecs = read_vecs_snapshot(converted.empty() ? as_text(bytes) : text);
+  if (!vecs) return vecs.error();
+  return std::move(vecs->snapshot);
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
 vitrine_add_module(hub
   SOURCES hub.cpp listener.cpp greeting.cpp game_connection.cpp edit_history.cpp watch_list.cpp
-          probe_peer.cpp snapshot_receiver.cpp
-  USES vitrine::wire vitrine::analysis)
+          probe_peer.cpp snapshot_receiver.cpp vecs_peer.cpp vecs_watches.cpp
+  USES vitrine::wire vitrine::analysis vitrine::formats)

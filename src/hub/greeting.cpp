@@ -1,6 +1,7 @@
 #include "hub/greeting.hpp"
 
 #include "hub/probe_peer.hpp"
+#include "hub/vecs_peer.hpp"
 #include "wire/handshake.hpp"
 #include "wire/process.hpp"
 
@@ -10,6 +11,8 @@ namespace vitrine::hub {
 namespace {
 
 constexpr std::chrono::seconds time_to_speak{5};
+// A probe speaks first, and a VECS game only when spoken to.
+constexpr std::chrono::milliseconds silence_of_vecs{250};
 
 // The caller's first byte, left unread; nothing if it is still silent at the deadline.
 Result<std::optional<char>> first_byte(Caller& caller, Clock::time_point deadline) {
@@ -41,9 +44,21 @@ Result<std::unique_ptr<Peer>> greet_probe(Caller& caller) {
 }  // namespace
 
 Result<std::unique_ptr<Peer>> greet(Caller caller) {
-  const Result<std::optional<char>> byte = first_byte(caller, Clock::now() + time_to_speak);
+  const Clock::time_point deadline = Clock::now() + time_to_speak;
+  const bool admits_vecs = caller.token.empty();
+  Result<std::optional<char>> byte = first_byte(caller, Clock::now() + silence_of_vecs);
+  if (byte && !*byte) {
+    if (admits_vecs && !send_vecs_handshake(caller.socket)) return std::unique_ptr<Peer>();
+    byte = first_byte(caller, deadline);
+    if (admits_vecs && byte && *byte == '{') return greet_vecs_game(caller, deadline);
+  }
   if (!byte) return std::unique_ptr<Peer>();
-  if (!*byte) return Error{"it said nothing"};
+  if (!*byte && admits_vecs) return Error{"it said nothing"};
+  if (!*byte) {
+    return Error{
+        "it said nothing; if it is a VECS game, which cannot prove a token, listen on loopback "
+        "without one"};
+  }
   return greet_probe(caller);
 }
 

@@ -1,0 +1,106 @@
+// Reads the almost-JSON that VECS games write, which no JSON library accepts: strings hold raw
+// control bytes and any encoding, and numbers may be nan, inf or have a decimal comma.
+#pragma once
+
+#include <vitrine/status.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace vitrine::formats {
+
+struct VecsNumber {
+  std::string_view text;
+  // Set for a whole number of up to 64 bits that was written as one.
+  std::optional<std::uint64_t> magnitude;
+  bool negative = false;
+  double real = 0;
+};
+
+// The first fault sticks: after it the text counts as ended, so callers check once, at the end.
+class VecsScanner {
+ public:
+  // A byte-order mark is skipped.
+  explicit VecsScanner(std::string_view text);
+
+  // The next byte that is not white space, left unread; 0 at the end.
+  char peek() {
+    while (at_ != end_ && is_space(*at_)) ++at_;
+    return at_ != end_ ? *at_ : '\0';
+  }
+  bool accept(char symbol) { return peek() == symbol && (++at_, true); }
+  // Takes exactly these bytes, if they come next.
+  bool accept_exactly(std::string_view bytes) {
+    return std::string_view(at_, static_cast<std::size_t>(end_ - at_)).starts_with(bytes) &&
+           (at_ += bytes.size(), true);
+  }
+  bool accept_null() { return peek() == 'n' && accept_exactly("null"); }
+  void expect(char symbol, const char* expected) {
+    if (!accept(symbol)) fail(expected);
+  }
+  void expect_end();
+
+  // With escapes undone. The view lasts until the next string is read.
+  std::string_view read_string(const char* expected);
+  // With `decimal_comma`, a comma and exactly six digits after a whole number are its fraction.
+  VecsNumber read_number(const char* expected, bool decimal_comma = false);
+  // It may be in quotes, as tools write what a double cannot hold.
+  std::uint64_t read_unsigned(const char* expected);
+  // Returns the text of the value.
+  std::string_view skip_value(int depth = 0);
+
+  // Calls member(key) with the scanner at each value, which it must read or skip.
+  template <class Member>
+  void read_object(const char* expected, Member member) {
+    expect('{', expected);
+    if (accept('}')) return;
+    do {
+      const std::string_view key = read_string("a key in quotes");
+      expect(':', "':' after the key");
+      if (ok()) member(key);
+    } while (accept(','));
+    expect('}', "',' or '}'");
+  }
+
+  template <class Element>
+  void read_array(const char* expected, Element element) {
+    expect('[', expected);
+    if (accept(']')) return;
+    do element();
+    while (accept(','));
+    expect(']', "',' or ']'");
+  }
+
+  [[nodiscard]] std::size_t offset() const { return static_cast<std::size_t>(at_ - begin_); }
+  // Goes to an earlier or later offset, and forgets any fault.
+  void restart_at(std::size_t offset);
+
+  void fail(std::string_view expected) { fail_at(offset(), expected); }
+  void fail_at(std::size_t offset, std::string_view expected);
+  [[nodiscard]] bool ok() const { return !fault_offset_; }
+  // "at byte 12: expected ',' or ']', but found \"x\"".
+  [[nodiscard]] Error error() const;
+
+ private:
+  static bool is_space(char c) {
+    return c <= ' ' && (c == ' ' || c == '\n' || c == '\r' || c == '\t');
+  }
+
+  std::string_view read_escaped_string(const char* start);
+  void read_escape();
+  std::uint32_t read_code_unit();
+  bool read_special_number(VecsNumber& number);
+  std::size_t read_digits(std::uint64_t& value);
+
+  const char* begin_;
+  const char* at_;
+  const char* end_;
+  std::string unescaped_;
+  std::optional<std::size_t> fault_offset_;
+  std::string expected_;
+};
+
+}  // namespace vitrine::formats
