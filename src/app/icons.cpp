@@ -23,6 +23,7 @@ const char* icon_shapes(Icon icon) {
     case Icon::check: return "<path d='M3 8.5l3.5 3.5L13 4.5'/>";
     case Icon::checked: return "<rect x='2.5' y='2.5' width='11' height='11' rx='2'/><path d='M5 8l2.2 2.2L11 6'/>";
     case Icon::close: return "<path d='M4 4l8 8M12 4l-8 8'/>";
+    case Icon::collapse_all: return "<path d='M4.5 2.5L8 6l3.5-3.5M4.5 13.5L8 10l3.5 3.5'/>";
     case Icon::collapsed: return "<path d='M6.5 4.5L10 8l-3.5 3.5'/>";
     case Icon::columns: return "<rect x='2' y='2.5' width='12' height='11' rx='1.5'/><path d='M6 2.5v11M10 2.5v11'/>";
     case Icon::component: return "<path d='M8 2l5.5 3v6L8 14l-5.5-3V5zM2.5 5L8 8l5.5-3M8 8v6'/>";
@@ -32,6 +33,7 @@ const char* icon_shapes(Icon icon) {
     case Icon::edit: return "<path d='M2.5 13.5l.7-3.2L11 2.5 13.5 5l-7.8 7.8zM9.5 4L12 6.5'/>";
     case Icon::error: return "<circle cx='8' cy='8' r='6'/><path d='M6 6l4 4M10 6l-4 4'/>";
     case Icon::expanded: return "<path d='M4.5 6.5L8 10l3.5-3.5'/>";
+    case Icon::export_rows: return "<path d='M8 10V2.5M5 5.5l3-3 3 3M2.5 11v2.5h11V11'/>";
     case Icon::file: return "<path d='M3.5 2h5.5l3.5 3.5V14h-9zM9 2v3.5h3.5'/>";
     case Icon::filter: return "<path d='M2 3h12L9.5 8.5V13l-3-1.5v-3z'/>";
     case Icon::fit: return "<path d='M2.5 6V2.5H6M10 2.5h3.5V6M13.5 10v3.5H10M6 13.5H2.5V10'/>";
@@ -69,6 +71,7 @@ const char* icon_shapes(Icon icon) {
     case Icon::theme: return "<circle cx='8' cy='8' r='5.5'/><path fill='currentColor' d='M8 2.5a5.5 5.5 0 0 1 0 11z'/>";
     case Icon::unchecked: return "<rect x='2.5' y='2.5' width='11' height='11' rx='2'/>";
     case Icon::undo: return "<path d='M5.5 3l-3 3 3 3M2.5 6H10a3.5 3.5 0 0 1 0 7H8'/>";
+    case Icon::unfilter: return "<path d='M1.5 3h10L8 7.5v6L5 12V7.5zM11 9.5l3.5 3.5M14.5 9.5L11 13'/>";
     case Icon::warning: return "<path d='M8 2.2l6.3 11.3H1.7zM8 6.5v3M8 11.5h.01'/>";
     case Icon::watch: return "<path d='M1.5 8c3-6 10-6 13 0-3 6-10 6-13 0z'/><circle cx='8' cy='8' r='1.8'/>";
   }

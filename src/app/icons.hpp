@@ -20,6 +20,7 @@ enum class Icon : std::uint8_t {
   check,
   checked,
   close,
+  collapse_all,
   collapsed,
   columns,
   component,
@@ -29,6 +30,7 @@ enum class Icon : std::uint8_t {
   edit,
   error,
   expanded,
+  export_rows,
   file,
   filter,
   fit,
@@ -66,6 +68,8 @@ enum class Icon : std::uint8_t {
   theme,
   unchecked,
   undo,
+  unfilter,
+
   warning,
   watch,
 };

@@ -33,7 +33,7 @@ QString duration_text(double seconds) {
 
 QString number_text(double value) {
   const double size = std::abs(value);
-  if (size >= 1e4 && size < 1e15 && (size >= 1e5 || value == std::floor(value))) {
+  if (size >= 1e3 && size < 1e15 && (size >= 1e5 || value == std::floor(value))) {
     return (value < 0 ? "-" : "") + count_text(static_cast<std::uint64_t>(std::llround(size)));
   }
   return QString::number(value, 'g', 6);

@@ -154,7 +154,8 @@ void Window::build_tool_bar() {
   add("game.step_system");
   run_state_->setObjectName("Run state");
   run_state_->setContentsMargins(10, 0, 0, 0);
-  run_state_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+  run_state_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
+  run_state_->setMinimumWidth(1);
   bar->addWidget(run_state_);
   add("view.palette", " Commands");
   add("view.theme");

@@ -64,7 +64,7 @@ class EntitiesPanel : public Panel {
     commands.add(
         {"table.export",
          "Export the rows shown…",
-         Icon::tear_out,
+         Icon::export_rows,
          {"Ctrl+E"},
          [this] { export_rows(); },
          [&filter] { return filter.shown()->rows.empty() ? "The table shows no row." : ""; }});

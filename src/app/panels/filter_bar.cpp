@@ -94,7 +94,7 @@ void FilterBar::add_query_commands() {
                 lacks});
   commands.add({"table.clear",
                 "Clear the query and the filters",
-                Icon::close,
+                Icon::unfilter,
                 {"Ctrl+Shift+X"},
                 [this] {
                   query_->set_query({});

@@ -12,7 +12,7 @@ class HierarchyPanel : public Panel {
   explicit HierarchyPanel(Workspace& workspace) : Panel(workspace) {
     set_content(grid_);
     add_tool_gap();
-    add_tool(Icon::remove, {}, "Close all branches", [this] {
+    add_tool(Icon::collapse_all, {}, "Close all branches", [this] {
       open_.clear();
       invalidate();
     });

@@ -22,8 +22,8 @@ TextBatch::TextBatch(const QFont& font)
   };
   for (char16_t code = ' '; code <= '~'; ++code) ascii_[code] = glyph_of(code);
   ellipsis_ = glyph_of(u'…');
-  const qreal digit = ascii_['0'].advance;
-  for (char16_t code = '1'; code <= '9'; ++code) {
+  const qreal digit = std::max(ascii_['0'].advance, ascii_['4'].advance);
+  for (char16_t code = '0'; code <= '9'; ++code) {
     ascii_[code].inset = (digit - ascii_[code].advance) / 2;
     ascii_[code].advance = digit;
   }
