@@ -173,6 +173,10 @@ void Window::show_state() {
     pause->setIconText(text);
     pause->setIcon(themed_icon(paused ? Icon::resume : Icon::pause));
   }
+  const hub::HistoryState history =
+      subject && subject->game ? subject->game->history() : hub::HistoryState{};
+  workspace_.commands["edit.undo"]->setText(menu_text("Undo " + printable_text(history.undo)));
+  workspace_.commands["edit.redo"]->setText(menu_text("Redo " + printable_text(history.redo)));
   workspace_.commands.refresh();
 }
 

@@ -27,7 +27,7 @@ struct Workspace {
   Selection selection;
   RowFilter filter{subjects};
   LiveValues live{subjects};
-  Edits edits{subjects, selection, activity};
+  Edits edits{subjects, live, selection, activity};
   Traces traces{subjects};
   Commands commands{window};
 

@@ -31,8 +31,8 @@ wire::ComponentName component_name(const Schema& schema, ComponentIndex componen
   return {found.name, found.role, target};
 }
 
-Edits::Edits(Subjects& subjects, Selection& selection, Activity& activity)
-    : subjects_(subjects), selection_(selection), activity_(activity) {}
+Edits::Edits(Subjects& subjects, const LiveValues& live, Selection& selection, Activity& activity)
+    : subjects_(subjects), live_(live), selection_(selection), activity_(activity) {}
 
 QString Edits::obstacle(const analysis::Field& field) const {
   const QString reason = obstacle();
@@ -163,12 +163,13 @@ hub::EditHandler Edits::handler(const QString& verb) {
 void Edits::conclude(const QString& verb, const wire::EditResult& result) {
   if (!result.applied) return activity_.fail({result.message});
   if (!result.message.empty()) activity_.warn(printable_text(result.message));
+  // One value shows by itself among the live ones.
+  if (!verb.isEmpty() || !live_.enabled()) subjects_.take_snapshot();
   if (verb.isEmpty()) return;
   QString text = verb + ' ' + count_text(result.changed, "entity", "entities");
   if (result.skipped > 0) text += "; skipped " + count_text(result.skipped);
   activity_.tell(text);
   if (!result.created.empty()) selection_.select(result.created.front());
-  subjects_.take_snapshot();
 }
 
 }  // namespace vitrine::app

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "app/models/live_values.hpp"
 #include "app/models/selection.hpp"
 #include "app/models/subjects.hpp"
 
@@ -21,7 +22,7 @@ struct EditTarget {
 
 class Edits : public QObject {
  public:
-  Edits(Subjects& subjects, Selection& selection, Activity& activity);
+  Edits(Subjects& subjects, const LiveValues& live, Selection& selection, Activity& activity);
 
   // Why nothing can be edited now, or why this field cannot; or nothing.
   [[nodiscard]] QString obstacle() const { return subjects_.lacks(hub::Capability::editing); }
@@ -54,6 +55,7 @@ class Edits : public QObject {
   void conclude(const QString& verb, const wire::EditResult& result);
 
   Subjects& subjects_;
+  const LiveValues& live_;
   Selection& selection_;
   Activity& activity_;
   std::uint64_t gestures_ = 0;

@@ -199,9 +199,9 @@ EntityGroup EntityTable::group_of(const RowRanges& lines) const {
     return shown->view->entities(rows_at(*shown, lines));
   };
   if (lines.count() == 0) return {};
-  if (lines.count() <= hub::max_followed_entities) return EntityGroup::of(list());
+
   // Lines of the long form may share an entity, so there the count is an upper bound.
-  return {std::min(lines.count(), shown_->rows.size()), list};
+  return EntityGroup::of(std::min(lines.count(), shown_->rows.size()), list);
 }
 
 std::function<QString()> EntityTable::copier(const RowRanges& lines) const {

@@ -10,6 +10,11 @@ EntityGroup EntityGroup::of(std::vector<Entity> entities) {
   return {count, [entities = std::move(entities)] { return entities; }};
 }
 
+EntityGroup EntityGroup::of(std::size_t count, std::function<std::vector<Entity>()> list) {
+  constexpr std::size_t few = 10'000;
+  return count <= few ? of(list()) : EntityGroup{count, std::move(list)};
+}
+
 std::vector<Entity> Selection::recent() const {
   constexpr std::size_t most = 20;
   std::vector<Entity> entities;

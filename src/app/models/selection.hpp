@@ -17,6 +17,8 @@ struct EntityGroup {
   std::function<std::vector<Entity>()> list;
 
   [[nodiscard]] static EntityGroup of(std::vector<Entity> entities);
+  // Lists a few at once, so that the group does not keep their snapshot alive.
+  [[nodiscard]] static EntityGroup of(std::size_t count, std::function<std::vector<Entity>()> list);
 };
 
 enum class Travel : std::uint8_t {

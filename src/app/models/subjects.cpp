@@ -203,6 +203,7 @@ void Subjects::add_game(const std::shared_ptr<hub::Connection>& game) {
   Subject& subject = *subjects_.emplace_back(std::make_unique<Subject>());
   subject.name = printable_text(game->info().name);
   subject.game = game;
+  activity_.tell(subject.name + " has connected");
   const auto shown = this->game();
   const bool restarted = shown && !shown->online() && is_same_world(*shown, *game);
   if (!current_ || restarted) choose(&subject);
@@ -233,9 +234,9 @@ void Subjects::index_preview(Subject& subject) {
 }
 
 void Subjects::show(Subject& subject, IndexedSnapshot snapshot) {
-  subject.snapshot = std::move(snapshot);
+  const ViewPtr earlier = std::exchange(subject.snapshot, std::move(snapshot)).view;
   const auto& notes = subject.snapshot.view->snapshot().notes;
-  if (!notes.empty()) {
+  if (!notes.empty() && !(earlier && earlier->snapshot().notes == notes)) {
     const QString more = notes.size() > 1 ? QString(" (and %1 more)").arg(notes.size() - 1) : "";
     activity_.warn(subject.name + ": " + printable_text(notes.front()) + more);
   }

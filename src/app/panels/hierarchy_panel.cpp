@@ -77,7 +77,7 @@ class HierarchyPanel : public Panel {
     };
     choosing_ = true;
     workspace_.selection.select(current ? tree_.entity_at(current->row) : Entity{}, Travel::browse,
-                                {grid_->selection().count(), list});
+                                EntityGroup::of(grid_->selection().count(), list));
     choosing_ = false;
   }
 

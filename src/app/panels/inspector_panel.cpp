@@ -71,7 +71,11 @@ class InspectorPanel : public Panel {
         [this, reading](Inspection found) { show_entity(std::move(found), reading); });
   }
 
-  void on_hidden() override { workspace_.live.unfollow(this); }
+  void on_hidden() override {
+    workspace_.live.unfollow(this);
+    job_.cancel();
+    tree_->show_values({}, false);
+  }
 
   void show_nothing(const QString& title, const QString& hint) {
     job_.cancel();

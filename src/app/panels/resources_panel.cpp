@@ -25,7 +25,7 @@ class ResourcesPanel : public Panel {
 
  private:
   void refresh() override {
-    if (!require_snapshot(Icon::resource)) return job_.cancel();
+    if (!require_snapshot(Icon::resource)) return on_hidden();
     workspace_.live.follow(this, {});
     const ViewPtr snapshot = workspace_.subjects.view();
     const ViewPtr latest = workspace_.live.view() ? workspace_.live.view() : snapshot;
@@ -41,7 +41,11 @@ class ResourcesPanel : public Panel {
                });
   }
 
-  void on_hidden() override { workspace_.live.unfollow(this); }
+  void on_hidden() override {
+    workspace_.live.unfollow(this);
+    job_.cancel();
+    tree_->show_values({}, false);
+  }
 
   ValueTreeView* tree_ = new ValueTreeView(workspace_, "Resources");
   Job job_;

@@ -100,6 +100,17 @@ void Grid::fit_columns() {
   }
 }
 
+// A number that is cut short misleads, so it gets room as soon as it is seen.
+void Grid::widen_for(const Cell& cell, std::size_t column) {
+  const int needed = std::min(content_width(cell), widest_fit) + 2 * padding + 1;
+  if (needed <= column_width(column) || columns_[column].stretch) return;
+  Width& width = width_of(column);
+  if (width.chosen || needed <= width.pixels) return;
+  width.pixels = needed;
+  QMetaObject::invokeMethod(
+      this, [this] { lay_out(); }, Qt::QueuedConnection);
+}
+
 void Grid::lay_out() {
   const auto stretches = [&](std::size_t i) { return columns_[i].stretch && !width_of(i).chosen; };
   int spare = viewport()->width();

@@ -104,6 +104,7 @@ class Grid : public QAbstractScrollArea {
   void measure_font();
   void fit_columns();
   void lay_out();
+  void widen_for(const Cell& cell, std::size_t column);
   void reveal_column(std::size_t column);
   [[nodiscard]] Width& width_of(std::size_t column);
   [[nodiscard]] int fitting_width(std::size_t column) const;

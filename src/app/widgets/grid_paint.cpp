@@ -104,6 +104,7 @@ void Grid::paint_cell(QPainter& painter, const Colors& c, GridIndex index) {
 
   TextBatch& batch = cell.strong ? strong_text_ : text_;
   const bool right = columns_[index.column].numeric;
+  if (right || (index.column == 0 && options_.pin_first_column)) widen_for(cell, index.column);
   if (!cell.note.isEmpty()) {
     const int taken = right ? 0 : batch.width(cell.text) + (cell.text.isEmpty() ? 0 : padding - 2);
     text_.add(box.adjusted(taken, 0, 0, 0), cell.note, c.dim, right);

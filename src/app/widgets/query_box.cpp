@@ -37,7 +37,8 @@ QueryBox::QueryBox()
 
 void QueryBox::set_view(ViewPtr view) {
   view_ = std::move(view);
-  if (!settle_timer_.isActive()) check();
+  if (!view_) return check();
+  if (!settle_timer_.isActive()) settle();
 }
 
 void QueryBox::set_query(const QString& text) {
