@@ -123,4 +123,14 @@ void append_number(std::string& out, const Number& value) {
              std::to_chars(digits.data(), digits.data() + digits.size(), magnitude).ptr);
 }
 
+std::string rounded_text(double value) {
+  if (std::trunc(value) == value && std::abs(value) < 1e15) return number_text(value);
+  std::array<char, 32> digits;
+  char* const first = digits.data();
+  const char* end =
+      std::to_chars(first, first + digits.size(), value, std::chars_format::general, 7).ptr;
+  std::from_chars(first, end, value);
+  return number_text(value);
+}
+
 }  // namespace vitrine::analysis

@@ -42,6 +42,9 @@ void append_number(std::string& out, float value);
 void append_number(std::string& out, double value);
 void append_number(std::string& out, const Number& value);
 
+// To seven significant digits, or all of a whole number, for summaries and axes.
+[[nodiscard]] std::string rounded_text(double value);
+
 template <class T>
 [[nodiscard]] std::string number_text(const T& value) {
   std::string text;

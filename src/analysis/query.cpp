@@ -1,7 +1,6 @@
-// query := any ("," any)*        term := #42 | "text" | tag(...) | isnan(path) | Relation(query)
-// any   := all ("||" all)*             | target_of(Relation, query) | path | side comparator side
-// all   := one ("&&" one)*
-// one   := "!" one | "(" query ")" | term
+// query := any ("," any)*        term := * | #42 | "text" | tag(...) | isnan(path) |
+// Relation(query) any   := all ("||" all)*             | target_of(Relation, query) | path | side
+// comparator side all   := one ("&&" one)* one   := "!" one | "(" query ")" | term
 #include "analysis/query.hpp"
 
 #include <algorithm>
@@ -72,6 +71,7 @@ class QueryParser {
   }
 
   Condition read_term() {
+    if (tokens_.take("*")) return {};
     const Token& first = tokens_.peek();
     if (is_literal(first)) return read_literal_term();
     if (first.is_word() && tokens_.peek(1).is("(")) {
@@ -152,7 +152,7 @@ class QueryParser {
     const Subject relation = read_subject();
     require_relation(relation);
     Condition::Related related{relation.operand.field.component, true};
-    if (tokens_.take(",") && !tokens_.take("*")) related.other = read_query();
+    if (tokens_.take(",")) related.other = read_query();
     return {std::move(related)};
   }
 

@@ -1,0 +1,53 @@
+#include <filesystem>
+
+#include "analysis/number.hpp"
+#include "analysis/text.hpp"
+#include "cli/commands.hpp"
+#include "cli/game_session.hpp"
+#include "cli/json_object.hpp"
+#include "cli/terminal.hpp"
+#include "formats/files.hpp"
+#include "snapshot/file_io.hpp"
+
+namespace vitrine::cli {
+namespace {
+
+// Finds a wrong path before the wait for a game, not after it. A pipe may be opened only once.
+void check_writable(const std::string& path) {
+  std::error_code ignored;
+  if (!std::filesystem::is_other(path, ignored)) require(detail::AtomicFile::create(path));
+}
+
+std::string milliseconds_text(double time) {
+  return analysis::number_text(round_to(time, time < 10 ? 2 : 1)) + " ms";
+}
+
+}  // namespace
+
+void run_capture(const Options& options) {
+  check_writable(options.output);
+  const auto [snapshot, timings] = GameSession(options, hub::Capability::snapshots).take_snapshot();
+  require(formats::format_of(options.output) ? formats::save_snapshot(snapshot, options.output)
+                                             : write_snapshot(snapshot, options.output));
+  if (options.json) {
+    return print(JsonObject()
+                     .count("entities", snapshot.entity_count())
+                     .count("bytes", timings.bytes)
+                     .number("pause_ms", round_to(timings.pause_ms, 4))
+                     .number("total_ms", round_to(timings.total_ms, 4))
+                     .number("wait_ms", round_to(timings.wait_ms, 4))
+                     .number("send_ms", round_to(timings.send_ms, 4))
+                     .number("decode_ms", round_to(timings.decode_ms, 4))
+                     .count("frame", snapshot.frame)
+                     .text("name", snapshot.name)
+                     .document());
+  }
+  print("saved " + entities_text(snapshot.entity_count()) + " (" +
+        analysis::bytes_text(timings.bytes) + ") to " + analysis::printable(options.output) +
+        "\nready in " + milliseconds_text(timings.total_ms) + ": waited " +
+        milliseconds_text(timings.wait_ms) + " for the frame to end, game paused " +
+        milliseconds_text(timings.pause_ms) + ", sent in " + milliseconds_text(timings.send_ms) +
+        ", decoded in " + milliseconds_text(timings.decode_ms) + '\n');
+}
+
+}  // namespace vitrine::cli

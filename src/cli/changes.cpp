@@ -1,0 +1,25 @@
+#include "cli/changes.hpp"
+
+namespace vitrine::cli {
+
+std::string change_text(const analysis::Change& change) {
+  if (change.sort == analysis::Change::Sort::changed) {
+    const auto shown = [](const std::string& text) { return text.empty() ? "\"\"" : text; };
+    return change.field + ": " + shown(change.before) + " -> " + shown(change.after);
+  }
+  const bool added = change.sort == analysis::Change::Sort::added;
+  const std::string& value = added ? change.after : change.before;
+  return (added ? '+' : '-') + change.field + (value.empty() ? "" : " ") + value;
+}
+
+std::vector<JsonObject> changes_json(const std::vector<analysis::Change>& changes) {
+  std::vector<JsonObject> list;
+  for (const analysis::Change& change : changes) {
+    JsonObject& json = list.emplace_back().text("field", change.field);
+    if (change.sort != analysis::Change::Sort::added) json.text("before", change.before);
+    if (change.sort != analysis::Change::Sort::removed) json.text("after", change.after);
+  }
+  return list;
+}
+
+}  // namespace vitrine::cli

@@ -1,0 +1,16 @@
+// How `diff` and `watch` show a change.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "analysis/diff.hpp"
+#include "cli/json_object.hpp"
+
+namespace vitrine::cli {
+
+// "Position.x: 1 -> 2", "+Frozen", "-Health {hp: 3}"
+[[nodiscard]] std::string change_text(const analysis::Change& change);
+[[nodiscard]] std::vector<JsonObject> changes_json(const std::vector<analysis::Change>& changes);
+
+}  // namespace vitrine::cli

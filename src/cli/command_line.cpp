@@ -1,0 +1,258 @@
+#include "cli/command_line.hpp"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include <algorithm>
+#include <filesystem>
+#include <sstream>
+
+#include "analysis/number.hpp"
+#include "analysis/text.hpp"
+#include "cli/commands.hpp"
+#include "cli/terminal.hpp"
+#include "wire/address.hpp"
+
+namespace vitrine::cli {
+namespace {
+
+constexpr const char* query_help = "A query, such as 'Position, !Frozen, Health.hp < 10'";
+constexpr const char* file_help = "A snapshot: .vsnap, or JSON from Vitrine or VECS";
+constexpr const char* footer =
+    R"(With no command, the window opens: vitrine [--listen HOST:PORT] [FILE]
+
+Examples:
+  vitrine capture -o world.vsnap
+  vitrine query world.vsnap 'Health.hp < 10, !Frozen' --sort Health.hp --limit 20
+  vitrine set 'Player' Health.hp 100
+
+'vitrine COMMAND --help' describes a command. The exit status is 0 on success, 1 if the job
+failed, and 2 for a wrong call.)";
+
+// Adds the flags of one command.
+class Flags {
+ public:
+  Flags(CLI::App& app, Options& options) : app_(app), options_(options) {}
+
+  Flags& word(const char* name, std::string& target, const char* help, bool required = true) {
+    app_.add_option(name, target, help)->required(required)->type_name("");
+    return *this;
+  }
+
+  Flags& file() { return word("FILE", options_.file, file_help); }
+  Flags& query() { return word("EXPR", options_.query, query_help); }
+
+  Flags& components(bool required = true) {
+    app_.add_option("COMPONENT", options_.components, "Such as Health, 'tag(47)' or 'ChildOf(#42)'")
+        ->required(required)
+        ->type_name("");
+    return *this;
+  }
+
+  Flags& output(const char* help) {
+    app_.add_option("-o,--output", options_.output, help)->required()->type_name("FILE");
+    return *this;
+  }
+
+  Flags& json(const char* help = "Print the result as JSON") {
+    app_.add_flag("--json", options_.json, help);
+    return *this;
+  }
+
+  Flags& limit(const char* help) {
+    return number("--limit", "N", help, {0, 1e18, true}, [&options = options_](double value) {
+      options.limit = static_cast<std::size_t>(value);
+    });
+  }
+
+  Flags& tolerance() {
+    return number("--tolerance", "X", "Count floating-point values at most X apart as equal",
+                  {0, 1e308}, [&options = options_](double value) { options.tolerance = value; });
+  }
+
+  Flags& bins() {
+    return number(
+        "--bins", "N", "Make at most N bins (default: 20)", {2, 10'000, true},
+        [&options = options_](double value) { options.bins = static_cast<std::size_t>(value); });
+  }
+
+  Flags& listen() {
+    const auto set = [&options = options_](const std::string& text) {
+      const Result<wire::Address> address = wire::parse_address(text);
+      if (!address) throw CLI::ValidationError("--listen", address.error().message);
+      options.listen = text;
+    };
+    app_.add_option_function<std::string>(
+            "--listen", set,
+            "Where games connect (default: 127.0.0.1:2000); port 0 picks a free one")
+        ->type_name("HOST:PORT");
+    return *this;
+  }
+
+  // Of every command that waits for a game.
+  Flags& live() {
+    listen().number("--timeout", "S", "Give up if no game connects or answers for S seconds",
+                    {0, 1e9}, [&options = options_](double value) { options.timeout = value; });
+    app_.add_option("--game", options_.game,
+                    "Wait for the game with this name, World or process id")
+        ->type_name("NAME");
+    return *this;
+  }
+
+  Flags& rows() {
+    app_.add_flag("--count", options_.count, "Print only how many entities match");
+    app_.add_option("--format", options_.format, "table (the default), csv, tsv or json")
+        ->check(CLI::IsMember({"table", "csv", "tsv", "json"}).description(""))
+        ->type_name("FORMAT");
+    app_.add_option("--columns", options_.columns, "Only these, such as Position,Health.hp")
+        ->allow_extra_args(false)
+        ->type_name("FIELDS");
+    CLI::Option* sort =
+        app_.add_option("--sort", options_.sort, "Sort by a field, or by entity or archetype")
+            ->type_name("FIELD");
+    app_.add_flag("--descending", options_.descending, "Sort from the highest down")->needs(sort);
+    return limit("Print at most N rows (default: all, or 100 on a terminal)");
+  }
+
+ private:
+  struct Range {
+    double min;
+    double max;
+    bool whole = false;
+  };
+
+  // CLI11's own conversion would wrap -1 around, and read 010 as 8.
+  Flags& number(const std::string& name, const char* placeholder, const char* help, Range range,
+                const std::function<void(double)>& set) {
+    const auto convert = [name, range, set](const std::string& text) {
+      const std::optional<analysis::Number> number = analysis::Number::parse(text);
+      const double value = number ? number->to_double() : -1;
+      if (!(value >= range.min && value <= range.max) || (range.whole && !number->to_integer())) {
+        throw CLI::ValidationError(name, text + " is not a " + (range.whole ? "whole " : "") +
+                                             "number from " + analysis::number_text(range.min) +
+                                             " to " + analysis::number_text(range.max));
+      }
+      set(value);
+    };
+    app_.add_option_function<std::string>(name, convert, help)->type_name(placeholder);
+    return *this;
+  }
+
+  CLI::App& app_;
+  Options& options_;
+};
+
+void add_commands(CLI::App& app, Call& call) {
+  Options& options = call.options;
+  const char* group = "The window";
+  const auto add = [&](const char* name, void (*command)(const Options&), const char* help) {
+    CLI::App* added = app.add_subcommand(name, help)->group(group)->callback([&call, command] {
+      call.sort = command != nullptr ? Call::Sort::command : Call::Sort::window;
+      call.command = command;
+    });
+    return Flags(*added, options);
+  };
+  add("console", nullptr, "Open the console").word("FILE", options.file, file_help, false).listen();
+
+  group = "On a snapshot file";
+  add("info", run_info, "Count its entities, types and archetypes").file().json();
+  add("query", run_query, "Print the entities that match a query").file().query().rows();
+  add("stats", run_stats, "Summarise a field, with a histogram")
+      .file()
+      .word("FIELD", options.field, "Such as Health.hp")
+      .word("EXPR", options.query, "Only the entities that match this query", false)
+      .bins()
+      .json();
+  add("diff", run_diff, "Show what was spawned, destroyed and changed between two")
+      .word("A", options.file, "The earlier snapshot")
+      .word("B", options.other_file, "The later snapshot")
+      .tolerance()
+      .limit("List at most N entities of each kind (default: 20)")
+      .json();
+  add("export", run_export, "Convert it").file().output("Ends in .vsnap, .json or .csv");
+
+  group = "On a running game";
+  add("capture", run_capture, "Wait for a game, and save one snapshot")
+      .output("A .vsnap file, unless it ends in .json or .csv")
+      .live()
+      .json();
+  add("watch", run_watch, "Print the changes of the entities that match a query")
+      .query()
+      .tolerance()
+      .limit("Stop after N lines")
+      .live()
+      .json("Print each line as a JSON object");
+  add("systems", run_systems, "List its systems, with their time in the last frame").live().json();
+  add("set", run_set, "Set a field of the entities that match a query, or of a resource")
+      .query()
+      .word("FIELD", options.field, "Such as Health.hp or Position")
+      .word("VALUE", options.value, "Such as 100, Red or '{x: 1, y: 2}'")
+      .live()
+      .json();
+  add("add", run_add, "Add components to the entities that match")
+      .query()
+      .components()
+      .live()
+      .json();
+  add("remove", run_remove, "Remove components from them").query().components().live().json();
+  add("spawn", run_spawn, "Make an entity").components(false).live().json();
+  add("clone", run_clone, "Copy the entities that match a query").query().live().json();
+  add("destroy", run_destroy, "Destroy the entities that match a query").query().live().json();
+}
+
+// The first word may be left out for the window, so a misspelt command must not pass for a file.
+void name_the_command(const CLI::App& app, std::vector<std::string>& words) {
+  std::vector<std::string> names;
+  for (const CLI::App* command : app.get_subcommands({})) names.push_back(command->get_name());
+  const std::string first = words.empty() ? "-" : words[0];
+  if (first == "help") {
+    words.erase(words.begin());
+    words.emplace_back("--help");
+    return;
+  }
+  if (first == "-h" || first == "--help" || first == "--version" ||
+      std::find(names.begin(), names.end(), first) != names.end()) {
+    return;
+  }
+  std::error_code ignored;
+  if (!first.starts_with('-') && first.find_first_of("./\\") == std::string::npos &&
+      !std::filesystem::is_regular_file(first, ignored)) {
+    const std::optional<std::size_t> nearest = analysis::nearest_name(first, names);
+    throw Failure{
+        "unknown command " + analysis::quote(first) + "; " +
+            (nearest ? "did you mean " + names[*nearest] + "?" : "'vitrine --help' lists them"),
+        ExitStatus::wrong_call};
+  }
+  words.insert(words.begin(), "console");
+}
+
+}  // namespace
+
+Call parse_command_line(std::vector<std::string> words) {
+  Call call;
+  CLI::App app("Vitrine shows, searches and edits the entities of a running game.", "vitrine");
+  app.set_version_flag("--version", "vitrine " VITRINE_VERSION, "Print the version and exit");
+  app.require_subcommand(0, 1);
+  app.get_formatter()->label("SUBCOMMAND", "COMMAND");
+  add_commands(app, call);
+  app.footer(footer);
+  name_the_command(app, words);
+  const std::string command = words[0];
+  try {
+    std::reverse(words.begin(), words.end());
+    app.parse(words);
+  } catch (const CLI::ParseError& error) {
+    if (error.get_exit_code() != 0) {
+      throw Failure{analysis::printable(error.what()) + "; see 'vitrine " + command + " --help'",
+                    ExitStatus::wrong_call};
+    }
+    std::ostringstream answer;
+    app.exit(error, answer);
+    print(answer.str());
+    call.sort = Call::Sort::nothing;
+  }
+  return call;
+}
+
+}  // namespace vitrine::cli

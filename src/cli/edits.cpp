@@ -1,0 +1,143 @@
+// Each edit takes a snapshot, runs its query there, and sends the game the entities that matched.
+#include <algorithm>
+
+#include "analysis/edit.hpp"
+#include "analysis/text.hpp"
+#include "cli/arguments.hpp"
+#include "cli/commands.hpp"
+#include "cli/game_session.hpp"
+#include "cli/json_object.hpp"
+#include "cli/terminal.hpp"
+
+namespace vitrine::cli {
+namespace {
+
+class Editor {
+ public:
+  explicit Editor(const Options& options)
+      : options_(options),
+        session_(options, hub::Capability::editing),
+        view_(session_.take_snapshot().snapshot) {}
+
+  [[nodiscard]] const analysis::View& view() const { return view_; }
+
+  [[nodiscard]] std::vector<Entity> matches() const {
+    // An unset shell variable must not stand for the whole World.
+    if (analysis::trim(options_.query).empty()) {
+      throw Failure{"the query is empty; write '*' for every entity", ExitStatus::wrong_call};
+    }
+    const analysis::RowList rows = rows_matching(view_, options_.query);
+    if (rows.empty()) throw Failure{"no entity matches"};
+    return view_.entities(rows);
+  }
+
+  [[nodiscard]] wire::ComponentName name_of(ComponentIndex index) const {
+    const SchemaComponent& component = view_.schema().components[index];
+    return {component.name, component.role == Role::group ? Role::relation : component.role};
+  }
+
+  // Reads "Health", "tag(boss)" or "ChildOf(#42)".
+  [[nodiscard]] wire::ComponentName component_named(const std::string& text) const {
+    const std::size_t bracket = text.rfind("(#");
+    std::optional<Entity> target;
+    if (bracket != std::string::npos && text.ends_with(')')) {
+      target = analysis::parse_entity(text.substr(bracket + 1, text.size() - bracket - 2));
+    }
+    const analysis::Field field = field_named(view_, target ? text.substr(0, bracket) : text);
+    wire::ComponentName name = name_of(field.component);
+    if (!field.path.empty() || (name.role == Role::relation) != target.has_value()) {
+      throw Failure{text + " is not a component, a tag, or a pair such as ChildOf(#42)",
+                    ExitStatus::wrong_call};
+    }
+    name.target = target.value_or(Entity{});
+    return name;
+  }
+
+  void apply(wire::Edit edit) {
+    const wire::EditResult result = session_.edit(std::move(edit));
+    changed_ = std::max(changed_, result.changed);
+    skipped_ = std::max(skipped_, result.skipped);
+    for (const Entity entity : result.created) created_.push_back(to_string(entity));
+  }
+
+  void report(const char* verb) const {
+    if (options_.json) {
+      print(JsonObject()
+                .count("changed", changed_)
+                .count("skipped", skipped_)
+                .texts("created", created_)
+                .document());
+    } else if (!created_.empty()) {
+      print(analysis::join(created_, "\n") + '\n');
+    } else {
+      print(verb + (' ' + entities_text(changed_)) +
+            (skipped_ == 0 ? "" : ", and skipped " + analysis::count_text(skipped_)) + '\n');
+    }
+  }
+
+ private:
+  const Options& options_;
+  GameSession session_;
+  analysis::View view_;
+  std::uint64_t changed_ = 0;
+  std::uint64_t skipped_ = 0;
+  std::vector<std::string> created_;
+};
+
+template <class Edit>
+void edit_components(const Options& options) {
+  Editor editor(options);
+  const std::vector<Entity> entities = editor.matches();
+  std::vector<wire::ComponentName> names;
+  for (const std::string& text : options.components) names.push_back(editor.component_named(text));
+  for (const wire::ComponentName& name : names) editor.apply(Edit{entities, name});
+  editor.report("changed");
+}
+
+}  // namespace
+
+void run_set(const Options& options) {
+  Editor editor(options);
+  const analysis::Field field = field_named(editor.view(), options.field);
+  const std::vector<analysis::Assignment> assignments =
+      require(parse_edit(editor.view().schema(), field, options.value), ExitStatus::wrong_call);
+  const wire::ComponentName component = editor.name_of(field.component);
+  if (component.role != Role::component && component.role != Role::resource) {
+    throw Failure{field.name + " is not part of a component or a resource", ExitStatus::wrong_call};
+  }
+  const bool resource = component.role == Role::resource;
+  const std::vector<Entity> entities = resource ? std::vector<Entity>() : editor.matches();
+  for (const analysis::Assignment& assignment : assignments) {
+    editor.apply(wire::SetField{entities, component, assignment.path, {assignment.value}});
+  }
+  if (resource && !options.json) return print("changed " + field.name + '\n');
+  editor.report("changed");
+}
+
+void run_add(const Options& options) { edit_components<wire::AddComponent>(options); }
+
+void run_remove(const Options& options) { edit_components<wire::RemoveComponent>(options); }
+
+void run_spawn(const Options& options) {
+  Editor editor(options);
+  wire::Spawn spawn;
+  for (const std::string& text : options.components) {
+    spawn.components.push_back(editor.component_named(text));
+  }
+  editor.apply(spawn);
+  editor.report("spawned");
+}
+
+void run_clone(const Options& options) {
+  Editor editor(options);
+  editor.apply(wire::Clone{editor.matches()});
+  editor.report("cloned");
+}
+
+void run_destroy(const Options& options) {
+  Editor editor(options);
+  editor.apply(wire::Destroy{editor.matches()});
+  editor.report("destroyed");
+}
+
+}  // namespace vitrine::cli

@@ -1,0 +1,131 @@
+#include "cli/game_session.hpp"
+
+#include <cmath>
+#include <utility>
+
+#include "analysis/number.hpp"
+#include "analysis/text.hpp"
+#include "cli/arguments.hpp"
+#include "cli/terminal.hpp"
+
+namespace vitrine::cli {
+namespace {
+
+constexpr double default_patience_seconds = 30;
+
+std::string seconds_text(std::chrono::milliseconds time) {
+  return analysis::number_text(static_cast<double>(time.count()) / 1000) + " s";
+}
+
+std::string game_title(const hub::GameInfo& info) {
+  const bool named_world = !info.world.empty() && info.world != info.name;
+  return info.name + (named_world ? "/" + info.world : "") + " (pid " + std::to_string(info.pid) +
+         ")";
+}
+
+bool is_called(const hub::GameInfo& info, const std::string& name) {
+  return name.empty() || name == info.name || name == info.world ||
+         name == info.name + "/" + info.world || name == std::to_string(info.pid);
+}
+
+}  // namespace
+
+GameSession::GameSession(const Options& options, hub::Capability needed)
+    : patience_(std::llround(std::ceil(options.timeout.value_or(default_patience_seconds) * 1000))),
+      hub_({.on_event = [this](const hub::Event& event) { on_event(event); }}) {
+  require(hub_.listen(options.listen.empty() ? to_string(wire::Address{}) : options.listen));
+  tell("listening on " + to_string(*hub_.address()));
+  wait_for_game(options, options.timeout ? Patience(patience_) : std::nullopt);
+  tell("connected to " + game_title(game_->info()));
+  if (const std::optional<std::string> reason = game_->lacks(needed)) throw Failure{*reason};
+}
+
+void GameSession::wait_for_game(const Options& options, Patience patience) {
+  std::vector<std::string> others;
+  const auto found = [&] {
+    others.clear();
+    for (const std::shared_ptr<hub::Connection>& connection : hub_.connections()) {
+      if (!connection->online()) continue;
+      if (!is_called(connection->info(), options.game)) {
+        others.push_back(game_title(connection->info()));
+      } else if (!game_) {
+        game_ = connection;
+      }
+    }
+    return game_ != nullptr;
+  };
+  if (wait_until(found, patience)) return;
+  const std::string address = to_string(*hub_.address());
+  const std::string within = " within " + seconds_text(patience_);
+  if (!others.empty()) {
+    throw Failure{"no game called " + options.game + " connected" + within + ", only " +
+                  analysis::join(others, " and ")};
+  }
+  throw Failure{"timed out: no game connected to " + address + within +
+                "; start one that has a vitrine::Probe, with VITRINE_CONSOLE=" + address};
+}
+
+void GameSession::on_event(const hub::Event& event) {
+  if (event.kind == hub::EventKind::problem) tell(event.message);
+  if (event.kind == hub::EventKind::notice && event.connection->online()) {
+    if (const std::string notice = event.connection->notice(); !notice.empty()) tell(notice);
+  }
+  const std::lock_guard lock(mutex_);
+  ++events_;
+  woken_.notify_all();
+}
+
+bool GameSession::wait_until(const std::function<bool()>& ready, Patience patience) {
+  const auto deadline = hub::Clock::now() + patience.value_or(std::chrono::milliseconds());
+  std::unique_lock lock(mutex_);
+  for (;;) {
+    const auto woken = [this, seen = events_] { return events_ != seen; };
+    lock.unlock();
+    if (ready()) return true;
+    lock.lock();
+    if (!patience) {
+      woken_.wait(lock, woken);
+    } else if (!woken_.wait_until(lock, deadline, woken) || hub::Clock::now() > deadline) {
+      return false;
+    }
+  }
+}
+
+void GameSession::await(const std::function<bool()>& ready) {
+  if (!wait_until([&] { return ready() || !game_->online(); }, patience_)) {
+    throw Failure{"the game did not answer within " + seconds_text(patience_)};
+  }
+  if (!ready()) throw Failure{"the game has gone: " + game_->notice()};
+}
+
+bool GameSession::follow_until(const std::function<bool()>& ready) {
+  bool done = false;
+  wait_until([&] { return (done = ready()) || !game_->online(); }, std::nullopt);
+  return done;
+}
+
+hub::Capture GameSession::take_snapshot() {
+  hub::Capture capture = require(game_->take_snapshot(patience_));
+  capture.snapshot = with_notes_told(std::move(capture.snapshot));
+  return capture;
+}
+
+wire::EditResult GameSession::edit(wire::Edit edit) {
+  game_->edit(std::move(edit), [this](const wire::EditResult& result) {
+    const std::lock_guard lock(mutex_);
+    answer_ = result;
+    ++events_;
+    woken_.notify_all();
+  });
+  std::optional<wire::EditResult> result;
+  await([&] {
+    const std::lock_guard lock(mutex_);
+    if (answer_) result = std::exchange(answer_, std::nullopt);
+    return result.has_value();
+  });
+  if (!result->applied) throw Failure{result->message};
+  if (!result->message.empty()) tell(result->message);
+  return *result;
+}
+
+}  // namespace vitrine::cli

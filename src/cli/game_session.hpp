@@ -1,0 +1,47 @@
+#pragma once
+
+#include <chrono>
+#include <condition_variable>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+
+#include "cli/options.hpp"
+#include "hub/hub.hpp"
+
+namespace vitrine::cli {
+
+// Listens, and waits for the game that a command is to work on.
+class GameSession {
+ public:
+  GameSession(const Options& options, hub::Capability needed);
+
+  [[nodiscard]] hub::Connection& game() const { return *game_; }
+  [[nodiscard]] hub::Capture take_snapshot();
+  // Fails if the game refuses it.
+  wire::EditResult edit(wire::Edit edit);
+
+  // Waits for `ready`, which is asked again after each event. Fails if the game goes or is silent.
+  void await(const std::function<bool()>& ready);
+  // The same without a time limit. False if the game has gone.
+  [[nodiscard]] bool follow_until(const std::function<bool()>& ready);
+
+ private:
+  using Patience = std::optional<std::chrono::milliseconds>;
+
+  void on_event(const hub::Event& event);
+  bool wait_until(const std::function<bool()>& ready, Patience patience);
+  void wait_for_game(const Options& options, Patience patience);
+
+  std::chrono::milliseconds patience_;
+  std::mutex mutex_;
+  std::condition_variable woken_;
+  std::uint64_t events_ = 0;
+  std::optional<wire::EditResult> answer_;
+  hub::Hub hub_;  // After what its handlers use, so that it ends first.
+  std::shared_ptr<hub::Connection> game_;
+};
+
+}  // namespace vitrine::cli

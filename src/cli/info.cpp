@@ -1,0 +1,139 @@
+#include "analysis/names.hpp"
+#include "analysis/overview.hpp"
+#include "analysis/text.hpp"
+#include "analysis/value_text.hpp"
+#include "cli/arguments.hpp"
+#include "cli/commands.hpp"
+#include "cli/json_object.hpp"
+#include "cli/terminal.hpp"
+#include "formats/json_shape.hpp"
+#include "formats/json_value_writer.hpp"
+#include "formats/text_table.hpp"
+
+namespace vitrine::cli {
+namespace {
+
+using analysis::bytes_text;
+using analysis::count_text;
+
+constexpr std::size_t archetypes_listed = 30;
+
+std::string role_name(const SchemaComponent& component) {
+  return std::string(formats::role_names[static_cast<std::size_t>(component.role)]);
+}
+
+std::string storage_name(const SchemaComponent& component) {
+  return std::string(formats::storage_names[static_cast<std::size_t>(component.storage)]);
+}
+
+std::vector<std::string> leaf_names(const analysis::View& view, ComponentIndex component) {
+  std::vector<analysis::Field> leaves;
+  append_leaf_fields(view.schema(), view.whole(component), leaves);
+  std::vector<std::string> names;
+  for (const analysis::Field& leaf : leaves) {
+    if (!leaf.member.empty()) names.push_back(leaf.member);
+  }
+  return names;
+}
+
+JsonObject with_footprint(JsonObject& object, const analysis::Footprint& footprint) {
+  return object.count("bytes", footprint.bytes)
+      .count("heap_bytes", footprint.heap)
+      .count("padding_bytes", footprint.padding);
+}
+
+std::string info_json(const analysis::View& view) {
+  const formats::JsonValueWriter values(view.schema(), formats::JsonValueWriter::Style::plain);
+  std::vector<std::string> types;
+  std::vector<JsonObject> type_details, archetype_details;
+  for (const analysis::ComponentSummary& summary : summarize_components(view)) {
+    if (summary.count == 0) continue;
+    const SchemaComponent& component = view.schema().components[summary.component];
+    if (component.role == Role::component) types.push_back(component.name);
+    JsonObject details;
+    details.text("name", component.name)
+        .text("role", role_name(component))
+        .text("storage", storage_name(component))
+        .count("count", summary.count)
+        .texts("fields", leaf_names(view, summary.component));
+    if (component.role == Role::resource) {
+      std::string value;
+      values.append(value, view.pool_value(summary.component));
+      details.raw("value", value);
+    }
+    type_details.push_back(with_footprint(details, summary.footprint));
+  }
+  for (const analysis::ArchetypeSummary& summary : summarize_archetypes(view)) {
+    archetype_details.push_back(
+        with_footprint(JsonObject().text("name", summary.name).count("entities", summary.entities),
+                       summary.footprint));
+  }
+  const analysis::Totals sum = totals(view);
+  return JsonObject()
+      .text("name", view.snapshot().name)
+      .count("frame", view.snapshot().frame)
+      .count("entities", sum.entities)
+      .count("components", sum.components)
+      .count("archetypes", sum.archetypes)
+      .count("bytes", view.snapshot().byte_count())
+      .texts("types", types)
+      .objects("type_details", type_details)
+      .objects("archetype_details", archetype_details)
+      .texts("notes", view.snapshot().notes)
+      .document();
+}
+
+std::string types_table(const analysis::View& view) {
+  std::vector<std::vector<std::string>> lines{{"type", "kind", "count", "memory", "fields"}};
+  for (const analysis::ComponentSummary& summary : summarize_components(view)) {
+    if (summary.count == 0) continue;
+    const SchemaComponent& component = view.schema().components[summary.component];
+    const bool apart = component.role == Role::component && component.storage != Storage::table;
+    std::string fields = component.role == Role::resource
+                             ? value_text(view.pool_value(summary.component))
+                             : analysis::join(leaf_names(view, summary.component), ", ");
+    analysis::shorten(fields, 80);
+    lines.push_back({view.names().key(summary.component),
+                     apart ? storage_name(component) : role_name(component),
+                     count_text(summary.count), bytes_text(summary.footprint.bytes), fields});
+  }
+  if (lines.size() == 1) return {};
+  return '\n' + formats::TextTable({false, false, true, true, false}).text(lines);
+}
+
+std::string archetypes_table(const analysis::View& view) {
+  const std::vector<analysis::ArchetypeSummary> summaries = summarize_archetypes(view);
+  if (summaries.empty()) return {};
+  std::vector<std::vector<std::string>> lines{{"entities", "memory", "padding", "archetype"}};
+  for (const analysis::ArchetypeSummary& summary : summaries) {
+    if (lines.size() > archetypes_listed) {
+      lines.push_back({"", "", "",
+                       "and " + count_text(summaries.size() - archetypes_listed) +
+                           " more, which --json lists"});
+      break;
+    }
+    lines.push_back({count_text(summary.entities), bytes_text(summary.footprint.bytes),
+                     bytes_text(summary.footprint.padding), summary.name});
+  }
+  return '\n' + formats::TextTable({true, true, true, false}).text(lines);
+}
+
+}  // namespace
+
+void run_info(const Options& options) {
+  const analysis::View view(open_file(options.file));
+  if (options.json) return print(info_json(view));
+  const analysis::Totals sum = totals(view);
+  std::vector<std::vector<std::string>> lines{{"frame", std::to_string(view.snapshot().frame)},
+                                              {"entities", count_text(sum.entities)},
+                                              {"components", count_text(sum.components)},
+                                              {"archetypes", count_text(sum.archetypes)},
+                                              {"memory", bytes_text(sum.footprint.bytes)}};
+  if (!view.snapshot().name.empty()) {
+    lines.insert(lines.begin(), {"name", analysis::printable(view.snapshot().name)});
+  }
+  print(formats::TextTable({false, false}).text(lines) + types_table(view) +
+        archetypes_table(view));
+}
+
+}  // namespace vitrine::cli

@@ -1,0 +1,59 @@
+#include "cli/json_object.hpp"
+
+#include "analysis/text.hpp"
+#include "formats/json_text.hpp"
+#include "formats/json_value_writer.hpp"
+
+namespace vitrine::cli {
+
+JsonObject& JsonObject::raw(std::string_view key, std::string json) {
+  members_.push_back({formats::json_string(key) + ": ", std::move(json)});
+  return *this;
+}
+
+JsonObject& JsonObject::text(std::string_view key, std::string_view value) {
+  return raw(key, formats::json_string(value));
+}
+
+JsonObject& JsonObject::count(std::string_view key, std::uint64_t value) {
+  return raw(key, std::to_string(value));
+}
+
+JsonObject& JsonObject::number(std::string_view key, double value) {
+  std::string json;
+  formats::append_json_number(json, value);
+  return raw(key, json);
+}
+
+JsonObject& JsonObject::texts(std::string_view key, const std::vector<std::string>& values) {
+  std::vector<std::string> items;
+  for (const std::string& value : values) items.push_back(formats::json_string(value));
+  return raw(key, '[' + analysis::join(items, ", ") + ']');
+}
+
+JsonObject& JsonObject::objects(std::string_view key, const std::vector<JsonObject>& values) {
+  std::vector<std::string> items;
+  for (const JsonObject& value : values) items.push_back(value.line());
+  raw(key, '[' + analysis::join(items, ", ") + ']');
+  members_.back().objects = std::move(items);
+  return *this;
+}
+
+std::string JsonObject::line() const {
+  std::vector<std::string> parts;
+  for (const Member& member : members_) parts.push_back(member.key + member.value);
+  return '{' + analysis::join(parts, ", ") + '}';
+}
+
+std::string JsonObject::document() const {
+  std::vector<std::string> parts;
+  for (const Member& member : members_) {
+    parts.push_back(member.key +
+                    (member.objects.empty()
+                         ? member.value
+                         : "[\n    " + analysis::join(member.objects, ",\n    ") + "\n  ]"));
+  }
+  return "{\n  " + analysis::join(parts, ",\n  ") + "\n}\n";
+}
+
+}  // namespace vitrine::cli

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace vitrine::cli {
+
+// Builds the JSON of a command's result, with its keys in the order given.
+class JsonObject {
+ public:
+  JsonObject& text(std::string_view key, std::string_view value);
+  JsonObject& count(std::string_view key, std::uint64_t value);
+  JsonObject& number(std::string_view key, double value);
+  JsonObject& texts(std::string_view key, const std::vector<std::string>& values);
+  JsonObject& objects(std::string_view key, const std::vector<JsonObject>& values);
+  JsonObject& raw(std::string_view key, std::string json);
+
+  [[nodiscard]] std::string line() const;
+  // With a line for each member, and for each object of a list.
+  [[nodiscard]] std::string document() const;
+
+ private:
+  struct Member {
+    std::string key;
+    std::string value;
+    std::vector<std::string> objects;
+  };
+
+  std::vector<Member> members_;
+};
+
+}  // namespace vitrine::cli

@@ -1,0 +1,41 @@
+#include <algorithm>
+#include <new>
+
+#include "app/console.hpp"
+#include "cli/command_line.hpp"
+#include "cli/terminal.hpp"
+
+namespace {
+
+// A query's error has lines of its own, which point at the fault.
+int report_failure(const vitrine::cli::Failure& failure) {
+  const std::string message = "vitrine: " + failure.message;
+  for (std::string_view rest = message; !rest.empty();) {
+    const std::string_view line = rest.substr(0, rest.find('\n'));
+    vitrine::cli::tell(line);
+    rest.remove_prefix(std::min(rest.size(), line.size() + 1));
+  }
+  return static_cast<int>(failure.status);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  using vitrine::cli::Call;
+  try {
+    const Call call = vitrine::cli::parse_command_line({argv + std::min(argc, 1), argv + argc});
+    if (call.sort == Call::Sort::window) {
+#ifdef VITRINE_HAS_WINDOW
+      return vitrine::app::run_console({.listen = call.options.listen, .file = call.options.file});
+#else
+      return report_failure({"this build has no window"});
+#endif
+    }
+    if (call.sort == Call::Sort::command) call.command(call.options);
+    return 0;
+  } catch (const vitrine::cli::Failure& failure) {
+    return report_failure(failure);
+  } catch (const std::bad_alloc&) {
+    return report_failure({"there is not enough memory"});
+  }
+}

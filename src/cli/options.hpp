@@ -1,0 +1,35 @@
+// What the command line asks for. Each command reads the members that its flags set.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace vitrine::cli {
+
+struct Options {
+  std::string file;
+  std::string other_file;
+  std::string output;
+  std::string query;
+  std::string field;
+  std::string value;
+  std::vector<std::string> components;
+
+  std::string listen;
+  std::string game;
+  std::optional<double> timeout;  // seconds
+
+  std::string format = "table";
+  std::vector<std::string> columns;
+  std::string sort;
+  std::optional<std::size_t> limit;
+  std::size_t bins = 20;
+  double tolerance = 0;
+  bool descending = false;
+  bool count = false;
+  bool json = false;
+};
+
+}  // namespace vitrine::cli

@@ -1,0 +1,50 @@
+#include "analysis/text.hpp"
+#include "cli/commands.hpp"
+#include "cli/game_session.hpp"
+#include "cli/json_object.hpp"
+#include "cli/terminal.hpp"
+#include "formats/text_table.hpp"
+
+namespace vitrine::cli {
+namespace {
+
+std::string systems_json(const wire::SystemsReport& report) {
+  std::vector<JsonObject> systems;
+  for (const SystemReport& system : report.systems) {
+    systems.push_back(JsonObject()
+                          .text("name", system.name)
+                          .text("phase", system.phase)
+                          .raw("enabled", system.enabled ? "true" : "false")
+                          .number("ms", static_cast<double>(system.duration_ns) / 1e6)
+                          .count("matches", system.matches)
+                          .texts("reads", system.reads)
+                          .texts("writes", system.writes));
+  }
+  return JsonObject().count("frame", report.frame).objects("systems", systems).document();
+}
+
+std::string systems_text(const wire::SystemsReport& report) {
+  std::vector<std::vector<std::string>> lines{
+      {"system", "phase", "µs", "matches", "reads", "writes"}};
+  for (const SystemReport& system : report.systems) {
+    lines.push_back(
+        {system.name, system.phase,
+         system.enabled ? analysis::count_text((system.duration_ns + 500) / 1000) : "off",
+         analysis::count_text(system.matches), analysis::join(system.reads, ", "),
+         analysis::join(system.writes, ", ")});
+    for (std::string& cell : lines.back()) cell = analysis::printable(cell);
+  }
+  return formats::TextTable({false, false, true, true, false, false}).text(lines);
+}
+
+}  // namespace
+
+void run_systems(const Options& options) {
+  GameSession session(options, hub::Capability::systems);
+  session.game().follow_systems(true);
+  session.await([&] { return session.game().systems() != nullptr; });
+  const std::shared_ptr<const wire::SystemsReport> report = session.game().systems();
+  print(options.json ? systems_json(*report) : systems_text(*report));
+}
+
+}  // namespace vitrine::cli
