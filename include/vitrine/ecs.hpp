@@ -1,0 +1,5 @@
+// The ECS alone, with no network code. <vitrine/vitrine.hpp> adds the link to the console.
+#pragma once
+
+#include <vitrine/schedule.hpp>
+#include <vitrine/world.hpp>

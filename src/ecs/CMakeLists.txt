@@ -1,0 +1,20 @@
+vitrine_add_module(ecs
+  SOURCES
+    # Storage
+    allocator.cpp archetype_graph.cpp change_tracker.cpp command_buffer.cpp component_registry.cpp
+    entity_index.cpp event_queue.cpp values.cpp
+    # Operations
+    relation_store.cpp tables.cpp spawn.cpp component_edits.cpp destroy.cpp relations.cpp
+    deferral.cpp lookup.cpp
+    # Queries and schedules
+    query_data.cpp query_handle.cpp query_loops.cpp run_builder.cpp bound_system.cpp stage.cpp
+    bound_schedule.cpp world.cpp
+    fused_systems.cpp schedule.cpp schedule_state.cpp task_runner.cpp thread_pool.cpp bulk.cpp
+    observers.cpp prefabs.cpp
+    # Snapshots
+    capture.cpp merge.cpp restore.cpp save_reader.cpp saved_slots.cpp snapshot_tools.cpp
+    state_hash.cpp shrink.cpp
+    # The rest
+    instruction_set.cpp library_pins.cpp misuse.cpp names.cpp registration.cpp type_catalog.cpp
+    validate.cpp
+  USES vitrine::reflect vitrine::snapshot Threads::Threads ${CMAKE_DL_LIBS})

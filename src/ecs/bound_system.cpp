@@ -1,0 +1,165 @@
+#include "ecs/bound_system.hpp"
+
+#include "ecs/deferral.hpp"
+#include "ecs/run_builder.hpp"
+
+#include <algorithm>
+
+namespace vitrine::detail::inline ecs {
+namespace {
+
+bool lists(const std::vector<const Component*>& list, const Component* component) {
+  return std::find(list.begin(), list.end(), component) != list.end();
+}
+
+bool touches_values(TermKind kind) {
+  return kind != TermKind::with && kind != TermKind::without && kind != TermKind::any_of &&
+         kind != TermKind::or_else;
+}
+
+}  // namespace
+
+BoundSystem::BoundSystem(WorldState& world, SystemDefinition& system, Time& time)
+    : definition(&system), body(world, *system.spec.kernels, system.function->address()) {
+  std::vector<ResolvedTerm> terms;
+  for (const TermSpec& spec :
+       std::span{system.spec.signature->terms, system.spec.signature->count}) {
+    terms.push_back(bind_term(world, spec, time));
+  }
+  query = new QueryData{world, std::move(terms), system.spec.signature->count, false};
+  handle_.emplace(query);
+  note_access(*query);
+  if (!query->per_entity) {
+    once_words_.resize(query->stride);
+    once_words_[0] = count_word(1);
+    query->fill_words(once_words_.data(), nullptr, 0);
+  }
+}
+
+ResolvedTerm BoundSystem::bind_term(WorldState& world, const TermSpec& spec, Time& time) {
+  ResolvedTerm term = resolve_term(world, spec);
+  switch (spec.kind) {
+    case TermKind::world:
+    case TermKind::commands:
+    case TermKind::event_writer:
+      (spec.kind == TermKind::world ? takes_world_ : has_commands) = true;
+      term.constant = &world.owner;
+      break;
+    case TermKind::time:
+      uses_time = true;
+      term.constant = &time;
+      break;
+    case TermKind::event_reader:
+      term.constant =
+          readers_.emplace_back(term.component->events->open_owned(term.component->events->first()))
+              .get();
+      break;
+    case TermKind::query:
+      term.constant = &parameters_.emplace_back(world, *spec.query).data();
+      note_access(parameters_.back().data());
+      break;
+    default:
+      break;
+  }
+  return term;
+}
+
+void BoundSystem::note_access(const QueryData& of) {
+  needs_preparing_ = needs_preparing_ || of.has_resources || !of.cursors.empty();
+  for (const ResolvedTerm& term : of.terms) {
+    if (term.component == nullptr || !touches_values(term.kind)) continue;
+    std::vector<const Component*>& list = term.access == Access::write ? writes_ : reads_;
+    if (!lists(list, term.component)) list.push_back(term.component);
+  }
+}
+
+void BoundSystem::classify() {
+  using Threads = SystemDefinition::Threads;
+  // A system that writes nothing can only be there for what it does to something outside.
+  const bool hides_effects = definition->spec.captures || (writes_.empty() && !has_commands);
+  exclusive = takes_world_ || definition->threads == Threads::exclusive ||
+              (definition->threads == Threads::by_signature && hides_effects);
+  immediate = exclusive && !query->per_entity && !has_commands;
+  splittable =
+      query->per_entity && query->splittable() && readers_.empty() && parameters_allow_splitting();
+  pure = !exclusive && splittable && !query->filtered && !has_commands && parameters_.empty() &&
+         definition->conditions.empty() && query->stride <= max_cut_words;
+}
+
+// Another thread's rows must not be written, nor read while they are written.
+bool BoundSystem::parameters_allow_splitting() const {
+  return std::all_of(parameters_.begin(), parameters_.end(), [&](const QueryHandle& parameter) {
+    const QueryData& other = parameter.data();
+    return other.cursors.empty() &&
+           std::none_of(other.terms.begin(), other.terms.end(), [&](const ResolvedTerm& term) {
+             return touches_values(term.kind) && lists(writes_, term.component);
+           });
+  });
+}
+
+bool BoundSystem::conflicts_with(const BoundSystem& other) const {
+  // Events wait with the commands, so they are no conflict.
+  const auto writes_what_is_used = [](const BoundSystem& writer, const BoundSystem& user) {
+    return std::any_of(writer.writes_.begin(), writer.writes_.end(),
+                       [&](const Component* component) {
+                         return component->role != Role::event &&
+                                (lists(user.reads_, component) || lists(user.writes_, component));
+                       });
+  };
+  return exclusive || other.exclusive || writes_what_is_used(*this, other) ||
+         writes_what_is_used(other, *this);
+}
+
+bool BoundSystem::follows(const BoundSystem& other) const {
+  return std::find(definition->follows.begin(), definition->follows.end(), other.definition) !=
+         definition->follows.end();
+}
+
+bool BoundSystem::conditions_hold(WorldState& world) const {
+  return std::all_of(definition->conditions.begin(), definition->conditions.end(),
+                     [&](const auto& condition) { return condition->holds(*world.owner); });
+}
+
+void BoundSystem::prepare_queries() const {
+  query->require_resources();
+  settle_followed(*query);
+  for (const QueryHandle& parameter : parameters_) settle_followed(parameter.data());
+}
+
+void BoundSystem::run_alone() const {
+  prepare();
+  if (immediate) return body.kernel(body.function, once_words_.data(), 1, once_words_.size());
+  WorldState& world = *query->world;
+  const auto run = [&] { query->per_entity ? run_rows(*query, body) : body(*query, once()); };
+  const Hold hold{world};
+  if (exclusive && !has_commands) return run();
+  const Isolation isolation{world};
+  run();
+}
+
+void BoundSystem::add_span(unsigned thread, std::int64_t start_ns, std::int64_t end_ns) {
+  constexpr std::size_t most_spans = 256;
+  frame_ns += static_cast<double>(end_ns - start_ns);
+  const auto previous = std::find_if(spans.rbegin(), spans.rend(),
+                                     [&](const SystemSpan& span) { return span.thread == thread; });
+  if (previous != spans.rend() && (previous->end_ns == start_ns || spans.size() >= most_spans)) {
+    previous->end_ns = end_ns;
+  } else {
+    spans.push_back({thread, start_ns, end_ns});
+  }
+}
+
+void BoundSystem::describe(SystemInfo& info) const {
+  info.exclusive = exclusive;
+  for (const Component* component : reads_) {
+    if (!lists(writes_, component)) info.reads.push_back(component->name);
+  }
+  for (const Component* component : writes_) info.writes.push_back(component->name);
+  if (query->per_entity) info.matches = handle_->count();
+  for (std::size_t at = 0; !query->per_entity && at < parameters_.size(); ++at)
+    info.matches += parameters_[at].count();
+  info.seconds = frame_ns * 1e-9;
+  info.spans = spans;
+}
+
+}  // namespace vitrine::detail::inline ecs

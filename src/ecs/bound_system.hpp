@@ -1,0 +1,72 @@
+// One system on one World: its query, its parameters, what it touches, and what it costs.
+#pragma once
+
+#include "ecs/query_loops.hpp"
+#include "ecs/schedule_state.hpp"
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+namespace vitrine::detail::inline ecs {
+
+class BoundSystem {
+ public:
+  BoundSystem(WorldState& world, SystemDefinition& system, Time& time);
+
+  // Works out the flags below from the definition as it is now.
+  void classify();
+  [[nodiscard]] bool conflicts_with(const BoundSystem& other) const;
+  [[nodiscard]] bool follows(const BoundSystem& other) const;
+
+  // Whether it is enabled, and its conditions hold.
+  [[nodiscard]] bool is_due(WorldState& world) const {
+    return definition->enabled && (definition->conditions.empty() || conditions_hold(world));
+  }
+  // What must happen on the calling thread before it runs on any.
+  void prepare() const {
+    if (needs_preparing_) prepare_queries();
+  }
+  // On the calling thread.
+  void run_alone() const;
+  // Its runs; for a system that runs once, a single row.
+  [[nodiscard]] RunList runs(RunBuffer& buffer) const {
+    return query->per_entity ? all_runs(*query, buffer) : once();
+  }
+
+  void add_span(unsigned thread, std::int64_t start_ns, std::int64_t end_ns);
+  void describe(SystemInfo& info) const;
+
+  SystemDefinition* definition;
+  QueryData* query = nullptr;
+  Body body;
+  bool exclusive = false;
+  bool immediate = false;  // It runs outside any loop, so its changes take effect at once.
+  bool has_commands = false;
+  bool uses_time = false;
+  bool splittable = false;
+  bool pure = false;  // It touches only the table components of the row that it is given.
+
+  double last_run_ns = 0;
+  double frame_ns = 0;
+  std::vector<SystemSpan> spans;
+
+ private:
+  ResolvedTerm bind_term(WorldState& world, const TermSpec& spec, Time& time);
+  void note_access(const QueryData& of);
+  [[nodiscard]] bool conditions_hold(WorldState& world) const;
+  [[nodiscard]] bool parameters_allow_splitting() const;
+  void prepare_queries() const;
+  [[nodiscard]] RunList once() const { return {once_words_.data(), 1, once_words_.size()}; }
+
+  std::optional<QueryHandle> handle_;
+  std::vector<QueryHandle> parameters_;
+  std::vector<OwnedCursor> readers_;
+  std::vector<const Component*> reads_;
+  std::vector<const Component*> writes_;
+  std::vector<void*> once_words_;
+  bool takes_world_ = false;
+  bool needs_preparing_ = false;
+};
+
+}  // namespace vitrine::detail::inline ecs

@@ -1,0 +1,138 @@
+// Changing all that a query matches. Where a whole archetype matches, its chunks change hands as
+// they are: records name a chunk and not an archetype, so tagging a million entities touches none.
+#include "ecs/deferral.hpp"
+#include "ecs/operations.hpp"
+#include "ecs/query_data.hpp"
+#include "ecs/run_builder.hpp"
+
+namespace vitrine::detail::inline ecs {
+namespace {
+
+bool can_take_whole_archetypes(const QueryData& query) {
+  return query.world->depth == 0 && !query.filtered;
+}
+
+// The changes are queued under a Hold, so that they cannot disturb the matching.
+template <class F>
+void change_one_by_one(QueryData& query, F change) {
+  WorldState& world = *query.world;
+  const Hold hold{world};
+  for_each_match(query, RunBuilder::Changes::consume, [&](std::span<const Entity> entities) {
+    for (const Entity entity : entities) {
+      if (world.alive(entity)) change(entity);
+    }
+  });
+}
+
+std::span<Archetype*> list_matched(QueryData& query) {
+  std::vector<Archetype*>& list = query.world->archetype_list;
+  list.clear();
+  for (const Occupancy& entry : query.archetypes()) list.push_back(entry.archetype);
+  return list;
+}
+
+// `value` is that of the component which the edge adds, if it has any.
+void copy_chunk_rows(WorldState& world, Chunk& chunk, const Edge& edge, const Component& component,
+                     const void* value) {
+  for (std::uint32_t row = 0; row < chunk.count; ++row) {
+    Chunk& target = world.tables.room(*edge.to);
+    if (value != nullptr)
+      copy_bytes(cell(target, edge.column, target.count), value, component.size);
+    world.tables.move_row<false>(chunk, row, target, edge);
+    world.tables.commit_row(target, chunk.entities[row]);
+  }
+  world.tables.release(chunk);
+}
+
+// Gives every entity of `from` the component, which must be plain, or takes it away.
+void move_archetype(WorldState& world, Archetype& from, Component& component, const void* value) {
+  const bool adding = !from.has(component);
+  if (!adding || component.size == 0) value = nullptr;
+  const Edge edge = world.graph.toggle(from, component);
+  std::vector<Chunk*>& chunks = world.loose_chunks;
+  chunks.clear();
+  world.tables.detach_all(from, chunks);
+  for (Chunk* chunk : chunks) {
+    if (!adding && component.size != 0)
+      destroy_values(*component.type, chunk->columns[edge.column], chunk->count);
+    // Taking the chunk over would strand the room in the last one.
+    if (chunk->count <= edge.to->last->capacity - edge.to->last->count) {
+      copy_chunk_rows(world, *chunk, edge, component, value);
+      continue;
+    }
+    std::byte* gained = nullptr;
+    if (value != nullptr) {
+      gained = world.tables.allocate_column(component, chunk->capacity);
+      fill_copies(*component.type, gained, value, chunk->count);
+    }
+    world.tables.adopt(*chunk, edge, gained);
+  }
+}
+
+void set_on_all(QueryData& query, Component& component, const void* value) {
+  WorldState& world = *query.world;
+  if (!can_take_whole_archetypes(query) || !component.in_table || !component.plain ||
+      component.hooked) {
+    return change_one_by_one(query, [&](Entity entity) {
+      set_checked(world, component, entity, ValueSource::copied(value));
+    });
+  }
+  const Hold hold{world};
+  const Isolation isolation{world};
+  for (Archetype* archetype : list_matched(query)) {
+    if (!archetype->has(component)) {
+      move_archetype(world, *archetype, component, value);
+    } else if (component.size != 0) {
+      for (Chunk* chunk : archetype->used_chunks())
+        fill_copies(*component.type, component.bases[chunk->id], value, chunk->count);
+    }
+  }
+}
+
+void remove_from_all(QueryData& query, Component& component) {
+  WorldState& world = *query.world;
+  if (!can_take_whole_archetypes(query) || !component.in_table || component.hooked) {
+    return change_one_by_one(query, [&](Entity entity) {
+      if (value_of(world, component, entity) != nullptr) remove_value(world, component, entity);
+    });
+  }
+  const Hold hold{world};
+  const Isolation isolation{world};
+  for (Archetype* archetype : list_matched(query)) {
+    if (archetype->has(component)) move_archetype(world, *archetype, component, nullptr);
+  }
+}
+
+}  // namespace
+
+void QueryHandle::set_all(const TypeKey& key, const void* value) const {
+  set_on_all(*data_, resolve(*data_->world, key), value);
+}
+
+void QueryHandle::add_all(ComponentId id) const {
+  WorldState& world = *data_->world;
+  Component* component = require_component(world, "add_all", id, {Role::component, Role::tag});
+  if (component == nullptr) return;
+  if (component->size == 0) return set_on_all(*data_, *component, tag_column);
+  change_one_by_one(*data_, [&](Entity entity) { world.owner->add(entity, id); });
+}
+
+void QueryHandle::remove_all(const TypeKey& key) const {
+  remove_from_all(*data_, resolve(*data_->world, key));
+}
+
+void QueryHandle::remove_all(ComponentId id) const {
+  if (Component* component =
+          require_component(*data_->world, "remove_all", id, {Role::component, Role::tag})) {
+    remove_from_all(*data_, *component);
+  }
+}
+
+void QueryHandle::destroy_all() const {
+  WorldState& world = *data_->world;
+  if (can_take_whole_archetypes(*data_))
+    return destroy_archetypes(world, list_matched(*data_), true);
+  change_one_by_one(*data_, [&](Entity entity) { world.owner->destroy(entity); });
+}
+
+}  // namespace vitrine::detail::inline ecs

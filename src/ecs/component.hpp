@@ -1,0 +1,67 @@
+#pragma once
+
+#include "ecs/change_tracker.hpp"
+#include "ecs/event_queue.hpp"
+#include "ecs/flat_map.hpp"
+#include "ecs/relation_store.hpp"
+#include "ecs/sparse_set.hpp"
+
+#include <vitrine/world.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace vitrine::detail::inline ecs {
+
+struct ObserverEntry {
+  ObserverId id;
+  Moment moment;
+  bool removed;
+  std::unique_ptr<Observer> observer;
+};
+
+// All that one World keeps for one component, tag, relation, resource or event.
+struct Component {
+  // What the hot paths read comes first.
+  std::uint32_t id = 0;
+  std::uint32_t size = 0;  // In a column; 0 for a tag.
+  Role role = Role::component;
+  bool in_table = false;
+  bool plain = false;   // Bytes move it, and it needs no destructor.
+  bool hooked = false;  // It has observers or a tracker.
+  const TypeInfo* type = nullptr;
+
+  // For a table component, its column in each chunk by id, or null. Run-time tags and groups can be
+  // too many to afford this; their archetype is asked instead.
+  std::vector<std::byte*> bases;
+  std::unique_ptr<SparseSet> sparse;
+  std::unique_ptr<RelationStore> pairs;
+  std::unique_ptr<EventQueue> events;
+  std::unique_ptr<ChangeTracker> tracker;
+  std::vector<ObserverEntry> observers;
+  void* resource = nullptr;  // Room for it, at an address that never changes.
+  bool has_resource = false;
+
+  std::string name;  // As in a snapshot.
+  ComponentOptions options;
+  std::string renamed_from;
+  std::optional<std::uint64_t> tag_number;
+  bool holds_entities = false;
+
+  // A group is the tag of the entities that a grouped relation relates to one target.
+  FlatMap<Component*> groups;
+  Component* group_of = nullptr;
+  Entity target;
+
+  std::vector<const TypeKey*> keys;  // One for each library that has used the type.
+  bool from_save = false;  // The program does not know it; its type was rebuilt from a save.
+  bool unlisted = false;   // Such a stand-in, after the real type has taken its place.
+
+  [[nodiscard]] bool keeps_bases() const { return in_table && role == Role::component; }
+};
+
+}  // namespace vitrine::detail::inline ecs

@@ -1,0 +1,271 @@
+// Giving an entity one component, and taking one away.
+#include "ecs/deferral.hpp"
+#include "ecs/operations.hpp"
+
+namespace vitrine::detail::inline ecs {
+namespace {
+
+// Returns where the new value is. If its constructor throws, nothing has changed.
+template <bool Plain, class F>
+VITRINE_INLINE void* add_to_table(WorldState& world, Component& component, Entity entity,
+                                  Chunk& chunk, std::uint32_t row, F construct) {
+  const Edge edge = world.graph.toggle(*chunk.archetype, component);
+  Chunk& target = world.tables.room(*edge.to);
+  void* value = tag_column;
+  if (component.size != 0) {
+    value = target.columns[edge.column] + std::size_t{target.count} * component.size;
+    construct(value);
+  }
+  world.tables.move_row<Plain>(chunk, row, target, edge);
+  world.tables.commit_row(target, entity);
+  world.tables.close_hole<Plain>(chunk, row);
+  return value;
+}
+
+// The value must have been destroyed.
+template <bool Plain>
+VITRINE_INLINE void remove_from_table(WorldState& world, Component& component, Entity entity,
+                                      Chunk& chunk, std::uint32_t row) {
+  const Edge edge = world.graph.toggle(*chunk.archetype, component);
+  Chunk& target = world.tables.room(*edge.to);
+  world.tables.move_row<Plain>(chunk, row, target, edge);
+  world.tables.commit_row(target, entity);
+  world.tables.close_hole<Plain>(chunk, row);
+}
+
+template <class F>
+void* attach(WorldState& world, Component& component, Entity entity, F construct) {
+  const Isolation isolation{world};
+  if (component.role == Role::resource) {
+    construct(component.resource);
+    component.has_resource = true;
+    return component.resource;
+  }
+  if (component.sparse) {
+    void* slot = component.sparse->values().take();
+    Cleanup undo{[&] { component.sparse->values().give_back(slot); }};
+    construct(slot);
+    undo.dismiss();
+    component.sparse->insert(entity.index(), slot);
+    return slot;
+  }
+  return add_to_table<false>(world, component, entity, *world.chunk_of(entity),
+                             world.entities.record(entity.index()).row(), construct);
+}
+
+// The value must have been destroyed.
+void detach(WorldState& world, Component& component, Entity entity) {
+  if (component.role == Role::resource) {
+    component.has_resource = false;
+  } else if (component.sparse) {
+    component.sparse->values().give_back(component.sparse->extract(entity.index()));
+  } else {
+    remove_from_table<false>(world, component, entity, *world.chunk_of(entity),
+                             world.entities.record(entity.index()).row());
+  }
+}
+
+// Destroying and constructing, rather than assigning, works for every type.
+template <class F>
+void* put_value(WorldState& world, Component& component, Entity entity, F construct) {
+  const Hold hold{world};
+  void* value = value_of(world, component, entity);
+  if (value == nullptr) {
+    value = attach(world, component, entity, construct);
+    if (component.hooked) announce_added(world, component, entity, value);
+    return value;
+  }
+  {
+    const Isolation isolation{world};
+    destroy_values(*component.type, value);
+    Cleanup lose_component{[&] {
+      if (component.tracker) component.tracker->removed(entity);
+      detach(world, component, entity);
+    }};
+    construct(value);
+    lose_component.dismiss();
+  }
+  if (component.hooked) announce_changed(world, component, entity, value);
+  return value;
+}
+
+// Inside a loop, an overwrite is not structural. But one whose constructor throws ends as a
+// removal, so a table component that is not plain data is first built aside.
+void overwrite_in_loop(WorldState& world, Component& component, Entity entity, ValueSource source) {
+  const TypeInfo& type = *component.type;
+  if (type.trivial) return set_now(world, component, entity, source);
+  std::byte* aside = world.allocator.allocate(type.size, type.alignment);
+  const Cleanup release{[&] { world.allocator.free(aside, type.size, type.alignment); }};
+  source.construct(type, aside);
+  put_value(world, component, entity, [&](void* target) { relocate(type, target, aside); });
+}
+
+bool may_overwrite_now(WorldState& world, const Component& component, Entity entity) {
+  if (world.isolation != 0 || world.overwrites_wait) return false;
+  if (world.waiting_removals.find(removal_key(entity, component)) != nullptr) return false;
+  return component.role == Role::resource || value_of(world, component, entity) != nullptr;
+}
+
+bool require_holder(WorldState& world, std::string_view call, const Component& component,
+                    Entity entity) {
+  return component.role == Role::resource || require_entity(world, call, component.name, entity);
+}
+
+bool require_source(WorldState& world, const Component& component, ValueSource source) {
+  const TypeInfo& type = *component.type;
+  // A queued value is moved once more, and a table component whenever its entity moves.
+  const bool needs_move = world.depth != 0 || component.in_table;
+  if (source.possible(type) && (!needs_move || can_move(type))) return true;
+  report_misuse(world, {"set<", component.name, ">: the type cannot be ",
+                        source.possible(type) ? "moved" : source.verb()});
+  return false;
+}
+
+void remove_checked(WorldState& world, Component& component, Entity entity) {
+  if (!require_holder(world, "remove", component, entity)) return;
+  if (world.depth == 0) return remove_now(world, component, entity);
+  if (world.isolation == 0) ++world.waiting_removals[removal_key(entity, component)];
+  enqueue(world, {.kind = Command::Kind::remove, .entity = entity, .component = &component});
+}
+
+constexpr std::initializer_list<Role> holdable_roles = {Role::component, Role::tag, Role::resource};
+
+}  // namespace
+
+void set_now(WorldState& world, Component& component, Entity entity, ValueSource source) {
+  put_value(world, component, entity,
+            [&](void* target) { source.construct(*component.type, target); });
+}
+
+void remove_now(WorldState& world, Component& component, Entity entity) {
+  void* value = value_of(world, component, entity);
+  if (value == nullptr) return;
+  const Hold hold{world};
+  if (component.hooked) announce_removed(world, component, entity, value);
+  const Isolation isolation{world};
+  destroy_values(*component.type, value);
+  detach(world, component, entity);
+}
+
+void set_checked(WorldState& world, Component& component, Entity entity, ValueSource source) {
+  if (!require_holder(world, "set", component, entity) || !require_source(world, component, source))
+    return;
+  if (world.depth == 0) {
+    set_now(world, component, entity, source);
+  } else if (may_overwrite_now(world, component, entity)) {
+    overwrite_in_loop(world, component, entity, source);
+  } else {
+    enqueue(world, {.kind = Command::Kind::set, .entity = entity, .component = &component},
+            *component.type, source);
+  }
+}
+
+void set_value(Core& core, Component& component, Entity entity, void* value) {
+  WorldState& world = state_of(core);
+  const Record record = world.entities.record_of(entity);
+  Chunk* chunk = world.entities.chunk_of(entity, record);
+  // Plain data with nobody watching runs no code of the user's, and so needs no guard.
+  if (chunk != nullptr && world.depth == 0 && component.plain && !component.hooked) [[likely]] {
+    const auto copy = [&](void* target) { copy_bytes(target, value, component.size); };
+    if (SparseSet* set = component.sparse.get()) {
+      if (set->contains(entity.index())) return copy(set->at(entity.index()));
+      void* slot = set->values().take();
+      copy(slot);
+      return set->insert(entity.index(), slot);
+    }
+    if (component.in_table && chunk->archetype->plain) {
+      if (chunk->archetype->has(component)) return copy(value_in(component, *chunk, record.row()));
+      add_to_table<true>(world, component, entity, *chunk, record.row(), copy);
+      return;
+    }
+  }
+  set_checked(world, component, entity, ValueSource::moved(value));
+}
+
+void remove_value(Core& core, Component& component, Entity entity) {
+  WorldState& world = state_of(core);
+  const Record record = world.entities.record_of(entity);
+  Chunk* chunk = world.entities.chunk_of(entity, record);
+  if (chunk != nullptr && world.depth == 0 && component.plain && !component.hooked) [[likely]] {
+    if (SparseSet* set = component.sparse.get()) {
+      if (set->contains(entity.index())) set->values().give_back(set->extract(entity.index()));
+      return;
+    }
+    if (component.in_table && chunk->archetype->plain) {
+      if (chunk->archetype->has(component))
+        remove_from_table<true>(world, component, entity, *chunk, record.row());
+      return;
+    }
+  }
+  remove_checked(world, component, entity);
+}
+
+void* emplace_value(Core& core, Component& component, Entity entity, Construct construct,
+                    void* context) {
+  WorldState& world = state_of(core);
+  if (world.depth != 0) {
+    fail_misuse(world, {"emplace<", component.name, "> on entity ", to_string(entity),
+                        " cannot wait for the running loop to end; use set"});
+  }
+  if (!world.alive(entity))
+    fail_misuse(world,
+                {"emplace<", component.name, ">: entity ", to_string(entity), " is not alive"});
+  put_value(world, component, entity, [&](void* target) { construct(context, target); });
+  // An observer may have taken it away again.
+  return require_value(world, *component.keys.front(), entity, Access::write);
+}
+
+void edit_instances(Core& core, Entity entity, InstanceEdit edit, const TypeInfo& type,
+                    void* value) {
+  WorldState& world = state_of(core);
+  if (!require_entity(world, "Many", type.name, entity)) return;
+  if (world.depth == 0) return edit(*world.owner, entity, value);
+  enqueue(world, {.kind = Command::Kind::edit_instances, .entity = entity, .edit = edit}, type,
+          ValueSource::moved(value));
+}
+
+void report_missing_instance(Core& core, const TypeKey& key, Entity entity, std::size_t index) {
+  report_misuse(state_of(core), {"remove_instance: entity ", to_string(entity), " has no instance ",
+                                 std::to_string(index), " in ", key.type().name});
+}
+
+}  // namespace vitrine::detail::inline ecs
+
+namespace vitrine {
+
+void World::add(Entity entity, ComponentId id) {
+  detail::WorldState& world = detail::state_of(*core_);
+  detail::Component* component =
+      detail::require_component(world, "add", id, detail::holdable_roles);
+  constexpr auto fresh = detail::ValueSource::fresh;
+  if (component == nullptr || !detail::require_holder(world, "add", *component, entity) ||
+      !detail::require_source(world, *component, fresh())) {
+    return;
+  }
+  if (world.depth != 0) {
+    detail::enqueue(world,
+                    {.kind = detail::Command::Kind::add, .entity = entity, .component = component});
+  } else if (detail::value_of(world, *component, entity) == nullptr) {
+    detail::set_now(world, *component, entity, fresh());
+  }
+}
+
+void World::set_raw(Entity entity, ComponentId id, void* value) {
+  detail::WorldState& world = detail::state_of(*core_);
+  detail::Component* component =
+      detail::require_component(world, "set_raw", id, detail::holdable_roles);
+  if (component == nullptr) return;
+  if (component->size != 0 && value == detail::value_of(world, *component, entity)) return;
+  detail::set_value(world, *component, component->role == Role::resource ? Entity{} : entity,
+                    value);
+}
+
+void World::remove(Entity entity, ComponentId id) {
+  detail::WorldState& world = detail::state_of(*core_);
+  if (detail::Component* component =
+          detail::require_component(world, "remove", id, detail::holdable_roles)) {
+    detail::remove_value(world, *component, component->role == Role::resource ? Entity{} : entity);
+  }
+}
+
+}  // namespace vitrine

@@ -1,0 +1,92 @@
+// Queues structural changes while loops run, and applies them afterwards.
+#pragma once
+
+#include "ecs/values.hpp"
+#include "ecs/world_state.hpp"
+
+#include <span>
+
+namespace vitrine::detail::inline ecs {
+
+// Applies every queued command, and those that they give rise to.
+void flush(WorldState& world);
+void discard_commands(WorldState& world);
+
+inline void begin_hold(WorldState& world) {
+  if (!world.parallel) ++world.depth;
+}
+
+inline void end_hold(WorldState& world) {
+  if (!world.parallel && --world.depth == 0 && !world.commands.empty()) flush(world);
+}
+
+// Structural changes wait while one of these lives.
+class Hold {
+ public:
+  explicit Hold(WorldState& world) : world_(&world) { begin_hold(world); }
+  Hold(const Hold&) = delete;
+  Hold& operator=(const Hold&) = delete;
+  ~Hold() noexcept(false) { end_hold(*world_); }
+
+ private:
+  WorldState* world_;
+};
+
+// Inside a Hold, makes overwrites and events wait as well.
+class Isolation {
+ public:
+  explicit Isolation(WorldState& world) : world_(&world) {
+    if (!world.parallel) ++world.isolation;
+  }
+  Isolation(const Isolation&) = delete;
+  Isolation& operator=(const Isolation&) = delete;
+  ~Isolation() {
+    if (!world_->parallel) --world_->isolation;
+  }
+
+ private:
+  WorldState* world_;
+};
+
+// Puts one command together. If a value's constructor throws, nothing is queued.
+class CommandBuilder {
+ public:
+  CommandBuilder(WorldState& world, const Command& header, std::size_t value_count = 0);
+  CommandBuilder(const CommandBuilder&) = delete;
+  CommandBuilder& operator=(const CommandBuilder&) = delete;
+  ~CommandBuilder() { command_.destroy_values(); }
+
+  void add_value(const TypeInfo& type, ValueSource source);
+  // Takes the handle that the command will bring to life, or one for each of `roots`.
+  Entity promise_entity();
+  void promise_roots(std::span<Entity> roots);
+  void queue();
+
+ private:
+  WorldState* world_;
+  CommandBuffer* buffer_;
+  Command command_;
+};
+
+void enqueue(WorldState& world, const Command& command);
+void enqueue(WorldState& world, const Command& command, const TypeInfo& type, ValueSource source);
+
+[[nodiscard]] std::vector<Entity> promised_handles(const WorldState& world);
+// Alive, or spawned by a command that is waiting.
+[[nodiscard]] bool exists_or_promised(WorldState& world, Entity entity);
+// Reports the call unless the entity exists or is promised.
+[[nodiscard]] bool require_entity(WorldState& world, std::string_view call, std::string_view type,
+                                  Entity entity);
+// Reports the call if a loop is running.
+[[nodiscard]] bool require_no_loop(WorldState& world, std::string_view call);
+
+inline std::uint64_t removal_key(Entity entity, const Component& component) {
+  return std::uint64_t{entity.index()} << 32 | component.id;
+}
+
+// Frees what the entity index no longer needs, if no handle is between being taken and placed.
+inline void tidy_if_idle(WorldState& world) {
+  if (world.depth == 0 && !world.flushing) world.index.tidy();
+}
+
+}  // namespace vitrine::detail::inline ecs

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+namespace vitrine::detail::inline ecs {
+
+// A set of entity indices, one bit each. It is visited in rising order, so the order does not
+// depend on the set's history and need not be saved.
+class IndexSet {
+ public:
+  [[nodiscard]] bool contains(std::uint32_t index) const {
+    return index / 64 < words_.size() && (words_[index / 64] >> index % 64 & 1) != 0;
+  }
+
+  void insert(std::uint32_t index) {
+    if (index / 64 >= words_.size()) [[unlikely]] {
+      words_.resize(index / 64 + 1);
+    }
+    words_[index / 64] |= std::uint64_t{1} << index % 64;
+  }
+
+  // The index must have been inserted once.
+  void erase(std::uint32_t index) { words_[index / 64] &= ~(std::uint64_t{1} << index % 64); }
+
+  void clear() { std::fill(words_.begin(), words_.end(), 0); }
+
+  // `visit` may erase the index that it is given.
+  template <class F>
+  void for_each(F visit) const {
+    for (std::size_t word = 0; word < words_.size(); ++word) {
+      for (std::uint64_t bits = words_[word]; bits != 0; bits &= bits - 1) {
+        visit(static_cast<std::uint32_t>(word * 64) +
+              static_cast<std::uint32_t>(std::countr_zero(bits)));
+      }
+    }
+  }
+
+ private:
+  std::vector<std::uint64_t> words_;
+};
+
+}  // namespace vitrine::detail::inline ecs

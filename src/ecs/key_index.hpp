@@ -1,0 +1,56 @@
+#pragma once
+
+#include "ecs/component.hpp"
+
+#include <vitrine/detail/core.hpp>
+
+#include <cstddef>
+#include <vector>
+
+namespace vitrine::detail::inline ecs {
+
+// Owns and fills the KeyTable that the inlined calls read.
+class KeyIndex {
+ public:
+  explicit KeyIndex(KeyTable& table) : table_(&table) { resize(64); }
+
+  // Adds the key, or changes its object.
+  void put(const Key& key, void* object) {
+    if (4 * (size_ + 1) > table_->mask + std::size_t{1})
+      resize(2 * (table_->mask + std::size_t{1}));
+    KeySlot& slot = slot_for(key);
+    if (slot.key == nullptr) ++size_;
+    slot = {&key, object};
+  }
+
+  // Call when the component's bases have moved, or it has gained a tracker.
+  void publish(const Component& component) {
+    const auto chunks = static_cast<std::uint32_t>(component.bases.size());
+    for (const TypeKey* key : component.keys) {
+      KeySlot& slot = slot_for(*key);
+      if (slot.key == nullptr) continue;
+      slot.bases = component.bases.data();
+      slot.read_chunks = chunks;
+      slot.write_chunks = component.tracker ? 0 : chunks;
+    }
+  }
+
+ private:
+  KeySlot& slot_for(const Key& key) { return const_cast<KeySlot&>(table_->find(key)); }
+
+  // At most a quarter of `homes` is in use, so probing ends within that many more slots.
+  void resize(std::size_t homes) {
+    std::vector<KeySlot> old(homes + homes / 4 + 1);
+    old.swap(slots_);
+    *table_ = {slots_.data(), static_cast<std::uint32_t>(homes - 1)};
+    for (const KeySlot& slot : old) {
+      if (slot.key != nullptr) slot_for(*slot.key) = slot;
+    }
+  }
+
+  KeyTable* table_;
+  std::vector<KeySlot> slots_;
+  std::size_t size_ = 0;
+};
+
+}  // namespace vitrine::detail::inline ecs

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <vector>
+
+namespace vitrine::detail::inline ecs {
+
+// Keeps shared libraries loaded while a World holds pointers into them. Unloading one succeeds as
+// far as its caller can tell, but takes effect only when the World ends.
+class LibraryPins {
+ public:
+  LibraryPins() = default;
+  LibraryPins(const LibraryPins&) = delete;
+  LibraryPins& operator=(const LibraryPins&) = delete;
+  ~LibraryPins();
+
+  // Pins the library that holds this code or constant.
+  void pin(const void* address);
+
+  // The same for all addresses in one library or program.
+  [[nodiscard]] static const void* library_of(const void* address);
+
+ private:
+  struct Pin {
+    const void* library;
+    void* handle;
+  };
+
+  std::vector<Pin> pins_;
+};
+
+}  // namespace vitrine::detail::inline ecs

@@ -1,0 +1,84 @@
+// Finding a value where the inlined look-up gives up, and the messages for when there is none.
+#include "ecs/deferral.hpp"
+#include "ecs/operations.hpp"
+
+namespace vitrine::detail::inline ecs {
+namespace {
+
+void* hand_out(const WorldState& world, const Component& component, Entity entity, Access access) {
+  void* value = value_of(world, component, entity);
+  if (value != nullptr && component.tracker && access == Access::write)
+    component.tracker->suspect(entity.index());
+  return value;
+}
+
+void* hand_out(WorldState& world, ComponentId id, Entity entity, Access access) {
+  const Component* component =
+      require_component(world, "try_get", id, {Role::component, Role::tag, Role::resource});
+  return component != nullptr ? hand_out(world, *component, entity, access) : nullptr;
+}
+
+}  // namespace
+
+void* find_value(Core& core, const TypeKey& key, Entity entity, Access access) {
+  const void* known = core.keys.find(key).object;
+  const Component& component =
+      known != nullptr ? *static_cast<const Component*>(known) : peek_component(core, key);
+  return hand_out(state_of(core), component, entity, access);
+}
+
+void* require_value(Core& core, const TypeKey& key, Entity entity, Access access) {
+  if (void* value = find_value(core, key, entity, access)) [[likely]] {
+    return value;
+  }
+  WorldState& world = state_of(core);
+  const std::string_view type = key.type().name;
+  const std::string handle = to_string(entity);
+  if (world.alive(entity)) {
+    fail_misuse(world, {"get<", type, ">: entity ", handle, " has no ", type,
+                        "; use try_get if it may be missing"});
+  }
+  fail_misuse(
+      world,
+      {"get<", type, ">: entity ", handle, " is not alive",
+       exists_or_promised(world, entity) ? " yet; it is spawned when the running loop ends" : ""});
+}
+
+void* find_resource(const Component& resource) {
+  return resource.has_resource ? resource.resource : nullptr;
+}
+
+void* require_resource(Core& core, const TypeKey& key) {
+  if (void* value = find_resource(peek_component(core, key))) return value;
+  fail_misuse(state_of(core),
+              {"the World has no resource ", key.type().name, "; give it one with set_resource"});
+}
+
+}  // namespace vitrine::detail::inline ecs
+
+namespace vitrine {
+
+bool World::has(Entity entity, ComponentId component) const {
+  return try_get(entity, component) != nullptr;
+}
+
+void* World::try_get(Entity entity, ComponentId component) {
+  return detail::hand_out(detail::state_of(*core_), component, entity, detail::Access::write);
+}
+
+const void* World::try_get(Entity entity, ComponentId component) const {
+  return detail::hand_out(detail::state_of(*core_), component, entity, detail::Access::read);
+}
+
+std::vector<ComponentId> World::components(Entity entity) const {
+  std::vector<ComponentId> ids;
+  if (!alive(entity)) return ids;
+  detail::for_each_component(detail::state_of(*core_), entity,
+                             [&](const detail::Component& component, void*) {
+                               if (component.role != Role::group)
+                                 ids.push_back(detail::id_of(component));
+                             });
+  return ids;
+}
+
+}  // namespace vitrine

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <vitrine/entity.hpp>
+
+#include <initializer_list>
+#include <string_view>
+
+namespace vitrine::detail::inline ecs {
+
+struct WorldState;
+
+// The pieces of a message.
+using Words = std::initializer_list<std::string_view>;
+
+[[noreturn]] void end_program(std::string_view message);
+
+// Returns only if the World has a handler that returns. The caller then does nothing.
+void report_misuse(const WorldState& world, Words words);
+// For a call that has nothing to return.
+[[noreturn]] void fail_misuse(const WorldState& world, Words words);
+// For a call that tells its caller that it did nothing. By default it only prints.
+void report_refusal(const WorldState& world, Words words);
+
+void report_dead_entity(const WorldState& world, std::string_view call, std::string_view type,
+                        Entity entity);
+
+}  // namespace vitrine::detail::inline ecs

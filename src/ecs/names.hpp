@@ -1,0 +1,37 @@
+#pragma once
+
+#include <vitrine/world.hpp>
+
+#include <cstddef>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+namespace vitrine::detail::inline ecs {
+
+// Finds entities by name. It is made at the first look-up, and keeps up through change filters, so
+// names cost nothing until then and can be written in any way.
+class NameIndex {
+ public:
+  explicit NameIndex(World& world);
+
+  void catch_up(const World& world);
+  // Among the children of `parent`, or the roots. The first child, or the root with the lowest
+  // index.
+  [[nodiscard]] Entity find(const World& world, Entity parent, std::string_view name) const;
+
+ private:
+  struct Entry {
+    std::size_t hash;
+    std::size_t position;
+  };
+
+  void forget(Entity entity);
+
+  DynamicQuery renamed_;
+  DynamicQuery unnamed_;
+  std::unordered_map<std::size_t, std::vector<Entity>> by_hash_;
+  std::unordered_map<Entity, Entry> entries_;
+};
+
+}  // namespace vitrine::detail::inline ecs

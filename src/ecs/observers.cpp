@@ -1,0 +1,118 @@
+// Telling observers and change trackers what happened to a component, and sending events.
+#include "ecs/deferral.hpp"
+#include "ecs/operations.hpp"
+
+#include <algorithm>
+
+namespace vitrine::detail::inline ecs {
+namespace {
+
+void update_hooked(WorldState& world, Component& component) {
+  component.hooked = component.tracker || !component.observers.empty();
+  world.graph.refresh_hooks(component);
+}
+
+void notify(WorldState& world, Component& component, Moment moment, Entity entity, void* value) {
+  if (world.silent) return;
+  // By index, since an observer may add another, which hears only of later changes.
+  for (std::size_t at = 0, count = component.observers.size(); at < count; ++at) {
+    const ObserverEntry& entry = component.observers[at];
+    if (entry.moment != moment || entry.removed) continue;
+    entry.observer->notify(entity, value);
+    if (component.tracker && moment != Moment::removed) component.tracker->suspect(entity.index());
+  }
+}
+
+}  // namespace
+
+void announce_added(WorldState& world, Component& component, Entity entity, void* value) {
+  if (component.tracker) component.tracker->added(entity.index(), value);
+  notify(world, component, Moment::added, entity, value);
+  notify(world, component, Moment::set, entity, value);
+}
+
+void announce_changed(WorldState& world, Component& component, Entity entity, void* value) {
+  if (component.tracker) component.tracker->changed(entity.index(), value);
+  notify(world, component, Moment::set, entity, value);
+}
+
+void announce_removed(WorldState& world, Component& component, Entity entity, void* value) {
+  notify(world, component, Moment::removed, entity, value);
+  if (component.tracker) component.tracker->removed(entity);
+}
+
+ObserverId add_observer(Core& core, Component& component, Moment moment,
+                        std::unique_ptr<Observer> observer) {
+  WorldState& world = state_of(core);
+  if (world.parallel)
+    fail_misuse(world,
+                {"an observer of ", component.name, " cannot be added from a parallel loop"});
+  const ObserverId id{++world.last_observer};
+  component.observers.push_back({id, moment, false, std::move(observer)});
+  update_hooked(world, component);
+  return id;
+}
+
+void drop_removed_observers(WorldState& world) {
+  if (!std::exchange(world.has_removed_observers, false)) return;
+  world.registry.for_each([&](Component& component) {
+    if (std::erase_if(component.observers,
+                      [](const ObserverEntry& entry) { return entry.removed; }) != 0) {
+      update_hooked(world, component);
+    }
+  });
+}
+
+ChangeTracker& track_changes(WorldState& world, Component& component) {
+  if (component.tracker) return *component.tracker;
+  if (world.parallel) {
+    fail_misuse(world, {"the first query for changes of ", component.name,
+                        " cannot be made inside a parallel loop"});
+  }
+  component.tracker = std::make_unique<ChangeTracker>(world.allocator, *component.type);
+  for_each_holder(world, component, [&](Entity entity, const void* value) {
+    component.tracker->added(entity.index(), value);
+  });
+  world.registry.tracked.push_back(&component);
+  world.key_index.publish(component);
+  update_hooked(world, component);
+  return *component.tracker;
+}
+
+void settle_changes(WorldState& world, Component& component) {
+  component.tracker->settle(
+      [&](std::uint32_t index) { return value_of(world, component, world.index.at(index)); });
+}
+
+void send_event(Core& core, Component& event, void* value) {
+  WorldState& world = state_of(core);
+  if (world.isolation != 0 || (world.depth != 0 && world.overwrites_wait)) {
+    return enqueue(world, {.kind = Command::Kind::send, .component = &event}, *event.type,
+                   ValueSource::moved(value));
+  }
+  move_construct(*event.type, event.events->room(), value);
+  event.events->commit();
+}
+
+EventCursor* open_cursor(Core& /*core*/, Component& event) {
+  return event.events->open(event.events->first());
+}
+
+}  // namespace vitrine::detail::inline ecs
+
+namespace vitrine {
+
+void World::remove_observer(ObserverId observer) {
+  detail::WorldState& world = detail::state_of(*core_);
+  if (world.parallel)
+    return detail::report_misuse(world, {"an observer cannot be removed from a parallel loop"});
+  world.registry.for_each([&](detail::Component& component) {
+    for (detail::ObserverEntry& entry : component.observers)
+      entry.removed = entry.removed || entry.id == observer;
+  });
+  // It may be the one that is running.
+  world.has_removed_observers = true;
+  if (world.depth == 0) detail::drop_removed_observers(world);
+}
+
+}  // namespace vitrine

@@ -1,0 +1,220 @@
+// How a World comes to know a type. Identity is by name, so that it holds across shared libraries.
+// Two keys with one name are the same type if they come from different libraries, and different
+// types (local structs, anonymous namespaces) if they come from the same.
+#include "ecs/deferral.hpp"
+#include "ecs/operations.hpp"
+#include "ecs/snapshot_tools.hpp"
+#include "ecs/type_catalog.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+namespace vitrine::detail::inline ecs {
+namespace {
+
+bool has_key(const Component& component, const TypeKey& key) {
+  return std::find(component.keys.begin(), component.keys.end(), &key) != component.keys.end();
+}
+
+bool could_be_same_type(const Component& component, const TypeKey& key) {
+  if (component.keys.empty()) return true;
+  if (key.type().name.find("(anonymous)") != std::string_view::npos) return false;
+  const void* library = LibraryPins::library_of(&key);
+  return std::none_of(component.keys.begin(), component.keys.end(), [&](const TypeKey* known) {
+    return LibraryPins::library_of(known) == library;
+  });
+}
+
+Component* find_counterpart(const WorldState& world, const TypeKey& key) {
+  const std::string_view name = key.type().name;
+  Component* candidate = nullptr;
+  Component* named = world.registry.find(name, key.role);
+  for (int number = 2; named != nullptr; ++number) {
+    if (has_key(*named, key)) return named;
+    if (candidate == nullptr && could_be_same_type(*named, key)) candidate = named;
+    named = world.registry.find(ComponentRegistry::numbered_name(name, number), key.role);
+  }
+  return candidate;
+}
+
+auto behaviour_of(const ComponentOptions& options) {
+  return std::tuple{options.storage, options.exclusive, options.symmetric,
+                    options.acyclic, options.grouped,   options.on_target_death};
+}
+
+Status check_agreement(const Component& known, const TypeInfo& type,
+                       const ComponentOptions& options) {
+  const bool same_bytes = same_layout(*known.type, type);
+  if (same_bytes && behaviour_of(known.options) == behaviour_of(options)) return {};
+  if (same_bytes)
+    return Error{"the type " + known.name + " is defined twice, with different ComponentOptions"};
+  return Error{"the type " + known.name + " is defined twice, with different layouts (" +
+               std::to_string(known.type->size) + " and " + std::to_string(type.size) +
+               " bytes); rename one, or rebuild the library that is out of date"};
+}
+
+Status check_options(std::string_view name, Role role, const ComponentOptions& options) {
+  if (role == Role::relation && options.symmetric && options.acyclic) {
+    return Error{"the relation " + std::string{name} + " cannot be both symmetric and acyclic"};
+  }
+  return {};
+}
+
+// The World holds values of this type from a save, in a stand-in. They move over by way of a
+// snapshot.
+Result<Component*> replace_stand_in(WorldState& world, Component& stand_in, const TypeInfo& type,
+                                    const ComponentOptions& options) {
+  const std::string problem =
+      "the saved values of " + stand_in.name + " cannot be given to the type of that name: ";
+  if (world.depth != 0 || world.flushing) return Error{problem + "it was first used inside a loop"};
+  const Snapshot before = world.owner->snapshot();
+  snapshot_tools(world).forget_own();
+  world.registry.unlist(stand_in);
+  Component& component = add_component(world, stand_in.name, type, stand_in.role, options);
+  const Status restored = world.owner->restore(before);
+  if (restored) {
+    if (std::exchange(stand_in.has_resource, false))
+      destroy_values(*stand_in.type, stand_in.resource);
+    return &component;
+  }
+  world.registry.unlist(component);
+  world.registry.relist(stand_in);
+  return Error{problem + restored.error().message};
+}
+
+Result<Component*> meet_type(WorldState& world, Component* known, const TypeInfo& type, Role role,
+                             const ComponentOptions& options) {
+  if (const Status valid = check_options(type.name, role, options); !valid) return valid.error();
+  if (known == nullptr) return &add_component(world, type.name, type, role, options);
+  if (known->from_save) return replace_stand_in(world, *known, type, options);
+  if (const Status agreed = check_agreement(*known, type, options); !agreed) return agreed.error();
+  return known;
+}
+
+}  // namespace
+
+Component& add_component(WorldState& world, std::string_view name, const TypeInfo& type, Role role,
+                         const ComponentOptions& options) {
+  Component& component = world.registry.add(name, type, role, options);
+  if (component.sparse || component.pairs) world.has_side_storage = true;
+  return component;
+}
+
+Component& register_component(Core& core, const TypeKey& key) {
+  WorldState& world = state_of(core);
+  const auto lock = lock_if_parallel(world);
+  Component* component = find_counterpart(world, key);
+  if (component == nullptr || !has_key(*component, key)) {
+    const Result<Component*> met = meet_type(world, component, key.type(), key.role, *key.options);
+    if (!met) fail_misuse(world, {met.error().message});
+    component = *met;
+    component->keys.push_back(&key);
+    world.pins.pin(&key);
+  }
+  // Other threads are reading the table; the key goes in when it is next used outside a parallel
+  // loop.
+  if (!world.parallel) {
+    world.key_index.put(key, component);
+    world.key_index.publish(*component);
+  }
+  return *component;
+}
+
+const Component& peek_component(Core& core, const TypeKey& key) {
+  static const Component nothing;
+  if (void* known = core.keys.find(key).object) return *static_cast<Component*>(known);
+  WorldState& world = state_of(core);
+  const auto lock = lock_if_parallel(world);
+  return find_counterpart(world, key) != nullptr ? register_component(core, key) : nothing;
+}
+
+ComponentId id_of(const Component& component) { return ComponentId{component.id}; }
+
+Component* require_component(WorldState& world, std::string_view call, ComponentId id,
+                             std::initializer_list<Role> roles) {
+  const auto lock = lock_if_parallel(world);
+  Component* component = world.registry.find(id);
+  if (component == nullptr || component->unlisted) {
+    report_misuse(world, {call, ": this World has no component with the id ",
+                          std::to_string(static_cast<std::uint32_t>(id))});
+    return nullptr;
+  }
+  if (roles.size() == 0 || std::find(roles.begin(), roles.end(), component->role) != roles.end())
+    return component;
+  report_misuse(world,
+                {call, ": the id of ", component->name, " has the wrong role for this call"});
+  return nullptr;
+}
+
+Component* find_named(WorldState& world, std::string_view name, Role role) {
+  if (Component* known = world.registry.find(name, role)) return known;
+  // Among several types of one name, only the World can know which is meant.
+  const std::vector<const TypeKey*> keys = TypeCatalog::find(name, role);
+  const auto is_other_type = [&](const TypeKey* key) {
+    return key != keys.front() &&
+           LibraryPins::library_of(key) == LibraryPins::library_of(keys.front());
+  };
+  if (!keys.empty() && std::none_of(keys.begin(), keys.end(), is_other_type))
+    return &resolve(world, *keys.front());
+  Component* renamed = nullptr;
+  world.registry.for_each([&](Component& component) {
+    if (component.role == role && !name.empty() && component.renamed_from == name)
+      renamed = &component;
+  });
+  return renamed;
+}
+
+}  // namespace vitrine::detail::inline ecs
+
+namespace vitrine {
+
+ComponentId World::tag(std::uint64_t number) {
+  detail::WorldState& world = detail::state_of(*core_);
+  const auto lock = detail::lock_if_parallel(world);
+  return detail::id_of(world.registry.tag(number));
+}
+
+ComponentId World::tag(std::string_view name) {
+  detail::WorldState& world = detail::state_of(*core_);
+  const auto lock = detail::lock_if_parallel(world);
+  return detail::id_of(world.registry.tag(name));
+}
+
+Result<ComponentId> World::define(RuntimeType type, const ComponentOptions& options, Role role) {
+  detail::WorldState& world = detail::state_of(*core_);
+  const TypeInfo& info = type.info();
+  if (role == Role::tag || role == Role::group)
+    return Error{"a tag has no type to define; use World::tag"};
+  const auto lock = detail::lock_if_parallel(world);
+  const Result<detail::Component*> met =
+      detail::meet_type(world, world.registry.find(info.name, role), info, role, options);
+  world.defined_types.push_back(std::move(type));
+  if (!met) return met.error();
+  return detail::id_of(**met);
+}
+
+ComponentId World::find_component(std::string_view name, Role role) {
+  detail::WorldState& world = detail::state_of(*core_);
+  const auto lock = detail::lock_if_parallel(world);
+  const detail::Component* component = detail::find_named(world, name, role);
+  return component != nullptr ? detail::id_of(*component) : ComponentId::none;
+}
+
+ComponentInfo World::info(ComponentId id) const {
+  const detail::Component* component =
+      detail::require_component(detail::state_of(*core_), "info", id, {});
+  if (component == nullptr) return {};
+  return {component->name, component->type, component->role, component->options};
+}
+
+std::vector<ComponentId> World::components() const {
+  detail::WorldState& world = detail::state_of(*core_);
+  const auto lock = detail::lock_if_parallel(world);
+  std::vector<ComponentId> ids;
+  world.registry.for_each([&](const detail::Component& component) {
+    if (component.role != Role::group) ids.push_back(detail::id_of(component));
+  });
+  return ids;
+}
+
+}  // namespace vitrine

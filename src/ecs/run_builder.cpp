@@ -1,0 +1,326 @@
+#include "ecs/run_builder.hpp"
+
+#include "ecs/operations.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace vitrine::detail::inline ecs {
+namespace {
+
+constexpr std::size_t batch_runs = 128;
+
+constexpr auto row_counts = [] {
+  std::array<std::uint32_t, max_chunk_rows + 1> counts{};
+  for (std::uint32_t rows = 0; rows <= max_chunk_rows; ++rows) counts[rows] = rows;
+  return counts;
+}();
+
+bool term_present(const ResolvedTerm& term, const Chunk& chunk, std::uint32_t row) {
+  const Component& component = *term.component;
+  const Entity entity = chunk.entities[row];
+  if (component.sparse) return component.sparse->contains(entity.index());
+  if (!component.pairs) return chunk.archetype->has(component);
+  if (term.target) return component.pairs->find(entity, term.target) != no_link;
+  return component.pairs->members(Side::source).contains(entity.index());
+}
+
+bool is_needed(TermKind kind) {
+  return kind == TermKind::required || kind == TermKind::with || kind == TermKind::pair ||
+         kind == TermKind::instance;
+}
+
+}  // namespace
+
+void* count_word(std::size_t rows) { return const_cast<std::uint32_t*>(&row_counts[rows]); }
+
+RunBuffer* borrow_buffer(WorldState& world) {
+  const auto lock = lock_if_parallel(world);
+  auto& spare = world.queries->spare_buffers;
+  if (spare.empty()) return new RunBuffer;
+  RunBuffer* buffer = spare.back().release();
+  spare.pop_back();
+  return buffer;
+}
+
+void return_buffer(WorldState& world, RunBuffer* buffer) {
+  const auto lock = lock_if_parallel(world);
+  world.queries->spare_buffers.emplace_back(buffer);
+}
+
+RunBuilder::RunBuilder(QueryData& query, RunBuffer& buffer, Changes changes)
+    : query_(query), world_(*query.world), buffer_(buffer) {
+  if (buffer.windows.size() < query.cursors.size()) buffer.windows.resize(query.cursors.size());
+  for (std::size_t number = 0; number < query.terms.size(); ++number) {
+    const ResolvedTerm& term = query.terms[number];
+    const TermKind kind = term.kind;
+    if (follows_changes(kind)) open_window(number, changes);
+    const bool of_parent = kind == TermKind::parent || kind == TermKind::optional_parent;
+    if (of_parent || kind == TermKind::parents_first)
+      child_of_ = &resolve(world_, RelationKey<ChildOf>::key);
+    expands_ = expands_ || of_parent || kind == TermKind::pair || kind == TermKind::instance;
+    const bool sparse_value =
+        term.component != nullptr && term.component->sparse &&
+        (kind == TermKind::optional || (kind == TermKind::required && term.component->size != 0));
+    joinable_ = joinable_ && !expands_ && !sparse_value;
+  }
+}
+
+void RunBuilder::open_window(std::size_t term, Changes changes) {
+  Component& component = *query_.terms[term].component;
+  ChangeCursor& cursor = query_.cursors[term];
+  RunBuffer::Window& window = buffer_.windows[term];
+  if (cursor.removals) {
+    EventQueue& removals = component.tracker->removals();
+    window.removed.clear();
+    for (std::uint64_t number = cursor.removals->position; number < removals.end(); ++number) {
+      window.removed.push_back(*static_cast<const Entity*>(removals.at(number)));
+    }
+    std::sort(window.removed.begin(), window.removed.end());
+    window.removed.erase(std::unique(window.removed.begin(), window.removed.end()),
+                         window.removed.end());
+    if (changes == Changes::peek) return;
+    cursor.removals->position = removals.end();
+    if (!world_.parallel) removals.trim();
+    return;
+  }
+  // Where threads may run, whoever starts them has done this.
+  if (world_.isolation == 0) settle_changes(world_, component);
+  window.after = cursor.seen;
+  window.until =
+      changes == Changes::consume ? component.tracker->advance() : component.tracker->now();
+  if (changes == Changes::consume) cursor.seen = window.until;
+}
+
+RunList RunBuilder::collect(Pass::Shape shape) {
+  joinable_ = joinable_ && shape == Pass::Shape::runs;
+  visit_candidates();
+  return {buffer_.words.data(), count_, query_.stride};
+}
+
+bool RunBuilder::matches(Entity entity) const {
+  const Chunk* chunk = world_.chunk_of(entity);
+  if (chunk == nullptr) return passes_when_dead(entity);
+  return query_.filter.matches(*chunk->archetype) &&
+         passes(*chunk, world_.entities.record(entity.index()).row());
+}
+
+void RunBuilder::visit_candidates() {
+  if (query_.parents_first) return visit_hierarchy();
+  const auto first_test = [&](auto wanted) {
+    return std::find_if(query_.row_tests.begin(), query_.row_tests.end(),
+                        [&](std::uint32_t number) { return wanted(query_.terms[number]); });
+  };
+  const auto none = query_.row_tests.end();
+
+  if (auto test =
+          first_test([](const ResolvedTerm& term) { return term.kind == TermKind::removed; });
+      test != none) {
+    for (const Entity& entity : buffer_.windows[*test].removed) {
+      if (world_.alive(entity)) {
+        visit(entity);
+      } else if (passes_when_dead(entity)) {
+        emit_dead(entity);
+      }
+    }
+  } else if (test = first_test([](const ResolvedTerm& term) {
+               return term.kind == TermKind::with && term.target;
+             });
+             test != none) {
+    const ResolvedTerm& term = query_.terms[*test];
+    const RelationStore& pairs = *term.component->pairs;
+    pairs.for_each(pairs.list(term.target, Side::target), Side::target,
+                   [&](const Link& link) { visit(link.source); });
+  } else if (test = first_test([](const ResolvedTerm& term) { return follows_changes(term.kind); });
+             test != none) {
+    query_.terms[*test].component->tracker->for_each_since(
+        buffer_.windows[*test].after, [&](std::uint32_t index) { visit(world_.index.at(index)); });
+  } else if (!visit_smallest_set()) {
+    visit_chunks(false);
+  }
+}
+
+bool RunBuilder::visit_smallest_set() {
+  const IndexSet* smallest = nullptr;
+  std::size_t smallest_size = 0;
+  for (const std::uint32_t number : query_.row_tests) {
+    if (!is_needed(query_.terms[number].kind)) continue;
+    const Component& component = *query_.terms[number].component;
+    const std::size_t size = component.sparse ? component.sparse->size() : component.pairs->size();
+    if (smallest != nullptr && size >= smallest_size) continue;
+    smallest =
+        component.sparse ? &component.sparse->members() : &component.pairs->members(Side::source);
+    smallest_size = size;
+  }
+  if (smallest != nullptr && smallest_size == 0) return true;
+  // Finding a member's row costs about as much as testing two rows in place.
+  if (smallest == nullptr || 2 * smallest_size > query_.chunk_runs().rows()) return false;
+  smallest->for_each([&](std::uint32_t index) { visit(world_.index.at(index)); });
+  return true;
+}
+
+void RunBuilder::visit_chunks(bool roots_only) {
+  const RunList runs = query_.chunk_runs();
+  for (std::size_t run = 0; run < runs.count; ++run) {
+    const Chunk& chunk = chunk_of_run(runs[run]);
+    for (std::uint32_t row = 0; row < chunk.count; ++row) {
+      if (roots_only &&
+          child_of_->pairs->members(Side::source).contains(chunk.entities[row].index()))
+        continue;
+      if (passes(chunk, row)) emit(chunk, row);
+    }
+  }
+}
+
+void RunBuilder::visit_hierarchy() {
+  visit_chunks(true);
+  const RelationStore& pairs = *child_of_->pairs;
+  std::vector<Entity>& parents = buffer_.frontier;
+  parents.clear();
+  pairs.members(Side::target).for_each([&](std::uint32_t index) {
+    if (!pairs.members(Side::source).contains(index)) parents.push_back(world_.index.at(index));
+  });
+  for (std::size_t next = 0; next < parents.size(); ++next) {
+    pairs.for_each(pairs.list_at(parents[next].index(), Side::target), Side::target,
+                   [&](const Link& link) {
+                     visit(link.source);
+                     if (pairs.members(Side::target).contains(link.source.index()))
+                       parents.push_back(link.source);
+                   });
+  }
+}
+
+void RunBuilder::visit(Entity entity) {
+  const Record record = world_.entities.record_of(entity);
+  const Chunk* chunk = world_.entities.chunk_of(entity, record);
+  if (chunk != nullptr && query_.filter.matches(*chunk->archetype) && passes(*chunk, record.row()))
+    emit(*chunk, record.row());
+}
+
+inline bool RunBuilder::passes(const Chunk& chunk, std::uint32_t row) const {
+  for (const std::uint32_t number : query_.row_tests) {
+    if (!passes(number, chunk, row)) return false;
+  }
+  return true;
+}
+
+inline bool RunBuilder::passes(std::size_t number, const Chunk& chunk, std::uint32_t row) const {
+  const ResolvedTerm& term = query_.terms[number];
+  const Entity entity = chunk.entities[row];
+  switch (term.kind) {
+    case TermKind::without:
+      return !term_present(term, chunk, row);
+    case TermKind::any_of:
+      do {
+        if (term_present(query_.terms[number], chunk, row)) return true;
+      } while (++number < query_.terms.size() && query_.terms[number].kind == TermKind::or_else);
+      return false;
+    case TermKind::added:
+    case TermKind::changed: {
+      const ChangeTracker::Tick stamp =
+          term.component->tracker->stamp(entity.index(), term.kind == TermKind::added);
+      return stamp > buffer_.windows[number].after && stamp <= buffer_.windows[number].until;
+    }
+    case TermKind::removed:
+      return std::binary_search(buffer_.windows[number].removed.begin(),
+                                buffer_.windows[number].removed.end(), entity);
+    case TermKind::parent:
+      return parent_value(term, entity) != nullptr;
+    default:
+      return term_present(term, chunk, row);
+  }
+}
+
+bool RunBuilder::passes_when_dead(Entity entity) const {
+  bool was_removed = false;
+  for (std::size_t number = 0; number < query_.terms.size(); ++number) {
+    const TermKind kind = query_.terms[number].kind;
+    if (kind == TermKind::removed) {
+      const std::vector<Entity>& removed = buffer_.windows[number].removed;
+      if (!std::binary_search(removed.begin(), removed.end(), entity)) return false;
+      was_removed = true;
+    } else if (is_needed(kind) || follows_changes(kind) || kind == TermKind::any_of ||
+               kind == TermKind::parent) {
+      return false;
+    }
+  }
+  return was_removed;
+}
+
+void* RunBuilder::parent_value(const ResolvedTerm& term, Entity entity) const {
+  return value_of(world_, *term.component, first_target(*child_of_, entity));
+}
+
+void** RunBuilder::add_run() {
+  const std::size_t end = ++count_ * query_.stride;
+  if (buffer_.words.size() < end) buffer_.words.resize(2 * end);
+  void** run = &buffer_.words[end - query_.stride];
+  run[0] = count_word(1);
+  return run;
+}
+
+// Hands over a full batch. The runs of one entity stay together.
+void RunBuilder::end_entity() {
+  if (take_ == nullptr || count_ < batch_runs) return;
+  take_(context_, {buffer_.words.data(), std::exchange(count_, 0), query_.stride});
+}
+
+inline void RunBuilder::emit(const Chunk& chunk, std::uint32_t row) {
+  const Entity* entity = chunk.entities + row;
+  if (entity == std::exchange(next_in_run_, joinable_ ? entity + 1 : nullptr) && row != 0) {
+    void*& count = buffer_.words[(count_ - 1) * query_.stride];
+    count = static_cast<std::uint32_t*>(count) + 1;
+    return;
+  }
+  end_entity();
+  query_.fill_words(add_run(), &chunk, row);
+  if (expands_) expand(run_header_words, chunk, row);
+}
+
+void RunBuilder::emit_dead(const Entity& entity) {
+  end_entity();
+  next_in_run_ = nullptr;
+  void** run = add_run();
+  run[1] = const_cast<Entity*>(&entity);
+  query_.fill_words(run, nullptr, 0);
+}
+
+// Fills in the words of the last run from `word` on. A term with several values for the entity
+// makes a copy of the run for each; one with none takes the run away.
+void RunBuilder::expand(std::size_t word, const Chunk& chunk, std::uint32_t row) {
+  const std::size_t stride = query_.stride;
+  const Entity entity = chunk.entities[row];
+  for (; word < stride; ++word) {
+    const ResolvedTerm& term = query_.terms[word - run_header_words];
+    if (term.kind == TermKind::parent || term.kind == TermKind::optional_parent) {
+      buffer_.words[(count_ - 1) * stride + word] = parent_value(term, entity);
+    } else if (term.kind == TermKind::pair || term.kind == TermKind::instance) {
+      break;
+    }
+  }
+  if (word == stride) return;
+
+  // A run that is taken away stays in the buffer, so there is always one to copy from.
+  std::size_t model = --count_;
+  const auto with_value = [&](void* value) {
+    void** run = add_run();
+    if (count_ - 1 != model) std::copy_n(&buffer_.words[model * stride], stride, run);
+    model = count_ - 1;
+    run[word] = value;
+    expand(word + 1, chunk, row);
+  };
+  const Component& component = *query_.terms[word - run_header_words].component;
+  if (component.pairs) {
+    component.pairs->for_each(component.pairs->list(entity, Side::source), Side::source,
+                              [&](Link& link) { with_value(&link.pair); });
+    return;
+  }
+  const TypeInfo& items = *component.type->fields.front().type;
+  void* many = value_in(component, chunk, row);
+  auto* first = static_cast<std::byte*>(items.operations.data(items, many));
+  for (std::size_t at = 0, size = items.operations.size(items, many); at < size; ++at) {
+    with_value(first + at * items.element->size);
+  }
+}
+
+}  // namespace vitrine::detail::inline ecs

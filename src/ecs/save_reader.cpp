@@ -1,0 +1,201 @@
+#include "ecs/save_reader.hpp"
+
+#include "ecs/operations.hpp"
+
+#include <algorithm>
+
+namespace vitrine::detail::inline ecs {
+
+SaveReader::SaveReader(WorldState& world, const Snapshot& snapshot, bool keep_unsaved)
+    : world_(world),
+      tools_(snapshot_tools(world)),
+      snapshot_(snapshot),
+      keep_unsaved_(keep_unsaved),
+      own_(tools_.is_own(snapshot)) {}
+
+Status SaveReader::open() {
+  if (!own_) {
+    if (Status valid = validate_snapshot(snapshot_); !valid) return valid;
+  }
+  const std::size_t count = snapshot_.schema->components.size();
+  matched_.resize(count);
+  components_.resize(count);
+  if (tools_.loaded_schema != snapshot_.schema) tools_.loaders.assign(count, {});
+  tools_.loaded_schema = snapshot_.schema;
+
+  for (const Table& table : snapshot_.tables) {
+    if (Status checked = check_table(table); !checked) return checked;
+  }
+  for (const Pool& pool : snapshot_.pools) {
+    if (Status found = match(pool.component); !found) return found;
+    for (const Block& block : pool.blocks) {
+      if (Status checked = check_values(pool.component, block, block.columns.front(), false);
+          !checked)
+        return checked;
+    }
+    if (Status checked = check_pairs(pool); !checked) return checked;
+  }
+  return {};
+}
+
+Status SaveReader::check_table(const Table& table) {
+  for (std::size_t at = 0; at < table.components.size(); ++at) {
+    const ComponentIndex index = table.components[at];
+    if (Status found = match(index); !found) return found;
+    for (const Block& block : table.blocks) {
+      if (Status checked = check_values(index, block, block.columns[at], true); !checked)
+        return checked;
+    }
+  }
+  return {};
+}
+
+Result<Component*> SaveReader::find_or_stand_in(const SchemaComponent& stored) {
+  if (stored.role == Role::tag) {
+    return stored.tag_number ? &world_.registry.tag(*stored.tag_number)
+                             : &world_.registry.tag(stored.name);
+  }
+  if (stored.role == Role::group) {
+    Component* relation = find_named(world_, stored.name, Role::relation);
+    const bool grouped =
+        relation != nullptr && relation->options.grouped && relation->options.saved;
+    return grouped ? &world_.registry.group(*relation, stored.target) : nullptr;
+  }
+  if (Component* known = find_named(world_, stored.name, stored.role)) return known;
+  const Result<const TypeInfo*> type = tools_.stored_types.make(*snapshot_.schema, stored.type);
+  if (!type) return type.error();
+  Component& stand_in =
+      add_component(world_, stored.name, **type, stored.role, {.storage = stored.storage});
+  stand_in.from_save = true;
+  return &stand_in;
+}
+
+Status SaveReader::match(ComponentIndex index) {
+  if (matched_[index]) return {};
+  matched_[index] = true;
+  const SchemaComponent& stored = snapshot_.schema->components[index];
+  const auto cannot_load = [&](const std::string& reason) {
+    return Error{stored.name + " cannot be loaded: " + reason};
+  };
+  const Result<Component*> found = find_or_stand_in(stored);
+  if (!found) return cannot_load(found.error().message);
+  Component* component = *found;
+  if (component == nullptr) return {};
+  if (component->role != Role::group &&
+      std::find(components_.begin(), components_.end(), component) != components_.end()) {
+    return cannot_load("the snapshot has " + component->name + " under two names");
+  }
+
+  const TypeInfo& type = *component->type;
+  if (!component->options.saved) {
+    if (keep_unsaved_ && component->role == Role::component && can_construct(type))
+      components_[index] = component;
+    return {};
+  }
+  components_[index] = component;
+  SnapshotTools::CachedLoader& cached = tools_.loaders[index];
+  if (component->size == 0 || cached.type == &type) return {};
+  if (const auto reason = component->from_save ? std::nullopt : why_not_saveable(type)) {
+    return cannot_load(*reason + "; describe its fields, or set ComponentOptions::saved to false");
+  }
+  if (!can_move(type) && !component->sparse) return cannot_load("it cannot be moved");
+  Result<ValueLoader> loader = ValueLoader::make(*snapshot_.schema, stored.type, type);
+  if (!loader) return cannot_load(loader.error().message);
+  cached = {&type, *loader};
+  return {};
+}
+
+Status SaveReader::check_values(ComponentIndex index, const Block& block, const Column& column,
+                                bool from_table) {
+  Component* component = components_[index];
+  if (component == nullptr) return {};
+  if (!from_table || !component->in_table) loose_.push_back({index, component, &block, &column});
+  if (own_ || component->size == 0 || !component->options.saved) return {};
+  const Status fits = tools_.loaders[index].loader->check(column, block.rows);
+  return fits ? fits : Error{component->name + " cannot be loaded: " + fits.error().message};
+}
+
+// The relation may have become exclusive or acyclic since the save.
+Status SaveReader::check_pairs(const Pool& pool) {
+  const Component* relation = components_[pool.component];
+  if (own_ || relation == nullptr || !relation->pairs ||
+      !(relation->options.exclusive || relation->options.acyclic))
+    return {};
+  // Numbered afresh, so that a huge index in the file cannot make the trial store huge.
+  FlatMap<std::uint32_t> numbers;
+  std::uint32_t count = 0;
+  const auto renumbered = [&](Entity entity) {
+    std::uint32_t& number = numbers[entity.bits()];
+    if (number == 0) number = ++count;
+    return Entity{number, 0};
+  };
+  RelationStore trial{world_.allocator, *relation->type};
+  const bool exclusive = relation->options.exclusive;
+  for (const Block& block : pool.blocks) {
+    for (std::size_t row = 0; row < block.rows; ++row) {
+      const Entity source = renumbered(block.entities[row]);
+      const Entity target = renumbered(block.targets[row]);
+      const auto refuse = [&](std::string_view problem) {
+        return Error{relation->name + " cannot be loaded: entity " +
+                     to_string(block.entities[row]) + std::string{problem}};
+      };
+      if (exclusive && trial.find(source, {}) != no_link)
+        return refuse(" has several targets, but the relation is exclusive");
+      if (relation->options.acyclic && trial.leads_to(target, source, exclusive))
+        return refuse(" is part of a cycle");
+      trial.insert(source, target, nullptr);
+    }
+  }
+  return {};
+}
+
+Archetype& SaveReader::archetype_of(const Table& table, bool with_groups) {
+  std::vector<Component*>& list = world_.component_list;
+  list.clear();
+  for (const ComponentIndex index : table.components) {
+    Component* component = components_[index];
+    if (component == nullptr || !component->in_table ||
+        (component->role == Role::group && !with_groups))
+      continue;
+    if (std::find(list.begin(), list.end(), component) == list.end()) list.push_back(component);
+  }
+  return world_.graph.find(list);
+}
+
+SaveReader::Rows SaveReader::rows_of(const Table& table, const Block& block,
+                                     const Archetype& archetype) const {
+  Rows rows{&block, std::vector<Values>(archetype.columns.size())};
+  for (std::size_t at = 0; at < table.components.size(); ++at) {
+    Component* component = components_[table.components[at]];
+    if (component == nullptr || !component->in_table || component->size == 0) continue;
+    rows.columns[archetype.column_of(*component)] = {table.components[at], component, &block,
+                                                     &block.columns[at]};
+  }
+  return rows;
+}
+
+void SaveReader::load_sparse(const Values& values, std::size_t row, Entity entity) const {
+  const Component& component = *values.component;
+  SparseSet& set = *component.sparse;
+  if (set.contains(entity.index())) {
+    if (!component.options.saved) return;
+    destroy_values(*component.type, set.at(entity.index()));
+  } else {
+    set.insert(entity.index(), set.values().take());
+  }
+  construct(values, row, 1, set.at(entity.index()));
+}
+
+void SaveReader::construct(const Values& values, std::size_t first, std::size_t count,
+                           void* memory) const {
+  const Component& component = *values.component;
+  if (component.size == 0) return;
+  if (component.options.saved)
+    return tools_.loaders[values.index].loader->construct(*values.column, first, count, memory);
+  for (std::size_t row = 0; row < count; ++row) {
+    ValueSource::fresh().construct(*component.type,
+                                   static_cast<std::byte*>(memory) + row * component.size);
+  }
+}
+
+}  // namespace vitrine::detail::inline ecs

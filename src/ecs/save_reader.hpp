@@ -1,0 +1,82 @@
+// Matches a snapshot's components with a World's, and checks all that could go wrong, so that
+// restoring or merging it afterwards cannot fail halfway.
+#pragma once
+
+#include "ecs/snapshot_tools.hpp"
+#include "ecs/values.hpp"
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+namespace vitrine::detail::inline ecs {
+
+class SaveReader {
+ public:
+  // One block's values of one component.
+  struct Values {
+    ComponentIndex index;
+    Component* component;
+    const Block* block;
+    const Column* column;
+  };
+
+  // A block of a table, with the values for each column of its archetype.
+  struct Rows {
+    const Block* block;
+    std::vector<Values> columns;
+  };
+
+  // With `keep_unsaved`, entities keep the components that are not saved, though not their values.
+  SaveReader(WorldState& world, const Snapshot& snapshot, bool keep_unsaved);
+
+  Status open();
+
+  // Whether the World made the snapshot itself.
+  [[nodiscard]] bool own() const { return own_; }
+  // Null for one that is left out.
+  [[nodiscard]] Component* component(ComponentIndex index) const { return components_[index]; }
+  [[nodiscard]] Archetype& archetype_of(const Table& table, bool with_groups);
+  [[nodiscard]] Rows rows_of(const Table& table, const Block& block,
+                             const Archetype& archetype) const;
+  // All that does not go from a table to a table: the pools, and types whose storage has changed.
+  [[nodiscard]] std::span<const Values> loose() const { return loose_; }
+
+  void construct(const Values& values, std::size_t first, std::size_t count, void* memory) const;
+
+  // In place if the entity has the component, so that its address holds.
+  void load_sparse(const Values& values, std::size_t row, Entity entity) const;
+
+  // Builds one value aside, and passes it to use(ValueSource).
+  template <class F>
+  void with_value(const Values& values, std::size_t row, F use) {
+    const TypeInfo& type = *values.component->type;
+    aside_.resize(type.size + type.alignment);
+    void* value = aside_.data();
+    std::size_t room = aside_.size();
+    std::align(type.alignment, type.size, value, room);
+    construct(values, row, 1, value);
+    const Cleanup destroy{[&] { destroy_values(type, value); }};
+    use(ValueSource::moved(value));
+  }
+
+ private:
+  Status match(ComponentIndex index);
+  Result<Component*> find_or_stand_in(const SchemaComponent& stored);
+  Status check_values(ComponentIndex index, const Block& block, const Column& column,
+                      bool from_table);
+  Status check_table(const Table& table);
+  Status check_pairs(const Pool& pool);
+
+  WorldState& world_;
+  SnapshotTools& tools_;
+  const Snapshot& snapshot_;
+  bool keep_unsaved_;
+  bool own_;
+  std::vector<bool> matched_;
+  std::vector<Component*> components_;
+  std::vector<Values> loose_;
+  std::vector<std::byte> aside_;
+};
+
+}  // namespace vitrine::detail::inline ecs

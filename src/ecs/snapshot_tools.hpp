@@ -1,0 +1,66 @@
+// What a World keeps between snapshots, and the layout of the attachments that it writes.
+#pragma once
+
+#include "ecs/world_state.hpp"
+#include "snapshot/stored_types.hpp"
+#include "snapshot/value_loader.hpp"
+
+#include <vitrine/snapshot_writer.hpp>
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+namespace vitrine::detail::inline ecs {
+
+// Both are arrays of 64-bit words, described in docs/saving.md.
+inline constexpr std::string_view slots_attachment = "vitrine.slots";
+inline constexpr std::string_view readers_attachment = "vitrine.readers";
+inline constexpr std::uint64_t attachment_version = 1;
+
+// Followed by the free handles, then the retired ones.
+struct SlotsHeader {
+  std::uint64_t version;
+  std::uint64_t slot_count;
+  std::uint64_t free_count;
+  std::uint64_t retired_count;
+};
+
+struct SnapshotTools {
+  struct CachedLoader {
+    const TypeInfo* type = nullptr;
+    std::optional<ValueLoader> loader;
+  };
+
+  // A snapshot that this World made needs no checking, which a rollback has no time for.
+  void remember_as_own(const Snapshot& snapshot);
+  [[nodiscard]] bool is_own(const Snapshot& snapshot) const;
+  // For when a name has come to mean another type.
+  void forget_own() { own_.clear(); }
+
+  StoredTypes stored_types;
+  SnapshotWriter for_tools;
+  SnapshotWriter for_rows;
+  SnapshotWriter for_saves{{.text = SnapshotText::none}};
+
+  std::shared_ptr<const Schema> loaded_schema;
+  std::vector<CachedLoader> loaders;
+
+ private:
+  struct Own {
+    std::weak_ptr<const void> storage;
+    std::uint64_t fingerprint;
+  };
+
+  std::vector<Own> own_;
+};
+
+SnapshotTools& snapshot_tools(WorldState& world);
+
+// What World::save stores, whether or not all of it could be loaded again.
+[[nodiscard]] Snapshot capture_saved(WorldState& world);
+[[nodiscard]] const Attachment* find_attachment(const Snapshot& snapshot, std::string_view name);
+
+}  // namespace vitrine::detail::inline ecs

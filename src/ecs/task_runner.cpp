@@ -1,0 +1,138 @@
+#include "ecs/task_runner.hpp"
+
+#include "ecs/query_data.hpp"
+#include "ecs/world_state.hpp"
+
+#include <algorithm>
+#include <mutex>
+#include <thread>
+
+namespace vitrine::detail::inline ecs {
+namespace {
+
+// One pool for all Worlds, for as long as any of them needs it.
+std::shared_ptr<ThreadPool> shared_pool() {
+  static std::mutex mutex;
+  static std::weak_ptr<ThreadPool> pool;
+  const std::lock_guard lock{mutex};
+  std::shared_ptr<ThreadPool> alive = pool.lock();
+  if (!alive) pool = alive = std::make_shared<ThreadPool>();
+  return alive;
+}
+
+Task*& task_of_this_thread() {
+  thread_local Task* task = nullptr;
+  return task;
+}
+
+}  // namespace
+
+TaskRunner::TaskRunner(WorldState& world, Executor* executor)
+    : world_(&world),
+      shared_pool_(executor == nullptr ? shared_pool() : nullptr),
+      executor_(executor != nullptr ? executor : shared_pool_.get()),
+      concurrency_(std::max(executor_->concurrency(), 1U)),
+      thread_task_(&task_of_this_thread) {}
+
+TaskRunner& task_runner(WorldState& world) {
+  if (!world.tasks) world.tasks = std::make_unique<TaskRunner>(world, world.executor);
+  return *world.tasks;
+}
+
+std::size_t TaskRunner::task_count(double work_ns) const {
+  // Enough that the threads finish together; few enough that starting each costs nothing.
+  constexpr double shortest_task_ns = 5'000;
+  return static_cast<std::size_t>(std::clamp(work_ns / shortest_task_ns, 1.0, 32.0 * concurrency_));
+}
+
+void TaskRunner::add_task(bool may_spawn) {
+  if (count_ == tasks_.size()) tasks_.push_back(std::make_unique<Task>(world_->allocator));
+  Task& task = *tasks_[count_];
+  task.number = count_++;
+  task.runner = this;
+  task.may_spawn = may_spawn;
+  task.has_turn = false;
+  task.done.store(false, std::memory_order_relaxed);
+}
+
+void TaskRunner::run(Work work, void* context) {
+  hear_news(*world_);
+  work_ = work;
+  context_ = context;
+  next_.store(0, std::memory_order_relaxed);
+  world_->parallel = true;
+  executor_->run(
+      static_cast<unsigned>(std::min<std::size_t>(concurrency_, count_)),
+      [](void* runner, unsigned worker) { static_cast<TaskRunner*>(runner)->serve(worker); }, this);
+  world_->parallel = false;
+  for (std::size_t number = 0; number < count_; ++number) {
+    if (tasks_[number]->commands.empty()) continue;
+    world_->commands.take_over(tasks_[number]->commands);
+    world_->overwrites_wait = true;
+  }
+  count_ = 0;
+  if (failed_.exchange(false)) std::rethrow_exception(std::exchange(failure_, nullptr));
+}
+
+void TaskRunner::serve(unsigned worker) noexcept {
+  Task*& running = thread_task_();
+  std::int64_t now = now_ns();
+  for (std::size_t number = next_++; number < count_; number = next_++) {
+    Task& task = *tasks_[number];
+    task.outer = std::exchange(running, &task);
+    task.worker = worker;
+    task.start_ns = now;
+    if (!failed_.load(std::memory_order_relaxed)) attempt(number);
+    task.end_ns = now = now_ns();
+    running = task.outer;
+    task.done.store(true, std::memory_order_release);
+  }
+}
+
+void TaskRunner::attempt(std::size_t number) noexcept {
+#if defined(__cpp_exceptions) || defined(_CPPUNWIND)
+  try {
+    work_(context_, number);
+  } catch (...) {
+    if (!failed_.exchange(true)) failure_ = std::current_exception();
+  }
+#else
+  work_(context_, number);
+#endif
+}
+
+Task& TaskRunner::current() const {
+  Task* task = thread_task_();
+  while (task != nullptr && task->runner != this) task = task->outer;
+  if (task == nullptr) {
+    fail_misuse(
+        *world_,
+        {"a thread that is not part of the running parallel loop tried to change the World"});
+  }
+  return *task;
+}
+
+bool TaskRunner::wait_for_turn() {
+  Task& task = current();
+  if (!task.may_spawn) return false;
+  for (std::size_t earlier = 0; !task.has_turn && earlier < task.number; ++earlier) {
+    while (tasks_[earlier]->may_spawn && !tasks_[earlier]->done.load(std::memory_order_acquire)) {
+      std::this_thread::yield();
+    }
+  }
+  task.has_turn = true;
+  return true;
+}
+
+void TaskRunner::wait_to_spawn() {
+  if (!wait_for_turn())
+    fail_misuse(*world_, {"a system that spawns must take vitrine::Commands, or be exclusive"});
+}
+
+void TaskRunner::rewind() {
+  for (const auto& task : tasks_) task->commands.rewind();
+}
+
+void TaskRunner::release_memory() { tasks_.clear(); }
+
+}  // namespace vitrine::detail::inline ecs

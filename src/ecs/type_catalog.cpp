@@ -1,0 +1,50 @@
+#include "ecs/type_catalog.hpp"
+
+#include <atomic>
+#include <thread>
+
+namespace vitrine::detail::inline ecs {
+namespace {
+
+// Entries come and go while static objects are built and destroyed, so these need neither.
+constinit const CatalogEntry* newest_entry = nullptr;
+constinit std::atomic_flag catalog_busy;
+
+struct CatalogLock {
+  CatalogLock() {
+    while (catalog_busy.test_and_set(std::memory_order_acquire)) std::this_thread::yield();
+  }
+  CatalogLock(const CatalogLock&) = delete;
+  CatalogLock& operator=(const CatalogLock&) = delete;
+  ~CatalogLock() { catalog_busy.clear(std::memory_order_release); }
+};
+
+}  // namespace
+
+CatalogEntry::CatalogEntry(const TypeKey* key) noexcept : key_(key) {
+  const CatalogLock lock;
+  next_ = newest_entry;
+  if (next_ != nullptr) next_->previous_ = this;
+  newest_entry = this;
+}
+
+CatalogEntry::~CatalogEntry() {
+  const CatalogLock lock;
+  (previous_ != nullptr ? previous_->next_ : newest_entry) = next_;
+  if (next_ != nullptr) next_->previous_ = previous_;
+}
+
+std::vector<const TypeKey*> TypeCatalog::find(std::string_view name, Role role) {
+  std::vector<const TypeKey*> named;
+  std::vector<const TypeKey*> renamed;
+  const CatalogLock lock;
+  for (const CatalogEntry* entry = newest_entry; entry != nullptr; entry = entry->next_) {
+    const TypeKey* key = entry->key_;
+    if (key->role != role || name.empty()) continue;
+    if (key->type().name == name) named.push_back(key);
+    if (key->options->renamed_from == name) renamed.push_back(key);
+  }
+  return named.empty() ? renamed : named;
+}
+
+}  // namespace vitrine::detail::inline ecs

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <vitrine/detail/type_key.hpp>
+
+#include <string_view>
+#include <vector>
+
+namespace vitrine::detail::inline ecs {
+
+// The types that the program uses with any World, listed as it starts.
+class TypeCatalog {
+ public:
+  // Those with this name, or else those that used to have it.
+  [[nodiscard]] static std::vector<const TypeKey*> find(std::string_view name, Role role);
+};
+
+}  // namespace vitrine::detail::inline ecs

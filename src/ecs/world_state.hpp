@@ -1,0 +1,138 @@
+// Everything that a World owns. The operations on it are free functions, one subject to a file.
+#pragma once
+
+#include "ecs/allocator.hpp"
+#include "ecs/archetype_graph.hpp"
+#include "ecs/command_buffer.hpp"
+#include "ecs/component_registry.hpp"
+#include "ecs/entity_index.hpp"
+#include "ecs/key_index.hpp"
+#include "ecs/library_pins.hpp"
+#include "ecs/misuse.hpp"
+#include "ecs/tables.hpp"
+
+#include <vitrine/world.hpp>
+
+#include <cstdint>
+#include <memory>
+#include <mutex>
+#include <string_view>
+#include <vector>
+
+namespace vitrine::detail::inline ecs {
+
+class BoundSchedule;
+class NameIndex;
+struct QueryCache;
+struct SnapshotTools;
+struct Task;
+class TaskRunner;
+
+// An object for each new entity to have a copy of.
+struct Prototype {
+  Component* component;
+  const void* value;
+};
+
+// A SpawnPlan, and what the slow path needs besides.
+struct SpawnRecipe : SpawnPlan {
+  const Signature* signature = nullptr;
+  Archetype* archetype = nullptr;  // Null until first needed, and again after a shrink.
+  std::vector<Component*> components;
+  std::vector<std::uint32_t> column_numbers;
+  std::vector<void*> targets;  // Where the values of the spawn in progress go.
+};
+
+struct WorldState : Core {
+  WorldState(World& world, const WorldOptions& options);
+  WorldState(const WorldState&) = delete;
+  WorldState& operator=(const WorldState&) = delete;
+  ~WorldState();
+
+  [[nodiscard]] Chunk* chunk_of(Entity entity) const {
+    return entities.chunk_of(entity, entities.record_of(entity));
+  }
+  [[nodiscard]] bool alive(Entity entity) const { return chunk_of(entity) != nullptr; }
+
+  // Tasks are running on several threads. They leave `depth` and all structure alone.
+  bool parallel = false;
+  // While above 0 even overwrites and events wait, so that threads cannot change the outcome.
+  std::uint32_t isolation = 0;
+  bool flushing = false;
+  bool has_side_storage = false;  // There is a sparse set or a relation for destroy to look at.
+  InstructionSet instruction_set;
+  World* owner;
+  Executor* executor;
+
+  LibraryPins pins;  // First, so that code stays loaded while the rest is destroyed.
+  std::unique_ptr<SnapshotTools> snapshot_tools;  // Owns the types of components from saves.
+  std::vector<RuntimeType> defined_types;
+  Allocator allocator;
+  KeyIndex key_index{keys};
+  EntityIndex index{entities, allocator};
+  ComponentRegistry registry{allocator};
+  ArchetypeGraph graph;
+  Tables tables{entities, index, key_index, allocator};
+  std::vector<std::unique_ptr<SpawnRecipe>> recipes;
+
+  CommandBuffer commands{allocator};
+  IndexSet promised;  // The slots of the handles whose spawn is waiting.
+  // An overwrite inside a loop happens at once, unless it would overtake a queued command.
+  FlatMap<std::uint32_t> waiting_removals;
+  bool overwrites_wait = false;
+
+  // Guards what tasks may add to: types and queries.
+  std::recursive_mutex mutex;
+  std::unique_ptr<QueryCache> queries;
+  std::unique_ptr<TaskRunner> tasks;
+  std::unique_ptr<NameIndex> names;
+  std::vector<BoundSchedule*> bindings;
+
+  // Kept for their capacity, so that a steady frame allocates nothing.
+  std::vector<Entity> doomed;
+  IndexSet doomed_indices;
+  std::vector<Chunk*> loose_chunks;
+  std::vector<Entity> handles;
+  std::vector<Prototype> prototypes;
+  std::vector<Component*> component_list;
+  std::vector<Archetype*> archetype_list;
+
+  std::uint64_t frame = 0;
+  std::uint64_t last_observer = 0;
+  bool has_removed_observers = false;
+  // While the contents are being replaced or destroyed, what destructors ask for no longer applies.
+  bool ignoring_commands = false;
+  bool silent = false;  // Observers hear nothing of a restore, or of the World's end.
+  WorldListener* listener = nullptr;
+  void (*on_misuse)(std::string_view);
+};
+
+inline WorldState& state_of(Core& core) { return static_cast<WorldState&>(core); }
+
+// Locks the World's mutex if other threads may want it.
+inline std::unique_lock<std::recursive_mutex> lock_if_parallel(WorldState& world) {
+  return world.parallel ? std::unique_lock{world.mutex} : std::unique_lock<std::recursive_mutex>{};
+}
+
+// The value of a living entity's component, or null. It counts as neither a read nor a write.
+inline void* value_in(const Component& component, const Chunk& chunk, std::uint32_t row) {
+  if (component.keeps_bases()) {
+    std::byte* base = chunk.id < component.bases.size() ? component.bases[chunk.id] : nullptr;
+    return base != nullptr ? base + std::size_t{row} * component.size : nullptr;
+  }
+  if (component.sparse) return component.sparse->find(chunk.entities[row].index());
+  return component.in_table && chunk.archetype->has(component) ? tag_column : nullptr;
+}
+
+// The same for any handle. For a resource, the handle is ignored.
+inline void* value_of(const WorldState& world, const Component& component, Entity entity) {
+  if (component.role == Role::resource)
+    return component.has_resource ? component.resource : nullptr;
+  const Record record = world.entities.record_of(entity);
+  const Chunk* chunk = world.entities.chunk_of(entity, record);
+  if (chunk == nullptr) return nullptr;
+  return component.sparse ? component.sparse->find(entity.index())
+                          : value_in(component, *chunk, record.row());
+}
+
+}  // namespace vitrine::detail::inline ecs
