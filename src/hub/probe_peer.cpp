@@ -13,7 +13,8 @@ constexpr std::size_t max_remembered_lists = 64;
 constexpr int reads_per_turn = 16;
 
 constexpr const char* no_frame_notice =
-    "the game is not reaching end_frame(); call World::end_frame() or Schedule::run() each frame";
+    "the game is not reaching end_frame(): it is busy, or paused in another World, or never calls "
+    "World::end_frame() or Schedule::run()";
 constexpr const char* busy_notice = "the game is too busy to answer";
 constexpr const char* silent_notice = "the game does not answer; it may be stopped in a debugger";
 

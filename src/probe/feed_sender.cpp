@@ -33,6 +33,7 @@ std::uint64_t hash_of_values(Snapshot rows) {
 }  // namespace
 
 void FeedSender::follow(wire::Follow request, bool once) {
+  if (once_ && !request.on) return;
   std::vector<Entity>& entities = request.entities;
   std::sort(entities.begin(), entities.end());
   entities.erase(std::unique(entities.begin(), entities.end()), entities.end());

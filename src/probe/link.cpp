@@ -13,7 +13,7 @@
 namespace vitrine::probing {
 namespace {
 
-constexpr std::chrono::milliseconds first_redial{50};
+constexpr std::chrono::milliseconds first_redial{25};
 constexpr std::chrono::milliseconds slowest_redial{400};
 constexpr std::chrono::milliseconds redial_after_refusal{2000};
 constexpr std::chrono::milliseconds wait_for_first_frame{1500};
@@ -122,12 +122,11 @@ void Link::close() {
     thread_.join();
   }
   world_names().release(game_.world);
-  set_problem("the Probe has been closed");
 }
 
 std::string Link::problem() const {
   const std::lock_guard lock(mutex_);
-  return problem_;
+  return stop_ ? "the Probe has been closed" : problem_;
 }
 
 void Link::set_problem(std::string problem) {
@@ -187,23 +186,35 @@ void Link::run(Start start) {
     wait({}, false, waker_, latest);
   }
 
-  const std::string console = "the console at " + to_string(*address);
-  for (Clock::duration pause = first_redial; !stop_; sleep_for(pause)) {
-    Result<wire::Socket> socket = dial(*address);
-    if (!socket) {
-      set_problem("cannot reach " + console + ": " + socket.error().message);
-      pause = std::min<Clock::duration>(2 * pause, slowest_redial);
-      continue;
-    }
-    wire::Channel channel(std::move(*socket));
-    if (const Status greeted = greet(channel); !greeted) {
-      warn("no link to " + console + ": " + greeted.error().message);
-      pause = redial_after_refusal;
-      continue;
-    }
-    set_problem("lost " + console + ": " + converse(channel).message);
-    pause = first_redial;
+  for (Clock::duration pause = first_redial; !stop_;) {
+    const Clock::time_point began = Clock::now();
+    const bool refused = !call(*address);
+    // A link that drops at once, again and again, is dialled no faster than an absent console.
+    const bool lasted = Clock::now() - began > slowest_redial;
+    pause = lasted ? first_redial : std::min<Clock::duration>(2 * pause, slowest_redial);
+    sleep_for(refused ? redial_after_refusal : pause);
   }
+}
+
+bool Link::call(const wire::Address& address) {
+  const std::string console = "the console at " + to_string(address);
+  Result<wire::Socket> socket = dial(address);
+  if (!socket) {
+    set_problem("cannot reach " + console + ": " + socket.error().message);
+    return true;
+  }
+  wire::Channel channel(std::move(*socket));
+  const Status greeted = wire::greet_console({channel, waker_, stop_, options_.token}, game_);
+  if (greeted) {
+    set_problem("lost " + console + ": " + converse(channel).message);
+  } else if (channel.received() == 0) {
+    // A tunnel accepts and hangs up when no console is behind it.
+    set_problem("cannot reach " + console + ": " + greeted.error().message);
+  } else {
+    warn("no link to " + console + ": " + greeted.error().message);
+    return false;
+  }
+  return true;
 }
 
 Result<std::vector<wire::Endpoint>> Link::look_up(const wire::Address& address) {
@@ -241,10 +252,6 @@ Result<wire::Socket> Link::dial(const wire::Address& address) {
     }
   }
   return status.error();
-}
-
-Status Link::greet(wire::Channel& channel) {
-  return wire::greet_console({channel, waker_, stop_, options_.token}, game_);
 }
 
 Error Link::converse(wire::Channel& channel) {

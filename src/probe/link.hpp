@@ -47,7 +47,8 @@ class Link {
   void sleep_for(Clock::duration duration);
   Result<std::vector<wire::Endpoint>> look_up(const wire::Address& address);
   Result<wire::Socket> dial(const wire::Address& address);
-  Status greet(wire::Channel& channel);
+  // One attempt, and the session if it comes to one. False if the two ends refused each other.
+  bool call(const wire::Address& address);
   Error converse(wire::Channel& channel);
   void serve_idle_game();
   void set_problem(std::string problem);
