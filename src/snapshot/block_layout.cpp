@@ -28,11 +28,12 @@ Bytes block_piece(const Block& block, std::size_t index) {
 
 void set_block_piece(Block& block, std::size_t index, Bytes bytes) {
   if (index < 2) {
-    (index == 0 ? block.entities : block.targets) = {reinterpret_cast<const Entity*>(bytes.data()),
-                                                     bytes.size() / sizeof(Entity)};
+    std::span<const Entity>& handles = index == 0 ? block.entities : block.targets;
+    handles = {reinterpret_cast<const Entity*>(bytes.data()), bytes.size() / sizeof(Entity)};
   } else {
     Column& column = block.columns[index / 2 - 1];
-    (index % 2 == 0 ? column.records : column.heap) = bytes;
+    Bytes& piece = index % 2 == 0 ? column.records : column.heap;
+    piece = bytes;
   }
 }
 

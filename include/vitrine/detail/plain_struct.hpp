@@ -211,14 +211,14 @@ inline constexpr std::size_t field_count = count_fields<T>();
 template <class T>
 using MembersOf = decltype(Binding<field_count<T>>::members(std::declval<T&>()));
 
-template <bool>
+template <auto>
 struct Constant;
 
-// The address of a bit-field or of a reference's target is no constant.
+// The address of a bit-field or of a reference's target is no constant. Comparing an address
+// with null would not do as the test: under -fsanitize=null, g++ finds that no constant either.
 template <class T>
 concept PlainStruct = field_count<T> != 0 && requires {
-  typename Constant<Binding<field_count<T>>::members(vitrine_sample<T>.object).addresses[0] !=
-                    nullptr>;
+  typename Constant<Binding<field_count<T>>::members(vitrine_sample<T>.object)>;
 };
 
 template <class T>
