@@ -23,6 +23,10 @@
 
 namespace vitrine {
 
+namespace probing {
+class WorldSource;
+}
+
 struct WorldOptions {
   // For components, entities, pairs, events and commands. The default is operator new.
   std::pmr::memory_resource* memory = nullptr;
@@ -294,6 +298,7 @@ class World {
 
  private:
   friend class Schedule;
+  friend class probing::WorldSource;
 
   void take_over(World& other);
   void end();

@@ -1,6 +1,8 @@
 #include "adapters/world_source.hpp"
 
-#include "ecs/world_state.hpp"
+#include "ecs/deferral.hpp"
+#include "ecs/operations.hpp"
+#include "ecs/snapshot_tools.hpp"
 
 #include <algorithm>
 #include <unordered_set>
@@ -17,14 +19,14 @@ ComponentId component_of(const ComponentSlot& slot) {
 
 // A World ends the program on a misuse. What the console asks must be refused instead.
 template <class Change>
-Status refusing_misuse(World& world, Change change) {
+Status refusing_misuse(detail::WorldState& world, Change change) {
   static thread_local std::string first_misuse;
   struct Trap {
     void (*&handler)(std::string_view);
     void (*before)(std::string_view);
     ~Trap() { handler = before; }
   };
-  auto& handler = detail::state_of(world).on_misuse;
+  auto& handler = world.on_misuse;
   const Trap trap{handler, handler};
   handler = [](std::string_view message) {
     if (first_misuse.empty()) first_misuse = message;
@@ -33,6 +35,13 @@ Status refusing_misuse(World& world, Change change) {
   change();
   if (first_misuse.empty()) return {};
   return Error{first_misuse};
+}
+
+template <class Change>
+Status change_structure(detail::WorldState& world, Change change) {
+  if (world.depth != 0)
+    return Error{"systems have commands waiting; step to the end of the frame first"};
+  return refusing_misuse(world, change);
 }
 
 void list_table_runs(const detail::WorldState& world, std::vector<ObjectRun>& runs) {
@@ -64,10 +73,12 @@ void sample_sparse_set(const detail::WorldState& world, const detail::Component&
 }
 
 // The sources of the pairs that lead to `target`, by relations with this policy.
-void append_sources(World& world, Entity target, OnTargetDeath policy, std::vector<Entity>& out) {
-  for (const detail::Component* relation : detail::state_of(world).registry.relations) {
+void append_sources(const detail::WorldState& world, Entity target, OnTargetDeath policy,
+                    std::vector<Entity>& out) {
+  for (const detail::Component* relation : world.registry.relations) {
     if (relation->options.on_target_death != policy) continue;
-    for (const Entity source : world.sources(target, static_cast<ComponentId>(relation->id))) {
+    for (const Entity source :
+         world.owner->sources(target, static_cast<ComponentId>(relation->id))) {
       out.push_back(source);
     }
   }
@@ -79,14 +90,15 @@ std::uint64_t never_negative(std::int64_t number) {
 
 }  // namespace
 
+detail::WorldState& WorldSource::state() { return detail::state_of(*world_->core_); }
+
 Census WorldSource::census() {
   const WorldStats stats = world_->stats();
   Census census{stats.entities, stats.components, stats.reserved_bytes};
-  const detail::WorldState& state = detail::state_of(*world_);
-  list_table_runs(state, census.runs);
-  state.registry.for_each([&](const detail::Component& component) {
+  list_table_runs(state(), census.runs);
+  state().registry.for_each([&](const detail::Component& component) {
     if (component.type->trivial) return;
-    if (component.sparse) sample_sparse_set(state, component, census.runs);
+    if (component.sparse) sample_sparse_set(state(), component, census.runs);
     if (component.has_resource) census.runs.push_back({component.type, component.resource, 1});
   });
   return census;
@@ -129,7 +141,12 @@ void WorldSource::switch_all_systems_back() {
   }
 }
 
-void WorldSource::release_memory() { detail::release_snapshot_memory(detail::state_of(*world_)); }
+void WorldSource::release_memory() {
+  if (detail::SnapshotTools* tools = state().snapshot_tools.get()) {
+    tools->for_tools.release_memory();
+    tools->for_rows.release_memory();
+  }
+}
 
 std::optional<SourceComponent> WorldSource::find_component(std::string_view name, Role role) {
   const ComponentId id = world_->find_component(name, role);
@@ -148,7 +165,13 @@ void* WorldSource::get(const ComponentSlot& slot) {
 }
 
 void WorldSource::changed(const ComponentSlot& slot) {
-  if (!slot.target) detail::note_written(*world_, slot.entity, component_of(slot));
+  detail::Component& component = *state().registry.find(component_of(slot));
+  if (slot.target || !component.hooked) return;
+  // The value is in place whatever an observer goes on to get wrong.
+  (void)refusing_misuse(state(), [&] {
+    const detail::Hold hold{state()};
+    announce_changed(state(), component, slot.entity, get(slot));
+  });
 }
 
 Status WorldSource::add(const ComponentSlot& slot, void* object) {
@@ -164,7 +187,7 @@ Status WorldSource::add(const ComponentSlot& slot, void* object) {
     return Error{std::string(component.name) +
                  " has one target at most; remove the old pair first"};
   }
-  return refusing_misuse(*world_, [&] {
+  return change_structure(state(), [&] {
     if (slot.target) {
       world_->relate(slot.entity, id, slot.target, object);
     } else if (object) {
@@ -176,7 +199,7 @@ Status WorldSource::add(const ComponentSlot& slot, void* object) {
 }
 
 Status WorldSource::remove(const ComponentSlot& slot) {
-  return refusing_misuse(*world_, [&] {
+  return change_structure(state(), [&] {
     if (slot.target) {
       world_->unrelate(slot.entity, component_of(slot), slot.target);
     } else {
@@ -185,22 +208,29 @@ Status WorldSource::remove(const ComponentSlot& slot) {
   });
 }
 
-Result<Entity> WorldSource::spawn() { return world_->spawn(); }
+Result<Entity> WorldSource::spawn() {
+  Entity entity;
+  const Status status = change_structure(state(), [&] { entity = world_->spawn(); });
+  if (!status) return status.error();
+  return entity;
+}
+
+bool WorldSource::revive(Entity entity) { return state().depth == 0 && world_->revive(entity); }
 
 Result<Entity> WorldSource::clone(Entity original) {
   Entity copy;
-  const Status status = refusing_misuse(*world_, [&] { copy = world_->clone(original); });
+  const Status status = change_structure(state(), [&] { copy = world_->clone(original); });
   if (!status) return status.error();
   return copy;
 }
 
 Status WorldSource::destroy(Entity entity) {
-  return refusing_misuse(*world_, [&] { world_->destroy(entity); });
+  return change_structure(state(), [&] { world_->destroy(entity); });
 }
 
 std::vector<Entity> WorldSource::dependents(Entity entity) {
   std::vector<Entity> found;
-  append_sources(*world_, entity, OnTargetDeath::destroy_source, found);
+  append_sources(state(), entity, OnTargetDeath::destroy_source, found);
   if (found.empty()) return found;
   std::unordered_set<Entity> seen{entity};
   std::vector<Entity> distinct;
@@ -209,14 +239,14 @@ std::vector<Entity> WorldSource::dependents(Entity entity) {
     found.pop_back();
     if (!seen.insert(next).second) continue;
     distinct.push_back(next);
-    append_sources(*world_, next, OnTargetDeath::destroy_source, found);
+    append_sources(state(), next, OnTargetDeath::destroy_source, found);
   }
   return distinct;
 }
 
 std::vector<Entity> WorldSource::referrers(Entity entity) {
   std::vector<Entity> found;
-  append_sources(*world_, entity, OnTargetDeath::unrelate, found);
+  append_sources(state(), entity, OnTargetDeath::unrelate, found);
   return found;
 }
 

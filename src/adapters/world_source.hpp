@@ -6,6 +6,10 @@
 #include <set>
 #include <string>
 
+namespace vitrine::detail::inline ecs {
+struct WorldState;
+}
+
 namespace vitrine::probing {
 
 // Shows a World to a Probe.
@@ -36,7 +40,7 @@ class WorldSource : public Source {
   Status destroy(Entity entity) override;
   std::vector<Entity> dependents(Entity entity) override;
   std::vector<Entity> referrers(Entity entity) override;
-  bool revive(Entity entity) override { return world_->revive(entity); }
+  bool revive(Entity entity) override;
 
  protected:
   void switch_all_systems_back();
@@ -44,6 +48,8 @@ class WorldSource : public Source {
   World* world_;
 
  private:
+  detail::WorldState& state();
+
   // Those that were on until the console switched them off.
   std::set<std::string, std::less<>> switched_off_;
 };

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 namespace vitrine::detail::inline ecs {
@@ -27,6 +28,18 @@ class IndexSet {
   void erase(std::uint32_t index) { words_[index / 64] &= ~(std::uint64_t{1} << index % 64); }
 
   void clear() { std::fill(words_.begin(), words_.end(), 0); }
+
+  // The lowest member that is at least `index`.
+  [[nodiscard]] std::optional<std::uint32_t> first_from(std::uint64_t index) const {
+    std::uint64_t wanted = ~std::uint64_t{0} << index % 64;
+    for (std::size_t word = index / 64; word < words_.size(); ++word, wanted = ~std::uint64_t{0}) {
+      if (const std::uint64_t bits = words_[word] & wanted) {
+        return static_cast<std::uint32_t>(word * 64 +
+                                          static_cast<unsigned>(std::countr_zero(bits)));
+      }
+    }
+    return std::nullopt;
+  }
 
   // `visit` may erase the index that it is given.
   template <class F>
