@@ -1,0 +1,157 @@
+#include <vitrine/ecs.hpp>
+
+#include "workloads.hpp"
+
+namespace vitrine::bench {
+
+struct SparseDamage : Damage {
+  static constexpr ComponentOptions vitrine_options{.storage = Storage::sparse};
+};
+
+template <unsigned threads = 1>
+struct Queries {
+  ThreadPool pool{threads};
+  World world{{.executor = &pool}};
+
+  Entity spawn(Position p, Velocity v) { return world.spawn(p, v); }
+  void spawn(const Actor& actor) {
+    const Entity entity = world.spawn();
+    for_each_component(actor, [&](const auto& component) { world.set(entity, component); });
+  }
+  void spawn_n(std::size_t count, Position p, Velocity v) { world.spawn_n(count, p, v); }
+  template <class T>
+  void set(Entity entity, T value) {
+    world.set(entity, value);
+  }
+  template <class T>
+  void remove(Entity entity) {
+    world.remove<T>(entity);
+  }
+  void destroy(Entity entity) { world.destroy(entity); }
+
+  auto moving() { return world.query<Position, const Velocity>(); }
+  void destroy_moving() { moving().destroy_all(); }
+  void tag_moving() { moving().set_all(Tag<0>{}); }
+  std::size_t count_tagged() { return moving().template with<Tag<0>>().count(); }
+
+  void relate(Entity from, Entity to) { world.relate<CollidedWith>(from, to); }
+  void unrelate(Entity from, Entity to) { world.unrelate<CollidedWith>(from, to); }
+  bool related(Entity from, Entity to) { return world.related<CollidedWith>(from, to); }
+
+  template <class T, class Function>
+  void each(Function function) {
+    world.query<const T>().each(function);
+  }
+  auto reader() {
+    return [this](Entity entity) -> const Position& { return world.get<const Position>(entity); };
+  }
+  auto mover() {
+    return [query = moving()] { query.each(movement); };
+  }
+  auto frame(Screen& screen) {
+    return [moving = moving(), data = world.query<Data>(),
+            steering = world.query<const Position, Velocity, Data>(),
+            health = world.query<Health>(), fighting = world.query<Health, const Damage>(),
+            dressing = world.query<Sprite, const Player, const Health>(),
+            showing = world.query<const Position, const Sprite>(), render = render_to(screen)] {
+      moving.each(movement);
+      data.each(churn_data);
+      steering.each(steer);
+      health.each(live_and_die);
+      fighting.each(take_damage);
+      dressing.each(choose_sprite);
+      showing.each(render);
+    };
+  }
+};
+
+// get<Position> counts as a write, which get<const Position> does not.
+struct MutableGet : Queries<> {
+  auto reader() {
+    return [this](Entity entity) -> const Position& { return world.get<Position>(entity); };
+  }
+};
+
+struct RangeFor : Queries<> {
+  auto mover() {
+    return [query = moving()] {
+      for (auto [p, v] : query) movement(p, v);
+    };
+  }
+};
+
+struct Scheduled : Queries<> {
+  Schedule schedule;
+
+  auto frame(Screen& screen) {
+    schedule.add("movement", movement);
+    schedule.add("data", churn_data);
+    schedule.add("steer", steer);
+    schedule.add("health", live_and_die);
+    schedule.add("damage", take_damage);
+    schedule.add("sprite", choose_sprite);
+    schedule.add("render", render_to(screen));
+    return [this] { schedule.run(world, dt); };
+  }
+};
+
+struct EachOrbit : Queries<> {
+  auto mover() {
+    return [query = moving()] { query.each(orbit); };
+  }
+};
+
+struct ParEachOrbit : Queries<2> {
+  auto mover() {
+    return [query = moving()] { query.par_each(orbit); };
+  }
+};
+
+// Three systems, of which the first two may run side by side and the last must wait for both.
+template <unsigned threads>
+struct ScheduledOrbits : Queries<threads> {
+  struct Moon {
+    Position position;
+  };
+  Schedule schedule;
+
+  void spawn(Position p, Velocity v) { this->world.spawn(p, v, Moon{{p.y, p.x}}); }
+  auto mover() {
+    schedule.add("planets", orbit);
+    schedule.add("moons", [](Moon& moon, const Velocity& v) { orbit(moon.position, v); });
+    schedule.add("tides", [](Position& p, const Moon& moon) { orbit(p, {moon.position.x, 0}); });
+    return [this] { schedule.run(this->world, dt); };
+  }
+};
+
+}  // namespace vitrine::bench
+
+void vitrine_bench_enter(std::vector<vitrine::bench::Entry>& entries) {
+  using namespace vitrine::bench;
+#ifdef BENCH_UNOPTIMISED
+  entries.push_back({"debug_iterate", "Vitrine", "each", iterate<Queries<>, 3>});
+  entries.push_back({"debug_iterate", "Vitrine", "range for", iterate<RangeFor, 3>});
+#else
+  enter_basics<Queries<>>(entries, "Vitrine", "plain");
+  enter_seven_systems<Queries<>>(entries, "Vitrine", "queries");
+  enter_seven_systems<Scheduled>(entries, "Vitrine", "schedule");
+  entries.insert(entries.end(),
+                 {
+                     {"iterate", "Vitrine", "range for", iterate<RangeFor>},
+                     {"get", "Vitrine", "mutable", get<MutableGet>},
+                     {"add_remove_sparse", "Vitrine", "plain", add_remove<Queries<>, SparseDamage>},
+                     {"par_each", "Vitrine", "two threads", iterate<ParEachOrbit, 4>},
+                     {"par_each", "1 thread", "each", iterate<EachOrbit, 4>},
+                     {"par_schedule", "Vitrine", "two threads", iterate<ScheduledOrbits<2>, 3>},
+                     {"par_schedule", "1 thread", "schedule", iterate<ScheduledOrbits<1>, 3>},
+                     {"relations", "Vitrine", "plain", relations<Queries<>>},
+                     {"worst_spawn", "Vitrine", "plain", worst_spawn<Queries<>>},
+                     {"compile_include", "Vitrine", "plain",
+                      [](Trial& trial) {
+                        return compile(trial, BENCH_COMPILER, only_including("vitrine/ecs.hpp"));
+                      }},
+                     {"compile_game", "Vitrine", "plain",
+                      [](Trial& trial) { return compile(trial, BENCH_COMPILER, BENCH_GAME); }},
+                 });
+#endif
+}
