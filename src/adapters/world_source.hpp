@@ -44,12 +44,11 @@ class WorldSource : public Source {
 
  protected:
   void switch_all_systems_back();
+  detail::WorldState& state();
 
   World* world_;
 
  private:
-  detail::WorldState& state();
-
   // Those that were on until the console switched them off.
   std::set<std::string, std::less<>> switched_off_;
 };

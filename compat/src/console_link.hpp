@@ -1,0 +1,38 @@
+#pragma once
+
+#include "vecs/store.hpp"
+
+#include "adapters/world_source.hpp"
+
+#include <vitrine/probe.hpp>
+
+#include <optional>
+#include <string>
+
+namespace vecs::detail {
+
+// A Probe for a program that has no frames. The console is served at the start of the program's
+// next call, or from the Probe's thread if none comes.
+class ConsoleLink final : private vitrine::probing::WorldSource, private vitrine::WorldListener {
+ public:
+  ConsoleLink(Store& store, const std::string& address);
+  ~ConsoleLink() override;
+
+  [[nodiscard]] bool connected() const { return probe_ && probe_->connected(); }
+  // The caller holds the store's lock, and no other call is running.
+  void serve();
+
+ private:
+  vitrine::SourceInfo info() override;
+  void console_attached(bool attached) override;
+  bool try_lock_idle() override;
+  void unlock_idle() override;
+
+  void frame_ended(vitrine::World&) override;
+  void detached(vitrine::World&) override;
+
+  Store& store_;
+  std::optional<vitrine::Probe> probe_;
+};
+
+}  // namespace vecs::detail
