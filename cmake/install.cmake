@@ -12,6 +12,8 @@ endforeach()
 install(TARGETS ${vitrine_installed_targets} EXPORT vitrine-targets)
 install(DIRECTORY include/vitrine DESTINATION include)
 install(FILES LICENSE TYPE DOC)
+install(FILES tools/debuggers/vitrine_gdb.py tools/debuggers/vitrine.natvis
+        DESTINATION ${CMAKE_INSTALL_DATADIR}/vitrine)
 if(TARGET vitrine)
   install(TARGETS vitrine)
   list(APPEND vitrine_installed_targets vitrine)

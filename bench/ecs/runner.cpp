@@ -1,6 +1,7 @@
 #include "runner.hpp"
 
 #include <dlfcn.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -16,6 +17,18 @@ struct Outcome {
   double cost;
   Checksum checksum;
 };
+
+// A hypervisor takes idle pages back, and the first touch of one then costs many times what a page
+// fault does on real hardware. Touching and freeing some first gives every trial the same start.
+void cycle_free_memory(std::size_t entities) {
+  constexpr std::size_t page = 4096;
+  const std::size_t bytes = std::min<std::size_t>(entities * 160, 768 << 20);
+  void* memory = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (memory == MAP_FAILED) return;
+  madvise(memory, bytes, MADV_HUGEPAGE);
+  for (std::size_t at = 0; at < bytes; at += page) static_cast<volatile char*>(memory)[at] = 1;
+  munmap(memory, bytes);
+}
 
 Outcome best_trial(const Runner& runner, int repeats, std::span<const std::uint32_t> shuffled) {
   Outcome best{};
@@ -34,6 +47,7 @@ Outcome run_in_child(const Runner& runner, int repeats, std::span<const std::uin
   if (child < 0) throw std::runtime_error(std::string("cannot start a trial: ") + strerror(errno));
   Outcome outcome{};
   if (child == 0) {
+    cycle_free_memory(shuffled.size());
     outcome = best_trial(runner, repeats, shuffled);
     _exit(write(ends[1], &outcome, sizeof outcome) == sizeof outcome ? 0 : 1);
   }

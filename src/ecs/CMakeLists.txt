@@ -18,3 +18,7 @@ vitrine_add_module(ecs
     instruction_set.cpp library_pins.cpp misuse.cpp names.cpp registration.cpp type_catalog.cpp
     validate.cpp
   USES vitrine::reflect vitrine::snapshot Threads::Threads ${CMAKE_DL_LIBS})
+if(MSVC)
+  target_sources(vitrine_ecs INTERFACE
+                 $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/tools/debuggers/vitrine.natvis>)
+endif()
