@@ -9,6 +9,11 @@ option(VITRINE_BUILD_BENCH "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(VITRINE_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})
 option(VITRINE_WERROR "Treat warnings as errors" OFF)
 
+# Several times quicker to build. Being set here, it does not reach a project that includes this one.
+if(NOT DEFINED CMAKE_UNITY_BUILD)
+  set(CMAKE_UNITY_BUILD ON)
+endif()
+
 include(cmake/targets.cmake)
 find_package(Threads REQUIRED)
 if(PROJECT_IS_TOP_LEVEL)
