@@ -2,4 +2,5 @@
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   add_subdirectory(ecs)
   add_subdirectory(adapters)
+  add_subdirectory(snapshot)
 endif()
