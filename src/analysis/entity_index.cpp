@@ -4,7 +4,7 @@
 
 namespace vitrine::analysis {
 
-EntityIndex::EntityIndex(const View& view) : view_(&view) {
+EntityIndex::EntityIndex(const View& view) {
   std::uint32_t highest_slot = 0;
   std::uint32_t generations = 0;
   for (const Segment& segment : view.segments()) {
@@ -13,10 +13,11 @@ EntityIndex::EntityIndex(const View& view) : view_(&view) {
       generations |= entity.generation();
     }
   }
-  first_generation_ = generations == 0;
-  if (highest_slot / 4 <= view.row_count() && fill_slots(highest_slot)) return;
+  slots_ = std::size_t{highest_slot} + 1;
+  if (highest_slot / 2 <= view.row_count() && fill_slots(view, generations != 0)) return;
 
   by_slot_.reset();
+  generations_.reset();
   sorted_.reserve(view.row_count());
   for (const Segment& segment : view.segments()) {
     Row row = segment.first_row;
@@ -26,15 +27,16 @@ EntityIndex::EntityIndex(const View& view) : view_(&view) {
 }
 
 // Fails if two entities share a slot, as they may in an ECS that numbers them otherwise.
-bool EntityIndex::fill_slots(std::uint32_t highest_slot) {
-  slots_ = std::size_t{highest_slot} + 1;
+bool EntityIndex::fill_slots(const View& view, bool reused) {
+  if (reused) generations_ = allocate_array<std::uint32_t>(slots_);
   by_slot_ = allocate_array<Row>(slots_);
   Row* const rows = by_slot_.get();
   std::fill_n(rows, slots_, no_row);
-  for (const Segment& segment : view_->segments()) {
+  for (const Segment& segment : view.segments()) {
     Row row = segment.first_row;
     for (const Entity entity : segment.block->entities) {
       if (std::exchange(rows[entity.index()], row++) != no_row) return false;
+      if (reused) generations_[entity.index()] = entity.generation();
     }
   }
   return true;
@@ -47,8 +49,11 @@ Row EntityIndex::find(Entity entity) const {
   }
   const Row row = entity.index() < slots_ ? by_slot_[entity.index()] : no_row;
   if (row == no_row) return no_row;
-  return (first_generation_ ? entity.generation() == 0 : view_->entity(row) == entity) ? row
-                                                                                       : no_row;
+  return entity.generation() == (generations_ ? generations_[entity.index()] : 0) ? row : no_row;
+}
+
+void EntityIndex::find_all(std::span<const Entity> entities, Row* rows) const {
+  for (const Entity entity : entities) *rows++ = find(entity);
 }
 
 }  // namespace vitrine::analysis

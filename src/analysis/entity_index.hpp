@@ -13,18 +13,18 @@ namespace vitrine::analysis {
 // rows of a large World get a sorted list.
 class EntityIndex {
  public:
-  EntityIndex() = default;
   explicit EntityIndex(const View& view);
 
   [[nodiscard]] Row find(Entity entity) const;  // or no_row
+  void find_all(std::span<const Entity> entities, Row* rows) const;
 
  private:
-  bool fill_slots(std::uint32_t highest_slot);
+  bool fill_slots(const View& view, bool reused);
 
-  const View* view_ = nullptr;
   std::shared_ptr<Row[]> by_slot_;
   std::size_t slots_ = 0;
-  bool first_generation_ = true;  // Then a handle can be checked without looking at its row.
+  // By slot, so that checking a handle needs no search for its row. Null if all are 0.
+  std::shared_ptr<std::uint32_t[]> generations_;
   std::vector<Keyed<std::uint64_t>> sorted_;
 };
 

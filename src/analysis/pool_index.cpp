@@ -3,16 +3,21 @@
 #include <algorithm>
 
 namespace vitrine::analysis {
+namespace {
 
-PoolIndex::PoolIndex(const View& view, const Pool& pool) {
-  rows_.reserve(view.count(pool.component));
+constexpr std::uint32_t no_entry = ~std::uint32_t{0};
+
+}  // namespace
+
+PoolIndex::PoolIndex(const View& view, const Pool& pool)
+    : row_count_(view.row_count()), rows_(allocate_array<Row>(view.count(pool.component))) {
   for (const Block& block : pool.blocks) {
-    starts_.push_back(static_cast<std::uint32_t>(rows_.size()));
-    for (const Entity entity : block.entities) rows_.push_back(view.find(entity).value_or(no_row));
+    starts_.push_back(static_cast<std::uint32_t>(size_));
+    runs_.push_back({&block, block.columns.data(), 0, rows_.get() + size_});
+    view.find_all(block.entities, rows_.get() + size_);
+    size_ += block.rows;
   }
-  for (std::size_t i = 0; i < pool.blocks.size(); ++i) {
-    runs_.push_back({&pool.blocks[i], pool.blocks[i].columns.data(), 0, rows_.data() + starts_[i]});
-  }
+  dense_ = pool.blocks[0].targets.empty() && 2 * size_ >= row_count_;
 }
 
 std::pair<const Run&, std::uint32_t> PoolIndex::locate(std::uint32_t entry) const {
@@ -20,40 +25,59 @@ std::pair<const Run&, std::uint32_t> PoolIndex::locate(std::uint32_t entry) cons
   return {runs_[static_cast<std::size_t>(start - starts_.begin())], entry - *start};
 }
 
-PoolIndex::Entries PoolIndex::entries_of(Row row, std::size_t& hint) const {
-  std::call_once(by_row_built_, [this] {
-    by_row_.reserve(rows_.size());
-    for (std::uint32_t entry = 0; entry < rows_.size(); ++entry) {
-      if (rows_[entry] != no_row) by_row_.push_back({rows_[entry], entry});
+PoolIndex::Entries PoolIndex::sorted_by_row() const {
+  return by_row_.filled_by([this] {
+    std::vector<Keyed<Row>> entries;
+    entries.reserve(size_);
+    for (std::uint32_t entry = 0; entry < size_; ++entry) {
+      if (rows_[entry] != no_row) entries.push_back({rows_[entry], entry});
     }
-    radix_sort(std::span(by_row_));
+    radix_sort(std::span(entries));
+    return entries;
   });
-  const Entries all = by_row_;
+}
+
+std::optional<std::uint32_t> PoolIndex::first_entry_of(Row row, std::size_t& hint) const {
+  if (dense_) {
+    const std::shared_ptr<std::uint32_t[]>& by_row = entry_by_row_.filled_by([this] {
+      std::shared_ptr<std::uint32_t[]> entries = allocate_array<std::uint32_t>(row_count_);
+      std::fill_n(entries.get(), row_count_, no_entry);
+      for (auto entry = static_cast<std::uint32_t>(size_); entry-- > 0;) {
+        if (rows_[entry] != no_row) entries[rows_[entry]] = entry;
+      }
+      return entries;
+    });
+    return row < row_count_ && by_row[row] != no_entry ? std::optional(by_row[row]) : std::nullopt;
+  }
+  const Entries all = sorted_by_row();
   const bool hint_holds =
       (hint == 0 || all[hint - 1].key < row) && (hint == all.size() || all[hint].key >= row);
-  const std::size_t first =
-      hint_holds ? hint : static_cast<std::size_t>(with_key(all, row).data() - all.data());
-  for (hint = first; hint < all.size() && all[hint].key == row;) ++hint;
-  return all.subspan(first, hint - first);
+  if (!hint_holds) hint = static_cast<std::size_t>(with_key(all, row).data() - all.data());
+  if (hint == all.size() || all[hint].key != row) return std::nullopt;
+  return all[hint++].index;
 }
 
-PoolIndex::Entries PoolIndex::entries_of(Row row) const {
+bool PoolIndex::contains(Row row) const {
   std::size_t hint = 0;
-  return entries_of(row, hint);
+  return first_entry_of(row, hint).has_value();
 }
+
+PoolIndex::Entries PoolIndex::entries_of(Row row) const { return with_key(sorted_by_row(), row); }
 
 std::span<const Keyed<std::uint64_t>> PoolIndex::entries_aimed_at(Entity target) const {
-  std::call_once(by_target_built_, [this] {
+  const std::vector<Keyed<std::uint64_t>>& sorted = by_target_.filled_by([this] {
+    std::vector<Keyed<std::uint64_t>> entries;
     std::uint32_t entry = 0;
     for (const Run& run : runs_) {
       for (const Entity aimed_at : run.block->targets) {
-        if (rows_[entry] != no_row) by_target_.push_back({aimed_at.bits(), entry});
+        if (rows_[entry] != no_row) entries.push_back({aimed_at.bits(), entry});
         ++entry;
       }
     }
-    radix_sort(std::span(by_target_));
+    radix_sort(std::span(entries));
+    return entries;
   });
-  return with_key(std::span(std::as_const(by_target_)), target.bits());
+  return with_key(std::span(sorted), target.bits());
 }
 
 }  // namespace vitrine::analysis

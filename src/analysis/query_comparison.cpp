@@ -15,9 +15,9 @@ namespace {
 constexpr NumberLayout entity_layout{NumberLayout::Form::natural, 8};
 
 [[noreturn]] void fail_on(const Subject& subject, const std::string& why,
-                          std::string suggestion = {}) {
+                          const std::string& suggestion = {}) {
   const std::string name = subject.operand.field.name + (subject.operand.size ? ".size" : "");
-  fail_at(*subject.first, *subject.last, name + " " + why, std::move(suggestion));
+  fail_at(*subject.first, *subject.last, name + " " + why, suggestion);
 }
 
 bool is_equality(Comparator comparator) {

@@ -126,15 +126,16 @@ void TokenCursor::fail_expecting(const std::string& what) const {
                      (token.sort == Token::Sort::end ? "the end" : printable(token.source)));
 }
 
-void fail_at(const Token& first, const Token& last, std::string message, std::string suggestion) {
+void fail_at(const Token& first, const Token& last, const std::string& message,
+             const std::string& suggestion) {
   throw QueryError{.offset = first.offset,
                    .length = last.end() - first.offset,
-                   .message = std::move(message),
-                   .suggestion = std::move(suggestion)};
+                   .message = printable(message),
+                   .suggestion = printable(suggestion)};
 }
 
-void fail_at(const Token& token, std::string message, std::string suggestion) {
-  fail_at(token, token, std::move(message), std::move(suggestion));
+void fail_at(const Token& token, const std::string& message, const std::string& suggestion) {
+  fail_at(token, token, message, suggestion);
 }
 
 }  // namespace vitrine::analysis

@@ -51,8 +51,9 @@ class TokenCursor {
   std::size_t next_ = 0;
 };
 
-[[noreturn]] void fail_at(const Token& first, const Token& last, std::string message,
-                          std::string suggestion = {});
-[[noreturn]] void fail_at(const Token& token, std::string message, std::string suggestion = {});
+[[noreturn]] void fail_at(const Token& first, const Token& last, const std::string& message,
+                          const std::string& suggestion = {});
+[[noreturn]] void fail_at(const Token& token, const std::string& message,
+                          const std::string& suggestion = {});
 
 }  // namespace vitrine::analysis

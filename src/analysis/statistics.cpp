@@ -33,6 +33,8 @@ class BinEdges {
     do {
       edges_.push_back(edge(step++, narrow));
     } while (edges_.back() <= max);
+    // Only the widest range of doubles needs more; its last bin takes the rest.
+    while (edges_.size() > max_bins + 1) edges_.erase(edges_.end() - 2);
   }
 
   [[nodiscard]] double width() const { return scaled(multiple_); }

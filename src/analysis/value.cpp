@@ -43,7 +43,6 @@ bool same_elements(Value a, Value b, double tolerance) {
   if (count != b.child_count()) return false;
   for (std::uint32_t i = 0; i < count; ++i) {
     if (!same_value(a.child(i), b.child(i), tolerance)) return false;
-    if (a.child(i).type().size == 0) break;  // They are all alike, and may be billions.
   }
   return true;
 }

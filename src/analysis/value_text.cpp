@@ -107,13 +107,9 @@ class ValuePrinter {
   void append_elements(Value value) {
     const std::uint32_t count = value.child_count();
     out_ += '[';
-    if (count != 0 && value.child(0).type().size == 0) {
-      out_ += count_text(count) + (count == 1 ? " item" : " items");
-    } else {
-      for (std::uint32_t i = 0; i < count && out_.size() <= limit_; ++i) {
-        if (i != 0) out_ += ", ";
-        append(value.child(i), true);
-      }
+    for (std::uint32_t i = 0; i < count && out_.size() <= limit_; ++i) {
+      if (i != 0) out_ += ", ";
+      append(value.child(i), true);
     }
     out_ += ']';
   }

@@ -54,7 +54,7 @@ void View::build_indices() const {
   (void)find(Entity{});
   for (const Pool& pool : snapshot_.pools) {
     if (const PoolIndex* index = pool_index(pool.component)) {
-      (void)index->entries_of(0);
+      (void)index->contains(0);
       (void)index->entries_aimed_at(Entity{});
     }
   }
@@ -80,6 +80,10 @@ std::vector<Entity> View::entities(const RowList& rows) const {
 std::optional<Row> View::find(Entity entity) const {
   const Row row = indices_->entities.get(*this).find(entity);
   return row == no_row ? std::nullopt : std::optional(row);
+}
+
+void View::find_all(std::span<const Entity> entities, Row* rows) const {
+  indices_->entities.get(*this).find_all(entities, rows);
 }
 
 const Names& View::names() const { return indices_->names.get(schema()); }
@@ -148,7 +152,7 @@ std::vector<ComponentIndex> View::components_of(Row row) const {
   std::vector<ComponentIndex> list = snapshot_.tables[segment_of(row).table].components;
   for (const Pool& pool : snapshot_.pools) {
     const PoolIndex* index = pool_index(pool.component);
-    if (index != nullptr && !index->entries_of(row).empty()) list.push_back(pool.component);
+    if (index != nullptr && index->contains(row)) list.push_back(pool.component);
   }
   return list;
 }
@@ -274,8 +278,8 @@ ComponentReader::ComponentReader(const View& view, ComponentIndex component)
 
 Value ComponentReader::operator()(Row row) {
   if (pool_ != nullptr) {
-    if (const PoolIndex::Entries entries = pool_->entries_of(row, pool_hint_); !entries.empty()) {
-      const auto [run, index] = pool_->locate(entries[0].index);
+    if (const std::optional<std::uint32_t> entry = pool_->first_entry_of(row, pool_hint_)) {
+      const auto [run, index] = pool_->locate(*entry);
       return view_->value(run, index, component_);
     }
   }

@@ -73,6 +73,7 @@ class View {
   [[nodiscard]] Entity entity(Row row) const;
   [[nodiscard]] std::vector<Entity> entities(const RowList& rows) const;
   [[nodiscard]] std::optional<Row> find(Entity entity) const;
+  void find_all(std::span<const Entity> entities, Row* rows) const;  // with no_row where it fails
   [[nodiscard]] std::span<const Segment> segments() const { return segments_; }
   [[nodiscard]] const Segment& segment_of(Row row) const;
 

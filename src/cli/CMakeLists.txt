@@ -3,12 +3,8 @@ find_package(CLI11 REQUIRED)
 vitrine_add_program(vitrine
   SOURCES main.cpp command_line.cpp arguments.cpp terminal.cpp json_object.cpp changes.cpp info.cpp
           query.cpp stats.cpp diff.cpp game_session.cpp capture.cpp watch.cpp systems.cpp edits.cpp
-  USES vitrine::hub vitrine::formats CLI11::CLI11)
+  USES vitrine::app vitrine::hub vitrine::formats CLI11::CLI11)
 set_source_files_properties(command_line.cpp PROPERTIES
   COMPILE_DEFINITIONS VITRINE_VERSION="${PROJECT_VERSION}"
   # CLI11 is slow to optimise, and runs for microseconds.
   COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
-if(TARGET vitrine::app)
-  target_link_libraries(vitrine PRIVATE vitrine::app)
-  target_compile_definitions(vitrine PRIVATE VITRINE_HAS_WINDOW)
-endif()

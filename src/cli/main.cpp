@@ -25,11 +25,7 @@ int main(int argc, char** argv) {
   try {
     const Call call = vitrine::cli::parse_command_line({argv + std::min(argc, 1), argv + argc});
     if (call.sort == Call::Sort::window) {
-#ifdef VITRINE_HAS_WINDOW
       return vitrine::app::run_console({.listen = call.options.listen, .file = call.options.file});
-#else
-      return report_failure({"this build has no window"});
-#endif
     }
     if (call.sort == Call::Sort::command) call.command(call.options);
     return 0;

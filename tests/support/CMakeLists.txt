@@ -7,3 +7,8 @@ target_link_libraries(vitrine_test_support PUBLIC Threads::Threads)
 if(UNIX)
   target_sources(vitrine_test_support PRIVATE child_process.cpp)
 endif()
+
+add_library(vitrine_test_snapshots STATIC sample_snapshots.cpp)
+add_library(vitrine::test_snapshots ALIAS vitrine_test_snapshots)
+vitrine_configure_target(vitrine_test_snapshots)
+target_link_libraries(vitrine_test_snapshots PUBLIC vitrine::snapshot vitrine::test_support)

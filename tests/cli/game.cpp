@@ -1,0 +1,53 @@
+// The game that the command line's tests talk to: cli_game [read-only | dies | hangs].
+#include <vitrine/vitrine.hpp>
+
+#include <chrono>
+#include <csignal>
+#include <string>
+#include <thread>
+#include <vector>
+
+struct Position {
+  float x, y;
+};
+struct Health {
+  std::uint8_t hp;
+};
+struct Bag {
+  std::vector<int> coins;
+};
+struct Age {
+  int frames;
+};
+struct Frozen {};
+struct Gravity {
+  float pull;
+};
+
+// A snapshot asks for its text, so the game dies in the middle of one.
+class Fatal {
+ public:
+  [[nodiscard]] std::string to_string() const { return std::to_string(std::raise(signal_)); }
+
+ private:
+  int signal_ = SIGKILL;
+};
+
+int main(int argc, char** argv) {
+  const std::string mode = argc > 1 ? argv[1] : "";
+  vitrine::World world;
+  for (int i = 0; i < 10; ++i) {
+    world.spawn(Position{static_cast<float>(i), 0}, Health{static_cast<std::uint8_t>(10 * i)});
+  }
+  world.spawn(Age{}, Bag{}, Frozen{});
+  world.set_resource(Gravity{9.5F});
+  if (mode == "dies") world.spawn(Fatal{});
+
+  vitrine::Probe probe{world, {.name = "arena", .read_only = mode == "read-only"}};
+  vitrine::Schedule schedule;
+  schedule.add("age", [](Age& age) { ++age.frames; });
+  for (;;) {
+    if (mode != "hangs") schedule.run(world);
+    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  }
+}

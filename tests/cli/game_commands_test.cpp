@@ -1,0 +1,184 @@
+#include <arpa/inet.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <memory>
+
+#include "cli/program.hpp"
+
+namespace vitrine::cli {
+namespace {
+
+// A command that is listening for a game.
+class Listening {
+ public:
+  explicit Listening(Words words, const std::string& listen = "127.0.0.1:0")
+      : process(with_address(std::move(words), listen), without_display()),
+        address(process.wait_for_line("listening on ").value_or("off")) {}
+
+  test::Outcome finish() {
+    const int status = process.wait();
+    return {status, process.out(), process.err()};
+  }
+
+  test::ChildProcess process;
+  const std::string address;
+
+ private:
+  static Words with_address(Words words, const std::string& listen) {
+    words.insert(words.end(), {"--listen", listen});
+    return call_of(std::move(words));
+  }
+};
+
+class GameCommands : public testing::Test {
+ protected:
+  void start_game(const Listening& command, const char* mode = "") {
+    address_ = command.address;
+    game = std::make_unique<test::ChildProcess>(
+        Words{CLI_GAME, mode},
+        test::ProcessOptions{{{"VITRINE_CONSOLE", address_}, {"VITRINE_TOKEN", std::nullopt}}});
+  }
+
+  // The first command of a test starts the game, which dials each later one on the same port.
+  test::Outcome live(const Words& words, const char* mode = "") {
+    Listening command(words, address_);
+    if (!game) start_game(command, mode);
+    return command.finish();
+  }
+
+  std::string now(const char* query, const char* columns) {
+    result_of(live({"capture", "-o", file}));
+    const std::string csv = result_of(
+        run({"query", file, query, "--format", "csv", "--columns", columns, "--sort", "entity"}));
+    return csv.substr(csv.find('\n') + 1);
+  }
+
+  test::TempFolder folder;
+  const std::string file = folder.file("world.vsnap");
+  std::unique_ptr<test::ChildProcess> game;
+
+ private:
+  std::string address_ = "127.0.0.1:0";
+};
+
+TEST_F(GameCommands, CaptureSavesASnapshotAndTheGameRunsOn) {
+  const test::Outcome outcome = live({"capture", "-o", file, "--json"});
+  const nlohmann::json result = json_of(outcome);
+  EXPECT_EQ(result["entities"], 11);
+  EXPECT_GT(result["bytes"], 11 * 8);
+  EXPECT_GT(result["pause_ms"], 0);
+  EXPECT_GE(result["total_ms"], result["pause_ms"]);
+  EXPECT_THAT(outcome.err, HasSubstr("connected to arena"));
+  EXPECT_EQ(result_of(run({"query", file, "Health.hp >= 50", "--count"})), "5\n");
+
+  const std::string later = folder.file("later.json");
+  EXPECT_THAT(result_of(live({"capture", "-o", later})), HasSubstr("saved 11 entities"));
+  EXPECT_THAT(result_of(run({"diff", file, later})), HasSubstr("#10  Age.frames: "));
+}
+
+TEST_F(GameCommands, WithNoGameCaptureTimesOutAndKeepsTheOldFile) {
+  folder.write("world.vsnap", "old");
+  expect_failure(Listening({"capture", "-o", file, "--timeout", "0.05"}).finish(), 1,
+                 "no game connected");
+  EXPECT_EQ(test::read_file(file), "old");
+  EXPECT_THAT(folder.names(), testing::ElementsAre("world.vsnap"));
+}
+
+TEST_F(GameCommands, AWrongPathFailsBeforeTheWait) {
+  expect_failure(Listening({"capture", "-o", folder.file("absent/a.vsnap")}).finish(), 1,
+                 "absent/a.vsnap");
+}
+
+TEST_F(GameCommands, APortInUseIsNamed) {
+  const Listening first({"capture", "-o", file});
+  const test::Outcome second = Listening({"capture", "-o", file}, first.address).finish();
+  expect_failure(second, 1, first.address);
+  EXPECT_THAT(second.err, HasSubstr("in use"));
+}
+
+TEST_F(GameCommands, AGameKilledDuringTheSnapshotLeavesNoFile) {
+  expect_failure(live({"capture", "-o", file}, "dies"), 1, "snapshot");
+  EXPECT_EQ(game->wait(), 128 + SIGKILL);
+  EXPECT_THAT(folder.names(), testing::IsEmpty());
+}
+
+TEST_F(GameCommands, AGameThatEndsNoFrameIsExplained) {
+  Listening capture({"capture", "-o", file});
+  start_game(capture, "hangs");
+  EXPECT_TRUE(capture.process.wait_for_line("end_frame()")) << capture.process.err();
+}
+
+TEST_F(GameCommands, AStrangersJunkIsReportedAndTheWaitGoesOn) {
+  Listening capture({"capture", "-o", file});
+  sockaddr_in address{};
+  address.sin_family = AF_INET;
+  address.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
+  address.sin_port = htons(static_cast<std::uint16_t>(std::stoi(capture.address.substr(10))));
+  const int stranger = ::socket(AF_INET, SOCK_STREAM, 0);
+  ASSERT_EQ(::connect(stranger, reinterpret_cast<const sockaddr*>(&address), sizeof address), 0);
+  const std::string junk = "\x1B[2J junk that is no greeting of any game at all\r\n";
+  ASSERT_EQ(::write(stranger, junk.data(), junk.size()), std::ssize(junk));
+  EXPECT_TRUE(capture.process.wait_for_line("does not speak")) << capture.process.err();
+  ::close(stranger);
+  start_game(capture);
+  const test::Outcome outcome = capture.finish();
+  EXPECT_THAT(result_of(outcome), HasSubstr("11 entities"));
+  EXPECT_THAT(outcome.err, testing::Not(HasSubstr("\x1B")));
+}
+
+TEST_F(GameCommands, SetChangesFieldsAndResources) {
+  EXPECT_EQ(result_of(live({"set", "Health.hp < 20", "Position", "{x: -1.5, y: 7}"})),
+            "changed 2 entities\n");
+  result_of(live({"set", "Bag", "Bag.coins", "[4, 5]"}));
+  result_of(live({"set", "", "Gravity.pull", "-2"}));
+  EXPECT_EQ(now("Position.y > 0 || Bag", "Position.x,Bag"),
+            "#0,-1.5,\n#1,-1.5,\n#10,,\"[4, 5]\"\n");
+  EXPECT_THAT(result_of(run({"info", file})), HasSubstr("{pull: -2}"));
+}
+
+TEST_F(GameCommands, AWrongEditChangesNothing) {
+  expect_failure(live({"set", "#1", "Health.hp", "256"}), 2, "holds 0 to 255");
+  expect_failure(live({"destroy", ""}), 2, "the query is empty");
+  expect_failure(live({"destroy", "#99"}), 1, "no entity matches");
+  EXPECT_EQ(now("#1", "Health"), "#1,10\n");
+}
+
+TEST_F(GameCommands, AReadOnlyGameRefusesEdits) {
+  expect_failure(live({"destroy", "*"}, "read-only"), 1, "read-only");
+}
+
+TEST_F(GameCommands, StructuralEditsReachTheGame) {
+  EXPECT_EQ(result_of(live({"spawn", "Health"})), "#11\n");
+  EXPECT_EQ(json_of(live({"clone", "#9", "--json"}))["created"], nlohmann::json({"#12"}));
+  result_of(live({"add", "#12", "Frozen", "ChildOf(#11)"}));
+  result_of(live({"remove", "#9", "Health"}));
+  EXPECT_EQ(result_of(live({"destroy", "Position.x < 9"})), "destroyed 9 entities\n");
+  EXPECT_EQ(now("*", "Health,Frozen,ChildOf"), "#9,,,\n#10,,true,\n#11,0,,\n#12,90,true,#11\n");
+}
+
+TEST_F(GameCommands, WatchPrintsTheValuesAndThenTheChanges) {
+  EXPECT_THAT(result_of(live({"watch", "Age || #1", "--limit", "4"})),
+              testing::AllOf(HasSubstr("Position {x: 1, y: 0}"),
+                             testing::ContainsRegex("#10  Age.frames: [0-9]+ -> [0-9]+\n$")));
+}
+
+TEST_F(GameCommands, WatchEndsWithTheGame) {
+  Listening watch({"watch", "#1", "--json"});
+  start_game(watch);
+  ASSERT_TRUE(watch.process.wait_for_line("#1"));
+  game->signal(SIGKILL);
+  EXPECT_EQ(json_of(watch.finish())["state"], "first");
+}
+
+TEST_F(GameCommands, SystemsListsWhatEachWrites) {
+  const nlohmann::json system =
+      json_of(live({"systems", "--json", "--game", "arena"}))["systems"].at(0);
+  EXPECT_EQ(system["name"], "age");
+  EXPECT_EQ(system["matches"], 1);
+  EXPECT_EQ(system["writes"], nlohmann::json({"Age"}));
+}
+
+}  // namespace
+}  // namespace vitrine::cli
