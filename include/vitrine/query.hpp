@@ -81,7 +81,15 @@ class QueryBase {
   // Change all that match, whole columns at a time.
   template <class C>
   void set_all(C value) const {
-    handle_.set_all(ComponentKey<C>::key, std::addressof(value));
+    if constexpr (std::is_trivially_copyable_v<C>) {
+      handle_.set_all(ComponentKey<C>::key, std::addressof(value));
+    } else {
+      const QueryHandle::SetCopy set = [](Core& core, Entity entity, const void* original) {
+        C copy(*static_cast<const C*>(original));
+        set_value(core, resolve(core, ComponentKey<C>::key), entity, std::addressof(copy));
+      };
+      handle_.set_each(set, std::addressof(value));
+    }
   }
   template <class C>
   void remove_all() const {

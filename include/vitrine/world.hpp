@@ -262,6 +262,7 @@ class World {
   Status save(const std::string& path) const;
   // Becomes the saved World, handles and order of iteration included. If it fails, nothing changes.
   Status restore(const Snapshot& snapshot);
+  // The same from a file, but it keeps the resources that were added to the program since.
   Status load(const std::string& path);
   // Adds the saved entities under new handles.
   Result<std::vector<MergedEntity>> merge(const Snapshot& snapshot);

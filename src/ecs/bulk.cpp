@@ -71,8 +71,7 @@ void move_archetype(WorldState& world, Archetype& from, Component& component, co
 
 void set_on_all(QueryData& query, Component& component, const void* value) {
   WorldState& world = *query.world;
-  if (!can_take_whole_archetypes(query) || !component.in_table || !component.plain ||
-      component.hooked) {
+  if (!can_take_whole_archetypes(query) || !component.in_table || component.hooked) {
     return change_one_by_one(query, [&](Entity entity) {
       set_checked(world, component, entity, ValueSource::copied(value));
     });
@@ -107,6 +106,10 @@ void remove_from_all(QueryData& query, Component& component) {
 
 void QueryHandle::set_all(const TypeKey& key, const void* value) const {
   set_on_all(*data_, resolve(*data_->world, key), value);
+}
+
+void QueryHandle::set_each(SetCopy set, const void* value) const {
+  change_one_by_one(*data_, [&](Entity entity) { set(*data_->world, entity, value); });
 }
 
 void QueryHandle::add_all(ComponentId id) const {

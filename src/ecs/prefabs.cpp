@@ -159,8 +159,10 @@ class TreeCopier {
 
   [[nodiscard]] bool check_copyable(const Component& component, const Node& node) const {
     if (can_copy(*component.type)) return true;
-    report_misuse(world_, {"entity ", to_string(node.layers.back()),
-                           " cannot be copied, because its ", component.name, " cannot"});
+    report_misuse(world_,
+                  {"entity ", to_string(node.layers.back()), " cannot be copied, because its ",
+                   component.name,
+                   " is not known to be copyable; if it is, set vitrine::enable_copy for it"});
     return false;
   }
 
@@ -268,9 +270,6 @@ void instantiate_copies(Core& core, Entity prefab, const Signature& overrides,
       {.kind = Command::Kind::instantiate, .entity = prefab, .signature = &overrides},
       components.size()};
   for (const Component* component : components) {
-    if (!can_copy(*component->type))
-      return report_misuse(world,
-                           {"instantiate: the override ", component->name, " cannot be copied"});
     builder.add_value(*component->type, ValueSource::copied(*values++));
   }
   builder.promise_roots(roots);

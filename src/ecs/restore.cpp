@@ -12,10 +12,14 @@
 namespace vitrine::detail::inline ecs {
 namespace {
 
+// Those that the World which made the snapshot had never heard of.
+enum class NewResources : bool { drop, keep };
+
 class Restorer {
  public:
-  Restorer(WorldState& world, const Snapshot& snapshot, SaveReader& reader)
-      : world_(world), snapshot_(snapshot), reader_(reader) {
+  Restorer(WorldState& world, const Snapshot& snapshot, SaveReader& reader,
+           NewResources new_resources)
+      : world_(world), snapshot_(snapshot), reader_(reader), new_resources_(new_resources) {
     for (const Table& table : snapshot.tables) {
       if (table.blocks.empty()) continue;
       Archetype& archetype = reader.archetype_of(table, true);
@@ -119,17 +123,18 @@ class Restorer {
     for (Component* relation : world_.registry.relations) drop_all_pairs(*relation);
     for (Component* event : world_.registry.event_queues) event->events->clear();
     for (Component* component : world_.registry.sparse_sets) drop_sparse_losses(*component);
-    // A resource that the saving program did not have is left alone, so that old saves still run.
     world_.registry.for_each([&](Component& component) {
       if (!component.has_resource || !component.options.saved) return;
-      const auto& stored = snapshot_.schema->components;
-      if (reader_.own() ||
-          std::any_of(stored.begin(), stored.end(), [&](const SchemaComponent& other) {
-            return other.role == Role::resource && other.name == component.name;
-          })) {
-        destroy_values(*component.type, component.resource);
-        component.has_resource = false;
-      }
+      if (new_resources_ == NewResources::keep && !in_schema(component)) return;
+      destroy_values(*component.type, component.resource);
+      component.has_resource = false;
+    });
+  }
+
+  [[nodiscard]] bool in_schema(const Component& component) const {
+    const std::vector<SchemaComponent>& stored = snapshot_.schema->components;
+    return std::any_of(stored.begin(), stored.end(), [&](const SchemaComponent& other) {
+      return other.role == component.role && other.name == component.name;
     });
   }
 
@@ -315,11 +320,29 @@ class Restorer {
   WorldState& world_;
   const Snapshot& snapshot_;
   SaveReader& reader_;
+  NewResources new_resources_;
   std::deque<Target> targets_;
   FlatMap<Target*> by_archetype_;
   std::deque<Kept> kept_;
   std::vector<std::pair<Chunk*, std::uint32_t>> replaced_;
 };
+
+Status restore_world(WorldState& world, const Snapshot& snapshot, NewResources new_resources) {
+  if (world.depth != 0 || world.flushing)
+    return Error{"a World cannot be restored inside a loop, a system's body or an observer"};
+  SaveReader reader{world, snapshot, true};
+  if (Status opened = reader.open(); !opened) return opened;
+  const Result<SavedSlots> slots = read_slots(snapshot, reader.own());
+  if (!slots) return slots.error();
+
+  const Hold hold{world};
+  const Isolation isolation{world};
+  Restorer restorer{world, snapshot, reader, new_resources};
+  world.silent = world.ignoring_commands = true;
+  restorer.apply(*slots);
+  world.silent = world.ignoring_commands = false;
+  return {};
+}
 
 }  // namespace
 }  // namespace vitrine::detail::inline ecs
@@ -327,28 +350,14 @@ class Restorer {
 namespace vitrine {
 
 Status World::restore(const Snapshot& snapshot) {
-  detail::WorldState& world = detail::state_of(*core_);
-  if (world.depth != 0 || world.flushing)
-    return Error{"a World cannot be restored inside a loop, a system's body or an observer"};
-  detail::SaveReader reader{world, snapshot, true};
-  if (Status opened = reader.open(); !opened) return opened;
-  const Result<detail::SavedSlots> slots = detail::read_slots(snapshot, reader.own());
-  if (!slots) return slots.error();
-
-  ++world.depth;
-  ++world.isolation;
-  world.silent = world.ignoring_commands = true;
-  detail::Restorer{world, snapshot, reader}.apply(*slots);
-  world.silent = world.ignoring_commands = false;
-  --world.isolation;
-  --world.depth;
-  return {};
+  return detail::restore_world(detail::state_of(*core_), snapshot, detail::NewResources::drop);
 }
 
 Status World::load(const std::string& path) {
   const Result<Snapshot> snapshot = read_snapshot(path);
   if (!snapshot) return snapshot.error();
-  const Status restored = restore(*snapshot);
+  const Status restored =
+      detail::restore_world(detail::state_of(*core_), *snapshot, detail::NewResources::keep);
   return restored ? restored : Error{path + ": " + restored.error().message};
 }
 

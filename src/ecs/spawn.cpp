@@ -209,12 +209,6 @@ void spawn_copies(Core& core, const Signature& signature, const void* const* val
                   std::size_t count, Entity* handles) {
   WorldState& world = state_of(core);
   SpawnRecipe& recipe = recipe_for(world, signature);
-  for (const Component* component : recipe.components) {
-    if (!can_copy(*component->type)) {
-      return report_misuse(world,
-                           {"spawn_n: ", component->name, " cannot be copied; pass a generator"});
-    }
-  }
   if (world.depth == 0) {
     spawn_copies_now(world, recipe, values, count, handles);
     return tidy_if_idle(world);

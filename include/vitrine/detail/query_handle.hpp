@@ -41,7 +41,10 @@ class QueryHandle {
   [[nodiscard]] bool contains(Entity entity) const;
   [[nodiscard]] std::vector<Entity> entities() const;
 
+  using SetCopy = void (*)(Core& core, Entity entity, const void* original);
+  // For plain data, and for the rest.
   void set_all(const TypeKey& key, const void* value) const;
+  void set_each(SetCopy set, const void* value) const;
   void remove_all(const TypeKey& key) const;
   void add_all(ComponentId component) const;
   void remove_all(ComponentId component) const;

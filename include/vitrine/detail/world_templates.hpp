@@ -103,6 +103,38 @@ constexpr bool check_components() {
   return true;
 }
 
+// The core can copy only what reflection knows to be copyable. These two copy the rest themselves.
+template <class... Ts>
+void spawn_copies_of(World& world, Core& core, std::size_t count, Entity* handles,
+                     const Ts&... components) {
+  static_assert(check_components<Ts...>());
+  if constexpr ((Copyable<Ts> && ...)) {
+    const void* const values[] = {std::addressof(components)..., nullptr};
+    spawn_copies(core, SignatureOf<Ts...>::value, values, count, handles);
+  } else if constexpr ((std::is_copy_constructible_v<Ts> && ...)) {
+    for (std::size_t made = 0; made < count; ++made) {
+      const Entity entity = world.spawn(components...);
+      if (handles != nullptr) handles[made] = entity;
+    }
+  } else {
+    static_assert(sizeof...(Ts) == 0,
+                  "spawn_n copies its components; for move-only ones, pass a generator");
+  }
+}
+
+template <class... Ts>
+void instantiate_with(World& world, Core& core, Entity prefab, std::span<Entity> roots,
+                      const Ts&... overrides) {
+  static_assert(check_components<Ts...>());
+  if constexpr ((Copyable<Ts> && ...)) {
+    const void* const values[] = {std::addressof(overrides)..., nullptr};
+    instantiate_copies(core, prefab, SignatureOf<Ts...>::value, values, roots);
+  } else {
+    instantiate_copies(core, prefab, SignatureOf<>::value, nullptr, roots);
+    for (const Entity root : roots) world.set(root, overrides...);
+  }
+}
+
 }  // namespace detail::inline ecs
 
 template <class... Ts>
@@ -133,21 +165,12 @@ VITRINE_INLINE Entity World::spawn(Ts... components) {
 
 template <class... Ts>
 void World::spawn_n(std::size_t count, const Ts&... components) {
-  static_assert(detail::check_components<Ts...>());
-  static_assert((std::is_copy_constructible_v<Ts> && ...),
-                "spawn_n copies its components; for move-only ones, pass a generator");
-  const void* const values[] = {std::addressof(components)..., nullptr};
-  detail::spawn_copies(*core_, detail::SignatureOf<Ts...>::value, values, count, nullptr);
+  detail::spawn_copies_of(*this, *core_, count, nullptr, components...);
 }
 
 template <class... Ts>
 void World::spawn_n(std::span<Entity> handles, const Ts&... components) {
-  static_assert(detail::check_components<Ts...>());
-  static_assert((std::is_copy_constructible_v<Ts> && ...),
-                "spawn_n copies its components; for move-only ones, pass a generator");
-  const void* const values[] = {std::addressof(components)..., nullptr};
-  detail::spawn_copies(*core_, detail::SignatureOf<Ts...>::value, values, handles.size(),
-                       handles.data());
+  detail::spawn_copies_of(*this, *core_, handles.size(), handles.data(), components...);
 }
 
 template <std::invocable<std::size_t> F>
@@ -310,19 +333,15 @@ Entity World::variant(Entity base, Ts... overrides) {
 
 template <class... Ts>
 Entity World::instantiate(Entity prefab, const Ts&... overrides) {
-  static_assert(detail::check_components<Ts...>());
-  const void* const values[] = {std::addressof(overrides)..., nullptr};
   Entity root;
-  detail::instantiate_copies(*core_, prefab, detail::SignatureOf<Ts...>::value, values, {&root, 1});
+  detail::instantiate_with(*this, *core_, prefab, {&root, 1}, overrides...);
   return root;
 }
 
 template <class... Ts>
 std::vector<Entity> World::instantiate_n(std::size_t count, Entity prefab, const Ts&... overrides) {
-  static_assert(detail::check_components<Ts...>());
-  const void* const values[] = {std::addressof(overrides)..., nullptr};
   std::vector<Entity> roots(count);
-  detail::instantiate_copies(*core_, prefab, detail::SignatureOf<Ts...>::value, values, roots);
+  detail::instantiate_with(*this, *core_, prefab, roots, overrides...);
   return roots;
 }
 

@@ -1,0 +1,29 @@
+vitrine_add_test(ecs
+  SOURCES
+    identity_other.cpp identity_test.cpp lifetime_test.cpp model_test.cpp query_test.cpp
+    relation_test.cpp save_test.cpp schedule_test.cpp world_test.cpp
+  USES vitrine::ecs vitrine::test_support)
+target_compile_options(ecs_test PRIVATE -Wno-psabi)  # g++ remarks on over-aligned parameters.
+set_source_files_properties(identity_other.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+add_library(ecs_test_plugin MODULE identity_plugin.cpp)
+vitrine_configure_target(ecs_test_plugin)
+target_link_libraries(ecs_test_plugin PRIVATE vitrine::ecs)
+set_target_properties(ecs_test_plugin PROPERTIES CXX_VISIBILITY_PRESET hidden)
+add_dependencies(ecs_test ecs_test_plugin)
+target_compile_definitions(ecs_test PRIVATE VITRINE_TEST_PLUGIN="$<TARGET_FILE:ecs_test_plugin>")
+
+vitrine_add_test(ecs_memory SOURCES memory_test.cpp USES vitrine::ecs)
+
+function(expect_compile_error case message)
+  string(TOLOWER ecs_refuses_${case} name)
+  add_test(NAME ${name} COMMAND ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only -D${case}
+           -I${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR}/compile_errors.cpp)
+  set_tests_properties(${name} PROPERTIES PASS_REGULAR_EXPRESSION "error: [^\n]*${message}"
+                       FAIL_REGULAR_EXPRESSION "error: .*error: ")
+endfunction()
+
+expect_compile_error(REPEATED_IN_SPAWN "each component type only once")
+expect_compile_error(REPEATED_IN_QUERY "each component type only once")
+expect_compile_error(WRITES_A_CONST_TERM "must take the query's terms")
+expect_compile_error(SYSTEM_WITH_AUTO "named types, not auto")
