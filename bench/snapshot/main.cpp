@@ -1,4 +1,5 @@
 // Times snapshots from a game's World to the console's queries, each figure beside its peer.
+#include <array>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -28,7 +29,7 @@ class Verdicts {
   }
 
   void print() const {
-    std::printf("\n| %-58s | %-29s | %9s | %-15s |        |\n|---|---|--:|---|---|\n%s", "Work",
+    std::printf("\n| %-62s | %-29s | %9s | %-15s |        |\n|---|---|--:|---|---|\n%s", "Work",
                 "Measured", "Figure", "Target", rows_.c_str());
   }
 
@@ -38,7 +39,7 @@ class Verdicts {
     char figure[32], goal[32], row[256];
     std::snprintf(figure, sizeof figure, "%.3g%s", value, unit);
     std::snprintf(goal, sizeof goal, "%s %g%s", bound, target, unit);
-    std::snprintf(row, sizeof row, "| %-58s | %-29s | %9s | %-15s | %-6s |\n", work.c_str(),
+    std::snprintf(row, sizeof row, "| %-62s | %-29s | %9s | %-15s | %-6s |\n", work.c_str(),
                   figures.c_str(), figure, goal, met ? "met" : "MISSED");
     rows_ += row;
   }
@@ -60,11 +61,24 @@ const char* name_of(Entities entities) {
   return entities == Entities::simple ? "simple" : "complex";
 }
 
+// Three trials, from the quickest to the slowest. What fresh memory costs varies severalfold,
+// above all in a virtual machine.
+template <class Work, class Time>
+auto fresh_trials(Work work, Time time) {
+  std::array trials{in_fresh_process(work), in_fresh_process(work), in_fresh_process(work)};
+  std::sort(trials.begin(), trials.end(),
+            [&](const auto& a, const auto& b) { return time(a) < time(b); });
+  return trials;
+}
+
 class SnapshotBench {
  public:
   explicit SnapshotBench(std::size_t count) : count_(count) {}
 
   void transfer() {
+    std::printf(
+        "A game's first snapshot at its best and worst of three, and the best repeat; times in "
+        "ms\n\n");
     std::printf(
         "| Entities           | Snapshot |     MB |   Wait | Gather |   Send | Decode |  Index | "
         "Ready, ms |\n"
@@ -101,16 +115,18 @@ class SnapshotBench {
     const std::string path = std::filesystem::temp_directory_path() /
                              ("snapshot_bench-" + std::to_string(getpid()) + ".json");
     for (const Entities entities : {Entities::simple, Entities::complex}) {
-      const JsonFile file =
-          in_fresh_process([&] { return write_vecs_json(entities, count_, path); });
-      const JsonReading ours = in_fresh_process([&] { return read_with_vitrine(path, count_); });
-      const JsonReading peer = in_fresh_process([&] { return read_with_nlohmann(path, count_); });
+      const auto best = [](auto work) {
+        return fresh_trials(work, [](const auto& trial) { return trial.ms; }).front();
+      };
+      const JsonFile file = best([&] { return write_vecs_json(entities, count_, path); });
+      const JsonReading ours = best([&] { return read_with_vitrine(path, count_); });
+      const JsonReading peer = best([&] { return read_with_nlohmann(path, count_); });
       std::filesystem::remove(path);
 
       const std::string name = name_of(entities);
       const bool simple = entities == Entities::simple;
       if (const std::optional<TransferResult>& ready = simple ? simple_ : complex_) {
-        const double json_ms = file.write_ms + peer.ms;
+        const double json_ms = file.ms + peer.ms;
         verdicts_.at_least("First snapshot ready, " + name + ", beside writing and parsing JSON",
                            both(ready->first.total_ms, json_ms), json_ms / ready->first.total_ms,
                            simple ? 60 : 40);
@@ -157,14 +173,20 @@ class SnapshotBench {
 
  private:
   static TransferResult transfer_row(Entities entities, std::size_t count) {
-    const TransferResult result =
-        in_fresh_process([&] { return measure_transfer(entities, count); });
+    const auto trials =
+        fresh_trials([&] { return measure_transfer(entities, count); },
+                     [](const TransferResult& trial) { return trial.first.total_ms; });
+    TransferResult result = trials.front();
+    for (const TransferResult& trial : trials) {
+      if (trial.repeat.total_ms < result.repeat.total_ms) result.repeat = trial.repeat;
+    }
     const auto print = [&](const char* which, const Phases& p) {
       std::printf("| %10zu %-7s | %-8s | %6.1f | %6.1f | %6.1f | %6.1f | %6.1f | %6.1f | %9.1f |\n",
                   count, name_of(entities), which, result.bytes / 1e6, p.wait_ms, p.gather_ms,
                   p.send_ms, p.decode_ms, p.index_ms, p.total_ms);
     };
     print("first", result.first);
+    print("worst", trials.back().first);
     print("repeat", result.repeat);
     return result;
   }

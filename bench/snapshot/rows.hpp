@@ -50,7 +50,7 @@ AnalysisResult measure_analysis(std::size_t count);
 
 // The same entities as the JSON of a VECS game. The time is that of making the text.
 struct JsonFile {
-  double write_ms;
+  double ms;
   double bytes;
 };
 JsonFile write_vecs_json(Entities entities, std::size_t count, const std::string& path);

@@ -1,14 +1,50 @@
 #include "formats/vecs_messages.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 
 #include "formats/vecs_scanner.hpp"
+
+#if defined(__SSE2__) || defined(_M_X64)
+#include <emmintrin.h>
+#endif
 
 namespace vitrine::formats {
 namespace {
 
 constexpr std::size_t least_splitter_space = std::size_t{64} << 10;
+
+constexpr std::size_t splitter_stride = 64;
+
+// A bit for each of the next 64 bytes that is `wanted`.
+std::uint64_t positions_of(char wanted, const char* text) {
+  std::uint64_t bits = 0;
+#if defined(__SSE2__) || defined(_M_X64)
+  for (std::size_t at = 0; at < splitter_stride; at += 16) {
+    const __m128i bytes = _mm_loadu_si128(reinterpret_cast<const __m128i*>(text + at));
+    const int found = _mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(wanted)));
+    bits |= static_cast<std::uint64_t>(found) << at;
+  }
+#else
+  for (std::size_t at = 0; at < splitter_stride; ++at)
+    bits |= std::uint64_t{text[at] == wanted} << at;
+#endif
+  return bits;
+}
+
+// Takes 64 bytes at once, unless they have an escape or might end the object.
+bool skip_plain_stride(const char* text, std::size_t& depth, bool& in_string) {
+  if (positions_of('\\', text) != 0) return false;
+  // Each bit becomes the parity of the quotes up to it.
+  std::uint64_t quoted = positions_of('"', text) ^ std::uint64_t{in_string};
+  for (int shift = 1; shift < 64; shift *= 2) quoted ^= quoted << shift;
+  const auto closed = static_cast<std::size_t>(std::popcount(positions_of('}', text) & ~quoted));
+  if (closed >= depth) return false;
+  depth += static_cast<std::size_t>(std::popcount(positions_of('{', text) & ~quoted)) - closed;
+  in_string = quoted >> 63 != 0;
+  return true;
+}
 
 VecsWatched read_watched_entity(VecsScanner& in) {
   VecsWatched watched;
@@ -54,26 +90,26 @@ std::span<std::byte> VecsSplitter::space() {
 
 // An escape at the very end leaves `scanned_` one beyond the bytes that have come.
 bool VecsSplitter::scan_to_end_of_object(const char* text) {
-  std::size_t at = scanned_;
-  std::size_t depth = depth_;
-  bool in_string = in_string_;
-  const std::size_t end = filled_;
-  while (at < end) {
-    const char c = text[at++];
-    if (c == '"') {
-      in_string = !in_string;
-    } else if (in_string) {
-      if (c == '\\') ++at;
-    } else if (c == '{') {
-      ++depth;
-    } else if (c == '}' && --depth == 0) {
-      break;
+  while (scanned_ < filled_) {
+    const std::size_t stop = std::min(scanned_ + splitter_stride, filled_);
+    if (stop - scanned_ == splitter_stride &&
+        skip_plain_stride(text + scanned_, depth_, in_string_)) {
+      scanned_ = stop;
+    }
+    while (scanned_ < stop) {
+      const char c = text[scanned_++];
+      if (c == '"') {
+        in_string_ = !in_string_;
+      } else if (in_string_) {
+        if (c == '\\') ++scanned_;
+      } else if (c == '{') {
+        ++depth_;
+      } else if (c == '}' && --depth_ == 0) {
+        return true;
+      }
     }
   }
-  scanned_ = at;
-  depth_ = depth;
-  in_string_ = in_string;
-  return depth == 0;
+  return false;
 }
 
 Result<std::optional<std::string_view>> VecsSplitter::next() {

@@ -1,10 +1,14 @@
 #include "formats/vecs_scanner.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
 #include <cmath>
 #include <cstdio>
 #include <limits>
+#include <utility>
+
+#include "snapshot/bytes.hpp"
 
 namespace vitrine::formats {
 namespace {
@@ -12,7 +16,18 @@ namespace {
 constexpr int max_skipped_depth = 64;
 constexpr std::size_t vecs_decimals = 6;
 
-bool is_decimal_digit(char c) { return c >= '0' && c <= '9'; }
+// Looks at eight bytes at a time.
+const char* find_quote_or_backslash(const char* from, const char* end) {
+  constexpr std::uint64_t ones = 0x0101010101010101;
+  const auto zero_bytes = [](std::uint64_t word) { return (word - ones) & ~word & ones << 7; };
+  for (; end - from >= 8; from += 8) {
+    const auto word = detail::load_bytes<std::uint64_t>(from);
+    const std::uint64_t found = zero_bytes(word ^ ones * '"') | zero_bytes(word ^ ones * '\\');
+    if (found != 0) return from + std::countr_zero(found) / 8;
+  }
+  while (from != end && *from != '"' && *from != '\\') ++from;
+  return from;
+}
 
 void append_code_point(std::string& text, std::uint32_t code) {
   const int extra = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
@@ -46,8 +61,7 @@ void VecsScanner::expect_end() {
 std::string_view VecsScanner::read_string(const char* expected) {
   if (!accept('"')) return fail(expected), std::string_view();
   const char* start = at_;
-  const char* stop = start;
-  while (stop != end_ && *stop != '"' && *stop != '\\') ++stop;
+  const char* stop = find_quote_or_backslash(start, end_);
   at_ = stop;
   if (stop == end_ || *stop != '"') return read_escaped_string(start);
   ++at_;
@@ -99,16 +113,10 @@ std::uint32_t VecsScanner::read_code_unit() {
   return code;
 }
 
-// Returns their number. Beyond 19 of them, `value` has wrapped.
+// Returns their number.
 std::size_t VecsScanner::read_digits(std::uint64_t& value) {
-  const char* stop = at_;
-  std::uint64_t sum = value;
-  for (; stop != end_ && is_decimal_digit(*stop); ++stop)
-    sum = sum * 10 + static_cast<unsigned>(*stop - '0');
-  value = sum;
-  const auto count = static_cast<std::size_t>(stop - at_);
-  at_ = stop;
-  return count;
+  const char* start = std::exchange(at_, end_of_digits(at_, value));
+  return static_cast<std::size_t>(at_ - start);
 }
 
 bool VecsScanner::read_special_number(VecsNumber& number) {

@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -32,10 +33,11 @@ class VecsScanner {
     return at_ != end_ ? *at_ : '\0';
   }
   bool accept(char symbol) { return peek() == symbol && (++at_, true); }
-  // Takes exactly these bytes, if they come next.
-  bool accept_exactly(std::string_view bytes) {
-    return std::string_view(at_, static_cast<std::size_t>(end_ - at_)).starts_with(bytes) &&
-           (at_ += bytes.size(), true);
+  // Takes exactly this literal, if it comes next.
+  template <std::size_t Size>
+  bool accept_exactly(const char (&literal)[Size]) {
+    constexpr std::ptrdiff_t length = Size - 1;
+    return end_ - at_ >= length && std::memcmp(at_, literal, length) == 0 && (at_ += length, true);
   }
   bool accept_null() { return peek() == 'n' && accept_exactly("null"); }
   void expect(char symbol, const char* expected) {
@@ -51,6 +53,27 @@ class VecsScanner {
   std::uint64_t read_unsigned(const char* expected);
   // Returns the text of the value.
   std::string_view skip_value(int depth = 0);
+
+  // Quick ways with the spellings that games use for almost every value. Where another spelling
+  // comes next they take nothing, and the functions above are needed.
+  bool accept_digits(std::uint64_t& value) {
+    const char* stop = end_of_digits(at_, value = 0);
+    if (stop == at_ || stop - at_ > 18 || stop == end_ || *stop != ',') return false;
+    at_ = stop;
+    return true;
+  }
+  bool accept_six_decimals(double& value) {
+    const char* first = at_ + (at_ != end_ && *at_ == '-' ? 1 : 0);
+    std::uint64_t millionths = 0;
+    const char* point = end_of_digits(first, millionths);
+    if (point == first || point - first > 9 || point == end_ || *point != '.') return false;
+    const char* stop = end_of_digits(point + 1, millionths);
+    if (stop - point != 7 || stop == end_ || *stop != ',') return false;
+    value =
+        static_cast<double>(static_cast<std::int64_t>(millionths)) / (first == at_ ? 1e6 : -1e6);
+    at_ = stop;
+    return true;
+  }
 
   // Calls member(key) with the scanner at each value, which it must read or skip.
   template <class Member>
@@ -87,6 +110,17 @@ class VecsScanner {
  private:
   static bool is_space(char c) {
     return c <= ' ' && (c == ' ' || c == '\n' || c == '\r' || c == '\t');
+  }
+
+  // Appends them to `value`, which wraps beyond 19 digits.
+  const char* end_of_digits(const char* from, std::uint64_t& value) const {
+    std::uint64_t sum = value;
+    for (unsigned digit = 0; from != end_ && (digit = static_cast<unsigned>(*from - '0')) < 10;
+         ++from) {
+      sum = sum * 10 + digit;
+    }
+    value = sum;
+    return from;
   }
 
   std::string_view read_escaped_string(const char* start);

@@ -211,7 +211,27 @@ class VecsSnapshotReader {
     result_.layouts.push_back(std::move(layout));
   }
 
+  // Millions of rows start in just this way.
+  bool accept_usual_start_of_row(std::uint64_t& handle) {
+    return in_.accept_exactly(R"({"index":)") && in_.accept_digits(handle) &&
+           in_.accept_exactly(R"(,"version":)") && in_.accept_digits(handle) &&
+           in_.accept_exactly(R"(,"stgindex":)") && in_.accept_digits(handle) &&
+           in_.accept_exactly(R"(,"value":)") && in_.accept_digits(handle) &&
+           in_.accept_exactly(R"(,"values":)");
+  }
+
   Entity read_row(VecsTableBuilder& builder) {
+    if (!in_.ok()) return {};
+    const std::size_t start = in_.offset();
+    if (std::uint64_t handle = 0; accept_usual_start_of_row(handle)) {
+      builder.read_values(in_);
+      if (in_.accept('}')) return Entity::from_bits(handle);
+    }
+    in_.restart_at(start);
+    return read_row_in_any_form(builder);
+  }
+
+  Entity read_row_in_any_form(VecsTableBuilder& builder) {
     std::optional<std::uint64_t> handle;
     bool has_values = false;
     in_.read_object("'{' and an entity", [&](std::string_view key) {

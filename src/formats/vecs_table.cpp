@@ -1,5 +1,6 @@
 #include "formats/vecs_table.hpp"
 
+#include <bit>
 #include <cmath>
 #include <limits>
 #include <utility>
@@ -107,9 +108,22 @@ void VecsTableBuilder::read_list(VecsScanner& in, bool decimal_commas) {
   in.expect('[', "'[' and the entity's values");
   for (Lane& lane : lanes_) {
     if (&lane != lanes_.data() && !in.accept(',')) return fail_on_length("',' and another value");
-    read_value(in, lane, decimal_commas);
+    if (!accept_usual_value(in, lane)) read_value(in, lane, decimal_commas);
   }
   if (!in.accept(']')) fail_on_length("']'");
+}
+
+inline bool VecsTableBuilder::accept_usual_value(VecsScanner& in, Lane& lane) {
+  if (lane.hidden) return in.accept_exactly(R"("<unknown>")");
+  if (double value = 0; detail::is_float_kind(lane.kind)) {
+    return in.accept_six_decimals(value) && (stage_real(lane, value), true);
+  }
+  if (lane.size < 4 || !detail::is_integer_kind(lane.kind)) return false;
+  const std::size_t start = in.offset();
+  if (!in.accept_digits(lane.staged)) return false;
+  if (lane.staged <= INT32_MAX) return true;
+  in.restart_at(start);
+  return false;
 }
 
 void VecsTableBuilder::read_value(VecsScanner& in, Lane& lane, bool decimal_commas) const {
@@ -131,7 +145,7 @@ void VecsTableBuilder::read_value(VecsScanner& in, Lane& lane, bool decimal_comm
   }
   lane.heap.shrink_to(lane.kept_heap);
   if (!lane.heap.fits(text.size())) return in.fail_at(start, "a string of less than 4 GiB");
-  detail::store_bytes(&lane.staged, lane.heap.append(detail::text_bytes(text)));
+  lane.staged = std::bit_cast<std::uint64_t>(lane.heap.append(detail::text_bytes(text)));
 }
 
 void VecsTableBuilder::read_integer(VecsScanner& in, Lane& lane) const {
@@ -167,10 +181,14 @@ void VecsTableBuilder::read_real(VecsScanner& in, Lane& lane, bool decimal_comma
       return in.fail_at(start, lane.expected);
     }
   }
+  stage_real(lane, value);
+}
+
+void VecsTableBuilder::stage_real(Lane& lane, double value) {
   if (lane.kind == Kind::float32) {
-    detail::store_bytes(&lane.staged, static_cast<float>(value));
+    lane.staged = std::bit_cast<std::uint32_t>(static_cast<float>(value));
   } else {
-    detail::store_bytes(&lane.staged, value);
+    lane.staged = std::bit_cast<std::uint64_t>(value);
   }
 }
 

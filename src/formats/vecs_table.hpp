@@ -55,6 +55,8 @@ class VecsTableBuilder {
   };
 
   void read_list(VecsScanner& in, bool decimal_commas);
+  static bool accept_usual_value(VecsScanner& in, Lane& lane);
+  static void stage_real(Lane& lane, double value);
   void read_value(VecsScanner& in, Lane& lane, bool decimal_commas) const;
   void read_integer(VecsScanner& in, Lane& lane) const;
   void read_real(VecsScanner& in, Lane& lane, bool decimal_commas) const;

@@ -7,6 +7,12 @@ vitrine_add_module(snapshot
     type_catalog.cpp validation.cpp value_loader.cpp
   USES vitrine::reflect Threads::Threads)
 
+# A game stands still while its columns are copied, and the console is mostly used on debug builds.
+if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang" AND NOT MSVC)
+  set_source_files_properties(copy_plan.cpp PROPERTIES
+    COMPILE_OPTIONS $<$<NOT:$<CONFIG:Release,RelWithDebInfo,MinSizeRel>>:-O2>)
+endif()
+
 option(VITRINE_USE_ZSTD "Compress snapshots with zstd, if it is found" ON)
 if(VITRINE_USE_ZSTD)
   find_package(zstd QUIET)

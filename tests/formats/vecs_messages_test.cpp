@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <cstring>
+#include <random>
 #include <sstream>
 
 #include "support/files.hpp"
@@ -36,6 +37,23 @@ TEST(VecsSplitter, FindsObjectsCutOrJoinedAtAnyByte) {
   for (std::size_t step = 1; step <= stream.size(); ++step) {
     ASSERT_EQ(split_in_steps(stream, step), messages) << step;
   }
+}
+
+TEST(VecsSplitter, IsNotMisledByBracesInLongStrings) {
+  std::mt19937 random(7);
+  std::vector<std::string> messages(300);
+  std::string stream;
+  for (std::string& message : messages) {
+    const std::size_t depth = 1 + random() % 9;
+    for (std::size_t level = 0; level < depth; ++level) {
+      message += "{\"";
+      for (auto count = random() % 90; count > 0; --count) message += "{}}x"[random() % 4];
+      message += random() % 9 == 0 ? "\\\"\":" : "\":";
+    }
+    stream += message.append(depth, '}');
+  }
+  for (const std::size_t step : {65U, 1000U, 100'000U})
+    EXPECT_TRUE(split_in_steps(stream, step) == messages) << step;
 }
 
 TEST(VecsSplitter, TakesLargeMessagesAndLongStreams) {
