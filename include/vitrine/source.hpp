@@ -118,13 +118,15 @@ class Source {
   virtual Result<Entity> spawn() { return cannot("spawn entities"); }
   virtual Result<Entity> clone(Entity) { return cannot("clone entities"); }
   virtual Status destroy(Entity) { return cannot("destroy entities"); }
-  // The entities that destroy() would take along with this one, such as its children.
-  [[nodiscard]] virtual std::vector<Entity> dependents(Entity) { return {}; }
-  // The entities that would lose a pair, because this one is its target.
-  [[nodiscard]] virtual std::vector<Entity> referrers(Entity) { return {}; }
-  // Brings a destroyed entity back with no components, for undo. If this returns false, as when its
-  // slot is in use again, it comes back as a new entity.
-  [[nodiscard]] virtual bool revive(Entity) { return false; }
+
+  // For undo. Each list is sorted and may be long.
+  // The entities that destroying these would take along, such as their children.
+  [[nodiscard]] virtual std::vector<Entity> dependents(std::span<const Entity>) { return {}; }
+  // The entities that would lose a pair, because one of these is its target.
+  [[nodiscard]] virtual std::vector<Entity> referrers(std::span<const Entity>) { return {}; }
+  // Brings destroyed entities back with no components. Those that it leaves dead, as when their
+  // slots are in use again, come back as new entities.
+  virtual void revive(std::span<const Entity>) {}
 
   // For programs that have no frames and may sit idle. All three are called on the Probe's thread.
   // When a request has waited 20 ms for Probe::serve(), the Probe calls try_lock_idle(), and if

@@ -215,7 +215,12 @@ Result<Entity> WorldSource::spawn() {
   return entity;
 }
 
-bool WorldSource::revive(Entity entity) { return state().depth == 0 && world_->revive(entity); }
+void WorldSource::revive(std::span<const Entity> entities) {
+  if (state().depth != 0) return;
+  for (const Entity entity : state().index.take_back(entities)) {
+    spawn_now(state(), detail::SignatureOf<>::value, nullptr, entity);
+  }
+}
 
 Result<Entity> WorldSource::clone(Entity original) {
   Entity copy;
@@ -228,25 +233,25 @@ Status WorldSource::destroy(Entity entity) {
   return change_structure(state(), [&] { world_->destroy(entity); });
 }
 
-std::vector<Entity> WorldSource::dependents(Entity entity) {
-  std::vector<Entity> found;
-  append_sources(state(), entity, OnTargetDeath::destroy_source, found);
-  if (found.empty()) return found;
-  std::unordered_set<Entity> seen{entity};
-  std::vector<Entity> distinct;
-  while (!found.empty()) {
-    const Entity next = found.back();
-    found.pop_back();
-    if (!seen.insert(next).second) continue;
-    distinct.push_back(next);
-    append_sources(state(), next, OnTargetDeath::destroy_source, found);
+std::vector<Entity> WorldSource::dependents(std::span<const Entity> entities) {
+  std::vector<Entity> unvisited;
+  for (const Entity entity : entities) {
+    append_sources(state(), entity, OnTargetDeath::destroy_source, unvisited);
   }
-  return distinct;
+  std::unordered_set<Entity> found;
+  while (!unvisited.empty()) {
+    const Entity next = unvisited.back();
+    unvisited.pop_back();
+    if (found.insert(next).second)
+      append_sources(state(), next, OnTargetDeath::destroy_source, unvisited);
+  }
+  return {found.begin(), found.end()};
 }
 
-std::vector<Entity> WorldSource::referrers(Entity entity) {
+std::vector<Entity> WorldSource::referrers(std::span<const Entity> entities) {
   std::vector<Entity> found;
-  append_sources(state(), entity, OnTargetDeath::unrelate, found);
+  for (const Entity entity : entities)
+    append_sources(state(), entity, OnTargetDeath::unrelate, found);
   return found;
 }
 

@@ -38,9 +38,9 @@ class WorldSource : public Source {
   Result<Entity> spawn() override;
   Result<Entity> clone(Entity original) override;
   Status destroy(Entity entity) override;
-  std::vector<Entity> dependents(Entity entity) override;
-  std::vector<Entity> referrers(Entity entity) override;
-  bool revive(Entity entity) override;
+  std::vector<Entity> dependents(std::span<const Entity> entities) override;
+  std::vector<Entity> referrers(std::span<const Entity> entities) override;
+  void revive(std::span<const Entity> entities) override;
 
  protected:
   void switch_all_systems_back();

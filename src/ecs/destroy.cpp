@@ -199,7 +199,8 @@ void World::clear() {
 
 bool World::revive(Entity entity) {
   detail::WorldState& world = detail::state_of(*core_);
-  if (!detail::require_no_loop(world, "revive") || !world.index.take_back(entity)) return false;
+  if (!detail::require_no_loop(world, "revive") || world.index.take_back({&entity, 1}).empty())
+    return false;
   detail::spawn_now(world, detail::SignatureOf<>::value, nullptr, entity);
   return true;
 }

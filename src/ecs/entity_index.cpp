@@ -103,20 +103,24 @@ void EntityIndex::give_back_all(Chunk& chunk) {
   push_segment({chunk.entities, chunk.count, chunk.capacity, &chunk});
 }
 
-bool EntityIndex::take_back(Entity entity) {
-  if (segments_.empty()) return false;
+std::vector<Entity> EntityIndex::take_back(std::span<const Entity> sorted) {
+  std::vector<Entity> taken;
+  if (segments_.empty()) return taken;
   segments_.back().count = static_cast<std::uint32_t>(table_->free_top - table_->free_begin);
-  for (auto segment = segments_.rbegin(); segment != segments_.rend(); ++segment) {
-    for (std::uint32_t at = segment->count; at-- != 0;) {
-      if (segment->handles[at] != entity) continue;
-      std::copy(segment->handles + at + 1, segment->handles + segment->count,
-                segment->handles + at);
-      --segment->count;
-      expose_top();
-      return true;
-    }
+  const auto take_if_wanted = [&](Entity handle) {
+    if (!std::binary_search(sorted.begin(), sorted.end(), handle)) return false;
+    taken.push_back(handle);
+    return true;
+  };
+  for (auto segment = segments_.rbegin();
+       segment != segments_.rend() && taken.size() < sorted.size(); ++segment) {
+    Entity* end =
+        std::remove_if(segment->handles, segment->handles + segment->count, take_if_wanted);
+    segment->count = static_cast<std::uint32_t>(end - segment->handles);
   }
-  return false;
+  expose_top();
+  std::sort(taken.begin(), taken.end());
+  return taken;
 }
 
 void EntityIndex::free_spent() {

@@ -44,8 +44,8 @@ class EntityIndex {
   }
   // Takes over the chunk and its column of handles.
   void give_back_all(Chunk& chunk);
-  // Takes one particular handle off the stack, if it is there.
-  bool take_back(Entity entity);
+  // Takes those of these handles off the stack that are there, in one pass, and returns them.
+  std::vector<Entity> take_back(std::span<const Entity> sorted);
 
   // Frees used-up segments. Every handle that was taken must have been placed or given back.
   void tidy() {

@@ -4,7 +4,6 @@
 #include "probe/scratch_object.hpp"
 
 #include <algorithm>
-#include <unordered_set>
 #include <utility>
 
 namespace vitrine::probing {
@@ -84,10 +83,7 @@ void EditJob::keep_components(const Subject& subject, std::vector<Entity> entiti
 }
 
 void EditJob::keep_entities(std::span<const Entity> entities) {
-  std::vector<Entity> referrers;
-  for (const Entity entity : entities) {
-    for (const Entity referrer : source_.referrers(entity)) referrers.push_back(referrer);
-  }
+  std::vector<Entity> referrers = source_.referrers(entities);
   if (!referrers.empty()) {
     undo_.push_back(OldPairs{{entities.begin(), entities.end()},
                              source_.snapshot_of(without_repeats(std::move(referrers)))});
@@ -269,21 +265,17 @@ Status EditJob::run(const wire::Destroy& edit) {
   std::vector<Entity> doomed = without_repeats(edit.entities);
   std::erase_if(doomed, [&](Entity entity) { return !is_alive(entity); });
   if (doomed.empty()) return {};
-  std::unordered_set<Entity> dependents;
-  for (const Entity entity : doomed) {
-    if (dependents.contains(entity)) continue;
-    for (const Entity dependent : source_.dependents(entity)) dependents.insert(dependent);
-  }
-  std::vector<Entity> all = doomed;
-  all.insert(all.end(), dependents.begin(), dependents.end());
+  std::vector<Entity> all = source_.dependents(doomed);
+  all.insert(all.end(), doomed.begin(), doomed.end());
   all = without_repeats(std::move(all));
   keep_entities(all);
   for (const Entity entity : doomed) {
     if (Status status = source_.alive(entity) ? source_.destroy(entity) : Status{}; !status) {
-      return status;
+      skip([&] { return status.error().message; });
     }
   }
-  result_.changed += all.size();
+  result_.changed += static_cast<std::uint64_t>(
+      std::count_if(all.begin(), all.end(), [&](Entity entity) { return !source_.alive(entity); }));
   return {};
 }
 

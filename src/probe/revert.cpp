@@ -2,6 +2,8 @@
 #include "probe/edit_job.hpp"
 #include "probe/restorer.hpp"
 
+#include <algorithm>
+#include <iterator>
 #include <unordered_set>
 #include <utility>
 
@@ -62,14 +64,20 @@ Status EditJob::run(const OldComponents& step) {
 }
 
 Status EditJob::run(const OldEntities& step) {
-  wire::Destroy inverse;
-  std::vector<Entity> displaced;
+  // The game may have refused to destroy some, or brought them back itself.
+  std::vector<Entity> dead;
   for (const Table& table : step.state.tables) {
     for (const Block& block : table.blocks) {
-      for (const Entity entity : block.entities) {
-        (source_.revive(entity) ? inverse.entities : displaced).push_back(entity);
-      }
+      std::copy_if(block.entities.begin(), block.entities.end(), std::back_inserter(dead),
+                   [&](Entity entity) { return !source_.alive(store_.current(entity)); });
     }
+  }
+  std::sort(dead.begin(), dead.end());
+  source_.revive(dead);
+  wire::Destroy inverse;
+  std::vector<Entity> displaced;
+  for (const Entity entity : dead) {
+    (source_.alive(entity) ? inverse.entities : displaced).push_back(entity);
   }
   // Only now, or a new entity could take the slot of one that has yet to come back.
   Status outcome;
@@ -84,9 +92,14 @@ Status EditJob::run(const OldEntities& step) {
     result_.message = std::to_string(displaced.size()) + " entities came back under new handles";
   }
 
+  std::vector<Entity>& returned = inverse.entities;
+  std::sort(returned.begin(), returned.end());
+  const auto has_returned = [&](Entity entity, Entity) {
+    return std::binary_search(returned.begin(), returned.end(), entity);
+  };
   Restorer restorer(source_, step.state, store_);
   for (const ComponentIndex component : restorer.entity_components()) {
-    Status status = restorer.restore(component, [](Entity, Entity) { return true; });
+    Status status = restorer.restore(component, has_returned);
     if (!status) outcome = status;
   }
   result_.created.insert(result_.created.end(), inverse.entities.begin(), inverse.entities.end());

@@ -192,6 +192,30 @@ TEST_F(Editing, WhatTheWorldCallsAMisuseIsRefusedAndTheGameRunsOn) {
   EXPECT_THAT(removed.message, HasSubstr("cannot be undone"));
 }
 
+TEST_F(Editing, UndoOfADestroyThatWasPartlyRefusedBringsBackOnlyWhatDied) {
+  start([&](World& world) {
+    orc = world.spawn(Health{1});
+    elf = world.spawn(Health{2});
+    world.relate<game::Anchored>(world.spawn(), orc);
+  });
+  const wire::EditResult result = edit(wire::Destroy{{orc, elf}});
+  EXPECT_EQ(std::pair(result.changed, result.skipped), std::pair(1UL, 1UL));
+  in_game([&](World& world) { world.get<Health>(orc).hp = 50; });
+  EXPECT_THAT(undo().created, testing::ElementsAre(elf));
+  EXPECT_EQ(std::pair(hp(orc), hp(elf)), std::pair(50, 2));
+}
+
+TEST_F(Editing, ALongChainOfParentsIsDestroyedAndComesBack) {
+  std::vector<Entity> chain(20'000);
+  start([&](World& world) {
+    world.spawn_n(chain, Health{});
+    for (std::size_t i = 1; i < chain.size(); ++i) world.set_parent(chain[i - 1], chain[i]);
+  });
+  EXPECT_EQ(edit(wire::Destroy{chain}).changed, chain.size());
+  EXPECT_EQ(undo().created, chain);
+  EXPECT_EQ(in_game([](World& world) { return world.stats().pairs; }), chain.size() - 1);
+}
+
 TEST_F(Editing, AnEditStillWaitingWhenTheGameGoesIsAnswered) {
   World world;
   std::optional<Probe> probe(std::in_place, world, ProbeOptions{.address = console.address()});

@@ -27,7 +27,9 @@ std::filesystem::path network_of(const std::string& process) {
   return std::filesystem::read_symlink("/proc/" + process + "/ns/net", gone);
 }
 
-void talk_across(const Console& console) {
+using Scene = void (*)(const Console&, ChildProcess& game);
+
+void take_snapshots(const Console& console, ChildProcess& game) {
   const auto link = console.game();
   EXPECT_TRUE(link->info().address.starts_with("192.0.2.2:"));
 
@@ -48,10 +50,27 @@ void talk_across(const Console& console) {
   const hub::SnapshotTimings repeat = capture_of(*link).timings;
   EXPECT_TRUE(repeat.delta);
   EXPECT_LT(repeat.wire_bytes, first.wire_bytes / 20);
+
+  const std::string address = "192.0.2.1:" + std::to_string(console.hub->address()->port);
+  ChildProcess tokenless({"nsenter", "-t", std::to_string(game.pid()), "-n", PARTICLE_GAME},
+                         {.environment = {{"VITRINE_CONSOLE", address}}});
+  EXPECT_TRUE(tokenless.wait_for_line("a console on another machine needs a token"));
+}
+
+void pull_the_cable(const Console& console, ChildProcess& game) {
+  const auto link = console.game();
+  link->follow_statistics(true);  // so that the game has data in flight
+  link->run(wire::RunCommand::pause);
+  ASSERT_TRUE(eventually([&] { return link->run_state().paused; }));
+  ASSERT_EQ(run_program({"sh", "-c", "PATH=$PATH:/usr/sbin:/sbin ip link set console down"}).status,
+            0);
+  const std::size_t dots = game.err().size();
+  EXPECT_TRUE(eventually([&] { return game.err().size() > dots + 1; }));
+  EXPECT_TRUE(eventually([&] { return !link->online(); }));
 }
 
 // Leaves the reason in `skipped` if this machine cannot make the link.
-void run_in_new_namespace(std::string& skipped) {
+void run_in_new_namespace(Scene scene, std::string& skipped) {
   if (unshare(CLONE_NEWNET) != 0) {
     skipped = "no right to make a network namespace";
     return;
@@ -66,19 +85,18 @@ void run_in_new_namespace(std::string& skipped) {
     skipped = "cannot make a slow link: " + made.err;
     return;
   }
-  talk_across(console);
-
-  ChildProcess tokenless({"nsenter", "-t", pid, "-n", PARTICLE_GAME},
-                         {.environment = {{"VITRINE_CONSOLE", address}}});
-  EXPECT_TRUE(tokenless.wait_for_line("a console on another machine needs a token"));
+  scene(console, game);
 }
 
-TEST(SlowLink, CarriesRowsFirstThenTheSnapshotThenDeltas) {
+void play_across_slow_link(Scene scene) {
   std::string skipped;
   // A namespace belongs to the thread that makes it, and to what that thread starts.
-  std::async(std::launch::async, [&] { run_in_new_namespace(skipped); }).get();
+  std::async(std::launch::async, [&] { run_in_new_namespace(scene, skipped); }).get();
   if (!skipped.empty()) GTEST_SKIP() << skipped;
 }
+
+TEST(SlowLink, CarriesRowsFirstThenTheSnapshotThenDeltas) { play_across_slow_link(take_snapshots); }
+TEST(SlowLink, APausedGameResumesWhenTheCableIsPulled) { play_across_slow_link(pull_the_cable); }
 
 }  // namespace
 }  // namespace vitrine::test

@@ -148,12 +148,14 @@ class EnttSource final : public Source {
     return {};
   }
 
-  bool revive(Entity entity) override {
-    if (!fits(entity) || entity.index() >= entities().size()) return false;
-    const Id id = to_id(entity);
-    const bool in_use =
-        registry_.valid(Traits::construct(Traits::to_entity(id), registry_.current(id)));
-    return !in_use && registry_.create(id) == id;
+  void revive(std::span<const Entity> destroyed) override {
+    for (const Entity entity : destroyed) {
+      if (!fits(entity) || entity.index() >= entities().size()) continue;
+      const Id id = to_id(entity);
+      const bool in_use =
+          registry_.valid(Traits::construct(Traits::to_entity(id), registry_.current(id)));
+      if (!in_use) static_cast<void>(registry_.create(id));
+    }
   }
 
  private:
