@@ -5,6 +5,7 @@
 #include <QFontDatabase>
 #include <QPalette>
 #include <QStyle>
+#include <QWidget>
 #include <utility>
 
 namespace vitrine::app {
@@ -51,6 +52,7 @@ const Colors& colors_of(Theme theme) {
 }
 
 constexpr const char* style_sheet = R"(
+QWidget { color: @text; }
 QMainWindow, QStatusBar, QMenuBar, QToolBar { background: @window; border: none; }
 QMainWindow::separator { background: @window; width: 4px; height: 4px; }
 QMainWindow::separator:hover, QSplitter::handle:hover { background: @accent; }
@@ -154,15 +156,16 @@ Theme current_theme() {
 
 const Colors& colors() { return colors_of(current_theme()); }
 
-void apply_theme(Theme theme) {
-  if (qApp->styleSheet().isEmpty()) {
-    QApplication::setStyle("Fusion");
+void apply_theme(QWidget& window, Theme theme) {
+  if (window.styleSheet().isEmpty()) {
+    if (QApplication::style()->name() != "fusion") QApplication::setStyle("Fusion");
     QFont font = QApplication::font();
     if (QFontDatabase::hasFamily("Inter")) font.setFamilies({"Inter"});
     QApplication::setFont(font);
   }
   QApplication::setPalette(palette_of(colors_of(theme)));
-  qApp->setStyleSheet(style_sheet_of(colors_of(theme)));
+  // Not on the application, where Qt 6.4 may restyle widgets that no longer exist.
+  window.setStyleSheet(style_sheet_of(colors_of(theme)));
 }
 
 QColor translucent(QColor color, int alpha) {

@@ -4,6 +4,8 @@
 #include <array>
 #include <cstdint>
 
+class QWidget;
+
 namespace vitrine::app {
 
 enum class Theme : std::uint8_t { dark, light };
@@ -35,7 +37,8 @@ struct Colors {
 // The colours of the theme that the application's palette shows.
 [[nodiscard]] const Colors& colors();
 [[nodiscard]] Theme current_theme();
-void apply_theme(Theme theme);
+// Sets the application's palette, and styles `window` and all that it opens.
+void apply_theme(QWidget& window, Theme theme);
 
 [[nodiscard]] QColor translucent(QColor color, int alpha);
 

@@ -41,7 +41,7 @@ Window::Window(QSettings& settings, const ConsoleOptions& options)
     : workspace_(*this, settings, options.token),
       banner_(new Banner(*this)),
       run_state_(plain_label({}, "dim")) {
-  apply_theme(settings.value("theme") == "light" ? Theme::light : Theme::dark);
+  apply_theme(*this, settings.value("theme") == "light" ? Theme::light : Theme::dark);
   setWindowIcon(themed_icon(Icon::logo, Tone::accent));
   setAcceptDrops(true);
   setContextMenuPolicy(Qt::NoContextMenu);
@@ -87,7 +87,7 @@ void Window::add_window_commands() {
   Commands& commands = workspace_.commands;
   const auto switch_theme = [this] {
     const bool light = current_theme() == Theme::dark;
-    apply_theme(light ? Theme::light : Theme::dark);
+    apply_theme(*this, light ? Theme::light : Theme::dark);
     workspace_.settings.setValue("theme", light ? "light" : "dark");
   };
   commands.add({"view.theme",

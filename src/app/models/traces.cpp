@@ -9,8 +9,8 @@ namespace {
 constexpr std::size_t most_traces = 12;
 constexpr double kept_seconds = 600;
 
-double watched_number(const std::vector<hub::Watch>& watches, Entity entity,
-                      const std::string& key) {
+std::optional<double> watched_number(const std::vector<hub::Watch>& watches, Entity entity,
+                                     const std::string& key) {
   for (const hub::Watch& watch : watches) {
     if (watch.entity != entity || !watch.now || watch.state == hub::WatchState::destroyed) continue;
     const analysis::View view(*watch.now);
@@ -19,7 +19,7 @@ double watched_number(const std::vector<hub::Watch>& watches, Entity entity,
     const analysis::Value value = row && field ? view.value(*row, *field) : analysis::Value{};
     if (value) return value.number().to_double();
   }
-  return std::nan("");
+  return {};
 }
 
 }  // namespace
@@ -68,16 +68,19 @@ void Traces::sample() {
   job_.queue(
       [traces, game = subjects_.game()](const std::stop_token&) {
         const std::vector<hub::Watch> watches = game->watches();
-        std::vector<double> values;
+        std::vector<std::optional<double>> values;
         for (const auto& trace : traces) {
           values.push_back(watched_number(watches, trace->entity, trace->key));
         }
         return values;
       },
-      [this, traces, now = seconds_since(start_)](const std::vector<double>& values) {
+      [this, traces,
+       now = seconds_since(start_)](const std::vector<std::optional<double>>& values) {
         for (std::size_t i = 0; i < traces.size(); ++i) {
           Series& series = traces[i]->series;
-          series.push_back({now, values[i]});
+          traces[i]->absent = !values[i];
+          if (series.empty() && !values[i]) continue;
+          series.push_back({now, values[i].value_or(std::nan(""))});
           while (series.front().seconds < now - kept_seconds) series.pop_front();
         }
         sampled.notify();

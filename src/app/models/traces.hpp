@@ -18,6 +18,7 @@ struct Trace {
   std::string key;  // of the field
   QString title;
   Series series;
+  bool absent = false;  // The entity has died, or lacks the field.
 };
 
 class Traces : public QObject {

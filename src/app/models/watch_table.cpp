@@ -48,7 +48,9 @@ WatchTable::WatchTable(const std::vector<hub::Watch>& watches, const std::set<En
     return view;
   };
   for (const hub::Watch& watch : watches) {
-    const bool open = (watches.size() <= most_open_watches) != flipped.contains(watch.entity);
+    const bool few = watches.size() <= most_open_watches;
+    const bool open =
+        (few && watch.state != WatchState::destroyed) != flipped.contains(watch.entity);
     const Line line{.entity = watch.entity,
                     .state = watch.state,
                     .branch = open ? Branch::open : Branch::closed,

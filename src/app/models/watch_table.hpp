@@ -17,7 +17,7 @@ namespace vitrine::app {
 class WatchTable : public GridModel {
  public:
   WatchTable() = default;
-  // Entities start open while they are few; `flipped` are the exceptions. Call it in a Job.
+  // Living entities start open while they are few; `flipped` are the exceptions. Call it in a Job.
   WatchTable(const std::vector<hub::Watch>& watches, const std::set<Entity>& flipped);
 
   [[nodiscard]] std::vector<GridColumn> columns() const override;

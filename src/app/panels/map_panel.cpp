@@ -17,6 +17,18 @@ std::vector<std::uint32_t> map_ramp(Theme theme) {
   return {0xfff2d16b, 0xff6fc08a, 0xff2a9bb5, 0xff1f5fbf, 0xff251a6b};
 }
 
+// Two fields of one component with like ranges are most likely a place, where a circle should look
+// like one.
+void equalise_scales(analysis::MapOptions& options) {
+  analysis::MapRect& area = options.area;
+  const double across = (area.max_x - area.min_x) / options.width;
+  const double up = (area.max_y - area.min_y) / options.height;
+  if (!(std::max(across, up) < 4 * std::min(across, up))) return;
+  const double x = std::max(0.0, up - across) * options.width / 2;
+  const double y = std::max(0.0, across - up) * options.height / 2;
+  area = {area.min_x - x, area.min_y - y, area.max_x + x, area.max_y + y};
+}
+
 // With `fit`, it draws an area that holds every point.
 std::optional<MapPicture> draw_picture(const ShownRows& shown, const analysis::MapAxes& axes,
                                        analysis::MapOptions options, bool fit,
@@ -27,6 +39,7 @@ std::optional<MapPicture> draw_picture(const ShownRows& shown, const analysis::M
     const double x = bounds->max_x / 50 - bounds->min_x / 50;
     const double y = bounds->max_y / 50 - bounds->min_y / 50;
     options.area = {bounds->min_x - x, bounds->min_y - y, bounds->max_x + x, bounds->max_y + y};
+    if (axes.x.component == axes.y.component) equalise_scales(options);
   }
   const auto map = analysis::draw_map(*shown.view, shown.matched, axes, options, stop);
   if (!map) return {};

@@ -58,7 +58,10 @@ class PlotPanel : public Panel {
 
   void refresh() override {
     if (auto traces = workspace_.traces.current(); traces != traces_) rebuild(std::move(traces));
-    for (Chart* chart : charts_) chart->set_span(span_->seconds());
+    for (std::size_t i = 0; i < charts_.size(); ++i) {
+      charts_[i]->set_span(span_->seconds());
+      charts_[i]->set_note(traces_[i]->absent ? "the game has no such value now" : "");
+    }
     if (!charts_.empty()) return show_content();
     if (require(hub::Capability::watches, Icon::plot, "Nothing is plotted")) {
       show_empty(

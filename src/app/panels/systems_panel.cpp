@@ -46,7 +46,7 @@ class SystemsPanel : public Panel {
     halves->setHandleWidth(1);
     halves->addWidget(grid_);
     halves->addWidget(timeline_);
-    halves->setSizes({700, 300});
+    halves->setSizes({620, 380});
     halves->setFocusProxy(grid_);
     set_content(halves);
     add_tool(summary_, 1);
@@ -94,8 +94,10 @@ class SystemsPanel : public Panel {
     model_.rows.clear();
     for (const SystemReport& system : report_->systems) {
       // The name's rank leads back to the report, however the rows are sorted.
-      const auto index = static_cast<double>(model_.rows.size());
-      model_.rows.emplace_back(system_row(system, state, total_ns)).cells[0].rank = index;
+      const std::size_t index = model_.rows.size();
+      Cell& name = model_.rows.emplace_back(system_row(system, state, total_ns)).cells[0];
+      name.rank = static_cast<double>(index);
+      name.swatch = colors().series[index % colors().series.size()];
     }
     if (grid_->sort()) model_.sort(*grid_->sort());
     grid_->reload();

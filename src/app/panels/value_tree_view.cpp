@@ -21,7 +21,7 @@ ValueTreeView::ValueTreeView(Workspace& workspace, const QString& name)
   grid_->on_link = [&workspace](Entity entity) { workspace.selection.select(entity); };
   grid_->on_menu = [this](QMenu& menu, GridIndex index) { fill_menu(menu, index.row); };
   grid_->on_delete = [this] {
-    const std::size_t row = grid_->current()->row;
+    const std::size_t row = grid_->selection().ranges().front().begin;
     const ValueTree::Line& line = tree_.line(row);
     if (line.depth == 0 || line.node->sort == analysis::TreeNode::Sort::pair) remove(row);
   };

@@ -77,10 +77,16 @@ Chart::Frame Chart::frame() const {
   frame.area = QRectF(rect()).adjusted(chart_margin, 2.5 * line + 22, -chart_margin, -line - 10);
   if (!std::isfinite(high - low)) return frame;
 
-  const double room = high > low ? (high - low) / 8 : high != 0 ? std::abs(high) / 4 : 1;
-  frame.low = low >= 0 ? std::max(0.0, low - room) : low - room;
-  frame.high = high + room;
-  frame.ticks = round_ticks(frame.low, frame.high, std::max(3, height() / 60));
+  // Zooms out until the labels differ, so that a change too small to print looks small.
+  double room = high > low ? (high - low) / 8 : high != 0 ? std::abs(high) / 4 : 1;
+  const auto look_alike = [&](double a, double b) { return format_(a) == format_(b); };
+  for (int attempt = 0; attempt < 16; ++attempt, room *= 3) {
+    frame.low = low >= 0 ? std::max(0.0, low - room) : low - room;
+    frame.high = high + room;
+    frame.ticks = round_ticks(frame.low, frame.high, std::clamp(height() / 45, 3, 8));
+    if (std::adjacent_find(frame.ticks.begin(), frame.ticks.end(), look_alike) == frame.ticks.end())
+      break;
+  }
   int widest = 0;
   for (const double tick : frame.ticks) {
     widest = std::max(widest, fontMetrics().horizontalAdvance(format_(tick)));

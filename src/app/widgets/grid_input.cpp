@@ -111,8 +111,6 @@ bool Grid::act_on_current(const QKeyEvent& event) {
     flip_selected(index->row);
   } else if (event.key() == Qt::Key_Space && on_toggle) {
     on_toggle(index->row);
-  } else if (event.key() == Qt::Key_Delete && on_delete) {
-    on_delete();
   } else {
     return false;
   }
@@ -125,6 +123,8 @@ void Grid::keyPressEvent(QKeyEvent* event) {
     select_all();
   } else if (event->matches(QKeySequence::Copy)) {
     copy();
+  } else if (event->key() == Qt::Key_Delete && on_delete && selection_.count() > 0) {
+    on_delete();
   } else if (!navigate(*event) && !act_on_current(*event)) {
     event->ignore();
   }

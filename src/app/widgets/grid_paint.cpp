@@ -79,7 +79,7 @@ void Grid::paint_cell(QPainter& painter, const Colors& c, GridIndex index) {
     painter.setPen(c.accent);
     painter.drawRect(whole.adjusted(0, 0, -1, -1));
   }
-  if (cell.bar > 0) {
+  if (cell.bar >= 0.01F) {
     const int length = static_cast<int>(std::min(cell.bar, 1.0F) * (whole.width() - padding));
     painter.fillRect(whole.right() - padding / 2 - length, whole.top() + 3, length + 1,
                      whole.height() - 6, translucent(c.accent, 52));
@@ -97,7 +97,7 @@ void Grid::paint_cell(QPainter& painter, const Colors& c, GridIndex index) {
   }
   if (cell.swatch.isValid()) {
     const QRect chip(box.left(), box.center().y() - 5, 12, 12);
-    painter.fillRect(chip.adjusted(-1, -1, 1, 1), c.faint);
+    painter.fillRect(chip.adjusted(-1, -1, 1, 1), c.line);
     painter.fillRect(chip, cell.swatch);
     box.adjust(icon_advance, 0, 0, 0);
   }

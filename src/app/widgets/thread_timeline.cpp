@@ -58,12 +58,11 @@ std::vector<ThreadTimeline::Bar> ThreadTimeline::bars() const {
     for (const ThreadSpan& span : report_->systems[i].spans) {
       const auto index =
           std::lower_bound(threads_.begin(), threads_.end(), span.thread) - threads_.begin();
-      bars.push_back(
-          {{box.left() + static_cast<double>(span.start_ns) * scale,
-            box.top() + (static_cast<double>(index) + 0.1) * lane,
-            std::max(1.0, static_cast<double>(span.duration_ns) * scale - 1), lane * 0.8},
-           i,
-           span.duration_ns});
+      bars.push_back({{box.left() + static_cast<double>(span.start_ns) * scale,
+                       box.top() + (static_cast<double>(index) + 0.1) * lane,
+                       std::max(1.0, static_cast<double>(span.duration_ns) * scale), lane * 0.8},
+                      i,
+                      span.duration_ns});
     }
   }
   return bars;
@@ -95,7 +94,7 @@ void ThreadTimeline::paintEvent(QPaintEvent*) {
     const bool faded = !highlighted_.empty() && name != highlighted_;
     painter.fillRect(bar.box,
                      translucent(c.series[bar.system % c.series.size()], faded ? 70 : 235));
-    if (bar.box.width() < 30 || bar.box.height() < fontMetrics().ascent()) continue;
+    if (bar.box.width() < 50 || bar.box.height() < fontMetrics().ascent()) continue;
     painter.setPen(faded ? c.text : c.on_accent);
     painter.drawText(bar.box.adjusted(5, 0, 0, 0), Qt::AlignVCenter,
                      fontMetrics().elidedText(printable_text(name), Qt::ElideRight,

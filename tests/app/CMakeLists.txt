@@ -1,0 +1,10 @@
+find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Network Test)
+
+vitrine_add_program(space_game SOURCES space_game.cpp USES vitrine::vitrine)
+
+vitrine_add_test(app OWN_MAIN
+  SOURCES connections_test.cpp console_fixture.cpp editing_test.cpp main.cpp panels_test.cpp
+          parts_test.cpp table_test.cpp vecs_test.cpp window_test.cpp
+  USES vitrine::app vitrine::test_support Qt6::Network Qt6::Test)
+add_dependencies(app_test space_game)
+target_compile_definitions(app_test PRIVATE SPACE_GAME="$<TARGET_FILE:space_game>")
