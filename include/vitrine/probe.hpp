@@ -1,7 +1,11 @@
 // The game's end of the link to the console (docs/probe.md).
 #pragma once
 
+#include <vitrine/scope.hpp>
+#include <vitrine/status.hpp>
+
 #include <atomic>
+#include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -17,6 +21,17 @@ class Mailbox;
 class WorldAttachment;
 }  // namespace probing
 
+// The flight recorder (docs/recording.md). It needs no console, and a console can also switch it
+// on.
+struct RecorderOptions {
+  bool on = false;      // Keep the last frames. `detail` and `crash_file` imply it.
+  bool detail = false;  // Also keep which system or scope made each change.
+  std::size_t memory = std::size_t{256} << 20;  // for the frames that are kept, in bytes
+  std::string crash_file;  // A crash or an abort writes the frames to this .vrec file.
+  // For tests: the game waits for a recorder that has fallen behind, instead of leaving a gap.
+  bool lossless = false;
+};
+
 struct ProbeOptions {
   // Of the console: "host", "host:port" or "off". The variable VITRINE_CONSOLE overrides it.
   std::string address = "127.0.0.1:2000";
@@ -25,6 +40,7 @@ struct ProbeOptions {
   // The secret shared with a console on another machine; by default the variable VITRINE_TOKEN.
   std::string token;
   bool read_only = false;  // The console may look, but not edit, pause or switch systems off.
+  RecorderOptions recorder;
 };
 
 // Dials the console in the background, and again whenever the link drops. It works with no console
@@ -42,6 +58,8 @@ class Probe {
   [[nodiscard]] bool connected() const;
   // Why there is no link, such as a wrong token. Empty while connected.
   [[nodiscard]] std::string problem() const;
+  // Writes the frames that the recorder has kept to a .vrec file, atomically.
+  Status save_recording(const std::string& path);
 
   // The rest is for a Source of your own: a World makes these calls itself. Each costs one relaxed
   // load while the console wants nothing.

@@ -27,6 +27,9 @@ enum class Capability : std::uint8_t {
   systems,         // their list and timings
   system_control,  // stepping a system, and switching one off
   log,
+  recording,
+  breakpoints,
+  rewind,
 };
 
 // Connections with the same `host` and `pid` are Worlds of one game.

@@ -1,5 +1,5 @@
 vitrine_add_module(wire
-  SOURCES address.cpp channel.cpp handshake.cpp hmac.cpp messages.cpp process.cpp socket.cpp
+  SOURCES address.cpp breakpoint.cpp channel.cpp handshake.cpp hmac.cpp messages.cpp process.cpp socket.cpp
   USES vitrine::snapshot Threads::Threads)
 if(WIN32)
   target_link_libraries(vitrine_wire PUBLIC ws2_32)

@@ -1,0 +1,69 @@
+#pragma once
+
+#include "recording/frame.hpp"
+
+#include <vitrine/status.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace vitrine::recording {
+
+class RecordStore;
+
+// The frames of a .vrec file, or of a live game's past. It never changes, and any thread may read
+// it. A frame is named by its position in frames(); a Player gives its values.
+class Recording {
+ public:
+  // Reads only the frames' headings. A file that is cut off opens up to its last whole frame, which
+  // may be none, and notes() says so. Every error starts with the path.
+  static Result<std::shared_ptr<const Recording>> open(const std::string& path);
+  // `unfinished` is what to say if the store does not end as a recording should, or else empty.
+  Recording(std::unique_ptr<const RecordStore> store, std::string unfinished);
+  ~Recording();
+
+  [[nodiscard]] std::span<const FrameSummary> frames() const { return frames_; }
+  // The last frame with this number: after a rewind there may be several.
+  [[nodiscard]] std::optional<std::size_t> find_number(std::uint64_t number) const;
+  // Positions shift as a live game's past moves on, and serials do not.
+  [[nodiscard]] std::optional<std::size_t> find_serial(std::uint64_t serial) const;
+  Result<FrameDetail> detail(std::size_t position) const;
+
+  [[nodiscard]] bool cut_off() const { return cut_off_; }
+  [[nodiscard]] const std::optional<Crash>& crash() const { return crash_; }
+  // What to tell the user: that it is cut off, has gaps, or ends in a crash.
+  [[nodiscard]] const std::vector<std::string>& notes() const { return notes_; }
+
+ private:
+  friend class Player;
+
+  // Numbers of records in the store.
+  struct Place {
+    std::size_t frame = 0;
+    std::size_t key = 0;
+    std::size_t first_position = 0;  // of the frames that follow that key
+    std::shared_ptr<const SystemList> systems;
+  };
+
+  // False at the first record that makes no sense.
+  bool index_records();
+  void write_notes(std::string unfinished);
+
+  std::unique_ptr<const RecordStore> store_;
+  std::vector<FrameSummary> frames_;
+  std::vector<Place> places_;
+  bool ended_ = false;
+  bool cut_off_ = false;
+  std::optional<Crash> crash_;
+  std::vector<std::string> notes_;
+};
+
+// Whether the bytes start as a .vrec file does. Eight are enough.
+[[nodiscard]] bool has_recording_magic(std::span<const std::byte> bytes);
+
+}  // namespace vitrine::recording
