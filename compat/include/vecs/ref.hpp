@@ -152,11 +152,12 @@ inline constexpr bool is_ref_to_class<Ref<T>> =
 
 // A Ref to a number gets its operators through the conversion. A class's may be members or
 // templates.
-#define VECS_BINARY(op)                                                                          \
-  template <class A, class B>                                                                    \
-    requires(detail::is_ref_to_class<A> || detail::is_ref_to_class<B>)                           \
-  auto operator op(const A& a, const B& b)->decltype(detail::operand(a) op detail::operand(b)) { \
-    return detail::operand(a) op detail::operand(b);                                             \
+#define VECS_BINARY(op)                                                                    \
+  template <class A, class B>                                                              \
+    requires(detail::is_ref_to_class<A> || detail::is_ref_to_class<B>) &&                  \
+            requires(const A& a, const B& b) { detail::operand(a) op detail::operand(b); } \
+  auto operator op(const A& a, const B& b) {                                               \
+    return detail::operand(a) op detail::operand(b);                                       \
   }
 VECS_BINARY(==)
 VECS_BINARY(!=)
