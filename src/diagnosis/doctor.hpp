@@ -1,0 +1,23 @@
+// Looks for the usual ailments of an ECS game. docs/time-travel.md has each check's rule.
+#pragma once
+
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "analysis/view.hpp"
+#include "diagnosis/finding.hpp"
+#include "diagnosis/walk.hpp"
+
+namespace vitrine::diagnosis {
+
+struct Report {
+  std::vector<Finding> findings;   // by kind, and within one the earliest first
+  std::vector<std::string> notes;  // What could not be checked, and why.
+};
+
+// Both fail with "cancelled" if stopped.
+Result<Report> examine(const analysis::View& view, const std::stop_token& stop = {});
+Result<Report> examine(const SharedRecording& recording, const Job& job = {});
+
+}  // namespace vitrine::diagnosis

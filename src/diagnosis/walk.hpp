@@ -1,0 +1,59 @@
+// Goes through a recording in order. Every question about one is a function of such a walk.
+#pragma once
+
+#include <vitrine/snapshot.hpp>
+#include <vitrine/status.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <stop_token>
+#include <string>
+
+#include "recording/recording.hpp"
+
+namespace vitrine::diagnosis {
+
+using SharedRecording = std::shared_ptr<const recording::Recording>;
+
+// Which frames to look at, and how to follow or end the work. Stopped, it fails with "cancelled".
+struct Job {
+  std::size_t first = 0;  // positions in Recording::frames(), both included
+  std::size_t last = ~std::size_t{0};
+  std::stop_token stop;
+  std::function<void(std::size_t done, std::size_t total)> progress;  // after each frame
+};
+
+// When something happened, and who did it.
+struct Moment {
+  std::size_t position = 0;         // in Recording::frames()
+  std::uint64_t frame = 0;          // that frame's number
+  std::optional<std::size_t> step;  // into FrameDetail::steps; none if it came before them all
+  recording::StepKind kind = recording::StepKind::unknown;
+  std::string system = "(unknown)";  // as recording::author() gives it
+};
+
+[[nodiscard]] Moment moment_of(const recording::Recording& recording, std::size_t position);
+[[nodiscard]] Moment moment_of(const recording::Recording& recording, std::size_t position,
+                               const recording::FrameDetail& detail, std::size_t step);
+
+// Each of these may be left out, and returns whether to go on.
+struct Visitor {
+  // The state after each step that changed anything. A Moment with no step has the state that the
+  // walk starts from, or the one that it finds after a gap.
+  std::function<bool(const Moment&, const Snapshot&)> step;
+  std::function<bool(const Moment&, const Snapshot&, const recording::FrameDetail&)> frame_end;
+};
+
+Status walk(const SharedRecording& recording, const Job& job, const Visitor& visitor);
+
+// The end of the job's last frame.
+Result<Snapshot> last_state(const SharedRecording& recording, const Job& job = {});
+
+// The step of one frame since which `holds` has been true. No step if it was so before them all.
+Result<Moment> find_cause(const SharedRecording& recording, std::size_t position,
+                          const std::function<bool(const Snapshot&)>& holds);
+
+}  // namespace vitrine::diagnosis
