@@ -188,8 +188,13 @@ std::uint64_t VecsScanner::read_unsigned(const char* expected) {
   const char* start = at_;
   std::uint64_t value = 0;
   const std::size_t digits = read_digits(value);
+  // Some tools write 4.0 for 4. A longer number may have lost digits on the way.
+  if (digits != 0 && digits <= 15 && accept_exactly(".0")) {
+    while (accept_exactly("0")) {
+    }
+  }
   if (digits == 0 || (digits > 19 && std::from_chars(start, at_, value).ec != std::errc()) ||
-      (at_ != end_ && (*at_ == '.' || *at_ == 'e' || *at_ == 'E'))) {
+      (at_ != end_ && std::string_view(".eE123456789").find(*at_) != std::string_view::npos)) {
     return fail_at(static_cast<std::size_t>(start - begin_), expected), 0;
   }
   if (quoted) expect('"', "the closing quote");

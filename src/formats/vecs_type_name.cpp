@@ -274,7 +274,7 @@ bool is_tame_type_name(std::string_view name) {
 
 std::string readable_type_name(std::string_view typeid_name) {
   if (typeid_name.size() > max_type_name_size) return std::string(typeid_name);
-  const std::string name = TypeDemangler(typeid_name).demangle().value_or(std::string(typeid_name));
+  std::string name = TypeDemangler(typeid_name).demangle().value_or(std::string(typeid_name));
   const bool is_one_word = std::all_of(name.begin(), name.end(), reflect::is_identifier_character);
   if ((is_one_word && name != "__int64") || !is_tame_type_name(name)) return name;
   const std::string normal = reflect::normalize_type_name(name);

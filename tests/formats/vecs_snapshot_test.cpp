@@ -159,7 +159,7 @@ TEST(VecsSnapshot, RecoversDecimalCommasByTheColumnsTypes) {
 TEST(VecsSnapshot, ReadsAFileWithSortedKeysIndentationAndAByteOrderMark) {
   const std::string text =
       "\xEF\xBB\xBF{\r\n \"archetypes\": [ {\"archetype\": {\"entities\": [ {\"index\": 4, "
-      "\"value\": 4,\r\n"
+      "\"value\": 4.0,\r\n"
       "\"values\": [ 2.5, 3.0, \"<unknown>\" ] } ], \"hash\": 1, \"maps\": [ {\"id\": 1, \"name\": "
       "\"f\"},\t"
       "{\"id\": 2, \"name\": \"i\"}, {\"id\": \"3\", \"name\": \"class vecs::HandleT<32,24,8>\"} "
