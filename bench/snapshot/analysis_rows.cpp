@@ -5,10 +5,12 @@
 #include <numeric>
 #include <random>
 
+#include "analysis/diff.hpp"
 #include "analysis/filter.hpp"
 #include "analysis/sort.hpp"
 #include "measure.hpp"
 #include "rows.hpp"
+#include "stress/entities.hpp"
 
 namespace vitrine::bench {
 namespace {
@@ -94,6 +96,30 @@ AnalysisResult measure_analysis(std::size_t count) {
   const analysis::View view(snapshot_of_floats(rows, values));
   return {compare_filters(view, rows, 1), compare_filters(view, rows, 50),
           compare_sorts(view, values)};
+}
+
+double measure_diff(std::size_t count) {
+  World world;
+  stress::spawn(world, stress::Shape::simple, 0, count);
+  const Snapshot before = world.snapshot();
+  world.query<float>().each([&](Entity entity, float& value) {
+    if (entity.index() % 100 == 0) value = -1 - value;
+    if (entity.index() % 100 == 1) world.destroy(entity);
+  });
+  stress::spawn(world, stress::Shape::simple, count, count / 100);
+  const Snapshot after = world.snapshot();
+  double best = HUGE_VAL;
+  for (int round = 0; round < 3; ++round) {
+    analysis::Diff found;
+    // Fresh Views, so that building their indices counts.
+    best = std::min(best, time_ms([&] {
+                      found = *analysis::diff(analysis::View(before), analysis::View(after));
+                    }));
+    require(found.changed.size() == count / 100 && found.spawned.size() == count / 100 &&
+                found.destroyed.size() == count / 100,
+            "the diff is wrong");
+  }
+  return best;
 }
 
 }  // namespace vitrine::bench

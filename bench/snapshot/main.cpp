@@ -157,6 +157,8 @@ class SnapshotBench {
     add("Filter, 1% match, beside std::copy_if", result.filter_few, 5);
     add("Filter, 50% match, beside std::copy_if", result.filter_half, 5);
     add("Sort, beside std::sort of row indices", result.sort, 2);
+    const double diff_ms = in_fresh_process([&] { return measure_diff(count_); });
+    verdicts_.at_most("Diff, 1% changed and 1% replaced", "", diff_ms, 100, " ms");
   }
 
   void slow_link() {

@@ -47,6 +47,8 @@ struct AnalysisResult {
   Comparison sort;
 };
 AnalysisResult measure_analysis(std::size_t count);
+// Milliseconds to diff simple entities after 1% have changed and 1% have been replaced.
+double measure_diff(std::size_t count);
 
 // The same entities as the JSON of a VECS game. The time is that of making the text.
 struct JsonFile {

@@ -224,11 +224,11 @@ class Narrower {
     rows_ &= view_.rows_with(test.right.field.component);
     NumberReader left(view_, test.left.field, *operand_layout(view_.schema(), test.left));
     NumberReader right(view_, test.right.field, *operand_layout(view_.schema(), test.right));
-    // By a sum of bits: 1 for less, 2 for equal, 3 for greater, and 0 beside a NaN.
+    // Indexed by two bits, a <= b and a >= b, so that the loop has no branch to mispredict.
     using Ordering = std::partial_ordering;
     const std::array<std::uint64_t, 4> verdicts{
         holds(test.comparator, Ordering::unordered), holds(test.comparator, Ordering::less),
-        holds(test.comparator, Ordering::equivalent), holds(test.comparator, Ordering::greater)};
+        holds(test.comparator, Ordering::greater), holds(test.comparator, Ordering::equivalent)};
     std::array<double, chunk_rows> a, b;
     RowMask found(rows_.size());
     for_each_chunk(view_, rows_, stop_, [&](Row first, std::size_t count) {
@@ -236,8 +236,7 @@ class Narrower {
       right.read(first, {b.data(), count});
       std::array<std::uint64_t, chunk_rows / 64> bits{};
       for (std::size_t i = 0; i < count; ++i) {
-        const std::size_t order =
-            std::size_t{a[i] < b[i] || a[i] > b[i]} + 2 * std::size_t{a[i] >= b[i]};
+        const std::size_t order = std::size_t{a[i] <= b[i]} + 2 * std::size_t{a[i] >= b[i]};
         bits[i / 64] |= verdicts[order] << i % 64;
       }
       found.set_bits(first, {bits.data(), (count + 63) / 64});

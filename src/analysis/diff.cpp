@@ -1,60 +1,84 @@
-// Entities mostly keep their neighbours from one snapshot to the next. So the diff looks for
-// stretches of rows that hold the same entities in both, and compares those column by column.
-// What lives in pools is compared afterwards, entry by entry.
+// First each later row is matched with its earlier one. Then each component is compared down its
+// columns, whether it lives in tables or in a pool. Rows known to have changed are not read again.
 #include "analysis/diff.hpp"
 
 #include <algorithm>
-#include <utility>
+#include <array>
+#include <numeric>
 
 #include "analysis/names.hpp"
+#include "analysis/radix_sort.hpp"
 #include "analysis/record_comparer.hpp"
 
 namespace vitrine::analysis {
 namespace {
 
-// Short enough that all of a record's fields are compared while it is in the cache.
-constexpr std::uint32_t longest_stretch = 2048;
-
-// An instance of a pooled component, or a pair of a relation.
-struct Holding {
-  Row row;  // in the later View
-  Entity target;
-  Value value;
-
-  [[nodiscard]] auto identity() const { return std::pair(row, target); }
-};
-
-// Sorted by identity(). Entities that `after` lacks are left out.
-std::vector<Holding> holdings_of(const View& view, std::optional<ComponentIndex> component,
-                                 const View& after) {
-  std::vector<Holding> holdings;
-  if (!component) return holdings;
-  std::span<const ComponentIndex> parts = view.parts_of(*component);
-  if (parts.empty()) parts = {&*component, 1};
-  for (const ComponentIndex part : parts) {
-    for (const Run& run : view.runs(part)) {
-      for (std::uint32_t i = 0; i < run.size(); ++i) {
-        if (run.row(i) == no_row) continue;
-        const std::optional<Row> row =
-            &view == &after ? run.row(i) : after.find(run.block->entities[i]);
-        const Entity target = run.block->targets.empty() ? view.schema().components[part].target
-                                                         : run.block->targets[i];
-        if (row) holdings.push_back({*row, target, view.value(run, i, part)});
-      }
+// A relation's pairs, in the order of their sources' later rows and then of their targets.
+class SortedPairs {
+ public:
+  // `later_rows` maps this View's rows, unless it is the later one.
+  SortedPairs(const View& view, std::optional<ComponentIndex> relation, const Row* later_rows)
+      : view_(view) {
+    if (!relation) return;
+    std::size_t count = 0;
+    for (const ComponentIndex part : view.parts_of(*relation)) count += view.count(part);
+    pairs_ = allocate_array<Pair>(count);
+    order_ = allocate_array<Keyed<Row>>(count);
+    for (const ComponentIndex part : view.parts_of(*relation)) {
+      for (const Run& run : view.runs(part)) add(run, part, later_rows);
+    }
+    Keyed<Row>* const end = order_.get() + size_;
+    radix_sort(std::span(order_.get(), end));
+    const auto by_target = [&](Keyed<Row> a, Keyed<Row> b) { return identity(a) < identity(b); };
+    for (Keyed<Row>*first = order_.get(), *last = first; first != end; first = last) {
+      while (last != end && last->key == first->key) ++last;
+      if (last - first > 1) std::sort(first, last, by_target);
     }
   }
-  const auto in_order = [](const Holding& a, const Holding& b) {
-    return a.identity() < b.identity();
-  };
-  if (!std::is_sorted(holdings.begin(), holdings.end(), in_order)) {
-    std::stable_sort(holdings.begin(), holdings.end(), in_order);
+
+  [[nodiscard]] bool done() const { return next_ == size_; }
+  [[nodiscard]] std::pair<Row, Entity> identity() const { return identity(order_[next_]); }
+  [[nodiscard]] Value data() const {
+    const Pair& pair = pairs_[order_[next_].index];
+    return view_.value(*pair.run, pair.index, pair.part);
   }
-  const auto alike = [](const Holding& a, const Holding& b) {
-    return a.identity() == b.identity();
+  // A pair may be listed twice, in a pool and by a group.
+  void advance() {
+    const std::pair<Row, Entity> passed = identity();
+    while (!done() && identity() == passed) ++next_;
+  }
+
+ private:
+  struct Pair {
+    std::uint64_t target;
+    const Run* run;
+    std::uint32_t index;
+    ComponentIndex part;
   };
-  holdings.erase(std::unique(holdings.begin(), holdings.end(), alike), holdings.end());
-  return holdings;
-}
+
+  [[nodiscard]] std::pair<Row, Entity> identity(Keyed<Row> item) const {
+    return {Row{item.key}, Entity::from_bits(pairs_[item.index].target)};
+  }
+
+  void add(const Run& run, ComponentIndex part, const Row* later_rows) {
+    const Entity group_target = view_.schema().components[part].target;
+    for (std::uint32_t i = 0; i < run.size(); ++i) {
+      Row row = run.row(i);
+      if (row != no_row && later_rows != nullptr) row = later_rows[row];
+      if (row == no_row) continue;
+      const Entity target = run.block->targets.empty() ? group_target : run.block->targets[i];
+      pairs_[size_] = {target.bits(), &run, i, part};
+      order_[size_] = {row, size_};
+      ++size_;
+    }
+  }
+
+  const View& view_;
+  std::shared_ptr<Pair[]> pairs_;
+  std::shared_ptr<Keyed<Row>[]> order_;
+  std::uint32_t size_ = 0;
+  std::uint32_t next_ = 0;
+};
 
 class Differ {
  public:
@@ -62,154 +86,132 @@ class Differ {
       : before_(before),
         after_(after),
         tolerance_(options.tolerance),
+        earlier_rows_(allocate_array<Row>(after.row_count())),
+        later_rows_(allocate_array<Row>(before.row_count())),
         spawned_(after.row_count()),
-        changed_(after.row_count()),
-        kept_(before.row_count()),
-        in_old_tables_(before.schema().components.size()),
-        tabled_(after.schema().components.size()) {
-    for (const ComponentMatch& match : match_components(before, after)) {
-      if (!is_global(match.role)) add_component(match);
-    }
-  }
+        destroyed_(before.row_count()),
+        changed_(after.row_count()) {}
 
   std::optional<Diff> run(const std::stop_token& stop) && {
-    for (const Segment& segment : after_.segments()) {
+    match_rows();
+    for (const ComponentMatch& match : match_components(before_, after_)) {
+      if (match.role == Role::relation) {
+        compare_pairs(match);
+      } else if (!is_global(match.role)) {
+        compare_values(match, stop);
+        mark_removals(match);
+      }
       if (stop.stop_requested()) return std::nullopt;
-      compare_segment(segment);
     }
-    for (const ComponentMatch& match : pooled_) {
-      if (stop.stop_requested()) return std::nullopt;
-      compare_holdings(match);
-    }
-    RowMask destroyed(before_.row_count(), true);
-    destroyed -= kept_;
     changed_ -= spawned_;
-    return Diff{RowList(std::move(spawned_)), RowList(std::move(destroyed)),
+    return Diff{RowList(std::move(spawned_)), RowList(std::move(destroyed_)),
                 RowList(std::move(changed_))};
   }
 
  private:
-  // A component of `after` that is compared table against table.
-  struct Tabled {
-    std::optional<ComponentIndex> before;
-    std::optional<RecordComparer> comparer;
-  };
-
-  struct ColumnPair {
-    ComponentIndex component;  // in `after`
-    std::size_t old_column;
-    std::size_t new_column;
-  };
-
-  // How to compare the rows of two tables.
-  struct Plan {
-    std::uint32_t old_table = ~0U;
-    std::uint32_t new_table = ~0U;
-    bool same_components = true;
-    std::vector<ColumnPair> columns;
-  };
-
-  void add_component(const ComponentMatch& match) {
-    if (match.role == Role::relation || (match.before && before_.is_pooled(*match.before)) ||
-        (match.after && after_.is_pooled(*match.after))) {
-      return pooled_.push_back(match);
+  void match_rows() {
+    const std::span<const Segment> old_segments = before_.segments();
+    for (const Segment& segment : after_.segments()) {
+      const std::span<const Entity> entities = segment.block->entities;
+      Row* const rows = earlier_rows_.get() + segment.first_row;
+      // Snapshots with the same entities in the same order need no index.
+      const auto place = static_cast<std::size_t>(&segment - after_.segments().data());
+      const Segment* twin = place < old_segments.size() ? &old_segments[place] : nullptr;
+      if (twin != nullptr &&
+          std::equal(entities.begin(), entities.end(), twin->block->entities.begin(),
+                     twin->block->entities.end())) {
+        std::iota(rows, rows + entities.size(), twin->first_row);
+      } else {
+        before_.find_all(entities, rows);
+      }
     }
-    if (match.before) in_old_tables_[*match.before] = true;
-    if (!match.after) return;
-    Tabled& tabled = tabled_[*match.after].emplace(Tabled{match.before});
-    if (!match.before) return;
-    tabled.comparer.emplace(before_.schema(), before_.schema().components[*match.before].type,
-                            after_.schema(), after_.schema().components[*match.after].type,
-                            tolerance_);
+    std::fill_n(later_rows_.get(), before_.row_count(), no_row);
+    for (Row row = 0; row < after_.row_count(); ++row) {
+      if (earlier_rows_[row] == no_row) {
+        spawned_.set(row);
+      } else {
+        later_rows_[earlier_rows_[row]] = row;
+      }
+    }
+    for (Row row = 0; row < before_.row_count(); ++row) {
+      if (later_rows_[row] == no_row) destroyed_.set(row);
+    }
   }
 
-  void plan_for(std::uint32_t old_table, std::uint32_t new_table) {
-    if (plan_.old_table == old_table && plan_.new_table == new_table) return;
-    plan_.old_table = old_table;
-    plan_.new_table = new_table;
-    plan_.same_components = false;
-    plan_.columns.clear();
-    const std::vector<ComponentIndex>& old_list = before_.snapshot().tables[old_table].components;
-    const std::vector<ComponentIndex>& new_list = after_.snapshot().tables[new_table].components;
-    for (std::size_t i = 0; i < new_list.size(); ++i) {
-      if (!tabled_[new_list[i]]) continue;
-      const auto found = std::find(old_list.begin(), old_list.end(), tabled_[new_list[i]]->before);
-      if (found == old_list.end()) return;
-      plan_.columns.push_back({new_list[i], static_cast<std::size_t>(found - old_list.begin()), i});
+  // Finds the values that were added or that differ.
+  void compare_values(const ComponentMatch& match, const std::stop_token& stop) {
+    if (!match.after || after_.count(*match.after) == 0) return;
+    if (!match.before) {
+      changed_ |= after_.rows_with(*match.after);
+      return;
     }
-    const auto compared = [&](ComponentIndex component) { return in_old_tables_[component]; };
-    plan_.same_components = std::cmp_equal(
-        std::count_if(old_list.begin(), old_list.end(), compared), plan_.columns.size());
+    const RecordComparer comparer(before_.schema(), before_.schema().components[*match.before].type,
+                                  after_.schema(), after_.schema().components[*match.after].type,
+                                  tolerance_);
+    ComponentReader earlier(before_, *match.before);
+    std::array<Row, 64> old_rows;
+    std::array<Stored, 64> old_values;
+    for (const Run& run : after_.runs(*match.after)) {
+      if (stop.stop_requested()) return;
+      for (std::uint32_t first = 0; first < run.size(); first += 64) {
+        const std::uint32_t count = std::min(64U, run.size() - first);
+        for (std::uint32_t i = 0; i < count; ++i) {
+          const Row row = run.row(first + i);
+          old_rows[i] = row == no_row || changed_.test(row) ? no_row : earlier_rows_[row];
+        }
+        earlier.locate({old_rows.data(), count}, old_values.data());
+        mark(run, first,
+             comparer.differences({old_values.data(), count},
+                                  after_.value(run, first, *match.after)));
+      }
+    }
   }
 
-  void compare_segment(const Segment& segment) {
-    const std::span<const Entity> entities = segment.block->entities;
-    for (std::uint32_t done = 0; done < entities.size();) {
-      // Two snapshots with the same entities in the same order never need an index.
-      const bool in_step =
-          expected_ < before_.row_count() && before_.entity(expected_) == entities[done];
-      const std::optional<Row> old_row = in_step ? expected_ : before_.find(entities[done]);
-      if (!old_row) {
-        spawned_.set(segment.first_row + done++);
+  void mark(const Run& run, std::uint32_t first, std::uint64_t bits) {
+    if (run.rows == nullptr) return changed_.set_bits(run.first_row + first, {&bits, 1});
+    for (; bits != 0; bits &= bits - 1) {
+      const Row row = run.rows[first + static_cast<unsigned>(std::countr_zero(bits))];
+      if (row != no_row) changed_.set(row);
+    }
+  }
+
+  void mark_removals(const ComponentMatch& match) {
+    if (!match.before || before_.count(*match.before) == 0) return;
+    RowMask had = before_.rows_with(*match.before);
+    had -= destroyed_;
+    const RowMask has = match.after ? after_.rows_with(*match.after) : RowMask(after_.row_count());
+    had.for_each([&](Row row) {
+      if (!has.test(later_rows_[row])) changed_.set(later_rows_[row]);
+    });
+  }
+
+  void compare_pairs(const ComponentMatch& match) {
+    SortedPairs earlier(before_, match.before, later_rows_.get());
+    SortedPairs later(after_, match.after, nullptr);
+    while (!earlier.done() || !later.done()) {
+      if (earlier.done() || later.done() || earlier.identity() != later.identity()) {
+        SortedPairs& unmatched =
+            later.done() || (!earlier.done() && earlier.identity() < later.identity()) ? earlier
+                                                                                       : later;
+        changed_.set(unmatched.identity().first);
+        unmatched.advance();
         continue;
       }
-      const Segment& old_segment = before_.segment_of(*old_row);
-      const std::uint32_t old_index = *old_row - old_segment.first_row;
-      const std::span<const Entity> old_rest = old_segment.block->entities.subspan(old_index);
-      const std::span<const Entity> rest =
-          entities.subspan(done, std::min<std::size_t>(longest_stretch, entities.size() - done));
-      const auto count = static_cast<std::uint32_t>(
-          std::mismatch(rest.begin(), rest.end(), old_rest.begin(), old_rest.end()).first -
-          rest.begin());
-      compare_stretch(old_segment, old_index, segment, done, count);
-      expected_ = *old_row + count;
-      done += count;
+      if (!same_value(earlier.data(), later.data(), tolerance_))
+        changed_.set(later.identity().first);
+      earlier.advance();
+      later.advance();
     }
-  }
-
-  void compare_stretch(const Segment& old_segment, std::uint32_t old_index, const Segment& segment,
-                       std::uint32_t index, std::uint32_t count) {
-    kept_.set_range(old_segment.first_row + old_index, count);
-    plan_for(old_segment.table, segment.table);
-    if (!plan_.same_components) return changed_.set_range(segment.first_row + index, count);
-    for (const ColumnPair& pair : plan_.columns) {
-      const Tabled& tabled = *tabled_[pair.component];
-      const Run old_run{old_segment.block, &old_segment.block->columns[pair.old_column]};
-      const Run new_run{segment.block, &segment.block->columns[pair.new_column]};
-      tabled.comparer->mark_changes(before_.value(old_run, old_index, *tabled.before),
-                                    after_.value(new_run, index, pair.component), count,
-                                    segment.first_row + index, changed_);
-    }
-  }
-
-  void compare_holdings(const ComponentMatch& match) {
-    const std::vector<Holding> old_list = holdings_of(before_, match.before, after_);
-    const std::vector<Holding> new_list = holdings_of(after_, match.after, after_);
-    auto old_one = old_list.begin();
-    for (const Holding& new_one : new_list) {
-      for (; old_one != old_list.end() && old_one->identity() < new_one.identity(); ++old_one) {
-        changed_.set(old_one->row);
-      }
-      const bool paired = old_one != old_list.end() && old_one->identity() == new_one.identity();
-      if (!paired || !same_value(old_one->value, new_one.value, tolerance_)) {
-        changed_.set(new_one.row);
-      }
-      if (paired) ++old_one;
-    }
-    for (; old_one != old_list.end(); ++old_one) changed_.set(old_one->row);
   }
 
   const View& before_;
   const View& after_;
   double tolerance_;
+  std::shared_ptr<Row[]> earlier_rows_;  // by row of `after`
+  std::shared_ptr<Row[]> later_rows_;    // by row of `before`
   RowMask spawned_;
+  RowMask destroyed_;
   RowMask changed_;
-  RowMask kept_;  // rows of `before`
-  std::vector<bool> in_old_tables_;
-  std::vector<std::optional<Tabled>> tabled_;
-  std::vector<ComponentMatch> pooled_;
-  Plan plan_;
-  Row expected_ = 0;  // The row of `before` that follows the last stretch.
 };
 
 }  // namespace

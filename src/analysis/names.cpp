@@ -1,6 +1,7 @@
 #include "analysis/names.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "analysis/text.hpp"
 
@@ -41,8 +42,13 @@ std::vector<std::string_view> endings_of(std::string_view name) {
 
 }  // namespace
 
+bool is_value_word(std::string_view word) {
+  constexpr std::array<std::string_view, 6> words{"true", "false", "none", "null", "nan", "inf"};
+  return std::find(words.begin(), words.end(), word) != words.end();
+}
+
 std::string spell_type(std::string_view name) {
-  return is_plain_type(name) ? std::string(name) : quote(name, '`');
+  return is_plain_type(name) && !is_value_word(name) ? std::string(name) : quote(name, '`');
 }
 
 std::string spell_member(std::string_view name) {

@@ -21,6 +21,8 @@ namespace vitrine::analysis {
   return is_name_start(letter) || is_digit(letter);
 }
 
+// A word that a query reads as a value, such as "true" or "nan".
+[[nodiscard]] bool is_value_word(std::string_view word);
 // As it is if the query language can read it so, and otherwise in backticks.
 [[nodiscard]] std::string spell_type(std::string_view name);
 [[nodiscard]] std::string spell_member(std::string_view name);

@@ -3,11 +3,6 @@
 #include <algorithm>
 
 namespace vitrine::analysis {
-namespace {
-
-constexpr std::uint32_t no_entry = ~std::uint32_t{0};
-
-}  // namespace
 
 PoolIndex::PoolIndex(const View& view, const Pool& pool)
     : row_count_(view.row_count()), rows_(allocate_array<Row>(view.count(pool.component))) {
@@ -17,12 +12,21 @@ PoolIndex::PoolIndex(const View& view, const Pool& pool)
     view.find_all(block.entities, rows_.get() + size_);
     size_ += block.rows;
   }
-  dense_ = pool.blocks[0].targets.empty() && 2 * size_ >= row_count_;
+  dense_ = pool.blocks[0].targets.empty() && row_count_ != 0 && 2 * size_ >= row_count_;
 }
 
-std::pair<const Run&, std::uint32_t> PoolIndex::locate(std::uint32_t entry) const {
-  const auto start = std::upper_bound(starts_.begin(), starts_.end(), entry) - 1;
-  return {runs_[static_cast<std::size_t>(start - starts_.begin())], entry - *start};
+std::size_t PoolIndex::search_run(std::uint32_t entry) const {
+  const auto after = std::upper_bound(starts_.begin(), starts_.end(), entry);
+  return static_cast<std::size_t>(after - starts_.begin()) - 1;
+}
+
+std::shared_ptr<std::uint32_t[]> PoolIndex::scatter_entries() const {
+  std::shared_ptr<std::uint32_t[]> entries = allocate_array<std::uint32_t>(row_count_);
+  std::fill_n(entries.get(), row_count_, no_entry);
+  for (auto entry = static_cast<std::uint32_t>(size_); entry-- > 0;) {
+    if (rows_[entry] != no_row) entries[rows_[entry]] = entry;
+  }
+  return entries;
 }
 
 PoolIndex::Entries PoolIndex::sorted_by_row() const {
@@ -37,18 +41,7 @@ PoolIndex::Entries PoolIndex::sorted_by_row() const {
   });
 }
 
-std::optional<std::uint32_t> PoolIndex::first_entry_of(Row row, std::size_t& hint) const {
-  if (dense_) {
-    const std::shared_ptr<std::uint32_t[]>& by_row = entry_by_row_.filled_by([this] {
-      std::shared_ptr<std::uint32_t[]> entries = allocate_array<std::uint32_t>(row_count_);
-      std::fill_n(entries.get(), row_count_, no_entry);
-      for (auto entry = static_cast<std::uint32_t>(size_); entry-- > 0;) {
-        if (rows_[entry] != no_row) entries[rows_[entry]] = entry;
-      }
-      return entries;
-    });
-    return row < row_count_ && by_row[row] != no_entry ? std::optional(by_row[row]) : std::nullopt;
-  }
+std::optional<std::uint32_t> PoolIndex::search_entry(Row row, std::size_t& hint) const {
   const Entries all = sorted_by_row();
   const bool hint_holds =
       (hint == 0 || all[hint - 1].key < row) && (hint == all.size() || all[hint].key >= row);

@@ -204,10 +204,8 @@ Comparator mirrored(Comparator comparator) {
 }
 
 bool is_literal(const Token& token) {
-  constexpr std::array<std::string_view, 6> words{"true", "false", "none", "null", "nan", "inf"};
   return token.sort == Token::Sort::number || token.sort == Token::Sort::text ||
-         token.sort == Token::Sort::entity ||
-         (token.is_word() && std::find(words.begin(), words.end(), token.value) != words.end());
+         token.sort == Token::Sort::entity || (token.is_word() && is_value_word(token.value));
 }
 
 bool is_enumerator(const View& view, const Subject& subject, const Token& token) {

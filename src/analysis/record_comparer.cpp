@@ -1,6 +1,7 @@
 #include "analysis/record_comparer.hpp"
 
-#include <algorithm>
+#include <array>
+#include <bit>
 #include <cmath>
 #include <cstring>
 
@@ -13,7 +14,8 @@ template <class Real>
 bool reals_differ(const std::byte* before, const std::byte* after, double tolerance) {
   const double a = load<Real>(before);
   const double b = load<Real>(after);
-  return !((a == b) | (std::abs(a - b) <= tolerance) | (std::isnan(a) & std::isnan(b)));
+  if (a == b) return false;
+  return !(std::abs(a - b) <= tolerance) && !(std::isnan(a) && std::isnan(b));
 }
 
 bool texts_differ(const std::byte* before, const std::byte* old_heap, const std::byte* after,
@@ -32,7 +34,10 @@ bool is_exact(const SchemaType& type) {
 
 RecordComparer::RecordComparer(const Schema& before, TypeIndex old_type, const Schema& after,
                                TypeIndex new_type, double tolerance)
-    : before_(&before), after_(&after), tolerance_(tolerance) {
+    : before_(&before),
+      after_(&after),
+      old_stride_(before.types[old_type].size),
+      tolerance_(tolerance) {
   add_checks({Check::Sort::general, 0, 0, old_type, new_type, 0});
 }
 
@@ -75,45 +80,55 @@ void RecordComparer::add_checks(Check whole) {
   if (whole.sort != Check::Sort::bytes || whole.size != 0) checks_.push_back(whole);
 }
 
-void RecordComparer::mark_changes(Value before, Value after, std::size_t count, Row first_row,
-                                  RowMask& changed) const {
-  const std::size_t old_stride = before.type().size;
+std::uint64_t RecordComparer::differences(std::span<const Stored> before, Value after) const {
+  using Bytes = const std::byte*;
+  using Heap = std::span<const std::byte>;
+  std::uint64_t absent = 0;
+  std::array<Bytes, 64> records;
+  for (std::size_t i = 0; i < before.size(); ++i) {
+    if (before[i].column == nullptr) {
+      absent |= std::uint64_t{1} << i;
+    } else {
+      records[i] = before[i].column->records.data() + before[i].index * old_stride_;
+    }
+  }
+  const std::uint64_t all = bits_within(0, 0, before.size());
   const std::size_t new_stride = after.type().size;
+  const double tolerance = tolerance_;
+  std::uint64_t differing = absent;
   for (const Check& check : checks_) {
-    const auto mark = [&](const auto& differ) {
-      const std::byte* a = before.record() + check.old_offset;
-      const std::byte* b = after.record() + check.new_offset;
-      for (std::size_t done = 0; done < count; done += 64) {
-        std::uint64_t bits = 0;
-        for (std::size_t i = 0, end = std::min<std::size_t>(64, count - done); i < end; ++i) {
-          bits |= std::uint64_t{differ(a, b)} << i;
-          a += old_stride;
-          b += new_stride;
-        }
-        changed.set_bits(static_cast<Row>(first_row + done), {&bits, 1});
+    const auto run = [&](const auto& differ) {
+      std::uint64_t found = 0;
+      for (std::uint64_t left = all & ~differing; left != 0; left &= left - 1) {
+        const auto i = static_cast<std::size_t>(std::countr_zero(left));
+        found |= std::uint64_t{differ(records[i] + check.old_offset, before[i].column->heap,
+                                      after.record() + i * new_stride + check.new_offset)}
+                 << i;
       }
+      differing |= found;
     };
-    using Bytes = const std::byte*;
-    const double tolerance = tolerance_;
     if (check.sort == Check::Sort::float32) {
-      mark([=](Bytes a, Bytes b) { return reals_differ<float>(a, b, tolerance); });
+      run([=](Bytes a, const Heap&, Bytes b) { return reals_differ<float>(a, b, tolerance); });
     } else if (check.sort == Check::Sort::float64) {
-      mark([=](Bytes a, Bytes b) { return reals_differ<double>(a, b, tolerance); });
+      run([=](Bytes a, const Heap&, Bytes b) { return reals_differ<double>(a, b, tolerance); });
     } else if (check.sort == Check::Sort::text) {
-      mark([&](Bytes a, Bytes b) {
-        return texts_differ(a, before.heap().data(), b, after.heap().data());
+      run([&](Bytes a, const Heap& heap, Bytes b) {
+        return texts_differ(a, heap.data(), b, after.heap().data());
       });
     } else if (check.sort == Check::Sort::bytes && check.size == 4) {
-      mark([](Bytes a, Bytes b) { return load<std::uint32_t>(a) != load<std::uint32_t>(b); });
+      run([](Bytes a, const Heap&, Bytes b) {
+        return load<std::uint32_t>(a) != load<std::uint32_t>(b);
+      });
     } else if (check.sort == Check::Sort::bytes) {
-      mark([&](Bytes a, Bytes b) { return std::memcmp(a, b, check.size) != 0; });
+      run([&](Bytes a, const Heap&, Bytes b) { return std::memcmp(a, b, check.size) != 0; });
     } else {
-      mark([&](Bytes a, Bytes b) {
-        return !same_value({*before_, check.old_type, a, before.heap()},
+      run([&](Bytes a, const Heap& heap, Bytes b) {
+        return !same_value({*before_, check.old_type, a, heap},
                            {*after_, check.new_type, b, after.heap()}, tolerance);
       });
     }
   }
+  return differing;
 }
 
 }  // namespace vitrine::analysis

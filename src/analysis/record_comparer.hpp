@@ -16,9 +16,9 @@ class RecordComparer {
   RecordComparer(const Schema& before, TypeIndex old_type, const Schema& after, TypeIndex new_type,
                  double tolerance);
 
-  // Compares `count` values in a row, from the two given on, and sets the row of each that differs.
-  void mark_changes(Value before, Value after, std::size_t count, Row first_row,
-                    RowMask& changed) const;
+  // Compares up to 64 earlier values with the later ones that lie in a row from `after` on. Bit i
+  // is set if the i-th differ, or if there is no earlier one.
+  [[nodiscard]] std::uint64_t differences(std::span<const Stored> before, Value after) const;
 
  private:
   struct Check {
@@ -36,6 +36,7 @@ class RecordComparer {
 
   const Schema* before_;
   const Schema* after_;
+  std::size_t old_stride_;
   double tolerance_;
   std::vector<Check> checks_;
 };

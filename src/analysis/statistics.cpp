@@ -168,7 +168,7 @@ std::string query_for(const View& view, Row row, const Field& field) {
 
 // Sorting brings equal values together, with no table that could grow by a node for each row.
 void count_values(const View& view, const RowList& sorted, const Field& field, std::size_t max_bins,
-                  Distribution& result) {
+                  const std::stop_token& stop, Distribution& result) {
   const bool relation = is_relation_column(view, field);
   ComponentReader read(view, field.component);
   const auto alike = [&](Row a, Row b) {
@@ -178,7 +178,7 @@ void count_values(const View& view, const RowList& sorted, const Field& field, s
     return second && first.text() ? first.text() == second.text() : same_value(first, second);
   };
   std::multimap<std::size_t, Row, std::greater<>> commonest;
-  for (std::size_t first = 0; first < sorted.size();) {
+  for (std::size_t first = 0; first < sorted.size() && !stop.stop_requested();) {
     const Row row = sorted[first];
     if (relation ? !cell_link(view, row, field) : !read(row).at(field.path)) break;
     std::size_t size = 1;  // Found by doubling and halving steps, since runs may be long.
@@ -219,7 +219,7 @@ std::optional<Distribution> distribution(const View& view, const RowList& rows, 
     NumberCensus(view, mask, scalar, *NumberLayout::measuring(view.schema(), scalar.type), stop)
         .fill(result, max_bins);
   } else if (const auto sorted = sort_rows(view, rows, scalar, Order::ascending, stop)) {
-    count_values(view, *sorted, scalar, max_bins, result);
+    count_values(view, *sorted, scalar, max_bins, stop, result);
   }
   if (stop.stop_requested()) return std::nullopt;
   result.missing = rows.size() - result.count;

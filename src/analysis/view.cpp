@@ -9,6 +9,12 @@
 
 namespace vitrine::analysis {
 
+namespace {
+
+constexpr std::size_t rows_per_page = 1024;
+
+}  // namespace
+
 struct View::Indices {
   struct Component {
     std::size_t count = 0;
@@ -38,6 +44,11 @@ View::View(Snapshot snapshot)
       indices_->components[component].count += row_count_ - first;
     }
   }
+  for (std::uint32_t i = 0; i < segments_.size(); ++i) {
+    const std::size_t end = std::size_t{segments_[i].first_row} + segments_[i].block->rows;
+    page_segments_.resize((end + rows_per_page - 1) / rows_per_page, i);
+  }
+  page_segments_.push_back(static_cast<std::uint32_t>(segments_.size() - 1));
   for (const Pool& pool : snapshot_.pools) {
     Indices::Component& component = indices_->components[pool.component];
     for (const Block& block : pool.blocks) component.count += block.rows;
@@ -62,7 +73,9 @@ void View::build_indices() const {
 
 const Segment& View::segment_of(Row row) const {
   const auto starts_after = [](Row wanted, const Segment& next) { return wanted < next.first_row; };
-  return *(std::upper_bound(segments_.begin(), segments_.end(), row, starts_after) - 1);
+  const auto first = segments_.begin() + page_segments_[row / rows_per_page];
+  const auto last = segments_.begin() + page_segments_[row / rows_per_page + 1];
+  return *(std::upper_bound(first + 1, last + 1, row, starts_after) - 1);
 }
 
 Entity View::entity(Row row) const {
@@ -276,18 +289,28 @@ RowList View::sources_of(Entity target, ComponentIndex relation) const {
 ComponentReader::ComponentReader(const View& view, ComponentIndex component)
     : view_(&view), component_(component), pool_(view.pool_index(component)) {}
 
-Value ComponentReader::operator()(Row row) {
+inline Stored ComponentReader::locate(Row row) {
   if (pool_ != nullptr) {
     if (const std::optional<std::uint32_t> entry = pool_->first_entry_of(row, pool_hint_)) {
       const auto [run, index] = pool_->locate(*entry);
-      return view_->value(run, index, component_);
+      return {run.column, index};
     }
   }
   if (row - run_.first_row >= run_size_) {
     run_ = view_->table_run(view_->segment_of(row), component_);
     run_size_ = run_.size();
   }
-  return run_.column != nullptr ? view_->value(run_, row - run_.first_row, component_) : Value();
+  return {run_.column, row - run_.first_row};
+}
+
+void ComponentReader::locate(std::span<const Row> rows, Stored* out) {
+  for (const Row row : rows) *out++ = row == no_row ? Stored{} : locate(row);
+}
+
+Value ComponentReader::operator()(Row row) {
+  const Stored stored = locate(row);
+  if (stored.column == nullptr) return {};
+  return view_->value({.column = stored.column}, stored.index, component_);
 }
 
 }  // namespace vitrine::analysis

@@ -124,8 +124,15 @@ class View {
 
   Snapshot snapshot_;
   std::vector<Segment> segments_;
+  std::vector<std::uint32_t> page_segments_;  // Where each 1,024 rows start, to narrow a search.
   std::size_t row_count_ = 0;
   std::unique_ptr<Indices> indices_;
+};
+
+// Where a component's value is stored; a null `column` if the row has none.
+struct Stored {
+  const Column* column = nullptr;
+  std::uint32_t index = 0;
 };
 
 // Reads one component for many rows, faster than View::value() when they are near each other.
@@ -133,8 +140,12 @@ class ComponentReader {
  public:
   ComponentReader(const View& view, ComponentIndex component);
   [[nodiscard]] Value operator()(Row row);
+  // Looks up many rows before any is read, so that their cache misses overlap. Takes no_row too.
+  void locate(std::span<const Row> rows, Stored* out);
 
  private:
+  [[nodiscard]] Stored locate(Row row);
+
   const View* view_;
   ComponentIndex component_;
   const PoolIndex* pool_;

@@ -5,8 +5,8 @@
 #include "cli/commands.hpp"
 #include "cli/game_session.hpp"
 #include "cli/json_object.hpp"
+#include "cli/save.hpp"
 #include "cli/terminal.hpp"
-#include "formats/files.hpp"
 #include "snapshot/file_io.hpp"
 
 namespace vitrine::cli {
@@ -27,8 +27,7 @@ std::string milliseconds_text(double time) {
 void run_capture(const Options& options) {
   check_writable(options.output);
   const auto [snapshot, timings] = GameSession(options, hub::Capability::snapshots).take_snapshot();
-  require(formats::format_of(options.output) ? formats::save_snapshot(snapshot, options.output)
-                                             : write_snapshot(snapshot, options.output));
+  save_file(snapshot, options.output);
   if (options.json) {
     return print(JsonObject()
                      .count("entities", snapshot.entity_count())

@@ -6,6 +6,7 @@
 #include "analysis/text.hpp"
 #include "cli/arguments.hpp"
 #include "cli/commands.hpp"
+#include "cli/save.hpp"
 #include "cli/terminal.hpp"
 #include "formats/files.hpp"
 #include "formats/row_export.hpp"
@@ -88,7 +89,7 @@ void run_export(const Options& options) {
     throw Failure{options.output + ": the name must end in .vsnap, .json or .csv",
                   ExitStatus::wrong_call};
   }
-  require(formats::save_snapshot(open_file(options.file), options.output));
+  save_file(open_file(options.file), options.output);
 }
 
 }  // namespace vitrine::cli

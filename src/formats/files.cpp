@@ -32,8 +32,8 @@ Status check_text_start(std::string_view start) {
         "this is a list of rows, not a snapshot; only a whole snapshot, exported as "
         ".vsnap or .json, can be opened"};
   }
-  return Error{
-      "this is not a snapshot: it is neither a .vsnap file nor JSON, or its start is damaged"};
+  return Error{"this is not a snapshot, or its start is damaged: it begins with " +
+               analysis::quote(text.substr(0, 12)) + ", unlike a .vsnap file or JSON"};
 }
 
 Result<Snapshot> read_any(std::span<const std::byte> bytes) {

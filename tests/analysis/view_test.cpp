@@ -99,13 +99,13 @@ TEST(View, TellsTypesOfOneNameApart) {
   std::vector<ComponentIndex> marks;
   struct Empty {};
   for (const char* name : {"a::Foo", "b::Foo", "Item", "Item (2)", "x::Item", "n::Box<a::Foo, 2>",
-                           "(anonymous namespace)::Local", "unsigned int"}) {
+                           "(anonymous namespace)::Local", "unsigned int", "n::none"}) {
     marks.push_back(builder.declare<Empty>({.name = name}));
   }
   const View view(builder.marked_table(entity_range(0, 1), marks).finish());
   EXPECT_THAT(each_member(view.columns(), &Field::name),
               ElementsAre("a::Foo", "b::Foo", "Item", "`Item (2)`", "x::Item", "`Box<a::Foo, 2>`",
-                          "Local", "unsigned int"));
+                          "Local", "unsigned int", "`none`"));
   for (const Field& column : view.columns()) {
     EXPECT_EQ(matches(view, column.name + ", " + column.key), "#0");
   }

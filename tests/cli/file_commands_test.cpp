@@ -1,3 +1,4 @@
+#include <csignal>
 #include <filesystem>
 
 #include "cli/program.hpp"
@@ -116,6 +117,21 @@ TEST_F(FileCommands, ABadFileIsNamedWithItsFault) {
     expect_failure(run({"export", path, "-o", kept}), 1, cause);
   }
   EXPECT_EQ(test::read_file(kept), "what was there");
+}
+
+TEST_F(FileCommands, AnInterruptedExportLeavesNoPartOfAFile) {
+  const std::string large = saved("large.vsnap", test::snapshot_of(std::vector<float>(500'000)));
+  test::ChildProcess exporter(call_of({"export", large, "-o", folder.file("large.csv")}),
+                              without_display());
+  ASSERT_TRUE(test::eventually([&] { return folder.names().size() > 2 || !exporter.running(); }));
+  exporter.signal(SIGTERM);
+  exporter.wait();
+  // It may have been quick enough to finish.
+  if (std::filesystem::exists(folder.file("large.csv"))) {
+    EXPECT_THAT(test::read_file(folder.file("large.csv")), testing::EndsWith("#499999,0\n"));
+    std::filesystem::remove(folder.file("large.csv"));
+  }
+  EXPECT_THAT(folder.names(), testing::ElementsAre("large.vsnap", "village.vsnap"));
 }
 
 TEST_F(FileCommands, ReadsFromAPipe) {

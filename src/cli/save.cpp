@@ -1,0 +1,37 @@
+#include "cli/save.hpp"
+
+#include <csignal>
+#include <stop_token>
+
+#include "cli/terminal.hpp"
+#include "formats/files.hpp"
+
+namespace vitrine::cli {
+namespace {
+
+// A signal handler can reach nothing but globals.
+std::stop_source interruption;
+volatile std::sig_atomic_t interrupting_signal = 0;
+
+// With no stop_callback registered, request_stop() only changes an atomic.
+void interrupt(int signal) {
+  if (interrupting_signal != 0) return;
+  interrupting_signal = signal;
+  interruption.request_stop();
+}
+
+}  // namespace
+
+void save_file(const Snapshot& snapshot, const std::string& path) {
+  const auto on_interrupt = std::signal(SIGINT, interrupt);
+  const auto on_terminate = std::signal(SIGTERM, interrupt);
+  const Status saved = formats::format_of(path)
+                           ? formats::save_snapshot(snapshot, path, interruption.get_token())
+                           : write_snapshot(snapshot, path);
+  std::signal(SIGINT, on_interrupt);
+  std::signal(SIGTERM, on_terminate);
+  if (interrupting_signal != 0) std::raise(interrupting_signal);
+  require(saved);
+}
+
+}  // namespace vitrine::cli
