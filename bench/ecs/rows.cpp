@@ -60,6 +60,8 @@ std::vector<Row> make_rows() {
                   {"spawn_n", "Spawn in bulk", million, ns_each, {like_arrays}},
                   {"destroy_matching", "Destroy all matches", million, ns_each, {like_arrays}},
                   {"tag_matching", "Tag all matches", million, ns_each, {like_arrays}},
+                  {"instantiate", "Instantiate a prefab", 100'000, ns_each, {like_arrays}},
+                  {"restore", "Restore a snapshot", million, ns_each, {within(2, "Arrays")}},
               });
   add_seven_system_rows(rows, "seven", "Seven systems");
   add_seven_system_rows(rows, "seven_mixed", "Seven systems, mixed");

@@ -117,6 +117,21 @@ Checksum destroy_matching(Trial& trial) {
   return before + sum_of<Position, Velocity>(ecs);
 }
 
+// Rolls back a frame in which everything moved and some entities were spawned.
+template <class Ecs>
+Checksum restore(Trial& trial) {
+  Ecs ecs;
+  populate(ecs, trial.count());
+  const auto saved = ecs.save();
+  for (int frame = 0; frame < 5; ++frame) {
+    ecs.mover()();
+    populate(ecs, 100);
+    const double cost = Trial::nanoseconds_of([&] { ecs.restore(saved); });
+    trial.set_cost(frame == 0 ? cost : std::min(cost, trial.cost()));
+  }
+  return sum_of<Position, Velocity>(ecs);
+}
+
 template <int n>
 struct Tag {};
 

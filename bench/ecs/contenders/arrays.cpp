@@ -110,6 +110,20 @@ struct Arrays {
   }
 };
 
+// Copies the bytes that a snapshot has: the components, and a handle for each entity.
+struct SavedArrays : Arrays {
+  Array<std::uint64_t> handles;
+
+  void spawn(Position p, Velocity v) {
+    Arrays::spawn(p, v);
+    handles.push_back(handles.size());
+  }
+  auto save() { return std::pair{moving, handles}; }
+  void restore(const std::pair<Table, Array<std::uint64_t>>& saved) {
+    std::tie(moving, handles) = saved;
+  }
+};
+
 }  // namespace vitrine::bench
 
 void vitrine_bench_enter(std::vector<vitrine::bench::Entry>& entries) {
@@ -117,6 +131,8 @@ void vitrine_bench_enter(std::vector<vitrine::bench::Entry>& entries) {
   entries.insert(entries.end(),
                  {{"iterate", "Arrays", "vectors", iterate<Arrays>},
                   {"spawn", "Arrays", "vectors", spawn<Arrays>},
+                  {"instantiate", "Arrays", "vectors", spawn_n<Arrays>},
+                  {"restore", "Arrays", "memcpy", restore<SavedArrays>},
                   {"spawn_n", "Arrays", "vectors", spawn_n<Arrays>},
                   {"destroy_matching", "Arrays", "vectors", destroy_matching<Arrays>},
                   {"tag_matching", "Arrays", "vectors", tag_matching<Arrays>}});

@@ -34,6 +34,11 @@ struct Queries {
   void tag_moving() { moving().set_all(Tag<0>{}); }
   std::size_t count_tagged() { return moving().template with<Tag<0>>().count(); }
 
+  Snapshot save() { return world.snapshot(); }
+  void restore(const Snapshot& saved) {
+    if (!world.restore(saved)) std::abort();
+  }
+
   void relate(Entity from, Entity to) { world.relate<CollidedWith>(from, to); }
   void unrelate(Entity from, Entity to) { world.unrelate<CollidedWith>(from, to); }
   bool related(Entity from, Entity to) { return world.related<CollidedWith>(from, to); }
@@ -69,6 +74,12 @@ struct Queries {
 struct MutableGet : Queries<> {
   auto reader() {
     return [this](Entity entity) -> const Position& { return world.get<Position>(entity); };
+  }
+};
+
+struct Prefabs : Queries<> {
+  void spawn_n(std::size_t count, Position p, Velocity v) {
+    world.instantiate_n(count, world.prefab(p, v));
   }
 };
 
@@ -144,6 +155,8 @@ void vitrine_bench_enter(std::vector<vitrine::bench::Entry>& entries) {
                      {"par_each", "1 thread", "each", iterate<EachOrbit, 4>},
                      {"par_schedule", "Vitrine", "two threads", iterate<ScheduledOrbits<2>, 3>},
                      {"par_schedule", "1 thread", "schedule", iterate<ScheduledOrbits<1>, 3>},
+                     {"instantiate", "Vitrine", "plain", spawn_n<Prefabs>},
+                     {"restore", "Vitrine", "plain", restore<Queries<>>},
                      {"relations", "Vitrine", "plain", relations<Queries<>>},
                      {"worst_spawn", "Vitrine", "plain", worst_spawn<Queries<>>},
                      {"compile_include", "Vitrine", "plain",
