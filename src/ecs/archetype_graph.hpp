@@ -18,7 +18,7 @@ class ArchetypeGraph {
   Archetype& find(std::vector<Component*>& components);
 
   // To the archetype without `component` if `from` has it, and else to the one with it.
-  Edge toggle(Archetype& from, Component& component) {
+  VITRINE_INLINE Edge toggle(Archetype& from, Component& component) {
     const Edge* known = from.edges.find(component.id);
     return known != nullptr ? *known : add_edge(from, component);
   }

@@ -38,7 +38,7 @@ void copy_chunk_rows(WorldState& world, Chunk& chunk, const Edge& edge, const Co
     Chunk& target = world.tables.room(*edge.to);
     if (value != nullptr)
       copy_bytes(cell(target, edge.column, target.count), value, component.size);
-    world.tables.move_row<false>(chunk, row, target, edge);
+    world.tables.move_row(chunk, row, target, edge);
     world.tables.commit_row(target, chunk.entities[row]);
   }
   world.tables.release(chunk);

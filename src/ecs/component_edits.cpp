@@ -5,34 +5,34 @@
 namespace vitrine::detail::inline ecs {
 namespace {
 
+// The cell that the next row of `target` has in the column that an edge adds.
+VITRINE_INLINE void* gained_cell(const Component& component, const Chunk& target,
+                                 const Edge& edge) {
+  if (component.size == 0) return tag_column;
+  return target.columns[edge.column] + std::size_t{target.count} * component.size;
+}
+
+// A value that the entity gains must have been constructed; one that it loses, destroyed.
+void move_entity(WorldState& world, Entity entity, Chunk& target, const Edge& edge) {
+  Chunk& chunk = *world.chunk_of(entity);
+  const std::uint32_t row = world.entities.record(entity.index()).row();
+  world.tables.move_row(chunk, row, target, edge);
+  world.tables.close_hole<false>(chunk, row);
+  world.tables.commit_row(target, entity);
+}
+
+// Adds plain data to a plain row, or with no `value`, removes it.
+template <bool Adding>
+VITRINE_INLINE void toggle_plain(WorldState& world, Component& component, Entity entity,
+                                 Chunk& chunk, std::uint32_t row, const void* value = nullptr) {
+  const Edge edge = world.graph.toggle(*chunk.archetype, component);
+  Chunk& target = world.tables.room(*edge.to);
+  if (component.size == 0) return world.tables.transfer_plain<0>(entity, chunk, row, target, 0);
+  if constexpr (Adding) copy_bytes(gained_cell(component, target, edge), value, component.size);
+  world.tables.transfer_plain<Adding ? 1 : -1>(entity, chunk, row, target, edge.column);
+}
+
 // Returns where the new value is. If its constructor throws, nothing has changed.
-template <bool Plain, class F>
-VITRINE_INLINE void* add_to_table(WorldState& world, Component& component, Entity entity,
-                                  Chunk& chunk, std::uint32_t row, F construct) {
-  const Edge edge = world.graph.toggle(*chunk.archetype, component);
-  Chunk& target = world.tables.room(*edge.to);
-  void* value = tag_column;
-  if (component.size != 0) {
-    value = target.columns[edge.column] + std::size_t{target.count} * component.size;
-    construct(value);
-  }
-  world.tables.move_row<Plain>(chunk, row, target, edge);
-  world.tables.commit_row(target, entity);
-  world.tables.close_hole<Plain>(chunk, row);
-  return value;
-}
-
-// The value must have been destroyed.
-template <bool Plain>
-VITRINE_INLINE void remove_from_table(WorldState& world, Component& component, Entity entity,
-                                      Chunk& chunk, std::uint32_t row) {
-  const Edge edge = world.graph.toggle(*chunk.archetype, component);
-  Chunk& target = world.tables.room(*edge.to);
-  world.tables.move_row<Plain>(chunk, row, target, edge);
-  world.tables.commit_row(target, entity);
-  world.tables.close_hole<Plain>(chunk, row);
-}
-
 template <class F>
 void* attach(WorldState& world, Component& component, Entity entity, F construct) {
   const Isolation isolation{world};
@@ -46,11 +46,14 @@ void* attach(WorldState& world, Component& component, Entity entity, F construct
     Cleanup undo{[&] { component.sparse->values().give_back(slot); }};
     construct(slot);
     undo.dismiss();
-    component.sparse->insert(entity.index(), slot);
-    return slot;
+    return component.sparse->insert(entity.index(), slot);
   }
-  return add_to_table<false>(world, component, entity, *world.chunk_of(entity),
-                             world.entities.record(entity.index()).row(), construct);
+  const Edge edge = world.graph.toggle(*world.chunk_of(entity)->archetype, component);
+  Chunk& target = world.tables.room(*edge.to);
+  void* value = gained_cell(component, target, edge);
+  if (component.size != 0) construct(value);
+  move_entity(world, entity, target, edge);
+  return value;
 }
 
 // The value must have been destroyed.
@@ -58,10 +61,10 @@ void detach(WorldState& world, Component& component, Entity entity) {
   if (component.role == Role::resource) {
     component.has_resource = false;
   } else if (component.sparse) {
-    component.sparse->values().give_back(component.sparse->extract(entity.index()));
+    component.sparse->give_back(component.sparse->extract(entity.index()));
   } else {
-    remove_from_table<false>(world, component, entity, *world.chunk_of(entity),
-                             world.entities.record(entity.index()).row());
+    const Edge edge = world.graph.toggle(*world.chunk_of(entity)->archetype, component);
+    move_entity(world, entity, world.tables.room(*edge.to), edge);
   }
 }
 
@@ -128,6 +131,11 @@ void remove_checked(WorldState& world, Component& component, Entity entity) {
   enqueue(world, {.kind = Command::Kind::remove, .entity = entity, .component = &component});
 }
 
+// Plain data with nobody watching runs no code of the user's.
+VITRINE_INLINE bool needs_no_guard(const WorldState& world, const Component& component) {
+  return world.depth == 0 && component.plain && !component.hooked;
+}
+
 constexpr std::initializer_list<Role> holdable_roles = {Role::component, Role::tag, Role::resource};
 
 }  // namespace
@@ -164,19 +172,15 @@ void set_value(Core& core, Component& component, Entity entity, void* value) {
   WorldState& world = state_of(core);
   const Record record = world.entities.record_of(entity);
   Chunk* chunk = world.entities.chunk_of(entity, record);
-  // Plain data with nobody watching runs no code of the user's, and so needs no guard.
-  if (chunk != nullptr && world.depth == 0 && component.plain && !component.hooked) [[likely]] {
-    const auto copy = [&](void* target) { copy_bytes(target, value, component.size); };
-    if (SparseSet* set = component.sparse.get()) {
-      if (set->contains(entity.index())) return copy(set->at(entity.index()));
-      void* slot = set->values().take();
-      copy(slot);
-      return set->insert(entity.index(), slot);
+  if (chunk != nullptr && needs_no_guard(world, component)) [[likely]] {
+    if (component.sparse) {
+      return copy_bytes(component.sparse->ensure(entity.index()), value, component.size);
+    }
+    if (component.in_table && chunk->archetype->has(component)) {
+      return copy_bytes(value_in(component, *chunk, record.row()), value, component.size);
     }
     if (component.in_table && chunk->archetype->plain) {
-      if (chunk->archetype->has(component)) return copy(value_in(component, *chunk, record.row()));
-      add_to_table<true>(world, component, entity, *chunk, record.row(), copy);
-      return;
+      return toggle_plain<true>(world, component, entity, *chunk, record.row(), value);
     }
   }
   set_checked(world, component, entity, ValueSource::moved(value));
@@ -186,15 +190,14 @@ void remove_value(Core& core, Component& component, Entity entity) {
   WorldState& world = state_of(core);
   const Record record = world.entities.record_of(entity);
   Chunk* chunk = world.entities.chunk_of(entity, record);
-  if (chunk != nullptr && world.depth == 0 && component.plain && !component.hooked) [[likely]] {
+  if (chunk != nullptr && needs_no_guard(world, component)) [[likely]] {
     if (SparseSet* set = component.sparse.get()) {
-      if (set->contains(entity.index())) set->values().give_back(set->extract(entity.index()));
+      if (set->contains(entity.index())) set->give_back(set->extract(entity.index()));
       return;
     }
     if (component.in_table && chunk->archetype->plain) {
-      if (chunk->archetype->has(component))
-        remove_from_table<true>(world, component, entity, *chunk, record.row());
-      return;
+      if (!chunk->archetype->has(component)) return;
+      return toggle_plain<false>(world, component, entity, *chunk, record.row());
     }
   }
   remove_checked(world, component, entity);

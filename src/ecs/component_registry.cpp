@@ -42,7 +42,7 @@ Component& ComponentRegistry::add_unnamed(const TypeInfo& type, Role role,
   } else if (role == Role::resource) {
     component.resource = allocator_->allocate(type.size, type.alignment);
   } else if (options.storage != Storage::table) {
-    component.sparse = std::make_unique<SparseSet>(*allocator_, type);
+    component.sparse = std::make_unique<SparseSet>(*allocator_, type, options.storage);
     sparse_sets.push_back(&component);
   } else {
     component.in_table = true;

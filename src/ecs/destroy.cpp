@@ -95,7 +95,7 @@ void destroy_one(WorldState& world, Entity entity) {
     if (!component.sparse->contains(entity.index())) continue;
     void* value = component.sparse->extract(entity.index());
     destroy_values(*component.type, value);
-    component.sparse->values().give_back(value);
+    component.sparse->give_back(value);
   }
   const std::vector<Archetype::Column>& columns = chunk.archetype->columns;
   for (std::size_t column = 0; column < columns.size(); ++column) {
@@ -185,9 +185,9 @@ bool World::destroy(Entity entity) {
       (world.has_side_storage && detail::in_side_storage(world, entity.index()))) [[unlikely]] {
     return detail::destroy_checked(world, entity);
   }
+  world.tables.close_hole<true>(*chunk, record.row());
   world.index.give_back(entity);
   --world.entities.alive;
-  world.tables.close_hole<true>(*chunk, record.row());
   return true;
 }
 

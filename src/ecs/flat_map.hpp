@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vitrine/detail/type_key.hpp>
+
 #include <cstddef>
 #include <cstdint>
 #include <utility>
@@ -13,7 +15,7 @@ class FlatMap {
  public:
   [[nodiscard]] bool empty() const { return size_ == 0; }
 
-  [[nodiscard]] V* find(std::uint64_t key) {
+  [[nodiscard]] VITRINE_INLINE V* find(std::uint64_t key) {
     if (size_ == 0) return nullptr;
     Slot& slot = slots_[position(key)];
     return slot.used ? &slot.value : nullptr;
@@ -62,7 +64,7 @@ class FlatMap {
     return static_cast<std::size_t>(((key ^ key >> 32) * 0x9E3779B97F4A7C15ULL) >> 32) & mask_;
   }
 
-  [[nodiscard]] std::size_t position(std::uint64_t key) const {
+  [[nodiscard]] VITRINE_INLINE std::size_t position(std::uint64_t key) const {
     std::size_t at = home(key);
     while (slots_[at].used && slots_[at].key != key) at = (at + 1) & mask_;
     return at;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vitrine/detail/type_key.hpp>
+
 #include <algorithm>
 #include <bit>
 #include <cstddef>
@@ -17,7 +19,7 @@ class IndexSet {
     return index / 64 < words_.size() && (words_[index / 64] >> index % 64 & 1) != 0;
   }
 
-  void insert(std::uint32_t index) {
+  VITRINE_INLINE void insert(std::uint32_t index) {
     if (index / 64 >= words_.size()) [[unlikely]] {
       words_.resize(index / 64 + 1);
     }

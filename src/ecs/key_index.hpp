@@ -21,6 +21,7 @@ class KeyIndex {
     KeySlot& slot = slot_for(key);
     if (slot.key == nullptr) ++size_;
     slot = {&key, object};
+    copy_to_front(slot);
   }
 
   // Call when the component's bases have moved, or it has gained a tracker.
@@ -32,17 +33,24 @@ class KeyIndex {
       slot.bases = component.bases.data();
       slot.read_chunks = chunks;
       slot.write_chunks = component.tracker ? 0 : chunks;
+      copy_to_front(slot);
     }
   }
 
  private:
-  KeySlot& slot_for(const Key& key) { return const_cast<KeySlot&>(table_->find(key)); }
+  KeySlot& slot_for(const Key& key) { return const_cast<KeySlot&>(table_->probe(key)); }
+
+  void copy_to_front(const KeySlot& slot) {
+    KeySlot& place = table_->front[slot.key->hash % KeyTable::front_size];
+    if (place.key == nullptr || place.key == slot.key) place = slot;
+  }
 
   // At most a quarter of `homes` is in use, so probing ends within that many more slots.
   void resize(std::size_t homes) {
     std::vector<KeySlot> old(homes + homes / 4 + 1);
     old.swap(slots_);
-    *table_ = {slots_.data(), static_cast<std::uint32_t>(homes - 1)};
+    table_->slots = slots_.data();
+    table_->mask = static_cast<std::uint32_t>(homes - 1);
     for (const KeySlot& slot : old) {
       if (slot.key != nullptr) slot_for(*slot.key) = slot;
     }

@@ -2,6 +2,8 @@
 
 #include "ecs/allocator.hpp"
 
+#include <vitrine/detail/type_key.hpp>
+
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -30,7 +32,7 @@ class PagedArray {
     return page < pages_.size() && pages_[page] != nullptr ? &(*this)[index] : nullptr;
   }
 
-  T& ensure(std::uint32_t index) {
+  VITRINE_INLINE T& ensure(std::uint32_t index) {
     if (T* element = find(index)) [[likely]] {
       return *element;
     }

@@ -152,7 +152,7 @@ class Restorer {
       if (staying.contains(index)) return;
       void* value = set.extract(index);
       destroy_values(*component.type, value);
-      set.values().give_back(value);
+      set.give_back(value);
     });
   }
 

@@ -16,7 +16,7 @@ void repack(WorldState& world, Archetype& archetype) {
   for (Chunk* chunk : chunks) {
     for (std::uint32_t row = 0; row < chunk->count; ++row, --rows) {
       Chunk& target = world.tables.room(archetype, rows);
-      world.tables.move_row<false>(*chunk, row, target, {&archetype, 0});
+      world.tables.move_row(*chunk, row, target, {&archetype, 0});
       world.tables.commit_row(target, chunk->entities[row]);
     }
     world.tables.release(*chunk);

@@ -185,7 +185,7 @@ Entity spawn_now(WorldState& world, const Signature& signature, void* const* val
   ++world.entities.alive;
   for (std::size_t i = 0; i < recipe.components.size(); ++i) {
     if (recipe.components[i]->sparse)
-      recipe.components[i]->sparse->insert(entity.index(), recipe.targets[i]);
+      recipe.targets[i] = recipe.components[i]->sparse->insert(entity.index(), recipe.targets[i]);
   }
   for (std::size_t i = 0; i < recipe.components.size(); ++i) {
     if (recipe.components[i]->hooked)

@@ -32,20 +32,20 @@ class Tables {
       : table_(&table), index_(&index), keys_(&keys), allocator_(&allocator) {}
 
   // The chunk that the next row goes in, at its `count`. `wanted` rows are expected.
-  Chunk& room(Archetype& archetype, std::size_t wanted = 1) {
+  VITRINE_INLINE Chunk& room(Archetype& archetype, std::size_t wanted = 1) {
     Chunk& last = *archetype.last;
     return last.count < last.capacity ? last : next_chunk(archetype, wanted);
   }
   void reserve(Archetype& archetype, std::size_t more_rows);
 
   // Counts rows that have been filled in, handles included. The caller writes their records.
-  void commit(Chunk& chunk, std::uint32_t rows) {
+  VITRINE_INLINE void commit(Chunk& chunk, std::uint32_t rows) {
     if (chunk.count == 0) [[unlikely]] {
       start_using(chunk);
     }
     chunk.count += rows;
   }
-  void commit_row(Chunk& chunk, Entity entity) {
+  VITRINE_INLINE void commit_row(Chunk& chunk, Entity entity) {
     chunk.entities[chunk.count] = entity;
     table_->record(entity.index()) = {entity, chunk.id, chunk.count};
     commit(chunk, 1);
@@ -55,21 +55,23 @@ class Tables {
   // Adds rows that have handles and records but no values yet. `wanted` rows are expected in all.
   void append_handles(Archetype& archetype, std::span<const Entity> handles, std::size_t wanted);
 
-  // Fills a row whose values are gone with the archetype's last row.
+  // Fills a row whose values are gone with the archetype's last row. Whether the hole is that row
+  // is hard to predict, so plain data is copied onto itself instead, record and all: the record of
+  // the entity that left must be written afterwards.
   template <bool Plain>
   VITRINE_INLINE void close_hole(Chunk& chunk, std::uint32_t row) {
     Archetype& archetype = *chunk.archetype;
     Chunk& last = *archetype.last;
-    const std::uint32_t last_row = --last.count;
-    if (&last != &chunk || last_row != row) [[likely]] {
+    const std::size_t last_row = --last.count;
+    if constexpr (Plain) move_handle(last, last_row, chunk, row);
+    if (Plain || &last != &chunk || last_row != row) {
       std::byte* const* to = chunk.columns;
       std::byte* const* from = last.columns;
       for (const Archetype::Column& column : archetype.columns) {
         const std::size_t size = column.size;
         move_cell<Plain>(column, *to++ + row * size, *from++ + last_row * size);
       }
-      const Entity moved = chunk.entities[row] = last.entities[last_row];
-      table_->record(moved.index()) = {moved, chunk.id, row};
+      if constexpr (!Plain) move_handle(last, last_row, chunk, row);
     }
     if (last_row == 0) [[unlikely]] {
       stop_using_last(archetype);
@@ -78,8 +80,7 @@ class Tables {
 
   // Moves a row to the next row of `target`, along an edge. A column that it gains must have been
   // filled in; one that it loses, destroyed.
-  template <bool Plain>
-  VITRINE_INLINE void move_row(Chunk& chunk, std::uint32_t row, Chunk& target, const Edge& edge) {
+  void move_row(Chunk& chunk, std::uint32_t row, Chunk& target, const Edge& edge) {
     const std::vector<Archetype::Column>& before = chunk.archetype->columns;
     const std::vector<Archetype::Column>& after = edge.to->columns;
     const std::size_t gained = after.size() > before.size() ? 1 : 0;
@@ -94,7 +95,36 @@ class Tables {
         from += lost;
       }
       const std::size_t size = column.size;
-      move_cell<Plain>(column, *to++ + target_row * size, *from++ + row * size);
+      relocate(*column.component->type, *to++ + target_row * size, *from++ + row * size);
+    }
+  }
+
+  // move_row, close_hole and commit_row for plain data, in one pass over the columns. The edge adds
+  // a column if `ColumnChange` is 1, and drops one if it is -1.
+  template <int ColumnChange>
+  VITRINE_INLINE void transfer_plain(Entity entity, Chunk& chunk, std::size_t row, Chunk& target,
+                                     std::uint32_t changed_column) {
+    Archetype& archetype = *chunk.archetype;
+    Chunk& last = *archetype.last;
+    const std::size_t last_row = --last.count;
+    const std::size_t target_row = target.count;
+    move_handle(last, last_row, chunk, row);
+    commit_row(target, entity);
+    std::byte* const* const fillers = last.columns;
+    std::byte* const* const from = chunk.columns;
+    std::byte* const* to = target.columns;
+    std::size_t at = 0;
+    for (const Archetype::Column& column : archetype.columns) {
+      const std::size_t size = column.size;
+      std::byte* const hole = from[at] + row * size;
+      const std::byte* const filler = fillers[at] + last_row * size;
+      const bool is_changed = at++ == changed_column;
+      if (ColumnChange > 0 && is_changed) ++to;
+      if (ColumnChange >= 0 || !is_changed) copy_bytes(*to++ + target_row * size, hole, size);
+      copy_bytes(hole, filler, size);
+    }
+    if (last_row == 0) [[unlikely]] {
+      stop_using_last(archetype);
     }
   }
 
@@ -140,6 +170,12 @@ class Tables {
     } else {
       relocate(*column.component->type, to, from);
     }
+  }
+
+  VITRINE_INLINE void move_handle(const Chunk& from, std::size_t from_row, Chunk& to,
+                                  std::size_t row) {
+    const Entity moved = to.entities[row] = from.entities[from_row];
+    table_->record(moved.index()) = {moved, to.id, static_cast<std::uint32_t>(row)};
   }
 
   Chunk& next_chunk(Archetype& archetype, std::size_t wanted);

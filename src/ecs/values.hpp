@@ -30,22 +30,24 @@ class Cleanup {
 
 template <std::size_t N>
 VITRINE_INLINE void copy_ends(std::byte* target, const std::byte* source, std::size_t size) {
-  std::memcpy(target, source, N);
-  std::memcpy(target + size - N, source + size - N, N);
+  std::memmove(target, source, N);
+  std::memmove(target + size - N, source + size - N, N);
 }
 
-// memcpy without the call, for the sizes that most components have.
+// memcpy without the call, for the sizes that most components have. `to` may equal `from`.
 VITRINE_INLINE void copy_bytes(void* to, const void* from, std::size_t size) {
   auto* target = static_cast<std::byte*>(to);
   const auto* source = static_cast<const std::byte*>(from);
-  if (size - 8 <= 8) {
+  if (size == 8) {
+    std::memmove(target, source, 8);
+  } else if (size - 8 <= 8) {
     copy_ends<8>(target, source, size);
   } else if (size - 4 < 4) {
     copy_ends<4>(target, source, size);
   } else if (size - 16 <= 16) {
     copy_ends<16>(target, source, size);
   } else if (size != 0) {
-    std::memcpy(target, source, size);
+    std::memmove(target, source, size);
   }
 }
 

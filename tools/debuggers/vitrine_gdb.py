@@ -79,9 +79,12 @@ def sparse_components(state, index):
         words = elements(pool["members_"]["words_"])
         if index // 64 >= len(words) or not int(words[index // 64]) >> index % 64 & 1:
             continue
-        addresses = pool["addresses_"]
-        page, slot = divmod(index, 1 << int(addresses.type.template_argument(1)))
-        yield component, None if pool["is_tag_"] else elements(addresses["pages_"])[page][slot]
+        if pool["is_tag_"]:
+            yield component, None
+            continue
+        page, row = divmod(index, 1 << int(pool["slots_"].type.template_argument(1)))
+        slot = elements(pool["slots_"]["pages_"])[page][row]
+        yield component, slot.address if pool["in_slots_"] else slot
 
 
 def describe(component, address):

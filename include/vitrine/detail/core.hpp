@@ -115,11 +115,24 @@ struct KeySlot {
 };
 
 struct KeyTable {
+  static constexpr std::uint32_t front_size = 256;
+
   KeySlot* slots = nullptr;
   std::uint32_t mask = 0;
+  // A copy of the slot of the first key that hashed to each place. A key's hash is a constant, so
+  // the compiler knows where to look.
+  KeySlot front[front_size];
 
   // An empty slot if the key is new.
   [[nodiscard]] VITRINE_INLINE const KeySlot& find(const Key& key) const {
+    const KeySlot& first = front[key.hash % front_size];
+    if (first.key == &key) [[likely]] {
+      return first;
+    }
+    return probe(key);
+  }
+
+  [[nodiscard]] const KeySlot& probe(const Key& key) const {
     const KeySlot* slot = &slots[key.hash & mask];
     while (slot->key != &key) [[unlikely]] {
       if (slot->key == nullptr) break;
@@ -137,10 +150,10 @@ struct SpawnPlan {
 };
 
 struct Core {
-  KeyTable keys;
   EntityTable entities;
   // How many loops, observers and destructors are running. Structural changes wait until none is.
   std::uint32_t depth = 0;
+  KeyTable keys;
 };
 
 enum class Access : bool { read, write };
