@@ -13,6 +13,7 @@ class Stepper {
  public:
   void command(wire::RunCommand command) {
     using wire::RunCommand;
+    if (command > RunCommand::step_system) return;  // from a later version
     if (command == RunCommand::resume) {
       *this = {};
     } else if (command == RunCommand::pause || !holding_) {
@@ -20,7 +21,7 @@ class Stepper {
       frames_ = systems_ = 0;
     } else if (command == RunCommand::step_frame) {
       ++frames_;
-    } else if (command == RunCommand::step_system) {
+    } else {
       ++systems_;
     }
   }

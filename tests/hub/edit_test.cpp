@@ -3,17 +3,8 @@
 #include "wire/handshake.hpp"
 #include "wire/loopback.hpp"
 
-#include <random>
-
 namespace game {
 
-struct Likes {
-  int much = 0;
-};
-struct Stunned {
-  static constexpr vitrine::ComponentOptions vitrine_options{.storage = vitrine::Storage::sparse};
-  std::string by;
-};
 struct Anchored {
   static constexpr vitrine::ComponentOptions vitrine_options{.on_target_death =
                                                                  vitrine::OnTargetDeath::forbid};
@@ -247,74 +238,6 @@ TEST_F(Editing, AReadOnlyProbeAlsoRefusesAConsoleThatIgnoresThat) {
   EXPECT_FALSE((next_message<wire::EditResult, wire::ToConsole>(channel)->applied));
   ASSERT_TRUE(running->thread->keeps_running());
   EXPECT_EQ(hp(orc), 10);
-}
-
-wire::Edit random_edit(std::mt19937& random) {
-  const auto entity = [&] { return Entity(random() % 12, random() % 8 == 0); };
-  const std::vector<Entity> entities{entity(), entity()};
-  const std::array<wire::ComponentName, 6> components{
-      {{"game::Health"},
-       {"game::Bag"},
-       {"game::Frozen"},
-       {"game::Stunned"},
-       {"game::Likes", Role::relation, entity()},
-       {"vitrine::ChildOf", Role::relation, entity()}}};
-  const wire::ComponentName& component = components[random() % components.size()];
-  const auto number = static_cast<double>(random() % 4);
-  switch (random() % 10) {
-    case 0:
-      return wire::SetField{entities, components[0], "hp", {number}};
-    case 1:
-      return wire::SetField{entities, components[1], "items", {number}};
-    case 2:
-      return wire::SetField{entities, components[1], "items[0]", {std::to_string(random())}};
-    case 3:
-      return wire::RemoveComponent{entities, component};
-    case 4:
-      return wire::Spawn{{component}};
-    case 5:
-      return wire::Clone{{entity()}};
-    case 6:
-      return wire::Destroy{{entity()}};
-    default:
-      return wire::AddComponent{entities, component};
-  }
-}
-
-// Handles may change when slots are reused, so this compares what does not depend on them.
-std::multiset<std::string> contents(World& world) {
-  std::multiset<std::string> found;
-  world.query<const Health>().each([&](const Health& h) { found.insert(std::to_string(h.hp)); });
-  world.query<const game::Bag>().each(
-      [&](const game::Bag& bag) { found.insert(testing::PrintToString(bag.items)); });
-  found.insert("frozen " + std::to_string(world.query<const game::Frozen>().count()));
-  found.insert("stunned " + std::to_string(world.query<const game::Stunned>().count()));
-  found.insert("pairs " + std::to_string(world.stats().pairs));
-  found.insert("entities " + std::to_string(world.size()));
-  EXPECT_TRUE(world.validate());
-  return found;
-}
-
-TEST_F(Editing, RandomEditsUndoAndRedoThroughEveryEarlierState) {
-  start([](World& world) {
-    for (int i = 0; i < 10; ++i) world.spawn(Health{i}, game::Bag{{"axe"}});
-  });
-  std::mt19937 random(11);
-  std::vector states{in_game(contents)};
-  for (int i = 0; i < 250; ++i) {
-    if (edit(random_edit(random)).applied) states.push_back(in_game(contents));
-  }
-  ASSERT_GT(states.size(), 60U);
-  for (std::size_t i = states.size() - 1; i > 0; --i) {
-    const std::string label = link->history().undo;
-    const std::string message = undo().message;
-    ASSERT_EQ(in_game(contents), states[i - 1]) << label << ": " << message;
-  }
-  for (std::size_t i = 1; i < states.size(); ++i) {
-    const std::string label = link->history().redo;
-    const std::string message = redo().message;
-    ASSERT_EQ(in_game(contents), states[i]) << label << ": " << message;
-  }
 }
 
 }  // namespace

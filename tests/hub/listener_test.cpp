@@ -105,6 +105,36 @@ TEST(Listener, OfManyGamesThatHaveGoneThoseWithASnapshotStay) {
   EXPECT_TRUE(console.hub->connections().front()->capture());
 }
 
+TEST(Listener, GamesAndTheConsoleMayEndInTheMiddleOfAnything) {
+  std::atomic<int> snapshots{0};
+  const auto keep_busy = [&](const hub::Event& event) {
+    snapshots += event.kind == EventKind::snapshot;
+    if (event.kind != EventKind::connected && event.kind != EventKind::snapshot) return;
+    const Entity first{0, 0};
+    event.connection->follow_rows({first});
+    EXPECT_TRUE(event.connection->watch({&first, 1}));
+    event.connection->request_snapshot();
+  };
+  Console console({keep_busy});
+  const std::string address = console.address();
+  std::atomic<bool> stop{false};
+  std::vector<std::thread> games;
+  for (int i = 0; i < 6; ++i) {
+    games.emplace_back([&, i] {
+      for (int run = i; !stop; ++run) {
+        const ParticleGame game({.address = address}, 1000);
+        std::this_thread::sleep_for(std::chrono::milliseconds(run % 20));
+      }
+    });
+  }
+  EXPECT_TRUE(eventually([&] { return snapshots > 200; }));
+  const auto left_behind = console.hub->connections();
+  stop = true;
+  console.hub.reset();
+  for (std::thread& game : games) game.join();
+  for (const auto& connection : left_behind) EXPECT_FALSE(connection->take_snapshot(patience));
+}
+
 TEST(Token, IsNeededToListenBeyondLoopback) {
   Console console;
   EXPECT_THAT(console.hub->listen("0.0.0.0:0").error().message, HasSubstr("needs a token"));

@@ -24,6 +24,13 @@ struct Bag {
   std::vector<std::string> items;
 };
 struct Frozen {};
+struct Likes {
+  int much = 0;
+};
+struct Stunned {
+  static constexpr vitrine::ComponentOptions vitrine_options{.storage = vitrine::Storage::sparse};
+  std::string by;
+};
 struct Gravity {
   float pull = 9;
 };
