@@ -110,6 +110,10 @@ class World {
   [[nodiscard]] T* try_get(Entity entity);
   template <class T>
   [[nodiscard]] const T* try_get(Entity entity) const;
+  // Calls body(T&) or body(Entity, T&) for each of `entities`, as a loop. Faster than a get for
+  // each, since it fetches ahead.
+  template <class T, class F>
+  void get_each(std::span<const Entity> entities, F body);
   template <class T>
   [[nodiscard]] Ref<T> ref(Entity entity) {
     return {*core_, entity};

@@ -2,6 +2,8 @@
 #include "ecs/deferral.hpp"
 #include "ecs/operations.hpp"
 
+#include <algorithm>
+
 namespace vitrine::detail::inline ecs {
 namespace {
 
@@ -18,7 +20,55 @@ void* hand_out(WorldState& world, ComponentId id, Entity entity, Access access) 
   return component != nullptr ? hand_out(world, *component, entity, access) : nullptr;
 }
 
+VITRINE_INLINE void prefetch([[maybe_unused]] const void* address) {
+#if defined(__GNUC__)
+  __builtin_prefetch(address);
+#endif
+}
+
+// Returns how many it found before the first that needs the slow path.
+template <bool FetchAhead>
+std::size_t gather_from_tables(const EntityTable table, const KeySlot slot, std::uint32_t chunks,
+                               std::span<const Entity> entities, void** values) {
+  const std::size_t size = static_cast<const Component*>(slot.object)->size;
+  const std::size_t count = std::min(entities.size(), gather_batch);
+  const std::size_t ahead = entities.size() >= 2 * gather_batch ? gather_batch : 0;
+  for (std::size_t at = 0; at < count; ++at) {
+    const Entity entity = entities[at];
+    if (entity.index() >= table.capacity) [[unlikely]]
+      return at;
+    const Record record = table.record(entity.index());
+    const std::uint64_t chunk = record.chunk_for(entity);
+    if (chunk >= chunks || slot.bases[chunk] == nullptr) [[unlikely]]
+      return at;
+    values[at] = slot.bases[chunk] + record.row() * size;
+    if constexpr (FetchAhead) {
+      prefetch(values[at]);
+      const std::uint32_t later = entities[at + ahead].index();
+      if (later < table.capacity) prefetch(&table.record(later));
+    }
+  }
+  return count;
+}
+
 }  // namespace
+
+void gather_values(Core& core, const TypeKey& key, const Entity* entities, std::size_t count,
+                   Access access, void** values) {
+  // The records and columns of a smaller World are in the cache already.
+  constexpr std::uint32_t slots_worth_fetching_ahead = 32768;
+  const KeySlot& slot = core.keys.find(key);
+  const std::uint32_t chunks = access == Access::read ? slot.read_chunks : slot.write_chunks;
+  std::size_t found = 0;
+  if (chunks != 0) {
+    const auto gather = core.entities.capacity > slots_worth_fetching_ahead
+                            ? gather_from_tables<true>
+                            : gather_from_tables<false>;
+    found = gather(core.entities, slot, chunks, {entities, count}, values);
+  }
+  for (; found < std::min(count, gather_batch); ++found)
+    values[found] = require_value(core, key, entities[found], access);
+}
 
 void* find_value(Core& core, const TypeKey& key, Entity entity, Access access) {
   const void* known = core.keys.find(key).object;

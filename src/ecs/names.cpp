@@ -52,10 +52,14 @@ void NameIndex::forget(Entity entity) {
   entries_.erase(entry);
 }
 
-void NameIndex::catch_up(const World& world) {
+void NameIndex::forget_removed() {
   unnamed_.each_chunk([&](const QueryRun& run) {
     for (const Entity entity : run.entities) forget(entity);
   });
+}
+
+void NameIndex::catch_up(const World& world) {
+  forget_removed();
   renamed_.each_chunk([&](const QueryRun& run) {
     for (const Entity entity : run.entities) {
       forget(entity);

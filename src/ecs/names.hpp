@@ -16,6 +16,8 @@ class NameIndex {
   explicit NameIndex(World& world);
 
   void catch_up(const World& world);
+  // The World keeps its list of removals until this has read it, so each frame does.
+  void forget_removed();
   // Among the children of `parent`, or the roots. The first child, or the root with the lowest
   // index.
   [[nodiscard]] Entity find(const World& world, Entity parent, std::string_view name) const;

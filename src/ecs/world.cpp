@@ -91,6 +91,7 @@ void World::end_frame() {
   if (!detail::require_no_loop(world, "end_frame")) return;
   ++world.frame;
   if (world.listener != nullptr) world.listener->frame_ended(*this);
+  if (world.names) world.names->forget_removed();
   for (detail::Component* event : world.registry.event_queues) event->events->trim();
   for (detail::Component* component : world.registry.tracked) component->tracker->removals().trim();
   if (world.has_removed_observers) detail::drop_removed_observers(world);

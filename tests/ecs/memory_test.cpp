@@ -121,12 +121,14 @@ TEST(Memory, ASteadyFrameAllocatesNothing) {
     thawed.each([&] { ++score->points; });
   });
   const auto frame = [&] {
+    for (int spark = 0; spark < 2000; ++spark) world.destroy(world.spawn(EntityName{"spark"}));
     schedule.run(world);
     world.query<Burning>().without<Frozen>().par_each([](Burning& fire) { ++fire.heat; });
     world.spawn_n(500, Velocity{});
     world.query<Velocity>().without<Position>().set_all(Score{});
     world.query<Score>().destroy_all();
   };
+  EXPECT_EQ(world.find("spark"), Entity{});
   for (int warm_up = 0; warm_up < 60; ++warm_up) frame();
   const std::size_t before = allocations + memory.calls;
   for (int steady = 0; steady < 40; ++steady) frame();

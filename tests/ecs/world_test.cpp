@@ -118,6 +118,29 @@ TEST(World, ALoopSeesItsOwnWritesThroughGet) {
   EXPECT_EQ(seen, 7000);
 }
 
+TEST(World, GetEachVisitsAListInItsOrderWithEveryCheckOfGet) {
+  World world{throwing()};
+  std::vector<Entity> list;
+  for (int i = 0; i < 40'003; ++i)
+    list.push_back(i % 2 == 0 ? world.spawn(Health{i}, Burning{i})
+                              : world.spawn(Health{i}, Burning{i}, Frozen{}));
+  std::reverse(list.begin(), list.end());
+  world.get_each<const Health>(
+      list, [next = 40'002](const Health& value) mutable { ASSERT_EQ(value.hp, next--); });
+  world.get_each<Burning>(
+      list, [&](Entity entity, Burning& fire) { ASSERT_EQ(&fire, &world.get<Burning>(entity)); });
+
+  const auto changed = world.query<Entity>().changed<Health>();
+  visited(changed);
+  world.get_each<Health>(list, [&](Entity entity, Health& value) {
+    if (entity == list[70]) value.hp = -1;
+    if (entity == list[100]) world.destroy(list[200]);
+  });
+  EXPECT_THAT(visited(changed), ElementsAre(list[70]));
+  EXPECT_THAT(misuse_of([&] { world.get_each<const Health>(list, [](const Health&) {}); }),
+              HasSubstr(to_string(list[200]) + " is not alive"));
+}
+
 TEST(World, QueriesRefsAndSchedulesFollowAMove) {
   World first;
   const Entity entity = first.spawn(Health{1});

@@ -77,6 +77,20 @@ struct MutableGet : Queries<> {
   }
 };
 
+// The workload `get`, with the whole list in one call.
+Checksum get_each(Trial& trial) {
+  Queries<> ecs;
+  const auto handles = populate_shuffled(ecs, trial);
+  Checksum total = 0;
+  trial.time_passes(4, [&] {
+    Checksum sum = 0;
+    ecs.world.get_each<const Position>(handles,
+                                       [&](Position p) { sum += std::bit_cast<std::uint64_t>(p); });
+    total += sum;
+  });
+  return total;
+}
+
 struct Prefabs : Queries<> {
   void spawn_n(std::size_t count, Position p, Velocity v) {
     world.instantiate_n(count, world.prefab(p, v));
@@ -150,6 +164,7 @@ void vitrine_bench_enter(std::vector<vitrine::bench::Entry>& entries) {
                  {
                      {"iterate", "Vitrine", "range for", iterate<RangeFor>},
                      {"get", "Vitrine", "mutable", get<MutableGet>},
+                     {"get", "Vitrine", "get_each", get_each},
                      {"add_remove_sparse", "Vitrine", "plain", add_remove<Queries<>, SparseDamage>},
                      {"par_each", "Vitrine", "two threads", iterate<ParEachOrbit, 4>},
                      {"par_each", "1 thread", "each", iterate<EachOrbit, 4>},

@@ -165,6 +165,10 @@ Component& register_component(Core& core, const TypeKey& key);
 const Component& peek_component(Core& core, const TypeKey& key);
 void* find_value(Core& core, const TypeKey& key, Entity entity, Access access);
 void* require_value(Core& core, const TypeKey& key, Entity entity, Access access);
+inline constexpr std::size_t gather_batch = 64;
+// Finds the values of the next batch of the `count` entities, and starts fetching what comes after.
+void gather_values(Core& core, const TypeKey& key, const Entity* entities, std::size_t count,
+                   Access access, void** values);
 Entity spawn_values(Core& core, const Signature& signature, void* const* values);
 void spawn_copies(Core& core, const Signature& signature, const void* const* values,
                   std::size_t count, Entity* handles);

@@ -239,6 +239,26 @@ VITRINE_INLINE const T* World::try_get(Entity entity) const {
   return detail::lookup<const T, false>(*core_, entity);
 }
 
+template <class T, class F>
+void World::get_each(std::span<const Entity> entities, F body) {
+  const detail::DeferScope scope{*core_};
+  void* values[detail::gather_batch];
+  while (!entities.empty()) {
+    detail::gather_values(*core_, detail::ComponentKey<T>::key, entities.data(), entities.size(),
+                          detail::access_of<T>, values);
+    const std::size_t count =
+        entities.size() < detail::gather_batch ? entities.size() : detail::gather_batch;
+    for (std::size_t at = 0; at < count; ++at) {
+      if constexpr (std::is_invocable_v<F&, T&>) {
+        body(*static_cast<T*>(values[at]));
+      } else {
+        body(entities[at], *static_cast<T*>(values[at]));
+      }
+    }
+    entities = entities.subspan(count);
+  }
+}
+
 template <class T>
 void World::append(Entity entity, T instance) {
   const detail::InstanceEdit edit = [](World& world, Entity owner, void* value) {
