@@ -48,11 +48,16 @@ function(vitrine_add_program name)
 endfunction()
 
 # vitrine_add_test(ecs SOURCES ... USES ...) makes the program ecs_test and the CTest test "ecs".
+# OPTIMISED is for a test of code that is inlined into it.
 function(vitrine_add_test name)
-  cmake_parse_arguments(arg "OWN_MAIN" "" "SOURCES;USES" ${ARGN})
+  cmake_parse_arguments(arg "OWN_MAIN;OPTIMISED" "" "SOURCES;USES" ${ARGN})
   vitrine_add_program(${name}_test SOURCES ${arg_SOURCES} USES ${arg_USES} GTest::gmock
                       $<IF:$<BOOL:${arg_OWN_MAIN}>,GTest::gtest,GTest::gtest_main>)
   target_include_directories(${name}_test PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  if(NOT arg_OPTIMISED AND NOT MSVC)
+    # The modules under test stay optimised; doing so to the test's own code triples its build time.
+    target_compile_options(${name}_test PRIVATE $<$<CONFIG:Release>:-O0>)
+  endif()
   add_test(NAME ${name} COMMAND ${name}_test --gtest_brief=1)
   set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT
     "VITRINE_CONSOLE=off;QT_QPA_PLATFORM=offscreen;VITRINE_SOURCE_DIR=${PROJECT_SOURCE_DIR}")

@@ -1,4 +1,4 @@
-vitrine_add_test(ecs
+vitrine_add_test(ecs OPTIMISED
   SOURCES
     identity_other.cpp identity_test.cpp lifetime_test.cpp model_test.cpp query_test.cpp
     relation_test.cpp save_test.cpp schedule_test.cpp world_test.cpp plain_data_test.cpp
