@@ -14,17 +14,17 @@ namespace {
 bool holds(Comparator comparator, std::partial_ordering order) {
   switch (comparator) {
     case Comparator::equal:
-      return order == 0;
+      return std::is_eq(order);
     case Comparator::less:
-      return order < 0;
+      return std::is_lt(order);
     case Comparator::at_most:
-      return order <= 0;
+      return std::is_lteq(order);
     case Comparator::greater:
-      return order > 0;
+      return std::is_gt(order);
     case Comparator::at_least:
-      return order >= 0;
+      return std::is_gteq(order);
     default:
-      return order != 0;
+      return std::is_neq(order);
   }
 }
 

@@ -43,7 +43,7 @@ void for_each_point(const View& view, const RowList& rows, const MapAxes& axes, 
     mask.for_each_in(first, count, [&](Row row) {
       const std::size_t i = row - first;
       const bool inside =
-          (x[i] >= area.min_x) & (x[i] <= area.max_x) & (y[i] >= area.min_y) & (y[i] <= area.max_y);
+          x[i] >= area.min_x && x[i] <= area.max_x && y[i] >= area.min_y && y[i] <= area.max_y;
       if (inside) visit(Point{row, x[i], y[i], color[i]});
     });
   });

@@ -34,9 +34,14 @@ std::optional<Number> signed_integer(std::uint64_t magnitude, bool negative) {
 std::partial_ordering compare_with_real(const Number& integer, double real) {
   // Rounding keeps order, so only a tie needs a closer look; and then `real` is whole.
   const auto rough = integer.to_double() <=> real;
-  if (rough != 0) return rough;
+  if (std::is_neq(rough)) return rough;
   const std::optional<Number> whole = Number(real).to_integer();
   return whole ? integer <=> *whole : std::partial_ordering::less;
+}
+
+std::partial_ordering reversed(std::partial_ordering order) {
+  if (std::is_lt(order)) return std::partial_ordering::greater;
+  return std::is_gt(order) ? std::partial_ordering::less : order;
 }
 
 template <class Real>
@@ -105,7 +110,7 @@ std::optional<Number> Number::to_integer() const {
 std::partial_ordering operator<=>(const Number& a, const Number& b) {
   if (!a.integer_ && !b.integer_) return a.real_ <=> b.real_;
   if (!b.integer_) return compare_with_real(a, b.real_);
-  if (!a.integer_) return 0 <=> compare_with_real(b, a.real_);
+  if (!a.integer_) return reversed(compare_with_real(b, a.real_));
   if (a.negative_ != b.negative_) return b.negative_ <=> a.negative_;
   return a.negative_ ? b.magnitude_ <=> a.magnitude_ : a.magnitude_ <=> b.magnitude_;
 }

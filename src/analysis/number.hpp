@@ -28,7 +28,7 @@ class Number {
   [[nodiscard]] std::optional<Number> to_integer() const;
 
   friend std::partial_ordering operator<=>(const Number& a, const Number& b);
-  friend bool operator==(const Number& a, const Number& b) { return (a <=> b) == 0; }
+  friend bool operator==(const Number& a, const Number& b) { return std::is_eq(a <=> b); }
 
  private:
   std::uint64_t magnitude_ = 0;
