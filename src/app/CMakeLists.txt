@@ -63,4 +63,8 @@ vitrine_add_module(app
   USES vitrine::hub vitrine::analysis vitrine::formats Qt6::Widgets Qt6::Svg)
 target_compile_definitions(vitrine_app PUBLIC QT_NO_KEYWORDS)
 # Reading Qt's headers is most of what a file costs, so a unity build takes many at once.
-set_target_properties(vitrine_app PROPERTIES UNITY_BUILD_BATCH_SIZE 15)
+set_target_properties(vitrine_app PROPERTIES UNITY_BUILD_BATCH_SIZE 20)
+# The window's time goes to Qt and to vitrine::analysis. Optimising it further only slows the build.
+if(NOT MSVC)
+  target_compile_options(vitrine_app PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
+endif()

@@ -22,6 +22,12 @@ class TitleBar : public QFrame {
   [[nodiscard]] QSize minimumSizeHint() const override { return sizeHint(); }
 };
 
+// Torn out exactly where it was, a panel would look as if nothing had happened.
+void flip_floating(QDockWidget& dock) {
+  dock.setFloating(!dock.isFloating());
+  if (dock.isFloating()) dock.move(dock.pos() - QPoint(48, 48));
+}
+
 void bring_forward(QDockWidget& dock) {
   dock.show();
   dock.raise();
@@ -86,7 +92,7 @@ QWidget* Docks::make_title_bar(Dock& dock, Panel& panel) {
   row->addWidget(panel.tools(), 1);
   for (QToolButton* button :
        {make_tool_button(Icon::tear_out, "Tear out or put back",
-                         [widget] { widget->setFloating(!widget->isFloating()); }),
+                         [widget] { flip_floating(*widget); }),
         make_tool_button(Icon::close, "Close panel", [widget] { widget->close(); })}) {
     button->setIconSize({13, 13});
     button->setFocusPolicy(Qt::NoFocus);  // Both have commands.
@@ -108,7 +114,7 @@ void Docks::add_commands() {
                 .icon = Icon::tear_out,
                 .keys = {"Ctrl+Shift+F"},
                 .run = on_focused([](QDockWidget& dock) {
-                  dock.setFloating(!dock.isFloating());
+                  flip_floating(dock);
                   bring_forward(dock);
                 }),
                 .starts_group = true});

@@ -57,6 +57,7 @@ QMainWindow, QStatusBar, QMenuBar, QToolBar { background: @window; border: none;
 QMainWindow::separator { background: @window; width: 4px; height: 4px; }
 QMainWindow::separator:hover, QSplitter::handle:hover { background: @accent; }
 QSplitter::handle { background: @line; }
+QDockWidget { border: 1px solid @dim; }
 QStatusBar::item { border: none; }
 QToolBar { spacing: 2px; padding: 2px 6px 6px 6px; }
 QToolBar::separator { background: @line; width: 1px; margin: 6px 8px; }
@@ -64,7 +65,7 @@ QMenuBar { padding: 3px 4px 1px 4px; }
 QMenuBar::item { padding: 4px 9px; border-radius: 4px; background: transparent; }
 QMenuBar::item:selected { background: @raised; }
 QMenu { background: @panel; border: 1px solid @line; padding: 4px; }
-QMenu::item { padding: 5px 18px 5px 10px; border-radius: 4px; }
+QMenu::item { padding: 5px 24px 5px 10px; min-width: 230px; border-radius: 4px; }
 QMenu::item:selected { background: @selection; color: @text; }
 QMenu::item:disabled { color: @faint; }
 QMenu::icon, QMenu::indicator { left: 6px; }

@@ -51,6 +51,7 @@ TEST_F(Console, EveryShortcutIsUniqueAndEveryPanelHasOne) {
     const QKeyCombination keys = QKeySequence(kind.keys)[0];
     press(keys.key(), keys.keyboardModifiers());
     AWAIT(static_cast<Panel*>(dock->widget())->showing());
+    EXPECT_TRUE(dock->isAncestorOf(QApplication::focusWidget())) << kind.id;
   }
 }
 

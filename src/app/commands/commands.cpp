@@ -52,8 +52,7 @@ void Commands::open_palette() const {
   for (const auto& [command, action] : entries_) {
     items.push_back({.text = command.text,
                      .detail = command.keys.toString(QKeySequence::NativeText),
-                     .icon = command.icon,
-                     .checked = action->isChecked(),
+                     .icon = action->isChecked() ? Icon::check : command.icon,
                      .obstacle = command.obstacle ? command.obstacle() : QString(),
                      .choose = [chosen = action](bool) { chosen->trigger(); }});
   }

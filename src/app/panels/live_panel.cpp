@@ -16,7 +16,7 @@ class LivePanel : public Panel {
   explicit LivePanel(Workspace& workspace) : Panel(workspace) {
     workspace.commands.add(
         {"game.live_view",
-         "Start or stop the live view",
+         "Run the live view",
          Icon::resume,
          {"F9"},
          [this] { toggle(); },
@@ -31,7 +31,7 @@ class LivePanel : public Panel {
     row->setContentsMargins(0, 0, 0, 0);
     for (Chart* chart : charts_) row->addWidget(chart);
     set_content(charts);
-    setFocusProxy(switch_);
+    charts->setFocusProxy(switch_);
     refresh_on(workspace.subjects.state_changed);
     refresh_on(hub::EventKind::statistics);
   }

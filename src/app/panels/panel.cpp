@@ -17,6 +17,7 @@ Panel::Panel(Workspace& workspace)
   tool_row_->setContentsMargins(0, 0, 0, 0);
   tool_row_->setSpacing(2);
   pages_->addWidget(make_empty_state());
+  setFocusProxy(pages_->currentWidget());
 }
 
 QWidget* Panel::make_empty_state() {
@@ -70,12 +71,12 @@ void Panel::refresh_on(hub::EventKind kind) {
   workspace_.subjects.on_game(kind, this, [this] { invalidate(); });
 }
 
-void Panel::set_content(QWidget* content) {
-  pages_->addWidget(content);
-  setFocusProxy(content);
-}
+void Panel::set_content(QWidget* content) { pages_->addWidget(content); }
 
-void Panel::show_content() { pages_->setCurrentIndex(1); }
+void Panel::show_content() {
+  pages_->setCurrentIndex(1);
+  setFocusProxy(pages_->currentWidget());
+}
 
 void Panel::show_empty(Icon icon, const QString& title, const QString& hint, const char* command) {
   if (empty_title_->text() != title) empty_icon_->setIcon(themed_icon(icon));
@@ -85,6 +86,7 @@ void Panel::show_empty(Icon icon, const QString& title, const QString& hint, con
   empty_button_->setVisible(empty_action_ && empty_action_->isEnabled());
   if (empty_action_) empty_button_->setText(empty_action_->text());
   pages_->setCurrentIndex(0);
+  setFocusProxy(pages_->currentWidget());
 }
 
 bool Panel::require_snapshot(Icon icon) {

@@ -26,7 +26,7 @@ class PlotPanel : public Panel {
     cells_ = new QGridLayout(charts);
     cells_->setContentsMargins(0, 0, 0, 0);
     set_content(charts);
-    setFocusProxy(span_);
+    charts->setFocusProxy(span_);
     refresh_on(workspace.traces.listed);
     refresh_on(workspace.traces.sampled);
   }

@@ -103,7 +103,8 @@ class SystemsPanel : public Panel {
     grid_->reload();
     timeline_->show_frame(report_);
     summary_->setText(count_text(model_.rows.size(), "system", "systems") + " took " +
-                      duration_text(total_ns / 1e9) + " in frame " + count_text(report_->frame));
+                      duration_text(total_ns / 1e9) + " of thread time in frame " +
+                      count_text(report_->frame));
     show_content();
   }
 

@@ -27,7 +27,12 @@ QueryBox::QueryBox()
 
   settle_timer_.setSingleShot(true);
   settle_timer_.setInterval(200);
-  connect(&settle_timer_, &QTimer::timeout, this, [this] { settle(); });
+  connect(&settle_timer_, &QTimer::timeout, this, [this] {
+    // A name that is still being completed is not yet a mistake.
+    const bool unfinished =
+        popup_->isVisible() && view_ && analysis::Query(*view_, text().toStdString()).error();
+    if (!unfinished) settle();
+  });
   connect(this, &QLineEdit::textEdited, this, [this] {
     settle_timer_.start();
     offer_completions(false);
@@ -166,7 +171,7 @@ void QueryBox::keyPressEvent(QKeyEvent* event) {
     if (!offering) return key == Qt::Key_Up ? on_history() : on_leave();
     QCoreApplication::sendEvent(list_, event);
   } else if (key == Qt::Key_Escape) {
-    offering ? popup_->hide() : set_query({});
+    set_query(offering ? text() : QString());
   } else if (key == Qt::Key_Space && event->modifiers().testFlag(Qt::ControlModifier)) {
     offer_completions(true);
   } else {
