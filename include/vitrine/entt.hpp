@@ -26,6 +26,11 @@ class EnttProbe {
 
   // The one point at which the console may look and edit. Blocks while it has the game paused.
   void end_frame() { probe_.end_frame(); }
+  // What a Scope calls.
+  [[nodiscard]] bool begin_scope(std::string_view name) { return probe_.begin_scope(name); }
+  void end_scope() { probe_.end_scope(); }
+  // Writes the frames that the recorder has kept to a .vrec file.
+  Status save_recording(const std::string& path) { return probe_.save_recording(path); }
 
   [[nodiscard]] bool connected() const { return probe_.connected(); }
   // Why there is no link. Empty while connected.

@@ -60,6 +60,9 @@ class Probe {
   [[nodiscard]] std::string problem() const;
   // Writes the frames that the recorder has kept to a .vrec file, atomically.
   Status save_recording(const std::string& path);
+  // For a short run that `vitrine record` must see from its first frame: blocks until a console has
+  // asked for a recording. False if none has in time. Call it on the game's thread, between frames.
+  bool wait_for_recording(double seconds);
 
   // The rest is for a Source of your own: a World makes these calls itself. Each costs one relaxed
   // load while the console wants nothing.
@@ -73,6 +76,9 @@ class Probe {
   [[nodiscard]] bool before_system(std::string_view name) {
     return !(calls_.load(std::memory_order_relaxed) & system_call) || attend_system(name);
   }
+  // What a Scope calls. Either blocks if a breakpoint is hit. Call end_scope() only after true.
+  [[nodiscard]] bool begin_scope(std::string_view name) { return traces() && attend_scope(name); }
+  void end_scope();
   // Serves the console's requests without ever blocking, for programs that have no frames.
   void serve() {
     if (wanted()) attend_requests();
@@ -91,8 +97,11 @@ class Probe {
   static constexpr std::uint32_t frame_call = 1;
   static constexpr std::uint32_t system_call = 2;
   static constexpr std::uint32_t step_call = 4;
+  static constexpr std::uint32_t trace_call = 8;
 
   Probe() = default;
+  [[nodiscard]] bool traces() const { return calls_.load(std::memory_order_relaxed) & trace_call; }
+  bool attend_scope(std::string_view name);
   void attend_frame();
   bool attend_system(std::string_view name);
   void attend_requests();

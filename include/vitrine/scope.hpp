@@ -10,7 +10,7 @@ namespace vitrine {
 //   vitrine::Scope scope{world, "physics"};
 class Scope {
  public:
-  // `target` is a World, a Probe, an EnttProbe or a vecs::Registry.
+  // `target` is a World, a Probe or an EnttProbe.
   template <class Target>
   [[nodiscard]] Scope(Target& target, std::string_view name)
       : target_(target.begin_scope(name) ? &target : nullptr),

@@ -3,7 +3,8 @@
 // systems. docs/probe.md has a whole example.
 //
 // Unless a comment says otherwise, the Probe calls these on the game's thread, from within
-// end_frame(), serve() or before_system().
+// end_frame(), serve(), before_system() or a Scope. A Probe whose options switch the recorder on
+// takes its first snapshot() when it is made.
 #pragma once
 
 #include <vitrine/entity.hpp>
@@ -23,11 +24,12 @@
 namespace vitrine {
 
 struct SourceInfo {
-  std::string kind;       // The library behind it, such as "Vitrine" or "EnTT".
-  std::string name;       // Tells the Worlds of one game apart. May be empty.
-  bool editable = false;  // It implements the editing functions.
-  bool frames = true;     // The game calls Probe::end_frame(), so it can be paused and stepped.
-  bool systems = false;   // It implements systems(), and calls Probe::before_system().
+  std::string kind;         // The library behind it, such as "Vitrine" or "EnTT".
+  std::string name;         // Tells the Worlds of one game apart. May be empty.
+  bool editable = false;    // It implements the editing functions.
+  bool frames = true;       // The game calls Probe::end_frame(), so it can be paused and stepped.
+  bool systems = false;     // It implements systems(), and calls Probe::before_system().
+  bool restorable = false;  // It implements restore().
 };
 
 // Contiguous objects of one type.
@@ -76,6 +78,15 @@ struct SystemReport {
   std::vector<std::string> writes;
   std::vector<ThreadSpan> spans;
   bool enabled = true;
+
+  // The rest is for recordings, and so for the doctor.
+  bool exclusive = false;  // It may touch more than `reads` and `writes`.
+  bool has_query = false;
+  std::vector<std::string> required;  // components
+  std::vector<std::string> excluded;
+  std::vector<std::string> before;  // systems
+  std::vector<std::string> after;
+  std::vector<std::uint32_t> tables;  // those of snapshot() that it matches, ascending
 };
 
 class Source {
@@ -99,6 +110,8 @@ class Source {
   virtual void switch_system(std::string_view /*name*/, bool /*on*/) {}
   // The console has gone: a good time for SnapshotWriter::release_memory().
   virtual void release_memory() {}
+  // Becomes what snapshot() once gave, for a rewind. If it fails, nothing may change.
+  virtual Status restore(const Snapshot&) { return cannot("be rewound"); }
 
   // Editing. alive() may be asked about any 64 bits. The others get only living entities, and ids
   // that find_component() gave; the Probe checks paths, types and ranges.

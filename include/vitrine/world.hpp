@@ -7,6 +7,7 @@
 #include <vitrine/handles.hpp>
 #include <vitrine/query.hpp>
 #include <vitrine/runtime_type.hpp>
+#include <vitrine/scope.hpp>
 #include <vitrine/snapshot.hpp>
 #include <vitrine/status.hpp>
 #include <vitrine/world_listener.hpp>
@@ -280,6 +281,9 @@ class World {
   // The one point at which a tool may look. Schedule::run calls it.
   void end_frame();
   [[nodiscard]] std::uint64_t frame() const;
+  // What a Scope calls. One inside a loop is ignored. Call end_scope() only after true.
+  [[nodiscard]] bool begin_scope(std::string_view name);
+  void end_scope();
 
   // Makes room for `count` more entities with exactly these components.
   template <class... Ts>

@@ -28,6 +28,13 @@ struct SystemInfo {
   std::size_t matches = 0;  // Entities that its query matches now.
   double seconds = 0;       // In the last timed frame, summed over threads.
   std::vector<SystemSpan> spans;
+
+  bool has_query = false;             // If not, it runs once and matches nothing.
+  std::vector<std::string> required;  // components, by its own query
+  std::vector<std::string> excluded;
+  std::vector<std::string> before;  // systems, as declared
+  std::vector<std::string> after;
+  std::vector<std::uint32_t> tables;  // Those of World::snapshot() whose archetypes it matches now.
 };
 
 struct WorldStats {
@@ -57,6 +64,15 @@ class WorldListener {
   [[nodiscard]] virtual bool follows_systems() { return false; }
   virtual void before_system(World& /*world*/, std::string_view /*name*/) {}
   virtual void after_system(World& /*world*/, std::string_view /*name*/) {}
+  // Likewise, around all that a system does: its run, and again its late commands.
+  virtual void work_begins(World& /*world*/, std::string_view /*system*/) {}
+  virtual void work_ended(World& /*world*/) {}
+
+  // Around a Scope. scope_ended is called only after true.
+  [[nodiscard]] virtual bool scope_begins(World& /*world*/, std::string_view /*name*/) {
+    return false;
+  }
+  virtual void scope_ended(World& /*world*/) {}
 };
 
 namespace detail::inline ecs {

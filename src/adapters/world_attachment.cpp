@@ -1,5 +1,6 @@
 // Ties a Probe to a World, whichever of the two ends first, and gives Worlds of debug builds a
 // Probe of their own.
+#include "adapters/world_hints.hpp"
 #include "adapters/world_source.hpp"
 #include "probe/link.hpp"
 
@@ -22,7 +23,8 @@ std::atomic<int> automatic_probes{0};
 
 class WorldAttachment final : public WorldSource, private WorldListener {
  public:
-  WorldAttachment(World& world, Probe& probe) : WorldSource(world), probe_(probe) {}
+  WorldAttachment(World& world, Probe& probe)
+      : WorldSource(world), probe_(probe), hints_(state()) {}
   ~WorldAttachment() override {
     if (world_ && world_->listener() == this) world_->set_listener(nullptr);
   }
@@ -33,7 +35,8 @@ class WorldAttachment final : public WorldSource, private WorldListener {
     // First, so that the name of the Probe that it replaces is free.
     if (start == Link::Start::at_once) world.set_listener(nullptr);
     const auto attachment = std::make_shared<WorldAttachment>(world, probe);
-    probe.link_ = Link::open(*attachment, std::move(options), probe.calls_, start);
+    probe.link_ =
+        Link::open(*attachment, std::move(options), probe.calls_, start, &attachment->hints_);
     if (!probe.link_) return nullptr;
     probe.own_source_ = attachment;
     world.set_listener(attachment.get());
@@ -53,9 +56,15 @@ class WorldAttachment final : public WorldSource, private WorldListener {
 
  private:
   void frame_ended(World&) override { probe_.end_frame(); }
-  bool follows_systems() override { return probe_.steps_systems(); }
+  bool follows_systems() override { return probe_.steps_systems() || probe_.traces(); }
   // The World skips what is switched off by itself.
   void before_system(World&, std::string_view name) override { (void)probe_.before_system(name); }
+  void work_begins(World&, std::string_view system) override {
+    if (probe_.traces()) (void)probe_.link_->begin_step(StepKind::system, system, probe_.frames_);
+  }
+  void work_ended(World&) override { probe_.link_->end_step(StepKind::system); }
+  bool scope_begins(World&, std::string_view name) override { return probe_.begin_scope(name); }
+  void scope_ended(World&) override { probe_.end_scope(); }
   void world_moved(World& new_home) override { world_ = &new_home; }
 
   void detached(World&) override {
@@ -70,6 +79,7 @@ class WorldAttachment final : public WorldSource, private WorldListener {
   }
 
   Probe& probe_;
+  WorldHints hints_;
   std::unique_ptr<Probe> own_probe_;  // of an automatic attachment
 };
 

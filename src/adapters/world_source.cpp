@@ -115,7 +115,14 @@ std::vector<SystemReport> WorldSource::systems() {
                      std::move(system.reads),
                      std::move(system.writes),
                      {},
-                     system.enabled});
+                     system.enabled,
+                     system.exclusive,
+                     system.has_query,
+                     std::move(system.required),
+                     std::move(system.excluded),
+                     std::move(system.before),
+                     std::move(system.after),
+                     std::move(system.tables)});
     for (const SystemSpan& span : system.spans) {
       report.spans.push_back({span.thread, never_negative(span.start_ns),
                               never_negative(span.end_ns - span.start_ns)});
@@ -146,6 +153,12 @@ void WorldSource::release_memory() {
     tools->for_tools.release_memory();
     tools->for_rows.release_memory();
   }
+}
+
+Status WorldSource::restore(const Snapshot& snapshot) {
+  Status restored;
+  const Status allowed = change_structure(state(), [&] { restored = world_->restore(snapshot); });
+  return allowed ? restored : allowed;
 }
 
 std::optional<SourceComponent> WorldSource::find_component(std::string_view name, Role role) {

@@ -17,7 +17,9 @@ class WorldSource : public Source {
  public:
   explicit WorldSource(World& world) : world_(&world) {}
 
-  SourceInfo info() override { return {.kind = "Vitrine", .editable = true, .systems = true}; }
+  SourceInfo info() override {
+    return {.kind = "Vitrine", .editable = true, .systems = true, .restorable = true};
+  }
   Snapshot snapshot() override { return world_->snapshot(); }
   Snapshot snapshot_of(std::span<const Entity> entities) override {
     return world_->snapshot(entities);
@@ -27,6 +29,7 @@ class WorldSource : public Source {
   std::vector<SystemReport> systems() override;
   void switch_system(std::string_view name, bool on) override;
   void release_memory() override;
+  Status restore(const Snapshot& snapshot) override;
 
   bool alive(Entity entity) override { return world_->alive(entity); }
   std::optional<SourceComponent> find_component(std::string_view name, Role role) override;

@@ -87,6 +87,7 @@ double BoundSchedule::measure_delta() {
 
 FrameMode BoundSchedule::begin_frame() {
   FrameMode mode;
+  ++world_->disturbances;
   mode.followed = world_->listener != nullptr && world_->listener->follows_systems();
   if (!mode.followed && untimed_frames_left_ != 0 &&
       world_->entities.alive <= 2 * entities_when_timed_ + 64) {
@@ -171,14 +172,18 @@ void BoundSchedule::run_one_phase(std::string_view name, double delta) {
   running_ = true;
   const Cleanup finish{[&] { running_ = false; }};
   run_stages(*phase, delta, mode);
+  ++world_->disturbances;
 }
 
 void BoundSchedule::describe(std::vector<SystemInfo>& systems) const {
+  std::vector<std::uint64_t> tables;
+  world_->tables.for_each_occupied([&](const Archetype& table) { tables.push_back(table.order); });
   for (const Phase& phase : phases_) {
     for (const Stage& stage : phase.stages) {
       for (const BoundSystem* system : stage.systems()) {
-        system->describe(systems.emplace_back(
-            SystemInfo{system->definition->name, phase.name, system->definition->enabled}));
+        system->describe(systems.emplace_back(SystemInfo{system->definition->name, phase.name,
+                                                         system->definition->enabled}),
+                         tables);
       }
     }
   }

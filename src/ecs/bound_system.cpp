@@ -17,6 +17,26 @@ bool touches_values(TermKind kind) {
          kind != TermKind::or_else;
 }
 
+void describe_terms(const QueryData& of, SystemInfo& info) {
+  using enum TermKind;
+  for (const ResolvedTerm& term : of.terms) {
+    if (term.kind == without) info.excluded.push_back(term.component->name);
+    if (term.kind == required || term.kind == with || term.kind == pair || term.kind == instance)
+      info.required.push_back(term.component->name);
+  }
+}
+
+void list_tables(QueryData& query, std::span<const std::uint64_t> orders,
+                 std::vector<std::uint32_t>& tables) {
+  for (const Occupancy& match : query.archetypes()) {
+    if (!match.current()) continue;
+    const auto place = std::lower_bound(orders.begin(), orders.end(), match.order);
+    tables.push_back(static_cast<std::uint32_t>(place - orders.begin()));
+  }
+  std::sort(tables.begin(), tables.end());
+  tables.erase(std::unique(tables.begin(), tables.end()), tables.end());
+}
+
 }  // namespace
 
 BoundSystem::BoundSystem(WorldState& world, SystemDefinition& system, Time& time)
@@ -116,6 +136,7 @@ bool BoundSystem::follows(const BoundSystem& other) const {
 }
 
 bool BoundSystem::conditions_hold(WorldState& world) const {
+  ++world.disturbances;
   return std::all_of(definition->conditions.begin(), definition->conditions.end(),
                      [&](const auto& condition) { return condition->holds(*world.owner); });
 }
@@ -149,7 +170,32 @@ void BoundSystem::add_span(unsigned thread, std::int64_t start_ns, std::int64_t 
   }
 }
 
-void BoundSystem::describe(SystemInfo& info) const {
+// Reading events moves a cursor.
+bool BoundSystem::keeps_to_its_writes() const {
+  const auto has_events = [](const Component* component) {
+    return component->events && component->events->first() != component->events->end();
+  };
+  return !exclusive && !definition->spec.captures &&
+         (readers_.empty() || (std::none_of(reads_.begin(), reads_.end(), has_events) &&
+                               std::none_of(writes_.begin(), writes_.end(), has_events)));
+}
+
+bool BoundSystem::writes_only_its_matches(const Component& component) const {
+  return parameters_.empty() &&
+         std::none_of(query->terms.begin(), query->terms.end(), [&](const ResolvedTerm& term) {
+           return term.component == &component &&
+                  (term.kind == TermKind::parent || term.kind == TermKind::optional_parent);
+         });
+}
+
+void BoundSystem::describe(SystemInfo& info, std::span<const std::uint64_t> tables) const {
+  info.has_query = query->per_entity || !parameters_.empty();
+  info.before = definition->before;
+  info.after = definition->after;
+  describe_terms(*query, info);
+  if (query->per_entity) list_tables(*query, tables, info.tables);
+  for (std::size_t at = 0; !query->per_entity && at < parameters_.size(); ++at)
+    list_tables(parameters_[at].data(), tables, info.tables);
   info.exclusive = exclusive;
   for (const Component* component : reads_) {
     if (!lists(writes_, component)) info.reads.push_back(component->name);

@@ -35,7 +35,13 @@ class BoundSystem {
   }
 
   void add_span(unsigned thread, std::int64_t start_ns, std::int64_t end_ns);
-  void describe(SystemInfo& info) const;
+  // `tables` has the order of each archetype that has entities, ascending.
+  void describe(SystemInfo& info, std::span<const std::uint64_t> tables) const;
+
+  [[nodiscard]] std::span<const Component* const> writes() const { return writes_; }
+  // Whether, commands aside, it changes nothing else that a snapshot holds.
+  [[nodiscard]] bool keeps_to_its_writes() const;
+  [[nodiscard]] bool writes_only_its_matches(const Component& component) const;
 
   SystemDefinition* definition;
   QueryData* query = nullptr;

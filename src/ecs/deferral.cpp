@@ -102,6 +102,7 @@ void flush(WorldState& world) {
   // What a command gives rise to joins the end of the queue, so chains need no stack.
   if (world.flushing) return;
   world.flushing = true;
+  ++world.disturbances;
   const Cleanup finish{[&] { discard_commands(world); }};
   while (!world.commands.empty()) {
     Command& command = world.commands.pop();

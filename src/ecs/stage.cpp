@@ -8,20 +8,36 @@
 namespace vitrine::detail::inline ecs {
 namespace {
 
+void end_work(WorldState& world, const BoundSystem* system) {
+  world.last_system = system;
+  if (world.listener != nullptr) world.listener->work_ended(*world.owner);
+}
+
 void run_watched(WorldState& world, BoundSystem& system, FrameMode& mode) {
   const std::string& name = system.definition->name;
   if (mode.followed && world.listener != nullptr) {
     world.listener->before_system(*world.owner, name);
+    const bool due = system.definition->enabled;
+    if (due && world.listener != nullptr) world.listener->work_begins(*world.owner, name);
     // Time spent paused is no part of the frame.
     const std::int64_t now = now_ns();
     mode.start_ns += now - std::exchange(mode.clock_ns, now);
-    if (!system.definition->enabled) return;
+    if (!due) return;
   }
   system.run_alone();
   const std::int64_t start = std::exchange(mode.clock_ns, now_ns());
   system.last_run_ns = static_cast<double>(mode.clock_ns - start);
   system.add_span(0, start - mode.start_ns, mode.clock_ns - mode.start_ns);
-  if (mode.followed && world.listener != nullptr) world.listener->after_system(*world.owner, name);
+  if (!mode.followed) return;
+  end_work(world, &system);
+  if (world.listener != nullptr) world.listener->after_system(*world.owner, name);
+}
+
+std::size_t waiting_commands(const WorldState& world) {
+  std::size_t count = 0;
+  for (const Command* command = world.commands.first(); command != nullptr; command = command->next)
+    ++count;
+  return count;
 }
 
 // An order that was asked for may be about something that no signature shows, so it ends a fusion.
@@ -74,8 +90,26 @@ std::vector<Stage> plan_stages(std::span<BoundSystem* const> systems) {
 void Stage::run(WorldState& world, FrameMode& mode) {
   if (mode.timed && !mode.followed && worth_threads(world)) return run_on_threads(world, mode);
   if (!has_late_commands_) return run_in_turn(world, mode);
+  if (mode.followed) return run_followed_late(world, mode);
   const Hold hold{world};
   run_in_turn(world, mode);
+}
+
+// The listener hears whose commands take effect at the end.
+void Stage::run_followed_late(WorldState& world, FrameMode& mode) {
+  std::string authors;
+  {
+    const Hold hold{world};
+    for (BoundSystem* system : systems_) {
+      const std::size_t before = waiting_commands(world);
+      if (system->is_due(world)) run_watched(world, *system, mode);
+      if (waiting_commands(world) == before) continue;
+      authors += (authors.empty() ? "" : " or ") + system->definition->name;
+    }
+    if (!authors.empty() && world.listener != nullptr)
+      world.listener->work_begins(*world.owner, authors);
+  }
+  if (!authors.empty()) end_work(world, nullptr);
 }
 
 bool Stage::worth_threads(WorldState& world) const {

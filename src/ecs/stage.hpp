@@ -44,6 +44,7 @@ class Stage {
 
   [[nodiscard]] bool worth_threads(WorldState& world) const;
   void run_in_turn(WorldState& world, FrameMode& mode);
+  void run_followed_late(WorldState& world, FrameMode& mode);
   void run_on_threads(WorldState& world, FrameMode& mode);
 
   std::vector<BoundSystem*> systems_;

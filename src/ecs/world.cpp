@@ -98,6 +98,16 @@ void World::end_frame() {
   world.index.tidy();
 }
 
+bool World::begin_scope(std::string_view name) {
+  const detail::WorldState& world = detail::state_of(*core_);
+  return world.listener != nullptr && !world.parallel && world.depth == 0 && !world.flushing &&
+         world.listener->scope_begins(*this, name);
+}
+
+void World::end_scope() {
+  if (WorldListener* tool = listener()) tool->scope_ended(*this);
+}
+
 std::uint64_t World::frame() const { return detail::state_of(*core_).frame; }
 
 void World::set_listener(WorldListener* listener) {

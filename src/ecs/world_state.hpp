@@ -22,6 +22,7 @@
 namespace vitrine::detail::inline ecs {
 
 class BoundSchedule;
+class BoundSystem;
 class NameIndex;
 struct QueryCache;
 struct SnapshotTools;
@@ -104,6 +105,10 @@ struct WorldState : Core {
   bool ignoring_commands = false;
   bool silent = false;  // Observers hear nothing of a restore, or of the World's end.
   WorldListener* listener = nullptr;
+  // For a listener that follows systems: the one whose run has just ended, and a count that grows
+  // whenever a Schedule lets anything change the World that no system's signature shows.
+  const BoundSystem* last_system = nullptr;
+  std::uint64_t disturbances = 0;
   void (*on_misuse)(std::string_view);
 };
 

@@ -2,6 +2,7 @@
 
 #include "hub/event.hpp"
 #include "hub/game.hpp"
+#include "hub/time_travel.hpp"
 
 #include <vitrine/status.hpp>
 
@@ -76,6 +77,9 @@ class Connection {
   virtual void undo(EditHandler done = {}) = 0;
   virtual void redo(EditHandler done = {}) = 0;
   [[nodiscard]] virtual HistoryState history() const = 0;
+
+  // Recording, breakpoints and rewind.
+  [[nodiscard]] virtual TimeTravel& time_travel() = 0;
 
   // The lines from number `first` on, of the last 10,000.
   [[nodiscard]] virtual LogLines log(std::uint64_t first = 0) const = 0;

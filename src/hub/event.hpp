@@ -26,7 +26,7 @@ enum class EventKind : std::uint8_t {
   run_state,        // run_state()
   log,              // log()
   edited,           // history(); `message` is what to tell the user, if anything
-  past,             // time_travel().past() and state(); at most 30 times a second
+  past,             // time_travel().past() and state(); about 30 times a second
   recording,        // time_travel().state(): a file has begun or ended, or follow() was called
   breakpoints,      // time_travel().breakpoints()
   breakpoint_hit,   // time_travel().hit() and breakpoints(); `run_state` follows

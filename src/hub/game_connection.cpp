@@ -23,6 +23,9 @@ GameConnection::GameConnection(std::uint64_t id, std::unique_ptr<Peer> peer,
       info_(peer->info()),
       events_(std::move(events)),
       watch_memory_(std::move(watch_memory)),
+      past_({[this](Capability capability) { return lacks(capability); },
+             [this](wire::ToGame request) { travel(std::move(request)); },
+             [this](EventKind kind, std::string message) { announce(kind, std::move(message)); }}),
       peer_(std::move(peer)) {
   std::vector<Watch> inherited = watch_memory_->recall(info_);
   // A list that this game's protocol cannot carry is left behind.
@@ -51,6 +54,7 @@ void GameConnection::converse() {
   if (interrupted) end_request(Error{failure});
   advance_edits(std::move(lock), {});
   peer.reset();
+  past_.stop_file();
   if (interrupted) announce(EventKind::snapshot_failed, failure);
   announce(EventKind::disconnected, cause);
 }
@@ -79,6 +83,15 @@ std::optional<std::string> GameConnection::lacks(Capability capability) const {
 
 void GameConnection::on_notice(std::string text) {
   if (text != notice()) publish(notice_, std::move(text), EventKind::notice);
+}
+
+void GameConnection::travel(wire::ToGame request) {
+  const Lock lock(mutex_);
+  if (peer_) peer_->travel(std::move(request));
+}
+
+void GameConnection::on_rewound(std::string problem) {
+  announce(EventKind::rewound, std::move(problem));
 }
 
 // Snapshots

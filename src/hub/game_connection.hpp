@@ -3,6 +3,7 @@
 #include "hub/connection.hpp"
 #include "hub/edit_history.hpp"
 #include "hub/event_gate.hpp"
+#include "hub/game_past.hpp"
 #include "hub/peer.hpp"
 #include "hub/watch_list.hpp"
 
@@ -61,6 +62,7 @@ class GameConnection final : public Connection,
   void redo(EditHandler done) override;
   HistoryState history() const override;
 
+  TimeTravel& time_travel() override { return past_; }
   LogLines log(std::uint64_t first) const override;
 
  private:
@@ -77,6 +79,9 @@ class GameConnection final : public Connection,
   void on_run_state(wire::RunState state) override;
   void on_log(std::vector<wire::LogLine> lines) override;
   void on_edit(wire::EditResult result) override;
+  Status on_recording(const wire::RecordingBytes& bytes) override { return past_.on_bytes(bytes); }
+  void on_hit(wire::BreakpointHit hit) override { past_.on_hit(std::move(hit)); }
+  void on_rewound(std::string problem) override;
 
   template <class T>
   T read(const T& member) const {
@@ -92,6 +97,7 @@ class GameConnection final : public Connection,
   }
   void announce(EventKind kind, std::string message = {});
   void follow(Capability capability, Feed feed, bool on, const std::vector<Entity>& entities = {});
+  void travel(wire::ToGame request);
   void submit(EditHistory::Request request);
 
   // These need the lock. Those that take it release it.
@@ -105,6 +111,7 @@ class GameConnection final : public Connection,
   const GameInfo info_;
   const std::shared_ptr<EventGate> events_;
   const std::shared_ptr<WatchMemory> watch_memory_;
+  GamePast past_;
 
   mutable std::mutex mutex_;
   std::unique_ptr<Peer> peer_;  // null once the game has gone

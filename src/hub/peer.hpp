@@ -3,6 +3,7 @@
 #pragma once
 
 #include "hub/game.hpp"
+#include "wire/messages.hpp"
 
 #include <vitrine/status.hpp>
 
@@ -31,6 +32,10 @@ class PeerReports {
   virtual void on_run_state(wire::RunState state) = 0;
   virtual void on_log(std::vector<wire::LogLine> lines) = 0;
   virtual void on_edit(wire::EditResult result) = 0;
+  // An error ends the link.
+  virtual Status on_recording(const wire::RecordingBytes& bytes) = 0;
+  virtual void on_hit(wire::BreakpointHit hit) = 0;
+  virtual void on_rewound(std::string problem) = 0;
 
  protected:
   ~PeerReports() = default;
@@ -59,6 +64,8 @@ class Peer {
   virtual void apply(wire::Edit /*edit*/, bool /*wants_receipt*/) {}
   virtual void command(wire::RunCommand /*command*/) {}
   virtual void switch_system(std::string /*name*/, bool /*on*/) {}
+  // A Record, SetBreakpoints or Rewind.
+  virtual void travel(wire::ToGame /*request*/) {}
 };
 
 }  // namespace vitrine::hub

@@ -26,9 +26,12 @@ GameInfo describe_probe(const wire::Introduction& game, const wire::Endpoint& fr
     for (const Capability capability : lost) info.missing.emplace(capability, reason);
   };
   using enum Capability;
-  lack(game.read_only, {editing, pausing, system_control}, "the game's probe is read-only");
+  lack(game.read_only, {editing, pausing, system_control, breakpoints, rewind},
+       "the game's probe is read-only");
   lack(!game.editable, {editing}, "the game's Source does not implement editing");
-  lack(!game.frames, {pausing, system_control}, "the game does not mark its frames");
+  lack(!game.frames, {pausing, system_control, Capability::recording, breakpoints, rewind},
+       "the game does not mark its frames");
+  lack(!game.restorable, {rewind}, "the game's ECS cannot restore a snapshot");
   lack(!game.systems, {systems, system_control}, "the game does not report its systems");
   return info;
 }
@@ -207,6 +210,16 @@ Status ProbePeer::handle(wire::Log& log) {
 
 Status ProbePeer::handle(wire::EditResult& result) {
   if (std::exchange(edit_in_flight_, false)) reports_->on_edit(std::move(result));
+  return {};
+}
+
+Status ProbePeer::handle(wire::BreakpointHit& hit) {
+  reports_->on_hit(std::move(hit));
+  return {};
+}
+
+Status ProbePeer::handle(wire::Rewound& rewound) {
+  reports_->on_rewound(std::move(rewound.problem));
   return {};
 }
 

@@ -29,6 +29,7 @@ class ProbePeer final : public Peer {
   void apply(wire::Edit edit, bool wants_receipt) override;
   void command(wire::RunCommand command) override { post(wire::Run{command}); }
   void switch_system(std::string name, bool on) override;
+  void travel(wire::ToGame request) override { post(std::move(request)); }
 
  private:
   struct RowFeed {
@@ -55,6 +56,9 @@ class ProbePeer final : public Peer {
   Status handle(wire::EditResult& result);
   Status handle(const wire::Stall& stall);
   Status handle(const wire::Failure& failure);
+  Status handle(const wire::RecordingBytes& bytes) { return reports_->on_recording(bytes); }
+  Status handle(wire::BreakpointHit& hit);
+  Status handle(wire::Rewound& rewound);
   Status handle(const wire::SnapshotBytes&) { return {}; }
   Status handle(const wire::Hello&) { return Error{"it began a second handshake"}; }
   Status handle(const wire::Proof&) { return handle(wire::Hello{}); }

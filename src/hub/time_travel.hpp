@@ -41,7 +41,8 @@ struct BreakpointState {
 
 // A game's past, and the ways to stop it and turn it back. It lives as long as its Connection, and
 // the same rules hold: any thread may call anything, and answers come as Events. A call that the
-// game cannot serve fails with the reason that Connection::lacks() gives.
+// game cannot serve fails with the reason that Connection::lacks() gives. Only the calls that start
+// or end something can wait, and only for the disk.
 class TimeTravel {
  public:
   // Switches the game's recorder on, and keeps past() up with it. With `detail` it notes who wrote

@@ -81,6 +81,9 @@ GameInfo vecs_game_info(const wire::Socket& socket, std::uint64_t pid) {
                       {Capability::pausing, "The VECS protocol cannot pause a game."},
                       {Capability::systems, "The VECS protocol knows nothing of systems."},
                       {Capability::system_control, "The VECS protocol knows nothing of systems."},
+                      {Capability::recording, "The VECS protocol knows nothing of frames."},
+                      {Capability::breakpoints, "The VECS protocol cannot pause a game."},
+                      {Capability::rewind, "The VECS protocol knows nothing of frames."},
                       {Capability::log, "The VECS protocol carries no log."}}};
 }
 

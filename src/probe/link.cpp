@@ -62,12 +62,24 @@ wire::Introduction introduce(const SourceInfo& info, const ProbeOptions& options
           .read_only = options.read_only,
           .editable = info.editable,
           .frames = info.frames,
-          .systems = info.systems};
+          .systems = info.systems,
+          .restorable = info.restorable};
 }
 
 std::string snapshot_name(const wire::Introduction& game) {
   return game.world == "World" ? game.name : game.name + ": " + game.world;
 }
+
+// The time that the game gives to the console is no part of its frame.
+class Pause {
+ public:
+  explicit Pause(Tracer& tracer) : tracer_(tracer) {}
+  ~Pause() { tracer_.skip_time(Clock::now() - start_); }
+
+ private:
+  Tracer& tracer_;
+  Clock::time_point start_ = Clock::now();
+};
 
 }  // namespace
 
@@ -88,36 +100,50 @@ class Link::Turn {
 };
 
 std::shared_ptr<Link> Link::open(Source& source, ProbeOptions options,
-                                 std::atomic<std::uint32_t>& calls, Start start) {
+                                 std::atomic<std::uint32_t>& calls, Start start,
+                                 WriteHints* hints) {
   if (std::string address = wire::environment_variable("VITRINE_CONSOLE"); !address.empty()) {
     options.address = std::move(address);
   }
-  if (options.address == "off") return nullptr;
+  const bool dials = options.address != "off";
+  const RecorderOptions& recorder = options.recorder;
+  if (!dials && !recorder.on && !recorder.detail && recorder.crash_file.empty()) return nullptr;
   if (options.token.empty()) options.token = wire::environment_variable("VITRINE_TOKEN");
-  auto link = std::make_shared<Link>(source, std::move(options), calls);
+  auto link = std::make_shared<Link>(source, std::move(options), calls, hints);
+  if (!dials) {
+    link->set_problem("the Probe is off");
+    return link;
+  }
   if (start == Start::after_first_frame) (void)link->mailbox_.game_has_called();
   link->thread_ =
       wire::start_background_thread("vitrine probe", [link, start] { link->run(start); });
   return link;
 }
 
-Link::Link(Source& source, ProbeOptions options, std::atomic<std::uint32_t>& calls)
+Link::Link(Source& source, ProbeOptions options, std::atomic<std::uint32_t>& calls,
+           WriteHints* hints)
     : source_(source),
       options_(std::move(options)),
       game_(introduce(source.info(), options_)),
       mailbox_(calls, waker_),
-      responder_(source, mailbox_, snapshot_name(game_)) {}
+      responder_(source, mailbox_, snapshot_name(game_)),
+      recorder_(options_.recorder.memory),
+      tracer_(source, hints, recorder_, options_.recorder, snapshot_name(game_)) {
+  mailbox_.set_tracing(tracer_.wants_frames(), tracer_.wants_steps());
+}
 
 void Link::close() {
+  // First, so that the last frames can still be sent.
+  tracer_.close();
   std::unique_lock lock(mutex_);
   if (stop_.exchange(true)) return;
   // Nothing can interrupt a name server's answer. The thread owns this Link, and will only leave.
   const bool abandon = looking_up_;
   lock.unlock();
   // The child of a fork has no such thread, and must leave the parent's sockets alone.
-  if (abandon || wire::process_id() != game_.pid) {
+  if (thread_.joinable() && (abandon || wire::process_id() != game_.pid)) {
     thread_.detach();
-  } else {
+  } else if (thread_.joinable()) {
     waker_.wake();
     thread_.join();
   }
@@ -148,22 +174,109 @@ void Link::warn(const std::string& problem) {
 void Link::end_frame(std::uint64_t frames) {
   const Turn turn(*this);
   if (!turn) return;
-  responder_.set_frames(frames);
+  set_frames(frames);
+  tracer_.end_frame();
+  const Pause pause(tracer_);
+  (void)report_hits();
   mailbox_.pass_frame_end(responder_.frame(), serve_);
 }
 
 bool Link::before_system(std::string_view name, std::uint64_t frames) {
   const Turn turn(*this);
   if (!turn) return true;
-  responder_.set_frames(frames);
+  set_frames(frames);
+  const Pause pause(tracer_);
   return mailbox_.pass_system(name, responder_.frame(), serve_);
 }
 
 void Link::serve(std::uint64_t frames) {
   const Turn turn(*this);
   if (!turn) return;
-  responder_.set_frames(frames);
+  set_frames(frames);
   mailbox_.serve_once(serve_);
+}
+
+bool Link::begin_step(StepKind kind, std::string_view name, std::uint64_t frames) {
+  const Turn turn(*this);
+  if (!turn) return false;
+  set_frames(frames);
+  tracer_.prepare_step(kind);
+  stop_at_hits();
+  tracer_.begin_step(kind, name);
+  return true;
+}
+
+void Link::end_step(StepKind kind) {
+  const Turn turn(*this);
+  if (!turn || stop_) return;
+  tracer_.end_step(kind);
+  stop_at_hits();
+}
+
+Status Link::save_recording(const std::string& path) {
+  recorder_.wait_until_idle();
+  if (recorder_.ring().footprint() != 0) return recorder_.ring().save(path);
+  return Error{path + ": there is nothing to save, since no frame has been recorded"};
+}
+
+bool Link::wait_for_recording(double seconds, std::uint64_t frames) {
+  const Clock::time_point start = Clock::now();
+  const Pause pause(tracer_);
+  while (thread_.joinable() && !tracer_.records_for_console() &&
+         Clock::now() - start < std::chrono::duration<double>(seconds)) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    serve(frames);
+  }
+  return tracer_.records_for_console();
+}
+
+void Link::set_frames(std::uint64_t frames) {
+  responder_.set_frames(frames);
+  tracer_.set_frames(frames);
+}
+
+void Link::do_work(const Work& work) {
+  if (std::exchange(served_session_, work.session) != work.session) {
+    tracer_.set_breakpoints({});
+    tracer_.configure({});
+  }
+  if (work.record) tracer_.configure(*work.record);
+  if (work.breakpoints) tracer_.set_breakpoints(*work.breakpoints);
+  mailbox_.set_tracing(tracer_.wants_frames(), tracer_.wants_steps());
+  if (work.rewind) rewind(work);
+  if (work.edits.empty()) return responder_.serve(work);
+  tracer_.prepare_step(StepKind::console);
+  tracer_.begin_step(StepKind::console, {});
+  responder_.serve(work);
+  tracer_.end_step(StepKind::console);
+}
+
+void Link::rewind(const Work& work) {
+  const Status status = tracer_.rewind(*work.rewind);
+  if (status) {
+    responder_.forget_receipts();
+    mailbox_.move_to_frame(responder_.frame());
+  }
+  mailbox_.deliver(work.session, wire::ToConsole{wire::Rewound{status.error().message}});
+}
+
+bool Link::report_hits() {
+  bool stops = false;
+  bool traps = false;
+  for (Tracer::Hit& hit : tracer_.take_hits()) {
+    if (!mailbox_.report_hit(served_session_, std::move(hit.report))) continue;
+    stops = true;
+    traps = traps || hit.trap;
+  }
+  if (traps) trap_into_debugger();
+  return stops;
+}
+
+void Link::stop_at_hits() {
+  if (!tracer_.has_hits()) return;
+  const Pause pause(tracer_);
+  tracer_.interrupt_frame();
+  if (report_hits()) mailbox_.stand_within_frame(responder_.frame(), serve_);
 }
 
 void Link::serve_idle_game() {
@@ -259,7 +372,9 @@ Error Link::converse(wire::Channel& channel) {
   last_warning_.clear();
   set_problem({});
   const auto hold_session = [&] {
-    return Session({channel, waker_, mailbox_, game_, stop_, [this] { serve_idle_game(); }}).run();
+    return Session({channel, waker_, mailbox_, recorder_.ring(), game_, stop_,
+                    [this] { serve_idle_game(); }})
+        .run();
   };
   Error cause = guarded(hold_session, [](std::string reason) { return Error{std::move(reason)}; });
   mailbox_.end_session();

@@ -2,6 +2,7 @@
 
 #include "probe/mailbox.hpp"
 #include "probe/responder.hpp"
+#include "probe/tracer.hpp"
 #include "wire/channel.hpp"
 
 #include <vitrine/probe.hpp>
@@ -26,10 +27,11 @@ class Link {
     after_first_frame,
   };
 
-  // Null if the address is "off".
+  // Null if the address is "off" and the recorder is too. `hints` lives as long as `source`.
   static std::shared_ptr<Link> open(Source& source, ProbeOptions options,
-                                    std::atomic<std::uint32_t>& calls, Start start);
-  Link(Source& source, ProbeOptions options, std::atomic<std::uint32_t>& calls);
+                                    std::atomic<std::uint32_t>& calls, Start start,
+                                    WriteHints* hints = nullptr);
+  Link(Source& source, ProbeOptions options, std::atomic<std::uint32_t>& calls, WriteHints* hints);
   // Afterwards neither the Source nor `calls` is touched again.
   void close();
 
@@ -39,9 +41,21 @@ class Link {
   void end_frame(std::uint64_t frames);
   bool before_system(std::string_view name, std::uint64_t frames);
   void serve(std::uint64_t frames);
+  // Around a system or a scope. If the first returns false, the step is not followed.
+  [[nodiscard]] bool begin_step(StepKind kind, std::string_view name, std::uint64_t frames);
+  void end_step(StepKind kind);
+  Status save_recording(const std::string& path);
+  bool wait_for_recording(double seconds, std::uint64_t frames);
 
  private:
   class Turn;
+
+  void set_frames(std::uint64_t frames);
+  void do_work(const Work& work);
+  void rewind(const Work& work);
+  // True if there were any, and the game is to stand still.
+  bool report_hits();
+  void stop_at_hits();
 
   void run(Start start);
   void sleep_for(Clock::duration duration);
@@ -60,7 +74,10 @@ class Link {
   wire::Waker waker_;
   Mailbox mailbox_;
   Responder responder_;
-  const Mailbox::Serve serve_ = [this](const Work& work) { responder_.serve(work); };
+  Recorder recorder_;
+  Tracer tracer_;
+  std::uint64_t served_session_ = 0;
+  const Mailbox::Serve serve_ = [this](const Work& work) { do_work(work); };
   std::atomic<bool> serving_{false};
   std::atomic<bool> stop_{false};
 

@@ -1,5 +1,6 @@
 #include "probe/mailbox.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace vitrine::probing {
@@ -14,17 +15,21 @@ constexpr std::size_t max_system_name = 512;
 // The end of a session is work too: the game lets go of what it kept for undo.
 bool Mailbox::has_work() const {
   return work_.snapshot || !work_.edits.empty() || !work_.feeds.empty() || work_.systems_off ||
+         work_.record || work_.breakpoints || (rewind_ && at_frame_end_) ||
          work_.session != served_session_;
 }
 
+bool Mailbox::must_stand() const { return stepper_.must_stand() && (!rewind_ || at_frame_end_); }
+
 void Mailbox::publish() {
-  const bool wanted =
-      has_work() || stepper_.holding() || run_state_.paused || (wants_first_call_ && !called_);
+  const bool wanted = has_work() || traces_frames_ || rewind_ || stepper_.holding() ||
+                      run_state_.paused || (wants_first_call_ && !called_);
   const bool controlled = stepper_.stops_at_systems() || !systems_off_.empty();
   calls_.store((wanted ? Probe::frame_call : 0) | (controlled ? Probe::system_call : 0) |
-                   (stepper_.stops_at_systems() ? Probe::step_call : 0),
+                   (stepper_.stops_at_systems() ? Probe::step_call : 0) |
+                   (traces_steps_ ? Probe::trace_call : 0),
                std::memory_order_relaxed);
-  if (!has_work() && !(stepper_.must_stand() && !run_state_.paused)) {
+  if (!has_work() && !(must_stand() && !run_state_.paused)) {
     waiting_since_.reset();
   } else if (!waiting_since_) {
     waiting_since_ = Clock::now();
@@ -51,6 +56,25 @@ bool Mailbox::order(wire::EditRequest edit) {
   work_.edits.push_back(std::move(edit));
   publish();
   return true;
+}
+
+void Mailbox::order(const wire::Record& record) {
+  const Lock lock(mutex_);
+  work_.record = record;
+  publish();
+}
+
+void Mailbox::order(wire::SetBreakpoints breakpoints) {
+  const Lock lock(mutex_);
+  work_.breakpoints = std::move(breakpoints.breakpoints);
+  publish();
+}
+
+void Mailbox::order(const wire::Rewind& rewind) {
+  const Lock lock(mutex_);
+  rewind_ = rewind.serial;
+  stepper_.command(wire::RunCommand::pause);
+  publish();
 }
 
 void Mailbox::cancel_snapshot(std::uint64_t request) {
@@ -94,6 +118,7 @@ void Mailbox::end_session() {
   dropped_work = std::exchange(work_, {.session = work_.session + 1});
   dropped_answers = std::exchange(answers_, {});
   stepper_ = {};
+  rewind_.reset();
   systems_off_.clear();
   run_state_ = {};
   publish();
@@ -128,6 +153,7 @@ void Mailbox::serve_waiting(Lock& lock, const Serve& serve) {
   }
   if (!has_work()) return;
   Work work = std::exchange(work_, {.session = work_.session});
+  if (at_frame_end_) work.rewind = std::exchange(rewind_, {});
   served_session_ = work_.session;
   waiting_since_.reset();
   publish();
@@ -136,22 +162,20 @@ void Mailbox::serve_waiting(Lock& lock, const Serve& serve) {
   lock.lock();
 }
 
-void Mailbox::stand_while_paused(Lock& lock, std::string_view next_system, std::uint64_t frame,
-                                 const Serve& serve) {
+void Mailbox::stand_while_paused(Lock& lock, std::string_view next_system, const Serve& serve) {
   bool announced = false;
-  while (stepper_.must_stand()) {
+  while (must_stand()) {
     if (!std::exchange(announced, true) || !run_state_.paused) {
-      run_state_ = {.paused = true, .frame = frame, .next_system = std::string(next_system)};
+      run_state_ = {.paused = true, .frame = frame_, .next_system = std::string(next_system)};
       report_run_state();
       publish();
     }
-    game_wanted_.wait(lock,
-                      [&] { return has_work() || !stepper_.must_stand() || !run_state_.paused; });
+    game_wanted_.wait(lock, [&] { return has_work() || !must_stand() || !run_state_.paused; });
     serve_waiting(lock, serve);
   }
   // A step leaves the game paused as far as the user is concerned.
   if (run_state_.paused && !stepper_.holding()) {
-    run_state_ = {.frame = frame};
+    run_state_ = {.frame = frame_};
     report_run_state();
   }
 }
@@ -163,17 +187,60 @@ void Mailbox::serve_once(const Serve& serve) {
 
 void Mailbox::pass_frame_end(std::uint64_t frame, const Serve& serve) {
   Lock lock(mutex_);
+  frame_ = frame;
+  at_frame_end_ = true;
   stepper_.reach_frame_end();
   serve_waiting(lock, serve);
-  stand_while_paused(lock, {}, frame, serve);
+  stand_while_paused(lock, {}, serve);
+  at_frame_end_ = false;
   stepper_.leave_frame_end();
   publish();
+}
+
+void Mailbox::set_tracing(bool frames, bool steps) {
+  const Lock lock(mutex_);
+  traces_frames_ = frames;
+  traces_steps_ = steps;
+  publish();
+}
+
+// A breakpoint that the console has just taken away stops nothing.
+bool Mailbox::report_hit(std::uint64_t session, wire::BreakpointHit hit) {
+  const Lock lock(mutex_);
+  const auto is_hit = [&](const wire::Breakpoint& breakpoint) { return breakpoint.id == hit.id; };
+  const auto& next = work_.breakpoints;
+  if (session != work_.session || rewind_ ||
+      (next && std::none_of(next->begin(), next->end(), is_hit))) {
+    return false;
+  }
+  answers_.emplace_back(wire::ToConsole{std::move(hit)});
+  waker_.wake();
+  stepper_.command(wire::RunCommand::pause);
+  publish();
+  return true;
+}
+
+void Mailbox::stand_within_frame(std::uint64_t frame, const Serve& serve) {
+  Lock lock(mutex_);
+  frame_ = frame;
+  stepper_.stop_within_frame();
+  stand_while_paused(lock, {}, serve);
+  publish();
+}
+
+void Mailbox::move_to_frame(std::uint64_t frame) {
+  const Lock lock(mutex_);
+  frame_ = frame;
+  if (!run_state_.paused) return;
+  run_state_.frame = frame;
+  report_run_state();
 }
 
 bool Mailbox::pass_system(std::string_view name, std::uint64_t frame, const Serve& serve) {
   Lock lock(mutex_);
   if (stepper_.stops_at_systems() && !systems_off_.contains(name)) {
-    stand_while_paused(lock, name, frame, serve);
+    frame_ = frame;
+    stand_while_paused(lock, name, serve);
     stepper_.start_system();
     publish();
   }

@@ -40,6 +40,9 @@ struct Work {
   std::optional<SnapshotOrder> snapshot;
   std::vector<FollowPointer> feeds;
   std::optional<SystemNames> systems_off;  // if they have changed
+  std::optional<wire::Record> record;
+  std::optional<std::vector<wire::Breakpoint>> breakpoints;
+  std::optional<std::uint64_t> rewind;  // only at the end of a frame
 };
 
 struct GatheredSnapshot {
@@ -69,6 +72,10 @@ class Mailbox {
   void order(FollowPointer feed);
   // False if too many are waiting.
   [[nodiscard]] bool order(wire::EditRequest edit);
+  void order(const wire::Record& record);
+  void order(wire::SetBreakpoints breakpoints);
+  // The game finishes its frame, and is paused afterwards.
+  void order(const wire::Rewind& rewind);
   void cancel_snapshot(std::uint64_t request);
   void command(wire::RunCommand command);
   void switch_system(const std::string& name, bool on);
@@ -87,6 +94,14 @@ class Mailbox {
   void pass_frame_end(std::uint64_t frame, const Serve& serve);
   // False if the system is switched off.
   bool pass_system(std::string_view name, std::uint64_t frame, const Serve& serve);
+  // Has the game call in at each frame, and around each system and scope.
+  void set_tracing(bool frames, bool steps);
+  // Tells the console, and has the game stop at the next chance. False if the hit no longer
+  // matters.
+  [[nodiscard]] bool report_hit(std::uint64_t session, wire::BreakpointHit hit);
+  void stand_within_frame(std::uint64_t frame, const Serve& serve);
+  // The game has been rewound.
+  void move_to_frame(std::uint64_t frame);
   // Dropped if the session that asked has ended.
   void deliver(std::uint64_t session, Answer answer);
 
@@ -94,10 +109,10 @@ class Mailbox {
   using Lock = std::unique_lock<std::mutex>;
 
   [[nodiscard]] bool has_work() const;
+  [[nodiscard]] bool must_stand() const;
   void publish();
   void serve_waiting(Lock& lock, const Serve& serve);
-  void stand_while_paused(Lock& lock, std::string_view next_system, std::uint64_t frame,
-                          const Serve& serve);
+  void stand_while_paused(Lock& lock, std::string_view next_system, const Serve& serve);
   void report_run_state();
 
   std::atomic<std::uint32_t>& calls_;
@@ -111,6 +126,11 @@ class Mailbox {
   Stepper stepper_;
   SystemNames systems_off_;
   wire::RunState run_state_;
+  std::uint64_t frame_ = 0;
+  bool at_frame_end_ = false;
+  std::optional<std::uint64_t> rewind_;
+  bool traces_frames_ = false;
+  bool traces_steps_ = false;
   bool wants_first_call_ = false;
   bool called_ = false;
 };

@@ -17,6 +17,23 @@ Probe::~Probe() {
 bool Probe::connected() const { return problem().empty(); }
 std::string Probe::problem() const { return link_ ? link_->problem() : "the Probe is off"; }
 
+Status Probe::save_recording(const std::string& path) {
+  if (link_) return link_->save_recording(path);
+  return Error{path + ": there is nothing to save, since the recorder is off"};
+}
+
+bool Probe::wait_for_recording(double seconds) {
+  return link_ && link_->wait_for_recording(seconds, frames_);
+}
+
+bool Probe::attend_scope(std::string_view name) {
+  return link_->begin_step(probing::StepKind::scope, name, frames_);
+}
+
+void Probe::end_scope() {
+  if (link_) link_->end_step(probing::StepKind::scope);
+}
+
 void Probe::attend_frame() { link_->end_frame(frames_); }
 bool Probe::attend_system(std::string_view name) { return link_->before_system(name, frames_); }
 void Probe::attend_requests() { link_->serve(frames_); }

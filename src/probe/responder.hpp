@@ -20,6 +20,7 @@ class Responder {
   void set_frames(std::uint64_t counted) { counted_frames_ = counted; }
   [[nodiscard]] std::uint64_t frame() { return source_.frame().value_or(counted_frames_); }
   void serve(const Work& work);
+  void forget_receipts() { editor_.forget_receipts(); }
 
  private:
   void switch_systems(const SystemNames& off);

@@ -18,6 +18,7 @@ Session::Session(SessionSetup setup)
       channel_(setup_.channel),
       mailbox_(setup_.mailbox),
       snapshots_(channel_),
+      records_(channel_, setup_.ring),
       feeds_{
           {{mailbox_, channel_}, {mailbox_, channel_}, {mailbox_, channel_}, {mailbox_, channel_}}},
       log_(setup_.waker) {}
@@ -40,10 +41,12 @@ Error Session::run() {
     for (FeedSender& feed : feeds_) deadline = std::min(deadline, feed.ask(now));
     deadline = std::min(deadline, watch_game(now));
     if (snapshots_.sending() && channel_.drained()) snapshots_.send_next();
+    deadline = std::min(deadline, records_.send(now));
     wait(channel_.socket(), !channel_.drained(), setup_.waker, deadline);
   }
 
   send_answers();
+  records_.finish(setup_.waker);
   send_log(wire::never);
   send(wire::Goodbye{"the game closed this World"});
   (void)channel_.flush();
@@ -106,6 +109,35 @@ Status Session::handle(const wire::Run& run) {
 Status Session::handle(const wire::SwitchSystem& request) {
   if (!setup_.game.read_only && setup_.game.systems) {
     mailbox_.switch_system(request.name, request.on);
+  }
+  return {};
+}
+
+Status Session::handle(const wire::Record& record) {
+  if (!setup_.game.frames) return {};
+  records_.follow(record.on ? record.stream : 0);
+  mailbox_.order(record);
+  return {};
+}
+
+Status Session::handle(wire::SetBreakpoints& request) {
+  if (request.breakpoints.size() > wire::max_breakpoints) {
+    return Error{"the console sets too many breakpoints"};
+  }
+  for (const wire::Breakpoint& breakpoint : request.breakpoints) {
+    if (Status status = validate(breakpoint); !status) return status;
+  }
+  if (!setup_.game.read_only && setup_.game.frames) mailbox_.order(std::move(request));
+  return {};
+}
+
+Status Session::handle(const wire::Rewind& rewind) {
+  if (setup_.game.read_only) {
+    send(wire::Rewound{"the game's probe is read-only"});
+  } else if (!setup_.game.restorable || !setup_.game.frames) {
+    send(wire::Rewound{"this game cannot be rewound"});
+  } else {
+    mailbox_.order(rewind);
   }
   return {};
 }

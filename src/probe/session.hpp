@@ -3,6 +3,7 @@
 #include "probe/feed_sender.hpp"
 #include "probe/log_book.hpp"
 #include "probe/mailbox.hpp"
+#include "probe/record_sender.hpp"
 #include "probe/snapshot_sender.hpp"
 #include "wire/channel.hpp"
 
@@ -16,6 +17,7 @@ struct SessionSetup {
   wire::Channel& channel;  // past its handshake
   wire::Waker& waker;
   Mailbox& mailbox;
+  const recording::Ring& ring;
   const wire::Introduction& game;
   const std::atomic<bool>& stop;
   std::function<void()> serve_idle_game;
@@ -37,6 +39,9 @@ class Session {
   Status handle(wire::EditRequest& request);
   Status handle(const wire::Run& run);
   Status handle(const wire::SwitchSystem& request);
+  Status handle(const wire::Record& record);
+  Status handle(wire::SetBreakpoints& request);
+  Status handle(const wire::Rewind& rewind);
   Status handle(const wire::Goodbye& goodbye) { return Error{goodbye.reason}; }
   Status handle(const wire::Challenge&) { return Error{"the console began a second handshake"}; }
   Status handle(const wire::Welcome&) { return handle(wire::Challenge{}); }
@@ -51,6 +56,7 @@ class Session {
   wire::Channel& channel_;
   Mailbox& mailbox_;
   SnapshotSender snapshots_;
+  RecordSender records_;
   std::array<FeedSender, wire::feed_count> feeds_;
   LogReader log_;
   Clock::time_point log_due_;

@@ -3,6 +3,7 @@
 #include "wire/reports.hpp"
 
 #include <cstdint>
+#include <utility>
 
 namespace vitrine::probing {
 
@@ -30,7 +31,14 @@ class Stepper {
   [[nodiscard]] bool stops_at_systems() const { return by_system_; }
   [[nodiscard]] bool must_stand() const { return holding_ && frames_ == 0 && systems_ == 0; }
 
+  // At a breakpoint within a frame. A step then leads to the next system, or to this frame's end.
+  void stop_within_frame() {
+    by_system_ = interrupted_ = holding_;
+    ran_system_ = false;
+  }
+
   void reach_frame_end() {
+    if (std::exchange(interrupted_, false) && systems_ == 0 && frames_ > 0) --frames_;
     // A frame without systems would otherwise never use up its step.
     if (by_system_ && !ran_system_ && systems_ > 0) --systems_;
   }
@@ -43,6 +51,7 @@ class Stepper {
 
   void start_system() {
     ran_system_ = true;
+    interrupted_ = false;
     if (systems_ > 0) {
       --systems_;
     } else if (frames_ > 0) {
@@ -55,6 +64,7 @@ class Stepper {
   bool holding_ = false;
   bool by_system_ = false;
   bool ran_system_ = false;
+  bool interrupted_ = false;
   std::uint32_t frames_ = 0;
   std::uint32_t systems_ = 0;
 };

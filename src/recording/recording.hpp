@@ -23,8 +23,9 @@ class Recording {
   // Reads only the frames' headings. A file that is cut off opens up to its last whole frame, which
   // may be none, and notes() says so. Every error starts with the path.
   static Result<std::shared_ptr<const Recording>> open(const std::string& path);
-  // `unfinished` is what to say if the store does not end as a recording should, or else empty.
-  Recording(std::unique_ptr<const RecordStore> store, std::string unfinished);
+  // What it means if the store lacks a record that ends it.
+  enum class Ending : std::uint8_t { open, required, damaged };
+  Recording(std::unique_ptr<const RecordStore> store, Ending ending);
   ~Recording();
 
   [[nodiscard]] std::span<const FrameSummary> frames() const { return frames_; }
@@ -41,23 +42,24 @@ class Recording {
 
  private:
   friend class Player;
+  class Indexer;
 
   // Numbers of records in the store.
   struct Place {
     std::size_t frame = 0;
     std::size_t key = 0;
     std::size_t first_position = 0;  // of the frames that follow that key
+    bool continues = false;          // It starts from the state in which the frame before ended.
     std::shared_ptr<const SystemList> systems;
   };
 
-  // False at the first record that makes no sense.
-  bool index_records();
-  void write_notes(std::string unfinished);
+  void write_notes(Ending ending);
+  Status check_position(std::size_t position) const;
+  [[nodiscard]] Error frame_error(std::size_t position, const std::string& message) const;
 
   std::unique_ptr<const RecordStore> store_;
   std::vector<FrameSummary> frames_;
   std::vector<Place> places_;
-  bool ended_ = false;
   bool cut_off_ = false;
   std::optional<Crash> crash_;
   std::vector<std::string> notes_;

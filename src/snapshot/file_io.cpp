@@ -146,6 +146,27 @@ Status write_file_atomically(const std::string& path, Bytes bytes) {
   return file->commit();
 }
 
+Result<GrowingFile> GrowingFile::create(const std::string& path, Bytes start) {
+  std::error_code ignored;
+  const bool is_device = fs::is_other(fs::status(native_path(path), ignored));
+  if (!is_device) {
+    if (const Status status = write_file_atomically(path, start); !status) return status.error();
+  }
+  GrowingFile file;
+  file.path_ = path;
+  file.file_.reset(open_stream(path, "ab"));
+  if (!file.file_) return file_error(path, "write", errno);
+  if (const Status status = file.write(is_device ? start : Bytes{}); !status) return status.error();
+  return file;
+}
+
+Status GrowingFile::write(Bytes bytes) {
+  if (bytes.empty()) return {};
+  const bool written = std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) == bytes.size();
+  if (!written || std::fflush(file_.get()) != 0) return file_error(path_, "write", errno);
+  return {};
+}
+
 Result<InputFile> InputFile::open(const std::string& path) {
   std::error_code error;
   if (fs::is_directory(native_path(path), error)) return file_error(path, "read", EISDIR);
@@ -163,6 +184,16 @@ Result<std::size_t> InputFile::read(std::span<std::byte> target) {
   const std::size_t size = std::fread(target.data(), 1, target.size(), file_.get());
   if (std::ferror(file_.get()) != 0) return file_error(path_, "read", errno);
   return size;
+}
+
+Result<std::size_t> InputFile::read_at(std::uint64_t offset, std::span<std::byte> target) {
+#if defined(_WIN32)
+  const int failed = _fseeki64(file_.get(), static_cast<__int64>(offset), SEEK_SET);
+#else
+  const int failed = fseeko(file_.get(), static_cast<off_t>(offset), SEEK_SET);
+#endif
+  if (failed != 0) return file_error(path_, "read", errno);
+  return read(target);
 }
 
 Result<Buffer> read_whole_file(const std::string& path) {

@@ -51,6 +51,21 @@ class AtomicFile {
 
 Status write_file_atomically(const std::string& path, std::span<const std::byte> bytes);
 
+// A file that is of use while it grows: what write() has taken outlasts the process.
+class GrowingFile {
+ public:
+  // Replaces a file that is there, without disturbing those who have it open.
+  static Result<GrowingFile> create(const std::string& path, std::span<const std::byte> start);
+
+  Status write(std::span<const std::byte> bytes);
+
+ private:
+  GrowingFile() = default;
+
+  std::unique_ptr<std::FILE, CloseFile> file_;
+  std::string path_;
+};
+
 class InputFile {
  public:
   static Result<InputFile> open(const std::string& path);
@@ -59,6 +74,7 @@ class InputFile {
   [[nodiscard]] std::optional<std::uint64_t> size() const { return size_; }
   // Fills `target` unless the file ends first, and returns the number of bytes read.
   Result<std::size_t> read(std::span<std::byte> target);
+  Result<std::size_t> read_at(std::uint64_t offset, std::span<std::byte> target);
 
  private:
   InputFile() = default;

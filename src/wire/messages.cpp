@@ -14,7 +14,7 @@ auto fields(Hello& m) { return std::tie(m.oldest_version, m.newest_version, m.ha
 auto fields(Proof& m) { return std::tie(m.proof); }
 auto fields(Introduction& m) {
   return std::tie(m.name, m.world, m.kind, m.host, m.pid, m.read_only, m.editable, m.frames,
-                  m.systems);
+                  m.systems, m.restorable);
 }
 auto fields(Goodbye& m) { return std::tie(m.reason); }
 auto fields(SnapshotPreview& m) { return std::tie(m.request, m.entities, m.snapshot); }
@@ -39,6 +39,9 @@ auto fields(EditResult& m) {
 }
 auto fields(Stall& m) { return std::tie(m.stalled); }
 auto fields(Failure& m) { return std::tie(m.request, m.reason); }
+auto fields(RecordingBytes& m) { return std::tie(m.stream, m.more, m.bytes); }
+auto fields(BreakpointHit& m) { return std::tie(m.id, m.frame, m.entity, m.entities, m.system); }
+auto fields(Rewound& m) { return std::tie(m.problem); }
 
 auto fields(Challenge& m) { return std::tie(m.version, m.nonce); }
 auto fields(Welcome& m) { return std::tie(m.proof); }
@@ -58,6 +61,12 @@ auto fields(Revert& m) { return std::tie(m.receipts); }
 auto fields(EditRequest& m) { return std::tie(m.wants_receipt, m.edit); }
 auto fields(Run& m) { return std::tie(m.command); }
 auto fields(SwitchSystem& m) { return std::tie(m.name, m.on); }
+auto fields(Record& m) { return std::tie(m.on, m.detail, m.stream, m.mark); }
+auto fields(FieldName& m) { return std::tie(m.component, m.path); }
+auto fields(Instruction& m) { return std::tie(m.operation, m.field, m.value, m.other); }
+auto fields(Breakpoint& m) { return std::tie(m.id, m.trigger, m.where, m.field, m.trap); }
+auto fields(SetBreakpoints& m) { return std::tie(m.breakpoints); }
+auto fields(Rewind& m) { return std::tie(m.serial); }
 
 template <class T, class... Options>
 constexpr bool is_one_of = (std::is_same_v<T, Options> || ...);

@@ -1,6 +1,7 @@
 // Every message of the link. docs/protocol.md gives their bytes and their order.
 #pragma once
 
+#include "wire/breakpoint.hpp"
 #include "wire/edit.hpp"
 #include "wire/hmac.hpp"
 #include "wire/reports.hpp"
@@ -42,6 +43,7 @@ struct Introduction {
   bool editable = false;
   bool frames = false;
   bool systems = false;
+  bool restorable = false;
 };
 
 struct Goodbye {
@@ -86,6 +88,17 @@ struct Stall {
 struct Failure {
   std::uint64_t request = 0;
   std::string reason;
+};
+
+// The next stretch of the records in the game's ring.
+struct RecordingBytes {
+  std::uint64_t stream = 0;
+  bool more = false;  // The game has not caught up yet.
+  std::vector<std::byte> bytes;
+};
+
+struct Rewound {
+  std::string problem;  // empty if it worked
 };
 
 // From the console.
@@ -133,12 +146,29 @@ struct SwitchSystem {
   bool on = true;
 };
 
+// Replaces the last one.
+struct Record {
+  bool on = false;
+  bool detail = false;
+  std::uint64_t stream = 0;  // A new one starts at the ring's oldest record; 0 for none.
+  std::uint64_t mark = 0;    // A new one puts a key with this mark before the next frame.
+};
+
+// Replaces the last ones.
+struct SetBreakpoints {
+  std::vector<Breakpoint> breakpoints;
+};
+
+struct Rewind {
+  std::uint64_t serial = 0;
+};
+
 // A message's kind is its place here, from 1 and from 101. Only ever append.
-using ToConsole =
-    std::variant<Hello, Proof, Introduction, Goodbye, SnapshotPreview, SnapshotBegin, SnapshotBytes,
-                 Rows, Statistics, SystemsReport, RunState, Log, EditResult, Stall, Failure>;
+using ToConsole = std::variant<Hello, Proof, Introduction, Goodbye, SnapshotPreview, SnapshotBegin,
+                               SnapshotBytes, Rows, Statistics, SystemsReport, RunState, Log,
+                               EditResult, Stall, Failure, RecordingBytes, BreakpointHit, Rewound>;
 using ToGame = std::variant<Challenge, Welcome, Goodbye, RequestSnapshot, CancelSnapshot, Follow,
-                            EditRequest, Run, SwitchSystem>;
+                            EditRequest, Run, SwitchSystem, Record, SetBreakpoints, Rewind>;
 
 inline constexpr std::uint32_t snapshot_bytes_kind = 7;
 inline constexpr std::size_t max_handshake_payload = 4 << 10;

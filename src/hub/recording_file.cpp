@@ -1,0 +1,64 @@
+#include "hub/recording_file.hpp"
+
+#include "recording/frame_codec.hpp"
+
+namespace vitrine::hub {
+
+void RecordingFile::add(const recording::Record& record) {
+  if (finished_) return;
+  if (record.kind() == recording::RecordKind::key) {
+    const std::optional<recording::KeyHead> key = recording::decode_key(record.head().bytes);
+    begun_ = begun_ || (key && (mark_ == 0 || key->mark == mark_));
+    waiting_.clear();
+  }
+  if (!begun_) return;
+  if (record.kind() == recording::RecordKind::frame) return add_frame(record);
+  // Only the latest of each kind matters to the next frame.
+  std::erase_if(waiting_,
+                [&](const recording::Record& old) { return old.kind() == record.kind(); });
+  waiting_.push_back(record);
+}
+
+void RecordingFile::add_frame(const recording::Record& frame) {
+  const auto summary = recording::decode_summary(frame.head().bytes);
+  if (!summary || (frames_ != 0 && summary->serial <= last_serial_)) {
+    problem_ = request_.path + ": the game sent a malformed frame";
+  } else if (!file_) {
+    Result<detail::GrowingFile> file =
+        detail::GrowingFile::create(request_.path, recording::file_header());
+    if (file) file_.emplace(std::move(*file));
+    problem_ = file.error().message;
+    bytes_ = file ? sizeof(recording::FileHeader) : 0;
+  }
+  for (const recording::Record& record : std::exchange(waiting_, {})) write(record.bytes());
+  write(frame.bytes());
+  if (!problem_.empty()) return finish();
+  if (frames_++ != 0) dropped_ += summary->serial - last_serial_ - 1;
+  last_serial_ = summary->serial;
+  if (frames_ == request_.frames) finish();
+}
+
+void RecordingFile::write(recording::Bytes bytes) {
+  if (!file_ || !problem_.empty()) return;
+  const Status status = file_->write(bytes);
+  problem_ = status.error().message;
+  if (status) bytes_ += bytes.size();
+}
+
+void RecordingFile::finish() {
+  write(recording::RecordHeader::encode(recording::RecordKind::end, {}, {}));
+  file_.reset();
+  waiting_.clear();
+  finished_ = true;
+}
+
+void RecordingFile::describe(RecordingState& state) const {
+  state.writing = !finished_;
+  state.path = request_.path;
+  state.frames = frames_;
+  state.dropped = dropped_;
+  state.bytes = bytes_;
+  state.problem = problem_;
+}
+
+}  // namespace vitrine::hub

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "probe/recorder.hpp"
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace vitrine::probing {
+
+// While it lives, a fatal signal writes the recorder's ring to a file, and then goes to the handler
+// that was there before.
+class CrashRecorder {
+ public:
+  CrashRecorder(Recorder& recorder, const std::string& path);
+  CrashRecorder(const CrashRecorder&) = delete;
+  CrashRecorder& operator=(const CrashRecorder&) = delete;
+  ~CrashRecorder();
+
+  void set_running(std::string_view system);
+  void set_frame(std::uint64_t frame) { frame_.store(frame, std::memory_order_relaxed); }
+
+  // Async-signal-safe.
+  void write(int signal);
+
+ private:
+  static constexpr std::size_t max_name_size = 256;
+
+  bool write_records(int file, int signal);
+
+  Recorder& recorder_;
+  const std::string path_;
+  const std::string temporary_;
+  std::atomic<std::uint64_t> frame_{0};
+  std::atomic<std::size_t> name_size_{0};
+  std::array<std::atomic<char>, max_name_size> name_{};
+};
+
+// Stops in the debugger that is attached to this process. Without one it does nothing.
+void trap_into_debugger();
+
+}  // namespace vitrine::probing

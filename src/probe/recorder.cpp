@@ -1,0 +1,83 @@
+#include "probe/recorder.hpp"
+
+#include "wire/process.hpp"
+
+#include <utility>
+
+namespace vitrine::probing {
+namespace {
+
+// Small frames may queue up in their hundreds, so that a short hiccup leaves no gap.
+constexpr std::size_t most_waiting_bytes = std::size_t{64} << 20;
+constexpr std::size_t least_waiting_frames = 2;
+
+}  // namespace
+
+bool Recorder::has_room() const {
+  return unfinished_ < least_waiting_frames || unfinished_bytes_ < most_waiting_bytes;
+}
+
+// The child of a fork has none.
+bool Recorder::thread_is_here() const { return process_ == wire::process_id(); }
+
+void Recorder::add(recording::CapturedFrame frame) { push(std::move(frame)); }
+
+void Recorder::forget() { push(std::nullopt); }
+
+void Recorder::push(Job job) {
+  if (process_ != 0 && !thread_is_here()) return;
+  std::unique_lock lock(mutex_);
+  if (closed_) return;
+  if (process_ == 0) {
+    process_ = wire::process_id();
+    thread_ = wire::start_background_thread("vitrine record", [this] { run(); });
+  }
+  ++unfinished_;
+  unfinished_bytes_ += job ? job->bytes : 0;
+  jobs_.push_back(std::move(job));
+  lock.unlock();
+  news_.notify_all();
+}
+
+void Recorder::run() {
+  std::optional<recording::FrameEncoder> encoder;
+  std::unique_lock lock(mutex_);
+  for (;;) {
+    news_.wait(lock, [&] { return closed_ || !jobs_.empty(); });
+    if (jobs_.empty()) return;
+    Job job = std::move(jobs_.front());
+    jobs_.pop_front();
+    lock.unlock();
+
+    if (job) {
+      const std::size_t bytes = job->bytes;
+      if (!encoder) encoder.emplace(ring_, memory_);
+      encoder->add(std::move(*job));
+      unfinished_bytes_ -= bytes;
+    } else {
+      ring_.clear();
+      encoder.reset();
+    }
+
+    lock.lock();
+    if (--unfinished_ == 0) news_.notify_all();
+  }
+}
+
+void Recorder::wait_until_idle() {
+  if (!thread_is_here()) return;
+  std::unique_lock lock(mutex_);
+  news_.wait(lock, [&] { return idle(); });
+}
+
+void Recorder::close() {
+  if (thread_.joinable() && !thread_is_here()) return thread_.detach();
+  {
+    const std::lock_guard lock(mutex_);
+    closed_ = true;
+  }
+  news_.notify_all();
+  if (thread_.joinable()) thread_.join();
+}
+
+}  // namespace vitrine::probing

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "recording/frame_encoder.hpp"
+#include "recording/ring.hpp"
+
+#include <atomic>
+#include <condition_variable>
+#include <deque>
+#include <mutex>
+#include <optional>
+#include <thread>
+
+namespace vitrine::probing {
+
+// The thread that compares captured frames and puts them in the ring, so that the game only copies.
+// It starts with the first frame.
+class Recorder {
+ public:
+  explicit Recorder(std::size_t memory) : memory_(memory) { ring_.set_memory(memory); }
+  ~Recorder() { close(); }
+
+  [[nodiscard]] recording::Ring& ring() { return ring_; }
+  // Whether all that was added is in the ring. Async-signal-safe.
+  [[nodiscard]] bool idle() const { return unfinished_ == 0; }
+
+  // If not, the game is to leave the next frame out.
+  [[nodiscard]] bool has_room() const;
+  void add(recording::CapturedFrame frame);
+  // Empties the ring, after the frames that are waiting. The next frame needs a start.
+  void forget();
+  void wait_until_idle();
+  // Finishes the frames that are waiting. The ring stays.
+  void close();
+
+ private:
+  using Job = std::optional<recording::CapturedFrame>;
+
+  void push(Job job);
+  void run();
+  [[nodiscard]] bool thread_is_here() const;
+
+  const std::size_t memory_;
+  recording::Ring ring_;
+  std::mutex mutex_;
+  std::condition_variable news_;
+  std::deque<Job> jobs_;
+  bool closed_ = false;
+  std::atomic<std::size_t> unfinished_{0};
+  std::atomic<std::size_t> unfinished_bytes_{0};
+  std::atomic<std::uint64_t> process_{0};
+  std::thread thread_;
+};
+
+}  // namespace vitrine::probing

@@ -1,0 +1,101 @@
+#pragma once
+
+#include "probe/armed_breakpoint.hpp"
+#include "probe/column_copier.hpp"
+#include "probe/crash_recorder.hpp"
+#include "probe/recorder.hpp"
+#include "wire/messages.hpp"
+#include "wire/socket.hpp"
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace vitrine::probing {
+
+using recording::StepKind;
+
+// Follows the game from step to step, on the game's thread. It copies the state after each, hands
+// the frames to the Recorder, and looks for breakpoints.
+class Tracer {
+ public:
+  struct Hit {
+    wire::BreakpointHit report;
+    bool trap = false;
+  };
+
+  // `hints` may be null. `name` is what snapshots are called.
+  Tracer(Source& source, WriteHints* hints, Recorder& recorder, RecorderOptions options,
+         std::string name);
+  // Afterwards the Source is not touched again.
+  void close();
+
+  // What the console asks, on top of the game's own options.
+  void configure(const wire::Record& wishes);
+  void set_breakpoints(std::vector<wire::Breakpoint> breakpoints);
+  [[nodiscard]] bool wants_frames() const { return recording_ || wants_steps(); }
+  [[nodiscard]] bool wants_steps() const { return detailed_ || crash_.has_value(); }
+
+  [[nodiscard]] bool records_for_console() const { return wishes_.on; }
+
+  void set_frames(std::uint64_t counted) { counted_frames_ = counted; }
+  // Ends the stretch before a step. The game may be paused between this and begin_step().
+  void prepare_step(StepKind kind);
+  void begin_step(StepKind kind, std::string_view name);
+  void end_step(StepKind kind);
+  void end_frame();
+  // Records the steps so far, so that the console can show them while the game stands at a hit.
+  void interrupt_frame();
+  // Takes a pause out of the frame's time.
+  void skip_time(wire::Clock::duration pause);
+  [[nodiscard]] bool has_hits() const { return !hits_.empty(); }
+  [[nodiscard]] std::vector<Hit> take_hits() { return std::exchange(hits_, {}); }
+
+  // At the end of a frame.
+  Status rewind(std::uint64_t serial);
+
+ private:
+  // What may have changed since the last look.
+  enum class Reach : std::uint8_t { anything, between_systems, system_writes };
+
+  [[nodiscard]] std::uint64_t frame() { return source_.frame().value_or(counted_frames_); }
+  [[nodiscard]] Snapshot take_snapshot();
+  [[nodiscard]] recording::Capture capture(Reach reach);
+  // Gives the step that is open the changes since the last look.
+  void settle(Reach reach, bool ends_frame = false);
+  void look_for_hits(const recording::Capture& capture, const recording::Step& step,
+                     bool ends_frame);
+  void keep(recording::Step step, recording::Capture capture);
+  void submit_frame();
+  void begin_frame();
+  void apply_settings();
+  void name_running_step();
+
+  Source& source_;
+  WriteHints* const hints_;
+  Recorder& recorder_;
+  const RecorderOptions options_;
+  const std::string name_;
+  std::optional<CrashRecorder> crash_;
+  wire::Record wishes_;
+  std::vector<ArmedBreakpoint> breakpoints_;
+  bool recording_ = false;
+  bool detailed_ = false;
+
+  recording::LiveState state_;  // kept only while detailed
+  ColumnCopier copier_;
+  std::vector<recording::Step> open_steps_;
+  std::vector<Hit> hits_;
+  bool hints_hold_ = false;  // Only the scheduler has had control since the last look.
+
+  recording::CapturedFrame frame_;
+  bool dropping_ = false;  // This frame is left out.
+  bool behind_ = false;    // The recorder has missed changes, whose authors are unknown.
+  std::uint64_t counted_frames_ = 0;
+  std::uint64_t extra_frames_ = 0;  // rewinds and interruptions
+  wire::Clock::time_point frame_began_;
+  wire::Clock::time_point stretch_began_;
+};
+
+}  // namespace vitrine::probing

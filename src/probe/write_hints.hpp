@@ -1,0 +1,31 @@
+#pragma once
+
+#include <vitrine/source.hpp>
+
+#include <optional>
+#include <vector>
+
+namespace vitrine::probing {
+
+// One column of Source::snapshot(), where it is in the game.
+struct WrittenColumn {
+  std::optional<std::size_t> table;  // none for a resource
+  ComponentIndex component = 0;
+  std::vector<ObjectRun> objects;
+};
+
+// What a scheduler knows about the changes between its systems, which spares copying everything
+// after each. It is asked only while nothing but the scheduler has had control since remember().
+class WriteHints {
+ public:
+  virtual void remember() = 0;
+  // Whether nothing has changed since, apart from what a system has declared.
+  [[nodiscard]] virtual bool undisturbed() = 0;
+  // What the system that has just run can have changed, or nothing if that may be anything.
+  [[nodiscard]] virtual std::optional<std::vector<WrittenColumn>> system_writes() = 0;
+
+ protected:
+  ~WriteHints() = default;
+};
+
+}  // namespace vitrine::probing

@@ -1,0 +1,163 @@
+#include "recording/frame_codec.hpp"
+
+namespace vitrine::recording {
+namespace {
+
+using detail::ByteCursor;
+using detail::ByteSink;
+
+constexpr unsigned frame_is_detailed = 1;
+constexpr unsigned frame_is_rewound = 2;
+constexpr unsigned frame_is_interrupted = 4;
+constexpr unsigned system_is_on = 1;
+constexpr unsigned system_is_exclusive = 2;
+constexpr unsigned system_has_query = 4;
+
+template <class System>
+auto name_lists(System& system) {
+  return std::array{&system.reads,    &system.writes, &system.required,
+                    &system.excluded, &system.before, &system.after};
+}
+
+template <class T>
+std::optional<T> if_whole(const ByteCursor& in, T value) {
+  if (!in.ok()) return std::nullopt;
+  return value;
+}
+
+FrameSummary read_summary(ByteCursor& in) {
+  FrameSummary summary{in.varint(), in.varint(), in.varint(), in.varint()};
+  const std::uint64_t flags = in.varint();
+  summary.detailed = (flags & frame_is_detailed) != 0;
+  summary.rewound = (flags & frame_is_rewound) != 0;
+  summary.interrupted = (flags & frame_is_interrupted) != 0;
+  return summary;
+}
+
+}  // namespace
+
+std::string author(const Step& step) {
+  switch (step.kind) {
+    case StepKind::system:
+    case StepKind::scope:
+      return step.name;
+    case StepKind::outside:
+      return "(outside any system)";
+    case StepKind::console:
+      return "(console)";
+    case StepKind::rewind:
+      return "(rewind)";
+    case StepKind::unknown:
+      break;
+  }
+  return "(unknown)";
+}
+
+void encode_key(const KeyHead& key, ByteSink& out) {
+  for (const std::uint64_t number : {key.follows, key.mark, key.memory}) out.varint(number);
+}
+
+std::optional<KeyHead> decode_key(Bytes head) {
+  ByteCursor in(head);
+  const KeyHead key{in.varint(), in.varint(), in.varint()};
+  return if_whole(in, key);
+}
+
+void encode_systems(const SystemList& systems, ByteSink& out) {
+  out.varint(systems.size());
+  for (const SystemDescription& system : systems) {
+    out.text(system.name);
+    out.text(system.phase);
+    out.varint((system.enabled ? system_is_on : 0U) |
+               (system.exclusive ? system_is_exclusive : 0U) |
+               (system.has_query ? system_has_query : 0U));
+    for (const auto* names : name_lists(system)) {
+      out.varint(names->size());
+      for (const std::string& name : *names) out.text(name);
+    }
+  }
+}
+
+std::optional<SystemList> decode_systems(Bytes head) {
+  ByteCursor in(head);
+  SystemList systems(in.count(9));
+  for (SystemDescription& system : systems) {
+    system.name = in.text();
+    system.phase = in.text();
+    const std::uint64_t flags = in.varint();
+    system.enabled = (flags & system_is_on) != 0;
+    system.exclusive = (flags & system_is_exclusive) != 0;
+    system.has_query = (flags & system_has_query) != 0;
+    for (auto* names : name_lists(system)) {
+      names->resize(in.count());
+      for (std::string& name : *names) name = in.text();
+    }
+  }
+  return if_whole(in, std::move(systems));
+}
+
+void encode_frame(const FrameSummary& summary, const FrameDetail& detail, ByteSink& out) {
+  for (const std::uint64_t number :
+       {summary.serial, summary.number, summary.duration_ns, summary.entities}) {
+    out.varint(number);
+  }
+  out.varint((summary.detailed ? frame_is_detailed : 0U) |
+             (summary.rewound ? frame_is_rewound : 0U) |
+             (summary.interrupted ? frame_is_interrupted : 0U));
+  out.varint(detail.steps.size());
+  for (const Step& step : detail.steps) {
+    out.fixed(step.kind);
+    out.fixed(step.changed);
+    out.varint(step.duration_ns);
+    out.text(step.name);
+  }
+  out.varint(detail.matches.size());
+  for (const SystemMatches& matches : detail.matches) {
+    out.varint(matches.entities);
+    out.varint(matches.tables.size());
+    for (const std::uint32_t table : matches.tables) out.varint(table);
+  }
+}
+
+std::optional<FrameSummary> decode_summary(Bytes head) {
+  ByteCursor in(head);
+  const FrameSummary summary = read_summary(in);
+  return if_whole(in, summary);
+}
+
+std::optional<FrameDetail> decode_detail(Bytes head) {
+  ByteCursor in(head);
+  read_summary(in);
+  FrameDetail detail;
+  detail.steps.resize(in.count(4));
+  for (Step& step : detail.steps) {
+    const auto kind = in.fixed<StepKind>();
+    step.kind = kind <= StepKind::rewind ? kind : StepKind::unknown;
+    step.changed = in.fixed<std::uint8_t>() != 0;
+    step.duration_ns = in.varint();
+    step.name = in.text();
+  }
+  detail.matches.resize(in.count(2));
+  for (SystemMatches& matches : detail.matches) {
+    matches.entities = in.varint();
+    matches.tables.resize(in.count());
+    for (std::uint32_t& table : matches.tables) table = in.varint32();
+  }
+  return if_whole(in, std::move(detail));
+}
+
+void encode_crash(int signal, std::uint64_t frame, std::byte* head) {
+  detail::store_bytes(head, std::int32_t{signal});
+  detail::store_bytes(head + 4, frame);
+}
+
+std::optional<Crash> decode_crash(Bytes head) {
+  ByteCursor in(head);
+  Crash crash;
+  crash.signal = in.fixed<std::int32_t>();
+  crash.frame = in.fixed<std::uint64_t>();
+  for (const std::byte letter : in.take(in.remaining())) crash.system += static_cast<char>(letter);
+  return if_whole(in, std::move(crash));
+}
+
+}  // namespace vitrine::recording

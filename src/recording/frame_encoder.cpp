@@ -1,0 +1,97 @@
+#include "recording/frame_encoder.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace vitrine::recording {
+namespace {
+
+// A seek replays all that follows a key, and the ring forgets it all at once.
+constexpr std::size_t most_bytes_between_keys = std::size_t{16} << 20;
+constexpr std::size_t most_frames_between_keys = 8192;
+constexpr std::size_t least_groups_in_ring = 8;
+// Keys are to be a small part of the whole, where that allows it.
+constexpr std::size_t least_bytes_between_keys = std::size_t{256} << 10;
+constexpr std::size_t keys_worth_of_patches = 16;
+
+}  // namespace
+
+bool FrameEncoder::key_is_due() const {
+  const std::size_t wanted = std::max(keys_worth_of_patches * key_bytes_, least_bytes_between_keys);
+  const std::size_t allowed = std::min(
+      most_bytes_between_keys, static_cast<std::size_t>(key_.memory) / least_groups_in_ring);
+  return group_frames_ == most_frames_between_keys ||
+         group_bytes_ - key_bytes_ >= std::max(key_bytes_, std::min(wanted, allowed));
+}
+
+void FrameEncoder::add_record(RecordKind kind, Bytes body) {
+  Record record(pool_, kind, head_.bytes(), body);
+  group_bytes_ += record.footprint();
+  ring_.add(std::move(record));
+  head_.clear();
+}
+
+void FrameEncoder::add_key() {
+  patches_.clear();
+  patches_.add(nullptr, state_.view());
+  encode_key(key_, head_);
+  group_bytes_ = group_frames_ = 0;
+  add_record(RecordKind::key, patches_.bytes());
+  key_bytes_ = group_bytes_;
+  systems_.reset();
+}
+
+std::vector<SystemMatches> FrameEncoder::add_systems(std::vector<SystemReport> reports) {
+  SystemList systems;
+  std::vector<SystemMatches> matches;
+  for (SystemReport& report : reports) {
+    systems.push_back({std::move(report.name), std::move(report.phase), report.enabled,
+                       report.exclusive, report.has_query, std::move(report.reads),
+                       std::move(report.writes), std::move(report.required),
+                       std::move(report.excluded), std::move(report.before),
+                       std::move(report.after)});
+    matches.push_back({report.matches, std::move(report.tables)});
+  }
+  if (systems_ != systems) {
+    encode_systems(systems, head_);
+    add_record(RecordKind::systems);
+    systems_ = std::move(systems);
+  }
+  return matches;
+}
+
+bool FrameEncoder::add_patch(Capture& capture) {
+  if (auto* snapshot = std::get_if<Snapshot>(&capture)) {
+    const bool changed = patches_.add(&state_.view(), *snapshot);
+    state_.replace(std::move(*snapshot));
+    return changed;
+  }
+  const std::vector<ColumnUpdate> updates = std::move(*std::get_if<0>(&capture));
+  const bool changed = !updates.empty() && patches_.add(state_.view(), updates);
+  if (changed) state_.apply(updates);
+  return changed;
+}
+
+void FrameEncoder::add(CapturedFrame frame) {
+  const bool marked = std::exchange(key_.mark, frame.mark) != frame.mark;
+  if (frame.start) {
+    state_.replace(std::move(*frame.start));
+    key_.follows = 0;
+  }
+  if (frame.start || marked || key_is_due()) add_key();
+
+  FrameDetail detail{.matches = add_systems(std::move(frame.systems))};
+  patches_.clear();
+  for (auto& [step, capture] : frame.steps) {
+    step.changed = add_patch(capture);
+    if (step.changed || step.kind == StepKind::system) detail.steps.push_back(std::move(step));
+  }
+  frame.summary.entities = state_.view().entity_count();
+  encode_frame(frame.summary, detail, head_);
+  add_record(RecordKind::frame, patches_.bytes());
+  ++group_frames_;
+  key_.follows = frame.summary.serial;
+  pool_.trim(std::chrono::seconds(1));
+}
+
+}  // namespace vitrine::recording

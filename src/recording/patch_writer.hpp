@@ -1,0 +1,39 @@
+// A patch leads from one state to the next. Unlike a snapshot's delta it can be applied in place,
+// so that replaying a step costs what the step changed, however large the World is.
+#pragma once
+
+#include "recording/live_state.hpp"
+#include "recording/record.hpp"
+#include "snapshot/heap_builder.hpp"
+
+#include <vitrine/snapshot.hpp>
+
+#include <span>
+
+namespace vitrine::recording {
+
+inline constexpr unsigned patch_has_schema = 1;
+inline constexpr unsigned patch_has_layout = 2;
+
+// Appends patches to one body. Each call returns false, and appends nothing, if nothing differs.
+class PatchWriter {
+ public:
+  // A null `base` gives a key.
+  bool add(const Snapshot* base, const Snapshot& state);
+  bool add(const Snapshot& base, std::span<const ColumnUpdate> updates);
+
+  [[nodiscard]] Bytes bytes() const { return out_.bytes(); }
+  void clear() { out_.clear(); }
+
+ private:
+  void add_layout(const Snapshot* base, const Snapshot& state, std::vector<std::size_t>& partners);
+  void add_piece(std::size_t part, std::uint32_t rows, std::size_t piece, Bytes before,
+                 Bytes after);
+  void add_number(std::uint64_t number);
+  void add_sized(Bytes bytes);
+  bool finish(std::size_t start);
+
+  detail::HeapBuilder out_;
+};
+
+}  // namespace vitrine::recording
