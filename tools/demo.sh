@@ -20,7 +20,7 @@ stop_demo() {
 start_console() {
   console_log=$(mktemp)
   trap stop_demo EXIT
-  "$@" --listen 127.0.0.1:0 2>"$console_log" &
+  "$@" --listen 127.0.0.1:0 2>>"$console_log" &
   console_pid=$!
   until address=$(sed -n 's/^listening on //p' "$console_log") && [[ $address ]]; do
     is_running "$console_pid" || fail "the console did not start: $(<"$console_log")"
@@ -45,11 +45,11 @@ demo_in_terminal() {
   echo "\$ stress -n 1000000 &"
   echo "\$ vitrine capture -o $file"
   start_console "$bin/vitrine" capture -o "$file" --timeout 60
-  VITRINE_CONSOLE=$address "$bin/stress" -n 1000000 </dev/null &
+  VITRINE_CONSOLE=$address "$bin/stress" -n 1000000 </dev/null >>"$console_log" 2>&1 &
   game_pid=$!
   wait "$console_pid" || fail "the capture failed: $(<"$console_log")"
-  grep -v '^listening on' "$console_log" || true
   kill "$game_pid"
+  game_pid='' console_pid=''
 
   printf '\n$ vitrine info %s\n' "$file"
   "$bin/vitrine" info "$file"

@@ -89,14 +89,21 @@ std::vector<std::string> libraries_in(const std::vector<Standing>& standings) {
   return names;
 }
 
-double highest_cost(const std::vector<Standing>& rows, const std::vector<std::string>& libraries) {
+struct CostRange {
+  double lowest = HUGE_VAL;
   double highest = 0;
+};
+
+CostRange cost_range(const std::vector<Standing>& rows, const std::vector<std::string>& libraries,
+                     CostRange range = {}) {
   for (const Standing& row : rows) {
     for (const std::string& name : libraries) {
-      if (const Sample* best = row.best_of(name)) highest = std::max(highest, best->cost);
+      const Sample* best = row.best_of(name);
+      if (best != nullptr)
+        range = {std::min(range.lowest, best->cost), std::max(range.highest, best->cost)};
     }
   }
-  return highest;
+  return range;
 }
 
 constexpr double bar_pitch = 22;
@@ -105,7 +112,7 @@ void draw_bars(Chart& chart, Point corner, const Standing& standing,
                const std::vector<std::string>& libraries) {
   constexpr double label_width = 68;
   constexpr double longest_bar = 140;
-  const double scale = longest_bar / highest_cost({standing}, libraries);
+  const double scale = longest_bar / cost_range({standing}, libraries).highest;
   chart.text({corner.x, corner.y + 20}, standing.row.title, {.size = 14, .bold = true});
   double y = corner.y + 20;
   for (const std::string& name : libraries) {
@@ -147,26 +154,28 @@ class LinePlot {
  public:
   static constexpr double width = 290, height = 240;
 
-  LinePlot(Point corner, std::size_t sizes, double highest)
+  LinePlot(Point corner, std::size_t sizes, CostRange costs)
       : corner_(corner),
         steps_(static_cast<double>(sizes) - 1),
-        top_(std::ceil(std::log2(std::max(highest, 4.0)))) {}
+        bottom_(static_cast<int>(std::floor(std::log2(costs.lowest)))),
+        top_(static_cast<int>(std::floor(std::log2(costs.highest))) + 1) {}
 
   [[nodiscard]] Point at(std::size_t size, double cost) const {
     return {corner_.x + width * static_cast<double>(size) / steps_,
-            corner_.y + height * (1 - std::log2(std::max(cost, 1.0)) / top_)};
+            corner_.y + height * (top_ - std::log2(cost)) / (top_ - bottom_)};
   }
 
   void draw_axes(Chart& chart, const std::vector<Standing>& rows) const {
     chart.text({corner_.x - 30, corner_.y - 18}, rows.front().row.title,
                {.size = 14, .bold = true});
-    for (int power = 0; power <= top_; ++power) {
-      const Point left = at(0, 1 << power);
+    for (int power = bottom_; power <= top_; ++power) {
+      const Point left = at(0, std::exp2(power));
       chart.line({left, {left.x + width, left.y}}, grid_ink, 1);
-      chart.text({left.x - 8, left.y + 4}, std::to_string(1 << power), {"end", faint_ink, 12});
+      chart.text({left.x - 8, left.y + 4}, (std::ostringstream() << std::exp2(power)).str(),
+                 {"end", faint_ink, 12});
     }
     for (std::size_t i = 0; i < rows.size(); ++i) {
-      const Point foot = at(i, 1);
+      const Point foot = at(i, std::exp2(bottom_));
       chart.text({foot.x, foot.y + 18}, format_count(rows[i].row.count), {"middle", faint_ink, 12});
     }
   }
@@ -174,7 +183,8 @@ class LinePlot {
  private:
   Point corner_;
   double steps_;
-  double top_;
+  int bottom_;  // Powers of two.
+  int top_;
 };
 
 void draw_lines(Chart& chart, const LinePlot& plot, const std::vector<Standing>& rows,
@@ -213,12 +223,13 @@ void write_seven_systems(const std::filesystem::path& file,
   const std::vector<Standing> mixed = rows_of(standings, "seven_mixed");
   if (full.size() < 2 || mixed.size() < 2) return;
   const std::vector<std::string> libraries = libraries_in(full);
-  const double highest = std::max(highest_cost(full, libraries), highest_cost(mixed, libraries));
+  if (libraries.empty()) return;
+  const CostRange costs = cost_range(full, libraries, cost_range(mixed, libraries));
   Chart chart(heading_height + LinePlot::height + 80, "A frame of seven systems on one thread",
               "Nanoseconds per entity (logarithmic) by number of entities. Lower is better.");
   double x = margin + 30;
   for (const std::vector<Standing>& rows : {full, mixed}) {
-    const LinePlot plot({x, heading_height + 42}, rows.size(), highest);
+    const LinePlot plot({x, heading_height + 42}, rows.size(), costs);
     plot.draw_axes(chart, rows);
     draw_lines(chart, plot, rows, libraries);
     x += 420;

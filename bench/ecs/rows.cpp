@@ -27,6 +27,7 @@ void add_single_entity_rows(std::vector<Row>& rows) {
   add("iterate", "Iterate", {within(1.1, "Arrays")});
   add("spawn", "Spawn one by one", {faster(2.5, best_peer)});
   add("get", "Random get", {faster(1.25, best_peer)});
+  add("get_list", "Random get, a list at once", {faster(1.25, "EnTT")});
   add("add_remove", "Add, then remove", {faster(3, "Flecs")});
   add("add_remove_sparse", "Add, then remove: sparse", {faster(1.25, "EnTT")});
   add("destroy", "Destroy", {faster(2, best_peer), faster(4, "EnTT")});

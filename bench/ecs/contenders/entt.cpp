@@ -148,6 +148,7 @@ void vitrine_bench_enter(std::vector<vitrine::bench::Entry>& entries) {
                      {"iterate", "EnTT", "group", iterate<EnttGroups<>>},
                      {"spawn", "EnTT", "kept pools", spawn<EnttPools>},
                      {"get", "EnTT", "kept pools", get<EnttPools>},
+                     {"get_list", "EnTT", "kept pools", get<EnttPools>},
                      {"add_remove", "EnTT", "kept pools", add_remove<EnttPools>},
                      {"add_remove_sparse", "EnTT", "registry", add_remove<EnttViews<>>},
                      {"add_remove_sparse", "EnTT", "kept pools", add_remove<EnttPools>},

@@ -164,7 +164,7 @@ void vitrine_bench_enter(std::vector<vitrine::bench::Entry>& entries) {
                  {
                      {"iterate", "Vitrine", "range for", iterate<RangeFor>},
                      {"get", "Vitrine", "mutable", get<MutableGet>},
-                     {"get", "Vitrine", "get_each", get_each},
+                     {"get_list", "Vitrine", "get_each", get_each},
                      {"add_remove_sparse", "Vitrine", "plain", add_remove<Queries<>, SparseDamage>},
                      {"par_each", "Vitrine", "two threads", iterate<ParEachOrbit, 4>},
                      {"par_each", "1 thread", "each", iterate<EachOrbit, 4>},
