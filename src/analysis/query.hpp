@@ -40,6 +40,9 @@ class Query {
   // The components that the query names, in order.
   [[nodiscard]] const std::vector<ComponentIndex>& components() const { return components_; }
 
+  // Only if there is no error().
+  [[nodiscard]] const Condition& condition() const { return *condition_; }
+
   // Narrows `rows` to those that match. Gives nothing if stopped, or if there is an error().
   [[nodiscard]] std::optional<RowMask> run(RowMask rows, const std::stop_token& stop = {}) const;
 

@@ -1,8 +1,11 @@
 #include "cli/arguments.hpp"
 
+#include <filesystem>
+
 #include "analysis/query.hpp"
+#include "cli/input_file.hpp"
 #include "cli/terminal.hpp"
-#include "formats/files.hpp"
+#include "snapshot/file_io.hpp"
 
 namespace vitrine::cli {
 
@@ -11,20 +14,31 @@ Snapshot with_notes_told(Snapshot snapshot) {
   return snapshot;
 }
 
-Snapshot open_file(const std::string& path) {
-  return with_notes_told(require(formats::open_snapshot(path)));
+Snapshot open_file(const Options& options) {
+  return InputFile(options.file).snapshot(options.frame);
 }
 
-analysis::RowList rows_matching(const analysis::View& view, const std::string& query) {
+void check_query(const analysis::View& view, const std::string& query) {
   const analysis::Query parsed(view, query);
   if (parsed.error()) {
     throw Failure{"in the query, " + parsed.error()->describe(query), ExitStatus::wrong_call};
   }
-  return analysis::RowList(*parsed.run(analysis::RowMask(view.row_count(), true)));
+}
+
+analysis::RowList rows_matching(const analysis::View& view, const std::string& query) {
+  check_query(view, query);
+  return analysis::RowList(
+      *analysis::Query(view, query).run(analysis::RowMask(view.row_count(), true)));
 }
 
 analysis::Field field_named(const analysis::View& view, const std::string& name) {
   return require(view.find_field(name), ExitStatus::wrong_call);
+}
+
+void check_writable(const std::string& path) {
+  // A pipe may be opened only once.
+  std::error_code ignored;
+  if (!std::filesystem::is_other(path, ignored)) require(detail::AtomicFile::create(path));
 }
 
 }  // namespace vitrine::cli

@@ -4,13 +4,19 @@
 #include <string>
 
 #include "analysis/view.hpp"
+#include "cli/options.hpp"
 
 namespace vitrine::cli {
 
 // Passes the snapshot's notes on to the user.
 [[nodiscard]] Snapshot with_notes_told(Snapshot snapshot);
-[[nodiscard]] Snapshot open_file(const std::string& path);
+// FILE, at --frame if it is a recording.
+[[nodiscard]] Snapshot open_file(const Options& options);
+void check_query(const analysis::View& view, const std::string& query);
 [[nodiscard]] analysis::RowList rows_matching(const analysis::View& view, const std::string& query);
 [[nodiscard]] analysis::Field field_named(const analysis::View& view, const std::string& name);
+
+// Finds a wrong path before the wait for a game, not after it.
+void check_writable(const std::string& path);
 
 }  // namespace vitrine::cli

@@ -1,22 +1,14 @@
-#include <filesystem>
-
 #include "analysis/number.hpp"
 #include "analysis/text.hpp"
+#include "cli/arguments.hpp"
 #include "cli/commands.hpp"
 #include "cli/game_session.hpp"
 #include "cli/json_object.hpp"
 #include "cli/save.hpp"
 #include "cli/terminal.hpp"
-#include "snapshot/file_io.hpp"
 
 namespace vitrine::cli {
 namespace {
-
-// Finds a wrong path before the wait for a game, not after it. A pipe may be opened only once.
-void check_writable(const std::string& path) {
-  std::error_code ignored;
-  if (!std::filesystem::is_other(path, ignored)) require(detail::AtomicFile::create(path));
-}
 
 std::string milliseconds_text(double time) {
   return analysis::number_text(round_to(time, time < 10 ? 2 : 1)) + " ms";

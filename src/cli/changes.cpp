@@ -1,5 +1,7 @@
 #include "cli/changes.hpp"
 
+#include "analysis/text.hpp"
+
 namespace vitrine::cli {
 
 std::string change_text(const analysis::Change& change) {
@@ -20,6 +22,14 @@ std::vector<JsonObject> changes_json(const std::vector<analysis::Change>& change
     if (change.sort != analysis::Change::Sort::removed) json.text("after", change.after);
   }
   return list;
+}
+
+std::string sighting_text(std::uint64_t frame, const std::string& system, Entity first,
+                          std::size_t count) {
+  return "frame " + std::to_string(frame) +
+         (system == "(unknown)" ? "" : ", by " + analysis::printable(system)) +
+         (first ? ": " + to_string(first) : "") +
+         (count > 1 ? " and " + analysis::count_text(count - 1) + " more" : "");
 }
 
 }  // namespace vitrine::cli

@@ -1,4 +1,4 @@
-// How `diff` and `watch` show a change.
+// How commands show a change.
 #pragma once
 
 #include <string>
@@ -12,5 +12,8 @@ namespace vitrine::cli {
 // "Position.x: 1 -> 2", "+Frozen", "-Health {hp: 3}"
 [[nodiscard]] std::string change_text(const analysis::Change& change);
 [[nodiscard]] std::vector<JsonObject> changes_json(const std::vector<analysis::Change>& changes);
+// "frame 301, by chase: #57 and 2 more"
+[[nodiscard]] std::string sighting_text(std::uint64_t frame, const std::string& system,
+                                        Entity first, std::size_t count);
 
 }  // namespace vitrine::cli

@@ -18,7 +18,8 @@ namespace vitrine::cli {
 namespace {
 
 constexpr const char* query_help = "A query, such as 'Position, !Frozen, Health.hp < 10'";
-constexpr const char* file_help = "A snapshot: .vsnap, or JSON from Vitrine or VECS";
+constexpr const char* file_help = "A .vsnap or .vrec file, or JSON from Vitrine or VECS";
+constexpr const char* recording_help = "A .vrec file";
 constexpr const char* footer =
     R"(With no command, the window opens: vitrine [--listen HOST:PORT] [FILE]
 
@@ -26,6 +27,8 @@ Examples:
   vitrine capture -o world.vsnap
   vitrine query world.vsnap 'Health.hp < 10, !Frozen' --sort Health.hp --limit 20
   vitrine set 'Player' Health.hp 100
+  vitrine record -o run.vrec --frames 600
+  vitrine history run.vrec '#42' Health.hp
 
 'vitrine COMMAND --help' describes a command. The exit status is 0 on success, 1 if the job
 failed, and 2 for a wrong call.)";
@@ -40,7 +43,54 @@ class Flags {
     return *this;
   }
 
-  Flags& file() { return word("FILE", options_.file, file_help); }
+  Flags& flag(const char* name, bool& target, const char* help) {
+    app_.add_flag(name, target, help);
+    return *this;
+  }
+
+  Flags& frame_number(const char* name, std::optional<std::uint64_t>& target, const char* help) {
+    return number(name, "N", help, {0, 9e15, true},
+                  [&target](double value) { target = static_cast<std::uint64_t>(value); });
+  }
+
+  Flags& frame() {
+    return frame_number("--frame", options_.frame,
+                        "Of a recording, this frame (default: the last)");
+  }
+
+  Flags& file() { return word("FILE", options_.file, file_help).frame(); }
+
+  // Of every command that goes through a recording.
+  Flags& frame_range() {
+    return frame_number("--from", options_.from, "Start at this frame (default: the first)")
+        .frame_number("--frame", options_.frame, "End with this frame (default: the last)");
+  }
+
+  Flags& ignore() {
+    app_.add_option("--ignore", options_.ignored, "Pass over findings, such as padding or nan:Aim")
+        ->allow_extra_args(false)
+        ->type_name("KIND[:SUBJECT]");
+    return *this;
+  }
+
+  Flags& recording() {
+    return number("--frames", "N", "Stop after N frames (default: at Ctrl-C or the game's end)",
+                  {1, 9e15, true},
+                  [&options = options_](double value) {
+                    options.frames = static_cast<std::uint64_t>(value);
+                  })
+        .flag("--past", options_.past, "Start with the frames that the game remembers")
+        .flag("--no-detail", options_.no_detail, "Cost the game less: do not note who wrote what");
+  }
+
+  Flags& trigger() {
+    CLI::Option* changes =
+        app_.add_option("--changes", options_.field, "Stop when this field changes in a match")
+            ->type_name("FIELD");
+    app_.add_flag("--dies", options_.dies, "Stop when a match is destroyed")->excludes(changes);
+    return flag("--trap", options_.trap, "Also stop in the game's native debugger");
+  }
+
   Flags& query() { return word("EXPR", options_.query, query_help); }
 
   Flags& components(bool required = true) {
@@ -50,8 +100,8 @@ class Flags {
     return *this;
   }
 
-  Flags& output(const char* help) {
-    app_.add_option("-o,--output", options_.output, help)->required()->type_name("FILE");
+  Flags& output(const char* help, bool required = true) {
+    app_.add_option("-o,--output", options_.output, help)->required(required)->type_name("FILE");
     return *this;
   }
 
@@ -155,7 +205,7 @@ void add_commands(CLI::App& app, Call& call) {
   };
   add("console", nullptr, "Open the console").word("FILE", options.file, file_help, false).listen();
 
-  group = "On a snapshot file";
+  group = "On a snapshot or a recording";
   add("info", run_info, "Count its entities, types and archetypes").file().json();
   add("query", run_query, "Print the entities that match a query").file().query().rows();
   add("stats", run_stats, "Summarise a field, with a histogram")
@@ -165,14 +215,49 @@ void add_commands(CLI::App& app, Call& call) {
       .bins()
       .json();
   add("diff", run_diff, "Show what was spawned, destroyed and changed between two")
-      .word("A", options.file, "The earlier snapshot")
-      .word("B", options.other_file, "The later snapshot")
+      .word("A", options.file, "The earlier file")
+      .word("B", options.other_file, "The later file; of two recordings, it says where they part",
+            false)
+      .frame()
+      .frame_number("--from", options.from, "This frame of A instead; B may then be left out")
       .tolerance()
       .limit("List at most N entities of each kind (default: 20)")
       .json();
   add("export", run_export, "Convert it").file().output("Ends in .vsnap, .json or .csv");
+  add("doctor", run_doctor, "Look for bugs and waste; the exit status is 1 if there are any")
+      .word("FILE", options.file, file_help)
+      .frame_range()
+      .ignore()
+      .json();
+
+  group = "On a recording";
+  add("history", run_history, "List the changes of a field or an entity, and who made each")
+      .word("FILE", options.file, recording_help)
+      .word("ENTITY", options.entity, "Such as '#42'; or else a resource's field")
+      .word("FIELD", options.field, "Such as Health.hp (default: what came and went)", false)
+      .flag("--values", options.values, "With no FIELD, list every field's changes too")
+      .frame_range()
+      .limit("Print only the last N")
+      .json();
+  add("find", run_find, "Find the first frame in which a query matches, and the system behind it")
+      .word("FILE", options.file, recording_help)
+      .query()
+      .flag("--within-frames", options.within_frames, "Look after each system, not only each frame")
+      .frame_range()
+      .json();
 
   group = "On a running game";
+  add("record", run_record, "Wait for a game, and record its frames")
+      .output(recording_help)
+      .recording()
+      .live()
+      .json();
+  add("break", run_break, "Wait until an entity starts to match a query, and name the system")
+      .query()
+      .trigger()
+      .output("Save a snapshot of that moment", false)
+      .live()
+      .json();
   add("capture", run_capture, "Wait for a game, and save one snapshot")
       .output("A .vsnap file, unless it ends in .json or .csv")
       .live()

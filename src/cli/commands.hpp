@@ -11,8 +11,15 @@ void run_query(const Options& options);
 void run_export(const Options& options);
 void run_diff(const Options& options);
 void run_stats(const Options& options);
+void run_doctor(const Options& options);
+
+// On a recording
+void run_history(const Options& options);
+void run_find(const Options& options);
 
 // On a running game
+void run_record(const Options& options);
+void run_break(const Options& options);
 void run_capture(const Options& options);
 void run_watch(const Options& options);
 void run_systems(const Options& options);

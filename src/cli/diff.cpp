@@ -1,10 +1,11 @@
 #include "analysis/diff.hpp"
 #include "analysis/cells.hpp"
 #include "analysis/text.hpp"
-#include "cli/arguments.hpp"
 #include "cli/changes.hpp"
 #include "cli/commands.hpp"
+#include "cli/input_file.hpp"
 #include "cli/terminal.hpp"
+#include "diagnosis/divergence.hpp"
 
 namespace vitrine::cli {
 namespace {
@@ -21,7 +22,7 @@ class DiffReport {
         finder_(before, after, {options.tolerance}),
         resources_(resource_changes(before, after, {options.tolerance})) {}
 
-  [[nodiscard]] std::string json() const {
+  [[nodiscard]] JsonObject json() const {
     std::vector<JsonObject> entities;
     for (const Group& group : groups()) {
       for (const analysis::Row row : group.rows.slice(0, limit_)) {
@@ -37,8 +38,7 @@ class DiffReport {
         .count("destroyed", diff_.destroyed.size())
         .count("changed", diff_.changed.size())
         .objects("entities", entities)
-        .objects("resources", changes_json(resources_))
-        .document();
+        .objects("resources", changes_json(resources_));
   }
 
   [[nodiscard]] std::string text() const {
@@ -91,13 +91,62 @@ class DiffReport {
   std::vector<analysis::Change> resources_;
 };
 
+std::string parting_json(const diagnosis::Parting& parting) {
+  JsonObject json;
+  json.count("frame", parting.when.frame).text("system", parting.when.system);
+  if (parting.entity) json.text("entity", to_string(parting.entity));
+  return json.text("field", parting.change.field)
+      .text("before", parting.change.before)
+      .text("after", parting.change.after)
+      .line();
+}
+
+std::string divergence_text(const diagnosis::Divergence& divergence) {
+  if (divergence.frames_compared == 0) return "the recordings have no frame number in common\n";
+  if (!divergence.parting) {
+    return "the recordings agree in every frame that both have (" +
+           analysis::count_text(divergence.frames_compared) + ")\n";
+  }
+  const diagnosis::Parting& parting = *divergence.parting;
+  const analysis::Change& change = parting.change;
+  const bool added = change.sort == analysis::Change::Sort::added;
+  const std::string what = !change.field.empty() ? change_text(change)
+                           : added               ? "only in the second: " + change.after
+                                                 : "only in the first: " + change.before;
+  return "the recordings part in " +
+         sighting_text(parting.when.frame, parting.when.system, parting.entity, 1) + "\n  " + what +
+         '\n';
+}
+
 }  // namespace
 
 void run_diff(const Options& options) {
-  const analysis::View before(open_file(options.file));
-  const analysis::View after(open_file(options.other_file));
+  if (options.other_file.empty() && !options.from) {
+    throw Failure{"B is required, unless --from names an earlier frame of A",
+                  ExitStatus::wrong_call};
+  }
+  const InputFile a(options.file);
+  const InputFile b = options.other_file.empty() ? a : InputFile(options.other_file);
+  // Beside a recording, a snapshot stands for itself.
+  const auto frame_of = [&](const InputFile& file, const InputFile& other) {
+    return file.is_recording() || !other.is_recording() ? options.frame : std::nullopt;
+  };
+  const analysis::View before(a.snapshot(options.from ? options.from : frame_of(a, b)));
+  const analysis::View after(b.snapshot(frame_of(b, a)));
   const DiffReport report(before, after, options);
-  print(options.json ? report.json() : report.text());
+  if (!a.is_recording() || !b.is_recording() || options.from) {
+    return print(options.json ? report.json().document() : report.text());
+  }
+  const diagnosis::Divergence divergence =
+      require(find_divergence(a.recording(), b.recording(), {options.tolerance}, a.job(options)));
+  if (options.json) {
+    return print(report.json()
+                     .count("frames_compared", divergence.frames_compared)
+                     .raw("parted", divergence.parting ? parting_json(*divergence.parting) : "null")
+                     .document());
+  }
+  print(divergence_text(divergence) + "\nframe " + std::to_string(before.snapshot().frame) +
+        " against frame " + std::to_string(after.snapshot().frame) + ": " + report.text());
 }
 
 }  // namespace vitrine::cli

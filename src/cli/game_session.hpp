@@ -28,11 +28,12 @@ class GameSession {
   // The same without a time limit. False if the game has gone.
   [[nodiscard]] bool follow_until(const std::function<bool()>& ready);
 
- private:
   using Patience = std::optional<std::chrono::milliseconds>;
-
-  void on_event(const hub::Event& event);
+  // The same whatever the game does. False if time runs out.
   bool wait_until(const std::function<bool()>& ready, Patience patience);
+
+ private:
+  void on_event(const hub::Event& event);
   void wait_for_game(const Options& options, Patience patience);
 
   std::chrono::milliseconds patience_;

@@ -2,8 +2,8 @@
 #include "analysis/overview.hpp"
 #include "analysis/text.hpp"
 #include "analysis/value_text.hpp"
-#include "cli/arguments.hpp"
 #include "cli/commands.hpp"
+#include "cli/input_file.hpp"
 #include "cli/json_object.hpp"
 #include "cli/terminal.hpp"
 #include "formats/json_shape.hpp"
@@ -42,7 +42,7 @@ JsonObject with_footprint(JsonObject& object, const analysis::Footprint& footpri
       .count("padding_bytes", footprint.padding);
 }
 
-std::string info_json(const analysis::View& view) {
+JsonObject info_json(const analysis::View& view) {
   const formats::JsonValueWriter values(view.schema(), formats::JsonValueWriter::Style::plain);
   std::vector<std::string> types;
   std::vector<JsonObject> type_details, archetype_details;
@@ -78,9 +78,18 @@ std::string info_json(const analysis::View& view) {
       .count("bytes", view.snapshot().byte_count())
       .texts("types", types)
       .objects("type_details", type_details)
-      .objects("archetype_details", archetype_details)
-      .texts("notes", view.snapshot().notes)
-      .document();
+      .objects("archetype_details", archetype_details);
+}
+
+void add_recording(JsonObject& json, const recording::Recording& recording) {
+  json.count("frames", recording.frames().size())
+      .count("first_frame", recording.frames().front().number)
+      .count("last_frame", recording.frames().back().number)
+      .raw("cut_off", recording.cut_off() ? "true" : "false");
+  if (const std::optional<recording::Crash>& crash = recording.crash()) {
+    json.raw("crash",
+             JsonObject().number("signal", crash->signal).text("system", crash->system).line());
+  }
 }
 
 std::string types_table(const analysis::View& view) {
@@ -121,14 +130,28 @@ std::string archetypes_table(const analysis::View& view) {
 }  // namespace
 
 void run_info(const Options& options) {
-  const analysis::View view(open_file(options.file));
-  if (options.json) return print(info_json(view));
+  const InputFile file(options.file);
+  const analysis::View view(file.snapshot(options.frame));
+  if (options.json) {
+    JsonObject json = info_json(view);
+    std::vector<std::string> notes = view.snapshot().notes;
+    if (file.is_recording()) {
+      add_recording(json, *file.recording());
+      notes.insert(notes.end(), file.recording()->notes().begin(), file.recording()->notes().end());
+    }
+    return print(json.texts("notes", notes).document());
+  }
   const analysis::Totals sum = totals(view);
   std::vector<std::vector<std::string>> lines{{"frame", std::to_string(view.snapshot().frame)},
                                               {"entities", count_text(sum.entities)},
                                               {"components", count_text(sum.components)},
                                               {"archetypes", count_text(sum.archetypes)},
                                               {"memory", bytes_text(sum.footprint.bytes)}};
+  if (file.is_recording()) {
+    const std::span<const recording::FrameSummary> frames = file.recording()->frames();
+    lines.insert(lines.begin(), {"recorded", "frames " + std::to_string(frames.front().number) +
+                                                 " to " + std::to_string(frames.back().number)});
+  }
   if (!view.snapshot().name.empty()) {
     lines.insert(lines.begin(), {"name", analysis::printable(view.snapshot().name)});
   }

@@ -56,4 +56,11 @@ std::string JsonObject::document() const {
   return "{\n  " + analysis::join(parts, ",\n  ") + "\n}\n";
 }
 
+std::string list_document(const std::vector<JsonObject>& objects) {
+  std::string text;
+  for (const JsonObject& object : objects)
+    text += (text.empty() ? "[\n  " : ",\n  ") + object.line();
+  return text.empty() ? "[]\n" : text + "\n]\n";
+}
+
 }  // namespace vitrine::cli

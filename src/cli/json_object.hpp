@@ -31,4 +31,7 @@ class JsonObject {
   std::vector<Member> members_;
 };
 
+// A list, with a line for each object.
+[[nodiscard]] std::string list_document(const std::vector<JsonObject>& objects);
+
 }  // namespace vitrine::cli

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -16,6 +17,19 @@ struct Options {
   std::string field;
   std::string value;
   std::vector<std::string> components;
+
+  std::string entity;
+  std::optional<std::uint64_t> frame;
+  std::optional<std::uint64_t> from;
+  std::vector<std::string> ignored;
+  bool values = false;
+  bool within_frames = false;
+
+  std::uint64_t frames = 0;
+  bool past = false;
+  bool no_detail = false;
+  bool dies = false;
+  bool trap = false;
 
   std::string listen;
   std::string game;

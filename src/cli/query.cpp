@@ -62,7 +62,7 @@ analysis::RowList sorted_rows(const analysis::View& view, const analysis::RowLis
 }  // namespace
 
 void run_query(const Options& options) {
-  const analysis::View view(open_file(options.file));
+  const analysis::View view(open_file(options));
   const analysis::RowList matches = rows_matching(view, options.query);
   if (options.count) return print(std::to_string(matches.size()) + '\n');
 
@@ -89,7 +89,7 @@ void run_export(const Options& options) {
     throw Failure{options.output + ": the name must end in .vsnap, .json or .csv",
                   ExitStatus::wrong_call};
   }
-  save_file(open_file(options.file), options.output);
+  save_file(open_file(options), options.output);
 }
 
 }  // namespace vitrine::cli

@@ -60,7 +60,7 @@ std::string distribution_text(const analysis::Distribution& found) {
 }  // namespace
 
 void run_stats(const Options& options) {
-  const analysis::View view(open_file(options.file));
+  const analysis::View view(open_file(options));
   const analysis::Field field = field_named(view, options.field);
   const analysis::Distribution found =
       *distribution(view, rows_matching(view, options.query), field, options.bins);

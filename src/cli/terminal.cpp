@@ -6,6 +6,7 @@
 #include <unistd.h>
 #endif
 
+#include <algorithm>
 #include <cerrno>
 #include <cmath>
 #include <cstdio>
@@ -28,6 +29,19 @@ void print(std::string_view text) { require(write_result(text)); }
 void tell(std::string_view line) { std::fputs((analysis::printable(line) + '\n').c_str(), stderr); }
 
 bool prints_to_terminal() { return isatty(fileno(stdout)) != 0; }
+
+StatusLine::~StatusLine() {
+  if (width_ != 0) std::fprintf(stderr, "\r%*s\r", static_cast<int>(width_), "");
+}
+
+void StatusLine::show(const std::string& text) {
+  const auto now = std::chrono::steady_clock::now();
+  if (now - shown_at_ < std::chrono::milliseconds(200)) return;
+  shown_at_ = now;
+  if (isatty(fileno(stderr)) == 0) return;
+  width_ = std::max(width_, text.size());
+  std::fprintf(stderr, "\r%-*s", static_cast<int>(width_), text.c_str());
+}
 
 std::string entities_text(std::size_t count) {
   return analysis::count_text(count) + (count == 1 ? " entity" : " entities");

@@ -3,6 +3,7 @@
 
 #include <vitrine/status.hpp>
 
+#include <chrono>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -32,6 +33,22 @@ void print(std::string_view text);
 // One line on stderr. Control characters are escaped, since a game or a file may have chosen them.
 void tell(std::string_view line);
 [[nodiscard]] bool prints_to_terminal();
+
+// Progress on one line of stderr, which is wiped at the end. It shows only on a terminal, and only
+// for work that takes a while.
+class StatusLine {
+ public:
+  StatusLine() = default;
+  StatusLine(const StatusLine&) = delete;
+  StatusLine& operator=(const StatusLine&) = delete;
+  ~StatusLine();
+
+  void show(const std::string& text);
+
+ private:
+  std::chrono::steady_clock::time_point shown_at_ = std::chrono::steady_clock::now();
+  std::size_t width_ = 0;
+};
 
 // "1 entity", "1,000 entities"
 [[nodiscard]] std::string entities_text(std::size_t count);

@@ -60,13 +60,12 @@ class Census {
   void advance(std::shared_ptr<const analysis::View> view, bool follows);
 
   [[nodiscard]] const analysis::View& view() const { return *view_; }
+  [[nodiscard]] const std::shared_ptr<const analysis::View>& shared_view() const { return view_; }
   [[nodiscard]] Kinds& kinds() { return kinds_; }
   [[nodiscard]] const Kinds& kinds() const { return kinds_; }
 
   // False if every entity kept its row and kind; the rest need not be looked at then.
   [[nodiscard]] bool reshaped() const { return reshaped_; }
-  [[nodiscard]] KindId kind(analysis::Row row) const { return now_[row]; }
-  [[nodiscard]] KindId birth_kind(analysis::Row row) const { return births_[row]; }
   // The kinds that some entity is of.
   [[nodiscard]] const std::vector<KindId>& present() const { return present_; }
   // How many of the living were born as each kind, or were first seen as it.

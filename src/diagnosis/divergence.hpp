@@ -11,7 +11,7 @@
 namespace vitrine::diagnosis {
 
 struct Parting {
-  // In the first recording. It has no step if they differed before the frame began.
+  // In the first recording. Its system is unknown if they differed before the frame began.
   Moment when;
   std::size_t other_position = 0;  // of the same frame in the second
   Entity entity;                   // none for a resource

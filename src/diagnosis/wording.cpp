@@ -18,4 +18,25 @@ std::string listed(std::span<const std::string> names) {
   return analysis::join(names.first(names.size() - 1), ", ") + " and " + names.back();
 }
 
+std::string doer(const Moment& when) {
+  switch (when.kind) {
+    case recording::StepKind::system:
+      return "the system " + analysis::printable(when.system);
+    case recording::StepKind::scope:
+      return "the scope " + analysis::printable(when.system);
+    case recording::StepKind::outside:
+      return "code outside any system";
+    case recording::StepKind::console:
+      return "the console";
+    case recording::StepKind::rewind:
+      return "a rewind";
+    default:
+      return {};
+  }
+}
+
+std::string by_whom(const Moment& when) { return doer(when).empty() ? "" : " by " + doer(when); }
+
+std::string known_system(const Moment& when) { return doer(when).empty() ? "" : when.system; }
+
 }  // namespace vitrine::diagnosis

@@ -6,11 +6,19 @@
 #include <string>
 #include <string_view>
 
+#include "diagnosis/walk.hpp"
+
 namespace vitrine::diagnosis {
 
 // "1 entity", "1,000 entities"
 [[nodiscard]] std::string counted(std::size_t count, std::string_view one, std::string_view many);
 // "A", "A and B", "A, B and C", "A, B, C, D, E, F and 9 more"
 [[nodiscard]] std::string listed(std::span<const std::string> names);
+// "the system move", "code outside any system", "the console"; or nothing if it is not known.
+[[nodiscard]] std::string doer(const Moment& when);
+// " by the system move", or nothing.
+[[nodiscard]] std::string by_whom(const Moment& when);
+// What goes into Finding::system.
+[[nodiscard]] std::string known_system(const Moment& when);
 
 }  // namespace vitrine::diagnosis

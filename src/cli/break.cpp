@@ -1,0 +1,50 @@
+#include "cli/arguments.hpp"
+#include "cli/changes.hpp"
+#include "cli/commands.hpp"
+#include "cli/game_session.hpp"
+#include "cli/json_object.hpp"
+#include "cli/save.hpp"
+#include "cli/terminal.hpp"
+#include "diagnosis/breakpoints.hpp"
+#include "hub/time_travel.hpp"
+
+namespace vitrine::cli {
+namespace {
+
+wire::Breakpoint breakpoint_for(const analysis::View& view, const Options& options) {
+  check_query(view, options.query);
+  wire::Breakpoint breakpoint = require(
+      options.dies            ? diagnosis::break_on_death(view, options.query)
+      : options.field.empty() ? diagnosis::break_on_match(view, options.query)
+                              : diagnosis::break_on_change(view, options.field, options.query),
+      ExitStatus::wrong_call);
+  breakpoint.trap = options.trap;
+  return breakpoint;
+}
+
+}  // namespace
+
+void run_break(const Options& options) {
+  if (!options.output.empty()) check_writable(options.output);
+  GameSession session(options, hub::Capability::breakpoints);
+  hub::TimeTravel& travel = session.game().time_travel();
+  const analysis::View names(session.take_snapshot().snapshot);
+  require(travel.add_breakpoint(breakpoint_for(names, options), options.query));
+  tell("waiting for the breakpoint");
+  if (!session.follow_until([&] { return travel.hit().has_value(); })) {
+    throw Failure{"the game has gone, and never hit the breakpoint"};
+  }
+  const wire::BreakpointHit hit = *travel.hit();
+  if (!options.output.empty()) save_file(session.take_snapshot().snapshot, options.output);
+  if (options.json) {
+    return print(JsonObject()
+                     .count("frame", hit.frame)
+                     .text("system", hit.system)
+                     .text("entity", to_string(hit.entity))
+                     .count("count", hit.entities)
+                     .document());
+  }
+  print(sighting_text(hit.frame, hit.system, hit.entity, hit.entities) + '\n');
+}
+
+}  // namespace vitrine::cli

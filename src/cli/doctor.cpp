@@ -1,0 +1,93 @@
+#include "diagnosis/doctor.hpp"
+
+#include <algorithm>
+
+#include "analysis/text.hpp"
+#include "cli/commands.hpp"
+#include "cli/input_file.hpp"
+#include "cli/json_object.hpp"
+#include "cli/terminal.hpp"
+
+namespace vitrine::cli {
+namespace {
+
+using diagnosis::Finding;
+
+// An entry of --ignore is KIND, or KIND:SUBJECT.
+void check_ignored_kinds(const std::vector<std::string>& entries) {
+  const std::vector<std::string> kinds(diagnosis::finding_kind_names.begin(),
+                                       diagnosis::finding_kind_names.end());
+  for (const std::string& entry : entries) {
+    const std::string kind = entry.substr(0, entry.find(':'));
+    if (std::find(kinds.begin(), kinds.end(), kind) != kinds.end()) continue;
+    throw Failure{"--ignore: no kind is named " + analysis::quote(kind) + "; there are " +
+                      analysis::join(kinds, ", "),
+                  ExitStatus::wrong_call};
+  }
+}
+
+bool is_ignored(const Finding& finding, const std::vector<std::string>& entries) {
+  const std::string kind(name_of(finding.kind));
+  return std::any_of(entries.begin(), entries.end(), [&](const std::string& entry) {
+    return entry == kind || entry == kind + ':' + finding.subject;
+  });
+}
+
+JsonObject finding_json(const Finding& finding) {
+  JsonObject json;
+  json.text("kind", name_of(finding.kind))
+      .text("subject", finding.subject)
+      .text("message", finding.message)
+      .text("cure", finding.cure);
+  if (finding.frame) json.count("frame", *finding.frame);
+  if (finding.entity) json.text("entity", to_string(finding.entity));
+  if (!finding.system.empty()) json.text("system", finding.system);
+  if (!finding.field.empty()) json.text("field", finding.field);
+  if (!finding.query.empty()) json.text("query", finding.query);
+  return json;
+}
+
+std::string indented_paragraph(std::string_view text) {
+  constexpr std::size_t width = 88;
+  std::string lines;
+  while (!text.empty()) {
+    std::size_t end = text.size() <= width ? text.size() : text.rfind(' ', width);
+    if (end == std::string_view::npos) end = std::min(text.find(' '), text.size());
+    lines += "  " + analysis::printable(text.substr(0, end)) + '\n';
+    text.remove_prefix(std::min(end + 1, text.size()));
+  }
+  return lines;
+}
+
+std::string finding_text(const Finding& finding) {
+  return std::string(name_of(finding.kind)) + ": " + analysis::printable(finding.subject) + '\n' +
+         indented_paragraph(finding.message) + indented_paragraph("Cure: " + finding.cure);
+}
+
+}  // namespace
+
+void run_doctor(const Options& options) {
+  check_ignored_kinds(options.ignored);
+  const InputFile file(options.file);
+  diagnosis::Report report =
+      require(file.is_recording() || options.from
+                  ? diagnosis::examine(file.recording(), file.job(options))
+                  : diagnosis::examine(analysis::View(file.snapshot(options.frame))));
+  for (const std::string& note : report.notes) tell("note: " + note);
+  std::erase_if(report.findings, [&](const Finding& f) { return is_ignored(f, options.ignored); });
+
+  std::vector<JsonObject> objects;
+  std::vector<std::string> texts;
+  for (const Finding& finding : report.findings) {
+    objects.push_back(finding_json(finding));
+    texts.push_back(finding_text(finding));
+  }
+  print(options.json    ? list_document(objects)
+        : texts.empty() ? "no findings\n"
+                        : analysis::join(texts, "\n"));
+  if (texts.empty()) return;
+  throw Failure{analysis::count_text(texts.size()) +
+                (texts.size() == 1 ? " finding" : " findings")};
+}
+
+}  // namespace vitrine::cli

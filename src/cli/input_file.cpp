@@ -1,0 +1,79 @@
+#include "cli/input_file.hpp"
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+
+#include "cli/arguments.hpp"
+#include "cli/terminal.hpp"
+#include "formats/files.hpp"
+#include "snapshot/file_io.hpp"
+
+namespace vitrine::cli {
+namespace {
+
+// A pipe can be read only once, so it is left to the reader of snapshots.
+bool holds_recording(const std::string& path) {
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(path, ignored)) return false;
+  std::array<std::byte, 8> start{};
+  const std::size_t size = require(require(detail::InputFile::open(path)).read(start));
+  if (size < start.size()) return formats::extension_of(path) == ".vrec";
+  return recording::has_recording_magic(start);
+}
+
+}  // namespace
+
+InputFile::InputFile(std::string path) : path_(std::move(path)) {
+  if (!holds_recording(path_)) return;
+  recording_ = require(recording::Recording::open(path_));
+  for (const std::string& note : recording_->notes()) tell("note: " + path_ + ": " + note);
+  if (recording_->frames().empty()) throw Failure{path_ + ": it holds no whole frame"};
+}
+
+const diagnosis::SharedRecording& InputFile::recording() const {
+  if (recording_) return recording_;
+  require(formats::open_snapshot(path_));
+  throw Failure{path_ + " is one snapshot, not a recording; 'vitrine record' makes one",
+                ExitStatus::wrong_call};
+}
+
+Snapshot InputFile::snapshot(std::optional<std::uint64_t> frame) const {
+  if (recording_) {
+    diagnosis::Job job;
+    if (frame) job.last = position_of(*frame);
+    return with_notes_told(require(last_state(recording_, job)));
+  }
+  Snapshot snapshot = require(formats::open_snapshot(path_));
+  if (frame && *frame != snapshot.frame) {
+    throw Failure{path_ + " is one snapshot, of frame " + std::to_string(snapshot.frame),
+                  ExitStatus::wrong_call};
+  }
+  return with_notes_told(std::move(snapshot));
+}
+
+diagnosis::Job InputFile::job(const Options& options) const {
+  diagnosis::Job job;
+  if (options.from) job.first = position_of(*options.from);
+  if (options.frame) job.last = position_of(*options.frame);
+  if (job.first > job.last) throw Failure{"--from comes after --frame", ExitStatus::wrong_call};
+  job.progress = [line = std::make_shared<StatusLine>()](std::size_t done, std::size_t total) {
+    line->show("frame " + std::to_string(done) + " of " + std::to_string(total));
+  };
+  return job;
+}
+
+std::size_t InputFile::position_of(std::uint64_t frame) const {
+  if (const std::optional<std::size_t> position = recording()->find_number(frame)) return *position;
+  const std::span<const recording::FrameSummary> frames = recording_->frames();
+  const auto [low, high] =
+      std::minmax_element(frames.begin(), frames.end(),
+                          [](const auto& a, const auto& b) { return a.number < b.number; });
+  const bool in_gap = frame > low->number && frame < high->number;
+  throw Failure{path_ + " has no frame " + std::to_string(frame) + "; it holds frames " +
+                    std::to_string(low->number) + " to " + std::to_string(high->number) +
+                    (in_gap ? ", with gaps" : ""),
+                ExitStatus::wrong_call};
+}
+
+}  // namespace vitrine::cli

@@ -1,0 +1,75 @@
+#include <csignal>
+
+#include "analysis/text.hpp"
+#include "cli/arguments.hpp"
+#include "cli/commands.hpp"
+#include "cli/game_session.hpp"
+#include "cli/json_object.hpp"
+#include "cli/terminal.hpp"
+#include "hub/time_travel.hpp"
+
+namespace vitrine::cli {
+namespace {
+
+// A signal handler can reach nothing but globals.
+volatile std::sig_atomic_t interrupted = 0;
+
+// The second signal ends the program at once.
+void note_interruption(int signal) {
+  interrupted = 1;
+  std::signal(signal, SIG_DFL);
+}
+
+std::string frames_text(std::uint64_t count) {
+  return analysis::count_text(count) + (count == 1 ? " frame" : " frames");
+}
+
+// False if no frame came for --timeout seconds.
+bool follow_recording(GameSession& session, const Options& options) {
+  const hub::TimeTravel& travel = session.game().time_travel();
+  StatusLine line;
+  std::uint64_t frames = 0;
+  auto last_frame_at = hub::Clock::now();
+  const auto over = [&] { return interrupted != 0 || !travel.state().writing; };
+  while (!session.wait_until(over, std::chrono::milliseconds(50))) {
+    const hub::RecordingState state = travel.state();
+    if (state.frames != frames) last_frame_at = hub::Clock::now();
+    frames = state.frames;
+    const std::chrono::duration<double> silence = hub::Clock::now() - last_frame_at;
+    if (options.timeout && silence.count() > *options.timeout) return false;
+    line.show(frames_text(frames) + ", " + analysis::bytes_text(state.bytes) + "; Ctrl-C ends it");
+  }
+  return true;
+}
+
+}  // namespace
+
+void run_record(const Options& options) {
+  check_writable(options.output);
+  GameSession session(options, hub::Capability::recording);
+  for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, note_interruption);
+  hub::TimeTravel& travel = session.game().time_travel();
+  require(travel.start_file({options.output, !options.no_detail, options.past, options.frames}));
+  tell("recording to " + options.output);
+  const bool answered = follow_recording(session, options);
+  travel.stop_file();
+
+  const hub::RecordingState state = travel.state();
+  const std::string kept =
+      frames_text(state.frames) + " (" + analysis::bytes_text(state.bytes) + ")";
+  if (!state.problem.empty()) throw Failure{state.problem + "; it ends after " + kept};
+  if (state.frames == 0) throw Failure{"the game ended no frame, so nothing was recorded"};
+  if (!answered) throw Failure{"timed out: the game fell silent; the file holds " + kept};
+  if (!session.game().online() && state.frames != options.frames) tell("the game has gone");
+  if (state.dropped != 0) {
+    tell("note: the recorder could not keep up, and left out " + frames_text(state.dropped));
+  }
+  print(options.json ? JsonObject()
+                           .count("frames", state.frames)
+                           .count("dropped", state.dropped)
+                           .count("bytes", state.bytes)
+                           .document()
+                     : "saved " + kept + " to " + analysis::printable(options.output) + '\n');
+}
+
+}  // namespace vitrine::cli

@@ -1,0 +1,136 @@
+#include "diagnosis/divergence.hpp"
+
+#include <algorithm>
+#include <deque>
+#include <map>
+
+#include "analysis/cells.hpp"
+#include "recording/player.hpp"
+
+namespace vitrine::diagnosis {
+namespace {
+
+// The first difference, with no Moment yet.
+std::optional<Parting> first_difference(const Snapshot& first, const Snapshot& second,
+                                        const analysis::DiffOptions& options) {
+  const analysis::View a(first), b(second);
+  const analysis::Diff diff = *analysis::diff(a, b, options);
+  if (!diff.destroyed.empty()) {
+    const analysis::Row row = diff.destroyed[0];
+    return Parting{.entity = a.entity(row),
+                   .change = {analysis::Change::Sort::removed, {}, row_text(a, row)}};
+  }
+  if (!diff.spawned.empty()) {
+    const analysis::Row row = diff.spawned[0];
+    return Parting{.entity = b.entity(row),
+                   .change = {analysis::Change::Sort::added, {}, {}, row_text(b, row)}};
+  }
+  const Entity entity = diff.changed.empty() ? Entity() : b.entity(diff.changed[0]);
+  const std::vector<analysis::Change> changes =
+      entity ? entity_changes(a, b, entity, options) : resource_changes(a, b, options);
+  if (changes.empty()) return std::nullopt;
+  return Parting{.entity = entity, .change = changes[0]};
+}
+
+// One frame of one recording, a step at a time.
+struct Replay {
+  SharedRecording recording;
+  std::size_t position;
+  recording::FrameDetail detail;
+  recording::Player player;
+  Snapshot state;
+  std::size_t next = 0;
+
+  static Result<Replay> start(const SharedRecording& recording, std::size_t position) {
+    Result<recording::FrameDetail> detail = recording->detail(position);
+    if (!detail) return detail.error();
+    recording::Player player(recording);
+    Result<Snapshot> state = player.before_frame(position);
+    if (!state) return state.error();
+    return Replay{recording, position, std::move(*detail), std::move(player), std::move(*state)};
+  }
+
+  [[nodiscard]] bool over() const { return next == detail.steps.size(); }
+  [[nodiscard]] bool expects(const recording::Step& step) const {
+    return std::any_of(detail.steps.begin() + static_cast<std::ptrdiff_t>(next), detail.steps.end(),
+                       [&](const recording::Step& own) { return author(own) == author(step); });
+  }
+
+  Status advance() {
+    Result<Snapshot> after = player.after_step(position, next++);
+    if (!after) return after.error();
+    state = std::move(*after);
+    return {};
+  }
+};
+
+// Replays the frame in both, side by side, up to the first step after which they differ. A step
+// that only one of them has is taken alone.
+Status narrow_to_step(Replay a, Replay b, const analysis::DiffOptions& options, Parting& parting) {
+  if (first_difference(a.state, b.state, options)) return {};
+  while (!a.over() || !b.over()) {
+    const bool together =
+        !a.over() && !b.over() && author(a.detail.steps[a.next]) == author(b.detail.steps[b.next]);
+    const bool a_leads = together || b.over() || (!a.over() && a.expects(b.detail.steps[b.next]));
+    Replay& leader = a_leads ? a : b;
+    Moment when = moment_of(*leader.recording, leader.position, leader.detail, leader.next);
+    when.position = a.position;
+    if (!a_leads) when.step.reset();
+    if (Status done = leader.advance(); !done) return done;
+    if (Status done = together ? b.advance() : Status(); !done) return done;
+    if (const std::optional<Parting> found = first_difference(a.state, b.state, options)) {
+      parting = {when, b.position, found->entity, found->change};
+      break;
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+Result<Divergence> find_divergence(const SharedRecording& first, const SharedRecording& second,
+                                   const analysis::DiffOptions& options, const Job& job) {
+  // After a rewind a number comes again; its occurrences pair up in order.
+  std::map<std::uint64_t, std::deque<std::size_t>> positions;
+  for (std::size_t i = 0; i < second->frames().size(); ++i) {
+    if (!second->frames()[i].interrupted) positions[second->frames()[i].number].push_back(i);
+  }
+  recording::Player other(second);
+  Divergence divergence;
+  Status read;
+  const auto compare = [&](const Moment& when, const Snapshot& state, const auto& /*detail*/) {
+    if (first->frames()[when.position].interrupted) return true;
+    const auto found = positions.find(when.frame);
+    if (found == positions.end() || found->second.empty()) return true;
+    const std::size_t position = found->second.front();
+    found->second.pop_front();
+    const Result<Snapshot> other_state = other.frame(position);
+    if (!other_state) {
+      read = other_state.error();
+      return false;
+    }
+    ++divergence.frames_compared;
+    if (const std::optional<Parting> difference = first_difference(state, *other_state, options)) {
+      divergence.parting = Parting{when, position, difference->entity, difference->change};
+    }
+    return !divergence.parting;
+  };
+  if (const Status done = walk(first, job, {.frame_end = compare}); !done) return done.error();
+  if (!read) return read.error();
+  if (!divergence.parting) return divergence;
+
+  Parting& parting = *divergence.parting;
+  if (!first->frames()[parting.when.position].detailed ||
+      !second->frames()[parting.other_position].detailed) {
+    return divergence;
+  }
+  Result<Replay> a = Replay::start(first, parting.when.position);
+  Result<Replay> b = Replay::start(second, parting.other_position);
+  if (!a || !b) return a ? b.error() : a.error();
+  if (const Status done = narrow_to_step(std::move(*a), std::move(*b), options, parting); !done) {
+    return done.error();
+  }
+  return divergence;
+}
+
+}  // namespace vitrine::diagnosis

@@ -1,0 +1,92 @@
+#include "diagnosis/doctor.hpp"
+
+#include <algorithm>
+#include <array>
+#include <tuple>
+
+#include "diagnosis/check.hpp"
+#include "diagnosis/layout_checks.hpp"
+
+namespace vitrine::diagnosis {
+namespace {
+
+Result<Report> conclude(std::span<const std::unique_ptr<Check>> checks, Census& census,
+                        std::vector<std::string> notes) {
+  Report report{.notes = std::move(notes)};
+  for (const std::unique_ptr<Check>& check : checks) {
+    if (const Status done = check->conclude(census, report.findings); !done) return done.error();
+  }
+  check_archetypes(census.view(), report.findings);
+  check_padding(census.view(), report.findings);
+  std::stable_sort(report.findings.begin(), report.findings.end(),
+                   [](const Finding& a, const Finding& b) {
+                     return std::tie(a.kind, a.frame) < std::tie(b.kind, b.frame);
+                   });
+  return report;
+}
+
+// What a recording has to offer the checks.
+struct Coverage {
+  std::size_t frames = 0;
+  bool detailed = false;
+  bool systems = false;
+
+  [[nodiscard]] std::vector<std::string> notes() const {
+    std::vector<std::string> notes;
+    if (frames < least_growth_frames) {
+      notes.push_back("growing populations show only over " + std::to_string(least_growth_frames) +
+                      " frames or more");
+    }
+    if (!systems) notes.emplace_back("the game has no Schedule, so its systems were not checked");
+    if (!detailed) {
+      notes.emplace_back(
+          "the recording does not say which system made each change, so the order "
+          "of systems was not checked");
+    }
+    return notes;
+  }
+};
+
+}  // namespace
+
+Result<Report> examine(const analysis::View& view, const std::stop_token& stop) {
+  Census census;
+  census.advance(std::make_shared<const analysis::View>(view.snapshot()), false);
+  const std::array checks{make_value_check(nullptr)};
+  checks[0]->frame_ended({.frame = view.snapshot().frame}, census, {});
+  if (stop.stop_requested()) return Error{"cancelled"};
+  return conclude(checks, census,
+                  {"populations, churn and systems can be checked only in a recording"});
+}
+
+Result<Report> examine(const SharedRecording& recording, const Job& job) {
+  const std::array checks{make_value_check(recording), make_growth_check(),     make_churn_check(),
+                          make_unmatched_check(),      make_accidental_check(), make_order_check()};
+  Census census;
+  Coverage coverage;
+  const auto after_step = [&](const Moment& when, const Snapshot& state) {
+    const bool follows = when.step && when.kind != recording::StepKind::rewind;
+    census.advance(std::make_shared<const analysis::View>(state), follows);
+    for (const auto& check : checks) check->after_step(when, census);
+    return true;
+  };
+  const auto frame_ended = [&](const Moment& when, const Snapshot& state,
+                               const recording::FrameDetail& detail) {
+    // The rest of such a frame follows, unless the game still stands at its breakpoint.
+    if (recording->frames()[when.position].interrupted &&
+        when.position + 1 < recording->frames().size())
+      return true;
+    census.advance(std::make_shared<const analysis::View>(state), false);
+    for (const auto& check : checks) check->frame_ended(when, census, detail);
+    ++coverage.frames;
+    coverage.detailed |= recording->frames()[when.position].detailed;
+    coverage.systems |= !detail.systems->empty();
+    return true;
+  };
+  if (const Status done = walk(recording, job, {after_step, frame_ended}); !done)
+    return done.error();
+  if (coverage.frames == 0) return Error{"the recording holds no whole frame"};
+  return conclude(checks, census, coverage.notes());
+}
+
+}  // namespace vitrine::diagnosis

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "recording/frame.hpp"
+
+namespace vitrine::diagnosis {
+
+// How a frame's systems depend on each other, directly or through others. Systems go by their
+// place in the list.
+class SystemGraph {
+ public:
+  explicit SystemGraph(const recording::SystemList& systems);
+
+  // By their phases, or by a chain of before and after.
+  [[nodiscard]] bool ordered(std::size_t a, std::size_t b) const {
+    return order_[a][b] || order_[b][a];
+  }
+  // Whether what `from` writes can affect `to`, in this frame or a later one.
+  [[nodiscard]] bool feeds(std::size_t from, std::size_t to) const { return flow_[from][to]; }
+
+ private:
+  std::vector<std::vector<bool>> order_;
+  std::vector<std::vector<bool>> flow_;
+};
+
+// The names that are in both lists.
+[[nodiscard]] std::vector<std::string> names_in_both(const std::vector<std::string>& a,
+                                                     const std::vector<std::string>& b);
+
+}  // namespace vitrine::diagnosis

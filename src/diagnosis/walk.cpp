@@ -1,0 +1,95 @@
+#include "diagnosis/walk.hpp"
+
+#include <algorithm>
+
+#include "recording/player.hpp"
+
+namespace vitrine::diagnosis {
+namespace {
+
+class Walker {
+ public:
+  Walker(const SharedRecording& recording, const Visitor& visitor)
+      : recording_(*recording), player_(recording), visitor_(visitor) {}
+
+  // Whether to go on.
+  Result<bool> visit_frame(std::size_t position, bool first) {
+    const Result<recording::FrameDetail> detail = recording_.detail(position);
+    if (!detail) return detail.error();
+    if (visitor_.step) {
+      Result<bool> go_on = visit_steps(position, first, *detail);
+      if (!go_on || !*go_on) return go_on;
+    }
+    if (!visitor_.frame_end) return true;
+    const Result<Snapshot> state = player_.frame(position);
+    if (!state) return state.error();
+    return visitor_.frame_end(moment_of(recording_, position), *state, *detail);
+  }
+
+ private:
+  Result<bool> visit_steps(std::size_t position, bool first, const recording::FrameDetail& detail) {
+    if (first || recording_.frames()[position].dropped_before != 0) {
+      const Result<Snapshot> state = player_.before_frame(position);
+      if (!state) return state.error();
+      if (!visitor_.step(moment_of(recording_, position), *state)) return false;
+    }
+    for (std::size_t step = 0; step < detail.steps.size(); ++step) {
+      if (!detail.steps[step].changed) continue;
+      const Result<Snapshot> state = player_.after_step(position, step);
+      if (!state) return state.error();
+      if (!visitor_.step(moment_of(recording_, position, detail, step), *state)) return false;
+    }
+    return true;
+  }
+
+  const recording::Recording& recording_;
+  recording::Player player_;
+  const Visitor& visitor_;
+};
+
+}  // namespace
+
+Moment moment_of(const recording::Recording& recording, std::size_t position) {
+  return {position, recording.frames()[position].number};
+}
+
+Moment moment_of(const recording::Recording& recording, std::size_t position,
+                 const recording::FrameDetail& detail, std::size_t step) {
+  return {position, recording.frames()[position].number, step, detail.steps[step].kind,
+          author(detail.steps[step])};
+}
+
+Status walk(const SharedRecording& recording, const Job& job, const Visitor& visitor) {
+  if (recording->frames().empty()) return {};
+  const std::size_t end = std::min(job.last, recording->frames().size() - 1) + 1;
+  Walker walker(recording, visitor);
+  for (std::size_t position = job.first; position < end; ++position) {
+    if (job.stop.stop_requested()) return Error{"cancelled"};
+    const Result<bool> go_on = walker.visit_frame(position, position == job.first);
+    if (!go_on) return go_on.error();
+    if (!*go_on) break;
+    if (job.progress) job.progress(position + 1 - job.first, end - job.first);
+  }
+  return {};
+}
+
+Result<Snapshot> last_state(const SharedRecording& recording, const Job& job) {
+  if (recording->frames().empty()) return Error{"the recording holds no whole frame"};
+  return recording::Player(recording).frame(std::min(job.last, recording->frames().size() - 1));
+}
+
+Result<Moment> find_cause(const SharedRecording& recording, std::size_t position,
+                          const std::function<bool(const Snapshot&)>& holds) {
+  Moment cause = moment_of(*recording, position);
+  bool held = false;
+  const auto look = [&](const Moment& when, const Snapshot& state) {
+    const bool now = holds(state);
+    if (now && !held) cause = when;
+    held = now;
+    return true;
+  };
+  if (const Status done = walk(recording, {position, position}, {look}); !done) return done.error();
+  return cause;
+}
+
+}  // namespace vitrine::diagnosis
