@@ -7,7 +7,15 @@ find_package(nlohmann_json REQUIRED)
 vitrine_add_program(cli_game SOURCES game.cpp USES vitrine::vitrine)
 
 vitrine_add_test(cli SOURCES usage_test.cpp file_commands_test.cpp game_commands_test.cpp
+                         recording_commands_test.cpp
                  USES vitrine::test_snapshots nlohmann_json::nlohmann_json)
 add_dependencies(cli_test vitrine cli_game)
 target_compile_definitions(cli_test PRIVATE VITRINE_PROGRAM="$<TARGET_FILE:vitrine>"
                            CLI_GAME="$<TARGET_FILE:cli_game>")
+
+if(TARGET five_bugs)
+  target_sources(cli_test PRIVATE five_bugs_test.cpp)
+  add_dependencies(cli_test five_bugs stress quickstart)
+  target_compile_definitions(cli_test PRIVATE FIVE_BUGS="$<TARGET_FILE:five_bugs>"
+                             STRESS="$<TARGET_FILE:stress>" QUICKSTART="$<TARGET_FILE:quickstart>")
+endif()

@@ -46,4 +46,26 @@ inline void expect_failure(const test::Outcome& outcome, int status, const std::
   EXPECT_THAT(outcome.err, HasSubstr(cause));
 }
 
+// A command that is listening for a game.
+class Listening {
+ public:
+  explicit Listening(Words words, const std::string& listen = "127.0.0.1:0")
+      : process(with_address(std::move(words), listen), without_display()),
+        address(process.wait_for_line("listening on ").value_or("off")) {}
+
+  test::Outcome finish() {
+    const int status = process.wait();
+    return {status, process.out(), process.err()};
+  }
+
+  test::ChildProcess process;
+  const std::string address;
+
+ private:
+  static Words with_address(Words words, const std::string& listen) {
+    words.insert(words.end(), {"--listen", listen});
+    return call_of(std::move(words));
+  }
+};
+
 }  // namespace vitrine::cli

@@ -1,0 +1,82 @@
+#include "diagnosis/search.hpp"
+
+#include "diagnosis/divergence.hpp"
+#include "diagnosis/game.hpp"
+
+namespace vitrine::diagnosis {
+namespace {
+
+std::string found(const Result<std::optional<Match>>& result) {
+  if (!result) return result.error().message;
+  if (!*result) return "nothing";
+  const Match& match = **result;
+  return std::to_string(match.when.frame) + ' ' + match.when.system + ' ' +
+         to_string(match.entity) + " of " + std::to_string(match.count);
+}
+
+TEST(Search, FindsTheFrameAndTheSystemAlsoOfAMatchThatLastsLessThanAFrame) {
+  Game game;
+  game.world.spawn(Health{10});
+  const Entity orc = game.world.spawn(Health{10});
+  game.at_frame(3, "hurt", [&] { game.world.get<Health>(orc).hp = -1; });
+  game.at_frame(3, "heal", [&] { game.world.get<Health>(orc).hp = 1; });
+  game.at_frame(6, "kill", [&] { game.world.get<Health>(orc).hp = -2; });
+  game.at_frame(6, "overkill", [&] { game.world.get<Health>(orc).hp = -3; });
+  const auto recording = game.record(8);
+  EXPECT_EQ(found(first_match(recording, "Health.hp < 0")), "6 kill #1 of 1");
+  EXPECT_EQ(found(first_match(recording, "Health.hp < 0", {true})), "3 hurt #1 of 1");
+  EXPECT_EQ(found(first_match(recording, "Health.hp < 0", {}, {.first = 6})),
+            "7 (unknown) #1 of 1");
+  EXPECT_EQ(found(first_match(recording, "Health.hp < -3")), "nothing");
+  EXPECT_THAT(found(first_match(recording, "Helth")), HasSubstr("did you mean Health?"));
+}
+
+TEST(Search, AQueryMayNameWhatTheGameMeetsOnlyLater) {
+  Game game;
+  game.world.spawn(Health{10});
+  game.at_frame(4, "promote", [&] { game.world.add(game.world.spawn(), game.world.tag("boss")); });
+  const auto recording = game.record(5);
+  EXPECT_EQ(found(first_match(recording, "Health, !tag(boss)")), "1 (unknown) #0 of 1");
+  EXPECT_EQ(found(first_match(recording, "tag(boss)")), "4 promote #1 of 1");
+}
+
+struct WindyGame : Game {
+  explicit WindyGame(float gust) {
+    world.spawn(Position{}, Velocity{1, 0});
+    const Entity kite = world.spawn(Position{}, Velocity{1, 0});
+    at_frame(5, "wind", [this, kite, gust] { world.get<Velocity>(kite).dy = gust; });
+    schedule.add("move", move);
+  }
+};
+
+TEST(Divergence, NamesTheFirstFrameSystemAndFieldAndNotWhatFollowedFromIt) {
+  WindyGame calm(0), windy(0.25F);
+  const auto a = calm.record(10), b = windy.record(12);
+  const Parting parting = find_divergence(a, b)->parting.value();
+  EXPECT_EQ(parting.when.frame, 5U);
+  EXPECT_EQ(parting.when.system, "wind");
+  EXPECT_EQ(parting.entity, Entity(1, 0));
+  EXPECT_EQ(parting.change,
+            (analysis::Change{analysis::Change::Sort::changed, "Velocity.dy", "0", "0.25"}));
+  EXPECT_EQ(find_divergence(a, b, {.tolerance = 0.6})->parting.value().when.frame, 7U);
+  EXPECT_FALSE(find_divergence(a, a)->parting);
+  EXPECT_EQ(find_divergence(a, b, {.tolerance = 9})->frames_compared, 10U);
+  EXPECT_EQ(find_divergence(a, calm.record(2))->frames_compared, 0U);
+}
+
+TEST(Divergence, BlamesAStepThatOnlyOneRecordingHas) {
+  WindyGame plain(0), meddled(0);
+  const auto a = plain.record(4);
+  const auto b = meddled.record(4, true, [&](int frame) {
+    if (frame == 3) meddled.world.spawn(Orc{});
+  });
+  for (const auto& [first, second] : {std::pair(a, b), std::pair(b, a)}) {
+    const Parting parting = find_divergence(first, second)->parting.value();
+    EXPECT_EQ(parting.when.frame, 3U);
+    EXPECT_EQ(parting.when.system, "(outside any system)");
+    EXPECT_EQ(parting.entity, Entity(2, 0));
+  }
+}
+
+}  // namespace
+}  // namespace vitrine::diagnosis
