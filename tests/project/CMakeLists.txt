@@ -11,11 +11,9 @@ function(vitrine_add_game_test way)
   set_tests_properties(project_${way} PROPERTIES TIMEOUT 900 ENVIRONMENT VITRINE_CONSOLE=off)
 endfunction()
 
-if(TARGET vitrine::vitrine)
-  vitrine_add_game_test(subdirectory)
-  if(VITRINE_INSTALL)
-    vitrine_add_game_test(installed)
-    # So that building this folder's tests builds what is to be installed.
-    add_dependencies(project_docs_test ${vitrine_installed_targets})
-  endif()
+vitrine_add_game_test(subdirectory)
+if(VITRINE_INSTALL)
+  vitrine_add_game_test(installed)
+  # So that building this folder's tests builds what is to be installed.
+  add_dependencies(project_docs_test ${vitrine_installed_targets})
 endif()
