@@ -103,6 +103,7 @@ class EventReader {
     const E& operator*() const { return *current_; }
     Iterator& operator++() {
       if (--left_ != 0) current_ = static_cast<const E*>(detail::next_event(*cursor_));
+      if (current_ == nullptr) left_ = 0;  // A restore, or a copy of the reader, took the rest.
       return *this;
     }
     bool operator==(End) const { return left_ == 0; }

@@ -77,7 +77,8 @@ class Archetype {
   FlatMap<Edge> edges;
 
   std::vector<Component*> components;
-  std::vector<Chunk*> chunks;  // Those with rows, then spares.
+  std::vector<Component*> in_name_order;  // In which user code meets them.
+  std::vector<Chunk*> chunks;             // Those with rows, then spares.
   std::size_t used = 0;
   std::size_t capacity = 0;
   std::size_t reserved = 0;  // Spares are kept up to this capacity.

@@ -29,7 +29,8 @@ Archetype& ArchetypeGraph::find(std::vector<Component*>& components) {
   }
 
   Archetype& archetype = *archetypes_.emplace_back(std::make_unique<Archetype>());
-  archetype.components = components;
+  archetype.components = archetype.in_name_order = components;
+  std::sort(archetype.in_name_order.begin(), archetype.in_name_order.end(), by_name);
   for (Component* component : components) {
     if (component->id < ComponentMask::width) archetype.mask.set(component->id);
     if (component->size != 0) archetype.columns.push_back({component->size, component});

@@ -25,6 +25,13 @@ BoundSchedule::~BoundSchedule() {
   if (world_ != nullptr) std::erase(world_->bindings, this);
 }
 
+void BoundSchedule::world_ended() {
+  if (running_)
+    end_program(
+        "a World was destroyed or replaced by one of its own systems; use clear or restore");
+  world_ = nullptr;
+}
+
 bool BoundSchedule::get_ready(std::string_view call) {
   if (running_) {
     report_misuse(*world_, {call, " cannot be called by one of the Schedule's own systems"});
@@ -120,6 +127,12 @@ void BoundSchedule::run_stages(Phase& phase, double delta, FrameMode& mode) {
   }
 }
 
+void BoundSchedule::retire(const Phase& phase) {
+  for (const Stage& stage : phase.stages) {
+    for (BoundSystem* system : stage.systems()) system->stop_reading_events();
+  }
+}
+
 void BoundSchedule::run_steps(Phase& phase, double delta, FrameMode& mode) {
   // Three frames of 1/60 s must make three steps of 1/60 s, whatever the rounding.
   const double slack = phase.step * 1e-6;
@@ -149,6 +162,7 @@ void BoundSchedule::run_frame(std::optional<double> given_delta) {
         run_steps(phase, delta, mode);
       } else if (!phase.once || !phase.has_run) {
         run_stages(phase, delta, mode);
+        if (phase.once) retire(phase);
       }
     }
   }

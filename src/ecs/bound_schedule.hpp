@@ -22,7 +22,7 @@ class BoundSchedule {
   [[nodiscard]] ScheduleState& schedule() const { return *schedule_; }
   // Null once it has ended.
   [[nodiscard]] WorldState* world() const { return world_; }
-  void world_ended() { world_ = nullptr; }
+  void world_ended();
 
   void run_frame(std::optional<double> delta);
   void run_one_phase(std::string_view name, double delta);
@@ -46,6 +46,7 @@ class BoundSchedule {
   [[nodiscard]] double measure_delta();
   [[nodiscard]] FrameMode begin_frame();
   void run_stages(Phase& phase, double delta, FrameMode& mode);
+  static void retire(const Phase& phase);
   void run_steps(Phase& phase, double delta, FrameMode& mode);
 
   ScheduleState* schedule_;

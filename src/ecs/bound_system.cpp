@@ -153,9 +153,19 @@ void BoundSystem::run_alone() const {
   WorldState& world = *query->world;
   const auto run = [&] { query->per_entity ? run_rows(*query, body) : body(*query, once()); };
   const Hold hold{world};
-  if (exclusive && !has_commands) return run();
+  if (!exclusive) {
+    const ThreadedSection section{world, has_commands};
+    return run();
+  }
+  if (!has_commands) return run();
   const Isolation isolation{world};
   run();
+}
+
+void BoundSystem::stop_reading_events() {
+  for (const OwnedCursor& reader : readers_) {
+    if (EventQueue* queue = std::exchange(reader->queue, nullptr)) queue->close(reader.get());
+  }
 }
 
 void BoundSystem::add_span(unsigned thread, std::int64_t start_ns, std::int64_t end_ns) {

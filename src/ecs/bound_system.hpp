@@ -34,6 +34,9 @@ class BoundSystem {
     return query->per_entity ? all_runs(*query, buffer) : once();
   }
 
+  // For a system that will not run again, so that it keeps no event alive.
+  void stop_reading_events();
+
   void add_span(unsigned thread, std::int64_t start_ns, std::int64_t end_ns);
   // `tables` has the order of each archetype that has entities, ascending.
   void describe(SystemInfo& info, std::span<const std::uint64_t> tables) const;

@@ -8,6 +8,8 @@
 namespace vitrine::detail::inline ecs {
 namespace {
 
+constexpr std::uint32_t fewest_rows_to_take_over = 512;
+
 bool can_take_whole_archetypes(const QueryData& query) {
   return query.world->depth == 0 && !query.filtered;
 }
@@ -35,7 +37,7 @@ std::span<Archetype*> list_matched(QueryData& query) {
 void copy_chunk_rows(WorldState& world, Chunk& chunk, const Edge& edge, const Component& component,
                      const void* value) {
   for (std::uint32_t row = 0; row < chunk.count; ++row) {
-    Chunk& target = world.tables.room(*edge.to);
+    Chunk& target = world.tables.room(*edge.to, chunk.count - row);
     if (value != nullptr)
       copy_bytes(cell(target, edge.column, target.count), value, component.size);
     world.tables.move_row(chunk, row, target, edge);
@@ -55,8 +57,10 @@ void move_archetype(WorldState& world, Archetype& from, Component& component, co
   for (Chunk* chunk : chunks) {
     if (!adding && component.size != 0)
       destroy_values(*component.type, chunk->columns[edge.column], chunk->count);
-    // Taking the chunk over would strand the room in the last one.
-    if (chunk->count <= edge.to->last->capacity - edge.to->last->count) {
+    // Taking a chunk over strands the room in the last one, and small ones make for short runs.
+    const Chunk& last = *edge.to->last;
+    if (last.count != 0 &&
+        chunk->count <= std::max(last.capacity - last.count, fewest_rows_to_take_over)) {
       copy_chunk_rows(world, *chunk, edge, component, value);
       continue;
     }
@@ -77,7 +81,7 @@ void set_on_all(QueryData& query, Component& component, const void* value) {
     });
   }
   const Hold hold{world};
-  const Isolation isolation{world};
+  const RowChange change{world};
   for (Archetype* archetype : list_matched(query)) {
     if (!archetype->has(component)) {
       move_archetype(world, *archetype, component, value);
@@ -96,7 +100,7 @@ void remove_from_all(QueryData& query, Component& component) {
     });
   }
   const Hold hold{world};
-  const Isolation isolation{world};
+  const RowChange change{world};
   for (Archetype* archetype : list_matched(query)) {
     if (archetype->has(component)) move_archetype(world, *archetype, component, nullptr);
   }

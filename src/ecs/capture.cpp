@@ -13,7 +13,9 @@ class Capture {
  public:
   Capture(WorldState& world, SnapshotWriter& writer, bool saved_only)
       : world_(world), writer_(writer) {
-    if (world.parallel) fail_misuse(world, {"a snapshot cannot be taken from a parallel loop"});
+    if (world.threaded)
+      fail_misuse(world,
+                  {"a snapshot cannot be taken from par_each, or a system that is not exclusive"});
     for (Component* component : world.registry.in_name_order()) {
       if (saved_only && !component->options.saved) continue;
       if (component->id >= index_by_id_.size()) index_by_id_.resize(component->id + 1, left_out);

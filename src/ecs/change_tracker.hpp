@@ -62,7 +62,7 @@ class ChangeTracker {
   [[nodiscard]] Tick stamp(std::uint32_t index, bool addition) const {
     const Page* page = index / page_rows < pages_.size() ? pages_[index / page_rows] : nullptr;
     if (page == nullptr) return 0;
-    return (addition ? page->added : page->changed)[index % page_rows];
+    return addition ? page->added[index % page_rows] : page->changed[index % page_rows];
   }
 
   // Visits the indices changed after `since`, in rising order, skipping untouched pages.

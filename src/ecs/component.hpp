@@ -13,6 +13,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <tuple>
 #include <vector>
 
 namespace vitrine::detail::inline ecs {
@@ -63,5 +64,10 @@ struct Component {
 
   [[nodiscard]] bool keeps_bases() const { return in_table && role == Role::component; }
 };
+
+// An order that does not depend on when the program first used each type.
+inline bool by_name(const Component* a, const Component* b) {
+  return std::tie(a->role, a->name, a->target) < std::tie(b->role, b->name, b->target);
+}
 
 }  // namespace vitrine::detail::inline ecs

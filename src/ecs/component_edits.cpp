@@ -35,7 +35,7 @@ VITRINE_INLINE void toggle_plain(WorldState& world, Component& component, Entity
 // Returns where the new value is. If its constructor throws, nothing has changed.
 template <class F>
 void* attach(WorldState& world, Component& component, Entity entity, F construct) {
-  const Isolation isolation{world};
+  const RowChange change{world};
   if (component.role == Role::resource) {
     construct(component.resource);
     component.has_resource = true;
@@ -79,7 +79,7 @@ void* put_value(WorldState& world, Component& component, Entity entity, F constr
     return value;
   }
   {
-    const Isolation isolation{world};
+    const RowChange change{world};
     destroy_values(*component.type, value);
     Cleanup lose_component{[&] {
       if (component.tracker) component.tracker->removed(entity);
@@ -150,7 +150,7 @@ void remove_now(WorldState& world, Component& component, Entity entity) {
   if (value == nullptr) return;
   const Hold hold{world};
   if (component.hooked) announce_removed(world, component, entity, value);
-  const Isolation isolation{world};
+  const RowChange change{world};
   destroy_values(*component.type, value);
   detach(world, component, entity);
 }

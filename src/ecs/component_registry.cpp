@@ -1,7 +1,6 @@
 #include "ecs/component_registry.hpp"
 
 #include <algorithm>
-#include <tuple>
 
 namespace vitrine::detail::inline ecs {
 namespace {
@@ -20,6 +19,7 @@ Component& ComponentRegistry::add_unnamed(const TypeInfo& type, Role role,
   const std::uint32_t id = free_ids_.back();
   free_ids_.pop_back();
   by_id_[id] = std::make_unique<Component>();
+  side_storage_sorted_ = false;
   name_order_.clear();
 
   Component& component = *by_id_[id];
@@ -103,11 +103,19 @@ Component* ComponentRegistry::find(std::string_view name, Role role) const {
 std::span<Component* const> ComponentRegistry::in_name_order() {
   if (name_order_.empty()) {
     for_each([&](Component& component) { name_order_.push_back(&component); });
-    std::sort(name_order_.begin(), name_order_.end(), [](const Component* a, const Component* b) {
-      return std::tie(a->role, a->name, a->target) < std::tie(b->role, b->name, b->target);
-    });
+    std::sort(name_order_.begin(), name_order_.end(), by_name);
   }
   return name_order_;
+}
+
+void ComponentRegistry::sort_side_storage() {
+  if (std::exchange(side_storage_sorted_, true)) return;
+  std::sort(sparse_sets.begin(), sparse_sets.end(), by_name);
+  std::sort(relations.begin(), relations.end(), by_name);
+}
+
+void ComponentRegistry::freeze() {
+  while (frozen_.size() < by_id_.size()) frozen_.push_back(by_id_[frozen_.size()].get());
 }
 
 void ComponentRegistry::unlist(Component& component) {
@@ -126,6 +134,7 @@ void ComponentRegistry::forget_group(Component& group) {
   group.group_of->groups.erase(group.target.bits());
   free_ids_.push_back(group.id);
   name_order_.clear();
+  frozen_.clear();
   by_id_[group.id].reset();
 }
 

@@ -30,6 +30,12 @@ class ComponentRegistry {
     return index < by_id_.size() ? by_id_[index].get() : nullptr;
   }
   [[nodiscard]] Component* find(std::string_view name, Role role) const;
+  // Among those that there were at the last freeze(). Safe while another thread adds more.
+  [[nodiscard]] Component* find_frozen(ComponentId id) const {
+    const auto index = static_cast<std::size_t>(id);
+    return index < frozen_.size() ? frozen_[index] : nullptr;
+  }
+  void freeze();
   [[nodiscard]] static std::string numbered_name(std::string_view name, int number);
 
   template <class F>
@@ -39,8 +45,10 @@ class ComponentRegistry {
       if (by_id_[id] && listed(*by_id_[id])) visit(*by_id_[id]);
     }
   }
-  // An order that does not depend on when the program first used each type.
   [[nodiscard]] std::span<Component* const> in_name_order();
+
+  // Puts sparse_sets and relations in name order. Nothing may be walking them.
+  void sort_side_storage();
 
   // Frees the name for another component. The component itself stays, unlisted.
   void unlist(Component& component);
@@ -64,6 +72,8 @@ class ComponentRegistry {
   std::unordered_multimap<std::string_view, Component*> by_name_;
   FlatMap<Component*> numbered_tags_;
   std::vector<Component*> name_order_;
+  std::vector<Component*> frozen_;
+  bool side_storage_sorted_ = true;
 };
 
 }  // namespace vitrine::detail::inline ecs

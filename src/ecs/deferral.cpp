@@ -20,6 +20,16 @@ std::span<const Entity> promised_by(const Command& command) {
   }
 }
 
+bool reads_values(const Command& command) {
+  using enum Command::Kind;
+  return command.kind == clone || command.kind == instantiate || command.kind == edit_instances;
+}
+
+void mark_promised(WorldState& world, Entity entity) {
+  world.promised.insert(entity.index());
+  world.promised_generations.ensure(entity.index()) = entity.generation();
+}
+
 // Whether it was applied, cut short or discarded.
 void finish_command(WorldState& world, Command& command) {
   for (const Entity entity : promised_by(command)) world.promised.erase(entity.index());
@@ -125,6 +135,10 @@ CommandBuilder::CommandBuilder(WorldState& world, const Command& header, std::si
     : world_(&world),
       buffer_(world.parallel ? &world.tasks->current().commands : &world.commands),
       command_(header) {
+  if (world.commands_undeclared || (world.parallel && !world.tasks->current().may_spawn)) {
+    fail_misuse(world, {"a system that changes the World's structure must take vitrine::Commands, "
+                        "or be exclusive"});
+  }
   if (value_count == 0) return;
   command_.values = buffer_->allocate_array<void*>(value_count);
   command_.types = buffer_->allocate_array<const TypeInfo*>(value_count);
@@ -139,27 +153,28 @@ void CommandBuilder::add_value(const TypeInfo& type, ValueSource source) {
 
 Entity CommandBuilder::promise_entity() {
   if (world_->ignoring_commands) return {};
-  if (world_->parallel) world_->tasks->wait_to_spawn();
+  if (world_->parallel) world_->tasks->wait_for_turn();
   command_.entity = world_->index.take();
-  world_->promised.insert(command_.entity.index());
+  mark_promised(*world_, command_.entity);
   return command_.entity;
 }
 
 void CommandBuilder::promise_roots(std::span<Entity> roots) {
   if (world_->ignoring_commands) return;
-  if (world_->parallel) world_->tasks->wait_to_spawn();
+  if (world_->parallel) world_->tasks->wait_for_turn();
   command_.roots = buffer_->allocate_array<Entity>(roots.size());
   command_.number = roots.size();
   world_->index.take(roots);
   std::uninitialized_copy(roots.begin(), roots.end(), command_.roots);
-  for (const Entity root : roots) world_->promised.insert(root.index());
+  for (const Entity root : roots) mark_promised(*world_, root);
 }
 
 void CommandBuilder::queue() {
   if (world_->ignoring_commands) return;
   buffer_->push(command_);
   command_.value_count = 0;
-  if (!world_->parallel && world_->isolation != 0) world_->overwrites_wait = true;
+  if (!world_->parallel && (world_->isolation != 0 || reads_values(command_)))
+    world_->overwrites_wait = true;
 }
 
 void enqueue(WorldState& world, const Command& command) { CommandBuilder{world, command}.queue(); }
@@ -183,7 +198,8 @@ std::vector<Entity> promised_handles(const WorldState& world) {
 bool exists_or_promised(WorldState& world, Entity entity) {
   if (world.alive(entity)) return true;
   if (world.depth == 0 || (world.parallel && !world.tasks->wait_for_turn())) return false;
-  return world.promised.contains(entity.index());
+  return world.promised.contains(entity.index()) &&
+         world.promised_generations[entity.index()] == entity.generation();
 }
 
 bool require_entity(WorldState& world, std::string_view call, std::string_view type,

@@ -48,6 +48,40 @@ class Isolation {
   WorldState* world_;
 };
 
+// An Isolation during which constructors and destructors may run on rows that are not whole.
+class RowChange {
+ public:
+  explicit RowChange(WorldState& world)
+      : isolation_(world), world_(&world), outer_(std::exchange(world.moving_rows, true)) {}
+  ~RowChange() { world_->moving_rows = outer_; }
+
+ private:
+  Isolation isolation_;
+  WorldState* world_;
+  bool outer_;
+};
+
+// An Isolation around code that threads may run. It must not be made by a task.
+class ThreadedSection {
+ public:
+  ThreadedSection(WorldState& world, bool has_commands)
+      : isolation_(world),
+        world_(&world),
+        outer_threaded_(std::exchange(world.threaded, true)),
+        outer_undeclared_(
+            std::exchange(world.commands_undeclared, world.commands_undeclared || !has_commands)) {}
+  ~ThreadedSection() {
+    world_->threaded = outer_threaded_;
+    world_->commands_undeclared = outer_undeclared_;
+  }
+
+ private:
+  Isolation isolation_;
+  WorldState* world_;
+  bool outer_threaded_;
+  bool outer_undeclared_;
+};
+
 // Puts one command together. If a value's constructor throws, nothing is queued.
 class CommandBuilder {
  public:

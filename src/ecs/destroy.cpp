@@ -67,7 +67,10 @@ bool gather_doomed(WorldState& world, Entity entity, bool respect_forbid) {
   for (std::size_t at = 0; respect_forbid && at < doomed.size(); ++at) {
     for_each_dependent(
         world, doomed[at], OnTargetDeath::forbid, [&](const Component& relation, Entity source) {
-          if (!allowed || world.doomed_indices.contains(source.index())) return;
+          const std::uint32_t index = source.index();
+          if (!allowed || world.doomed_indices.contains(index) ||
+              world.listed_indices.contains(index))
+            return;
           allowed = false;
           report_misuse(
               world, {"destroy: entity ", to_string(source), " still has ", relation.name, "(",
@@ -77,12 +80,21 @@ bool gather_doomed(WorldState& world, Entity entity, bool respect_forbid) {
   return allowed;
 }
 
+void destroy_cells(const Archetype& archetype, const Chunk& chunk, std::size_t first,
+                   std::size_t rows) {
+  for (const Component* component : archetype.in_name_order) {
+    if (component->plain) continue;
+    destroy_values(*component->type,
+                   chunk.columns[archetype.column_of(*component)] + first * component->size, rows);
+  }
+}
+
 void destroy_one(WorldState& world, Entity entity) {
   for_each_component(world, entity, [&](Component& component, void* value) {
     if (component.hooked) announce_removed(world, component, entity, value);
   });
 
-  const Isolation isolation{world};
+  const RowChange change{world};
   for (std::size_t at = 0; at < world.registry.relations.size(); ++at) {
     drop_pairs_of(world, *world.registry.relations[at], entity);
   }
@@ -97,15 +109,13 @@ void destroy_one(WorldState& world, Entity entity) {
     destroy_values(*component.type, value);
     component.sparse->give_back(value);
   }
-  const std::vector<Archetype::Column>& columns = chunk.archetype->columns;
-  for (std::size_t column = 0; column < columns.size(); ++column) {
-    destroy_values(*columns[column].component->type, cell(chunk, column, row));
-  }
+  destroy_cells(*chunk.archetype, chunk, row, 1);
   world.tables.close_hole<false>(chunk, row);
   world.index.give_back(entity);
 }
 
 bool destroy_with_dependents(WorldState& world, Entity entity, bool respect_forbid) {
+  world.registry.sort_side_storage();
   if (!gather_doomed(world, entity, respect_forbid)) return false;
   // Children first, so that their observers still find their parents.
   for (std::size_t at = world.doomed.size(); at-- != 0;) destroy_one(world, world.doomed[at]);
@@ -113,7 +123,7 @@ bool destroy_with_dependents(WorldState& world, Entity entity, bool respect_forb
 }
 
 void destroy_whole_chunks(WorldState& world, Archetype& archetype) {
-  const Isolation isolation{world};
+  const RowChange change{world};
   std::vector<Chunk*>& chunks = world.loose_chunks;
   chunks.clear();
   world.tables.detach_all(archetype, chunks);
@@ -122,10 +132,7 @@ void destroy_whole_chunks(WorldState& world, Archetype& archetype) {
     chunk->archetype = nullptr;
   }
   for (Chunk* chunk : chunks) {
-    for (std::size_t column = 0; column < archetype.columns.size(); ++column) {
-      destroy_values(*archetype.columns[column].component->type, chunk->columns[column],
-                     chunk->count);
-    }
+    destroy_cells(archetype, *chunk, 0, chunk->count);
     world.tables.destroy_entities(*chunk, archetype);
   }
 }
@@ -160,6 +167,8 @@ void destroy_archetypes(WorldState& world, std::span<Archetype* const> archetype
     for (const Chunk* chunk : archetype->used_chunks())
       listed.insert(listed.end(), chunk->entities, chunk->entities + chunk->count);
   }
+  for (const Entity entity : listed) world.listed_indices.insert(entity.index());
+  const Cleanup unmark{[&] { world.listed_indices.clear(); }};
   for (const Entity entity : listed) {
     if (world.alive(entity)) destroy_with_dependents(world, entity, respect_forbid);
   }

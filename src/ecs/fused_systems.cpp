@@ -107,7 +107,7 @@ void FusedSystems::run(WorldState& world, std::int64_t frame_start_ns) {
   }
   cut_slices();
   const Hold hold{world};
-  const Isolation isolation{world};
+  const ThreadedSection section{world, false};
   TaskRunner& runner = task_runner(world);
   const bool threaded = runner.concurrency() > 1 && expected_ns > worth_threads_ns;
   const std::size_t tasks = threaded ? std::min(runner.task_count(expected_ns), slices_.size()) : 1;

@@ -12,7 +12,7 @@ class Merger {
 
   // Stopping halfway would leave rows without values, so an exception ends the program.
   std::vector<MergedEntity> add(const Snapshot& snapshot) noexcept {
-    const Isolation isolation{world_};
+    const RowChange change{world_};
     world_.silent = true;
     for (const Table& table : snapshot.tables) {
       Archetype& archetype = reader_.archetype_of(table, false);
@@ -99,6 +99,7 @@ Result<std::vector<MergedEntity>> World::merge(const Snapshot& snapshot) {
     return Error{"a snapshot cannot be merged inside a loop, a system's body or an observer"};
   detail::SaveReader reader{world, snapshot, false};
   if (const Status opened = reader.open(); !opened) return opened.error();
+  world.registry.sort_side_storage();
   const detail::Hold hold{world};
   std::vector<MergedEntity> merged = detail::Merger{world, reader}.add(snapshot);
   for (const MergedEntity& entity : merged) {

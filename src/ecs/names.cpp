@@ -111,9 +111,9 @@ std::string World::path(Entity entity) const {
 
 Entity World::find(std::string_view path, Entity from) {
   detail::WorldState& world = detail::state_of(*core_);
-  if (world.parallel) {
-    detail::report_misuse(
-        world, {"find cannot be called from a parallel loop; look the entity up before"});
+  if (world.threaded) {
+    detail::report_misuse(world, {"find cannot be called from par_each, or a system that is not "
+                                  "exclusive; look the entity up before"});
     return {};
   }
   if (!world.names) world.names = std::make_unique<detail::NameIndex>(*this);

@@ -14,6 +14,7 @@ void update_hooked(WorldState& world, Component& component) {
 
 void notify(WorldState& world, Component& component, Moment moment, Entity entity, void* value) {
   if (world.silent) return;
+  const Isolation isolation{world};
   // By index, since an observer may add another, which hears only of later changes.
   for (std::size_t at = 0, count = component.observers.size(); at < count; ++at) {
     const ObserverEntry& entry = component.observers[at];
@@ -44,9 +45,9 @@ void announce_removed(WorldState& world, Component& component, Entity entity, vo
 ObserverId add_observer(Core& core, Component& component, Moment moment,
                         std::unique_ptr<Observer> observer) {
   WorldState& world = state_of(core);
-  if (world.parallel)
-    fail_misuse(world,
-                {"an observer of ", component.name, " cannot be added from a parallel loop"});
+  if (world.threaded)
+    fail_misuse(world, {"an observer of ", component.name,
+                        " cannot be added from par_each, or a system that is not exclusive"});
   const ObserverId id{++world.last_observer};
   component.observers.push_back({id, moment, false, std::move(observer)});
   update_hooked(world, component);
@@ -65,9 +66,9 @@ void drop_removed_observers(WorldState& world) {
 
 ChangeTracker& track_changes(WorldState& world, Component& component) {
   if (component.tracker) return *component.tracker;
-  if (world.parallel) {
+  if (world.threaded) {
     fail_misuse(world, {"the first query for changes of ", component.name,
-                        " cannot be made inside a parallel loop"});
+                        " cannot be made inside par_each, or a system that is not exclusive"});
   }
   component.tracker = std::make_unique<ChangeTracker>(world.allocator, *component.type);
   for_each_holder(world, component, [&](Entity entity, const void* value) {
@@ -104,8 +105,9 @@ namespace vitrine {
 
 void World::remove_observer(ObserverId observer) {
   detail::WorldState& world = detail::state_of(*core_);
-  if (world.parallel)
-    return detail::report_misuse(world, {"an observer cannot be removed from a parallel loop"});
+  if (world.threaded)
+    return detail::report_misuse(
+        world, {"an observer cannot be removed from par_each, or a system that is not exclusive"});
   world.registry.for_each([&](detail::Component& component) {
     for (detail::ObserverEntry& entry : component.observers)
       entry.removed = entry.removed || entry.id == observer;

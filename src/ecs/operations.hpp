@@ -99,7 +99,7 @@ template <class F>
 void for_each_component(const WorldState& world, Entity entity, F visit) {
   const Chunk& chunk = *world.chunk_of(entity);
   const std::uint32_t row = world.entities.record(entity.index()).row();
-  for (Component* component : chunk.archetype->components)
+  for (Component* component : chunk.archetype->in_name_order)
     visit(*component, value_in(*component, chunk, row));
   // By index, since a visit may register a type.
   for (std::size_t at = 0; at < world.registry.sparse_sets.size(); ++at) {

@@ -26,6 +26,7 @@ class TreeCopier {
         child_of_(resolve(world, RelationKey<ChildOf>::key)),
         variant_of_(resolve(world, RelationKey<VariantOf>::key)),
         prefab_(resolve(world, ComponentKey<Prefab>::key)) {
+    world.registry.sort_side_storage();
     nodes_.push_back({.layers = layers_of(root)});
     for (std::size_t node = 0; node < nodes_.size() && !endless_; ++node) describe(node);
   }

@@ -32,7 +32,7 @@ QueryData* query_for(WorldState& world, const QuerySignature& signature) {
     world.pins.pin(&signature);
     world.queries->by_signature[address] = query;
   }
-  if (!world.parallel) world.key_index.put(signature, query);
+  publish_key(world, signature, query);
   return query;
 }
 

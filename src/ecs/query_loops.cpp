@@ -11,6 +11,15 @@
 namespace vitrine::detail::inline ecs {
 namespace {
 
+void require_ready(const QueryData& query) {
+  if (query.world->moving_rows) [[unlikely]] {
+    fail_misuse(
+        *query.world,
+        {"a component's constructor or destructor cannot loop over a query; use an observer"});
+  }
+  if (query.has_resources) query.require_resources();
+}
+
 // Returns the time that the threads spent.
 std::int64_t run_on_threads(QueryData& query, const Body& body, const RunList& runs,
                             std::size_t parts) {
@@ -120,7 +129,7 @@ void run_share(const QueryData& query, const Body& body, const RunList& runs, Ru
 
 void QueryHandle::run(const Kernels& kernels, void* body) const {
   QueryData& query = data();
-  if (query.has_resources) query.require_resources();
+  require_ready(query);
   const Hold hold{*query.world};
   run_rows(query, {*query.world, kernels, body});
 }
@@ -129,22 +138,22 @@ void QueryHandle::run_parallel(const Kernels& kernels, void* function) const {
   QueryData& query = data();
   WorldState& world = *query.world;
   if (world.parallel) return run(kernels, function);
-  if (query.has_resources) query.require_resources();
+  require_ready(query);
   const Body body{world, kernels, function};
   const Hold hold{world};
   if (!query.filtered) {
-    const Isolation isolation{world};
+    const ThreadedSection section{world, true};
     return run_where_cheapest(query, body, query.chunk_runs());
   }
   const BorrowedBuffer buffer{world};
   const RunList runs = all_runs(query, *buffer);
-  const Isolation isolation{world};
+  const ThreadedSection section{world, true};
   run_where_cheapest(query, body, runs);
 }
 
 Pass::Pass(const QueryHandle& query, Shape shape) : query_(query), scope_(*query.data().world) {
   QueryData& data = query.data();
-  if (data.has_resources) data.require_resources();
+  require_ready(data);
   RunList runs;
   if (data.filtered || shape == Shape::single_rows) {
     buffer_ = borrow_buffer(*data.world);

@@ -111,12 +111,8 @@ Component& register_component(Core& core, const TypeKey& key) {
     component->keys.push_back(&key);
     world.pins.pin(&key);
   }
-  // Other threads are reading the table; the key goes in when it is next used outside a parallel
-  // loop.
-  if (!world.parallel) {
-    world.key_index.put(key, component);
-    world.key_index.publish(*component);
-  }
+  publish_key(world, key, component);
+  if (!world.parallel) world.key_index.publish(*component);
   return *component;
 }
 
@@ -132,8 +128,11 @@ ComponentId id_of(const Component& component) { return ComponentId{component.id}
 
 Component* require_component(WorldState& world, std::string_view call, ComponentId id,
                              std::initializer_list<Role> roles) {
-  const auto lock = lock_if_parallel(world);
-  Component* component = world.registry.find(id);
+  Component* component = world.parallel ? world.registry.find_frozen(id) : nullptr;
+  if (component == nullptr) {
+    const auto lock = lock_if_parallel(world);
+    component = world.registry.find(id);
+  }
   if (component == nullptr || component->unlisted) {
     report_misuse(world, {call, ": this World has no component with the id ",
                           std::to_string(static_cast<std::uint32_t>(id))});

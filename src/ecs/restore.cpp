@@ -336,10 +336,11 @@ Status restore_world(WorldState& world, const Snapshot& snapshot, NewResources n
   if (!slots) return slots.error();
 
   const Hold hold{world};
-  const Isolation isolation{world};
+  const RowChange change{world};
   Restorer restorer{world, snapshot, reader, new_resources};
   world.silent = world.ignoring_commands = true;
   restorer.apply(*slots);
+  reader.commit();
   world.silent = world.ignoring_commands = false;
   return {};
 }
@@ -354,11 +355,12 @@ Status World::restore(const Snapshot& snapshot) {
 }
 
 Status World::load(const std::string& path) {
+  const std::string prefix = path + ": ";  // The path may live in a component or an event.
   const Result<Snapshot> snapshot = read_snapshot(path);
   if (!snapshot) return snapshot.error();
   const Status restored =
       detail::restore_world(detail::state_of(*core_), *snapshot, detail::NewResources::keep);
-  return restored ? restored : Error{path + ": " + restored.error().message};
+  return restored ? restored : Error{prefix + restored.error().message};
 }
 
 }  // namespace vitrine

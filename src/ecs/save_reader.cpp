@@ -6,12 +6,26 @@
 
 namespace vitrine::detail::inline ecs {
 
-SaveReader::SaveReader(WorldState& world, const Snapshot& snapshot, bool keep_unsaved)
+SaveReader::SaveReader(WorldState& world, const Snapshot& snapshot, bool restoring)
     : world_(world),
       tools_(snapshot_tools(world)),
       snapshot_(snapshot),
-      keep_unsaved_(keep_unsaved),
+      restoring_(restoring),
       own_(tools_.is_own(snapshot)) {}
+
+SaveReader::~SaveReader() {
+  for (const auto& [old, fresh] : replaced_) {
+    world_.registry.unlist(*fresh);
+    world_.registry.relist(*old);
+  }
+}
+
+void SaveReader::commit() {
+  for (const auto& [old, fresh] : std::exchange(replaced_, {})) {
+    if (std::exchange(old->has_resource, false)) destroy_values(*old->type, old->resource);
+    tools_.forget_own();
+  }
+}
 
 Status SaveReader::open() {
   if (!own_) {
@@ -61,12 +75,18 @@ Result<Component*> SaveReader::find_or_stand_in(const SchemaComponent& stored) {
         relation != nullptr && relation->options.grouped && relation->options.saved;
     return grouped ? &world_.registry.group(*relation, stored.target) : nullptr;
   }
-  if (Component* known = find_named(world_, stored.name, stored.role)) return known;
+  Component* known = find_named(world_, stored.name, stored.role);
+  if (known != nullptr && (own_ || !known->from_save)) return known;
   const Result<const TypeInfo*> type = tools_.stored_types.make(*snapshot_.schema, stored.type);
   if (!type) return type.error();
+  if (known != nullptr && same_layout(*known->type, **type)) return known;
+  if (known != nullptr && !restoring_)
+    return Error{"the World holds it from another save, with other fields"};
+  if (known != nullptr) world_.registry.unlist(*known);
   Component& stand_in =
       add_component(world_, stored.name, **type, stored.role, {.storage = stored.storage});
   stand_in.from_save = true;
+  if (known != nullptr) replaced_.emplace_back(known, &stand_in);
   return &stand_in;
 }
 
@@ -88,7 +108,7 @@ Status SaveReader::match(ComponentIndex index) {
 
   const TypeInfo& type = *component->type;
   if (!component->options.saved) {
-    if (keep_unsaved_ && component->role == Role::component && can_construct(type))
+    if (restoring_ && component->role == Role::component && can_construct(type))
       components_[index] = component;
     return {};
   }

@@ -27,10 +27,17 @@ class SaveReader {
     std::vector<Values> columns;
   };
 
-  // With `keep_unsaved`, entities keep the components that are not saved, though not their values.
-  SaveReader(WorldState& world, const Snapshot& snapshot, bool keep_unsaved);
+  // When restoring, entities keep the components that are not saved, and an unknown type replaces
+  // one of its name from an earlier save.
+  SaveReader(WorldState& world, const Snapshot& snapshot, bool restoring);
+
+  SaveReader(const SaveReader&) = delete;
+  SaveReader& operator=(const SaveReader&) = delete;
+  ~SaveReader();
 
   Status open();
+  // Without it, the replaced types come back.
+  void commit();
 
   // Whether the World made the snapshot itself.
   [[nodiscard]] bool own() const { return own_; }
@@ -71,11 +78,12 @@ class SaveReader {
   WorldState& world_;
   SnapshotTools& tools_;
   const Snapshot& snapshot_;
-  bool keep_unsaved_;
+  bool restoring_;
   bool own_;
   std::vector<bool> matched_;
   std::vector<Component*> components_;
   std::vector<Values> loose_;
+  std::vector<std::pair<Component*, Component*>> replaced_;
   std::vector<std::byte> aside_;
 };
 

@@ -66,7 +66,7 @@ void World::shrink() {
   world.index.repack();
   {
     const detail::Hold hold{world};
-    const detail::Isolation isolation{world};
+    const detail::RowChange change{world};
     detail::shrink_tables(world);
     for (detail::Component* component : world.registry.sparse_sets) {
       component->sparse->shrink(component->options.storage == Storage::sparse &&
@@ -75,6 +75,7 @@ void World::shrink() {
     for (detail::Component* relation : world.registry.relations) relation->pairs->shrink();
   }
   world.commands.release();
+  world.promised_generations.clear();
   if (world.tasks) world.tasks->release_memory();
   world.queries->spare_buffers.clear();
   world.handles = {};

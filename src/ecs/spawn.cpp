@@ -159,7 +159,7 @@ SpawnRecipe& recipe_for(WorldState& world, const Signature& signature) {
     world.pins.pin(&signature);
     recipe = world.recipes.emplace_back(std::move(made)).get();
   }
-  if (!world.parallel) world.key_index.put(signature, static_cast<SpawnPlan*>(recipe));
+  publish_key(world, signature, static_cast<SpawnPlan*>(recipe));
   return *recipe;
 }
 

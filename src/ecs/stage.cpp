@@ -137,7 +137,7 @@ void Stage::run_on_threads(WorldState& world, FrameMode& mode) {
   }
   const Cleanup read_clock{[&] { mode.clock_ns = now_ns(); }};
   const Hold hold{world};
-  const Isolation isolation{world};
+  const ThreadedSection section{world, true};
   TaskRunner& runner = *world.tasks;
   buffers_.resize(systems_.size());
   shares_.clear();

@@ -60,11 +60,18 @@ void TaskRunner::run(Work work, void* context) {
   work_ = work;
   context_ = context;
   next_.store(0, std::memory_order_relaxed);
+  world_->registry.freeze();
   world_->parallel = true;
   executor_->run(
       static_cast<unsigned>(std::min<std::size_t>(concurrency_, count_)),
       [](void* runner, unsigned worker) { static_cast<TaskRunner*>(runner)->serve(worker); }, this);
   world_->parallel = false;
+  if (!world_->waiting_keys.empty()) {
+    for (const auto& [key, object] : std::exchange(world_->waiting_keys, {}))
+      world_->key_index.put(*key, object);
+    world_->registry.for_each(
+        [&](const Component& component) { world_->key_index.publish(component); });
+  }
   for (std::size_t number = 0; number < count_; ++number) {
     if (tasks_[number]->commands.empty()) continue;
     world_->commands.take_over(tasks_[number]->commands);
@@ -122,11 +129,6 @@ bool TaskRunner::wait_for_turn() {
   }
   task.has_turn = true;
   return true;
-}
-
-void TaskRunner::wait_to_spawn() {
-  if (!wait_for_turn())
-    fail_misuse(*world_, {"a system that spawns must take vitrine::Commands, or be exclusive"});
 }
 
 void TaskRunner::rewind() {

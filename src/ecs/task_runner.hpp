@@ -66,8 +66,7 @@ class TaskRunner {
   // The task that the calling thread is running.
   [[nodiscard]] Task& current() const;
   // Until it returns, another task may be taking handles. False for a task that may not spawn.
-  [[nodiscard]] bool wait_for_turn();
-  void wait_to_spawn();
+  bool wait_for_turn();
 
   void rewind();
   void release_memory();

@@ -13,6 +13,7 @@
 
 #include <vitrine/world.hpp>
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <mutex>
@@ -59,6 +60,11 @@ struct WorldState : Core {
   bool parallel = false;
   // While above 0 even overwrites and events wait, so that threads cannot change the outcome.
   std::uint32_t isolation = 0;
+  // Set for code that threads may run, even where one thread does, so that what it may do does not
+  // depend on their number.
+  bool threaded = false;
+  bool commands_undeclared = false;  // That code is a system that did not ask for Commands.
+  bool moving_rows = false;          // Some rows are half built or half destroyed.
   bool flushing = false;
   bool has_side_storage = false;  // There is a sparse set or a relation for destroy to look at.
   InstructionSet instruction_set;
@@ -77,13 +83,17 @@ struct WorldState : Core {
   std::vector<std::unique_ptr<SpawnRecipe>> recipes;
 
   CommandBuffer commands{allocator};
-  IndexSet promised;  // The slots of the handles whose spawn is waiting.
+  // The slots of the handles whose spawn is waiting, and their generations.
+  IndexSet promised;
+  PagedArray<std::uint32_t, 8> promised_generations{allocator};
   // An overwrite inside a loop happens at once, unless it would overtake a queued command.
   FlatMap<std::uint32_t> waiting_removals;
   bool overwrites_wait = false;
 
   // Guards what tasks may add to: types and queries.
   std::recursive_mutex mutex;
+  // Keys that tasks met, which go into the table once no task is reading it.
+  std::vector<std::pair<const Key*, void*>> waiting_keys;
   std::unique_ptr<QueryCache> queries;
   std::unique_ptr<TaskRunner> tasks;
   std::unique_ptr<NameIndex> names;
@@ -92,6 +102,7 @@ struct WorldState : Core {
   // Kept for their capacity, so that a steady frame allocates nothing.
   std::vector<Entity> doomed;
   IndexSet doomed_indices;
+  IndexSet listed_indices;
   std::vector<Chunk*> loose_chunks;
   std::vector<Entity> handles;
   std::vector<Prototype> prototypes;
@@ -117,6 +128,13 @@ inline WorldState& state_of(Core& core) { return static_cast<WorldState&>(core);
 // Locks the World's mutex if other threads may want it.
 inline std::unique_lock<std::recursive_mutex> lock_if_parallel(WorldState& world) {
   return world.parallel ? std::unique_lock{world.mutex} : std::unique_lock<std::recursive_mutex>{};
+}
+
+inline void publish_key(WorldState& world, const Key& key, void* object) {
+  if (!world.parallel) return world.key_index.put(key, object);
+  const std::pair<const Key*, void*> entry{&key, object};
+  auto& waiting = world.waiting_keys;
+  if (std::find(waiting.begin(), waiting.end(), entry) == waiting.end()) waiting.push_back(entry);
 }
 
 // The value of a living entity's component, or null. It counts as neither a read nor a write.

@@ -1,7 +1,7 @@
 vitrine_add_test(ecs OPTIMISED
   SOURCES
     identity_other.cpp identity_test.cpp lifetime_test.cpp model_test.cpp query_test.cpp
-    relation_test.cpp save_test.cpp schedule_test.cpp world_test.cpp plain_data_test.cpp
+    reentry_test.cpp relation_test.cpp save_test.cpp schedule_test.cpp world_test.cpp plain_data_test.cpp
   USES vitrine::ecs vitrine::test_support)
 target_compile_options(ecs_test PRIVATE -Wno-psabi)  # g++ remarks on over-aligned parameters.
 set_source_files_properties(identity_other.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -145,6 +145,17 @@ struct Term<Pair<R>> : UniformTerm<Pair<R>, R> {
   static Pair<R> span(void* word, std::size_t /*rows*/) { return open(word); }
 };
 
+template <>
+struct Term<const Entity> : Term<Entity> {};
+template <class T>
+struct Term<const Res<T>> : Term<Res<T>> {};
+template <class T>
+struct Term<const Parent<T>> : Term<Parent<T>> {};
+template <class T>
+struct Term<const Each<T>> : Term<Each<T>> {};
+template <class R>
+struct Term<const Pair<R>> : Term<Pair<R>> {};
+
 template <class V>
 struct FilterTerm {
   static constexpr bool is_filter = true;

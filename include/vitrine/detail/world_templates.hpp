@@ -189,8 +189,12 @@ VITRINE_INLINE bool World::alive(Entity entity) const {
 template <class... Ts>
 void World::set(Entity entity, Ts... components) {
   static_assert(detail::check_components<Ts...>());
-  (detail::set_value(*core_, detail::resolve(*core_, detail::ComponentKey<Ts>::key), entity,
-                     std::addressof(components)),
+  // An observer of one may destroy the entity before the next.
+  [[maybe_unused]] const bool may_die = sizeof...(Ts) > 1 && alive(entity);
+  ((may_die && !alive(entity)
+        ? void()
+        : detail::set_value(*core_, detail::resolve(*core_, detail::ComponentKey<Ts>::key), entity,
+                            std::addressof(components))),
    ...);
 }
 
@@ -209,7 +213,11 @@ T& World::emplace(Entity entity, Args&&... arguments) {
 template <class... Ts>
 void World::remove(Entity entity) {
   static_assert(detail::check_components<Ts...>());
-  (detail::remove_value(*core_, detail::resolve(*core_, detail::ComponentKey<Ts>::key), entity),
+  [[maybe_unused]] const bool may_die = sizeof...(Ts) > 1 && alive(entity);
+  ((may_die && !alive(entity)
+        ? void()
+        : detail::remove_value(*core_, detail::resolve(*core_, detail::ComponentKey<Ts>::key),
+                               entity)),
    ...);
 }
 
@@ -263,6 +271,7 @@ template <class T>
 void World::append(Entity entity, T instance) {
   const detail::InstanceEdit edit = [](World& world, Entity owner, void* value) {
     if (Many<T>* many = world.try_get<Many<T>>(owner)) {
+      const auto scope = world.defer();
       many->items.push_back(std::move(*static_cast<T*>(value)));
       return;
     }
@@ -292,6 +301,7 @@ void World::remove_instance(Entity entity, std::size_t index) {
     } else if (many->items.size() == 1) {
       world.remove<Many<T>>(owner);
     } else {
+      const auto scope = world.defer();
       many->items.erase(many->items.begin() + static_cast<std::ptrdiff_t>(position));
     }
   };
