@@ -60,7 +60,17 @@ vitrine_add_module(app
     widgets/row_ranges.cpp
     widgets/text_batch.cpp
     widgets/thread_timeline.cpp
-  USES vitrine::hub vitrine::analysis vitrine::formats Qt6::Widgets Qt6::Svg)
+    widgets/frame_track.cpp
+    commands/time_commands.cpp
+    models/comparison.cpp
+    models/past.cpp
+    models/timeline.cpp
+    panels/breakpoints_panel.cpp
+    panels/diff_panel.cpp
+    panels/doctor_panel.cpp
+    panels/history_panel.cpp
+    panels/timeline_panel.cpp
+  USES vitrine::hub vitrine::analysis vitrine::formats vitrine::diagnosis Qt6::Widgets Qt6::Svg)
 target_compile_definitions(vitrine_app PUBLIC QT_NO_KEYWORDS)
 # Reading Qt's headers is most of what a file costs, so a unity build takes many at once.
 set_target_properties(vitrine_app PROPERTIES UNITY_BUILD_BATCH_SIZE 20)

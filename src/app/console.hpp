@@ -8,7 +8,7 @@ namespace vitrine::app {
 struct ConsoleOptions {
   std::string listen;  // "HOST:PORT". Empty: the address last chosen in the window, or the default.
   std::string token;   // Needed to listen beyond loopback.
-  std::string file;    // A snapshot to open at the start.
+  std::string file;    // A snapshot or a recording to open at the start.
 };
 
 // Shows the window and returns the program's exit status once it is closed. Prints "listening on

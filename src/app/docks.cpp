@@ -13,7 +13,7 @@
 namespace vitrine::app {
 namespace {
 
-constexpr int layout_version = 1;
+constexpr int layout_version = 2;
 
 // Qt sizes a title bar by its hint, and a row of tools must not keep a dock from being narrow.
 class TitleBar : public QFrame {
@@ -158,6 +158,7 @@ void Docks::reset() {
   QDockWidget* const centre = first_at(Place::centre);
   QDockWidget* const right = first_at(Place::top_right);
   window_.addDockWidget(Qt::TopDockWidgetArea, left);
+  window_.splitDockWidget(left, first_at(Place::foot), Qt::Vertical);
   window_.splitDockWidget(left, centre, Qt::Horizontal);
   window_.splitDockWidget(centre, right, Qt::Horizontal);
   window_.splitDockWidget(left, first_at(Place::bottom_left), Qt::Vertical);
@@ -179,8 +180,9 @@ void Docks::reset() {
                         {height * percent / 100, height * (100 - percent) / 100}, Qt::Vertical);
   };
   share(left, Place::bottom_left, 30);
-  share(centre, Place::bottom, 66);
+  share(centre, Place::bottom, 60);
   share(right, Place::bottom_right, 54);
+  window_.resizeDocks({first_at(Place::foot)}, {120}, Qt::Vertical);
 }
 
 void Docks::restore() {

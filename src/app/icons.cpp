@@ -19,6 +19,8 @@ const char* icon_shapes(Icon icon) {
     case Icon::ascending: return "<path d='M8 13V3M4.5 6.5L8 3l3.5 3.5'/>";
     case Icon::back: return "<path d='M13 8H3M7 4L3 8l4 4'/>";
     case Icon::bookmark: return "<path d='M4 2.5h8v11l-4-3-4 3z'/>";
+    case Icon::breakpoint: return "<path d='M5.6 2.2h4.8l3.4 3.4v4.8l-3.4 3.4H5.6l-3.4-3.4V5.6zM5.5 8h5'/>";
+    case Icon::bug: return "<rect x='5' y='4.5' width='6' height='9' rx='3'/><path d='M6 2.5l1 2M10 2.5l-1 2M2.5 5.5L5 7M13.5 5.5L11 7M2 9.3h3M11 9.3h3M3 13.5l2.3-2M13 13.5l-2.3-2'/>";
     case Icon::changed: return "<path d='M8 3l5.5 10h-11z'/>";
     case Icon::check: return "<path d='M3 8.5l3.5 3.5L13 4.5'/>";
     case Icon::checked: return "<rect x='2.5' y='2.5' width='11' height='11' rx='2'/><path d='M5 8l2.2 2.2L11 6'/>";
@@ -30,6 +32,8 @@ const char* icon_shapes(Icon icon) {
     case Icon::copy: return "<rect x='5.5' y='5.5' width='8' height='8' rx='1.5'/><path d='M2.5 10.5v-6a2 2 0 0 1 2-2h6'/>";
     case Icon::descending: return "<path d='M8 3v10M4.5 9.5L8 13l3.5-3.5'/>";
     case Icon::destroy: return "<path d='M2.5 4.5h11M6 4.5v-2h4v2M4 4.5l.7 9h6.6l.7-9'/>";
+    case Icon::diff: return "<path d='M8 2.5v7M4.5 6h7M4.5 13h7'/>";
+    case Icon::doctor: return "<path d='M6 2.5h4V6h3.5v4H10v3.5H6V10H2.5V6H6z'/>";
     case Icon::edit: return "<path d='M2.5 13.5l.7-3.2L11 2.5 13.5 5l-7.8 7.8zM9.5 4L12 6.5'/>";
     case Icon::error: return "<circle cx='8' cy='8' r='6'/><path d='M6 6l4 4M10 6l-4 4'/>";
     case Icon::expanded: return "<path d='M4.5 6.5L8 10l3.5-3.5'/>";
@@ -55,10 +59,14 @@ const char* icon_shapes(Icon icon) {
     case Icon::open: return "<path d='M2 12.5v-9h4L7.5 5H14v7.5z'/>";
     case Icon::pause: return "<path stroke-width='2' d='M5.5 3.5v9M10.5 3.5v9'/>";
     case Icon::plot: return "<path d='M2.5 2v11.5H14M5 10l2.5-3.5 2.5 2L13.5 4'/>";
+    case Icon::previous_frame: return "<path d='M12.5 3.5L6 8l6.5 4.5zM3.5 3.5v9'/>";
+    case Icon::previous_system: return "<path d='M13.5 9A5.5 5.5 0 0 0 3 7.5M2.5 4v3.7h3.7'/><circle cx='8' cy='12' r='1.2' fill='currentColor'/>";
+    case Icon::record: return "<circle cx='8' cy='8' r='6'/><circle cx='8' cy='8' r='2.6' fill='currentColor'/>";
     case Icon::redo: return "<path d='M10.5 3l3 3-3 3M13.5 6H6a3.5 3.5 0 0 0 0 7h2'/>";
     case Icon::remove: return "<path d='M3 8h10'/>";
     case Icon::resource: return "<ellipse cx='8' cy='4' rx='5' ry='2'/><path d='M3 4v8c0 2.7 10 2.7 10 0V4M3 8c0 2.7 10 2.7 10 0'/>";
     case Icon::resume: return "<path d='M4.5 3l8.5 5-8.5 5z'/>";
+    case Icon::rewind: return "<path d='M7.5 4L2 8l5.5 4zM13.5 4L8 8l5.5 4z'/>";
     case Icon::save: return "<path d='M8 2.5V10M5 7l3 3 3-3M2.5 11v2.5h11V11'/>";
     case Icon::search: return "<circle cx='7' cy='7' r='4.5'/><path d='M10.5 10.5l3 3'/>";
     case Icon::snapshot: return "<path d='M2 5h2.7L6 3h4l1.3 2H14v8H2z'/><circle cx='8' cy='8.7' r='2.2'/>";

@@ -108,23 +108,21 @@ QFrame[role="content"] { background: @base; }
 QFrame[role="popup"] { background: @panel; border: 1px solid @faint; }
 QLabel[role="dim"] { color: @dim; }
 QLabel[role="error"] { color: @danger; }
+QLabel[role="past"] { background: @warning; color: @on_accent; font-weight: 600;
+                      border-radius: 5px; padding: 0 10px; margin: 1px 6px 1px 10px; }
 QLabel[role="title"] { font-weight: 600; }
 QLabel[role="figure"] { font-weight: 600; font-size: 14pt; }
 )";
 
 QString style_sheet_of(const Colors& c) {
-  const std::pair<const char*, QColor> names[] = {{"@window", c.window},
-                                                  {"@panel", c.panel},
-                                                  {"@base", c.base},
-                                                  {"@raised", c.raised},
-                                                  {"@line", c.line},
-                                                  {"@text", c.text},
-                                                  {"@dim", c.dim},
-                                                  {"@faint", c.faint},
-                                                  {"@accent", c.accent},
-                                                  {"@on_accent", c.on_accent},
-                                                  {"@selection", c.selection},
-                                                  {"@danger", c.danger}};
+  const std::pair<const char*, QColor> names[] = {
+      {"@window", c.window},       {"@warning", c.warning},
+      {"@panel", c.panel},         {"@base", c.base},
+      {"@raised", c.raised},       {"@line", c.line},
+      {"@text", c.text},           {"@dim", c.dim},
+      {"@faint", c.faint},         {"@accent", c.accent},
+      {"@on_accent", c.on_accent}, {"@selection", c.selection},
+      {"@danger", c.danger}};
   QString sheet = style_sheet;
   for (const auto& [name, color] : names) sheet.replace(name, color.name());
   return sheet;

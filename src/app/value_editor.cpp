@@ -83,6 +83,7 @@ bool ValueEditor::edit(GridIndex index) {
 void ValueEditor::add_items(QMenu& menu, GridIndex index) {
   const auto target = locate_(index);
   if (!target) return;
+  add_past_items(menu, workspace_, target->entity, target->field.name);
   add_menu_item(menu, Icon::edit, "Edit " + to_qt(target->field.name),
                 workspace_.edits.obstacle(target->field), [this, index] {
                   const GridModel& model = grid_.model();

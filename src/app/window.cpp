@@ -27,7 +27,7 @@ QStringList local_files(const QMimeData& data) {
 
 QString run_state_text(const Subject* subject) {
   if (!subject) return {};
-  if (!subject->game) return "Saved snapshot";
+  if (!subject->game) return subject->past ? "Recording" : "Saved snapshot";
   if (!subject->game->online()) return "The game has gone";
   const wire::RunState state = subject->game->run_state();
   if (!state.paused) return "Running";
@@ -40,7 +40,8 @@ QString run_state_text(const Subject* subject) {
 Window::Window(QSettings& settings, const ConsoleOptions& options)
     : workspace_(*this, settings, options.token),
       banner_(new Banner(*this)),
-      run_state_(plain_label({}, "dim")) {
+      run_state_(plain_label({}, "dim")),
+      past_(plain_label({}, "past")) {
   apply_theme(*this, settings.value("theme") == "light" ? Theme::light : Theme::dark);
   setWindowIcon(themed_icon(Icon::logo, Tone::accent));
   setAcceptDrops(true);
@@ -49,9 +50,9 @@ Window::Window(QSettings& settings, const ConsoleOptions& options)
 
   Subjects& subjects = workspace_.subjects;
   subjects.switched.listen(this, [this] { workspace_.selection.reset(); });
-  for (Notifier<>* notifier :
-       {&subjects.state_changed, &workspace_.activity.changed, &workspace_.filter.shown_changed,
-        &workspace_.selection.changed, &workspace_.selection.group_changed}) {
+  for (Notifier<>* notifier : {&subjects.state_changed, &workspace_.activity.changed,
+                               &workspace_.filter.shown_changed, &workspace_.selection.changed,
+                               &workspace_.selection.group_changed, &workspace_.timeline.changed}) {
     notifier->listen(this, [this] { show_state(); });
   }
   workspace_.activity.message.listen(this, [this](Tone tone, const QString& text) {
@@ -62,6 +63,7 @@ Window::Window(QSettings& settings, const ConsoleOptions& options)
   add_file_commands(workspace_);
   add_entity_commands(workspace_);
   add_game_commands(workspace_);
+  add_time_commands(workspace_);
   docks_ = std::make_unique<Docks>(*this, workspace_);
   add_window_commands();
   build_menus();
@@ -115,7 +117,7 @@ void Window::add_window_commands() {
 }
 
 void Window::build_menus() {
-  for (const QString title : {"&File", "&Edit", "E&ntity", "&Table", "&Game", "&View"}) {
+  for (const QString title : {"&File", "&Edit", "E&ntity", "&Table", "&Game", "Ti&me", "&View"}) {
     QMenu* menu = menuBar()->addMenu(title);
     menu->setToolTipsVisible(true);
     const QString prefix = title.toLower().remove('&') + '.';
@@ -152,6 +154,12 @@ void Window::build_tool_bar() {
   add("game.pause", " Pause");
   add("game.step_frame");
   add("game.step_system");
+  past_->setObjectName("Past");
+  past_item_ = bar->addWidget(past_);
+  auto* live = new QToolButton;
+  live->setDefaultAction(commands["time.live"]);
+  live->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+  live_item_ = bar->addWidget(live);
   run_state_->setObjectName("Run state");
   run_state_->setContentsMargins(10, 0, 0, 0);
   run_state_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
@@ -167,6 +175,10 @@ void Window::show_state() {
   setWindowTitle(subject ? QString(subject->name).replace("[*]", "[*][*]") + " – Vitrine"
                          : "Vitrine");
   run_state_->setText(run_state_text(subject));
+  const Past* past = workspace_.subjects.past();
+  if (past) past_->setText(("The past: " + past->text()).left(64));
+  past_item_->setVisible(past != nullptr);
+  live_item_->setVisible(past && subject->game);
   QAction* pause = workspace_.commands["game.pause"];
   const bool paused = subject && subject->paused;
   if (const QString text = paused ? " Resume" : " Pause"; pause->iconText() != text) {

@@ -38,6 +38,9 @@ class Window : public QMainWindow {
   std::unique_ptr<Docks> docks_;
   Banner* banner_;
   QLabel* run_state_;
+  QLabel* past_;
+  QAction* past_item_ = nullptr;  // A tool bar shows and hides its widgets through these.
+  QAction* live_item_ = nullptr;
 };
 
 }  // namespace vitrine::app

@@ -11,6 +11,7 @@
 #include "app/models/row_filter.hpp"
 #include "app/models/selection.hpp"
 #include "app/models/subjects.hpp"
+#include "app/models/timeline.hpp"
 #include "app/models/traces.hpp"
 
 namespace vitrine::app {
@@ -29,14 +30,23 @@ struct Workspace {
   LiveValues live{subjects};
   Edits edits{subjects, live, selection, activity};
   Traces traces{subjects};
+  Timeline timeline{subjects, activity};
   Commands commands{window};
+  bool breakpoints_trap = false;  // New ones also stop in the native debugger.
 
   // Asks for the histogram of the field with this key.
   Notifier<std::string> histogram_wanted;
+  // Asks for the history of a field, or with none of the whole entity.
+  Notifier<Entity, std::string> history_wanted;
 
   // The obstacle of commands that read the snapshot.
   [[nodiscard]] QString lacks_snapshot() const {
     return subjects.view() ? QString() : "There is no snapshot yet.";
+  }
+  // A breakpoint takes its names from the snapshot.
+  [[nodiscard]] QString lacks_breakpoints() const {
+    const QString reason = subjects.lacks(hub::Capability::breakpoints);
+    return reason.isEmpty() ? lacks_snapshot() : reason;
   }
 };
 

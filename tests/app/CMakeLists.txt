@@ -8,3 +8,8 @@ vitrine_add_test(app OWN_MAIN
   USES vitrine::app vitrine::test_support Qt6::Network Qt6::Test)
 add_dependencies(app_test space_game)
 target_compile_definitions(app_test PRIVATE SPACE_GAME="$<TARGET_FILE:space_game>")
+if(TARGET five_bugs)
+  target_sources(app_test PRIVATE time_travel_test.cpp)
+  add_dependencies(app_test five_bugs)
+  target_compile_definitions(app_test PRIVATE FIVE_BUGS="$<TARGET_FILE:five_bugs>")
+endif()

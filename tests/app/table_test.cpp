@@ -47,7 +47,7 @@ TEST_F(Console, QueryMarksItsErrorInPlaceAndKeepsTheRows) {
   query("Frozen, Helth");
   EXPECT_THAT(label("Query error"), HasSubstr("column 9"));
   EXPECT_EQ(rows("Entities"), 3U);
-  const auto* box = find<QueryBox>();
+  const auto* box = find<QueryBox>("Query");
   EXPECT_NEAR(box->error_rect().width(), box->fontMetrics().horizontalAdvance("Helth"), 2);
 
   press(Qt::Key_Tab);
@@ -64,7 +64,7 @@ TEST_F(Console, QueryCompletesTypesAndFields) {
   press(Qt::Key_Down);
   press(Qt::Key_Return);
   type(" == 3");
-  EXPECT_EQ(find<QueryBox>()->text(), "Shield.level == 3");
+  EXPECT_EQ(find<QueryBox>("Query")->text(), "Shield.level == 3");
   AWAIT(rows("Entities") == 1);
 }
 

@@ -96,7 +96,8 @@ TEST_F(Console, DrawsEveryPanelInBothThemes) {
   for (const std::string theme : {"dark", "light"}) {
     for (const PanelKind& kind : panel_kinds()) {
       run((std::string("view.") + kind.id).c_str());
-      AWAIT(empty_state(kind.id).empty());
+      const bool needs_a_past = QStringList{"history", "diff", "doctor"}.contains(kind.id);
+      AWAIT(needs_a_past || empty_state(kind.id).empty());
       AWAIT(find<MapCanvas>("Map canvas")->picture().points > 0);
       finish_jobs();
       AWAIT(true);

@@ -224,7 +224,8 @@ void add_entity_commands(Workspace& workspace) {
 void add_entity_items(QMenu& menu, Workspace& workspace) {
   const Commands& commands = workspace.commands;
   menu.addSeparator();
-  menu.addActions({commands["entity.watch"], commands["entity.unwatch"]});
+  menu.addActions({commands["entity.watch"], commands["entity.unwatch"],
+                   commands["time.entity_history"], commands["time.break_on_death"]});
   menu.addSeparator();
   menu.addActions({commands["edit.add_component"], commands["edit.remove_component"],
                    commands["edit.clone"], commands["edit.destroy"]});

@@ -36,9 +36,10 @@ void remember_file(QSettings& settings, const QString& path) {
 }
 
 void open_from_dialog(Workspace& workspace) {
-  QFileDialog* dialog = make_file_dialog(
-      workspace, "Open a snapshot", {"Snapshots (*.vsnap *.json)", "All files (*)"},
-      [&workspace](const QString& path) { workspace.subjects.open_file(path); });
+  QFileDialog* dialog =
+      make_file_dialog(workspace, "Open a snapshot or a recording",
+                       {"Snapshots and recordings (*.vsnap *.vrec *.json)", "All files (*)"},
+                       [&workspace](const QString& path) { workspace.subjects.open_file(path); });
   dialog->setFileMode(QFileDialog::ExistingFile);
   dialog->open();
 }

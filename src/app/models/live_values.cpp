@@ -9,6 +9,7 @@ LiveValues::LiveValues(Subjects& subjects) : subjects_(subjects) {
     readers_.clear();
     forget();
   });
+  subjects.view_changed.listen(this, [this] { send_request(); });
   subjects.on_game(hub::EventKind::rows, this, [this] { receive(); });
   subjects.on_game(hub::EventKind::disconnected, this, [this] { forget(); });
 }
@@ -29,8 +30,7 @@ void LiveValues::set_enabled(bool enabled) {
 }
 
 void LiveValues::send_request() {
-  if (!subjects_.lacks(hub::Capability::live_rows).isEmpty()) return;
-  if (!enabled_ || readers_.empty()) {
+  if (!enabled_ || readers_.empty() || !subjects_.lacks(hub::Capability::live_rows).isEmpty()) {
     if (!requested_) return;
     subjects_.game()->stop_following_rows();
     return forget();

@@ -4,8 +4,6 @@
 #include <QFileInfo>
 #include <algorithm>
 
-#include "formats/files.hpp"
-
 namespace vitrine::app {
 namespace {
 
@@ -20,7 +18,13 @@ bool is_same_world(const hub::Connection& a, const hub::Connection& b) {
 // These come many times a second, and concern only the panel that shows them.
 bool is_stream(EventKind kind) {
   return kind == EventKind::rows || kind == EventKind::watches || kind == EventKind::statistics ||
-         kind == EventKind::systems || kind == EventKind::log;
+         kind == EventKind::systems || kind == EventKind::log || kind == EventKind::past;
+}
+
+bool needs_the_present(hub::Capability capability) {
+  using enum hub::Capability;
+  return capability == snapshots || capability == live_rows || capability == editing ||
+         capability == system_control;
 }
 
 }  // namespace
@@ -46,10 +50,18 @@ std::shared_ptr<hub::Connection> Subjects::game() const {
 
 ViewPtr Subjects::view() const { return current_ ? current_->snapshot.view : nullptr; }
 
+const Past* Subjects::past() const {
+  return current_ && current_->past ? &*current_->past : nullptr;
+}
+
 QString Subjects::lacks(hub::Capability capability) const {
   if (!current_) return "No game is connected.";
+  if (!current_->game && current_->past) return "This is a recording, not a running game.";
   if (!current_->game) return "This is a saved snapshot, not a running game.";
   QString reason = printable_text(current_->game->lacks(capability).value_or(""));
+  if (reason.isEmpty() && current_->past && needs_the_present(capability)) {
+    return "The window shows the past. Go back to live first (F12).";
+  }
   if (reason.isEmpty()) return {};
   reason[0] = reason[0].toUpper();
   return reason.endsWith('.') ? reason : reason + '.';
@@ -86,16 +98,10 @@ void Subjects::remove(Subject& subject) {
 
 void Subjects::open_file(const QString& path) {
   const QFileInfo file(path);
-  const auto read = [name = QFile::encodeName(path).toStdString()](
-                        const std::stop_token&) -> Result<IndexedSnapshot> {
-    const auto start = hub::Clock::now();
-    Result<Snapshot> snapshot = formats::open_snapshot(name);
-    if (!snapshot) return snapshot.error();
-    IndexedSnapshot indexed = index_snapshot(std::move(*snapshot));
-    indexed.read_seconds = seconds_since(start) - indexed.index_seconds;
-    return indexed;
+  const auto read = [name = QFile::encodeName(path).toStdString()](const std::stop_token&) {
+    return open_snapshot_or_recording(name);
   };
-  activity_.start("Opening " + file.fileName(), read, [this, file](IndexedSnapshot snapshot) {
+  activity_.start("Opening " + file.fileName(), read, [this, file](Replay opened) {
     auto found = std::find_if(subjects_.begin(), subjects_.end(), [&](const auto& subject) {
       return subject->path == file.absoluteFilePath();
     });
@@ -103,10 +109,32 @@ void Subjects::open_file(const QString& path) {
     Subject& subject = **found;
     subject.name = file.fileName();
     subject.path = file.absoluteFilePath();
-    show(subject, std::move(snapshot));
+    subject.past = std::move(opened.past);
+    subject.recording = subject.past ? subject.past->at.recording : nullptr;
+    show(subject, std::move(opened.snapshot));
     choose(&subject);
     file_opened.notify(subject.path);
+    if (!subject.recording || subject.recording->notes().empty()) return;
+    QStringList notes;
+    for (const std::string& note : subject.recording->notes()) notes << printable_text(note);
+    activity_.warn(subject.name + ": " + notes.join("; "));
   });
+}
+
+void Subjects::show_past(Replay moment) {
+  if (!current_->past) current_->present = current_->snapshot;
+  current_->past = std::move(moment.past);
+  show(*current_, std::move(moment.snapshot));
+}
+
+void Subjects::show_present() {
+  if (!game() || !current_->past) return;
+  current_->past.reset();
+  // With no snapshot of its own yet, the frame stays until one arrives.
+  if (current_->present.view) current_->snapshot = std::exchange(current_->present, {});
+  take_snapshot();
+  view_changed.notify();
+  state_changed.notify();
 }
 
 void Subjects::take_snapshot() {
@@ -190,6 +218,13 @@ void Subjects::handle(const hub::Event& event) {
     case EventKind::preview:
       index_preview(subject);
       break;
+    case EventKind::breakpoint_hit:
+      choose(&subject);
+      break;
+    case EventKind::rewound:
+      if (!event.message.empty()) return activity_.fail({event.message});
+      activity_.tell(subject.name + " has been rewound, and is paused");
+      break;
     case EventKind::run_state:
       follow_run_state(subject);
       break;
@@ -216,7 +251,7 @@ void Subjects::index_capture(Subject& subject) {
         indexed.timings = capture->timings;
         return indexed;
       },
-      [this, &subject](IndexedSnapshot indexed) { show(subject, std::move(indexed)); });
+      [this, &subject](IndexedSnapshot indexed) { show_capture(subject, std::move(indexed)); });
   if (subject.snapshot_wanted) request_snapshot(subject);
 }
 
@@ -230,7 +265,12 @@ void Subjects::index_preview(Subject& subject) {
         indexed.preview = true;
         return indexed;
       },
-      [this, &subject](IndexedSnapshot indexed) { show(subject, std::move(indexed)); });
+      [this, &subject](IndexedSnapshot indexed) { show_capture(subject, std::move(indexed)); });
+}
+
+void Subjects::show_capture(Subject& subject, IndexedSnapshot snapshot) {
+  if (!subject.past) return show(subject, std::move(snapshot));
+  subject.present = std::move(snapshot);
 }
 
 void Subjects::show(Subject& subject, IndexedSnapshot snapshot) {

@@ -12,6 +12,7 @@
 #include "app/jobs.hpp"
 #include "app/models/activity.hpp"
 #include "app/models/indexed_snapshot.hpp"
+#include "app/models/past.hpp"
 #include "app/notifier.hpp"
 #include "hub/hub.hpp"
 
@@ -26,6 +27,10 @@ struct Subject {
   bool snapshot_wanted = false;           // as soon as the one under way has arrived
   bool paused = false;
   Job indexing;
+
+  SharedRecording recording;  // Null unless it has a frame.
+  std::optional<Past> past;   // If set, `snapshot` is of that moment,
+  IndexedSnapshot present;    // and a game's latest waits here.
 };
 
 class Subjects : public QObject {
@@ -42,12 +47,16 @@ class Subjects : public QObject {
   [[nodiscard]] Subject* current() const { return current_; }
   [[nodiscard]] std::shared_ptr<hub::Connection> game() const;
   [[nodiscard]] ViewPtr view() const;
+  [[nodiscard]] const Past* past() const;
   // Why the current subject cannot do this, or nothing if it can.
   [[nodiscard]] QString lacks(hub::Capability capability) const;
 
   void choose(Subject* subject);
   void close(Subject& subject);
   void open_file(const QString& path);
+  // Only the Timeline calls these two.
+  void show_past(Replay moment);
+  void show_present();
   void take_snapshot();
   void cancel_snapshot();
   // Takes snapshots again and again, but never so often that the game feels it.
@@ -71,6 +80,7 @@ class Subjects : public QObject {
   void index_capture(Subject& subject);
   void index_preview(Subject& subject);
   void show(Subject& subject, IndexedSnapshot snapshot);
+  void show_capture(Subject& subject, IndexedSnapshot snapshot);
   void follow_run_state(Subject& subject);
   void request_snapshot(Subject& subject);
 

@@ -89,6 +89,11 @@ class EntitiesPanel : public Panel {
     grid_->on_sort = [this] { sort_rows(); };
     grid_->on_menu = [this](QMenu& menu, GridIndex index) {
       editor_->add_items(menu, index);
+      // A tag, a relation, or a component that this entity lacks
+      if (const auto* field = table_.field_at(index.column);
+          field && !table_.target_at(index.row, index.column)) {
+        add_past_items(menu, workspace_, table_.entity_at(index.row), field->name);
+      }
       add_entity_items(menu, workspace_);
     };
   }
@@ -120,7 +125,7 @@ class EntitiesPanel : public Panel {
     } else if (address) {
       show_empty(Icon::game, "Waiting for a game on " + to_qt(to_string(*address)),
                  "Add  vitrine::Probe probe{world};  to a game and run it.\n"
-                 "Or drop a snapshot file on this window.",
+                 "Or drop a snapshot or a recording on this window.",
                  "file.open");
     } else {
       show_empty(Icon::warning, "Not listening for games", workspace_.subjects.listen_problem(),

@@ -138,6 +138,14 @@ QWidget* stack_of(std::initializer_list<QWidget*> widgets, QWidget* stretching) 
   return stack;
 }
 
+QLabel* make_headline(const char* name, const char* role) {
+  QLabel* label = plain_label({}, role);
+  label->setObjectName(name);
+  label->setWordWrap(true);
+  label->setContentsMargins(8, 5, 8, 5);
+  return label;
+}
+
 QToolButton* make_tool_button(Icon icon, const QString& tip, std::function<void()> run) {
   auto* button = new QToolButton;
   button->setIcon(themed_icon(icon, Tone::dim));

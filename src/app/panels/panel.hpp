@@ -69,6 +69,8 @@ class Panel : public QFrame {
 
 // A column of widgets with no gaps; `stretching` takes the spare room.
 [[nodiscard]] QWidget* stack_of(std::initializer_list<QWidget*> widgets, QWidget* stretching);
+// A line of text above a list. `name` is for tests.
+[[nodiscard]] QLabel* make_headline(const char* name, const char* role = "title");
 [[nodiscard]] QToolButton* make_tool_button(Icon icon, const QString& tip,
                                             std::function<void()> run);
 

@@ -19,6 +19,12 @@ std::span<const PanelKind> panel_kinds() {
       {"histogram", "Histogram", Icon::histogram, Place::bottom, "Ctrl+Shift+H",
        make_histogram_panel},
       {"log", "Log", Icon::log, Place::bottom, "Ctrl+Shift+L", make_log_panel},
+      {"timeline", "Timeline", Icon::record, Place::foot, "Ctrl+Shift+M", make_timeline_panel},
+      {"history", "History", Icon::history, Place::bottom, "Ctrl+H", make_history_panel},
+      {"breakpoints", "Breakpoints", Icon::breakpoint, Place::bottom, "Ctrl+Shift+K",
+       make_breakpoints_panel},
+      {"diff", "Diff", Icon::diff, Place::bottom, "Ctrl+Shift+I", make_diff_panel},
+      {"doctor", "Doctor", Icon::doctor, Place::bottom, "Ctrl+Shift+J", make_doctor_panel},
   };
   return kinds;
 }

@@ -11,7 +11,15 @@ class Panel;
 struct Workspace;
 
 // Where a panel starts. Those of one place share it as tabs.
-enum class Place : std::uint8_t { top_left, bottom_left, centre, bottom, top_right, bottom_right };
+enum class Place : std::uint8_t {
+  top_left,
+  bottom_left,
+  centre,
+  bottom,
+  top_right,
+  bottom_right,
+  foot
+};
 
 struct PanelKind {
   const char* id;  // Saved layouts know the panel by it; its command is "view." and the id.
@@ -25,10 +33,14 @@ struct PanelKind {
 [[nodiscard]] std::span<const PanelKind> panel_kinds();
 
 Panel* make_archetypes_panel(Workspace& workspace);
+Panel* make_breakpoints_panel(Workspace& workspace);
 Panel* make_connections_panel(Workspace& workspace);
+Panel* make_diff_panel(Workspace& workspace);
+Panel* make_doctor_panel(Workspace& workspace);
 Panel* make_entities_panel(Workspace& workspace);
 Panel* make_hierarchy_panel(Workspace& workspace);
 Panel* make_histogram_panel(Workspace& workspace);
+Panel* make_history_panel(Workspace& workspace);
 Panel* make_inspector_panel(Workspace& workspace);
 Panel* make_live_panel(Workspace& workspace);
 Panel* make_log_panel(Workspace& workspace);
@@ -36,6 +48,7 @@ Panel* make_map_panel(Workspace& workspace);
 Panel* make_plot_panel(Workspace& workspace);
 Panel* make_resources_panel(Workspace& workspace);
 Panel* make_systems_panel(Workspace& workspace);
+Panel* make_timeline_panel(Workspace& workspace);
 Panel* make_watches_panel(Workspace& workspace);
 
 }  // namespace vitrine::app

@@ -39,6 +39,30 @@ ListModel::Row system_row(const SystemReport& system, const wire::RunState& stat
           next ? Tone::accent : Tone::normal};
 }
 
+std::shared_ptr<const wire::SystemsReport> recorded_systems(const Past& past) {
+  wire::SystemsReport report{past.at.frame().number};
+  for (const recording::SystemDescription& system : *past.detail.systems) {
+    const std::uint64_t matches = past.detail.matches[report.systems.size()].entities;
+    SystemReport& line = report.systems.emplace_back(SystemReport{
+        system.name, system.phase, 0, matches, system.reads, system.writes, {}, system.enabled});
+    for (const recording::Step& step : past.detail.steps) {
+      if (step.name == system.name) line.duration_ns += step.duration_ns;
+    }
+  }
+  return std::make_shared<const wire::SystemsReport>(std::move(report));
+}
+
+wire::RunState recorded_run_state(const Past& past) {
+  wire::RunState state{.paused = true};
+  const auto& steps = past.detail.steps;
+  if (past.at.step && *past.at.step + 1 < steps.size())
+    state.next_system = steps[*past.at.step + 1].name;
+  for (const recording::SystemDescription& system : *past.detail.systems) {
+    if (!system.enabled) state.systems_off.push_back(system.name);
+  }
+  return state;
+}
+
 class SystemsPanel : public Panel {
  public:
   explicit SystemsPanel(Workspace& workspace) : Panel(workspace) {
@@ -74,8 +98,12 @@ class SystemsPanel : public Panel {
   void refresh() override {
     const auto game = workspace_.subjects.game();
     if (game && !std::exchange(following_, true)) game->follow_systems(true);
-    report_ = game ? game->systems() : nullptr;
-    if (report_ && !report_->systems.empty()) return show_report(game->run_state());
+    const Past* past = workspace_.subjects.past();
+    report_ = past ? recorded_systems(*past) : game ? game->systems() : nullptr;
+    timeline_->setVisible(!past);  // A recording does not tell threads apart.
+    if (report_ && !report_->systems.empty()) {
+      return show_report(past ? recorded_run_state(*past) : game->run_state());
+    }
     summary_->clear();
     if (require(hub::Capability::systems, Icon::system, "No systems")) {
       show_empty(Icon::system, "No systems", "The systems that a Schedule runs are listed here.");

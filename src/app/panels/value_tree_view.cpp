@@ -53,6 +53,9 @@ void ValueTreeView::activate(GridIndex index) {
 void ValueTreeView::fill_menu(QMenu& menu, std::size_t row) {
   editor_->add_items(menu, {row, 1});
   if (const auto component = tree_.removable_at(row)) {
+    if (!tree_.target_at(row)) {
+      add_past_items(menu, workspace_, tree_.inspection().entity, tree_.line(row).top->label);
+    }
     const EntityGroup owner = EntityGroup::of({tree_.inspection().entity});
     add_menu_item(menu, Icon::remove, "Remove " + to_qt(tree_.line(row).top->label),
                   workspace_.edits.obstacle(), [this, owner, component] {

@@ -1,5 +1,6 @@
 #include <QMenu>
 
+#include "analysis/diff.hpp"
 #include "app/models/watch_table.hpp"
 #include "app/panels/panel.hpp"
 #include "app/panels/panels.hpp"
@@ -7,6 +8,18 @@
 
 namespace vitrine::app {
 namespace {
+
+std::vector<hub::Watch> watches_in(const ViewPtr& past, std::vector<hub::Watch> watches) {
+  for (hub::Watch& watch : watches) {
+    if (!past || !watch.added) continue;
+    watch.now = {past, &past->snapshot()};
+    const bool same = entity_changes(analysis::View(*watch.added), *past, watch.entity).empty();
+    watch.state = !past->find(watch.entity) ? hub::WatchState::destroyed
+                  : same                    ? hub::WatchState::unchanged
+                                            : hub::WatchState::changed;
+  }
+  return watches;
+}
 
 class WatchesPanel : public Panel {
  public:
@@ -28,7 +41,7 @@ class WatchesPanel : public Panel {
       add_menu_item(menu, Icon::gone, "Stop watching", {},
                     [this, group = selected()] { workspace_.edits.unwatch(group); });
     };
-    refresh_on(workspace.subjects.switched);
+    refresh_on(workspace.subjects.view_changed);
     refresh_on(hub::EventKind::watches);
   }
 
@@ -39,9 +52,12 @@ class WatchesPanel : public Panel {
       job_.cancel();
       return show_table({});
     }
-    job_.queue([game, flipped = flipped_](
-                   const std::stop_token&) { return WatchTable(game->watches(), flipped); },
-               [this](WatchTable table) { show_table(std::move(table)); });
+    const ViewPtr past = workspace_.subjects.past() ? workspace_.subjects.view() : nullptr;
+    job_.queue(
+        [game, past, flipped = flipped_](const std::stop_token&) {
+          return WatchTable(watches_in(past, game->watches()), flipped);
+        },
+        [this](WatchTable table) { show_table(std::move(table)); });
   }
 
   void show_table(WatchTable table) {

@@ -33,6 +33,11 @@ struct Cell {
   bool draggable = false;  // A number that dragging sideways changes.
 };
 
+// A link to the entity, or for none an empty cell.
+[[nodiscard]] inline Cell entity_cell(Entity entity) {
+  return {.text = entity ? QString::fromStdString(to_string(entity)) : QString(), .link = entity};
+}
+
 struct GridColumn {
   QString title;
   QString group;  // Neighbours of one group share a heading above their titles.

@@ -1,0 +1,59 @@
+#include "app/models/past.hpp"
+
+#include <QFile>
+#include <algorithm>
+
+#include "app/jobs.hpp"
+#include "app/text.hpp"
+#include "formats/files.hpp"
+
+namespace vitrine::app {
+namespace {
+
+bool holds_recording(const std::string& path) {
+  QFile file(QFile::decodeName(path.c_str()));
+  if (!file.open(QIODevice::ReadOnly) || file.isSequential()) return false;
+  const QByteArray start = file.read(8);
+  return recording::has_recording_magic(
+      std::as_bytes(std::span(start.data(), static_cast<std::size_t>(start.size()))));
+}
+
+}  // namespace
+
+QString Past::text() const {
+  const QString frame = "frame " + count_text(at.frame().number);
+  return at.step ? frame + ", after " + printable_text(author(detail.steps[*at.step])) : frame;
+}
+
+Result<Replay> replay(recording::Player& player, Instant at) {
+  const auto start = hub::Clock::now();
+  Result<recording::FrameDetail> detail = at.recording->detail(at.position);
+  if (!detail) return detail.error();
+  if (!at.frame().detailed || detail->steps.empty()) at.step.reset();
+  if (at.step) at.step = std::min(*at.step, detail->steps.size() - 1);
+  Result<Snapshot> state =
+      at.step ? player.after_step(at.position, *at.step) : player.frame(at.position);
+  if (!state) return state.error();
+  Replay found{index_snapshot(std::move(*state)), Past{std::move(at), std::move(*detail)}};
+  found.snapshot.read_seconds = seconds_since(start) - found.snapshot.index_seconds;
+  return found;
+}
+
+Result<Replay> open_snapshot_or_recording(const std::string& path) {
+  if (holds_recording(path)) {
+    Result<SharedRecording> opened = recording::Recording::open(path);
+    if (!opened) return opened.error();
+    const SharedRecording frames = freed_in_background(std::move(*opened));
+    if (frames->frames().empty()) return Error{path + ": the recording holds no whole frame"};
+    recording::Player player(frames);
+    return replay(player, {frames, frames->frames().size() - 1});
+  }
+  const auto start = hub::Clock::now();
+  Result<Snapshot> snapshot = formats::open_snapshot(path);
+  if (!snapshot) return snapshot.error();
+  Replay found{index_snapshot(std::move(*snapshot))};
+  found.snapshot.read_seconds = seconds_since(start) - found.snapshot.index_seconds;
+  return found;
+}
+
+}  // namespace vitrine::app

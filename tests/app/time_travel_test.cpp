@@ -1,0 +1,218 @@
+// Finds the planted bugs of examples/five_bugs with the window, in files and in the running game.
+#include <QDockWidget>
+#include <QLineEdit>
+#include <QToolButton>
+#include <filesystem>
+
+#include "app/console_fixture.hpp"
+#include "app/widgets/frame_track.hpp"
+
+namespace vitrine::app {
+namespace {
+
+class TimeTravel : public Console {
+ protected:
+  std::string saved_run(const char* name, std::vector<std::string> flags = {}) {
+    const std::string path = folder_.file(name);
+    flags.insert(flags.begin(), {FIVE_BUGS, "--save", path});
+    test::run_program(flags, {.environment = {{"VITRINE_CONSOLE", "off"}}});
+    return path;
+  }
+
+  void open(const std::string& path) {
+    run("file.open");
+    choose_file(path);
+    AWAIT(workspace().subjects.current() && workspace().subjects.current()->path == to_qt(path));
+  }
+
+  // Its own recorder has kept the story's 600 frames by the time this returns.
+  void play_story() {
+    games_.push_back(std::make_unique<test::ChildProcess>(
+        std::vector<std::string>{FIVE_BUGS, "--hurry"},
+        test::ProcessOptions{.environment = {{"VITRINE_CONSOLE", address()}}}));
+    AWAIT(rows("Entities") > 0);
+    run("time.record");
+    AWAIT(workspace().timeline.recording() && workspace().timeline.recording()->find_number(600));
+  }
+
+  void go_to_frame(int number) {
+    run("time.go_to");
+    enter(QString::number(number));
+    AWAIT(past() == "frame " + std::to_string(number));
+  }
+
+  void choose_side(const char* button, const char* typed) {
+    find<QToolButton>(button)->click();
+    enter(typed);
+  }
+
+  std::string past() { return to_qt(label("Past")).section(": ", 1).toStdString(); }
+  std::string selected() { return to_string(workspace().selection.entity()); }
+  std::string tip(const char* command) {
+    return workspace().commands[command]->toolTip().toStdString();
+  }
+
+  // With VITRINE_SCREENSHOTS set to a folder, these tests also make the manual's pictures.
+  void photograph(const QString& name) {
+    const QString folder = qEnvironmentVariable("VITRINE_SCREENSHOTS");
+    for (const char* theme : {"dark", "light"}) {
+      if (folder.isEmpty()) return;
+      for (int round = 0; round < 4; ++round) {
+        finish_jobs();
+        AWAIT(true);
+      }
+      window_->grab().save(folder + '/' + name + '-' + theme + ".png");
+      run("view.theme");
+    }
+  }
+};
+
+TEST_F(TimeTravel, ScrubsStepsAndPlaysARecordingGivenOnTheCommandLine) {
+  open_window({.listen = "127.0.0.1:0", .file = saved_run("bugs.vrec")});
+  AWAIT(past() == "frame 600");
+  EXPECT_THAT(tip("time.rewind"), testing::HasSubstr("This is a recording"));
+  auto* track = find<FrameTrack>("Frames");
+  AWAIT(has(label("Timeline summary"), "600 frames"));
+  QTest::mouseClick(track, Qt::LeftButton, {}, {track->x_of(199), 40});
+  AWAIT(past() == "frame 200");
+  inspect(1);
+  EXPECT_FALSE(row_named("Inspector", "Velocity"));
+  run("view.systems");
+  for (const std::string system : {"summon", "kick"}) {
+    run("time.next_system");
+    AWAIT(past() == "frame 201, after " + system);
+  }
+  AWAIT(inspected("Velocity/dx") == "3" && cell("Systems", "ambush", 0).note == "runs next");
+  run("time.previous_system");
+  AWAIT(past() == "frame 201, after summon" && !row_named("Inspector", "Velocity"));
+  run("time.previous_frame");
+  AWAIT(past() == "frame 200");
+  go_to_frame(595);
+  run("time.play");
+  AWAIT(past() == "frame 600" && !workspace().timeline.playing());
+}
+
+TEST_F(TimeTravel, FindsTheFirstFrameWhereAQueryMatches) {
+  open(saved_run("bugs.vrec"));
+  run("time.find");
+  enter("Health.hp > Health.max");
+  AWAIT(past() == "frame 421, after drink");
+  EXPECT_EQ(selected(), "#0");
+  enter("Health.max < 0");
+  AWAIT(has(label("Problem"), "matches in no recorded frame"));
+  enter("Helth");
+  AWAIT(has(label("Timeline summary"), "did you mean Health"));
+}
+
+TEST_F(TimeTravel, SaysThatARecordingIsCutOffOrHoldsNoFrame) {
+  const std::string path = saved_run("cut.vrec");
+  std::filesystem::resize_file(path, std::filesystem::file_size(path) / 2);
+  open(path);
+  AWAIT(has(label("Problem"), "cut off") && has(label("Timeline summary"), "cut off"));
+  EXPECT_LT(workspace().timeline.recording()->frames().size(), 600U);
+  const std::string stub = folder_.file("stub.vrec");
+  std::filesystem::copy_file(path, stub);
+  std::filesystem::resize_file(stub, 64);
+  workspace().subjects.open_file(to_qt(stub));
+  AWAIT(has(label("Problem"), "no whole frame"));
+}
+
+TEST_F(TimeTravel, TellsWhoWroteAValueOfARunningGameAndGoesThere) {
+  play_story();
+  inspect(0);
+  choose_from_menu("Inspector", "Health/hp", 1, "Who wrote this?");
+  const QString second = "421/421";  // Two systems changed it in that frame.
+  AWAIT(text("History", "421") == "regenerate" && text("History", second) == "drink");
+  EXPECT_EQ(label("History title"), "Health.hp of #0");
+  const std::string after = text("History", second, 4);
+  EXPECT_EQ(std::stoi(after), std::stoi(text("History", second, 3)) + 25);
+  click("History", second);
+  AWAIT(past() == "frame 421, after drink" && inspected("Health/hp") == after &&
+        table_text("#0", "Health.hp") == after);
+  EXPECT_FALSE(workspace().commands["edit.destroy"]->isEnabled());
+  EXPECT_THAT(tip("edit.destroy"), testing::HasSubstr("shows the past"));
+  photograph("history");
+
+  run("time.live");
+  AWAIT(past().empty() && workspace().commands["edit.destroy"]->isEnabled());
+  const std::string x = inspected("Position/x");
+  AWAIT(inspected("Position/x") != x);
+  inspect(1);
+  AWAIT(text("History", "201") == "kick" && cell("History", "201", 2).note == "added");
+  EXPECT_EQ(text("History", "201", 2), "Velocity");
+}
+
+TEST_F(TimeTravel, RewindsTheGameAndStopsItRightAfterTheGuiltySystem) {
+  play_story();
+  go_to_frame(290);
+  run("time.rewind");
+  AWAIT(past().empty() && label("Run state") == "Paused at frame 290");
+  run("time.break");
+  enter("isnan(Velocity.dx)");
+  AWAIT(rows("Breakpoints") == 1);
+  run("game.pause");
+  AWAIT(has(label("Breakpoint hit"), "frame 301, right after chase"));
+  EXPECT_EQ(text("Breakpoints", "isnan(Velocity.dx)", 4), selected());
+  AWAIT(to_qt(inspected("Velocity/dx")).contains("nan", Qt::CaseInsensitive));
+  const std::string orc = selected();
+  run("time.break_on_death");
+  AWAIT(row_named("Breakpoints", to_qt(orc) + " dies"));
+  photograph("breakpoints");
+  grid("Breakpoints").select_all();
+  grid("Breakpoints").setFocus();
+  press(Qt::Key_Delete);
+  AWAIT(rows("Breakpoints") == 0);
+
+  inspect(0);
+  choose_from_menu("Inspector", "Velocity/dx", 1, "Break when this changes");
+  run("game.pause");
+  AWAIT(text("Breakpoints", "Velocity.dx of #0 changes", 3) == "patrol");
+}
+
+TEST_F(TimeTravel, RecordsARunningGameToAFile) {
+  connect();
+  EXPECT_THAT(tip("time.play"), testing::HasSubstr("The recorder is off"));
+  run("time.file");
+  choose_file(folder_.file("run.vrec"));
+  AWAIT(workspace().timeline.recorder().frames >= 3);
+  run("time.file");
+  AWAIT(has(label("Status"), "frames to run.vrec"));
+  open(folder_.file("run.vrec"));
+  AWAIT(!past().empty() && rows("Entities") == ships + asteroids);
+  EXPECT_EQ(label("Problem"), "");
+}
+
+TEST_F(TimeTravel, ComparesFramesAndFindsWhereTwoRecordingsPart) {
+  open(saved_run("fixed.vrec", {"--fixed"}));
+  EXPECT_THAT(tip("time.part"), testing::HasSubstr("two open recordings"));
+  open(saved_run("bugs.vrec"));
+  run("view.diff");
+  go_to_frame(2);
+  AWAIT(text("Diff", "#0") == "Position.x" && has(label("Diff summary"), "0 spawned"));
+  find<QLineEdit>("Tolerance")->setText("1");
+  AWAIT(!row_named("Diff", "#0"));
+  choose_side("Compare from", "200");
+  choose_side("Compare to", "201");
+  AWAIT(text("Diff", "#1") == "Velocity" && cell("Diff", "#1").note == "added");
+
+  run("time.part");
+  AWAIT(has(label("Parting"), "They part in frame 13, by fade"));
+  AWAIT(past() == "frame 13, after fade" && cell("Diff", to_qt(selected())).note == "destroyed");
+  photograph("diff");
+}
+
+TEST_F(TimeTravel, TheDoctorLeadsToTheFrameAndTheEntity) {
+  open(saved_run("bugs.vrec"));
+  run("view.doctor");
+  AWAIT(text("Findings", "NaN") == "301" && text("Findings", "NaN", 3) == "chase");
+  click("Findings", "Accidental match");
+  AWAIT(past() == "frame 201" && selected() == "#1");
+  EXPECT_THAT(label("Evidence"), testing::HasSubstr("chase"));
+  EXPECT_NE(label("Cure"), "");
+  photograph("doctor");
+  open(saved_run("fixed.vrec", {"--fixed"}));
+  AWAIT(has(empty_state("doctor"), "No findings"));
+}
+
+}  // namespace
+}  // namespace vitrine::app
