@@ -1,6 +1,6 @@
 # One idea each. The tests check that each prints what its last lines say.
-foreach(name IN ITEMS changes entities hierarchy memory prefabs queries relations runtime_types
-                      saving storage systems)
+foreach(name IN ITEMS changes entities hierarchy memory prefabs queries recording relations
+                      runtime_types saving storage systems)
   vitrine_add_program(example_${name} SOURCES ${name}.cpp USES vitrine::ecs)
   if(VITRINE_BUILD_TESTS)
     add_test(NAME example_${name}
@@ -9,3 +9,8 @@ foreach(name IN ITEMS changes entities hierarchy memory prefabs queries relation
                      -P ${CMAKE_CURRENT_SOURCE_DIR}/check_output.cmake)
   endif()
 endforeach()
+
+target_link_libraries(example_recording PRIVATE vitrine::vitrine)
+if(VITRINE_BUILD_TESTS)
+  set_tests_properties(example_recording PROPERTIES ENVIRONMENT VITRINE_CONSOLE=off)
+endif()

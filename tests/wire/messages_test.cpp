@@ -26,8 +26,8 @@ std::vector<Sample<ToConsole>> game_samples() {
   return {
       {Hello{1, 2, true}, 1, "010201" + zero_digest},
       {Proof{}, 2, zero_digest},
-      {Introduction{"a", "b", "c", "d", 300, true, false, true, false}, 3,
-       "0161016201630164ac0201000100"},
+      {Introduction{"a", "b", "c", "d", 300, true, false, true, false, true}, 3,
+       "0161016201630164ac020100010001"},
       {Goodbye{"x"}, 4, "0178"},
       {SnapshotPreview{1, 2, {std::byte{9}}}, 5, "01020109"},
       {SnapshotBegin{1, true, false, 4, 5, 6}, 6, "010100040506"},
@@ -41,11 +41,16 @@ std::vector<Sample<ToConsole>> game_samples() {
       {EditResult{true, "m", 1, 2, {Entity{7, 0}}, 3}, 13, "01016d0102" + one_entity + "03"},
       {Stall{true}, 14, "01"},
       {Failure{5, "x"}, 15, "050178"},
+      {RecordingBytes{2, true, {std::byte{9}}}, 16, "02010109"},
+      {BreakpointHit{1, 2, Entity{7, 0}, 3, "s"}, 17, "01020700000000000000030173"},
+      {Rewound{"x"}, 18, "0178"},
   };
 }
 
 std::vector<Sample<ToGame>> console_samples() {
   const std::vector<Entity> seven{Entity{7, 0}};
+  const FieldName field{sample_component, "x"};
+  const std::string field_bytes = component_bytes + "0178";
   const std::vector<FieldValue> values{true, std::int64_t{-2}, std::uint64_t{3},
                                        1.0,  std::string("t"), Entity{}};
   return {
@@ -68,6 +73,14 @@ std::vector<Sample<ToGame>> console_samples() {
       {EditRequest{true, Revert{{1, 2}}}, 107, "0106020102"},
       {wire::Run{RunCommand::step_system}, 108, "03"},
       {SwitchSystem{"s", false}, 109, "017300"},
+      {Record{true, false, 2, 3}, 110, "01000203"},
+      {SetBreakpoints{
+           {{5, Trigger::changes, {{Operation::less, field, true, field}}, field, true}}},
+       111,
+       "010501"
+       "0104" +
+           field_bytes + "0001" + field_bytes + field_bytes + "01"},
+      {Rewind{4}, 112, "04"},
   };
 }
 

@@ -1,0 +1,165 @@
+// What the flight recorder costs a game, and how fast a recording seeks.
+#include <vitrine/ecs.hpp>
+#include <vitrine/probe.hpp>
+
+#include "recording/player.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <cstdio>
+#include <filesystem>
+#include <optional>
+#include <random>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include <unistd.h>
+
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using vitrine::recording::Player;
+using vitrine::recording::Recording;
+
+constexpr std::chrono::microseconds frame_period{16'667};
+
+// 32 bytes an entity.
+struct Position {
+  float x, y;
+};
+struct Velocity {
+  float x, y;
+};
+struct Heading {
+  float angle, spin;
+};
+struct Vigour {
+  float health, stamina;
+};
+
+double milliseconds_since(Clock::time_point start) {
+  return std::chrono::duration<double, std::milli>(Clock::now() - start).count();
+}
+
+double quantile(std::vector<double> values, double share) {
+  std::sort(values.begin(), values.end());
+  return values[static_cast<std::size_t>(share * static_cast<double>(values.size() - 1))];
+}
+
+// Each changes one component of every entity, in every frame.
+void add_ten_systems(vitrine::Schedule& schedule) {
+  schedule.add("fall", [](Velocity& v) { v.y -= 0.16F; });
+  schedule.add("steer", [](Velocity& v, const Heading& h) { v.x += h.angle * 0.01F; });
+  schedule.add("drag", [](Velocity& v) { v = {v.x * 0.99F, v.y * 0.99F}; });
+  schedule.add("move", [](Position& p, const Velocity& v) { p = {p.x + v.x, p.y + v.y}; });
+  schedule.add("wind", [](Position& p) { p.x += 0.25F; });
+  schedule.add("turn", [](Heading& h) { h.angle += h.spin; });
+  schedule.add("wobble", [](Heading& h) { h.spin = 0.01F - h.spin; });
+  schedule.add("tire", [](Vigour& g, const Velocity& v) { g.stamina -= v.y * 0.001F; });
+  schedule.add("heal", [](Vigour& g) { g.health += 0.5F; });
+  schedule.add("starve", [](Vigour& g) { g.health -= 0.25F; });
+}
+
+void populate(vitrine::World& world, std::size_t count) {
+  world.spawn_n(count, [](std::size_t index) {
+    const auto seed = static_cast<float>(index % 1000);
+    return std::tuple{Position{seed, -seed}, Velocity{1, seed}, Heading{seed, 0.002F},
+                      Vigour{9, 9}};
+  });
+}
+
+std::shared_ptr<const Recording> reopen(vitrine::Probe& probe, const std::string& path) {
+  if (const vitrine::Status saved = probe.save_recording(path); !saved) {
+    std::fprintf(stderr, "%s\n", saved.error().message.c_str());
+  }
+  return *Recording::open(path);
+}
+
+struct Cost {
+  std::vector<double> frames_ms;
+  std::uint64_t dropped = 0;
+};
+
+// At 60 frames a second, and on one thread in every case.
+Cost play(const vitrine::RecorderOptions& recorder, std::size_t entities, int frames,
+          const std::string& path) {
+  vitrine::ThreadPool one_thread(1);
+  vitrine::World world({.executor = &one_thread});
+  populate(world, entities);
+  vitrine::Schedule schedule;
+  add_ten_systems(schedule);
+  vitrine::Probe probe{world, {.address = "off", .recorder = recorder}};
+  Cost cost;
+  for (int frame = -frames / 4; frame < frames; ++frame) {
+    const Clock::time_point start = Clock::now();
+    schedule.run(world, 1.0 / 60);
+    if (frame >= 0) cost.frames_ms.push_back(milliseconds_since(start));
+    std::this_thread::sleep_until(start + frame_period);
+  }
+  if (!recorder.on) return cost;
+  const auto recording = reopen(probe, path);
+  for (const auto& frame : recording->frames()) cost.dropped += frame.dropped_before;
+  return cost;
+}
+
+void report_costs(std::size_t entities, int frames, const std::string& path) {
+  const double bare = quantile(play({}, entities, frames, path).frames_ms, 0.5);
+  std::printf("%zu entities of 32 bytes, ten systems: a frame takes %.2f ms\n", entities, bare);
+  for (const bool detail : {false, true}) {
+    const Cost cost = play({.on = true, .detail = detail}, entities, frames, path);
+    std::printf("  %-20s adds %.2f ms (9 in 10 frames: %.2f ms), %llu dropped of those kept\n",
+                detail ? "with who-wrote-this" : "the ring", quantile(cost.frames_ms, 0.5) - bare,
+                quantile(cost.frames_ms, 0.9) - bare,
+                static_cast<unsigned long long>(cost.dropped));
+  }
+}
+
+void report_seeks(std::size_t still, std::size_t moving, int frames, const std::string& path) {
+  {
+    vitrine::World world;
+    populate(world, moving);
+    using Scenery = std::array<float, 8>;
+    world.spawn_n(still, Scenery{});
+    vitrine::Schedule schedule;
+    add_ten_systems(schedule);
+    const vitrine::RecorderOptions all{
+        .detail = true, .memory = std::size_t{2} << 30, .lossless = true};
+    vitrine::Probe probe{world, {.address = "off", .recorder = all}};
+    for (int frame = 0; frame < frames; ++frame) schedule.run(world, 1.0 / 60);
+    reopen(probe, path);
+  }
+  const Clock::time_point opening = Clock::now();
+  const auto recording = *Recording::open(path);
+  const double open_ms = milliseconds_since(opening);
+  std::mt19937 random(1);
+  std::vector<double> seeks_ms;
+  for (int seek = 0; seek < 60; ++seek) {
+    const Clock::time_point start = Clock::now();
+    (void)*Player(recording).frame(random() % recording->frames().size());
+    seeks_ms.push_back(milliseconds_since(start));
+  }
+  std::printf(
+      "%zu frames, %zu moving and %zu still entities: %.0f MB, opens in %.1f ms, a seek takes %.1f "
+      "ms (worst of 60: %.1f)\n",
+      recording->frames().size(), moving, still,
+      static_cast<double>(std::filesystem::file_size(path)) / 1e6, open_ms, quantile(seeks_ms, 0.5),
+      quantile(seeks_ms, 1));
+}
+
+}  // namespace
+
+int main(int count, char** arguments) {
+  const bool quick = count == 2 && std::string(arguments[1]) == "--quick";
+  if (count > 1 && !quick) {
+    std::fputs("usage: recorder_bench [--quick]\n", stderr);
+    return 2;
+  }
+  setenv("VITRINE_CONSOLE", "off", 1);
+  const std::string path = std::filesystem::temp_directory_path() /
+                           ("recorder_bench_" + std::to_string(getpid()) + ".vrec");
+  report_costs(quick ? 10'000 : 100'000, quick ? 12 : 160, path);
+  report_seeks(quick ? 1000 : 100'000, quick ? 10 : 300, quick ? 500 : 10'000, path);
+  if (!quick) report_seeks(0, 100'000, 40, path);
+  std::filesystem::remove(path);
+}

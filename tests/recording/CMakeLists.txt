@@ -1,0 +1,23 @@
+if(NOT UNIX)
+  return()
+endif()
+
+vitrine_add_program(crashing_game SOURCES crashing_game.cpp USES vitrine::vitrine)
+vitrine_add_test(recording
+  SOURCES crash_test.cpp file_test.cpp predicate_test.cpp replay_test.cpp steps_test.cpp
+  USES vitrine::vitrine vitrine::test_support)
+add_dependencies(recording_test crashing_game)
+target_compile_definitions(recording_test PRIVATE CRASHING_GAME="$<TARGET_FILE:crashing_game>")
+
+vitrine_add_test(recording_other_games SOURCES other_games_test.cpp
+                 USES vitrine::vecs vitrine::test_support)
+find_package(EnTT QUIET)
+if(EnTT_FOUND)
+  target_link_libraries(recording_other_games_test PRIVATE EnTT::EnTT)
+  target_compile_definitions(recording_other_games_test PRIVATE TEST_HAS_ENTT)
+endif()
+
+if(TARGET vitrine::hub)
+  vitrine_add_test(recording_live SOURCES live_test.cpp
+                   USES vitrine::hub vitrine::vitrine vitrine::test_support)
+endif()
