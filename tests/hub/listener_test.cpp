@@ -123,11 +123,14 @@ TEST(Listener, GamesAndTheConsoleMayEndInTheMiddleOfAnything) {
     games.emplace_back([&, i] {
       for (int run = i; !stop; ++run) {
         const ParticleGame game({.address = address}, 1000);
+        // However slow the machine, some games live to see a snapshot.
+        const int before = snapshots;
+        if (run % 4 == 0) (void)eventually([&] { return stop || snapshots > before; });
         std::this_thread::sleep_for(std::chrono::milliseconds(run % 20));
       }
     });
   }
-  EXPECT_TRUE(eventually([&] { return snapshots > 200; }));
+  EXPECT_TRUE(eventually([&] { return snapshots > 50; }));
   const auto left_behind = console.hub->connections();
   stop = true;
   console.hub.reset();

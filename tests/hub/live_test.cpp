@@ -56,9 +56,11 @@ TEST_F(Live, OnlyTheFollowedRowsComeAndKeepComing) {
   const Snapshot first = link->rows()->snapshot;
   EXPECT_EQ(first.entity_count(), 2U);
   EXPECT_EQ(first.pools.size(), 1U);
-  ASSERT_TRUE(eventually([&] { return console.messages(EventKind::rows).size() > 3; }));
-  EXPECT_GT(number_in(link->rows()->snapshot, ticking, "Clock.first"),
-            number_in(first, ticking, "Clock.first"));
+  EXPECT_TRUE(eventually([&] {
+    return console.messages(EventKind::rows).size() > 3 &&
+           number_in(link->rows()->snapshot, ticking, "Clock.first") >
+               number_in(first, ticking, "Clock.first");
+  }));
 }
 
 TEST_F(Live, RowsThatDoNotChangeAreSentOnce) {

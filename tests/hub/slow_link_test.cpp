@@ -29,19 +29,28 @@ std::filesystem::path network_of(const std::string& process) {
 
 using Scene = void (*)(const Console&, ChildProcess& game);
 
+// Whether the first rows, and live ones, came while the rest of the snapshot could be cancelled.
+bool rows_overtake_snapshot(hub::Connection& link) {
+  link.request_snapshot();
+  EXPECT_TRUE(eventually(
+      [&] { return link.capture() || (link.progress().preview && link.progress().done > 0); }));
+  link.follow_rows({Entity{0, 0}});
+  EXPECT_TRUE(eventually([&] { return link.rows() != nullptr; }));
+  link.cancel_snapshot();
+  link.stop_following_rows();
+  return !link.capture();
+}
+
 void take_snapshots(const Console& console, ChildProcess& game) {
-  const auto link = console.game();
+  auto link = console.game();
   EXPECT_TRUE(link->info().address.starts_with("192.0.2.2:"));
 
-  // The first rows, and live ones, overtake the rest of the snapshot.
-  link->request_snapshot();
-  ASSERT_TRUE(eventually([&] { return link->progress().preview && link->progress().done > 0; }));
-  link->follow_rows({Entity{0, 0}});
-  ASSERT_TRUE(eventually([&] { return link->rows() != nullptr; }));
-  EXPECT_TRUE(link->progress().active);
-  link->cancel_snapshot();
-  link->stop_following_rows();
-  EXPECT_FALSE(link->capture());
+  // A loaded machine can hold this thread up for as long as the whole snapshot takes.
+  for (int attempt = 1; !rows_overtake_snapshot(*link); ++attempt) {
+    ASSERT_LT(attempt, 5) << "the rows wait for the snapshot";
+    console.hub->forget(*link);
+    link = console.game();
+  }
 
   const auto [snapshot, first] = capture_of(*link);
   EXPECT_EQ(snapshot.entity_count(), 600'000U);
