@@ -17,6 +17,8 @@
 #include <unistd.h>
 #endif
 
+#include "VECSManager.h"
+#include "VECSThreadPool.h"
 #include "VSTY.h"
 #include "vecs/console.hpp"
 #include "vecs/registry.hpp"

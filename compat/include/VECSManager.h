@@ -3,7 +3,9 @@
 
 #include "VECS.h"
 #include "VECSThreadPool.h"
+#include "vecs/registry.hpp"
 
+#include <functional>
 #include <future>
 #include <memory>
 

@@ -2,13 +2,20 @@
 
 #include "console_link.hpp"
 #include "ecs/snapshot_tools.hpp"
+#include "probe/edit_hold.hpp"
 #include "vecs/registry.hpp"
 
 #include <chrono>
 #include <thread>
+#include <utility>
 
 namespace vecs {
 namespace detail {
+namespace {
+
+constexpr std::chrono::milliseconds silence_of_idle_program{50};
+
+}  // namespace
 
 ConsoleLink::ConsoleLink(Store& store, const std::string& address)
     : WorldSource(store.world), store_(store) {
@@ -24,8 +31,15 @@ ConsoleLink::~ConsoleLink() {
   if (store_.world.listener() == this) store_.world.set_listener(nullptr);
 }
 
-void ConsoleLink::serve() {
+void ConsoleLink::serve(Serving serving) {
   if (!probe_ || !probe_->wanted()) return;
+  // Serving inside a loop runs the World's queued calls, which may move components.
+  if (serving == Serving::reads && store_.looping()) return;
+  using vitrine::probing::HeldEdits;
+  const bool may_remove = serving == Serving::all && !store_.looping();
+  const vitrine::probing::EditHold hold(serving == Serving::reads ? HeldEdits::all
+                                        : may_remove              ? HeldEdits::none
+                                                                  : HeldEdits::removals);
   const Change change(store_);
   if (state().depth == 0) probe_->serve();
 }
@@ -35,12 +49,17 @@ vitrine::SourceInfo ConsoleLink::info() {
 }
 
 void ConsoleLink::console_attached(bool attached) {
+  last_seen_busy_ = std::chrono::steady_clock::now();
   store_.need_guard(store_.console_need_, attached ? Guard::lock : Guard::announce);
 }
 
 bool ConsoleLink::try_lock_idle() {
   if (!store_.mutex_.try_lock()) return false;
-  if (!store_.unlocked_call_ && !store_.loops_open_ && !store_.world_exposed_) {
+  const auto now = std::chrono::steady_clock::now();
+  const bool has_called = std::exchange(calls_seen_, store_.locked_calls_) != store_.locked_calls_;
+  if (has_called || store_.unlocked_call_ || store_.loops_open_ || store_.world_exposed_) {
+    last_seen_busy_ = now;
+  } else if (now - last_seen_busy_ >= silence_of_idle_program) {
     ++store_.locked_depth_;
     return true;
   }
@@ -53,7 +72,7 @@ void ConsoleLink::unlock_idle() {
   store_.mutex_.unlock();
 }
 
-void ConsoleLink::frame_ended(vitrine::World&) { const Call call(store_); }
+void ConsoleLink::frame_ended(vitrine::World&) { const Call call(store_, Serving::all); }
 
 // Also when the program gives the World a Probe of its own.
 void ConsoleLink::detached(vitrine::World&) {
@@ -78,13 +97,13 @@ bool VECSConsoleComm::link(Registry* registry, const std::string& address) {
   const std::lock_guard lock(mutex_);
   if (registry == registry_ && address == address_) return false;
   if (registry_) {
-    const detail::Call call(registry_->store_, detail::Call::Serving::no);
+    const detail::Call call(registry_->store_, detail::Serving::no);
     registry_->store_.console_.reset();
   }
   registry_ = registry;
   address_ = address;
   if (!registry || address.empty()) return false;
-  const detail::Call call(registry->store_, detail::Call::Serving::no);
+  const detail::Call call(registry->store_, detail::Serving::no);
   registry->store_.console_ = std::make_unique<detail::ConsoleLink>(registry->store_, address);
   return true;
 }

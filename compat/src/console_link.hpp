@@ -6,6 +6,8 @@
 
 #include <vitrine/probe.hpp>
 
+#include <chrono>
+#include <cstdint>
 #include <optional>
 #include <string>
 
@@ -20,7 +22,7 @@ class ConsoleLink final : private vitrine::probing::WorldSource, private vitrine
 
   [[nodiscard]] bool connected() const { return probe_ && probe_->connected(); }
   // The caller holds the store's lock, and no other call is running.
-  void serve();
+  void serve(Serving serving);
 
  private:
   vitrine::SourceInfo info() override;
@@ -32,6 +34,9 @@ class ConsoleLink final : private vitrine::probing::WorldSource, private vitrine
   void detached(vitrine::World&) override;
 
   Store& store_;
+  // These two belong to the Probe's thread.
+  std::uint64_t calls_seen_ = 0;
+  std::chrono::steady_clock::time_point last_seen_busy_;
   std::optional<vitrine::Probe> probe_;
 };
 

@@ -45,7 +45,7 @@ bool add_filters(std::vector<vitrine::QueryTerm>& terms, vitrine::World& world,
 
 Loop::Loop(Store& store, const Selection& selection)
     : store_(store), columns_(selection.columns), row_columns_(columns_.size(), no_column()) {
-  const Call call(store);
+  const Call call(store, Serving::all);
   if (store.shared_) lock_ = std::unique_lock(Call::mutex_of(store));
   collect_runs(selection);
   store.loops_.push_back(this);
@@ -127,7 +127,7 @@ bool Loop::find_by_handle(vitrine::Entity entity) {
 void Loop::close() {
   if (!std::exchange(open_, false)) return;
   {
-    const Call call(store_, Call::Serving::no);
+    const Call call(store_, Serving::no);
     std::erase(store_.loops_, this);
     if (!store_.looping()) {
       const Change last(store_);

@@ -41,7 +41,7 @@ bool ParallelPass::includes_this_thread(const Store& store) {
 
 void ParallelPass::run(Store& store, IThreadPool& pool, const Selection& selection,
                        const SliceBody& body) {
-  const Call call(store);
+  const Call call(store, Serving::all);
   std::optional<Loop> loop(std::in_place, store, selection);
   if (store.in_pass_) {
     for (const Window& run : loop->runs()) body(run, 0, run.count);

@@ -9,12 +9,12 @@ Registry::~Registry() { GetConsoleComm()->withdraw(*this); }
 void Registry::offer_to_console() { GetConsoleComm()->offer(*this); }
 
 std::size_t Registry::Size() {
-  const detail::Call call(store_);
+  const detail::Call call(store_, detail::Serving::all);
   return store_.world.size();
 }
 
 void Registry::Clear() {
-  const detail::Call call(store_);
+  const detail::Call call(store_, detail::Serving::all);
   const detail::Change change(store_);
   store_.world.clear();
 }

@@ -71,7 +71,8 @@ Call::Call(Store& store, Serving serving) : store_(store) {
   locked_->lock();
   const bool outermost =
       ++store.locked_depth_ == 1 && !store.unlocked_call_.load(std::memory_order_relaxed);
-  if (outermost && serving == Serving::yes && store.console_) store.console_->serve();
+  ++store.locked_calls_;
+  if (outermost && serving != Serving::no && store.console_) store.console_->serve(serving);
 }
 
 Call::~Call() {

@@ -1,6 +1,9 @@
 #include "probe/mailbox.hpp"
 
+#include "probe/edit_hold.hpp"
+
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 namespace vitrine::probing {
@@ -9,6 +12,13 @@ namespace {
 constexpr std::size_t max_waiting_edits = 1024;
 constexpr std::size_t max_systems_off = 4096;
 constexpr std::size_t max_system_name = 512;
+
+bool is_held(const wire::EditRequest& request) {
+  if (EditHold::current() != HeldEdits::removals) return EditHold::current() == HeldEdits::all;
+  return std::holds_alternative<wire::Destroy>(request.edit) ||
+         std::holds_alternative<wire::RemoveComponent>(request.edit) ||
+         std::holds_alternative<wire::Revert>(request.edit);
+}
 
 }  // namespace
 
@@ -153,6 +163,9 @@ void Mailbox::serve_waiting(Lock& lock, const Serve& serve) {
   }
   if (!has_work()) return;
   Work work = std::exchange(work_, {.session = work_.session});
+  const auto held = std::find_if(work.edits.begin(), work.edits.end(), is_held);
+  std::move(held, work.edits.end(), std::back_inserter(work_.edits));
+  work.edits.erase(held, work.edits.end());
   if (at_frame_end_) work.rewind = std::exchange(rewind_, {});
   served_session_ = work_.session;
   waiting_since_.reset();

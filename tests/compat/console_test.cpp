@@ -118,20 +118,60 @@ TEST_F(VecsConsole, ABusyProgramIsServedBetweenItsCalls) {
 }
 
 TEST_F(VecsConsole, ALoopSurvivesTheConsolesEdits) {
-  const Handle second = registry->Insert(Health{1}, std::string());
+  registry->Insert(Health{1}, std::string());
   registry->Insert(Health{2}, std::string());
   connect();
   std::vector<int> seen;
   for (auto [handle, health] : registry->GetView<Handle, Health&>()) {
     if (handle == orc) {
-      game->edit(wire::Destroy{{second.GetEntity()}});
       game->edit(wire::AddComponent{{orc.GetEntity()}, {"47", vitrine::Role::tag}});
       game->edit(set_hp(5));
       EXPECT_TRUE(eventually([&] { return registry->Get<Health>(orc).hp == 5; }));
     }
     seen.push_back(health().hp);
   }
-  EXPECT_EQ(seen, (std::vector{5, 2}));
+  EXPECT_EQ(seen, (std::vector{5, 1, 2}));
+}
+
+TEST_F(VecsConsole, RemovalsWaitForTheEndOfALoop) {
+  connect();
+  for (const Handle handle : registry->GetView<Handle>()) {
+    game->edit(wire::Destroy{{handle.GetEntity()}});
+    for (int round = 0; round < 3; ++round) {
+      EXPECT_EQ(snapshot_while([&] { registry->Size(); }).entity_count(), 1U);
+    }
+    EXPECT_TRUE(registry->Exists(handle));
+  }
+  EXPECT_TRUE(eventually([&] { return registry->Size() == 0; }));
+}
+
+TEST_F(VecsConsole, RemovalsWaitAtCallsThatTakeAHandle) {
+  registry->GetWorld();  // Keeps the probe's thread out, however long this one is held up.
+  connect();
+  game->edit(wire::RemoveComponent{{orc.GetEntity()}, {"vecs::test::Health"}});
+  for (int round = 0; round < 3; ++round) {
+    snapshot_while([&] { EXPECT_TRUE(registry->Has<Health>(orc)); });
+  }
+  EXPECT_TRUE(eventually([&] { return registry->Size() == 1 && !registry->Has<Health>(orc); }));
+}
+
+struct Witness {
+  static inline std::atomic<std::thread::id> reader;
+  int value;
+  std::string to_string() const {
+    reader = std::this_thread::get_id();
+    return "seen";
+  }
+};
+
+TEST_F(VecsConsole, AProgramThatOnlyUsesRefsIsServedOnItsOwnThread) {
+  const auto witness = registry->Get<Witness&>(registry->Insert(Witness{}));
+  connect();
+  // A loaded machine may hold this thread up for so long that it does look idle.
+  EXPECT_TRUE(eventually([&] {
+    snapshot_while([&] { ++witness().value; });
+    return Witness::reader == std::this_thread::get_id();
+  }));
 }
 
 TEST_F(VecsConsole, AProgramThatUsesTheWorldIsServedAtTheEndOfItsFrames) {

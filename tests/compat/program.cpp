@@ -1,4 +1,4 @@
-// Uses each standard header that VECS programs count on getting from VECS.h.
+// Uses the Manager and each standard header that VECS programs count on getting from VECS.h.
 #include "VECS.h"
 
 int main() {
@@ -28,5 +28,8 @@ int main() {
   assert(numbers.size() == 1);
   const auto sevens = std::count(numbers["orc"].begin(), numbers["orc"].end(), 7);
   std::cout << handles.size() << " entities, " << sevens << " sevens\n";
-  return handles.size() == 2000 && sevens == 2 ? 0 : 1;
+
+  vecs::Manager manager(std::make_shared<vecs::ThreadPool>(2), std::make_shared<vecs::Registry>());
+  const bool managed = manager.Get<int>(manager.Insert(7).get()) == 7;
+  return handles.size() == 2000 && sevens == 2 && managed ? 0 : 1;
 }

@@ -29,7 +29,7 @@ struct Unwrapped<const vsty::strong_type_t<T, Id, Null>> {
 template <class T>
 VECS_NOINLINE T& find_guarded(Store* store, Handle handle) {
   if (store) {
-    const Call call(*store, Call::Serving::no);
+    const Call call(*store, Serving::reads);
     if (T* found = store->world.try_get<T>(handle.GetEntity())) return *found;
   }
   fail_lost_ref(store, handle, vitrine::type_of<T>());
@@ -56,7 +56,7 @@ class Ref {
   bool IsValid() const { return store_ != nullptr; }
   bool Exists() const {
     if (!store_) return false;
-    const detail::Call call(*store_, detail::Call::Serving::no);
+    const detail::Call call(*store_, detail::Serving::reads);
     return store_->world.alive(handle_.GetEntity());
   }
 
@@ -119,7 +119,7 @@ class Ref {
       assign(*address_);
     } else {
       if (!store_) detail::fail_lost_ref(store_, handle_, vitrine::type_of<T>());
-      const detail::Call call(*store_, detail::Call::Serving::no);
+      const detail::Call call(*store_, detail::Serving::reads);
       assign(detail::find_guarded<T>(store_, handle_));
     }
     return *this;

@@ -42,6 +42,14 @@ enum class Guard : std::uint8_t {
   lock,      // A console is attached, or several threads make calls.
 };
 
+// What the console may do at the start of a call.
+enum class Serving : std::uint8_t {
+  no,
+  reads,        // The program may hold a plain reference, so nothing may move.
+  no_removals,  // It may have just checked that an entity or a component is there.
+  all,          // Inside a loop this is no_removals too.
+};
+
 class Store {
  public:
   Store();
@@ -87,6 +95,7 @@ class Store {
   std::recursive_mutex pass_mutex_;  // Stands in for mutex_ among the threads of a ParallelPass.
   bool in_pass_ = false;
   std::size_t locked_depth_ = 0;
+  std::uint64_t locked_calls_ = 0;  // Tells the Probe's thread whether the program is idle.
   std::atomic<bool> shared_{false};
   std::atomic<bool> unlocked_call_{false};
   std::atomic<bool> loops_open_{false};
@@ -97,9 +106,7 @@ class Store {
 // Lasts for one call on a Registry: takes the lock if there is need, and serves the console.
 class Call {
  public:
-  enum class Serving : bool { no, yes };
-
-  explicit Call(Store& store, Serving serving = Serving::yes);
+  explicit Call(Store& store, Serving serving = Serving::no_removals);
   Call(const Call&) = delete;
   Call& operator=(const Call&) = delete;
   ~Call();
