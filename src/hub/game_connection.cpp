@@ -27,7 +27,7 @@ GameConnection::GameConnection(std::uint64_t id, std::unique_ptr<Peer> peer,
              [this](wire::ToGame request) { travel(std::move(request)); },
              [this](EventKind kind, std::string message) { announce(kind, std::move(message)); }}),
       peer_(std::move(peer)) {
-  std::vector<Watch> inherited = watch_memory_->recall(info_);
+  std::vector<Watch> inherited = watch_memory_->take(info_);
   // A list that this game's protocol cannot carry is left behind.
   if (!inherited.empty()) (void)replace_watches(std::move(inherited));
 }
@@ -48,6 +48,7 @@ void GameConnection::converse() {
   Lock lock(mutex_);
   std::unique_ptr<Peer> peer = std::move(peer_);
   notice_ = cause;
+  if (!watches_.empty()) watch_memory_->remember(info_, watches_);
   run_state_ = {.frame = run_state_.frame};
   const bool interrupted = progress_.active;
   const std::string failure = info_.name + " went away during the snapshot: " + cause;
@@ -221,7 +222,7 @@ Status GameConnection::replace_watches(std::vector<Watch> watches) {
     if (!status) return status;
   }
   watches_ = std::move(watches);
-  watch_memory_->remember(info_, watches_);
+  if (!peer_) watch_memory_->remember(info_, watches_);
   return {};
 }
 
@@ -258,14 +259,11 @@ void GameConnection::on_rows(Feed feed, std::vector<Entity> entities, Snapshot r
   }
   const std::map<Entity, Watch> updated = updated_watches(watches(), entities, std::move(rows));
   Lock lock(mutex_);
-  bool first_values = false;
   for (Watch& watch : watches_) {
     const auto found = updated.find(watch.entity);
     if (found == updated.end()) continue;
-    first_values |= !watch.added && found->second.added;
     watch = found->second;
   }
-  if (first_values) watch_memory_->remember(info_, watches_);
   lock.unlock();
   announce(EventKind::watches);
 }

@@ -44,13 +44,15 @@ Result<std::unique_ptr<Peer>> greet_probe(Caller& caller) {
 }  // namespace
 
 Result<std::unique_ptr<Peer>> greet(Caller caller) {
-  const Clock::time_point deadline = Clock::now() + time_to_speak;
   const bool admits_vecs = caller.token.empty();
   Result<std::optional<char>> byte = first_byte(caller, Clock::now() + silence_of_vecs);
   if (byte && !*byte) {
     if (admits_vecs && !send_vecs_handshake(caller.socket)) return std::unique_ptr<Peer>();
-    byte = first_byte(caller, deadline);
-    if (admits_vecs && byte && *byte == '{') return greet_vecs_game(caller, deadline);
+    // A VECS game may be loading, or stopped in a debugger, and it never dials again.
+    if (admits_vecs) caller.on_silence();
+    byte = first_byte(caller, admits_vecs ? wire::never : Clock::now() + time_to_speak);
+    if (admits_vecs && byte && *byte == '{')
+      return greet_vecs_game(caller, Clock::now() + time_to_speak);
   }
   if (!byte) return std::unique_ptr<Peer>();
   if (!*byte && admits_vecs) return Error{"it said nothing"};

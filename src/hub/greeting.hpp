@@ -5,6 +5,7 @@
 #include "wire/socket.hpp"
 
 #include <atomic>
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -17,6 +18,7 @@ struct Caller {
   const std::atomic<bool>& stop;
   std::string token;
   Compression compression = Compression::automatic;
+  std::function<void()> on_silence;  // From then on, only `stop` ends the wait for its first byte.
 };
 
 // Finds out what protocol the caller speaks, and takes it through that handshake. Null, which is

@@ -17,9 +17,22 @@ namespace vitrine::hub {
 namespace {
 
 constexpr std::size_t max_callers = 1024;
+constexpr std::size_t max_silent_callers = 64;
 constexpr std::size_t max_gone_games = 32;
+constexpr std::size_t max_gone_runs = 2;  // of one game and World
 constexpr std::size_t max_recent_problems = 100;
 constexpr std::chrono::seconds problem_repeats_after{60};
+
+using GoneGames = std::vector<std::shared_ptr<GameConnection>>;
+
+// The one to forget, if there are more than `limit`: the first to go of those without a snapshot,
+// or else of all. Never the last to go.
+std::shared_ptr<GameConnection> one_too_many(const GoneGames& gone, std::size_t limit) {
+  if (gone.size() <= limit) return nullptr;
+  const auto last = gone.end() - 1;
+  const auto found = std::find_if(gone.begin(), last, [](auto& game) { return !game->capture(); });
+  return found == last ? gone.front() : *found;
+}
 
 }  // namespace
 
@@ -48,6 +61,7 @@ class Hub::State {
     std::atomic<bool> stop{false};
     std::optional<wire::Waker> waker{std::in_place};  // for the handshake
     std::shared_ptr<GameConnection> connection;
+    bool silent = false;  // It let the start of the handshake pass.
     bool finished = false;
     std::thread thread;
   };
@@ -56,7 +70,8 @@ class Hub::State {
   void replace_listener(std::unique_ptr<Listener> listener);
   void accept(Result<wire::Socket> socket);
   void serve(Line& line, wire::Socket socket);
-  void limit_gone_games();
+  void limit_silent_callers(Line& newest);
+  void limit_gone_games(const std::shared_ptr<GameConnection>& latest);
   void report_problem(const std::string& message);
 
   const Compression compression_;
@@ -72,6 +87,7 @@ class Hub::State {
   std::string token_;
   std::list<Line> lines_;
   std::vector<std::shared_ptr<GameConnection>> connections_;
+  GoneGames gone_;  // in the order of their going
   std::uint64_t last_id_ = 0;
   std::map<std::string, Clock::time_point> recent_problems_;
 };
@@ -182,7 +198,8 @@ void Hub::State::serve(Line& line, wire::Socket socket) {
   // The token may have been cleared since a listener that is gone by now accepted this one.
   if (token.empty() && !from.loopback()) return;
   Result<std::unique_ptr<Peer>> peer =
-      greet({std::move(socket), *line.waker, line.stop, std::move(token), compression_});
+      greet({std::move(socket), *line.waker, line.stop, std::move(token), compression_,
+             [&] { limit_silent_callers(line); }});
   if (!peer) {
     return report_problem("turned away a connection from " + from.address().host + ": " +
                           peer.error().message);
@@ -198,17 +215,35 @@ void Hub::State::serve(Line& line, wire::Socket socket) {
   lock.unlock();
   game_arrived_.notify_all();
   connection->converse();
-  limit_gone_games();
+  limit_gone_games(connection);
 }
 
-void Hub::State::limit_gone_games() {
-  std::vector<std::shared_ptr<Connection>> gone = connections();
-  std::erase_if(gone, [](const auto& connection) { return connection->online(); });
-  if (gone.size() <= max_gone_games) return;
-  std::stable_partition(gone.begin(), gone.end(),
-                        [](const auto& connection) { return !connection->capture(); });
-  gone.resize(gone.size() - max_gone_games);
-  for (const auto& connection : gone) forget(*connection);
+// They may be VECS games that stand still, so they have no deadline, but must leave room for
+// others.
+void Hub::State::limit_silent_callers(Line& newest) {
+  const Lock lock(mutex_);
+  newest.silent = true;
+  const auto waits = [](const Line& line) { return line.silent && line.waker && !line.stop; };
+  if (std::cmp_less_equal(std::count_if(lines_.begin(), lines_.end(), waits), max_silent_callers))
+    return;
+  Line& oldest = *std::find_if(lines_.begin(), lines_.end(), waits);
+  oldest.stop = true;
+  oldest.waker->wake();
+}
+
+void Hub::State::limit_gone_games(const std::shared_ptr<GameConnection>& latest) {
+  Lock lock(mutex_);
+  if (std::find(connections_.begin(), connections_.end(), latest) == connections_.end()) return;
+  gone_.push_back(latest);
+  GoneGames runs = gone_;
+  std::erase_if(runs, [&](const auto& game) {
+    return game->info().name != latest->info().name || game->info().world != latest->info().world;
+  });
+  auto surplus = one_too_many(runs, max_gone_runs);
+  if (!surplus) surplus = one_too_many(gone_, max_gone_games);
+  std::erase(gone_, surplus);
+  lock.unlock();
+  if (surplus) forget(*surplus);
 }
 
 // A game with the wrong token dials again every two seconds, and a stranger as often as it likes.
@@ -248,6 +283,7 @@ void Hub::State::forget(const Connection& connection) {
   if (found == connections_.end()) return;
   const std::shared_ptr<GameConnection> forgotten = *found;
   connections_.erase(found);
+  std::erase(gone_, forgotten);
   lock.unlock();
   forgotten->close();
   events_->emit_event({EventKind::forgotten, forgotten});

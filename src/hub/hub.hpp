@@ -46,7 +46,8 @@ class Hub {
   // For games that connect from now on.
   Status set_token(std::string token);
 
-  // Oldest first. A game that has gone stays until it is forgotten, or 32 have gone after it.
+  // Oldest first. Of the games that have gone, two runs of each name and World stay, and 32 in
+  // all: the last to go, and by preference those with a snapshot.
   [[nodiscard]] std::vector<std::shared_ptr<Connection>> connections() const;
   // The oldest that is online, or null when the time is up.
   [[nodiscard]] std::shared_ptr<Connection> wait_for_game(std::chrono::milliseconds timeout) const;

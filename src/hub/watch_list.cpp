@@ -18,10 +18,10 @@ void WatchMemory::remember(const GameInfo& game, std::vector<Watch> watches) {
   }
 }
 
-std::vector<Watch> WatchMemory::recall(const GameInfo& game) const {
+std::vector<Watch> WatchMemory::take(const GameInfo& game) {
   const std::lock_guard lock(mutex_);
-  const auto found = lists_.find({game.name, game.world});
-  return found == lists_.end() ? std::vector<Watch>() : found->second;
+  auto list = lists_.extract({game.name, game.world});
+  return list ? std::move(list.mapped()) : std::vector<Watch>();
 }
 
 std::vector<Entity> sorted_entities(const std::vector<Watch>& watches) {

@@ -11,12 +11,12 @@
 
 namespace vitrine::hub {
 
-// The latest watch list of each game and World by name, for its next run.
+// The watch lists of games that have gone, by name and World. Each passes to one next run.
 class WatchMemory {
  public:
   void remember(const GameInfo& game, std::vector<Watch> watches);
   // Each is waiting, and still has the value from when it was added.
-  [[nodiscard]] std::vector<Watch> recall(const GameInfo& game) const;
+  [[nodiscard]] std::vector<Watch> take(const GameInfo& game);
 
  private:
   mutable std::mutex mutex_;

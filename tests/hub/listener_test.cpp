@@ -95,7 +95,8 @@ TEST(Listener, AForgottenGameLeavesTheListAndDialsAgain) {
 TEST(Listener, OfManyGamesThatHaveGoneThoseWithASnapshotStay) {
   Console console;
   for (int run = 0; run < 36; ++run) {
-    std::optional<ParticleGame<>> game(std::in_place, ProbeOptions{.address = console.address()});
+    std::optional<ParticleGame<>> game(
+        std::in_place, ProbeOptions{.address = console.address(), .name = std::to_string(run)});
     const auto connection = console.game();
     if (run == 0) capture_of(*connection);
     game.reset();
@@ -103,6 +104,39 @@ TEST(Listener, OfManyGamesThatHaveGoneThoseWithASnapshotStay) {
   }
   EXPECT_TRUE(eventually([&] { return console.hub->connections().size() == 32; }));
   EXPECT_TRUE(console.hub->connections().front()->capture());
+}
+
+TEST(Listener, OfOneGameTwoRunsThatHaveGoneStay) {
+  Console console;
+  for (std::size_t run = 1; run <= 5; ++run) {
+    std::optional<ParticleGame<>> game(std::in_place, ProbeOptions{.address = console.address()});
+    const auto connection = console.game();
+    capture_of(*connection);
+    game.reset();
+    ASSERT_TRUE(eventually([&] {
+      return !connection->online() &&
+             console.hub->connections().size() == std::min<std::size_t>(run, 2);
+    }));
+  }
+  EXPECT_EQ(console.hub->connections().back()->id(), 5U);
+}
+
+TEST(Listener, ARunningGameKeepsItsWatchesToItself) {
+  Console console;
+  const ChildProcess first = start_particle_game(console.address(), 3);
+  ASSERT_TRUE(console.game()->watch(std::vector{Entity{0, 0}}));
+  const ChildProcess second = start_particle_game(console.address(), 3);
+  ASSERT_TRUE(eventually([&] { return console.hub->connections().size() == 2; }));
+  EXPECT_TRUE(console.hub->connections().back()->watches().empty());
+}
+
+TEST(Listener, SilentCallersMakeRoomForOthers) {
+  Console console;
+  std::vector<wire::Socket> silent;
+  while (silent.size() < 65) silent.push_back(dial(*console.hub->address()));
+  EXPECT_THAT(console.await(EventKind::problem), HasSubstr("it said nothing"));
+  const ParticleGame game({.address = console.address()});
+  EXPECT_EQ(capture_of(*console.game()).snapshot.entity_count(), 10U);
 }
 
 TEST(Listener, GamesAndTheConsoleMayEndInTheMiddleOfAnything) {

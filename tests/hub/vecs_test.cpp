@@ -55,6 +55,15 @@ TEST_F(VecsLink, GivesSnapshotsAndSaysWhatItCannotDo) {
               HasSubstr("VECS protocol cannot pause"));
 }
 
+TEST(VecsHandshake, WaitsForAGameThatStandsStill) {
+  const Console console;
+  wire::Socket game = dial(*console.hub->address());
+  ASSERT_TRUE(await_socket(game));
+  std::this_thread::sleep_for(std::chrono::milliseconds(5500));  // longer than any other deadline
+  send_all(game, R"({"cmd":"handshake","pid":77})");
+  EXPECT_EQ(console.game()->info().pid, 77U);
+}
+
 TEST_F(VecsLink, RequestsMadeAtOnceAllReachTheGame) {
   connection->follow_statistics(true);
   ASSERT_TRUE(connection->watch(std::vector{orc, Entity(3, 0)}));
