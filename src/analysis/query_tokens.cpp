@@ -83,6 +83,34 @@ Token read_token(std::string_view text) {
   return {Token::Sort::fault, 0, text.substr(0, 1), fault};
 }
 
+bool joins_two_operands(const Token& token) {
+  return token.sort == Token::Sort::symbol && !token.is("!") &&
+         token.value.find_first_of("=<>~&|") != std::string::npos;
+}
+
+// Up to the end, or a bracket that closes nothing.
+void skim_operands(TokenCursor& cursor) {
+  std::vector<std::string_view> closers;
+  for (bool needs_operand = false, first = true;; first = false) {
+    const Token& token = cursor.peek();
+    const bool ends = token.sort == Token::Sort::end;
+    const bool closes = ends || token.is(")") || token.is("]");
+    const bool joins = joins_two_operands(token);
+    if ((needs_operand && (closes || joins || token.is(","))) || (first && joins)) {
+      cursor.fail_expecting("a name or a value");
+    }
+    if (closes && closers.empty()) return;
+    needs_operand = joins || token.is("!");
+    if (token.is("(") || token.is("[")) closers.emplace_back(token.is("(") ? ")" : "]");
+    if (closes) {
+      cursor.expect(closers.back());
+      closers.pop_back();
+    } else {
+      cursor.take();
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<Token> split_query(std::string_view query) {
@@ -96,6 +124,19 @@ std::vector<Token> split_query(std::string_view query) {
   }
   tokens.push_back({Token::Sort::end, query.size()});
   return tokens;
+}
+
+std::optional<QueryError> find_syntax_error(std::string_view query) {
+  const std::vector<Token> tokens = split_query(query);
+  try {
+    TokenCursor cursor(tokens);
+    skim_operands(cursor);
+    if (cursor.peek().sort != Token::Sort::end) cursor.fail_expecting("the end");
+  } catch (QueryError& error) {
+    error.column = count_characters(query.substr(0, error.offset)) + 1;
+    return error;
+  }
+  return std::nullopt;
 }
 
 const Token& TokenCursor::peek(std::size_t ahead) const {

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -31,6 +32,9 @@ struct Token {
 
 // The last token is an `end`, which a `fault` may come just before.
 [[nodiscard]] std::vector<Token> split_query(std::string_view query);
+
+// The faults that show without a snapshot: a bad token, a bracket, or a missing operand.
+[[nodiscard]] std::optional<QueryError> find_syntax_error(std::string_view query);
 
 // The parser's place among the tokens. Whatever fails throws a QueryError, which never leaves the
 // module.

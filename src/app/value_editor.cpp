@@ -38,7 +38,11 @@ ValueEditor::ValueEditor(Workspace& workspace, Grid& grid, Locate locate)
     : QObject(&grid),
       workspace_(workspace),
       grid_(grid),
-      locate_(std::move(locate)),
+      locate_([&workspace, locate = std::move(locate)](GridIndex index) {
+        auto target = locate(index);
+        if (target) target->game = workspace.edits.game_id();
+        return target;
+      }),
       input_(new QLineEdit(grid.viewport())) {
   input_->setObjectName("Value editor");
   input_->setProperty("role", "cell");

@@ -6,6 +6,7 @@
 #include <QMenuBar>
 #include <QMimeData>
 #include <QScreen>
+#include <QTimer>
 #include <QToolBar>
 #include <QToolButton>
 #include <QUrl>
@@ -59,6 +60,9 @@ Window::Window(QSettings& settings, const ConsoleOptions& options)
     if (tone != Tone::normal) banner_->show_message(tone, text);
     workspace_.commands.refresh();
   });
+  workspace_.selection.group_changed.listen(
+      this, [this] { workspace_.subjects.hold_refresh(workspace_.selection.group().count > 1); });
+  close_after_writing();
 
   add_file_commands(workspace_);
   add_entity_commands(workspace_);
@@ -193,8 +197,27 @@ void Window::show_state() {
 }
 
 void Window::closeEvent(QCloseEvent* event) {
+  close_wanted_ = workspace_.activity.writing();
+  if (close_wanted_) {
+    workspace_.activity.warn("The window will close when the file has been written.");
+    return event->ignore();
+  }
   docks_->save();
   QMainWindow::closeEvent(event);
+}
+
+// If the writing fails, the window stays, to say so and to keep what was to be saved.
+void Window::close_after_writing() {
+  Activity& activity = workspace_.activity;
+  activity.message.listen(this, [this](Tone tone, const QString&) {
+    if (tone == Tone::danger) close_wanted_ = false;
+  });
+  activity.changed.listen(this, [this, &activity] {
+    if (!close_wanted_ || activity.writing()) return;
+    QTimer::singleShot(0, this, [this] {
+      if (close_wanted_) close();
+    });
+  });
 }
 
 void Window::dragEnterEvent(QDragEnterEvent* event) {

@@ -32,6 +32,7 @@ class Window : public QMainWindow {
   void build_menus();
   void build_tool_bar();
   void show_state();
+  void close_after_writing();
   void listen(const std::string& address);
 
   Workspace workspace_;
@@ -41,6 +42,7 @@ class Window : public QMainWindow {
   QLabel* past_;
   QAction* past_item_ = nullptr;  // A tool bar shows and hides its widgets through these.
   QAction* live_item_ = nullptr;
+  bool close_wanted_ = false;
 };
 
 }  // namespace vitrine::app

@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "analysis/query.hpp"
+#include "analysis/query_tokens.hpp"
 #include "cli/input_file.hpp"
 #include "cli/terminal.hpp"
 #include "snapshot/file_io.hpp"
@@ -29,6 +30,12 @@ analysis::RowList rows_matching(const analysis::View& view, const std::string& q
   check_query(view, query);
   return analysis::RowList(
       *analysis::Query(view, query).run(analysis::RowMask(view.row_count(), true)));
+}
+
+void check_query_syntax(const std::string& query) {
+  if (const auto error = analysis::find_syntax_error(query)) {
+    throw Failure{"in the query, " + error->describe(query), ExitStatus::wrong_call};
+  }
 }
 
 analysis::Field field_named(const analysis::View& view, const std::string& name) {

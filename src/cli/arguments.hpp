@@ -15,6 +15,8 @@ namespace vitrine::cli {
 void check_query(const analysis::View& view, const std::string& query);
 [[nodiscard]] analysis::RowList rows_matching(const analysis::View& view, const std::string& query);
 [[nodiscard]] analysis::Field field_named(const analysis::View& view, const std::string& name);
+// Finds what it can before the wait for a game, which the names in a query need.
+void check_query_syntax(const std::string& query);
 
 // Finds a wrong path before the wait for a game, not after it.
 void check_writable(const std::string& path);

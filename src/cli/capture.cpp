@@ -17,6 +17,10 @@ std::string milliseconds_text(double time) {
 }  // namespace
 
 void run_capture(const Options& options) {
+  if (options.output.ends_with(".vrec")) {
+    throw Failure{"capture saves one snapshot; for a recording (.vrec), use 'vitrine record'",
+                  ExitStatus::wrong_call};
+  }
   check_writable(options.output);
   const auto [snapshot, timings] = GameSession(options, hub::Capability::snapshots).take_snapshot();
   save_file(snapshot, options.output);

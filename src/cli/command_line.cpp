@@ -272,7 +272,7 @@ void add_commands(CLI::App& app, Call& call) {
   add("set", run_set, "Set a field of the entities that match a query, or of a resource")
       .query()
       .word("FIELD", options.field, "Such as Health.hp or Position")
-      .word("VALUE", options.value, "Such as 100, Red or '{x: 1, y: 2}'")
+      .word("VALUE", options.value, "Such as 100, Red or '{x: 1, y: 2}'; put -- before -inf")
       .live()
       .json();
   add("add", run_add, "Add components to the entities that match")

@@ -12,6 +12,14 @@
 namespace vitrine::cli {
 namespace {
 
+void check_edit_query(const std::string& query) {
+  // An unset shell variable must not stand for the whole World.
+  if (analysis::trim(query).empty()) {
+    throw Failure{"the query is empty; write '*' for every entity", ExitStatus::wrong_call};
+  }
+  check_query_syntax(query);
+}
+
 class Editor {
  public:
   explicit Editor(const Options& options)
@@ -22,10 +30,7 @@ class Editor {
   [[nodiscard]] const analysis::View& view() const { return view_; }
 
   [[nodiscard]] std::vector<Entity> matches() const {
-    // An unset shell variable must not stand for the whole World.
-    if (analysis::trim(options_.query).empty()) {
-      throw Failure{"the query is empty; write '*' for every entity", ExitStatus::wrong_call};
-    }
+    check_edit_query(options_.query);
     const analysis::RowList rows = rows_matching(view_, options_.query);
     if (rows.empty()) throw Failure{"no entity matches"};
     return view_.entities(rows);
@@ -86,6 +91,7 @@ class Editor {
 
 template <class Edit>
 void edit_components(const Options& options) {
+  check_edit_query(options.query);
   Editor editor(options);
   const std::vector<Entity> entities = editor.matches();
   std::vector<wire::ComponentName> names;
@@ -97,6 +103,7 @@ void edit_components(const Options& options) {
 }  // namespace
 
 void run_set(const Options& options) {
+  check_query_syntax(options.query);  // It is empty for a resource.
   Editor editor(options);
   const analysis::Field field = field_named(editor.view(), options.field);
   const std::vector<analysis::Assignment> assignments =
@@ -129,12 +136,14 @@ void run_spawn(const Options& options) {
 }
 
 void run_clone(const Options& options) {
+  check_edit_query(options.query);
   Editor editor(options);
   editor.apply(wire::Clone{editor.matches()});
   editor.report("cloned");
 }
 
 void run_destroy(const Options& options) {
+  check_edit_query(options.query);
   Editor editor(options);
   editor.apply(wire::Destroy{editor.matches()});
   editor.report("destroyed");

@@ -1,6 +1,7 @@
 #include "cli/game_session.hpp"
 
 #include <cmath>
+#include <thread>
 #include <utility>
 
 #include "analysis/number.hpp"
@@ -12,6 +13,8 @@ namespace vitrine::cli {
 namespace {
 
 constexpr double default_patience_seconds = 30;
+// A running game dials at least every 400 ms.
+constexpr std::chrono::milliseconds time_for_all_to_dial{600};
 
 std::string seconds_text(std::chrono::milliseconds time) {
   return analysis::number_text(static_cast<double>(time.count()) / 1000) + " s";
@@ -25,7 +28,8 @@ std::string game_title(const hub::GameInfo& info) {
 
 bool is_called(const hub::GameInfo& info, const std::string& name) {
   return name.empty() || name == info.name || name == info.world ||
-         name == info.name + "/" + info.world || name == std::to_string(info.pid);
+         name == info.name + "/" + info.world || name == std::to_string(info.pid) ||
+         name == std::to_string(info.pid) + "/" + info.world;
 }
 
 }  // namespace
@@ -36,6 +40,7 @@ GameSession::GameSession(const Options& options, hub::Capability needed)
   require(hub_.listen(options.listen.empty() ? to_string(wire::Address{}) : options.listen));
   tell("listening on " + to_string(*hub_.address()));
   wait_for_game(options, options.timeout ? Patience(patience_) : std::nullopt);
+  if (needed == hub::Capability::editing) refuse_several_games(options);
   tell("connected to " + game_title(game_->info()));
   if (const std::optional<std::string> reason = game_->lacks(needed)) throw Failure{*reason};
 }
@@ -63,6 +68,22 @@ void GameSession::wait_for_game(const Options& options, Patience patience) {
   }
   throw Failure{"timed out: no game connected to " + address + within +
                 "; start one that has a vitrine::Probe, with VITRINE_CONSOLE=" + address};
+}
+
+// Which game dials first is chance, and an edit must not be left to that.
+void GameSession::refuse_several_games(const Options& options) {
+  std::this_thread::sleep_for(time_for_all_to_dial);
+  std::vector<std::string> titles;
+  for (const std::shared_ptr<hub::Connection>& connection : hub_.connections()) {
+    if (!connection->online() || !is_called(connection->info(), options.game)) continue;
+    titles.push_back(game_title(connection->info()));
+    game_ = connection;
+  }
+  if (titles.size() <= 1) return;
+  throw Failure{"nothing was changed, since the edit could go to " +
+                    analysis::join(titles, " or ") +
+                    "; choose with --game NAME, WORLD, PID or PID/WORLD",
+                ExitStatus::wrong_call};
 }
 
 void GameSession::on_event(const hub::Event& event) {

@@ -35,6 +35,7 @@ class GameSession {
  private:
   void on_event(const hub::Event& event);
   void wait_for_game(const Options& options, Patience patience);
+  void refuse_several_games(const Options& options);
 
   std::chrono::milliseconds patience_;
   std::mutex mutex_;

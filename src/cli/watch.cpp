@@ -81,6 +81,7 @@ class WatchPrinter {
 }  // namespace
 
 void run_watch(const Options& options) {
+  check_query_syntax(options.query);
   GameSession session(options, hub::Capability::watches);
   const analysis::View view(session.take_snapshot().snapshot);
   const analysis::RowList rows = rows_matching(view, options.query);

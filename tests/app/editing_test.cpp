@@ -155,6 +155,66 @@ TEST_F(Console, SetsAFieldOnAllThatAQueryMatches) {
   AWAIT(rows("Entities") == 0);
 }
 
+TEST_F(Console, SettingAllRowsMatchesAgainstTheGameAsItIsNow) {
+  connect();
+  query("Mass, !Frozen");
+  const auto shown = workspace().filter.shown();
+  const std::vector<Entity> entities = shown->view->entities(shown->rows);
+  workspace().subjects.game()->edit(wire::Clone{{entities.front()}});
+  AWAIT(!workspace().subjects.game()->history().undo.empty());
+  run("edit.set_all");
+  enter("Mass.grade");
+  enter("77");
+  AWAIT(label("Status") == "Set Mass.grade on 901 entities");
+}
+
+TEST_F(Console, ADialogDoesNotEditTheNextRun) {
+  connect();
+  const auto first = workspace().subjects.game();
+  press(Qt::Key_3, Qt::ControlModifier);
+  press(Qt::Key_A, Qt::ControlModifier);
+  press(Qt::Key_Delete);
+  games_.clear();
+  AWAIT(!first->online());
+  launch();
+  AWAIT(workspace().subjects.game() != first && rows("Entities") > 0);
+  press(Qt::Key_Return);
+  EXPECT_THAT(label("Form problem"), HasSubstr("another run"));
+}
+
+TEST_F(Console, RepeatedSnapshotsWaitWhileSeveralRowsAreSelected) {
+  connect();
+  workspace().subjects.keep_fresh(true);
+  // A snapshot that is already under way still undoes the selection.
+  auto since = hub::Clock::now();
+  ASSERT_TRUE(run_until([&] {
+    if (workspace().selection.group().count > 1)
+      return hub::Clock::now() - since > std::chrono::milliseconds(1200);
+    grid("Entities").select_all();
+    since = hub::Clock::now();
+    return false;
+  }));
+  const ViewPtr held = workspace().subjects.view();
+  workspace().selection.reset();
+  AWAIT(workspace().subjects.view() != held);
+}
+
+TEST_F(Console, ClosingWaitsForAFileAndStaysIfItFails) {
+  for (const bool written : {false, true}) {
+    Activity& activity = workspace().activity;
+    activity.start_writing(
+        "Saving",
+        [written](const std::stop_token&) {
+          return written ? Result<bool>(true) : Error{"the disk is full"};
+        },
+        [](bool) {});
+    EXPECT_FALSE(window_->close());
+    AWAIT(!activity.writing());
+    QApplication::processEvents();
+    AWAIT(window_->isVisible() != written);
+  }
+}
+
 TEST_F(Console, AsksBeforeDestroyingVeryMany) {
   connect();
   press(Qt::Key_3, Qt::ControlModifier);

@@ -123,6 +123,44 @@ TEST_F(GameCommands, AWrongEditChangesNothing) {
   EXPECT_EQ(now("#1", "Health"), "#1,10\n");
 }
 
+TEST_F(GameCommands, AWrongCallFailsBeforeTheWait) {
+  const auto refused = [](Words words, const char* cause) {
+    words.insert(words.end(), {"--timeout", "0.05"});
+    expect_failure(Listening(std::move(words)).finish(), 2, cause);
+  };
+  refused({"destroy", ""}, "the query is empty");
+  refused({"clone", "Health.hp <"}, "column 12: expected a name or a value");
+  refused({"watch", "(Health"}, "expected )");
+  refused({"remove", "Health)", "Health"}, "expected the end");
+  refused({"set", "Health | Bag", "Health.hp", "1"}, "write ||");
+  refused({"capture", "-o", folder.file("a.vrec")}, "vitrine record");
+}
+
+TEST_F(GameCommands, AValueThatLooksLikeAFlagGoesAfterTwoDashes) {
+  test::ChildProcess set(
+      call_of({"set", "--listen", "127.0.0.1:0", "#1", "Position.x", "--", "-inf"}),
+      without_display());
+  const std::string address = set.wait_for_line("listening on ").value_or("off");
+  const test::ChildProcess arena(
+      Words{CLI_GAME, ""},
+      test::ProcessOptions{{{"VITRINE_CONSOLE", address}, {"VITRINE_TOKEN", std::nullopt}}});
+  EXPECT_EQ(set.wait(), 0) << set.err();
+}
+
+TEST_F(GameCommands, AnEditRefusesToChooseBetweenTwoGames) {
+  Listening first({"systems"});
+  start_game(first);
+  const auto other = std::move(game);
+  start_game(first);
+  result_of(first.finish());
+  // On a loaded machine, one of them may dial too late.
+  test::Outcome outcome;
+  EXPECT_TRUE(test::eventually([&] { return (outcome = live({"destroy", "#99"})).status == 2; }));
+  const std::string pid = std::to_string(other->pid());
+  EXPECT_THAT(outcome.err, testing::AllOf(HasSubstr("--game"), HasSubstr("(pid " + pid + ")")));
+  EXPECT_EQ(result_of(live({"destroy", "#1", "--game", pid})), "destroyed 1 entity\n");
+}
+
 TEST_F(GameCommands, AReadOnlyGameRefusesEdits) {
   expect_failure(live({"destroy", "*"}, "read-only"), 1, "read-only");
 }

@@ -60,34 +60,38 @@ void destroy_group(Workspace& workspace) {
             {.title = "Destroy entities",
              .explanation = "Destroy " + count_text(group.count) + " entities in the running game?",
              .verb = "Destroy",
-             .submit = [&workspace, group](const QStringList&) {
-               workspace.edits.destroy(group);
-               return Status{};
+             .submit = [&edits = workspace.edits, group,
+                        game = workspace.edits.game_id()](const QStringList&) {
+               Status status = edits.check_game(game);
+               if (status) edits.destroy(group);
+               return status;
              }});
 }
 
-void set_on_all(Workspace& workspace, const ViewPtr& view, const analysis::Field& field,
-                const QString& start) {
-  const auto shown = workspace.filter.shown();
-  const EntityGroup group{shown->rows.size(),
-                          [shown] { return shown->view->entities(shown->rows); }};
+void set_on_all(Workspace& workspace, std::uint64_t game, const ViewPtr& view,
+                const analysis::Field& field, const QString& start) {
+  const auto submit = [&edits = workspace.edits, game, rows = workspace.filter.settings(), view,
+                       field](const QStringList& texts) {
+    const Status status = edits.check_game(game);
+    return status ? edits.set_all(rows, *view, field, texts[0].toStdString()) : status;
+  };
   open_form(&workspace.window,
             {.title = "Set a field on all rows",
-             .explanation = "Sets " + to_qt(field.name) + " on the " +
-                            count_text(group.count, "entity", "entities") +
-                            " that the table shows. Those without the component are skipped.",
+             .explanation =
+                 "Sets " + to_qt(field.name) +
+                 " on every entity that matches the filters in a new snapshot. The table shows " +
+                 count_text(workspace.filter.shown()->rows.size()) +
+                 ". Those without the component are skipped.",
              .fields = {{"Value", start}},
              .verb = "Set",
-             .submit = [&workspace, group, view, field](const QStringList& texts) {
-               return workspace.edits.set_all(group, *view, field, texts[0].toStdString());
-             }});
+             .submit = submit});
 }
 
 void pick_field_to_set(Workspace& workspace) {
   const auto shown = workspace.filter.shown();
   pick_field(workspace, popup_place(workspace), "The field to set", shown->columns,
-             [&workspace, shown](const analysis::Field& field) {
-               set_on_all(workspace, shown->view, field, {});
+             [&workspace, shown, game = workspace.edits.game_id()](const analysis::Field& field) {
+               set_on_all(workspace, game, shown->view, field, {});
              });
 }
 
@@ -125,7 +129,10 @@ void add_structure_commands(Workspace& workspace) {
   const auto with_component = [&](const char* prompt, auto member) {
     return [&workspace, prompt, member] {
       pick_component(workspace, prompt,
-                     [&workspace, member, group = workspace.selection.group()](auto name) {
+                     [&workspace, member, group = workspace.selection.group(),
+                      game = workspace.edits.game_id()](auto name) {
+                       const Status status = workspace.edits.check_game(game);
+                       if (!status) return workspace.activity.fail(status.error());
                        (workspace.edits.*member)(group, std::move(name));
                      });
     };
@@ -247,7 +254,7 @@ void add_value_items(QMenu& menu, Workspace& workspace, const EditTarget& target
   const QString reason = workspace.edits.obstacle(target.field);
   add_menu_item(menu, Icon::edit, "Set " + name + " on all rows…",
                 reason.isEmpty() ? lacks_rows_to_edit(workspace) : reason, [&workspace, target] {
-                  set_on_all(workspace, target.view, target.field,
+                  set_on_all(workspace, target.game, target.view, target.field,
                              to_qt(analysis::edit_text(target.value)));
                 });
 }

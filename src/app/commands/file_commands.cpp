@@ -59,7 +59,7 @@ void open_recent(Workspace& workspace) {
 void save_from_dialog(Workspace& workspace) {
   const auto save = [&workspace, view = workspace.subjects.view()](const QString& path) {
     const QString name = QFileInfo(path).fileName();
-    workspace.activity.start(
+    workspace.activity.start_writing(
         "Saving " + name,
         [view, path](const std::stop_token& stop) -> Result<bool> {
           const Status status =

@@ -17,7 +17,7 @@ void record_to_file(Workspace& workspace) {
       game->time_travel().stop_file();
       return true;
     };
-    return workspace.activity.start("Finishing the recording", finish, [](bool) {});
+    return workspace.activity.start_writing("Finishing the recording", finish, [](bool) {});
   }
   choose_save_path(workspace, "Record to a file", {"Recording (*.vrec)"},
                    [&workspace, game](const QString& path) {

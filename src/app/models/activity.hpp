@@ -3,6 +3,7 @@
 #include <vitrine/status.hpp>
 
 #include <QString>
+#include <algorithm>
 #include <list>
 
 #include "app/jobs.hpp"
@@ -30,6 +31,16 @@ class Activity {
     changed.notify();
   }
 
+  // The same for a job that writes a file. The window waits for these before it closes.
+  template <class Work, class Done>
+  void start_writing(const QString& title, Work work, Done done) {
+    start(title, std::move(work), std::move(done));
+    tasks_.back().writes = true;
+  }
+  [[nodiscard]] bool writing() const {
+    return std::any_of(tasks_.begin(), tasks_.end(), [](const Task& task) { return task.writes; });
+  }
+
   void cancel_all() {
     tasks_.clear();
     changed.notify();
@@ -51,6 +62,7 @@ class Activity {
   struct Task {
     QString title;
     Job job;
+    bool writes = false;
   };
   std::list<Task> tasks_;
 };

@@ -7,6 +7,8 @@
 namespace vitrine::app {
 namespace {
 
+constexpr std::chrono::seconds snapshot_patience{30};
+
 std::vector<wire::Edit> set_fields(const std::vector<analysis::Assignment>& assignments,
                                    const wire::ComponentName& component,
                                    const std::vector<Entity>& entities) {
@@ -39,7 +41,15 @@ QString Edits::obstacle(const analysis::Field& field) const {
   return reason.isEmpty() && field.read_only ? to_qt(field.name) + " is read-only." : reason;
 }
 
+std::uint64_t Edits::game_id() const { return subjects_.game() ? subjects_.game()->id() : 0; }
+
+Status Edits::check_game(std::uint64_t id) const {
+  if (id == game_id()) return {};
+  return Error{"Nothing was changed: this edit was meant for another run of the game."};
+}
+
 Status Edits::set(const EditTarget& target, std::string_view text, std::uint64_t gesture) {
+  if (Status status = check_game(target.game); !status) return status;
   if (const QString reason = obstacle(); !reason.isEmpty()) return Error{reason.toStdString()};
   const Schema& schema = target.view->schema();
   const auto assignments = analysis::parse_edit(schema, target.field, text);
@@ -53,15 +63,33 @@ Status Edits::set(const EditTarget& target, std::string_view text, std::uint64_t
   return {};
 }
 
-Status Edits::set_all(EntityGroup group, const analysis::View& view, const analysis::Field& field,
-                      std::string_view text) {
+Status Edits::set_all(const RowSettings& rows, const analysis::View& view,
+                      const analysis::Field& field, std::string_view text) {
+  if (const QString reason = obstacle(); !reason.isEmpty()) return Error{reason.toStdString()};
   const auto assignments = analysis::parse_edit(view.schema(), field, text);
   if (!assignments) return assignments.error();
-  send(std::move(group), "Set " + to_qt(field.name) + " on",
-       [assignments = *assignments, component = component_name(view.schema(), field.component)](
-           const std::vector<Entity>& entities) {
-         return set_fields(assignments, component, entities);
-       });
+  const auto match = [game = subjects_.game(),
+                      rows](const std::stop_token& stop) -> Result<EntityGroup> {
+    const Result<hub::Capture> capture = game->take_snapshot(snapshot_patience);
+    if (!capture) return capture.error();
+    auto entities = chosen_entities(analysis::View(capture->snapshot), rows, stop);
+    if (!entities) return entities.error();
+    return EntityGroup::of(std::move(*entities));
+  };
+  const MakeEdits make = [assignments = *assignments,
+                          component = component_name(view.schema(), field.component)](
+                             const std::vector<Entity>& entities) {
+    return set_fields(assignments, component, entities);
+  };
+  activity_.start("Finding the entities to edit", match,
+                  [this, make, id = game_id(),
+                   verb = QString("Set " + to_qt(field.name) + " on")](EntityGroup group) {
+                    if (const Status status = check_game(id); !status)
+                      return activity_.fail(status.error());
+                    if (group.count == 0)
+                      return activity_.warn("Nothing was changed: no entity matches now.");
+                    send(std::move(group), verb, make);
+                  });
   return {};
 }
 

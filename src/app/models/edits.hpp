@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "app/models/live_values.hpp"
+#include "app/models/row_filter.hpp"
 #include "app/models/selection.hpp"
 #include "app/models/subjects.hpp"
 
@@ -16,8 +17,9 @@ struct EditTarget {
   ViewPtr view;  // Keeps `field` and `value` valid.
   analysis::Field field;
   analysis::Value value;
-  Entity entity;       // none for a resource
-  Entity pair_target;  // for the data of a relation's pair
+  Entity entity;           // none for a resource
+  Entity pair_target;      // for the data of a relation's pair
+  std::uint64_t game = 0;  // Edits::game_id() when the editor opened
 };
 
 class Edits : public QObject {
@@ -28,11 +30,17 @@ class Edits : public QObject {
   [[nodiscard]] QString obstacle() const { return subjects_.lacks(hub::Capability::editing); }
   [[nodiscard]] QString obstacle(const analysis::Field& field) const;
 
+  // A dialog notes this when it opens, and checks it before it edits: the game may have restarted
+  // meanwhile, and its handles mean other entities now.
+  [[nodiscard]] std::uint64_t game_id() const;
+  [[nodiscard]] Status check_game(std::uint64_t id) const;
+
   // Changes with the same gesture undo as one.
   [[nodiscard]] std::uint64_t new_gesture() { return ++gestures_; }
   // Each fails at once if `text` does not suit the field.
   Status set(const EditTarget& target, std::string_view text, std::uint64_t gesture = 0);
-  Status set_all(EntityGroup group, const analysis::View& view, const analysis::Field& field,
+  // Takes a new snapshot, and sets the field on the entities that `rows` chooses there.
+  Status set_all(const RowSettings& rows, const analysis::View& view, const analysis::Field& field,
                  std::string_view text);
 
   void add_component(EntityGroup group, wire::ComponentName component);

@@ -66,6 +66,15 @@ ShownRows choose_rows(ViewPtr snapshot, const RowSettings& settings, const std::
 
 }  // namespace
 
+Result<std::vector<Entity>> chosen_entities(const analysis::View& view, const RowSettings& settings,
+                                            const std::stop_token& stop) {
+  const auto matched = analysis::filter_rows(view, settings.query, settings.picks, stop);
+  if (!matched) return Error{matched.error().message};
+  if (!settings.region) return view.entities(*matched);
+  return view.entities(
+      rows_in_region(view, *matched, *settings.region, stop).value_or(analysis::RowList{}));
+}
+
 RowFilter::RowFilter(Subjects& subjects) : subjects_(subjects) {
   subjects.switched.listen(this, [this] {
     job_.cancel();

@@ -49,6 +49,11 @@ struct ShownRows {
   double sort_seconds = 0;
 };
 
+// In no particular order. Once stopped, the result need not be right.
+[[nodiscard]] Result<std::vector<Entity>> chosen_entities(const analysis::View& view,
+                                                          const RowSettings& settings,
+                                                          const std::stop_token& stop);
+
 class RowFilter : public QObject {
  public:
   explicit RowFilter(Subjects& subjects);

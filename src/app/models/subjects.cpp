@@ -34,7 +34,10 @@ Subjects::Subjects(Activity& activity, std::string token)
       hub_({.on_event = [this](const hub::Event& event) { post(event); },
             .token = std::move(token)}) {
   refresh_timer_.setSingleShot(true);
-  connect(&refresh_timer_, &QTimer::timeout, this, [this] { take_snapshot(); });
+  connect(&refresh_timer_, &QTimer::timeout, this, [this] {
+    if (refresh_held_) return refresh_timer_.start();
+    take_snapshot();
+  });
 }
 
 Status Subjects::listen(const std::string& address) {

@@ -62,6 +62,8 @@ class Subjects : public QObject {
   // Takes snapshots again and again, but never so often that the game feels it.
   void keep_fresh(bool on);
   [[nodiscard]] bool keeps_fresh() const { return keep_fresh_; }
+  // Puts those off, as while several rows are selected, which a new snapshot would undo.
+  void hold_refresh(bool held) { refresh_held_ = held; }
 
   // Calls `listener` when the current game sends this event.
   void on_game(hub::EventKind kind, QObject* context, std::function<void()> listener);
@@ -90,6 +92,7 @@ class Subjects : public QObject {
   Notifier<hub::EventKind> game_event_;
   QString listen_problem_;
   bool keep_fresh_ = false;
+  bool refresh_held_ = false;
   QTimer refresh_timer_;
 
   std::mutex inbox_mutex_;

@@ -244,7 +244,7 @@ class EntitiesPanel : public Panel {
     const auto write = [&activity = workspace_.activity, shown = workspace_.filter.shown(),
                         fields = table_.fields()](const QString& path) {
       const QString name = QFileInfo(path).fileName();
-      activity.start(
+      activity.start_writing(
           "Exporting " + name,
           [shown, fields, path](const std::stop_token& stop) -> Result<std::size_t> {
             const Status status = formats::export_rows(*shown->view, shown->rows, fields,
