@@ -28,10 +28,14 @@ QStringList local_files(const QMimeData& data) {
 
 QString run_state_text(const Subject* subject) {
   if (!subject) return {};
-  if (!subject->game) return subject->past ? "Recording" : "Saved snapshot";
+  if (!subject->game) return subject->past ? "Saved recording" : "Saved snapshot";
   if (!subject->game->online()) return "The game has gone";
   const wire::RunState state = subject->game->run_state();
   if (!state.paused) return "Running";
+  if (const auto& stop = subject->stop) {
+    return "Stopped in frame " + count_text(stop->frame) + ", after " +
+           printable_text(stop->system);
+  }
   const QString text = "Paused at frame " + count_text(state.frame);
   return state.next_system.empty() ? text : text + ", before " + printable_text(state.next_system);
 }

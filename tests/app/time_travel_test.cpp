@@ -154,6 +154,7 @@ TEST_F(TimeTravel, RewindsTheGameAndStopsItRightAfterTheGuiltySystem) {
   AWAIT(has(label("Breakpoint hit"), "frame 301, right after chase"));
   EXPECT_EQ(text("Breakpoints", "isnan(Velocity.dx)", 4), selected());
   AWAIT(to_qt(inspected("Velocity/dx")).contains("nan", Qt::CaseInsensitive));
+  EXPECT_EQ(label("Run state"), "Stopped in frame 301, after chase");
   const std::string orc = selected();
   run("time.break_on_death");
   AWAIT(row_named("Breakpoints", to_qt(orc) + " dies"));
@@ -167,6 +168,17 @@ TEST_F(TimeTravel, RewindsTheGameAndStopsItRightAfterTheGuiltySystem) {
   choose_from_menu("Inspector", "Velocity/dx", 1, "Break when this changes");
   run("game.pause");
   AWAIT(text("Breakpoints", "Velocity.dx of #0 changes", 3) == "patrol");
+
+  click("Breakpoints", "Velocity.dx of #0 changes");
+  press(Qt::Key_Space);
+  go_to_frame(100);
+  run("time.rewind");
+  AWAIT(label("Run state") == "Paused at frame 100" && label("Breakpoint hit").empty() &&
+        row_named("Entities", "#10"));
+  choose_from_menu("Entities", "#10", 0, "Break when this entity dies");
+  run("game.pause");
+  AWAIT(has(label("Breakpoint hit"), "frame 115, right after bury"));
+  EXPECT_EQ(text("Breakpoints", "#10 dies", 4), "#10");
 }
 
 TEST_F(TimeTravel, RecordsARunningGameToAFile) {

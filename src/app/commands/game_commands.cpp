@@ -61,8 +61,7 @@ void add_run_commands(Workspace& workspace) {
                 Icon::pause,
                 {"F6"},
                 [&subjects, paused] {
-                  subjects.game()->run(paused() ? wire::RunCommand::resume
-                                                : wire::RunCommand::pause);
+                  subjects.run(paused() ? wire::RunCommand::resume : wire::RunCommand::pause);
                 },
                 lacks_pausing,
                 paused,
@@ -71,13 +70,13 @@ void add_run_commands(Workspace& workspace) {
                 "Step a frame",
                 Icon::step_frame,
                 {"F7"},
-                [&subjects] { subjects.game()->run(wire::RunCommand::step_frame); },
+                [&subjects] { subjects.run(wire::RunCommand::step_frame); },
                 lacks_pausing});
   commands.add({"game.step_system",
                 "Step one system",
                 Icon::step_system,
                 {"F8"},
-                [&subjects] { subjects.game()->run(wire::RunCommand::step_system); },
+                [&subjects] { subjects.run(wire::RunCommand::step_system); },
                 [&subjects] { return subjects.lacks(Capability::system_control); }});
 }
 

@@ -140,6 +140,12 @@ void Subjects::show_present() {
   state_changed.notify();
 }
 
+void Subjects::run(wire::RunCommand command) {
+  current_->stop.reset();
+  game()->run(command);
+  state_changed.notify();
+}
+
 void Subjects::take_snapshot() {
   if (lacks(hub::Capability::snapshots).isEmpty()) request_snapshot(*current_);
 }
@@ -209,6 +215,7 @@ void Subjects::handle(const hub::Event& event) {
       return remove(subject);
     case EventKind::disconnected:
       subject.paused = false;
+      subject.stop.reset();
       activity_.tell(subject.name + ": " + printable_text(event.message));
       break;
     case EventKind::snapshot_failed:
@@ -222,11 +229,13 @@ void Subjects::handle(const hub::Event& event) {
       index_preview(subject);
       break;
     case EventKind::breakpoint_hit:
+      subject.stop = subject.game->time_travel().hit();
       choose(&subject);
       break;
     case EventKind::rewound:
       if (!event.message.empty()) return activity_.fail({event.message});
-      activity_.tell(subject.name + " has been rewound, and is paused");
+      subject.stop.reset();
+      activity_.tell(subject.name + " has been rewound");
       break;
     case EventKind::run_state:
       follow_run_state(subject);

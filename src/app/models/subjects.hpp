@@ -26,6 +26,7 @@ struct Subject {
   IndexedSnapshot snapshot;               // Its view is null until the first one is whole.
   bool snapshot_wanted = false;           // as soon as the one under way has arrived
   bool paused = false;
+  std::optional<wire::BreakpointHit> stop;  // that the game still stands at
   Job indexing;
 
   SharedRecording recording;  // Null unless it has a frame.
@@ -57,6 +58,7 @@ class Subjects : public QObject {
   // Only the Timeline calls these two.
   void show_past(Replay moment);
   void show_present();
+  void run(wire::RunCommand command);
   void take_snapshot();
   void cancel_snapshot();
   // Takes snapshots again and again, but never so often that the game feels it.

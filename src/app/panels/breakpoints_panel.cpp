@@ -114,15 +114,14 @@ class BreakpointsPanel : public Panel {
       return show_empty(Icon::breakpoint, "No breakpoints", reason);
     }
     const auto hit = travel().hit();
-    const wire::RunState run = workspace_.subjects.game()->run_state();
+    const Subject& subject = *workspace_.subjects.current();
     QString headline;
     model_.rows.clear();
     for (const hub::BreakpointState& state : states_) {
       const bool last = hit && hit->id == state.breakpoint.id;
       model_.rows.push_back(breakpoint_row(state, last ? &*hit : nullptr));
-      // Within a frame, the game still counts the one before.
-      if (!last || !workspace_.subjects.current()->paused || hit->frame - run.frame > 1) continue;
-      model_.rows.back().tone = Tone::warning;
+      if (!last || !subject.stop || !subject.paused) continue;
+      model_.rows.back().tone = Tone::accent;
       headline = "Stopped in frame " + count_text(hit->frame) + ", right after " +
                  printable_text(hit->system) + ". F6 resumes.";
     }

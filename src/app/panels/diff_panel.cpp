@@ -29,7 +29,9 @@ QString parting_text(const diagnosis::Parting& parting) {
   return "They part in frame " + count_text(parting.when.frame) + ", by " +
          printable_text(parting.when.system) + ": " +
          (change.field.empty()
-              ? "only one has " + entity + '.'
+              ? (change.sort == analysis::Change::Sort::added ? "only the second has "
+                                                              : "only the first has ") +
+                    entity + '.'
               : printable_text(change.field) + (parting.entity ? " of " + entity : entity) +
                     " is " + value(change.before) + " against " + value(change.after) + '.');
 }
@@ -43,11 +45,13 @@ class DiffPanel : public Panel {
     buttons_[1] = add_tool(Icon::expanded, " ", "Compare to", [this] { choose(1); });
     add_tool_gap();
     tolerance_->setObjectName("Tolerance");
-    tolerance_->setPlaceholderText("Tolerance");
+    tolerance_->setPlaceholderText("0");
+    tolerance_->setAccessibleName("Tolerance");
     tolerance_->setToolTip(tooltip_text("Floating-point values at most this far apart are equal"));
     tolerance_->setProperty("role", "compact");
-    tolerance_->setFixedWidth(90);
+    tolerance_->setFixedWidth(64);
     connect(tolerance_, &QLineEdit::textChanged, this, [this] { start_again(); });
+    add_tool(plain_label("Tolerance ", "dim"));
     add_tool(tolerance_);
     workspace.commands.add(
         {"time.part",

@@ -31,7 +31,7 @@ ListModel::Row finding_row(const diagnosis::Finding& finding) {
             grave ? Icon::error : Icon::warning, grave ? Tone::danger : Tone::warning,
             printable_text(finding.subject)},
            {finding.frame ? count_text(*finding.frame) : QString()},
-           entity_cell(finding.entity),
+           {entity_cell(finding.entity).text},
            {printable_text(finding.system)}}};
 }
 
@@ -60,7 +60,6 @@ class DoctorPanel : public Panel {
 
     grid_->on_current = [this](std::size_t row) { go_to(row); };
     grid_->on_click = [this](GridIndex index) { go_to(index.row); };
-    grid_->on_link = [&workspace](Entity entity) { workspace.selection.select(entity); };
     grid_->on_menu = [this](QMenu& menu, GridIndex index) { fill_menu(menu, index.row); };
     workspace.subjects.switched.listen(this, [this] { forget(); });
     workspace.subjects.file_opened.listen(this, [this](const QString&) { forget(); });

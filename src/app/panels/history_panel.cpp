@@ -29,7 +29,7 @@ class HistoryModel : public GridModel {
   }
   [[nodiscard]] std::size_t row_count() const override { return lines.size(); }
   [[nodiscard]] Tone row_tone(std::size_t row) const override {
-    return row == in_effect ? Tone::warning : Tone::normal;
+    return row == in_effect ? Tone::accent : Tone::normal;
   }
   [[nodiscard]] Cell cell(std::size_t row, std::size_t column) const override {
     constexpr std::array icons{Icon::add, Icon::destroy, Icon::add, Icon::remove, Icon::edit};

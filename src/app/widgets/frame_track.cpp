@@ -121,7 +121,10 @@ void FrameTrack::paint_slices(QPainter& painter) const {
     painter.setPen(QPen(slice.rewound ? c.series[3] : c.danger, 1, Qt::DashLine));
     painter.drawLine(QLineF(left, box.top(), left, box.bottom()));
     if (left < label_end) continue;
-    painter.drawText(QPointF(left + 4, box.center().y()), slice.rewound ? "rewind" : "gap");
+    const QString label = slice.rewound ? "rewind" : "gap";
+    const int room = fontMetrics().horizontalAdvance(label) + 4;
+    painter.drawText(QPointF(left + room < box.right() ? left + 4 : left - room, box.center().y()),
+                     label);
     label_end = left + 60;
   }
   painter.setRenderHint(QPainter::Antialiasing);
