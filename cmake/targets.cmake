@@ -2,9 +2,7 @@
 
 function(vitrine_add_folders)
   foreach(folder IN LISTS ARGN)
-    if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-      add_subdirectory(${folder})
-    endif()
+    add_subdirectory(${folder})
   endforeach()
 endfunction()
 

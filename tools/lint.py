@@ -28,6 +28,7 @@ TIDY = [
     "--extra-arg=-Wno-ignored-optimization-argument",
     "--extra-arg=-Wno-unused-command-line-argument",
 ]
+GCC_ONLY = ["-femit-class-debug-always"]
 
 
 @dataclass(frozen=True)
@@ -84,11 +85,13 @@ def cache_entry(unit: Unit, tidy_version: bytes) -> Path | None:
     return CACHE / key.hexdigest()
 
 
-def tidy(unit: Unit, build_dir: Path, tidy_version: bytes) -> bool:
+def tidy(unit: Unit, tidy_version: bytes) -> bool:
     entry = cache_entry(unit, tidy_version)
     if entry and entry.exists():
         return True
-    result = subprocess.run([*TIDY, "-p", build_dir, unit.file], capture_output=True, text=True)
+    flags = [word for word in unit.command[1:] if word not in {unit.file, "-c", *GCC_ONLY}]
+    call = [*TIDY, unit.file, "--", *flags]
+    result = subprocess.run(call, cwd=unit.directory, capture_output=True, text=True)
     passed = result.returncode == 0
     verdict = "ok" if passed else f"failed\n{result.stdout}{result.stderr}"
     print(f"clang-tidy {unit.target} {Path(unit.file).name}: {verdict}", flush=True)
@@ -137,7 +140,7 @@ def main() -> int:
     CACHE.mkdir(parents=True, exist_ok=True)
     version = subprocess.check_output([TIDY[0], "--version"])
     with ThreadPoolExecutor(options.jobs) as pool:
-        tidied = list(pool.map(lambda unit: tidy(unit, options.build_dir, version), units))
+        tidied = list(pool.map(lambda unit: tidy(unit, version), units))
     print(f"clang-tidy: {len(tidied)} files, {tidied.count(False)} failed")
     return 0 if all(results + tidied) else 1
 

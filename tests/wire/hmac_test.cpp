@@ -17,7 +17,7 @@ std::string hmac_of(const std::string& key, const std::string& text) {
 
 TEST(Sha256, AgreesWithOtherImplementationsAroundTheBlockSize) {
   EXPECT_EQ(sha_of("abc"), "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
-  EXPECT_EQ(sha_of(std::string(0, 'a')),
+  EXPECT_EQ(sha_of(std::string{}),
             "e3b0c44298fc1c149afbf4c8996fb92427ae41e4649b934ca495991b7852b855");
   EXPECT_EQ(sha_of(std::string(55, 'a')),
             "9f4390f8d30c2dd92ec9f095b65e2b9ae9b0a925a5258e241c9f1e910f734318");
@@ -30,7 +30,7 @@ TEST(Sha256, AgreesWithOtherImplementationsAroundTheBlockSize) {
 }
 
 TEST(Hmac, AgreesWithOtherImplementationsForShortAndLongKeys) {
-  EXPECT_EQ(hmac_of(std::string(0, 'k'), "game"),
+  EXPECT_EQ(hmac_of(std::string{}, "game"),
             "29d23612c9f652d2ece79571e4d00b781faf65e06660302b31682756d78ddbe9");
   EXPECT_EQ(hmac_of(std::string(4, 'k'), "game"),
             "218aa320fd7d03dbe201bfb2b32fa8f73b9b37c4380cc42994bc669fdb7f883d");
