@@ -13,7 +13,7 @@ namespace {
 class TimeTravel : public Console {
  protected:
   std::string saved_run(const char* name, std::vector<std::string> flags = {}) {
-    const std::string path = folder_.file(name);
+    std::string path = folder_.file(name);
     flags.insert(flags.begin(), {FIVE_BUGS, "--save", path});
     test::run_program(flags, {.environment = {{"VITRINE_CONSOLE", "off"}}});
     return path;

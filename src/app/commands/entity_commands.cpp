@@ -96,7 +96,7 @@ void pick_field_to_set(Workspace& workspace) {
 }
 
 QString lacks_rows_to_edit(const Workspace& workspace) {
-  const QString reason = workspace.edits.obstacle();
+  QString reason = workspace.edits.obstacle();
   if (!reason.isEmpty()) return reason;
   if (workspace.filter.shown()->rows.empty()) return "The table shows no row.";
   return workspace.subjects.current()->snapshot.preview ? "Only the first rows have arrived." : "";

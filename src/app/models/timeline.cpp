@@ -29,7 +29,7 @@ SharedRecording Timeline::recording() const {
 
 QString Timeline::obstacle() const {
   if (recording()) return {};
-  const QString reason = subjects_.lacks(hub::Capability::recording);
+  QString reason = subjects_.lacks(hub::Capability::recording);
   if (!reason.isEmpty()) return reason;
   return recorder().following ? "The game has not ended a frame yet." : "The recorder is off.";
 }

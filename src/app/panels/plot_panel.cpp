@@ -33,7 +33,7 @@ class PlotPanel : public Panel {
 
  private:
   [[nodiscard]] QString obstacle() const {
-    const QString reason = workspace_.subjects.lacks(hub::Capability::watches);
+    QString reason = workspace_.subjects.lacks(hub::Capability::watches);
     if (!reason.isEmpty()) return reason;
     return workspace_.selection.entity() ? workspace_.lacks_snapshot() : "No entity is selected.";
   }
