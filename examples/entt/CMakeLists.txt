@@ -1,6 +1,6 @@
 find_package(EnTT QUIET)
 if(EnTT_FOUND)
   vitrine_add_program(entt_game SOURCES main.cpp USES vitrine::probe EnTT::EnTT)
-  add_test(NAME adapters_entt_example COMMAND entt_game 3)
-  set_tests_properties(adapters_entt_example PROPERTIES ENVIRONMENT VITRINE_CONSOLE=off)
+  add_test(NAME example_entt COMMAND entt_game 3)
+  set_tests_properties(example_entt PROPERTIES ENVIRONMENT VITRINE_CONSOLE=off)
 endif()

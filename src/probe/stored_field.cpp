@@ -43,7 +43,7 @@ struct ScalarComparer {
     } else if constexpr (std::is_integral_v<A> && std::is_same_v<B, double>) {
       return compare_with_float(a, b);
     } else if constexpr (std::is_same_v<A, double> && std::is_integral_v<B>) {
-      return 0 <=> compare_with_float(b, a);
+      return 0 <=> compare_with_float(b, a);  // NOLINT(modernize-use-nullptr): no pointer here
     } else {
       return std::partial_ordering::unordered;
     }
