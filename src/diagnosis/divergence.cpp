@@ -10,6 +10,13 @@
 namespace vitrine::diagnosis {
 namespace {
 
+Parting parting_at(Entity entity, const analysis::Change& change) {
+  Parting parting;
+  parting.entity = entity;
+  parting.change = change;
+  return parting;
+}
+
 // The first difference, with no Moment yet.
 std::optional<Parting> first_difference(const Snapshot& first, const Snapshot& second,
                                         const analysis::DiffOptions& options) {
@@ -17,19 +24,17 @@ std::optional<Parting> first_difference(const Snapshot& first, const Snapshot& s
   const analysis::Diff diff = *analysis::diff(a, b, options);
   if (!diff.destroyed.empty()) {
     const analysis::Row row = diff.destroyed[0];
-    return Parting{.entity = a.entity(row),
-                   .change = {analysis::Change::Sort::removed, {}, row_text(a, row)}};
+    return parting_at(a.entity(row), {analysis::Change::Sort::removed, {}, row_text(a, row)});
   }
   if (!diff.spawned.empty()) {
     const analysis::Row row = diff.spawned[0];
-    return Parting{.entity = b.entity(row),
-                   .change = {analysis::Change::Sort::added, {}, {}, row_text(b, row)}};
+    return parting_at(b.entity(row), {analysis::Change::Sort::added, {}, {}, row_text(b, row)});
   }
   const Entity entity = diff.changed.empty() ? Entity() : b.entity(diff.changed[0]);
   const std::vector<analysis::Change> changes =
       entity ? entity_changes(a, b, entity, options) : resource_changes(a, b, options);
   if (changes.empty()) return std::nullopt;
-  return Parting{.entity = entity, .change = changes[0]};
+  return parting_at(entity, changes[0]);
 }
 
 // One frame of one recording, a step at a time.
