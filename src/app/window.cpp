@@ -51,7 +51,8 @@ Window::Window(QSettings& settings, const ConsoleOptions& options)
   setWindowIcon(themed_icon(Icon::logo, Tone::accent));
   setAcceptDrops(true);
   setContextMenuPolicy(Qt::NoContextMenu);
-  resize(QSize(1600, 960).boundedTo(screen()->availableSize()));
+  const QSize title_bar_and_border(8, 40);
+  resize(QSize(1600, 960).boundedTo(screen()->availableSize() - title_bar_and_border));
 
   Subjects& subjects = workspace_.subjects;
   subjects.switched.listen(this, [this] { workspace_.selection.reset(); });

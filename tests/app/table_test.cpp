@@ -55,6 +55,15 @@ TEST_F(Console, QueryMarksItsErrorInPlaceAndKeepsTheRows) {
   AWAIT(rows("Entities") == 50 && label("Query error").empty());
 }
 
+TEST_F(Console, SaysThatAQuerysRowsAreOlderThanTheirLiveCells) {
+  connect();
+  EXPECT_EQ(label("Query age"), "");
+  query("Frozen");
+  AWAIT(label("Query age").starts_with("Matched in frame "));
+  run("table.clear");
+  AWAIT(label("Query age").empty());
+}
+
 TEST_F(Console, QueryCompletesTypesAndFields) {
   connect();
   press(Qt::Key_F, Qt::ControlModifier);

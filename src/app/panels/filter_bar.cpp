@@ -40,6 +40,9 @@ FilterBar::FilterBar(Workspace& workspace, QWidget& table)
   error_->setObjectName("Query error");
   error_->setWordWrap(true);
   error_->hide();
+  age_ = plain_label({}, "dim");
+  age_->setObjectName("Query age");
+  age_->setContentsMargins(6, 0, 6, 0);
   region_ = make_tool_button(Icon::close, "Stop showing only the region chosen on the map", [this] {
     workspace_.filter.change([](RowSettings& settings) { settings.region.reset(); });
   });
@@ -53,6 +56,7 @@ FilterBar::FilterBar(Workspace& workspace, QWidget& table)
   auto* row = new QHBoxLayout;
   row->setSpacing(2);
   row->addWidget(query_, 1);
+  row->addWidget(age_);
   row->addWidget(region_);
   column->addLayout(row);
   column->addWidget(error_);
@@ -65,8 +69,11 @@ FilterBar::FilterBar(Workspace& workspace, QWidget& table)
   }
 
   workspace.filter.settings_changed.listen(this, [this] { show_settings(); });
-  workspace.subjects.view_changed.listen(this,
-                                         [this] { query_->set_view(workspace_.subjects.view()); });
+  workspace.subjects.view_changed.listen(this, [this] {
+    query_->set_view(workspace_.subjects.view());
+    show_age();
+  });
+  workspace.subjects.state_changed.listen(this, [this] { show_age(); });
   show_settings();
 }
 
@@ -220,7 +227,19 @@ void FilterBar::remember_query() {
   workspace_.settings.setValue(history_key, history.mid(0, most));
 }
 
+// The cells are live, so they may no longer fit the query that chose their rows.
+void FilterBar::show_age() {
+  const Subjects& subjects = workspace_.subjects;
+  const bool ages = subjects.view() && !workspace_.filter.settings().query.empty() &&
+                    subjects.lacks(hub::Capability::snapshots).isEmpty();
+  if (ages)
+    age_->setText("Matched in frame " + count_text(subjects.view()->snapshot().frame) +
+                  "; F5 matches again");
+  age_->setVisible(ages);
+}
+
 void FilterBar::show_settings() {
+  show_age();
   const RowSettings& settings = workspace_.filter.settings();
   const analysis::Picks& picks = settings.picks;
   const std::size_t counts[] = {picks.archetypes.size(), picks.components.size(), picks.tags.size(),

@@ -36,10 +36,12 @@ class FilterBar : public QFrame {
   void remember_query();
   void show_settings();
   void show_error();
+  void show_age();
 
   Workspace& workspace_;
   QueryBox* query_;
   QLabel* error_;
+  QLabel* age_ = nullptr;
   QToolButton* region_ = nullptr;
   std::vector<QToolButton*> pick_buttons_;
   std::string applied_query_;
