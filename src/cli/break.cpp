@@ -35,7 +35,11 @@ void run_break(const Options& options) {
     throw Failure{"the game has gone, and never hit the breakpoint"};
   }
   const wire::BreakpointHit hit = *travel.hit();
-  if (!options.output.empty()) save_file(session.take_snapshot().snapshot, options.output);
+  if (!options.output.empty()) {
+    Snapshot snapshot = session.take_snapshot().snapshot;
+    snapshot.frame = hit.frame;  // The game stands inside it, and has not counted it yet.
+    save_file(snapshot, options.output);
+  }
   if (options.json) {
     return print(JsonObject()
                      .count("frame", hit.frame)

@@ -24,7 +24,13 @@ void run_watched(WorldState& world, BoundSystem& system, FrameMode& mode) {
     mode.start_ns += now - std::exchange(mode.clock_ns, now);
     if (!due) return;
   }
+  // What the handler of an exception writes is not the system's doing.
+  Cleanup end_if_thrown{[&] {
+    if (mode.followed) end_work(world, &system);
+    ++world.disturbances;
+  }};
   system.run_alone();
+  end_if_thrown.dismiss();
   const std::int64_t start = std::exchange(mode.clock_ns, now_ns());
   system.last_run_ns = static_cast<double>(mode.clock_ns - start);
   system.add_span(0, start - mode.start_ns, mode.clock_ns - mode.start_ns);

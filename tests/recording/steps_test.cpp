@@ -2,6 +2,10 @@
 
 #include <filesystem>
 
+#include <sched.h>
+
+#include <cstring>
+
 namespace vitrine::test {
 namespace {
 
@@ -87,6 +91,17 @@ TEST_F(Steps, ASystemThatThrowsIsNotBlamedForWhatFollows) {
   EXPECT_EQ(component_in<past::Position>(*recording::Player(recorded).frame(0), orc).x, 5);
 }
 
+TEST_F(Steps, NorForWhatItsHandlerWritesBeforeTheNextRun) {
+  schedule.add("first", [](past::Health&) {});
+  schedule.add("throws", [](past::Health&) { throw 1; });
+  EXPECT_ANY_THROW(schedule.run(world, 0.01));
+  world.get<past::Position>(orc).x = 5;
+  schedule.set_enabled("throws", false);
+  schedule.run(world, 0.01);
+  EXPECT_THAT(authors_of(*saved_recording(probe, folder), 0),
+              testing::Not(testing::Contains("throws")));
+}
+
 TEST_F(Steps, DescribeTheSystems) {
   world.spawn(past::Position{}, past::Frozen{});
   world.spawn(past::Position{});
@@ -162,7 +177,28 @@ TEST(Recorder, KeepsWithinItsMemory) {
 }
 
 // Scattered changes take far longer to encode than to make, so this game outruns the recorder.
+// Threads that start meanwhile share the caller's core, so other load slows them all alike.
+class OneCore {
+ public:
+  OneCore() {
+    sched_getaffinity(0, sizeof before_, &before_);
+    cpu_set_t one;
+    CPU_ZERO(&one);
+    CPU_SET(sched_getcpu(), &one);
+    sched_setaffinity(0, sizeof one, &one);
+  }
+  ~OneCore() { sched_setaffinity(0, sizeof before_, &before_); }
+
+ private:
+  cpu_set_t before_{};
+};
+
+// The game only copies, while the recorder must pick out every other row, and so falls behind.
 TEST(Recorder, MarksAGapAndInventsNoFrame) {
+  const OneCore one_core;
+  std::vector<past::Position> patterns[2];
+  for (auto& pattern : patterns) pattern.resize(200'000);
+  for (std::size_t row = 0; row < patterns[1].size(); row += 2) patterns[1][row].x = 1;
   World world;
   const Entity counter = world.spawn(past::Health{});
   world.spawn_n(200'000, past::Position{});
@@ -171,8 +207,8 @@ TEST(Recorder, MarksAGapAndInventsNoFrame) {
   options.recorder.memory = std::size_t{32} << 20;
   Probe probe{world, options};
   const auto play_frame = [&] {
-    world.query<past::Position>().each_chunk([](std::span<past::Position> all) {
-      for (std::size_t row = 0; row < all.size(); row += 2) all[row].x += 1;
+    world.query<past::Position>().each_chunk([&](std::span<past::Position> all) {
+      std::memcpy(all.data(), patterns[world.frame() % 2].data(), all.size_bytes());
     });
     world.get<past::Health>(counter).hp = static_cast<int>(world.frame() + 1);
     world.end_frame();
@@ -180,7 +216,7 @@ TEST(Recorder, MarksAGapAndInventsNoFrame) {
   const TempFolder folder;
   RecordingPointer recorded;
   for (int round = 0; round < 50 && (!recorded || recorded->notes().empty()); ++round) {
-    for (int frame = 0; frame < 60; ++frame) play_frame();
+    for (int frame = 0; frame < 200; ++frame) play_frame();
     recorded = saved_recording(probe, folder);
   }
   ASSERT_THAT(recorded->notes(), ElementsAre(testing::HasSubstr("could not keep up")));
