@@ -15,4 +15,12 @@ dependencies:
   - cli11
   - gtest
   - gmock
+  - sdl2
+  - libvulkan-headers
+  - libvulkan-loader
+  - shaderc
+  - glm
+  - assimp
+  - stb
+  - lua =5.4
   - entt =3.16
