@@ -21,6 +21,8 @@ dependencies:
   - shaderc
   - glm
   - assimp
-  - stb
+  - libpng
+  - libjpeg-turbo
+  - freetype
   - lua =5.4
   - entt =3.16

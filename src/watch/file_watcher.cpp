@@ -1,0 +1,72 @@
+#include "watch/file_watcher.hpp"
+
+#include <algorithm>
+#include <system_error>
+
+namespace vitrine::watch {
+
+namespace {
+
+std::filesystem::path watched_path(const std::string& utf8) {
+  return std::u8string(utf8.begin(), utf8.end());
+}
+
+}  // namespace
+
+FileWatcher::Stamp FileWatcher::stamp_of(const std::string& path) {
+  const std::filesystem::path file = watched_path(path);
+  std::error_code error;
+  const std::uintmax_t size = std::filesystem::file_size(file, error);
+  if (error) return {};
+  return {true, size, std::filesystem::last_write_time(file, error)};
+}
+
+std::vector<std::string> FileWatcher::files_in(const Folder& folder) {
+  namespace fs = std::filesystem;
+  std::vector<std::string> files;
+  std::error_code error;
+  for (fs::recursive_directory_iterator at(watched_path(folder.path),
+                                           fs::directory_options::skip_permission_denied, error);
+       !error && at != fs::recursive_directory_iterator(); at.increment(error)) {
+    if (at->path().filename().u8string().starts_with(u8".")) {
+      at.disable_recursion_pending();
+      continue;
+    }
+    const std::u8string utf8 = at->path().generic_u8string();
+    std::string path(utf8.begin(), utf8.end());
+    if (std::any_of(folder.endings.begin(), folder.endings.end(),
+                    [&](const std::string& ending) { return path.ends_with(ending); })) {
+      files.push_back(std::move(path));
+    }
+  }
+  return files;
+}
+
+void FileWatcher::watch_file(const std::string& path) {
+  if (files_.contains(path)) return;
+  const Stamp stamp = stamp_of(path);
+  files_[path] = {stamp, stamp};
+}
+
+void FileWatcher::watch_folder(const std::string& path, std::vector<std::string> endings) {
+  folders_.push_back({path, std::move(endings)});
+  for (const std::string& file : files_in(folders_.back())) watch_file(file);
+}
+
+std::vector<std::string> FileWatcher::changes() {
+  for (const Folder& folder : folders_) {
+    for (std::string& file : files_in(folder)) files_.try_emplace(std::move(file));
+  }
+  std::vector<std::string> changed;
+  for (auto& [path, watched] : files_) {
+    const Stamp stamp = stamp_of(path);
+    if (stamp == watched.seen && stamp != watched.reported) {
+      watched.reported = stamp;
+      changed.push_back(path);
+    }
+    watched.seen = stamp;
+  }
+  return changed;
+}
+
+}  // namespace vitrine::watch
