@@ -1,0 +1,88 @@
+#include <vitrine/engine/transform.hpp>
+#include <vitrine/world.hpp>
+
+#include "runtime/local_matrix.hpp"
+
+namespace vitrine {
+namespace {
+
+// The angles of a rotation whose matrix has these columns.
+Vec3 angles_from_axes(Vec3 x, Vec3 y, Vec3 z) {
+  const float level = std::hypot(z.x, z.z);
+  const float pitch = std::atan2(-z.y, level);
+  // Looking straight up or down, yaw and roll are the same turn.
+  const Vec3 radians = level < 1e-4F ? Vec3{pitch, std::atan2(-x.z, x.x), 0}
+                                     : Vec3{pitch, std::atan2(z.x, z.z), std::atan2(x.y, y.y)};
+  return glm::degrees(radians) + 0.0F;  // Adding zero turns -0 into 0.
+}
+
+GlobalTransform inherited_transform(const World& world, Entity entity) {
+  return global_transform(world, world.parent(entity));
+}
+
+}  // namespace
+
+Quat quat_from_angles(Vec3 degrees) {
+  const runtime::SineCosine x = runtime::sine_cosine(degrees.x / 2);
+  const runtime::SineCosine y = runtime::sine_cosine(degrees.y / 2);
+  const runtime::SineCosine z = runtime::sine_cosine(degrees.z / 2);
+  return Quat{y.cosine, 0, y.sine, 0} * Quat{x.cosine, x.sine, 0, 0} * Quat{z.cosine, 0, 0, z.sine};
+}
+
+Vec3 angles_from_quat(Quat rotation) {
+  const glm::mat3 axes = glm::mat3_cast(glm::normalize(rotation));
+  return angles_from_axes(axes[0], axes[1], axes[2]);
+}
+
+void Transform::look_at(Vec3 target) {
+  const Vec3 to = target - position;
+  if (to == Vec3{0}) return;
+  const float level = std::hypot(to.x, to.z);
+  const float yaw = level > 0 ? glm::degrees(std::atan2(-to.x, -to.z)) : rotation.y;
+  rotation = Vec3{glm::degrees(std::atan2(to.y, level)), yaw, 0} + 0.0F;
+}
+
+Mat4 Transform::matrix() const { return GlobalTransform::of(*this).matrix(); }
+
+Transform Transform::from_matrix(const Mat4& matrix) {
+  glm::mat3 axes{matrix};
+  Vec3 size{glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2])};
+  if (glm::determinant(axes) < 0) size.x = -size.x;
+  for (int i = 0; i < 3; ++i) {
+    if (size[i] != 0) axes[i] /= size[i];
+  }
+  // A flat thing still has a rotation.
+  for (int i = 0; i < 3; ++i) {
+    if (size[i] == 0) axes[i] = glm::cross(axes[(i + 1) % 3], axes[(i + 2) % 3]);
+  }
+  return {Vec3{matrix[3]}, angles_from_axes(axes[0], axes[1], axes[2]), size};
+}
+
+GlobalTransform GlobalTransform::of(const Transform& transform) {
+  return runtime::local_matrix(transform);
+}
+
+GlobalTransform global_transform(const World& world, Entity entity) {
+  GlobalTransform result;
+  for (; world.alive(entity); entity = world.parent(entity)) {
+    if (const auto* local = world.try_get<Transform>(entity)) {
+      result = runtime::local_matrix(*local) * result;
+    }
+  }
+  return result;
+}
+
+bool set_parent_in_place(World& world, Entity child, Entity parent) {
+  if (!world.alive(child)) return false;
+  const GlobalTransform from = inherited_transform(world, child);
+  const GlobalTransform to = global_transform(world, parent);
+  if (!world.set_parent(child, parent)) return false;
+  auto* local = world.try_get<Transform>(child);
+  // No Transform could undo a parent whose scale is zero.
+  if (local != nullptr && from != to && glm::determinant(to.matrix()) != 0) {
+    *local = Transform::from_matrix(glm::inverse(to.matrix()) * from.matrix() * local->matrix());
+  }
+  return true;
+}
+
+}  // namespace vitrine
