@@ -17,7 +17,8 @@ struct PhaseOptions {
   // Where the phase goes; by default, last. One that exists already stays where it is.
   std::string_view before{};
   std::string_view after{};
-  // Above 0, the phase runs once for each `step` seconds that have passed.
+  // Above 0, the phase runs once for each `step` seconds that have passed. Neighbours with the same
+  // step take turns.
   double step = 0;
   // The most steps in one frame. Time beyond that is dropped, so that a slow frame cannot snowball.
   int max_steps = 8;
@@ -84,6 +85,10 @@ class Schedule {
   void run(World& world, double delta);
   // One pass over one phase, and no end_frame. For replaying fixed steps after a rollback.
   void run_phase(World& world, std::string_view phase, double delta);
+
+  // Sets every phase's clock as if `elapsed` seconds had been run, for a World that was restored.
+  // Before the first frame, a time above 0 also counts "startup" as done.
+  void set_time(World& world, double elapsed);
 
   // In running order, with the timings on the World that the Schedule last ran on.
   [[nodiscard]] std::vector<SystemInfo> systems() const;

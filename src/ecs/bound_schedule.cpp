@@ -13,6 +13,8 @@ namespace {
 // so only some frames are timed.
 constexpr std::int64_t worth_timing_ns = 2'500;
 constexpr std::uint32_t frames_between_timings = 63;
+// Three frames of 1/60 s must make three steps of 1/60 s, whatever the rounding.
+constexpr double slack_in_steps = 1e-6;
 
 }  // namespace
 
@@ -133,9 +135,10 @@ void BoundSchedule::retire(const Phase& phase) {
   }
 }
 
-void BoundSchedule::run_steps(Phase& phase, double delta, FrameMode& mode) {
-  // Three frames of 1/60 s must make three steps of 1/60 s, whatever the rounding.
-  const double slack = phase.step * 1e-6;
+// The first of the phases keeps the time for all.
+void BoundSchedule::run_steps(std::span<Phase> phases, double delta, FrameMode& mode) {
+  Phase& phase = phases.front();
+  const double slack = phase.step * slack_in_steps;
   phase.owed += delta;
   for (int step = 0; phase.owed + slack >= phase.step; ++step) {
     if (step == phase.max_steps) {
@@ -143,7 +146,7 @@ void BoundSchedule::run_steps(Phase& phase, double delta, FrameMode& mode) {
       break;
     }
     phase.owed -= phase.step;
-    run_stages(phase, phase.step, mode);
+    for (Phase& next : phases) run_stages(next, phase.step, mode);
   }
   time_.blend = static_cast<float>(std::max(phase.owed / phase.step, 0.0));
 }
@@ -157,9 +160,13 @@ void BoundSchedule::run_frame(std::optional<double> given_delta) {
   {
     running_ = true;
     const Cleanup finish{[&] { running_ = false; }};
-    for (Phase& phase : phases_) {
+    has_run_ = true;
+    for (auto next = phases_.begin(); next != phases_.end();) {
+      const auto first = next++;
+      Phase& phase = *first;
       if (phase.step > 0) {
-        run_steps(phase, delta, mode);
+        while (next != phases_.end() && next->step == phase.step) ++next;
+        run_steps({first, next}, delta, mode);
       } else if (!phase.once || !phase.has_run) {
         run_stages(phase, delta, mode);
         if (phase.once) retire(phase);
@@ -187,6 +194,24 @@ void BoundSchedule::run_one_phase(std::string_view name, double delta) {
   const Cleanup finish{[&] { running_ = false; }};
   run_stages(*phase, delta, mode);
   ++world_->disturbances;
+}
+
+void BoundSchedule::set_time(double elapsed) {
+  if (!get_ready("Schedule::set_time")) return;
+  if (!(elapsed >= 0) || std::isinf(elapsed))
+    return report_misuse(*world_, {"Schedule::set_time: it takes a number of seconds, 0 or more"});
+  for (Phase& phase : phases_) {
+    if (phase.step > 0) {
+      phase.elapsed = std::floor(elapsed / phase.step + slack_in_steps) * phase.step;
+      phase.owed = elapsed - phase.elapsed;
+    } else {
+      phase.elapsed = elapsed;
+    }
+    if (phase.once && !has_run_ && elapsed > 0) {
+      phase.has_run = true;
+      retire(phase);
+    }
+  }
 }
 
 void BoundSchedule::describe(std::vector<SystemInfo>& systems) const {

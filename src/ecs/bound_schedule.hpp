@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -26,6 +27,7 @@ class BoundSchedule {
 
   void run_frame(std::optional<double> delta);
   void run_one_phase(std::string_view name, double delta);
+  void set_time(double elapsed);
   void describe(std::vector<SystemInfo>& systems) const;
 
  private:
@@ -47,7 +49,7 @@ class BoundSchedule {
   [[nodiscard]] FrameMode begin_frame();
   void run_stages(Phase& phase, double delta, FrameMode& mode);
   static void retire(const Phase& phase);
-  void run_steps(Phase& phase, double delta, FrameMode& mode);
+  void run_steps(std::span<Phase> phases, double delta, FrameMode& mode);
 
   ScheduleState* schedule_;
   WorldState* world_;
@@ -57,6 +59,7 @@ class BoundSchedule {
   Time time_;
   bool needs_delta_ = false;
   bool running_ = false;
+  bool has_run_ = false;
   std::int64_t last_frame_start_ns_ = 0;
   std::uint32_t untimed_frames_left_ = 0;
   std::size_t entities_when_timed_ = 0;

@@ -93,6 +93,10 @@ void Schedule::run_phase(World& world, std::string_view phase, double delta) {
   binding_for(*state_, *world.core_).run_one_phase(phase, delta);
 }
 
+void Schedule::set_time(World& world, double elapsed) {
+  binding_for(*state_, *world.core_).set_time(elapsed);
+}
+
 std::vector<SystemInfo> Schedule::systems() const {
   std::vector<SystemInfo> all;
   if (!state_->bindings.empty() && state_->bindings.front()->world() != nullptr) {
