@@ -18,10 +18,11 @@ struct RuntimeField {
   std::string_view name;
   const TypeInfo* type = nullptr;
   FieldHints hints;
+  const void* initial = nullptr;  // An object of `type`, which new objects get a copy of.
 };
 
 // Owns a TypeInfo, and copies of all its texts. It must outlive its objects and the types that are
-// made from it. A new object is zero or empty in every field that C++ gives no default.
+// made from it. A new object is zero or empty in every field that has no default.
 class RuntimeType {
  public:
   static constexpr std::size_t max_size = std::size_t{1} << 30;

@@ -6,6 +6,7 @@
 #include <vitrine/world.hpp>
 
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -43,6 +44,9 @@ class System {
   System parallel() const;
   // Later systems need not wait for its commands and events, unless they are declared after it.
   System late_commands() const;
+  // Tells tools what a system that takes World& loops over, reads and writes. The ids are those of
+  // the World that it will run on. Call it before the system first runs.
+  System touches(std::span<const QueryTerm> terms) const;
 
  private:
   friend class Schedule;
@@ -72,6 +76,8 @@ class Schedule {
     return add_system(std::move(name), detail::system_spec<F>(),
                       std::make_unique<detail::SystemFunctionOf<F>>(std::move(function)));
   }
+  // False if there is no such system. The name is free again at once.
+  bool remove(std::string_view system);
   // Adds a phase, or changes the timing of one.
   void add_phase(std::string name, const PhaseOptions& options = {});
   // False if there is no such system.

@@ -80,6 +80,8 @@ class World {
   // Destroys every entity. Resources, observers and memory stay.
   void clear();
   [[nodiscard]] bool alive(Entity entity) const;
+  // Alive, or spawned by a change that is still waiting.
+  [[nodiscard]] bool exists(Entity entity) const;
   [[nodiscard]] std::size_t size() const { return core_->entities.alive; }
 
   void disable(Entity entity) { set(entity, Disabled{}); }
@@ -233,6 +235,13 @@ class World {
   // and layout again gives the same id.
   Result<ComponentId> define(RuntimeType type, const ComponentOptions& options = {},
                              Role role = Role::component);
+  // Keeps a type that defined types have as a field, for as long as the World lasts.
+  const TypeInfo& keep(RuntimeType type);
+  // Like define, but it replaces a run-time type of that name. Values are carried over by field
+  // name, and a field that cannot take its old value gets its initial one. If the layout or the
+  // options differ, the old id ends, with its observers and queries. Not inside a loop.
+  Result<ComponentId> redefine(RuntimeType type, const ComponentOptions& options = {},
+                               Role role = Role::component);
   // By its name in a snapshot. Finds every type that the program uses with any World.
   [[nodiscard]] ComponentId find_component(std::string_view name, Role role = Role::component);
   [[nodiscard]] ComponentInfo info(ComponentId component) const;
@@ -255,6 +264,17 @@ class World {
   [[nodiscard]] void* relation(Entity source, ComponentId relation, Entity target = {});
   [[nodiscard]] Relatives targets(Entity source, ComponentId relation) const;
   [[nodiscard]] Relatives sources(Entity target, ComponentId relation) const;
+  // observer(Entity, void* value)
+  template <class F>
+  ObserverId on_add(ComponentId component, F observer);
+  template <class F>
+  ObserverId on_set(ComponentId component, F observer);
+  template <class F>
+  ObserverId on_remove(ComponentId component, F observer);
+  // Moves from `value`.
+  void send_raw(ComponentId event, void* value);
+  // Yields the first byte of each event.
+  [[nodiscard]] EventReader<std::byte> reader(ComponentId event);
 
   // ---- Snapshots, saves and rollback
 
@@ -297,6 +317,10 @@ class World {
   [[nodiscard]] WorldStats stats() const;
   // Checks every inner structure against the others. Slow; for tests.
   Status validate() const;
+
+  // Replaces WorldOptions::on_misuse, and returns the one before.
+  using MisuseHandler = void (*)(std::string_view message);
+  MisuseHandler set_misuse_handler(MisuseHandler handler);
 
   void set_listener(WorldListener* listener);
   [[nodiscard]] WorldListener* listener() const;

@@ -12,7 +12,7 @@ vitrine_add_module(ecs
     fused_systems.cpp schedule.cpp schedule_state.cpp task_runner.cpp thread_pool.cpp bulk.cpp
     observers.cpp prefabs.cpp
     # Snapshots
-    capture.cpp merge.cpp restore.cpp save_reader.cpp saved_slots.cpp snapshot_tools.cpp
+    capture.cpp merge.cpp migration.cpp restore.cpp save_reader.cpp saved_slots.cpp snapshot_tools.cpp
     state_hash.cpp shrink.cpp
     # The rest
     instruction_set.cpp library_pins.cpp misuse.cpp names.cpp registration.cpp type_catalog.cpp

@@ -34,6 +34,11 @@ void BoundSchedule::world_ended() {
   world_ = nullptr;
 }
 
+bool BoundSchedule::binds(const SystemDefinition& definition) const {
+  return std::any_of(systems_.begin(), systems_.end(),
+                     [&](const auto& system) { return system->definition == &definition; });
+}
+
 bool BoundSchedule::get_ready(std::string_view call) {
   if (running_) {
     report_misuse(*world_, {call, " cannot be called by one of the Schedule's own systems"});
@@ -72,6 +77,8 @@ void BoundSchedule::plan() {
     phase.once = definition.once;
     phase.stages = plan_stages(systems);
   }
+  if (std::erase_if(systems_, [](const auto& system) { return system->definition->removed; }) != 0)
+    world_->last_system = nullptr;
   untimed_frames_left_ = 0;
   revision_ = schedule_->revision();
 }
@@ -220,6 +227,7 @@ void BoundSchedule::describe(std::vector<SystemInfo>& systems) const {
   for (const Phase& phase : phases_) {
     for (const Stage& stage : phase.stages) {
       for (const BoundSystem* system : stage.systems()) {
+        if (system->definition->removed) continue;
         system->describe(systems.emplace_back(SystemInfo{system->definition->name, phase.name,
                                                          system->definition->enabled}),
                          tables);

@@ -24,6 +24,7 @@ class BoundSchedule {
   // Null once it has ended.
   [[nodiscard]] WorldState* world() const { return world_; }
   void world_ended();
+  [[nodiscard]] bool binds(const SystemDefinition& definition) const;
 
   void run_frame(std::optional<double> delta);
   void run_one_phase(std::string_view name, double delta);

@@ -49,6 +49,7 @@ BoundSystem::BoundSystem(WorldState& world, SystemDefinition& system, Time& time
   query = new QueryData{world, std::move(terms), system.spec.signature->count, false};
   handle_.emplace(query);
   note_access(*query);
+  if (!system.touched.empty()) note_access(parameters_.emplace_back(world, system.touched).data());
   if (!query->per_entity) {
     once_words_.resize(query->stride);
     once_words_[0] = count_word(1);

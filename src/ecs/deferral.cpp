@@ -224,3 +224,7 @@ DeferScope::~DeferScope() noexcept(false) {
 }
 
 }  // namespace vitrine::detail::inline ecs
+
+bool vitrine::World::exists(Entity entity) const {
+  return detail::exists_or_promised(detail::state_of(*core_), entity);
+}

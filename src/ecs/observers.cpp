@@ -54,6 +54,14 @@ ObserverId add_observer(Core& core, Component& component, Moment moment,
   return id;
 }
 
+ObserverId add_observer(Core& core, ComponentId id, Moment moment,
+                        std::unique_ptr<Observer> observer) {
+  Component* component =
+      require_component(state_of(core), "an observer", id, {Role::component, Role::tag});
+  return component != nullptr ? add_observer(core, *component, moment, std::move(observer))
+                              : ObserverId{};
+}
+
 void drop_removed_observers(WorldState& world) {
   if (!std::exchange(world.has_removed_observers, false)) return;
   world.registry.for_each([&](Component& component) {
@@ -102,6 +110,20 @@ EventCursor* open_cursor(Core& /*core*/, Component& event) {
 }  // namespace vitrine::detail::inline ecs
 
 namespace vitrine {
+
+void World::send_raw(ComponentId id, void* value) {
+  if (detail::Component* event =
+          detail::require_component(detail::state_of(*core_), "send_raw", id, {Role::event})) {
+    detail::send_event(*core_, *event, value);
+  }
+}
+
+EventReader<std::byte> World::reader(ComponentId id) {
+  detail::WorldState& world = detail::state_of(*core_);
+  detail::Component* event = detail::require_component(world, "reader", id, {Role::event});
+  if (event == nullptr) detail::fail_misuse(world, {"reader: there is no such event"});
+  return EventReader<std::byte>{detail::open_cursor(*core_, *event)};
+}
 
 void World::remove_observer(ObserverId observer) {
   detail::WorldState& world = detail::state_of(*core_);

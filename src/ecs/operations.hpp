@@ -66,6 +66,11 @@ ChangeTracker& track_changes(WorldState& world, Component& component);
 // Turns the component's suspects into changes.
 void settle_changes(WorldState& world, Component& component);
 
+// ---- migration.cpp
+
+// Gives all that has `from` a `to` in its place, with what fits of its value. No observer hears.
+void migrate_values(WorldState& world, Component& from, Component& to);
+
 // ---- registration.cpp
 
 // Reports an id that this World did not give out, or whose role is not among `roles`.

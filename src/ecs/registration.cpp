@@ -187,9 +187,38 @@ Result<ComponentId> World::define(RuntimeType type, const ComponentOptions& opti
   const auto lock = detail::lock_if_parallel(world);
   const Result<detail::Component*> met =
       detail::meet_type(world, world.registry.find(info.name, role), info, role, options);
-  world.defined_types.push_back(std::move(type));
+  world.defined_types.push_front(std::move(type));
   if (!met) return met.error();
   return detail::id_of(**met);
+}
+
+const TypeInfo& World::keep(RuntimeType type) {
+  detail::WorldState& world = detail::state_of(*core_);
+  const auto lock = detail::lock_if_parallel(world);
+  return world.defined_types.emplace_front(std::move(type)).info();
+}
+
+Result<ComponentId> World::redefine(RuntimeType type, const ComponentOptions& options, Role role) {
+  detail::WorldState& world = detail::state_of(*core_);
+  const TypeInfo& info = type.info();
+  detail::Component* known = world.registry.find(info.name, role);
+  if (known == nullptr || role == Role::tag) return define(std::move(type), options, role);
+  const std::string problem = "the type " + known->name + " cannot be redefined: ";
+  if (!known->keys.empty()) return Error{problem + "it is defined in C++"};
+  if (world.depth != 0 || world.flushing) return Error{problem + "a loop is running"};
+  if (const Status valid = detail::check_options(info.name, role, options); !valid)
+    return valid.error();
+  world.defined_types.push_front(std::move(type));
+  detail::snapshot_tools(world).forget_own();
+  if (!known->from_save && detail::check_agreement(*known, info, options)) {
+    known->type = &info;  // Its hints and initial values may differ.
+    known->options.saved = options.saved;
+    return detail::id_of(*known);
+  }
+  world.registry.unlist(*known);
+  detail::Component& fresh = detail::add_component(world, info.name, info, role, options);
+  detail::migrate_values(world, *known, fresh);
+  return detail::id_of(fresh);
 }
 
 ComponentId World::find_component(std::string_view name, Role role) {

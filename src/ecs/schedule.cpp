@@ -63,6 +63,14 @@ System System::late_commands() const {
   return *this;
 }
 
+System System::touches(std::span<const QueryTerm> terms) const {
+  std::vector<QueryTerm>& touched = edit().touched;
+  // A filter for changes that no loop uses up would hold on to them.
+  std::copy_if(terms.begin(), terms.end(), std::back_inserter(touched),
+               [](const QueryTerm& term) { return term.use <= QueryTerm::Use::without; });
+  return *this;
+}
+
 Schedule::Schedule() : state_(std::make_unique<detail::ScheduleState>()) {}
 Schedule::Schedule(Schedule&& other) noexcept = default;
 Schedule& Schedule::operator=(Schedule&& other) noexcept = default;
@@ -72,6 +80,8 @@ System Schedule::add_system(std::string name, const detail::SystemSpec& spec,
                             std::unique_ptr<detail::SystemFunction> function) {
   return System{state_->add_system({state_.get(), std::move(name), spec, std::move(function)})};
 }
+
+bool Schedule::remove(std::string_view system) { return state_->remove_system(system); }
 
 void Schedule::add_phase(std::string name, const PhaseOptions& options) {
   state_->add_phase(std::move(name), options);

@@ -59,6 +59,22 @@ SystemDefinition& ScheduleState::add_system(SystemDefinition definition) {
   return *systems_.emplace_back(std::make_unique<SystemDefinition>(std::move(definition)));
 }
 
+bool ScheduleState::remove_system(std::string_view name) {
+  std::erase_if(removed_, [&](const auto& system) {
+    return std::none_of(bindings.begin(), bindings.end(),
+                        [&](const auto& binding) { return binding->binds(*system); });
+  });
+  const auto found = std::find_if(systems_.begin(), systems_.end(),
+                                  [&](const auto& system) { return system->name == name; });
+  if (found == systems_.end()) return false;
+  changed();
+  (*found)->removed = true;
+  (*found)->enabled = false;
+  removed_.push_back(std::move(*found));
+  systems_.erase(found);
+  return true;
+}
+
 std::size_t ScheduleState::phase_number(std::string_view name) const {
   const auto found = std::find_if(phases_.begin(), phases_.end(),
                                   [&](const PhaseDefinition& phase) { return phase.name == name; });

@@ -28,6 +28,8 @@ struct SystemDefinition {
   bool late_commands = false;
   bool enabled = true;
   std::vector<const SystemDefinition*> follows;  // From before and after, once ordered.
+  std::vector<QueryTerm> touched;
+  bool removed = false;  // It stays until no binding points to it.
 };
 
 struct PhaseDefinition {
@@ -46,6 +48,7 @@ class ScheduleState {
   ~ScheduleState();
 
   SystemDefinition& add_system(SystemDefinition definition);
+  bool remove_system(std::string_view name);
   void add_phase(std::string name, const PhaseOptions& options);
   bool set_enabled(std::string_view name, bool enabled);
 
@@ -63,6 +66,7 @@ class ScheduleState {
   Status sort_phase(PhaseDefinition& phase);
 
   std::vector<std::unique_ptr<SystemDefinition>> systems_;
+  std::vector<std::unique_ptr<SystemDefinition>> removed_;
   std::vector<PhaseDefinition> phases_;
   std::string phase_problem_;
   std::uint64_t revision_ = 1;

@@ -15,6 +15,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <forward_list>
 #include <memory>
 #include <mutex>
 #include <string_view>
@@ -73,7 +74,7 @@ struct WorldState : Core {
 
   LibraryPins pins;  // First, so that code stays loaded while the rest is destroyed.
   std::unique_ptr<SnapshotTools> snapshot_tools;  // Owns the types of components from saves.
-  std::vector<RuntimeType> defined_types;
+  std::forward_list<RuntimeType> defined_types;   // Newest first: a type ends before its parts.
   Allocator allocator;
   KeyIndex key_index{keys};
   EntityIndex index{entities, allocator};

@@ -6,6 +6,7 @@
 #include "reflect/type_record.hpp"
 
 #include <algorithm>
+#include <new>
 #include <set>
 
 namespace vitrine {
@@ -73,6 +74,30 @@ std::string instance_name(std::string_view outer, const TypeInfo& element, std::
   return std::string(outer).append("<").append(element.name).append(rest).append(">");
 }
 
+void construct_initial(const TypeInfo& type, void* target) {
+  static_assert(std::is_standard_layout_v<detail::TypeRecord>, "its first member leads to it");
+  type.operations.copy(type, target, reinterpret_cast<const detail::TypeRecord&>(type).initial);
+}
+
+Status keep_initial_values(detail::TypeRecord& record, const std::vector<RuntimeField>& fields) {
+  const auto has_initial = [](const RuntimeField& field) { return field.initial != nullptr; };
+  if (std::none_of(fields.begin(), fields.end(), has_initial)) return {};
+  TypeInfo& info = record.info;
+  if (!info.operations.copy)
+    return definition_error(info.name, "it has initial values, but cannot be copied");
+  record.initial = ::operator new(info.size, std::align_val_t{info.alignment});
+  info.operations.construct(info, record.initial);
+  for (std::size_t at = 0; at < fields.size(); ++at) {
+    if (!has_initial(fields[at])) continue;
+    const TypeInfo& part = *fields[at].type;
+    void* place = reflect::byte_at(record.initial, record.fields[at].offset);
+    reflect::destroy(part, place, 1);
+    part.operations.copy(part, place, fields[at].initial);
+  }
+  info.operations.construct = &construct_initial;
+  return {};
+}
+
 }  // namespace
 
 Result<RuntimeType> RuntimeType::structure(std::string_view name,
@@ -99,6 +124,7 @@ Result<RuntimeType> RuntimeType::structure(std::string_view name,
   record.publish();
   reflect::derive_lifetime_from_parts(info);
   reflect::derive_clear_padding_from_parts(info);
+  if (Status status = keep_initial_values(record, fields); !status) return status.error();
   return type;
 }
 
@@ -175,7 +201,13 @@ RuntimeType& RuntimeType::operator=(RuntimeType&& other) noexcept {
   return *this;
 }
 
-RuntimeType::~RuntimeType() { delete record_; }
+RuntimeType::~RuntimeType() {
+  if (record_ != nullptr && record_->initial != nullptr) {
+    reflect::destroy(record_->info, record_->initial, 1);
+    ::operator delete(record_->initial, std::align_val_t{record_->info.alignment});
+  }
+  delete record_;
+}
 
 const TypeInfo& RuntimeType::info() const { return record_->info; }
 

@@ -16,6 +16,7 @@ struct TypeRecord {
   std::vector<EnumeratorInfo> enumerators;
   std::forward_list<std::string> texts;
   std::vector<std::byte> sample;  // Only while the type is being described.
+  void* initial = nullptr;        // What new objects of a RuntimeType are copies of.
 
   std::string_view keep(std::string_view text) {
     if (text.empty()) return {};

@@ -13,6 +13,7 @@ set_target_properties(ecs_test_plugin PROPERTIES CXX_VISIBILITY_PRESET hidden)
 add_dependencies(ecs_test ecs_test_plugin)
 target_compile_definitions(ecs_test PRIVATE VITRINE_TEST_PLUGIN="$<TARGET_FILE:ecs_test_plugin>")
 
+vitrine_add_test(ecs_redefinition SOURCES redefinition_test.cpp USES vitrine::ecs)
 vitrine_add_test(ecs_memory SOURCES memory_test.cpp USES vitrine::ecs)
 
 function(expect_compile_error case message)

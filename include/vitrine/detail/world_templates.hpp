@@ -32,6 +32,19 @@ class ObserverOf final : public Observer {
   F function_;
 };
 
+template <class F>
+class RawObserver final : public Observer {
+ public:
+  explicit RawObserver(F function) : function_(std::move(function)) {}
+  void notify(Entity entity, void* value) override { function_(entity, value); }
+
+ private:
+  F function_;
+};
+
+ObserverId add_observer(Core& core, ComponentId component, Moment moment,
+                        std::unique_ptr<Observer> observer);
+
 using Construct = void (*)(void* context, void* target);
 // Edits the entity's Many<T> with a moved value, now or when the running loop ends.
 using InstanceEdit = void (*)(World& world, Entity entity, void* value);
@@ -438,6 +451,24 @@ ObserverId World::on_remove(F observer) {
   return detail::add_observer(*core_, detail::resolve(*core_, detail::ComponentKey<T>::key),
                               detail::Moment::removed,
                               std::make_unique<detail::ObserverOf<T, F>>(std::move(observer)));
+}
+
+template <class F>
+ObserverId World::on_add(ComponentId component, F observer) {
+  return detail::add_observer(*core_, component, detail::Moment::added,
+                              std::make_unique<detail::RawObserver<F>>(std::move(observer)));
+}
+
+template <class F>
+ObserverId World::on_set(ComponentId component, F observer) {
+  return detail::add_observer(*core_, component, detail::Moment::set,
+                              std::make_unique<detail::RawObserver<F>>(std::move(observer)));
+}
+
+template <class F>
+ObserverId World::on_remove(ComponentId component, F observer) {
+  return detail::add_observer(*core_, component, detail::Moment::removed,
+                              std::make_unique<detail::RawObserver<F>>(std::move(observer)));
 }
 
 template <class T, Role R>
