@@ -58,6 +58,9 @@ class Probe {
   [[nodiscard]] bool connected() const;
   // Why there is no link, such as a wrong token. Empty while connected.
   [[nodiscard]] std::string problem() const;
+  // Whether the game is serving the console or paused by it, which a watchdog should not take for a
+  // hang. For any thread.
+  [[nodiscard]] bool holds_game() const;
   // Writes the frames that the recorder has kept to a .vrec file, atomically.
   Status save_recording(const std::string& path);
   // For a short run that `vitrine record` must see from its first frame: blocks until a console has

@@ -36,6 +36,7 @@ class Link {
   void close();
 
   [[nodiscard]] std::string problem() const;
+  [[nodiscard]] bool holds_game() const { return serving_.load(std::memory_order_relaxed); }
 
   // For the game's thread, with the number of frames that the Probe has counted.
   void end_frame(std::uint64_t frames);

@@ -16,6 +16,7 @@ Probe::~Probe() {
 
 bool Probe::connected() const { return problem().empty(); }
 std::string Probe::problem() const { return link_ ? link_->problem() : "the Probe is off"; }
+bool Probe::holds_game() const { return link_ && link_->holds_game(); }
 
 Status Probe::save_recording(const std::string& path) {
   if (link_) return link_->save_recording(path);

@@ -13,27 +13,12 @@
 #include <unistd.h>
 #endif
 
+#include "snapshot/paths.hpp"
+
 namespace vitrine::detail {
 namespace {
 
 namespace fs = std::filesystem;
-
-fs::path native_path(const std::string& path) {
-#if defined(_WIN32)
-  return fs::path(std::u8string(path.begin(), path.end()));
-#else
-  return fs::path(path);
-#endif
-}
-
-std::string utf8_path(const fs::path& path) {
-#if defined(_WIN32)
-  const std::u8string text = path.u8string();
-  return {text.begin(), text.end()};
-#else
-  return path.native();
-#endif
-}
 
 // Child processes do not inherit the file.
 std::FILE* open_stream(const std::string& path, std::string mode) {

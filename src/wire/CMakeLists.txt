@@ -1,8 +1,10 @@
 vitrine_add_module(wire
   SOURCES address.cpp breakpoint.cpp channel.cpp handshake.cpp hmac.cpp messages.cpp process.cpp socket.cpp
+          program_path.cpp
   USES vitrine::snapshot Threads::Threads)
 if(WIN32)
   target_link_libraries(vitrine_wire PUBLIC ws2_32)
 endif()
-# These two include the system's headers, whose macros must not reach the other files.
-set_source_files_properties(process.cpp socket.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# These include the system's headers, whose macros must not reach the other files.
+set_source_files_properties(process.cpp program_path.cpp socket.cpp
+                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
