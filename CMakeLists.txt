@@ -30,7 +30,7 @@ if(PROJECT_IS_TOP_LEVEL)
   vitrine_add_folders(src/capi)
 endif()
 if(VITRINE_BUILD_CONSOLE OR VITRINE_BUILD_ENGINE)
-  vitrine_add_folders(src/watch src/document)
+  vitrine_add_folders(src/text src/watch src/document)
 endif()
 if(VITRINE_BUILD_ENGINE)
   vitrine_add_folders(src/assets src/runtime src/collision src/render src/scene src/engine

@@ -1,0 +1,191 @@
+#include "document/prefabs.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <tuple>
+#include <unordered_set>
+
+#include "analysis/text.hpp"
+
+namespace vitrine::document {
+namespace {
+
+bool stays_in_project(std::string_view path) {
+  if (path.empty() || path[0] == '/' || path.find_first_of(":\\") != path.npos) return false;
+  return ("/" + std::string(path) + "/").find("/../") == std::string::npos;
+}
+
+void note(std::vector<Problem>& problems, bool fatal, const Document& document,
+          const Object& object, const std::string& message) {
+  problems.push_back({fatal, place_of(document, object, object.lines.header) + message, object.id});
+}
+
+// A node of the prefab, as the instance has it.
+Node instance_of(const Node& original, const Layer& instance) {
+  Node node{instance.resolve(original.id), instance.resolve(original.parent), original.name,
+            original.order, original.layers};
+  for (Layer& layer : node.layers) {
+    if (layer.root.empty()) layer.self = layer.root = instance.root;
+    layer.self = instance.resolve(layer.self);
+    layer.prefix.insert(0, instance.prefix);
+  }
+  return node;
+}
+
+void add_overrides(Node& node, const Document& document, const Object& object) {
+  if (!object.name.empty()) node.name = object.name;
+  node.layers.push_back({&document, &object});
+}
+
+std::vector<Node> in_hierarchy_order(std::vector<Node> nodes, const Document& document,
+                                     std::vector<Problem>& problems) {
+  const auto count = static_cast<std::uint32_t>(nodes.size());
+  std::unordered_map<std::string_view, std::uint32_t> index;
+  index.reserve(count);
+  for (std::uint32_t i = 0; i < count; ++i) index.emplace(nodes[i].id, i);
+  for (const auto& [id, object] : document.objects) {
+    if (is_part(id) && !object.removed && !index.contains(id))
+      note(problems, false, document, object, "the prefab has no part " + id + " to override");
+  }
+
+  struct Link {
+    std::uint32_t parent;  // `count` for a root
+    std::uint32_t node;
+    double order;
+  };
+  std::vector<Link> links(count);
+  for (std::uint32_t i = 0; i < count; ++i) {
+    Node& node = nodes[i];
+    auto parent = node.parent.empty() ? index.end() : index.find(node.parent);
+    if (parent == index.end() && !node.parent.empty()) {
+      note(problems, false, document, *node.layers.back().object,
+           "parent: there is no object " + node.parent);
+      parent = index.find(owner_of(node.parent));
+      node.parent = parent != index.end() ? parent->first : "";
+    }
+    links[i] = {parent != index.end() ? parent->second : count, i, node.order};
+  }
+  std::sort(links.begin(), links.end(), [&](const Link& a, const Link& b) {
+    return std::tie(a.parent, a.order, nodes[a.node].id) <
+           std::tie(b.parent, b.order, nodes[b.node].id);
+  });
+  std::vector<std::uint32_t> first_child(count + 2);
+  for (const Link& link : links) ++first_child[link.parent + 1];
+  std::partial_sum(first_child.begin(), first_child.end(), first_child.begin());
+
+  std::vector<Node> sorted;
+  sorted.reserve(count);
+  for (std::vector<std::uint32_t> waiting{count}; !waiting.empty();) {
+    const std::uint32_t next = waiting.back();
+    waiting.pop_back();
+    if (next != count) sorted.push_back(std::move(nodes[next]));
+    for (std::uint32_t i = first_child[next + 1]; i-- > first_child[next];)
+      waiting.push_back(links[i].node);
+  }
+  return sorted;
+}
+
+}  // namespace
+
+ObjectId Layer::resolve(std::string_view id) const {
+  if (root.empty() || id.empty()) return ObjectId(id);
+  return id == root ? self : prefix + ObjectId(id);
+}
+
+Result<const PrefabLibrary::Prefab*> PrefabLibrary::get(std::string_view path) {
+  auto found = prefabs_.find(path);
+  if (found == prefabs_.end()) {
+    if (std::find(reading_.begin(), reading_.end(), path) != reading_.end()) {
+      return Error{"a prefab cannot contain itself: " + analysis::join(reading_, " > ") + " > " +
+                   std::string(path)};
+    }
+    if (reading_.size() == max_prefab_nesting)
+      return Error{"prefabs nest at most " + std::to_string(max_prefab_nesting) + " deep"};
+    reading_.emplace_back(path);
+    Result<std::unique_ptr<Prefab>> prefab = read(path);
+    reading_.pop_back();
+    found = prefabs_.emplace(path, std::move(prefab)).first;
+  }
+  if (!found->second) return found->second.error();
+  return static_cast<const Prefab*>(found->second->get());
+}
+
+Result<std::unique_ptr<PrefabLibrary::Prefab>> PrefabLibrary::read(std::string_view path) {
+  if (!stays_in_project(path)) {
+    return Error{analysis::quote(path) +
+                 " is not a path within the project, such as \"prefabs/enemy.prefab\""};
+  }
+  const auto text = texts_.find(path);
+  Result<Document> document =
+      text != texts_.end() ? parse(text->second, path) : read_document(folder_, path);
+  if (!document) return document.error();
+  if (document->kind != FileKind::prefab)
+    return Error{std::string(path) + ":1: it is a scene, and not a prefab"};
+  auto prefab = std::make_unique<Prefab>();
+  prefab->document = std::move(*document);
+  prefab->nodes = expand(prefab->document, *this, prefab->problems);
+  for (const Problem& problem : prefab->problems) {
+    if (problem.fatal) return Error{problem.message};
+  }
+  return prefab;
+}
+
+std::vector<std::string> PrefabLibrary::paths() const {
+  std::vector<std::string> paths;
+  for (const auto& [path, prefab] : prefabs_) {
+    if (stays_in_project(path)) paths.push_back(path);
+  }
+  return paths;
+}
+
+void PrefabLibrary::set_text(const std::string& path, std::string text) {
+  texts_.erase(path);
+  if (!text.empty()) texts_.emplace(path, std::move(text));
+  forget();
+}
+
+void expand(const Document& document, const Object& object, PrefabLibrary& prefabs,
+            std::vector<Node>& nodes, std::vector<Problem>& problems) {
+  const auto add_alone = [&] {
+    nodes.push_back({object.id, object.parent, object.name, object.order, {{&document, &object}}});
+  };
+  if (object.prefab.empty()) return add_alone();
+  const Result<const PrefabLibrary::Prefab*> prefab = prefabs.get(object.prefab);
+  if (!prefab || nodes.size() + (*prefab)->nodes.size() > max_objects) {
+    note(problems, true, document, object,
+         prefab
+             ? "with its prefabs, this has over " + analysis::count_text(max_objects) + " objects"
+             : "prefab: " + prefab.error().message);
+    return add_alone();
+  }
+
+  const std::vector<Node>& originals = (*prefab)->nodes;
+  const Layer instance{.root = originals[0].id, .self = object.id, .prefix = object.id + "/"};
+  Node& root = nodes.emplace_back(instance_of(originals[0], instance));
+  root.parent = object.parent;
+  root.order = object.order;
+  add_overrides(root, document, object);
+  std::unordered_set<std::string_view> removed;
+  for (const Node& original : std::span(originals).subspan(1)) {
+    Node part = instance_of(original, instance);
+    const Object* overrides = document.find(part.id);
+    if ((overrides != nullptr && overrides->removed) || removed.contains(original.parent)) {
+      removed.insert(original.id);
+      continue;
+    }
+    if (overrides != nullptr) add_overrides(part, document, *overrides);
+    nodes.push_back(std::move(part));
+  }
+}
+
+std::vector<Node> expand(const Document& document, PrefabLibrary& prefabs,
+                         std::vector<Problem>& problems) {
+  std::vector<Node> nodes;
+  nodes.reserve(document.objects.size());
+  for (const auto& [id, object] : document.objects) {
+    if (!is_part(id)) expand(document, object, prefabs, nodes, problems);
+  }
+  return in_hierarchy_order(std::move(nodes), document, problems);
+}
+
+}  // namespace vitrine::document
