@@ -1,0 +1,226 @@
+#include "render/canvas/world_painter.hpp"
+
+#include <vitrine/engine/graphics.hpp>
+#include <vitrine/engine/sprites.hpp>
+#include <vitrine/engine/transform.hpp>
+#include <vitrine/world.hpp>
+
+#include <algorithm>
+#include <limits>
+
+#include "render/canvas/packing.hpp"
+
+namespace vitrine::canvas {
+namespace {
+
+// A quad's group is its texture and one of these, so that at equal depth text covers sprites, and
+// sprites cover tiles.
+constexpr std::uint32_t sprite_group = 0x4000;
+constexpr std::uint32_t text_group = 0x8000;
+constexpr std::uint32_t texture_bits = 0x3FFF;
+
+template <class T>
+auto shown(World& world) {
+  return world.query<const T, const GlobalTransform, Without<Hidden>>();
+}
+
+Mat4 sides_of(const Mat4& to_clip) {
+  const Mat4 rows = glm::transpose(to_clip);
+  const auto unit = [](Vec4 plane) { return plane / glm::length(Vec3{plane}); };
+  return glm::transpose(Mat4{unit(rows[3] + rows[0]), unit(rows[3] - rows[0]),
+                             unit(rows[3] + rows[1]), unit(rows[3] - rows[1])});
+}
+
+// False if any of it is NaN.
+inline bool reaches_view(const Mat4& sides, Vec3 center, Vec3 across, Vec3 down) {
+  const Vec4 inside = sides[0] * center.x + sides[1] * center.y + sides[2] * center.z + sides[3];
+  const float least = std::min(std::min(inside.x, inside.y), std::min(inside.z, inside.w));
+  return -least * std::abs(least) <= (glm::dot(across, across) + glm::dot(down, down)) * 0.5F;
+}
+
+struct Axes {
+  Vec3 right;
+  Vec3 up;
+};
+
+// Keeps the entity's scale, and as much of its roll as shows from the front.
+Axes facing(const Mat4& camera_axes, const GlobalTransform& place) {
+  const Vec3 right{camera_axes[0]};
+  const Vec3 up{camera_axes[1]};
+  const Vec3 scale = place.scale();
+  const float sine = scale.x > 0 ? place.y.x / scale.x : 0;
+  const float cosine = std::copysign(std::sqrt(std::max(1 - sine * sine, 0.0F)), place.y.y);
+  return {(right * cosine + up * sine) * scale.x, (up * cosine - right * sine) * scale.y};
+}
+
+struct TileRange {
+  glm::ivec2 first{0};
+  glm::ivec2 end{0};
+};
+
+// Cuts the map's outline by each side of the view, and takes the bounds of what is left.
+TileRange tiles_in_view(const Mat4& sides, Vec3 origin, const Axes& step, Vec2 count) {
+  const Vec4 at_origin = sides * Vec4{origin, 1};
+  const Vec4 per_column = sides * Vec4{step.right, 0};
+  const Vec4 per_row = sides * Vec4{step.up, 0};
+  std::vector<Vec2> outline{{0, 0}, {count.x, 0}, count, {0, count.y}};
+  std::vector<Vec2> cut;
+  for (int side = 0; side < 4; ++side) {
+    const auto inside = [&](Vec2 tile) {
+      return at_origin[side] + per_column[side] * tile.x + per_row[side] * tile.y;
+    };
+    cut.clear();
+    for (std::size_t corner = 0; corner < outline.size(); ++corner) {
+      const Vec2 from = outline[corner];
+      const Vec2 to = outline[(corner + 1) % outline.size()];
+      if (inside(from) >= 0) cut.push_back(from);
+      if ((inside(from) >= 0) != (inside(to) >= 0)) {
+        cut.push_back(glm::mix(from, to, clamp_unit(inside(from) / (inside(from) - inside(to)))));
+      }
+    }
+    outline.swap(cut);
+  }
+  if (outline.empty()) return {};
+  Vec2 low = count;
+  Vec2 high{0};
+  for (const Vec2 corner : outline) {
+    low = glm::min(low, corner);
+    high = glm::max(high, corner);
+  }
+  return {glm::ivec2{glm::floor(low)}, glm::ivec2{glm::ceil(high)}};
+}
+
+}  // namespace
+
+std::size_t WorldPainter::begin(World& world, const Viewpoint& viewpoint) {
+  sides_ = sides_of(viewpoint.projection * viewpoint.view);
+  camera_axes_ = glm::transpose(viewpoint.view);
+  staged_.clear();
+  marked_ = 0;
+  add_tile_maps(world);
+  add_texts(world);
+  return staged_.size() + shown<Sprite>(world).count();
+}
+
+void WorldPainter::mark_new_quads(float nearness, std::uint32_t group) {
+  keys_.resize(std::max(keys_.size(), staged_.size()));
+  groups_.resize(keys_.size());
+  for (; marked_ < staged_.size(); ++marked_) {
+    keys_[marked_] = depth_key(nearness);
+    groups_[marked_] = static_cast<std::uint16_t>(group);
+  }
+}
+
+void WorldPainter::add_tile_maps(World& world) {
+  constexpr float overlap = 1.0005F;  // Rounding would otherwise open cracks between tiles.
+  for (const Entity entity : shown<TileMap>(world).entities()) {
+    const TileMap& map = world.get<const TileMap>(entity);
+    const GlobalTransform& place = world.get<const GlobalTransform>(entity);
+    const Axes step{place.axis(0) * map.tile_size.x, place.axis(1) * map.tile_size.y};
+    const Vec2 count{map.width, map.height()};
+    const TileRange range = tiles_in_view(sides_, place.position(), step, count);
+    const Region& region = textures_.image(map.image);
+    Quad quad{.color = pack(map.color),
+              .across = step.right * overlap,
+              .down = step.up * -overlap,
+              .style = pack_style(image_shading(map.pixelated)),
+              .entity = entity};
+    for (int y = range.first.y; y < range.end.y; ++y) {
+      for (int x = range.first.x; x < range.end.x; ++x) {
+        const int tile = map.at(x, y);
+        if (tile < 0) continue;
+        quad.center = place.position() + step.right * (static_cast<float>(x) + 0.5F) +
+                      step.up * (static_cast<float>(y) + 0.5F);
+        quad.texels = region.frame(map.columns, map.rows, tile);
+        staged_.push_back(quad);
+      }
+    }
+    // By its farthest corner, so that a map seen at an angle lies behind what stands on it.
+    const Vec3 back{camera_axes_[2]};
+    mark_new_quads(glm::dot(back, place.position()) +
+                       std::min(glm::dot(back, step.right * count.x), 0.0F) +
+                       std::min(glm::dot(back, step.up * count.y), 0.0F),
+                   region.texture);
+  }
+}
+
+void WorldPainter::add_texts(World& world) {
+  for (const Entity entity : shown<Text>(world).entities()) {
+    const Text& text = world.get<const Text>(entity);
+    const GlobalTransform& place = world.get<const GlobalTransform>(entity);
+    if (!(text.size > 0)) continue;
+    const auto [font, texture] = textures_.font(text.font);
+    text_.lay_out(font, text.text, text.wrap / text.size, text.align);
+
+    const Axes axes =
+        text.billboard ? facing(camera_axes_, place) : Axes{place.axis(0), place.axis(1)};
+    const Vec3 across = axes.right * text.size;
+    const Vec3 down = axes.up * -text.size;
+    const Vec2 size = text_.size();
+    const Vec3 center =
+        place.position() + across * (size.x * (1 - static_cast<float>(text.align)) / 2);
+    if (!reaches_view(sides_, center, across * size.x, down * size.y)) continue;
+    text_.append_quads({center, across, down, text.color, text.outline, entity}, staged_);
+    mark_new_quads(glm::dot(Vec3{camera_axes_[2]}, place.position()), text_group | texture);
+  }
+}
+
+std::size_t WorldPainter::write_sprites(World& world, std::span<Quad> quads, std::size_t count) {
+  shown<Sprite>(world).each_chunk([&](std::span<const Entity> entities,
+                                      std::span<const Sprite> sprites,
+                                      std::span<const GlobalTransform> places) {
+    // Copies, which the compiler knows that the writes below cannot change.
+    const Mat4 sides = sides_;
+    const Vec3 back{camera_axes_[2]};
+    std::uint32_t* const keys = keys_.data();
+    std::uint16_t* const groups = groups_.data();
+    std::size_t next = count;
+    for (std::size_t row = 0; row < sprites.size(); ++row) {
+      const Sprite& sprite = sprites[row];
+      const GlobalTransform& place = places[row];
+      const Axes axes =
+          sprite.billboard ? facing(camera_axes_, place) : Axes{place.axis(0), place.axis(1)};
+      const Vec3 across = axes.right * (sprite.flip_x ? -sprite.size.x : sprite.size.x);
+      const Vec3 down = axes.up * (sprite.flip_y ? sprite.size.y : -sprite.size.y);
+      const Vec3 center =
+          place.position() + across * (0.5F - sprite.pivot.x) + down * (sprite.pivot.y - 0.5F);
+      if (!reaches_view(sides, center, across, down)) continue;
+
+      const Region& region = textures_.image(sprite.image);
+      keys[next] = depth_key(glm::dot(back, place.position()));
+      groups[next] = static_cast<std::uint16_t>(sprite_group | region.texture);
+      quads[next++] = {center,
+                       pack(sprite.color),
+                       across,
+                       0,
+                       down,
+                       pack_style(image_shading(sprite.pixelated), sprite.flash, sprite.glow),
+                       region.frame(sprite.columns, sprite.rows, sprite.frame),
+                       entities[row]};
+    }
+    count = next;
+  });
+  return count;
+}
+
+void WorldPainter::finish(World& world, std::span<Quad> quads, DrawList& list) {
+  keys_.resize(std::max(keys_.size(), quads.size()));
+  groups_.resize(keys_.size());
+  std::copy(staged_.begin(), staged_.end(), quads.begin());
+  const std::size_t count = write_sprites(world, quads, staged_.size());
+  depth_order_.sort({keys_.data(), count}, {groups_.data(), count}, list.order);
+
+  list.world.clear();
+  for (auto first = list.order.begin(); first != list.order.end();) {
+    const std::uint32_t texture = groups_[*first] & texture_bits;
+    const auto end = std::find_if(first, list.order.end(), [&](std::uint32_t quad) {
+      return (groups_[quad] & texture_bits) != texture;
+    });
+    list.world.push_back({{.id = texture},
+                          static_cast<std::uint32_t>(first - list.order.begin()),
+                          static_cast<std::uint32_t>(end - first)});
+    first = end;
+  }
+}
+
+}  // namespace vitrine::canvas
