@@ -41,8 +41,8 @@ class Canvas {
 };
 
 // Adds the resources Interface and DebugDraw, and the systems "engine.debug_draw" and
-// "engine.menus" (pre_update: install this after the input) and "engine.sprite_animation"
-// (post_update). They need no renderer. Edit mode should switch off the last two.
+// "engine.menus" (pre_update) and "engine.sprite_animation"
+// (post_update). They need no renderer.
 void install(World& world, Schedule& schedule, assets::Library& library);
 
 }  // namespace vitrine::canvas

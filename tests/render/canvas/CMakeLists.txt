@@ -1,0 +1,2 @@
+vitrine_add_test(render_canvas SOURCES sprites_test.cpp text_test.cpp widgets_test.cpp
+                 USES vitrine::canvas vitrine::test_support)
