@@ -31,7 +31,7 @@ struct Quad {
 };
 static_assert(sizeof(Quad) == 64);
 
-// Upload as 8-bit sRGB with alpha, with mipmaps; sample with a linear filter, clamped.
+// Upload as 8-bit RGBA, with mipmaps; sample with a linear filter, clamped.
 struct Texture {
   std::uint32_t id = 0;       // Small, and the same from frame to frame.
   std::uint64_t version = 0;  // Changes with the pixels or the size. Never 0.
@@ -45,6 +45,7 @@ struct Batch {
   Texture texture;
   std::uint32_t first = 0;
   std::uint32_t count = 0;
+  std::uint8_t shadings = 0;  // Bit n is set if any of its quads has Shading n.
 };
 
 struct LineVertex {

@@ -32,6 +32,10 @@ namespace vitrine::canvas {
   return pack({0, flash, glow, 0}) | static_cast<std::uint32_t>(shading);
 }
 
+[[nodiscard]] inline std::uint8_t shading_bit(const Quad& quad) {
+  return static_cast<std::uint8_t>(1U << (quad.style & 3));
+}
+
 [[nodiscard]] inline Shading image_shading(bool pixelated) {
   return pixelated ? Shading::pixelated : Shading::smooth;
 }

@@ -1,4 +1,6 @@
 // How the canvas's quads look. The renderer's shaders include this, and supply the bindings.
+// The fragment stage first defines `bool quad_uses(float shading)` from Batch::shadings, since a
+// processor that stands in for a graphics card runs every branch that is compiled in.
 
 struct Quad {
   vec3 center;
@@ -19,6 +21,7 @@ struct QuadLook {
   vec4 style;  // Shading, flash and glow. For a box: shading, nothing, width and height.
 };
 
+const float shading_smooth = 0.0;
 const float shading_pixelated = 1.0;
 const float shading_glyph = 2.0;
 const float shading_rounded_box = 3.0;
@@ -32,8 +35,7 @@ vec3 quad_position(Quad quad, vec2 corner) {
 
 vec4 quad_unpack(uint bytes) {
   vec4 c = unpackUnorm4x8(bytes);
-  vec3 curved = pow((c.rgb + 0.055) / 1.055, vec3(2.4));
-  return vec4(mix(c.rgb / 12.92, curved, step(0.04045, c.rgb)) * c.a, c.a);
+  return vec4(c.rgb * c.a, c.a);
 }
 
 QuadLook quad_look(Quad quad) {
@@ -45,6 +47,8 @@ QuadLook quad_look(Quad quad) {
 }
 
 #ifdef QUAD_FRAGMENT
+bool quad_is(QuadLook look, float shading) { return quad_uses(shading) && look.style.x == shading; }
+
 vec4 quad_rounded_box(QuadLook look, vec2 corner) {
   vec3 shape = look.texels.xyz / 16.0;
   vec2 half_size = look.style.zw * 0.5 - shape.z;
@@ -57,16 +61,17 @@ vec4 quad_rounded_box(QuadLook look, vec2 corner) {
   return color * (1.0 - smoothstep(-edge, edge, outside));
 }
 
-// Linear and premultiplied. For picking and outlines, discard where alpha is under 0.1.
+// Premultiplied. For picking and outlines, discard where alpha is under 0.1.
 vec4 quad_shade(QuadLook look, vec2 corner, sampler2D image) {
   vec2 texel = mix(look.texels.xy, look.texels.zw, corner);
   vec2 footprint = max(vec2(length(vec2(dFdx(texel.x), dFdy(texel.x))),
                             length(vec2(dFdx(texel.y), dFdy(texel.y)))), 1e-4);
-  if (look.style.x == shading_rounded_box) return quad_rounded_box(look, corner);
+  bool textured = quad_uses(shading_smooth) || quad_uses(shading_pixelated) || quad_uses(shading_glyph);
+  if (!textured || quad_is(look, shading_rounded_box)) return quad_rounded_box(look, corner);
 
   float widest = max(footprint.x, footprint.y);
-  float level = look.style.x == shading_glyph ? 0.0 : clamp(log2(widest), 0.0, 4.0);
-  if (look.style.x == shading_pixelated) {
+  float level = quad_is(look, shading_glyph) ? 0.0 : clamp(log2(widest), 0.0, 4.0);
+  if (quad_is(look, shading_pixelated)) {
     // Blends only within one screen pixel of a texel's edge, so that it does not shimmer.
     vec2 seam = floor(texel + 0.5);
     texel = seam + clamp((texel - seam) / min(footprint, 1.0), -0.5, 0.5);
@@ -75,7 +80,7 @@ vec4 quad_shade(QuadLook look, vec2 corner, sampler2D image) {
   texel = clamp(texel, look.texels.xy + inset, look.texels.zw - inset);
   vec4 found = textureLod(image, texel / vec2(textureSize(image, 0)), level);
 
-  if (look.style.x == shading_glyph) {
+  if (quad_is(look, shading_glyph)) {
     // For a glyph, the flash byte holds how much the field changes from one texel to the next.
     float pixel = look.style.y * widest;
     float body = clamp((found.a - 0.5) / pixel + 0.5, 0.0, 1.0);

@@ -46,6 +46,7 @@ void ScreenPainter::batch_new_quads(std::uint32_t texture) {
     batches_.push_back({{.id = texture}, first, 0});
   }
   batches_.back().count += count;
+  for (const Quad& quad : std::span{quads_}.last(count)) batches_.back().shadings |= shading_bit(quad);
 }
 
 void ScreenPainter::add_notes(const DebugDraw& debug, const Viewpoint& viewpoint) {

@@ -97,6 +97,7 @@ std::size_t WorldPainter::begin(World& world, const Viewpoint& viewpoint) {
   camera_axes_ = glm::transpose(viewpoint.view);
   staged_.clear();
   marked_ = 0;
+  any_smooth_ = any_pixelated_ = false;
   add_tile_maps(world);
   add_texts(world);
   return staged_.size() + shown<Sprite>(world).count();
@@ -120,6 +121,7 @@ void WorldPainter::add_tile_maps(World& world) {
     const Vec2 count{map.width, map.height()};
     const TileRange range = tiles_in_view(sides_, place.position(), step, count);
     const Region& region = textures_.image(map.image);
+    (map.pixelated ? any_pixelated_ : any_smooth_) = true;
     Quad quad{.color = pack(map.color),
               .across = step.right * overlap,
               .down = step.up * -overlap,
@@ -175,6 +177,7 @@ std::size_t WorldPainter::write_sprites(World& world, std::span<Quad> quads, std
     std::uint32_t* const keys = keys_.data();
     std::uint16_t* const groups = groups_.data();
     std::size_t next = count;
+    std::size_t pixelated = 0;
     for (std::size_t row = 0; row < sprites.size(); ++row) {
       const Sprite& sprite = sprites[row];
       const GlobalTransform& place = places[row];
@@ -187,6 +190,7 @@ std::size_t WorldPainter::write_sprites(World& world, std::span<Quad> quads, std
       if (!reaches_view(sides, center, across, down)) continue;
 
       const Region& region = textures_.image(sprite.image);
+      pixelated += sprite.pixelated ? 1 : 0;
       keys[next] = depth_key(glm::dot(back, place.position()));
       groups[next] = static_cast<std::uint16_t>(sprite_group | region.texture);
       quads[next++] = {center,
@@ -198,6 +202,8 @@ std::size_t WorldPainter::write_sprites(World& world, std::span<Quad> quads, std
                        region.frame(sprite.columns, sprite.rows, sprite.frame),
                        entities[row]};
     }
+    any_pixelated_ |= pixelated != 0;
+    any_smooth_ |= pixelated != next - count;
     count = next;
   });
   return count;
@@ -210,6 +216,10 @@ void WorldPainter::finish(World& world, std::span<Quad> quads, DrawList& list) {
   const std::size_t count = write_sprites(world, quads, staged_.size());
   depth_order_.sort({keys_.data(), count}, {groups_.data(), count}, list.order);
 
+  const auto bit = [](Shading shading, bool used = true) {
+    return used ? 1U << static_cast<int>(shading) : 0;
+  };
+  const unsigned images = bit(Shading::smooth, any_smooth_) | bit(Shading::pixelated, any_pixelated_);
   list.world.clear();
   for (auto first = list.order.begin(); first != list.order.end();) {
     const std::uint32_t texture = groups_[*first] & texture_bits;
@@ -218,7 +228,8 @@ void WorldPainter::finish(World& world, std::span<Quad> quads, DrawList& list) {
     });
     list.world.push_back({{.id = texture},
                           static_cast<std::uint32_t>(first - list.order.begin()),
-                          static_cast<std::uint32_t>(end - first)});
+                          static_cast<std::uint32_t>(end - first),
+ static_cast<std::uint8_t>(groups_[*first] >= text_group ? bit(Shading::glyph) : images)});
     first = end;
   }
 }

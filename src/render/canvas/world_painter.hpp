@@ -36,6 +36,8 @@ class WorldPainter {
   std::vector<std::uint32_t> keys_;  // For each quad. They never shrink, to save filling them.
   std::vector<std::uint16_t> groups_;
   std::size_t marked_ = 0;
+  bool any_smooth_ = false;
+  bool any_pixelated_ = false;
   DepthOrder depth_order_;
 };
 

@@ -15,7 +15,7 @@
 
 #include "assets/library.hpp"
 #include "render/canvas/canvas.hpp"
-#include "support/temp_folder.hpp"
+#include "support/files.hpp"
 
 namespace vitrine::canvas {
 
@@ -49,6 +49,7 @@ class Stage : public ::testing::Test {
       for (const Batch& batch : *layer) {
         for (std::uint32_t at = 0; at < batch.count; ++at) {
           quads.push_back(list.quads[list.order[batch.first + at]]);
+          EXPECT_TRUE((batch.shadings >> (quads.back().style & 3) & 1) != 0);
         }
       }
     }

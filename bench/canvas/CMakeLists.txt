@@ -1,0 +1,1 @@
+vitrine_add_program(canvas_bench SOURCES main.cpp USES vitrine::canvas)

@@ -1,0 +1,80 @@
+// How long one thread takes to prepare 100,000 sprites that are all in view, beside the time to
+// copy as many finished quads.
+#include <vitrine/engine/sprites.hpp>
+#include <vitrine/engine/transform.hpp>
+#include <vitrine/world.hpp>
+
+#include <algorithm>
+#include <chrono>
+#include <cstdio>
+#include <glm/ext/matrix_clip_space.hpp>
+#include <random>
+#include <string_view>
+
+#include "assets/library.hpp"
+#include "render/canvas/canvas.hpp"
+
+namespace {
+
+using namespace vitrine;
+
+struct Case {
+  const char* name;
+  std::vector<std::string> images;
+  unsigned depths;
+  int frames;
+};
+
+template <class F>
+double median_milliseconds(std::size_t runs, F work) {
+  std::vector<double> times;
+  for (std::size_t run = 0; run < runs; ++run) {
+    const auto start = std::chrono::steady_clock::now();
+    work();
+    const auto time = std::chrono::steady_clock::now() - start;
+    times.push_back(std::chrono::duration<double, std::milli>(time).count());
+  }
+  std::sort(times.begin(), times.end());
+  return times[runs / 2];
+}
+
+void measure(const Case& scene, std::size_t runs) {
+  constexpr std::size_t count = 100'000;
+  World world;
+  std::mt19937 random{1};
+  std::uniform_real_distribution<float> anywhere{-100, 100};
+  for (std::size_t index = 0; index < count; ++index) {
+    const float depth = static_cast<float>(random() % scene.depths) / static_cast<float>(scene.depths);
+    world.spawn(Sprite{.image = scene.images[random() % scene.images.size()],
+                       .columns = scene.frames,
+                       .frame = static_cast<int>(index) % scene.frames},
+                GlobalTransform::of({.position = {anywhere(random), anywhere(random), depth},
+                                     .rotation = {0, 0, anywhere(random)}}));
+  }
+  assets::Library library{{.background = false, .watch = false}};
+  canvas::Canvas canvas{library};
+  const canvas::Viewpoint view{
+      .projection = glm::orthoRH_ZO(-100.0F, 100.0F, -100.0F, 100.0F, -9.0F, 9.0F),
+      .size = {1280, 720}};
+
+  const canvas::DrawList& list = canvas.prepare(world, view);
+  const double prepare = median_milliseconds(runs, [&] { canvas.prepare(world, view); });
+  std::vector<canvas::Quad> copies(count);
+  const double copy = median_milliseconds(
+      runs, [&] { std::copy(list.quads.begin(), list.quads.end(), copies.begin()); });
+  std::printf("| %s | %zu | %zu | %.2f | %.1f |\n", scene.name, list.quads.size(),
+              list.world.size(), prepare, prepare / copy);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  const std::size_t runs = argc > 1 && std::string_view{argv[1]} == "--quick" ? 11 : 201;
+  const std::vector<std::string> four{"circle", "ring", "triangle", "glow"};
+  std::puts("| Scene | Sprites | Draw calls | ms | Times a copy |\n|---|--:|--:|--:|--:|");
+  for (const Case& scene : {Case{"One image, one depth", {"circle"}, 1, 1},
+                            Case{"Four sheets and four depths, shuffled", four, 4, 4},
+                            Case{"Four sheets, every depth different", four, 1U << 24, 4}}) {
+    measure(scene, runs);
+  }
+}
