@@ -17,8 +17,9 @@ class Sprites : public Stage {
  protected:
   void write_image(const std::string& name, int width, int height, std::uint8_t shade) {
     assets::Image image{width, height};
-    image.pixels.assign(static_cast<std::size_t>(width) * static_cast<std::size_t>(height) * 4, shade);
-    ASSERT_TRUE(assets::write_png((folder.path() / name).string(), image));
+    image.pixels.assign(static_cast<std::size_t>(width) * static_cast<std::size_t>(height) * 4,
+                        shade);
+    ASSERT_TRUE(assets::write_png(folder.file(name), image));
   }
 
   std::vector<int> frames_of(SpriteAnimation animation, int count) {
@@ -33,9 +34,9 @@ class Sprites : public Stage {
 };
 
 TEST_F(Sprites, FollowTheirTransformPivotFlipAndTint) {
-  const Entity entity = world.spawn(
-      Sprite{.size = {4, 2}, .color = {1, 0, 7, 0.2F}, .pivot = {0, 0}, .flip_x = true},
-      GlobalTransform::of({.position = {10, 5, 1}, .scale = {2, 1, 1}}));
+  const Entity entity =
+      world.spawn(Sprite{.size = {4, 2}, .color = {1, 0, 7, 0.2F}, .pivot = {0, 0}, .flip_x = true},
+                  GlobalTransform::of({.position = {10, 5, 1}, .scale = {2, 1, 1}}));
   const Quad quad = drawn().at(0);
   EXPECT_EQ(quad.center, Vec3(6, 6, 1));
   EXPECT_EQ(quad.across, Vec3(-8, 0, 0));
@@ -93,7 +94,7 @@ TEST_F(Sprites, EachFindTheirOwnPixelsOnSeveralPages) {
 
 TEST_F(Sprites, ShowAnImageThatArrivesLater) {
   write_image("late.png", 40, 20, 255);
-  assets::Library slow{{.folder = folder.path().string(), .watch = false}};
+  assets::Library slow{{.folder = folder.path(), .watch = false}};
   Canvas waiting{slow};
   world.spawn(Sprite{.image = "late.png"}, at(0, 0));
   const std::uint64_t before = waiting.prepare(world, viewpoint).world.at(0).texture.version;
@@ -105,7 +106,8 @@ TEST_F(Sprites, ShowAnImageThatArrivesLater) {
 
 TEST_F(Sprites, CutFramesFromASheetAndWrapRound) {
   write_image("sheet.png", 64, 16, 255);
-  const Entity entity = world.spawn(Sprite{.image = "sheet.png", .columns = 4, .rows = 2}, at(0, 0));
+  const Entity entity =
+      world.spawn(Sprite{.image = "sheet.png", .columns = 4, .rows = 2}, at(0, 0));
   for (const int frame : {6, 14, -2}) {
     world.get<Sprite>(entity).frame = frame;
     EXPECT_THAT(drawn().at(0).texels, ElementsAre(32, 8, 48, 16)) << frame;
@@ -154,7 +156,8 @@ TEST_F(Sprites, AHugeTileMapCostsOnlyWhatIsInViewAndLiesBehind) {
 }
 
 TEST_F(Sprites, ATurnedTileMapLosesNoTileInView) {
-  const GlobalTransform place = GlobalTransform::of({.position = {0, -150, 0}, .rotation = {0, 0, 40}});
+  const GlobalTransform place =
+      GlobalTransform::of({.position = {0, -150, 0}, .rotation = {0, 0, 40}});
   world.spawn(TileMap{.tile_size = {4, 4}, .width = 60, .tiles = std::vector<int>(3600)}, place);
   const auto in_view = [](Vec3 point) { return std::abs(point.x) < 64 && std::abs(point.y) < 36; };
   int expected = 0;

@@ -57,7 +57,7 @@ class Stage : public ::testing::Test {
   }
 
   test::TempFolder folder;
-  assets::Library library{{.folder = folder.path().string(), .background = false}};
+  assets::Library library{{.folder = folder.path(), .background = false}};
   World world;
   Schedule schedule;
   Canvas canvas{library};
