@@ -1,0 +1,8 @@
+vitrine_add_module(collision
+  SOURCES bodies.cpp geometry.cpp grid.cpp install.cpp pairs.cpp publisher.cpp solver.cpp
+          spatial_index.cpp
+  USES vitrine::math)
+if(NOT MSVC)
+  # Fused multiply-add would round differently on the processors that have it.
+  target_compile_options(vitrine_collision PRIVATE -ffp-contract=off -fno-math-errno)
+endif()
