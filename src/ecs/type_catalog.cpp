@@ -47,4 +47,13 @@ std::vector<const TypeKey*> TypeCatalog::find(std::string_view name, Role role) 
   return named.empty() ? renamed : named;
 }
 
+std::vector<const TypeKey*> TypeCatalog::all(Role role) {
+  std::vector<const TypeKey*> keys;
+  const CatalogLock lock;
+  for (const CatalogEntry* entry = newest_entry; entry != nullptr; entry = entry->next_) {
+    if (entry->key_->role == role) keys.push_back(entry->key_);
+  }
+  return keys;
+}
+
 }  // namespace vitrine::detail::inline ecs

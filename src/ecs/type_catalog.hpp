@@ -12,6 +12,7 @@ class TypeCatalog {
  public:
   // Those with this name, or else those that used to have it.
   [[nodiscard]] static std::vector<const TypeKey*> find(std::string_view name, Role role);
+  [[nodiscard]] static std::vector<const TypeKey*> all(Role role);
 };
 
 }  // namespace vitrine::detail::inline ecs

@@ -1,0 +1,1 @@
+vitrine_add_test(scene SOURCES scene_test.cpp USES vitrine::scene vitrine::test_support)

@@ -5,6 +5,7 @@
 #include <vitrine/reflect.hpp>
 #include <vitrine/status.hpp>
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -40,7 +41,9 @@ struct LoadedScene {
 };
 
 // The folder that the paths below start from. An Engine sets it; the default is the current one.
-void set_scene_folder(World& world, std::string folder);
+// `warn` hears the warnings of each prefab that instantiate() reads; by default they go to stderr.
+void set_scene_folder(World& world, std::string folder,
+                      std::function<void(const std::string&)> warn = {});
 
 // Adds the scene's objects to the World and sets its resources. If it fails, nothing changes.
 Result<LoadedScene> load_scene(World& world, std::string_view path);

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <vitrine/world.hpp>
+
+#include <span>
+
+#include "document/document.hpp"
+#include "document/fields.hpp"
+
+namespace vitrine::scene {
+
+// The World's entities as plain objects, and those of `resources` that it has.
+[[nodiscard]] document::Document capture(World& world, std::span<const ComponentId> resources = {});
+
+// How `object` differs from a new one of its type.
+[[nodiscard]] std::vector<document::Field> own_fields(const TypeInfo& type, const void* object,
+                                                      document::FieldContext& context);
+
+}  // namespace vitrine::scene

@@ -1,0 +1,69 @@
+#include "scene/type_names.hpp"
+
+#include <vitrine/engine/scene.hpp>
+
+#include <algorithm>
+
+#include "analysis/text.hpp"
+#include "document/fields.hpp"
+#include "ecs/type_catalog.hpp"
+
+namespace vitrine::scene {
+namespace {
+
+constexpr std::string_view own_namespace = "vitrine::";
+
+}  // namespace
+
+std::vector<std::string> type_names(World& world, Role role) {
+  std::vector<std::string> names;
+  for (const detail::TypeKey* key : detail::TypeCatalog::all(role))
+    names.emplace_back(key->type().name);
+  for (const ComponentId id : world.components()) {
+    if (const ComponentInfo info = world.info(id); info.role == role) names.emplace_back(info.name);
+  }
+  std::sort(names.begin(), names.end());
+  names.erase(std::unique(names.begin(), names.end()), names.end());
+  return names;
+}
+
+Result<ComponentId> find_type(World& world, std::string_view written, Role role) {
+  const std::string name(written);
+  for (const std::string& full : {name, std::string(own_namespace) + name}) {
+    if (const ComponentId id = world.find_component(full, role); id != ComponentId::none) return id;
+  }
+  std::vector<std::string> meant;
+  std::vector<std::string> short_names;
+  for (const std::string& full : type_names(world, role)) {
+    if (document::can_name(written, full)) meant.push_back(full);
+    short_names.push_back(full.substr(full.rfind(':') + 1));
+  }
+  if (meant.size() > 1) return Error{name + " could be " + analysis::join(meant, " or ")};
+  const ComponentId id =
+      meant.empty() ? world.find_component(name, Role::tag) : world.find_component(meant[0], role);
+  if (id != ComponentId::none && (role == Role::component || !meant.empty())) return id;
+  const char* what = role == Role::relation   ? "relation "
+                     : role == Role::resource ? "resource "
+                                              : "component ";
+  return Error{"the game has no " + (what + name) + document::suggestion(name, short_names)};
+}
+
+std::string written_name(World& world, ComponentId id) {
+  const ComponentInfo info = world.info(id);
+  if (info.name.starts_with(own_namespace)) {
+    const std::string_view bare = info.name.substr(own_namespace.size());
+    if (world.find_component(bare, info.role) == ComponentId::none) return std::string(bare);
+  }
+  return std::string(info.name);
+}
+
+bool belongs_in_files(const ComponentInfo& info) {
+  for (const TypeInfo* own : {&type_of<EntityName>(), &type_of<ChildOf>(), &type_of<SceneObject>(),
+                              &type_of<UnknownComponents>()}) {
+    if (info.name == own->name) return false;
+  }
+  return info.options.saved && (info.type->empty || info.type->operations.construct != nullptr) &&
+         (info.type->trivial || info.type->operations.move != nullptr);
+}
+
+}  // namespace vitrine::scene
