@@ -21,6 +21,7 @@ struct WindowOptions {
   bool fullscreen = false;
   bool resizable = true;
   std::optional<WindowPlace> place;
+  bool vulkan = true;  // Without it, the window only takes input.
 };
 
 struct PixelSize {
@@ -45,6 +46,7 @@ class Window {
   // Of what is drawn, now. It is 0 by 0 while minimised.
   [[nodiscard]] PixelSize size() const;
   [[nodiscard]] bool focused() const;
+  [[nodiscard]] int refresh_rate() const;
   void resize(int width, int height);
   [[nodiscard]] WindowPlace place() const;
   void set_place(const WindowPlace& place);

@@ -1,0 +1,260 @@
+// All of the engine's use of SDL: the window, its events, gamepads and the sound device.
+#define SDL_MAIN_HANDLED
+#include <SDL.h>
+#include <SDL_vulkan.h>
+
+#include <algorithm>
+#include <array>
+
+#include "runtime/controls.hpp"
+#include "runtime/mixer.hpp"
+#include "runtime/speakers.hpp"
+#include "runtime/window.hpp"
+
+namespace vitrine::runtime {
+namespace {
+
+static_assert(SDL_CONTROLLER_BUTTON_DPAD_RIGHT + 1 == first_stick_axis &&
+              SDL_CONTROLLER_AXIS_TRIGGERLEFT == first_trigger - first_stick_axis &&
+              SDL_SCANCODE_RGUI + 1 == int{mouse_left});
+
+bool start_sdl(Uint32 parts) {
+  SDL_SetMainReady();
+  SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
+  return SDL_InitSubSystem(parts) == 0;
+}
+
+// Controls with no name are of no use to a game.
+void pass_on(Input& input, Control control, float value) {
+  static_cast<void>(input.inject(control_name(control), value));
+}
+
+}  // namespace
+
+struct Window::Handles {
+  SDL_Window* window = nullptr;
+  bool has_pad_support = false;
+  bool minimised = false;
+  std::array<SDL_GameController*, Input::max_pads> pads{};
+
+  Handles() = default;
+  Handles(const Handles&) = delete;
+  Handles& operator=(const Handles&) = delete;
+  ~Handles() {
+    for (SDL_GameController* pad : pads) {
+      if (pad != nullptr) SDL_GameControllerClose(pad);
+    }
+    if (window != nullptr) SDL_DestroyWindow(window);
+    if (has_pad_support) SDL_QuitSubSystem(SDL_INIT_GAMECONTROLLER);
+    SDL_QuitSubSystem(SDL_INIT_VIDEO);
+  }
+
+  // From 1; 0 if it is not one of ours.
+  [[nodiscard]] int pad_number(SDL_JoystickID id) const {
+    const SDL_GameController* pad = SDL_GameControllerFromInstanceID(id);
+    const auto found = std::find(pads.begin(), pads.end(), pad);
+    return pad != nullptr && found != pads.end() ? static_cast<int>(found - pads.begin()) + 1 : 0;
+  }
+
+  // A pad keeps its number while it is plugged in, and a new one takes the first that is free.
+  void open_pads(Input& input) {
+    for (int device = 0; device < SDL_NumJoysticks(); ++device) {
+      const auto free = std::find(pads.begin(), pads.end(), nullptr);
+      if (free == pads.end() || pad_number(SDL_JoystickGetDeviceInstanceID(device)) != 0) continue;
+      *free = SDL_IsGameController(device) ? SDL_GameControllerOpen(device) : nullptr;
+      if (*free != nullptr) input.inject_pad(static_cast<int>(free - pads.begin()) + 1, true);
+    }
+  }
+
+  void pad_event(const SDL_Event& event, Input& input) {
+    if (event.type == SDL_CONTROLLERDEVICEADDED) return open_pads(input);
+    const int pad = pad_number(event.cdevice.which);
+    if (pad == 0) return;
+    if (event.type == SDL_CONTROLLERDEVICEREMOVED) {
+      SDL_GameControllerClose(std::exchange(pads[pad - 1], nullptr));
+      input.inject_pad(pad, false);
+      open_pads(input);
+    } else if (event.type == SDL_CONTROLLERAXISMOTION) {
+      const int axis = event.caxis.axis;
+      const bool upright = axis == SDL_CONTROLLER_AXIS_LEFTY || axis == SDL_CONTROLLER_AXIS_RIGHTY;
+      pass_on(input, pad_control(pad, first_stick_axis + axis),
+              static_cast<float>(event.caxis.value) / (upright ? -32767.0F : 32767.0F));
+    } else if (event.cbutton.button < first_stick_axis) {
+      pass_on(input, pad_control(pad, event.cbutton.button), event.cbutton.state);
+    }
+  }
+
+  // SDL counts the pointer in points, which on some screens are several pixels.
+  [[nodiscard]] Vec2 to_pixels(int x, int y) const {
+    glm::ivec2 points{0}, pixels{0};
+    SDL_GetWindowSize(window, &points.x, &points.y);
+    SDL_Vulkan_GetDrawableSize(window, &pixels.x, &pixels.y);
+    return Vec2{x, y} * Vec2{pixels} / Vec2{glm::max(points, 1)};
+  }
+};
+
+Window::Window(std::unique_ptr<Handles> handles) : handles_(std::move(handles)) {}
+Window::~Window() = default;
+
+Result<std::unique_ptr<Window>> Window::open(const WindowOptions& options) {
+  const auto failure = [](const std::string& reason) {
+    return Error{"cannot open a window: " + reason + "; without a display, run the game headless"};
+  };
+  if (!start_sdl(SDL_INIT_VIDEO)) return failure(SDL_GetError());
+  auto handles = std::make_unique<Handles>();
+  // SDL falls back on a driver that shows nothing.
+  const bool unseen = std::string_view{SDL_GetCurrentVideoDriver()} == "offscreen";
+  if (unseen && options.vulkan) return failure("there is no display");
+  const WindowPlace place = options.place.value_or(
+      WindowPlace{SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, options.width, options.height});
+  Uint32 flags = SDL_WINDOW_ALLOW_HIGHDPI;
+  if (options.vulkan) flags |= SDL_WINDOW_VULKAN;
+  if (options.resizable) flags |= SDL_WINDOW_RESIZABLE;
+  if (options.fullscreen) flags |= SDL_WINDOW_FULLSCREEN_DESKTOP;
+  handles->window =
+      SDL_CreateWindow(options.title.c_str(), place.x, place.y, place.width, place.height, flags);
+  if (handles->window == nullptr) return failure(SDL_GetError());
+  handles->has_pad_support = start_sdl(SDL_INIT_GAMECONTROLLER);
+  return std::unique_ptr<Window>{new Window{std::move(handles)}};
+}
+
+std::vector<const char*> Window::vulkan_extensions() const {
+  unsigned count = 0;
+  SDL_Vulkan_GetInstanceExtensions(handles_->window, &count, nullptr);
+  std::vector<const char*> names(count);
+  SDL_Vulkan_GetInstanceExtensions(handles_->window, &count, names.data());
+  return names;
+}
+
+Result<VkSurfaceKHR_T*> Window::create_surface(VkInstance_T* instance) const {
+  VkSurfaceKHR surface{};
+  if (SDL_Vulkan_CreateSurface(handles_->window, instance, &surface)) return surface;
+  return Error{std::string{"Vulkan cannot draw to the window: "} + SDL_GetError()};
+}
+
+PixelSize Window::size() const {
+  PixelSize size;
+  if (!handles_->minimised) SDL_Vulkan_GetDrawableSize(handles_->window, &size.width, &size.height);
+  return size;
+}
+
+bool Window::focused() const {
+  return (SDL_GetWindowFlags(handles_->window) & SDL_WINDOW_INPUT_FOCUS) != 0;
+}
+
+int Window::refresh_rate() const {
+  SDL_DisplayMode mode{};
+  SDL_GetCurrentDisplayMode(SDL_GetWindowDisplayIndex(handles_->window), &mode);
+  return mode.refresh_rate > 0 ? mode.refresh_rate : 60;
+}
+
+void Window::resize(int width, int height) { SDL_SetWindowSize(handles_->window, width, height); }
+
+WindowPlace Window::place() const {
+  WindowPlace place;
+  SDL_GetWindowPosition(handles_->window, &place.x, &place.y);
+  SDL_GetWindowSize(handles_->window, &place.width, &place.height);
+  return place;
+}
+
+void Window::set_place(const WindowPlace& place) {
+  SDL_SetWindowPosition(handles_->window, place.x, place.y);
+  resize(place.width, place.height);
+}
+
+void Window::set_minimised(bool minimised) {
+  handles_->minimised = minimised;
+  minimised ? SDL_MinimizeWindow(handles_->window) : SDL_RestoreWindow(handles_->window);
+}
+
+void Window::set_fullscreen(bool fullscreen) {
+  SDL_SetWindowFullscreen(handles_->window, fullscreen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0);
+}
+
+void Window::capture_mouse(bool captured) {
+  SDL_SetRelativeMouseMode(captured ? SDL_TRUE : SDL_FALSE);
+}
+
+bool Window::poll(Input& input) {
+  bool open = true;
+  for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
+    switch (event.type) {
+      case SDL_QUIT:
+        open = false;
+        break;
+      case SDL_WINDOWEVENT:
+        // SDL itself lets go of the keys when the window loses the focus.
+        if (event.window.event == SDL_WINDOWEVENT_CLOSE) open = false;
+        if (event.window.event == SDL_WINDOWEVENT_MINIMIZED) handles_->minimised = true;
+        if (event.window.event == SDL_WINDOWEVENT_RESTORED ||
+            event.window.event == SDL_WINDOWEVENT_MAXIMIZED) {
+          handles_->minimised = false;
+        }
+        break;
+      case SDL_KEYDOWN:
+      case SDL_KEYUP:
+        if (const Control key = event.key.keysym.scancode; key < mouse_left) {
+          pass_on(input, key, event.key.state);
+        }
+        break;
+      case SDL_TEXTINPUT:
+        input.inject_text(event.text.text);
+        break;
+      case SDL_MOUSEMOTION:
+        if (SDL_GetRelativeMouseMode()) {
+          input.inject_motion({event.motion.xrel, event.motion.yrel});
+        } else {
+          input.inject_mouse(handles_->to_pixels(event.motion.x, event.motion.y));
+        }
+        break;
+      case SDL_MOUSEBUTTONDOWN:
+      case SDL_MOUSEBUTTONUP:
+        if (event.button.button >= SDL_BUTTON_LEFT && event.button.button <= SDL_BUTTON_X2) {
+          pass_on(input, mouse_left + event.button.button - SDL_BUTTON_LEFT, event.button.state);
+        }
+        break;
+      case SDL_MOUSEWHEEL:
+        input.inject_wheel(event.wheel.preciseY);
+        break;
+      case SDL_CONTROLLERDEVICEADDED:
+      case SDL_CONTROLLERDEVICEREMOVED:
+      case SDL_CONTROLLERAXISMOTION:
+      case SDL_CONTROLLERBUTTONDOWN:
+      case SDL_CONTROLLERBUTTONUP:
+        handles_->pad_event(event, input);
+        break;
+      default:
+        break;
+    }
+  }
+  return open;
+}
+
+Result<std::unique_ptr<Speakers>> Speakers::open(Mixer& mixer) {
+  if (!start_sdl(SDL_INIT_AUDIO)) return Error{SDL_GetError()};
+  SDL_AudioSpec format{};
+  format.freq = Mixer::rate;
+  format.format = AUDIO_F32SYS;
+  format.channels = 2;
+  format.samples = 512;
+  format.userdata = &mixer;
+  format.callback = [](void* source, Uint8* bytes, int size) {
+    static_cast<Mixer*>(source)->mix(
+        {reinterpret_cast<float*>(bytes), static_cast<std::size_t>(size) / sizeof(float)});
+  };
+  const SDL_AudioDeviceID device = SDL_OpenAudioDevice(nullptr, 0, &format, nullptr, 0);
+  if (device == 0) {
+    Error error{SDL_GetError()};
+    SDL_QuitSubSystem(SDL_INIT_AUDIO);
+    return error;
+  }
+  SDL_PauseAudioDevice(device, 0);
+  return std::unique_ptr<Speakers>{new Speakers{device}};
+}
+
+Speakers::~Speakers() {
+  SDL_CloseAudioDevice(device_);
+  SDL_QuitSubSystem(SDL_INIT_AUDIO);
+}
+
+}  // namespace vitrine::runtime
