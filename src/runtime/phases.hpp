@@ -8,9 +8,12 @@ namespace vitrine::runtime {
 // each step of "fixed_update" is followed by one of "physics".
 inline void add_phases(Schedule& schedule, double step = 1.0 / 60) {
   schedule.add_phase("input", {.after = "startup"});
-  schedule.add_phase("fixed_update", {.step = step});
-  schedule.add_phase("physics", {.after = "fixed_update", .step = step});
+  // The Engine limits a frame's time instead, so that its Clock and the steps agree.
+  constexpr int no_limit = 1 << 30;
+  schedule.add_phase("fixed_update", {.step = step, .max_steps = no_limit});
+  schedule.add_phase("physics", {.after = "fixed_update", .step = step, .max_steps = no_limit});
   schedule.add_phase("render");
+  schedule.add_phase("draw");
   schedule.add_phase("sound");
 }
 

@@ -214,16 +214,12 @@ void install_transforms(World& world, Schedule& schedule) {
              placer_of(here).remember_places();
            })
       .in("fixed_update");
-  schedule.add("engine.new_transforms", [](World& here) { placer_of(here).attach(); }).in("render");
-  schedule
-      .add("engine.transforms",
-           [](World& here, Time time) {
-             placer_of(here).note_frame(time.frame);
-             // While time stands still, things are shown where they are.
-             placer_of(here).place(time.delta > 0 ? time.blend : 1);
-           })
-      .in("render")
-      .after("engine.new_transforms");
+  const auto place = [](World& here, Time time) {
+    placer_of(here).note_frame(time.frame);
+    // While time stands still, things are shown where they are.
+    update_transforms(here, time.delta > 0 ? time.blend : 1);
+  };
+  schedule.add("engine.transforms", place).in("render");
 }
 
 void update_transforms(World& world, float blend) {

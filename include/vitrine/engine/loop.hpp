@@ -64,7 +64,7 @@ struct Picture {
 };
 
 // The phases are "startup", "input", "pre_update", then for each fixed step "fixed_update" and
-// "physics", then "update", "post_update", "render" and "sound". The World has the resources App,
+// "physics", then "update", "post_update", "render", "draw" and "sound". The World has the resources App,
 // Audio, Clock, Input, Log, Random and Screen.
 class Engine {
  public:
@@ -103,7 +103,7 @@ class Engine {
   // Replaces the scene now; between frames only. If it fails, nothing changes.
   Status load_scene(const std::string& path);
 
-  // While editing, only the phases "input" and "render" run, and time stands still.
+  // While editing, only the phases "input", "render" and "draw" run, and time stands still.
   void set_editing(bool editing);
   [[nodiscard]] bool editing() const;
 

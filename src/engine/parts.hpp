@@ -1,0 +1,69 @@
+// All that an Engine owns. The order of the members is that of their dependence.
+#pragma once
+
+#include <vitrine/engine/app.hpp>
+#include <vitrine/engine/loop.hpp>
+#include <vitrine/engine/transform.hpp>
+
+#include <memory>
+#include <optional>
+
+#include "assets/library.hpp"
+#include "document/project.hpp"
+#include "engine/frame_timer.hpp"
+#include "render/renderer.hpp"
+#include "runtime/input_script.hpp"
+#include "runtime/mixer.hpp"
+#include "runtime/sound_system.hpp"
+#include "runtime/speakers.hpp"
+#include "runtime/window.hpp"
+
+namespace vitrine::engine {
+
+struct Parts {
+  explicit Parts(EngineOptions given);
+
+  [[nodiscard]] double step() const { return 1 / options.steps_per_second; }
+  // Ends the game. Only the first reason counts.
+  void fail(const Error& error);
+
+  Log log;
+  Status status;  // why the game could not start, or go on
+  document::Project project;
+  EngineOptions options;
+  assets::Library assets;
+  std::unique_ptr<ThreadPool> own_threads;  // unless the options name an Executor
+  World world;
+  Schedule schedule;
+
+  std::optional<runtime::InputScript> script;
+  runtime::Mixer mixer;
+  runtime::SoundSystem sounds;
+  std::unique_ptr<runtime::Speakers> speakers;
+
+  std::optional<WindowPlace> opening_place;
+  std::unique_ptr<runtime::Window> window;
+  Screen shown;  // what the window was last told
+  std::unique_ptr<render::Renderer> renderer;
+  // How each frame and picture is drawn; the size is the Screen's. An editor sets its view here.
+  render::FrameOptions frame;
+  std::shared_ptr<Picker> picker;
+
+  FrameTimer timer;
+  std::uint64_t frames_run = 0;
+  bool started = false;
+  bool closed = false;
+};
+
+// Sets those of the saved resources that the World lacks, as after a foreign save.
+void add_missing_resources(Parts& parts);
+
+// The window and the renderer, as far as the Display needs them.
+Status open_display(Parts& parts);
+// Takes in the window's events and size, and passes the Screen's wishes on to it.
+void attend_window(Parts& parts);
+void draw_frame(Parts& parts);
+// Where sounds are heard from by default.
+[[nodiscard]] GlobalTransform camera_ear(World& world);
+
+}  // namespace vitrine::engine

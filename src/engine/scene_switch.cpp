@@ -1,0 +1,49 @@
+#include <vitrine/engine/scene.hpp>
+
+#include "engine/parts.hpp"
+
+namespace vitrine {
+namespace {
+
+bool has_persistent_ancestor(const World& world, Entity entity) {
+  while ((entity = world.parent(entity))) {
+    if (world.has<Persistent>(entity)) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+Status Engine::load_scene(const std::string& path) {
+#ifdef VITRINE_HAS_scene
+  World& live = world();
+  engine::add_missing_resources(*parts_);
+  // What the program spawned before its first scene belongs with that scene.
+  const bool replaces = parts_->frames_run != 0 || !live.resource<App>().scene.empty();
+  const auto everything = live.query<>().include_disabled();
+  const std::vector<Entity> old =
+      replaces ? everything.not_related<ChildOf>().without<Persistent>().entities()
+               : std::vector<Entity>{};
+  const std::vector<Entity> staying =
+      replaces ? everything.with<Persistent>().entities() : std::vector<Entity>{};
+
+  const Result<LoadedScene> loaded = vitrine::load_scene(live, path);
+  if (!loaded) return loaded.error();
+  for (const std::string& warning : loaded->warnings) {
+    log().write({LogLevel::warning, LogSource::engine, warning});
+  }
+  for (const Entity entity : staying) {
+    if (live.parent(entity) && !has_persistent_ancestor(live, entity)) {
+      set_parent_in_place(live, entity, {});
+    }
+  }
+  for (const Entity entity : old) live.destroy(entity);
+  live.send(SceneLoaded{path});
+  live.resource<App>().scene = path;
+  return {};
+#else
+  return Error{path + ": this build cannot load scenes"};
+#endif
+}
+
+}  // namespace vitrine
