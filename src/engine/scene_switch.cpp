@@ -15,7 +15,6 @@ bool has_persistent_ancestor(const World& world, Entity entity) {
 }  // namespace
 
 Status Engine::load_scene(const std::string& path) {
-#ifdef VITRINE_HAS_scene
   World& live = world();
   engine::add_missing_resources(*parts_);
   // What the program spawned before its first scene belongs with that scene.
@@ -41,9 +40,6 @@ Status Engine::load_scene(const std::string& path) {
   live.send(SceneLoaded{path});
   live.resource<App>().scene = path;
   return {};
-#else
-  return Error{path + ": this build cannot load scenes"};
-#endif
 }
 
 }  // namespace vitrine

@@ -103,13 +103,12 @@ Parts::Parts(EngineOptions given)
   add_missing_resources(*this);
   world.set_resource(log);
   world.set_resource(Audio{});
-  shown = {.width = options.width,
-           .height = options.height,
-           .fullscreen = project.window.fullscreen};
+  shown = {
+      .width = options.width, .height = options.height, .fullscreen = project.window.fullscreen};
   world.set_resource(shown);
-#ifdef VITRINE_HAS_scene
-  set_scene_folder(world, folder_of(options));
-#endif
+  set_scene_folder(world, folder_of(options), [this](const std::string& warning) {
+    log.write({LogLevel::warning, LogSource::engine, warning});
+  });
 
   runtime::add_phases(schedule, step());
   install_input(*this);

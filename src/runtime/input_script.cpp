@@ -115,7 +115,8 @@ Result<InputScript> InputScript::parse(std::string_view text, const std::string&
 Result<InputScript> InputScript::read(const std::string& path, const Input& input) {
   const auto file = detail::read_whole_file(path);
   if (!file) return file.error();
-  return parse({reinterpret_cast<const char*>(file->data()), file->size()}, path, input);
+  return parse({reinterpret_cast<const char*>(file->bytes.data()), file->bytes.size()}, path,
+               input);
 }
 
 void InputScript::inject(const Line& line, Input& input) {
