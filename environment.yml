@@ -13,6 +13,7 @@ dependencies:
   - nlohmann_json
   - zstd
   - cli11
+  - libarchive
   - gtest
   - gmock
   - sdl2

@@ -5,6 +5,7 @@
 #include <CLI/Formatter.hpp>
 
 #include <algorithm>
+#include <cstdio>
 #include <filesystem>
 #include <sstream>
 
@@ -24,6 +25,7 @@ constexpr const char* footer =
     R"(With no command, the window opens: vitrine [--listen HOST:PORT] [FILE]
 
 Examples:
+  vitrine new my-game --template 2d --lua && vitrine run my-game
   vitrine capture -o world.vsnap
   vitrine query world.vsnap 'Health.hp < 10, !Frozen' --sort Health.hp --limit 20
   vitrine set 'Player' Health.hp 100
@@ -165,6 +167,63 @@ class Flags {
     return limit("Print at most N rows (default: all, or 100 on a terminal)");
   }
 
+  Flags& text(const char* name, const char* placeholder, std::string& target, const char* help) {
+    app_.add_option(name, target, help)->type_name(placeholder);
+    return *this;
+  }
+
+  Flags& project() {
+    return word("DIR", options_.project.folder, "The project (default: the current folder)", false);
+  }
+
+  Flags& release() { return flag("--release", options_.project.release, "Optimise fully"); }
+
+  Flags& other_system() {
+    return text("--toolchain", "FILE", options_.project.toolchain, "A CMake toolchain file")
+        .text("--engine", "PREFIX", options_.project.engine,
+              "An installed Vitrine that was built with that toolchain");
+  }
+
+  Flags& project_template() {
+    ProjectFlags& flags = options_.project;
+    app_.add_option("-t,--template", flags.from, "empty, 2d or 3d (the default)")
+        ->transform(CLI::IsMember({"empty", "2d", "3d"}, CLI::ignore_case).description(""))
+        ->type_name("NAME");
+    CLI::Option* language =
+        app_.add_option("--language", flags.language, "cpp (the default) or lua")
+            ->transform(CLI::IsMember({"cpp", "c++", "lua"}, CLI::ignore_case).description(""))
+            ->type_name("NAME");
+    app_.add_flag("--lua", flags.lua, "Short for --language lua")->excludes(language);
+    return text("--name", "TEXT", flags.name, "The game's name (default: the folder's)");
+  }
+
+  Flags& playing() {
+    ProjectFlags& flags = options_.project;
+    flag("--headless", flags.headless, "With no window and no sound");
+    number("--frames", "N", "End after N frames, and print the state's hash", {1, 9e15, true},
+           [&options = options_](double value) {
+             options.frames = static_cast<std::uint64_t>(value);
+           });
+    frame_number("--seed", flags.seed, "For the game's random numbers (default: 0)");
+    app_.add_option("--input", flags.input, "Play this scripted input")->type_name("FILE");
+    text("--scene", "FILE", flags.scene, "Start with this scene of the project");
+    const auto is_size = [](const std::string& size) {
+      int width = 0;
+      int height = 0;
+      char more = 0;
+      const bool good = std::sscanf(size.c_str(), "%5dx%5d%c", &width, &height, &more) == 2 &&
+                        std::min(width, height) > 0 && std::max(width, height) <= 16384;
+      return good ? "" : size + " is not a size such as 1280x720";
+    };
+    app_.add_option("--size", flags.size, "Of the window or the screenshot")
+        ->check(is_size)
+        ->type_name("WxH");
+    text("--screenshot", "FILE", flags.screenshot, "Save the last frame as a PNG");
+    flag("--no-watch", flags.no_watch, "Do not reload files as they are saved");
+    return number("--patience", "S", "A longer frame counts as a hang (default: 5; 0: never)",
+                  {0, 1e6}, [&flags](double value) { flags.patience = value; });
+  }
+
  private:
   struct Range {
     double min;
@@ -284,6 +343,22 @@ void add_commands(CLI::App& app, Call& call) {
   add("spawn", run_spawn, "Make an entity").components(false).live().json();
   add("clone", run_clone, "Copy the entities that match a query").query().live().json();
   add("destroy", run_destroy, "Destroy the entities that match a query").query().live().json();
+
+  group = "On a project";
+  add("new", run_new, "Make a project from a template")
+      .word("DIR", options.project.folder, "A new or empty folder")
+      .project_template();
+  add("build", run_build, "Compile its C++").project().release().other_system().json();
+  add("run", run_run, "Build and play it; each file that is saved reaches the running game")
+      .project()
+      .playing()
+      .release()
+      .json();
+  add("package", run_package, "Make a folder and an archive that run on other machines")
+      .project()
+      .text("-o,--output", "DIR", options.output, "The package's folder (default: in dist/)")
+      .other_system()
+      .json();
 }
 
 // The first word may be left out for the window, so a misspelt command must not pass for a file.

@@ -30,4 +30,10 @@ void run_spawn(const Options& options);
 void run_clone(const Options& options);
 void run_destroy(const Options& options);
 
+// On a project
+void run_new(const Options& options);
+void run_build(const Options& options);
+void run_run(const Options& options);
+void run_package(const Options& options);
+
 }  // namespace vitrine::cli

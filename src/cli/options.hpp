@@ -9,7 +9,28 @@
 
 namespace vitrine::cli {
 
+struct ProjectFlags {
+  std::string folder;
+  std::string from = "3d";
+  std::string language;
+  std::string name;
+  std::string engine;
+  std::string toolchain;
+  std::string input;
+  std::string scene;
+  std::string size;
+  std::string screenshot;
+  std::optional<std::uint64_t> seed;
+  std::optional<double> patience;  // seconds
+  bool lua = false;
+  bool release = false;
+  bool headless = false;
+  bool no_watch = false;
+};
+
 struct Options {
+  ProjectFlags project;
+
   std::string file;
   std::string other_file;
   std::string output;

@@ -1,24 +1,14 @@
-#include <csignal>
-
 #include "analysis/text.hpp"
 #include "cli/arguments.hpp"
 #include "cli/commands.hpp"
 #include "cli/game_session.hpp"
+#include "cli/interruption.hpp"
 #include "cli/json_object.hpp"
 #include "cli/terminal.hpp"
 #include "hub/time_travel.hpp"
 
 namespace vitrine::cli {
 namespace {
-
-// A signal handler can reach nothing but globals.
-volatile std::sig_atomic_t interrupted = 0;
-
-// The second signal ends the program at once.
-void note_interruption(int signal) {
-  interrupted = 1;
-  std::signal(signal, SIG_DFL);
-}
 
 std::string frames_text(std::uint64_t count) {
   return analysis::count_text(count) + (count == 1 ? " frame" : " frames");
@@ -47,7 +37,7 @@ bool follow_recording(GameSession& session, const Options& options) {
 void run_record(const Options& options) {
   check_writable(options.output);
   GameSession session(options, hub::Capability::recording);
-  for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, note_interruption);
+  catch_interruptions();
   hub::TimeTravel& travel = session.game().time_travel();
   require(travel.start_file({options.output, !options.no_detail, options.past, options.frames}));
   tell("recording to " + options.output);

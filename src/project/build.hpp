@@ -4,6 +4,7 @@
 #include <vitrine/status.hpp>
 
 #include <string>
+#include <vector>
 
 #include "project/kit.hpp"
 #include "project/report.hpp"
@@ -27,7 +28,8 @@ struct Built {
 Result<Built> build(const Kit& kit, const BuildOptions& options, const Reporter& reporter = {});
 
 [[nodiscard]] bool has_cpp(const std::string& folder);
-// Whether a change to this file, relative to the project's folder, calls for a build.
+// Of the files whose change calls for a build.
+[[nodiscard]] std::vector<std::string> cpp_endings();
 [[nodiscard]] bool is_cpp_source(const std::string& path);
 
 }  // namespace vitrine::project

@@ -21,7 +21,7 @@ struct Template {
 [[nodiscard]] std::vector<Template> templates();
 
 struct NewProject {
-  std::string folder;  // It must be missing, or hold none of the template's files.
+  std::string folder;  // It must be missing, or hold only hidden files.
   std::string from = "3d";
   Language language = Language::cpp;
   std::string name;  // by default the folder's

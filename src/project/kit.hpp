@@ -23,5 +23,6 @@ struct Kit {
 
 // In `prefix`; by default, the one that this program belongs to.
 Result<Kit> find_kit(const std::string& prefix = {});
+[[nodiscard]] std::string own_kit_prefix();
 
 }  // namespace vitrine::project

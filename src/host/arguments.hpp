@@ -1,0 +1,26 @@
+#pragma once
+
+#include <vitrine/status.hpp>
+
+#include <string>
+#include <vector>
+
+#include "host/game.hpp"
+
+namespace vitrine::host {
+
+struct Arguments {
+  GameOptions game;
+  std::string screenshot;
+  double patience = 5;  // seconds, after which a frame counts as a hang
+  bool json = false;
+  bool supervised = false;
+  bool packaged = false;
+  bool help = false;
+};
+
+// A program with a package's data beside it plays that game, and takes only a player's flags.
+Result<Arguments> read_arguments(const std::vector<std::string>& words);
+[[nodiscard]] std::string usage(bool packaged);
+
+}  // namespace vitrine::host

@@ -1,0 +1,36 @@
+#include "host/game.hpp"
+
+#include "document/project.hpp"
+#include "host/game_library.hpp"
+
+namespace vitrine::host {
+
+Result<std::unique_ptr<Game>> Game::load(const GameOptions& options) {
+  const Result<document::Project> project = document::read_project(options.engine.project);
+  if (!project) return project.error();
+  // Before the library, whose headers may ask that every later World attach itself.
+  std::unique_ptr<Game> game(new Game(options.engine));
+  game->name_ = project->name;
+
+  if (!options.library.empty()) {
+    const Result<EntryPoint> entry_point = load_game_library(options.library);
+    if (!entry_point) return entry_point.error();
+    (*entry_point)(game->engine_);
+  }
+  game->scripts_.emplace(game->engine_, script::ScriptOptions{.folder = options.engine.project,
+                                                              .edit_mode = options.engine.editing});
+  static_cast<void>(game->scripts_->load());
+  return game;
+}
+
+Probe& Game::attach_probe(ProbeOptions options) {
+  if (options.name.empty()) options.name = name_;
+  return probe_.emplace(engine_.world(), std::move(options));
+}
+
+bool Game::step() {
+  if (engine_.options().watch_files) scripts_->poll();
+  return engine_.step();
+}
+
+}  // namespace vitrine::host

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "project/files.hpp"
+#include "project/report.hpp"
+
+namespace vitrine::project {
+
+// A .zip, or else a .tar.gz, of the files in `folder`, below one folder called `root`. The same
+// files give the same bytes: owners and times are left out.
+Status write_archive(const fs::path& folder, const std::string& root, const fs::path& file,
+                     const Reporter& reporter);
+
+}  // namespace vitrine::project
