@@ -13,8 +13,12 @@ install(FILES LICENSE TYPE DOC)
 install(FILES tools/debuggers/vitrine_gdb.py tools/debuggers/vitrine.natvis
         DESTINATION ${CMAKE_INSTALL_DATADIR}/vitrine)
 if(TARGET vitrine)
-  install(TARGETS vitrine)
+  install(TARGETS vitrine COMPONENT program)
   list(APPEND vitrine_installed_targets vitrine)
+endif()
+if(TARGET vitrine-host)
+  # cmake/engine/kit.cmake has its rules.
+  list(APPEND vitrine_installed_targets vitrine-host)
 endif()
 
 set(vitrine_package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/vitrine)

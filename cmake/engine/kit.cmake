@@ -59,9 +59,10 @@ set(vitrine-engine_DIR ${PROJECT_BINARY_DIR}/${kit_package} CACHE INTERNAL "")
 
 function(vitrine_install_kit)
   vitrine_write_kit(${kit_staging} include share/vitrine/templates)
-  install(TARGETS vitrine-host RUNTIME DESTINATION bin ARCHIVE DESTINATION lib)
-  install(DIRECTORY ${kit_staging}/share DESTINATION .)
+  install(TARGETS vitrine-host RUNTIME DESTINATION bin COMPONENT engine
+          ARCHIVE DESTINATION lib COMPONENT engine)
+  install(DIRECTORY ${kit_staging}/share DESTINATION . COMPONENT engine)
   install(DIRECTORY ${PROJECT_SOURCE_DIR}/templates ${PROJECT_BINARY_DIR}/share/vitrine/licences
-          DESTINATION share/vitrine)
-  install(FILES ${vitrine_stamp_source} DESTINATION ${kit_package})
+          DESTINATION share/vitrine COMPONENT engine)
+  install(FILES ${vitrine_stamp_source} DESTINATION ${kit_package} COMPONENT engine)
 endfunction()

@@ -23,7 +23,8 @@ Result<Contents> template_contents(const Kit& kit, const NewProject& wanted) {
       for (const fs::path& file : *files) {
         Result<std::string> bytes = read_bytes(folder / file);
         if (!bytes) return bytes.error();
-        contents[file == "gitignore" ? fs::path(".gitignore") : file] = std::move(*bytes);
+        const bool hidden = file == "gitignore" || file == "clangd";
+        contents[hidden ? fs::path(".") += file : file] = std::move(*bytes);
       }
     }
   }
@@ -97,7 +98,8 @@ Result<EditedFile> entry_point_with(const fs::path& sources, const std::string& 
     const std::size_t body = text->find('{', close);
     if (body == std::string::npos) continue;
     const std::string newline = text->find("\r\n") == std::string::npos ? "\n" : "\r\n";
-    text->insert(body + 1, newline + "  add_" + snake + "(" + text->substr(name, close - name) + ");");
+    text->insert(body + 1,
+                 newline + "  add_" + snake + "(" + text->substr(name, close - name) + ");");
     const std::size_t include = text->rfind("#include", macro);
     text->insert(include == std::string::npos ? macro + 1 : text->find('\n', include) + 1,
                  "#include \"" + snake + ".hpp\"" + newline);

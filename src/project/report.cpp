@@ -89,6 +89,8 @@ Message parse_message(std::string_view line_of_output) {
     return message;
   }
   std::string_view rest = line_of_output;
+  for (const std::string_view source : {"[engine] ", "[game] ", "[lua] "})
+    take_prefix(rest, source);
   bool has_level = take_level(rest, message.level);
   if (take_place(rest, message)) {
     has_level = has_level || take_level(rest, message.level);
@@ -113,7 +115,9 @@ void Reporter::message(const Message& message) const {
 }
 
 void Reporter::say(Level level, const std::string& text) const {
-  const char* prefix = level == Level::error ? "error: " : level == Level::warning ? "warning: " : "";
+  const char* prefix = level == Level::error     ? "error: "
+                       : level == Level::warning ? "warning: "
+                                                 : "";
   message({.level = level, .line_of_output = prefix + text, .text = text});
 }
 
