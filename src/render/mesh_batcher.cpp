@@ -1,0 +1,188 @@
+#include "render/mesh_batcher.hpp"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+namespace vitrine::render {
+namespace {
+
+// A bucket's number is its kind's, then these bits. In the order seen (1), both (3), casts (2), the
+// instances of either pass are neighbours.
+constexpr std::uint32_t is_seen = 1;
+constexpr std::uint32_t is_caster = 2;
+constexpr std::uint32_t is_mirrored = 4;
+constexpr std::uint32_t kind_shift = 3;
+
+// Culling works on this many rows at a time, a column for each number, so that it vectorises.
+constexpr std::size_t block_rows = 256;
+
+struct Spheres {
+  using Column = std::array<float, block_rows>;
+  Column x, y, z, radius_squared;
+  std::array<std::uint32_t, block_rows> bits;
+};
+
+bool mirrors(const GlobalTransform& m) {
+  return glm::dot(Vec3{m.x}, glm::cross(Vec3{m.y}, Vec3{m.z})) < 0;
+}
+
+void measure(Spheres& spheres, const GlobalTransform* transforms, std::size_t count) {
+  for (std::size_t row = 0; row < count; ++row) {
+    const GlobalTransform& m = transforms[row];
+    const Vec4 stretch = m.x * m.x + m.y * m.y + m.z * m.z;
+    spheres.x[row] = m.x.w;
+    spheres.y[row] = m.y.w;
+    spheres.z[row] = m.z.w;
+    spheres.radius_squared[row] *= std::max(std::max(stretch.x, stretch.y), stretch.z);
+    spheres.bits[row] = mirrors(m) ? is_mirrored : 0;
+  }
+}
+
+void mark_inside(Spheres& spheres, std::size_t count, const Frustum planes, std::uint32_t bit) {
+  for (std::size_t row = 0; row < count; ++row) {
+    float least = 0;
+    for (const Vec4& plane : planes) {
+      const float distance =
+          plane.x * spheres.x[row] + plane.y * spheres.y[row] + plane.z * spheres.z[row] + plane.w;
+      least = least < distance ? least : distance;  // A NaN position ends up outside.
+    }
+    spheres.bits[row] |= least * least <= spheres.radius_squared[row] ? bit : 0;
+  }
+}
+
+}  // namespace
+
+const MeshList& MeshBatcher::prepare(const Viewpoint& view, const std::optional<Frustum>& casters,
+                                     std::span<const Entity> outlined,
+                                     const InstanceMemory& memory) {
+  styles_.refresh();
+  list_ = {};
+  ahead_ = forward_of(view);
+  chunks_.clear();
+  row_buckets_.clear();
+  buckets_.clear();
+  see_through_.clear();
+
+  world_.query<const GlobalTransform, const Mesh, const Material*>().without<Hidden>().each_chunk(
+      [this](std::span<const Entity> entities, std::span<const GlobalTransform> transforms,
+             std::span<const Mesh> meshes, std::span<const Material> materials) {
+        chunks_.push_back({entities, transforms.data(), meshes.data(),
+                           materials.empty() ? nullptr : materials.data()});
+      });
+  const Frustum frustum = frustum_of(view.world_to_clip());
+  for (const Chunk& chunk : chunks_) classify(chunk, frustum, casters);
+  find_outlined(outlined);
+
+  std::uint32_t next = lay_out_buckets();
+  MeshInstance* instances = memory(next + see_through_.size() + outlined_.size());
+  copy_buckets(instances);
+  next = copy_singles(see_through_, list_.visible, instances, next);
+  copy_singles(outlined_, list_.outlined, instances, next);
+
+  for (const MeshRun& run : list_.visible) list_.in_view += run.count;
+  list_.culled = static_cast<std::uint32_t>(row_buckets_.size()) - list_.in_view;
+  return list_;
+}
+
+void MeshBatcher::classify(const Chunk& chunk, const Frustum& view,
+                           const std::optional<Frustum>& casters) {
+  const std::vector<MeshKind>& kinds = styles_.kinds();
+  const std::size_t start = row_buckets_.size();
+  row_buckets_.resize(start + chunk.entities.size());
+  Spheres spheres;
+  for (std::size_t first = 0; first < chunk.entities.size(); first += block_rows) {
+    const std::size_t count = std::min(block_rows, chunk.entities.size() - first);
+    std::uint32_t* rows = &row_buckets_[start + first];
+    for (std::size_t row = 0; row < count; ++row) {
+      const std::size_t at = first + row;
+      rows[row] = styles_.kind_of(chunk.entities[at], chunk.meshes[at],
+                                  chunk.materials != nullptr ? chunk.materials + at : nullptr);
+      spheres.radius_squared[row] = kinds[rows[row]].reach * kinds[rows[row]].reach;
+    }
+    measure(spheres, chunk.transforms + first, count);
+    mark_inside(spheres, count, view, is_seen);
+    if (casters) mark_inside(spheres, count, *casters, is_caster);
+
+    buckets_.resize(kinds.size() << kind_shift);
+    for (std::size_t row = 0; row < count; ++row) {
+      const MeshKind& kind = kinds[rows[row]];
+      std::uint32_t bucket = rows[row] << kind_shift | spheres.bits[row];
+      if (!kind.casts_shadow) bucket &= ~is_caster;
+      if (kind.sorted && (bucket & is_seen) != 0) {
+        const GlobalTransform& transform = chunk.transforms[first + row];
+        see_through_.push_back({-glm::dot(transform.position(), ahead_), bucket & ~is_caster,
+                                chunk.entities[first + row], &transform});
+        bucket &= ~is_seen;
+      }
+      rows[row] = bucket;
+      ++buckets_[bucket];
+    }
+  }
+}
+
+std::uint32_t MeshBatcher::lay_out_buckets() {
+  std::uint32_t next = 0;
+  for (std::size_t group = 0; group < buckets_.size(); group += is_mirrored) {
+    const auto place = [&](std::uint32_t bits) {
+      const std::uint32_t first = next;
+      next += std::exchange(buckets_[group + bits], first);
+      return first;
+    };
+    const std::uint32_t seen = place(is_seen);
+    const std::uint32_t both = place(is_seen | is_caster);
+    const std::uint32_t unseen = place(is_caster);
+    const MeshKind& kind = styles_.kinds()[group >> kind_shift];
+    const bool mirrored = (group & is_mirrored) != 0;
+    if (unseen > seen) list_.visible.push_back({kind, mirrored, seen, unseen - seen});
+    if (next > both) list_.casters.push_back({kind, mirrored, both, next - both});
+  }
+  return next;
+}
+
+void MeshBatcher::copy_buckets(MeshInstance* instances) {
+  const std::uint32_t* bucket = row_buckets_.data();
+  for (const Chunk& chunk : chunks_) {
+    for (std::size_t row = 0; row < chunk.entities.size(); ++row, ++bucket) {
+      if ((*bucket & (is_seen | is_caster)) == 0) continue;
+      MeshInstance& instance = instances[buckets_[*bucket]++];
+      instance.transform = chunk.transforms[row];
+      instance.look = styles_.look_of(chunk.entities[row]);
+    }
+  }
+}
+
+void MeshBatcher::find_outlined(std::span<const Entity> entities) {
+  outlined_.clear();
+  const World& world = world_;
+  for (const Entity entity : entities) {
+    const Mesh* mesh = world.try_get<Mesh>(entity);
+    const GlobalTransform* transform = world.try_get<GlobalTransform>(entity);
+    if (mesh == nullptr || transform == nullptr) continue;
+    if (world.has<Hidden>(entity) || world.has<Disabled>(entity) || world.has<Prefab>(entity)) {
+      continue;
+    }
+    const std::uint32_t kind = styles_.kind_of(entity, *mesh, world.try_get<Material>(entity));
+    const std::uint32_t bucket = kind << kind_shift;
+    outlined_.push_back({static_cast<float>(kind), bucket, entity, transform});
+    include(list_.outlined_bounds,
+            transformed(box_of(*styles_.kinds()[kind].model->value), *transform));
+  }
+}
+
+std::uint32_t MeshBatcher::copy_singles(std::vector<Single>& singles, std::vector<MeshRun>& runs,
+                                        MeshInstance* instances, std::uint32_t first) {
+  std::stable_sort(singles.begin(), singles.end(),
+                   [](const Single& a, const Single& b) { return a.order < b.order; });
+  std::uint32_t bucket = ~0U;
+  for (const Single& single : singles) {
+    if (std::exchange(bucket, single.bucket) != single.bucket) {
+      runs.push_back({styles_.kinds()[bucket >> kind_shift], (bucket & is_mirrored) != 0, first});
+    }
+    ++runs.back().count;
+    instances[first++] = {*single.transform, styles_.look_of(single.entity)};
+  }
+  return first;
+}
+
+}  // namespace vitrine::render

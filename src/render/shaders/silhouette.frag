@@ -1,0 +1,11 @@
+#version 450
+#include "frame.glsl"
+
+layout(set = 1, binding = 0) uniform sampler2D image;
+layout(location = 0) in vec2 place;
+layout(location = 0) out vec4 result;
+
+void main() {
+  if (cut_out && texture(image, place).a < 0.5) discard;
+  result = vec4(1.0);
+}
