@@ -1,0 +1,40 @@
+// The Vulkan instance, the best device that can do the job, and its one queue.
+#pragma once
+
+#include "render/renderer.hpp"
+#include "render/vulkan/api.hpp"
+
+namespace vitrine::render {
+
+class Device {
+ public:
+  // Throws std::runtime_error, with what to do about it, if there is no such device.
+  explicit Device(const RendererOptions& options);
+  Device(const Device&) = delete;
+  Device& operator=(const Device&) = delete;
+
+  // `wanted` is dropped if no memory has it.
+  [[nodiscard]] vk::raii::DeviceMemory allocate(const vk::MemoryRequirements& requirements,
+                                                vk::MemoryPropertyFlags needed,
+                                                vk::MemoryPropertyFlags wanted) const;
+
+  std::function<void(const std::string&)> report;
+  vk::raii::Context context;
+  vk::raii::Instance instance{nullptr};
+  vk::raii::DebugUtilsMessengerEXT messenger{nullptr};
+  vk::raii::SurfaceKHR surface{nullptr};  // Null off screen.
+  vk::raii::PhysicalDevice physical{nullptr};
+  vk::raii::Device logical{nullptr};
+  vk::raii::Queue queue{nullptr};
+  std::uint32_t queue_family = 0;
+  vk::PhysicalDeviceFeatures features;  // those switched on
+  vk::PhysicalDeviceLimits limits;
+  DeviceInfo info;
+
+ private:
+  void create_instance(const RendererOptions& options);
+  void choose_physical_device();
+  void create_logical_device();
+};
+
+}  // namespace vitrine::render
