@@ -158,7 +158,7 @@ void Device::choose_physical_device() {
 
 void Device::create_logical_device() {
   const vk::PhysicalDeviceFeatures offered = physical.getFeatures();
-  features = {.depthClamp = offered.depthClamp,
+  features = vk::PhysicalDeviceFeatures{.depthClamp = offered.depthClamp,
               .fillModeNonSolid = offered.fillModeNonSolid,
               .samplerAnisotropy = info.software ? VK_FALSE : offered.samplerAnisotropy};
   const vk::PhysicalDeviceVulkan13Features modern{.synchronization2 = VK_TRUE,

@@ -89,7 +89,7 @@ void stretch(const CommandBuffer& commands, const ImageLevel& from, const ImageL
 
 Image::Image(const Device& device, const ImageOptions& options) : size(options.size) {
   const bool is_depth = bool{options.usage & vk::ImageUsageFlagBits::eDepthStencilAttachment};
-  range = {is_depth ? vk::ImageAspectFlagBits::eDepth : vk::ImageAspectFlagBits::eColor, 0,
+  range = vk::ImageSubresourceRange{is_depth ? vk::ImageAspectFlagBits::eDepth : vk::ImageAspectFlagBits::eColor, 0,
            options.levels, 0, 1};
   vk::ImageCreateFlags flags;
   if (options.view_format != options.format) flags = vk::ImageCreateFlagBits::eMutableFormat;

@@ -145,7 +145,7 @@ vk::Pipeline Pipelines::get(const PipelineKey& key) {
 vk::raii::Pipeline Pipelines::build(const PipelineKey& key) const {
   const Recipe recipe = recipe_for(key.program);
   std::array<vk::SpecializationMapEntry, sizeof(Variant) / 4> entries;
-  for (std::uint32_t id = 0; id < entries.size(); ++id) entries[id] = {id, id * 4, 4};
+  for (std::uint32_t id = 0; id < entries.size(); ++id) { entries[id] = vk::SpecializationMapEntry{id, id * 4, 4}; }
   const vk::SpecializationInfo variant{count_of(entries), entries.data(), sizeof(Variant),
                                        &key.variant};
   const vk::raii::ShaderModule vertex = load_shader(device_, recipe.vertex);

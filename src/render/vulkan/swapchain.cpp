@@ -30,7 +30,7 @@ bool Swapchain::rebuild() {
   const auto mode = vsync_ ? vk::PresentModeKHR::eFifo
                            : quickest_mode(device_.physical.getSurfacePresentModesKHR(surface));
   const vk::SurfaceCapabilitiesKHR can = device_.physical.getSurfaceCapabilitiesKHR(surface);
-  size_ = {std::clamp(asked_size_.width, can.minImageExtent.width, can.maxImageExtent.width),
+  size_ = vk::Extent2D{std::clamp(asked_size_.width, can.minImageExtent.width, can.maxImageExtent.width),
            std::clamp(asked_size_.height, can.minImageExtent.height, can.maxImageExtent.height)};
   if (size_.width == 0 || size_.height == 0) return false;
 

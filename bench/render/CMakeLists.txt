@@ -1,0 +1,1 @@
+vitrine_add_program(render_bench SOURCES main.cpp scenes.cpp USES vitrine::render)
