@@ -162,7 +162,7 @@ void Device::create_logical_device() {
               .fillModeNonSolid = offered.fillModeNonSolid,
               .samplerAnisotropy = info.software ? VK_FALSE : offered.samplerAnisotropy};
   const vk::PhysicalDeviceVulkan13Features modern{.synchronization2 = VK_TRUE,
-                                                  .dynamicRendering = VK_TRUE};
+                                                  .dynamicRendering = VK_TRUE, .maintenance4 = VK_TRUE};
   std::vector<const char*> extensions;
   if (*surface) extensions.push_back(VK_KHR_SWAPCHAIN_EXTENSION_NAME);
   if (has_extension(physical.enumerateDeviceExtensionProperties(), portability_subset)) {
