@@ -24,10 +24,13 @@ int main(int argc, char** argv) {
 
   vitrine::EnttProbe<Position, Velocity> probe{registry};
   for (long frame = 0; frame != frames; ++frame) {
-    registry.view<Position, const Velocity>().each([](Position& p, const Velocity& v) {
-      p.x += v.dx;
-      p.y += v.dy;
-    });
+    {
+      const vitrine::Scope scope{probe, "move"};  // Recordings say what it changed.
+      registry.view<Position, const Velocity>().each([](Position& p, const Velocity& v) {
+        p.x += v.dx;
+        p.y += v.dy;
+      });
+    }
     probe.end_frame();
     std::this_thread::sleep_for(std::chrono::milliseconds(16));
   }

@@ -1,6 +1,8 @@
 // A program written for VECS, in which one system has moved over to Vitrine.
 #include "VECS.h"
 
+#include <vitrine/probe.hpp>
+
 struct Position {
   float x, y;
 };
@@ -19,10 +21,17 @@ int main() {
   }
 
   vitrine::World& world = registry.GetWorld();
-  world.query<Position, const Velocity>().each([](Position& p, const Velocity& v) {
-    p.x += v.dx;
-    p.y += v.dy;
-  });
+  const vitrine::Probe probe{world};  // With frames and scopes, it can be paused and recorded.
+  for (int frame = 0; frame < 60; ++frame) {
+    {
+      const vitrine::Scope scope{world, "move"};
+      world.query<Position, const Velocity>().each([](Position& p, const Velocity& v) {
+        p.x += v.dx;
+        p.y += v.dy;
+      });
+    }
+    world.end_frame();
+  }
 
   std::cout << registry.Size() << " are left\n";
 }

@@ -21,6 +21,9 @@ enum class SnapshotText : std::uint8_t {
 
 struct SnapshotWriterOptions {
   SnapshotText text = SnapshotText::without_fields;
+  // Compare each column with the last snapshot's, and share it if it is the same. For snapshots in
+  // quick succession; the writer then keeps the last one alive.
+  bool share_unchanged = false;
 };
 
 // Turns live objects into a Snapshot. Keep one writer for many snapshots: it reuses the memory of

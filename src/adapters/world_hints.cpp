@@ -1,6 +1,7 @@
 #include "adapters/world_hints.hpp"
 
 #include "ecs/bound_system.hpp"
+#include "ecs/snapshot_tools.hpp"
 
 #include <algorithm>
 
@@ -25,6 +26,8 @@ void list_table_columns(const detail::WorldState& world, const detail::BoundSyst
 }
 
 }  // namespace
+
+Snapshot WorldHints::shared_snapshot() { return detail::capture_all(world_, writer_); }
 
 void WorldHints::remember() {
   disturbances_ = world_.disturbances;

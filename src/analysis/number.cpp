@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "analysis/text.hpp"
+#include "snapshot/exact_order.hpp"
 
 namespace vitrine::analysis {
 namespace {
@@ -32,11 +33,9 @@ std::optional<Number> signed_integer(std::uint64_t magnitude, bool negative) {
 }
 
 std::partial_ordering compare_with_real(const Number& integer, double real) {
-  // Rounding keeps order, so only a tie needs a closer look; and then `real` is whole.
-  const auto rough = integer.to_double() <=> real;
-  if (std::is_neq(rough)) return rough;
-  const std::optional<Number> whole = Number(real).to_integer();
-  return whole ? integer <=> *whole : std::partial_ordering::less;
+  return integer.to_double() < 0
+             ? detail::compare_exactly(static_cast<std::int64_t>(integer.bits()), real)
+             : detail::compare_exactly(integer.bits(), real);
 }
 
 std::partial_ordering reversed(std::partial_ordering order) {

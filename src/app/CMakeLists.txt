@@ -64,6 +64,7 @@ vitrine_add_module(app
     commands/time_commands.cpp
     models/comparison.cpp
     models/past.cpp
+    models/past_series.cpp
     models/timeline.cpp
     panels/breakpoints_panel.cpp
     panels/diff_panel.cpp

@@ -32,4 +32,13 @@ std::string sighting_text(std::uint64_t frame, const std::string& system, Entity
          (count > 1 ? " and " + analysis::count_text(count - 1) + " more" : "");
 }
 
+std::string onset_line(diagnosis::Onset onset) {
+  return onset == diagnosis::Onset::seen ? "" : std::string(onset_text(onset)) + '\n';
+}
+
+std::string onset_json(diagnosis::Onset onset) {
+  if (onset == diagnosis::Onset::seen) return "null";
+  return onset == diagnosis::Onset::before_start ? "\"before_start\"" : "\"in_gap\"";
+}
+
 }  // namespace vitrine::cli

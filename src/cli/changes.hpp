@@ -6,6 +6,7 @@
 
 #include "analysis/diff.hpp"
 #include "cli/json_object.hpp"
+#include "diagnosis/walk.hpp"
 
 namespace vitrine::cli {
 
@@ -15,5 +16,9 @@ namespace vitrine::cli {
 // "frame 301, by chase: #57 and 2 more"
 [[nodiscard]] std::string sighting_text(std::uint64_t frame, const std::string& system,
                                         Entity first, std::size_t count);
+// A line to follow a sighting whose cause the recording does not show, or else nothing.
+[[nodiscard]] std::string onset_line(diagnosis::Onset onset);
+// null, "before_start" or "in_gap".
+[[nodiscard]] std::string onset_json(diagnosis::Onset onset);
 
 }  // namespace vitrine::cli

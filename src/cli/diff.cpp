@@ -98,6 +98,7 @@ std::string parting_json(const diagnosis::Parting& parting) {
   return json.text("field", parting.change.field)
       .text("before", parting.change.before)
       .text("after", parting.change.after)
+.raw("already", onset_json(parting.onset))
       .line();
 }
 
@@ -113,9 +114,9 @@ std::string divergence_text(const diagnosis::Divergence& divergence) {
   const std::string what = !change.field.empty() ? change_text(change)
                            : added               ? "only in the second: " + change.after
                                                  : "only in the first: " + change.before;
-  return "the recordings part in " +
-         sighting_text(parting.when.frame, parting.when.system, parting.entity, 1) + "\n  " + what +
-         '\n';
+  const bool seen = parting.onset == diagnosis::Onset::seen;
+  return (seen ? "the recordings part in " : "the recordings already differ in ") +
+         sighting_text(parting.when.frame, parting.when.system, parting.entity, 1) + "\n  " + what + '\n' + onset_line(parting.onset);
 }
 
 }  // namespace

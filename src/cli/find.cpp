@@ -24,11 +24,12 @@ void run_find(const Options& options) {
                      .text("system", match->when.system)
                      .text("entity", to_string(match->entity))
                      .count("count", match->count)
+.raw("already", onset_json(match->onset))
                      .document());
   }
   const analysis::View view(match->state);
   print(sighting_text(match->when.frame, match->when.system, match->entity, match->count) + "\n  " +
-        row_text(view, *view.find(match->entity)) + '\n');
+        row_text(view, *view.find(match->entity)) + '\n' + onset_line(match->onset));
 }
 
 }  // namespace vitrine::cli

@@ -26,8 +26,14 @@ bool holds_recording(const std::string& path) {
 
 InputFile::InputFile(std::string path) : path_(std::move(path)) {
   if (!holds_recording(path_)) return;
-  recording_ = require(recording::Recording::open(path_));
-  for (const std::string& note : recording_->notes()) tell("note: " + path_ + ": " + note);
+  const diagnosis::SharedRecording opened = require(recording::Recording::open(path_));
+  const auto tell_notes = [opened, path = path_](std::size_t told) {
+    const std::vector<std::string> notes = opened->notes();
+    for (; told < notes.size(); ++told) tell("note: " + path + ": " + notes[told]);
+    return told;
+  };
+  // Damage comes to light only as frames are read, so it is told when the command is done.
+  recording_ = {opened.get(), [tell_notes, told = tell_notes(0)](const auto*) { tell_notes(told); }};
   if (recording_->frames().empty()) throw Failure{path_ + ": it holds no whole frame"};
 }
 
@@ -41,7 +47,7 @@ const diagnosis::SharedRecording& InputFile::recording() const {
 Snapshot InputFile::snapshot(std::optional<std::uint64_t> frame) const {
   if (recording_) {
     diagnosis::Job job;
-    if (frame) job.last = position_of(*frame);
+    if (frame) job.first = job.last = position_of(*frame);
     return with_notes_told(require(last_state(recording_, job)));
   }
   Snapshot snapshot = require(formats::open_snapshot(path_));

@@ -56,6 +56,10 @@ struct Replay {
   }
 
   [[nodiscard]] bool over() const { return next == detail.steps.size(); }
+  [[nodiscard]] bool starts_with_gap() const {
+    return recording->frames()[position].dropped_before != 0 && !detail.steps.empty() &&
+           detail.steps.front().kind == recording::StepKind::unknown;
+  }
   [[nodiscard]] bool expects(const recording::Step& step) const {
     return std::any_of(detail.steps.begin() + static_cast<std::ptrdiff_t>(next), detail.steps.end(),
                        [&](const recording::Step& own) { return author(own) == author(step); });
@@ -103,6 +107,7 @@ Result<Divergence> find_divergence(const SharedRecording& first, const SharedRec
   recording::Player other(second);
   Divergence divergence;
   Status read;
+  std::optional<std::uint64_t> last_agreed;  // a frame's number
   const auto compare = [&](const Moment& when, const Snapshot& state, const auto& /*detail*/) {
     if (first->frames()[when.position].interrupted) return true;
     const auto found = positions.find(when.frame);
@@ -111,6 +116,7 @@ Result<Divergence> find_divergence(const SharedRecording& first, const SharedRec
     found->second.pop_front();
     const Result<Snapshot> other_state = other.frame(position);
     if (!other_state) {
+      if (second->damage_at(position)) return true;
       read = other_state.error();
       return false;
     }
@@ -118,6 +124,7 @@ Result<Divergence> find_divergence(const SharedRecording& first, const SharedRec
     if (const std::optional<Parting> difference = first_difference(state, *other_state, options)) {
       divergence.parting = Parting{when, position, difference->entity, difference->change};
     }
+    if (!divergence.parting) last_agreed = when.frame;
     return !divergence.parting;
   };
   if (const Status done = walk(first, job, {.frame_end = compare}); !done) return done.error();
@@ -125,13 +132,24 @@ Result<Divergence> find_divergence(const SharedRecording& first, const SharedRec
   if (!divergence.parting) return divergence;
 
   Parting& parting = *divergence.parting;
+  Result<Replay> a = Replay::start(first, parting.when.position);
+  Result<Replay> b = Replay::start(second, parting.other_position);
+  if (!a || !b) return a ? b.error() : a.error();
+  if (last_agreed != parting.when.frame - 1) {
+    // What a gap hid comes as a step of its own, which is no part of this frame.
+    for (Replay* replay : {&*a, &*b}) {
+      const Status done = replay->starts_with_gap() ? replay->advance() : Status();
+      if (!done) return done.error();
+    }
+    if (first_difference(a->state, b->state, options)) {
+      parting.onset = last_agreed ? Onset::in_gap : Onset::before_start;
+      return divergence;
+    }
+  }
   if (!first->frames()[parting.when.position].detailed ||
       !second->frames()[parting.other_position].detailed) {
     return divergence;
   }
-  Result<Replay> a = Replay::start(first, parting.when.position);
-  Result<Replay> b = Replay::start(second, parting.other_position);
-  if (!a || !b) return a ? b.error() : a.error();
   if (const Status done = narrow_to_step(std::move(*a), std::move(*b), options, parting); !done) {
     return done.error();
   }

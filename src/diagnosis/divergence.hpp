@@ -17,6 +17,7 @@ struct Parting {
   Entity entity;                   // none for a resource
   // From the first recording to the second. With no field, only one of them has the entity.
   analysis::Change change;
+  Onset onset = Onset::seen;
 };
 
 struct Divergence {

@@ -78,8 +78,11 @@ Result<std::optional<Match>> first_match(const SharedRecording& recording, std::
       return !when.step || look(when, state);
     };
   }
+  std::optional<std::size_t> last_clear;
   visitor.frame_end = [&](const Moment& when, const Snapshot& state, const auto& /*detail*/) {
-    return look(when, state);
+    if (!look(when, state)) return false;
+    last_clear = when.position;
+    return true;
   };
   if (const Status done = walk(recording, job, visitor); !done) return done.error();
   if (!match) return match;
@@ -97,6 +100,11 @@ Result<std::optional<Match>> first_match(const SharedRecording& recording, std::
   Result<Moment> cause = find_cause(recording, match->when.position, matches_there);
   if (!cause) return cause.error();
   match->when = std::move(*cause);
+  const bool after_gap = recording->frames()[match->when.position].dropped_before != 0;
+  if (!match->when.step || (after_gap && match->when.kind == recording::StepKind::unknown)) {
+    const bool follows = last_clear && *last_clear + 1 == match->when.position && !after_gap;
+    if (!follows) match->onset = last_clear ? Onset::in_gap : Onset::before_start;
+  }
   return match;
 }
 

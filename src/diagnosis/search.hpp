@@ -19,6 +19,7 @@ struct Match {
   Entity entity;          // the first that matches
   std::size_t count = 0;  // of all that do
   Snapshot state;         // in which they do: the frame's end, or with within_frames the step's
+  Onset onset = Onset::seen;
 };
 
 // Gives nothing if no frame matches. The query may name whatever the job's last frame knows; a

@@ -1,6 +1,7 @@
 #include "diagnosis/walk.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "recording/player.hpp"
 
@@ -63,19 +64,46 @@ Status walk(const SharedRecording& recording, const Job& job, const Visitor& vis
   if (recording->frames().empty()) return {};
   const std::size_t end = std::min(job.last, recording->frames().size() - 1) + 1;
   Walker walker(recording, visitor);
+  bool afresh = true;
   for (std::size_t position = job.first; position < end; ++position) {
     if (job.stop.stop_requested()) return Error{"cancelled"};
-    const Result<bool> go_on = walker.visit_frame(position, position == job.first);
-    if (!go_on) return go_on.error();
+    const Result<bool> go_on = walker.visit_frame(position, std::exchange(afresh, false));
+    if (!go_on) {
+      const std::optional<recording::Damage> damage = recording->damage_at(position);
+      if (!damage) return go_on.error();
+      position = damage->last;
+      afresh = true;
+      continue;
+    }
     if (!*go_on) break;
     if (job.progress) job.progress(position + 1 - job.first, end - job.first);
   }
   return {};
 }
 
-Result<Snapshot> last_state(const SharedRecording& recording, const Job& job) {
+Result<WholeFrame> last_whole_frame(const SharedRecording& recording, const Job& job) {
   if (recording->frames().empty()) return Error{"the recording holds no whole frame"};
-  return recording::Player(recording).frame(std::min(job.last, recording->frames().size() - 1));
+  recording::Player player(recording);
+  for (std::size_t position = std::min(job.last, recording->frames().size() - 1);;) {
+    Result<Snapshot> state = player.frame(position);
+    if (state) return WholeFrame{position, std::move(*state)};
+    const std::optional<recording::Damage> damage = recording->damage_at(position);
+    if (!damage || damage->first <= job.first) return state.error();
+    position = damage->first - 1;
+  }
+}
+
+Result<Snapshot> last_state(const SharedRecording& recording, const Job& job) {
+  Result<WholeFrame> last = last_whole_frame(recording, job);
+  if (!last) return last.error();
+  return std::move(last->state);
+}
+
+std::string_view onset_text(Onset onset) {
+  if (onset == Onset::seen) return {};
+  return onset == Onset::before_start
+             ? "it was already so when the first frame began, so the cause lies earlier"
+             : "it was already so after a gap, so the cause lies in the missing frames";
 }
 
 Result<Moment> find_cause(const SharedRecording& recording, std::size_t position,

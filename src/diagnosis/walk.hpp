@@ -11,6 +11,7 @@
 #include <optional>
 #include <stop_token>
 #include <string>
+#include <string_view>
 
 #include "recording/recording.hpp"
 
@@ -35,6 +36,11 @@ struct Moment {
   std::string system = "(unknown)";  // as recording::author() gives it
 };
 
+// Whether the frames show something coming about, or only that it had.
+enum class Onset : std::uint8_t { seen, before_start, in_gap };
+// What to tell the user; nothing for `seen`.
+[[nodiscard]] std::string_view onset_text(Onset onset);
+
 [[nodiscard]] Moment moment_of(const recording::Recording& recording, std::size_t position);
 [[nodiscard]] Moment moment_of(const recording::Recording& recording, std::size_t position,
                                const recording::FrameDetail& detail, std::size_t step);
@@ -47,9 +53,15 @@ struct Visitor {
   std::function<bool(const Moment&, const Snapshot&, const recording::FrameDetail&)> frame_end;
 };
 
+// Passes over damaged frames as over a gap; Recording::notes() then names them.
 Status walk(const SharedRecording& recording, const Job& job, const Visitor& visitor);
 
-// The end of the job's last frame.
+struct WholeFrame {
+  std::size_t position = 0;
+  Snapshot state;
+};
+// The end of the job's last frame that is not damaged.
+Result<WholeFrame> last_whole_frame(const SharedRecording& recording, const Job& job = {});
 Result<Snapshot> last_state(const SharedRecording& recording, const Job& job = {});
 
 // The step of one frame since which `holds` has been true. No step if it was so before them all.

@@ -199,6 +199,10 @@ Status check_saveable(const WorldState& world, const Snapshot& snapshot) {
 
 }  // namespace
 
+Snapshot capture_all(WorldState& world, SnapshotWriter& writer) {
+  return Capture{world, writer, false}.everything();
+}
+
 Snapshot capture_saved(WorldState& world) {
   return Capture{world, snapshot_tools(world).for_saves, true}.everything();
 }

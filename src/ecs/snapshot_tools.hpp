@@ -59,6 +59,8 @@ struct SnapshotTools {
 
 SnapshotTools& snapshot_tools(WorldState& world);
 
+// World::snapshot, with a writer of the caller's.
+[[nodiscard]] Snapshot capture_all(WorldState& world, SnapshotWriter& writer);
 // What World::save stores, whether or not all of it could be loaded again.
 [[nodiscard]] Snapshot capture_saved(WorldState& world);
 [[nodiscard]] const Attachment* find_attachment(const Snapshot& snapshot, std::string_view name);

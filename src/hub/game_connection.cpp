@@ -54,8 +54,9 @@ void GameConnection::converse() {
   const std::string failure = info_.name + " went away during the snapshot: " + cause;
   if (interrupted) end_request(Error{failure});
   advance_edits(std::move(lock), {});
+  const bool vanished = peer->vanished();
   peer.reset();
-  past_.stop_file();
+  past_.end_file(vanished);
   if (interrupted) announce(EventKind::snapshot_failed, failure);
   announce(EventKind::disconnected, cause);
 }

@@ -35,6 +35,7 @@ void GamePast::ask_game() {
 bool GamePast::publish_state() {
   Lock lock(mutex_);
   const auto outdated = std::exchange(past_, {});
+  ++changes_;
   state_.following = following_;
   state_.detail = following_ && detail_;
   if (file_) file_->describe(state_);
@@ -58,9 +59,15 @@ Status GamePast::follow(bool on, bool detail) {
 }
 
 std::shared_ptr<const recording::Recording> GamePast::past() const {
-  const Lock lock(mutex_);
-  if (!past_) past_ = ring_.recording();
-  return past_;
+  Lock lock(mutex_);
+  if (past_) return past_;
+  const std::uint64_t changes = changes_;
+  // Listing a long past takes a while, and the window asks for state() meanwhile.
+  lock.unlock();
+  std::shared_ptr<const recording::Recording> listed = ring_.recording();
+  lock.lock();
+  if (changes == changes_ && !past_) past_ = listed;
+  return listed;
 }
 
 Status GamePast::start_file(FileRequest request) {
@@ -82,10 +89,10 @@ Status GamePast::start_file(FileRequest request) {
   return {};
 }
 
-void GamePast::stop_file() {
+void GamePast::end_file(bool cut_off) {
   Lock lock(stream_mutex_);
   if (!file_) return;
-  file_->finish();
+  cut_off ? file_->cut_off() : file_->finish();
   publish_state();
   lock.unlock();
   owner_.announce(EventKind::recording, {});

@@ -28,7 +28,7 @@ class GamePast final : public TimeTravel {
   Status follow(bool on, bool detail) override;
   std::shared_ptr<const recording::Recording> past() const override;
   Status start_file(FileRequest request) override;
-  void stop_file() override;
+  void stop_file() override { end_file(false); }
   RecordingState state() const override;
 
   Result<std::uint64_t> add_breakpoint(wire::Breakpoint breakpoint, std::string label) override;
@@ -40,6 +40,7 @@ class GamePast final : public TimeTravel {
 
   // From the connection's thread. An error ends the connection.
   Status on_bytes(const wire::RecordingBytes& message);
+  void end_file(bool cut_off);
   void on_hit(wire::BreakpointHit hit);
 
  private:
@@ -68,6 +69,7 @@ class GamePast final : public TimeTravel {
   recording::Ring ring_;
   mutable std::mutex mutex_;
   mutable std::shared_ptr<const recording::Recording> past_;  // null when out of date
+  std::uint64_t changes_ = 0;  // of the ring
   RecordingState state_;
   std::vector<BreakpointState> breakpoints_;
   std::uint64_t last_breakpoint_ = 0;

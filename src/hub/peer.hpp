@@ -51,6 +51,8 @@ class Peer {
   [[nodiscard]] virtual GameInfo info() const = 0;
   // Talks to the game, on the connection's own thread, until the link ends. Returns the cause.
   virtual std::string run(PeerReports& reports) = 0;
+  // After run(): whether the game went without a word, so that its last frames may be missing.
+  [[nodiscard]] virtual bool vanished() const { return false; }
   // Makes run() return soon.
   virtual void close() = 0;
 

@@ -21,6 +21,7 @@ class ProbePeer final : public Peer {
 
   GameInfo info() const override { return info_; }
   std::string run(PeerReports& reports) override;
+  bool vanished() const override { return !said_goodbye_ && !closed_; }
   void close() override;
 
   void request_snapshot(std::uint64_t request) override;
@@ -45,7 +46,9 @@ class ProbePeer final : public Peer {
   Clock::time_point update_notice(Clock::time_point now);
   Result<Snapshot> decode_rows(std::span<const std::byte> bytes, std::optional<Snapshot> base);
 
-  Status handle(const wire::Goodbye& goodbye) { return Error{goodbye.reason}; }
+  Status handle(const wire::Goodbye& goodbye) {
+ said_goodbye_ = true;
+ return Error{goodbye.reason}; }
   Status handle(const wire::SnapshotPreview& preview);
   Status handle(const wire::SnapshotBegin& begin);
   Status handle(const wire::Rows& rows);
@@ -80,6 +83,7 @@ class ProbePeer final : public Peer {
   std::array<RowFeed, 2> row_feeds_;
   std::uint64_t last_serial_ = 0;
   bool edit_in_flight_ = false;
+  bool said_goodbye_ = false;
   bool stalled_ = false;
   Clock::time_point quiet_since_;
   const char* notice_ = nullptr;

@@ -30,8 +30,8 @@ void RecordingFile::add_frame(const recording::Record& frame) {
     problem_ = file.error().message;
     bytes_ = file ? sizeof(recording::FileHeader) : 0;
   }
-  for (const recording::Record& record : std::exchange(waiting_, {})) write(record.bytes());
-  write(frame.bytes());
+  for (const recording::Record& record : std::exchange(waiting_, {})) write_packed(record);
+  write_packed(frame);
   if (!problem_.empty()) return finish();
   if (frames_++ != 0) dropped_ += summary->serial - last_serial_ - 1;
   last_serial_ = summary->serial;
@@ -43,6 +43,25 @@ void RecordingFile::write(recording::Bytes bytes) {
   const Status status = file_->write(bytes);
   problem_ = status.error().message;
   if (status) bytes_ += bytes.size();
+}
+
+// Compressing may take half of the time, and a second more in a burst. A large file is better than
+// one with gaps.
+void RecordingFile::write_packed(const recording::Record& record) {
+  using Time = std::chrono::steady_clock;
+  const Time::time_point start = Time::now();
+  if (packing_paid_until_ > start + std::chrono::seconds(2)) return write(record.bytes());
+  const recording::Record packed = packer_.pack(record);
+  packing_paid_until_ = std::max(packing_paid_until_, start) + 2 * (Time::now() - start);
+  write(packed.bytes());
+}
+
+void RecordingFile::cut_off() {
+  if (file_ && problem_.empty()) {
+    problem_ = request_.path + " is cut off: the game was killed, crashed or lost its link";
+  }
+  file_.reset();
+  finish();
 }
 
 void RecordingFile::finish() {

@@ -1,9 +1,10 @@
 #pragma once
 
 #include "hub/time_travel.hpp"
-#include "recording/record.hpp"
+#include "recording/packing.hpp"
 #include "snapshot/file_io.hpp"
 
+#include <chrono>
 #include <optional>
 #include <vector>
 
@@ -18,6 +19,8 @@ class RecordingFile {
 
   void add(const recording::Record& record);
   void finish();
+  // Leaves the file without its end, so that readers say that it is cut off.
+  void cut_off();
 
   [[nodiscard]] const FileRequest& request() const { return request_; }
   // Fills in the part that is about the file.
@@ -27,6 +30,7 @@ class RecordingFile {
  private:
   void add_frame(const recording::Record& frame);
   void write(recording::Bytes bytes);
+  void write_packed(const recording::Record& record);
 
   const FileRequest request_;
   const std::uint64_t mark_;
@@ -34,6 +38,8 @@ class RecordingFile {
   bool finished_ = false;
   std::vector<recording::Record> waiting_;  // for the next frame
   std::optional<detail::GrowingFile> file_;
+  recording::RecordPacker packer_;
+  std::chrono::steady_clock::time_point packing_paid_until_;
   std::uint64_t last_serial_ = 0;
   std::uint64_t frames_ = 0;
   std::uint64_t dropped_ = 0;

@@ -29,7 +29,7 @@ struct RecordingState {
   std::uint64_t frames = 0;
   std::uint64_t dropped = 0;  // frames, in gaps
   std::uint64_t bytes = 0;
-  std::string problem;  // Why it ended early, such as a full disk. A game that ends is none.
+  std::string problem;  // Why it ended early: a full disk, or a game that was killed.
 };
 
 struct BreakpointState {

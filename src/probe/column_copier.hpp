@@ -2,7 +2,7 @@
 
 #include "probe/write_hints.hpp"
 #include "recording/live_state.hpp"
-#include "snapshot/type_catalog.hpp"
+#include "snapshot/record_layouts.hpp"
 
 #include <optional>
 #include <span>
@@ -21,7 +21,7 @@ class ColumnCopier {
  private:
   std::optional<recording::ColumnUpdate> copy(const WrittenColumn& column, const Snapshot& state);
 
-  detail::TypeCatalog types_{SnapshotText::without_fields};
+  detail::RecordLayouts types_{SnapshotText::without_fields};
   detail::BufferPool pool_;
 };
 

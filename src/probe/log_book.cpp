@@ -28,9 +28,7 @@ LogBook& log_book() {
 }  // namespace
 
 void log(LogLevel level, std::string_view text) {
-  using std::chrono::microseconds;
-  const auto now = std::chrono::system_clock::now().time_since_epoch();
-  wire::LogLine line{std::chrono::duration_cast<microseconds>(now).count(), level,
+  wire::LogLine line{probing::unix_time_us(), level,
                      std::string(text.substr(0, max_log_line))};
   if (text.size() > max_log_line) line.text += " [cut off]";
 
@@ -46,6 +44,11 @@ void log(LogLevel level, std::string_view text) {
 }
 
 namespace probing {
+
+std::int64_t unix_time_us() {
+  const auto now = std::chrono::system_clock::now().time_since_epoch();
+  return std::chrono::duration_cast<std::chrono::microseconds>(now).count();
+}
 
 LogReader::~LogReader() {
   LogBook& book = log_book();

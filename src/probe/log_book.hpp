@@ -8,6 +8,9 @@
 
 namespace vitrine::probing {
 
+// The clock of log lines, which recorded steps share.
+[[nodiscard]] std::int64_t unix_time_us();
+
 // One console's place in the lines that vitrine::log() keeps for the whole process.
 class LogReader {
  public:

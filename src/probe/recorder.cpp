@@ -1,5 +1,6 @@
 #include "probe/recorder.hpp"
 
+#include "probe/guarded.hpp"
 #include "wire/process.hpp"
 
 #include <utility>
@@ -65,8 +66,15 @@ void Recorder::run() {
 
     if (job) {
       const std::size_t bytes = job->bytes;
-      if (!encoder) encoder.emplace(ring_, memory_);
-      encoder->add(std::move(*job));
+      const auto encode = [&] {
+        if (!encoder && job->start) encoder.emplace(ring_, memory_);
+        return !encoder || encoder->add(std::move(*job));
+      };
+      if (!guarded(encode, [](const std::string&) { return false; })) {
+        encoder.reset();
+        wants_start_ = true;
+      }
+      job.reset();
       unfinished_bytes_ -= bytes;
     } else {
       ring_.clear();

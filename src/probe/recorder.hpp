@@ -26,6 +26,8 @@ class Recorder {
   // If not, the game is to leave the next frame out.
   [[nodiscard]] bool has_room() const;
   void add(recording::CapturedFrame frame);
+  // True once after memory has run out. Frames are then left out until one has a start.
+  [[nodiscard]] bool wants_start() { return wants_start_.exchange(false); }
   // Empties the ring, after the frames that are waiting. The next frame needs a start.
   void forget();
   void wait_until_idle();
@@ -45,6 +47,7 @@ class Recorder {
   std::condition_variable news_;
   std::deque<Job> jobs_;
   bool closed_ = false;
+  std::atomic<bool> wants_start_{false};
   std::atomic<std::size_t> unfinished_{0};
   std::atomic<std::size_t> unfinished_bytes_{0};
   std::atomic<std::uint64_t> process_{0};

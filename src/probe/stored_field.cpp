@@ -1,6 +1,7 @@
 #include "probe/stored_field.hpp"
 
 #include "snapshot/checksum.hpp"
+#include "snapshot/exact_order.hpp"
 #include "snapshot/stored_number.hpp"
 
 #include <algorithm>
@@ -22,17 +23,6 @@ double stored_float(Kind kind, const std::byte* record) {
   return kind == Kind::float32 ? load_bytes<float>(record) : load_bytes<double>(record);
 }
 
-template <class Integer>
-std::partial_ordering compare_with_float(Integer whole, double real) {
-  const auto rounded = static_cast<double>(whole);
-  if (rounded != real) return rounded <=> real;
-  // The largest integers round up to a number that their type cannot hold.
-  if (real >= static_cast<double>(std::numeric_limits<Integer>::max())) {
-    return std::partial_ordering::less;
-  }
-  return whole <=> static_cast<Integer>(real);
-}
-
 struct ScalarComparer {
   template <class A, class B>
   std::partial_ordering operator()(const A& a, const B& b) const {
@@ -41,9 +31,9 @@ struct ScalarComparer {
     } else if constexpr (std::is_integral_v<A> && std::is_integral_v<B>) {
       return std::cmp_greater(a, b) <=> std::cmp_less(a, b);
     } else if constexpr (std::is_integral_v<A> && std::is_same_v<B, double>) {
-      return compare_with_float(a, b);
+      return detail::compare_exactly(a, b);
     } else if constexpr (std::is_same_v<A, double> && std::is_integral_v<B>) {
-      return 0 <=> compare_with_float(b, a);  // NOLINT(modernize-use-nullptr): no pointer here
+      return 0 <=> detail::compare_exactly(b, a);  // NOLINT(modernize-use-nullptr)
     } else {
       return std::partial_ordering::unordered;
     }

@@ -1,7 +1,9 @@
 #include "probe/tracer.hpp"
 
 #include "probe/guarded.hpp"
+#include "probe/log_book.hpp"
 #include "recording/player.hpp"
+#include "snapshot/block_layout.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -13,8 +15,6 @@ using recording::Capture;
 using recording::ColumnUpdate;
 using wire::Clock;
 
-// Beyond this, the rest of a frame is kept as one step of unknown authors.
-constexpr std::size_t most_bytes_in_frame = std::size_t{512} << 20;
 // What a snapshot holds on to, however small it is.
 constexpr std::size_t least_snapshot_bytes = std::size_t{16} << 10;
 
@@ -23,9 +23,31 @@ std::uint64_t nanoseconds_between(Clock::time_point start, Clock::time_point end
   return static_cast<std::uint64_t>(std::max<std::int64_t>(count, 0));
 }
 
-std::size_t bytes_held(const Capture& capture) {
+// Beyond this, the rest of a frame is kept as one step of unknown authors. Two frames may wait, so
+// the copies come to about the ring's size again.
+std::size_t most_bytes_in_frame(const RecorderOptions& options) {
+  return std::max(options.memory / 2, std::size_t{32} << 20);
+}
+
+std::size_t bytes_not_shared(const Snapshot& snapshot, const Snapshot& earlier) {
+  const auto before = detail::list_blocks(earlier);
+  const auto now = detail::list_blocks(snapshot);
+  std::size_t bytes = 0;
+  for (const Attachment& attachment : snapshot.attachments) bytes += attachment.bytes.size();
+  for (std::size_t i = 0; i < now.size(); ++i) {
+    const std::size_t paired = i < before.size() ? detail::piece_count(*before[i].block) : 0;
+    for (std::size_t piece = 0; piece < detail::piece_count(*now[i].block); ++piece) {
+      const detail::Bytes own = detail::block_piece(*now[i].block, piece);
+      const bool shared = piece < paired && detail::block_piece(*before[i].block, piece).data() == own.data();
+      bytes += shared ? 0 : own.size();
+    }
+  }
+  return bytes;
+}
+
+std::size_t bytes_held(const Capture& capture, const Snapshot& earlier) {
   if (const auto* snapshot = std::get_if<Snapshot>(&capture)) {
-    return std::max(snapshot->byte_count(), least_snapshot_bytes);
+    return std::max(bytes_not_shared(*snapshot, earlier), least_snapshot_bytes);
   }
   std::size_t bytes = sizeof(recording::CapturedStep);
   for (const ColumnUpdate& update : *std::get_if<0>(&capture)) bytes += update.records.bytes.size();
@@ -95,16 +117,17 @@ void Tracer::apply_settings() {
     state_.replace(take_snapshot());
     hints_hold_ = false;
     behind_ = behind_ || was_recording;
-    if (was_recording) keep({}, state_.view());
+    if (was_recording) keep({}, state_.view(), state_.view().byte_count());
   } else if (was_detailed && !detail) {
     state_.replace({});
     copier_.trim({});
+    if (hints_) hints_->release_memory();
   }
 }
 
 Snapshot Tracer::take_snapshot() {
   Snapshot snapshot =
-      guarded([&] { return source_.snapshot(); },
+      guarded([&] { return hints_ && detailed_ ? hints_->shared_snapshot() : source_.snapshot(); },
               [](std::string reason) { return Snapshot{.notes = {std::move(reason)}}; });
   snapshot.name = name_;
   return snapshot;
@@ -121,7 +144,7 @@ Capture Tracer::capture(Reach reach) {
 }
 
 void Tracer::settle(Reach reach, bool ends_frame) {
-  const bool full = frame_.bytes > most_bytes_in_frame && !options_.lossless;
+  const bool full = frame_.bytes > most_bytes_in_frame(options_) && !options_.lossless;
   const bool keeps = recording_ && !dropping_ && (!full || ends_frame);
   behind_ = behind_ || !keeps;
   if (!keeps && breakpoints_.empty()) {
@@ -132,8 +155,10 @@ void Tracer::settle(Reach reach, bool ends_frame) {
       open_steps_.empty() ? recording::Step{StepKind::outside} : open_steps_.back();
   if (!detailed_ && step.kind != StepKind::rewind) step = {};
   step.duration_ns = nanoseconds_between(stretch_began_, Clock::now());
+  step.ended_unix_us = unix_time_us();
 
   Capture captured = capture(keeps && behind_ ? Reach::anything : reach);
+  const std::size_t bytes = bytes_held(captured, state_.view());
   if (detailed_) {
     if (const auto* snapshot = std::get_if<Snapshot>(&captured)) {
       state_.replace(*snapshot);
@@ -142,7 +167,7 @@ void Tracer::settle(Reach reach, bool ends_frame) {
     }
     look_for_hits(captured, step, ends_frame);
   }
-  if (keeps) keep(std::move(step), std::move(captured));
+  if (keeps) keep(std::move(step), std::move(captured), bytes);
   hints_hold_ = hints_ != nullptr && detailed_ && reach != Reach::anything && !ends_frame;
   if (hints_hold_) hints_->remember();
   stretch_began_ = Clock::now();
@@ -161,10 +186,10 @@ void Tracer::look_for_hits(const Capture& capture, const recording::Step& step, 
   }
 }
 
-void Tracer::keep(recording::Step step, Capture capture) {
+void Tracer::keep(recording::Step step, Capture capture, std::size_t bytes) {
   if (dropping_) return;
   if (std::exchange(behind_, false) && step.kind != StepKind::rewind) step = {};
-  frame_.bytes += bytes_held(capture);
+  frame_.bytes += bytes;
   frame_.steps.push_back({std::move(step), std::move(capture)});
 }
 
@@ -224,6 +249,7 @@ void Tracer::submit_frame() {
   frame_.summary.number = frame() + (frame_.summary.interrupted ? 1 : 0);
   frame_.summary.detailed = detailed_;
   frame_.systems = source_.systems();
+  frame_.ended_unix_us = unix_time_us();
   frame_.mark = wishes_.mark;
   recorder_.add(std::exchange(frame_, {}));
 }
@@ -235,6 +261,10 @@ void Tracer::begin_frame() {
     skip_time(Clock::now() - start);
   }
   dropping_ = !recorder_.has_room();
+  if (!dropping_ && recorder_.wants_start()) {
+    frame_.start = take_snapshot();
+    behind_ = false;
+  }
 }
 
 void Tracer::skip_time(Clock::duration pause) {

@@ -66,7 +66,7 @@ class Tracer {
   void settle(Reach reach, bool ends_frame = false);
   void look_for_hits(const recording::Capture& capture, const recording::Step& step,
                      bool ends_frame);
-  void keep(recording::Step step, recording::Capture capture);
+  void keep(recording::Step step, recording::Capture capture, std::size_t bytes);
   void submit_frame();
   void begin_frame();
   void apply_settings();

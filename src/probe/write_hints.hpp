@@ -24,6 +24,11 @@ class WriteHints {
   // What the system that has just run can have changed, or nothing if that may be anything.
   [[nodiscard]] virtual std::optional<std::vector<WrittenColumn>> system_writes() = 0;
 
+  // Source::snapshot(), but sharing the columns that are as in the last call. It may be called
+  // whoever has had control.
+  [[nodiscard]] virtual Snapshot shared_snapshot() = 0;
+  virtual void release_memory() = 0;
+
  protected:
   ~WriteHints() = default;
 };

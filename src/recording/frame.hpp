@@ -39,6 +39,7 @@ struct Step {
   std::string name;  // of a system or scope
   std::uint64_t duration_ns = 0;
   bool changed = false;  // If not, the state after it is the state before it.
+  std::int64_t ended_unix_us = 0;  // by the clock of log lines; 0 if unknown
 };
 
 // The name of a system or scope, or else "(outside any system)", "(console)", "(rewind)" or
@@ -77,6 +78,7 @@ struct FrameDetail {
   // In running order; never null. Frames share the list for as long as it stays the same.
   std::shared_ptr<const SystemList> systems;
   std::vector<SystemMatches> matches;  // one for each of `systems`
+  std::int64_t ended_unix_us = 0;
 };
 
 struct Crash {

@@ -117,6 +117,11 @@ void encode_frame(const FrameSummary& summary, const FrameDetail& detail, ByteSi
     out.varint(matches.tables.size());
     for (const std::uint32_t table : matches.tables) out.varint(table);
   }
+  out.varint(static_cast<std::uint64_t>(detail.ended_unix_us));
+  for (const Step& step : detail.steps) {
+    const std::int64_t earlier = step.ended_unix_us != 0 ? detail.ended_unix_us - step.ended_unix_us : 0;
+    out.varint(earlier > 0 ? static_cast<std::uint64_t>(earlier) : 0);
+  }
 }
 
 std::optional<FrameSummary> decode_summary(Bytes head) {
@@ -142,6 +147,11 @@ std::optional<FrameDetail> decode_detail(Bytes head) {
     matches.entities = in.varint();
     matches.tables.resize(in.count());
     for (std::uint32_t& table : matches.tables) table = in.varint32();
+  }
+  if (in.remaining() != 0) {
+    const std::uint64_t ended = in.varint();
+    detail.ended_unix_us = static_cast<std::int64_t>(ended);
+    for (Step& step : detail.steps) step.ended_unix_us = static_cast<std::int64_t>(ended - in.varint());
   }
   return if_whole(in, std::move(detail));
 }

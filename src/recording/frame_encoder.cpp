@@ -25,9 +25,11 @@ bool FrameEncoder::key_is_due() const {
 }
 
 void FrameEncoder::add_record(RecordKind kind, Bytes body) {
-  Record record(pool_, kind, head_.bytes(), body);
-  group_bytes_ += record.footprint();
-  ring_.add(std::move(record));
+  std::optional<Record> record = Record::make(pool_, kind, head_.bytes(), body);
+  spent_ = spent_ || !record;
+  if (spent_ || !record) return;
+  group_bytes_ += record->footprint();
+  ring_.add(std::move(*record));
   head_.clear();
 }
 
@@ -72,7 +74,7 @@ bool FrameEncoder::add_patch(Capture& capture) {
   return changed;
 }
 
-void FrameEncoder::add(CapturedFrame frame) {
+bool FrameEncoder::add(CapturedFrame frame) {
   const bool marked = std::exchange(key_.mark, frame.mark) != frame.mark;
   if (frame.start) {
     state_.replace(std::move(*frame.start));
@@ -80,7 +82,7 @@ void FrameEncoder::add(CapturedFrame frame) {
   }
   if (frame.start || marked || key_is_due()) add_key();
 
-  FrameDetail detail{.matches = add_systems(std::move(frame.systems))};
+  FrameDetail detail{.matches = add_systems(std::move(frame.systems)), .ended_unix_us = frame.ended_unix_us};
   patches_.clear();
   for (auto& [step, capture] : frame.steps) {
     step.changed = add_patch(capture);
@@ -92,6 +94,7 @@ void FrameEncoder::add(CapturedFrame frame) {
   ++group_frames_;
   key_.follows = frame.summary.serial;
   pool_.trim(std::chrono::seconds(1));
+  return !spent_;
 }
 
 }  // namespace vitrine::recording

@@ -27,6 +27,7 @@ struct CapturedFrame {
   std::optional<Snapshot> start;  // The state before the first frame of a stretch.
   std::vector<CapturedStep> steps;
   std::vector<SystemReport> systems;
+  std::int64_t ended_unix_us = 0;
   std::uint64_t mark = 0;  // A new one puts a key before this frame.
   std::size_t bytes = 0;   // that it holds
 };
@@ -36,8 +37,8 @@ class FrameEncoder {
  public:
   FrameEncoder(Ring& ring, std::size_t memory) : ring_(ring), key_{.memory = memory} {}
 
-  // The first needs a `start`.
-  void add(CapturedFrame frame);
+  // The first needs a `start`. After false or std::bad_alloc, memory ran out and this object is spent.
+  [[nodiscard]] bool add(CapturedFrame frame);
 
  private:
   [[nodiscard]] bool key_is_due() const;
@@ -53,6 +54,7 @@ class FrameEncoder {
   std::optional<SystemList> systems_;  // as last told since the key
   PatchWriter patches_;
   detail::ByteSink head_;
+  bool spent_ = false;
   std::size_t key_bytes_ = 0;
   std::size_t group_bytes_ = 0;
   std::size_t group_frames_ = 0;

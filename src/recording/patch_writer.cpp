@@ -23,6 +23,13 @@ std::byte* put_varint(std::byte* out, std::uint64_t value) {
 // A run costs at most two bytes for each sixteen that it covers, apart from the first and the last.
 std::size_t most_run_bytes(std::size_t size) { return size + size / 4 + 4 * max_varint_size; }
 
+void subtract_bytes(std::byte* __restrict out, const std::byte* after, const std::byte* before,
+                    std::size_t size) {
+  for (std::size_t at = 0; at < size; ++at) {
+    out[at] = static_cast<std::byte>(static_cast<unsigned>(after[at]) - static_cast<unsigned>(before[at]));
+  }
+}
+
 std::byte* put_runs(std::byte* out, Bytes base, Bytes bytes) {
   const std::byte* before = base.data();
   const std::byte* after = bytes.data();
@@ -40,7 +47,11 @@ std::byte* put_runs(std::byte* out, Bytes base, Bytes bytes) {
     while (at < common && !same_word(at)) at += run_word;
     if (at == common) at = bytes.size();
     out = put_varint(out, at - new_from);
-    std::memcpy(out, after + new_from, at - new_from);
+    const std::size_t old_until = std::clamp(base.size(), new_from, at);
+    if (old_until > new_from) {
+      subtract_bytes(out, after + new_from, before + new_from, old_until - new_from);
+    }
+    std::memcpy(out + (old_until - new_from), after + old_until, at - old_until);
     out += at - new_from;
   }
   return out;
@@ -146,9 +157,9 @@ void PatchWriter::add_layout(const Snapshot* base, const Snapshot& state,
   const bool new_schema = base == nullptr || !same_schema(*base, state);
   if (!new_schema && same_outline(*base, state)) {
     std::iota(partners.begin(), partners.end(), 0);
-    return add_number(0);
+    return add_number(patch_has_differences);
   }
-  add_number(patch_has_layout | (new_schema ? patch_has_schema : 0U));
+  add_number(patch_has_differences | patch_has_layout | (new_schema ? patch_has_schema : 0U));
   detail::ByteSink description;
   if (new_schema) {
     detail::encode_schema(*state.schema, description);
@@ -184,7 +195,7 @@ bool PatchWriter::add(const Snapshot* base, const Snapshot& state) {
 
 bool PatchWriter::add(const Snapshot& base, std::span<const ColumnUpdate> updates) {
   const std::size_t start = out_.size();
-  add_number(0);
+  add_number(patch_has_differences);
   const std::vector<detail::BlockRun> runs = detail::block_runs(base);
   std::vector<std::size_t> first_parts{0};
   for (const auto& run : runs) first_parts.push_back(first_parts.back() + run.blocks.size());

@@ -14,6 +14,8 @@ namespace vitrine::recording {
 
 inline constexpr unsigned patch_has_schema = 1;
 inline constexpr unsigned patch_has_layout = 2;
+// Its runs hold what to add to each old byte, which compresses far better than the new bytes.
+inline constexpr unsigned patch_has_differences = 4;
 
 // Appends patches to one body. Each call returns false, and appends nothing, if nothing differs.
 class PatchWriter {

@@ -24,7 +24,10 @@ class Player::Cursor {
       return snapshot;
     }
     position_.reset();
-    return status ? recording->frame_error(position, snapshot.error().message) : snapshot;
+    if (const auto damage = recording->damage_at(position)) {
+      return recording->store_->error(recording->describe(*damage));
+    }
+    return recording->frame_error(position, snapshot.error().message);
   }
 
   const std::shared_ptr<const Recording> recording;
@@ -42,16 +45,22 @@ class Player::Cursor {
       if (Status status = start_at_key(recording->places_[position]); !status) return status;
     }
     for (std::size_t at = *position_; at < position; ++at) {
-      if (Status status = apply(at, all_patches); !status) return status;
+      if (Status status = apply(all_patches); !status) return status;
       if (Status status = enter(at + 1); !status) return status;
     }
-    return apply(position, patches);
+    return apply(patches);
   }
 
   Status start_at_key(const Recording::Place& place) {
     state_.clear();
-    if (Status status = load(place.key); !status) return status;
-    if (Status status = apply(place.first_position, 1); !status) return status;
+    Status status = load(place.key);
+    if (status) {
+      status = apply(1);
+    } else if (recording->places_[place.first_position].continues) {
+      position_.reset();
+      status = move(place.first_position - 1, all_patches);
+    }
+    if (!status) return status;
     return enter(place.first_position);
   }
 
@@ -69,11 +78,9 @@ class Player::Cursor {
     return {};
   }
 
-  Status apply(std::size_t position, std::size_t patches) {
+  Status apply(std::size_t patches) {
     for (; applied_ < patches && (patches != all_patches || rest_.remaining() != 0); ++applied_) {
-      if (const Status status = state_.apply(rest_); !status) {
-        return recording->frame_error(position, status.error().message);
-      }
+      if (Status status = state_.apply(rest_); !status) return status;
     }
     return {};
   }

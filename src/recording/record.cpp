@@ -25,26 +25,28 @@ bool has_recording_magic(std::span<const std::byte> bytes) {
                             detail::text_bytes(recording_magic));
 }
 
-FileHeader file_header() {
+FileHeader file_header(std::uint32_t version) {
   FileHeader header{};
   detail::copy_bytes(header.data(), detail::text_bytes(recording_magic));
-  store_bytes(&header[8], format_version);
+  store_bytes(&header[8], version);
   store_bytes(&header[12], short_hash(Bytes(header).first(12)));
   return header;
 }
 
 Result<bool> check_file_header(Bytes bytes) {
-  const FileHeader ours = file_header();
-  if (detail::same_bytes(bytes, Bytes(ours).first(bytes.size()))) {
-    return bytes.size() == ours.size();
+  for (std::uint32_t version = 1; version <= format_version; ++version) {
+    const FileHeader known = file_header(version);
+    if (detail::same_bytes(bytes, Bytes(known).first(bytes.size()))) {
+      return bytes.size() == known.size();
+    }
   }
   if (!has_recording_magic(bytes)) return Error{"it is not a Vitrine recording"};
-  if (bytes.size() < ours.size() ||
+  if (bytes.size() < sizeof(FileHeader) ||
       load_bytes<std::uint32_t>(&bytes[12]) != short_hash(bytes.first(12))) {
     return Error{"its header is damaged"};
   }
   return Error{"it has version " + std::to_string(load_bytes<std::uint32_t>(&bytes[8])) +
-               " of the recording format, and this program reads version " +
+               " of the recording format, and this program reads up to version " +
                std::to_string(format_version)};
 }
 
@@ -75,12 +77,14 @@ std::optional<RecordHeader> RecordHeader::decode(Bytes encoded) {
 bool RecordHeader::is_head(Bytes head) const { return short_hash(head) == head_hash; }
 bool RecordHeader::is_body(Bytes body) const { return detail::hash_bytes(body) == body_hash; }
 
-Record::Record(detail::BufferPool& pool, RecordKind kind, Bytes head, Bytes body)
-    : memory_(require_memory(pool.acquire(RecordHeader::size + head.size() + body.size()))) {
-  std::byte* start = memory_.bytes.data();
+std::optional<Record> Record::make(detail::BufferPool& pool, RecordKind kind, Bytes head, Bytes body) {
+  detail::Buffer memory = pool.acquire(RecordHeader::size + head.size() + body.size());
+  if (!memory.owner) return std::nullopt;
+  std::byte* start = memory.bytes.data();
   store_bytes(start, RecordHeader::encode(kind, head, body));
   detail::copy_bytes(start + RecordHeader::size, head);
   detail::copy_bytes(start + RecordHeader::size + head.size(), body);
+  return Record(std::move(memory));
 }
 
 std::size_t Record::head_size() const { return load_bytes<std::uint32_t>(&memory_.bytes[4]); }

@@ -16,12 +16,12 @@ namespace vitrine::recording {
 
 using detail::Bytes;
 
-inline constexpr std::uint32_t format_version = 1;
+inline constexpr std::uint32_t format_version = 2;
 inline constexpr std::size_t max_head_size = std::size_t{64} << 20;
 inline constexpr std::uint64_t max_body_size = std::uint64_t{64} << 30;
 
 using FileHeader = std::array<std::byte, 16>;
-[[nodiscard]] FileHeader file_header();
+[[nodiscard]] FileHeader file_header(std::uint32_t version = format_version);
 // False for a header that is cut short, and an error for one of another format or version.
 Result<bool> check_file_header(Bytes bytes);
 
@@ -54,7 +54,8 @@ class Record {
  public:
   // `memory` starts with a sound header, and has the size that it gives.
   explicit Record(detail::Buffer memory) : memory_(std::move(memory)) {}
-  Record(detail::BufferPool& pool, RecordKind kind, Bytes head, Bytes body = {});
+  // Nothing if there is no memory for it.
+  [[nodiscard]] static std::optional<Record> make(detail::BufferPool& pool, RecordKind kind, Bytes head, Bytes body = {});
 
   [[nodiscard]] RecordKind kind() const { return detail::load_bytes<RecordKind>(bytes().data()); }
   [[nodiscard]] Bytes bytes() const { return memory_.bytes; }

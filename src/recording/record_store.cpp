@@ -1,5 +1,7 @@
 #include "recording/record_store.hpp"
 
+#include "recording/packing.hpp"
+#include "snapshot/encoder.hpp"
 #include "snapshot/file_io.hpp"
 
 #include <mutex>
@@ -44,7 +46,13 @@ class FileStore final : public RecordStore {
       const std::optional<RecordHeader> header = RecordHeader::decode(encoded);
       if (!header) return false;
       if (header->record_size() > file_size - offset) break;
-      entries_.push_back({*header, offset + RecordHeader::size});
+      const auto kind = static_cast<std::uint32_t>(header->kind);
+      const bool packed = (kind & packed_kind) != 0;
+      if (packed && !detail::compression_available()) {
+        return error("it is compressed, and this program was built without zstd");
+      }
+      entries_.push_back({*header, offset + RecordHeader::size, packed});
+      entries_.back().header.kind = static_cast<RecordKind>(kind & ~packed_kind);
       offset += header->record_size();
     }
     return true;
@@ -54,17 +62,17 @@ class FileStore final : public RecordStore {
   RecordKind kind(std::size_t record) const override { return entries_[record].header.kind; }
 
   Result<Buffer> head(std::size_t record) const override {
-    const auto& [header, offset] = entries_[record];
+    const auto& [header, offset, packed] = entries_[record];
     Result<Buffer> bytes = read(offset, header.head_size);
-    if (bytes && !header.is_head(bytes->bytes)) return damage_at(offset);
-    return bytes;
+    if (bytes && !header.is_head(bytes->bytes)) return Error{"its checksum is wrong"};
+    return bytes && packed ? unpack_part(bytes->bytes, pool_) : bytes;
   }
 
   Result<Buffer> body(std::size_t record) const override {
-    const auto& [header, offset] = entries_[record];
+    const auto& [header, offset, packed] = entries_[record];
     Result<Buffer> bytes = read(offset + header.head_size, header.body_size);
-    if (bytes && !header.is_body(bytes->bytes)) return damage_at(offset);
-    return bytes;
+    if (bytes && !header.is_body(bytes->bytes)) return Error{"its checksum is wrong"};
+    return bytes && packed ? unpack_part(bytes->bytes, pool_) : bytes;
   }
 
   Error error(const std::string& message) const override { return {path_ + ": " + message}; }
@@ -73,20 +81,17 @@ class FileStore final : public RecordStore {
   struct Entry {
     RecordHeader header;
     std::uint64_t offset;  // of the head
+    bool packed;
   };
-
-  Error damage_at(std::uint64_t offset) const {
-    return error("it is damaged after byte " + std::to_string(offset));
-  }
 
   Result<Buffer> read(std::uint64_t offset, std::uint64_t size) const {
     Buffer buffer = size <= SIZE_MAX ? pool_.acquire(static_cast<std::size_t>(size)) : Buffer{};
-    if (!buffer.owner) return error("there is not enough memory for a frame");
+    if (!buffer.owner) return Error{"there is not enough memory for it"};
     if (size > trim_above) pool_.trim(std::chrono::seconds(1));
     const std::lock_guard lock(mutex_);
     const Result<std::size_t> got = file_.read_at(offset, buffer.bytes);
     if (!got) return got.error();
-    if (*got != size) return error("it has become shorter since it was opened");
+    if (*got != size) return Error{"the file has become shorter since it was opened"};
     return buffer;
   }
 

@@ -15,6 +15,7 @@ class RecordStore {
 
   [[nodiscard]] virtual std::size_t size() const = 0;
   [[nodiscard]] virtual RecordKind kind(std::size_t record) const = 0;
+  // Their errors name neither the recording nor the frame.
   virtual Result<detail::Buffer> head(std::size_t record) const = 0;
   virtual Result<detail::Buffer> body(std::size_t record) const = 0;
   // Says which recording a message is about.

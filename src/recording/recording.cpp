@@ -134,6 +134,39 @@ void Recording::write_notes(Ending ending) {
   if (crash_) notes_.push_back(describe_crash(*crash_));
 }
 
+std::string Recording::describe(Damage damage) const {
+  const std::string text = "frame " + std::to_string(frames_[damage.first].number) + " is damaged";
+  if (damage.last == damage.first) return text;
+  return text + ", which spoils the frames up to " + std::to_string(frames_[damage.last].number);
+}
+
+std::vector<std::string> Recording::notes() const {
+  std::vector<std::string> notes = notes_;
+  const std::lock_guard lock(damage_mutex_);
+  for (const auto& [first, last] : damage_) notes.push_back(describe({first, last}));
+  return notes;
+}
+
+std::optional<Damage> Recording::damage_at(std::size_t position) const {
+  if (position >= frames_.size()) return std::nullopt;
+  std::unique_lock lock(damage_mutex_);
+  for (const auto& [first, last] : damage_) {
+    if (first <= position && position <= last) return Damage{first, last};
+  }
+  lock.unlock();
+  const Place& place = places_[position];
+  Damage damage{place.first_position, position};
+  // A damaged key spoils nothing if the frames before lead to the same state.
+  if (store_->body(place.key) || (places_[damage.first].continues && !damage_at(damage.first - 1))) {
+    while (damage.first <= position && store_->body(places_[damage.first].frame)) ++damage.first;
+    if (damage.first > position) return std::nullopt;
+  }
+  while (damage.last + 1 < places_.size() && places_[damage.last + 1].key == place.key) ++damage.last;
+  lock.lock();
+  damage_[damage.first] = damage.last;
+  return damage;
+}
+
 std::optional<std::size_t> Recording::find_number(std::uint64_t number) const {
   for (std::size_t position = frames_.size(); position-- > 0;) {
     if (frames_[position].number == number) return position;
@@ -162,7 +195,7 @@ Result<FrameDetail> Recording::detail(std::size_t position) const {
   if (const Status status = check_position(position); !status) return status.error();
   const Place& place = places_[position];
   const Result<detail::Buffer> head = store_->head(place.frame);
-  if (!head) return head.error();
+  if (!head) return frame_error(position, head.error().message);
   std::optional<FrameDetail> detail = decode_detail(head->bytes);
   if (!detail || detail->matches.size() != place.systems->size()) {
     return frame_error(position, "its steps are malformed");

@@ -7,6 +7,8 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <map>
+#include <mutex>
 #include <optional>
 #include <span>
 #include <string>
@@ -15,6 +17,12 @@
 namespace vitrine::recording {
 
 class RecordStore;
+
+// The positions of frames whose values are lost: a damaged one, and those that build on it.
+struct Damage {
+  std::size_t first = 0;
+  std::size_t last = 0;
+};
 
 // The frames of a .vrec file, or of a live game's past. It never changes, and any thread may read
 // it. A frame is named by its position in frames(); a Player gives its values.
@@ -37,8 +45,11 @@ class Recording {
 
   [[nodiscard]] bool cut_off() const { return cut_off_; }
   [[nodiscard]] const std::optional<Crash>& crash() const { return crash_; }
-  // What to tell the user: that it is cut off, has gaps, or ends in a crash.
-  [[nodiscard]] const std::vector<std::string>& notes() const { return notes_; }
+  // What to tell the user: that it is cut off, has gaps, or ends in a crash; and after those, the
+  // damage that has come to light so far.
+  [[nodiscard]] std::vector<std::string> notes() const;
+  // The damage that spoils this frame. It reads back to a key, so ask only once a Player has failed.
+  [[nodiscard]] std::optional<Damage> damage_at(std::size_t position) const;
 
  private:
   friend class Player;
@@ -53,6 +64,7 @@ class Recording {
     std::shared_ptr<const SystemList> systems;
   };
 
+  [[nodiscard]] std::string describe(Damage damage) const;
   void write_notes(Ending ending);
   Status check_position(std::size_t position) const;
   [[nodiscard]] Error frame_error(std::size_t position, const std::string& message) const;
@@ -63,6 +75,8 @@ class Recording {
   bool cut_off_ = false;
   std::optional<Crash> crash_;
   std::vector<std::string> notes_;
+  mutable std::mutex damage_mutex_;
+  mutable std::map<std::size_t, std::size_t> damage_;  // from first to last
 };
 
 // Whether the bytes start as a .vrec file does. Eight are enough.

@@ -15,6 +15,12 @@ constexpr std::size_t max_pieces = std::size_t{1} << 22;
 
 Error malformed_patch() { return {"its values are malformed"}; }
 
+void add_bytes(std::byte* __restrict sums, const std::byte* added, std::size_t size) {
+  for (std::size_t at = 0; at < size; ++at) {
+    sums[at] = static_cast<std::byte>(static_cast<unsigned>(sums[at]) + static_cast<unsigned>(added[at]));
+  }
+}
+
 }  // namespace
 
 // The schema stays, so that snapshots on both sides of a key share it.
@@ -27,6 +33,7 @@ Status ReplayState::apply(detail::ByteCursor& in) {
   const std::uint64_t flags = in.varint();
   const bool has_schema = (flags & patch_has_schema) != 0;
   const bool has_layout = (flags & patch_has_layout) != 0;
+  const bool differences = (flags & patch_has_differences) != 0;
   if ((has_schema && !has_layout) || (!shown_ && !has_schema)) return malformed_patch();
   if (has_schema) {
     if (Status status = read_schema(in.sized()); !status) return status;
@@ -42,7 +49,7 @@ Status ReplayState::apply(detail::ByteCursor& in) {
     const std::size_t piece = in.varint32();
     if (piece >= part.pieces.size()) return malformed_patch();
     if (piece == 0) entities_checked_ = false;
-    if (Status status = read_piece(part.pieces[piece], in); !status) return status;
+    if (Status status = read_piece(part.pieces[piece], in, differences); !status) return status;
   }
   if (!in.ok()) return malformed_patch();
   return {};
@@ -100,7 +107,7 @@ Status ReplayState::read_layout(detail::ByteCursor& in) {
   return {};
 }
 
-Status ReplayState::read_piece(Piece& piece, detail::ByteCursor& in) {
+Status ReplayState::read_piece(Piece& piece, detail::ByteCursor& in, bool differences) {
   const std::uint64_t wanted = in.varint();
   if (wanted > piece.size + in.remaining()) return malformed_patch();
   const auto size = static_cast<std::size_t>(wanted);
@@ -119,7 +126,9 @@ Status ReplayState::read_piece(Piece& piece, detail::ByteCursor& in) {
     if (kept != 0 && (at > common || kept > common - at)) return malformed_patch();
     at += static_cast<std::size_t>(kept);
     if (added.size() > size - at || (kept == 0 && added.empty())) return malformed_patch();
-    detail::copy_bytes(piece.memory.bytes.data() + at, added);
+    const std::size_t old = differences && at < common ? std::min(common - at, added.size()) : 0;
+    add_bytes(piece.memory.bytes.data() + at, added.data(), old);
+    detail::copy_bytes(piece.memory.bytes.data() + at + old, added.subspan(old));
     at += added.size();
   }
   return {};

@@ -32,20 +32,24 @@ void Ring::add(Record record) {
     lost_record_ = true;
     return;
   }
+  // Nothing has changed if one of these runs out of memory.
+  const std::size_t footprint = record.footprint();
   if (record.kind() == RecordKind::key) {
-    groups_.push_back(std::make_shared<Group>(Group{next_number_++}));
+    groups_.push_back(std::make_shared<Group>(Group{next_number_, {std::move(record)}}));
+    ++next_number_;
     lost_record_ = false;
+  } else if (groups_.empty() || lost_record_) {
+    return;
+  } else {
+    groups_.back()->records.push_back(std::move(record));
   }
-  if (groups_.empty() || lost_record_) return;
-  Group& newest = *groups_.back();
-  newest.footprint += record.footprint();
-  footprint_ += record.footprint();
-  newest.records.push_back(std::move(record));
+  groups_.back()->footprint += footprint;
+  footprint_ += footprint;
   ++count_;
   while (groups_.size() > 1 && (footprint_ > memory_ || count_ > max_records)) {
+    dropped.push_back(groups_.front());
     footprint_ -= groups_.front()->footprint;
     count_ -= groups_.front()->records.size();
-    dropped.push_back(std::move(groups_.front()));
     groups_.pop_front();
   }
 }

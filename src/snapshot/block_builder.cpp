@@ -11,9 +11,8 @@ constexpr std::size_t block_bytes = std::size_t{16} << 20;
 // The size of the heaps is looked at whenever the block has a multiple of this many rows.
 constexpr std::size_t heap_check_rows = 256;
 
-std::span<const Entity> first_entities(const Buffer& buffer, std::size_t rows) {
-  if (buffer.owner == nullptr) return {};
-  return {reinterpret_cast<const Entity*>(buffer.bytes.data()), rows};
+std::span<const Entity> as_entities(Bytes bytes) {
+  return {reinterpret_cast<const Entity*>(bytes.data()), bytes.size() / sizeof(Entity)};
 }
 
 }  // namespace
@@ -48,22 +47,58 @@ void BlockBuilder::add(std::size_t count, const Entity* entities, const Entity* 
     if (rows_ + run > capacity_) make_room(run, entities != nullptr, targets != nullptr);
     if (has_heap_) run = std::min(run, heap_check_rows - rows_ % heap_check_rows);
 
-    const std::size_t at = rows_ * sizeof(Entity);
-    if (entities != nullptr)
-      std::memcpy(&entities_.bytes[at], entities + done, run * sizeof(Entity));
-    if (targets != nullptr) std::memcpy(&targets_.bytes[at], targets + done, run * sizeof(Entity));
+    if (entities != nullptr) put(entities_, sizeof(Entity), entities + done, run);
+    if (targets != nullptr) put(targets_, sizeof(Entity), targets + done, run);
     for (std::size_t i = 0; i < width_; ++i) {
-      Lane& lane = lanes_[i];
-      const CopyPlan& plan = *lane.plan;
+      const CopyPlan& plan = *lanes_[i].plan;
       if (plan.record_size == 0) continue;
-      const std::byte* source = static_cast<const std::byte*>(objects[i]) + done * plan.object_size;
-      std::byte* records = &lane.records.bytes[rows_ * plan.record_size];
-      if (!copy_records(plan, source, run, records, lane.heap)) lane.lost_values = true;
+      put_objects(lanes_[i], static_cast<const std::byte*>(objects[i]) + done * plan.object_size, run);
     }
     rows_ += run;
     done += run;
     if (block_is_full()) close_block();
   }
+}
+
+void BlockBuilder::put(Piece& piece, std::size_t row_size, const void* rows, std::size_t count) {
+  const std::size_t at = rows_ * row_size;
+  const std::size_t size = count * row_size;
+  if (piece.shared) {
+    const Bytes earlier = piece.buffer.bytes;
+    if (at + size <= earlier.size() && std::memcmp(&earlier[at], rows, size) == 0) return;
+    move_to_own(piece, row_size);
+  }
+  std::memcpy(&piece.buffer.bytes[at], rows, size);
+}
+
+void BlockBuilder::put_objects(Lane& lane, const std::byte* objects, std::size_t count) {
+  const CopyPlan& plan = *lane.plan;
+  const bool shared = lane.records.shared;
+  if (shared && plan.plain && plan.mask.empty() && plan.heap.empty()) {
+    return put(lane.records, plan.record_size, objects, count);
+  }
+  if (shared) {
+    scratch_.clear();
+    scratch_.extend(count * plan.record_size);
+  }
+  std::byte* records = shared ? scratch_.data() : &lane.records.buffer.bytes[rows_ * plan.record_size];
+  if (!copy_records(plan, objects, count, records, lane.heap)) lane.lost_values = true;
+  if (shared) put(lane.records, plan.record_size, records, count);
+}
+
+void BlockBuilder::restart() {
+  if (!shares_) return;
+  earlier_ = std::exchange(current_, {});
+  pool_.trim(std::chrono::seconds(2));
+}
+
+Buffer BlockBuilder::allocate(std::size_t size) {
+  return require_memory(shares_ ? pool_.acquire(size) : arena_.allocate(size));
+}
+
+Buffer BlockBuilder::earlier_piece(std::size_t index) const {
+  const std::size_t block = current_.size();
+  return block < earlier_.size() && index < earlier_[block].size() ? earlier_[block][index] : Buffer{};
 }
 
 std::vector<Block> BlockBuilder::end() {
@@ -72,6 +107,8 @@ std::vector<Block> BlockBuilder::end() {
 }
 
 void BlockBuilder::release_memory() {
+  earlier_.clear();
+  pool_.trim();
   for (Lane& lane : lanes_) {
     if (lane.heap.size() == 0) lane.heap = {};
   }
@@ -86,17 +123,37 @@ void BlockBuilder::make_room(std::size_t count, bool has_entities, bool has_targ
   }
   capacity_ = std::min(wanted, row_limit_);
 
-  if (has_entities) move_to_larger(entities_, sizeof(Entity));
-  if (has_targets) move_to_larger(targets_, sizeof(Entity));
-  for (Lane& lane : lanes()) {
-    if (lane.plan->record_size != 0) move_to_larger(lane.records, lane.plan->record_size);
+  if (has_entities) make_room(entities_, 0, sizeof(Entity));
+  if (has_targets) make_room(targets_, 1, sizeof(Entity));
+  for (std::size_t i = 0; i < width_; ++i) {
+    const std::size_t size = lanes_[i].plan->record_size;
+    if (size != 0) make_room(lanes_[i].records, 2 + 2 * i, size);
   }
 }
 
-void BlockBuilder::move_to_larger(Buffer& buffer, std::size_t row_size) {
-  Buffer larger = require_memory(arena_.allocate(capacity_ * row_size));
-  copy_bytes(larger.bytes.data(), buffer.bytes.first(rows_ * row_size));
-  buffer = std::move(larger);
+void BlockBuilder::make_room(Piece& piece, std::size_t index, std::size_t row_size) {
+  if (rows_ == 0) {
+    piece.buffer = earlier_piece(index);
+    piece.shared = piece.buffer.owner != nullptr;
+  }
+  if (!piece.shared) move_to_own(piece, row_size);
+}
+
+void BlockBuilder::move_to_own(Piece& piece, std::size_t row_size) {
+  Buffer own = allocate(capacity_ * row_size);
+  copy_bytes(own.bytes.data(), piece.buffer.bytes.first(rows_ * row_size));
+  piece = {std::move(own)};
+}
+
+Buffer BlockBuilder::close_heap(Lane& lane, std::size_t index) {
+  if (lane.heap.size() == 0) return {};
+  Buffer heap = earlier_piece(index);
+  if (!same_bytes(heap.bytes, lane.heap.bytes())) {
+    heap = allocate(lane.heap.size());
+    copy_bytes(heap.bytes.data(), lane.heap.bytes());
+  }
+  lane.heap.clear();
+  return heap;
 }
 
 bool BlockBuilder::block_is_full() {
@@ -108,24 +165,26 @@ bool BlockBuilder::block_is_full() {
 }
 
 void BlockBuilder::close_block() {
-  Block block{.rows = static_cast<std::uint32_t>(rows_),
-              .entities = first_entities(entities_, rows_),
-              .targets = first_entities(targets_, rows_)};
-  block.columns.reserve(width_);
   std::vector<std::shared_ptr<const void>> owners;
   owners.reserve(2 + 2 * width_);
-  owners.push_back(std::exchange(entities_, {}).owner);
-  owners.push_back(std::exchange(targets_, {}).owner);
+  std::vector<Buffer> pieces;
+  const auto keep = [&](Buffer buffer, std::size_t size) {
+    buffer.bytes = buffer.bytes.first(buffer.owner != nullptr ? size : 0);
+    if (shares_) pieces.push_back(buffer);
+    owners.push_back(std::move(buffer.owner));
+    return Bytes(buffer.bytes);
+  };
+  Block block{.rows = static_cast<std::uint32_t>(rows_)};
+  block.entities = as_entities(keep(std::exchange(entities_, {}).buffer, rows_ * sizeof(Entity)));
+  block.targets = as_entities(keep(std::exchange(targets_, {}).buffer, rows_ * sizeof(Entity)));
+  block.columns.reserve(width_);
   for (Lane& lane : lanes()) {
-    Buffer heap;
-    if (lane.heap.size() != 0) heap = require_memory(arena_.allocate(lane.heap.size()));
-    copy_bytes(heap.bytes.data(), lane.heap.bytes());
-    lane.heap.clear();
-    block.columns.push_back({lane.records.bytes.first(rows_ * lane.plan->record_size), heap.bytes});
-    owners.push_back(std::exchange(lane.records, {}).owner);
-    owners.push_back(std::move(heap.owner));
+    const Bytes records = keep(std::exchange(lane.records, {}).buffer, rows_ * lane.plan->record_size);
+    const std::size_t heap_size = lane.heap.size();
+    block.columns.push_back({records, keep(close_heap(lane, owners.size()), heap_size)});
   }
   if (rows_ != 0) {
+    if (shares_) current_.push_back(std::move(pieces));
     block.storage = join_owners(std::move(owners));
     blocks_.push_back(std::move(block));
   }

@@ -3,7 +3,7 @@
 namespace vitrine::detail {
 
 SchemaCache::SchemaCache(SnapshotText text)
-    : text_(text), catalog_(std::make_unique<TypeCatalog>(text)) {}
+    : text_(text), layouts_(std::make_unique<RecordLayouts>(text)) {}
 
 ComponentIndex SchemaCache::declare(const TypeInfo& type, SchemaComponent component) {
   component.type = 0;
@@ -17,7 +17,7 @@ ComponentIndex SchemaCache::declare(const TypeInfo& type, SchemaComponent compon
 
 void SchemaCache::append(Declaration declaration) {
   SchemaComponent component = declaration.component;
-  component.type = catalog_->add(*declaration.type);
+  component.type = layouts_->add(*declaration.type);
   if (component.name.empty()) {
     component.name = component.tag_number ? std::to_string(*component.tag_number)
                                           : std::string(declaration.type->name);
@@ -36,7 +36,7 @@ void SchemaCache::append(Declaration declaration) {
 
 void SchemaCache::drop_undeclared() {
   std::vector<Declaration> earlier = std::exchange(declarations_, {});
-  replaced_catalog_ = std::exchange(catalog_, std::make_unique<TypeCatalog>(text_));
+  replaced_layouts_ = std::exchange(layouts_, std::make_unique<RecordLayouts>(text_));
   components_.clear();
   names_.clear();
   schema_ = nullptr;
@@ -45,8 +45,8 @@ void SchemaCache::drop_undeclared() {
 
 std::shared_ptr<const Schema> SchemaCache::finish() {
   if (declared_ < declarations_.size()) drop_undeclared();
-  if (!schema_) schema_ = std::make_shared<const Schema>(Schema{catalog_->types(), components_});
-  replaced_catalog_ = nullptr;
+  if (!schema_) schema_ = std::make_shared<const Schema>(Schema{layouts_->types(), components_});
+  replaced_layouts_ = nullptr;
   declared_ = 0;
   return schema_;
 }

@@ -8,7 +8,7 @@
 #include <utility>
 #include <vector>
 
-#include "snapshot/type_catalog.hpp"
+#include "snapshot/record_layouts.hpp"
 
 namespace vitrine::detail {
 
@@ -26,7 +26,7 @@ class SchemaCache {
   }
   // Valid until finish().
   [[nodiscard]] const CopyPlan& plan(ComponentIndex index) const {
-    return catalog_->plan(components_[index].type);
+    return layouts_->plan(components_[index].type);
   }
 
   [[nodiscard]] std::shared_ptr<const Schema> finish();
@@ -43,8 +43,8 @@ class SchemaCache {
   SnapshotText text_;
   std::vector<Declaration> declarations_;
   std::size_t declared_ = 0;  // by this snapshot so far
-  std::unique_ptr<TypeCatalog> catalog_;
-  std::unique_ptr<TypeCatalog> replaced_catalog_;  // An open table may still use its plans.
+  std::unique_ptr<RecordLayouts> layouts_;
+  std::unique_ptr<RecordLayouts> replaced_layouts_;  // An open table may still use its plans.
   std::vector<SchemaComponent> components_;
   std::set<std::pair<Role, std::string>> names_;
   std::shared_ptr<const Schema> schema_;  // null when out of date

@@ -77,7 +77,9 @@ struct SnapshotWriter::State {
 
 SnapshotWriter::SnapshotWriter() : SnapshotWriter(SnapshotWriterOptions{}) {}
 SnapshotWriter::SnapshotWriter(const SnapshotWriterOptions& options)
-    : state_(std::make_unique<State>(options.text)) {}
+    : state_(std::make_unique<State>(options.text)) {
+  if (options.share_unchanged) state_->blocks.share_unchanged();
+}
 SnapshotWriter::SnapshotWriter(SnapshotWriter&&) noexcept = default;
 SnapshotWriter& SnapshotWriter::operator=(SnapshotWriter&&) noexcept = default;
 SnapshotWriter::~SnapshotWriter() = default;
@@ -130,6 +132,7 @@ Snapshot SnapshotWriter::finish(std::string name, std::uint64_t frame) {
   snapshot.frame = frame;
   snapshot.schema = state_->schema.finish();
   state_->arena.restart();
+  state_->blocks.restart();
   state_->pool.trim(writer_keeps_idle_memory);
   return snapshot;
 }

@@ -5,7 +5,11 @@
 #include <filesystem>
 
 #include "app/console_fixture.hpp"
+#include "app/models/walk_progress.hpp"
+#include "app/theme.hpp"
+#include "app/widgets/chart.hpp"
 #include "app/widgets/frame_track.hpp"
+#include "recording/record_store.hpp"
 
 namespace vitrine::app {
 namespace {
@@ -92,12 +96,105 @@ TEST_F(TimeTravel, ScrubsStepsAndPlaysARecordingGivenOnTheCommandLine) {
   AWAIT(past() == "frame 600" && !workspace().timeline.playing());
 }
 
+TEST_F(TimeTravel, DraggingScrubsAndAGapIsMarked) {
+  open(saved_run("bugs.vrec"));
+  auto* track = find<FrameTrack>("Frames");
+  AWAIT(has(label("Timeline summary"), "600 frames"));
+  QTest::mousePress(track, Qt::LeftButton, {}, {track->x_of(99), 40});
+  AWAIT(past() == "frame 100");
+  QTest::mouseMove(track, {track->x_of(299), 40});
+  AWAIT(past() == "frame 300");
+  QTest::mouseRelease(track, Qt::LeftButton, {}, {track->x_of(299), 40});
+  QTest::mouseMove(track, {track->x_of(10), 40});
+  EXPECT_EQ(workspace().timeline.cursor()->position, 299U);
+
+  const auto gap_pixels = [&](bool with_gap) {
+    const auto file = *recording::open_store(folder_.file("bugs.vrec"));
+    detail::BufferPool pool;
+    std::vector<recording::Record> records;
+    for (std::size_t i = 0; i < 40; ++i) {
+      if (with_gap && i == 20) continue;
+      records.push_back(*recording::Record::make(pool, file.store->kind(i), file.store->head(i)->bytes));
+    }
+    track->show_frames(std::make_shared<const recording::Recording>(
+                           recording::store_in_memory(records), recording::Recording::Ending::open), {}, {});
+    const QImage image = track->grab().toImage();
+    int count = 0;
+    for (int y = 0; y < image.height(); ++y) {
+      for (int x = 0; x < image.width(); ++x) count += image.pixel(x, y) == colors().danger.rgb();
+    }
+    return count;
+  };
+  EXPECT_EQ(gap_pixels(false), 0);
+  EXPECT_GT(gap_pixels(true), 10);
+}
+
+TEST_F(TimeTravel, ChartsShowTheChosenFrame) {
+  open(saved_run("bugs.vrec"));
+  go_to_frame(421);
+  inspect(0);
+  choose_from_menu("Inspector", "Health/hp", 1, "Plot Health.hp over time");
+  const auto figure = [&](const char* title) {
+    return find<Chart>(title) ? find<Chart>(title)->figure().toStdString() : "";
+  };
+  AWAIT(figure("#0  Health.hp") == inspected("Health/hp") && find<Chart>("#0  Health.hp")->series().size() > 100);
+  const std::string later = figure("#0  Health.hp");
+  photograph("plot");
+  go_to_frame(420);
+  AWAIT(figure("#0  Health.hp") == inspected("Health/hp") && inspected("Health/hp") != later);
+  run("view.live");
+  for (const int frame : {5, 500}) {
+    go_to_frame(frame);
+    AWAIT(figure("Entity count") == std::to_string(workspace().subjects.past()->at.frame().entities));
+  }
+}
+
+TEST_F(TimeTravel, TheLogEndsAtTheChosenFrame) {
+  test::ChildProcess& game = connect();
+  run("time.record");
+  run("view.log");
+  AWAIT(workspace().timeline.recording() && rows("Log") == 3);
+  const SharedRecording before = workspace().timeline.recording();
+  game.write_input("warn later\n");
+  AWAIT(rows("Log") == 4);
+  workspace().timeline.go_to({before, 0});
+  AWAIT(rows("Log") == 3);
+  run("time.live");
+  AWAIT(rows("Log") == 4);
+}
+
+TEST_F(TimeTravel, AWalkReportsItsProgress) {
+  QString shown;
+  WalkProgress progress([&] { shown = progress.text(); });
+  const auto report = progress.begin(600);
+  report(120, 600);
+  AWAIT(shown == "120 of 600 frames");
+}
+
+TEST_F(TimeTravel, ComparesTwoFiles) {
+  open(saved_run("fixed.vrec", {"--fixed"}));
+  const std::size_t fixed = workspace().subjects.view()->row_count();
+  open(saved_run("bugs.vrec"));
+  run("view.diff");
+  choose_side("Compare from", "fixed.vrec");
+  AWAIT(find<QToolButton>("Compare from")->text().contains("fixed.vrec"));
+  const auto grown = [&] {
+    const QStringList words = to_qt(label("Diff summary")).simplified().split(' ');
+    return words.size() > 3 ? words[0].toLong() - words[3].toLong() : 0;
+  };
+  const auto expected = static_cast<long>(workspace().subjects.view()->row_count() - fixed);
+  ASSERT_GT(expected, 5);
+  AWAIT(grown() == expected);
+}
+
 TEST_F(TimeTravel, FindsTheFirstFrameWhereAQueryMatches) {
   open(saved_run("bugs.vrec"));
   run("time.find");
   enter("Health.hp > Health.max");
   AWAIT(past() == "frame 421, after drink");
   EXPECT_EQ(selected(), "#0");
+  enter("Health");
+  AWAIT(has(label("Problem"), "it was already so"));
   enter("Health.max < 0");
   AWAIT(has(label("Problem"), "matches in no recorded frame"));
   enter("Helth");

@@ -53,6 +53,10 @@ TEST_F(RecordingCommands, EveryCommandTakesAFrameOfARecording) {
   EXPECT_EQ(result_of(run({"doctor", file, "--json"})), "[]\n");
   EXPECT_EQ(result_of(run({"doctor", snapshot})), "no findings\n");
 
+  const nlohmann::json always = json_of(run({"find", file, "Age", "--json"}));
+  EXPECT_EQ(always["already"], "before_start");
+  EXPECT_THAT(result_of(run({"find", file, "Age"})), HasSubstr("it was already so"));
+
   expect_failure(run({"info", file, "--frame", "999999999"}), 2,
                  "has no frame 999999999; it holds frames");
   expect_failure(run({"history", snapshot, "10", "Age.frames"}), 2, "not a recording");
@@ -80,6 +84,22 @@ TEST_F(RecordingCommands, ACutOffRecordingOpensAndSaysSo) {
   expect_failure(run({"info", folder.write("stub.vrec", bytes.substr(0, 40))}), 1, "cut off");
 }
 
+TEST_F(RecordingCommands, ADamagedFrameIsNamedAndTheOthersAreServed) {
+  record({"--frames", "20"});
+  const std::string last = json_of(run({"info", file, "--json"}))["frame"].dump();
+  std::string bytes = test::read_file(file);
+  bytes[bytes.size() - 33] ^= 1;  // The last byte before the end record.
+  const std::string damaged = folder.write("damaged.vrec", bytes);
+  for (const Words& words : {Words{"info", damaged}, Words{"find", damaged, "Age.frames < 0"},
+                             Words{"history", damaged, "10", "Age.frames"},
+                             Words{"diff", file, damaged}, Words{"doctor", damaged}}) {
+    const test::Outcome outcome = run(words);
+    EXPECT_EQ(outcome.status, 0) << words[0] << outcome.err;
+    EXPECT_THAT(outcome.err, HasSubstr("frame " + last + " is damaged")) << words[0];
+  }
+  expect_failure(run({"info", damaged, "--frame", last}), 1, "frame " + last + " is damaged");
+}
+
 TEST_F(RecordingCommands, CtrlCOrADyingGameLeavesAGoodFile) {
   for (const bool interrupt : {true, false}) {
     std::filesystem::remove(file);
@@ -87,10 +107,14 @@ TEST_F(RecordingCommands, CtrlCOrADyingGameLeavesAGoodFile) {
     start_game(command);
     ASSERT_TRUE(test::eventually([&] { return has_frames(); }));
     interrupt ? command.process.signal(SIGINT) : game->signal(SIGKILL);
-    EXPECT_THAT(result_of(command.finish()), HasSubstr("saved"));
+    if (interrupt) {
+      EXPECT_THAT(result_of(command.finish()), HasSubstr("saved"));
+    } else {
+      expect_failure(command.finish(), 1, "is cut off: the game was killed");
+    }
     const test::Outcome info = run({"info", file, "--json"});
     EXPECT_EQ(json_of(info)["entities"], 11);
-    EXPECT_THAT(info.err, testing::Not(HasSubstr("cut off")));
+    EXPECT_EQ(json_of(info)["cut_off"], !interrupt);
   }
 }
 

@@ -92,7 +92,7 @@ TEST(RecordingFile, MalformedRecordsGiveAnErrorOrAValidSnapshot) {
       const detail::Buffer body = *file.store->body(index);
       const auto bytes = body.bytes.empty() || random() % 4 == 0 ? head.bytes : body.bytes;
       if (index == victim) bytes[random() % bytes.size()] = static_cast<std::byte>(random());
-      records.emplace_back(pool, file.store->kind(index), head.bytes, body.bytes);
+      records.push_back(*recording::Record::make(pool, file.store->kind(index), head.bytes, body.bytes));
     }
     const auto recorded = std::make_shared<const recording::Recording>(
         recording::store_in_memory(records), recording::Recording::Ending::required);
@@ -114,10 +114,10 @@ TEST(RecordingFile, RefusesOtherFormatsAndVersions) {
   };
   EXPECT_THAT(problem("{\"entities\": []}"), HasSubstr("odd.vrec: it is not a Vitrine recording"));
   std::string later = read_file(sample_path());
-  later[8] = 2;
+  later[8] = 3;
   detail::store_bytes(&later[12], static_cast<std::uint32_t>(
                                       detail::hash_bytes(detail::text_bytes(later).first(12))));
-  EXPECT_THAT(problem(later), HasSubstr("version 2"));
+  EXPECT_THAT(problem(later), HasSubstr("version 3"));
   EXPECT_THAT(recording::Recording::open(folder.file("none.vrec")).error().message,
               HasSubstr("none.vrec: cannot read"));
 }

@@ -25,6 +25,11 @@ QString Past::text() const {
   return at.step ? frame + ", after " + printable_text(author(detail.steps[*at.step])) : frame;
 }
 
+bool Past::had_logged(const wire::LogLine& line) const {
+  const std::int64_t now = at.step ? detail.steps[*at.step].ended_unix_us : detail.ended_unix_us;
+  return now == 0 || line.unix_time_us <= now;
+}
+
 Result<Replay> replay(recording::Player& player, Instant at) {
   const auto start = hub::Clock::now();
   Result<recording::FrameDetail> detail = at.recording->detail(at.position);
@@ -45,8 +50,10 @@ Result<Replay> open_snapshot_or_recording(const std::string& path) {
     if (!opened) return opened.error();
     const SharedRecording frames = freed_in_background(std::move(*opened));
     if (frames->frames().empty()) return Error{path + ": the recording holds no whole frame"};
+    const Result<diagnosis::WholeFrame> last = diagnosis::last_whole_frame(frames);
+    if (!last) return last.error();
     recording::Player player(frames);
-    return replay(player, {frames, frames->frames().size() - 1});
+    return replay(player, {frames, last->position});
   }
   const auto start = hub::Clock::now();
   Result<Snapshot> snapshot = formats::open_snapshot(path);

@@ -8,6 +8,7 @@
 #include "app/models/indexed_snapshot.hpp"
 #include "diagnosis/walk.hpp"
 #include "recording/player.hpp"
+#include "wire/reports.hpp"
 
 namespace vitrine::app {
 
@@ -30,6 +31,7 @@ struct Past {
   recording::FrameDetail detail;
 
   [[nodiscard]] QString text() const;  // "frame 421, after drink"
+  [[nodiscard]] bool had_logged(const wire::LogLine& line) const;
 };
 
 // The values of a file, or of a recording at one moment.

@@ -13,16 +13,19 @@ std::optional<double> watched_number(const std::vector<hub::Watch>& watches, Ent
                                      const std::string& key) {
   for (const hub::Watch& watch : watches) {
     if (watch.entity != entity || !watch.now || watch.state == hub::WatchState::destroyed) continue;
-    const analysis::View view(*watch.now);
-    const auto row = view.find(entity);
-    const auto field = view.find_field(key);
-    const analysis::Value value = row && field ? view.value(*row, *field) : analysis::Value{};
-    if (value) return value.number().to_double();
+    if (const auto value = traced_number(analysis::View(*watch.now), entity, key)) return value;
   }
   return {};
 }
 
 }  // namespace
+
+std::optional<double> traced_number(const analysis::View& view, Entity entity, const std::string& key) {
+  const auto row = view.find(entity);
+  const auto field = view.find_field(key);
+  const analysis::Value value = row && field ? view.value(*row, *field) : analysis::Value{};
+  return value ? std::optional(value.number().to_double()) : std::nullopt;
+}
 
 Traces::Traces(Subjects& subjects) : subjects_(subjects) {
   subjects.on_game(hub::EventKind::watches, this, [this] { sample(); });
@@ -31,7 +34,12 @@ Traces::Traces(Subjects& subjects) : subjects_(subjects) {
 
 QString Traces::game_key() const {
   const auto game = subjects_.game();
-  return game ? to_qt(game->info().name + '\n' + game->info().world) : QString();
+  if (game) return to_qt(game->info().name + '\n' + game->info().world);
+  return subjects_.current() ? subjects_.current()->path : QString();
+}
+
+QString Traces::obstacle() const {
+  return subjects_.past() ? QString() : subjects_.lacks(hub::Capability::watches);
 }
 
 std::vector<std::shared_ptr<Trace>> Traces::current() const {
@@ -48,8 +56,10 @@ Status Traces::add(Entity entity, const analysis::Field& field) {
   if (shown.size() >= most_traces) {
     return Error{"At most " + std::to_string(most_traces) + " fields can be plotted: remove one."};
   }
-  if (!subjects_.game()) return Error{"No game is connected."};
-  if (Status watched = subjects_.game()->watch({&entity, 1}); !watched) return watched;
+  if (const QString reason = obstacle(); !reason.isEmpty()) return Error{reason.toStdString()};
+  if (subjects_.lacks(hub::Capability::watches).isEmpty()) {
+    if (Status watched = subjects_.game()->watch({&entity, 1}); !watched) return watched;
+  }
   const QString title = to_qt(to_string(entity) + "  " + field.name);
   traces_.push_back(std::make_shared<Trace>(Trace{game_key(), entity, field.key, title}));
   listed.notify();
@@ -64,7 +74,7 @@ void Traces::remove(const Trace& trace) {
 
 void Traces::sample() {
   const auto traces = current();
-  if (traces.empty()) return;
+  if (traces.empty() || !subjects_.game()) return;
   job_.queue(
       [traces, game = subjects_.game()](const std::stop_token&) {
         const std::vector<hub::Watch> watches = game->watches();

@@ -21,11 +21,16 @@ struct Trace {
   bool absent = false;  // The entity has died, or lacks the field.
 };
 
+// None if the entity is not there, or lacks the field.
+[[nodiscard]] std::optional<double> traced_number(const analysis::View& view, Entity entity, const std::string& key);
+
 class Traces : public QObject {
  public:
   explicit Traces(Subjects& subjects);
 
-  // Watches the entity too.
+  // Why nothing can be plotted, or nothing.
+  [[nodiscard]] QString obstacle() const;
+  // In a game, it watches the entity too.
   Status add(Entity entity, const analysis::Field& field);
   void remove(const Trace& trace);
   // Those of the current game.

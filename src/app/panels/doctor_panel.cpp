@@ -6,6 +6,7 @@
 #include <array>
 
 #include "app/commands/command_sets.hpp"
+#include "app/models/walk_progress.hpp"
 #include "app/panels/panel.hpp"
 #include "app/panels/panels.hpp"
 #include "app/widgets/grid.hpp"
@@ -103,8 +104,8 @@ class DoctorPanel : public Panel {
     forget();
     examined_ = workspace_.timeline.recording();
     job_.start(
-        [frames = examined_, view = workspace_.subjects.view()](const std::stop_token& stop) {
-          return frames ? diagnosis::examine(frames, {.stop = stop})
+        [frames = examined_, view = workspace_.subjects.view(), progress = progress_.begin(examined_ ? examined_->frames().size() : 0)](const std::stop_token& stop) {
+          return frames ? diagnosis::examine(frames, {.stop = stop, .progress = progress})
                         : diagnosis::examine(*view, stop);
         },
         [this](Result<diagnosis::Report> report) { show_report(std::move(report)); });
@@ -116,6 +117,9 @@ class DoctorPanel : public Panel {
     if (!*report_) return;
     QStringList notes;
     for (const std::string& note : (*report_)->notes) notes << printable_text(note);
+    if (examined_) {
+ for (const std::string& note : examined_->notes()) notes << printable_text(note);
+}
     notes_->setText(notes.join('\n'));
     for (const auto& finding : (*report_)->findings) model_.rows.push_back(finding_row(finding));
     summary_->setText(count_text(model_.rows.size(), "finding", "findings") + " in " +
@@ -130,7 +134,7 @@ class DoctorPanel : public Panel {
   void refresh() override {
     if (!require_snapshot(Icon::doctor)) return;
     if (!report_ && !job_.running() && !workspace_.subjects.current()->snapshot.preview) examine();
-    if (!report_) return show_empty(Icon::doctor, "Examining…", {});
+    if (!report_) return show_empty(Icon::doctor, "Examining…", examined_ ? progress_.text() : QString());
     if (!*report_) {
       return show_empty(Icon::warning, "No report", printable_text(report_->error().message));
     }
@@ -173,6 +177,7 @@ class DoctorPanel : public Panel {
   QLabel* notes_ = plain_label({}, "dim");
   SharedRecording examined_;  // null for a snapshot
   std::optional<Result<diagnosis::Report>> report_;
+  WalkProgress progress_{[this] { invalidate(); }};
   Job job_;
 };
 

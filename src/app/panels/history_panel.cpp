@@ -5,6 +5,7 @@
 #include <array>
 #include <deque>
 
+#include "app/models/walk_progress.hpp"
 #include "app/panels/panel.hpp"
 #include "app/panels/panels.hpp"
 #include "app/widgets/grid.hpp"
@@ -115,7 +116,7 @@ class HistoryPanel : public Panel {
     if (!problem_.isEmpty()) return show_empty(Icon::warning, "No history", problem_);
     const bool grown = !read_ || frames->frames().back().serial > read_->frames().back().serial;
     if (grown && !job_.running()) read(frames);
-    grid_->set_placeholder(read_ ? "No change in the recorded frames." : "Reading the recording…");
+    grid_->set_placeholder(read_ ? "No change in the recorded frames." : "Reading the recording… " + progress_.text());
     mark_shown_moment();
     show_content();
   }
@@ -128,8 +129,8 @@ class HistoryPanel : public Panel {
     const auto detail =
         values_->isChecked() ? diagnosis::Detail::values : diagnosis::Detail::structure;
     job_.start(
-        [frames, known, detail, entity = entity_, field = field_](const std::stop_token& stop) {
-          const diagnosis::Job job{.first = known.value_or(0), .stop = stop};
+        [frames, known, detail, entity = entity_, field = field_, progress = progress_.begin(frames->frames().size() - known.value_or(0))](const std::stop_token& stop) {
+          const diagnosis::Job job{.first = known.value_or(0), .stop = stop, .progress = progress};
           return field.empty() ? entity_history(frames, entity, detail, job)
                                : field_history(frames, entity, field, job);
         },
@@ -190,6 +191,7 @@ class HistoryPanel : public Panel {
   std::string field_;     // empty for the whole entity
   SharedRecording read_;  // The lines reach to its last frame.
   QString problem_;
+  WalkProgress progress_{[this] { invalidate(); }};
   Job job_;
 };
 

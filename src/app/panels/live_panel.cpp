@@ -3,6 +3,7 @@
 #include <cmath>
 #include <set>
 
+#include "app/models/past_series.hpp"
 #include "app/panels/panel.hpp"
 #include "app/panels/panels.hpp"
 #include "app/panels/span_button.hpp"
@@ -34,9 +35,33 @@ class LivePanel : public Panel {
     charts->setFocusProxy(switch_);
     refresh_on(workspace.subjects.state_changed);
     refresh_on(hub::EventKind::statistics);
+    refresh_on(workspace.subjects.view_changed);
+    workspace.subjects.switched.listen(this, [this] { forget_past(); });
+    workspace.subjects.file_opened.listen(this, [this](const QString&) { forget_past(); });
+    forget_past();
   }
 
  private:
+  void forget_past() {
+    past_.measure(charts_.size(), [](const Snapshot& state) {
+      const auto entities = static_cast<double>(state.entity_count());
+      return std::vector{entities, static_cast<double>(state.component_count()) / std::max(entities, 1.0),
+                         static_cast<double>(state.byte_count())};
+    });
+    for (std::size_t i = 0; i < charts_.size(); ++i) charts_[i]->set_series(series_[i]);
+  }
+
+  void show_past(const Past& past) {
+    past_.follow(past, workspace_.subjects.view(), span_->seconds());
+    const std::array<QString, 3> notes{"at " + past.text(), {}, "of recorded values"};
+    for (std::size_t i = 0; i < charts_.size(); ++i) {
+      charts_[i]->set_series(past_.series(i), "frame " + count_text(past.at.frame().number));
+      charts_[i]->set_note(notes[i]);
+      charts_[i]->set_span(span_->seconds());
+    }
+    show_content();
+  }
+
   [[nodiscard]] bool running() const {
     const auto game = workspace_.subjects.game();
     return game && game->online() && followed_.contains(game->id());
@@ -55,6 +80,7 @@ class LivePanel : public Panel {
       action->setIconText(text);
       action->setIcon(themed_icon(running() ? Icon::pause : Icon::resume));
     }
+    if (const Past* past = workspace_.subjects.past()) return show_past(*past);
     const auto game = workspace_.subjects.game();
     const auto samples = game ? game->statistics() : std::vector<hub::StatisticsSample>{};
     if (samples.size() > 1 || (running() && !samples.empty())) return show_samples(samples);
@@ -81,11 +107,15 @@ class LivePanel : public Panel {
     charts_[2]->set_note(last.heap_bytes == 0 ? QString()
                                               : (last.heap_estimated ? "about " : "") +
                                                     bytes_text(last.heap_bytes) + " on the heap");
-    for (Chart* chart : charts_) chart->set_span(span_->seconds());
+    for (std::size_t i = 0; i < charts_.size(); ++i) {
+      charts_[i]->set_series(series_[i]);
+      charts_[i]->set_span(span_->seconds());
+    }
     show_content();
   }
 
   std::array<Series, 3> series_;
+  PastSeries past_{[this] { invalidate(); }};
   std::array<Chart*, 3> charts_{
       new Chart(series_[0], "Entity count", 0),
       new Chart(series_[1], "Components per entity", 0,

@@ -70,8 +70,8 @@ class LogPanel : public Panel {
       first_ = model_.log.next;
       invalidate();
     });
-    grid_->set_placeholder("No line matches.");
     refresh_on(hub::EventKind::log);
+    refresh_on(workspace.subjects.view_changed);
     workspace.subjects.switched.listen(this, [this] {
       first_ = 0;
       job_.cancel();
@@ -85,11 +85,13 @@ class LogPanel : public Panel {
     if (!game) return show_lines({});
     std::array<bool, 4> wanted{};
     for (std::size_t i = 0; i < levels_.size(); ++i) wanted[i] = levels_[i]->isChecked();
+    const Past* shown = workspace_.subjects.past();
+    grid_->set_placeholder(shown ? "No such line had been logged by " + shown->text() + '.' : "No line matches.");
     job_.queue(
-        [game, wanted, first = first_, search = search_->text()](const std::stop_token&) {
+        [game, wanted, past = shown ? std::optional(*shown) : std::nullopt, first = first_, search = search_->text()](const std::stop_token&) {
           hub::LogLines log = game->log(first);
           std::erase_if(log.lines, [&](const wire::LogLine& line) {
-            return !wanted[level_index(line.level)] ||
+            return !wanted[level_index(line.level)] || (past && !past->had_logged(line)) ||
                    (!search.isEmpty() && !to_qt(line.text).contains(search, Qt::CaseInsensitive));
           });
           return log;

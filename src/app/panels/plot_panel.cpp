@@ -1,6 +1,8 @@
 #include <QGridLayout>
 #include <algorithm>
+#include <cmath>
 
+#include "app/models/past_series.hpp"
 #include "app/panels/panel.hpp"
 #include "app/panels/panels.hpp"
 #include "app/panels/span_button.hpp"
@@ -29,11 +31,17 @@ class PlotPanel : public Panel {
     charts->setFocusProxy(span_);
     refresh_on(workspace.traces.listed);
     refresh_on(workspace.traces.sampled);
+    refresh_on(workspace.subjects.view_changed);
+    workspace.subjects.switched.listen(this, [this] { rebuild({}); });
+    workspace.subjects.file_opened.listen(this, [this](const QString&) {
+      rebuild({});
+      invalidate();
+    });
   }
 
  private:
   [[nodiscard]] QString obstacle() const {
-    QString reason = workspace_.subjects.lacks(hub::Capability::watches);
+    QString reason = workspace_.traces.obstacle();
     if (!reason.isEmpty()) return reason;
     return workspace_.selection.entity() ? workspace_.lacks_snapshot() : "No entity is selected.";
   }
@@ -58,12 +66,20 @@ class PlotPanel : public Panel {
 
   void refresh() override {
     if (auto traces = workspace_.traces.current(); traces != traces_) rebuild(std::move(traces));
+    const Past* past = workspace_.subjects.past();
+    if (past && !charts_.empty()) past_.follow(*past, workspace_.subjects.view(), span_->seconds());
     for (std::size_t i = 0; i < charts_.size(); ++i) {
       charts_[i]->set_span(span_->seconds());
-      charts_[i]->set_note(traces_[i]->absent ? "the game has no such value now" : "");
+      if (past) {
+        charts_[i]->set_series(past_.series(i), "frame " + count_text(past->at.frame().number));
+        charts_[i]->set_note("at " + past->text());
+      } else {
+        charts_[i]->set_series(traces_[i]->series);
+        charts_[i]->set_note(traces_[i]->absent ? "the game has no such value now" : "");
+      }
     }
     if (!charts_.empty()) return show_content();
-    if (require(hub::Capability::watches, Icon::plot, "Nothing is plotted")) {
+    if (past || require(hub::Capability::watches, Icon::plot, "Nothing is plotted")) {
       show_empty(
           Icon::plot, "Nothing is plotted",
           "Right-click a number in the table, the inspector or the watches, and choose Plot.");
@@ -73,6 +89,16 @@ class PlotPanel : public Panel {
   void rebuild(std::vector<std::shared_ptr<Trace>> traces) {
     for (const Chart* chart : std::exchange(charts_, {})) delete chart;
     traces_ = std::move(traces);
+    // A trace's entity and key never change, so a Job may read them.
+    past_.measure(traces_.size(), [traced = traces_](const Snapshot& state) {
+      const analysis::View view(state);
+      std::vector<double> values;
+      values.reserve(traced.size());
+      for (const auto& trace : traced) {
+        values.push_back(traced_number(view, trace->entity, trace->key).value_or(std::nan("")));
+      }
+      return values;
+    });
     const std::size_t across = traces_.size() <= 6 ? 3 : 4;
     for (const std::shared_ptr<Trace>& trace : traces_) {
       const std::size_t index = charts_.size();
@@ -88,6 +114,7 @@ class PlotPanel : public Panel {
   }
 
   std::vector<std::shared_ptr<Trace>> traces_;
+  PastSeries past_{[this] { invalidate(); }};
   std::vector<Chart*> charts_;
   QGridLayout* cells_ = nullptr;
   SpanButton* span_ = new SpanButton([this] { invalidate(); });

@@ -41,7 +41,7 @@ struct Chart::Frame {
 
 Chart::Chart(const Series& series, const QString& title, std::size_t color_index,
              std::function<QString(double)> format)
-    : series_(series), title_(title), color_index_(color_index), format_(std::move(format)) {
+    : series_(&series), title_(title), color_index_(color_index), format_(std::move(format)) {
   setObjectName(title);
   setAccessibleName(title);
   setMouseTracking(true);
@@ -54,21 +54,27 @@ void Chart::set_span(double seconds) {
   update();
 }
 
+void Chart::set_series(const Series& series, const QString& end_label) {
+  series_ = &series;
+  end_label_ = end_label;
+  update();
+}
+
 void Chart::set_note(const QString& note) {
   note_ = note;
   update();
 }
 
-QString Chart::figure() const { return series_.empty() ? "–" : format_(series_.back().value); }
+QString Chart::figure() const { return series_->empty() ? "–" : format_(series_->back().value); }
 
 Chart::Frame Chart::frame() const {
-  Frame frame{.start = (series_.empty() ? 0 : series_.back().seconds) - span_, .span = span_};
-  frame.first = std::partition_point(series_.begin(), series_.end(),
+  Frame frame{.start = (series_->empty() ? 0 : series_->back().seconds) - span_, .span = span_};
+  frame.first = std::partition_point(series_->begin(), series_->end(),
                                      [&](const Sample& s) { return s.seconds < frame.start; });
-  if (frame.first != series_.begin()) --frame.first;
+  if (frame.first != series_->begin()) --frame.first;
   double low = HUGE_VAL;
   double high = -HUGE_VAL;
-  for (auto sample = frame.first; sample != series_.end(); ++sample) {
+  for (auto sample = frame.first; sample != series_->end(); ++sample) {
     if (!std::isfinite(sample->value)) continue;
     low = std::min(low, sample->value);
     high = std::max(high, sample->value);
@@ -103,7 +109,7 @@ void Chart::paintEvent(QPaintEvent*) {
   if (frame.area.height() > 10 && frame.area.width() > 10) {
     paint_axes(painter, frame);
     paint_line(painter, frame);
-    for (auto sample = frame.first; pointer_x_ && sample != series_.end(); ++sample) {
+    for (auto sample = frame.first; pointer_x_ && sample != series_->end(); ++sample) {
       if (frame.x(sample->seconds) <= *pointer_x_) pointed = &*sample;
     }
     if (pointed) {
@@ -119,7 +125,7 @@ void Chart::paint_heading(QPainter& painter, const Sample* pointed) const {
   const QFontMetrics large(figure_font(font()));
   const QString figure = pointed ? format_(pointed->value) : this->figure();
   const QString note =
-      pointed ? duration_text(series_.back().seconds - pointed->seconds) + " earlier" : note_;
+      pointed ? duration_text(series_->back().seconds - pointed->seconds) + " earlier" : note_;
   const int baseline = 10 + small.height() + large.ascent();
   const int note_x = chart_margin + large.horizontalAdvance(figure) + 8;
   painter.setPen(colors().dim);
@@ -144,7 +150,7 @@ void Chart::paint_axes(QPainter& painter, const Frame& frame) const {
   const QRectF below(area.left(), area.bottom() + 4, area.width(), fontMetrics().height());
   painter.drawText(below, Qt::AlignLeft,
                    span_ > 60 ? QString("−%1 min").arg(span_ / 60) : QString("−%1 s").arg(span_));
-  painter.drawText(below, Qt::AlignRight, "latest");
+  painter.drawText(below, Qt::AlignRight, end_label_);
 }
 
 void Chart::paint_line(QPainter& painter, const Frame& frame) const {
@@ -169,7 +175,7 @@ void Chart::paint_line(QPainter& painter, const Frame& frame) const {
     painter.drawEllipse(line.last(), 2, 2);
     line.clear();
   };
-  for (auto sample = frame.first; sample != series_.end(); ++sample) {
+  for (auto sample = frame.first; sample != series_->end(); ++sample) {
     const QPointF point(frame.x(sample->seconds), frame.y(sample->value));
     if (!std::isfinite(point.y())) {
       flush();

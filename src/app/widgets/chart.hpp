@@ -22,10 +22,12 @@ class Chart : public QWidget {
   Chart(const Series& series, const QString& title, std::size_t color_index,
         std::function<QString(double)> format = number_text);
 
+  // `end_label` names the moment at the right edge.
+  void set_series(const Series& series, const QString& end_label = "latest");
   void set_span(double seconds);
   void set_note(const QString& note);  // beside the figure
   [[nodiscard]] QString figure() const;
-  [[nodiscard]] const Series& series() const { return series_; }
+  [[nodiscard]] const Series& series() const { return *series_; }
 
   [[nodiscard]] QSize minimumSizeHint() const override { return {120, 100}; }
 
@@ -42,7 +44,8 @@ class Chart : public QWidget {
   void paint_axes(QPainter& painter, const Frame& frame) const;
   void paint_line(QPainter& painter, const Frame& frame) const;
 
-  const Series& series_;
+  const Series* series_;
+  QString end_label_ = "latest";
   QString title_;
   QString note_;
   std::size_t color_index_;

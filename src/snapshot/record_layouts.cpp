@@ -1,4 +1,4 @@
-#include "snapshot/type_catalog.hpp"
+#include "snapshot/record_layouts.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -94,7 +94,7 @@ SchemaField describe_field(const FieldInfo& field, TypeIndex type) {
 
 }  // namespace
 
-TypeIndex TypeCatalog::add(const TypeInfo& type) {
+TypeIndex RecordLayouts::add(const TypeInfo& type) {
   const std::size_t first_new = types_.size();
   const TypeIndex index = lay_out(type);
   // The elements of vectors come last, because one may hold the very type that holds the vector.
@@ -104,7 +104,7 @@ TypeIndex TypeCatalog::add(const TypeInfo& type) {
   return index;
 }
 
-TypeIndex TypeCatalog::reserve(const TypeInfo& type) {
+TypeIndex RecordLayouts::reserve(const TypeInfo& type) {
   const auto [entry, is_new] = indices_.try_emplace(&type, static_cast<TypeIndex>(types_.size()));
   if (is_new) {
     waiting_.push_back(&type);
@@ -114,13 +114,13 @@ TypeIndex TypeCatalog::reserve(const TypeInfo& type) {
   return entry->second;
 }
 
-bool TypeCatalog::wants_text(const TypeInfo& type) const {
+bool RecordLayouts::wants_text(const TypeInfo& type) const {
   if (type.operations.text == nullptr || type.empty || text_ == SnapshotText::none) return false;
   if (type.kind == Kind::opaque) return true;
   return type.kind == Kind::structure && (type.fields.empty() || text_ == SnapshotText::always);
 }
 
-TypeIndex TypeCatalog::lay_out(const TypeInfo& type) {
+TypeIndex RecordLayouts::lay_out(const TypeInfo& type) {
   const TypeIndex index = reserve(type);
   if (waiting_[index] == nullptr) return index;
   waiting_[index] = nullptr;
@@ -167,7 +167,7 @@ TypeIndex TypeCatalog::lay_out(const TypeInfo& type) {
   return index;
 }
 
-void TypeCatalog::lay_out_structure(const TypeInfo& type, SchemaType& stored, CopyPlan& plan) {
+void RecordLayouts::lay_out_structure(const TypeInfo& type, SchemaType& stored, CopyPlan& plan) {
   bool all_plain = true;
   std::size_t field_bytes = 0;
   for (const FieldInfo& field : type.fields) {
@@ -197,7 +197,7 @@ void TypeCatalog::lay_out_structure(const TypeInfo& type, SchemaType& stored, Co
   if (plain) make_plain(plan, type, bits);
 }
 
-void TypeCatalog::lay_out_array(const TypeInfo& type, SchemaType& stored, CopyPlan& plan) {
+void RecordLayouts::lay_out_array(const TypeInfo& type, SchemaType& stored, CopyPlan& plan) {
   stored.element = lay_out(*type.element);
   stored.count = static_cast<std::uint32_t>(type.count);
   const CopyPlan& part = plans_[stored.element];

@@ -14,9 +14,9 @@ namespace vitrine::detail {
 
 // Decides how each live type is stored: its SchemaType, and the CopyPlan that writes it. Indices
 // depend only on the order in which types are added, and adding never changes an earlier type.
-class TypeCatalog {
+class RecordLayouts {
  public:
-  explicit TypeCatalog(SnapshotText text) : text_(text) {}
+  explicit RecordLayouts(SnapshotText text) : text_(text) {}
 
   // Adds the type and all that it is made of.
   TypeIndex add(const TypeInfo& type);
