@@ -2,7 +2,9 @@
 #include <vitrine/ecs.hpp>
 #include <vitrine/probe.hpp>
 
+#include "recording/packing.hpp"
 #include "recording/player.hpp"
+#include "recording/record_store.hpp"
 
 #include <algorithm>
 #include <chrono>
@@ -47,18 +49,43 @@ double quantile(std::vector<double> values, double share) {
   return values[static_cast<std::size_t>(share * static_cast<double>(values.size() - 1))];
 }
 
+// How much the recorder knows of what a system can have written.
+enum class Style : std::uint8_t { declared, exclusive, scopes };
+
 // Each changes one component of every entity, in every frame.
-void add_ten_systems(vitrine::Schedule& schedule) {
-  schedule.add("fall", [](Velocity& v) { v.y -= 0.16F; });
-  schedule.add("steer", [](Velocity& v, const Heading& h) { v.x += h.angle * 0.01F; });
-  schedule.add("drag", [](Velocity& v) { v = {v.x * 0.99F, v.y * 0.99F}; });
-  schedule.add("move", [](Position& p, const Velocity& v) { p = {p.x + v.x, p.y + v.y}; });
-  schedule.add("wind", [](Position& p) { p.x += 0.25F; });
-  schedule.add("turn", [](Heading& h) { h.angle += h.spin; });
-  schedule.add("wobble", [](Heading& h) { h.spin = 0.01F - h.spin; });
-  schedule.add("tire", [](Vigour& g, const Velocity& v) { g.stamina -= v.y * 0.001F; });
-  schedule.add("heal", [](Vigour& g) { g.health += 0.5F; });
-  schedule.add("starve", [](Vigour& g) { g.health -= 0.25F; });
+template <class Add>
+void for_ten_systems(Add add) {
+  add("fall", [](Velocity& v) { v.y -= 0.16F; });
+  add("steer", [](Velocity& v, const Heading& h) { v.x += h.angle * 0.01F; });
+  add("drag", [](Velocity& v) { v = {v.x * 0.99F, v.y * 0.99F}; });
+  add("move", [](Position& p, const Velocity& v) { p = {p.x + v.x, p.y + v.y}; });
+  add("wind", [](Position& p) { p.x += 0.25F; });
+  add("turn", [](Heading& h) { h.angle += h.spin; });
+  add("wobble", [](Heading& h) { h.spin = 0.01F - h.spin; });
+  add("tire", [](Vigour& g, const Velocity& v) { g.stamina -= v.y * 0.001F; });
+  add("heal", [](Vigour& g) { g.health += 0.5F; });
+  add("starve", [](Vigour& g) { g.health -= 0.25F; });
+}
+
+template <class Body, class... Ts>
+void loop_over(vitrine::World& world, Body body, void (*)(Ts&...)) {
+  world.query<Ts...>().each(body);
+}
+
+void add_ten_systems(vitrine::Schedule& schedule, Style style = Style::declared) {
+  for_ten_systems([&](const char* name, auto body) {
+    if (style == Style::declared) schedule.add(name, body);
+    if (style != Style::exclusive) return;
+    schedule.add(name, [body](vitrine::World& world) { loop_over(world, body, +body); });
+  });
+}
+
+void run_ten_scopes(vitrine::World& world) {
+  for_ten_systems([&](const char* name, auto body) {
+    const vitrine::Scope scope{world, name};
+    loop_over(world, body, +body);
+  });
+  world.end_frame();
 }
 
 void populate(vitrine::World& world, std::size_t count) {
@@ -83,17 +110,17 @@ struct Cost {
 
 // At 60 frames a second, and on one thread in every case.
 Cost play(const vitrine::RecorderOptions& recorder, std::size_t entities, int frames,
-          const std::string& path) {
+          const std::string& path, Style style = Style::declared) {
   vitrine::ThreadPool one_thread(1);
   vitrine::World world({.executor = &one_thread});
   populate(world, entities);
   vitrine::Schedule schedule;
-  add_ten_systems(schedule);
+  add_ten_systems(schedule, style);
   vitrine::Probe probe{world, {.address = "off", .recorder = recorder}};
   Cost cost;
   for (int frame = -frames / 4; frame < frames; ++frame) {
     const Clock::time_point start = Clock::now();
-    schedule.run(world, 1.0 / 60);
+    style == Style::scopes ? run_ten_scopes(world) : schedule.run(world, 1.0 / 60);
     if (frame >= 0) cost.frames_ms.push_back(milliseconds_since(start));
     std::this_thread::sleep_until(start + frame_period);
   }
@@ -106,13 +133,30 @@ Cost play(const vitrine::RecorderOptions& recorder, std::size_t entities, int fr
 void report_costs(std::size_t entities, int frames, const std::string& path) {
   const double bare = quantile(play({}, entities, frames, path).frames_ms, 0.5);
   std::printf("%zu entities of 32 bytes, ten systems: a frame takes %.2f ms\n", entities, bare);
-  for (const bool detail : {false, true}) {
-    const Cost cost = play({.on = true, .detail = detail}, entities, frames, path);
+  const auto report = [&](const char* name, bool detail, Style style) {
+    const Cost cost = play({.on = true, .detail = detail}, entities, frames, path, style);
     std::printf("  %-20s adds %.2f ms (9 in 10 frames: %.2f ms), %llu dropped of those kept\n",
-                detail ? "with who-wrote-this" : "the ring", quantile(cost.frames_ms, 0.5) - bare,
-                quantile(cost.frames_ms, 0.9) - bare,
+                name, quantile(cost.frames_ms, 0.5) - bare, quantile(cost.frames_ms, 0.9) - bare,
                 static_cast<unsigned long long>(cost.dropped));
+  };
+  report("the ring", false, Style::declared);
+  report("with who-wrote-this", true, Style::declared);
+  report("all exclusive", true, Style::exclusive);
+  report("all scopes", true, Style::scopes);
+}
+
+// As the console would write the file.
+double packed_megabytes(const std::string& path) {
+  using namespace vitrine::recording;
+  const StoredFile file = *open_store(path);
+  RecordPacker packer;
+  vitrine::detail::BufferPool pool;
+  std::size_t bytes = 0;
+  for (std::size_t i = 0; i < file.store->size(); ++i) {
+    const auto record = Record::make(pool, file.store->kind(i), file.store->head(i)->bytes, file.store->body(i)->bytes);
+    if (record) bytes += packer.pack(*record).bytes().size();
   }
+  return static_cast<double>(bytes) / 1e6;
 }
 
 void report_seeks(std::size_t still, std::size_t moving, int frames, const std::string& path) {
@@ -145,6 +189,7 @@ void report_seeks(std::size_t still, std::size_t moving, int frames, const std::
       recording->frames().size(), moving, still,
       static_cast<double>(std::filesystem::file_size(path)) / 1e6, open_ms, quantile(seeks_ms, 0.5),
       quantile(seeks_ms, 1));
+  std::printf("  compressed: %.0f MB\n", packed_megabytes(path));
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include "probe/log_book.hpp"
 #include "recording/player.hpp"
 #include "snapshot/block_layout.hpp"
+#include "snapshot/delta_plan.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -1,0 +1,27 @@
+enable_language(C)
+add_executable(capi_test capi_test.c)
+target_link_libraries(capi_test PRIVATE vitrine::c)
+# Linking as C++ brings in the runtime of a sanitizer that the library was built with.
+set_target_properties(capi_test PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF LINKER_LANGUAGE CXX)
+if(NOT MSVC)
+  target_compile_options(capi_test PRIVATE -Wall -Wextra -Wpedantic -Wno-missing-field-initializers
+                                           $<$<BOOL:${VITRINE_WERROR}>:-Werror>)
+endif()
+add_test(NAME capi COMMAND capi_test)
+set_tests_properties(capi PROPERTIES ENVIRONMENT VITRINE_CONSOLE=off)
+
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  add_test(NAME capi_exports COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM}
+           -DLIBRARY=$<TARGET_FILE:vitrine_c> -DHEADER=${PROJECT_SOURCE_DIR}/include/vitrine/vitrine.h
+           -P ${CMAKE_CURRENT_SOURCE_DIR}/exports.cmake)
+endif()
+
+find_program(VITRINE_PYTHON python3)
+add_test(NAME capi_python COMMAND ${VITRINE_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/ctypes_test.py
+                                  $<TARGET_FILE:vitrine_c>)
+set_tests_properties(capi_python PROPERTIES ENVIRONMENT VITRINE_CONSOLE=off)
+# Python cannot load a library that needs a sanitizer's runtime.
+get_directory_property(options COMPILE_OPTIONS)
+if(NOT VITRINE_PYTHON OR "${CMAKE_CXX_FLAGS} ${options}" MATCHES "-fsanitize")
+  set_tests_properties(capi_python PROPERTIES DISABLED ON)
+endif()

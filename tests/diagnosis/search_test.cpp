@@ -2,6 +2,8 @@
 
 #include "diagnosis/divergence.hpp"
 #include "diagnosis/game.hpp"
+#include "recording/player.hpp"
+#include "recording/record.hpp"
 
 namespace vitrine::diagnosis {
 namespace {
@@ -12,6 +14,61 @@ std::string found(const Result<std::optional<Match>>& result) {
   const Match& match = **result;
   return std::to_string(match.when.frame) + ' ' + match.when.system + ' ' +
          to_string(match.entity) + " of " + std::to_string(match.count);
+}
+
+// 400 frames with several keys, in which one Health counts the frames from `late` on.
+std::string counting_run(const test::TempFolder& folder, int late) {
+  World world;
+  world.spawn_n(50, Position{});
+  const Entity counter = world.spawn(Health{0});
+  Probe probe{world, {.address = "off", .recorder = {.detail = true, .memory = 1 << 19, .lossless = true}}};
+  for (int frame = 1; frame <= 400; ++frame) {
+    world.query<Position>().each([](Position& p) { p.x += 1; });
+    if (frame >= late) world.get<Health>(counter).hp = frame;
+    world.end_frame();
+  }
+  EXPECT_TRUE(probe.save_recording(folder.file("run.vrec")));
+  return test::read_file(folder.file("run.vrec"));
+}
+
+// In the body of the record of this kind with this number, counting from 1.
+std::string damaged(std::string file, recording::RecordKind kind, int number) {
+  for (std::size_t at = sizeof(recording::FileHeader);;) {
+    const auto header = *recording::RecordHeader::decode(detail::text_bytes(file).subspan(at));
+    at += header.record_size();
+    if (header.kind != kind || --number != 0) continue;
+    file[at - 1] ^= 1;
+    return file;
+  }
+}
+
+TEST(Search, ServesWhatIsWholeAndSaysWhenItDidNotSeeTheCause) {
+  const test::TempFolder folder;
+  const auto open = [&](const char* name, const std::string& bytes) {
+    return *recording::Recording::open(folder.write(name, bytes));
+  };
+  const std::string bytes = counting_run(folder, 20);
+  const auto whole = open("whole.vrec", bytes);
+  EXPECT_EQ((*first_match(whole, "Health.hp > 0"))->onset, Onset::seen);
+  EXPECT_EQ((*first_match(whole, "Health.hp > 0", {}, {.first = 19}))->onset, Onset::seen);
+  EXPECT_EQ((*first_match(whole, "Health.hp > 0", {}, {.first = 20}))->onset, Onset::before_start);
+
+  const auto broken = open("broken.vrec", damaged(bytes, recording::RecordKind::frame, 10));
+  EXPECT_EQ((*first_match(broken, "Position.x > 8"))->when.frame, 9U);
+  const Match late = **first_match(broken, "Health.hp > 0");
+  EXPECT_EQ(late.onset, Onset::in_gap);
+  const std::string note = "frame 10 is damaged, which spoils the frames up to " + std::to_string(late.when.frame - 1);
+  EXPECT_THAT(broken->notes(), ElementsAre(note));
+  EXPECT_THAT(recording::Player(broken).frame(12).error().message, HasSubstr(note));
+
+  const auto keyless = open("keyless.vrec", damaged(bytes, recording::RecordKind::key, 2));
+  EXPECT_TRUE(recording::Player(keyless).frame(late.when.position));
+
+  const auto other = open("other.vrec", counting_run(folder, 999));
+  EXPECT_EQ(find_divergence(whole, other)->parting->onset, Onset::seen);
+  EXPECT_EQ(find_divergence(whole, other, {}, {.first = 19})->parting->onset, Onset::seen);
+  EXPECT_EQ(find_divergence(whole, other, {}, {.first = 20})->parting->onset, Onset::before_start);
+  EXPECT_EQ(find_divergence(other, broken)->parting->onset, Onset::in_gap);
 }
 
 TEST(Search, FindsTheFrameAndTheSystemAlsoOfAMatchThatLastsLessThanAFrame) {

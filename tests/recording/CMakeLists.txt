@@ -4,7 +4,8 @@ endif()
 
 vitrine_add_program(crashing_game SOURCES crashing_game.cpp USES vitrine::vitrine)
 vitrine_add_test(recording
-  SOURCES crash_test.cpp file_test.cpp predicate_test.cpp replay_test.cpp steps_test.cpp
+  SOURCES crash_test.cpp file_test.cpp memory_test.cpp predicate_test.cpp replay_test.cpp
+          steps_test.cpp
   USES vitrine::vitrine vitrine::test_support)
 add_dependencies(recording_test crashing_game)
 target_compile_definitions(recording_test PRIVATE CRASHING_GAME="$<TARGET_FILE:crashing_game>")

@@ -1,0 +1,58 @@
+"""Drives the C API from Python. The one argument is the library's path."""
+import ctypes as c
+import sys
+
+
+class Field(c.Structure):
+    _fields_ = [("struct_size", c.c_size_t), ("name", c.c_char_p), ("type", c.c_void_p),
+                ("min", c.c_double), ("max", c.c_double), ("unit", c.c_char_p),
+                ("tooltip", c.c_char_p)]
+
+
+class ComponentOptions(c.Structure):
+    _fields_ = [("struct_size", c.c_size_t), ("name", c.c_char_p), ("fields", c.POINTER(Field)),
+                ("field_count", c.c_size_t), ("role", c.c_int32), ("flags", c.c_uint32)]
+
+
+class Term(c.Structure):
+    _fields_ = [("component", c.c_uint32), ("use", c.c_int32), ("target", c.c_uint64)]
+
+
+FLOAT, WRITE = 11, 1
+library = c.CDLL(sys.argv[1])
+library.vitrine_last_error.restype = c.c_char_p
+library.vitrine_builtin_type.restype = c.c_void_p
+
+
+def call(name, *arguments):
+    if getattr(library, "vitrine_" + name)(*arguments) != 0:
+        raise RuntimeError(library.vitrine_last_error().decode())
+
+
+@c.CFUNCTYPE(None, c.c_void_p, c.c_size_t, c.c_void_p, c.POINTER(c.POINTER(c.c_float)))
+def heal(_context, rows, _entities, columns):
+    for row in range(rows):
+        columns[0][row] += 1.5
+
+
+world, query, entity, health = c.c_void_p(), c.c_void_p(), c.c_uint64(), c.c_uint32()
+call("world_create", c.byref(world))
+hp = Field(c.sizeof(Field), b"hp", library.vitrine_builtin_type(FLOAT))
+options = ComponentOptions(c.sizeof(ComponentOptions), b"Health", c.pointer(hp), 1)
+call("define", world, c.byref(options), c.byref(health))
+call("spawn", world, c.byref(entity))
+call("add", world, entity, health)
+call("set_number", world, entity, health, b"hp", c.c_double(10))
+call("query_create", world, c.byref(Term(health, WRITE)), c.c_size_t(1), c.byref(query))
+call("query_run", query, heal, None)
+
+value = c.c_double()
+call("get_number", world, entity, health, b"hp", c.byref(value))
+assert value.value == 11.5, value
+try:
+    call("get_number", world, entity, health, b"mana", c.byref(value))
+    sys.exit("a missing field was read")
+except RuntimeError as error:
+    assert "no field 'mana'" in str(error), error
+call("query_destroy", query)
+call("world_destroy", world)
