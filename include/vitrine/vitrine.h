@@ -56,7 +56,8 @@ VITRINE_API vitrine_status vitrine_entity_count(vitrine_world* world, size_t* co
 VITRINE_API vitrine_status vitrine_spawn(vitrine_world* world, vitrine_entity* entity);
 /* With its children. */
 VITRINE_API vitrine_status vitrine_destroy(vitrine_world* world, vitrine_entity entity);
-VITRINE_API vitrine_status vitrine_clone(vitrine_world* world, vitrine_entity original, vitrine_entity* copy);
+VITRINE_API vitrine_status vitrine_clone(vitrine_world* world, vitrine_entity original,
+                                         vitrine_entity* copy);
 /* 1 or 0. */
 VITRINE_API int32_t vitrine_alive(vitrine_world* world, vitrine_entity entity);
 
@@ -107,13 +108,21 @@ typedef struct vitrine_type_info {
 /* A number, VITRINE_BOOL, VITRINE_CHAR, VITRINE_ENTITY or VITRINE_STRING. Otherwise null. */
 VITRINE_API const vitrine_type* vitrine_builtin_type(int32_t kind);
 /* Laid out as a C struct with these members is. */
-VITRINE_API vitrine_status vitrine_struct_type(vitrine_world* world, const char* name, const vitrine_field* fields, size_t count, const vitrine_type** type);
+VITRINE_API vitrine_status vitrine_struct_type(vitrine_world* world, const char* name,
+                                               const vitrine_field* fields, size_t count,
+                                               const vitrine_type** type);
 /* An int32_t, whose values from 0 up have these names. */
-VITRINE_API vitrine_status vitrine_enum_type(vitrine_world* world, const char* name, const char* const* names, size_t count, const vitrine_type** type);
-VITRINE_API vitrine_status vitrine_array_type(vitrine_world* world, const vitrine_type* element, size_t length, const vitrine_type** type);
-VITRINE_API vitrine_status vitrine_vector_type(vitrine_world* world, const vitrine_type* element, const vitrine_type** type);
+VITRINE_API vitrine_status vitrine_enum_type(vitrine_world* world, const char* name,
+                                             const char* const* names, size_t count,
+                                             const vitrine_type** type);
+VITRINE_API vitrine_status vitrine_array_type(vitrine_world* world, const vitrine_type* element,
+                                              size_t length, const vitrine_type** type);
+VITRINE_API vitrine_status vitrine_vector_type(vitrine_world* world, const vitrine_type* element,
+                                               const vitrine_type** type);
 VITRINE_API vitrine_status vitrine_describe_type(const vitrine_type* type, vitrine_type_info* info);
-VITRINE_API vitrine_status vitrine_describe_field(const vitrine_type* type, size_t index, const char** name, size_t* offset, const vitrine_type** field_type);
+VITRINE_API vitrine_status vitrine_describe_field(const vitrine_type* type, size_t index,
+                                                  const char** name, size_t* offset,
+                                                  const vitrine_type** field_type);
 
 /* ---- Components, resources and relations */
 
@@ -138,49 +147,92 @@ typedef struct vitrine_component_options {
 } vitrine_component_options;
 
 /* The same name and layout give the same component again. */
-VITRINE_API vitrine_status vitrine_define(vitrine_world* world, const vitrine_component_options* options, vitrine_component* component);
-VITRINE_API vitrine_status vitrine_find_component(vitrine_world* world, const char* name, int32_t role, vitrine_component* component);
-VITRINE_API vitrine_status vitrine_component_type(vitrine_world* world, vitrine_component component, const vitrine_type** type);
+VITRINE_API vitrine_status vitrine_define(vitrine_world* world,
+                                          const vitrine_component_options* options,
+                                          vitrine_component* component);
+VITRINE_API vitrine_status vitrine_find_component(vitrine_world* world, const char* name,
+                                                  int32_t role, vitrine_component* component);
+VITRINE_API vitrine_status vitrine_component_type(vitrine_world* world, vitrine_component component,
+                                                  const vitrine_type** type);
 /* Of an entity, or with VITRINE_NO_ENTITY all that the World knows. */
-VITRINE_API vitrine_status vitrine_components(vitrine_world* world, vitrine_entity entity, vitrine_component* components, size_t capacity, size_t* count);
+VITRINE_API vitrine_status vitrine_components(vitrine_world* world, vitrine_entity entity,
+                                              vitrine_component* components, size_t capacity,
+                                              size_t* count);
 
 /* For a resource, the entity is VITRINE_NO_ENTITY. Adding leaves a value that is there already. */
-VITRINE_API vitrine_status vitrine_add(vitrine_world* world, vitrine_entity entity, vitrine_component component);
-VITRINE_API vitrine_status vitrine_remove(vitrine_world* world, vitrine_entity entity, vitrine_component component);
+VITRINE_API vitrine_status vitrine_add(vitrine_world* world, vitrine_entity entity,
+                                       vitrine_component component);
+VITRINE_API vitrine_status vitrine_remove(vitrine_world* world, vitrine_entity entity,
+                                          vitrine_component component);
 /* 1 or 0. */
-VITRINE_API int32_t vitrine_has(vitrine_world* world, vitrine_entity entity, vitrine_component component);
+VITRINE_API int32_t vitrine_has(vitrine_world* world, vitrine_entity entity,
+                                vitrine_component component);
 /* The whole of a plain component. Setting adds it if need be. */
-VITRINE_API vitrine_status vitrine_set(vitrine_world* world, vitrine_entity entity, vitrine_component component, const void* value, size_t size);
-VITRINE_API vitrine_status vitrine_get(vitrine_world* world, vitrine_entity entity, vitrine_component component, void* value, size_t size);
+VITRINE_API vitrine_status vitrine_set(vitrine_world* world, vitrine_entity entity,
+                                       vitrine_component component, const void* value, size_t size);
+VITRINE_API vitrine_status vitrine_get(vitrine_world* world, vitrine_entity entity,
+                                       vitrine_component component, void* value, size_t size);
 
 /* One field of a component that is there: "hp", "home.x" or "coins[2]". A number that the field
  * cannot hold is refused. Integers also serve for bools and enums, and strings for enums' names. */
-VITRINE_API vitrine_status vitrine_set_number(vitrine_world* world, vitrine_entity entity, vitrine_component component, const char* field, double value);
-VITRINE_API vitrine_status vitrine_get_number(vitrine_world* world, vitrine_entity entity, vitrine_component component, const char* field, double* value);
-VITRINE_API vitrine_status vitrine_set_integer(vitrine_world* world, vitrine_entity entity, vitrine_component component, const char* field, int64_t value);
-VITRINE_API vitrine_status vitrine_get_integer(vitrine_world* world, vitrine_entity entity, vitrine_component component, const char* field, int64_t* value);
-VITRINE_API vitrine_status vitrine_set_string(vitrine_world* world, vitrine_entity entity, vitrine_component component, const char* field, const char* value);
-VITRINE_API vitrine_status vitrine_get_string(vitrine_world* world, vitrine_entity entity, vitrine_component component, const char* field, const char** value);
-VITRINE_API vitrine_status vitrine_set_entity(vitrine_world* world, vitrine_entity entity, vitrine_component component, const char* field, vitrine_entity value);
-VITRINE_API vitrine_status vitrine_get_entity(vitrine_world* world, vitrine_entity entity, vitrine_component component, const char* field, vitrine_entity* value);
+VITRINE_API vitrine_status vitrine_set_number(vitrine_world* world, vitrine_entity entity,
+                                              vitrine_component component, const char* field,
+                                              double value);
+VITRINE_API vitrine_status vitrine_get_number(vitrine_world* world, vitrine_entity entity,
+                                              vitrine_component component, const char* field,
+                                              double* value);
+VITRINE_API vitrine_status vitrine_set_integer(vitrine_world* world, vitrine_entity entity,
+                                               vitrine_component component, const char* field,
+                                               int64_t value);
+VITRINE_API vitrine_status vitrine_get_integer(vitrine_world* world, vitrine_entity entity,
+                                               vitrine_component component, const char* field,
+                                               int64_t* value);
+VITRINE_API vitrine_status vitrine_set_string(vitrine_world* world, vitrine_entity entity,
+                                              vitrine_component component, const char* field,
+                                              const char* value);
+VITRINE_API vitrine_status vitrine_get_string(vitrine_world* world, vitrine_entity entity,
+                                              vitrine_component component, const char* field,
+                                              const char** value);
+VITRINE_API vitrine_status vitrine_set_entity(vitrine_world* world, vitrine_entity entity,
+                                              vitrine_component component, const char* field,
+                                              vitrine_entity value);
+VITRINE_API vitrine_status vitrine_get_entity(vitrine_world* world, vitrine_entity entity,
+                                              vitrine_component component, const char* field,
+                                              vitrine_entity* value);
 
 /* `data` is the pair's plain value, or null for zeros. */
-VITRINE_API vitrine_status vitrine_relate(vitrine_world* world, vitrine_entity source, vitrine_component relation, vitrine_entity target, const void* data, size_t size);
+VITRINE_API vitrine_status vitrine_relate(vitrine_world* world, vitrine_entity source,
+                                          vitrine_component relation, vitrine_entity target,
+                                          const void* data, size_t size);
 /* VITRINE_NO_ENTITY stands for every target. */
-VITRINE_API vitrine_status vitrine_unrelate(vitrine_world* world, vitrine_entity source, vitrine_component relation, vitrine_entity target);
-VITRINE_API vitrine_status vitrine_get_pair(vitrine_world* world, vitrine_entity source, vitrine_component relation, vitrine_entity target, void* data, size_t size);
-VITRINE_API vitrine_status vitrine_targets(vitrine_world* world, vitrine_entity source, vitrine_component relation, vitrine_entity* targets, size_t capacity, size_t* count);
-VITRINE_API vitrine_status vitrine_sources(vitrine_world* world, vitrine_entity target, vitrine_component relation, vitrine_entity* sources, size_t capacity, size_t* count);
+VITRINE_API vitrine_status vitrine_unrelate(vitrine_world* world, vitrine_entity source,
+                                            vitrine_component relation, vitrine_entity target);
+VITRINE_API vitrine_status vitrine_get_pair(vitrine_world* world, vitrine_entity source,
+                                            vitrine_component relation, vitrine_entity target,
+                                            void* data, size_t size);
+VITRINE_API vitrine_status vitrine_targets(vitrine_world* world, vitrine_entity source,
+                                           vitrine_component relation, vitrine_entity* targets,
+                                           size_t capacity, size_t* count);
+VITRINE_API vitrine_status vitrine_sources(vitrine_world* world, vitrine_entity target,
+                                           vitrine_component relation, vitrine_entity* sources,
+                                           size_t capacity, size_t* count);
 
 /* ---- Hierarchy. The parent of a root is VITRINE_NO_ENTITY. */
 
-VITRINE_API vitrine_status vitrine_set_parent(vitrine_world* world, vitrine_entity child, vitrine_entity parent);
-VITRINE_API vitrine_status vitrine_get_parent(vitrine_world* world, vitrine_entity child, vitrine_entity* parent);
-VITRINE_API vitrine_status vitrine_children(vitrine_world* world, vitrine_entity parent, vitrine_entity* children, size_t capacity, size_t* count);
-VITRINE_API vitrine_status vitrine_set_name(vitrine_world* world, vitrine_entity entity, const char* name);
-VITRINE_API vitrine_status vitrine_get_name(vitrine_world* world, vitrine_entity entity, const char** name);
+VITRINE_API vitrine_status vitrine_set_parent(vitrine_world* world, vitrine_entity child,
+                                              vitrine_entity parent);
+VITRINE_API vitrine_status vitrine_get_parent(vitrine_world* world, vitrine_entity child,
+                                              vitrine_entity* parent);
+VITRINE_API vitrine_status vitrine_children(vitrine_world* world, vitrine_entity parent,
+                                            vitrine_entity* children, size_t capacity,
+                                            size_t* count);
+VITRINE_API vitrine_status vitrine_set_name(vitrine_world* world, vitrine_entity entity,
+                                            const char* name);
+VITRINE_API vitrine_status vitrine_get_name(vitrine_world* world, vitrine_entity entity,
+                                            const char** name);
 /* By a path of names: "ship/turret". */
-VITRINE_API vitrine_status vitrine_find_entity(vitrine_world* world, const char* path, vitrine_entity* entity);
+VITRINE_API vitrine_status vitrine_find_entity(vitrine_world* world, const char* path,
+                                               vitrine_entity* entity);
 
 /* ---- Queries */
 
@@ -208,13 +260,16 @@ typedef struct vitrine_term {
 /* `columns` has an array of `rows` values for each term: null for a filter, or for an optional
  * component that these entities lack. Spawning, destroying, adding and removing wait until the
  * query has finished. The function must return normally. */
-typedef void (*vitrine_rows_function)(void* context, size_t rows, const vitrine_entity* entities, void* const* columns);
+typedef void (*vitrine_rows_function)(void* context, size_t rows, const vitrine_entity* entities,
+                                      void* const* columns);
 
-VITRINE_API vitrine_status vitrine_query_create(vitrine_world* world, const vitrine_term* terms, size_t count, vitrine_query** query);
+VITRINE_API vitrine_status vitrine_query_create(vitrine_world* world, const vitrine_term* terms,
+                                                size_t count, vitrine_query** query);
 /* Before or after its World. */
 VITRINE_API vitrine_status vitrine_query_destroy(vitrine_query* query);
 VITRINE_API vitrine_status vitrine_query_count(vitrine_query* query, size_t* count);
-VITRINE_API vitrine_status vitrine_query_run(vitrine_query* query, vitrine_rows_function function, void* context);
+VITRINE_API vitrine_status vitrine_query_run(vitrine_query* query, vitrine_rows_function function,
+                                             void* context);
 
 /* ---- Snapshots. One never changes, and does not need its World. */
 
@@ -222,10 +277,13 @@ typedef struct vitrine_snapshot vitrine_snapshot;
 
 VITRINE_API vitrine_status vitrine_snapshot_take(vitrine_world* world, vitrine_snapshot** snapshot);
 /* The World becomes what it was, handles included. If that fails, nothing changes. */
-VITRINE_API vitrine_status vitrine_snapshot_restore(vitrine_world* world, const vitrine_snapshot* snapshot);
+VITRINE_API vitrine_status vitrine_snapshot_restore(vitrine_world* world,
+                                                    const vitrine_snapshot* snapshot);
 /* The bytes of a .vsnap file. They last as long as the snapshot. */
-VITRINE_API vitrine_status vitrine_snapshot_bytes(vitrine_snapshot* snapshot, const void** bytes, size_t* size);
-VITRINE_API vitrine_status vitrine_snapshot_from_bytes(const void* bytes, size_t size, vitrine_snapshot** snapshot);
+VITRINE_API vitrine_status vitrine_snapshot_bytes(vitrine_snapshot* snapshot, const void** bytes,
+                                                  size_t* size);
+VITRINE_API vitrine_status vitrine_snapshot_from_bytes(const void* bytes, size_t size,
+                                                       vitrine_snapshot** snapshot);
 VITRINE_API vitrine_status vitrine_snapshot_destroy(vitrine_snapshot* snapshot);
 /* A .vsnap file, written atomically, without the components that are VITRINE_NOT_SAVED. */
 VITRINE_API vitrine_status vitrine_save(vitrine_world* world, const char* path);
@@ -249,8 +307,10 @@ typedef struct vitrine_probe_options {
   uint32_t flags;
 } vitrine_probe_options;
 
-/* Dials the console in the background. `options` may be null. It replaces the World's last probe. */
-VITRINE_API vitrine_status vitrine_probe_attach(vitrine_world* world, const vitrine_probe_options* options);
+/* Dials the console in the background. `options` may be null. It replaces the World's last probe.
+ */
+VITRINE_API vitrine_status vitrine_probe_attach(vitrine_world* world,
+                                                const vitrine_probe_options* options);
 VITRINE_API vitrine_status vitrine_probe_detach(vitrine_world* world);
 /* Why there is no link to a console, or "" while there is one. */
 VITRINE_API vitrine_status vitrine_probe_problem(vitrine_world* world, const char** problem);
@@ -262,7 +322,12 @@ VITRINE_API vitrine_status vitrine_frame(vitrine_world* world, uint64_t* frame);
 VITRINE_API vitrine_status vitrine_begin_scope(vitrine_world* world, const char* name);
 VITRINE_API vitrine_status vitrine_end_scope(vitrine_world* world);
 
-enum { VITRINE_LOG_DEBUG = 0, VITRINE_LOG_INFO = 1, VITRINE_LOG_WARNING = 2, VITRINE_LOG_ERROR = 3 };
+enum {
+  VITRINE_LOG_DEBUG = 0,
+  VITRINE_LOG_INFO = 1,
+  VITRINE_LOG_WARNING = 2,
+  VITRINE_LOG_ERROR = 3
+};
 /* To the console's Log panel, from any thread. */
 VITRINE_API vitrine_status vitrine_log(int32_t level, const char* text);
 

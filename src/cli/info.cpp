@@ -137,7 +137,8 @@ void run_info(const Options& options) {
     std::vector<std::string> notes = view.snapshot().notes;
     if (file.is_recording()) {
       add_recording(json, *file.recording());
-      notes.insert(notes.end(), file.recording()->notes().begin(), file.recording()->notes().end());
+      const std::vector<std::string> more = file.recording()->notes();
+ notes.insert(notes.end(), more.begin(), more.end());
     }
     return print(json.texts("notes", notes).document());
   }

@@ -4,7 +4,7 @@
 #include "probe/log_book.hpp"
 #include "recording/player.hpp"
 #include "snapshot/block_layout.hpp"
-#include "snapshot/delta_plan.hpp"
+#include "snapshot/patch.hpp"
 
 #include <algorithm>
 #include <utility>

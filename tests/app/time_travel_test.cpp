@@ -166,8 +166,8 @@ TEST_F(TimeTravel, TheLogEndsAtTheChosenFrame) {
 TEST_F(TimeTravel, AWalkReportsItsProgress) {
   QString shown;
   WalkProgress progress([&] { shown = progress.text(); });
-  const auto report = progress.begin(600);
-  report(120, 600);
+  const auto advance = progress.begin(600);
+  advance(120, 600);
   AWAIT(shown == "120 of 600 frames");
 }
 

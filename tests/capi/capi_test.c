@@ -1,4 +1,5 @@
-/* A C program that uses all of the C API, rightly and wrongly. It writes into the current folder. */
+/* A C program that uses all of the C API, rightly and wrongly. It writes into the current folder.
+ */
 #include <vitrine/vitrine.h>
 
 #include <stdio.h>
@@ -26,7 +27,8 @@ static vitrine_field field(const char* name, int32_t kind) {
   return (vitrine_field){sizeof(vitrine_field), name, vitrine_builtin_type(kind)};
 }
 
-static vitrine_component define(const char* name, const vitrine_field* fields, size_t count, int32_t role, uint32_t flags) {
+static vitrine_component define(const char* name, const vitrine_field* fields, size_t count,
+                                int32_t role, uint32_t flags) {
   const vitrine_component_options options = {sizeof options, name, fields, count, role, flags};
   vitrine_component component = 0;
   OK(vitrine_define(world, &options, &component));
@@ -89,7 +91,10 @@ static void a_game(void) {
 static void fields_and_snapshots(void) {
   const char* const moods[] = {"calm", "angry"};
   const vitrine_field xy[] = {field("x", VITRINE_FLOAT), field("y", VITRINE_FLOAT)};
-  vitrine_field fields[] = {field("name", VITRINE_STRING), field("hp", VITRINE_INT16), field("foe", VITRINE_ENTITY), field("home", VITRINE_BOOL), field("mood", VITRINE_BOOL), field("coins", VITRINE_BOOL), field("slots", VITRINE_BOOL)};
+  vitrine_field fields[] = {field("name", VITRINE_STRING), field("hp", VITRINE_INT16),
+                            field("foe", VITRINE_ENTITY),  field("home", VITRINE_BOOL),
+                            field("mood", VITRINE_BOOL),   field("coins", VITRINE_BOOL),
+                            field("slots", VITRINE_BOOL)};
   fields[1].max = 100;
   OK(vitrine_struct_type(world, "Place", xy, 2, &fields[3].type));
   OK(vitrine_enum_type(world, "Mood", moods, 2, &fields[4].type));
@@ -172,7 +177,8 @@ static void relations(void) {
   size_t count = 0;
 
   OK(vitrine_set(world, a, tag, NULL, 0));
-  CHECK(vitrine_has(world, a, tag) && !vitrine_remove(world, a, tag) && !vitrine_has(world, a, tag));
+  CHECK(vitrine_has(world, a, tag) && !vitrine_remove(world, a, tag) &&
+        !vitrine_has(world, a, tag));
   OK(vitrine_relate(world, a, likes, b, &data, sizeof data));
   OK(vitrine_relate(world, a, likes, c, NULL, 0));
   CHECK(!vitrine_get_pair(world, a, likes, c, &data, sizeof data) && data == 0);
@@ -193,7 +199,8 @@ static void relations(void) {
   CHECK(!vitrine_find_entity(world, "ship/turret", &listed) && listed == b);
   CHECK(!vitrine_get_parent(world, b, &listed) && listed == a);
   CHECK(!vitrine_children(world, a, &listed, 1, &count) && listed == b);
-  CHECK(!vitrine_clone(world, a, &listed) && !vitrine_get_name(world, listed, &name) && !strcmp(name, "ship"));
+  CHECK(!vitrine_clone(world, a, &listed) && !vitrine_get_name(world, listed, &name) &&
+        !strcmp(name, "ship"));
   OK(vitrine_destroy(world, a));
   CHECK(!vitrine_alive(world, b) && !vitrine_entity_count(world, &count) && count == 3);
 }
@@ -205,7 +212,8 @@ static void meddle(void* query, size_t rows, const vitrine_entity* entities, voi
   FAILS(vitrine_end_frame(world), VITRINE_INVALID, "a query is running");
   FAILS(vitrine_query_destroy(query), VITRINE_INVALID, "running");
   FAILS(vitrine_query_run(query, meddle, query), VITRINE_INVALID, "running");
-  FAILS(vitrine_query_create(world, &(vitrine_term){position, VITRINE_CHANGED}, 1, &changes), VITRINE_INVALID, "Position");
+  OK(vitrine_query_create(world, &(vitrine_term){position, VITRINE_CHANGED}, 1, &changes));
+  OK(vitrine_query_destroy(changes));
   OK(vitrine_set(world, spawn(), position, &(Vector){1, 2}, sizeof(Vector)));
   OK(vitrine_destroy(world, entities[0]));
 }
@@ -230,7 +238,8 @@ static void misuse(void) {
   FAILS(vitrine_set(world, e, position, NULL, 8), VITRINE_INVALID, "null");
   FAILS(vitrine_end_scope(world), VITRINE_INVALID, "no scope");
   FAILS(vitrine_query_create(world, &(vitrine_term){9999}, 1, &query), VITRINE_INVALID, "9999");
-  FAILS(vitrine_query_create(world, &(vitrine_term){position, 99}, 1, &query), VITRINE_INVALID, "99");
+  FAILS(vitrine_query_create(world, &(vitrine_term){position, 99}, 1, &query), VITRINE_INVALID,
+        "99");
   OK(vitrine_define(world, &grown.known, &component));
   grown.later = 1;
   FAILS(vitrine_define(world, &grown.known, &component), VITRINE_INVALID, "later version");

@@ -1,4 +1,5 @@
 // crashing_game FILE HOW: dies in the system "explode", in its sixth frame.
+// With HOW "debugged" it lives on instead, with its parent as its debugger.
 #include <vitrine/ecs.hpp>
 #include <vitrine/probe.hpp>
 
@@ -7,14 +8,15 @@
 #include <string>
 
 #include <sys/mman.h>
+#include <sys/ptrace.h>
 #include <sys/resource.h>
 #include <unistd.h>
-
-namespace {
 
 struct Fuse {
   int burnt = 0;
 };
+
+namespace {
 
 std::string how;
 
@@ -31,11 +33,25 @@ void explode(Fuse& fuse) {
   *static_cast<volatile int*>(forbidden) = 1;
 }
 
+int play_under_debugger() {
+#if defined(__linux__)
+  if (ptrace(PTRACE_TRACEME, 0, nullptr, nullptr) != 0) return 77;
+#endif
+  vitrine::World world;
+  const vitrine::Probe probe{world};
+  world.spawn(Fuse{});
+  vitrine::Schedule schedule;
+  schedule.add("burn", [](Fuse& fuse) { ++fuse.burnt; });
+  while (usleep(1000) == 0) schedule.run(world, 0.01);
+  return 1;
+}
+
 }  // namespace
 
 int main(int count, char** arguments) {
   if (count != 3) return 2;
   how = arguments[2];
+  if (how == "debugged") return play_under_debugger();
   const rlimit no_core{};
   setrlimit(RLIMIT_CORE, &no_core);
   // A sanitizer's handler would turn the signal into an exit status.

@@ -1,6 +1,10 @@
 // A running World and a console, over a real socket.
 #include "hub/world_harness.hpp"
 #include "recording/recorded.hpp"
+#include "support/child_process.hpp"
+
+#include <sys/wait.h>
+#include <csignal>
 
 namespace vitrine::test {
 namespace {
@@ -71,6 +75,30 @@ TEST_F(LivePast, FollowsTheGameAndNamesTheConsole) {
       eventually([&] { return in_game([&](World&) { return !running->probe->wanted(); }); }));
   EXPECT_GE(travel().past()->frames().size(), past->frames().size());
 }
+
+#if defined(__linux__)
+TEST(Breakpoint, TrapsIntoTheDebuggerOnlyIfAsked) {
+  const Console console;
+  const TempFolder folder;
+  const ChildProcess game({CRASHING_GAME, folder.file("none"), "debugged"}, {{{"VITRINE_CONSOLE", console.address()}}});
+  int status = 0;
+  const auto stopped = [&] { return waitpid(game.pid(), &status, WNOHANG) == game.pid(); };
+  ASSERT_TRUE(eventually([&] { return stopped() || !console.messages(EventKind::connected).empty(); }));
+  if (WIFEXITED(status) && WEXITSTATUS(status) == 77) GTEST_SKIP() << "debugging is not allowed here";
+  const auto link = console.game();
+  wire::Breakpoint burning{.trigger = wire::Trigger::changes, .field = {{"Fuse"}, "burnt"}};
+  const auto quiet = link->time_travel().add_breakpoint(burning, "quiet");
+  ASSERT_TRUE(quiet) << quiet.error().message;
+  ASSERT_TRUE(eventually([&] { return link->run_state().paused; }));
+  EXPECT_FALSE(stopped());
+
+  burning.trap = true;
+  ASSERT_TRUE(link->time_travel().add_breakpoint(burning, "trap"));
+  link->run(RunCommand::resume);
+  ASSERT_TRUE(eventually(stopped));
+  EXPECT_TRUE(WIFSTOPPED(status) && WSTOPSIG(status) == SIGTRAP);
+}
+#endif
 
 TEST_F(LivePast, WritesAFileOfSoManyFrames) {
   begin();

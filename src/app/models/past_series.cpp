@@ -74,6 +74,11 @@ void PastSeries::measure(std::size_t charts, Measure measure) {
   complete_for_.reset();
 }
 
+double PastSeries::span_seconds() const {
+  if (series_.empty() || series_[0].size() < 2) return 1;
+  return std::max(1e-3, std::min(-series_[0].front().seconds, complete_span_));
+}
+
 void PastSeries::follow(const Past& past, const ViewPtr& shown, double span_seconds) {
   if (job_.running() || (complete_for_.lock() == shown && complete_span_ == span_seconds)) return;
   job_.start(

@@ -23,6 +23,8 @@ class PastSeries {
   // Call it again after each `changed`: earlier frames arrive a few at a time.
   void follow(const Past& past, const ViewPtr& shown, double span_seconds);
   [[nodiscard]] const Series& series(std::size_t chart) const { return series_[chart]; }
+  // The span that was asked for, or less if the recording does not reach back so far.
+  [[nodiscard]] double span_seconds() const;
 
  private:
   using Known = std::map<std::uint64_t, std::vector<double>>;  // by the frame's serial

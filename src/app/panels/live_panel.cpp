@@ -57,7 +57,7 @@ class LivePanel : public Panel {
     for (std::size_t i = 0; i < charts_.size(); ++i) {
       charts_[i]->set_series(past_.series(i), "frame " + count_text(past.at.frame().number));
       charts_[i]->set_note(notes[i]);
-      charts_[i]->set_span(span_->seconds());
+      charts_[i]->set_span(past_.span_seconds());
     }
     show_content();
   }

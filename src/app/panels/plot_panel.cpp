@@ -69,7 +69,7 @@ class PlotPanel : public Panel {
     const Past* past = workspace_.subjects.past();
     if (past && !charts_.empty()) past_.follow(*past, workspace_.subjects.view(), span_->seconds());
     for (std::size_t i = 0; i < charts_.size(); ++i) {
-      charts_[i]->set_span(span_->seconds());
+      charts_[i]->set_span(past ? past_.span_seconds() : span_->seconds());
       if (past) {
         charts_[i]->set_series(past_.series(i), "frame " + count_text(past->at.frame().number));
         charts_[i]->set_note("at " + past->text());
