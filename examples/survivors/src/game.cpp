@@ -5,7 +5,7 @@ namespace survivors {
 Entity spawn_prefab(World& world, std::string_view name, Vec2 at) {
   const Result<Entity> made = instantiate(world, "prefabs/" + std::string{name} + ".prefab");
   if (!made) {
-    world.resource<Log>().error(made.error());
+    world.resource<Log>().error(made.error().message);
     return {};
   }
   if (auto* transform = world.try_get<Transform>(*made)) {
