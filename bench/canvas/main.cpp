@@ -70,9 +70,10 @@ void measure(const Case& scene, std::size_t runs) {
 
 int main(int argc, char** argv) {
   const std::size_t runs = argc > 1 && std::string_view{argv[1]} == "--quick" ? 11 : 201;
-  const std::vector<std::string> four{"circle", "ring", "triangle", "glow"};
+  // Names of usual lengths. There are no such files, and a placeholder costs the same.
+  const std::vector<std::string> four{"assets/bat.png", "assets/skeleton.png", "assets/ghost.png", "assets/monsters/ghoul.png"};
   std::puts("| Scene | Sprites | Draw calls | ms | Times a copy |\n|---|--:|--:|--:|--:|");
-  for (const Case& scene : {Case{"One image, one depth", {"circle"}, 1, 1},
+  for (const Case& scene : {Case{"One image, one depth", {four[0]}, 1, 1},
                             Case{"Four sheets and four depths, shuffled", four, 4, 4},
                             Case{"Four sheets, every depth different", four, 1U << 24, 4}}) {
     measure(scene, runs);

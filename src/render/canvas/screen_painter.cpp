@@ -34,7 +34,7 @@ void ScreenPainter::paint(World& world, const Viewpoint& viewpoint) {
     }
   }
   if (quads_.empty()) return;
-  batch_new_quads(batches_.empty() ? textures_.image("").texture : batches_.back().texture.id);
+  batch_new_quads(batches_.empty() ? textures_.sheet("").texture() : batches_.back().texture.id);
 }
 
 // Boxes read no texture, so they join whichever batch comes next.
@@ -82,12 +82,12 @@ void ScreenPainter::add_widget(const World& world, const PlacedWidget& placed, b
   if (button != nullptr) add_button(*button, placed, focused);
   if (const auto* bar = world.try_get<Bar>(placed.entity)) add_bar(*bar, placed);
   if (const auto* image = world.try_get<Image>(placed.entity)) {
-    const Region& region = textures_.image(image->image);
+    const Sheet& sheet = textures_.sheet(image->image, image->columns, image->rows);
     Quad& quad = quads_.emplace_back(quad_over(placed));
     quad.color = pack(with_opacity(image->color, opacity));
     quad.style = pack_style(image_shading(image->pixelated));
-    quad.texels = region.frame(image->columns, image->rows, image->frame);
-    batch_new_quads(region.texture);
+    quad.texels = sheet.frame(image->frame);
+    batch_new_quads(sheet.texture());
   }
   if (const auto* label = world.try_get<Label>(placed.entity)) add_label(*label, placed, opacity);
 }

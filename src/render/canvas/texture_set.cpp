@@ -33,6 +33,24 @@ void copy_pixel(const assets::Image& image, int x, int y, std::uint8_t* target) 
 
 }  // namespace
 
+Sheet::Sheet(const Region& region, int columns, int rows)
+    : texture_(region.texture), asked_columns_(columns), asked_rows_(rows) {
+  const auto texels = [](std::uint32_t left, std::uint32_t top, std::uint32_t right, std::uint32_t bottom) {
+    return std::bit_cast<std::uint64_t>(Texels{static_cast<std::uint16_t>(left), static_cast<std::uint16_t>(top),
+      static_cast<std::uint16_t>(right), static_cast<std::uint16_t>(bottom)});
+  };
+  const auto across = std::min(static_cast<std::uint32_t>(std::max(columns, 1)), region.width);
+  const auto down = std::min(static_cast<std::uint32_t>(std::max(rows, 1)), region.height);
+  const std::uint32_t wide = region.width / across;
+  const std::uint32_t high = region.height / down;
+  frames_ = static_cast<int>(across * down);
+  columns_ = across;
+  per_column_ = (std::uint64_t{1} << fraction_bits) / across + 1;
+  first_ = texels(region.x, region.y, region.x + wide, region.y + high);
+  step_right_ = texels(wide, 0, wide, 0);
+  step_down_ = texels(0, high, 0, high);
+}
+
 void TextureSet::refresh() {
   if (library_version_ == library_.version()) return;
   library_version_ = library_.version();
@@ -41,9 +59,9 @@ void TextureSet::refresh() {
   }
 }
 
-const TextureSet::Entry& TextureSet::find(std::string_view name) {
+TextureSet::Entry& TextureSet::find(std::string_view name) {
   if (const auto known = by_name_.find(name); known != by_name_.end()) return *known->second;
-  Entry& entry = entries_.emplace_back(Entry{std::string{name}, &library_.image(name)});
+  Entry& entry = entries_.emplace_back(Entry{std::string{name}, words_of(name), &library_.image(name)});
   by_name_.emplace(entry.name, &entry);
   place(entry);
   return entry;
@@ -54,6 +72,7 @@ void TextureSet::place(Entry& entry) {
   const auto width = static_cast<std::uint32_t>(image.width);
   const auto height = static_cast<std::uint32_t>(image.height);
   entry.version = entry.asset->version;
+  entry.sheet = {};
   if (std::max(width, height) > largest_shared_side) {
     if (entry.own_texture == none) entry.own_texture = add({.image = entry.asset});
     entry.region = {entry.own_texture, 0, 0, width, height};

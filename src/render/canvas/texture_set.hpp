@@ -2,8 +2,11 @@
 // of many kinds can lie between each other and still be one draw call.
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
+#include <cstring>
 #include <deque>
 #include <string>
 #include <string_view>
@@ -23,29 +26,38 @@ struct Region {
   std::uint32_t y = 0;
   std::uint32_t width = 0;
   std::uint32_t height = 0;
+};
 
-  // A frame past either end of the sheet wraps round.
-  [[nodiscard]] Texels frame(int columns, int rows, int index) const {
-    std::uint32_t left = x;
-    std::uint32_t top = y;
-    std::uint32_t wide = width;
-    std::uint32_t high = height;
-    if (columns > 1 || rows > 1) {
-      const auto across = std::min(static_cast<std::uint32_t>(std::max(columns, 1)), width);
-      const auto down = std::min(static_cast<std::uint32_t>(std::max(rows, 1)), height);
-      auto place = static_cast<std::uint32_t>(index);
-      if (place >= across * down) {
-        const auto count = static_cast<int>(across * down);
-        place = static_cast<std::uint32_t>((index % count + count) % count);
-      }
-      wide /= across;
-      high /= down;
-      left += place % across * wide;
-      top += place / across * high;
-    }
-    return {static_cast<std::uint16_t>(left), static_cast<std::uint16_t>(top),
-            static_cast<std::uint16_t>(left + wide), static_cast<std::uint16_t>(top + high)};
+// A Region cut into frames.
+class Sheet {
+ public:
+  Sheet() = default;
+  Sheet(const Region& region, int columns, int rows);
+
+  [[nodiscard]] std::uint32_t texture() const { return texture_; }
+  [[nodiscard]] bool has_shape(int columns, int rows) const {
+    return columns == asked_columns_ && rows == asked_rows_ && frames_ != 0;
   }
+  // A frame past either end wraps round.
+  [[nodiscard]] Texels frame(int index) const {
+    if (index < 0 || index >= frames_) index = (index % frames_ + frames_) % frames_;
+    const auto place = static_cast<std::uint64_t>(index);
+    const std::uint64_t row = place * per_column_ >> fraction_bits;
+    return std::bit_cast<Texels>(first_ + (place - row * columns_) * step_right_ + row * step_down_);
+  }
+
+ private:
+  static constexpr int fraction_bits = 44;
+
+  std::uint32_t texture_ = 0;
+  int asked_columns_ = 0;
+  int asked_rows_ = 0;
+  int frames_ = 0;
+  std::uint64_t columns_ = 1;
+  std::uint64_t per_column_ = 0;  // 1 / columns_, so that frame() need not divide.
+  std::uint64_t first_ = 0;       // These three are Texels, added as one number.
+  std::uint64_t step_right_ = 0;
+  std::uint64_t step_down_ = 0;
 };
 
 class TextureSet {
@@ -60,15 +72,13 @@ class TextureSet {
   // Takes in the images that have loaded or changed.
   void refresh();
 
-  // It is called for every sprite, so it first tries a guess that needs only a few of the letters.
-  [[nodiscard]] const Region& image(std::string_view name) {
-    const std::size_t size = name.size();
-    const auto letter = [&](std::size_t at) { return static_cast<std::size_t>(name[at]); };
-    const std::size_t hash =
-        size < 6 ? size : size + letter(size - 5) * 7 + letter(size - 6) * 61 + letter(size / 2) * 19;
-    const Entry*& guess = guesses_[hash % guesses_.size()];
-    if (guess == nullptr || guess->name != name) guess = &find(name);
-    return guess->region;
+  // The reference lasts until the next call. It is made for every sprite, so it remembers much.
+  [[nodiscard]] const Sheet& sheet(std::string_view name, int columns = 1, int rows = 1) {
+    const Words words = words_of(name);
+    Entry*& guess = guesses_[(words[0] + words[1] * 3 + words[2] * 5 + words[3] * 7) * 0x9E3779B97F4A7C15U >> 55];
+    if (guess == nullptr || !guess->is_named(name, words)) [[unlikely]] guess = &find(name);
+    if (!guess->sheet.has_shape(columns, rows)) guess->sheet = {guess->region, columns, rows};
+    return guess->sheet;
   }
   [[nodiscard]] PlacedFont font(std::string_view name);
 
@@ -79,12 +89,39 @@ class TextureSet {
  private:
   static constexpr std::uint32_t none = ~std::uint32_t{0};
 
+  // Overlapping pieces of a name. With its length, they tell apart all names of up to 32 bytes, in a
+  // way that does not branch on each length as a comparison of strings does.
+  using Words = std::array<std::uint64_t, 4>;
+  static Words words_of(std::string_view name) {
+    const auto read = [&]<class Word>(Word word, std::size_t at) {
+      std::memcpy(&word, name.data() + at, sizeof word);
+      return word;
+    };
+    const std::size_t size = name.size();
+    if (size >= 8) {
+      constexpr std::uint64_t word = 0;
+      return {read(word, 0), read(word, std::min<std::size_t>(8, size - 8)),
+              read(word, std::min<std::size_t>(16, size - 8)), read(word, size - 8)};
+    }
+    if (size >= 4) return {read(std::uint32_t{}, 0), read(std::uint32_t{}, size - 4)};
+    if (size == 0) return {};
+    return {read(std::uint8_t{}, 0), read(std::uint8_t{}, size / 2), read(std::uint8_t{}, size - 1)};
+  }
+
   struct Entry {
     std::string name;
+    Words words{};
     const assets::Asset<assets::Image>* asset = nullptr;
     std::uint32_t version = 0;
     std::uint32_t own_texture = none;
     Region region;
+    Sheet sheet;  // As it was last asked for.
+
+    [[nodiscard]] bool is_named(std::string_view other, const Words& pieces) const {
+      const std::uint64_t difference = (words[0] ^ pieces[0]) | (words[1] ^ pieces[1]) |
+          (words[2] ^ pieces[2]) | (words[3] ^ pieces[3]) | (name.size() ^ other.size());
+      return difference == 0 && (other.size() <= sizeof words || name == other);
+    }
   };
   // One of: an atlas page, a large image, or a font.
   struct Slot {
@@ -100,7 +137,7 @@ class TextureSet {
     std::uint32_t used = 0;
   };
 
-  const Entry& find(std::string_view name);
+  Entry& find(std::string_view name);
   void place(Entry& entry);
   Region allocate(std::uint32_t width, std::uint32_t height);
   std::uint32_t add(Slot slot);
@@ -108,8 +145,8 @@ class TextureSet {
   assets::Library& library_;
   std::uint64_t library_version_ = 0;
   std::deque<Entry> entries_;
-  std::unordered_map<std::string_view, const Entry*> by_name_;
-  std::array<const Entry*, 512> guesses_{};
+  std::unordered_map<std::string_view, Entry*> by_name_;
+  std::array<Entry*, 512> guesses_{};
   std::vector<Slot> slots_;
   std::vector<Shelf> shelves_;
   std::vector<std::uint32_t> font_textures_;

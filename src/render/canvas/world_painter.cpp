@@ -19,6 +19,8 @@ constexpr std::uint32_t sprite_group = 0x4000;
 constexpr std::uint32_t text_group = 0x8000;
 constexpr std::uint32_t texture_bits = 0x3FFF;
 
+constexpr std::array<float, 2> signs{1, -1};
+
 template <class T>
 auto shown(World& world) {
   return world.query<const T, const GlobalTransform, Without<Hidden>>();
@@ -26,17 +28,26 @@ auto shown(World& world) {
 
 Mat4 sides_of(const Mat4& to_clip) {
   const Mat4 rows = glm::transpose(to_clip);
-  const auto unit = [](Vec4 plane) { return plane / glm::length(Vec3{plane}); };
-  return glm::transpose(Mat4{unit(rows[3] + rows[0]), unit(rows[3] - rows[0]),
-                             unit(rows[3] + rows[1]), unit(rows[3] - rows[1])});
+  return glm::transpose(Mat4{rows[3] + rows[0], rows[3] - rows[0], rows[3] + rows[1], rows[3] - rows[1]});
 }
 
-// False if any of it is NaN.
-inline bool reaches_view(const Mat4& sides, Vec3 center, Vec3 across, Vec3 down) {
-  const Vec4 inside = sides[0] * center.x + sides[1] * center.y + sides[2] * center.z + sides[3];
-  const float least = std::min(std::min(inside.x, inside.y), std::min(inside.z, inside.w));
-  return -least * std::abs(least) <= (glm::dot(across, across) + glm::dot(down, down)) * 0.5F;
-}
+class ViewSides {
+ public:
+  explicit ViewSides(const Mat4& sides) : x_(sides[0]), y_(sides[1]), z_(sides[2]), w_(sides[3]) {}
+
+  // Tests the box round the quad. False if any of it is NaN.
+  [[nodiscard]] bool reached_by(Lanes center, Lanes across, Lanes down) const {
+    const Lanes half = (across.absolute() + down.absolute()) * Lanes{0.5F};
+    return (x_ * center.spread<0>() + y_ * center.spread<1>() + (z_ * center.spread<2>() + w_) +
+            (x_.absolute() * half.spread<0>() + y_.absolute() * half.spread<1>() + z_.absolute() * half.spread<2>()))
+        .none_negative();
+  }
+
+ private:
+  Lanes x_, y_, z_, w_;
+};
+
+Lanes lanes_of(Vec3 vector) { return Lanes{Vec4{vector, 0}}; }
 
 struct Axes {
   Vec3 right;
@@ -120,7 +131,7 @@ void WorldPainter::add_tile_maps(World& world) {
     const Axes step{place.axis(0) * map.tile_size.x, place.axis(1) * map.tile_size.y};
     const Vec2 count{map.width, map.height()};
     const TileRange range = tiles_in_view(sides_, place.position(), step, count);
-    const Region& region = textures_.image(map.image);
+    const Sheet& sheet = textures_.sheet(map.image, map.columns, map.rows);
     (map.pixelated ? any_pixelated_ : any_smooth_) = true;
     Quad quad{.color = pack(map.color),
               .across = step.right * overlap,
@@ -133,7 +144,7 @@ void WorldPainter::add_tile_maps(World& world) {
         if (tile < 0) continue;
         quad.center = place.position() + step.right * (static_cast<float>(x) + 0.5F) +
                       step.up * (static_cast<float>(y) + 0.5F);
-        quad.texels = region.frame(map.columns, map.rows, tile);
+        quad.texels = sheet.frame(tile);
         staged_.push_back(quad);
       }
     }
@@ -142,7 +153,7 @@ void WorldPainter::add_tile_maps(World& world) {
     mark_new_quads(glm::dot(back, place.position()) +
                        std::min(glm::dot(back, step.right * count.x), 0.0F) +
                        std::min(glm::dot(back, step.up * count.y), 0.0F),
-                   region.texture);
+                   sheet.texture());
   }
 }
 
@@ -161,7 +172,7 @@ void WorldPainter::add_texts(World& world) {
     const Vec2 size = text_.size();
     const Vec3 center =
         place.position() + across * (size.x * (1 - static_cast<float>(text.align)) / 2);
-    if (!reaches_view(sides_, center, across * size.x, down * size.y)) continue;
+    if (!ViewSides{sides_}.reached_by(lanes_of(center), lanes_of(across * size.x), lanes_of(down * size.y))) continue;
     text_.append_quads({center, across, down, text.color, text.outline, entity}, staged_);
     mark_new_quads(glm::dot(Vec3{camera_axes_[2]}, place.position()), text_group | texture);
   }
@@ -172,8 +183,9 @@ std::size_t WorldPainter::write_sprites(World& world, std::span<Quad> quads, std
                                       std::span<const Sprite> sprites,
                                       std::span<const GlobalTransform> places) {
     // Copies, which the compiler knows that the writes below cannot change.
-    const Mat4 sides = sides_;
+    const ViewSides sides{sides_};
     const Vec3 back{camera_axes_[2]};
+    Quad* const output = quads.data();
     std::uint32_t* const keys = keys_.data();
     std::uint16_t* const groups = groups_.data();
     std::size_t next = count;
@@ -181,26 +193,31 @@ std::size_t WorldPainter::write_sprites(World& world, std::span<Quad> quads, std
     for (std::size_t row = 0; row < sprites.size(); ++row) {
       const Sprite& sprite = sprites[row];
       const GlobalTransform& place = places[row];
-      const Axes axes =
-          sprite.billboard ? facing(camera_axes_, place) : Axes{place.axis(0), place.axis(1)};
-      const Vec3 across = axes.right * (sprite.flip_x ? -sprite.size.x : sprite.size.x);
-      const Vec3 down = axes.up * (sprite.flip_y ? sprite.size.y : -sprite.size.y);
-      const Vec3 center =
-          place.position() + across * (0.5F - sprite.pivot.x) + down * (sprite.pivot.y - 0.5F);
-      if (!reaches_view(sides, center, across, down)) continue;
+      auto [right, up, forward, position] = Lanes::columns(Lanes{place.x}, Lanes{place.y}, Lanes{place.z});
+      if (sprite.billboard) [[unlikely]] {
+        const Axes axes = facing(camera_axes_, place);
+        right = lanes_of(axes.right);
+        up = lanes_of(axes.up);
+      }
+      const Lanes across = right * Lanes{sprite.size.x * signs[sprite.flip_x]};
+      const Lanes down = up * Lanes{sprite.size.y * signs[!sprite.flip_y]};
+      const Lanes center = position + across * Lanes{0.5F - sprite.pivot.x} + down * Lanes{sprite.pivot.y - 0.5F};
+      if (!sides.reached_by(center, across, down)) continue;
 
-      const Region& region = textures_.image(sprite.image);
-      pixelated += sprite.pixelated ? 1 : 0;
+      // Each vector's store spills into the field after it, which is therefore written later.
+      Quad& quad = output[next];
+      center.store(&quad.center);
+      across.store(&quad.across);
+      down.store(&quad.down);
+      quad.color = pack(sprite.color);
+      quad.accent = 0;
+      quad.style = pack_style(image_shading(sprite.pixelated), sprite.flash, sprite.glow);
+      quad.entity = entities[row];
       keys[next] = depth_key(glm::dot(back, place.position()));
-      groups[next] = static_cast<std::uint16_t>(sprite_group | region.texture);
-      quads[next++] = {center,
-                       pack(sprite.color),
-                       across,
-                       0,
-                       down,
-                       pack_style(image_shading(sprite.pixelated), sprite.flash, sprite.glow),
-                       region.frame(sprite.columns, sprite.rows, sprite.frame),
-                       entities[row]};
+      pixelated += sprite.pixelated ? 1 : 0;
+      const Sheet& sheet = textures_.sheet(sprite.image, sprite.columns, sprite.rows);
+      quad.texels = sheet.frame(sprite.frame);
+      groups[next++] = static_cast<std::uint16_t>(sprite_group | sheet.texture());
     }
     any_pixelated_ |= pixelated != 0;
     any_smooth_ |= pixelated != next - count;
