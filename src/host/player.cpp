@@ -161,6 +161,8 @@ class Player {
 
   Status finish(double seconds) {
     Engine& engine = game_->engine();
+    // It repeats whatever has stopped the Engine since.
+    if (Status healthy = engine.start(); !healthy) return healthy;
     const std::uint64_t hash = engine.world().state_hash();
     const std::size_t entities = engine.world().size();
     if (!arguments_.screenshot.empty()) {
