@@ -12,10 +12,9 @@ end)
 
 local function shatter(brick)
   for _ = 1, 14 do
-    local angle, speed = random.range(0, 2 * math.pi), random.range(1, 6)
     spawn {
       Transform = { position = brick.Transform.position + vec3(0, 0, 1) },
-      Spark = { velocity = vec3(math.cos(angle), math.sin(angle), 0) * speed },
+      Spark = { velocity = vec3(random.in_circle()) * 6 },
       Sprite = { image = "circle", size = vec2(0.2, 0.2), color = brick.Sprite.color, glow = 0.5 },
     }
   end
@@ -73,9 +72,8 @@ system("fade", { "Transform", "Sprite", "Spark" }, function(entity, transform, s
 end)
 
 system("next_round", function()
-  local score, cleared = resources.Score, true
-  for _ in query("Brick") do cleared = false end
-  if cleared then
+  local score = resources.Score
+  if count("Brick") == 0 then
     score.level = score.level + 1
     app.load_scene(resources.App.scene)
   elseif score.lives == 0 and input.pressed("serve") then

@@ -38,18 +38,28 @@ constexpr float island_radius = 9;
 constexpr float ball_radius = 0.5F;
 constexpr float gravity = 22;
 
-void roll(Transform& transform, Player& player, Res<const Input> input, Time time) {
-  const Vec2 stick = input->vector("move_x", "move_y");
+bool stands_on_something(World& world, Entity entity) {
+  for (const Entity other : world.targets<CollidedWith>(entity)) {
+    const bool below = world.relation<CollidedWith>(entity, other)->normal.y > 0.7F;
+    if (below && !world.has<Gem>(other)) return true;
+  }
+  return false;
+}
+
+void roll(World& world, Entity entity, Transform& transform, Player& player, Time time) {
+  const Input& input = world.resource<Input>();
+  const Vec2 stick = input.vector("move_x", "move_y");
   const Vec3 level{player.velocity.x, 0, player.velocity.z};
   player.velocity += (Vec3{stick.x, 0, -stick.y} * player.push - level * player.drag) * time.delta;
   player.velocity.y -= gravity * time.delta;
 
   Vec3& position = transform.position;
   position += player.velocity * time.delta;
-  if (std::hypot(position.x, position.z) < island_radius && position.y <= ball_radius &&
-      position.y > 0) {
-    position.y = ball_radius;
-    player.velocity.y = input->pressed("jump") ? player.jump : 0;
+  const bool over_land = std::hypot(position.x, position.z) < island_radius;
+  const bool on_land = over_land && position.y <= ball_radius && position.y > 0;
+  if (on_land) position.y = ball_radius;
+  if (on_land || (player.velocity.y < 0 && stands_on_something(world, entity))) {
+    player.velocity.y = input.pressed("jump") ? player.jump : 0;
   } else if (position.y < -6) {
     position = {0, 5, 3};
     player.velocity = Vec3{0};

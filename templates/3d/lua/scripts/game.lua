@@ -7,7 +7,14 @@ resource("Score", { gems = 0, seconds = 0.0 })
 
 local island_radius, ball_radius, gravity = 9, 0.5, 22
 
-system("roll", { "Transform", "Player", phase = "fixed_update" }, function(_, transform, player, dt)
+local function stands_on_something(entity)
+  for _, other in ipairs(entity:targets("CollidedWith")) do
+    if entity:relation("CollidedWith", other).normal.y > 0.7 and not other:has("Gem") then return true end
+  end
+end
+
+local players = { "Transform", "Player", phase = "fixed_update" }
+system("roll", players, function(entity, transform, player, dt)
   local stick = input.vector("move_x", "move_y")
   local level = vec3(player.velocity.x, 0, player.velocity.z)
   local push = vec3(stick.x, 0, -stick.y) * player.push - level * player.drag
@@ -15,8 +22,9 @@ system("roll", { "Transform", "Player", phase = "fixed_update" }, function(_, tr
 
   local position = transform.position + player.velocity * dt
   local over_land = position.x ^ 2 + position.z ^ 2 < island_radius ^ 2
-  if over_land and position.y <= ball_radius and position.y > 0 then
-    position.y = ball_radius
+  local on_land = over_land and position.y <= ball_radius and position.y > 0
+  if on_land then position.y = ball_radius end
+  if on_land or (player.velocity.y < 0 and stands_on_something(entity)) then
     player.velocity.y = input.pressed("jump") and player.jump or 0
   elseif position.y < -6 then
     position = vec3(0, 5, 3)
@@ -39,7 +47,7 @@ system("collect", gems, function(gem, transform, material)
           Transform = { position = transform.position, scale = vec3(0.3) },
           Mesh = { model = "assets/gem.obj" },
           Material = { color = material.color, emissive = material.emissive },
-          Spark = { velocity = vec3(random.range(-3, 3), random.range(2, 8), random.range(-3, 3)) },
+          Spark = { velocity = random.on_sphere() * 3 + vec3(0, 5, 0) },
         }
       end
       sound.play("assets/gem.wav")
@@ -76,8 +84,7 @@ local function set_label(name, text)
 end
 
 system("keep_score", { after = "follow" }, function(dt)
-  local score, left = resources.Score, 0
-  for _ in query("Gem") do left = left + 1 end
+  local score, left = resources.Score, count("Gem")
   if left > 0 then score.seconds = score.seconds + dt end
   set_label("Score", score.gems .. " / " .. score.gems + left)
   set_label("Time", math.floor(score.seconds) .. " s")
