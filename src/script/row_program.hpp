@@ -1,0 +1,57 @@
+// Rewrites a system's function into a loop that keeps fields in Lua's registers. Reaching a field
+// through a metamethod costs ten times what a table's does; a local costs less than either.
+//
+//   function(entity, body, dt)          while true do
+//     body.y = body.y + body.v * dt       local entity, y, v = step(written)
+//   end                                   if not entity then break end
+//                                         y = y + v * dt
+//                                         written = y
+//                                       end
+//
+// That is done for a parameter that is only ever used down to a number, a boolean or an entity. Any
+// other might be kept or passed on, and gets a Reference. Lines and upvalues stay as they were.
+#pragma once
+
+#include "script/context.hpp"
+#include "script/source.hpp"
+
+#include <span>
+#include <string>
+#include <vector>
+
+namespace vitrine::script {
+
+struct RowParameter {
+  ComponentId component = ComponentId::none;
+  const TypeInfo* type = nullptr;
+  bool optional = false;
+};
+
+struct RowField {
+  std::size_t parameter = 0;
+  std::size_t offset = 0;
+  const TypeInfo* type = nullptr;
+  std::string path;    // "Transform.position.x"
+  int written_at = 0;  // The first line that may assign to it, or 0.
+};
+
+struct RowProgram {
+  // loop(step, dt). step takes the written fields of the row before, and returns the next entity,
+  // its fields and its references.
+  Held loop;
+  std::vector<RowField> fields;  // The written come first.
+  std::size_t written = 0;
+  std::vector<std::size_t> references;  // Parameters.
+
+  // Its number among the locals of `loop`.
+  [[nodiscard]] int local_of(std::size_t field) const {
+    return static_cast<int>(4 + written + field);
+  }
+};
+
+// `source` is the text that the function was compiled from, or null.
+[[nodiscard]] RowProgram make_row_program(Context& context, const Held& function,
+                                          const Source* source,
+                                          std::span<const RowParameter> parameters);
+
+}  // namespace vitrine::script
