@@ -4,3 +4,6 @@ vitrine_add_program(five_bugs SOURCES five_bugs/main.cpp five_bugs/game.cpp USES
 add_subdirectory(entt)
 add_subdirectory(vecs)
 add_subdirectory(features)
+if(TARGET vitrine::engine)
+  vitrine_add_program(hop SOURCES hop/main.cpp USES vitrine::engine)
+endif()

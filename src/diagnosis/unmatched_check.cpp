@@ -48,6 +48,8 @@ class UnmatchedCheck final : public Check {
       const recording::SystemDescription& system = (*detail.systems)[i];
       // The work of a startup system may have been over before the recording began.
       if (!system.has_query || !system.enabled || system.phase == "startup") continue;
+      // No game uses all that the engine offers.
+      if (system.name.starts_with("engine.")) continue;
       Suspect& suspect = suspects_.try_emplace(system.name, system).first->second;
       ++suspect.frames;
       // The terms of a Query parameter are not described, so only the game can tell what it takes.

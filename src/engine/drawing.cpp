@@ -25,11 +25,7 @@ Result<std::unique_ptr<render::Renderer>> new_renderer(Parts& parts, runtime::Wi
     };
     options.window = render::WindowSurface{window->vulkan_extensions(), create};
   }
-#ifdef VITRINE_HAS_render
   return render::Renderer::create(parts.world, parts.assets, options);
-#else
-  return Error{"this build cannot draw"};
-#endif
 }
 
 Status open_renderer(Parts& parts) {
@@ -87,22 +83,17 @@ void draw_frame(Parts& parts) {
   if (const Status drawn = parts.renderer->draw(frame_of(parts)); !drawn) parts.fail(drawn.error());
 }
 
-GlobalTransform camera_ear([[maybe_unused]] World& world) {
-#ifdef VITRINE_HAS_render
+GlobalTransform camera_ear(World& world) {
   Viewpoint view = viewpoint(world, world.resource<Screen>().size());
   // How far a 2D camera is from its plane cannot be seen, and so should not be heard.
   const bool is_2d = view.camera.projection == Projection::orthographic &&
                      (view.rotation * Vec3{0, 0, 1}).z > 0.999F;
   if (is_2d) view.position.z = 0;
   return GlobalTransform::of({view.position, angles_from_quat(view.rotation)});
-#else
-  return {};
-#endif
 }
 
 }  // namespace engine
 
-#ifdef VITRINE_HAS_render
 Viewpoint Engine::viewpoint() {
   const Vec2 size = world().resource<Screen>().size();
   Viewpoint view = parts_->frame.view ? *parts_->frame.view : vitrine::viewpoint(world(), size);
@@ -111,10 +102,9 @@ Viewpoint Engine::viewpoint() {
 }
 
 Picker& Engine::picker() {
-  if (!parts_->picker) parts_->picker = std::make_shared<Picker>(world(), parts_->assets);
+  if (!parts_->picker) parts_->picker = std::make_unique<Picker>(world(), parts_->assets);
   return *parts_->picker;
 }
-#endif
 
 void Engine::resize(int width, int height) {
   Screen& screen = world().resource<Screen>();

@@ -111,6 +111,7 @@ bool Engine::step(double delta) {
   engine::add_missing_resources(parts);
   if (parts.window) engine::attend_window(parts);
   parts.assets.poll();
+  engine::check_prefab_files(parts);
   if (!world().resource<App>().next_scene.empty()) {
     const Status loaded = load_scene(std::exchange(world().resource<App>().next_scene, {}));
     if (!loaded) parts.log.write({LogLevel::error, LogSource::engine, loaded.error().message});

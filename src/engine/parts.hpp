@@ -17,6 +17,7 @@
 #include "runtime/sound_system.hpp"
 #include "runtime/speakers.hpp"
 #include "runtime/window.hpp"
+#include "watch/file_watcher.hpp"
 
 namespace vitrine::engine {
 
@@ -47,7 +48,10 @@ struct Parts {
   std::unique_ptr<render::Renderer> renderer;
   // How each frame and picture is drawn; the size is the Screen's. An editor sets its view here.
   render::FrameOptions frame;
-  std::shared_ptr<Picker> picker;
+  std::unique_ptr<Picker> picker;
+
+  watch::FileWatcher prefab_files;
+  std::chrono::steady_clock::time_point next_prefab_check;
 
   FrameTimer timer;
   std::uint64_t frames_run = 0;
@@ -57,6 +61,9 @@ struct Parts {
 
 // Sets those of the saved resources that the World lacks, as after a foreign save.
 void add_missing_resources(Parts& parts);
+
+// Has prefabs read again if a file in the project's folder "prefabs" has changed.
+void check_prefab_files(Parts& parts);
 
 // The window and the renderer, as far as the Display needs them.
 Status open_display(Parts& parts);

@@ -14,6 +14,13 @@ bool has_persistent_ancestor(const World& world, Entity entity) {
 
 }  // namespace
 
+void engine::check_prefab_files(Parts& parts) {
+  const auto now = std::chrono::steady_clock::now();
+  if (now < parts.next_prefab_check) return;
+  parts.next_prefab_check = now + std::chrono::milliseconds{250};
+  if (!parts.prefab_files.changes().empty()) forget_prefabs(parts.world);
+}
+
 Status Engine::load_scene(const std::string& path) {
   World& live = world();
   engine::add_missing_resources(*parts_);

@@ -110,6 +110,10 @@ Parts::Parts(EngineOptions given)
     log.write({LogLevel::warning, LogSource::engine, warning});
   });
 
+  if (!options.project.empty() && options.watch_files && options.display != Display::headless) {
+    prefab_files.watch_folder(options.project + "/prefabs", {".prefab"});
+  }
+
   runtime::add_phases(schedule, step());
   install_input(*this);
   runtime::install_transforms(world, schedule);

@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <initializer_list>
 #include <unordered_map>
+
+#include "analysis/text.hpp"
 
 namespace vitrine::runtime {
 namespace {
@@ -73,19 +74,28 @@ std::optional<Control> find_control(std::string_view name) {
 }
 
 std::string unknown_control(std::string_view name) {
-  const std::string start = "\"" + std::string{name} + "\" is not a control; ";
+  const auto& names = control_names().names;
+  // A name that lacks only its device, or its side.
   const std::string wanted = folded(name.substr(name.find(':') + 1));
-  std::string alike;
-  int count = 0;
-  for (Control control = 0; control < pad_control(1, 0) && wanted.size() > 1; ++control) {
-    const std::string& other = control_name(control);
-    const std::string part = folded(other.substr(other.find(':') + 1));
-    const bool overlaps = part.find(wanted) != std::string::npos ||
-                          (part.size() > 1 && wanted.find(part) != std::string::npos);
-    if (overlaps && count++ < 4) alike += (alike.empty() ? "\"" : " or \"") + other + "\"";
+  std::optional<std::size_t> near;
+  for (const char* prefix : {"key:", "key:left", "mouse:", "pad:"}) {
+    const std::optional<Control> found = find_control(prefix + wanted);
+    if (found && !near && name.substr(0, 4) == std::string_view{prefix}.substr(0, 4)) near = *found;
+    if (found && !near && wanted.size() == name.size()) near = *found;
   }
-  return start + (alike.empty() ? R"(write one like "key:Space", "mouse:left" or "pad:left_x")"
-                                : "did you mean " + alike + "?");
+  if (!near) near = analysis::nearest_name(name, names);
+  return analysis::quote(name) + " is not a control; " +
+         (near && !names[*near].empty()
+              ? "did you mean " + analysis::quote(names[*near]) + "?"
+              : R"(write one like "key:Space", "mouse:left" or "pad:left_x")");
+}
+
+std::string unknown_name(std::string_view name, const std::vector<std::string>& actions) {
+  if (name.find(':') != std::string_view::npos) return unknown_control(name);
+  const std::optional<std::size_t> near = analysis::nearest_name(name, actions);
+  return "there is no action " + analysis::quote(name) + "; " +
+         (near ? "did you mean " + analysis::quote(actions[*near]) + "?"
+               : "add it to project.vitrine, or call Input::bind");
 }
 
 }  // namespace vitrine::runtime

@@ -62,18 +62,9 @@ struct Input::Devices {
     return runtime::find_control(name);
   }
 
-  [[nodiscard]] static std::string unknown(const Input& input, std::string_view name) {
-    if (name.find(':') != std::string_view::npos) return runtime::unknown_control(name);
-    std::string known;
-    for (const Action& action : input.actions_) known += (known.empty() ? "" : ", ") + action.name;
-    return "there is no action \"" + std::string{name} + "\"; " +
-           (known.empty() ? "add it to project.vitrine, or call Input::bind"
-                          : "the actions are " + known);
-  }
-
   [[nodiscard]] std::optional<int> require(const Input& input, std::string_view name) const {
     const std::optional<int> signal = find(input, name);
-    if (!signal) log.write_once({LogLevel::warning, LogSource::engine, unknown(input, name)});
+    if (!signal) log.write_once({LogLevel::warning, LogSource::engine, runtime::unknown_name(name, input.actions())});
     return signal;
   }
 
@@ -249,7 +240,7 @@ void Input::set_dead_zone(float share) {
 
 Status Input::inject(std::string_view name, float value) {
   std::optional<int> signal = Devices::find(*this, name);
-  if (!signal) return Error{Devices::unknown(*this, name)};
+  if (!signal) return Error{runtime::unknown_name(name, actions())};
   if (std::isnan(value)) return Error{"the value for \"" + std::string{name} + "\" is not a number"};
   if (*signal >= runtime::first_pad_control && *signal < control_count) {
     const int part = (*signal - runtime::first_pad_control) % runtime::pad_parts;

@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <charconv>
+#include <utility>
 
+#include "formats/text_encoding.hpp"
+#include "runtime/controls.hpp"
 #include "snapshot/file_io.hpp"
 
 namespace vitrine::runtime {
@@ -49,26 +52,23 @@ Result<InputScript::Line> InputScript::parse_line(std::string_view text, const I
     return Error{"a line starts with a frame's number, as in \"30 jump tap\""};
   }
   line.text = take_word(text);
-  const bool is_action = input.knows(line.text);
-  if (!is_action && line.text == "text") {
+  const bool is_known = input.knows(line.text);
+  if (!is_known && line.text == "text") {
     line.kind = Line::Kind::text;
     line.text = without_blanks(std::exchange(text, {}));
-  } else if (!is_action && line.text == "mouse") {
+  } else if (!is_known && line.text == "mouse") {
     line.kind = Line::Kind::mouse;
     if (!read_number(take_word(text), line.value.x) ||
         !read_number(take_word(text), line.value.y)) {
       return Error{"\"mouse\" takes x and y in pixels"};
     }
-  } else if (!is_action && line.text == "wheel") {
+  } else if (!is_known && line.text == "wheel") {
     line.kind = Line::Kind::wheel;
     if (!read_number(take_word(text), line.value.x)) {
       return Error{"\"wheel\" takes a number of notches"};
     }
-  } else if (!is_action) {
-    // It has the best words for a name that it does not know.
-    Input probe;
-    for (const std::string& action : input.actions()) static_cast<void>(probe.bind(action, {}));
-    return probe.inject(line.text, 0).error();
+  } else if (!is_known) {
+    return Error{unknown_name(line.text, input.actions())};
   } else if (const std::string_view word = take_word(text); word == "tap") {
     line.kind = Line::Kind::tap;
   } else if (word == "down") {
@@ -84,10 +84,8 @@ Result<InputScript::Line> InputScript::parse_line(std::string_view text, const I
 
 Result<InputScript> InputScript::parse(std::string_view text, const std::string& file,
                                        const Input& input) {
-  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
-    return Error{file + ": the text is UTF-16; save it as UTF-8"};
-  }
-  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+  std::string converted;
+  text = formats::to_utf8(text, converted);
   InputScript script;
   bool has_header = false;
   for (int number = 1; !text.empty(); ++number) {

@@ -52,7 +52,7 @@ struct EngineOptions {
   std::uint64_t frames = 0;  // Above 0, the game ends after so many.
   bool editing = false;      // See Engine::set_editing.
   bool sound = true;         // A headless Engine has none in any case.
-  bool watch_files = true;   // Reload assets as they are saved, unless headless.
+  bool watch_files = true;   // Reload assets and prefabs as they are saved, unless headless.
   WorldOptions world;
 };
 
