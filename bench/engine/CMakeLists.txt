@@ -1,1 +1,1 @@
-vitrine_add_program(engine_bench SOURCES main.cpp USES vitrine::engine)
+vitrine_add_program(engine_bench SOURCES main.cpp USES vitrine::runtime)

@@ -1,6 +1,5 @@
 // What it costs to bring GlobalTransforms up to date, on one thread, beside the usual way with GLM
 // over plain arrays: a quaternion and a 4x4 matrix for every object in every frame, parents first.
-#include <vitrine/engine/loop.hpp>
 #include <vitrine/engine/random.hpp>
 #include <vitrine/engine/transform.hpp>
 
@@ -18,9 +17,9 @@ using namespace vitrine;
 
 struct Row {
   const char* name;
-  Vec3 turn{0};              // the largest angles
-  std::size_t family = 1;    // entities in each binary tree
-  std::size_t one_in = 1;    // of the trees moves; 0 for none
+  Vec3 turn{0};            // the largest angles
+  std::size_t family = 1;  // entities in each binary tree
+  std::size_t one_in = 1;  // of the trees moves; 0 for none
 };
 
 struct PlainObject {
@@ -38,7 +37,8 @@ double median_ms(int runs, Prepare prepare, Work work) {
     const auto start = std::chrono::steady_clock::now();
     work();
     times.push_back(
-        std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
+        std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)
+            .count());
   }
   std::sort(times.begin(), times.end());
   return times[times.size() / 2];
@@ -65,7 +65,9 @@ bool measure(const Row& row, std::size_t count, int runs) {
 
   const double ours = median_ms(
       runs,
-      [&] { for_movers([&](std::size_t i) { world.get<Transform>(entities[i]).position.x += 1; }); },
+      [&] {
+        for_movers([&](std::size_t i) { world.get<Transform>(entities[i]).position.x += 1; });
+      },
       [&] { runtime::update_transforms(world); });
 
   std::vector<Mat4> matrices(count);
@@ -106,9 +108,4 @@ int main(int argc, char** argv) {
     std::fprintf(stderr, "%s: the two disagree\n", row.name);
     return 1;
   }
-
-  Engine game{{.display = Display::headless}};
-  const double thousand = median_ms(runs, [] {}, [&] { for (int i = 0; i < 1000; ++i) game.step(); });
-  std::printf("a headless frame of an empty game: %.2f microseconds\n", thousand);
-  return game.start() ? 0 : 1;
 }
