@@ -37,6 +37,7 @@ int main(int argc, char** argv) {
   if (argc > 1) options = {.display = Display::headless, .input_script = argv[1], .frames = 120};
 
   Engine game{options};
+  const Probe probe{game.world()};
   Status status = game.input().bind("jump", {"key:Space", "pad:a"});
   if (status) status = game.input().bind("move", {"key:D", "-key:A", "pad:left_x"});
   game.schedule().add("set up", set_up).in("startup");
