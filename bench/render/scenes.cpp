@@ -68,7 +68,7 @@ void add_yard_at_night(World& world) {
                           .fog = 0.02F});
   world.spawn(Sun{.color = Color::hex(0x9FB4FF), .intensity = 0.1F},
               placed({.rotation = {-40, -50, 0}}));
-  world.spawn(SpotLight{}, placed({.position = {2.4F, 5, 4.8F}, .rotation = {-90, 0, 0}}));
+  world.spawn(SpotLight{.intensity = 1.5F, .angle = 40, .softness = 0.6F}, placed({.position = {2.4F, 5, 4.8F}, .rotation = {-90, 0, 0}}));
   for (std::size_t index = 0; index < palette.size(); ++index) {
     const float angle = static_cast<float>(index) * 1.257F + 1.9F;
     const Color color = palette[index];

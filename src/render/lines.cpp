@@ -48,9 +48,9 @@ void add_grid_lines(std::vector<LineInstance>& lines, const GridPatch& patch, in
   const float middle = std::round(patch.center[across] / patch.cell);
   for (int step = -count; step <= count; ++step) {
     const float number = middle + static_cast<float>(step);
-    Vec4 color{0.56F, 0.58F, 0.62F, 0.45F * patch.fine_alpha};
-    if (std::fmod(number, 10.0F) == 0) color.w = 0.45F + 0.35F * patch.fine_alpha;
-    if (std::fmod(number, 100.0F) == 0) color.w = 0.8F;
+    Vec4 color{0.47F, 0.49F, 0.54F, 0.55F * patch.fine_alpha};
+    if (std::fmod(number, 10.0F) == 0) color.w = 0.55F + 0.35F * patch.fine_alpha;
+    if (std::fmod(number, 100.0F) == 0) color.w = 0.9F;
     if (number == 0) color = as_vector(axis_colors[static_cast<std::size_t>(along)]);
 
     const auto end = [&](int piece) {

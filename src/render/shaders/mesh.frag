@@ -86,7 +86,7 @@ vec3 lit_color(vec3 albedo, vec3 to_eye) {
   light += matt * frame.ambient.rgb * (0.76 + 0.24 * normal.y + 0.08 * normal.z);
   float head_on = clamp(dot(normal, to_eye), 0.0, 1.0);
   float upward = (2.0 * head_on * normal.y - to_eye.y) / (0.25 + 2.0 * roughness);
-  vec3 mirrored = mix(frame.ground.rgb, mix(frame.horizon.rgb, frame.sky.rgb,
+  vec3 mirrored = mix(frame.ground.rgb * frame.horizon.rgb * 1.3, mix(frame.horizon.rgb, frame.sky.rgb,
                                             clamp(upward * 0.35, 0.0, 0.7)),
                       clamp(upward * 2.0 + 0.7, 0.0, 1.0));
   float grazing = (1.0 - head_on) * (1.0 - head_on);

@@ -15,8 +15,8 @@ void main() {
     vec3 sight = normalize(frame.view_ahead.xyz + place.x * frame.view_right.xyz +
                            place.y * frame.view_down.xyz);
     bool above = sight.y > 0.0;
-    float rise = abs(sight.y) * (above ? 1.6 : 7.0);
-    float haze = 1.0 / (1.0 + rise * (1.0 + 4.0 * rise));
+    float rise = abs(sight.y) * (above ? 1.6 : 3.5);
+    float haze = 1.0 / (1.0 + rise * ((above ? 1.0 : 0.0) + 4.0 * rise));
     color = mix(above ? frame.sky.rgb : frame.ground.rgb, frame.horizon.rgb, haze);
 
     float from_sun = 1.0 - dot(sight, frame.to_sun.xyz);

@@ -29,8 +29,8 @@ Quality automatic_quality(const DeviceInfo& device) {
 
 QualitySettings settings_for(Quality quality) {
   switch (quality) {
-    case Quality::low: return {.shadows = {1, 1536}};
-    case Quality::medium: return {.shadows = {1, 2048}, .shadow_taps = 2, .smooth_edges = true};
+    case Quality::low: return {.shadows = {2, 1024}};
+    case Quality::medium: return {.shadows = {2, 1536}, .shadow_taps = 2, .smooth_edges = true};
     default: return {.shadows = {3, 2048}, .shadow_taps = 3, .samples = 4};
   }
 }
