@@ -7,7 +7,7 @@ build_packages=(g++ cmake ninja-build ccache qt6-base-dev qt6-svg-dev qt6-qpa-pl
   libassimp-dev libpng-dev libjpeg-dev libfreetype-dev liblua5.4-dev libarchive-dev)
 lint_packages=(clang-format-16 clang-tidy-16 python3 git shellcheck)
 # The tests that use these skip without them.
-optional_packages=(clang-16 gdb iproute2)
+optional_packages=(clang-16 gdb iproute2 xvfb openbox)
 
 conda_prefix=$PWD/build/conda
 conda_stamp=$conda_prefix/built-from.yml

@@ -4,6 +4,11 @@
 #include <array>
 #include <utility>
 
+#if defined(__SSE2__) || defined(_M_X64)
+#define VITRINE_RENDER_SSE2
+#include <emmintrin.h>
+#endif
+
 namespace vitrine::render {
 namespace {
 
@@ -49,6 +54,27 @@ void mark_inside(Spheres& spheres, std::size_t count, const Frustum planes, std:
     }
     spheres.bits[row] |= least * least <= spheres.radius_squared[row] ? bit : 0;
   }
+}
+
+// Past the cache: an instance is one whole line of it, which only the device will read.
+void write_instance(MeshInstance& target, const GlobalTransform& transform, const MeshLook& look) {
+#ifdef VITRINE_RENDER_SSE2
+  const auto stream = [](void* to, const void* from) {
+    _mm_stream_si128(static_cast<__m128i*>(to), _mm_loadu_si128(static_cast<const __m128i*>(from)));
+  };
+  stream(&target.transform.x, &transform.x);
+  stream(&target.transform.y, &transform.y);
+  stream(&target.transform.z, &transform.z);
+  stream(&target.look, &look);
+#else
+  target = {transform, look};
+#endif
+}
+
+void finish_writing_instances() {
+#ifdef VITRINE_RENDER_SSE2
+  _mm_sfence();
+#endif
 }
 
 }  // namespace
@@ -145,11 +171,11 @@ void MeshBatcher::copy_buckets(MeshInstance* instances) {
   for (const Chunk& chunk : chunks_) {
     for (std::size_t row = 0; row < chunk.entities.size(); ++row, ++bucket) {
       if ((*bucket & (is_seen | is_caster)) == 0) continue;
-      MeshInstance& instance = instances[buckets_[*bucket]++];
-      instance.transform = chunk.transforms[row];
-      instance.look = styles_.look_of(chunk.entities[row]);
+      write_instance(instances[buckets_[*bucket]++], chunk.transforms[row],
+                     styles_.look_of(chunk.entities[row]));
     }
   }
+  finish_writing_instances();
 }
 
 void MeshBatcher::find_outlined(std::span<const Entity> entities) {

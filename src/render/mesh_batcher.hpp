@@ -38,7 +38,7 @@ struct MeshList {
 
 class MeshBatcher {
  public:
-  // Returns room for that many instances. It is only written.
+  // Returns room for that many instances, aligned to 64 bytes. It is only written.
   using InstanceMemory = std::function<MeshInstance*(std::size_t count)>;
 
   MeshBatcher(World& world, assets::Library& library) : world_(world), styles_(world, library) {}

@@ -9,7 +9,8 @@ layout(location = 3) in vec4 to_color;
 layout(location = 4) in float width;
 
 layout(location = 0) out vec4 color;
-layout(location = 1) noperspective out vec2 across;  // pixels from the middle, and to the rim
+// Pixels from the middle, and to the rim, times w. lavapipe clips `noperspective` values wrongly.
+layout(location = 1) out vec2 across;
 
 void main() {
   vec4 start = draw.to_clip * vec4(from, 1.0);
@@ -31,6 +32,7 @@ void main() {
 
   vec4 clip = at_end ? last : first;
   clip.xy += vec2(-along.y, along.x) * across.x * 2.0 / frame.size.xy * clip.w;
+  across *= clip.w;
   // Slightly nearer, so that a line on a surface shows.
   clip.z += frame.eye.w > 0.0 ? clip.z * 0.006 : 1e-5;
   gl_Position = start_side < 0.0 && end_side < 0.0 ? vec4(0.0, 0.0, -1.0, 1.0) : clip;
