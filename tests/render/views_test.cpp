@@ -2,6 +2,7 @@
 #include <vitrine/engine/widgets.hpp>
 
 #include "render/stage.hpp"
+#include "runtime/transforms.hpp"
 
 namespace vitrine::test {
 namespace {
@@ -58,6 +59,27 @@ TEST_F(Picking, FindsSurfacesSpritesRectanglesAndBounds) {
   EXPECT_FALSE(picker.bounds(camera));
 }
 
+TEST_F(Picking, TheManualsSceneIsLitAndCanBeClicked) {
+  world.clear();
+  world.spawn(Transform{.position = {0, 3, 8}, .rotation = {-15, 0, 0}}, Camera{});
+  world.spawn(Transform{.rotation = {-50, -30, 0}}, Sun{});
+  world.spawn(Transform{.scale = {20, 1, 20}}, Mesh{"plane"});
+  world.spawn(Transform{.position = {0, 0.5F, 0}}, Mesh{"sphere"},
+              Material{.color = Color::hex(0xEF6461), .roughness = 0.3F});
+  runtime::update_transforms(world);
+  draw();
+  EXPECT_GT(pixel(80, 54).r, pixel(80, 54).b + 60);
+  EXPECT_GT(pixel(80, 2).b, pixel(80, 2).r + 30);
+
+  Picker picker{world, library};
+  const Viewpoint view = viewpoint(world, {160, 100});
+  const Vec2 mouse{80, 54};
+  if (const auto picked = picker.at(view, mouse)) world.destroy(picked->entity);
+  const std::optional<Vec3> on_floor = view.to_world(mouse, {0, 1, 0});
+  EXPECT_EQ(world.query<Mesh>().count(), 1U);
+  EXPECT_NEAR(on_floor.value().z, -1.6, 0.3);
+}
+
 TEST_F(Editing, OutlinesSurroundMeshesAndTheShapeOfSprites) {
   const Entity cube = world.spawn(Mesh{}, unlit(pure_red), placed({-4, 0, 0}, Vec3{2}));
   world.spawn(Mesh{}, unlit(pure_red), placed({0, 0, 0}, Vec3{2}));
@@ -84,8 +106,9 @@ TEST_F(Editing, ModesGridOverlayAndAnOutsideCamera) {
   world.spawn(Mesh{"quad"}, Material{.color = pure_red}, placed({22, 2, 1}, Vec3{3}));
   world.spawn(Sun{.intensity = 0}, placed({0, 0, 0}));
   world.get<Environment>(air).ambient = pure_black;
-  frame.view = Viewpoint{
-      .camera = {.projection = Projection::orthographic}, .position = {20, 0, 0}, .size = {160, 100}};
+  frame.view = Viewpoint{.camera = {.projection = Projection::orthographic},
+                         .position = {20, 0, 0},
+                         .size = {160, 100}};
   const Vec3 inside{22.8F, 2, 1};
   draw();
   EXPECT_THAT(seen_at(inside), about(black));
@@ -150,7 +173,8 @@ TEST_F(Frames, ChangeSizeWhileOthersAreStillBeingDrawn) {
   }
   std::vector<std::uint8_t> bgra(std::size_t{64} * 128 * 4);
   ASSERT_TRUE(renderer->read(bgra, render::PixelOrder::bgra));
-  EXPECT_THAT(std::span{bgra}.subspan(std::size_t{64 * 64 + 32} * 4, 4), ElementsAre(0, 0, 255, 255));
+  EXPECT_THAT(std::span{bgra}.subspan(std::size_t{64 * 64 + 32} * 4, 4),
+              ElementsAre(0, 0, 255, 255));
 
   EXPECT_THAT(renderer->read(pixels).error().message, HasSubstr("takes 32768 bytes"));
   EXPECT_THAT(renderer->draw({.width = 1'000'000}).error().message, HasSubstr("1000000 x 720"));
