@@ -1,6 +1,3 @@
-if(NOT TARGET vitrine::engine OR NOT TARGET vitrine::script)
-  return()
-endif()
 include(${PROJECT_SOURCE_DIR}/cmake/engine/kit.cmake)
 
 vitrine_add_module(hosting

@@ -2,6 +2,7 @@
 
 #include "document/project.hpp"
 #include "host/game_library.hpp"
+#include "snapshot/paths.hpp"
 
 namespace vitrine::host {
 
@@ -20,6 +21,7 @@ Result<std::unique_ptr<Game>> Game::load(const GameOptions& options) {
   game->scripts_.emplace(game->engine_, script::ScriptOptions{.folder = options.engine.project,
                                                               .edit_mode = options.engine.editing});
   static_cast<void>(game->scripts_->load());
+  if (options.engine.watch_files) game->write_annotations();
   return game;
 }
 
@@ -28,8 +30,17 @@ Probe& Game::attach_probe(ProbeOptions options) {
   return probe_.emplace(engine_.world(), std::move(options));
 }
 
+// For completion in code editors. A project that cannot be written to runs without them.
+void Game::write_annotations() {
+  std::error_code ignored;
+  const std::filesystem::path folder = detail::native_path(engine_.options().project);
+  if (std::filesystem::is_directory(folder / "scripts", ignored)) {
+    static_cast<void>(scripts_->write_annotations());
+  }
+}
+
 bool Game::step() {
-  if (engine_.options().watch_files) scripts_->poll();
+  if (engine_.options().watch_files && scripts_->poll()) write_annotations();
   return engine_.step();
 }
 

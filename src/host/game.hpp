@@ -35,6 +35,7 @@ class Game {
 
  private:
   explicit Game(const EngineOptions& options) : engine_(options) {}
+  void write_annotations();
 
   Engine engine_;
   std::string name_;

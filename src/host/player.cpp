@@ -14,7 +14,6 @@
 
 #include "host/supervision.hpp"
 #include "project/host_words.hpp"
-#include "snapshot/paths.hpp"
 
 namespace vitrine::host {
 namespace {
@@ -80,7 +79,6 @@ class Player {
     game_ = std::move(*loaded);
     Engine& engine = game_->engine();
     if (Status ordered = engine.schedule().check(); !ordered) return ordered;
-    if (engine.options().watch_files) write_annotations();
 
     Order order{std::string(said::start), ""};
     if (supervision_) {
@@ -98,15 +96,6 @@ class Player {
     if (order.word == said::resume) return engine.resume(order.rest);
     attach_probe();
     return engine.start();
-  }
-
-  // For completion in code editors. A project that cannot be written to runs without them.
-  void write_annotations() {
-    std::error_code ignored;
-    const std::filesystem::path folder = detail::native_path(arguments_.game.engine.project);
-    if (std::filesystem::is_directory(folder / "scripts", ignored)) {
-      static_cast<void>(game_->scripts().write_annotations());
-    }
   }
 
   void attach_probe() {

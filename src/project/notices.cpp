@@ -20,11 +20,13 @@ Notices debian_notices(const std::vector<fs::path>& libraries, const Reporter& r
   Notices notices;
   std::vector<std::string> command{find_program("dpkg-query"), "--search"};
   if (command[0].empty() || libraries.empty()) return notices;
-  // By name alone: dpkg may know a file under /lib that really lies under /usr/lib.
   for (const fs::path& library : libraries) {
-    command.push_back("*/" + utf8_path(real_path(library).filename()));
+    const std::string path = utf8_path(real_path(library));
+    command.push_back(path);
+    // dpkg may know a file under /lib that really lies under /usr/lib.
+    if (path.starts_with("/usr/")) command.push_back(path.substr(4));
   }
-  // It fails if any one library is not its own.
+  // It fails if any one path is not its own.
   static_cast<void>(run_tool({command}, reporter, [&](const std::string& line) {
     const std::size_t path = line.find(": /");
     if (path == std::string::npos) return;
@@ -86,12 +88,14 @@ Status write_notice(const Notice& notice, const fs::path& folder) {
     if (!part) return part.error();
     text += *part + '\n';
   }
-  for (std::size_t at = text.find(common); at != std::string::npos; at = text.find(common, at + 1)) {
+  for (std::size_t at = text.find(common); at != std::string::npos;
+       at = text.find(common, at + 1)) {
     std::string path = text.substr(at, text.find_first_of(" \n'\"`),;>", at) - at);
     while (path.ends_with('.')) path.pop_back();
     const fs::path file = native_path(path);
     if (!is_file(file)) continue;
-    if (Status copied = copy_one_file(file, folder / "common-licenses" / file.filename()); !copied) {
+    if (Status copied = copy_one_file(file, folder / "common-licenses" / file.filename());
+        !copied) {
       return copied;
     }
   }

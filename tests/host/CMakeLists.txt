@@ -1,4 +1,4 @@
-if(NOT UNIX OR NOT TARGET vitrine::host)
+if(NOT UNIX)
   return()
 endif()
 

@@ -7,7 +7,7 @@ resource("Score", { points = 0, lives = 3, level = 1 })
 
 system("steer", { "Transform", "Paddle", phase = "fixed_update" }, function(_, transform, paddle, dt)
   local x = transform.position.x + input.value("move_x") * paddle.speed * dt
-  transform.position.x = math.max(-paddle.reach, math.min(x, paddle.reach))
+  transform.position.x = math.clamp(x, -paddle.reach, paddle.reach)
 end)
 
 local function shatter(brick)
