@@ -41,9 +41,19 @@ inline GlobalTransform local_matrix(const Transform& transform) {
             {s * size.x, c * size.y, 0, at.y},
             {0, 0, size.z, at.z}};
   }
-  const auto [sx, cx] = sine_cosine(angles.x);
-  const auto [sy, cy] = sine_cosine(angles.y);
-  const auto [sz, cz] = sine_cosine(angles.z);
+  // As a loop of four, it becomes one pass of vector instructions.
+  const float lanes[4] = {angles.x, angles.y, angles.z, size.x};
+  float sines[4], cosines[4];
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC unroll 1
+#endif
+  for (int i = 0; i < 4; ++i) {
+    const SineCosine both = sine_cosine(lanes[i]);
+    sines[i] = both.sine;
+    cosines[i] = both.cosine;
+  }
+  const float sx = sines[0], sy = sines[1], sz = sines[2];
+  const float cx = cosines[0], cy = cosines[1], cz = cosines[2];
   return {{(cy * cz + sy * sx * sz) * size.x, (sy * sx * cz - cy * sz) * size.y, sy * cx * size.z,
            at.x},
           {cx * sz * size.x, cx * cz * size.y, -sx * size.z, at.y},

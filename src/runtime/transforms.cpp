@@ -1,7 +1,7 @@
 // Keeps GlobalTransform in step with Transform and the hierarchy.
 //
-// An entity outside any hierarchy is simply worked out again, straight along the columns: that is
-// cheaper than finding out whether it has changed. Each member of a hierarchy has a Node, which
+// An entity outside any hierarchy is simply worked out again, straight along the columns: that
+// needs no copy to compare with. Each member of a hierarchy has a Node, which
 // remembers what it was last worked out from; only those that differ, and all below them, are
 // multiplied again. Nothing relies on being told of a change, so a restore needs no care.
 #include "runtime/transforms.hpp"
@@ -9,6 +9,8 @@
 #include <cstring>
 #include <vector>
 
+#include "ecs/query_data.hpp"
+#include "ecs/world_state.hpp"
 #include "runtime/local_matrix.hpp"
 
 namespace vitrine::runtime {
@@ -17,6 +19,16 @@ namespace {
 template <class T>
 bool same_bytes(const T& a, const T& b) {
   return std::memcmp(&a, &b, sizeof(T)) == 0;
+}
+
+// Reading the links directly takes a fraction of the time of a query for Pair<ChildOf>.
+const detail::RelationStore& hierarchy_of(World& world) {
+  struct OpenQuery : Query<> {
+    explicit OpenQuery(const Query<>& query) : Query<>(query) {}
+    [[nodiscard]] detail::Core& core() const { return *handle_.data().world; }
+  };
+  return *detail::resolve(OpenQuery{world.query<>()}.core(), detail::RelationKey<ChildOf>::key)
+              .pairs;
 }
 
 Transform between(const Transform& from, const Transform& to, float blend) {
@@ -39,7 +51,7 @@ class Placer {
   explicit Placer(World& world)
       : unplaced_(world.query<>().with<Transform>().without<GlobalTransform>().include_disabled()),
         left_over_(world.query<>().with<GlobalTransform>().without<Transform>().include_disabled()),
-        links_(world.query<Pair<ChildOf>>().include_disabled()),
+        links_(&hierarchy_of(world)),
         placed_(world.query<const Transform, GlobalTransform>().include_disabled()),
         interpolated_(world.query<const Transform>().with<Interpolated>().include_disabled()) {}
 
@@ -72,14 +84,13 @@ class Placer {
         [this](Entity entity, const Transform& local, GlobalTransform& global) {
           take(entity, local, global);
         });
-    placed_.with<Interpolated>().par_each(
-        [this, blend](Entity entity, const Transform& local, GlobalTransform& global) {
-          const Place* before = entity.index() < places_.size() ? &places_[entity.index()] : nullptr;
-          const bool known = before != nullptr && before->entity == entity && before->step == step_;
-          take(entity, known && blend < 1 ? between(before->transform, local, blend) : local,
-               global);
-        });
-    for (const std::uint32_t index : members_) settle(index);
+    placed_.with<Interpolated>().par_each([this, blend](Entity entity, const Transform& local,
+                                                        GlobalTransform& global) {
+      const Place* before = entity.index() < places_.size() ? &places_[entity.index()] : nullptr;
+      const bool known = before != nullptr && before->entity == entity && before->step == step_;
+      take(entity, known && blend < 1 ? between(before->transform, local, blend) : local, global);
+    });
+    settle_members();
   }
 
  private:
@@ -87,14 +98,20 @@ class Placer {
   static inline const GlobalTransform identity{};
 
   struct Node {
-    Entity entity;
-    GlobalTransform* global = nullptr;  // in this pass; null without a Transform
-    Transform local;
+    const GlobalTransform* handed_down = nullptr;  // to the children
+    GlobalTransform* global = nullptr;             // in this pass; null without a Transform
     std::uint32_t parent = no_parent;
-    std::uint32_t old_parent = no_parent;
     bool had_transform = false;
     bool moved = false;
+    bool blank = false;  // It holds the identity, as one does that a restore has brought back.
     bool settled = false;
+  };
+
+  // What a Node was last worked out from.
+  struct Origin {
+    Entity entity;
+    std::uint32_t parent = no_parent;
+    Transform local;
   };
 
   struct Place {
@@ -106,85 +123,111 @@ class Placer {
   // Whether an entity's slot is in a hierarchy.
   enum Membership : std::uint8_t { outside, last_pass, this_pass };
 
-  Node& enrol(Entity entity) {
+  void enrol(Entity entity) {
     const std::uint32_t index = entity.index();
-    Node& node = nodes_[index];
-    if (membership_[index] == this_pass) return node;
-    node.moved = membership_[index] == outside || node.entity != entity;
-    node.entity = entity;
-    node.had_transform = std::exchange(node.global, nullptr) != nullptr;
-    node.old_parent = std::exchange(node.parent, no_parent);
-    node.settled = false;
+    if (index >= nodes_.size()) {
+      nodes_.resize(std::size_t{index} + 1);
+      origins_.resize(nodes_.size());
+      membership_.resize(nodes_.size());
+    }
+    if (membership_[index] == this_pass) return;
+    Origin& origin = origins_[index];
+    nodes_[index].moved = membership_[index] == outside || origin.entity != entity;
+    origin.entity = entity;
+    origin.parent = std::exchange(nodes_[index].parent, no_parent);
     membership_[index] = this_pass;
     members_.push_back(index);
-    return node;
   }
 
+  template <class F>
+  void for_each_link(F visit) const {
+    links_->members(detail::Side::source).for_each([&](std::uint32_t index) {
+      visit(links_->link(links_->list_at(index, detail::Side::source).first));
+    });
+  }
+
+  // Links are numbered as they are made, so the count and the newest tell whether any has changed.
   void find_members() {
+    std::pair<std::size_t, std::uint64_t> shape{links_->size(), 0};
+    for_each_link(
+        [&](const detail::Link& link) { shape.second = std::max(shape.second, link.sequence); });
+    if (std::exchange(shape_, shape) == shape) return;
+
     old_members_.swap(members_);
     members_.clear();
     for (const std::uint32_t index : old_members_) membership_[index] = last_pass;
-    links_.each([&](Entity child, Pair<ChildOf> link) {
-      const std::size_t needed = std::size_t{std::max(child.index(), link.target().index())} + 1;
-      if (needed > nodes_.size()) {
-        nodes_.resize(needed);
-        membership_.resize(needed);
-        handed_down_.resize(needed);
-      }
-      enrol(link.target());
-      enrol(child).parent = link.target().index();
+    for_each_link([&](const detail::Link& link) {
+      enrol(link.pair.target);
+      enrol(link.source);
+      nodes_[link.source.index()].parent = link.pair.target.index();
     });
     for (const std::uint32_t index : old_members_) {
       if (membership_[index] == last_pass) membership_[index] = outside;
     }
+    for (const std::uint32_t index : members_) {
+      if (nodes_[index].parent != origins_[index].parent) nodes_[index].moved = true;
+    }
   }
 
   void take(Entity entity, const Transform& local, GlobalTransform& global) {
-    if (entity.index() >= membership_.size() || membership_[entity.index()] == outside) {
+    const std::uint32_t index = entity.index();
+    if (index >= membership_.size() || membership_[index] == outside) {
       global = local_matrix(local);
       return;
     }
-    Node& node = nodes_[entity.index()];
+    Node& node = nodes_[index];
     node.global = &global;
-    if (same_bytes(node.local, local)) return;
-    node.local = local;
+    node.blank = global.x.x == 1 && global == identity;
+    if (same_bytes(origins_[index].local, local)) return;
+    origins_[index].local = local;
     node.moved = true;
   }
 
-  // Settles the ancestors first, without recursion: a chain may be very deep.
   void settle(std::uint32_t index) {
-    for (; index != no_parent && !nodes_[index].settled; index = nodes_[index].parent) {
-      chain_.push_back(index);
+    Node& node = nodes_[index];
+    const bool is_root = node.parent == no_parent;
+    const GlobalTransform* above = is_root ? &identity : nodes_[node.parent].handed_down;
+    node.settled = true;
+    node.moved = node.moved || node.had_transform != (node.global != nullptr) ||
+                 (!is_root && nodes_[node.parent].moved);
+    node.handed_down = node.global != nullptr ? node.global : above;
+    if (node.global != nullptr && (node.moved || node.blank)) {
+      *node.global = *above * local_matrix(origins_[index].local);
     }
-    for (; !chain_.empty(); chain_.pop_back()) {
-      Node& node = nodes_[chain_.back()];
-      const bool is_root = node.parent == no_parent;
-      const GlobalTransform* above = is_root ? &identity : handed_down_[node.parent];
-      node.settled = true;
-      node.moved = node.moved || node.parent != node.old_parent ||
-                   node.had_transform != (node.global != nullptr) ||
-                   (!is_root && nodes_[node.parent].moved);
-      handed_down_[chain_.back()] = node.global != nullptr ? node.global : above;
-      // One that a restore has brought back holds the identity.
-      if (node.global != nullptr && (node.moved || same_bytes(*node.global, identity))) {
-        *node.global = *above * local_matrix(node.local);
+  }
+
+  // Ancestors first, and without recursion: a chain may be very deep.
+  void settle_members() {
+    for (const std::uint32_t index : members_) {
+      if (nodes_[index].settled) continue;
+      for (std::uint32_t up = nodes_[index].parent; up != no_parent && !nodes_[up].settled;
+           up = nodes_[up].parent) {
+        chain_.push_back(up);
       }
+      for (; !chain_.empty(); chain_.pop_back()) settle(chain_.back());
+      settle(index);
+    }
+    for (const std::uint32_t index : members_) {
+      Node& node = nodes_[index];
+      node.had_transform = std::exchange(node.global, nullptr) != nullptr;
+      node.moved = node.settled = false;
     }
   }
 
   Query<> unplaced_;
   Query<> left_over_;
-  Query<Pair<ChildOf>> links_;
+  const detail::RelationStore* links_;
   Query<const Transform, GlobalTransform> placed_;
   Query<const Transform> interpolated_;
 
   // By entity index.
   std::vector<Membership> membership_;
   std::vector<Node> nodes_;
-  std::vector<const GlobalTransform*> handed_down_;  // to the children
-  std::vector<Place> places_;                        // before the last fixed step
+  std::vector<Origin> origins_;
+  std::vector<Place> places_;  // before the last fixed step
 
   std::vector<std::uint32_t> members_, old_members_, chain_;
+  std::pair<std::size_t, std::uint64_t> shape_;
   std::uint64_t step_ = 0;
   std::uint64_t frame_ = 0;
 };
