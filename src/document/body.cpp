@@ -97,7 +97,7 @@ std::string encode(std::vector<Component> components) {
 void overlay(std::vector<Component>& components, std::vector<Component> upper) {
   for (Component& over : upper) {
     const auto is_meant = [&](const Component& under) {
-      return (can_name(over.type, under.type) || can_name(under.type, over.type)) &&
+      return over.type == under.type &&
              (under.target == over.target || (over.removal && over.target.empty()));
     };
     const auto under = std::find_if(components.begin(), components.end(), is_meant);

@@ -54,7 +54,8 @@ struct Component {
 [[nodiscard]] std::string encode(std::vector<Component> components);
 void sort_canonically(std::vector<Component>& components);
 
-// Lays `upper` over `components`, as an instance's lines lie over its prefab's.
+// Lays `upper` over `components`, as an instance's lines lie over its prefab's. Both must spell
+// types alike.
 void overlay(std::vector<Component>& components, std::vector<Component> upper);
 
 // The steps of encode(), for those who have their lines in order already.
@@ -72,14 +73,15 @@ void append_field(std::string& body, std::string_view path, std::string_view val
 [[nodiscard]] std::size_t find_reference(std::string_view body, std::size_t from);
 
 // Calls rename(id) for each object that the body refers to, and puts the result in its place.
+// An empty one, which suits only a field, makes it none.
 template <class F>
 std::string rename_references(std::string_view body, F rename) {
   std::string renamed;
   std::size_t done = 0;
   for (std::size_t at; (at = find_reference(body, done)) != body.npos;) {
     const std::size_t end = body.find_first_of(",)]}\n", at);
-    renamed += body.substr(done, at + 1 - done);
-    renamed += rename(body.substr(at + 1, end - at - 1));
+    const std::string id(rename(body.substr(at + 1, end - at - 1)));
+    renamed.append(body.substr(done, at - done)).append(id.empty() ? "none" : "@").append(id);
     done = end == body.npos ? body.size() : end;
   }
   renamed += body.substr(done);

@@ -93,7 +93,7 @@ class FieldReader {
   // With `fill`, an empty optional on the way gets a value.
   std::byte* follow(const TypeInfo*& type, void* start, std::string_view path, bool fill) {
     auto* object = static_cast<std::byte*>(start);
-    if (type->kind != Kind::structure) {
+    if (type->kind != Kind::structure && !path.empty()) {
       if (!covers(whole_value, path)) return unknown("it has one field, called value"), nullptr;
       path.remove_prefix(whole_value.size());
     }
@@ -205,14 +205,10 @@ class FieldReader {
     return object;
   }
 
-  // Of an empty container, or to none.
   bool resize(const TypeInfo& type, std::byte* object, std::size_t count) {
     if (type.operations.resize == nullptr)
       return wrong(std::string(type.element->name) + " has no default value to start from");
     type.operations.resize(type, object, count);
-    if (type.element->kind != Kind::structure && type.element->kind != Kind::array) return true;
-    for (std::size_t i = 0; i < count; ++i)
-      context_.prepare(*type.element, element_at(type, object, i));
     return true;
   }
 
@@ -347,6 +343,12 @@ FieldOutcome read_field(const TypeInfo& type, void* object, std::string_view pat
 void* find_field(const TypeInfo*& type, void* object, std::string_view path) {
   FieldContext none;
   return FieldReader(none).follow(type, object, path, false);
+}
+
+std::string_view first_field(const TypeInfo& type, std::string_view path) {
+  if (type.kind != Kind::structure) return covers(whole_value, path) ? whole_value : "";
+  const FieldInfo* field = field_named(type, path.substr(0, path.find_first_of(".[")));
+  return field != nullptr ? field->name : "";
 }
 
 bool read_number(std::string_view text, double& number) { return read_real(text, number); }

@@ -25,8 +25,6 @@ class FieldContext {
   virtual Entity entity_for(std::string_view /*id*/) { return {}; }
   // Empty if the entity is no object.
   virtual std::string id_of(Entity) { return {}; }
-  // Hears of each new element of a vector or optional, in case its type lacks its defaults.
-  virtual void prepare(const TypeInfo&, void* /*object*/) {}
 };
 
 struct FieldOutcome {
@@ -39,7 +37,7 @@ struct FieldOutcome {
   std::string message;  // It does not name the field.
 };
 
-// `value` is canonical text. A list replaces the whole vector; a tuple or {…} leaves the fields
+// An empty `path` is the whole object. `value` is canonical text. A list replaces the whole vector; a tuple or {…} leaves the fields
 // that it does not mention.
 [[nodiscard]] FieldOutcome read_field(const TypeInfo& type, void* object, std::string_view path,
                                       std::string_view value, FieldContext& context);
@@ -57,6 +55,9 @@ struct FieldOutcome {
 [[nodiscard]] std::string number_text(double number);
 [[nodiscard]] std::string number_text(float number);
 [[nodiscard]] bool read_number(std::string_view text, double& number);
+
+// The member of `type` that `path` starts with, by its present name; or else empty.
+[[nodiscard]] std::string_view first_field(const TypeInfo& type, std::string_view path);
 
 // Of the canonical value that `text` starts with.
 [[nodiscard]] std::size_t value_length(std::string_view text);

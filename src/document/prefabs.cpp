@@ -10,11 +10,6 @@
 namespace vitrine::document {
 namespace {
 
-bool stays_in_project(std::string_view path) {
-  if (path.empty() || path[0] == '/' || path.find_first_of(":\\") != path.npos) return false;
-  return ("/" + std::string(path) + "/").find("/../") == std::string::npos;
-}
-
 void note(std::vector<Problem>& problems, bool fatal, const Document& document,
           const Object& object, const std::string& message) {
   problems.push_back({fatal, place_of(document, object, object.lines.header) + message, object.id});
@@ -87,6 +82,11 @@ std::vector<Node> in_hierarchy_order(std::vector<Node> nodes, const Document& do
 
 }  // namespace
 
+bool stays_in_project(std::string_view path) {
+  if (path.empty() || path[0] == '/' || path.find_first_of(":\\") != path.npos) return false;
+  return ("/" + std::string(path) + "/").find("/../") == std::string::npos;
+}
+
 ObjectId Layer::resolve(std::string_view id) const {
   if (root.empty() || id.empty()) return ObjectId(id);
   return id == root ? self : prefix + ObjectId(id);
@@ -115,9 +115,7 @@ Result<std::unique_ptr<PrefabLibrary::Prefab>> PrefabLibrary::read(std::string_v
     return Error{analysis::quote(path) +
                  " is not a path within the project, such as \"prefabs/enemy.prefab\""};
   }
-  const auto text = texts_.find(path);
-  Result<Document> document =
-      text != texts_.end() ? parse(text->second, path) : read_document(folder_, path);
+  Result<Document> document = read_file(path);
   if (!document) return document.error();
   if (document->kind != FileKind::prefab)
     return Error{std::string(path) + ":1: it is a scene, and not a prefab"};
@@ -128,6 +126,17 @@ Result<std::unique_ptr<PrefabLibrary::Prefab>> PrefabLibrary::read(std::string_v
     if (problem.fatal) return Error{problem.message};
   }
   return prefab;
+}
+
+Result<Document> PrefabLibrary::read_file(std::string_view path) const {
+  const auto text = texts_.find(path);
+  return text != texts_.end() ? parse(text->second, path) : read_document(folder_, path);
+}
+
+PrefabLibrary PrefabLibrary::fresh() const {
+  PrefabLibrary library(folder_);
+  library.texts_ = texts_;
+  return library;
 }
 
 std::vector<std::string> PrefabLibrary::paths() const {

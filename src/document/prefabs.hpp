@@ -46,6 +46,9 @@ struct Problem {
   ObjectId object;
 };
 
+// Relative, with / between its parts, and not leading out of the folder.
+[[nodiscard]] bool stays_in_project(std::string_view path);
+
 // Reads the prefabs of one project folder, each once.
 class PrefabLibrary {
  public:
@@ -64,6 +67,10 @@ class PrefabLibrary {
   // Makes `text` stand for the file, for one that is not saved yet. Empty text undoes that.
   void set_text(const std::string& path, std::string text);
   void forget() { prefabs_.clear(); }
+  // Reads a scene or prefab afresh, from its file or from the text that stands for it.
+  Result<Document> read_file(std::string_view path) const;
+  // The same folder and texts, with nothing read yet.
+  [[nodiscard]] PrefabLibrary fresh() const;
 
  private:
   Result<std::unique_ptr<Prefab>> read(std::string_view path);

@@ -8,6 +8,7 @@
 #include "document/fields.hpp"
 #include "document/scanner.hpp"
 #include "document/text_file.hpp"
+#include "snapshot/paths.hpp"
 
 namespace vitrine::document {
 namespace {
@@ -128,7 +129,7 @@ std::string to_text(const Project& project) {
 
 Result<Project> read_project(const std::string& folder) {
   const std::string path = join_path(folder, project_file_name);
-  if (std::error_code error; !std::filesystem::exists(native_path(path), error) && !error) {
+  if (std::error_code error; !std::filesystem::exists(detail::native_path(path), error) && !error) {
     return Error{folder + ": it is not a project, since it has no " +
                  std::string(project_file_name) + "; `vitrine new` makes one"};
   }

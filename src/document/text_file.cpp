@@ -5,15 +5,14 @@
 #include "analysis/text.hpp"
 #include "document/document.hpp"
 #include "snapshot/file_io.hpp"
+#include "snapshot/paths.hpp"
 
 namespace vitrine::document {
 
-std::filesystem::path native_path(std::string_view path) {
-  return std::u8string(path.begin(), path.end());
-}
+using detail::native_path;
 
 std::string join_path(const std::string& folder, std::string_view path) {
-  if (folder.empty() || native_path(path).is_absolute()) return std::string(path);
+  if (folder.empty() || native_path(std::string(path)).is_absolute()) return std::string(path);
   return folder + (folder.ends_with('/') ? "" : "/") + std::string(path);
 }
 

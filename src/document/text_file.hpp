@@ -3,7 +3,6 @@
 
 #include <vitrine/status.hpp>
 
-#include <filesystem>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -15,7 +14,6 @@ struct TextFile {
   std::shared_ptr<const void> owner;
 };
 
-[[nodiscard]] std::filesystem::path native_path(std::string_view path);
 // `path` itself if it is absolute, or if `folder` is empty.
 [[nodiscard]] std::string join_path(const std::string& folder, std::string_view path);
 

@@ -24,7 +24,7 @@ class EntityMap {
 
  private:
   document::IdMap<Entity> entities_;
-  std::unordered_map<Entity, const document::ObjectId*> ids_;
+  std::unordered_map<Entity, document::ObjectId> ids_;
 };
 
 }  // namespace vitrine::editing

@@ -14,7 +14,7 @@ namespace vitrine::editing {
 // place. Several objects get a common parent. Returns the instance.
 Result<ObjectId> make_prefab(Scene& scene, Ids ids, const std::string& path);
 // Turns an instance into plain objects.
-Status unpack(Scene& scene, const ObjectId& instance);
+Status unpack_instance(Scene& scene, const ObjectId& instance);
 
 struct Override {
   enum class What : std::uint8_t {

@@ -11,6 +11,7 @@
 #include <set>
 #include <string>
 #include <unordered_set>
+#include <utility>
 #include <vector>
 
 #include "document/body.hpp"
@@ -125,7 +126,6 @@ class Scene {
   [[nodiscard]] const Index& index() const;
   void list(const document::Object& object, bool present) const;
   [[nodiscard]] std::vector<document::Node> expanded(std::string_view owner) const;
-  [[nodiscard]] std::vector<document::Component> layered(std::string_view id, bool with_own) const;
   [[nodiscard]] std::vector<document::Component> read_layer(const document::Layer& layer) const;
   void exchange(const ObjectId& id, std::optional<document::Object>& other);
   void record(const ObjectId& id, std::optional<document::Object> object);

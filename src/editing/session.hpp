@@ -4,7 +4,7 @@
 // nothing of its own: if it dies, hangs or gets new code, another takes over. Play is a second
 // host, which starts from the scene as it is and never changes it.
 //
-// For one thread, which must call poll(). Only `on_wake` is called on others.
+// For one thread, which must call poll(): that is where events come from. Only `on_wake` is called on others.
 #pragma once
 
 #include <chrono>
@@ -109,7 +109,7 @@ class Session {
   Status play();
   void stop();
 
-  // `done` is called once, from poll() or stop().
+  // `done` is called once, from poll().
   using Reply = std::function<void(const Result<std::string>&)>;
   // A line of Lua, in the game if one plays, or else in the edit host.
   void evaluate(std::string lua, Reply done);

@@ -5,7 +5,10 @@ vitrine_add_module(hosting
   USES vitrine::engine vitrine::script vitrine::document vitrine::vitrine ${CMAKE_DL_LIBS})
 add_dependencies(vitrine_hosting vitrine_stamp)
 
-vitrine_add_program(vitrine-host SOURCES main.cpp arguments.cpp player.cpp USES vitrine::hosting)
+vitrine_add_module(editor_host SOURCES editor_host.cpp USES vitrine::hosting vitrine::editor_link)
+
+vitrine_add_program(vitrine-host SOURCES main.cpp arguments.cpp player.cpp
+                    USES vitrine::hosting vitrine::editor_host)
 add_executable(vitrine::host ALIAS vitrine-host)
 set_source_files_properties(main.cpp game_library.cpp ${vitrine_stamp_source}
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -54,6 +54,8 @@ bool read_switch(const std::string& flag, Arguments& arguments) {
     arguments.json = true;
   } else if (flag == "--help" || flag == "-h") {
     arguments.help = true;
+  } else if (flag == "--editor" && !arguments.packaged) {
+    arguments.editor = true;
   } else if (flag == "--supervised" && !arguments.packaged) {
     arguments.supervised = true;
   } else if (flag == "--no-watch") {

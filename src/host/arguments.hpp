@@ -15,6 +15,7 @@ struct Arguments {
   double patience = 5;  // seconds, after which a frame counts as a hang
   bool json = false;
   bool supervised = false;
+  bool editor = false;
   bool packaged = false;
   bool help = false;
 };

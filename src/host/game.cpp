@@ -12,6 +12,7 @@ Result<std::unique_ptr<Game>> Game::load(const GameOptions& options) {
   // Before the library, whose headers may ask that every later World attach itself.
   std::unique_ptr<Game> game(new Game(options.engine));
   game->name_ = project->name;
+  if (options.prepare) options.prepare(game->engine_);
 
   if (!options.library.empty()) {
     const Result<EntryPoint> entry_point = load_game_library(options.library);

@@ -6,6 +6,7 @@
 #include <vitrine/probe.hpp>
 #include <vitrine/status.hpp>
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -17,6 +18,7 @@ namespace vitrine::host {
 struct GameOptions {
   EngineOptions engine;  // `watch_files` also covers scripts, and `editing` reaches them too.
   std::string library;   // Empty for a project with no C++.
+  std::function<void(Engine&)> prepare;  // Runs before any of the game's code.
 };
 
 class Game {

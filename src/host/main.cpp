@@ -9,6 +9,7 @@
 #include <cstdio>
 
 #include "host/arguments.hpp"
+#include "host/editor_host.hpp"
 #include "host/player.hpp"
 #include "snapshot/paths.hpp"
 #include "wire/process.hpp"
@@ -42,6 +43,6 @@ int main(int argc, char** argv) {
     std::fputs(host::usage(arguments->packaged).c_str(), stdout);
     return 0;
   }
-  const vitrine::Status played = host::play(*arguments);
+  const vitrine::Status played = arguments->editor ? host::serve_editor(arguments->game) : host::play(*arguments);
   return played ? 0 : fail_with(played.error().message, 1);
 }

@@ -1,5 +1,4 @@
 #include <vitrine/engine/transform.hpp>
-#include <vitrine/world.hpp>
 
 #include "runtime/local_matrix.hpp"
 
@@ -14,10 +13,6 @@ Vec3 angles_from_axes(Vec3 x, Vec3 y, Vec3 z) {
   const Vec3 radians = level < 1e-4F ? Vec3{pitch, std::atan2(-x.z, x.x), 0}
                                      : Vec3{pitch, std::atan2(z.x, z.z), std::atan2(x.y, y.y)};
   return glm::degrees(radians) + 0.0F;  // Adding zero turns -0 into 0.
-}
-
-GlobalTransform inherited_transform(const World& world, Entity entity) {
-  return global_transform(world, world.parent(entity));
 }
 
 }  // namespace
@@ -60,29 +55,6 @@ Transform Transform::from_matrix(const Mat4& matrix) {
 
 GlobalTransform GlobalTransform::of(const Transform& transform) {
   return runtime::local_matrix(transform);
-}
-
-GlobalTransform global_transform(const World& world, Entity entity) {
-  GlobalTransform result;
-  for (; world.alive(entity); entity = world.parent(entity)) {
-    if (const auto* local = world.try_get<Transform>(entity)) {
-      result = runtime::local_matrix(*local) * result;
-    }
-  }
-  return result;
-}
-
-bool set_parent_in_place(World& world, Entity child, Entity parent) {
-  if (!world.alive(child)) return false;
-  const GlobalTransform from = inherited_transform(world, child);
-  const GlobalTransform to = global_transform(world, parent);
-  if (!world.set_parent(child, parent)) return false;
-  auto* local = world.try_get<Transform>(child);
-  // No Transform could undo a parent whose scale is zero.
-  if (local != nullptr && from != to && glm::determinant(to.matrix()) != 0) {
-    *local = Transform::from_matrix(glm::inverse(to.matrix()) * from.matrix() * local->matrix());
-  }
-  return true;
 }
 
 }  // namespace vitrine

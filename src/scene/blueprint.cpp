@@ -50,12 +50,14 @@ class Blueprint::Compiler : document::FieldContext {
   struct Known {
     Value blank;
     std::string why_not;
+    std::string written;
   };
 
   const Known& type_named(std::string_view name, Role role) {
     document::IdMap<Known>& known = types_[static_cast<std::size_t>(role)];
     if (const auto found = known.find(name); found != known.end()) return found->second;
     Known& made = known[std::string(name)];
+    made.written = name;
     const Result<ComponentId> id = find_type(world_, name, role);
     if (!id) {
       made.why_not = id.error().message;
@@ -66,6 +68,7 @@ class Blueprint::Compiler : document::FieldContext {
     out_.types_.push_back({std::string(info.name), info.role, *id});
     if (belongs_in_files(info)) {
       made.blank = {*id, detail::holds_entities(*info.type), info.type};
+      made.written = written_name(world_, *id);
     } else {
       made.why_not = std::string(name) + " cannot be set in a file";
     }
@@ -90,6 +93,7 @@ class Blueprint::Compiler : document::FieldContext {
                                             : Role::relation;
     const Known* known = &type_named(line_.name, role);
     if (removal && known->blank.type == nullptr) known = &type_named(line_.name, Role::relation);
+    heading_type_ = known;
     if (removal || known->blank.type == nullptr) keep_heading();
     if (known->blank.type == nullptr) {
       if (!removal) report(false, known->why_not);
@@ -135,7 +139,7 @@ class Blueprint::Compiler : document::FieldContext {
 
   void keep_heading() {
     heading_kept_ = true;
-    unknown_here_.push_back({.type = std::string(heading_.name),
+    unknown_here_.push_back({.type = heading_type_->written,
                              .target = layer_->resolve(heading_.value),
                              .removal = heading_.form == BodyLine::Form::removal});
   }
@@ -171,6 +175,7 @@ class Blueprint::Compiler : document::FieldContext {
   const document::Layer* layer_ = nullptr;
   BodyLine line_;
   BodyLine heading_;
+  const Known* heading_type_ = nullptr;
   Value* current_ = nullptr;
   bool heading_kept_ = false;
   std::vector<document::Component> unknown_here_;  // in this layer

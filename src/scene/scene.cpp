@@ -125,6 +125,11 @@ Entity spawn_bare(World& world, const document::Node& node, bool with_id) {
   return world.spawn(EntityName{std::string(node.name)}, SceneObject{node.id});
 }
 
+void stand_in(World& world, const std::string& path, std::string text) {
+  forget_prefabs(world);
+  Files::of(world)->prefabs.set_text(path, std::move(text));
+}
+
 Result<LoadedScene> load(World& world, const document::Document& document) {
   const std::shared_ptr<Files::State> files = Files::of(world);
   std::vector<document::Problem> problems;
@@ -156,12 +161,12 @@ void set_scene_folder(World& world, std::string folder,
 void forget_prefabs(World& world) {
   const auto files = scene::Files::of(world);
   world.set_resource(scene::Files(
-      {document::PrefabLibrary(files->prefabs.folder()), {}, files->resources, files->warn}));
+      {files->prefabs.fresh(), {}, files->resources, files->warn}));
 }
 
 Result<LoadedScene> load_scene(World& world, std::string_view path) {
   const Result<document::Document> document =
-      document::read_document(scene::Files::of(world)->prefabs.folder(), path);
+      scene::Files::of(world)->prefabs.read_file(path);
   if (!document) return document.error();
   return scene::load(world, *document);
 }

@@ -9,6 +9,9 @@ namespace vitrine::scene {
 // Like load_scene, for a document that is in memory.
 Result<LoadedScene> load(World& world, const document::Document& document);
 
+// From now on, loading or instantiating `path` reads `text` and not the file.
+void stand_in(World& world, const std::string& path, std::string text);
+
 // The node's entity, with its name and perhaps its SceneObject, but nothing else.
 Entity spawn_bare(World& world, const document::Node& node, bool with_id);
 

@@ -50,9 +50,11 @@ Result<ComponentId> find_type(World& world, std::string_view written, Role role)
 
 std::string written_name(World& world, ComponentId id) {
   const ComponentInfo info = world.info(id);
-  if (info.name.starts_with(own_namespace)) {
-    const std::string_view bare = info.name.substr(own_namespace.size());
-    if (world.find_component(bare, info.role) == ComponentId::none) return std::string(bare);
+  for (const std::string_view prefix : {own_namespace, std::string_view("(anonymous)::")}) {
+    if (!info.name.starts_with(prefix)) continue;
+    const std::string_view bare = info.name.substr(prefix.size());
+    const Result<ComponentId> meant = find_type(world, bare, info.role);
+    if (meant && *meant == id) return std::string(bare);
   }
   return std::string(info.name);
 }

@@ -72,6 +72,7 @@ struct Ping {
 struct Ready {};
 struct Running {};
 struct Saved {
+  std::string file;
   std::string problem;
 };
 
@@ -82,6 +83,7 @@ struct ObjectEntity {
 struct Mirrored {
   std::uint64_t revision = 0;
   std::vector<ObjectEntity> entities;  // Those that came or went.
+  std::vector<std::string> prefabs;    // All the files that the scene uses.
 };
 
 struct Answer {
@@ -99,5 +101,8 @@ struct LogLine {
   std::string file;  // Relative to the project's folder, or absolute; empty for none.
   int line = 0;
 };
+
+// A message in the form "file:line: text" points there.
+[[nodiscard]] LogLine line_from(std::string_view message, LogLevel level, LineSource source);
 
 }  // namespace vitrine::editing

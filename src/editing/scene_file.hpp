@@ -1,0 +1,62 @@
+// The open scene's file, and the copy of unsaved work in .vitrine/recovery. An editor locks its own
+// copy, so one that can be locked was left by an editor that has ended.
+#pragma once
+
+#include <cstdint>
+#include <future>
+#include <optional>
+#include <string>
+
+#include "document/document.hpp"
+#include "document/text_file.hpp"
+#include "project/files.hpp"
+
+namespace vitrine::editing {
+
+class SceneFile {
+ public:
+  // It has not seen the file yet, and so takes it for missing.
+  SceneFile(std::string folder, std::string path);
+  SceneFile(const SceneFile&) = delete;
+  SceneFile& operator=(const SceneFile&) = delete;
+  ~SceneFile();
+
+  [[nodiscard]] std::string full_path() const { return document::join_path(folder_, path_); }
+
+  struct Contents {
+    document::Document document;
+    document::TextFile text;
+  };
+  Result<Contents> read();
+  // Whether writing would overwrite what this editor has not seen.
+  [[nodiscard]] bool changed_on_disk() const;
+  Status write(const document::Document& document);
+
+  // Writes in the background. It returns how the one before went.
+  Status autosave(const document::Document& document);
+  void drop_autosave();
+
+  [[nodiscard]] bool can_recover() const { return found_.has_value(); }
+  // The file then counts as it did for the editor that ended. The copy stays until it is dropped.
+  Result<document::Document> read_recovery();
+  void drop_recovery();
+  Status finish_autosave();
+
+ private:
+  struct Copy {
+    project::fs::path path;
+    project::FileLock lock;
+  };
+
+  [[nodiscard]] std::string copy_prefix() const;
+  void find_recovery();
+
+  std::string folder_;
+  std::string path_;
+  std::uint64_t known_hash_ = 0;  // 0 for no file
+  std::optional<Copy> own_;
+  std::optional<Copy> found_;
+  std::future<Status> writing_;
+};
+
+}  // namespace vitrine::editing

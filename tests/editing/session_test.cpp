@@ -1,0 +1,238 @@
+#include "editing/session.hpp"
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <filesystem>
+
+#include "editing/operations.hpp"
+#include "hub/hub.hpp"
+#include "support/child_process.hpp"
+#include "support/files.hpp"
+
+namespace vitrine::editing {
+namespace {
+
+using testing::HasSubstr;
+using State = HostStatus::State;
+
+class EditorSession : public testing::Test {
+ protected:
+  EditorSession() {
+    for (const char* name : {"scenes", "scripts", "prefabs"})
+      std::filesystem::create_directories(folder.file(project + name));
+    write("project.vitrine", "vitrine project 1\nstart_scene = 'scenes/main.scene'");
+    write("scenes/main.scene", "vitrine scene 1\nobject wheat 'Wheat'\nCrop\nage = 5\nTransform\n");
+    options = {.folder = folder.file(project),
+               .host_program = VITRINE_HOST,
+               .library = GAME_LIBRARY,
+               .draws = false,
+               .on_event = [this](SessionEvent event) { events.push_back(event); },
+               .on_log = [this](HostRole, const LogLine& line) {
+                 log += line.file + ":" + std::to_string(line.line) + ": " + line.text + "\n";
+               }};
+  }
+
+  void write(const std::string& path, std::string_view text) { folder.write(project + path, text); }
+  std::string on_disk() { return test::read_file(folder.file(project + "scenes/main.scene")); }
+  void open() {
+    session.reset();
+    session = *Session::open(options);
+    settle();
+  }
+  template <class F>
+  void wait_until(F condition) {
+    ASSERT_TRUE(test::eventually([&] { return session->poll(), condition(); })) << log;
+  }
+  void settle() { wait_until([&] { return session->in_step(); }); }
+  void wait_for_log(const std::string& text) { wait_until([&] { return log.find(text) != log.npos; }); }
+  template <class F>
+  std::string answer(F ask) {
+    std::optional<std::string> text;
+    ask([&](const Result<std::string>& result) { text = result ? *result : result.error().message; });
+    wait_until([&] { return text.has_value(); });
+    return text.value_or("");
+  }
+  std::string world(HostRole role = HostRole::edit) {
+    return answer([&](Session::Reply reply) { session->describe_world(role, std::move(reply)); });
+  }
+  std::string lua(const std::string& line) {
+    return answer([&](Session::Reply reply) { session->evaluate(line, std::move(reply)); });
+  }
+  void set_age(int age) {
+    ASSERT_TRUE(set_field(session->scene(), wheat, {"Crop"}, "age", std::to_string(age)));
+  }
+  pid_t process(HostRole role = HostRole::edit) { return static_cast<pid_t>(session->status(role).process); }
+
+  const std::string project = "mön jeu/";
+  const std::vector<ObjectId> wheat{"wheat"};
+  test::TempFolder folder;
+  SessionOptions options;
+  std::vector<SessionEvent> events;
+  std::string log;
+  std::unique_ptr<Session> session;
+};
+
+TEST_F(EditorSession, TheConsoleSeesTheSceneAndTheCatalogHasTheGamesTypes) {
+  write("scripts/game.lua", "component('Scarecrow', { reach = field(6.0, { max = 20 }) })");
+  hub::Hub hub;
+  ASSERT_TRUE(hub.listen("127.0.0.1:0"));
+  options.console = to_string(hub.address().value_or(wire::Address{}));
+  open();
+  const Catalog& catalog = *session->scene().catalog();
+  ASSERT_NE(catalog.find("Crop"), nullptr);
+  EXPECT_EQ(catalog.find("Crop")->type->fields[1].hints.unit, "l");
+  EXPECT_EQ(catalog.find("GlobalTransform"), nullptr);
+  ASSERT_TRUE(add_component(session->scene(), wheat, {"Scarecrow"}));
+  EXPECT_EQ(*field_value(session->scene(), "wheat", {"Scarecrow"}, "reach"), "6");
+  for (const char* asset : {"cone", "assets/sun.png", "assets/wind.wav"})
+    ASSERT_TRUE(place_asset(session->scene(), asset));
+  settle();
+  EXPECT_THAT(world(), HasSubstr("  Mesh\n    model = \"cone\"\n"));
+  EXPECT_THAT(world(), HasSubstr("  Scarecrow\n  Transform\n  farm::Crop\n    age = 5\n"));
+  EXPECT_EQ(session->entities().id(session->entities().entity("wheat")), "wheat");
+
+  const auto game = hub.wait_for_game(test::patience);
+  ASSERT_NE(game, nullptr);
+  EXPECT_EQ(game->info().pid, session->status(HostRole::edit).process);
+  EXPECT_EQ(game->take_snapshot(test::patience)->snapshot.entity_count(), 4U);
+
+  write("scripts/game.lua", "component('Scarecrow', { reach = 9.0, hat = true })");
+  wait_until([&] { return field_value(session->scene(), "wheat", {"Scarecrow"}, "hat").operator bool(); });
+  ASSERT_TRUE(set_field(session->scene(), wheat, {"Scarecrow"}, "hat", "false"));
+  EXPECT_THAT(world(), HasSubstr("  Scarecrow\n    hat = false\n  Transform"));
+}
+
+TEST_F(EditorSession, AHostThatIsKilledOrHangsLosesNothing) {
+  options.patience = std::chrono::seconds(1);
+  open();
+  for (const int signal : {SIGKILL, SIGSTOP}) {
+    const pid_t first = process();
+    ASSERT_GT(first, 0);
+    set_age(signal);
+    session->poll();
+    kill(first, signal);
+    ASSERT_TRUE(create(session->scene(), {.name = "After " + std::to_string(signal)}));
+    wait_until([&] { return process() != first && session->in_step(); });
+    EXPECT_THAT(world(), HasSubstr("age = " + std::to_string(signal)));
+    EXPECT_THAT(world(), HasSubstr("After " + std::to_string(signal)));
+  }
+  while (session->scene().dirty()) ASSERT_TRUE(session->scene().undo());
+  EXPECT_THAT(world(), HasSubstr("age = 5"));
+  settle();
+  EXPECT_EQ(session->entities().size(), 1U);
+}
+
+TEST_F(EditorSession, CodeThatKeepsCrashingIsLeftOut) {
+  open();
+  ASSERT_TRUE(add_component(session->scene(), wheat, {"Blight"}));
+  wait_for_log("going on without the game's C++");
+  settle();
+  EXPECT_THAT(world(), HasSubstr("farm::Blight"));
+  ASSERT_TRUE(session->scene().undo());
+  ASSERT_TRUE(session->set_library(GAME_LIBRARY));
+  wait_until([&] { return session->scene().catalog()->find("Crop") != nullptr; });
+
+  const pid_t good = process();
+  ASSERT_TRUE(session->set_library(folder.write("broken.so", "no library")));
+  wait_for_log("the last good code runs on");
+  EXPECT_EQ(process(), good);
+}
+
+TEST_F(EditorSession, PlayStartsFromTheUnsavedSceneTakesNewCodeAndLeavesNoTrace) {
+  open();
+  set_age(1000);
+  const std::string before = world();
+  ASSERT_TRUE(session->play());
+  wait_until([&] { return session->status(HostRole::play).state == State::running; });
+  EXPECT_THAT(lua("find('Wheat').Crop.age > 1000"), HasSubstr("true"));
+  lua("find('Wheat').Crop.thirst = 2");
+
+  const pid_t first = process(HostRole::play);
+  ASSERT_TRUE(session->set_library(GAME_LIBRARY));
+  wait_until([&] { return process(HostRole::play) != first; });
+  EXPECT_THAT(world(HostRole::play), HasSubstr("thirst = 2"));
+  session->stop();
+  EXPECT_EQ(session->status(HostRole::play).state, State::stopped);
+  settle();
+  EXPECT_EQ(world(), before);
+
+  ASSERT_TRUE(add_component(session->scene(), wheat, {"Blight"}));
+  ASSERT_TRUE(session->play());
+  wait_until([&] { return session->status(HostRole::play).state == State::failed; });
+  EXPECT_THAT(session->status(HostRole::play).problem, HasSubstr("the game crashed"));
+}
+
+TEST_F(EditorSession, AFileThatChangedOnDiskIsNeverOverwrittenUnasked) {
+  open();
+  write("scenes/main.scene", "vitrine scene 1\nobject wheat\nCrop\nage = 77\nthirst = wet\n");
+  wait_for_log("scenes/main.scene:5: Crop.thirst: expected a number");
+  EXPECT_THAT(world(), HasSubstr("age = 77"));
+  EXPECT_FALSE(session->scene().dirty());
+
+  set_age(8);
+  write("scenes/main.scene", "vitrine scene 1\nobject rye\n");
+  EXPECT_EQ(*session->save(), SaveOutcome::changed_on_disk);
+  wait_until([&] { return std::count(events.begin(), events.end(), SessionEvent::changed_on_disk) != 0; });
+  EXPECT_THAT(on_disk(), HasSubstr("rye"));
+  EXPECT_EQ(*session->save({.overwrite = true}), SaveOutcome::saved);
+  EXPECT_THAT(on_disk(), HasSubstr("age = 8\n    thirst = wet"));
+  write("scenes/other.scene", "someone's");
+  EXPECT_EQ(*session->save({.path = "scenes/other.scene"}), SaveOutcome::changed_on_disk);
+  EXPECT_FALSE(session->open_scene("scenes/other.scene"));
+  EXPECT_EQ(session->scene().path(), "scenes/main.scene");
+}
+
+TEST_F(EditorSession, APrefabThatIsSavedElsewhereReachesItsInstances) {
+  write("prefabs/p.prefab", "vitrine prefab 1\nobject p 'Pea'");
+  open();
+  ASSERT_TRUE(place_asset(session->scene(), "prefabs/p.prefab"));
+  settle();
+  write("prefabs/p.prefab", "vitrine prefab 1\nobject p 'Pea'\nobject pod\nparent p");
+  wait_until([&] { return session->entities().size() == 3; });
+}
+
+TEST_F(EditorSession, TheEditsOfAnEditorThatWasKilledAreRecovered) {
+  options.autosave_interval = {};
+  const std::string copies = folder.file(project + ".vitrine/recovery");
+  const pid_t editor = fork();
+  if (editor == 0) {
+    open();
+    set_age(42);
+    wait_until([&] {
+      std::error_code ignored;
+      for (const auto& entry : std::filesystem::directory_iterator(copies, ignored)) {
+        if (entry.path().extension() == ".unsaved") raise(SIGKILL);
+      }
+      return false;
+    });
+    _exit(1);
+  }
+  int status = 0;
+  waitpid(editor, &status, 0);
+  ASSERT_TRUE(WIFSIGNALED(status));
+  write("scenes/main.scene", on_disk() + "object rye\n");
+
+  open();
+  ASSERT_TRUE(session->can_recover());
+  ASSERT_TRUE(session->recover());
+  EXPECT_THAT(world(), HasSubstr("age = 42"));
+  EXPECT_FALSE((*Session::open(options))->can_recover()) << "this editor still has them";
+  EXPECT_EQ(*session->save(), SaveOutcome::changed_on_disk);
+
+  open();
+  ASSERT_TRUE(session->can_recover()) << "closing did not discard them";
+  session->discard_recovery();
+  set_age(43);
+  session->poll();
+  session->discard_edits();
+  open();
+  EXPECT_FALSE(session->can_recover());
+  EXPECT_TRUE(std::filesystem::is_empty(copies));
+}
+
+}  // namespace
+}  // namespace vitrine::editing
