@@ -79,7 +79,7 @@ void time_preparing(const Settings& settings, const char* name, void (*fill)(Wor
   std::vector<char> to(from.size(), 2);
   std::vector<double> preparing;
   std::vector<double> copying;
-  for (int round = -2; round < (settings.quick ? 1 : 11); ++round) {
+  for (int round = -2; round < (settings.quick ? 1 : 7); ++round) {
     stage.draw_and_read(frame);
     const double copy = milliseconds_for([&] { std::memcpy(to.data(), from.data(), to.size()); });
     stage.draw_and_read(frame);
@@ -107,7 +107,7 @@ void time_frames(const Settings& settings, const std::string& name, void (*fill)
        {std::pair{Quality::low, "low"}, {Quality::medium, "medium"}, {Quality::high, "high"}}) {
     frame.quality = quality;
     stage.draw_and_read(frame);
-    std::vector<double> times(settings.quick ? 1 : 7);
+    std::vector<double> times(settings.quick ? 1 : 5);
     for (double& time : times) time = milliseconds_for([&] { stage.draw_and_read(frame); });
     std::printf(" %8.1f", median(times));
     stage.save(settings, frame, name + "-" + label);

@@ -43,7 +43,7 @@ void add_sprites(World& world, std::size_t count) {
 
 void add_yard(World& world) {
   world.spawn(Camera{}, placed({.position = {5.5F, 4.2F, 10.5F}, .rotation = {-17, 27, 0}}));
-  world.spawn(Mesh{"plane"}, Material{.color = Color::hex(0xB9BDC4), .roughness = 0.9F},
+  world.spawn(Mesh{"plane"}, Material{.color = Color::hex(0xB9BDC4), .roughness = 0.9F, .casts_shadow = false},
               placed({.scale = Vec3{1000}}));
   const std::array shapes{"cube", "sphere", "cone", "torus", "cylinder", "sphere", "cube"};
   for (std::size_t index = 0; index < 25; ++index) {

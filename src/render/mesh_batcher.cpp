@@ -32,8 +32,55 @@ bool mirrors(const GlobalTransform& m) {
   return glm::dot(Vec3{m.x}, glm::cross(Vec3{m.y}, Vec3{m.z})) < 0;
 }
 
+#ifdef VITRINE_RENDER_SSE2
+// What measure() does, for four rows. Compilers do not find it by themselves.
+void measure_four(Spheres& spheres, const GlobalTransform* four, std::size_t row) {
+  struct Across {
+    __m128 x, y, z, w;
+  };
+  const auto across = [four](Vec4 GlobalTransform::*part) {
+    const auto load = [&](int index) { return _mm_loadu_ps(&(four[index].*part).x); };
+    Across lanes{load(0), load(1), load(2), load(3)};
+    _MM_TRANSPOSE4_PS(lanes.x, lanes.y, lanes.z, lanes.w);
+    return lanes;
+  };
+  const auto dot = [](__m128 a, __m128 b, __m128 c, __m128 d, __m128 e, __m128 f) {
+    return _mm_add_ps(_mm_add_ps(_mm_mul_ps(a, d), _mm_mul_ps(b, e)), _mm_mul_ps(c, f));
+  };
+  const Across x = across(&GlobalTransform::x);
+  const Across y = across(&GlobalTransform::y);
+  const Across z = across(&GlobalTransform::z);
+  const auto squared = [&](__m128 a, __m128 b, __m128 c) { return dot(a, b, c, a, b, c); };
+  const __m128 stretch = _mm_max_ps(_mm_max_ps(squared(x.x, y.x, z.x), squared(x.y, y.y, z.y)),
+                                    squared(x.z, y.z, z.z));
+  const __m128 rising =
+      dot(x.x, x.y, x.z, _mm_mul_ps(y.y, z.z), _mm_mul_ps(y.z, z.x), _mm_mul_ps(y.x, z.y));
+  const __m128 falling =
+      dot(x.x, x.y, x.z, _mm_mul_ps(y.z, z.y), _mm_mul_ps(y.x, z.z), _mm_mul_ps(y.y, z.x));
+
+  float* radius_squared = &spheres.radius_squared[row];
+  _mm_storeu_ps(&spheres.x[row], x.w);
+  _mm_storeu_ps(&spheres.y[row], y.w);
+  _mm_storeu_ps(&spheres.z[row], z.w);
+  _mm_storeu_ps(radius_squared, _mm_mul_ps(_mm_loadu_ps(radius_squared), stretch));
+  _mm_storeu_si128(
+      reinterpret_cast<__m128i*>(&spheres.bits[row]),
+      _mm_and_si128(_mm_castps_si128(_mm_cmplt_ps(rising, falling)), _mm_set1_epi32(is_mirrored)));
+}
+#endif
+
+void fetch_ahead([[maybe_unused]] const GlobalTransform& transform) {
+#ifdef VITRINE_RENDER_SSE2
+  _mm_prefetch(reinterpret_cast<const char*>(&transform), _MM_HINT_T0);
+#endif
+}
+
 void measure(Spheres& spheres, const GlobalTransform* transforms, std::size_t count) {
-  for (std::size_t row = 0; row < count; ++row) {
+  std::size_t row = 0;
+#ifdef VITRINE_RENDER_SSE2
+  for (; row + 4 <= count; row += 4) measure_four(spheres, transforms + row, row);
+#endif
+  for (; row < count; ++row) {
     const GlobalTransform& m = transforms[row];
     const Vec4 stretch = m.x * m.x + m.y * m.y + m.z * m.z;
     spheres.x[row] = m.x.w;
@@ -122,6 +169,7 @@ void MeshBatcher::classify(const Chunk& chunk, const Frustum& view,
     std::uint32_t* rows = &row_buckets_[start + first];
     for (std::size_t row = 0; row < count; ++row) {
       const std::size_t at = first + row;
+      fetch_ahead(chunk.transforms[at]);
       rows[row] = styles_.kind_of(chunk.entities[at], chunk.meshes[at],
                                   chunk.materials != nullptr ? chunk.materials + at : nullptr);
       spheres.radius_squared[row] = kinds[rows[row]].reach * kinds[rows[row]].reach;
