@@ -61,6 +61,8 @@ vitrine_add_module(app
     widgets/text_batch.cpp
     widgets/thread_timeline.cpp
     widgets/frame_track.cpp
+    widgets/grid_drop.cpp
+    commands/shortcuts.cpp
     commands/time_commands.cpp
     models/comparison.cpp
     models/past.cpp

@@ -47,6 +47,10 @@ int show_window(const ConsoleOptions& options) {
 }  // namespace
 
 int run_console(const ConsoleOptions& options) {
+  return run_application([&] { return show_window(options); });
+}
+
+int run_application(const std::function<int()>& show) {
   if (!has_display()) {
     std::fprintf(stderr, "vitrine: there is no display for the window. %s\n", no_display_advice);
     return 1;
@@ -57,7 +61,7 @@ int run_console(const ConsoleOptions& options) {
   const QtMessageHandler usual = qInstallMessageHandler(explain_failed_start);
   const QApplication application(count, arguments);
   qInstallMessageHandler(usual);
-  const int status = show_window(options);
+  const int status = show();
   finish_jobs();
   return status;
 }

@@ -1,6 +1,7 @@
 // The console window's entry point. This header is free of Qt.
 #pragma once
 
+#include <functional>
 #include <string>
 
 namespace vitrine::app {
@@ -14,5 +15,8 @@ struct ConsoleOptions {
 // Shows the window and returns the program's exit status once it is closed. Prints "listening on
 // HOST:PORT" to stderr once bound. With no display it says so and returns 1.
 int run_console(const ConsoleOptions& options);
+
+// Calls `show` while there is a Qt application, for any window of this program.
+int run_application(const std::function<int()>& show);
 
 }  // namespace vitrine::app

@@ -9,6 +9,8 @@
 #include <algorithm>
 
 #include "app/panels/panel.hpp"
+#include "app/pickers.hpp"
+#include "app/widgets/form.hpp"
 
 namespace vitrine::app {
 namespace {
@@ -37,11 +39,13 @@ void bring_forward(QDockWidget& dock) {
 
 }  // namespace
 
-Docks::Docks(QMainWindow& window, Workspace& workspace) : window_(window), workspace_(workspace) {
+Docks::Docks(QMainWindow& window, Workspace& workspace, DockPlan plan)
+    : window_(window), workspace_(workspace), plan_(std::move(plan)) {
   window.setDockOptions(QMainWindow::AllowNestedDocks | QMainWindow::AllowTabbedDocks);
   window.setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
-  for (const PanelKind& kind : panel_kinds()) add_dock(kind);
+  for (const PanelKind& kind : plan_.panels) add_dock(kind);
   add_commands();
+  add_layout_commands();
 }
 
 Docks::~Docks() {
@@ -123,7 +127,60 @@ void Docks::add_commands() {
                 Icon::close,
                 {"Ctrl+Shift+W"},
                 on_focused([](QDockWidget& dock) { dock.close(); })});
+}
+
+void Docks::add_layout_commands() {
+  Commands& commands = workspace_.commands;
+  commands.add({.id = "view.save_layout",
+                .text = "Save this layout…",
+                .icon = Icon::bookmark,
+                .run = [this] { name_layout(); }});
+  commands.add({.id = "view.layouts",
+                .text = "Saved layouts…",
+                .icon = Icon::columns,
+                .run = [this] { pick_layout(); },
+                .obstacle =
+                    [this] {
+                      return workspace_.settings.value("window/layouts").toMap().isEmpty()
+                                 ? "No layout has been saved."
+                                 : "";
+                    }});
   commands.add({"view.reset", "Reset the layout", Icon::columns, {}, [this] { reset(); }});
+}
+
+void Docks::name_layout() {
+  const auto submit = [this](const QStringList& texts) -> Status {
+    if (texts[0].trimmed().isEmpty()) return Error{"Give it a name."};
+    QVariantMap layouts = workspace_.settings.value("window/layouts").toMap();
+    layouts[texts[0].trimmed()] = window_.saveState(layout_version);
+    workspace_.settings.setValue("window/layouts", layouts);
+    workspace_.commands.refresh();
+    return {};
+  };
+  open_form(&window_,
+            {.title = "Save this layout",
+             .explanation = "View › Saved layouts brings the panels back to where they are now.",
+             .fields = {{"Name"}},
+             .verb = "Save",
+             .submit = submit});
+}
+
+void Docks::pick_layout() {
+  const QVariantMap layouts = workspace_.settings.value("window/layouts").toMap();
+  std::vector<PickItem> items;
+  for (const QString& name : layouts.keys()) {
+    items.push_back({.text = name,
+                     .choose = [this, state = layouts[name].toByteArray()](
+                                   bool) { window_.restoreState(state, layout_version); },
+                     .remove =
+                         [&settings = workspace_.settings, name] {
+                           QVariantMap left = settings.value("window/layouts").toMap();
+                           left.remove(name);
+                           settings.setValue("window/layouts", left);
+                         }});
+  }
+  (new PickList(&window_, std::move(items), {.prompt = "Layouts; Shift+Delete removes one"}))
+      ->open_at(popup_place(workspace_));
 }
 
 QDockWidget* Docks::focused() const {
@@ -144,9 +201,9 @@ void Docks::show_titles_without_tabs() {
 }
 
 QDockWidget* Docks::first_at(Place place) const {
-  return std::find_if(docks_.begin(), docks_.end(),
-                      [&](const Dock& dock) { return dock.kind->place == place; })
-      ->widget;
+  const auto found = std::find_if(docks_.begin(), docks_.end(),
+                                  [&](const Dock& dock) { return dock.kind->place == place; });
+  return found == docks_.end() ? nullptr : found->widget;
 }
 
 void Docks::reset() {
@@ -158,31 +215,37 @@ void Docks::reset() {
   QDockWidget* const centre = first_at(Place::centre);
   QDockWidget* const right = first_at(Place::top_right);
   window_.addDockWidget(Qt::TopDockWidgetArea, left);
-  window_.splitDockWidget(left, first_at(Place::foot), Qt::Vertical);
+  const auto put_below = [&](QDockWidget* top, Place bottom) {
+    if (first_at(bottom)) window_.splitDockWidget(top, first_at(bottom), Qt::Vertical);
+  };
+  put_below(left, Place::foot);
   window_.splitDockWidget(left, centre, Qt::Horizontal);
   window_.splitDockWidget(centre, right, Qt::Horizontal);
-  window_.splitDockWidget(left, first_at(Place::bottom_left), Qt::Vertical);
-  window_.splitDockWidget(centre, first_at(Place::bottom), Qt::Vertical);
-  window_.splitDockWidget(right, first_at(Place::bottom_right), Qt::Vertical);
+  put_below(left, Place::bottom_left);
+  put_below(centre, Place::bottom);
+  put_below(right, Place::bottom_right);
   for (const Dock& dock : docks_) {
     QDockWidget* const first = first_at(dock.kind->place);
     if (dock.widget != first) window_.tabifyDockWidget(first, dock.widget);
-    dock.widget->show();
+    dock.widget->setVisible(!dock.kind->starts_closed);
   }
   for (const Dock& dock : docks_) first_at(dock.kind->place)->raise();
 
   const int width = window_.width();
   const int height = window_.height();
-  window_.resizeDocks({left, centre, right}, {width * 16 / 100, width * 60 / 100, width * 24 / 100},
+  window_.resizeDocks({left, centre, right},
+                      {width * plan_.left / 100, width * (100 - plan_.left - plan_.right) / 100,
+                       width * plan_.right / 100},
                       Qt::Horizontal);
   const auto share = [&](QDockWidget* top, Place bottom, int percent) {
+    if (!first_at(bottom)) return;
     window_.resizeDocks({top, first_at(bottom)},
                         {height * percent / 100, height * (100 - percent) / 100}, Qt::Vertical);
   };
   share(left, Place::bottom_left, 30);
-  share(centre, Place::bottom, 60);
+  share(centre, Place::bottom, plan_.centre);
   share(right, Place::bottom_right, 54);
-  window_.resizeDocks({first_at(Place::foot)}, {120}, Qt::Vertical);
+  if (first_at(Place::foot)) window_.resizeDocks({first_at(Place::foot)}, {120}, Qt::Vertical);
 }
 
 void Docks::restore() {

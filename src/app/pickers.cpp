@@ -65,6 +65,10 @@ void pick_field(Workspace& workspace, QPoint place, const QString& prompt,
   (new PickList(&workspace.window, std::move(first), {.prompt = prompt}))->open_at(place);
 }
 
+QPoint popup_place(const Workspace& workspace) {
+  return workspace.window.mapToGlobal(QPoint(workspace.window.width() / 2 - 170, 72));
+}
+
 QPoint below(const QWidget& widget) { return widget.mapToGlobal(QPoint(0, widget.height() + 2)); }
 
 }  // namespace vitrine::app

@@ -24,6 +24,8 @@ void pick_field(Workspace& workspace, QPoint place, const QString& prompt,
                 const std::function<void(const analysis::Field&)>& chosen,
                 std::vector<PickItem> first = {});
 
+// For a list that belongs to no widget.
+[[nodiscard]] QPoint popup_place(const Workspace& workspace);
 [[nodiscard]] QPoint below(const QWidget& widget);
 
 }  // namespace vitrine::app

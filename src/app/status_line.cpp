@@ -93,7 +93,9 @@ void StatusLine::show_progress() {
     task = snapshot.done == 0 ? "Waiting for the game" : "Receiving " + bytes_text(snapshot.done);
     if (measured) task += " of " + bytes_text(snapshot.total);
   }
-  progress_->setRange(0, measured ? full : 0);
+  const std::optional<double> fraction = workspace_.activity.fraction();
+  progress_->setRange(0, measured || fraction ? full : 0);
+  if (fraction) progress_->setValue(static_cast<int>(*fraction * full));
   if (measured) progress_->setValue(static_cast<int>(snapshot.done * full / snapshot.total));
   progress_->setVisible(!task.isEmpty());
   cancel_->setVisible(!task.isEmpty());

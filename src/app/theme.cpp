@@ -106,6 +106,13 @@ QAbstractScrollArea::corner { background: @base; border: none; }
 QDialog, QFrame[role="bar"] { background: @panel; }
 QFrame[role="content"] { background: @base; }
 QFrame[role="popup"] { background: @panel; border: 1px solid @faint; }
+QListView { background: @base; border: none; outline: none; }
+QToolButton[role="card"] { background: @base; border: 2px solid @line; border-radius: 8px;
+                           padding: 4px; }
+QToolButton[role="card"]:hover, QToolButton[role="card"]:focus { border-color: @dim; }
+QToolButton[role="card"]:checked { border-color: @accent; }
+QPushButton:checked { background: @selection; border-color: @accent; }
+QLabel[role="heading"] { font-weight: 600; font-size: 20pt; }
 QLabel[role="dim"] { color: @dim; }
 QLabel[role="error"] { color: @danger; }
 QLabel[role="past"] { background: @warning; color: @on_accent; font-weight: 600;

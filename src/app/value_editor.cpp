@@ -34,7 +34,7 @@ std::string stepped_text(const EditTarget& target, double start, int steps) {
 
 }  // namespace
 
-ValueEditor::ValueEditor(Workspace& workspace, Grid& grid, Locate locate)
+ValueEditor::ValueEditor(Workspace& workspace, Grid& grid, Locate locate, ValueKeeper* keeper)
     : QObject(&grid),
       workspace_(workspace),
       grid_(grid),
@@ -43,6 +43,7 @@ ValueEditor::ValueEditor(Workspace& workspace, Grid& grid, Locate locate)
         if (target) target->game = workspace.edits.game_id();
         return target;
       }),
+      keeper_(keeper),
       input_(new QLineEdit(grid.viewport())) {
   input_->setObjectName("Value editor");
   input_->setProperty("role", "cell");
@@ -67,8 +68,10 @@ bool ValueEditor::edit(GridIndex index) {
   const QPoint place = grid_.viewport()->mapToGlobal(grid_.cell_rect(index).bottomLeft());
   const QColor color = color_of(target->value, target->field.hints);
   const Kind kind = target->value.kind();
-  if (const QString reason = workspace_.edits.obstacle(target->field); !reason.isEmpty()) {
+  if (const QString reason = obstacle(target->field); !reason.isEmpty()) {
     workspace_.activity.tell(reason);
+  } else if (keeper_ && keeper_->offer_choices(*target, place)) {
+    return true;
   } else if (color.isValid()) {
     edit_color(*target, color);
   } else if (kind == Kind::boolean) {
@@ -97,8 +100,18 @@ void ValueEditor::add_items(QMenu& menu, GridIndex index) {
   add_value_items(menu, workspace_, *target);
 }
 
+QString ValueEditor::obstacle(const analysis::Field& field) const {
+  if (!keeper_) return workspace_.edits.obstacle(field);
+  return field.read_only ? to_qt(field.name) + " is read-only." : keeper_->obstacle();
+}
+
+Status ValueEditor::set(const EditTarget& target, const std::string& text, std::uint64_t gesture) {
+  return keeper_ ? keeper_->set(target, text, gesture)
+                 : workspace_.edits.set(target, text, gesture);
+}
+
 void ValueEditor::apply(const EditTarget& target, const std::string& text, std::uint64_t gesture) {
-  if (const Status status = workspace_.edits.set(target, text, gesture); !status) {
+  if (const Status status = set(target, text, gesture); !status) {
     workspace_.activity.fail(status.error());
   }
 }
@@ -147,7 +160,8 @@ void ValueEditor::edit_as_text(const EditTarget& target, GridIndex index) {
   target_ = target;
   gesture_ = workspace_.edits.new_gesture();
   QRect box = grid_.cell_rect(index);
-  box.setWidth(std::max(box.width(), 110));
+  edited_ = index;
+  if (!index.part) box.setWidth(std::max(box.width(), 110));
   box.moveLeft(std::max(0, std::min(box.left(), grid_.viewport()->width() - box.width())));
   input_->setGeometry(box);
   input_->setAccessibleName(to_qt(target.field.name));
@@ -158,7 +172,7 @@ void ValueEditor::edit_as_text(const EditTarget& target, GridIndex index) {
 }
 
 bool ValueEditor::commit_text() {
-  const Status status = workspace_.edits.set(*target_, input_->text().toStdString(), gesture_);
+  const Status status = set(*target_, input_->text().toStdString(), gesture_);
   if (!status) workspace_.activity.fail(status.error());
   return static_cast<bool>(status);
 }
@@ -177,12 +191,41 @@ void ValueEditor::close_text() {
   input_->hide();
 }
 
+void ValueEditor::finish() {
+  if (target_ && !input_->isHidden() && input_->isModified()) {
+    input_->setModified(false);
+    commit_text();
+  }
+  close_text();
+}
+
+// The next part of this cell, or else the next number further down.
+void ValueEditor::edit_neighbour(bool forward) {
+  const GridModel& model = grid_.model();
+  const std::size_t step = forward ? 1 : ~std::size_t{0};
+  for (std::size_t row = edited_.row; row < model.row_count(); row += step) {
+    const Cell cell = model.cell(row, edited_.column);
+    GridIndex next{row, edited_.column};
+    if (row == edited_.row) {
+      if (!edited_.part || *edited_.part + step >= cell.parts.size()) continue;
+      next.part = *edited_.part + step;
+    } else if (!cell.draggable) {
+      continue;
+    } else if (!cell.parts.empty()) {
+      next.part = forward ? 0 : cell.parts.size() - 1;
+    }
+    grid_.set_current(row);
+    grid_.scroll_to(row);
+    edit(next);
+    return;
+  }
+}
+
 bool ValueEditor::eventFilter(QObject*, QEvent* event) {
   if (!target_) return false;
   if (event->type() == QEvent::FocusOut) {
     if (static_cast<QFocusEvent*>(event)->reason() == Qt::PopupFocusReason) return false;
-    if (input_->isModified()) commit_text();
-    close_text();
+    finish();
   }
   if (event->type() != QEvent::KeyPress) return false;
   const auto& press = static_cast<const QKeyEvent&>(*event);
@@ -191,6 +234,11 @@ bool ValueEditor::eventFilter(QObject*, QEvent* event) {
     case Qt::Key_Return:
     case Qt::Key_Enter:
       if (commit_text()) close_text();
+      return true;
+    case Qt::Key_Tab:
+    case Qt::Key_Backtab:
+      finish();
+      edit_neighbour(press.key() == Qt::Key_Tab);
       return true;
     case Qt::Key_Escape:
       close_text();

@@ -43,7 +43,15 @@ QString run_state_text(const Subject* subject) {
 }  // namespace
 
 Window::Window(QSettings& settings, const ConsoleOptions& options)
-    : workspace_(*this, settings, options.token),
+    : Window(settings, options.token) {
+  assemble({panel_kinds()},
+           {{"&File"}, {"&Edit"}, {"E&ntity"}, {"&Table"}, {"&Game"}, {"Ti&me"}, {"&View"}});
+  listen(options.listen);
+  if (!options.file.empty()) workspace_.subjects.open_file(QFile::decodeName(options.file.c_str()));
+}
+
+Window::Window(QSettings& settings, std::string token)
+    : workspace_(*this, settings, std::move(token)),
       banner_(new Banner(*this)),
       run_state_(plain_label({}, "dim")),
       past_(plain_label({}, "past")) {
@@ -73,15 +81,18 @@ Window::Window(QSettings& settings, const ConsoleOptions& options)
   add_entity_commands(workspace_);
   add_game_commands(workspace_);
   add_time_commands(workspace_);
-  docks_ = std::make_unique<Docks>(*this, workspace_);
+}
+
+void Window::assemble(DockPlan plan, const std::vector<MenuPlan>& menus) {
+  auto docks = std::make_unique<Docks>(*this, workspace_, std::move(plan));
   add_window_commands();
-  build_menus();
+  add_shortcut_commands(workspace_);
+  build_menus(menus);
   build_tool_bar();
   setStatusBar(new StatusLine(workspace_));
+  docks_ = std::move(docks);
   docks_->restore();
-
-  listen(options.listen);
-  if (!options.file.empty()) subjects.open_file(QFile::decodeName(options.file.c_str()));
+  show_state();
 }
 
 Window::~Window() = default;
@@ -125,65 +136,89 @@ void Window::add_window_commands() {
   commands.add({"file.quit", "Quit", Icon::none, {"Ctrl+Q"}, [this] { close(); }, {}, {}, true});
 }
 
-void Window::build_menus() {
-  for (const QString title : {"&File", "&Edit", "E&ntity", "&Table", "&Game", "Ti&me", "&View"}) {
+void Window::build_menus(const std::vector<MenuPlan>& menus) {
+  QSet<const QAction*> listed;
+  for (const auto& [title, starts] : menus) {
     QMenu* menu = menuBar()->addMenu(title);
     menu->setToolTipsVisible(true);
-    const QString prefix = title.toLower().remove('&') + '.';
-    for (const auto& [command, action] : workspace_.commands.all()) {
-      if (!command.id.startsWith(prefix)) continue;
-      if (command.starts_group) menu->addSeparator();
-      menu->addAction(action);
+    for (const QString& start :
+         starts.isEmpty() ? QStringList{title.toLower().remove('&') + '.'} : starts) {
+      menu->addSeparator();
+      for (const auto& [command, action, usual_keys] : workspace_.commands.all()) {
+        if (!command.id.startsWith(start) || listed.contains(action)) continue;
+        if (command.starts_group) menu->addSeparator();
+        menu->addAction(action);
+        listed.insert(action);
+      }
     }
   }
 }
 
+void Window::add_tool(const char* command, const char* text) {
+  QAction* action = workspace_.commands[command];
+  tools_->addAction(action);
+  if (!text) return;
+  action->setIconText(text);
+  static_cast<QToolButton*>(tools_->widgetForAction(action))
+      ->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+}
+
+void Window::add_tool_group(std::initializer_list<const char*> commands) {
+  for (const char* command : commands) add_tool(command);
+  tools_->addSeparator();
+}
+
+void Window::add_tools() {
+  add_tool_group({"file.open", "file.save"});
+  add_tool("game.snapshot", " Snapshot");
+  add_tool_group({"game.keep_fresh"});
+  add_tool_group({"entity.back", "entity.forward"});
+  add_tool_group({"edit.undo", "edit.redo", "edit.spawn"});
+  add_tool("game.pause", " Pause");
+  add_tool("game.step_frame");
+  add_tool("game.step_system");
+}
+
 void Window::build_tool_bar() {
   const Commands& commands = workspace_.commands;
-  QToolBar* bar = addToolBar("Tools");
-  bar->setObjectName("Tools");
-  bar->setMovable(false);
-  bar->setIconSize({16, 16});
-  const auto add = [&](const char* id, const char* text = nullptr) {
-    bar->addAction(commands[id]);
-    if (!text) return;
-    commands[id]->setIconText(text);
-    static_cast<QToolButton*>(bar->widgetForAction(commands[id]))
-        ->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-  };
-  const auto add_group = [&](std::initializer_list<const char*> ids) {
-    for (const char* id : ids) add(id);
-    bar->addSeparator();
-  };
-  add_group({"file.open", "file.save"});
-  add("game.snapshot", " Snapshot");
-  add_group({"game.keep_fresh"});
-  add_group({"entity.back", "entity.forward"});
-  add_group({"edit.undo", "edit.redo", "edit.spawn"});
-  add("game.pause", " Pause");
-  add("game.step_frame");
-  add("game.step_system");
+  tools_ = addToolBar("Tools");
+  tools_->setObjectName("Tools");
+  tools_->setMovable(false);
+  tools_->setIconSize({16, 16});
+  add_tools();
   past_->setObjectName("Past");
-  past_item_ = bar->addWidget(past_);
+  past_item_ = tools_->addWidget(past_);
   auto* live = new QToolButton;
   live->setDefaultAction(commands["time.live"]);
   live->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-  live_item_ = bar->addWidget(live);
+  live_item_ = tools_->addWidget(live);
   run_state_->setObjectName("Run state");
   run_state_->setContentsMargins(10, 0, 0, 0);
   run_state_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
   run_state_->setMinimumWidth(1);
-  bar->addWidget(run_state_);
-  add("view.palette", " Commands");
-  add("view.theme");
+  tools_->addWidget(run_state_);
+  add_tool("view.palette", " Commands");
+  add_tool("view.theme");
+}
+
+QString Window::title() const {
+  const Subject* subject = workspace_.subjects.current();
+  return subject ? subject->name + " – Vitrine" : "Vitrine";
+}
+
+QString Window::run_state() const { return run_state_text(workspace_.subjects.current()); }
+
+hub::HistoryState Window::history() const {
+  const auto game = workspace_.subjects.game();
+  return game ? game->history() : hub::HistoryState{};
 }
 
 void Window::show_state() {
+  if (!assembled()) return;
   const Subject* subject = workspace_.subjects.current();
   // "[*]" in a title is Qt's place for a mark of unsaved changes.
-  setWindowTitle(subject ? QString(subject->name).replace("[*]", "[*][*]") + " – Vitrine"
-                         : "Vitrine");
-  run_state_->setText(run_state_text(subject));
+  setWindowTitle(title().replace("[*]", "[*][*]"));
+  run_state_->setText(run_state());
   const Past* past = workspace_.subjects.past();
   if (past) past_->setText(("The past: " + past->text()).left(64));
   past_item_->setVisible(past != nullptr);
@@ -194,10 +229,9 @@ void Window::show_state() {
     pause->setIconText(text);
     pause->setIcon(themed_icon(paused ? Icon::resume : Icon::pause));
   }
-  const hub::HistoryState history =
-      subject && subject->game ? subject->game->history() : hub::HistoryState{};
-  workspace_.commands["edit.undo"]->setText(menu_text("Undo " + printable_text(history.undo)));
-  workspace_.commands["edit.redo"]->setText(menu_text("Redo " + printable_text(history.redo)));
+  const hub::HistoryState steps = history();
+  workspace_.commands["edit.undo"]->setText(menu_text("Undo " + printable_text(steps.undo)));
+  workspace_.commands["edit.redo"]->setText(menu_text("Redo " + printable_text(steps.redo)));
   workspace_.commands.refresh();
 }
 

@@ -11,3 +11,27 @@ endfunction()
 
 vitrine_add_editor_module(editor_state SOURCES state.cpp USES vitrine::app vitrine::editing)
 add_subdirectory(scene_view)
+
+vitrine_add_editor_module(editor
+  SOURCES
+    builds.cpp
+    editor.cpp
+    pickers.cpp
+    play.cpp
+    question.cpp
+    scene_files.cpp
+    start_screen.cpp
+    window.cpp
+    commands/object_commands.cpp
+    commands/source_commands.cpp
+    models/assets.cpp
+    models/object_tree.cpp
+    models/object_values.cpp
+    panels/asset_tiles.cpp
+    panels/assets_panel.cpp
+    panels/objects_panel.cpp
+    panels/output_panel.cpp
+    panels/panels.cpp
+    panels/properties_panel.cpp
+    panels/scene_keeper.cpp
+  USES vitrine::editor_state vitrine::scene_view vitrine::project vitrine::watch)

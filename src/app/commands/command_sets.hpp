@@ -16,6 +16,8 @@ void add_file_commands(Workspace& workspace);
 void add_game_commands(Workspace& workspace);
 void add_entity_commands(Workspace& workspace);
 void add_time_commands(Workspace& workspace);
+// Last of all, since it gives the other commands the keys that the user chose for them.
+void add_shortcut_commands(Workspace& workspace);
 
 // Shows the History panel, and switches the game's recorder on if there is no recording yet.
 void ask_history(Workspace& workspace, Entity entity, const std::string& field);

@@ -10,7 +10,7 @@ namespace vitrine::app {
 namespace {
 
 void refresh_entry(const Commands::Entry& entry) {
-  const auto& [command, action] = entry;
+  const auto& [command, action, usual_keys] = entry;
   const QString obstacle = command.obstacle ? command.obstacle() : QString();
   QString tip = QString(command.text).remove("…");
   if (!command.keys.isEmpty()) tip += "  (" + command.keys.toString(QKeySequence::NativeText) + ')';
@@ -22,34 +22,65 @@ void refresh_entry(const Commands::Entry& entry) {
 }  // namespace
 
 QAction* Commands::add(Command command) {
-  auto* action = new QAction(themed_icon(command.icon), command.text, &window_);
+  auto* action = new QAction(&window_);
   action->setObjectName(command.id);
-  action->setShortcut(command.keys);
-  action->setCheckable(command.checked != nullptr);
-  // A switch shows its tick in menus.
-  action->setIconVisibleInMenu(!action->isCheckable());
-  QObject::connect(action, &QAction::triggered, &window_, [this, run = command.run] {
+  QObject::connect(action, &QAction::triggered, &window_, [this, index = entries_.size()] {
+    const std::function<void()> run = entries_[index].command.run;
     run();
     refresh();
   });
   window_.addAction(action);
   entries_.push_back({std::move(command), action});
+  change(action->objectName(), [](Command&) {});
   return action;
 }
 
-QAction* Commands::operator[](const QString& id) const {
+void Commands::change(const QString& id, const std::function<void(Command&)>& alter) {
+  auto& [command, action, usual_keys] = entries_[index_of(id)];
+  alter(command);
+  action->setText(command.text);
+  action->setIcon(themed_icon(command.icon));
+  action->setCheckable(command.checked != nullptr);
+  // A switch shows its tick in menus.
+  action->setIconVisibleInMenu(!action->isCheckable());
+  for (Entry& other : entries_) {
+    if (other.usual_keys == command.keys) other.usual_keys = {};
+  }
+  usual_keys = command.keys;
+  bind(id, usual_keys);
+}
+
+QString Commands::bind(const QString& id, const QKeySequence& keys) {
+  QString loser;
+  for (auto& [command, action, usual_keys] : entries_) {
+    if (command.id == id) {
+      command.keys = keys;
+      if (action->shortcut() != keys) action->setShortcut(keys);
+    } else if (QList<QKeySequence> others = action->shortcuts();
+               !keys.isEmpty() && others.removeAll(keys) > 0) {
+      action->setShortcuts(others);
+      command.keys = action->shortcut();
+      loser = command.text;
+    }
+  }
+  return loser;
+}
+
+std::size_t Commands::index_of(const QString& id) const {
   const auto found = std::find_if(entries_.begin(), entries_.end(),
                                   [&](const Entry& entry) { return entry.command.id == id; });
   if (found == entries_.end()) qFatal("vitrine: there is no command %s", qPrintable(id));
-  return found->action;
+  return static_cast<std::size_t>(found - entries_.begin());
 }
+
+QAction* Commands::operator[](const QString& id) const { return entries_[index_of(id)].action; }
 
 void Commands::refresh() const { std::for_each(entries_.begin(), entries_.end(), refresh_entry); }
 
 void Commands::open_palette() const {
   constexpr int width = 640;
   std::vector<PickItem> items;
-  for (const auto& [command, action] : entries_) {
+  for (const auto& [command, action, usual_keys] : entries_) {
     items.push_back({.text = command.text,
                      .detail = command.keys.toString(QKeySequence::NativeText),
                      .icon = action->isChecked() ? Icon::check : command.icon,

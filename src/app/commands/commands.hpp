@@ -31,11 +31,17 @@ class Commands {
   struct Entry {
     Command command;
     QAction* action = nullptr;
+    QKeySequence usual_keys;  // What it has unless the user chooses otherwise.
   };
 
   explicit Commands(QWidget& window) : window_(window) {}
 
+  // It takes its keys away from any earlier command, and so does change().
   QAction* add(Command command);
+  // Gives a command another text, icon, keys or meaning.
+  void change(const QString& id, const std::function<void(Command&)>& alter);
+  // The user's own choice of keys. Returns the text of the command that loses them, if one does.
+  QString bind(const QString& id, const QKeySequence& keys);
   // The command must have been added.
   [[nodiscard]] QAction* operator[](const QString& id) const;
   [[nodiscard]] const std::vector<Entry>& all() const { return entries_; }
@@ -45,6 +51,8 @@ class Commands {
   void open_palette() const;
 
  private:
+  [[nodiscard]] std::size_t index_of(const QString& id) const;
+
   QWidget& window_;
   std::vector<Entry> entries_;
 };

@@ -12,10 +12,6 @@ namespace {
 
 constexpr std::size_t most_destroyed_unasked = 1000;
 
-QPoint popup_place(const Workspace& workspace) {
-  return workspace.window.mapToGlobal(QPoint(workspace.window.width() / 2 - 170, 72));
-}
-
 QString lacks_group(const Workspace& workspace, hub::Capability capability) {
   const QString reason = workspace.subjects.lacks(capability);
   return reason.isEmpty() && workspace.selection.group().count == 0 ? "No entity is selected."

@@ -24,6 +24,7 @@ class Activity {
     task->title = title;
     task->job.start(std::move(work), [this, task, done = std::move(done)](auto result) mutable {
       tasks_.erase(task);
+      step_.clear();
       changed.notify();
       if (!result) return fail(result.error());
       done(std::move(*result));
@@ -43,11 +44,24 @@ class Activity {
 
   void cancel_all() {
     tasks_.clear();
+    step_.clear();
     changed.notify();
   }
 
   // Of the oldest job, or empty.
-  [[nodiscard]] QString title() const { return tasks_.empty() ? QString() : tasks_.front().title; }
+  [[nodiscard]] QString title() const {
+    return tasks_.empty() ? QString() : step_.isEmpty() ? tasks_.front().title : step_;
+  }
+  // For a job that knows how far it has come, from 0 to 1. `step` stands for its title.
+  void report(const QString& step, double fraction) {
+    if (tasks_.empty()) return;
+    step_ = step;
+    fraction_ = fraction;
+    changed.notify();
+  }
+  [[nodiscard]] std::optional<double> fraction() const {
+    return step_.isEmpty() ? std::nullopt : std::optional(fraction_);
+  }
 
   void tell(const QString& text) const { message.notify(Tone::normal, text); }
   void warn(const QString& text) const { message.notify(Tone::warning, text); }
@@ -65,6 +79,8 @@ class Activity {
     bool writes = false;
   };
   std::list<Task> tasks_;
+  QString step_;
+  double fraction_ = 0;
 };
 
 }  // namespace vitrine::app

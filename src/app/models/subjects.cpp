@@ -94,7 +94,8 @@ void Subjects::remove(Subject& subject) {
                                   [&](const auto& other) { return other.get() == &subject; });
   const std::unique_ptr<Subject> removed = std::move(*found);
   subjects_.erase(found);
-  if (current_ == &subject) choose(subjects_.empty() ? nullptr : subjects_.back().get());
+  if (current_ == &subject)
+    choose(subjects_.empty() || !chooses_ ? nullptr : subjects_.back().get());
   release_in_background(std::move(removed->game));
   state_changed.notify();
 }
@@ -216,7 +217,7 @@ void Subjects::handle(const hub::Event& event) {
     case EventKind::disconnected:
       subject.paused = false;
       subject.stop.reset();
-      activity_.tell(subject.name + ": " + printable_text(event.message));
+      if (chooses_) activity_.tell(subject.name + ": " + printable_text(event.message));
       break;
     case EventKind::snapshot_failed:
       subject.snapshot_wanted = false;
@@ -250,6 +251,7 @@ void Subjects::add_game(const std::shared_ptr<hub::Connection>& game) {
   Subject& subject = *subjects_.emplace_back(std::make_unique<Subject>());
   subject.name = printable_text(game->info().name);
   subject.game = game;
+  if (!chooses_) return;
   activity_.tell(subject.name + " has connected");
   const auto shown = this->game();
   const bool restarted = shown && !shown->online() && is_same_world(*shown, *game);

@@ -53,6 +53,8 @@ class Subjects : public QObject {
   [[nodiscard]] QString lacks(hub::Capability capability) const;
 
   void choose(Subject* subject);
+  // From now on, a game that connects or is left over is not shown until it is chosen.
+  void wait_to_be_told() { chooses_ = false; }
   void close(Subject& subject);
   void open_file(const QString& path);
   // Only the Timeline calls these two.
@@ -93,6 +95,7 @@ class Subjects : public QObject {
   Subject* current_ = nullptr;
   Notifier<hub::EventKind> game_event_;
   QString listen_problem_;
+  bool chooses_ = true;
   bool keep_fresh_ = false;
   bool refresh_held_ = false;
   QTimer refresh_timer_;

@@ -1,5 +1,7 @@
 #include "app/models/value_tree.hpp"
 
+#include <cmath>
+
 #include "app/models/color_value.hpp"
 #include "app/models/value_cell.hpp"
 
@@ -12,6 +14,25 @@ bool starts_open(const analysis::TreeNode& node, int depth) {
   constexpr std::size_t most_children = 12;
   if (color_of(node.value, node.field ? node.field->hints : nullptr).isValid()) return false;
   return depth == 0 && (node.sort == NodeSort::component || node.children.size() <= most_children);
+}
+
+// Two to four numbers that are named by a letter each.
+bool fits_one_row(const analysis::TreeNode& node) {
+  return node.children.size() >= 2 && node.children.size() <= 4 &&
+         std::all_of(node.children.begin(), node.children.end(),
+                     [](const analysis::TreeNode& part) {
+                       return part.label.size() == 1 && part.field && part.value &&
+                              is_number(part.value.kind());
+                     });
+}
+
+// Short enough for a third of a cell; an editor shows every digit.
+QString part_text(const analysis::TreeNode& part) {
+  if (!analysis::is_floating(part.value.kind())) return to_qt(part.text);
+  const double number = part.value.number().to_double();
+  return std::abs(number) < 1e6 ? QString::number(std::round(number * 1000) / 1000 + 0.0, 'g',
+                                                  std::abs(number) < 1e4 ? 4 : 6)
+                                : QString::number(number, 'g', 2);
 }
 
 }  // namespace
@@ -47,7 +68,8 @@ void ValueTree::append(Line line) {
 }
 
 std::vector<GridColumn> ValueTree::columns() const {
-  return {{.title = "Name", .stretch = true}, {.title = "Value", .stretch = true}};
+  return {{.title = "Name", .stretch = true, .weight = 5},
+          {.title = "Value", .stretch = true, .weight = 7}};
 }
 
 Cell ValueTree::name_cell(const Line& line) const {
@@ -73,8 +95,21 @@ Cell ValueTree::name_cell(const Line& line) const {
 }
 
 Cell ValueTree::cell(std::size_t row, std::size_t column) const {
-  const Line& line = lines_[row];
-  if (column == 0) return name_cell(line);
+  Cell cell = column == 0 ? name_cell(lines_[row]) : value_cell(lines_[row]);
+  if (adorn) adorn(lines_[row], column, cell);
+  return cell;
+}
+
+bool ValueTree::is_mixed(const Line& line, const analysis::TreeNode& node) const {
+  return !line.pair_target &&
+         std::any_of(inspection_.others.begin(), inspection_.others.end(),
+                     [&](analysis::Row other) {
+                       const analysis::Value value = inspection_.view->value(other, *node.field);
+                       return !value || !analysis::same_value(value, node.value);
+                     });
+}
+
+Cell ValueTree::value_cell(const Line& line) const {
   const analysis::TreeNode& node = *line.node;
   const SchemaField* hints = node.field ? node.field->hints : nullptr;
   Cell cell{.text = line.open ? QString() : to_qt(node.text),
@@ -90,6 +125,16 @@ Cell ValueTree::cell(std::size_t row, std::size_t column) const {
     cell.icon = Icon::lock;
   cell.draggable =
       editable_ && !node.field->read_only && is_number(node.value.kind()) && !cell.swatch.isValid();
+  const QString mixed = "—";
+  if (!line.open && line.depth > 0 && !cell.swatch.isValid() && !node.field->read_only &&
+      fits_one_row(node)) {
+    for (const analysis::TreeNode& part : node.children) {
+      cell.parts.push_back({to_qt(part.label), is_mixed(line, part) ? mixed : part_text(part)});
+    }
+    cell.draggable = editable_;
+  } else if (!line.open && is_mixed(line, node)) {
+    return {.text = mixed, .tone = Tone::dim, .tooltip = "The selected objects differ here."};
+  }
   return cell;
 }
 
@@ -97,8 +142,11 @@ Tone ValueTree::row_tone(std::size_t row) const {
   return lines_[row].depth == 0 ? Tone::dim : Tone::normal;
 }
 
-std::optional<EditTarget> ValueTree::target_at(std::size_t row) const {
-  const analysis::TreeNode& node = *lines_[row].node;
+std::optional<EditTarget> ValueTree::target_at(std::size_t row,
+                                               std::optional<std::size_t> part) const {
+  const analysis::TreeNode& whole = *lines_[row].node;
+  const analysis::TreeNode& node =
+      part && *part < whole.children.size() ? whole.children[*part] : whole;
   if (!node.field || !node.value || analysis::is_marker(node.value.type())) return {};
   if (lines_[row].top->sort == NodeSort::incoming) return {};
   return EditTarget{inspection_.view, *node.field, node.value, inspection_.entity,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QSet>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -17,6 +18,8 @@ struct Inspection {
   Entity entity;
   std::vector<analysis::TreeNode> nodes;
   ViewPtr whole;  // Keeps alive any nodes that were taken from a second snapshot.
+  // Rows of `view` that are edited along with the entity. Where they differ, no value is shown.
+  std::vector<analysis::Row> others;
 };
 
 // An Inspection as rows of a name and a value. It remembers by name which branches the user has
@@ -34,6 +37,8 @@ class ValueTree : public GridModel {
 
   void show(Inspection inspection);
   void toggle(std::size_t row);
+  // The last word on each cell.
+  std::function<void(const Line&, std::size_t column, Cell&)> adorn;
   void set_editable(bool editable) { editable_ = editable; }
 
   [[nodiscard]] std::vector<GridColumn> columns() const override;
@@ -43,7 +48,8 @@ class ValueTree : public GridModel {
 
   [[nodiscard]] const Inspection& inspection() const { return inspection_; }
   [[nodiscard]] const Line& line(std::size_t row) const { return lines_[row]; }
-  [[nodiscard]] std::optional<EditTarget> target_at(std::size_t row) const;
+  [[nodiscard]] std::optional<EditTarget> target_at(std::size_t row,
+                                                    std::optional<std::size_t> part = {}) const;
   // The component, tag or pair that removing this row would take from the entity.
   [[nodiscard]] std::optional<wire::ComponentName> removable_at(std::size_t row) const;
 
@@ -51,6 +57,8 @@ class ValueTree : public GridModel {
   void flatten();
   void append(Line line);
   [[nodiscard]] Cell name_cell(const Line& line) const;
+  [[nodiscard]] Cell value_cell(const Line& line) const;
+  [[nodiscard]] bool is_mixed(const Line& line, const analysis::TreeNode& node) const;
 
   Inspection inspection_;
   std::vector<Line> lines_;

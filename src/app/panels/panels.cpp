@@ -2,8 +2,8 @@
 
 namespace vitrine::app {
 
-std::span<const PanelKind> panel_kinds() {
-  static constexpr PanelKind kinds[] = {
+std::vector<PanelKind> panel_kinds() {
+  return {
       {"connections", "Connections", Icon::game, Place::top_left, "Ctrl+1", make_connections_panel},
       {"hierarchy", "Hierarchy", Icon::hierarchy, Place::bottom_left, "Ctrl+2",
        make_hierarchy_panel},
@@ -26,7 +26,6 @@ std::span<const PanelKind> panel_kinds() {
       {"diff", "Diff", Icon::diff, Place::bottom, "Ctrl+Shift+I", make_diff_panel},
       {"doctor", "Doctor", Icon::doctor, Place::bottom, "Ctrl+Shift+J", make_doctor_panel},
   };
-  return kinds;
 }
 
 }  // namespace vitrine::app

@@ -1,7 +1,8 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
+#include <functional>
+#include <vector>
 
 #include "app/icons.hpp"
 
@@ -27,10 +28,11 @@ struct PanelKind {
   Icon icon;
   Place place;
   const char* keys;
-  Panel* (*make)(Workspace&);
+  std::function<Panel*(Workspace&)> make;
+  bool starts_closed = false;
 };
 
-[[nodiscard]] std::span<const PanelKind> panel_kinds();
+[[nodiscard]] std::vector<PanelKind> panel_kinds();
 
 Panel* make_archetypes_panel(Workspace& workspace);
 Panel* make_breakpoints_panel(Workspace& workspace);

@@ -43,7 +43,7 @@ Grid::Grid(const GridModel& model, const QString& name, GridOptions options)
 void Grid::measure_font() {
   text_ = TextBatch(font());
   strong_text_ = TextBatch(strong_font(font()));
-  row_height_ = std::max(fontMetrics().height() + 8, 22);
+  row_height_ = std::max(fontMetrics().height() + 8, 22) + (options_.roomy ? 3 : 0);
 }
 
 void Grid::reload() {
@@ -117,7 +117,7 @@ void Grid::lay_out() {
   int stretching = 0;
   for (std::size_t i = 0; i < columns_.size(); ++i) {
     if (stretches(i)) {
-      ++stretching;
+      stretching += columns_[i].weight;
     } else {
       spare -= width_of(i).pixels;
     }
@@ -125,8 +125,9 @@ void Grid::lay_out() {
   edges_.assign(1, 0);
   for (std::size_t i = 0; i < columns_.size(); ++i) {
     const int least = std::max(narrowest_stretch, columns_[i].min_chars * text_.width("0"));
-    edges_.push_back(edges_.back() +
-                     (stretches(i) ? std::max(spare / stretching, least) : width_of(i).pixels));
+    edges_.push_back(edges_.back() + (stretches(i)
+                                          ? std::max(spare * columns_[i].weight / stretching, least)
+                                          : width_of(i).pixels));
   }
   const auto page = static_cast<std::size_t>(page_rows());
   verticalScrollBar()->setRange(0, to_scroll_value(row_count_ - std::min(page, row_count_)));
@@ -172,7 +173,14 @@ std::optional<GridIndex> Grid::index_at(QPoint point) const {
   if (point.y() < header_height() || columns_.empty()) return {};
   const std::size_t row = visible_rows().begin + (point.y() - header_height()) / row_height_;
   if (row >= row_count_) return {};
-  return GridIndex{row, column_at(point.x()).value_or(columns_.size() - 1)};
+  GridIndex index{row, column_at(point.x()).value_or(columns_.size() - 1)};
+  if (const std::size_t parts = model_.cell(row, index.column).parts.size(); parts > 0) {
+    const auto across =
+        static_cast<std::size_t>(std::max(0, point.x() - column_left(index.column)));
+    index.part =
+        std::min(parts - 1, across * parts / static_cast<std::size_t>(column_width(index.column)));
+  }
+  return index;
 }
 
 RowRanges::Range Grid::visible_rows() const {
@@ -183,8 +191,14 @@ RowRanges::Range Grid::visible_rows() const {
 QRect Grid::cell_rect(GridIndex index) const {
   const auto below = static_cast<std::ptrdiff_t>(index.row - visible_rows().begin);
   const int rows = static_cast<int>(std::clamp<std::ptrdiff_t>(below, -10000, 10000));
-  return {column_left(index.column), header_height() + rows * row_height_,
-          column_width(index.column), row_height_};
+  const QRect whole(column_left(index.column), header_height() + rows * row_height_,
+                    column_width(index.column), row_height_);
+  if (!index.part) return whole;
+  const int parts =
+      std::max(1, static_cast<int>(model_.cell(index.row, index.column).parts.size()));
+  const int part = static_cast<int>(*index.part);
+  const auto edge = [&](int i) { return whole.left() + (whole.width() - padding / 2) * i / parts; };
+  return {edge(part), whole.top(), edge(part + 1) - edge(part), row_height_};
 }
 
 QRect Grid::header_rect(std::size_t column) const {
@@ -203,6 +217,12 @@ void Grid::set_current(std::optional<std::size_t> row) {
     anchor_ = *row;
     selection_.add(*row, *row + 1);
   }
+  repaint_cells();
+}
+
+void Grid::set_selection(RowRanges rows, std::optional<std::size_t> current) {
+  if (current != current_row_) set_current(current);
+  selection_ = std::move(rows);
   repaint_cells();
 }
 

@@ -1,9 +1,11 @@
 // The table, list and tree of every panel. Qt's item views keep state for each row and take seconds
 // to select ten million; nothing here costs more than the rows on screen.
-// grid.cpp lays it out, grid_paint.cpp draws it, and grid_input.cpp takes mouse and keys.
+// grid.cpp lays it out, grid_paint.cpp draws it, and grid_input.cpp takes mouse and keys;
+// grid_drop.cpp takes what is dragged to it.
 #pragma once
 
 #include <QAbstractScrollArea>
+#include <QBasicTimer>
 #include <QHash>
 #include <functional>
 #include <optional>
@@ -19,6 +21,15 @@ namespace vitrine::app {
 struct GridIndex {
   std::size_t row = 0;
   std::size_t column = 0;
+  std::optional<std::size_t> part;  // of a cell that has parts
+};
+
+// Where dragged rows or data would land.
+struct GridDrop {
+  enum class Side : std::uint8_t { before, onto, after };
+
+  std::optional<std::size_t> row;  // None for the room below the last.
+  Side side = Side::onto;
 };
 
 enum class DragPhase : std::uint8_t { begin, move, end };
@@ -28,6 +39,7 @@ struct GridOptions {
   bool stripes = true;
   bool cell_cursor = false;  // Left and right move among the columns.
   bool pin_first_column = false;
+  bool roomy = false;  // Higher rows, for boxes.
 };
 
 class Grid : public QAbstractScrollArea {
@@ -51,6 +63,7 @@ class Grid : public QAbstractScrollArea {
 
   // These do not call back.
   void set_current(std::optional<std::size_t> row);
+  void set_selection(RowRanges rows, std::optional<std::size_t> current);
   void set_current_column(std::size_t column);
   void set_sort(std::optional<GridSort> sort);
   void scroll_to(std::size_t row);
@@ -73,8 +86,21 @@ class Grid : public QAbstractScrollArea {
   std::function<void()> on_copy;  // By default the selected cells' text is copied.
   std::function<void(QMenu&, GridIndex)> on_menu;
   std::function<void(GridIndex, int pixels, DragPhase)> on_drag;
+  std::function<void(GridIndex)> on_tap;      // a click on a box that did not become a drag
+  std::function<void(QMenu&)> on_blank_menu;  // below the last row
+  std::function<void()> on_blank_click;
+  std::function<void(GridDrop)> on_move_rows;  // The selected rows were dragged there.
+  // Data of `mime_type` from elsewhere.
+  void take_drops(const QString& mime_type,
+                  std::function<void(const QByteArray&, GridDrop)> dropped);
 
  protected:
+  bool event(QEvent* event) override;
+  void dragEnterEvent(QDragEnterEvent* event) override;
+  void dragMoveEvent(QDragMoveEvent* event) override;
+  void dragLeaveEvent(QDragLeaveEvent*) override { show_drop({}); }
+  void dropEvent(QDropEvent* event) override;
+  void timerEvent(QTimerEvent* event) override;
   bool viewportEvent(QEvent* event) override;
   void changeEvent(QEvent* event) override;
   void resizeEvent(QResizeEvent* event) override;
@@ -95,7 +121,16 @@ class Grid : public QAbstractScrollArea {
   static constexpr int icon_advance = 19;
   static constexpr int indent = 14;
 
-  enum class Gesture : std::uint8_t { none, select, resize, maybe_drag, drag };
+  enum class Gesture : std::uint8_t {
+    none,
+    select,
+    resize,
+    maybe_drag,
+    drag,
+    tap,
+    maybe_move,
+    move
+  };
   struct Width {
     int pixels = 0;
     bool chosen = false;  // by the user
@@ -124,6 +159,8 @@ class Grid : public QAbstractScrollArea {
   void paint_rows(QPainter& painter, const Colors& c);
   void paint_columns(QPainter& painter, const Colors& c, std::size_t first, std::size_t end);
   void paint_cell(QPainter& painter, const Colors& c, GridIndex index);
+  void paint_parts(QPainter& painter, const Colors& c, const Cell& cell, GridIndex index);
+  void paint_drop(QPainter& painter, const Colors& c);
   void paint_title(QPainter& painter, const Colors& c, std::size_t column, bool leftmost);
   void paint_icon(QPainter& painter, Icon icon, const QColor& color, int x, const QRect& box);
 
@@ -136,6 +173,9 @@ class Grid : public QAbstractScrollArea {
   void press_cell(GridIndex index, const QMouseEvent& event);
   void update_pointer(QPoint point);
   void copy();
+  void open_menu(std::optional<GridIndex> index, QPoint global);
+  [[nodiscard]] GridDrop drop_at(QPoint point, bool between_rows) const;
+  void show_drop(std::optional<GridDrop> drop);
 
   const GridModel& model_;
   GridOptions options_;
@@ -158,6 +198,11 @@ class Grid : public QAbstractScrollArea {
   Gesture gesture_ = Gesture::none;
   GridIndex gesture_index_;
   int gesture_x_ = 0;
+  QPoint pointer_;  // at the press, and then while rows are dragged
+  QBasicTimer edge_scroll_;
+  std::optional<GridDrop> drop_;
+  QString drop_type_;
+  std::function<void(const QByteArray&, GridDrop)> on_drop_;
 };
 
 }  // namespace vitrine::app

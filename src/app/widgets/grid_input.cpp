@@ -117,7 +117,26 @@ bool Grid::act_on_current(const QKeyEvent& event) {
   return true;
 }
 
+// The keys that mean something here come before the window's shortcuts.
+bool Grid::event(QEvent* event) {
+  if (event->type() == QEvent::ShortcutOverride) {
+    const auto& press = static_cast<const QKeyEvent&>(*event);
+    const bool plain = press.modifiers() == Qt::NoModifier;
+    if (press.matches(QKeySequence::Copy) || press.matches(QKeySequence::SelectAll) ||
+        (plain && press.key() == Qt::Key_Delete) ||
+        (plain && press.key() == Qt::Key_F2 && on_activate)) {
+      event->accept();
+      return true;
+    }
+  }
+  return QAbstractScrollArea::event(event);
+}
+
 void Grid::keyPressEvent(QKeyEvent* event) {
+  if (event->key() == Qt::Key_Escape && gesture_ == Gesture::move) {
+    gesture_ = Gesture::none;
+    return show_drop({});
+  }
   if (row_count_ == 0 || columns_.empty()) return event->ignore();
   if (event->matches(QKeySequence::SelectAll)) {
     select_all();
@@ -162,10 +181,21 @@ void Grid::press_cell(GridIndex index, const QMouseEvent& event) {
   const bool plain = event.modifiers() == Qt::NoModifier;
   if (plain && is_on_link(cell, index, event.pos())) return on_link(cell.link);
 
+  if (cell.has_menu && cell_rect(index).right() - event.pos().x() < icon_advance + padding) {
+    return open_menu(index, viewport()->mapToGlobal(event.pos()));
+  }
+
   current_column_ = index.column;
-  gesture_ = cell.draggable && on_drag && plain ? Gesture::maybe_drag : Gesture::select;
+  gesture_ = !plain                      ? Gesture::select
+             : cell.draggable && on_drag ? Gesture::maybe_drag
+             : cell.boxed && on_tap      ? Gesture::tap
+             : on_move_rows              ? Gesture::maybe_move
+                                         : Gesture::select;
+  pointer_ = event.pos();
   gesture_index_ = index;
   gesture_x_ = event.pos().x();
+  // The press may be the start of dragging all that are selected.
+  if (gesture_ == Gesture::maybe_move && selection_.contains(index.row)) return;
   move_to(index.row, event.modifiers());
   if (event.modifiers() == Qt::ControlModifier) flip_selected(index.row);
   if (plain && on_click) on_click(index);
@@ -182,6 +212,8 @@ void Grid::mousePressEvent(QMouseEvent* event) {
     if (const auto column = column_at(event->pos().x())) cycle_sort(*column);
   } else if (const auto index = index_at(event->pos())) {
     press_cell(*index, *event);
+  } else if (on_blank_click) {
+    on_blank_click();
   }
 }
 
@@ -204,7 +236,15 @@ void Grid::mouseMoveEvent(QMouseEvent* event) {
     gesture_ = Gesture::drag;
     on_drag(gesture_index_, 0, DragPhase::begin);
   }
-  if (gesture_ == Gesture::drag) {
+  if (gesture_ == Gesture::maybe_move &&
+      (point - pointer_).manhattanLength() >= QApplication::startDragDistance()) {
+    gesture_ = Gesture::move;
+    edge_scroll_.start(50, this);
+  }
+  if (gesture_ == Gesture::move) {
+    pointer_ = point;
+    show_drop(drop_at(point, true));
+  } else if (gesture_ == Gesture::drag) {
     on_drag(gesture_index_, moved, DragPhase::move);
   } else if (gesture_ == Gesture::resize && gesture_index_.column < columns_.size()) {
     width_of(gesture_index_.column) = {std::max(narrowest_column, moved), true};
@@ -220,8 +260,17 @@ void Grid::mouseMoveEvent(QMouseEvent* event) {
 }
 
 void Grid::mouseReleaseEvent(QMouseEvent* event) {
-  if (std::exchange(gesture_, Gesture::none) == Gesture::drag) {
+  const Gesture gesture = std::exchange(gesture_, Gesture::none);
+  const bool still_there = gesture_index_.row < row_count_;
+  if (gesture == Gesture::drag) {
     on_drag(gesture_index_, event->pos().x() - gesture_x_, DragPhase::end);
+  } else if (gesture == Gesture::move) {
+    show_drop({});
+    if (viewport()->rect().contains(event->pos())) on_move_rows(drop_at(event->pos(), true));
+  } else if (gesture == Gesture::maybe_move && still_there) {
+    move_to(gesture_index_.row, {});
+  } else if ((gesture == Gesture::tap || gesture == Gesture::maybe_drag) && on_tap && still_there) {
+    on_tap(gesture_index_);
   }
 }
 
@@ -240,23 +289,32 @@ void Grid::mouseDoubleClickEvent(QMouseEvent* event) {
 void Grid::contextMenuEvent(QContextMenuEvent* event) {
   const bool by_key = event->reason() == QContextMenuEvent::Keyboard;
   const auto index = by_key ? current() : index_at(event->pos());
-  if (!index) return;
-  current_column_ = index->column;
-  if (!selection_.contains(index->row)) move_to(index->row, {});
-  current_row_ = index->row;
+  if (!index && !on_blank_menu) return;
+  open_menu(index, by_key && index ? viewport()->mapToGlobal(cell_rect(*index).bottomLeft())
+                                   : event->globalPos());
+}
 
+void Grid::open_menu(std::optional<GridIndex> index, QPoint global) {
   auto* menu = new QMenu(this);
   menu->setAttribute(Qt::WA_DeleteOnClose);
   menu->setToolTipsVisible(true);
+  if (!index) {
+    on_blank_menu(*menu);
+    return menu->popup(global);
+  }
+  current_column_ = index->column;
+  if (!selection_.contains(index->row)) move_to(index->row, {});
+  current_row_ = index->row;
   if (on_menu) on_menu(*menu, *index);
   menu->addSeparator();
   if (on_sort) {
     menu->addAction(themed_icon(Icon::ascending), "Sort by this column", this,
                     [this, index] { cycle_sort(index->column); });
   }
-  menu->addAction(themed_icon(Icon::copy), "Copy rows\tCtrl+C", this, [this] { copy(); });
-  menu->popup(by_key ? viewport()->mapToGlobal(cell_rect(*index).bottomLeft())
-                     : event->globalPos());
+  // Rows that can be moved are things, and their menu has its own way to copy them.
+  if (!on_move_rows)
+    menu->addAction(themed_icon(Icon::copy), "Copy rows\tCtrl+C", this, [this] { copy(); });
+  menu->popup(global);
 }
 
 }  // namespace vitrine::app

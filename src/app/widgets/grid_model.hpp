@@ -16,6 +16,12 @@ namespace vitrine::app {
 // A tree is a grid whose first column is indented, and whose rows open and close.
 enum class Branch : std::uint8_t { none, leaf, closed, open };
 
+// One of the numbers that share a cell, such as a position's x.
+struct CellPart {
+  QString label;
+  QString text;
+};
+
 struct Cell {
   QString text;  // Always drawn as it is, never as markup.
   Tone tone = Tone::normal;
@@ -30,7 +36,11 @@ struct Cell {
   int depth = 0;
   Branch branch = Branch::none;
   bool strong = false;
-  bool draggable = false;  // A number that dragging sideways changes.
+  bool draggable = false;       // A number that dragging sideways changes.
+  bool boxed = false;           // It looks like a field to type in.
+  bool marked = false;          // A line at its left says that it departs from something.
+  bool has_menu = false;        // A button at its right opens the row's menu.
+  std::vector<CellPart> parts;  // Drawn side by side, in place of the text.
 };
 
 // A link to the entity, or for none an empty cell.
@@ -45,6 +55,7 @@ struct GridColumn {
   bool stretch = false;  // It takes the width that the others leave.
   int min_chars = 0;
   QString tooltip;
+  int weight = 1;  // Its share among those that stretch.
 };
 
 struct GridSort {

@@ -5,6 +5,19 @@
 
 namespace vitrine::app {
 
+namespace {
+
+void paint_box(QPainter& painter, const Colors& c, const QRect& box) {
+  painter.save();
+  painter.setRenderHint(QPainter::Antialiasing);
+  painter.setPen(c.line);
+  painter.setBrush(c.panel);
+  painter.drawRoundedRect(QRectF(box).adjusted(2.5, 2.5, -1.5, -1.5), 4, 4);
+  painter.restore();
+}
+
+}  // namespace
+
 void Grid::paintEvent(QPaintEvent*) {
   const Colors& c = colors();
   const QRect area = viewport()->rect();
@@ -27,6 +40,7 @@ void Grid::paintEvent(QPaintEvent*) {
   if (const auto first = column_at(pinned)) {
     paint_columns(painter, c, *first, column_at(area.right()).value_or(columns_.size() - 1) + 1);
   }
+  paint_drop(painter, c);
 }
 
 void Grid::paint_rows(QPainter& painter, const Colors& c) {
@@ -71,6 +85,32 @@ void Grid::paint_icon(QPainter& painter, Icon icon, const QColor& color, int x, 
                      icon_pixmap(icon, color, icon_size, devicePixelRatioF()));
 }
 
+void Grid::paint_parts(QPainter& painter, const Colors& c, const Cell& cell, GridIndex index) {
+  const QColor axes[] = {c.danger, c.good, c.accent, c.dim};
+  for (std::size_t i = 0; i < cell.parts.size(); ++i) {
+    const QRect whole = cell_rect({index.row, index.column, i});
+    paint_box(painter, c, whole);
+    const QRect box = whole.adjusted(padding, 0, -padding + 2, 0);
+    text_.add(box, cell.parts[i].label, axes[std::min<std::size_t>(i, 3)]);
+    text_.add(box.adjusted(text_.width(cell.parts[i].label) + 2, 0, 0, 0), cell.parts[i].text,
+              c.text, true);
+  }
+}
+
+void Grid::paint_drop(QPainter& painter, const Colors& c) {
+  if (!drop_) return;
+  const int width = viewport()->width();
+  const bool on_row = drop_->row && *drop_->row < row_count_;
+  const int top = cell_rect({on_row ? *drop_->row : row_count_, 0}).top();
+  if (on_row && drop_->side == GridDrop::Side::onto) {
+    painter.setPen(c.accent);
+    return painter.drawRect(1, top, width - 3, row_height_ - 1);
+  }
+  const int left = padding + (on_row ? indent_of(model_.cell(*drop_->row, 0)) : 0);
+  const int y = on_row && drop_->side == GridDrop::Side::after ? top + row_height_ : top;
+  painter.fillRect(left, y - 1, width - left - padding, 2, c.accent);
+}
+
 void Grid::paint_cell(QPainter& painter, const Colors& c, GridIndex index) {
   const Cell cell = model_.cell(index.row, index.column);
   const QRect whole = cell_rect(index);
@@ -85,11 +125,20 @@ void Grid::paint_cell(QPainter& painter, const Colors& c, GridIndex index) {
                      whole.height() - 6, translucent(c.accent, 52));
   }
 
+  if (cell.marked)
+    painter.fillRect(whole.left() + 3, whole.top() + 4, 3, whole.height() - 8, c.accent);
+  if (!cell.parts.empty()) return paint_parts(painter, c, cell, index);
+  if (cell.boxed) paint_box(painter, c, whole.adjusted(0, 0, -padding / 2, 0));
+
   QRect box = whole.adjusted(padding + indent_of(cell), 0, -padding, 0);
   if (box.width() <= 0) return;
   if (cell.branch == Branch::open || cell.branch == Branch::closed) {
     paint_icon(painter, cell.branch == Branch::open ? Icon::expanded : Icon::collapsed, c.dim,
                box.left() - indent - 4, box);
+  }
+  if (cell.has_menu) {
+    paint_icon(painter, Icon::more, c.dim, box.right() - icon_size, box);
+    box.adjust(0, 0, -icon_advance, 0);
   }
   if (cell.icon != Icon::none) {
     paint_icon(painter, cell.icon, c.of(cell.icon_tone), box.left(), box);
