@@ -16,6 +16,8 @@ install(FILES LICENSE TYPE DOC)
 install(FILES tools/debuggers/vitrine_gdb.py tools/debuggers/vitrine.natvis
         DESTINATION ${CMAKE_INSTALL_DATADIR}/vitrine)
 if(TARGET vitrine)
+  # Its libraries may lie outside the system's folders, as conda's do.
+  set_target_properties(vitrine PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
   install(TARGETS vitrine COMPONENT program)
   list(APPEND vitrine_installed_targets vitrine)
 endif()

@@ -31,7 +31,7 @@ function(vitrine_add_game name)
   else()
     # Without contraction, both configurations and every processor compute the same floats.
     target_compile_options(${name} PRIVATE -Wall -Wno-missing-field-initializers -ffp-contract=off
-                           $<$<CONFIG:Develop>:-Og -g>)
+                           $<$<CONFIG:Develop>:-Og -g1>)
   endif()
   if(CMAKE_BUILD_TYPE STREQUAL "Develop")
     target_precompile_headers(${name} PRIVATE

@@ -12,6 +12,17 @@
 namespace vitrine::project {
 namespace {
 
+// "Building CXX object CMakeFiles/game.dir/src/a.cpp.o" is "Compiling src/a.cpp". Empty for a chore.
+std::string step_name(const std::string& step) {
+  const auto has = [&](const char* text) { return step.find(text) != std::string::npos; };
+  if (has("Re-checking globbed") || has("vitrine_stamp") || has("Built target")) return {};
+  if (has("cmake_pch")) return "Precompiling the engine's headers, once";
+  if (step.starts_with("Linking")) return "Linking";
+  const std::size_t start = step.find(".dir/");
+  if (!step.starts_with("Building") || start == std::string::npos) return step;
+  return "Compiling " + step.substr(start + 5, step.rfind('.') - start - 5);
+}
+
 // Sorts what CMake and Ninja or Make print into progress, messages and noise.
 class BuildOutput {
  public:
@@ -20,7 +31,7 @@ class BuildOutput {
   void read(const std::string& line) {
     if (std::exchange(command_follows_, line.starts_with("FAILED: ")) || command_follows_) return;
     if (line.empty() || line.starts_with("-- ") || line.starts_with("ninja: no work") ||
-        line.starts_with("ninja: build stopped") || read_progress(line)) {
+        line.starts_with("ninja: build stopped") || line.starts_with("Not searching for unused") || read_progress(line)) {
       return;
     }
     const Message message = parse_message(line);
@@ -46,10 +57,8 @@ class BuildOutput {
       std::sscanf(line.c_str(), "[%6d%%] %n", &done, &step);
     }
     if (step == 0) return false;
-    if (line.find("Re-checking globbed") == std::string::npos) {
-      reporter_.progress(line.substr(static_cast<std::size_t>(step)),
-                         0.1 + 0.9 * done / std::max(total, 1));
-    }
+    const std::string name = step_name(line.substr(static_cast<std::size_t>(step)));
+    if (!name.empty()) reporter_.progress(name, 0.1 + 0.9 * done / std::max(total, 1));
     return true;
   }
 
@@ -152,7 +161,7 @@ Result<Built> build(const Kit& kit, const BuildOptions& options, const Reporter&
   const fs::file_time_type before = fs::last_write_time(library, missing);
   Status done = configure(configure_arguments(kit, options, *source, binary), binary, reporter);
   if (done) {
-    reporter.progress("Compiling", 0.1);
+    reporter.progress("Building", 0.1);
     done = run_cmake({"--build", utf8_path(binary), "--config",
                       options.release ? "Release" : "Develop"},
                      reporter);

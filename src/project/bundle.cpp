@@ -209,8 +209,8 @@ bool belongs_to_system(std::string_view system, std::string_view library) {
        "libutil.", "libresolv.", "libanl.", "libstdc++.", "libgcc_s.",
        // Drivers, and what they share with the process.
        "libvulkan", "libGL", "libEGL", "libOpenGL", "libglapi", "libnvidia", "libdrm", "libgbm",
-       "libasound.", "libX11.", "libX11-xcb.", "libxcb", "libXau.", "libXdmcp.", "libwayland-client.",
-       "libwayland-server.", "libz.", "libexpat."});
+       "libasound.", "libX11.", "libX11-xcb.", "libxcb", "libXau.", "libXdmcp.", "libwayland-",
+        "libz.", "libexpat."});
 }
 
 Result<Bundle> bundle_program(const Kit& kit, const fs::path& game_library, const fs::path& package,

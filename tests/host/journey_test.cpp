@@ -1,4 +1,6 @@
 // From nothing to a package, through the real programs: once in C++ and once in Lua.
+#include <sys/stat.h>
+
 #include <csignal>
 
 #include "host/workshop.hpp"
@@ -125,7 +127,7 @@ void expect_unbroken_count(const std::string& output) {
 void expect_package_to_stand_alone(const Workshop& shop, const std::string& program,
                                    const ProcessOptions& machine, const std::string& prints) {
   const Words flags{"--headless", "--frames", "5", "--seed", "7", "--json"};
-  Words command{program, "run", shop.folder};
+  Words command{VITRINE_PROGRAM, "run", shop.folder};
   command.insert(command.end(), flags.begin(), flags.end());
   const nlohmann::json played = json_from(run_to_end(command, machine));
   const nlohmann::json made =
@@ -169,6 +171,17 @@ void expect_package_to_stand_alone(const Workshop& shop, const std::string& prog
   }
   EXPECT_TRUE(console.connections().empty());
 #endif
+}
+
+// Gives the path of its `vitrine`.
+std::string install_into(const TempFolder& prefix) {
+  for (const char* component : {"program", "engine"}) {
+    const Outcome installed = run_to_end({CMAKE_PROGRAM, "--install", BUILD_FOLDER, "--component",
+                                          component, "--prefix", prefix.file("staged")});
+    EXPECT_EQ(installed.status, 0) << installed.err;
+  }
+  fs::rename(prefix.file("staged"), prefix.file("déjà moved"));
+  return prefix.file("déjà moved/bin/vitrine");
 }
 
 TEST(Journey, InCpp) {
@@ -244,19 +257,30 @@ TEST(Journey, InCpp) {
   game.process.signal(SIGKILL);
   EXPECT_TRUE(eventually([&] { return !process_lives(pid); }));
   fs::remove(shop.file("hang"));
-  expect_package_to_stand_alone(shop, VITRINE_PROGRAM, bare_machine(),
+  const TempFolder prefix;
+  expect_package_to_stand_alone(shop, install_into(prefix), bare_machine(),
                                 "version 3 bonus 42 frames 5");
+}
+
+TEST(Journey, AHostThatHangsEndsWithItsSupervisor) {
+  const Workshop shop({"--template", "empty", "--lua"});
+  // Opening a pipe that nobody writes to never returns.
+  ASSERT_EQ(::mkfifo(shop.file("input").c_str(), 0600), 0);
+  ChildProcess supervisor({VITRINE_PROGRAM, "run", shop.folder, "--headless", "--patience", "0.05",
+                           "--input", shop.file("input")},
+                          bare_machine());
+  ASSERT_TRUE(supervisor.wait_for_line("the game hung")) << supervisor.err();
+  const std::string id = std::to_string(supervisor.pid());
+  const std::string children = read_file("/proc/" + id + "/task/" + id + "/children");
+  if (children.empty()) GTEST_SKIP() << "this system does not list a process's children";
+  ASSERT_TRUE(process_lives(std::stoi(children)));
+  supervisor.signal(SIGKILL);
+  EXPECT_TRUE(eventually([&] { return !process_lives(std::stoi(children)); }));
 }
 
 TEST(Journey, InLuaFromAnInstalledPrefixWithNoTools) {
   const TempFolder prefix;
-  for (const char* component : {"program", "engine"}) {
-    const Outcome installed = run_to_end({CMAKE_PROGRAM, "--install", BUILD_FOLDER, "--component",
-                                          component, "--prefix", prefix.file("staged")});
-    ASSERT_EQ(installed.status, 0) << installed.err;
-  }
-  fs::rename(prefix.file("staged"), prefix.file("déjà moved"));
-  const std::string program = prefix.file("déjà moved/bin/vitrine");
+  const std::string program = install_into(prefix);
   ProcessOptions no_tools = bare_machine();
   no_tools.environment["PATH"] = prefix.path();
 

@@ -66,8 +66,11 @@ end)
 system("fade", { "Transform", "Sprite", "Spark" }, function(entity, transform, sprite, spark, dt)
   spark.life = spark.life - dt * 1.4
   if spark.life <= 0 then entity:destroy() end
-  transform.position = transform.position + spark.velocity * dt
-  transform.scale = vec3(0.3 + spark.life)
+  -- For many entities, single numbers are much quicker than whole vectors.
+  transform.position.x = transform.position.x + spark.velocity.x * dt
+  transform.position.y = transform.position.y + spark.velocity.y * dt
+  transform.scale.x = 0.3 + spark.life
+  transform.scale.y = 0.3 + spark.life
   sprite.color.a = math.max(spark.life, 0)
 end)
 
