@@ -11,7 +11,7 @@ if(TARGET vitrine_c)
   list(APPEND vitrine_installed_targets vitrine_c)
 endif()
 install(TARGETS ${vitrine_installed_targets} EXPORT vitrine-targets)
-install(DIRECTORY include/vitrine DESTINATION include)
+install(DIRECTORY include/vitrine DESTINATION include COMPONENT headers)
 install(FILES LICENSE TYPE DOC)
 install(FILES tools/debuggers/vitrine_gdb.py tools/debuggers/vitrine.natvis
         DESTINATION ${CMAKE_INSTALL_DATADIR}/vitrine)

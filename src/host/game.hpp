@@ -31,6 +31,7 @@ class Game {
   [[nodiscard]] script::Scripts& scripts() { return *scripts_; }
   // Under the project's name, unless `options` has one.
   Probe& attach_probe(ProbeOptions options = {});
+  void detach_probe() { probe_.reset(); }
 
   // Reloads the scripts that were saved, and runs a frame. False once the game has ended.
   bool step();

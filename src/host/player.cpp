@@ -113,12 +113,20 @@ class Player {
     report_place();
     for (std::optional<Order> order = supervision_->next_order(); order;) {
       if (order->word == said::quit) return false;
+      if (order->word == said::leave) leave();
       if (order->word == said::attach) attach_probe();
       const bool stands = order->word == said::save && save(order->rest);
       order = stands ? supervision_->wait_for_order() : supervision_->next_order();
     }
     expect_progress(1);
     return true;
+  }
+
+  // The console hears a goodbye. Nothing else needs tidying, and the old window should go at once.
+  [[noreturn]] void leave() {
+    supervision_->excuse(nullptr);
+    game_->detach_probe();
+    std::_Exit(0);
   }
 
   bool save(const std::string& file) {

@@ -42,7 +42,6 @@ struct Supervision::Shared {
         continue;
       }
       auto [word, rest] = words::split(std::exchange(line, {}));
-      if (word == words::leave) std::_Exit(0);
       const std::lock_guard lock(mutex);
       orders.push_back({std::move(word), std::move(rest)});
       order_came.notify_one();

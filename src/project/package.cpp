@@ -82,7 +82,7 @@ Status replace_folder(const fs::path& from, const fs::path& to) {
   if (is_taken(to)) fs::rename(to, old.path(), error);
   if (!error) fs::rename(from, to, error);
   if (!error) return {};
-  const Error failure{utf8_path(to) + ": cannot be replaced: " + error.message()};
+  Error failure{utf8_path(to) + ": cannot be replaced: " + error.message()};
   fs::rename(old.path(), to, error);
   return failure;
 }

@@ -128,7 +128,7 @@ class Supervisor {
     if (fallbacks_.empty()) return Error{"the game " + trouble};
 
     reporter_.say(Level::error, "the new code " + trouble);
-    host_->dismiss(host_words::leave, milliseconds(500));
+    host_->dismiss(host_words::leave, milliseconds(0));
     for (; !fallbacks_.empty(); fallbacks_.pop_back()) {
       const Fallback good = fallbacks_.back();
       Result<SupervisedHost> host = launch_and_wait(good.library);
@@ -214,9 +214,11 @@ class Supervisor {
     return {};
   }
 
-  // The host then stands still. Null if it hangs, and so has no state to give.
+  // The host then stands still. One that hangs has only the state that it began with, if any.
   Result<File> save_state() {
-    if (host_->hangs()) return File{};
+    const auto first_state = [&] { return fallbacks_.empty() ? File{} : fallbacks_.back().state; };
+    if (host_->hangs()) return first_state();
+    host_->take(host_words::saved);
     Result<File> state = files_.new_file(".vsnap");
     if (!state) return state;
     host_->order(host_words::save, utf8_path((*state)->path()));
@@ -225,7 +227,7 @@ class Supervisor {
       if (const std::optional<std::string> why = host_->take(host_words::not_saved)) {
         return Error{"the state cannot be handed over: " + *why + "; mend that, and start again"};
       }
-      if (host_->hangs()) return File{};
+      if (host_->hangs()) return first_state();
       if (host_->end()) return Error{"the game ended before it could hand over"};
       if (const Status wanted = reporter_.go_on(); !wanted) {
         host_->order(host_words::carry_on);

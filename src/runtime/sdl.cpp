@@ -114,8 +114,12 @@ Result<std::unique_ptr<Window>> Window::open(const WindowOptions& options) {
   handles->window =
       SDL_CreateWindow(options.title.c_str(), place.x, place.y, place.width, place.height, flags);
   if (handles->window == nullptr) return failure(SDL_GetError());
-  // X11's window managers put the frame where a new window asks to be, and not the picture.
-  if (options.place) SDL_SetWindowPosition(handles->window, place.x, place.y);
+  if (options.place) {
+    // X11's window managers put the frame where a new window asks to be, and not the picture. SDL
+    // allows for the frame once an event has told it the size.
+    SDL_PumpEvents();
+    SDL_SetWindowPosition(handles->window, place.x, place.y);
+  }
   handles->has_pad_support = start_sdl(SDL_INIT_GAMECONTROLLER);
   return std::unique_ptr<Window>{new Window{std::move(handles)}};
 }
