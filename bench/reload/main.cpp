@@ -42,9 +42,9 @@ Reload median_reload(const std::string& from, bool precompiled, int repeats) {
     must(write_bytes(lists, *read_bytes(lists) + "set_target_properties(game PROPERTIES "
                                                  "DISABLE_PRECOMPILE_HEADERS ON)\n"));
   }
-  Process game = *Process::start(
-      {.command = {VITRINE_PROGRAM, "run", utf8_path(folder.path()), "--headless"},
-       .environment = {{"VITRINE_CONSOLE", "off"}, {"CCACHE_DISABLE", "1"}}});
+  Process game =
+      *Process::start({.command = {VITRINE_PROGRAM, "run", utf8_path(folder.path()), "--headless"},
+                       .environment = {{"VITRINE_CONSOLE", "off"}, {"CCACHE_DISABLE", "1"}}});
   line_with(game, "running as process");
 
   std::vector<Reload> reloads;
@@ -56,7 +56,8 @@ Reload median_reload(const std::string& from, bool precompiled, int repeats) {
     double whole = 0;
     double building = 0;
     std::sscanf(report.c_str(), "reloaded in %lf s (%lf", &whole, &building);
-    reloads.push_back({std::chrono::duration<double>(Clock::now() - saved).count(), whole - building});
+    reloads.push_back(
+        {std::chrono::duration<double>(Clock::now() - saved).count(), whole - building});
   }
   std::sort(reloads.begin(), reloads.end(), [](Reload a, Reload b) { return a.total < b.total; });
   return reloads[reloads.size() / 2];
@@ -67,7 +68,9 @@ Reload median_reload(const std::string& from, bool precompiled, int repeats) {
 int main(int argc, char** argv) {
   std::vector<std::string> names(argv + 1, argv + argc);
   const bool quick = std::erase(names, "--quick") != 0;
-  if (names.empty()) names = quick ? std::vector<std::string>{"empty"} : std::vector<std::string>{"empty", "2d", "3d"};
+  if (names.empty())
+    names =
+        quick ? std::vector<std::string>{"empty"} : std::vector<std::string>{"empty", "2d", "3d"};
   std::printf("template  saved to running  of it hand-over  no precompiled header  ratio\n");
   for (const std::string& name : names) {
     const Reload ours = median_reload(name, true, quick ? 1 : 3);

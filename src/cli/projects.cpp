@@ -48,11 +48,12 @@ std::vector<std::string> host_arguments(const Options& options) {
 void run_new(const Options& options) {
   const ProjectFlags& flags = options.project;
   const bool lua = flags.lua || flags.language == "lua";
-  require(project::create_project(require(project::find_kit()),
-                                  {.folder = flags.folder,
-                                   .from = flags.from,
-                                   .language = lua ? project::Language::lua : project::Language::cpp,
-                                   .name = flags.name}));
+  require(
+      project::create_project(require(project::find_kit()),
+                              {.folder = flags.folder,
+                               .from = flags.from,
+                               .language = lua ? project::Language::lua : project::Language::cpp,
+                               .name = flags.name}));
   tell("made the project " + flags.folder + "; in that folder, 'vitrine run' plays it, and takes " +
        "in each change to " + (lua ? "scripts/game.lua" : "src/game.cpp"));
 }

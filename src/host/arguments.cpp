@@ -24,7 +24,8 @@ void look_for_package(Arguments& arguments) {
   const Result<detail::Buffer> mark =
       detail::read_whole_file(detail::utf8_path(data / project::host_words::package_mark));
   if (!mark) return;
-  const std::string_view text(reinterpret_cast<const char*>(mark->bytes.data()), mark->bytes.size());
+  const std::string_view text(reinterpret_cast<const char*>(mark->bytes.data()),
+                              mark->bytes.size());
   constexpr std::string_view key = "\nlibrary ";
   if (const std::size_t at = text.find(key); at != std::string_view::npos) {
     const std::string_view rest = text.substr(at + key.size());

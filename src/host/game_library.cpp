@@ -80,7 +80,8 @@ Result<EntryPoint> load_game_library(const std::string& path) {
       find_entry_point(std::filesystem::absolute(detail::native_path(path), ignored));
   if (!entry) return Error{"cannot load " + path + ": " + entry.error().message};
   if (*entry == nullptr) {
-    return Error{path + " has no entry point; one source file must have VITRINE_GAME(game) { ... }"};
+    return Error{path +
+                 " has no entry point; one source file must have VITRINE_GAME(game) { ... }"};
   }
   return reinterpret_cast<EntryPoint>(*entry);
 }

@@ -43,6 +43,7 @@ int main(int argc, char** argv) {
     std::fputs(host::usage(arguments->packaged).c_str(), stdout);
     return 0;
   }
-  const vitrine::Status played = arguments->editor ? host::serve_editor(arguments->game) : host::play(*arguments);
+  const vitrine::Status played =
+      arguments->editor ? host::serve_editor(arguments->game) : host::play(*arguments);
   return played ? 0 : fail_with(played.error().message, 1);
 }

@@ -39,7 +39,8 @@ class Utf8Locale {
 #endif
 
 la_ssize_t write_to_file(archive*, void* file, const void* bytes, std::size_t size) {
-  static_cast<detail::AtomicFile*>(file)->write(std::span(static_cast<const std::byte*>(bytes), size));
+  static_cast<detail::AtomicFile*>(file)->write(
+      std::span(static_cast<const std::byte*>(bytes), size));
   return static_cast<la_ssize_t>(size);
 }
 
@@ -54,7 +55,8 @@ Status add_to_archive(archive* writer, const fs::path& file, const fs::path& nam
   Result<detail::InputFile> input = detail::InputFile::open(utf8_path(file));
   if (!input) return input.error();
   std::error_code ignored;
-  const bool runs = (fs::status(file, ignored).permissions() & fs::perms::owner_exec) != fs::perms::none;
+  const bool runs =
+      (fs::status(file, ignored).permissions() & fs::perms::owner_exec) != fs::perms::none;
 
   const std::unique_ptr<archive_entry, decltype(&archive_entry_free)> entry(archive_entry_new(),
                                                                             archive_entry_free);

@@ -33,7 +33,8 @@ class BinaryReader {
 
   std::uint64_t offset_of(std::uint64_t address) {
     for (const Segment& segment : segments_) {
-      if (address - segment.address < segment.size) return address - segment.address + segment.offset;
+      if (address - segment.address < segment.size)
+        return address - segment.address + segment.offset;
     }
     damaged = true;
     return 0;
@@ -54,7 +55,13 @@ class BinaryReader {
 
 Binary read_elf(BinaryReader& file) {
   enum : std::uint64_t { pt_load = 1, pt_dynamic = 2 };
-  enum : std::uint64_t { dt_null = 0, dt_needed = 1, dt_strtab = 5, dt_rpath = 15, dt_runpath = 29 };
+  enum : std::uint64_t {
+    dt_null = 0,
+    dt_needed = 1,
+    dt_strtab = 5,
+    dt_rpath = 15,
+    dt_runpath = 29
+  };
   const std::size_t word = file.number(4, 1) == 2 ? 8 : 4;
   Binary binary{.machine = static_cast<std::uint32_t>(file.number(18, 2) | word << 16)};
 

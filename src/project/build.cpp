@@ -12,7 +12,8 @@
 namespace vitrine::project {
 namespace {
 
-// "Building CXX object CMakeFiles/game.dir/src/a.cpp.o" is "Compiling src/a.cpp". Empty for a chore.
+// "Building CXX object CMakeFiles/game.dir/src/a.cpp.o" is "Compiling src/a.cpp". Empty for a
+// chore.
 std::string step_name(const std::string& step) {
   const auto has = [&](const char* text) { return step.find(text) != std::string::npos; };
   if (has("Re-checking globbed") || has("vitrine_stamp") || has("Built target")) return {};
@@ -31,14 +32,17 @@ class BuildOutput {
   void read(const std::string& line) {
     if (std::exchange(command_follows_, line.starts_with("FAILED: ")) || command_follows_) return;
     if (line.empty() || line.starts_with("-- ") || line.starts_with("ninja: no work") ||
-        line.starts_with("ninja: build stopped") || line.starts_with("Not searching for unused") || read_progress(line)) {
+        line.starts_with("ninja: build stopped") || line.starts_with("Not searching for unused") ||
+        read_progress(line)) {
       return;
     }
     const Message message = parse_message(line);
     if (message.level == Level::error && first_error_.empty()) {
-      first_error_ = message.file.empty()
+      const bool has_own_place = message.file.empty() || message.text == line;
+      first_error_ = has_own_place
                          ? message.text
                          : message.file + ":" + std::to_string(message.line) + ": " + message.text;
+      if (first_error_.ends_with(':')) first_error_.pop_back();
     }
     reporter_.message(message);
   }
@@ -82,9 +86,14 @@ Result<FileLock> wait_for_build_folder(const fs::path& folder, const Reporter& r
 std::vector<std::string> configure_arguments(const Kit& kit, const BuildOptions& options,
                                              const fs::path& source, const fs::path& binary) {
   std::vector<std::string> words{
-      "-S", utf8_path(source), "-B", utf8_path(binary), "--no-warn-unused-cli",
+      "-S",
+      utf8_path(source),
+      "-B",
+      utf8_path(binary),
+      "--no-warn-unused-cli",
       std::string("-DCMAKE_BUILD_TYPE=") + (options.release ? "Release" : "Develop"),
-      "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON", "-Dvitrine-engine_DIR=" + kit.cmake_package};
+      "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON",
+      "-Dvitrine-engine_DIR=" + kit.cmake_package};
   if (!find_program("ninja").empty()) words.emplace_back("-GNinja");
   if (!options.toolchain.empty()) {
     words.push_back("-DCMAKE_TOOLCHAIN_FILE=" + utf8_path(full_path(options.toolchain)));
@@ -97,7 +106,8 @@ std::vector<std::string> configure_arguments(const Kit& kit, const BuildOptions&
 Status run_cmake(std::vector<std::string> arguments, const Reporter& reporter) {
   const std::string cmake = find_program("cmake");
   if (cmake.empty()) {
-    return Error{"this project has C++ in it, and CMake is not on PATH; install CMake 3.22 or later"};
+    return Error{
+        "this project has C++ in it, and CMake is not on PATH; install CMake 3.22 or later"};
   }
   arguments.insert(arguments.begin(), cmake);
   BuildOutput output(reporter);
@@ -131,8 +141,8 @@ Status configure(const std::vector<std::string>& arguments, const fs::path& bina
 bool has_cpp(const std::string& folder) { return is_file(full_path(folder) / "CMakeLists.txt"); }
 
 std::vector<std::string> cpp_endings() {
-  return {".cpp", ".hpp", ".cc", ".hh", ".cxx", ".hxx", ".c", ".h", ".inl", ".ipp", ".cmake",
-          "CMakeLists.txt"};
+  return {".cpp", ".hpp", ".cc",  ".hh",  ".cxx",   ".hxx",
+          ".c",   ".h",   ".inl", ".ipp", ".cmake", "CMakeLists.txt"};
 }
 
 bool is_cpp_source(const std::string& path) {
@@ -162,9 +172,9 @@ Result<Built> build(const Kit& kit, const BuildOptions& options, const Reporter&
   Status done = configure(configure_arguments(kit, options, *source, binary), binary, reporter);
   if (done) {
     reporter.progress("Building", 0.1);
-    done = run_cmake({"--build", utf8_path(binary), "--config",
-                      options.release ? "Release" : "Develop"},
-                     reporter);
+    done = run_cmake(
+        {"--build", utf8_path(binary), "--config", options.release ? "Release" : "Develop"},
+        reporter);
   }
   if (!done) return done.error();
   if (!is_file(library)) {

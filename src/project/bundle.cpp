@@ -124,12 +124,13 @@ class Bundler {
       std::vector<fs::path> candidates;
       if (path.is_absolute()) candidates.push_back(path);
       for (const fs::path& folder : folders) candidates.push_back(folder / name);
-      const auto found = std::find_if(candidates.begin(), candidates.end(), [&](const fs::path& file) {
-        Result<Part> library = read_part(file, library_folder() / name);
-        if (!library || library->binary.machine != part.binary.machine) return false;
-        waiting_.push_back(std::move(*library));
-        return true;
-      });
+      const auto found =
+          std::find_if(candidates.begin(), candidates.end(), [&](const fs::path& file) {
+            Result<Part> library = read_part(file, library_folder() / name);
+            if (!library || library->binary.machine != part.binary.machine) return false;
+            waiting_.push_back(std::move(*library));
+            return true;
+          });
       if (found == candidates.end()) {
         return Error{utf8_path(part.source) + " needs " + needed.text +
                      ", which was not found; add its folder to " +
@@ -210,7 +211,7 @@ bool belongs_to_system(std::string_view system, std::string_view library) {
        // Drivers, and what they share with the process.
        "libvulkan", "libGL", "libEGL", "libOpenGL", "libglapi", "libnvidia", "libdrm", "libgbm",
        "libasound.", "libX11.", "libX11-xcb.", "libxcb", "libXau.", "libXdmcp.", "libwayland-",
-        "libz.", "libexpat."});
+       "libz.", "libexpat."});
 }
 
 Result<Bundle> bundle_program(const Kit& kit, const fs::path& game_library, const fs::path& package,

@@ -22,8 +22,8 @@ inline constexpr std::string_view quit = "quit";          // as if the game had 
 inline constexpr std::string_view leave = "leave";        // Another host has taken over.
 
 // Reports
-inline constexpr std::string_view ready = "ready";        // The game's code is loaded.
-inline constexpr std::string_view running = "running";    // It has run its first frame.
+inline constexpr std::string_view ready = "ready";      // The game's code is loaded.
+inline constexpr std::string_view running = "running";  // It has run its first frame.
 inline constexpr std::string_view saved = "saved";
 inline constexpr std::string_view not_saved = "not-saved";  // WHY
 inline constexpr std::string_view hung = "hung";            // SECONDS

@@ -39,7 +39,8 @@ Result<Kit> find_kit(const std::string& prefix) {
     if (key == "licence") kit.licences.push_back(path);
   }
   if (version != "1") {
-    return Error{utf8_path(file) + " is from another version of Vitrine; use that version's program"};
+    return Error{utf8_path(file) +
+                 " is from another version of Vitrine; use that version's program"};
   }
   return kit;
 }

@@ -46,7 +46,8 @@ Status copy_data(const fs::path& project, const fs::path& package, const Reporte
     const std::string text = utf8_path(path);
     for (const std::string_view ending : {".tar.gz", ".zip"}) {
       if (!text.ends_with(ending)) continue;
-      if (is_package(project / native_path(text.substr(0, text.size() - ending.size())))) return true;
+      if (is_package(project / native_path(text.substr(0, text.size() - ending.size()))))
+        return true;
     }
     return is_hidden(path) || path == "build" || path == "dist" || path == "src" ||
            is_cpp_source(text) || is_package(project / path) ||
@@ -55,7 +56,8 @@ Status copy_data(const fs::path& project, const fs::path& package, const Reporte
   if (!files) return files.error();
   for (const fs::path& file : *files) {
     if (Status wanted = reporter.go_on(); !wanted) return wanted;
-    const fs::path folder = *file.begin() == licence_folder ? package : package / host_words::package_data;
+    const fs::path folder =
+        *file.begin() == licence_folder ? package : package / host_words::package_data;
     if (Status copied = copy_one_file(project / file, folder / file); !copied) return copied;
   }
   return {};
@@ -63,7 +65,8 @@ Status copy_data(const fs::path& project, const fs::path& package, const Reporte
 
 Status write_mark(const fs::path& package, const Bundle& bundle) {
   std::string text = "This file tells the program that it is a packaged game.\n";
-  if (!bundle.game_library.empty()) text += "library " + bundle.game_library.generic_string() + '\n';
+  if (!bundle.game_library.empty())
+    text += "library " + bundle.game_library.generic_string() + '\n';
   return write_bytes(package / host_words::package_data / host_words::package_mark, text);
 }
 
@@ -99,8 +102,9 @@ Result<Package> package(const Kit& kit, const PackageOptions& options, const Rep
                  ", and there is no such file"};
   }
   if (!options.toolchain.empty() && !has_cpp(options.folder) && kit.prefix == own_kit_prefix()) {
-    return Error{"a project without C++ compiles nothing, so a toolchain alone cannot change its "
-                 "system; name an engine that was built with that toolchain (--engine)"};
+    return Error{
+        "a project without C++ compiles nothing, so a toolchain alone cannot change its "
+        "system; name an engine that was built with that toolchain (--engine)"};
   }
   const std::string name = file_name_for(project->name);
   const std::string platform = file_name_for(kit.system == "Darwin" ? "macos" : kit.system) + '-' +
@@ -110,8 +114,9 @@ Result<Package> package(const Kit& kit, const PackageOptions& options, const Rep
                               : full_path(options.output);
   if (const Status free = check_replaceable(output); !free) return free.error();
   if (!kit.optimised) {
-    reporter.say(Level::warning, "this build of the engine is not optimised, so the game will be "
-                                 "slow; package it with a Release build of Vitrine");
+    reporter.say(Level::warning,
+                 "this build of the engine is not optimised, so the game will be "
+                 "slow; package it with a Release build of Vitrine");
   }
 
   const Result<Built> built =
@@ -131,7 +136,8 @@ Result<Package> package(const Kit& kit, const PackageOptions& options, const Rep
   if (done) done = copy_data(*source, draft.path(), reporter);
   if (done) done = write_mark(draft.path(), *bundle);
   if (done) {
-    done = write_archive(draft.path(), utf8_path(output.filename()), archive, reporter.part(0.7, 1));
+    done =
+        write_archive(draft.path(), utf8_path(output.filename()), archive, reporter.part(0.7, 1));
   }
   if (done) done = check_replaceable(output);
   if (done) done = replace_folder(draft.path(), output);

@@ -91,8 +91,8 @@ class PosixProcess final : public NativeProcess {
     posix_spawnattr_setsigmask(&attributes, &signals);
     for (const int number : {SIGPIPE, SIGINT, SIGTERM}) sigaddset(&signals, number);
     posix_spawnattr_setsigdefault(&attributes, &signals);
-    posix_spawnattr_setflags(&attributes,
-                             POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+    posix_spawnattr_setflags(
+        &attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
 
     std::vector<std::string> words = options.command;
     std::vector<std::string> variables = child_environment(options);

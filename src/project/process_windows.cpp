@@ -55,7 +55,8 @@ class WindowsProcess final : public NativeProcess {
  public:
   ~WindowsProcess() override {
     if (process_.hProcess != nullptr) kill();
-    for (HANDLE handle : {ours_[0], ours_[1], ours_[2], process_.hProcess, process_.hThread, job_}) {
+    for (HANDLE handle :
+         {ours_[0], ours_[1], ours_[2], process_.hProcess, process_.hThread, job_}) {
       if (handle != nullptr) CloseHandle(handle);
     }
   }
@@ -78,11 +79,11 @@ class WindowsProcess final : public NativeProcess {
     startup.hStdOutput = theirs[1];
     startup.hStdError = theirs[2];
     const std::wstring folder = wide_text(options.folder);
-    done = done && CreateProcessW(nullptr, command_line(options.command).data(), nullptr, nullptr,
-                                  TRUE,
-                                  CREATE_SUSPENDED | CREATE_UNICODE_ENVIRONMENT | CREATE_NO_WINDOW,
-                                  environment_block(options).data(),
-                                  folder.empty() ? nullptr : folder.c_str(), &startup, &process_);
+    done = done &&
+           CreateProcessW(nullptr, command_line(options.command).data(), nullptr, nullptr, TRUE,
+                          CREATE_SUSPENDED | CREATE_UNICODE_ENVIRONMENT | CREATE_NO_WINDOW,
+                          environment_block(options).data(),
+                          folder.empty() ? nullptr : folder.c_str(), &startup, &process_);
     const Error error = last_windows_error();
     for (HANDLE handle : theirs) {
       if (handle != nullptr) CloseHandle(handle);

@@ -121,7 +121,8 @@ class Supervisor {
     }
     const std::string trouble = host_->trouble();
     if (trouble.empty() || (!host_->end() && fallbacks_.empty())) {
-      if (!trouble.empty() && !warned_of_hang_) reporter_.say(Level::warning, "the game " + trouble);
+      if (!trouble.empty() && !warned_of_hang_)
+        reporter_.say(Level::warning, "the game " + trouble);
       warned_of_hang_ = !trouble.empty();
       return {};
     }
@@ -149,8 +150,8 @@ class Supervisor {
         if (!build_ && !must_build_) changed_at_ = looked_at_;
         must_build_ = true;
         must_reload_ = must_reload_ || file.ends_with(document::project_file_name);
-        reporter_.say(Level::info, utf8_path(native_path(file).lexically_relative(folder_)) +
-                                       " has changed");
+        reporter_.say(Level::info,
+                      utf8_path(native_path(file).lexically_relative(folder_)) + " has changed");
       }
     }
     if (!build_ && std::exchange(must_build_, false)) build_.emplace(kit_, build_options_);

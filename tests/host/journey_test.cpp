@@ -191,6 +191,8 @@ TEST(Journey, InCpp) {
   shop.replace("scenes/main.scene", "  Spin\n", "");
   const project::Kit kit = *project::find_kit();
   ASSERT_TRUE(project::create_source(kit, {.folder = shop.folder, .name = "Health"}));
+  ASSERT_TRUE(project::create_source(
+      kit, {shop.folder, project::SourceKind::system, project::Language::cpp, "drift"}));
   shop.replace("scenes/main.scene", "  Sun\n", "  Sun\n  Health\n");
   EXPECT_EQ(json_from(run_vitrine({"build", shop.folder, "--json"})).at("changed"), true);
   EXPECT_EQ(json_from(run_vitrine({"build", shop.folder, "--json"})).at("changed"), false);
@@ -214,7 +216,7 @@ TEST(Journey, InCpp) {
   ASSERT_TRUE(eventually([&] { return console->run_state().paused; }));
   const auto paused_at = std::chrono::steady_clock::now();
   shop.replace(source, "version = 2", "version = three");
-  EXPECT_THAT(game.await("game.cpp:8:"), HasSubstr("error"));
+  EXPECT_THAT(game.await("game.cpp:9:"), HasSubstr("error"));
   game.await("the last good code runs on");
   std::this_thread::sleep_until(paused_at + std::chrono::seconds(2));
   console->run(wire::RunCommand::resume);

@@ -164,6 +164,16 @@ TEST(Commands, SayWhatIsWrong) {
   expect_refusal(run_vitrine({"run", shop.folder, "--headless", "--frames", "3"}), "broken.lua:2");
 }
 
+TEST(Commands, RefuseAToolchainThatTheEngineIsNotFor) {
+  const Workshop shop({"-t", "empty"});
+  shop.write("other.cmake",
+             "set(CMAKE_SYSTEM_NAME Linux)\nset(CMAKE_SYSTEM_PROCESSOR abacus)\n"
+             "set(CMAKE_CXX_COMPILER_WORKS ON)\n");
+  expect_refusal(run_vitrine({"package", shop.folder, "--toolchain", shop.file("other.cmake")}),
+                 "abacus");
+  EXPECT_FALSE(fs::exists(shop.file("dist")));
+}
+
 TEST(Jobs, CanBeCancelledAndLeaveNothing) {
   const project::Kit kit = *project::find_kit();
   std::string step;

@@ -54,7 +54,8 @@ bool resolves(const std::string& target, const fs::path& page) {
 
 TEST(Manual, EveryCppBlockIsAnExcerptOfAnExampleOrATest) {
   std::vector<std::string> sources;
-  for (const fs::path& file : files_under({"examples", "tests"}, {".cpp", ".hpp", ".h"})) {
+  for (const fs::path& file :
+       files_under({"examples", "templates", "tests"}, {".cpp", ".hpp", ".h"})) {
     sources.push_back(contents_of(file));
   }
   for (const fs::path& page : manual_pages()) {
@@ -63,7 +64,8 @@ TEST(Manual, EveryCppBlockIsAnExcerptOfAnExampleOrATest) {
         return is_excerpt(block.text, text);
       };
       EXPECT_TRUE(std::any_of(sources.begin(), sources.end(), holds_block))
-          << page.string() << ':' << block.line << ": no file under examples/ or tests/ holds\n"
+          << page.string() << ':' << block.line
+          << ": no file under examples/, templates/ or tests/ holds\n"
           << block.text;
     }
   }
