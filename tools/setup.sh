@@ -6,6 +6,7 @@ build_packages=(g++ cmake ninja-build ccache qt6-base-dev qt6-svg-dev qt6-qpa-pl
   libgmock-dev libsdl2-dev libvulkan-dev glslc mesa-vulkan-drivers vulkan-validationlayers libglm-dev
   libassimp-dev libpng-dev libjpeg-dev libfreetype-dev liblua5.4-dev libarchive-dev)
 lint_packages=(clang-format-16 clang-tidy-16 python3 git shellcheck)
+study_packages=(python3 pmccabe clang-tidy-16 valgrind)
 # The tests that use these skip without them.
 optional_packages=(clang-16 gdb iproute2 xvfb openbox)
 
@@ -88,6 +89,13 @@ require_linters() {
   apt_install "${lint_packages[@]}"
 }
 
+# The study's report says what it had to leave out for want of a tool.
+require_study_tools() {
+  if has python3 && has pmccabe && has clang-tidy-16 && has valgrind; then return; fi
+  if has_apt && ! in_conda; then apt_install "${study_packages[@]}"; fi
+  has python3 || fail "the study needs python3"
+}
+
 # EnTT is optional, and only conda-forge has it. The conda environment holds it already.
 fetch_entt() {
   if in_conda || [[ -d $EnTT_ROOT/include/entt || $EnTT_ROOT != "$entt_prefix" ]]; then return; fi
@@ -101,7 +109,8 @@ fetch_entt() {
 
 install_everything() {
   if has_apt && ! in_conda; then
-    apt_install "${build_packages[@]}" "${lint_packages[@]}" "${optional_packages[@]}"
+    apt_install "${build_packages[@]}" "${lint_packages[@]}" "${study_packages[@]}" \
+      "${optional_packages[@]}"
   fi
   require_libraries
   fetch_entt

@@ -1,11 +1,15 @@
 #include "collision/bodies.hpp"
 
+#include "collision/tasks.hpp"
+
 #include <vitrine/engine/collision.hpp>
 #include <vitrine/engine/transform.hpp>
 #include <vitrine/world.hpp>
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
+#include <span>
 #include <unordered_map>
 
 namespace vitrine::collision {
@@ -39,9 +43,108 @@ Frame frame_of(const GlobalTransform& place, Vec3 size, bool flat) {
 }
 
 // The largest, or NaN if any is.
-float largest_scale(Vec3 scale, bool flat) {
-  const Vec3 size = glm::abs(flattened(scale, flat));
-  return std::max(std::max(size.x, size.y), size.z) + 0 * (size.y + size.z);
+inline float largest_scale(const Vec3& scale, bool flat) {
+  const float y = std::abs(scale.y);
+  const float z = flat ? 0 : std::abs(scale.z);
+  return std::max(std::max(std::abs(scale.x), y), z) + 0 * (y + z);
+}
+
+inline bool is_in_reach(const Vec3& center, float radius) {
+  return std::abs(center.x) + std::abs(center.y) + std::abs(center.z) + radius <= farthest;
+}
+
+// Shares one of the last few if it can. A repeat further back costs only memory.
+std::uint32_t number_of_traits(BodySet& set, Traits traits) {
+  traits.plain = !traits.trigger && !traits.box && traits.owner == no_index;
+  const auto count = static_cast<std::uint32_t>(set.traits.size());
+  for (std::uint32_t back = 1; back <= std::min(count, 16U); ++back) {
+    if (set.traits[count - back] == traits) return count - back;
+  }
+  set.traits.push_back(traits);
+  return count;
+}
+
+Traits traits_of(const Collider& collider, std::uint32_t owner) {
+  return {.layer = collider.layer,
+          .mask = collider.mask,
+          .report = collider.report,
+          .owner = owner,
+          .flat = is_flat(collider.shape),
+          .trigger = collider.trigger,
+          .box = !is_round(collider.shape)};
+}
+
+inline bool have_same_traits(const Collider& a, const Collider& b) {
+  return a.shape == b.shape && a.trigger == b.trigger && a.is_static == b.is_static &&
+         a.layer == b.layer && a.mask == b.mask && a.report == b.report;
+}
+
+inline bool is_centered_ball(const Collider& collider) {
+  return is_round(collider.shape) && collider.offset == Vec3{0};
+}
+
+inline void place_centered_ball(const Transform& transform, const Collider& collider, Body& body) {
+  const bool flat = is_flat(collider.shape);
+  body.center = flattened(transform.position, flat);
+  body.radius = std::abs(collider.radius) * largest_scale(transform.scale, flat);
+  body.frame = no_index;
+}
+
+bool is_wanted(const Collider& collider, Gather which) {
+  return which == Gather::all || (collider.mask != 0 && collider.layer != 0);
+}
+
+// Some neighbouring rows of the World.
+struct Slice {
+  std::span<const Entity> entities;
+  const Transform* transforms;
+  const Collider* colliders;
+  std::uint32_t first_body = no_index;  // If it has been copied as a crowd.
+  std::uint32_t traits = 0;
+};
+
+// Whether all its rows were as its first, and in reach.
+bool copy_crowd(const Slice& slice, BodySet& set) {
+  const Collider model = slice.colliders[0];
+  Body* const bodies = set.bodies.data() + slice.first_body;
+  for (std::size_t row = 0; row < slice.entities.size(); ++row) {
+    const Collider& collider = slice.colliders[row];
+    place_centered_ball(slice.transforms[row], collider, bodies[row]);
+    bodies[row].traits = slice.traits;
+    if (!have_same_traits(collider, model) || collider.offset != Vec3{0} ||
+        !is_in_reach(bodies[row].center, bodies[row].radius)) {
+      return false;
+    }
+  }
+  std::copy(slice.entities.begin(), slice.entities.end(), set.entities.begin() + slice.first_body);
+  return true;
+}
+
+// Most of a large scene is crowds of moving balls with the same traits. It is known beforehand
+// where their bodies go, so all threads can copy them. If one is no crowd after all, none is taken.
+// Returns how many bodies of `set` are filled.
+std::uint32_t copy_crowds(std::span<Slice> slices, Gather which, BodySet& set, Executor* executor) {
+  std::uint32_t count = 0;
+  for (Slice& slice : slices) {
+    const Collider& first = slice.colliders[0];
+    if (slice.entities.size() < 256 || !is_centered_ball(first) || first.is_static ||
+        !is_wanted(first, which)) {
+      continue;
+    }
+    slice.first_body = count;
+    slice.traits = number_of_traits(set, traits_of(first, no_index));
+    count += static_cast<std::uint32_t>(slice.entities.size());
+  }
+  set.bodies.resize(count);
+  set.entities.resize(count);
+  std::atomic<bool> all_copied = true;
+  for_each_task(count != 0 ? executor : nullptr, slices.size(), [&](std::size_t number) {
+    if (slices[number].first_body == no_index || !all_copied) return;
+    if (!copy_crowd(slices[number], set)) all_copied = false;
+  });
+  if (all_copied) return count;
+  for (Slice& slice : slices) slice.first_body = no_index;
+  return 0;
 }
 
 class Gatherer {
@@ -49,78 +152,78 @@ class Gatherer {
   Gatherer(World& world, Bodies& into) : world_(world), into_(into) {}
 
   void add(Entity entity, const Transform& transform, const Collider& collider, bool has_parent) {
-    const bool flat = is_flat(collider.shape);
-    if (has_parent || !is_round(collider.shape) || collider.offset != Vec3{0}) [[unlikely]] {
-      add_by_matrix(entity, transform, collider, has_parent);
+    if (has_parent || !is_centered_ball(collider)) [[unlikely]] {
+      return add_by_matrix(entity, transform, collider, has_parent);
+    }
+    Body ball;
+    place_centered_ball(transform, collider, ball);
+    if (!is_in_reach(ball.center, ball.radius)) [[unlikely]] {
+      ++into_.ignored;
       return;
     }
-    keep(collider.is_static ? into_.fixed : into_.moving, entity, collider,
-         flattened(transform.position, flat),
-         std::abs(collider.radius) * largest_scale(transform.scale, flat));
+    BodySet& set = collider.is_static ? into_.fixed : into_.moving;
+    if (last_ == nullptr || !have_same_traits(collider, *last_)) [[unlikely]] {
+      last_ = &collider;
+      last_traits_ = number_of_traits(set, traits_of(collider, no_index));
+    }
+    Body& body = set.bodies.emplace_back();
+    body.center = ball.center;
+    body.radius = ball.radius;
+    body.traits = last_traits_;
+    set.entities.push_back(entity);
   }
 
   // A root was added before anyone knew that colliders hang below it.
   void mark_roots() {
     if (owners_.empty()) return;
     for (BodySet* set : {&into_.moving, &into_.fixed}) {
-      for (Body& body : set->bodies) {
-        if (body.owner != no_index) continue;
-        if (const auto found = owners_.find(body.entity); found != owners_.end()) {
-          body.owner = found->second;
-          body.traits.plain = false;
+      for (std::size_t index = 0; index < set->bodies.size(); ++index) {
+        Traits traits = set->traits[set->bodies[index].traits];
+        if (traits.owner != no_index) continue;
+        if (const auto found = owners_.find(set->entities[index]); found != owners_.end()) {
+          traits.owner = found->second;
+          set->bodies[index].traits = number_of_traits(*set, traits);
         }
       }
     }
   }
 
  private:
-  // Null for a body that is left out.
-  Body* keep(BodySet& set, Entity entity, const Collider& collider, Vec3 center, float radius) {
-    if (!(std::abs(center.x) + std::abs(center.y) + std::abs(center.z) + radius <= farthest)) {
-      ++into_.ignored;
-      return nullptr;
-    }
-    Body& body = set.bodies.emplace_back();
-    body.center = center;
-    body.radius = radius;
-    body.traits.layer = collider.layer;
-    body.traits.mask = collider.mask;
-    body.traits.report = collider.report;
-    body.traits.flat = is_flat(collider.shape);
-    body.traits.trigger = collider.trigger;
-    body.traits.plain = !collider.trigger;
-    body.entity = entity;
-    return &body;
-  }
-
   void add_by_matrix(Entity entity, const Transform& transform, const Collider& collider,
                      bool has_parent) {
     const bool flat = is_flat(collider.shape);
     const bool round = is_round(collider.shape);
     const GlobalTransform place =
         has_parent ? global_transform(world_, entity) : GlobalTransform::of(transform);
+    const Frame frame = round ? Frame{} : frame_of(place, collider.size, flat);
+    // The ball around a box is a little generous, so that rounding loses no corner.
+    Body body{.center = flattened(place.point(collider.offset), flat),
+              .radius = round ? std::abs(collider.radius) * largest_scale(place.scale(), flat)
+                              : glm::length(frame.half) * 1.0001F};
+    if (!is_in_reach(body.center, body.radius)) {
+      ++into_.ignored;
+      return;
+    }
+
     const Entity owner = has_parent ? topmost_collider(entity) : entity;
     const bool is_static =
         collider.is_static || (owner != entity && world_.get<const Collider>(owner).is_static);
     BodySet& set = is_static ? into_.fixed : into_.moving;
-
-    const Frame frame = round ? Frame{} : frame_of(place, collider.size, flat);
-    // The ball around a box is a little generous, so that rounding loses no corner.
-    const float radius = round ? std::abs(collider.radius) * largest_scale(place.scale(), flat)
-                               : glm::length(frame.half) * 1.0001F;
-    Body* body = keep(set, entity, collider, flattened(place.point(collider.offset), flat), radius);
-    if (body == nullptr) return;
+    body.traits =
+        number_of_traits(set, traits_of(collider, has_parent ? number_of_owner(owner) : no_index));
     if (!round) {
-      body->frame = static_cast<std::uint32_t>(set.frames.size());
+      body.frame = static_cast<std::uint32_t>(set.frames.size());
       set.frames.push_back(frame);
     }
-    if (has_parent) {
-      const auto [found, is_new] =
-          owners_.try_emplace(owner, static_cast<std::uint32_t>(into_.owners.size()));
-      if (is_new) into_.owners.push_back(owner);
-      body->owner = found->second;
-    }
-    if (has_parent || !round) body->traits.plain = false;
+    set.bodies.push_back(body);
+    set.entities.push_back(entity);
+  }
+
+  std::uint32_t number_of_owner(Entity owner) {
+    const auto [found, is_new] =
+        owners_.try_emplace(owner, static_cast<std::uint32_t>(into_.owners.size()));
+    if (is_new) into_.owners.push_back(owner);
+    return found->second;
   }
 
   Entity topmost_collider(Entity entity) const {
@@ -134,26 +237,45 @@ class Gatherer {
   World& world_;
   Bodies& into_;
   std::unordered_map<Entity, std::uint32_t> owners_;
+  const Collider* last_ = nullptr;
+  std::uint32_t last_traits_ = 0;
 };
 
 }  // namespace
 
-void gather(World& world, Gather which, Bodies& into) {
+void gather(World& world, Gather which, Bodies& into, Executor* executor) {
+  const auto colliders = world.query<const Transform, const Collider>();
+  std::vector<Slice> slices;
+  colliders.each_chunk([&](std::span<const Entity> entities, std::span<const Transform> transforms,
+                           std::span<const Collider> shapes) {
+    constexpr std::size_t most = 4096;
+    for (std::size_t row = 0; row < entities.size(); row += most) {
+      slices.push_back({entities.subspan(row, std::min(most, entities.size() - row)),
+                        &transforms[row], &shapes[row]});
+    }
+  });
+  const bool any_children = !slices.empty() && !colliders.related<ChildOf>().empty();
+
   for (BodySet* set : {&into.moving, &into.fixed}) {
-    set->bodies.clear();
+    set->traits.clear();
     set->frames.clear();
   }
+  const std::size_t copied = any_children ? 0 : copy_crowds(slices, which, into.moving, executor);
+  into.moving.bodies.resize(copied);
+  into.moving.entities.resize(copied);
+  into.fixed.bodies.clear();
+  into.fixed.entities.clear();
   into.owners.clear();
   into.ignored = 0;
 
-  const auto colliders = world.query<const Transform, const Collider>();
-  if (colliders.empty()) return;
-  const bool any_children = !colliders.related<ChildOf>().empty();
   Gatherer gatherer{world, into};
-  for (const auto [entity, transform, collider] :
-       world.query<Entity, const Transform, const Collider>()) {
-    if (which == Gather::those_that_touch && (collider.mask == 0 || collider.layer == 0)) continue;
-    gatherer.add(entity, transform, collider, any_children && world.parent(entity));
+  for (const Slice& slice : slices) {
+    for (std::size_t row = 0; slice.first_body == no_index && row < slice.entities.size(); ++row) {
+      const Entity entity = slice.entities[row];
+      if (!is_wanted(slice.colliders[row], which)) continue;
+      gatherer.add(entity, slice.transforms[row], slice.colliders[row],
+                   any_children && world.parent(entity));
+    }
   }
   gatherer.mark_roots();
 }

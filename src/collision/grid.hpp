@@ -11,12 +11,30 @@
 #include <vitrine/executor.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 namespace vitrine::collision {
 
 using Cell = glm::ivec3;
+
+// Numbers the cells along one axis from 0. What lies beyond the outermost counts as in it.
+struct Axis {
+  float cells_per_unit = 0;
+  float first = 0;  // Whole numbers.
+  float last = 0;
+  int origin = 0;  // `first` again.
+
+  [[nodiscard]] int cell(float position) const {
+    float scaled = position * cells_per_unit;
+    scaled = scaled > first ? scaled : first;
+    scaled = scaled < last ? scaled : last;
+    const int whole = static_cast<int>(scaled);
+    return whole - static_cast<int>(scaled < static_cast<float>(whole)) - origin;
+  }
+};
 
 struct Level {
   bool flat = false;
@@ -26,10 +44,7 @@ struct Level {
   Box centers;
 
   float cell_size = 0;
-  float cells_per_unit = 0;
-  Vec3 first_cell{0};  // Whole numbers. What lies beyond them counts as in the outermost cell.
-  Vec3 last_cell{0};
-  Cell origin{0};
+  std::array<Axis, 3> axes;
   std::uint64_t width = 0;
   std::uint64_t height = 0;
 
@@ -39,12 +54,7 @@ struct Level {
   std::vector<std::uint32_t> starts;
   std::vector<std::uint64_t> keys;
 
-  [[nodiscard]] int coordinate(float position, int axis) const {
-    const float scaled =
-        std::min(std::max(position * cells_per_unit, first_cell[axis]), last_cell[axis]);
-    const int whole = static_cast<int>(scaled);
-    return whole - static_cast<int>(scaled < static_cast<float>(whole)) - origin[axis];
-  }
+  [[nodiscard]] int coordinate(float position, int axis) const { return axes[axis].cell(position); }
   [[nodiscard]] Cell cell_of(Vec3 point) const {
     return {coordinate(point.x, 0), coordinate(point.y, 1), flat ? 0 : coordinate(point.z, 2)};
   }
@@ -84,27 +94,36 @@ struct Level {
 // A distance made long enough that rounding cannot lose what is exactly that far away.
 [[nodiscard]] inline float generous(float distance) { return distance * 1.0001F + 1e-18F; }
 
+inline void prefetch([[maybe_unused]] const void* address) {
+#if defined(__GNUC__)
+  __builtin_prefetch(address);
+#endif
+}
+
 class Grid {
  public:
   // Work is cut into blocks of this many places, whatever the number of threads.
   static constexpr std::uint32_t block_size = 4096;
   // x, y, z and radius go on for this many elements, so that a vector can be loaded at any place.
-  static constexpr std::uint32_t padding = 8;
+  static constexpr std::uint32_t padding = 16;
 
-  // Swaps the bodies in. Does nothing if it holds the same already. A `cell_size` that does not
-  // suit a level, such as 0, is chosen anew.
-  void build(BodySet& bodies, float cell_size, Executor* executor);
+  // `bodies` must stay as they are while the Grid is used. A `cell_size` that does not suit a
+  // level, such as 0, is chosen anew.
+  void build(const BodySet& bodies, float cell_size, Executor* executor);
 
   [[nodiscard]] std::uint32_t size() const { return static_cast<std::uint32_t>(order_.size()); }
   [[nodiscard]] std::uint32_t blocks() const { return (size() + block_size - 1) / block_size; }
-  [[nodiscard]] const Body& body(std::uint32_t place) const { return set_.bodies[order_[place]]; }
+  // Of the body with this index in the BodySet.
+  [[nodiscard]] std::uint32_t place_of(std::size_t index) const { return places_[index]; }
+
+  [[nodiscard]] Entity entity(std::uint32_t place) const { return set_->entities[order_[place]]; }
+  [[nodiscard]] const Traits& traits(std::uint32_t place) const {
+    return set_->traits[traits_numbers[place]];
+  }
   [[nodiscard]] Vec3 center(std::uint32_t place) const { return {x[place], y[place], z[place]}; }
   [[nodiscard]] Solid solid(std::uint32_t place) const {
-    if (traits[place].plain) return {center(place), radius[place], nullptr, traits[place].flat};
-    return set_.solid(body(place));
-  }
-  [[nodiscard]] std::uint32_t owner(std::uint32_t place) const {
-    return traits[place].plain ? no_index : body(place).owner;
+    const Traits& own = traits(place);
+    return {center(place), radius[place], own.box ? &frames_[place] : nullptr, own.flat};
   }
 
   std::vector<Level> levels;  // Those of 3D bodies first; the finest first.
@@ -113,21 +132,38 @@ class Grid {
   std::vector<float> y;
   std::vector<float> z;
   std::vector<float> radius;
-  std::vector<Traits> traits;
-  std::vector<Entity> entities;
+  std::vector<std::uint32_t> traits_numbers;
 
  private:
   void split_into_levels();
-  void choose_cells_and_sort(Level& level);
-  void sort(Level& level);
+  void choose_cells_and_sort(Level& level, float cell_size, Executor* executor);
+  void sort(Level& level, Executor* executor);
+  void sort_within_entries(Level& level);
+  [[nodiscard]] std::uint64_t key_of(const Level& level, std::uint32_t index) const;
   [[nodiscard]] bool crowded(const Level& level) const;
   void copy_block(std::size_t block);
 
-  BodySet set_;
-  float cell_size_ = 0;
+  const BodySet* set_ = nullptr;
+  std::vector<Frame> frames_;           // By place, if there is any box.
   std::vector<std::uint32_t> order_;    // For each place, the body's index in set_.
-  std::vector<std::uint32_t> members_;  // The same, sorted by level only.
-  std::vector<std::uint64_t> keys_;     // By index in set_.
+  std::vector<std::uint32_t> places_;   // The reverse.
+  std::vector<std::uint32_t> members_;  // The indices, sorted by level only.
+};
+
+// A Grid with bodies of its own, which is sorted again only when they change.
+class KeptGrid : public Grid {
+ public:
+  // Leaves anything in `bodies`.
+  void update(BodySet& bodies, float cell_size, Executor* executor) {
+    if (cell_size == cell_size_ && bodies == kept_) return;
+    std::swap(kept_, bodies);
+    cell_size_ = cell_size;
+    build(kept_, cell_size, executor);
+  }
+
+ private:
+  BodySet kept_;
+  float cell_size_ = 0;
 };
 
 }  // namespace vitrine::collision

@@ -7,16 +7,31 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 namespace vitrine::collision {
 
-// Places in a Grid. The arrays only grow, and are longer than `count`, so that a whole vector can
-// be stored at the end.
+// Two places in Grids.
+struct Places {
+  std::uint32_t first;
+  std::uint32_t second;
+};
+
+// Which of the eight places from `begin` are partners of `first`: a bit each.
+struct Partners {
+  std::uint32_t first;
+  std::uint32_t begin;
+  std::uint32_t bits;
+};
+
+// The arrays only grow, and are longer than what is in use.
 struct PairList {
-  std::vector<std::uint32_t> first;
-  std::vector<std::uint32_t> second;
+  std::vector<Places> room;
   std::size_t count = 0;
+  std::vector<Partners> partners;  // Not yet listed as pairs.
+
+  [[nodiscard]] std::span<const Places> pairs() const { return {room.data(), count}; }
 };
 
 struct PairSearch {
@@ -27,8 +42,9 @@ struct PairSearch {
   InstructionSet instruction_set = InstructionSet::baseline;
 };
 
-// Without a limit, 100,000 bodies spawned on one spot would make five billion pairs.
-inline constexpr std::size_t most_partners_in_level = 256;
+// A body stops looking once it has about this many. Otherwise 100,000 bodies spawned on one spot
+// would make five billion pairs.
+inline constexpr int most_partners_in_level = 256;
 
 // The pairs of each moving body in one block: with moving bodies at later places, and with fixed
 // ones. Their order does not depend on the method or the instruction set.

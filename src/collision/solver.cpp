@@ -9,7 +9,9 @@
 #include <glm/matrix.hpp>
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <cstring>
 
 namespace vitrine::collision {
 namespace {
@@ -22,20 +24,58 @@ bool is_reported(const Traits& a, const Traits& b) {
   return ((a.layer & b.report) | (b.layer & a.report)) != 0;
 }
 
-// A ball is its centre and, in w, its radius. It has no branch that depends on whether they touch.
-inline void push_balls(Vec4& a, Vec4& b, float share) {
-  Vec4 apart = a - b;
-  apart.w = 0;
-  const float squared = apart.x * apart.x + apart.y * apart.y + apart.z * apart.z;
-  const float reach = a.w + b.w;
-  Vec4 shift{reach * share, 0, 0, 0};
-  if (squared > 1e-30F) [[likely]] {
-    const float distance = std::sqrt(squared);
-    const float depth = reach - distance;
-    shift = apart * ((depth + std::abs(depth)) * (share / 2) / distance);
+#if defined(__GNUC__)
+using Lanes = float __attribute__((vector_size(16)));
+#else
+using Lanes = Vec4;
+#endif
+
+inline Lanes lanes_in(const Vec4& ball) {
+  Lanes lanes;
+  std::memcpy(&lanes, &ball, sizeof lanes);
+  return lanes;
+}
+
+inline void add_to(Vec4& ball, Lanes shift) {
+  const Lanes sum = lanes_in(ball) + shift;
+  std::memcpy(static_cast<void*>(&ball), &sum, sizeof sum);
+}
+
+// Pushes Count pairs of balls, `stride` apart in their list. A ball is its centre and, in w, its
+// radius. No branch depends on whether they touch, and the middle loop runs on vectors.
+template <std::size_t Count, class Pair>
+inline void push_balls(Vec4* balls, const Pair* pairs, std::size_t stride, float push) {
+  std::array<Lanes, Count> apart;
+  std::array<float, Count> squared;
+  std::array<float, Count> reach;
+  for (std::size_t at = 0; at < Count; ++at) {
+    const Vec4& first = balls[pairs[at * stride].first];
+    const Vec4& second = balls[pairs[at * stride].second];
+    apart[at] = (lanes_in(first) - lanes_in(second)) * Lanes{1, 1, 1, 0};
+    const Lanes squares = apart[at] * apart[at];
+    squared[at] = squares[0] + squares[1] + squares[2];
+    reach[at] = first.w + second.w;
+    if (squared[at] < 1e-30F) [[unlikely]] {
+      apart[at] = Lanes{1e-15F, 0, 0, 0};
+      squared[at] = 1e-30F;
+    }
   }
-  a += shift;
-  b -= shift;
+  std::array<float, Count> factor;
+  for (std::size_t at = 0; at < Count; ++at) {
+    const float distance = std::sqrt(squared[at]);
+    const float depth = reach[at] - distance;
+    factor[at] = (depth + std::abs(depth)) * (push / 4) / distance;
+  }
+  for (std::size_t at = 0; at < Count; ++at) {
+    const Lanes shift = apart[at] * factor[at];
+    add_to(balls[pairs[at * stride].first], shift);
+    add_to(balls[pairs[at * stride].second], -shift);
+  }
+}
+
+template <class T>
+void prefetch_all(std::span<const T> values) {
+  for (std::size_t at = 0; at < values.size(); at += 64 / sizeof(T)) prefetch(&values[at]);
 }
 
 // Nothing, if the parent's scale has flattened its space.
@@ -52,9 +92,9 @@ Solver::Solver(Executor* executor, InstructionSet widest)
     : executor_(executor), instruction_set_(std::min(widest, best_instruction_set())) {}
 
 CollisionStats Solver::step(World& world, const CollisionSettings& settings) {
-  gather(world, Gather::those_that_touch, bodies_);
+  gather(world, Gather::those_that_touch, bodies_, executor_);
   moving_.build(bodies_.moving, settings.cell_size, executor_);
-  fixed_.build(bodies_.fixed, settings.cell_size, executor_);
+  fixed_.update(bodies_.fixed, settings.cell_size, executor_);
 
   const float push = std::min(settings.push, 1.0F);
   const int passes = push > 0 ? std::min(settings.passes, 64) : 0;
@@ -82,11 +122,10 @@ CollisionStats Solver::step(World& world, const CollisionSettings& settings) {
 }
 
 void Solver::detect(const PairSearch& search, std::uint32_t number) {
-  Block& block = blocks_[number];
-  find_pairs(search, number, block.near, block.with_fixed);
-  block.found = block.near.count + block.with_fixed.count;
-  block.others.clear();
-  block.contacts.clear();
+  // One block's pairs stay in the cache until they are sorted out.
+  thread_local PairList with_moving;
+  thread_local PairList with_fixed;
+  find_pairs(search, number, with_moving, with_fixed);
 
   const std::uint32_t begin = number * Grid::block_size;
   const std::uint32_t end = std::min(begin + Grid::block_size, moving_.size());
@@ -94,107 +133,119 @@ void Solver::detect(const PairSearch& search, std::uint32_t number) {
     balls_[place] = {moving_.center(place), moving_.radius[place]};
   }
 
-  const auto keep_if = [](PairList& pairs, auto wanted) {
-    std::uint32_t* const first = pairs.first.data();
-    std::uint32_t* const second = pairs.second.data();
-    std::size_t kept = 0;
-    for (std::size_t at = 0, count = pairs.count; at < count; ++at) {
-      if (!wanted(first[at], second[at])) continue;
-      first[kept] = first[at];
-      second[kept++] = second[at];
+  Block& block = blocks_[number];
+  block.found = with_moving.count + with_fixed.count;
+  block.shaped.clear();
+  block.far.clear();
+  block.with_fixed.clear();
+  block.contacts.clear();
+  block.plain.resize(with_moving.count);
+  NearPlaces* plain = block.plain.data();
+  const std::uint32_t* const numbers = moving_.traits_numbers.data();
+  // The traits of the last pair that was plain and not to be published.
+  Places quiet{no_index, no_index};
+  for (const auto [first, second] : with_moving.pairs()) {
+    const bool near = second < begin + 2 * Grid::block_size;
+    if (!near || numbers[first] != quiet.first || numbers[second] != quiet.second) [[unlikely]] {
+      if (!meet(first, moving_, second, block)) continue;
+      const Traits& a = moving_.traits(first);
+      const Traits& b = moving_.traits(second);
+      if (!near || !a.plain || !b.plain) {
+        const bool owned = a.owner != no_index || b.owner != no_index;
+        (near && !owned ? block.shaped : block.far).push_back({first, second});
+        continue;
+      }
+      if (!is_reported(a, b)) quiet = {numbers[first], numbers[second]};
     }
-    pairs.count = kept;
-  };
-  const Traits* const traits = moving_.traits.data();
-  keep_if(block.near, [&](std::uint32_t first, std::uint32_t second) {
-    const Traits& a = traits[first];
-    const Traits& b = traits[second];
-    if (!layers_meet(a, b)) return false;
-    const bool near = a.plain && b.plain && second < begin + 2 * Grid::block_size;
-    if (near && !is_reported(a, b)) [[likely]] {
-      return true;
-    }
-    if (meet(first, moving_, second, block) && !near) block.others.push_back({first, second});
-    return near;
-  });
-  keep_if(block.with_fixed, [&](std::uint32_t first, std::uint32_t second) {
-    return layers_meet(traits[first], fixed_.traits[second]) && meet(first, fixed_, second, block);
-  });
+    *plain++ = {static_cast<std::uint16_t>(first - begin),
+                static_cast<std::uint16_t>(second - begin)};
+  }
+  block.plain.resize(static_cast<std::size_t>(plain - block.plain.data()));
+
+  for (const Places pair : with_fixed.pairs()) {
+    if (meet(pair.first, fixed_, pair.second, block)) block.with_fixed.push_back(pair);
+  }
 }
 
 bool Solver::meet(std::uint32_t first, const Grid& grid, std::uint32_t second, Block& block) const {
-  const std::uint32_t owner = moving_.owner(first);
-  if (owner != no_index && owner == grid.owner(second)) return false;
-  const Solid a = moving_.solid(first);
-  const Solid b = grid.solid(second);
+  const Traits& a = moving_.traits(first);
+  const Traits& b = grid.traits(second);
+  if (!layers_meet(a, b) || (a.owner != no_index && a.owner == b.owner)) return false;
   // The ball around a long wall holds much that is nowhere near it.
-  const float slack = std::min(a.radius, b.radius);
-  if (glm::any(glm::greaterThan(glm::abs(a.center - b.center),
-                                (a.reach() + b.reach()) * 1.0001F + slack))) {
+  const float radius = moving_.radius[first];
+  if (grid.radius[second] > 4 * radius && b.box &&
+      closest(grid.solid(second), moving_.center(first)).distance >
+          1.5F * radius + 1e-4F * grid.radius[second]) {
     return false;
   }
-  if (is_reported(moving_.traits[first], grid.traits[second])) {
-    if (const std::optional<Overlap> found = overlap(a, b)) {
-      block.contacts.push_back({moving_.entities[first], grid.entities[second], *found});
+  if (is_reported(a, b)) {
+    if (const std::optional<Overlap> found = overlap(moving_.solid(first), grid.solid(second))) {
+      block.contacts.push_back({moving_.entity(first), grid.entity(second), *found});
     }
   }
-  return !moving_.traits[first].trigger && !grid.traits[second].trigger;
+  return !a.trigger && !b.trigger;
 }
 
 // Fixed bodies push last, so that a crowd does not leave anyone in a wall.
 void Solver::resolve(float push) {
   for (const std::size_t odd : {0U, 1U}) {
     for_each_task(executor_, (blocks_.size() + 1 - odd) / 2,
-                  [&](std::size_t task) { push_plain(blocks_[2 * task + odd].near, push); });
+                  [&](std::size_t task) { push_near(2 * task + odd, push); });
   }
   for (const Block& block : blocks_) {
-    for (const auto [first, second] : block.others) {
-      if (const std::optional<Overlap> found = overlap(pushed_solid(first), pushed_solid(second))) {
-        const Vec3 shift = found->normal * (found->depth * push / 2);
-        move(first, shift);
-        move(second, -shift);
-      }
-    }
+    for (const Places pair : block.far) push_pair(pair, push);
   }
-  for_each_task(bodies_.owners.empty() ? executor_ : nullptr, blocks_.size(),
-                [&](std::size_t task) {
-                  const PairList& pairs = blocks_[task].with_fixed;
-                  for (std::size_t at = 0; at < pairs.count; ++at) {
-                    const std::optional<Overlap> found =
-                        overlap(pushed_solid(pairs.first[at]), fixed_.solid(pairs.second[at]));
-                    if (found) move(pairs.first[at], found->normal * (found->depth * push));
-                  }
-                });
+  Executor* const executor = bodies_.owners.empty() ? executor_ : nullptr;
+  for_each_task(executor, blocks_.size(), [&](std::size_t task) {
+    for (const auto [first, second] : blocks_[task].with_fixed) {
+      const std::optional<Overlap> found = overlap(pushed_solid(first), fixed_.solid(second));
+      if (found) move(first, found->normal * (found->depth * push));
+    }
+  });
 }
 
-// Neighbouring pairs share a body, and each would wait for the one before. Taking them from several
-// parts of the list in turn lets the processor work on many at once.
-void Solver::push_plain(const PairList& pairs, float push) {
-  constexpr std::size_t parts = 8;
-  const std::uint32_t* const first = pairs.first.data();
-  const std::uint32_t* const second = pairs.second.data();
-  Vec4* const balls = balls_.data();
-  const std::size_t length = pairs.count / parts;
-  for (std::size_t offset = 0; offset < length; ++offset) {
-    for (std::size_t part = 0; part < parts; ++part) {
-      const std::size_t at = part * length + offset;
-      push_balls(balls[first[at]], balls[second[at]], push / 2);
-    }
+// Neighbouring pairs share a body, and each would wait for the one before. Pairs from distant parts
+// of a long list seldom do, and are pushed together.
+void Solver::push_near(std::size_t number, float push) {
+  constexpr std::size_t parts = 32;
+  const Block& block = blocks_[number];
+  const std::span<const NearPlaces> pairs = block.plain;
+  const std::span<Vec4> balls = std::span{balls_}.subspan(number * Grid::block_size);
+  // An odd length keeps the parts from competing for the same sets of the cache.
+  const std::size_t length = pairs.size() < parts * 64 ? 0 : (pairs.size() / parts - 1) | 1;
+  if (length != 0) {
+    prefetch_all(pairs);
+    prefetch_all<Vec4>(balls.first(std::min<std::size_t>(balls.size(), Grid::block_size)));
   }
-  for (std::size_t at = parts * length; at < pairs.count; ++at) {
-    push_balls(balls[first[at]], balls[second[at]], push / 2);
+  for (std::size_t at = 0; at < length; ++at) {
+    push_balls<parts>(balls.data(), &pairs[at], length, push);
   }
+  for (const NearPlaces& pair : pairs.subspan(parts * length)) {
+    push_balls<1>(balls.data(), &pair, 0, push);
+  }
+  for (const Places pair : block.shaped) push_pair(pair, push);
 }
 
-Solid Solver::pushed_solid(std::uint32_t place) const {
+void Solver::push_pair(Places pair, float push) {
+  if (moving_.traits(pair.first).plain && moving_.traits(pair.second).plain) {
+    return push_balls<1>(balls_.data(), &pair, 0, push);
+  }
+  const std::optional<Overlap> found = overlap(pushed_solid(pair.first), pushed_solid(pair.second));
+  if (!found) return;
+  const Vec3 shift = found->normal * (found->depth * push / 2);
+  move(pair.first, shift);
+  move(pair.second, -shift);
+}
+
+inline Solid Solver::pushed_solid(std::uint32_t place) const {
   Solid solid = moving_.solid(place);
-  const std::uint32_t owner = moving_.owner(place);
+  const std::uint32_t owner = moving_.traits(place).owner;
   solid.center = owner == no_index ? Vec3{balls_[place]} : solid.center + owner_shifts_[owner];
   return solid;
 }
 
-void Solver::move(std::uint32_t place, Vec3 by) {
-  const std::uint32_t owner = moving_.owner(place);
+inline void Solver::move(std::uint32_t place, Vec3 by) {
+  const std::uint32_t owner = moving_.traits(place).owner;
   if (owner == no_index) {
     balls_[place] += Vec4{by, 0};
   } else {
@@ -202,11 +253,18 @@ void Solver::move(std::uint32_t place, Vec3 by) {
   }
 }
 
+// In the World's order, so that only the balls are read at random.
 void Solver::move_entities(World& world) {
-  for (std::uint32_t place = 0; place < moving_.size(); ++place) {
-    const Vec3 shift = Vec3{balls_[place]} - moving_.center(place);
-    if (shift != Vec3{0}) world.get<Transform>(moving_.entities[place]).position += shift;
-  }
+  const BodySet& set = bodies_.moving;
+  const std::size_t count = set.bodies.size();
+  for_each_task(executor_, moving_.blocks(), [&](std::size_t block) {
+    const std::size_t end = std::min(count, (block + 1) * Grid::block_size);
+    for (std::size_t index = block * Grid::block_size; index < end; ++index) {
+      prefetch(&balls_[moving_.place_of(std::min(index + 32, end - 1))]);
+      const Vec3 shift = Vec3{balls_[moving_.place_of(index)]} - set.bodies[index].center;
+      if (shift != Vec3{0}) world.get<Transform>(set.entities[index]).position += shift;
+    }
+  });
   for (std::size_t owner = 0; owner < owner_shifts_.size(); ++owner) {
     if (owner_shifts_[owner] == Vec3{0}) continue;
     const Entity entity = bodies_.owners[owner];

@@ -22,15 +22,18 @@ class Solver {
   CollisionStats step(World& world, const CollisionSettings& settings);
 
  private:
-  struct Places {
-    std::uint32_t first;
-    std::uint32_t second;
+  // Counted from the start of a block.
+  struct NearPlaces {
+    std::uint16_t first;
+    std::uint16_t second;
   };
 
+  // The pairs that push, by the block of their first body.
   struct alignas(64) Block {
-    PairList near;  // Once sorted out: plain bodies, in this block or the next.
-    PairList with_fixed;
-    std::vector<Places> others;  // The remaining pairs of moving bodies that push.
+    std::vector<NearPlaces> plain;  // Plain bodies, the second in this block or the next.
+    std::vector<Places> shaped;     // As near, but with a box.
+    std::vector<Places> far;        // All others of two moving bodies.
+    std::vector<Places> with_fixed;
     std::vector<Contact> contacts;
     std::size_t found = 0;
   };
@@ -39,7 +42,8 @@ class Solver {
   // Notes the contact if it is to be published, and tells whether the two push each other.
   bool meet(std::uint32_t first, const Grid& grid, std::uint32_t second, Block& block) const;
   void resolve(float push);
-  void push_plain(const PairList& pairs, float push);
+  void push_near(std::size_t number, float push);
+  void push_pair(Places pair, float push);
   [[nodiscard]] Solid pushed_solid(std::uint32_t place) const;
   void move(std::uint32_t place, Vec3 by);
   void move_entities(World& world);
@@ -48,7 +52,7 @@ class Solver {
   InstructionSet instruction_set_;
   Bodies bodies_;
   Grid moving_;
-  Grid fixed_;
+  KeptGrid fixed_;
   std::vector<Block> blocks_;
   std::vector<Vec4> balls_;         // By place: the centre as pushed so far, and the radius.
   std::vector<Vec3> owner_shifts_;  // Bodies with an owner move together, by this.

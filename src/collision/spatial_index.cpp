@@ -167,9 +167,11 @@ class SpatialIndex::State {
                                    const SpatialFilter& filter, F& visit) {
     level.for_each_run(box, [&](std::uint32_t begin, std::uint32_t end) {
       for (std::uint32_t place = begin; place < end; ++place) {
-        const collision::Traits& traits = grid.traits[place];
+        const collision::Traits& traits = grid.traits(place);
         if ((traits.layer & filter.layers) == 0 || (traits.trigger && !filter.triggers)) continue;
-        if (grid.entities[place] != filter.except) visit(grid.entities[place], grid.solid(place));
+        if (!box.contains({grid.x[place], grid.y[place], level.flat ? box.min.z : grid.z[place]}))
+          continue;
+        if (grid.entity(place) != filter.except) visit(grid.entity(place), grid.solid(place));
       }
     });
   }
@@ -177,8 +179,8 @@ class SpatialIndex::State {
   void sort() {
     const std::scoped_lock lock{mutex_};
     if (sorted_) return;
-    moving_.build(bodies_.moving, cell_size_, nullptr);
-    fixed_.build(bodies_.fixed, cell_size_, nullptr);
+    moving_.update(bodies_.moving, cell_size_, nullptr);
+    fixed_.update(bodies_.fixed, cell_size_, nullptr);
     sorted_ = true;
   }
 
@@ -187,8 +189,8 @@ class SpatialIndex::State {
   float cell_size_ = 0;
   std::mutex mutex_;
   std::atomic<bool> sorted_ = true;
-  Grid moving_;
-  Grid fixed_;
+  collision::KeptGrid moving_;
+  collision::KeptGrid fixed_;
 };
 
 SpatialIndex::SpatialIndex() : state_(std::make_unique<State>()) {}
@@ -244,7 +246,9 @@ std::vector<GridCell> SpatialIndex::cells() const {
     for (std::uint32_t place = level.begin; place < level.end;) {
       const collision::Cell cell = level.cell_of(grid.center(place));
       const std::uint32_t next = level.first_at(level.key_of(cell) + 1);
-      const Vec3 min = Vec3{cell + level.origin} * level.cell_size;
+      const Vec3 min =
+          (Vec3{cell} + Vec3{level.axes[0].first, level.axes[1].first, level.axes[2].first}) *
+          level.cell_size;
       cells.push_back(
           {min, collision::flattened(min + level.cell_size, level.flat), next - place, is_static});
       place = next;

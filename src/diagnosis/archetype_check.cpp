@@ -1,8 +1,9 @@
+// Many small archetypes that differ only in what could be stored beside them.
 #include <algorithm>
 #include <set>
 
 #include "analysis/text.hpp"
-#include "diagnosis/layout_checks.hpp"
+#include "diagnosis/check.hpp"
 #include "diagnosis/wording.hpp"
 
 namespace vitrine::diagnosis {
@@ -68,8 +69,6 @@ void name_the_splitters(const analysis::View& view, const std::vector<bool>& spl
   finding.cure = analysis::join(cures, " ");
 }
 
-}  // namespace
-
 void check_archetypes(const analysis::View& view, std::vector<Finding>& findings) {
   std::set<ComponentList> archetypes;
   std::size_t small = 0;
@@ -102,5 +101,39 @@ void check_archetypes(const analysis::View& view, std::vector<Finding>& findings
       .frame = view.snapshot().frame});
   name_the_splitters(view, splits, finding);
 }
+
+// Contacts kept as archetypes are gone again when the frame ends, so this also judges the moment
+// that had the most.
+class ArchetypeCheck final : public Check {
+ public:
+  void after_step(const Moment& when, Census& census) override {
+    const std::vector<Table>& tables = census.view().snapshot().tables;
+    if (tables.size() <= most_) return;
+    most_ = tables.size();
+    peak_ = census.shared_view();
+    when_ = when;
+  }
+
+  Status conclude(Census& census, std::vector<Finding>& findings) override {
+    const std::size_t before = findings.size();
+    check_archetypes(census.view(), findings);
+    if (findings.size() != before || !peak_) return {};
+    check_archetypes(*peak_, findings);
+    if (findings.size() != before) {
+      findings.back().frame = when_.frame;
+      if (when_.step) findings.back().system = when_.system;
+    }
+    return {};
+  }
+
+ private:
+  std::size_t most_ = 0;
+  std::shared_ptr<const analysis::View> peak_;
+  Moment when_;
+};
+
+}  // namespace
+
+std::unique_ptr<Check> make_archetype_check() { return std::make_unique<ArchetypeCheck>(); }
 
 }  // namespace vitrine::diagnosis

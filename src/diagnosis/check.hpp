@@ -31,5 +31,6 @@ inline constexpr std::size_t least_growth_frames = 50;
 [[nodiscard]] std::unique_ptr<Check> make_unmatched_check();
 [[nodiscard]] std::unique_ptr<Check> make_accidental_check();
 [[nodiscard]] std::unique_ptr<Check> make_order_check();
+[[nodiscard]] std::unique_ptr<Check> make_archetype_check();
 
 }  // namespace vitrine::diagnosis

@@ -16,7 +16,6 @@ Result<Report> conclude(std::span<const std::unique_ptr<Check>> checks, Census& 
   for (const std::unique_ptr<Check>& check : checks) {
     if (const Status done = check->conclude(census, report.findings); !done) return done.error();
   }
-  check_archetypes(census.view(), report.findings);
   check_padding(census.view(), report.findings);
   std::stable_sort(report.findings.begin(), report.findings.end(),
                    [](const Finding& a, const Finding& b) {
@@ -52,7 +51,7 @@ struct Coverage {
 Result<Report> examine(const analysis::View& view, const std::stop_token& stop) {
   Census census;
   census.advance(std::make_shared<const analysis::View>(view.snapshot()), false);
-  const std::array checks{make_value_check(nullptr)};
+  const std::array checks{make_value_check(nullptr), make_archetype_check()};
   checks[0]->frame_ended({.frame = view.snapshot().frame}, census, {});
   if (stop.stop_requested()) return Error{"cancelled"};
   return conclude(checks, census,
@@ -61,7 +60,8 @@ Result<Report> examine(const analysis::View& view, const std::stop_token& stop) 
 
 Result<Report> examine(const SharedRecording& recording, const Job& job) {
   const std::array checks{make_value_check(recording), make_growth_check(),     make_churn_check(),
-                          make_unmatched_check(),      make_accidental_check(), make_order_check()};
+                          make_unmatched_check(),      make_accidental_check(), make_order_check(),
+                          make_archetype_check()};
   Census census;
   Coverage coverage;
   const auto after_step = [&](const Moment& when, const Snapshot& state) {

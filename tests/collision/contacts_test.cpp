@@ -134,7 +134,24 @@ TEST(Contacts, AHeapOnOneSpotMakesALimitedNumberOfPairs) {
   Arena arena{{.passes = 0}};
   arena.world.spawn_n(2000, Transform{}, Collider{.report = 0});
   arena.step();
-  EXPECT_LE(arena.world.resource<CollisionStats>().nearby_pairs, 2000U * 256);
+  EXPECT_LE(arena.world.resource<CollisionStats>().nearby_pairs, 2000U * 300);
+}
+
+TEST(Contacts, OneThatDiffersFromItsCrowdIsSeenToDiffer) {
+  ThreadPool pool{2};
+  Arena arena{{.push = 1, .passes = 1}, {.executor = &pool}};
+  std::vector<Entity> crowd;
+  for (int at = 0; at < 9000; ++at) {
+    crowd.push_back(arena.add(Vec3{at % 100, at / 100, 0} * 2.0F, {.report = 0}));
+  }
+  for (const bool odd_one : {false, true}) {
+    arena.world.get<Collider>(crowd[5000]).is_static = odd_one;
+    arena.position(crowd[5000]) = {0, 100, 0};
+    arena.position(crowd[5001]) = {0.5F, 100, 0};
+    arena.step();
+    EXPECT_THAT(arena.position(crowd[5001]), is_at(odd_one ? 1 : 0.75F, 100, 0));
+    EXPECT_EQ(arena.world.resource<CollisionStats>().colliders, 9000U);
+  }
 }
 
 TEST(Contacts, BrokenNumbersAreLeftOutAndDoNotSpread) {

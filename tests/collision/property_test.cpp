@@ -56,8 +56,12 @@ std::vector<Placed> place_all(World& world, Bodies& bodies) {
   gather(world, Gather::all, bodies);
   std::vector<Placed> all;
   for (const BodySet* set : {&bodies.moving, &bodies.fixed}) {
-    for (const Body& body : set->bodies) {
-      all.push_back({body.entity, set->solid(body), world.get<Collider>(body.entity)});
+    for (std::size_t index = 0; index < set->bodies.size(); ++index) {
+      const Body& body = set->bodies[index];
+      const Solid solid{body.center, body.radius,
+                        body.frame != no_index ? &set->frames[body.frame] : nullptr,
+                        set->traits[body.traits].flat};
+      all.push_back({set->entities[index], solid, world.get<Collider>(set->entities[index])});
     }
   }
   std::sort(all.begin(), all.end(), [](auto& a, auto& b) { return a.entity < b.entity; });
