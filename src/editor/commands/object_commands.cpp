@@ -220,12 +220,13 @@ void add_prefab_commands(State& state) {
        {},
        [&state, changes] { state.done(editing::revert_overrides(state.scene(), changes())); },
        lacks});
-  commands.add({"object.unpack",
-                "Unpack the prefab",
-                Icon::none,
-                {},
-                [&state] { state.done(editing::unpack(state.scene(), selected_instance(state))); },
-                lacks});
+  commands.add(
+      {"object.unpack",
+       "Unpack the prefab",
+       Icon::none,
+       {},
+       [&state] { state.done(editing::unpack_instance(state.scene(), selected_instance(state))); },
+       lacks});
 }
 
 }  // namespace

@@ -67,7 +67,7 @@ class TilePainter : public QStyledItemDelegate {
 
 }  // namespace
 
-AssetTiles::AssetTiles(State& state) : state_(state) {
+AssetTiles::AssetTiles(editor::State& state) : state_(state) {
   setObjectName("Assets");
   setAccessibleName("Assets");
   setViewMode(IconMode);

@@ -14,7 +14,7 @@ namespace vitrine::editor {
 
 class AssetTiles : public QListWidget {
  public:
-  explicit AssetTiles(State& state);
+  explicit AssetTiles(editor::State& state);
 
   void show_assets(std::vector<Asset> assets);
   [[nodiscard]] const Asset& asset_at(int row) const {
@@ -37,7 +37,7 @@ class AssetTiles : public QListWidget {
   void load_next_image();
   void take_picture(const QString& path, const QImage& image);
 
-  State& state_;
+  editor::State& state_;
   std::vector<Asset> assets_;
   QHash<QString, Picture> pictures_;
   QStringList images_wanted_;
