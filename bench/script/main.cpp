@@ -77,8 +77,9 @@ void compare(const char* name, int entities, int rounds, const std::function<voi
 bool measure(int entities, int rounds) {
   World world;
   Schedule schedule;
-  for (const char* phase : {"fill", "move", "move on tables", "spin", "spin on tables", "vectors",
-                            "vectors on tables", "references"}) {
+  for (const char* phase :
+       {"fill", "move", "move on tables", "spin", "spin on tables", "vectors", "vectors on tables",
+        "locals", "bounce", "bounce on tables", "references", "references on tables"}) {
     schedule.add_phase(phase);
   }
   script::Scripts scripts{world, schedule, {.folder = VITRINE_BENCH_FOLDER, .time_limit = 60}};
@@ -95,9 +96,12 @@ bool measure(int entities, int rounds) {
   };
   compare("move: three fields", entities, rounds, phase("move"), phase("move on tables"));
   compare("spin: one field", entities, rounds, phase("spin"), phase("spin on tables"));
+  compare("move: through locals", entities, rounds, phase("locals"), phase("move on tables"));
+  compare("bounce: written, then read", entities, rounds, phase("bounce"),
+          phase("bounce on tables"));
   compare("move: whole vectors", entities, rounds, phase("vectors"), phase("vectors on tables"));
   compare("move: through references", entities, rounds, phase("references"),
-          phase("move on tables"));
+          phase("references on tables"));
   compare("move: copied to tables (not used)", entities, rounds, copy_rows,
           phase("move on tables"));
   return scripts.problems().empty();

@@ -40,6 +40,8 @@ struct Input::Devices {
 
   Log log;
   std::vector<Signal> signals = std::vector<Signal>(control_count);
+  // Input::actions_ only shows these, since a script can change that through reflection.
+  std::vector<std::string> actions;
   std::vector<std::vector<Binding>> bindings;  // by action
   std::array<bool, max_pads> plugged{};
 
@@ -56,15 +58,18 @@ struct Input::Devices {
   }
 
   [[nodiscard]] static std::optional<int> find(const Input& input, std::string_view name) {
-    for (std::size_t i = 0; i < input.actions_.size(); ++i) {
-      if (input.actions_[i].name == name) return control_count + static_cast<int>(i);
+    const std::vector<std::string>& actions = input.devices_->actions;
+    for (std::size_t i = 0; i < actions.size(); ++i) {
+      if (actions[i] == name) return control_count + static_cast<int>(i);
     }
     return runtime::find_control(name);
   }
 
   [[nodiscard]] std::optional<int> require(const Input& input, std::string_view name) const {
     const std::optional<int> signal = find(input, name);
-    if (!signal) log.write_once({LogLevel::warning, LogSource::engine, runtime::unknown_name(name, input.actions())});
+    if (!signal)
+      log.write_once(
+          {LogLevel::warning, LogSource::engine, runtime::unknown_name(name, input.actions())});
     return signal;
   }
 
@@ -171,6 +176,7 @@ Status Input::bind(std::string_view action, const std::vector<std::string>& bind
     devices_->bindings[*known - control_count] = std::move(parsed);
   } else {
     actions_.push_back({std::string{action}});
+    devices_->actions.emplace_back(action);
     devices_->signals.emplace_back();
     devices_->bindings.push_back(std::move(parsed));
   }
@@ -187,11 +193,7 @@ std::vector<std::string> Input::bindings(std::string_view action) const {
   return names;
 }
 
-std::vector<std::string> Input::actions() const {
-  std::vector<std::string> names;
-  for (const Action& action : actions_) names.push_back(action.name);
-  return names;
-}
+std::vector<std::string> Input::actions() const { return devices_->actions; }
 
 bool Input::knows(std::string_view name) const { return Devices::find(*this, name).has_value(); }
 
@@ -234,14 +236,13 @@ Vec2 Input::mouse_motion() const { return devices_->news().motion; }
 float Input::wheel() const { return devices_->news().wheel; }
 const std::string& Input::text() const { return devices_->news().text; }
 
-void Input::set_dead_zone(float share) {
-  dead_zone_ = share > 0 ? std::min(share, 0.9F) : 0;
-}
+void Input::set_dead_zone(float share) { dead_zone_ = share > 0 ? std::min(share, 0.9F) : 0; }
 
 Status Input::inject(std::string_view name, float value) {
   std::optional<int> signal = Devices::find(*this, name);
   if (!signal) return Error{runtime::unknown_name(name, actions())};
-  if (std::isnan(value)) return Error{"the value for \"" + std::string{name} + "\" is not a number"};
+  if (std::isnan(value))
+    return Error{"the value for \"" + std::string{name} + "\" is not a number"};
   if (*signal >= runtime::first_pad_control && *signal < control_count) {
     const int part = (*signal - runtime::first_pad_control) % runtime::pad_parts;
     if (const int half = part - runtime::first_half_axis; half >= 0) {
@@ -292,7 +293,9 @@ void Input::begin_frame() {
 
   mouse_ = devices.pointer.value_or(mouse_);
   pads_ = static_cast<int>(std::count(devices.plugged.begin(), devices.plugged.end(), true));
+  actions_.resize(devices.actions.size());
   for (std::size_t i = 0; i < actions_.size(); ++i) {
+    actions_[i].name = devices.actions[i];
     actions_[i].value = devices.signals[control_count + i].value;
   }
 

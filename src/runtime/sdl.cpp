@@ -1,4 +1,4 @@
-// All of the engine's use of SDL: the window, its events, gamepads and the sound device.
+// All of the engine's use of SDL: the window, its events, gamepads, sound and the data folder.
 #define SDL_MAIN_HANDLED
 #include <SDL.h>
 #include <SDL_vulkan.h>
@@ -7,6 +7,7 @@
 #include <array>
 
 #include "runtime/controls.hpp"
+#include "runtime/data_folder.hpp"
 #include "runtime/mixer.hpp"
 #include "runtime/speakers.hpp"
 #include "runtime/window.hpp"
@@ -261,6 +262,19 @@ Result<std::unique_ptr<Speakers>> Speakers::open(Mixer& mixer) {
 Speakers::~Speakers() {
   SDL_CloseAudioDevice(device_);
   SDL_QuitSubSystem(SDL_INIT_AUDIO);
+}
+
+Result<std::string> data_folder(std::string game_name) {
+  const auto unfit = [](char letter) {
+    return static_cast<unsigned char>(letter) < ' ' ||
+           std::string_view{R"(/\:*?"<>|.)"}.find(letter) != std::string_view::npos;
+  };
+  std::replace_if(game_name.begin(), game_name.end(), unfit, '_');
+  const std::unique_ptr<char, void(SDLCALL*)(void*)> folder{
+      SDL_GetPrefPath("vitrine-games", game_name.empty() ? "_" : game_name.c_str()), SDL_free};
+  if (!folder)
+    return Error{std::string{"there is no folder for the game's data: "} + SDL_GetError()};
+  return std::string{folder.get()};
 }
 
 }  // namespace vitrine::runtime

@@ -1,6 +1,6 @@
 find_package(Lua 5.4 EXACT REQUIRED)
 
-foreach(name api game library vectors)
+foreach(name api game library store vectors)
   file(READ lua/${name}.lua ${name}_lua)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS lua/${name}.lua)
 endforeach()
@@ -9,13 +9,13 @@ configure_file(lua_files.hpp.in include/script/lua_files.hpp @ONLY)
 vitrine_add_module(script
   SOURCES
     annotations.cpp context.cpp declarations.cpp declared_types.cpp engine_functions.cpp
-    entities.cpp globals.cpp installation.cpp interpreter.cpp loader.cpp references.cpp
-    row_loop.cpp row_program.cpp script_system.cpp scripts.cpp source.cpp spawning.cpp values.cpp
-    watchdog.cpp
+    entities.cpp function_body.cpp globals.cpp installation.cpp interpreter.cpp loader.cpp
+    references.cpp row_loop.cpp row_program.cpp script_system.cpp scripts.cpp source.cpp
+    spawning.cpp store.cpp values.cpp watchdog.cpp
   USES vitrine::engine vitrine::text vitrine::watch)
 target_include_directories(vitrine_script PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/include)
 target_include_directories(vitrine_script SYSTEM PRIVATE ${LUA_INCLUDE_DIR})
 target_link_libraries(vitrine_script PRIVATE ${LUA_LIBRARIES} Threads::Threads)
 # A program that scripts only a World then links none of the engine.
 set_source_files_properties(engine_functions.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-set_target_properties(vitrine_script PROPERTIES UNITY_BUILD_BATCH_SIZE 9)
+set_target_properties(vitrine_script PROPERTIES UNITY_BUILD_BATCH_SIZE 10)

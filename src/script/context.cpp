@@ -41,7 +41,12 @@ Context::Context(World& scripted, const ScriptOptions& options)
       on_message(options.on_message),
       random_bits([generator = std::mt19937{}]() mutable {
         return static_cast<std::uint32_t>(generator());
-      }) {}
+      }),
+      store_file([file = options.store_file] { return Result<std::string>{file}; }) {
+  before_unwinding_ = [this] {
+    if (loop != nullptr) loop->rescue();
+  };
+}
 
 ComponentId Context::find(std::string_view name, Role role) {
   Names& names = names_[role];

@@ -61,6 +61,7 @@ class Context : public Interpreter {
   std::function<void()> after_load;
   std::function<Result<Entity>(std::string_view path)> instantiate_file;
   std::function<std::uint32_t()> random_bits;
+  std::function<Result<std::string>()> store_file;
 
  private:
   struct NameHash : std::hash<std::string_view> {

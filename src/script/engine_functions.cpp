@@ -1,5 +1,7 @@
 // The engine, as scripts see it. Only what needs a function is here: components and resources come
 // by reflection.
+#include "document/project.hpp"
+#include "runtime/data_folder.hpp"
 #include "script/declarations.hpp"
 #include "script/entities.hpp"
 #include "script/globals.hpp"
@@ -126,24 +128,30 @@ int spatial_refresh(Context& context, lua_State* /*lua*/) {
   return 0;
 }
 
+// The camera may be the entity whose system is running.
+Viewpoint current_view(Context& context) {
+  context.touch_any();
+  return context.engine->viewpoint();
+}
+
 int view_ray(Context& context, lua_State* lua) {
-  const Ray ray = context.engine->viewpoint().ray(read_pixel(lua));
+  const Ray ray = current_view(context).ray(read_pixel(lua));
   push(lua, ray.origin);
   return 1 + push(lua, ray.direction);
 }
 
 int view_to_world(Context& context, lua_State* lua) {
   const Vec3 normal = lua_isnoneornil(lua, 2) ? Vec3{0, 0, 1} : read_point(lua, 2);
-  return push(lua, context.engine->viewpoint().to_world(read_pixel(lua), normal,
-                                                        read_or(lua, 3, "the point", Vec3{0})));
+  return push(lua, current_view(context).to_world(read_pixel(lua), normal,
+                                                  read_or(lua, 3, "the point", Vec3{0})));
 }
 
 int view_to_screen(Context& context, lua_State* lua) {
-  return push(lua, context.engine->viewpoint().to_screen(read_point(lua, 1)));
+  return push(lua, current_view(context).to_screen(read_point(lua, 1)));
 }
 
 int view_pick(Context& context, lua_State* lua) {
-  return push(lua, context.engine->picker().at(context.engine->viewpoint(), read_pixel(lua)));
+  return push(lua, context.engine->picker().at(current_view(context), read_pixel(lua)));
 }
 
 template <class Second, void (DebugDraw::*Draw)(Vec3, Second, Color, float)>
@@ -236,6 +244,14 @@ void log_message(const Log& log, const Message& message) {
   log.write({level, LogSource::lua, message.text, message.file, message.line});
 }
 
+Result<std::string> default_store_file(const std::string& project_folder) {
+  const Result<document::Project> project = document::read_project(project_folder);
+  if (!project) return project.error();
+  const Result<std::string> folder = runtime::data_folder(project->name);
+  if (!folder) return folder.error();
+  return *folder + "store.lua";
+}
+
 ScriptOptions with_project(ScriptOptions options, const Engine& engine) {
   if (options.folder.empty()) options.folder = engine.options().project;
   return options;
@@ -253,6 +269,9 @@ Scripts::Scripts(Engine& engine, ScriptOptions options)
   context.instantiate_file = [&world](std::string_view path) { return instantiate(world, path); };
   context.random_bits = [&world] { return world.resource<Random>().bits(); };
   context.after_load = [&world] { forget_prefabs(world); };
+  // A replay must not depend on what an earlier run left.
+  if (state_->options.store_file.empty() && engine.options().display == Display::window)
+    context.store_file = [folder = state_->options.folder] { return default_store_file(folder); };
   std::ignore = world.id<ButtonPressed, Role::event>();
   std::ignore = world.id<ContactEnded, Role::event>();
   std::ignore = world.id<SceneLoaded, Role::event>();

@@ -28,7 +28,7 @@ int push_held(Context& context, lua_State* lua, Entity entity, ComponentId compo
 }
 
 void set_or_remove(Context& context, lua_State* lua, Entity entity, ComponentId component) {
-  context.touch(entity);
+  context.touch_any();  // An observer in C++ may read any entity.
   if (lua_toboolean(lua, 3) == 0) return context.world.remove(entity, component);
   context.world.set_raw(entity, component, object_from(context, lua, component, 3).data());
 }

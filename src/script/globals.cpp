@@ -4,6 +4,7 @@
 #include "script/entities.hpp"
 #include "script/lua_files.hpp"
 #include "script/references.hpp"
+#include "script/store.hpp"
 #include "script/values.hpp"
 
 namespace vitrine::script {
@@ -92,8 +93,9 @@ Held open_globals(Context& context) {
   open_declarations(context);
   open_entities(context);
   open_spawning(context);
+  open_store(context);
   lua_pop(lua, 1);
-  for (const std::string_view text : {vectors_lua, library_lua, game_lua}) {
+  for (const std::string_view text : {vectors_lua, library_lua, game_lua, store_lua}) {
     std::optional<Message> problem = context.compile(text, "=vitrine");
     if (!problem) {
       inner.push(lua);

@@ -5,6 +5,7 @@
 #include "script/script_system.hpp"
 
 #include <algorithm>
+#include <chrono>
 
 namespace vitrine::script {
 
@@ -48,10 +49,16 @@ void Installation::install(std::span<const Declarations* const> files) {
                              : std::make_unique<ScriptSystem>(context_, schedule_, name));
       systems_.back()->install(declared);
       if (switched_off_.contains(name)) schedule_.set_enabled(name, false);
-      ever_scheduled_.insert(name);
+      const bool is_new = ever_scheduled_.insert(name).second;
+      if (is_new && declared.phase == "startup" && context_.world.frame() != 0 && installed_) {
+        context_.report({Message::Level::warning,
+                         join({"the game has started already; restart it to run \"", name, "\""}),
+                         declared.place.file, declared.place.line});
+      }
     }
     for (const ObserverDeclaration& declared : file->observers) add_observer(declared);
   }
+  installed_ = true;
   mend_order();
 }
 
@@ -118,11 +125,24 @@ void Installation::notify(Observer& observer, ComponentId component, Entity enti
   observer.declared->function.push(lua);
   push_entity(lua, entity);
   push_reference(lua, {component, 0, context_.world.info(component).type, entity});
+  const auto start = std::chrono::steady_clock::now();
   std::optional<Message> problem = context_.call(2, 0, observer.declared->place);
+  if (!problem) problem = charge(observer, std::chrono::steady_clock::now() - start);
   if (!problem) return;
   problem->text += join({" (this observer of ", observer.declared->component,
                          " is stopped until a script is saved)"});
   context_.report(observer.problem.emplace(*problem));
+}
+
+// An observer that keeps waking itself is endless in short runs, which the watchdog sees as one
+// only if a script began them. No run counts for much, since a debugger may have held it up.
+std::optional<Message> Installation::charge(Observer& observer, std::chrono::duration<double> run) {
+  const std::uint64_t frame = context_.world.frame();
+  if (std::exchange(observer.frame, frame) != frame) observer.seconds = 0;
+  observer.seconds += std::min(run.count(), context_.time_limit() / 100);
+  if (observer.seconds < context_.time_limit()) return {};
+  return error_at(observer.declared->place,
+                  "interrupted for running too long in one frame; does it keep waking itself?");
 }
 
 std::vector<Message> Installation::problems() const {

@@ -5,6 +5,7 @@
 
 #include <vitrine/schedule.hpp>
 
+#include <chrono>
 #include <memory>
 #include <set>
 #include <span>
@@ -32,6 +33,8 @@ class Installation {
     const ObserverDeclaration* declared;
     ObserverId id{};
     std::optional<Message> problem{};
+    std::uint64_t frame = 0;
+    double seconds = 0;  // That it has run in that frame.
   };
 
   struct Notice {
@@ -43,6 +46,8 @@ class Installation {
   void add_observer(const ObserverDeclaration& declared);
   void hear(const Notice& notice);
   void notify(Observer& observer, ComponentId component, Entity entity);
+  [[nodiscard]] std::optional<Message> charge(Observer& observer,
+                                              std::chrono::duration<double> run);
   void mend_order();
 
   Context& context_;
@@ -54,6 +59,7 @@ class Installation {
   std::set<std::string> scheduled_;
   std::set<std::string> ever_scheduled_;
   std::set<std::string> switched_off_;  // From the console, say.
+  bool installed_ = false;
 };
 
 }  // namespace vitrine::script

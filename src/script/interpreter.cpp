@@ -63,6 +63,7 @@ Place current_place(lua_State* lua) {
 Interpreter::Interpreter(double time_limit, std::size_t memory_limit)
     : too_large_(join({"scripts use more than ", std::to_string(memory_limit >> 20),
                        " MB of memory; is a table or a string growing without end?"})),
+      time_limit_(time_limit),
       memory_limit_(memory_limit),
       ceiling_(memory_limit),
       watchdog_(time_limit, &interrupt) {
@@ -112,6 +113,7 @@ int Interpreter::locate_error(lua_State* lua) {
   Interpreter& interpreter = of(lua);
   const bool strict = interpreter.set_strict(false);
   interpreter.located_ = locate(lua);
+  if (interpreter.before_unwinding_) interpreter.before_unwinding_();
   interpreter.set_strict(strict);
   return 1;
 }

@@ -11,6 +11,7 @@
 
 #include <lua.hpp>
 
+#include <functional>
 #include <initializer_list>
 #include <optional>
 #include <stdexcept>
@@ -47,6 +48,7 @@ class Interpreter {
     return **static_cast<Interpreter**>(lua_getextraspace(lua));
   }
   [[nodiscard]] lua_State* main() const { return main_; }
+  [[nodiscard]] double time_limit() const { return time_limit_; }
   [[nodiscard]] Watchdog& watchdog() { return watchdog_; }
 
   // Pushes the chunk on the main stack, unless it has a mistake.
@@ -76,6 +78,10 @@ class Interpreter {
     Interpreter& interpreter_;
   };
 
+ protected:
+  // Hears of an error that will end a call(), while the stack is still whole.
+  std::function<void()> before_unwinding_;
+
  private:
   static void* allocate(void* self, void* block, std::size_t old_size, std::size_t size);
   static void interrupt(lua_State* lua, lua_Debug* record);
@@ -84,6 +90,7 @@ class Interpreter {
 
   std::string too_long_;
   std::string too_large_;
+  double time_limit_;
   std::size_t memory_limit_;
   std::size_t ceiling_;
   std::size_t used_ = 0;

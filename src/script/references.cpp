@@ -122,7 +122,7 @@ void write_element(lua_State* lua, const Reference& list, void* value) {
   const Path path{"the element"};
   const bool resizable = type.operations.resize != nullptr;
   if (resizable && lua_isnil(lua, 3) && (at + 1 == count || at == count))
-    return type.operations.resize(type, value, at);
+    return type.operations.resize(type, value, std::min(at, count));  // An empty one pops place 0.
   if (at < count) return replace_value(lua, *type.element, element_of(list, value, at).value, path);
   if (at != count || !resizable)
     fail({"the list has ", std::to_string(count), " elements, so it has no place ",

@@ -26,14 +26,17 @@ std::optional<Message> RowLoop::run(const QueryRun& rows, const Place& system) {
   lua_State* lua = context_.main();
   program_.loop.push(lua);
   lua_pushcfunction(lua, &step);
+  lua_pushcfunction(lua, &store);
+  lua_pushcfunction(lua, native<push_whole>);
   lua_pushnumber(lua, context_.time.delta);
-  std::optional<Message> problem = context_.call(2, 0, system);
+  std::optional<Message> problem = context_.call(4, 0, system);
   current_ = {};
   if (problem && refused_) problem->line = program_.fields[*refused_].written_at;
+  if (problem) program_.restore_names(problem->text);
   return problem;
 }
 
-// Lua errors may pass through it, so it has nothing to destroy.
+// Lua errors may pass through the next two, so they have nothing to destroy.
 int RowLoop::step(lua_State* lua) {
   RowLoop& loop = *Context::of(lua).loop;
   Cursor* const first = loop.cursors_.data();
@@ -45,6 +48,9 @@ int RowLoop::step(lua_State* lua) {
       if (store_scalar(lua, at + 1, first[at].kind, first[at].value)) [[likely]]
         continue;
       loop.refused_ = static_cast<std::size_t>(at);
+      loop.current_ = {};
+      lua_copy(lua, at + 1, 1);
+      lua_pushinteger(lua, at);
       return run_native(lua, &refuse);
     }
   } else {
@@ -64,10 +70,26 @@ int RowLoop::step(lua_State* lua) {
   return loop.results_;
 }
 
+int RowLoop::store(lua_State* lua) {
+  const Cursor& cursor =
+      Context::of(lua).loop->cursors_[static_cast<std::size_t>(lua_tointeger(lua, 2))];
+  if (!store_scalar(lua, 1, cursor.kind, cursor.value)) return run_native(lua, &refuse);
+  push_scalar(lua, cursor.kind, cursor.value);
+  return 1;
+}
+
+// The value is at the bottom of the stack, and the field's number on top.
 int RowLoop::refuse(Context& context, lua_State* lua) {
-  const std::size_t at = context.loop->refused_.value_or(0);
-  const RowField& field = context.loop->program_.fields[at];
-  fail_to_store(lua, static_cast<int>(at) + 1, *field.type, {field.path});
+  const RowField& field =
+      context.loop->program_.fields[static_cast<std::size_t>(lua_tointeger(lua, -1))];
+  fail_to_store(lua, 1, *field.type, {field.path});
+}
+
+int RowLoop::push_whole(Context& context, lua_State* lua) {
+  const RowLoop& loop = *context.loop;
+  const RowParameter& parameter = loop.parameters_[static_cast<std::size_t>(lua_tointeger(lua, 1))];
+  push_reference(lua, {parameter.component, 0, parameter.type, loop.current_});
+  return 1;
 }
 
 void RowLoop::push_references(lua_State* lua) const {
@@ -89,11 +111,25 @@ void RowLoop::spill() {
   for (std::size_t at = 0; at < program_.written; ++at) {
     const RowField& field = program_.fields[at];
     lua_getlocal(lua, &frame_, program_.local_of(at));
-    if (!store_scalar(lua, -1, field.type->kind, cursors_[at].value))
+    if (!store_scalar(lua, -1, field.type->kind, cursors_[at].value)) {
+      refused_ = at;
       fail_to_store(lua, -1, *field.type, {field.path});
+    }
     lua_pop(lua, 1);
   }
   lent_ = true;
+}
+
+void RowLoop::rescue() {
+  lua_State* lua = context_.main();
+  if (!current_ || lent_ || lua_checkstack(lua, 1) == 0) return;
+  for (std::size_t at = 0; at < program_.written; ++at) {
+    // An interruption may come between two rows, where the locals are gone.
+    const char* name = lua_getlocal(lua, &frame_, program_.local_of(at));
+    if (name == nullptr) return;
+    if (name[0] == '_') store_scalar(lua, -1, cursors_[at].kind, cursors_[at].value);
+    lua_pop(lua, 1);
+  }
 }
 
 void RowLoop::take_back() {

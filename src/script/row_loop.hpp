@@ -28,6 +28,8 @@ class RowLoop {
   [[nodiscard]] Entity current() const { return current_; }
   [[nodiscard]] bool lent() const { return lent_; }
   void take_back();
+  // Before an error unwinds the loop: what the row has assigned so far must stay.
+  void rescue();
 
  private:
   struct Cursor {
@@ -37,6 +39,8 @@ class RowLoop {
   };
 
   static int step(lua_State* lua);
+  static int store(lua_State* lua);
+  static int push_whole(Context& context, lua_State* lua);
   static int refuse(Context& context, lua_State* lua);
   void push_references(lua_State* lua) const;
   void spill();

@@ -1,8 +1,10 @@
 #include "script/row_program.hpp"
 
+#include "script/function_body.hpp"
 #include "script/values.hpp"
 
 #include <algorithm>
+#include <map>
 #include <optional>
 
 namespace vitrine::script {
@@ -28,10 +30,11 @@ std::string loop_text(const RowProgram& program, const std::vector<std::string>&
   }
   for (const std::size_t parameter : program.references)
     locals += join({",", names[parameter + 1]});
-  return join({"return function(_row_step, _row_dt) ", carried.empty() ? "" : "local ", carried,
-               " while true do local ", locals, " = _row_step(", carried, ") if not ",
-               names.front(), " then break end do local ", names.back(), " = _row_dt; ", body,
-               " end ::_row_next:: ", carried, carried.empty() ? "" : " = ", written, " end end"});
+  return join({"return function(_row_step, _row_store, _row_whole, _row_dt) ",
+               carried.empty() ? "" : "local ", carried, " while true do local ", locals,
+               " = _row_step(", carried, ") if not ", names.front(), " then break end do local ",
+               names.back(), " = _row_dt; ", body, " end ::_row_next:: ", carried,
+               carried.empty() ? "" : " = ", written, " end end"});
 }
 
 std::vector<std::string> placeholder_names(std::size_t components) {
@@ -45,157 +48,187 @@ bool build_loop(Context& context, const std::string& text, const std::string& na
   return !context.compile(text, name) && !context.call(0, 1, {});
 }
 
+std::optional<FunctionBody> find_body(const Source& source, const lua_Debug& function) {
+  std::vector<std::size_t> candidates;
+  for (std::size_t at = 0; at < source.size(); ++at) {
+    if (source[at].line == function.linedefined && source[at].text == "function" &&
+        source[source.block_end(at)].line == function.lastlinedefined)
+      candidates.push_back(at);
+  }
+  if (candidates.size() != 1 || function.isvararg != 0) return {};
+  FunctionBody body = FunctionBody::parse(source, candidates.front());
+  for (std::size_t at = candidates.front(); at < body.end; ++at) {
+    if (source[at].text.starts_with(own_prefix) || source[at].text == "_ENV") return {};
+  }
+  if (body.parameters != function.nparams) return {};
+  return body;
+}
+
 class Rewriter {
  public:
-  Rewriter(const Source& source, std::span<const RowParameter> parameters)
-      : source_(source), parameters_(parameters), names_(placeholder_names(parameters.size())) {}
+  Rewriter(const Source& source, const FunctionBody& body, RowProgram& program)
+      : source_(source), body_(body), program_(program) {}
 
-  // The loop, to start on the function's first line. Nothing if it cannot be rewritten.
-  std::optional<std::string> rewrite(const lua_Debug& function, RowProgram& program) {
-    if (!find_body(function) || !find_jumps()) return {};
-    for (std::size_t parameter = 0; parameter < parameters_.size(); ++parameter) {
-      const std::size_t uses_before = uses_.size();
-      if (find_uses(parameter)) continue;
-      uses_.resize(uses_before);
-      program.references.push_back(parameter);
-    }
+  // The loop, to start on the function's first line.
+  std::string rewrite(std::span<const RowParameter> parameters) {
+    for (std::size_t at = 0; at < parameters.size() && at + 1 < body_.parameters; ++at)
+      follow_parameter(at, parameters[at]);
     for (const bool written : {true, false}) {
       for (const Use& use : uses_) {
-        if ((use.field.written_at != 0) == written) replace_use(use, program);
+        if ((use.field.written_at != 0) == written) replace_use(use);
       }
-      if (written) program.written = program.fields.size();
+      if (written) program_.written = program_.fields.size();
     }
-    const auto lines_before = static_cast<std::size_t>(source_[first_ - 1].line - 1);
-    return std::string(lines_before, '\n') + loop_text(program, names_, edited_body());
+    for (const auto& [at, last] : body_.returns) {
+      replaced_[at] = at == last ? "" : "do local _row_unused =";
+      appended_[last] += at == last ? " goto _row_next " : " end goto _row_next ";
+    }
+    const auto lines_before = static_cast<std::size_t>(source_[body_.first - 1].line - 1);
+    return std::string(lines_before, '\n') +
+           loop_text(program_, parameter_names(parameters.size()), edited_body());
   }
 
  private:
+  // A mention as far as it goes through structures: `transform.position.x`.
   struct Use {
-    std::size_t first = 0;
+    const Mention* mention = nullptr;
     std::size_t last = 0;
     RowField field;
   };
-  struct Edit {
-    std::size_t first;
-    std::size_t last;
-    std::string text;
-  };
 
-  bool find_body(const lua_Debug& function) {
-    std::vector<std::size_t> candidates;
-    for (std::size_t at = 0; at < source_.size(); ++at) {
-      if (source_[at].line == function.linedefined && source_[at].text == "function" &&
-          source_[source_.block_end(at)].line == function.lastlinedefined)
-        candidates.push_back(at);
+  // Of parameters with one name, such as _, only the last can be reached.
+  [[nodiscard]] std::vector<std::string> parameter_names(std::size_t components) const {
+    std::vector<std::string> names = placeholder_names(components);
+    for (std::size_t at = 0; at < body_.parameters && at < names.size(); ++at) {
+      const Variable& parameter = body_.variables[at];
+      if (!parameter.mentions.empty()) names[at] = source_[parameter.declared_at].text;
     }
-    if (candidates.size() != 1 || function.isvararg != 0) return false;
-    end_ = source_.block_end(candidates.front());
-    std::size_t at = candidates.front();
-    while (source_[at].text != "(") ++at;
-    std::size_t count = 0;
-    for (; source_[at].text != ")"; ++at) {
-      if (source_[at].is_word && count < names_.size()) names_[count++] = source_[at].text;
-    }
-    first_ = at + 1;
-    // Of parameters with one name, such as _, only the last can be reached.
-    const std::vector<std::string> spare = placeholder_names(parameters_.size());
-    for (std::size_t number = 0; number < count; ++number) {
-      if (std::count(names_.begin(), names_.end(), names_[number]) > 1)
-        names_[number] = spare[number];
-    }
-    return count == function.nparams;
+    return names;
   }
 
-  // A `return` goes on to the next row.
-  bool find_jumps() {
-    nested_.assign(end_, false);
-    for (std::size_t at = first_, nested_until = 0; at < end_; ++at) {
-      const std::string_view word = source_[at].text;
-      if (word.starts_with(own_prefix)) return false;
-      if (word == "function" && at >= nested_until) nested_until = source_.block_end(at);
-      nested_[at] = at < nested_until;
-      if (word != "return" || nested_[at]) continue;
-      const std::string_view next = source_[at + 1].text;
-      if (next != "end" && next != "else" && next != "elseif" && next != ";") return false;
-      edits_.push_back({at, at, "goto _row_next"});
-    }
-    return true;
+  void follow_parameter(std::size_t number, const RowParameter& parameter) {
+    const Variable& variable = body_.variables[number + 1];
+    if (variable.mentions.empty()) return;
+    if (parameter.optional || parameter.type->kind != Kind::structure || is_reassigned(variable))
+      return program_.references.push_back(number);
+    const std::vector<const Mention*> whole = follow(
+        variable, {number, 0, parameter.type, std::string{short_name(parameter.type->name)}});
+    if (whole.empty()) return;
+    if (std::ranges::any_of(whole,
+                            [](const Mention* one) { return one->captured || !one->conditional; }))
+      return program_.references.push_back(number);
+    program_.occasional_references.push_back(number);
+    for (const Mention* mention : whole)
+      replaced_[mention->at] = join({"_row_whole(", std::to_string(number), ")"});
   }
 
-  // False if any use needs the component itself. That includes whatever hides the parameter's name.
-  bool find_uses(std::size_t parameter) {
-    for (std::size_t at = first_; at < end_; ++at) {
-      const std::string_view before = source_[at - 1].text;
-      if (source_[at].text != names_[parameter + 1] || before == "." || before == ":") continue;
-      if (nested_[at] || parameters_[parameter].optional) return false;
-      const TypeInfo& whole = *parameters_[parameter].type;
-      Use use{at, at, {parameter, 0, &whole, std::string{short_name(whole.name)}}};
-      while (use.last == at || !is_scalar(use.field.type->kind)) {
-        const FieldInfo* field = find_field(*use.field.type, source_[use.last + 2].text);
-        if (source_[use.last + 1].text != "." || field == nullptr) return false;
-        use.last += 2;
-        use.field.offset += field->offset;
-        use.field.type = field->type;
-        use.field.path += join({".", field->name});
+  static bool is_reassigned(const Variable& variable) {
+    return std::ranges::any_of(
+        variable.mentions, [](const Mention& one) { return one.assigned && one.last == one.at; });
+  }
+
+  // The variable stands for `part`. Returns the mentions that need it to be a real reference.
+  std::vector<const Mention*> follow(const Variable& variable, const RowField& part) {
+    std::vector<const Mention*> whole;
+    for (const Mention& mention : variable.mentions) {
+      Use use = descend(mention, part);
+      if (!mention.captured && is_scalar(use.field.type->kind)) {
+        if (mention.assigned && use.last == mention.last)
+          use.field.written_at = source_[mention.clause_end].line;
+        uses_.push_back(std::move(use));
+      } else if (mention.captured || !dissolve_alias(use)) {
+        whole.push_back(&mention);
       }
-      if (may_be_assigned(use.last)) use.field.written_at = source_[at].line;
-      uses_.push_back(std::move(use));
     }
+    return whole;
+  }
+
+  [[nodiscard]] Use descend(const Mention& mention, const RowField& part) const {
+    Use use{&mention, mention.at, part};
+    while (use.field.type->kind == Kind::structure && source_[use.last + 1].text == ".") {
+      const FieldInfo* field = find_field(*use.field.type, source_[use.last + 2].text);
+      if (field == nullptr) break;
+      use.last += 2;
+      use.field.offset += field->offset;
+      use.field.type = field->type;
+      use.field.path += join({".", field->name});
+    }
+    return use;
+  }
+
+  // For `local position = transform.position`. True if the local then needs no value.
+  bool dissolve_alias(const Use& use) {
+    const std::optional<std::size_t> alias = use.mention->initialises;
+    if (!alias || use.last != use.mention->last || use.field.type->kind != Kind::structure ||
+        is_reassigned(body_.variables[*alias]) ||
+        !follow(body_.variables[*alias], use.field).empty())
+      return false;
+    replace(use, "nil");
     return true;
   }
 
-  // A wrong yes only costs writing back what was read.
-  [[nodiscard]] bool may_be_assigned(std::size_t last) const {
-    if (source_[last + 1].text != ",") return source_[last + 1].text == "=";
-    int depth = 0;
-    for (std::size_t at = last + 2; at < end_ && depth >= 0; ++at) {
-      const std::string_view text = source_[at].text;
-      if (text == "(" || text == "[" || text == "{") ++depth;
-      if (text == ")" || text == "]" || text == "}") --depth;
-      if (depth != 0) continue;
-      if (text == "=") return true;
-      if (source_[at].is_word && source_[at - 1].is_word) return false;
-    }
-    return false;
+  static bool same_field(const RowField& a, const RowField& b) {
+    return a.parameter == b.parameter && a.offset == b.offset;
   }
 
-  void replace_use(const Use& use, RowProgram& program) {
-    std::vector<RowField>& fields = program.fields;
-    auto field = std::find_if(fields.begin(), fields.end(), [&](const RowField& known) {
-      return known.parameter == use.field.parameter && known.offset == use.field.offset;
+  // Whether anything could tell that the value is checked and converted only as the row ends.
+  [[nodiscard]] bool must_store_at_once(const Use& write) const {
+    const std::size_t end = write.mention->clause_end;
+    if (write.mention->repeated || body_.has_goto) return true;
+    if (!body_.calls.empty() && body_.calls.back() > end) return true;
+    return std::ranges::any_of(uses_, [&](const Use& other) {
+      return &other != &write && same_field(other.field, write.field) &&
+             (other.last > end || other.field.written_at != 0);
     });
-    if (field == fields.end()) field = fields.insert(field, use.field);
-    const auto line_breaks =
-        static_cast<std::size_t>(source_[use.last].line - source_[use.first].line);
-    edits_.push_back({use.first, use.last,
-                      numbered("field", static_cast<std::size_t>(field - fields.begin())) +
-                          std::string(line_breaks, '\n')});
   }
 
-  std::string edited_body() {
-    std::sort(edits_.begin(), edits_.end(),
-              [](const Edit& a, const Edit& b) { return a.first < b.first; });
-    const auto end_of = [&](std::size_t at) {
-      return source_[at].text.data() + source_[at].text.size();
-    };
-    std::string body;
-    const char* copied = end_of(first_ - 1);
-    for (const Edit& edit : edits_) {
-      body.append(copied, source_[edit.first].text.data()).append(edit.text);
-      copied = end_of(edit.last);
+  // Lua reads a local only when the operator applies, by when a call may have changed the field.
+  [[nodiscard]] bool must_copy(const Use& read) const {
+    const auto call = std::ranges::upper_bound(body_.calls, read.last);
+    return read.last == read.mention->last && call != body_.calls.end() &&
+           *call <= read.mention->clause_end;
+  }
+
+  void replace_use(const Use& use) {
+    std::vector<RowField>& fields = program_.fields;
+    auto field = std::ranges::find_if(
+        fields, [&](const RowField& known) { return same_field(known, use.field); });
+    if (field == fields.end()) field = fields.insert(field, use.field);
+    const auto number = static_cast<std::size_t>(field - fields.begin());
+    const std::string local = numbered("field", number);
+    const bool writes = use.field.written_at != 0;
+    replace(use, !writes && must_copy(use) ? join({"(", local, " or ", local, ")"}) : local);
+    if (writes && must_store_at_once(use)) {
+      appended_[use.mention->clause_end] +=
+          join({"; ", local, " = _row_store(", local, ",", std::to_string(number), ");"});
     }
-    body.append(copied, source_[end_].text.data());
-    return body;
+  }
+
+  void replace(const Use& use, std::string text) {
+    for (std::size_t at = use.mention->at; at < use.last; ++at) replaced_[at] = "";
+    replaced_[use.last] = std::move(text);
+  }
+
+  // What lies between the tokens stays, and so do the lines.
+  [[nodiscard]] std::string edited_body() const {
+    std::string text;
+    for (std::size_t at = body_.first;; ++at) {
+      const std::string_view before = source_[at - 1].text;
+      text.append(before.data() + before.size(), source_[at].text.data());
+      if (at == body_.end) return text;
+      const auto replacement = replaced_.find(at);
+      text += replacement != replaced_.end() ? join({" ", replacement->second, " "})
+                                             : std::string{source_[at].text};
+      if (const auto more = appended_.find(at); more != appended_.end()) text += more->second;
+    }
   }
 
   const Source& source_;
-  std::span<const RowParameter> parameters_;
-  std::vector<std::string> names_;
-  std::size_t first_ = 0;  // The body's tokens.
-  std::size_t end_ = 0;
-  std::vector<bool> nested_;  // Within an inner function.
+  const FunctionBody& body_;
+  RowProgram& program_;
   std::vector<Use> uses_;
-  std::vector<Edit> edits_;
+  std::map<std::size_t, std::string> replaced_;  // By token.
+  std::map<std::size_t, std::string> appended_;
 };
 
 std::vector<std::string> upvalue_names(lua_State* lua, int function) {
@@ -215,13 +248,14 @@ bool rewrite_function(Context& context, const Source& source,
   lua_Debug info;
   lua_pushvalue(lua, function);
   lua_getinfo(lua, ">Su", &info);
-  const std::optional<std::string> loop = Rewriter{source, parameters}.rewrite(info, program);
-  if (!loop) return false;
+  const std::optional<FunctionBody> body = find_body(source, info);
+  if (!body) return false;
+  const std::string loop = Rewriter{source, *body, program}.rewrite(parameters);
 
   const std::vector<std::string> outer = upvalue_names(lua, function);
   std::string text;
   for (const std::string& name : outer) text += join({"local ", name, " "});
-  if (!build_loop(context, text + *loop, join({"@", source.file()}))) return false;
+  if (!build_loop(context, text + loop, join({"@", source.file()}))) return false;
   int number = 0;
   for (const std::string& name : upvalue_names(lua, function + 1)) {
     const auto original = std::find(outer.begin(), outer.end(), name);
@@ -246,6 +280,16 @@ void wrap_function(Context& context, const Held& function, std::size_t component
 }
 
 }  // namespace
+
+void RowProgram::restore_names(std::string& message) const {
+  for (std::size_t at = 0; at < fields.size(); ++at) {
+    const std::string local = join({"local '", numbered("field", at), "'"});
+    const std::string_view path = fields[at].path;
+    if (const std::size_t found = message.find(local); found != std::string::npos)
+      message.replace(found, local.size(),
+                      join({"field '", path.substr(path.rfind('.') + 1), "'"}));
+  }
+}
 
 RowProgram make_row_program(Context& context, const Held& function, const Source* source,
                             std::span<const RowParameter> parameters) {

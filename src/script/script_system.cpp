@@ -71,6 +71,7 @@ std::vector<QueryTerm> ScriptSystem::bind() {
   for (const std::size_t at : program_.references)
     terms[at].use =
         parameters_[at].optional ? QueryTerm::Use::write_optional : QueryTerm::Use::write;
+  for (const std::size_t at : program_.occasional_references) terms[at].use = QueryTerm::Use::write;
   return terms;
 }
 

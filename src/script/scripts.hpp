@@ -38,6 +38,9 @@ struct ScriptOptions {
   // Seconds that one run of a system, an observer or a file may take before it is interrupted.
   double time_limit = 2;
   std::size_t memory_limit = std::size_t{512} << 20;
+  // Where `store` keeps its values. By default a game in a window has a file in the user's data
+  // folder, and any other keeps them only in memory.
+  std::string store_file;
   // Hears errors and what scripts print. By default they go to the engine's log, or to stderr.
   std::function<void(const Message&)> on_message;
 };

@@ -76,9 +76,11 @@ Source::Source(std::string file, std::string text)
           std::fill_n(text_.begin() + (part.data() - text_.data()), part.size(), ' ');
         }
       }
+      if ((*this)[next].text == "<") next += 3;
       if ((*this)[next].text != ",") break;
     }
   }
+  std::erase_if(tokens_, [](const Token& token) { return token.text.front() == ' '; });
 }
 
 std::size_t Source::block_end(std::size_t opener) const {

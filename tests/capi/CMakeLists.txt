@@ -17,8 +17,12 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
 endif()
 
 find_program(VITRINE_PYTHON python3)
+set(programs $<TARGET_FILE:vitrine_c>)
+if(TARGET vitrine)
+  list(APPEND programs $<TARGET_FILE:vitrine>)
+endif()
 add_test(NAME capi_python COMMAND ${VITRINE_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/ctypes_test.py
-                                  $<TARGET_FILE:vitrine_c>)
+                                  ${programs})
 set_tests_properties(capi_python PROPERTIES ENVIRONMENT VITRINE_CONSOLE=off)
 # Python cannot load a library that needs a sanitizer's runtime.
 get_directory_property(options COMPILE_OPTIONS)

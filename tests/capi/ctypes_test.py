@@ -1,6 +1,11 @@
-"""Drives the C API from Python. The one argument is the library's path."""
+"""Drives the C API from Python. The arguments are the library's path and, if built, the console's."""
 import ctypes as c
+import json
+import os
+import subprocess
 import sys
+import tempfile
+import time
 
 
 class Field(c.Structure):
@@ -16,6 +21,12 @@ class ComponentOptions(c.Structure):
 
 class Term(c.Structure):
     _fields_ = [("component", c.c_uint32), ("use", c.c_int32), ("target", c.c_uint64)]
+
+
+class ProbeOptions(c.Structure):
+    _fields_ = [("struct_size", c.c_size_t), ("address", c.c_char_p), ("name", c.c_char_p),
+                ("world", c.c_char_p), ("token", c.c_char_p), ("crash_file", c.c_char_p),
+                ("recorder_memory", c.c_size_t), ("flags", c.c_uint32)]
 
 
 FLOAT, WRITE = 11, 1
@@ -55,4 +66,28 @@ try:
 except RuntimeError as error:
     assert "no field 'mana'" in str(error), error
 call("query_destroy", query)
+
+
+def serve(*words):
+    """Runs frames until a command of the console has done its work on this World."""
+    command = [sys.argv[2], *words, "--listen", "127.0.0.1:0", "--timeout", "60"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as console:
+        address = console.stdout.readline().split(b"listening on ")[1].split()[0]
+        call("probe_attach", world, c.byref(ProbeOptions(c.sizeof(ProbeOptions), address)))
+        while console.poll() is None:
+            call("end_frame", world)
+            time.sleep(0.005)
+        assert console.returncode == 0, console.stdout.read()
+    call("probe_detach", world)
+
+
+if len(sys.argv) > 2:
+    os.environ.pop("VITRINE_CONSOLE", None)  # It would override the address.
+    with tempfile.TemporaryDirectory() as folder:
+        serve("capture", "-o", folder + "/world.json")
+        with open(folder + "/world.json", encoding="utf-8") as file:
+            assert '{"hp": 11.5}' in json.dumps(json.load(file))
+    serve("set", "Health", "Health.hp", "40")
+    call("get_number", world, entity, health, b"hp", c.byref(value))
+    assert value.value == 40, value
 call("world_destroy", world)

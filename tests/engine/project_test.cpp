@@ -2,6 +2,10 @@
 
 #include <gmock/gmock.h>
 
+#include <filesystem>
+#include <thread>
+
+#include "engine/parts.hpp"
 #include "support/files.hpp"
 
 namespace vitrine {
@@ -19,10 +23,11 @@ struct ProjectTest : testing::Test {
   }
 
   void write_project(const std::string& binding) const {
-    folder.write("project.vitrine",
-                 "vitrine project 1\nname = \"Caves\"\nstart_scene = \"one.scene\"\n"
-                 "steps_per_second = 50\nwindow\n  width = 96\n  height = 64\nactions\n  jump = [\"" +
-                     binding + "\"]\n");
+    folder.write(
+        "project.vitrine",
+        "vitrine project 1\nname = \"Caves\"\nstart_scene = \"one.scene\"\n"
+        "steps_per_second = 50\nwindow\n  width = 96\n  height = 64\nactions\n  jump = [\"" +
+            binding + "\"]\n");
   }
 
   test::TempFolder folder;
@@ -65,6 +70,45 @@ TEST_F(ProjectTest, AnotherSceneReplacesAllButThePersistentAndABrokenOneNothing)
   EXPECT_EQ(world.get<GlobalTransform>(world.find("Pilot")).position(), Vec3(1, 0, 0));
   EXPECT_EQ(world.resource<App>().scene, "two.scene");
   EXPECT_THAT(heard, testing::ElementsAre("one.scene", HasSubstr("three.scene"), "two.scene"));
+}
+
+TEST_F(ProjectTest, WhatObserversSpawnAsASceneGoesDoesNotReachTheNext) {
+  Engine game{options};
+  World& world = game.world();
+  const Entity enemy = world.spawn(Sun{});
+  const ObserverId loot = world.on_remove<Sun>([&](Entity, Sun&) { world.spawn(PointLight{}); });
+  ASSERT_TRUE(game.step());
+  ASSERT_TRUE(game.load_scene("two.scene"));
+  EXPECT_FALSE(world.alive(enemy));
+  EXPECT_TRUE(world.query<PointLight>().empty());
+  EXPECT_TRUE(world.find("Cave") && world.find("Pilot"));
+  world.remove_observer(loot);
+}
+
+TEST_F(ProjectTest, ASavedPrefabFileIsReadAgain) {
+  std::filesystem::create_directory(folder.file("prefabs"));
+  const auto write_prefab = [&](const std::string& x) {
+    folder.write(
+        "prefabs/rock.prefab",
+        "vitrine prefab 1\nobject a \"Rock\"\n  Transform\n    position = (" + x + ", 0, 0)\n");
+  };
+  write_prefab("1");
+  options.display = Display::off_screen;
+  Engine game{options};
+  const auto spawned_x = [&] {
+    return game.world()
+        .get<Transform>(*instantiate(game.world(), "prefabs/rock.prefab"))
+        .position.x;
+  };
+  EXPECT_EQ(spawned_x(), 1);
+  write_prefab("25");
+  EXPECT_EQ(spawned_x(), 1);
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds{30};
+  while (spawned_x() == 1 && std::chrono::steady_clock::now() < deadline) {
+    engine::check_prefab_files(game.parts());
+    std::this_thread::sleep_for(std::chrono::milliseconds{10});
+  }
+  EXPECT_EQ(spawned_x(), 25);
 }
 
 TEST_F(ProjectTest, APictureShowsTheWorldAsItIsNowAndChangesNothing) {

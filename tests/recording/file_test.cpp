@@ -39,6 +39,21 @@ TEST(RecordingFile, ReadsVersion1) {
   EXPECT_EQ(component_in<past::Bag>(last, Entity{0, 0}).owner, "the miller");
 }
 
+// Made once by `vitrine record`, which packs: four frames of 500 entities. Each has its number as
+// y, and "move" sets every x to the frame's.
+TEST(RecordingFile, ReadsVersion2) {
+  const std::string path = source_file("tests/recording/samples/version-2.vrec");
+  const RecordingPointer recorded = *recording::Recording::open(path);
+  ASSERT_EQ(recorded->frames().size(), 4U);
+  EXPECT_FALSE(recorded->cut_off());
+  EXPECT_THAT(authors_of(*recorded, 2), testing::ElementsAre("move"));
+  const Snapshot last = *recording::Player(recorded).frame(3);
+  EXPECT_EQ(last.entity_count(), 500U);
+  const auto position = component_in<past::Position>(last, Entity{499, 0});
+  EXPECT_EQ(position.x, static_cast<float>(last.frame));
+  EXPECT_EQ(position.y, 499);
+}
+
 TEST(RecordingFile, CutOffAtAnyByteOpensUpToItsLastWholeFrame) {
   const std::string whole = read_file(sample_path());
   const auto frames = all_frames(*recording::Recording::open(sample_path()));
@@ -92,7 +107,8 @@ TEST(RecordingFile, MalformedRecordsGiveAnErrorOrAValidSnapshot) {
       const detail::Buffer body = *file.store->body(index);
       const auto bytes = body.bytes.empty() || random() % 4 == 0 ? head.bytes : body.bytes;
       if (index == victim) bytes[random() % bytes.size()] = static_cast<std::byte>(random());
-      records.push_back(*recording::Record::make(pool, file.store->kind(index), head.bytes, body.bytes));
+      records.push_back(
+          *recording::Record::make(pool, file.store->kind(index), head.bytes, body.bytes));
     }
     const auto recorded = std::make_shared<const recording::Recording>(
         recording::store_in_memory(records), recording::Recording::Ending::required);

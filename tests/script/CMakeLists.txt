@@ -1,4 +1,5 @@
 vitrine_add_test(script
-  SOURCES engine_test.cpp reload_test.cpp safety_test.cpp system_test.cpp world_test.cpp
+  SOURCES engine_test.cpp reload_test.cpp rewriting_test.cpp safety_test.cpp store_test.cpp
+          system_test.cpp world_test.cpp
   USES vitrine::script vitrine::test_support)
 target_compile_definitions(script_test PRIVATE VITRINE_SCRIPT_TESTS="${CMAKE_CURRENT_SOURCE_DIR}")

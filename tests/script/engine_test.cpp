@@ -1,9 +1,12 @@
+#include "recording/recorded.hpp"
 #include "script/scripted.hpp"
 
 #include <vitrine/engine/debug_draw.hpp>
 #include <vitrine/engine/input.hpp>
 #include <vitrine/engine/loop.hpp>
 #include <vitrine/engine/sound.hpp>
+
+#include <cstdlib>
 
 namespace vitrine::script {
 namespace {
@@ -34,7 +37,7 @@ struct CoinGame {
 TEST(LuaGame, PlaysFromInputToQuit) {
   CoinGame game;
   game.play(120);
-  EXPECT_EQ(game.ask("resources.Score.points, count('Coin')"), "3, 0");
+  EXPECT_EQ(game.ask("resources.Score.points, count('Coin'), store.get('best')"), "3, 0, 3");
   EXPECT_EQ(game.ask("find('wall').Transform.scale, math.floor(find('wall'):world_position().x)"),
             "vec3(1, 2, 1), 8");
   EXPECT_EQ(game.ask("send('ButtonPressed', { action = 'quit' })"), "");
@@ -86,12 +89,65 @@ TEST(LuaGame, TheAnnotationsDescribeEveryFunctionOfTheEngine) {
   CoinGame game;
   const std::string annotations = game.scripts.annotations();
   EXPECT_EQ(game.ask("local text = [====[" + annotations + R"(]====]
-    for _, name in ipairs { "Input", "Sound", "App", "Spatial", "View", "Draw", "Random" } do
+    for _, name in ipairs { "Input", "Sound", "App", "Spatial", "View", "Draw", "Random", "Store" } do
       local class = text:match("@class " .. name .. "Functions.-= {}")
       for key in pairs(_G[name:lower()]) do assert(class:find("@field " .. key .. " "), key) end
     end)"),
             "");
 }
+
+TEST(LuaGame, PicksWhatLiesUnderAPixel) {
+  CoinGame game;
+  game.ask(R"(spawn { Camera = {}, Transform = { position = vec3(0, 50, 10) } }
+    cube = spawn { Mesh = { model = "cube" }, Transform = { position = vec3(2, 50, 0) } })");
+  game.play(1);
+  EXPECT_EQ(game.ask(R"(local pixel = view.to_screen(vec3(2, 50, 0.5))
+    local hit, origin, direction = view.pick(pixel), view.ray(pixel)
+    return hit.entity == cube, hit.point:distance(vec3(2, 50, 0.5)) < 0.01,
+      (origin + direction * hit.distance):distance(hit.point) < 0.01, view.pick(vec2(0, 0)))"),
+            "true, true, true, nil");
+}
+
+TEST(LuaGame, CannotUpsetInputThroughItsFields) {
+  CoinGame game;
+  game.ask("resources.Input.actions = { { name = 'a' }, { name = 'b' } }");
+  EXPECT_FALSE(game.engine.input().knows("b"));
+  game.play(1);
+  EXPECT_EQ(game.ask("resources.Input.actions"), "{ { name = \"move_x\", value = 1.0 } }");
+}
+
+TEST(LuaGame, LoadsAnotherScene) {
+  CoinGame game;
+  game.play(2);
+  game.ask("find('wall').Persistent = true; app.load_scene('scenes/cave.scene')");
+  game.play(1);
+  EXPECT_EQ(game.ask("find('player'), find('wall') ~= nil, find('hermit').Player.lives, "
+                     "resources.App.scene"),
+            "nil, true, 9, \"scenes/cave.scene\"");
+}
+
+TEST(LuaGame, IsNamedAsTheWriterInARecording) {
+  CoinGame game;
+  const test::TempFolder folder;
+  Probe probe{game.engine.world(), test::recording_only()};
+  game.play(4);
+  const auto authors = test::authors_of(*test::saved_recording(probe, folder), 3);
+  EXPECT_THAT(authors, AllOf(testing::Contains("walk"), testing::Not(testing::Contains("menu"))));
+}
+
+#ifdef __linux__
+TEST(LuaGame, KeepsItsStoreInTheDataFolderOnlyIfItHasAWindow) {
+  const test::TempFolder folder;
+  setenv("XDG_DATA_HOME", folder.path().c_str(), 1);
+  folder.write("project.vitrine", "vitrine project 1\nname = \"../Zoë\"\n");
+  for (const Display display : {Display::headless, Display::window}) {
+    Engine engine{{.display = display, .project = folder.path()}};
+    EXPECT_TRUE(Scripts(engine, {}).evaluate("store.set('best', 7)"));
+    EXPECT_EQ(std::filesystem::exists(folder.file("vitrine-games/___Zoë/store.lua")),
+              display == Display::window);
+  }
+}
+#endif
 
 }  // namespace
 }  // namespace vitrine::script

@@ -24,6 +24,20 @@ TEST_F(Scripted, StateOutlastsGainedLostAndRetypedFields) {
   EXPECT_THAT(ask("kept.a"), HasSubstr("get it anew"));
 }
 
+TEST_F(Scripted, ARewindToBeforeAReloadGivesOldValuesToTheNewCode) {
+  ASSERT_TRUE(save("component('C', { a = 1, gone = 'text' })"));
+  ask("e = spawn { C = { a = 5 } }");
+  const Snapshot past = world.snapshot();
+  ASSERT_TRUE(save(R"(component("C", { fresh = 2, a = 0.0 }); resource("R", { n = 0 })
+    system("s", { "C" }, function(_, c) c.a = c.a + c.fresh; resources.R.n = 1 end))"));
+  ask("kept = e.C");
+  frames(3);
+  ASSERT_TRUE(world.restore(past));
+  scripts->poll();
+  frames();
+  EXPECT_EQ(ask("kept, resources.R.n"), "{ a = 7.0, fresh = 2 }, 1");
+}
+
 TEST_F(Scripted, AFileThatFailsLeavesItsLastGoodVersion) {
   ASSERT_TRUE(save("step = 1; n = 0; system('s', function() n = n + step end)"));
   for (const auto& [text, problem] : std::initializer_list<std::pair<const char*, const char*>>{
@@ -73,6 +87,15 @@ TEST_F(Editing, ScriptsOnlyDeclareTheirTypes) {
   EXPECT_EQ(ask("spawn { C = {} }.C.n"), "2");
   frames();
   EXPECT_THAT(schedule.systems(), IsEmpty());
+}
+
+TEST_F(Scripted, AStartupSystemThatComesTooLateSaysSo) {
+  EXPECT_FALSE(save("system('setup', { phase = 'startup' }, function() end"));
+  take_errors();
+  frames();
+  ASSERT_TRUE(save("system('setup', { phase = 'startup' }, function() end)"));
+  ASSERT_TRUE(save("system('setup', { phase = 'startup' }, function() end) "));
+  EXPECT_THAT(printed, ElementsAre(HasSubstr(":1: the game has started already; restart it")));
 }
 
 }  // namespace

@@ -39,6 +39,12 @@ TEST_F(ShortOfTime, SoIsAnObserverThatKeepsWakingItself) {
   EXPECT_THAT(take_errors(), ElementsAre(StartsWith("scripts/main.lua:1: interrupted")));
 }
 
+TEST_F(ShortOfTime, EvenIfNoScriptWokeItFirst) {
+  ASSERT_TRUE(save("on_add('Guard', function(e) spawn { Guard = {} }; e:destroy() end)"));
+  world.spawn(zoo::Guard{});
+  EXPECT_THAT(take_errors(), ElementsAre(StartsWith("scripts/main.lua:1: interrupted")));
+}
+
 class ShortOfMemory : public Scripted {
  protected:
   ShortOfMemory() : Scripted({.time_limit = 60, .memory_limit = 4 << 20}) {}

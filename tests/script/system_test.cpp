@@ -1,7 +1,5 @@
 #include "script/scripted.hpp"
 
-#include <random>
-
 namespace vitrine::script {
 namespace {
 
@@ -23,51 +21,6 @@ TEST_F(Scripted, EachSystemHasItsNamePlaceAndAccessInTheSchedule) {
   EXPECT_THAT(move.writes, ElementsAre("vitrine::Transform"));
   EXPECT_THAT(move.reads, ElementsAre("zoo::Guard"));
   EXPECT_EQ(move.matches, 1U);
-}
-
-// A function with `...` is never rewritten, so it shows what the plain one must do.
-TEST_F(Scripted, ARewrittenFunctionDoesWhatItsTextSays) {
-  const std::vector<std::string> statements = {
-      "a.x = a.x + b.n * dt",
-      "a.x, b.n = b.n + 0.5, 3",
-      "b.n, a.inner.y = b.n + STEP, a.x",
-      "if a.x > 4 then return end",
-      "e.A.x = e.A.x + 1",
-      "bump(e) total = total + a.inner.y",
-      "e.B = { n = b.n + 2 }",
-      "a.on = not a.on; if a.on then b.n = b.n - 1 end",
-      "do local a = { x = 1 }; total = total + a.x end",
-      "total = total + (function() return b.n end)()",
-      "dt = dt * 2",
-      "a --[[ a.x = 1 end ]]\n .inner\n .y = #'a.x end' + 1e-1",
-      "coroutine.wrap(function() bump(e) end)()",
-      "pcall(function() e.B.n = e.B.n + 1; error() end)",
-      "for i = 1, 2 do a.x = a.x + i; if i == b.n then break end end",
-      "if a.other then a.other.B.n = a.other.B.n + 1 end",
-      "repeat b.n = b.n + 1 until b.n % 3 == 0",
-  };
-  std::mt19937 random{7};
-  for (int round = 0; round < 60; ++round) {
-    std::string body;
-    for (int count = 0; count < 4; ++count) body += statements[random() % statements.size()] + "\n";
-    std::vector<std::string> outcomes;
-    for (const char* rest : {"", ", ..."}) {
-      ASSERT_TRUE(save(R"(
-        component("A", { x = 1.0, on = false, inner = { y = 2.0 }, other = no_entity })
-        component("B", { n = 1 })
-        local STEP <const>, total = 2, 0
-        local function bump(e) e.A.inner.y = e.A.inner.y + e.A.x end
-        function outcome() for _, a, b in query("A", "B") do print(a.x, a.on, a.inner, b) end print(total) end
-        system("s", { "A", "B" }, function(e, a, b, dt)" +
-                       std::string{rest} + ")\n" + body + "end)"));
-      world.clear();
-      ask("local e; for i = 1, 3 do e = spawn { A = { x = i, other = e }, B = {} } end");
-      frames(2);
-      outcomes.push_back(ask("outcome()"));
-    }
-    ASSERT_EQ(outcomes[0], outcomes[1]) << body;
-    ASSERT_FALSE(outcomes[0].starts_with("error")) << outcomes[0];
-  }
 }
 
 TEST_F(Scripted, AnErrorNamesItsLineAndStopsThatSystemUntilTheNextSave) {

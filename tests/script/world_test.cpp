@@ -115,5 +115,12 @@ TEST_F(Scripted, OrdersDoNotDependOnAddressesOrTheClock) {
       "vec3(7, 1, 8), vec2(-0.5, -1), true");
 }
 
+TEST_F(Scripted, RemovingFromAListGivesTheElementThatWasRemoved) {
+  ask("route = spawn { Guard = { route = { { note = 'a' }, { note = 'b' } } } }.Guard.route");
+  EXPECT_EQ(ask("table.remove(route, 1).note, table.remove(route).note, table.remove(route)"),
+            "\"a\", \"b\", nil");
+  EXPECT_EQ(ask("table.remove({ 1, 2 }), table.remove({ 1, 2 }, 1)"), "2, 1");
+}
+
 }  // namespace
 }  // namespace vitrine::script

@@ -48,9 +48,43 @@ system("vectors on tables", { phase = "vectors on tables" }, function(dt)
   end
 end)
 
-system("references", { "Transform", "Mover", phase = "references" }, function(_, transform, mover, dt)
+system("locals", { "Transform", "Mover", phase = "locals" }, function(_, transform, mover, dt)
   local position, velocity = transform.position, mover.velocity
   position.x = position.x + velocity.x * dt
   position.y = position.y + velocity.y * dt
   position.z = position.z + velocity.z * dt
+end)
+
+system("bounce", { "Transform", "Mover", phase = "bounce" }, function(_, transform, mover, dt)
+  local position, velocity = transform.position, mover.velocity
+  position.x = position.x + velocity.x * dt
+  position.y = position.y + velocity.y * dt
+  if position.x > 1 or position.x < -1 then velocity.x = -velocity.x end
+  if position.y > 1 or position.y < -1 then velocity.y = -velocity.y end
+end)
+
+system("bounce on tables", { phase = "bounce on tables" }, function(dt)
+  local transforms, movers = transforms, movers
+  for at = 1, #transforms do
+    local position, velocity = transforms[at].position, movers[at].velocity
+    position.x = position.x + velocity.x * dt
+    position.y = position.y + velocity.y * dt
+    if position.x > 1 or position.x < -1 then velocity.x = -velocity.x end
+    if position.y > 1 or position.y < -1 then velocity.y = -velocity.y end
+  end
+end)
+
+local function advance(position, velocity, dt)
+  position.x = position.x + velocity.x * dt
+  position.y = position.y + velocity.y * dt
+  position.z = position.z + velocity.z * dt
+end
+
+system("references", { "Transform", "Mover", phase = "references" }, function(_, transform, mover, dt)
+  advance(transform.position, mover.velocity, dt)
+end)
+
+system("references on tables", { phase = "references on tables" }, function(dt)
+  local transforms, movers = transforms, movers
+  for at = 1, #transforms do advance(transforms[at].position, movers[at].velocity, dt) end
 end)

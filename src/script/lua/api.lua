@@ -193,6 +193,11 @@ sound = {}
 ---@field pause fun(paused?: boolean)
 app = {}
 
+---@class StoreFunctions
+---@field get fun(key: string, default?: any): any
+---@field set fun(key: string, value: any): boolean
+store = {}
+
 ---@class SpatialOptions
 ---@field with? string|string[]
 ---@field without? string|string[]

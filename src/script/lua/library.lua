@@ -79,6 +79,16 @@ function native.Reference.__pairs(reference)
   end
 end
 
+-- An element of a component's list is a reference to a place, which the next one moves into.
+local remove = table.remove
+
+function table.remove(list, at)
+  if type(list) ~= "userdata" then return remove(list, at) end
+  local removed = native.copy(list[at or #list])
+  remove(list, at)
+  return removed
+end
+
 local function ascending(a, b) return a < b end
 
 -- A merge sort. Lua's own picks pivots by the clock, so ties could come out either way.

@@ -41,3 +41,8 @@ end)
 system("build", { "Transform", added = "Player" }, function(_, transform)
   spawn("prefabs/wall.prefab", { Transform = { position = vec3(transform.position.x + 8, 0, 0) } })
 end)
+
+system("best", function()
+  local points = resources.Score.points
+  if points > store.get("best", 0) then store.set("best", points) end
+end)

@@ -1,0 +1,104 @@
+-- `store`: values that outlast the game. The file is a Lua table, read with nothing but vectors in reach.
+local native = ...
+local type, pairs, pcall, load, error, copy = type, pairs, pcall, load, error, native.copy
+local version = 1
+local constructors = { vec2 = vec2, vec3 = vec3, color = color }
+local parts = { Vec2 = { "x", "y" }, Vec3 = { "x", "y", "z" }, Color = { "r", "g", "b", "a" } }
+
+local function string_text(text)
+  local escaped = utf8.len(text) and '[%c"\\]' or '[%c"\\\128-\255]'
+  return '"' .. text:gsub(escaped, function(letter) return ("\\%03d"):format(letter:byte()) end) .. '"'
+end
+
+local function number_text(number)
+  local short = tostring(number)
+  if tonumber(short) == number and number ~= math.mininteger then return short end
+  return ("%q"):format(number)
+end
+
+local function text_of(value, indent)
+  local kind = type(value)
+  if kind == "boolean" then return tostring(value) end
+  if kind == "number" then return number_text(value) end
+  if kind == "string" then return string_text(value) end
+  if kind ~= "table" then
+    error("the store keeps numbers, strings, booleans, vectors and tables of them, not "
+      .. (kind == "userdata" and "an entity" or "a " .. kind))
+  end
+  local metatable, entries = getmetatable(value), {}
+  local name = type(metatable) == "table" and metatable.__name
+  if parts[name] then
+    for at, part in ipairs(parts[name]) do entries[at] = text_of(value[part], indent) end
+    return name:lower() .. "(" .. table.concat(entries, ", ") .. ")"
+  end
+  if #indent > 64 then error("the store keeps tables nested at most 32 deep") end
+  local inner = indent .. "  "
+  for key, entry in pairs(value) do
+    if type(key) == "table" then error("a key in the store cannot be a table") end
+    entries[#entries + 1] = ("%s[%s] = %s,\n"):format(inner, text_of(key, inner), text_of(entry, inner))
+  end
+  return "{\n" .. table.concat(entries) .. indent .. "}"
+end
+
+local function file_text(values) return ("-- vitrine store %d\nreturn %s\n"):format(version, text_of(values, "")) end
+local function warn(text) native.log(1, text) end
+
+local values, path, written, last_failure
+
+local function parse(text)
+  if not text:find("^%-%- vitrine store %d") then error("it does not start with -- vitrine store", 0) end
+  local chunk, problem = load(text, "=line", "t", copy(constructors))
+  if not chunk then error(problem, 0) end
+  local found = chunk()
+  if type(found) ~= "table" then error("it holds no table", 0) end
+  return found, file_text(found)
+end
+
+-- Whatever goes wrong, the game goes on, and a file that was not understood is not lost.
+local function open()
+  values = {}
+  local opened, where, text = pcall(native.read_store)
+  if not opened then return warn(where .. "; the store keeps nothing from this run") end
+  if not text then
+    path = where
+  elseif (tonumber(text:match("^%-%- vitrine store (%d+)")) or 0) > version then
+    warn(where .. " is from a newer version of the game; the store keeps nothing from this run")
+  else
+    local parsed, found, canonical = pcall(parse, text)
+    if parsed then
+      values, path, written = found, where, canonical
+    elseif pcall(native.write_store, where .. ".damaged", text) then
+      path = where
+      warn(("%s is damaged (%s); the store starts empty, and the old text is in %s.damaged"):format(where, found, where))
+    else
+      warn(("%s is damaged (%s); the store keeps nothing from this run"):format(where, found))
+    end
+  end
+end
+
+local function prepare(key)
+  if type(key) ~= "string" then error("the store's keys are strings, not a " .. type(key)) end
+  if not values then open() end
+end
+
+store = {}
+
+function store.get(key, default)
+  prepare(key)
+  if values[key] == nil then return default end
+  return copy(values[key])
+end
+
+function store.set(key, value)
+  prepare(key)
+  value = copy(value)
+  if value ~= nil then text_of(value, "  ") end
+  values[key] = value
+  if not path then return false end
+  local text = file_text(values)
+  if text == written then return true end
+  local saved, failure = pcall(native.write_store, path, text)
+  if saved then written = text elseif failure ~= last_failure then warn(failure) end
+  last_failure = failure
+  return saved
+end
