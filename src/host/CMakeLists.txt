@@ -5,7 +5,9 @@ vitrine_add_module(hosting
   USES vitrine::engine vitrine::script vitrine::document vitrine::vitrine ${CMAKE_DL_LIBS})
 add_dependencies(vitrine_hosting vitrine_stamp)
 
-vitrine_add_module(editor_host SOURCES editor_host.cpp USES vitrine::hosting vitrine::editor_link)
+vitrine_add_module(editor_host
+  SOURCES editor_host.cpp editor_view.cpp editor_view_guides.cpp editor_view_studio.cpp
+  USES vitrine::hosting vitrine::editor_link)
 
 vitrine_add_program(vitrine-host SOURCES main.cpp arguments.cpp player.cpp
                     USES vitrine::hosting vitrine::editor_host)

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "engine/parts.hpp"
+#include "host/editor_view.hpp"
 #include "scene/capture.hpp"
 #include "scene/mirror.hpp"
 #include "scene/scene_loader.hpp"
@@ -37,7 +38,8 @@ TypeList list_types(World& world) {
   TypeLister lister;
   for (const Role role : {Role::component, Role::relation, Role::resource}) {
     for (const std::string& name : scene::type_names(world, role)) {
-      const ComponentId id = is_internal(name) ? ComponentId::none : world.find_component(name, role);
+      const ComponentId id =
+          is_internal(name) ? ComponentId::none : world.find_component(name, role);
       if (id != ComponentId::none && scene::belongs_in_files(world.info(id)))
         lister.add(world.info(id), scene::written_name(world, id));
     }
@@ -53,7 +55,8 @@ void forward_log(Log& log, const std::shared_ptr<Link>& link) {
                               : message.source == LogSource::game ? LineSource::game
                                                                   : LineSource::engine;
     link->send(pack(message.file.empty() ? line_from(message.text, message.level, source)
-                                         : LogLine{message.level, source, message.text, message.file, message.line}));
+                                         : LogLine{message.level, source, message.text,
+                                                   message.file, message.line}));
   });
 }
 
@@ -67,7 +70,8 @@ class MirrorReports {
     if (whole) told_.clear();
     for (const document::Problem& problem : outcome.problems) {
       if (!told_.insert(problem.message).second) continue;
-      host_.send(line_from(problem.message, problem.fatal ? LogLevel::error : LogLevel::warning, LineSource::engine));
+      host_.send(line_from(problem.message, problem.fatal ? LogLevel::error : LogLevel::warning,
+                           LineSource::engine));
     }
     Mirrored mirrored{revision_ = revision, {}, mirror_.prefabs().paths()};
     mirrored.entities.reserve(outcome.entities.size());
@@ -107,6 +111,13 @@ void EditorHost::answer_requests() {
   });
 }
 
+void EditorHost::attach_game_probe() {
+  probing::set_pause_hook(game_.attach_probe({.world = "Play"}), [this](bool changed) {
+    take_messages(milliseconds(0));
+    if (pause_hook_) pause_hook_(changed);
+  });
+}
+
 Status EditorHost::run() {
   answer_requests();
   return role_ == HostRole::edit ? run_editing() : run_game();
@@ -121,15 +132,18 @@ Status EditorHost::run_editing() {
   handlers_.on<ShowScene>([&](const ShowScene& show) {
     Result<document::Document> document = document::parse(show.text, show.path);
     reports.report(show.revision,
-                   document ? mirror.show(std::move(*document))
-                            : scene::Mirror::Outcome{.problems = {{true, document.error().message}}},
+                   document
+                       ? mirror.show(std::move(*document))
+                       : scene::Mirror::Outcome{.problems = {{true, document.error().message}}},
                    true);
   });
   handlers_.on<ChangeScene>([&](ChangeScene&& change) {
-    reports.report(change.revision, mirror.change(std::move(change.objects), change.removed), false);
+    reports.report(change.revision, mirror.change(std::move(change.objects), change.removed),
+                   false);
   });
-  handlers_.on<ReloadPrefabs>(
-      [&](const ReloadPrefabs& reload) { reports.report(reload.revision, mirror.refresh(), true); });
+  handlers_.on<ReloadPrefabs>([&](const ReloadPrefabs& reload) {
+    reports.report(reload.revision, mirror.refresh(), true);
+  });
   // The scene is the truth, so what a line of Lua did to it does not last.
   handlers_.on<Evaluate>([&](const Evaluate&) { reports.refresh(); });
   // Read-only, for the same reason.
@@ -167,14 +181,16 @@ Status EditorHost::run_game() {
   });
   send(Ready{});
   while (!play) {
-    if (const std::optional<Message> message = link_.receive(turn_length)) handlers_.deliver(*message);
+    if (const std::optional<Message> message = link_.receive(turn_length))
+      handlers_.deliver(*message);
   }
 
   scene::stand_in(engine.world(), play->path, std::move(play->text));
   if (play->is_scene) engine.parts().options.scene = play->path;
   const bool resumes = !play->save.empty();
-  if (!resumes) game_.attach_probe({.world = "Play"});
-  if (Status started = resumes ? engine.resume(play->save) : engine.start(); !started) return started;
+  if (!resumes) attach_game_probe();
+  if (Status started = resumes ? engine.resume(play->save) : engine.start(); !started)
+    return started;
 
   const bool real_time = engine.options().display != Display::headless;
   const double step = engine.parts().step();
@@ -189,17 +205,19 @@ Status EditorHost::run_game() {
     game_.scripts().poll();
     if (!engine.step(real_time && passed < 0.25 ? passed : step)) return engine.parts().status;
     if (first) send(Running{});
-    if (first && resumes) game_.attach_probe({.world = "Play"});
+    if (first && resumes) attach_game_probe();
     for (const auto& hook : frame_hooks_) hook();
     do {
-      take_messages(stands ? turn_length : std::chrono::floor<milliseconds>(now + period - TurnClock::now()));
+      take_messages(stands ? turn_length
+                           : std::chrono::floor<milliseconds>(now + period - TurnClock::now()));
     } while (stands || TurnClock::now() + milliseconds(1) < now + period);
   }
 }
 
 Status serve_editor(GameOptions options) {
   std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
-  auto dialled = Link::dial(wire::environment_variable(invitation_variable), {.on_close = [] { std::_Exit(1); }});
+  auto dialled = Link::dial(wire::environment_variable(invitation_variable),
+                            {.on_close = [] { std::_Exit(1); }});
   if (!dialled) return dialled.error();
   const std::shared_ptr<Link> link = std::move(*dialled);
   const std::optional<Message> first = link->receive(milliseconds(60'000));
@@ -215,6 +233,7 @@ Status serve_editor(GameOptions options) {
   Status outcome = game ? Status{} : game.error();
   if (game) {
     EditorHost host(*link, **game, start.role);
+    EditorView view(host);
     outcome = host.run();
   }
   link->flush(milliseconds(1000));

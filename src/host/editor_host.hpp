@@ -9,6 +9,7 @@
 #include "editing/link/link.hpp"
 #include "editing/link/messages.hpp"
 #include "host/game.hpp"
+#include "probe/pause_hook.hpp"
 
 namespace vitrine::host {
 
@@ -33,6 +34,8 @@ class EditorHost {
   // Some sixty times a second, whether or not a frame follows.
   void each_turn(std::function<void()> hook) { turn_hooks_.push_back(std::move(hook)); }
   void after_frame(std::function<void()> hook) { frame_hooks_.push_back(std::move(hook)); }
+  // In place of both while the console holds the game. Messages are still delivered.
+  void while_paused(probing::PauseHook hook) { pause_hook_ = std::move(hook); }
 
   // Until the game quits or fails.
   Status run();
@@ -43,6 +46,7 @@ class EditorHost {
   // Waits at most `patience` for the first.
   void take_messages(std::chrono::milliseconds patience);
   void answer_requests();
+  void attach_game_probe();
 
   editing::Link& link_;
   Game& game_;
@@ -50,6 +54,7 @@ class EditorHost {
   editing::Handlers<> handlers_;
   std::vector<std::function<void()>> turn_hooks_;
   std::vector<std::function<void()>> frame_hooks_;
+  probing::PauseHook pause_hook_;
   bool frame_wanted_ = false;
 };
 

@@ -39,6 +39,7 @@ class Link {
   [[nodiscard]] bool holds_game() const { return serving_.load(std::memory_order_relaxed); }
 
   // For the game's thread, with the number of frames that the Probe has counted.
+  [[nodiscard]] Mailbox& mailbox() { return mailbox_; }
   void end_frame(std::uint64_t frames);
   bool before_system(std::string_view name, std::uint64_t frames);
   void serve(std::uint64_t frames);

@@ -1,6 +1,7 @@
 #include "probe/mailbox.hpp"
 
 #include "probe/edit_hold.hpp"
+#include "probe/link.hpp"
 
 #include <algorithm>
 #include <iterator>
@@ -167,6 +168,7 @@ void Mailbox::serve_waiting(Lock& lock, const Serve& serve) {
   std::move(held, work.edits.end(), std::back_inserter(work_.edits));
   work.edits.erase(held, work.edits.end());
   if (at_frame_end_) work.rewind = std::exchange(rewind_, {});
+  world_changed_ = world_changed_ || work.rewind || !work.edits.empty();
   served_session_ = work_.session;
   waiting_since_.reset();
   publish();
@@ -183,7 +185,15 @@ void Mailbox::stand_while_paused(Lock& lock, std::string_view next_system, const
       report_run_state();
       publish();
     }
-    game_wanted_.wait(lock, [&] { return has_work() || !must_stand() || !run_state_.paused; });
+    const auto is_wanted = [&] { return has_work() || !must_stand() || !run_state_.paused; };
+    if (pause_hook_ && at_frame_end_) {
+      lock.unlock();
+      pause_hook_(std::exchange(world_changed_, false));
+      lock.lock();
+      game_wanted_.wait_for(lock, std::chrono::milliseconds(25), is_wanted);
+    } else {
+      game_wanted_.wait(lock, is_wanted);
+    }
     serve_waiting(lock, serve);
   }
   // A step leaves the game paused as far as the user is concerned.
@@ -191,6 +201,14 @@ void Mailbox::stand_while_paused(Lock& lock, std::string_view next_system, const
     run_state_ = {.frame = frame_};
     report_run_state();
   }
+}
+
+void Mailbox::set_pause_hook(Probe& probe, PauseHook hook) {
+  if (probe.link_) probe.link_->mailbox().pause_hook_ = std::move(hook);
+}
+
+void set_pause_hook(Probe& probe, PauseHook hook) {
+  Mailbox::set_pause_hook(probe, std::move(hook));
 }
 
 void Mailbox::serve_once(const Serve& serve) {

@@ -2,6 +2,7 @@
 // over, never during a system call that could wait, so the network cannot hold up the game.
 #pragma once
 
+#include "probe/pause_hook.hpp"
 #include "probe/stepper.hpp"
 #include "wire/messages.hpp"
 #include "wire/socket.hpp"
@@ -90,6 +91,7 @@ class Mailbox {
   // For the game's thread. `serve` is called without the lock.
 
   using Serve = std::function<void(Work)>;
+  static void set_pause_hook(Probe& probe, PauseHook hook);
   void serve_once(const Serve& serve);
   void pass_frame_end(std::uint64_t frame, const Serve& serve);
   // False if the system is switched off.
@@ -133,6 +135,9 @@ class Mailbox {
   bool traces_steps_ = false;
   bool wants_first_call_ = false;
   bool called_ = false;
+  // The game's thread alone uses these two.
+  PauseHook pause_hook_;
+  bool world_changed_ = false;
 };
 
 }  // namespace vitrine::probing

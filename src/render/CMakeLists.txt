@@ -1,5 +1,8 @@
 add_subdirectory(canvas)
 
+# With no World, for the editor too.
+vitrine_add_module(projection SOURCES projection.cpp USES vitrine::geometry)
+
 find_package(Vulkan REQUIRED)
 find_program(VITRINE_GLSLC glslc HINTS $ENV{VULKAN_SDK}/bin REQUIRED)
 
@@ -14,12 +17,12 @@ foreach(shader line.vert line.frag mesh.vert mesh.frag outline.frag quad.vert qu
   list(APPEND compiled_shaders ${words})
 endforeach()
 
-set(world_sources lighting.cpp lines.cpp mesh_batcher.cpp mesh_styles.cpp picker.cpp projection.cpp)
+set(world_sources lighting.cpp lines.cpp mesh_batcher.cpp mesh_styles.cpp picker.cpp viewpoint.cpp)
 set(vulkan_sources vulkan/device.cpp vulkan/device_assets.cpp vulkan/memory.cpp vulkan/painter.cpp
                    vulkan/pipelines.cpp vulkan/renderer.cpp vulkan/swapchain.cpp)
 vitrine_add_module(render
   SOURCES ${world_sources} ${vulkan_sources} shaders.cpp ${compiled_shaders}
-  USES vitrine::canvas ${CMAKE_DL_LIBS})
+  USES vitrine::canvas vitrine::projection ${CMAKE_DL_LIBS})
 # Only the headers: the library is opened when a picture is wanted, so a headless game needs none.
 target_include_directories(vitrine_render SYSTEM PRIVATE ${Vulkan_INCLUDE_DIRS})
 target_include_directories(vitrine_render PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -1,7 +1,5 @@
 #include "render/projection.hpp"
 
-#include <vitrine/world.hpp>
-
 #include <algorithm>
 
 namespace vitrine {
@@ -38,14 +36,6 @@ Mat4 projection_matrix(const Viewpoint& view) {
     matrix[2][3] = -1;
   }
   return matrix;
-}
-
-// Without the scale, and upright even if that scale has collapsed an axis.
-Quat rotation_of(const GlobalTransform& transform) {
-  const Vec3 back = direction_of(transform.axis(2));
-  const Vec3 right = direction_of(glm::cross(transform.axis(1), back));
-  if (!(glm::dot(right, right) > 0.5F)) return {1, 0, 0, 0};
-  return glm::quat_cast(glm::mat3{right, glm::cross(back, right), back});
 }
 
 }  // namespace
@@ -142,19 +132,6 @@ std::optional<Vec2> Viewpoint::to_screen(Vec3 point) const {
 
 Mat4 Viewpoint::world_to_clip() const {
   return render::projection_matrix(*this) * render::view_matrix(*this);
-}
-
-Viewpoint viewpoint(World& world, Vec2 size) {
-  std::optional<Viewpoint> best;
-  for (auto [camera, transform] : world.query<const Camera, const GlobalTransform>()) {
-    if (best && best->camera.priority >= camera.priority) continue;
-    best = Viewpoint{camera, transform.position(), render::rotation_of(transform), size};
-  }
-  if (best) return *best;
-  if (world.query<const Mesh>().empty()) {
-    return {.camera = {.projection = Projection::orthographic}, .size = size};
-  }
-  return {.position = {4, 3.5F, 7}, .rotation = quat_from_angles({-21, 30, 0}), .size = size};
 }
 
 }  // namespace vitrine
