@@ -44,7 +44,8 @@ void measure(const Case& scene, std::size_t runs) {
   std::mt19937 random{1};
   std::uniform_real_distribution<float> anywhere{-100, 100};
   for (std::size_t index = 0; index < count; ++index) {
-    const float depth = static_cast<float>(random() % scene.depths) / static_cast<float>(scene.depths);
+    const float depth =
+        static_cast<float>(random() % scene.depths) / static_cast<float>(scene.depths);
     world.spawn(Sprite{.image = scene.images[random() % scene.images.size()],
                        .columns = scene.frames,
                        .frame = static_cast<int>(index) % scene.frames},
@@ -71,7 +72,8 @@ void measure(const Case& scene, std::size_t runs) {
 int main(int argc, char** argv) {
   const std::size_t runs = argc > 1 && std::string_view{argv[1]} == "--quick" ? 11 : 201;
   // Names of usual lengths. There are no such files, and a placeholder costs the same.
-  const std::vector<std::string> four{"assets/bat.png", "assets/skeleton.png", "assets/ghost.png", "assets/monsters/ghoul.png"};
+  const std::vector<std::string> four{"assets/bat.png", "assets/skeleton.png", "assets/ghost.png",
+                                      "assets/monsters/ghoul.png"};
   std::puts("| Scene | Sprites | Draw calls | ms | Times a copy |\n|---|--:|--:|--:|--:|");
   for (const Case& scene : {Case{"One image, one depth", {four[0]}, 1, 1},
                             Case{"Four sheets and four depths, shuffled", four, 4, 4},

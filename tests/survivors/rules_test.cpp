@@ -28,8 +28,10 @@ class EmptyNight : public ::testing::Test {
     return enemy;
   }
   void wall(Vec2 offset, Vec2 size) {
-    world.spawn(Wall{}, Transform{.position = {start + offset, 0}},
-                Collider{.shape = Shape::rectangle, .is_static = true, .size = {size, 1}, .layer = wall_layer});
+    world.spawn(
+        Wall{}, Transform{.position = {start + offset, 0}},
+        Collider{
+            .shape = Shape::rectangle, .is_static = true, .size = {size, 1}, .layer = wall_layer});
   }
   void throw_once(Upgrades upgrades) {
     world.set_resource(upgrades);
@@ -46,7 +48,9 @@ class EmptyNight : public ::testing::Test {
     std::sort(angles.begin(), angles.end());
     return angles;
   }
-  static auto angles(const std::vector<float>& expected) { return Pointwise(FloatNear(0.1F), expected); }
+  static auto angles(const std::vector<float>& expected) {
+    return Pointwise(FloatNear(0.1F), expected);
+  }
   float health(Entity entity) { return world.get<Health>(entity).points; }
   std::size_t daggers() { return world.query<const Dagger>().count(); }
 

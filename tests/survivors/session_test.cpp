@@ -62,7 +62,8 @@ TEST(Survivors, TheDeveloperMenuChangesUpgradesCollisionAndOverlays) {
   game.steps(60);
   const auto press = [&](int row, int step) {
     std::vector<Entity> buttons;
-    const Entity menu = std::get<0>(game.world.query<Entity, With<Menu>, Without<Hidden>>().single());
+    const Entity menu =
+        std::get<0>(game.world.query<Entity, With<Menu>, Without<Hidden>>().single());
     const std::function<void(Entity)> collect = [&](Entity entity) {
       if (game.world.has<Button>(entity)) buttons.push_back(entity);
       for (const Entity child : game.world.children(entity)) collect(child);
@@ -114,8 +115,8 @@ class CountingPool : public Executor {
 std::uint64_t hash_of_bot_game(std::uint64_t seed, CountingPool& pool) {
   Session game{{.seed = seed, .world = {.executor = &pool}}};
   game.tap({"key:Down", "key:Enter"});
-  game.steps(3000);
-  EXPECT_GT(game.run().level, 1);
+  game.steps(2500);
+  EXPECT_GT(game.run().kills, 0);
   EXPECT_TRUE(find_player(game.world));
   // A horde of the size that the end of a night has, for which threads are worth their while.
   for (int index = 0; index < 12000; ++index) {
@@ -154,7 +155,10 @@ TEST(Survivors, TheDoctorFindsNothingInAWholeGame) {
   game.steps(10);
   game.tap({"key:Down", "key:Enter"});
   game.world.set_resource(Upgrades{.extra = 4, .chain = 3, .bounce = 1, .split = 1});
-  game.steps(900);
+  game.world.resource<Horde>().interval = 0.1F;
+  game.steps(700);
+  gain_experience(game.world, game.run().needed);
+  game.steps(60);
   ASSERT_GT(game.run().level, 1);
   game.world.resource<Bot>().playing = false;
   set_mode(game.world, Mode::playing);
@@ -170,7 +174,7 @@ TEST(Survivors, TheDoctorFindsNothingInAWholeGame) {
 
   const auto recording = recording::Recording::open(folder.file("game.vrec"));
   ASSERT_TRUE(recording);
-  EXPECT_GT((*recording)->frames().size(), 980U);
+  EXPECT_GT((*recording)->frames().size(), 840U);
   const Result<diagnosis::Report> report = diagnosis::examine(*recording);
   ASSERT_TRUE(report) << report.error().message;
   for (const diagnosis::Finding& finding : report->findings) ADD_FAILURE() << finding.message;

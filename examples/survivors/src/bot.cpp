@@ -1,5 +1,5 @@
-// A player for the tests and for "Watch the bot". It tries a ring of headings, and takes the one
-// that leads to the safest place from which its daggers still reach the horde soon.
+// A player for the tests and for "Watch the bot". It looks along a ring of headings for a place
+// outside the crowd and near a wounded enemy, which it can reach without being touched.
 #include <algorithm>
 #include <numbers>
 
@@ -8,45 +8,67 @@
 namespace survivors {
 namespace {
 
-constexpr int bot_headings = 16;
+constexpr int bot_headings = 24;
 constexpr int steps_per_decision = 5;
 constexpr int frames_to_read_a_menu = 45;
-constexpr float bot_stride = 70;
-constexpr float bot_sight = 420;
-constexpr float liked_distance = 150;
+constexpr float bot_stride = 40;
+constexpr int bot_strides = 12;
+constexpr float bot_sight = 750;
+// The costs are in units of one enemy that stands very near.
+constexpr float cost_per_stride = 0.02F;
+constexpr float cost_per_health = 0.1F;
 
-float danger_at(Vec2 point, const std::vector<Vec2>& enemies) {
-  float danger = 0;
-  float nearest = bot_sight;
-  for (const Vec2 enemy : enemies) {
-    const float distance = glm::distance(point, enemy);
-    const float closeness = 60 / std::max(distance, 30.0F);
-    danger += closeness * closeness * closeness * closeness;
-    nearest = std::min(nearest, distance);
+struct Foe {
+  Vec2 at;
+  float health = 0;
+};
+
+struct Spot {
+  float to_cross = 0;
+  float to_stay = 0;
+};
+
+Spot cost_of(Vec2 point, const std::vector<Foe>& foes) {
+  float crowd = 0;
+  float least_square = 1e7F;
+  float health = 0;
+  for (const Foe& foe : foes) {
+    const float x = foe.at.x - point.x;
+    const float y = foe.at.y - point.y;
+    const float square = x * x + y * y;
+    crowd += 1e4F / (square + 1e4F);
+    if (square >= least_square) continue;
+    least_square = square;
+    health = foe.health;
   }
-  return danger + std::max(nearest - liked_distance, 0.0F) * 0.004F;
+  const float nearest = std::sqrt(least_square);
+  const float touching = std::max(62 - nearest, 0.0F) * 0.25F;
+  const float too_near = std::max(90 - nearest, 0.0F) * 0.05F;
+  const float too_far = std::max(nearest - 110, 0.0F) * 0.012F;
+  return {touching, crowd + health * cost_per_health + touching * 8 + too_near + too_far};
 }
 
 Vec2 choose_heading(World& world, Vec2 from, Vec2 before) {
   const auto& index = world.resource<SpatialIndex>();
-  std::vector<Vec2> enemies;
-  for (const Entity enemy : index.within({from, 0}, bot_sight, {.layers = enemy_layer})) {
-    enemies.push_back(position_of(world, enemy));
+  std::vector<Foe> foes;
+  for (auto [transform, health] : world.query<const Transform, const Health, With<Enemy>>()) {
+    const Vec2 at{transform.position};
+    if (glm::distance(at, from) < bot_sight) foes.push_back({at, health.points});
   }
-  const Entity target = nearest_enemy(world, from);
-  if (enemies.empty() && target) enemies.push_back(position_of(world, target));
 
   Vec2 best{0};
-  float least = 2 * danger_at(from, enemies) - 0.08F;
+  float least = cost_of(from, foes).to_stay;
   for (int turn = 0; turn < bot_headings; ++turn) {
     const float angle = 2 * std::numbers::pi_v<float> * static_cast<float>(turn) / bot_headings;
     const Vec2 heading{std::cos(angle), std::sin(angle)};
-    const Vec2 halfway = from + heading * bot_stride / 2.0F;
-    if (!index.within({halfway, 0}, 22, {.layers = wall_layer}).empty()) continue;
-    const float cost = danger_at(halfway, enemies) + danger_at(from + heading * bot_stride, enemies) -
-                       0.03F * glm::dot(heading, before);
-    if (cost < least) {
-      least = cost;
+    float way = 0.05F * (1 - glm::dot(heading, before));
+    for (int stride = 1; stride <= bot_strides && way < least; ++stride) {
+      const Vec2 point = from + heading * (bot_stride * static_cast<float>(stride));
+      if (!index.within({point, 0}, 22, {.layers = wall_layer}).empty()) break;
+      const Spot spot = cost_of(point, foes);
+      way += cost_per_stride + spot.to_cross;
+      if (way + spot.to_stay >= least) continue;
+      least = way + spot.to_stay;
       best = heading;
     }
   }

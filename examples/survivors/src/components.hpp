@@ -141,7 +141,8 @@ inline void vitrine_describe(Description<Mover>& type) {
 }
 inline void vitrine_describe(Description<Rules>& type) {
   type.hints(&Rules::cooldown, {.min = 0.016, .unit = "s", .tooltip = "Between two throws"});
-  type.hints(&Rules::range, {.min = 0, .unit = "px", .tooltip = "How far daggers look for enemies"});
+  type.hints(&Rules::range,
+             {.min = 0, .unit = "px", .tooltip = "How far daggers look for enemies"});
   type.hints(&Rules::threshold_percent, {.min = 100, .max = 400, .unit = "%"});
   type.hints(&Rules::dawn, {.min = 0, .unit = "s", .tooltip = "Live this long to win"});
 }

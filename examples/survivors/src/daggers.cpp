@@ -90,7 +90,8 @@ void hit_wall(World& world, Entity entity, Vec2 normal) {
 void strike(World& world) {
   // A copy, since a split spawns daggers and sets them up at once.
   std::vector<std::pair<Entity, Entity>> contacts;
-  for (auto [dagger, contact] : world.query<Entity, Pair<const CollidedWith>, With<Dagger>, With<Mover>>()) {
+  for (auto [dagger, contact] :
+       world.query<Entity, Pair<const CollidedWith>, With<Dagger>, With<Mover>>()) {
     contacts.emplace_back(dagger, contact.target());
   }
   for (const auto& [dagger, other] : contacts) {
@@ -109,7 +110,8 @@ Entity nearest_enemy(const World& world, Vec2 from, EntityTest matching) {
   const float range = world.resource<Rules>().range;
   const auto hit = world.resource<SpatialIndex>().nearest(
       {from, 0}, {.matching = std::move(matching), .layers = enemy_layer, .max_distance = range});
-  return hit && glm::distance(position_of(world, hit->entity), from) <= range ? hit->entity : Entity{};
+  return hit && glm::distance(position_of(world, hit->entity), from) <= range ? hit->entity
+                                                                              : Entity{};
 }
 
 void add_throwing(Sequence& systems) { systems.then("throw_daggers", throw_daggers); }

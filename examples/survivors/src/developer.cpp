@@ -60,7 +60,9 @@ std::vector<Setting> make_settings() {
     if (step != 0) phase = phase == BroadPhase::grid ? BroadPhase::all_pairs : BroadPhase::grid;
     return phase == BroadPhase::all_pairs;
   };
-  const auto bot = [](World& world, int step) { return world.resource<Bot>().playing ^= step != 0; };
+  const auto bot = [](World& world, int step) {
+    return world.resource<Bot>().playing ^= step != 0;
+  };
   return {upgrade("Extra daggers", Upgrade::extra),
           upgrade("Pierce", Upgrade::pierce),
           upgrade("Chain", Upgrade::chain),
@@ -188,8 +190,9 @@ void draw_overlays(World& world) {
 void add_developer_tools(Engine& game, Sequence& before_steps, Sequence& after_steps) {
   game.component<DeveloperMenu, Statistics, SettingWidget>();
   game.world().set_resource(Overlays{});
-  before_steps.then("developer_menu",
-                    [settings = make_settings()](World& world) { run_developer_menu(world, settings); });
+  before_steps.then("developer_menu", [settings = make_settings()](World& world) {
+    run_developer_menu(world, settings);
+  });
   after_steps.then("draw_overlays", draw_overlays);
 }
 

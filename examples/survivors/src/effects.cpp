@@ -85,8 +85,8 @@ void show_deaths(World& world, EventReader<Died> deaths) {
   if (enemy_died) play_sound(world, "death", 0.35F);
 }
 
-void show_progress(World& world, EventReader<DaggersThrown> throws, EventReader<LevelReached> levels,
-                   EventReader<ButtonPressed> presses) {
+void show_progress(World& world, EventReader<DaggersThrown> throws,
+                   EventReader<LevelReached> levels, EventReader<ButtonPressed> presses) {
   for ([[maybe_unused]] const DaggersThrown& event : throws) play_sound(world, "throw", 0.3F);
   for ([[maybe_unused]] const ButtonPressed& event : presses) play_sound(world, "click", 0.4F);
   for ([[maybe_unused]] const LevelReached& event : levels) {
@@ -118,8 +118,8 @@ void pose_walkers(Query<Sprite, SpriteAnimation, Transform, const Mover, With<He
     animation.playing = mover.desired != Vec2{0};
     if (!animation.playing) sprite.frame = animation.first;
     // Within its layer, whoever stands lower on the screen is in front.
-    transform.position.z =
-        std::floor(transform.position.z) + std::clamp(0.9F - transform.position.y / 4096, 0.0F, 0.9F);
+    transform.position.z = std::floor(transform.position.z) +
+                           std::clamp(0.9F - transform.position.y / 4096, 0.0F, 0.9F);
   }
 }
 
@@ -130,9 +130,11 @@ void show_health_bars(World& world) {
   }
   for (const Entity entity : newly_wounded) {
     world.set(entity, Wounded{});
-    if (const Entity bar = spawn_prefab(world, "health_bar", {0, 34})) world.set_parent(bar, entity);
+    if (const Entity bar = spawn_prefab(world, "health_bar", {0, 34}))
+      world.set_parent(bar, entity);
   }
-  for (auto [bar, sprite, health] : world.query<Entity, Sprite, Parent<Health>, With<HealthBar>>()) {
+  for (auto [bar, sprite, health] :
+       world.query<Entity, Sprite, Parent<Health>, With<HealthBar>>()) {
     const float share = std::clamp(health->points / health->most, 0.0F, 1.0F);
     sprite.frame = static_cast<int>(std::ceil(share * static_cast<float>(sprite.rows - 1)));
     if (share < 1) continue;

@@ -8,11 +8,16 @@ namespace {
 
 int& rank_in(Upgrades& upgrades, Upgrade upgrade) {
   switch (upgrade) {
-    case Upgrade::pierce: return upgrades.pierce;
-    case Upgrade::chain: return upgrades.chain;
-    case Upgrade::bounce: return upgrades.bounce;
-    case Upgrade::split: return upgrades.split;
-    default: return upgrades.extra;
+    case Upgrade::pierce:
+      return upgrades.pierce;
+    case Upgrade::chain:
+      return upgrades.chain;
+    case Upgrade::bounce:
+      return upgrades.bounce;
+    case Upgrade::split:
+      return upgrades.split;
+    default:
+      return upgrades.extra;
   }
 }
 

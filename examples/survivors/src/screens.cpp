@@ -32,13 +32,20 @@ std::string clock_text(float seconds) {
 
 std::string offer_text(const Upgrades& upgrades, Upgrade upgrade) {
   const int rank = rank_of(upgrades, upgrade);
-  const auto step = [](int from) { return std::to_string(from) + " → " + std::to_string(from + 1); };
+  const auto step = [](int from) {
+    return std::to_string(from) + " → " + std::to_string(from + 1);
+  };
   switch (upgrade) {
-    case Upgrade::extra: return step(rank + 1) + " daggers";
-    case Upgrade::bounce: return step(rank) + " bounces";
-    case Upgrade::split: return "Once only";
-    case Upgrade::pierce: return upgrades.chain > 0 ? "Replaces Chain" : step(rank + 1) + " enemies";
-    case Upgrade::chain: return upgrades.pierce > 0 ? "Replaces Pierce" : step(rank + 1) + " enemies";
+    case Upgrade::extra:
+      return step(rank + 1) + " daggers";
+    case Upgrade::bounce:
+      return step(rank) + " bounces";
+    case Upgrade::split:
+      return "Once only";
+    case Upgrade::pierce:
+      return upgrades.chain > 0 ? "Replaces Chain" : step(rank + 1) + " enemies";
+    case Upgrade::chain:
+      return upgrades.pierce > 0 ? "Replaces Pierce" : step(rank + 1) + " enemies";
   }
   return {};
 }
@@ -52,15 +59,19 @@ std::string readout_text(const World& world, Entity entity, Reading reading) {
     case Reading::clock:
       return clock_text(run.past_dawn ? run.seconds
                                       : std::ceil(world.resource<Rules>().dawn - run.seconds));
-    case Reading::level: return "Level " + std::to_string(run.level);
-    case Reading::kills: return std::to_string(run.kills);
+    case Reading::level:
+      return "Level " + std::to_string(run.level);
+    case Reading::kills:
+      return std::to_string(run.kills);
     case Reading::experience:
       return std::to_string(run.experience) + " / " + std::to_string(run.needed);
     case Reading::summary:
       return "Survived " + clock_text(run.seconds) + "     Level " + std::to_string(run.level) +
              "     " + std::to_string(run.kills) + " banished";
-    case Reading::rank: return std::to_string(rank_of(upgrades, upgrade));
-    case Reading::offer: return offer_text(upgrades, upgrade);
+    case Reading::rank:
+      return std::to_string(rank_of(upgrades, upgrade));
+    case Reading::offer:
+      return offer_text(upgrades, upgrade);
   }
   return {};
 }

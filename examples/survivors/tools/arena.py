@@ -137,7 +137,7 @@ def layout():
             tiles[x, y] = WALL_TOP if edge == 4 else THICKET + x % 2 + y % 2 * 2
     brazier = {(0, 0): BRAZIER}
     tree = {(x, y): TREE + x + 2 * y for x in range(2) for y in range(2)}
-    for dx, dy in ((-5, 3), (5, 4), (-4, -5), (6, -3)):
+    for dx, dy in ((-6, 3), (8, 4), (-4, -5), (6, -3)):
         tiles[START[0] + dx, START[1] + dy] = BRAZIER
     for _ in range(30):
         ruin = {(x, 0): WALL_TOP for x in range(3 + below(4))}

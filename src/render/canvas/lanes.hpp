@@ -1,5 +1,5 @@
-// Four floats in one register. Compilers do not vectorise GLM's Vec3, and the loop over sprites takes
-// twice as long with it.
+// Four floats in one register. Compilers do not vectorise GLM's Vec3, and the loop over sprites
+// takes twice as long with it.
 #pragma once
 
 #include <vitrine/engine/math.hpp>
@@ -16,10 +16,15 @@
 namespace vitrine::canvas {
 
 #ifdef VITRINE_CANVAS_SSE2
+inline void prefetch(const void* address) {
+  _mm_prefetch(static_cast<const char*>(address), _MM_HINT_T0);
+}
+
 class Lanes {
  public:
   explicit Lanes(const Vec4& value) : value_(_mm_loadu_ps(&value.x)) {}
   explicit Lanes(float value) : value_(_mm_set1_ps(value)) {}
+  Lanes(float x, float y, float z, float w) : value_(_mm_setr_ps(x, y, z, w)) {}
 
   friend Lanes operator+(Lanes a, Lanes b) { return Lanes{_mm_add_ps(a.value_, b.value_)}; }
   friend Lanes operator*(Lanes a, Lanes b) { return Lanes{_mm_mul_ps(a.value_, b.value_)}; }
@@ -54,10 +59,13 @@ class Lanes {
   __m128 value_;
 };
 #else
+inline void prefetch(const void* /*address*/) {}
+
 class Lanes {
  public:
   explicit Lanes(const Vec4& value) : value_(value) {}
   explicit Lanes(float value) : value_(value) {}
+  Lanes(float x, float y, float z, float w) : value_(x, y, z, w) {}
 
   friend Lanes operator+(Lanes a, Lanes b) { return Lanes{a.value_ + b.value_}; }
   friend Lanes operator*(Lanes a, Lanes b) { return Lanes{a.value_ * b.value_}; }

@@ -12,11 +12,11 @@ namespace vitrine::canvas {
 [[nodiscard]] inline float clamp_unit(float value) { return value > 0 ? std::min(value, 1.0F) : 0; }
 
 [[nodiscard]] inline std::uint32_t pack(const Color& color) {
-  return Lanes{Vec4{color.r, color.g, color.b, color.a}}.bytes();
+  return Lanes{color.r, color.g, color.b, color.a}.bytes();
 }
 
 [[nodiscard]] inline std::uint32_t pack_style(Shading shading, float flash = 0, float glow = 0) {
-  return pack({0, flash, glow, 0}) | static_cast<std::uint32_t>(shading);
+  return Lanes{flash, glow, 0, 0}.bytes() << 8 | static_cast<std::uint32_t>(shading);
 }
 
 [[nodiscard]] inline std::uint8_t shading_bit(const Quad& quad) {

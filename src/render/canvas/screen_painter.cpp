@@ -46,7 +46,8 @@ void ScreenPainter::batch_new_quads(std::uint32_t texture) {
     batches_.push_back({{.id = texture}, first, 0});
   }
   batches_.back().count += count;
-  for (const Quad& quad : std::span{quads_}.last(count)) batches_.back().shadings |= shading_bit(quad);
+  for (const Quad& quad : std::span{quads_}.last(count))
+    batches_.back().shadings |= shading_bit(quad);
 }
 
 void ScreenPainter::add_notes(const DebugDraw& debug, const Viewpoint& viewpoint) {
@@ -73,9 +74,9 @@ void ScreenPainter::add_widget(const World& world, const PlacedWidget& placed, b
       add_box(below, {.color = {0, 0, 0, 0.7F}, .radius = panel->radius, .blur = panel->shadow});
     }
     const bool covers_all = placed.widget.anchor == Anchor::fill && placed.corner == Vec2{0};
-    add_box(placed, covers_all ? BoxStyle{panel->color}
-                               : BoxStyle{panel->color, panel->border, panel->border_width,
-                                          panel->radius});
+    add_box(placed,
+            covers_all ? BoxStyle{panel->color}
+                       : BoxStyle{panel->color, panel->border, panel->border_width, panel->radius});
   }
   const auto* button = world.try_get<Button>(placed.entity);
   const float opacity = button == nullptr || button->enabled ? 1 : 0.35F;
@@ -100,9 +101,10 @@ void ScreenPainter::add_button(const Button& button, const PlacedWidget& placed,
                      button.radius});
     return;
   }
-  add_box(placed, {.color = with_opacity(button.accent, 0.2F), .radius = button.radius, .blur = 10});
   add_box(placed,
-          {blend_towards(button.color, button.accent, 0.16F), button.accent, 2.5F, button.radius});
+          {.color = with_opacity(button.accent, 0.2F), .radius = button.radius, .blur = 10});
+  add_box(placed,
+          {blend_towards(button.color, button.accent, 0.07F), button.accent, 2.5F, button.radius});
 }
 
 void ScreenPainter::add_bar(const Bar& bar, const PlacedWidget& placed) {

@@ -82,8 +82,9 @@ void install(World& world, Schedule& schedule, assets::Library& library) {
   const auto menus = [layout = WidgetLayout{library}](World& live) mutable {
     const World& seen = live;
     layout.update(live, seen.resource<Screen>().size());
-    operate_menus(live, layout,
-                  layout.widgets().empty() ? MenuControls{} : read_controls(seen.resource<Input>()));
+    operate_menus(
+        live, layout,
+        layout.widgets().empty() ? MenuControls{} : read_controls(seen.resource<Input>()));
   };
   const auto animate = [](Query<Sprite, SpriteAnimation> animated, Time time) {
     animated.each([delta = time.delta](Sprite& sprite, SpriteAnimation& animation) {

@@ -98,8 +98,12 @@ void TextBlock::append_quads(const TextPlacement& placement, std::vector<Quad>& 
       const Vec2 middle = letters_[at].pen - size_ * 0.5F +
                           Vec2{glyph.left + glyph.width / 2, glyph.height / 2 - glyph.top};
       quads.push_back(
-          {placement.center + placement.across * middle.x + placement.down * middle.y, color,
-           placement.across * glyph.width, accent, placement.down * glyph.height, style,
+          {placement.center + placement.across * middle.x + placement.down * middle.y,
+           color,
+           placement.across * glyph.width,
+           accent,
+           placement.down * glyph.height,
+           style,
            {texel(glyph.atlas_x), texel(glyph.atlas_y), texel(glyph.atlas_x + glyph.atlas_width),
             texel(glyph.atlas_y + glyph.atlas_height)},
            placement.entity});

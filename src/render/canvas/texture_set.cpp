@@ -35,9 +35,11 @@ void copy_pixel(const assets::Image& image, int x, int y, std::uint8_t* target) 
 
 Sheet::Sheet(const Region& region, int columns, int rows)
     : texture_(region.texture), asked_columns_(columns), asked_rows_(rows) {
-  const auto texels = [](std::uint32_t left, std::uint32_t top, std::uint32_t right, std::uint32_t bottom) {
-    return std::bit_cast<std::uint64_t>(Texels{static_cast<std::uint16_t>(left), static_cast<std::uint16_t>(top),
-      static_cast<std::uint16_t>(right), static_cast<std::uint16_t>(bottom)});
+  const auto texels = [](std::uint32_t left, std::uint32_t top, std::uint32_t right,
+                         std::uint32_t bottom) {
+    return std::bit_cast<std::uint64_t>(
+        Texels{static_cast<std::uint16_t>(left), static_cast<std::uint16_t>(top),
+               static_cast<std::uint16_t>(right), static_cast<std::uint16_t>(bottom)});
   };
   const auto across = std::min(static_cast<std::uint32_t>(std::max(columns, 1)), region.width);
   const auto down = std::min(static_cast<std::uint32_t>(std::max(rows, 1)), region.height);
@@ -61,7 +63,8 @@ void TextureSet::refresh() {
 
 TextureSet::Entry& TextureSet::find(std::string_view name) {
   if (const auto known = by_name_.find(name); known != by_name_.end()) return *known->second;
-  Entry& entry = entries_.emplace_back(Entry{std::string{name}, words_of(name), &library_.image(name)});
+  Entry& entry =
+      entries_.emplace_back(Entry{std::string{name}, words_of(name), &library_.image(name)});
   by_name_.emplace(entry.name, &entry);
   place(entry);
   return entry;
@@ -105,7 +108,8 @@ Region TextureSet::allocate(std::uint32_t width, std::uint32_t height) {
       next.texture = shelves_.back().texture;
       next.y = shelves_.back().y + shelves_.back().height;
     } else {
-      next.texture = add({.page = std::vector<std::uint8_t>(std::size_t{page_side} * page_side * 4)});
+      next.texture =
+          add({.page = std::vector<std::uint8_t>(std::size_t{page_side} * page_side * 4)});
     }
     shelf = shelves_.insert(shelves_.end(), next);
   }

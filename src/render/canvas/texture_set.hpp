@@ -43,7 +43,8 @@ class Sheet {
     if (index < 0 || index >= frames_) index = (index % frames_ + frames_) % frames_;
     const auto place = static_cast<std::uint64_t>(index);
     const std::uint64_t row = place * per_column_ >> fraction_bits;
-    return std::bit_cast<Texels>(first_ + (place - row * columns_) * step_right_ + row * step_down_);
+    return std::bit_cast<Texels>(first_ + (place - row * columns_) * step_right_ +
+                                 row * step_down_);
   }
 
  private:
@@ -75,8 +76,11 @@ class TextureSet {
   // The reference lasts until the next call. It is made for every sprite, so it remembers much.
   [[nodiscard]] const Sheet& sheet(std::string_view name, int columns = 1, int rows = 1) {
     const Words words = words_of(name);
-    Entry*& guess = guesses_[(words[0] + words[1] * 3 + words[2] * 5 + words[3] * 7) * 0x9E3779B97F4A7C15U >> 55];
-    if (guess == nullptr || !guess->is_named(name, words)) [[unlikely]] guess = &find(name);
+    Entry*& guess =
+        guesses_[(words[0] + words[1] * 3 + words[2] * 5 + words[3] * 7) * 0x9E3779B97F4A7C15U >>
+                 55];
+    if (guess == nullptr || !guess->is_named(name, words)) [[unlikely]]
+      guess = &find(name);
     if (!guess->sheet.has_shape(columns, rows)) guess->sheet = {guess->region, columns, rows};
     return guess->sheet;
   }
@@ -89,8 +93,8 @@ class TextureSet {
  private:
   static constexpr std::uint32_t none = ~std::uint32_t{0};
 
-  // Overlapping pieces of a name. With its length, they tell apart all names of up to 32 bytes, in a
-  // way that does not branch on each length as a comparison of strings does.
+  // Overlapping pieces of a name. With its length, they tell apart all names of up to 32 bytes, in
+  // a way that does not branch on each length as a comparison of strings does.
   using Words = std::array<std::uint64_t, 4>;
   static Words words_of(std::string_view name) {
     const auto read = [&]<class Word>(Word word, std::size_t at) {
@@ -105,7 +109,8 @@ class TextureSet {
     }
     if (size >= 4) return {read(std::uint32_t{}, 0), read(std::uint32_t{}, size - 4)};
     if (size == 0) return {};
-    return {read(std::uint8_t{}, 0), read(std::uint8_t{}, size / 2), read(std::uint8_t{}, size - 1)};
+    return {read(std::uint8_t{}, 0), read(std::uint8_t{}, size / 2),
+            read(std::uint8_t{}, size - 1)};
   }
 
   struct Entry {
@@ -119,7 +124,8 @@ class TextureSet {
 
     [[nodiscard]] bool is_named(std::string_view other, const Words& pieces) const {
       const std::uint64_t difference = (words[0] ^ pieces[0]) | (words[1] ^ pieces[1]) |
-          (words[2] ^ pieces[2]) | (words[3] ^ pieces[3]) | (name.size() ^ other.size());
+                                       (words[2] ^ pieces[2]) | (words[3] ^ pieces[3]) |
+                                       (name.size() ^ other.size());
       return difference == 0 && (other.size() <= sizeof words || name == other);
     }
   };

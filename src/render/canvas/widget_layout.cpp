@@ -158,7 +158,8 @@ void WidgetLayout::place(const World& world, std::size_t index, Vec2 corner, Vec
     const PlacedWidget& child = widgets_[at];
     spare -= child.size[along] + layout->gap;
     if (fills(child)) ++fillers;
-    if (world.has<Button>(child.entity)) button_breadth = std::max(button_breadth, child.size[across]);
+    if (world.has<Button>(child.entity))
+      button_breadth = std::max(button_breadth, child.size[across]);
   }
   for (std::size_t at = index + 1; at < placed.end; at = widgets_[at].end) {
     PlacedWidget& child = widgets_[at];

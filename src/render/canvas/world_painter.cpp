@@ -19,6 +19,7 @@ constexpr std::uint32_t sprite_group = 0x4000;
 constexpr std::uint32_t text_group = 0x8000;
 constexpr std::uint32_t texture_bits = 0x3FFF;
 
+constexpr std::size_t rows_ahead = 24;
 constexpr std::array<float, 2> signs{1, -1};
 
 template <class T>
@@ -28,7 +29,8 @@ auto shown(World& world) {
 
 Mat4 sides_of(const Mat4& to_clip) {
   const Mat4 rows = glm::transpose(to_clip);
-  return glm::transpose(Mat4{rows[3] + rows[0], rows[3] - rows[0], rows[3] + rows[1], rows[3] - rows[1]});
+  return glm::transpose(
+      Mat4{rows[3] + rows[0], rows[3] - rows[0], rows[3] + rows[1], rows[3] - rows[1]});
 }
 
 class ViewSides {
@@ -39,7 +41,8 @@ class ViewSides {
   [[nodiscard]] bool reached_by(Lanes center, Lanes across, Lanes down) const {
     const Lanes half = (across.absolute() + down.absolute()) * Lanes{0.5F};
     return (x_ * center.spread<0>() + y_ * center.spread<1>() + (z_ * center.spread<2>() + w_) +
-            (x_.absolute() * half.spread<0>() + y_.absolute() * half.spread<1>() + z_.absolute() * half.spread<2>()))
+            (x_.absolute() * half.spread<0>() + y_.absolute() * half.spread<1>() +
+             z_.absolute() * half.spread<2>()))
         .none_negative();
   }
 
@@ -47,7 +50,7 @@ class ViewSides {
   Lanes x_, y_, z_, w_;
 };
 
-Lanes lanes_of(Vec3 vector) { return Lanes{Vec4{vector, 0}}; }
+Lanes lanes_of(Vec3 vector) { return {vector.x, vector.y, vector.z, 0}; }
 
 struct Axes {
   Vec3 right;
@@ -172,7 +175,9 @@ void WorldPainter::add_texts(World& world) {
     const Vec2 size = text_.size();
     const Vec3 center =
         place.position() + across * (size.x * (1 - static_cast<float>(text.align)) / 2);
-    if (!ViewSides{sides_}.reached_by(lanes_of(center), lanes_of(across * size.x), lanes_of(down * size.y))) continue;
+    if (!ViewSides{sides_}.reached_by(lanes_of(center), lanes_of(across * size.x),
+                                      lanes_of(down * size.y)))
+      continue;
     text_.append_quads({center, across, down, text.color, text.outline, entity}, staged_);
     mark_new_quads(glm::dot(Vec3{camera_axes_[2]}, place.position()), text_group | texture);
   }
@@ -191,9 +196,16 @@ std::size_t WorldPainter::write_sprites(World& world, std::span<Quad> quads, std
     std::size_t next = count;
     std::size_t pixelated = 0;
     for (std::size_t row = 0; row < sprites.size(); ++row) {
+      if (row + rows_ahead < sprites.size()) {
+        prefetch(&sprites[row + rows_ahead]);
+        prefetch(&sprites[row + rows_ahead].glow);
+        prefetch(&places[row + rows_ahead]);
+        prefetch(&output[next + rows_ahead]);
+      }
       const Sprite& sprite = sprites[row];
       const GlobalTransform& place = places[row];
-      auto [right, up, forward, position] = Lanes::columns(Lanes{place.x}, Lanes{place.y}, Lanes{place.z});
+      auto [right, up, forward, position] =
+          Lanes::columns(Lanes{place.x}, Lanes{place.y}, Lanes{place.z});
       if (sprite.billboard) [[unlikely]] {
         const Axes axes = facing(camera_axes_, place);
         right = lanes_of(axes.right);
@@ -201,7 +213,8 @@ std::size_t WorldPainter::write_sprites(World& world, std::span<Quad> quads, std
       }
       const Lanes across = right * Lanes{sprite.size.x * signs[sprite.flip_x]};
       const Lanes down = up * Lanes{sprite.size.y * signs[!sprite.flip_y]};
-      const Lanes center = position + across * Lanes{0.5F - sprite.pivot.x} + down * Lanes{sprite.pivot.y - 0.5F};
+      const Lanes center =
+          position + across * Lanes{0.5F - sprite.pivot.x} + down * Lanes{sprite.pivot.y - 0.5F};
       if (!sides.reached_by(center, across, down)) continue;
 
       // Each vector's store spills into the field after it, which is therefore written later.
@@ -236,17 +249,19 @@ void WorldPainter::finish(World& world, std::span<Quad> quads, DrawList& list) {
   const auto bit = [](Shading shading, bool used = true) {
     return used ? 1U << static_cast<int>(shading) : 0;
   };
-  const unsigned images = bit(Shading::smooth, any_smooth_) | bit(Shading::pixelated, any_pixelated_);
+  const unsigned images =
+      bit(Shading::smooth, any_smooth_) | bit(Shading::pixelated, any_pixelated_);
   list.world.clear();
   for (auto first = list.order.begin(); first != list.order.end();) {
     const std::uint32_t texture = groups_[*first] & texture_bits;
     const auto end = std::find_if(first, list.order.end(), [&](std::uint32_t quad) {
       return (groups_[quad] & texture_bits) != texture;
     });
-    list.world.push_back({{.id = texture},
-                          static_cast<std::uint32_t>(first - list.order.begin()),
-                          static_cast<std::uint32_t>(end - first),
- static_cast<std::uint8_t>(groups_[*first] >= text_group ? bit(Shading::glyph) : images)});
+    list.world.push_back(
+        {{.id = texture},
+         static_cast<std::uint32_t>(first - list.order.begin()),
+         static_cast<std::uint32_t>(end - first),
+         static_cast<std::uint8_t>(groups_[*first] >= text_group ? bit(Shading::glyph) : images)});
     first = end;
   }
 }

@@ -13,7 +13,11 @@ class SquareFace : public assets::Typeface {
   [[nodiscard]] std::optional<assets::GlyphField> draw(char32_t character) override {
     constexpr int em = assets::Font::pixels_per_em;
     if (character == U' ') return assets::GlyphField{.advance = 1};
-    return assets::GlyphField{character < 128 ? 1.0F : 2.0F, 0, em, em, em,
+    return assets::GlyphField{character < 128 ? 1.0F : 2.0F,
+                              0,
+                              em,
+                              em,
+                              em,
                               std::vector<std::uint8_t>(std::size_t{em} * em)};
   }
   [[nodiscard]] float kerning(char32_t left, char32_t right) override {
@@ -31,7 +35,8 @@ std::vector<std::string> picture_of(std::string_view text, float wrap, Align ali
   std::vector<std::string> lines(static_cast<std::size_t>(block.size().y),
                                  std::string(static_cast<std::size_t>(block.size().x), '.'));
   for (const Quad& quad : quads) {
-    lines.at(static_cast<std::size_t>(quad.center.y)).at(static_cast<std::size_t>(quad.center.x)) = '#';
+    lines.at(static_cast<std::size_t>(quad.center.y)).at(static_cast<std::size_t>(quad.center.x)) =
+        '#';
   }
   return lines;
 }

@@ -66,7 +66,8 @@ TEST_F(Widgets, KeepToTheirAnchorsAndScaleWithTheScreen) {
 }
 
 TEST_F(Widgets, ALayoutFitsItsChildrenAndSkipsHiddenOnes) {
-  const Entity column = world.spawn(Panel{}, Layout{.gap = 10, .padding = 5}, Widget{Anchor::top_left});
+  const Entity column =
+      world.spawn(Panel{}, Layout{.gap = 10, .padding = 5}, Widget{Anchor::top_left});
   const Entity last = child_of(column, Panel{}, Widget{Anchor::right, {}, {20, 20}, 1});
   const Entity hidden = child_of(column, Panel{}, Widget{.size = {500, 500}}, Hidden{});
   const Entity below_hidden = child_of(hidden, Bar{});
