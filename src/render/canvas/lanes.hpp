@@ -1,5 +1,4 @@
-// Four floats in one register. Compilers do not vectorise GLM's Vec3, and the loop over sprites
-// takes twice as long with it.
+// Four floats in one register. Compilers do not vectorise GLM's Vec3.
 #pragma once
 
 #include <vitrine/engine/math.hpp>
@@ -16,10 +15,6 @@
 namespace vitrine::canvas {
 
 #ifdef VITRINE_CANVAS_SSE2
-inline void prefetch(const void* address) {
-  _mm_prefetch(static_cast<const char*>(address), _MM_HINT_T0);
-}
-
 class Lanes {
  public:
   explicit Lanes(const Vec4& value) : value_(_mm_loadu_ps(&value.x)) {}
@@ -59,8 +54,6 @@ class Lanes {
   __m128 value_;
 };
 #else
-inline void prefetch(const void* /*address*/) {}
-
 class Lanes {
  public:
   explicit Lanes(const Vec4& value) : value_(value) {}

@@ -19,7 +19,6 @@ constexpr std::uint32_t sprite_group = 0x4000;
 constexpr std::uint32_t text_group = 0x8000;
 constexpr std::uint32_t texture_bits = 0x3FFF;
 
-constexpr std::size_t rows_ahead = 24;
 constexpr std::array<float, 2> signs{1, -1};
 
 template <class T>
@@ -196,12 +195,6 @@ std::size_t WorldPainter::write_sprites(World& world, std::span<Quad> quads, std
     std::size_t next = count;
     std::size_t pixelated = 0;
     for (std::size_t row = 0; row < sprites.size(); ++row) {
-      if (row + rows_ahead < sprites.size()) {
-        prefetch(&sprites[row + rows_ahead]);
-        prefetch(&sprites[row + rows_ahead].glow);
-        prefetch(&places[row + rows_ahead]);
-        prefetch(&output[next + rows_ahead]);
-      }
       const Sprite& sprite = sprites[row];
       const GlobalTransform& place = places[row];
       auto [right, up, forward, position] =
