@@ -45,7 +45,7 @@ class Card:
 def bars(title, subtitle, rows):
     """Each row is (label, value, lowest, highest, whether it stands out)."""
     card = Card(88 + 26 * len(rows), title, subtitle)
-    left = 280
+    left = 300
     scale = (WIDTH - left - 90) / max(1, *(row[3] for row in rows))
     for number, (label, value, lowest, highest, marked) in enumerate(rows):
         y = 88 + 26 * number
