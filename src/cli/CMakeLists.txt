@@ -10,3 +10,8 @@ set_source_files_properties(command_line.cpp PROPERTIES
   COMPILE_DEFINITIONS VITRINE_VERSION="${PROJECT_VERSION}"
   # CLI11 is slow to optimise, and runs for microseconds.
   COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
+if(VITRINE_BUILD_ENGINE)
+  target_link_libraries(vitrine PRIVATE vitrine::editor)
+else()
+  target_sources(vitrine PRIVATE no_editor.cpp)
+endif()

@@ -255,14 +255,17 @@ class Flags {
 void add_commands(CLI::App& app, Call& call) {
   Options& options = call.options;
   const char* group = "The window";
-  const auto add = [&](const char* name, void (*command)(const Options&), const char* help) {
-    CLI::App* added = app.add_subcommand(name, help)->group(group)->callback([&call, command] {
-      call.sort = command != nullptr ? Call::Sort::command : Call::Sort::window;
+  const auto add = [&](const char* name, void (*command)(const Options&), const char* help,
+                       Call::Sort window = Call::Sort::window) {
+    CLI::App* added = app.add_subcommand(name, help)->group(group)->callback([=, &call] {
+      call.sort = command != nullptr ? Call::Sort::command : window;
       call.command = command;
     });
     return Flags(*added, options);
   };
   add("console", nullptr, "Open the console").word("FILE", options.file, file_help, false).listen();
+  add("edit", nullptr, "Open the editor", Call::Sort::editor)
+      .word("DIR", options.project.folder, "A project (default: the start screen)", false);
 
   group = "On a snapshot or a recording";
   add("info", run_info, "Count its entities, types and archetypes").file().json();

@@ -8,7 +8,12 @@
 namespace vitrine::cli {
 
 struct Call {
-  enum class Sort { command, window, nothing };  // nothing: --help or --version has been answered
+  enum class Sort {
+    command,
+    window,
+    editor,
+    nothing
+  };  // nothing: --help or --version has been answered
 
   Sort sort = Sort::window;
   void (*command)(const Options&) = nullptr;

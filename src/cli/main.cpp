@@ -4,6 +4,7 @@
 #include "app/console.hpp"
 #include "cli/command_line.hpp"
 #include "cli/terminal.hpp"
+#include "editor/editor.hpp"
 
 namespace {
 
@@ -26,6 +27,9 @@ int main(int argc, char** argv) {
     const Call call = vitrine::cli::parse_command_line({argv + std::min(argc, 1), argv + argc});
     if (call.sort == Call::Sort::window) {
       return vitrine::app::run_console({.listen = call.options.listen, .file = call.options.file});
+    }
+    if (call.sort == Call::Sort::editor) {
+      return vitrine::editor::run_editor(call.options.project.folder);
     }
     if (call.sort == Call::Sort::command) call.command(call.options);
     return 0;

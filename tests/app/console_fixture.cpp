@@ -78,7 +78,7 @@ test::ChildProcess& Console::connect(std::vector<std::string> arguments, std::si
 
 std::string Console::label(const char* name) {
   const QLabel* found = find<QLabel>(name);
-  return found->isVisible() ? found->text().toStdString() : "";
+  return found && found->isVisible() ? found->text().toStdString() : "";
 }
 
 std::string Console::empty_state(const char* panel) {

@@ -31,7 +31,10 @@ class Console : public testing::Test {
   static constexpr std::size_t ships = 6;
   static constexpr std::size_t asteroids = 1000;
 
+  struct NoWindow {};
+
   Console();
+  explicit Console(NoWindow) {}
   ~Console() override;
 
   void open_window(const ConsoleOptions& options = {.listen = "127.0.0.1:0"});

@@ -1,0 +1,119 @@
+#include <QAbstractButton>
+#include <QDropEvent>
+#include <QKeySequenceEdit>
+#include <QLineEdit>
+#include <QListWidget>
+#include <QMimeData>
+
+#include "editor/editor_fixture.hpp"
+
+namespace vitrine::editor {
+namespace {
+
+TEST_F(Editor, EditsSeveralObjectsAndFollowsTheGamesHints) {
+  open_new_project();
+  write("scripts/door.lua",
+        R"(component("Door", { angle = field(0.0, { min = 0, max = 90, unit = "°" }),
+    secret = field(1, { hidden = true }), serial = field(7, { read_only = true }), key = no_entity }))");
+  AWAIT(state().scene().catalog()->find("Door"));
+  select("Ground");
+  select("Cube", Qt::ControlModifier);
+  AWAIT(label("Several") == "2 objects");
+  EXPECT_FALSE(row_named("Properties", "Spin"));
+  const auto parts = cell("Properties", "Transform/position").parts;
+  ASSERT_EQ(parts.size(), 3U);
+  EXPECT_EQ(parts[0].text, "0");
+  EXPECT_EQ(parts[1].text, "—");
+  set("Transform/position", "3", 0);
+  EXPECT_EQ(value("Ground", "Transform", "position"), "(3, 0, 0)");
+  EXPECT_EQ(value("Cube", "Transform", "position"), "(3, 0.5, 0)");
+
+  add_component("Door");
+  EXPECT_EQ(cell("Properties", "Door/angle").note, "°");
+  EXPECT_FALSE(row_named("Properties", "Door/secret"));
+  EXPECT_EQ(cell("Properties", "Door/serial").icon, app::Icon::lock);
+  set("Door/angle", "120");
+  EXPECT_THAT(label("Problem"), testing::HasSubstr("90"));
+  enter("45");
+  set("Door/key", "Sun");
+  EXPECT_EQ(value("Ground", "Door", "angle"), "45");
+  EXPECT_EQ(value("Ground", "Door", "key"), "@sun");
+  AWAIT(text("Properties", "Door/key") == "Sun");
+  choose_from_menu("Properties", "Door", 0, "Reset Door");
+  EXPECT_EQ(value("Cube", "Door", "angle"), "0");
+  choose_from_menu("Properties", "Door", 0, "Remove Door");
+  AWAIT(!row_named("Properties", "Door"));
+  while (!state().scene().undo_label().empty()) run("edit.undo");
+  EXPECT_FALSE(state().scene().dirty());
+}
+
+TEST_F(Editor, CopiesSearchesPlacesAssetsAndAppliesOverrides) {
+  open_new_project();
+  select("Cube");
+  press(Qt::Key_C, Qt::ControlModifier);
+  press(Qt::Key_V, Qt::ControlModifier);
+  find<QLineEdit>("Name or component")->setText("Spin");
+  AWAIT(rows("Objects") == 2);
+  find<QLineEdit>("Name or component")->clear();
+  AWAIT(rows("Objects") == 5);
+
+  run("object.make_prefab");
+  enter("box");
+  QListWidget& assets = *find<QListWidget>("Assets");
+  AWAIT(assets.findItems("box.prefab", Qt::MatchExactly).size() == 1);
+  const std::unique_ptr<QMimeData> dragged(assets.model()->mimeData(
+      {assets.indexFromItem(assets.findItems("box.prefab", Qt::MatchExactly)[0])}));
+  const QPoint point = point_in("Objects", "Sun", 0);
+  QDragEnterEvent entering(point, Qt::CopyAction, dragged.get(), Qt::LeftButton, {});
+  QDropEvent dropping(point, Qt::CopyAction, dragged.get(), Qt::LeftButton, {});
+  QCoreApplication::sendEvent(grid("Objects").viewport(), &entering);
+  QCoreApplication::sendEvent(grid("Objects").viewport(), &dropping);
+  ASSERT_EQ(state().scene().children("sun").size(), 1U);
+
+  set("Spin/speed", "10");
+  choose_from_menu("Properties", "Spin/speed", 0, "Revert to the prefab");
+  AWAIT(text("Properties", "Spin/speed") == "45");
+  set("Spin/speed", "20");
+  choose_from_menu("Properties", "Spin/speed", 0, "Apply to the prefab");
+  EXPECT_THAT(test::read_file(file("prefabs/box.prefab")), testing::HasSubstr("speed = 20"));
+  AWAIT(!cell("Properties", "Spin/speed", 0).marked);
+}
+
+TEST_F(Editor, OutputFiltersLinesAndOpensTheirFiles) {
+  open_new_project();
+  // This "text editor" leaves a link to the file, named by the line.
+  settings_->setValue("text_editor",
+                      "ln -s {file} \"" + app::to_qt(folder_.file("line-{line}")) + '"');
+  run("view.output");
+  const std::string broken = "local fine = 1\nthis is not Lua\n";
+  write("scripts/a $(b); c.lua", broken);
+  AWAIT(row_named("Output", "Lua"));
+  click("Output", "Lua", 0);
+  AWAIT(test::read_file(folder_.file("line-2")) == broken);
+  find<QAbstractButton>("Show errors")->click();
+  AWAIT(!row_named("Output", "Lua"));
+}
+
+TEST_F(Editor, KeepsChosenShortcutsAndLayouts) {
+  open_new_project();
+  run("view.shortcuts");
+  type("duplicate");
+  find<QKeySequenceEdit>("Shortcut keys")->setFocus();
+  press(Qt::Key_M, Qt::ControlModifier);
+  EXPECT_THAT(label("Shortcut note"), testing::HasSubstr("Make a prefab"));
+  press(Qt::Key_Escape);
+  run("view.save_layout");
+  enter("Mine");
+
+  open_project();
+  select("Cube");
+  press(Qt::Key_M, Qt::ControlModifier);
+  AWAIT(rows("Objects") == 5);
+  find<QWidget>("hierarchy")->close();
+  run("view.layouts");
+  enter("Mine");
+  AWAIT(grid("Objects").isVisible());
+}
+
+}  // namespace
+}  // namespace vitrine::editor
