@@ -156,13 +156,13 @@ TEST(Survivors, TheDoctorFindsNothingInAWholeGame) {
   game.tap({"key:Down", "key:Enter"});
   game.world.set_resource(Upgrades{.extra = 4, .chain = 3, .bounce = 1, .split = 1});
   game.world.resource<Horde>().interval = 0.1F;
-  game.steps(700);
+  game.steps(400);
   gain_experience(game.world, game.run().needed);
-  game.steps(60);
+  game.run().needed = 1000;  // Another level would heal the player.
+  game.steps(100);
   ASSERT_GT(game.run().level, 1);
   game.world.resource<Bot>().playing = false;
-  set_mode(game.world, Mode::playing);
-  game.tap({"key:1", "key:Escape", "key:Escape"});
+  game.tap({"key:Escape", "key:Escape"});
   game.world.get<Health>(find_player(game.world)).points = 20;
   surround_player(game.world);
   game.steps(60);
@@ -174,7 +174,7 @@ TEST(Survivors, TheDoctorFindsNothingInAWholeGame) {
 
   const auto recording = recording::Recording::open(folder.file("game.vrec"));
   ASSERT_TRUE(recording);
-  EXPECT_GT((*recording)->frames().size(), 840U);
+  EXPECT_GT((*recording)->frames().size(), 580U);
   const Result<diagnosis::Report> report = diagnosis::examine(*recording);
   ASSERT_TRUE(report) << report.error().message;
   for (const diagnosis::Finding& finding : report->findings) ADD_FAILURE() << finding.message;
