@@ -17,6 +17,7 @@ namespace vitrine::document {
 
 inline constexpr std::size_t max_file_bytes = std::size_t{512} << 20;
 inline constexpr std::size_t max_objects = 4'000'000;  // with all that prefabs bring
+inline constexpr std::size_t max_prefab_objects = 250'000;
 inline constexpr std::size_t max_id_length = 64;
 inline constexpr int max_value_nesting = 32;
 inline constexpr std::size_t max_prefab_nesting = 16;

@@ -32,15 +32,15 @@ void add_overrides(Node& node, const Document& document, const Object& object) {
   node.layers.push_back({&document, &object});
 }
 
-std::vector<Node> in_hierarchy_order(std::vector<Node> nodes, const Document& document,
+std::vector<Node> in_hierarchy_order(std::vector<Node> nodes, const Document& document, std::span<const Object* const> parts,
                                      std::vector<Problem>& problems) {
   const auto count = static_cast<std::uint32_t>(nodes.size());
   std::unordered_map<std::string_view, std::uint32_t> index;
   index.reserve(count);
   for (std::uint32_t i = 0; i < count; ++i) index.emplace(nodes[i].id, i);
-  for (const auto& [id, object] : document.objects) {
-    if (is_part(id) && !object.removed && !index.contains(id))
-      note(problems, false, document, object, "the prefab has no part " + id + " to override");
+  for (const Object* part : parts) {
+    if (!part->removed && !index.contains(part->id))
+      note(problems, false, document, *part, "the prefab has no part " + part->id + " to override");
   }
 
   struct Link {
@@ -69,7 +69,7 @@ std::vector<Node> in_hierarchy_order(std::vector<Node> nodes, const Document& do
   std::partial_sum(first_child.begin(), first_child.end(), first_child.begin());
 
   std::vector<Node> sorted;
-  sorted.reserve(count);
+  sorted.reserve(count + 1);  // Callers add one for the resources.
   for (std::vector<std::uint32_t> waiting{count}; !waiting.empty();) {
     const std::uint32_t next = waiting.back();
     waiting.pop_back();
@@ -160,10 +160,11 @@ void expand(const Document& document, const Object& object, PrefabLibrary& prefa
   };
   if (object.prefab.empty()) return add_alone();
   const Result<const PrefabLibrary::Prefab*> prefab = prefabs.get(object.prefab);
-  if (!prefab || nodes.size() + (*prefab)->nodes.size() > max_objects) {
+  const std::size_t most = document.kind == FileKind::prefab ? max_prefab_objects : max_objects;
+  if (!prefab || nodes.size() + (*prefab)->nodes.size() > most) {
     note(problems, true, document, object,
          prefab
-             ? "with its prefabs, this has over " + analysis::count_text(max_objects) + " objects"
+             ? "with its prefabs, this has over " + analysis::count_text(most) + " objects"
              : "prefab: " + prefab.error().message);
     return add_alone();
   }
@@ -191,10 +192,15 @@ std::vector<Node> expand(const Document& document, PrefabLibrary& prefabs,
                          std::vector<Problem>& problems) {
   std::vector<Node> nodes;
   nodes.reserve(document.objects.size());
+  std::vector<const Object*> parts;
   for (const auto& [id, object] : document.objects) {
-    if (!is_part(id)) expand(document, object, prefabs, nodes, problems);
+    if (is_part(id)) {
+      parts.push_back(&object);
+    } else {
+      expand(document, object, prefabs, nodes, problems);
+    }
   }
-  return in_hierarchy_order(std::move(nodes), document, problems);
+  return in_hierarchy_order(std::move(nodes), document, parts, problems);
 }
 
 }  // namespace vitrine::document

@@ -80,6 +80,10 @@ bool Scanner::header(std::string_view expected, std::string_view& kind) {
 }
 
 char Scanner::peek() {
+  const char* next = at_;
+  while (next != end_ && *next == ' ') ++next;
+  at_ = next;
+  if (next != end_ && (*next == '\n' || (*next > '#' && is_ascii(*next)))) return *next;
   for (; at_ != end_; ++at_) {
     const char byte = *at_;
     if (byte == ' ' || byte == '\t' || byte == '\x1A') continue;  // DOS ends a file with 1A.
@@ -100,7 +104,9 @@ bool Scanner::take(char wanted) {
 void Scanner::finish_line() {
   if (at_ != end_ && *at_ == '#') {
     const char* const stop = std::find_if(at_, end_, is_line_break);
-    comments_.append(analysis::trim({at_, stop})) += '\n';
+    std::string comment(at_, stop);
+    std::erase(comment, '\0');  // Git would take the file for binary.
+    comments_.append(analysis::trim(comment)) += '\n';
     at_ = stop;
   }
   if (at_ == end_) return;
@@ -132,16 +138,18 @@ bool Scanner::end_line() {
 std::string_view Scanner::run_of(std::uint8_t classes) {
   if (peek() == '\n') return {};
   const char* const start = at_;
-  while (at_ != end_) {
-    if ((byte_classes[static_cast<unsigned char>(*at_)] & classes) != 0) {
-      ++at_;
-    } else if (const std::size_t length = is_ascii(*at_) ? 0 : letter_length({at_, end_})) {
-      at_ += length;
+  const char* next = start;
+  while (next != end_) {
+    if ((byte_classes[static_cast<unsigned char>(*next)] & classes) != 0) {
+      ++next;
+    } else if (const std::size_t length = is_ascii(*next) ? 0 : letter_length({next, end_})) {
+      next += length;
     } else {
       break;
     }
   }
-  return {start, at_};
+  at_ = next;
+  return {start, next};
 }
 
 std::string_view Scanner::name() { return run_of(in_name); }

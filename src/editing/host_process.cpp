@@ -1,5 +1,7 @@
 #include "editing/host_process.hpp"
 
+#include "wire/process.hpp"
+
 namespace vitrine::editing {
 
 Result<std::unique_ptr<HostProcess>> HostProcess::start(const SessionOptions& options,
@@ -9,6 +11,9 @@ Result<std::unique_ptr<HostProcess>> HostProcess::start(const SessionOptions& op
   project::ProcessOptions wanted{
       .command = {options.host_program, options.folder, "--editor"},
       .environment = {{invitation_variable, (*link)->invitation()}, {"VITRINE_CONSOLE", options.console}}};
+  // Huge pages for glibc's heap. A large scene otherwise spends much of its time on page faults.
+  if (role == HostRole::edit && wire::environment_variable("GLIBC_TUNABLES").empty())
+    wanted.environment["GLIBC_TUNABLES"] = "glibc.malloc.hugetlb=1";
   if (library) wanted.command.insert(wanted.command.end(), {"--library", project::utf8_path(library->path())});
   Result<project::Process> process = project::Process::start(wanted);
   if (!process) return process.error();

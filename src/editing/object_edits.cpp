@@ -3,7 +3,6 @@
 #include <unordered_set>
 
 #include "analysis/text.hpp"
-#include "document/fields.hpp"
 #include "editing/component_lists.hpp"
 #include "editing/excerpt.hpp"
 
@@ -221,34 +220,6 @@ Result<ObjectId> create(Scene& scene, NewObject object) {
   });
   if (!made) return made.error();
   return id;
-}
-
-Result<ObjectId> place_asset(Scene& scene, const std::string& path, const ObjectId& parent,
-                             std::optional<Vec3> position) {
-  if (!document::stays_in_project(path))
-    return Error{path + " is outside the project; copy it into the project's assets first"};
-  const std::string file = path.substr(path.rfind('/') + 1);
-  const std::size_t dot = std::min(file.rfind('.'), file.size());
-  const std::string ending = analysis::lower_case(file.substr(dot));
-  NewObject object{.name = file.substr(0, dot), .parent = parent, .position = position};
-  if (!object.name.empty() && object.name[0] >= 'a' && object.name[0] <= 'z')
-    object.name[0] = static_cast<char>(object.name[0] - 'a' + 'A');
-  const auto show_with = [&](const char* type, const char* field) {
-    object.components.push_back({.type = type, .fields = {{field, analysis::quote(path)}}});
-  };
-  if (ending == ".prefab") {
-    object.prefab = path;
-    object.name.clear();
-  } else if (ending == ".glb" || ending == ".gltf" || ending == ".obj" || (ending.empty() && file == path)) {
-    show_with("vitrine::Mesh", "model");
-  } else if (ending == ".png" || ending == ".jpg" || ending == ".jpeg") {
-    show_with("vitrine::Sprite", "image");
-  } else if (ending == ".wav") {
-    show_with("vitrine::Sound", "clip");
-  } else {
-    return Error{path + " cannot be placed: it is no model, image, sound or prefab"};
-  }
-  return create(scene, std::move(object));
 }
 
 Status rename(Scene& scene, const ObjectId& id, std::string name) {

@@ -59,9 +59,10 @@ void SceneFile::find_recovery() {
   }
 }
 
-Result<SceneFile::Contents> SceneFile::read() {
+Result<SceneFile::Contents> SceneFile::read(const std::function<void(std::string_view)>& preview) {
   Result<document::TextFile> file = document::read_text_file(full_path());
   if (!file) return file.error();
+  if (preview) preview(file->text);
   Result<document::Document> document = document::parse(file->text, path_);
   if (!document) return document.error();
   known_hash_ = hash_of(file->text);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <future>
 #include <optional>
 #include <string>
@@ -27,7 +28,8 @@ class SceneFile {
     document::Document document;
     document::TextFile text;
   };
-  Result<Contents> read();
+  // `preview` gets the text before it is parsed.
+  Result<Contents> read(const std::function<void(std::string_view)>& preview = {});
   // Whether writing would overwrite what this editor has not seen.
   [[nodiscard]] bool changed_on_disk() const;
   Status write(const document::Document& document);

@@ -52,8 +52,8 @@ class Session::State {
     }
   }
 
-  // `text` is the document's, if it is at hand; its lines are then those that messages name.
-  void adopt(std::unique_ptr<SceneFile> opened, document::Document document, std::string_view text) {
+  // The edit host must be shown it too.
+  void adopt(std::unique_ptr<SceneFile> opened, document::Document document) {
     keep_unsaved_edits();
     file = std::move(opened);
     const std::shared_ptr<const Catalog> catalog = scene ? scene->catalog() : nullptr;
@@ -62,7 +62,6 @@ class Session::State {
     told_revision_ = autosaved_revision_ = scene->revision();
     discarded_revision.reset();
     watch_files();
-    show_scene(text);
     notify(SessionEvent::scene_opened);
   }
 
@@ -73,11 +72,15 @@ class Session::State {
     watcher_.watch_folder(document::join_path(options.folder, "prefabs"), {".prefab"});
   }
 
+  void show_text(const std::string& path, std::string text) {
+    hosts.send(HostRole::edit, pack(ShowScene{++sent_, path, std::move(text)}));
+  }
+
+  // `text` is the document's, if it is at hand; its lines are then those that messages name.
   void show_scene(std::string_view text = {}) {
     if (!scene || hosts.status(HostRole::edit).process == 0) return;
     static_cast<void>(scene->take_changes());
-    hosts.send(HostRole::edit, pack(ShowScene{++sent_, scene->path(),
-                                              text.empty() ? to_text(scene->document()) : std::string(text)}));
+    show_text(scene->path(), text.empty() ? to_text(scene->document()) : std::string(text));
   }
 
   void send_changes() {
@@ -170,7 +173,8 @@ class Session::State {
   Status open_anew(SceneFile::Contents read) {
     discarded_revision = scene->revision();
     std::unique_ptr<SceneFile> same = std::move(file);
-    adopt(std::move(same), std::move(read.document), read.text.text);
+    adopt(std::move(same), std::move(read.document));
+    show_scene(read.text.text);
     return {};
   }
 
@@ -247,9 +251,11 @@ Handlers<HostRole>& Session::handlers() { return state_->handlers; }
 Status Session::open_scene(const std::string& path) {
   if (Status valid = check_scene_path(path); !valid) return valid;
   auto file = std::make_unique<SceneFile>(state_->options.folder, path);
-  Result<SceneFile::Contents> read = file->read();
+  // The host parses it at the same time. It keeps its scene if the text is wrong, as this does.
+  Result<SceneFile::Contents> read =
+      file->read([&](std::string_view text) { state_->show_text(path, std::string(text)); });
   if (!read) return read.error();
-  state_->adopt(std::move(file), std::move(read->document), read->text.text);
+  state_->adopt(std::move(file), std::move(read->document));
   return {};
 }
 
@@ -262,7 +268,8 @@ Status Session::new_scene(const std::string& path) {
     document.kind = document::FileKind::prefab;
     document.put({.id = "root", .name = project::utf8_path(project::native_path(path).stem()), .order = 1, .body = "  Transform\n"});
   }
-  state_->adopt(std::move(file), std::move(document), {});
+  state_->adopt(std::move(file), std::move(document));
+  state_->show_scene();
   return {};
 }
 

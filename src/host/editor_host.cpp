@@ -23,6 +23,7 @@ using std::chrono::milliseconds;
 using TurnClock = std::chrono::steady_clock;
 
 constexpr milliseconds turn_length{16};
+constexpr std::size_t most_problems = 1000;
 constexpr std::size_t most_log_backlog = std::size_t{16} << 20;
 
 // The engine's inner types, and the state that it keeps for itself.
@@ -69,9 +70,8 @@ class MirrorReports {
   void report(std::uint64_t revision, scene::Mirror::Outcome outcome, bool whole) {
     if (whole) told_.clear();
     for (const document::Problem& problem : outcome.problems) {
-      if (!told_.insert(problem.message).second) continue;
-      host_.send(line_from(problem.message, problem.fatal ? LogLevel::error : LogLevel::warning,
-                           LineSource::engine));
+      if (told_.size() == most_problems || !told_.insert(problem.message).second) continue;
+      host_.send(line_from(problem.message, problem.fatal ? LogLevel::error : LogLevel::warning, LineSource::engine));
     }
     Mirrored mirrored{revision_ = revision, {}, mirror_.prefabs().paths()};
     mirrored.entities.reserve(outcome.entities.size());

@@ -15,6 +15,22 @@ namespace vitrine::scene {
 
 using document::BodyLine;
 
+namespace {
+
+// Nodes are in the order of the hierarchy, and their text in that of the ids, so each of the three
+// steps to it would miss the cache.
+void fetch_ahead([[maybe_unused]] std::span<const document::Node> nodes) {
+#if defined(__GNUC__)
+  if (nodes.size() <= 6) return;
+  __builtin_prefetch(nodes[6].layers.data());
+  __builtin_prefetch(&nodes[4].layers.back().object->body);
+  const std::string_view body = std::string_view(nodes[2].layers.back().object->body).substr(0, 512);
+  for (std::size_t at = 0; at < body.size(); at += 64) __builtin_prefetch(&body[at]);
+#endif
+}
+
+}  // namespace
+
 class Blueprint::Compiler : document::FieldContext {
  public:
   Compiler(Blueprint& blueprint, World& world, const Exists& exists,
@@ -186,7 +202,10 @@ Blueprint::Blueprint(World& world, std::span<const document::Node> nodes, const 
                      std::vector<document::Problem>& problems) {
   values_.reserve(3 * nodes.size());
   Compiler compiler(*this, world, exists, problems);
-  for (const document::Node& node : nodes) compiler.compile(node);
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    fetch_ahead(nodes.subspan(i));
+    compiler.compile(nodes[i]);
+  }
 }
 
 Blueprint::~Blueprint() {

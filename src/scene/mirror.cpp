@@ -34,7 +34,7 @@ Mirror::Outcome Mirror::refresh() {
   std::vector<Node> nodes = expand(document_, prefabs_, outcome.problems);
   records_.reserve(nodes.size());
   ++pass_;
-  admit(nodes, outcome);
+  std::vector<Record*> records = admit(nodes, outcome);
   if (records_.size() != nodes.size()) {
     std::vector<ObjectId> gone;
     for (const auto& [id, record] : records_) {
@@ -43,11 +43,13 @@ Mirror::Outcome Mirror::refresh() {
     for (const ObjectId& id : gone) retire(id, outcome);
   }
   // expand() has given such children to the instance, but the part may come back.
-  for (const auto& [id, object] : document_.objects) {
-    if (document::is_part(object.parent)) referrers_[object.parent].insert(id);
+  if (!parts_.empty() || !outcome.problems.empty()) {
+    for (const auto& [id, object] : document_.objects) {
+      if (document::is_part(object.parent)) referrers_[object.parent].insert(id);
+    }
   }
   nodes.push_back(resources_node(document_));
-  place(nodes, outcome.entities.size() == records_.size() && retired_.empty(), outcome);
+  place(nodes, std::move(records), outcome.entities.size() == records_.size() && retired_.empty(), outcome);
   destroy_retired();
   return outcome;
 }
@@ -74,7 +76,7 @@ Mirror::Outcome Mirror::change(std::vector<document::Object> objects,
     expand_owner(owner, nodes, outcome);
   }
   ++pass_;
-  admit(nodes, outcome);
+  std::vector<Record*> records = admit(nodes, outcome);
   for (const ObjectId& id : before) {
     const auto record = records_.find(id);
     if (record != records_.end() && record->second.pass != pass_) retire(id, outcome);
@@ -86,7 +88,7 @@ Mirror::Outcome Mirror::change(std::vector<document::Object> objects,
       if (owners.insert(owner).second) expand_owner(owner, nodes, outcome);
     }
   }
-  place(nodes, false, outcome);
+  place(nodes, std::move(records), false, outcome);
   destroy_retired();
   return outcome;
 }
@@ -100,12 +102,15 @@ void Mirror::expand_owner(const ObjectId& id, std::vector<Node>& nodes, Outcome&
   }
 }
 
-void Mirror::admit(std::span<const Node> nodes, Outcome& outcome) {
+std::vector<Mirror::Record*> Mirror::admit(std::span<const Node> nodes, Outcome& outcome) {
+  std::vector<Record*> records;
+  records.reserve(nodes.size() + 1);
+  if (records_.empty()) outcome.entities.reserve(nodes.size());
   for (const Node& node : nodes) {
+    Record& record = *records.emplace_back(node.id.empty() ? &resources_ : &records_[node.id]);
     if (node.id.empty()) continue;
     if (document::is_part(node.id))
       parts_[ObjectId(document::owner_of(node.id))].push_back(node.id);
-    Record& record = records_[node.id];
     record.pass = pass_;
     if (world_.alive(record.entity)) {
       if (node.name.empty()) {
@@ -118,6 +123,7 @@ void Mirror::admit(std::span<const Node> nodes, Outcome& outcome) {
       outcome.entities.push_back({node.id, record.entity});
     }
   }
+  return records;
 }
 
 void Mirror::retire(const ObjectId& id, Outcome& outcome) {
@@ -160,7 +166,7 @@ void Mirror::strip(Record& record, std::span<const Blueprint::Value> kept) {
   }
 }
 
-void Mirror::place(std::span<const Node> nodes, bool in_order, Outcome& outcome) {
+void Mirror::place(std::span<const Node> nodes, std::vector<Record*> records, bool in_order, Outcome& outcome) {
   const auto exists = [&](std::string_view id) { return records_.contains(id); };
   const Blueprint blueprint(world_, nodes, exists, outcome.problems);
   std::vector<Entity> referred;
@@ -168,9 +174,7 @@ void Mirror::place(std::span<const Node> nodes, bool in_order, Outcome& outcome)
     referred.push_back(entity(reference.id));
     referrers_[reference.id].emplace(document::owner_of(nodes[reference.node].id));
   }
-  std::vector<Record*> records;
-  records.reserve(nodes.size());
-  for (const Node& node : nodes)
+  for (const Node& node : nodes.subspan(records.size()))
     records.push_back(node.id.empty() ? &resources_ : &records_[node.id]);
 
   link(nodes, records, in_order);

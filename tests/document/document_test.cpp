@@ -49,7 +49,7 @@ TEST(Document, LoadsTheSameHoweverItWasSaved) {
         replaced(text, "\n", "\r\r\n"), replaced(text, "\n", " \t\n\n"), replaced(text, "  ", "\t"),
         replaced(text, "  ", ""), replaced(text, "  ", "\xC2\xA0"), replaced(text, " = ", "="),
         replaced(text, "\"Ship\"", "'Ship'"), replaced(text, "-0.1)", "\n -0.1,\n)"),
-        text.substr(0, text.size() - 1)}) {
+        replaced(text, "it.", {"it.\0", 4}), text.substr(0, text.size() - 1)}) {
     EXPECT_EQ(tidied(variant), text) << variant;
   }
 }
@@ -191,6 +191,21 @@ TEST(Prefabs, NestAndLosePartsAndGainChildren) {
               ElementsAre("a<", "a/gun<a", "b<a/gun", "a/gun/tip<a/gun", "a/gun/f<a/gun/tip"));
   EXPECT_THAT(expanded(folder, "object a\nprefab 'tank.prefab'\npart a/gun/tip\nremoved\npart a/x"),
               ElementsAre("a<", "a/gun<a", "a.scene:6: the prefab has no part a/x to override"));
+}
+
+TEST(Prefabs, NestingAndGrowthHaveLimits) {
+  const test::TempFolder folder;
+  const auto write = [&](const std::string& name, const std::string& inner, int count) {
+    std::string text = "vitrine prefab 1\nobject r\n";
+    for (int i = 0; i < count; ++i) text += "object 'x'\nparent r\n" + inner + "\n";
+    folder.write(name + ".prefab", text);
+  };
+  for (int depth = 0; depth < 20; ++depth)
+    write(std::to_string(depth), "prefab '" + std::to_string(depth + 1) + ".prefab'", 1);
+  EXPECT_THAT(expanded(folder, "object x\nprefab '0.prefab'").back(), HasSubstr("at most 16 deep"));
+  write("row", "", 510);
+  write("field", "prefab 'row.prefab'", 510);
+  EXPECT_THAT(expanded(folder, "object x\nprefab 'field.prefab'").back(), HasSubstr("over 250,000 objects"));
 }
 
 TEST(Prefabs, CyclesAndPathsOutsideTheProjectAreRefused) {

@@ -88,7 +88,9 @@ TEST_F(EditorSession, TheConsoleSeesTheSceneAndTheCatalogHasTheGamesTypes) {
   EXPECT_EQ(catalog.find("GlobalTransform"), nullptr);
   ASSERT_TRUE(add_component(session->scene(), wheat, {"Scarecrow"}));
   EXPECT_EQ(*field_value(session->scene(), "wheat", {"Scarecrow"}, "reach"), "6");
-  for (const char* asset : {"cone", "assets/sun.png", "assets/wind.wav"})
+  write("wide.png", std::string_view("\x89PNG\r\n\x1A\n\0\0\0\rIHDR\0\0\1\0\0\0\0\x80", 24));
+  write("tall.jpg", std::string_view("\xFF\xD8\xFF\xE0\0\3x\xFF\xC0\0\x11\x08\1\0\0\x40", 16));
+  for (const char* asset : {"cone", "wide.png", "tall.jpg", "assets/wind.wav"})
     ASSERT_TRUE(place_asset(session->scene(), asset));
   settle();
   EXPECT_THAT(world(), HasSubstr("  Mesh\n    model = \"cone\"\n"));
@@ -98,7 +100,9 @@ TEST_F(EditorSession, TheConsoleSeesTheSceneAndTheCatalogHasTheGamesTypes) {
   const auto game = hub.wait_for_game(test::patience);
   ASSERT_NE(game, nullptr);
   EXPECT_EQ(game->info().pid, session->status(HostRole::edit).process);
-  EXPECT_EQ(game->take_snapshot(test::patience)->snapshot.entity_count(), 4U);
+  EXPECT_EQ(game->take_snapshot(test::patience)->snapshot.entity_count(), 5U);
+  EXPECT_THAT(world(), HasSubstr("wide.png\"\n    size = (2, 1)"));
+  EXPECT_THAT(world(), HasSubstr("tall.jpg\"\n    size = (0.25, 1)"));
 
   write("scripts/game.lua", "component('Scarecrow', { reach = 9.0, hat = true })");
   wait_until([&] { return field_value(session->scene(), "wheat", {"Scarecrow"}, "hat").operator bool(); });
@@ -184,6 +188,9 @@ TEST_F(EditorSession, AFileThatChangedOnDiskIsNeverOverwrittenUnasked) {
   EXPECT_EQ(*session->save({.path = "scenes/other.scene"}), SaveOutcome::changed_on_disk);
   EXPECT_FALSE(session->open_scene("scenes/other.scene"));
   EXPECT_EQ(session->scene().path(), "scenes/main.scene");
+  EXPECT_THAT(world(), HasSubstr("age = 8"));
+  ASSERT_TRUE(session->new_scene("scenes/new.scene"));
+  EXPECT_EQ(world(), "vitrine scene 1\n");
 }
 
 TEST_F(EditorSession, APrefabThatIsSavedElsewhereReachesItsInstances) {

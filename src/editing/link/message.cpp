@@ -10,7 +10,24 @@ namespace {
 
 bool is_whole(const TypeInfo& type) { return type.trivial && type.kind != Kind::optional; }
 
-void put_value(detail::ByteSink& sink, const TypeInfo& type, const void* object) {
+// Unlike a ByteSink, it hands its bytes over, which may be a whole scene.
+struct MessageSink {
+  void append(detail::Bytes bytes) { message.insert(message.end(), bytes.begin(), bytes.end()); }
+  void varint(std::uint64_t number) {
+    scratch.clear();
+    scratch.varint(number);
+    append(scratch.bytes());
+  }
+  void text(std::string_view value) {
+    varint(value.size());
+    append(detail::text_bytes(value));
+  }
+
+  Message message;
+  detail::ByteSink scratch;
+};
+
+void put_value(MessageSink& sink, const TypeInfo& type, const void* object) {
   const auto* bytes = static_cast<const std::byte*>(object);
   if (is_whole(type)) return sink.append({bytes, type.size});
   if (type.kind == Kind::string) return sink.text(*static_cast<const std::string*>(object));
@@ -54,10 +71,10 @@ void get_value(detail::ByteCursor& cursor, const TypeInfo& type, void* object) {
 }  // namespace
 
 Message pack(const TypeInfo& type, const void* object) {
-  detail::ByteSink sink;
+  MessageSink sink;
   sink.text(type.name);
   put_value(sink, type, object);
-  return {sink.bytes().begin(), sink.bytes().end()};
+  return std::move(sink.message);
 }
 
 bool unpack(const Message& message, const TypeInfo& type, void* object) {
