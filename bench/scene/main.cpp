@@ -50,14 +50,18 @@ void make_scene(std::size_t count, document::Document& scene, nlohmann::json& js
     const Vec3 turn{0, unit(random) * 360, 0};
     const Color color{unit(random), unit(random), unit(random), 1};
     document::FieldContext none;
-    const auto text = [&]<class T>(const T& value) { return value_text(type_of<T>(), &value, none); };
-    document::Object object{.id = random_id(scene, random),
-                            .name = "Rock " + std::to_string(i),
-                            .parent = i % 100 == 0 ? "" : group,
-                            .order = static_cast<double>(i),
-                            .body = document::encode({{.type = "Material", .fields = {{"color", text(color)}}},
-                                                      {.type = "Mesh", .fields = {{"model", "\"sphere\""}}},
-                                                      {.type = "Transform", .fields = {{"position", text(at)}, {"rotation", text(turn)}}}})};
+    const auto text = [&]<class T>(const T& value) {
+      return value_text(type_of<T>(), &value, none);
+    };
+    document::Object object{
+        .id = random_id(scene, random),
+        .name = "Rock " + std::to_string(i),
+        .parent = i % 100 == 0 ? "" : group,
+        .order = static_cast<double>(i),
+        .body = document::encode(
+            {{.type = "Material", .fields = {{"color", text(color)}}},
+             {.type = "Mesh", .fields = {{"model", "\"sphere\""}}},
+             {.type = "Transform", .fields = {{"position", text(at)}, {"rotation", text(turn)}}}})};
     if (i % 100 == 0) group = object.id;
     nlohmann::json& entry = json[object.id];
     entry = {{"name", object.name}, {"parent", object.parent}, {"order", i}};
@@ -111,14 +115,20 @@ int main(int argc, char** argv) {
   }
   row("load_scene: read, parse and spawn", median_ms(runs, [&] {
         World world;
-        for ([[maybe_unused]] auto id : {world.id<Transform>(), world.id<Mesh>(), world.id<Material>()}) {}
+        for ([[maybe_unused]] auto id :
+             {world.id<Transform>(), world.id<Mesh>(), world.id<Material>()}) {
+        }
         set_scene_folder(world, folder);
-        if (!load_scene(world, path)->warnings.empty() || world.size() != count) require(Error{"a wrong load"});
+        if (!load_scene(world, path)->warnings.empty() || world.size() != count)
+          require(Error{"a wrong load"});
         return world;
       }));
 
   const auto open = [&] {
-    auto session = *editing::Session::open({.folder = folder, .host_program = VITRINE_HOST, .draws = false, .autosave_interval = std::chrono::hours(1)});
+    auto session = *editing::Session::open({.folder = folder,
+                                            .host_program = VITRINE_HOST,
+                                            .draws = false,
+                                            .autosave_interval = std::chrono::hours(1)});
     settle(*session);
     if (session->entities().size() != count) require(Error{"the host lacks objects"});
     return session;
@@ -127,7 +137,8 @@ int main(int argc, char** argv) {
   const auto session = open();
   editing::Scene& scene = session->scene();
   document::ObjectId id;
-  row("list the roots for the first time", median_ms(1, [&] { return id = scene.children({}).front(); }));
+  row("list the roots for the first time",
+      median_ms(1, [&] { return id = scene.children({}).front(); }));
   float x = 0;
   row("move an object, until the host has it", median_ms(4 * runs + 1, [&] {
         require(set_transform(scene, id, {{++x, 0, 0}}));

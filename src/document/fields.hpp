@@ -37,8 +37,8 @@ struct FieldOutcome {
   std::string message;  // It does not name the field.
 };
 
-// An empty `path` is the whole object. `value` is canonical text. A list replaces the whole vector; a tuple or {…} leaves the fields
-// that it does not mention.
+// An empty `path` is the whole object. `value` is canonical text. A list replaces the whole vector;
+// a tuple or {…} leaves the fields that it does not mention.
 [[nodiscard]] FieldOutcome read_field(const TypeInfo& type, void* object, std::string_view path,
                                       std::string_view value, FieldContext& context);
 

@@ -32,7 +32,8 @@ void add_overrides(Node& node, const Document& document, const Object& object) {
   node.layers.push_back({&document, &object});
 }
 
-std::vector<Node> in_hierarchy_order(std::vector<Node> nodes, const Document& document, std::span<const Object* const> parts,
+std::vector<Node> in_hierarchy_order(std::vector<Node> nodes, const Document& document,
+                                     std::span<const Object* const> parts,
                                      std::vector<Problem>& problems) {
   const auto count = static_cast<std::uint32_t>(nodes.size());
   std::unordered_map<std::string_view, std::uint32_t> index;
@@ -163,9 +164,8 @@ void expand(const Document& document, const Object& object, PrefabLibrary& prefa
   const std::size_t most = document.kind == FileKind::prefab ? max_prefab_objects : max_objects;
   if (!prefab || nodes.size() + (*prefab)->nodes.size() > most) {
     note(problems, true, document, object,
-         prefab
-             ? "with its prefabs, this has over " + analysis::count_text(most) + " objects"
-             : "prefab: " + prefab.error().message);
+         prefab ? "with its prefabs, this has over " + analysis::count_text(most) + " objects"
+                : "prefab: " + prefab.error().message);
     return add_alone();
   }
 

@@ -12,7 +12,8 @@ namespace {
 Vec2 size_in_pixels(std::string_view file) {
   const auto number = [&](std::size_t at) -> std::size_t {
     if (at + 2 > file.size()) return 0;
-    return std::size_t{static_cast<unsigned char>(file[at])} << 8 | static_cast<unsigned char>(file[at + 1]);
+    return std::size_t{static_cast<unsigned char>(file[at])} << 8 |
+           static_cast<unsigned char>(file[at + 1]);
   };
   if (file.starts_with("\x89PNG")) return {number(18), number(22)};
   if (!file.starts_with("\xFF\xD8")) return Vec2{0};
@@ -47,7 +48,8 @@ Result<ObjectId> place_asset(Scene& scene, const std::string& path, const Object
   if (ending == ".prefab") {
     object.prefab = path;
     object.name.clear();
-  } else if (ending == ".glb" || ending == ".gltf" || ending == ".obj" || (ending.empty() && file == path)) {
+  } else if (ending == ".glb" || ending == ".gltf" || ending == ".obj" ||
+             (ending.empty() && file == path)) {
     show_with("vitrine::Mesh", "model");
   } else if (ending == ".png" || ending == ".jpg" || ending == ".jpeg") {
     show_with("vitrine::Sprite", "image");

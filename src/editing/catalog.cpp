@@ -31,10 +31,12 @@ Result<RuntimeType> rebuild_structure(const ListedType& listed,
     const TypeInfo* type = type_at(earlier, field.type);
     if (type == nullptr) continue;
     void* initial =
-        initials.emplace_back(*type, [&](void* raw) { type->operations.construct(*type, raw); }).get();
+        initials.emplace_back(*type, [&](void* raw) { type->operations.construct(*type, raw); })
+            .get();
     document::FieldContext none;
     static_cast<void>(read_field(*type, initial, {}, field.initial, none));
-    fields.push_back({field.name, type,
+    fields.push_back({field.name,
+                      type,
                       {field.min, field.max, field.unit, field.tooltip, field.renamed_from,
                        field.color, field.hidden, field.read_only},
                       initial});
@@ -45,7 +47,8 @@ Result<RuntimeType> rebuild_structure(const ListedType& listed,
 }  // namespace
 
 Catalog::Catalog()
-    : components_{{.name = "vitrine::Transform", .written = "Transform", .type = &type_of<Transform>()}} {}
+    : components_{
+          {.name = "vitrine::Transform", .written = "Transform", .type = &type_of<Transform>()}} {}
 
 Catalog::Catalog(const TypeList& list) {
   std::vector<const TypeInfo*> rebuilt;
@@ -54,8 +57,9 @@ Catalog::Catalog(const TypeList& list) {
     if (const TypeInfo* type = type_at(rebuilt, c.type))
       components_.push_back({c.name, c.written, c.renamed_from, c.role, c.exclusive, type});
   }
-  std::stable_sort(components_.begin(), components_.end(),
-                   [](const ComponentType& a, const ComponentType& b) { return a.written < b.written; });
+  std::stable_sort(
+      components_.begin(), components_.end(),
+      [](const ComponentType& a, const ComponentType& b) { return a.written < b.written; });
 }
 
 const TypeInfo* Catalog::rebuild(const ListedType& listed,

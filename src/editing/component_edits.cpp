@@ -55,7 +55,8 @@ ComponentKey as_written(const Scene& scene, Ids ids, const ComponentKey& key) {
 }
 
 Error unknown_type(const ComponentKey& key) {
-  return {key.type + " cannot be set in a scene: the game's code has no such type, or does not save it"};
+  return {key.type +
+          " cannot be set in a scene: the game's code has no such type, or does not save it"};
 }
 
 bool is_removal_of(const Component& component, const ComponentKey& key) {
@@ -109,7 +110,8 @@ Status change_value(Scene& scene, const ObjectId& id, const TypeInfo& type, cons
   std::erase_if(fields, std::not_fn(is_rewritten));
   const auto is_unknown = [&](const Field& field) {
     const TypeInfo* found = &type;
-    return read_field(type, value.get(), field.path, field.value, ids).verdict == Verdict::unknown &&
+    return read_field(type, value.get(), field.path, field.value, ids).verdict ==
+               Verdict::unknown &&
            document::find_field(found, value.get(), field.path) == nullptr;
   };
   for (Field& old : lines.fields) {
@@ -135,8 +137,9 @@ Status change_field(Scene& scene, Ids ids, const ComponentKey& key, std::string_
   if (type == nullptr) return unknown_type(key);
   const std::string name = type->written + (path.empty() ? "" : ".") + std::string(path);
   const Status changed = edit_each(scene, "Set " + name, gesture, ids, [&](const ObjectId& id) {
-    return change_value(scene, id, *type->type, {type->written, key.target}, path,
-                        [&](void* object, IdNumbers& numbers) { return change(*type->type, object, numbers); });
+    return change_value(
+        scene, id, *type->type, {type->written, key.target}, path,
+        [&](void* object, IdNumbers& numbers) { return change(*type->type, object, numbers); });
   });
   return changed ? Status{} : Error{name + ": " + changed.error().message};
 }
@@ -200,7 +203,9 @@ Status remove_component(Scene& scene, Ids ids, const ComponentKey& key) {
   return edit_each(scene, "Remove " + written.type, 0, ids, [&](const ObjectId& id) -> Status {
     if (Components all = scene.components(id); find_component(all, written) == nullptr) return {};
     Components own = scene.own_components(id);
-    std::erase_if(own, [&](const Component& c) { return c.type == written.type && c.target == written.target; });
+    std::erase_if(own, [&](const Component& c) {
+      return c.type == written.type && c.target == written.target;
+    });
     if (Components below = below_own(scene, id, own); find_component(below, written) != nullptr)
       own.push_back({.type = written.type, .target = written.target, .removal = true});
     set_own_components(scene, id, std::move(own));
@@ -213,7 +218,9 @@ Status reset_component(Scene& scene, Ids ids, const ComponentKey& key) {
   return edit_each(scene, "Reset " + written.type, 0, ids, [&](const ObjectId& id) -> Status {
     Components own = scene.own_components(id);
     if (find_component(own, written) == nullptr) return {};
-    std::erase_if(own, [&](const Component& c) { return c.type == written.type && c.target == written.target; });
+    std::erase_if(own, [&](const Component& c) {
+      return c.type == written.type && c.target == written.target;
+    });
     if (Components below = below_own(scene, id, own); find_component(below, written) == nullptr)
       require_component(own, written);
     set_own_components(scene, id, std::move(own));
@@ -234,17 +241,17 @@ Status set_field(Scene& scene, Ids ids, const ComponentKey& key, std::string_vie
 
 Status resize_field(Scene& scene, Ids ids, const ComponentKey& key, std::string_view path,
                     std::size_t length, Gesture gesture) {
-  return change_field(
-      scene, ids, key, path, gesture, [&](const TypeInfo& whole, void* object, IdNumbers&) -> Status {
-        const TypeInfo* type = &whole;
-        void* container = document::find_field(type, object, path);
-        if (container == nullptr || type->operations.resize == nullptr)
-          return Error{"it is not a list"};
-        const std::size_t most = type->kind == Kind::optional ? 1 : longest_vector;
-        if (length > most) return Error{"it holds at most " + std::to_string(most)};
-        type->operations.resize(*type, container, length);
-        return {};
-      });
+  return change_field(scene, ids, key, path, gesture,
+                      [&](const TypeInfo& whole, void* object, IdNumbers&) -> Status {
+                        const TypeInfo* type = &whole;
+                        void* container = document::find_field(type, object, path);
+                        if (container == nullptr || type->operations.resize == nullptr)
+                          return Error{"it is not a list"};
+                        const std::size_t most = type->kind == Kind::optional ? 1 : longest_vector;
+                        if (length > most) return Error{"it holds at most " + std::to_string(most)};
+                        type->operations.resize(*type, container, length);
+                        return {};
+                      });
 }
 
 Result<std::string> field_value(const Scene& scene, const ObjectId& id, const ComponentKey& key,

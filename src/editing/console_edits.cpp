@@ -17,7 +17,9 @@ const TypeInfo* type_at_path(const TypeInfo* type, std::string_view path) {
     path.remove_prefix(step.size());
     const auto field = std::find_if(type->fields.begin(), type->fields.end(),
                                     [&](const FieldInfo& f) { return f.name == step; });
-    type = step.starts_with('[') ? type->element : field != type->fields.end() ? field->type : nullptr;
+    type = step.starts_with('[')         ? type->element
+           : field != type->fields.end() ? field->type
+                                         : nullptr;
   }
   return type;
 }
@@ -37,21 +39,25 @@ class EditTranslator {
     const bool renames = is<EntityName>(edit.component);
     const ComponentType* type = scene_.catalog()->find(edit.component.name, edit.component.role);
     const std::string name = type != nullptr ? type->written : edit.component.name;
-    return scene_.edit(renames ? "Rename" : "Set " + name + (edit.path.empty() ? "" : ".") + edit.path, gesture_, [&]() -> Status {
-      const Result<ComponentKey> key = key_of(edit.component);
-      if (!key) return key.error();
-      for (std::size_t i = 0; i < count; ++i) {
-        const ObjectId id = resource ? ObjectId{} : entities_.id(edit.entities[i]);
-        const bool suits = resource || (scene_.exists(id) && (type == nullptr || has(id, *key)));
-        ++(suits ? applied.changed : applied.skipped);
-        if (!suits) continue;
-        const wire::FieldValue& value = edit.values[edit.values.size() == 1 ? 0 : i];
-        const auto* text = std::get_if<std::string>(&value);
-        Status done = renames && text != nullptr ? rename(scene_, id, *text) : set(id, type, *key, edit.path, value);
-        if (!done) return done;
-      }
-      return {};
-    });
+    return scene_.edit(
+        renames ? "Rename" : "Set " + name + (edit.path.empty() ? "" : ".") + edit.path, gesture_,
+        [&]() -> Status {
+          const Result<ComponentKey> key = key_of(edit.component);
+          if (!key) return key.error();
+          for (std::size_t i = 0; i < count; ++i) {
+            const ObjectId id = resource ? ObjectId{} : entities_.id(edit.entities[i]);
+            const bool suits =
+                resource || (scene_.exists(id) && (type == nullptr || has(id, *key)));
+            ++(suits ? applied.changed : applied.skipped);
+            if (!suits) continue;
+            const wire::FieldValue& value = edit.values[edit.values.size() == 1 ? 0 : i];
+            const auto* text = std::get_if<std::string>(&value);
+            Status done = renames && text != nullptr ? rename(scene_, id, *text)
+                                                     : set(id, type, *key, edit.path, value);
+            if (!done) return done;
+          }
+          return {};
+        });
   }
 
   Status operator()(const wire::AddComponent& edit) {
@@ -68,12 +74,15 @@ class EditTranslator {
     const std::vector<ObjectId> ids = holders(edit.entities, edit.component);
     if (is<ChildOf>(edit.component)) return reparent(scene_, ids, {});
     const ComponentType* type = scene_.catalog()->find(key->type, edit.component.role);
-    if (type == nullptr) return Error{key->type + " is the engine's to keep, and cannot be removed"};
+    if (type == nullptr)
+      return Error{key->type + " is the engine's to keep, and cannot be removed"};
     return scene_.edit("Remove " + type->written, gesture_, [&]() -> Status {
       for (const ObjectId& id : ids) {
         for (const document::Component& had : scene_.components(id)) {
-          if (had.type != type->written || (!key->target.empty() && had.target != key->target)) continue;
-          if (Status gone = remove_component(scene_, {&id, 1}, {had.type, had.target}); !gone) return gone;
+          if (had.type != type->written || (!key->target.empty() && had.target != key->target))
+            continue;
+          if (Status gone = remove_component(scene_, {&id, 1}, {had.type, had.target}); !gone)
+            return gone;
         }
       }
       return {};
@@ -104,7 +113,9 @@ class EditTranslator {
     return {};
   }
 
-  Status operator()(const wire::Destroy& edit) { return destroy(scene_, holders(edit.entities, {})); }
+  Status operator()(const wire::Destroy& edit) {
+    return destroy(scene_, holders(edit.entities, {}));
+  }
   Status operator()(const wire::Revert&) { return Error{"a scene has a history of its own"}; }
 
  private:
@@ -118,7 +129,8 @@ class EditTranslator {
     return find_component(all, key) != nullptr;
   }
 
-  std::vector<ObjectId> holders(const std::vector<Entity>& entities, const wire::ComponentName& component) {
+  std::vector<ObjectId> holders(const std::vector<Entity>& entities,
+                                const wire::ComponentName& component) {
     std::vector<ObjectId> ids(component.role == Role::resource ? 1 : 0);
     for (const Entity entity : entities) {
       if (ObjectId id = entities_.id(entity); scene_.exists(id)) {
@@ -133,7 +145,8 @@ class EditTranslator {
 
   Result<ObjectId> object_of(Entity entity) {
     ObjectId id = entities_.id(entity);
-    if (entity && !scene_.exists(id)) return Error{to_string(entity) + " is not an object of this scene"};
+    if (entity && !scene_.exists(id))
+      return Error{to_string(entity) + " is not an object of this scene"};
     return id;
   }
 

@@ -23,7 +23,8 @@ std::string renamed_body(std::string_view body, const Renaming& rename) {
       field.value = document::rename_references(field.value, rename);
     // A target that was missing may have had the id that another gets now.
     std::erase_if(components, [&](const document::Component& c) {
-      return c.type == component.type && c.target == component.target && c.removal == component.removal;
+      return c.type == component.type && c.target == component.target &&
+             c.removal == component.removal;
     });
     components.push_back(std::move(component));
   }

@@ -23,7 +23,8 @@ Hosts::Hosts(const SessionOptions& options, Notices& notices, Owner owner)
 HostStatus Hosts::status(HostRole role) const {
   using State = HostStatus::State;
   const Seat& held = seats_[static_cast<std::size_t>(role)];
-  if (held.host) return {held.host->running ? State::running : State::starting, held.host->process.id()};
+  if (held.host)
+    return {held.host->running ? State::running : State::starting, held.host->process.id()};
   return {held.problem.empty() ? State::stopped : State::failed, 0, held.problem};
 }
 
@@ -31,7 +32,8 @@ void Hosts::send(HostRole role, Message message) {
   if (HostProcess* host = seat(role).host.get()) host->link->send(std::move(message));
 }
 
-void Hosts::ask(HostRole role, const std::function<Message(std::uint64_t)>& make, Session::Reply done) {
+void Hosts::ask(HostRole role, const std::function<Message(std::uint64_t)>& make,
+                Session::Reply done) {
   if (HostProcess* host = seat(role).host.get()) {
     host->requests[++last_request_] = std::move(done);
     host->link->send(make(last_request_));
@@ -45,7 +47,8 @@ void Hosts::tell(HostRole role, LogLevel level, const std::string& text) {
 }
 
 Result<SharedFile> Hosts::new_file(const std::string& ending) {
-  project::RunFolder& files = files_ ? *files_ : files_.emplace(project::native_path(options_.folder));
+  project::RunFolder& files =
+      files_ ? *files_ : files_.emplace(project::native_path(options_.folder));
   return files.new_file(ending);
 }
 
@@ -53,7 +56,8 @@ void Hosts::seat_host(HostRole role, std::unique_ptr<HostProcess> host) {
   Seat& held = seat(role);
   if (held.host) {
     for (auto& [number, done] : held.host->requests)
-      notices_.emplace_back([reply = std::move(done)] { reply(Error{"the game ended before it answered"}); });
+      notices_.emplace_back(
+          [reply = std::move(done)] { reply(Error{"the game ended before it answered"}); });
   }
   held.host = std::move(host);
   held.problem.clear();
@@ -141,9 +145,12 @@ void Hosts::on_ready(HostProcess& host) {
 void Hosts::on_saved(const Saved& saved) {
   HostProcess* successor = seat(HostRole::play).successor.get();
   // It may answer for a hand-over that was given up.
-  if (successor == nullptr || !saved_world_ || saved.file != project::utf8_path(saved_world_->path())) return;
+  if (successor == nullptr || !saved_world_ ||
+      saved.file != project::utf8_path(saved_world_->path()))
+    return;
   if (!saved.problem.empty())
-    return drop_successor(HostRole::play, "the game's state cannot be handed over: " + saved.problem);
+    return drop_successor(HostRole::play,
+                          "the game's state cannot be handed over: " + saved.problem);
   Play resumed = game_;
   resumed.save = saved.file;
   successor->send(resumed);
@@ -185,8 +192,11 @@ std::string Hosts::listen_to(HostProcess& host) {
     constexpr std::string_view mark = ": error: ";
     const std::size_t at = line->from_stderr ? line->text.find(mark) : std::string::npos;
     if (at != std::string::npos) host.last_error = line->text.substr(at + mark.size());
-    owner_.log(host.role, at != std::string::npos ? line_from(host.last_error, LogLevel::error, LineSource::engine)
-                          : line_from(line->text, line->from_stderr ? LogLevel::warning : LogLevel::info, LineSource::game));
+    owner_.log(host.role,
+               at != std::string::npos
+                   ? line_from(host.last_error, LogLevel::error, LineSource::engine)
+                   : line_from(line->text, line->from_stderr ? LogLevel::warning : LogLevel::info,
+                               LineSource::game));
   }
   if (const std::optional<project::ProcessEnd> end = host.process.end()) return host.epitaph(*end);
   // A game may stand still for as long as the console or a debugger likes.
@@ -196,21 +206,24 @@ std::string Hosts::listen_to(HostProcess& host) {
     host.pinged_at = now;
     host.send(Ping{});
   }
-  const bool hangs = host.pinged_at && now - *host.pinged_at > options_.patience * (host.running ? 1 : 3);
+  const bool hangs =
+      host.pinged_at && now - *host.pinged_at > options_.patience * (host.running ? 1 : 3);
   return hangs ? "stopped answering" : "";
 }
 
 void Hosts::lose_edit_host(const std::string& why) {
   Seat& held = seat(HostRole::edit);
   const SharedFile library = held.host->library;
-  const bool was_healthy = held.host->running && held.host->heard_at - held.host->running_since > proof_of_health;
+  const bool was_healthy =
+      held.host->running && held.host->heard_at - held.host->running_since > proof_of_health;
   failures_ = was_healthy ? 1 : failures_ + 1;
   const std::string what = "the scene's host " + why;
   if (failures_ < tries_in_a_row) {
     tell(HostRole::edit, LogLevel::warning, what + "; starting another, and nothing is lost");
     start_edit_host(library);
   } else if (library) {
-    tell(HostRole::edit, LogLevel::error, what + "; going on without the game's C++ until it is built again");
+    tell(HostRole::edit, LogLevel::error,
+         what + "; going on without the game's C++ until it is built again");
     start_edit_host(nullptr);
   } else {
     tell(HostRole::edit, LogLevel::error, what + "; the scene can still be edited and saved");

@@ -52,7 +52,8 @@ class FreeNames {
   }
 
   [[nodiscard]] std::string name_of(const ObjectId& id) const {
-    if (const Object* object = scene_.document().find(id); object != nullptr && !object->name.empty())
+    if (const Object* object = scene_.document().find(id);
+        object != nullptr && !object->name.empty())
       return object->name;
     const std::optional<document::Node> node = scene_.node(id);
     return node ? std::string(node->name) : "";
@@ -97,7 +98,8 @@ void arrange(Scene& scene, const ObjectId& parent, const std::vector<ObjectId>& 
     const double step = std::min(1.0, std::exp2(std::floor(std::log2(std::max(gap(), least_gap)))));
     const double start = end == wanted.size() ? std::floor(low) : low;
     for (std::size_t i = first; i < end; ++i)
-      set_place_in_list(scene, wanted[i], parent, start + step * static_cast<double>(i - first + 1));
+      set_place_in_list(scene, wanted[i], parent,
+                        start + step * static_cast<double>(i - first + 1));
     first = end - 1;
   }
 }
@@ -202,7 +204,10 @@ Result<ObjectId> create(Scene& scene, NewObject object) {
   }
   ObjectId id = scene.new_id();
   const Status made = scene.edit(object.name.empty() ? "Create" : "Create " + object.name, 0, [&] {
-    id = add_copies(scene, {{.id = id, .name = object.name, .parent = *parent, .prefab = object.prefab}}, {&id, 1}).front();
+    id = add_copies(scene,
+                    {{.id = id, .name = object.name, .parent = *parent, .prefab = object.prefab}},
+                    {&id, 1})
+             .front();
     insert_children(scene, {&id, 1}, *parent, {});
     for (const document::Component& component : object.components) {
       const ComponentKey key{component.type, component.target};
@@ -214,7 +219,8 @@ Result<ObjectId> create(Scene& scene, NewObject object) {
     }
     Transform local = local_transform(scene, id).value_or(Transform{});
     if (object.position) {
-      local.position = carried_over({*object.position}, Mat4{1}, world_matrix(scene, *parent)).position;
+      local.position =
+          carried_over({*object.position}, Mat4{1}, world_matrix(scene, *parent)).position;
     }
     return set_transform(scene, id, local);
   });
@@ -294,7 +300,8 @@ Result<std::vector<ObjectId>> duplicate(Scene& scene, Ids ids) {
       std::vector<ObjectId> wanted;
       for (const ObjectId& sibling : siblings) {
         wanted.push_back(sibling);
-        if (const auto twin = copies.find(sibling); twin != copies.end()) wanted.push_back(twin->second);
+        if (const auto twin = copies.find(sibling); twin != copies.end())
+          wanted.push_back(twin->second);
       }
       arrange(scene, parent, wanted, moved);
     }
@@ -333,7 +340,8 @@ Result<std::vector<ObjectId>> paste(Scene& scene, std::string_view text, const O
   const std::vector<ObjectId> roots = clip.children({});
   std::vector<Object> objects = take_excerpt(clip, roots).objects;
   for (Object& object : objects) {
-    if (const Status allowed = check_nesting(scene, object.prefab); !allowed) return allowed.error();
+    if (const Status allowed = check_nesting(scene, object.prefab); !allowed)
+      return allowed.error();
     if (object.parent.empty() && !document::is_part(object.id)) object.parent = *under;
   }
   std::vector<ObjectId> added;

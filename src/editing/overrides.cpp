@@ -42,10 +42,12 @@ document::Component take_lines(Scene& scene, const Override& change) {
     own.erase(lines);
   } else {
     const auto is_it = [&](const document::Field& field) { return field.path == change.path; };
-    std::copy_if(lines->fields.begin(), lines->fields.end(), std::back_inserter(taken.fields), is_it);
+    std::copy_if(lines->fields.begin(), lines->fields.end(), std::back_inserter(taken.fields),
+                 is_it);
     std::erase_if(lines->fields, is_it);
     Components below = scene.inherited(change.object);
-    if (lines->fields.empty() && find_component(below, change.component) != nullptr) own.erase(lines);
+    if (lines->fields.empty() && find_component(below, change.component) != nullptr)
+      own.erase(lines);
   }
   set_own_components(scene, change.object, std::move(own));
   return taken;
@@ -62,7 +64,10 @@ void forget_override(Scene& scene, const Override& change) {
 class Applier {
  public:
   Applier(Scene& scene, ObjectId instance, Scene& prefab)
-      : scene_(scene), instance_(std::move(instance)), prefab_(prefab), root_(prefab.children({}).front()) {}
+      : scene_(scene),
+        instance_(std::move(instance)),
+        prefab_(prefab),
+        root_(prefab.children({}).front()) {}
 
   Status apply(std::span<const Override> changes) {
     // First, since the other changes may refer to the objects that move in.
@@ -91,7 +96,8 @@ class Applier {
   }
 
   [[nodiscard]] ObjectId as_part(std::string_view id) const {
-    return moved_.contains(document::owner_of(id)) ? instance_ + "/" + renamed(moved_, id) : ObjectId(id);
+    return moved_.contains(document::owner_of(id)) ? instance_ + "/" + renamed(moved_, id)
+                                                   : ObjectId(id);
   }
 
   void move_objects(Ids roots) {
@@ -102,7 +108,8 @@ class Applier {
       rename_in(object, [&](std::string_view id) { return in_prefab(id); });
       prefab_.put(std::move(object));
     }
-    if (!moved_.empty()) rename_everywhere(scene_, [&](std::string_view id) { return as_part(id); });
+    if (!moved_.empty())
+      rename_everywhere(scene_, [&](std::string_view id) { return as_part(id); });
   }
 
   Status apply_one(const Override& change) {
@@ -111,14 +118,17 @@ class Applier {
     const ObjectId id = in_prefab(change.object);
     if (change.what == What::name || change.what == What::removed_object) {
       forget_override(scene_, change);
-      return change.what == What::name ? rename(prefab_, id, change.value) : destroy(prefab_, {&id, 1});
+      return change.what == What::name ? rename(prefab_, id, change.value)
+                                       : destroy(prefab_, {&id, 1});
     }
     if (!prefab_.exists(id)) return no_such_object(change.object);
-    const Components lines = document::decode(renamed_body(
-        document::encode({take_lines(scene_, change)}), [&](std::string_view other) { return in_prefab(other); }));
+    const Components lines =
+        document::decode(renamed_body(document::encode({take_lines(scene_, change)}),
+                                      [&](std::string_view other) { return in_prefab(other); }));
     if (change.what != What::removed_component) {
       Components own = prefab_.own_components(id);
-      const auto added = std::stable_partition(own.begin(), own.end(), [](const auto& c) { return c.removal; });
+      const auto added =
+          std::stable_partition(own.begin(), own.end(), [](const auto& c) { return c.removal; });
       Components merged(added, own.end());
       own.erase(added, own.end());
       overlay(merged, lines);
@@ -128,8 +138,10 @@ class Applier {
     }
     // "remove Likes" stands for every target.
     for (const document::Component& had : prefab_.components(id)) {
-      if (had.type != lines[0].type || (!lines[0].target.empty() && had.target != lines[0].target)) continue;
-      if (Status gone = remove_component(prefab_, {&id, 1}, {had.type, had.target}); !gone) return gone;
+      if (had.type != lines[0].type || (!lines[0].target.empty() && had.target != lines[0].target))
+        continue;
+      if (Status gone = remove_component(prefab_, {&id, 1}, {had.type, had.target}); !gone)
+        return gone;
     }
     return {};
   }
@@ -152,7 +164,8 @@ std::vector<Override> overrides(const Scene& scene, const ObjectId& id) {
   std::vector<ObjectId> members{instance};
   for (std::size_t next = 0; next < members.size(); ++next) {
     const document::Object own = scene.own_object(members[next]);
-    if (next != 0 && !own.name.empty()) all.push_back({.what = What::name, .object = own.id, .value = own.name});
+    if (next != 0 && !own.name.empty())
+      all.push_back({.what = What::name, .object = own.id, .value = own.name});
     list_component_overrides(scene, own.id, all);
     for (const ObjectId& child : scene.children(own.id)) {
       if (document::is_part(child)) {
@@ -181,7 +194,8 @@ std::string to_string(const Scene& scene, const Override& change) {
   };
   const std::string subject = name_of(change.object) + ": ";
   const ObjectId& target = change.component.target;
-  const std::string component = change.component.type + (target.empty() ? "" : "(" + name_of(target) + ")");
+  const std::string component =
+      change.component.type + (target.empty() ? "" : "(" + name_of(target) + ")");
   switch (change.what) {
     case What::field:
       return subject + component + "." + change.path + " = " + change.value;
@@ -229,7 +243,8 @@ Status apply_overrides(Scene& scene, const ObjectId& id, std::span<const Overrid
   Scene prefab(std::move(*file), scene.prefabs().folder());
   prefab.set_catalog(scene.catalog());
   return scene.edit("Apply overrides", 0, [&]() -> Status {
-    Status done = prefab.edit({}, 0, [&] { return Applier(scene, instance, prefab).apply(changes); });
+    Status done =
+        prefab.edit({}, 0, [&] { return Applier(scene, instance, prefab).apply(changes); });
     for (const auto& [part, object] : prefab.document().objects) {
       if (done) done = check_nesting(prefab, object.prefab);
     }

@@ -32,11 +32,13 @@ Components take_outward_lines(document::Object& object, const Renaming& inside) 
 Result<ObjectId> common_root(Scene& scene, Ids tops, const std::string& path) {
   if (tops.size() == 1) return tops[0];
   Vec3 middle{0};
-  for (const ObjectId& id : tops) middle += Vec3(world_matrix(scene, id)[3]) / static_cast<float>(tops.size());
+  for (const ObjectId& id : tops)
+    middle += Vec3(world_matrix(scene, id)[3]) / static_cast<float>(tops.size());
   const std::optional<document::Node> first = scene.node(tops[0]);
-  Result<ObjectId> root = create(scene, {.name = project::utf8_path(project::native_path(path).stem()),
-                                         .parent = first ? first->parent : "",
-                                         .position = middle});
+  Result<ObjectId> root =
+      create(scene, {.name = project::utf8_path(project::native_path(path).stem()),
+                     .parent = first ? first->parent : "",
+                     .position = middle});
   if (!root) return root;
   if (const Status moved = reparent(scene, tops, {.parent = *root}); !moved) return moved.error();
   return root;
@@ -45,13 +47,16 @@ Result<ObjectId> common_root(Scene& scene, Ids tops, const std::string& path) {
 Status replace_with_instance(Scene& scene, const ObjectId& root, const std::string& path) {
   const std::optional<Transform> place = local_transform(scene, root);
   if (place) {
-    if (Status centred = set_transform(scene, root, {Vec3{0}, place->rotation, place->scale}); !centred)
+    if (Status centred = set_transform(scene, root, {Vec3{0}, place->rotation, place->scale});
+        !centred)
       return centred;
   }
   Excerpt excerpt = take_excerpt(scene, {&root, 1});
   std::unordered_set<ObjectId> taken;
   for (const document::Object& object : excerpt.objects) taken.insert(object.id);
-  const auto is_taken = [&](std::string_view id) { return taken.contains(ObjectId(document::owner_of(id))); };
+  const auto is_taken = [&](std::string_view id) {
+    return taken.contains(ObjectId(document::owner_of(id)));
+  };
   const Renaming inside = [&](std::string_view id) { return ObjectId(is_taken(id) ? id : ""); };
   const Renaming as_part = [&](std::string_view id) {
     return id != root && is_taken(id) ? root + "/" + ObjectId(id) : ObjectId(id);

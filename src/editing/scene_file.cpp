@@ -14,7 +14,9 @@ namespace fs = project::fs;
 
 constexpr std::string_view copy_heading = "# Unsaved edits to the file with the hash ";
 
-std::uint64_t hash_of(std::string_view text) { return detail::hash_bytes(detail::text_bytes(text)) | 1; }
+std::uint64_t hash_of(std::string_view text) {
+  return detail::hash_bytes(detail::text_bytes(text)) | 1;
+}
 
 fs::path recovery_folder(const std::string& folder) {
   return project::native_path(folder) / ".vitrine" / "recovery";
@@ -91,12 +93,14 @@ Status SceneFile::autosave(const document::Document& document) {
     const fs::path folder = recovery_folder(folder_);
     if (Status made = project::make_folder(folder); !made) return made;
     const fs::path path =
-        folder / project::native_path(copy_prefix() + std::to_string(std::random_device{}()) + ".unsaved");
+        folder /
+        project::native_path(copy_prefix() + std::to_string(std::random_device{}()) + ".unsaved");
     std::optional<project::FileLock> lock = project::FileLock::take(lock_of(path));
     if (!lock) return Error{project::utf8_path(folder) + ": nothing can be written there"};
     own_ = Copy{path, std::move(*lock)};
   }
-  std::string text = std::string(copy_heading) + std::to_string(known_hash_) + "\n" + to_text(document);
+  std::string text =
+      std::string(copy_heading) + std::to_string(known_hash_) + "\n" + to_text(document);
   writing_ = std::async(std::launch::async, [path = own_->path, all = std::move(text)] {
     return project::write_bytes(path, all);
   });
@@ -119,7 +123,8 @@ Result<document::Document> SceneFile::read_recovery() {
   const std::string_view text = file->text;
   if (!text.starts_with(copy_heading)) return Error{path + ": it is not a copy of unsaved edits"};
   Result<document::Document> document = document::parse(text.substr(text.find('\n') + 1), path);
-  if (document) std::from_chars(text.data() + copy_heading.size(), text.data() + text.size(), known_hash_);
+  if (document)
+    std::from_chars(text.data() + copy_heading.size(), text.data() + text.size(), known_hash_);
   return document;
 }
 

@@ -15,7 +15,8 @@ using SessionClock = std::chrono::steady_clock;
 constexpr std::chrono::milliseconds watch_interval{200};
 
 Status check_scene_path(const std::string& path) {
-  if (document::stays_in_project(path) && (path.ends_with(".scene") || path.ends_with(".prefab"))) return {};
+  if (document::stays_in_project(path) && (path.ends_with(".scene") || path.ends_with(".prefab")))
+    return {};
   return Error{path + " is not a path within the project, such as scenes/main.scene"};
 }
 
@@ -43,7 +44,8 @@ class Session::State {
     for (const HostRole role : {HostRole::edit, HostRole::play}) {
       const HostStatus now = hosts.status(role);
       if (std::exchange(told_status_[static_cast<std::size_t>(role)], now) == now) continue;
-      notify(role == HostRole::edit ? SessionEvent::edit_host_changed : SessionEvent::play_host_changed);
+      notify(role == HostRole::edit ? SessionEvent::edit_host_changed
+                                    : SessionEvent::play_host_changed);
     }
     while (!notices.empty()) {
       const std::function<void()> notice = std::move(notices.front());
@@ -146,7 +148,8 @@ class Session::State {
     autosaved_revision_ = scene->revision();
     const Status saved = file->autosave(scene->document());
     if (!saved) forget_autosave();
-    if (!saved && !autosave_fails_) complain("unsaved edits cannot be kept safe: " + saved.error().message);
+    if (!saved && !autosave_fails_)
+      complain("unsaved edits cannot be kept safe: " + saved.error().message);
     autosave_fails_ = !saved;
   }
 
@@ -157,10 +160,16 @@ class Session::State {
   std::unique_ptr<Scene> scene;
   EntityMap entities;
   std::optional<std::uint64_t> discarded_revision;
-  Hosts hosts{options, notices,
-              {.edit_host_is_new = [this] { entities = {}; show_scene(); },
-               .deliver = [this](HostRole role, Message message) { deliver(role, std::move(message)); },
-               .log = [this](HostRole role, LogLine line) { log(role, std::move(line)); }}};
+  Hosts hosts{
+      options,
+      notices,
+      {.edit_host_is_new =
+           [this] {
+             entities = {};
+             show_scene();
+           },
+       .deliver = [this](HostRole role, Message message) { deliver(role, std::move(message)); },
+       .log = [this](HostRole role, LogLine line) { log(role, std::move(line)); }}};
 
  private:
   void forget_autosave() { autosaved_revision_ = ~std::uint64_t{0}; }
@@ -199,7 +208,8 @@ class Session::State {
       scene->set_catalog(std::make_shared<Catalog>(list));
       notify(SessionEvent::types_changed);
     } else {
-      notices.emplace_back([this, role, packed = std::move(message)] { handlers.deliver(role, packed); });
+      notices.emplace_back(
+          [this, role, packed = std::move(message)] { handlers.deliver(role, packed); });
     }
   }
 
@@ -228,7 +238,8 @@ Result<std::unique_ptr<Session>> Session::open(SessionOptions options, std::stri
   if (const Status set = state.hosts.set_library(state.options.library); !set) return set.error();
   const bool chosen = !scene.empty();
   if (!chosen) scene = project->start_scene.empty() ? "scenes/main.scene" : project->start_scene;
-  const bool exists = project::is_taken(project::native_path(document::join_path(state.options.folder, scene)));
+  const bool exists =
+      project::is_taken(project::native_path(document::join_path(state.options.folder, scene)));
   const Status opened = chosen || exists ? session->open_scene(scene) : session->new_scene(scene);
   if (!opened) return opened.error();
   return session;
@@ -262,11 +273,15 @@ Status Session::open_scene(const std::string& path) {
 Status Session::new_scene(const std::string& path) {
   if (Status valid = check_scene_path(path); !valid) return valid;
   auto file = std::make_unique<SceneFile>(state_->options.folder, path);
-  if (file->changed_on_disk()) return Error{path + " exists already; open it, or choose another name"};
+  if (file->changed_on_disk())
+    return Error{path + " exists already; open it, or choose another name"};
   document::Document document{.file = path};
   if (path.ends_with(".prefab")) {
     document.kind = document::FileKind::prefab;
-    document.put({.id = "root", .name = project::utf8_path(project::native_path(path).stem()), .order = 1, .body = "  Transform\n"});
+    document.put({.id = "root",
+                  .name = project::utf8_path(project::native_path(path).stem()),
+                  .order = 1,
+                  .body = "  Transform\n"});
   }
   state_->adopt(std::move(file), std::move(document));
   state_->show_scene();
@@ -279,7 +294,8 @@ Result<SaveOutcome> Session::save(const SaveOptions& options) {
   if (!options.path.empty() && options.path != scene().path()) {
     if (const Status valid = check_scene_path(options.path); !valid) return valid.error();
     if (options.path.ends_with(".prefab") != scene().is_prefab())
-      return Error{options.path + ": the name must end in " + (scene().is_prefab() ? ".prefab" : ".scene")};
+      return Error{options.path + ": the name must end in " +
+                   (scene().is_prefab() ? ".prefab" : ".scene")};
     other = std::make_unique<SceneFile>(state.options.folder, options.path);
   }
   SceneFile& target = other ? *other : *state.file;
@@ -317,7 +333,9 @@ Status Session::recover() {
   return {};
 }
 
-Status Session::set_library(const std::string& library) { return state_->hosts.set_library(library); }
+Status Session::set_library(const std::string& library) {
+  return state_->hosts.set_library(library);
+}
 void Session::restart_edit_host() { state_->hosts.restart_edit_host(); }
 
 Status Session::play() {
@@ -329,12 +347,18 @@ void Session::stop() { state_->hosts.stop(); }
 void Session::evaluate(std::string lua, Reply done) {
   const HostRole role = status(HostRole::play).process != 0 ? HostRole::play : HostRole::edit;
   state_->send_changes();
-  state_->hosts.ask(role, [&](std::uint64_t request) { return pack(Evaluate{request, lua}); }, std::move(done));
+  state_->hosts.ask(
+      role,
+      [&](std::uint64_t request) {
+        return pack(Evaluate{request, lua});
+      },
+      std::move(done));
 }
 
 void Session::describe_world(HostRole role, Reply done) {
   state_->send_changes();
-  state_->hosts.ask(role, [](std::uint64_t request) { return pack(DescribeWorld{request}); }, std::move(done));
+  state_->hosts.ask(
+      role, [](std::uint64_t request) { return pack(DescribeWorld{request}); }, std::move(done));
 }
 
 void Session::send_packed(HostRole role, Message message) {

@@ -4,7 +4,8 @@
 // nothing of its own: if it dies, hangs or gets new code, another takes over. Play is a second
 // host, which starts from the scene as it is and never changes it.
 //
-// For one thread, which must call poll(): that is where events come from. Only `on_wake` is called on others.
+// For one thread, which must call poll(): that is where events come from. Only `on_wake` is called
+// on others.
 #pragma once
 
 #include <chrono>

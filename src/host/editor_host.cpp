@@ -71,7 +71,8 @@ class MirrorReports {
     if (whole) told_.clear();
     for (const document::Problem& problem : outcome.problems) {
       if (told_.size() == most_problems || !told_.insert(problem.message).second) continue;
-      host_.send(line_from(problem.message, problem.fatal ? LogLevel::error : LogLevel::warning, LineSource::engine));
+      host_.send(line_from(problem.message, problem.fatal ? LogLevel::error : LogLevel::warning,
+                           LineSource::engine));
     }
     Mirrored mirrored{revision_ = revision, {}, mirror_.prefabs().paths()};
     mirrored.entities.reserve(outcome.entities.size());

@@ -24,7 +24,8 @@ void fetch_ahead([[maybe_unused]] std::span<const document::Node> nodes) {
   if (nodes.size() <= 6) return;
   __builtin_prefetch(nodes[6].layers.data());
   __builtin_prefetch(&nodes[4].layers.back().object->body);
-  const std::string_view body = std::string_view(nodes[2].layers.back().object->body).substr(0, 512);
+  const std::string_view body =
+      std::string_view(nodes[2].layers.back().object->body).substr(0, 512);
   for (std::size_t at = 0; at < body.size(); at += 64) __builtin_prefetch(&body[at]);
 #endif
 }

@@ -49,7 +49,8 @@ Mirror::Outcome Mirror::refresh() {
     }
   }
   nodes.push_back(resources_node(document_));
-  place(nodes, std::move(records), outcome.entities.size() == records_.size() && retired_.empty(), outcome);
+  place(nodes, std::move(records), outcome.entities.size() == records_.size() && retired_.empty(),
+        outcome);
   destroy_retired();
   return outcome;
 }
@@ -166,7 +167,8 @@ void Mirror::strip(Record& record, std::span<const Blueprint::Value> kept) {
   }
 }
 
-void Mirror::place(std::span<const Node> nodes, std::vector<Record*> records, bool in_order, Outcome& outcome) {
+void Mirror::place(std::span<const Node> nodes, std::vector<Record*> records, bool in_order,
+                   Outcome& outcome) {
   const auto exists = [&](std::string_view id) { return records_.contains(id); };
   const Blueprint blueprint(world_, nodes, exists, outcome.problems);
   std::vector<Entity> referred;

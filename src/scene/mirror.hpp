@@ -62,7 +62,8 @@ class Mirror {
   void expand_owner(const document::ObjectId& id, std::vector<document::Node>& nodes,
                     Outcome& outcome);
   // `records` are those of the first nodes.
-  void place(std::span<const document::Node> nodes, std::vector<Record*> records, bool in_order, Outcome& outcome);
+  void place(std::span<const document::Node> nodes, std::vector<Record*> records, bool in_order,
+             Outcome& outcome);
   void link(std::span<const document::Node> nodes, std::span<Record* const> records, bool in_order);
   void sort_children(Entity parent);
   void strip(Record& record, std::span<const Blueprint::Value> kept);

@@ -160,13 +160,11 @@ void set_scene_folder(World& world, std::string folder,
 
 void forget_prefabs(World& world) {
   const auto files = scene::Files::of(world);
-  world.set_resource(scene::Files(
-      {files->prefabs.fresh(), {}, files->resources, files->warn}));
+  world.set_resource(scene::Files({files->prefabs.fresh(), {}, files->resources, files->warn}));
 }
 
 Result<LoadedScene> load_scene(World& world, std::string_view path) {
-  const Result<document::Document> document =
-      scene::Files::of(world)->prefabs.read_file(path);
+  const Result<document::Document> document = scene::Files::of(world)->prefabs.read_file(path);
   if (!document) return document.error();
   return scene::load(world, *document);
 }

@@ -205,7 +205,8 @@ TEST(Prefabs, NestingAndGrowthHaveLimits) {
   EXPECT_THAT(expanded(folder, "object x\nprefab '0.prefab'").back(), HasSubstr("at most 16 deep"));
   write("row", "", 510);
   write("field", "prefab 'row.prefab'", 510);
-  EXPECT_THAT(expanded(folder, "object x\nprefab 'field.prefab'").back(), HasSubstr("over 250,000 objects"));
+  EXPECT_THAT(expanded(folder, "object x\nprefab 'field.prefab'").back(),
+              HasSubstr("over 250,000 objects"));
 }
 
 TEST(Prefabs, CyclesAndPathsOutsideTheProjectAreRefused) {

@@ -36,17 +36,22 @@ TEST_F(Operations, ANewObjectHasANameOfItsOwnAndATransform) {
 TEST_F(Operations, OnlyWhatDiffersIsWrittenAndCommentsAndUnknownFieldsStay) {
   ASSERT_TRUE(set_field(scene, ids({"ship"}), {"Place"}, "at.x", "0.1"));
   EXPECT_THAT(body("ship"), HasSubstr("    # Above the sea.\n    at = (0.1, 1.5, -0.1)\n"));
-  const ObjectId id = paste(scene, "vitrine scene 1\nobject a\nLife\nshield = 1\nmana = 2\nMagic")->front();
+  const ObjectId id =
+      paste(scene, "vitrine scene 1\nobject a\nLife\nshield = 1\nmana = 2\nMagic")->front();
   ASSERT_TRUE(set_field(scene, ids({id, "boss"}), {"Health"}, "armour", "2"));
   ASSERT_TRUE(set_field(scene, ids({id, "boss"}), {"Health"}, "hp", "10"));
   EXPECT_EQ(body(id), "  Magic\n  raid::Health\n    armour = 2\n    mana = 2\n");
   EXPECT_THAT(body("boss"), HasSubstr("  raid::Health\n    hp = 10\n  raid::Likes"));
   EXPECT_EQ(*field_value(scene, "boss/axe", {"Place"}, "size"), "(1, 1, 1)");
-  EXPECT_EQ(set_field(scene, ids({id}), {"Health"}, "hp", "many").error().message.find("raid::Health.hp: expected a whole"), 0U);
+  EXPECT_EQ(set_field(scene, ids({id}), {"Health"}, "hp", "many")
+                .error()
+                .message.find("raid::Health.hp: expected a whole"),
+            0U);
 }
 
 TEST_F(Operations, AGestureIsOneStepAndCanBeCancelled) {
-  for (const char* hp : {"1", "2", "3"}) ASSERT_TRUE(set_field(scene, ids({"boss"}), {"Health"}, "hp", hp, 7));
+  for (const char* hp : {"1", "2", "3"})
+    ASSERT_TRUE(set_field(scene, ids({"boss"}), {"Health"}, "hp", hp, 7));
   EXPECT_EQ(scene.undo_label(), "Set raid::Health.hp");
   scene.mark_saved();
   ASSERT_TRUE(set_field(scene, ids({"boss"}), {"Health"}, "hp", "4", 8));
@@ -65,10 +70,13 @@ TEST_F(Operations, MovingAndPastingKeepThePlaceInTheWorld) {
   const ObjectId moved = *create(scene, {.position = Vec3{1, 2, -4}});
   const std::string at_the_top = body(moved);
   ASSERT_TRUE(reparent(scene, ids({moved}), {turned}));
-  EXPECT_EQ(body(moved), "  Transform\n    position = (2, 1, 0)\n    rotation = (0, -90, 0)\n    scale = (0.5, 0.5, 0.5)\n");
+  EXPECT_EQ(body(moved),
+            "  Transform\n    position = (2, 1, 0)\n    rotation = (0, -90, 0)\n    scale = (0.5, "
+            "0.5, 0.5)\n");
   EXPECT_EQ(body(paste(scene, copy(scene, ids({moved})))->front()), at_the_top);
   EXPECT_THAT(reparent(scene, ids({turned}), {moved}).error().message, HasSubstr("under itself"));
-  EXPECT_THAT(reparent(scene, ids({"boss/axe"}), {}).error().message, HasSubstr("part of a prefab"));
+  EXPECT_THAT(reparent(scene, ids({"boss/axe"}), {}).error().message,
+              HasSubstr("part of a prefab"));
 }
 
 TEST_F(Operations, ThereIsAlwaysRoomBetweenTwoSiblings) {
@@ -102,7 +110,8 @@ TEST_F(Operations, MakingAPrefabChangesNothingInTheWorld) {
   EXPECT_EQ(world.get<raid::Cargo>(ship).escort, entities.entity("boss/axe"));
   EXPECT_EQ(world.get<Transform>(ship).position.x, 5);
   EXPECT_EQ(world.find("Ship/Flag"), entities.entity("ship/flag"));
-  EXPECT_THAT(make_prefab(scene, ids({"boss"}), "prefabs/orc.prefab").error().message, HasSubstr("exists already"));
+  EXPECT_THAT(make_prefab(scene, ids({"boss"}), "prefabs/orc.prefab").error().message,
+              HasSubstr("exists already"));
 
   folder.write("prefabs/ship.prefab", "changed by someone else");
   EXPECT_THAT(scene.undo().error().message, HasSubstr("has changed on disk"));
@@ -114,9 +123,10 @@ TEST_F(Operations, OverridesAreListedAppliedAndReverted) {
   const ObjectId other = *place_asset(scene, "prefabs/orc.prefab", {}, Vec3{3, 0, 0});
   EXPECT_THAT(listed_overrides(other), ElementsAre());
   ASSERT_TRUE(create(scene, {.name = "Gem", .parent = "boss/axe"}));
-  EXPECT_THAT(listed_overrides("boss/axe"),
-              ElementsAre("Grôk: raid::Shy removed", "Grôk: raid::Health.hp = 50",
-                          "Grôk: raid::Likes(Ship) added", "Axe: raid::Place.at.y = 3", "Gem: added"));
+  EXPECT_THAT(
+      listed_overrides("boss/axe"),
+      ElementsAre("Grôk: raid::Shy removed", "Grôk: raid::Health.hp = 50",
+                  "Grôk: raid::Likes(Ship) added", "Axe: raid::Place.at.y = 3", "Gem: added"));
   std::vector<Override> changes = overrides(scene, "boss");
   EXPECT_THAT(apply_overrides(scene, "boss", changes).error().message, HasSubstr("refers to Ship"));
   changes.erase(changes.begin() + 2);
@@ -134,8 +144,10 @@ TEST_F(Operations, APrefabKeepsOneRootAndCannotContainItself) {
   Workbench orc("prefabs/orc.prefab");
   EXPECT_EQ(orc.scene.own_object(*create(orc.scene)).parent, "orc");
   EXPECT_FALSE(destroy(orc.scene, ids({"orc"})));
-  EXPECT_THAT(place_asset(orc.scene, "prefabs/orc.prefab").error().message, HasSubstr("inside itself"));
-  EXPECT_THAT(paste(orc.scene, copy(scene, ids({"boss"}))).error().message, HasSubstr("inside itself"));
+  EXPECT_THAT(place_asset(orc.scene, "prefabs/orc.prefab").error().message,
+              HasSubstr("inside itself"));
+  EXPECT_THAT(paste(orc.scene, copy(scene, ids({"boss"}))).error().message,
+              HasSubstr("inside itself"));
 }
 
 TEST_F(Operations, TheConsolesEditsChangeTheDocument) {
@@ -157,7 +169,9 @@ TEST_F(Operations, TheConsolesEditsChangeTheDocument) {
   set("vitrine::EntityName", "text", "Bark");
   EXPECT_EQ(set("raid::Health", "hp", 1.0).skipped, 1U);
   send(wire::SetField{{}, {"raid::Weather", Role::resource}, "wind", {0.1}});
-  EXPECT_THAT(body("ship"), HasSubstr("{kind = \"rum\", count = 1}]\n    escort = @boss\n    limit = -2\n  raid::Place"));
+  EXPECT_THAT(
+      body("ship"),
+      HasSubstr("{kind = \"rum\", count = 1}]\n    escort = @boss\n    limit = -2\n  raid::Place"));
   EXPECT_EQ(body(""), "  raid::Weather\n    wind = 0.1\n");
   EXPECT_THAT(names({}), ElementsAre("Bark", "Grôk"));
   ASSERT_TRUE(scene.undo());

@@ -68,7 +68,8 @@ class RandomDesigner {
       case 5: {
         const ObjectId parent = one_or_none();
         const std::vector<ObjectId> siblings = scene_.children(parent);
-        return reparent(scene_, ids, {parent, siblings.empty() ? "" : siblings[below(siblings.size())]});
+        return reparent(scene_, ids,
+                        {parent, siblings.empty() ? "" : siblings[below(siblings.size())]});
       }
       case 6:
       case 7:
@@ -127,7 +128,8 @@ TEST(RandomEdits, AreMirroredExactlyAndUndoneToTheFirstScene) {
         ASSERT_TRUE(scene.undo());
       }
       if (step % 3 == 0) continue;  // so that changes also come in batches
-      ASSERT_EQ(bench.mirrored(), bench.loaded()) << "seed " << seed << ", step " << step << ", kind " << kind;
+      ASSERT_EQ(bench.mirrored(), bench.loaded())
+          << "seed " << seed << ", step " << step << ", kind " << kind;
       ASSERT_EQ(subtree(scene, {}).size() - 1, bench.world.size());
       ASSERT_EQ(bench.entities.size(), bench.world.size());
     }

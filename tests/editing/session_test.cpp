@@ -31,9 +31,10 @@ class EditorSession : public testing::Test {
                .library = GAME_LIBRARY,
                .draws = false,
                .on_event = [this](SessionEvent event) { events.push_back(event); },
-               .on_log = [this](HostRole, const LogLine& line) {
-                 log += line.file + ":" + std::to_string(line.line) + ": " + line.text + "\n";
-               }};
+               .on_log =
+                   [this](HostRole, const LogLine& line) {
+                     log += line.file + ":" + std::to_string(line.line) + ": " + line.text + "\n";
+                   }};
   }
 
   void write(const std::string& path, std::string_view text) { folder.write(project + path, text); }
@@ -47,12 +48,18 @@ class EditorSession : public testing::Test {
   void wait_until(F condition) {
     ASSERT_TRUE(test::eventually([&] { return session->poll(), condition(); })) << log;
   }
-  void settle() { wait_until([&] { return session->in_step(); }); }
-  void wait_for_log(const std::string& text) { wait_until([&] { return log.find(text) != log.npos; }); }
+  void settle() {
+    wait_until([&] { return session->in_step(); });
+  }
+  void wait_for_log(const std::string& text) {
+    wait_until([&] { return log.find(text) != log.npos; });
+  }
   template <class F>
   std::string answer(F ask) {
     std::optional<std::string> text;
-    ask([&](const Result<std::string>& result) { text = result ? *result : result.error().message; });
+    ask([&](const Result<std::string>& result) {
+      text = result ? *result : result.error().message;
+    });
     wait_until([&] { return text.has_value(); });
     return text.value_or("");
   }
@@ -65,7 +72,9 @@ class EditorSession : public testing::Test {
   void set_age(int age) {
     ASSERT_TRUE(set_field(session->scene(), wheat, {"Crop"}, "age", std::to_string(age)));
   }
-  pid_t process(HostRole role = HostRole::edit) { return static_cast<pid_t>(session->status(role).process); }
+  pid_t process(HostRole role = HostRole::edit) {
+    return static_cast<pid_t>(session->status(role).process);
+  }
 
   const std::string project = "mön jeu/";
   const std::vector<ObjectId> wheat{"wheat"};
@@ -105,7 +114,8 @@ TEST_F(EditorSession, TheConsoleSeesTheSceneAndTheCatalogHasTheGamesTypes) {
   EXPECT_THAT(world(), HasSubstr("tall.jpg\"\n    size = (0.25, 1)"));
 
   write("scripts/game.lua", "component('Scarecrow', { reach = 9.0, hat = true })");
-  wait_until([&] { return field_value(session->scene(), "wheat", {"Scarecrow"}, "hat").operator bool(); });
+  wait_until(
+      [&] { return field_value(session->scene(), "wheat", {"Scarecrow"}, "hat").operator bool(); });
   ASSERT_TRUE(set_field(session->scene(), wheat, {"Scarecrow"}, "hat", "false"));
   EXPECT_THAT(world(), HasSubstr("  Scarecrow\n    hat = false\n  Transform"));
 }
@@ -180,7 +190,8 @@ TEST_F(EditorSession, AFileThatChangedOnDiskIsNeverOverwrittenUnasked) {
   set_age(8);
   write("scenes/main.scene", "vitrine scene 1\nobject rye\n");
   EXPECT_EQ(*session->save(), SaveOutcome::changed_on_disk);
-  wait_until([&] { return std::count(events.begin(), events.end(), SessionEvent::changed_on_disk) != 0; });
+  wait_until(
+      [&] { return std::count(events.begin(), events.end(), SessionEvent::changed_on_disk) != 0; });
   EXPECT_THAT(on_disk(), HasSubstr("rye"));
   EXPECT_EQ(*session->save({.overwrite = true}), SaveOutcome::saved);
   EXPECT_THAT(on_disk(), HasSubstr("age = 8\n    thirst = wet"));

@@ -176,7 +176,8 @@ Result<std::unique_ptr<Link>> Link::listen(LinkEvents events) {
   if (!endpoint) return endpoint.error();
   Result<wire::Socket> socket = wire::Socket::listen(*endpoint);
   if (!socket) return socket.error();
-  const std::string invitation = std::to_string(socket->local().address().port) + " " + new_secret();
+  const std::string invitation =
+      std::to_string(socket->local().address().port) + " " + new_secret();
   return std::unique_ptr<Link>(
       new Link(std::make_unique<State>(std::move(*socket), true, invitation, std::move(events))));
 }

@@ -97,7 +97,8 @@ LogLine line_from(std::string_view message, LogLevel level, LineSource source) {
   int number = 0;
   const char* const end = place.data() + place.size();
   if (std::from_chars(place.data() + colon + 1, end, number).ptr != end || number <= 0) return line;
-  return {level, source, std::string(message.substr(place.size() + 2)), std::string(place.substr(0, colon)), number};
+  return {level, source, std::string(message.substr(place.size() + 2)),
+          std::string(place.substr(0, colon)), number};
 }
 
 }  // namespace vitrine::editing

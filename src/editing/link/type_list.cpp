@@ -34,7 +34,8 @@ std::uint32_t TypeLister::index_of(const TypeInfo& type) {
     const FieldHints& hints = field.hints;
     listed.fields.push_back(
         {std::string(field.name), index,
-         fresh ? value_text(*field.type, static_cast<std::byte*>(fresh->get()) + field.offset, none) : "",
+         fresh ? value_text(*field.type, static_cast<std::byte*>(fresh->get()) + field.offset, none)
+               : "",
          hints.min, hints.max, std::string(hints.unit), std::string(hints.tooltip),
          std::string(hints.renamed_from), hints.color, hints.hidden, hints.read_only});
   }
