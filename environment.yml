@@ -19,6 +19,8 @@ dependencies:
   - sdl2
   - libvulkan-headers
   - libvulkan-loader
+  - vulkan-validation-layers
+  - mesa-lavapipe
   - shaderc
   - glm
   - assimp

@@ -51,6 +51,10 @@ bool read_size(std::string_view text, EngineOptions& engine) {
 bool read_switch(const std::string& flag, Arguments& arguments) {
   if (flag == "--headless") {
     arguments.game.engine.display = Display::headless;
+  } else if (flag == "--check") {
+    arguments.check = true;
+    arguments.game.engine.display = Display::headless;
+    arguments.game.engine.watch_files = false;
   } else if (flag == "--json") {
     arguments.json = true;
   } else if (flag == "--help" || flag == "-h") {
@@ -128,6 +132,7 @@ std::string usage(bool packaged) {
   --scene FILE       Start with this scene
   --size WxH         Of the window or the screenshot
   --screenshot FILE  Save the last frame as a PNG
+  --check            Only load the code and the first scene
   --json             Print the result as JSON
 )";
 }

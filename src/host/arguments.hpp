@@ -17,6 +17,7 @@ struct Arguments {
   bool supervised = false;
   bool editor = false;
   bool packaged = false;
+  bool check = false;  // Load everything, and run no frame.
   bool help = false;
 };
 

@@ -56,6 +56,7 @@ class Player {
 
   Status play() {
     if (Status started = start(); !started) return started;
+    if (arguments_.check) return first_script_error();
     const WallClock::time_point began = WallClock::now();
     for (bool goes_on = true; goes_on;) {
       const std::uint64_t before = game_->engine().world().frame();
@@ -99,7 +100,7 @@ class Player {
   }
 
   void attach_probe() {
-    if (arguments_.packaged) return;
+    if (arguments_.packaged || arguments_.check) return;
     const Probe& probe = game_->attach_probe();
     if (supervision_) supervision_->excuse(&probe);
   }
@@ -166,18 +167,22 @@ class Player {
       if (Status saved = engine.save_picture(arguments_.screenshot); !saved) return saved;
     }
     const bool counted = engine.options().frames != 0;
-    const std::vector<script::Message> problems = game_->scripts().problems();
     if (arguments_.json) {
       std::fprintf(results_,
                    "{\"frames\": %" PRIu64 ", \"entities\": %zu, \"state_hash\": \"%016" PRIx64
                    "\", \"script_errors\": %zu, \"milliseconds\": %.0f}\n",
-                   frames_, entities, hash, problems.size(), seconds * 1000);
+                   frames_, entities, hash, game_->scripts().problems().size(), seconds * 1000);
     } else if (counted) {
       std::fprintf(results_, "frames %" PRIu64 ", entities %zu, state hash %016" PRIx64 "\n",
                    frames_, entities, hash);
     }
     std::fflush(results_);
-    if (!counted || problems.empty()) return {};
+    return counted ? first_script_error() : Status{};
+  }
+
+  Status first_script_error() {
+    const std::vector<script::Message> problems = game_->scripts().problems();
+    if (problems.empty()) return {};
     return Error{"a script failed: " + to_string(problems.front())};
   }
 

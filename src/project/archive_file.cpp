@@ -116,4 +116,26 @@ Status write_archive(const fs::path& folder, const std::string& root, const fs::
   return output->commit();
 }
 
+bool archive_holds(const fs::path& file, std::string_view name) {
+  constexpr std::size_t block = 65536;
+  const std::unique_ptr<archive, decltype(&archive_read_free)> reader(archive_read_new(),
+                                                                      archive_read_free);
+  archive_read_support_filter_gzip(reader.get());
+  archive_read_support_format_tar(reader.get());
+  archive_read_support_format_zip(reader.get());
+#ifdef _WIN32
+  if (archive_read_open_filename_w(reader.get(), file.c_str(), block) != ARCHIVE_OK) return false;
+#else
+  const Utf8Locale locale;
+  if (archive_read_open_filename(reader.get(), file.c_str(), block) != ARCHIVE_OK) return false;
+#endif
+  for (archive_entry* entry = nullptr;;) {
+    const int read = archive_read_next_header(reader.get(), &entry);
+    if (read != ARCHIVE_OK && read != ARCHIVE_WARN) return false;
+    const char* text = archive_entry_pathname_utf8(entry);
+    const std::string_view path = text != nullptr ? text : "";
+    if (path.substr(path.find('/') + 1) == name) return true;
+  }
+}
+
 }  // namespace vitrine::project

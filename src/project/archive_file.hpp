@@ -10,4 +10,7 @@ namespace vitrine::project {
 Status write_archive(const fs::path& folder, const std::string& root, const fs::path& file,
                      const Reporter& reporter);
 
+// Whether it is an archive with the file `name` directly below its one folder.
+[[nodiscard]] bool archive_holds(const fs::path& file, std::string_view name);
+
 }  // namespace vitrine::project

@@ -1,6 +1,7 @@
 #include "project/package.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "document/project.hpp"
 #include "project/archive_file.hpp"
@@ -9,6 +10,8 @@
 #include "project/files.hpp"
 #include "project/host_words.hpp"
 #include "project/notices.hpp"
+#include "project/package_folder.hpp"
+#include "project/tool.hpp"
 #include "wire/process.hpp"
 
 namespace vitrine::project {
@@ -36,26 +39,48 @@ std::string file_name_for(std::string_view name) {
   return taken ? plain + "-game" : plain;
 }
 
-bool is_package(const fs::path& folder) {
-  return is_file(folder / host_words::package_data / host_words::package_mark);
-}
-
-// All but sources, build output, hidden files and packages.
-Status copy_data(const fs::path& project, const fs::path& package, const Reporter& reporter) {
-  const Result<std::vector<fs::path>> files = files_below(project, [&](const fs::path& path) {
-    const std::string text = utf8_path(path);
-    for (const std::string_view ending : {".tar.gz", ".zip"}) {
-      if (!text.ends_with(ending)) continue;
-      if (is_package(project / native_path(text.substr(0, text.size() - ending.size()))))
-        return true;
+// All but sources, build files, hidden files and packages.
+Result<std::vector<fs::path>> data_files(const fs::path& project) {
+  return files_below(project, [&](const fs::path& path) {
+    for (const char* name : {"build", "dist", "src", "compile_commands.json", "CMakePresets.json",
+                             "CMakeUserPresets.json"}) {
+      if (path == name) return true;
     }
-    return is_hidden(path) || path == "build" || path == "dist" || path == "src" ||
-           is_cpp_source(text) || is_package(project / path) ||
+    return is_hidden(path) || is_cpp_source(utf8_path(path)) || is_package(project / path) ||
            is_file(project / path / "CMakeCache.txt");
   });
+}
+
+// Such a file is found on this machine, so nothing else would tell that the player's lacks it.
+void warn_of_files_left_behind(const fs::path& project, const std::vector<fs::path>& shipped,
+                               const fs::path& file, const Reporter& reporter) {
+  const fs::path ending = file.extension();
+  if (ending != ".scene" && ending != ".prefab" && ending != ".lua") return;
+  const Result<std::string> text = read_bytes(project / file);
+  if (!text) return;
+  std::set<std::string> seen;
+  for (std::size_t open = 0; (open = text->find_first_of("\"'", open)) != std::string::npos;) {
+    const std::size_t close = text->find_first_of(std::string{(*text)[open], '\n'}, open + 1);
+    if (close == std::string::npos) return;
+    const std::string name = text->substr(open + 1, close - open - 1);
+    open = close + 1;
+    if (name.find('.') == std::string::npos || !seen.insert(name).second) continue;
+    const fs::path path = native_path(name).lexically_normal();
+    if (!is_file(project / path) || std::binary_search(shipped.begin(), shipped.end(), path)) {
+      continue;
+    }
+    reporter.say(Level::warning, utf8_path(file) + " names " + name +
+                                     ", which the package will not have; put it in assets/, and " +
+                                     "name it from the project's folder");
+  }
+}
+
+Status copy_data(const fs::path& project, const fs::path& package, const Reporter& reporter) {
+  const Result<std::vector<fs::path>> files = data_files(project);
   if (!files) return files.error();
   for (const fs::path& file : *files) {
     if (Status wanted = reporter.go_on(); !wanted) return wanted;
+    warn_of_files_left_behind(project, *files, file, reporter);
     const fs::path folder =
         *file.begin() == licence_folder ? package : package / host_words::package_data;
     if (Status copied = copy_one_file(project / file, folder / file); !copied) return copied;
@@ -63,31 +88,23 @@ Status copy_data(const fs::path& project, const fs::path& package, const Reporte
   return {};
 }
 
-Status write_mark(const fs::path& package, const Bundle& bundle) {
-  std::string text = "This file tells the program that it is a packaged game.\n";
-  if (!bundle.game_library.empty())
-    text += "library " + bundle.game_library.generic_string() + '\n';
-  return write_bytes(package / host_words::package_data / host_words::package_mark, text);
-}
-
-Status check_replaceable(const fs::path& output) {
-  std::error_code error;
-  if (!is_taken(output) || is_package(output) ||
-      (fs::is_directory(output, error) && fs::is_empty(output, error))) {
+// A drive on which no program may run is no fault of the game's.
+Status check_that_it_loads(const fs::path& program, const Reporter& reporter) {
+  constexpr std::string_view label = ": error: ";
+  std::string cause = "it crashed while loading";
+  const auto read = [&](const std::string& line) {
+    if (const std::size_t at = line.find(label); at != std::string::npos) {
+      cause = line.substr(at + label.size());
+    }
+    reporter.message(parse_message(line));
+  };
+  const Status ran = run_tool({{utf8_path(program), "--check"}}, reporter, read);
+  if (Status wanted = reporter.go_on(); ran || !wanted) return wanted;
+  if (ran.error().message.starts_with("cannot start")) {
+    reporter.say(Level::warning, "the package was not tried: " + ran.error().message);
     return {};
   }
-  return Error{utf8_path(output) + " exists and is not an earlier package; name a new folder"};
-}
-
-Status replace_folder(const fs::path& from, const fs::path& to) {
-  const Temporary old(fs::path(from) += "-old");
-  std::error_code error;
-  if (is_taken(to)) fs::rename(to, old.path(), error);
-  if (!error) fs::rename(from, to, error);
-  if (!error) return {};
-  Error failure{utf8_path(to) + ": cannot be replaced: " + error.message()};
-  fs::rename(old.path(), to, error);
-  return failure;
+  return Error{"the packaged game would not start: " + cause};
 }
 
 }  // namespace
@@ -112,7 +129,12 @@ Result<Package> package(const Kit& kit, const PackageOptions& options, const Rep
   const fs::path output = options.output.empty()
                               ? *source / "dist" / native_path(name + '-' + platform)
                               : full_path(options.output);
-  if (const Status free = check_replaceable(output); !free) return free.error();
+  const fs::path archive = fs::path(output) += kit.system == "Windows" ? ".zip" : ".tar.gz";
+  if (const Status free = check_replaceable(output, archive); !free) return free.error();
+  if (std::mismatch(output.begin(), output.end(), source->begin(), source->end()).first ==
+      output.end()) {
+    return Error{utf8_path(output) + " holds the project itself; name a new folder"};
+  }
   if (!kit.optimised) {
     reporter.say(Level::warning,
                  "this build of the engine is not optimised, so the game will be "
@@ -130,18 +152,24 @@ Result<Package> package(const Kit& kit, const PackageOptions& options, const Rep
       bundle_program(kit, native_path(built->library), draft.path(), name, reporter);
   if (!bundle) return bundle.error();
 
-  const fs::path archive = fs::path(output) += kit.system == "Windows" ? ".zip" : ".tar.gz";
   reporter.progress("Copying the game's files", 0.65);
   Status done = write_notices(kit, bundle->libraries, draft.path() / licence_folder, reporter);
   if (done) done = copy_data(*source, draft.path(), reporter);
-  if (done) done = write_mark(draft.path(), *bundle);
-  if (done) {
-    done =
-        write_archive(draft.path(), utf8_path(output.filename()), archive, reporter.part(0.7, 1));
+  if (done) done = write_package_mark(draft.path(), bundle->game_library);
+  if (done && kit.prefix == own_kit_prefix()) {
+    reporter.progress("Loading the game", 0.68);
+    done = check_that_it_loads(draft.path() / bundle->program, reporter);
   }
-  if (done) done = check_replaceable(output);
-  if (done) done = replace_folder(draft.path(), output);
+  if (done) done = check_replaceable(output, archive);
   if (!done) return done.error();
+  const Result<std::vector<fs::path>> added = additions_to_package(output, draft.path());
+  if (!added) return added.error();
+  done = write_archive(draft.path(), utf8_path(output.filename()), archive, reporter.part(0.7, 1));
+  if (done) done = replace_package(output, draft.path());
+  if (!done) return done.error();
+  for (const fs::path& path : *added) {
+    reporter.say(Level::info, utf8_path(path) + " stays in the folder, and is not in the archive");
+  }
   reporter.progress("Packaged", 1);
 
   std::error_code ignored;

@@ -27,7 +27,7 @@ struct Package {
 };
 
 // For the system that `kit` was built for. Blocks, so call it on a worker thread. It replaces an
-// earlier package once the new one is whole, and nothing else.
+// earlier package once the new one is whole, and keeps what has been added to its folder.
 Result<Package> package(const Kit& kit, const PackageOptions& options,
                         const Reporter& reporter = {});
 

@@ -95,6 +95,7 @@ class Supervisor {
   struct Fallback {
     File library;
     File state;
+    RunClock::time_point saved_at;
   };
 
   Status start() {
@@ -136,6 +137,10 @@ class Supervisor {
       if (!host || !take_over(*host, good.state)) continue;
       library_ = good.library;
       fallbacks_.pop_back();
+      const auto lost = std::chrono::ceil<std::chrono::seconds>(RunClock::now() - good.saved_at);
+      reporter_.say(Level::warning,
+                    "going back to the state before that code was loaded; the last " +
+                        std::to_string(lost.count()) + " s of play are lost");
       reporter_.say(Level::info, "back on the last good code and its state, as process " +
                                      std::to_string(host_->id()));
       return {};
@@ -200,7 +205,7 @@ class Supervisor {
       host_->order(host_words::carry_on);
       return Error{"the new code " + taken.error().message + " on taking over the state"};
     }
-    if (*state) fallbacks_.push_back({library_, *state});
+    if (*state) fallbacks_.push_back({library_, *state, RunClock::now()});
     if (fallbacks_.size() > most_fallbacks) fallbacks_.pop_front();
     library_ = newest_library_;
 

@@ -18,8 +18,8 @@ foreach(shader line.vert line.frag mesh.vert mesh.frag outline.frag quad.vert qu
 endforeach()
 
 set(world_sources lighting.cpp lines.cpp mesh_batcher.cpp mesh_styles.cpp picker.cpp viewpoint.cpp)
-set(vulkan_sources vulkan/device.cpp vulkan/device_assets.cpp vulkan/memory.cpp vulkan/painter.cpp
-                   vulkan/pipelines.cpp vulkan/renderer.cpp vulkan/swapchain.cpp)
+set(vulkan_sources vulkan/allocator.cpp vulkan/device.cpp vulkan/device_assets.cpp vulkan/memory.cpp
+                   vulkan/painter.cpp vulkan/pipelines.cpp vulkan/renderer.cpp vulkan/swapchain.cpp)
 vitrine_add_module(render
   SOURCES ${world_sources} ${vulkan_sources} shaders.cpp ${compiled_shaders}
   USES vitrine::canvas vitrine::projection ${CMAKE_DL_LIBS})

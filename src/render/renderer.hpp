@@ -61,6 +61,7 @@ struct FrameStats {
   std::uint32_t culled = 0;
   std::uint32_t quads = 0;
   std::uint32_t lights = 0;
+  std::uint32_t memory_blocks = 0;  // held from the driver
   double prepare_seconds = 0;  // From the World to submitted commands, less waiting for the device.
 };
 

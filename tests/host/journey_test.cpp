@@ -32,6 +32,9 @@ VITRINE_GAME(game) {
   const auto mishap = [folder = game.options().project](const char* name) {
     return version == 3 && access((folder + "/" + name).c_str(), F_OK) == 0;
   };
+#ifdef FROM_TOOLCHAIN
+  std::puts("built by the toolchain");
+#endif
   if (mishap("crash-at-load")) std::raise(SIGKILL);
   while (mishap("hang-at-load")) pause();
   game.schedule().add("setup", [](vitrine::Commands commands) { commands.spawn(Counter{}); })
@@ -125,13 +128,14 @@ void expect_unbroken_count(const std::string& output) {
 
 // Packages, deletes the project, and plays the archive's copy.
 void expect_package_to_stand_alone(const Workshop& shop, const std::string& program,
-                                   const ProcessOptions& machine, const std::string& prints) {
+                                   const ProcessOptions& machine, const std::string& prints,
+                                   Words packaging = {}) {
   const Words flags{"--headless", "--frames", "5", "--seed", "7", "--json"};
   Words command{VITRINE_PROGRAM, "run", shop.folder};
   command.insert(command.end(), flags.begin(), flags.end());
   const nlohmann::json played = json_from(run_to_end(command, machine));
-  const nlohmann::json made =
-      json_from(run_to_end({program, "package", shop.folder, "--json"}, machine));
+  packaging.insert(packaging.begin(), {program, "package", shop.folder, "--json"});
+  const nlohmann::json made = json_from(run_to_end(packaging, machine));
 
   const TempFolder elsewhere;
   ASSERT_EQ(run_to_end({"tar", "-xzf", made.at("archive"), "-C", elsewhere.path()}).status, 0);
@@ -246,6 +250,7 @@ TEST(Journey, InCpp) {
     game.await("reloaded in ");
     shop.write(mishap, "");
     game.await(mishap == "crash" ? "the new code crashed" : "the new code hung");
+    game.await(" s of play are lost");
     pid = std::stoi(game.await("back on the last good code and its state, as process "));
     game.await_print("version 2 bonus 42 frames ");
     // It goes on from the frame that the bad code had begun with.
@@ -260,8 +265,12 @@ TEST(Journey, InCpp) {
   EXPECT_TRUE(eventually([&] { return !process_lives(pid); }));
   fs::remove(shop.file("hang"));
   const TempFolder prefix;
-  expect_package_to_stand_alone(shop, install_into(prefix), bare_machine(),
-                                "version 3 bonus 42 frames 5");
+  shop.write("native.cmake", "set(CMAKE_SYSTEM_NAME " + kit.system +
+                                 ")\nset(CMAKE_SYSTEM_PROCESSOR " + kit.processor +
+                                 ")\nset(CMAKE_CXX_COMPILER \"" + kit.compiler +
+                                 "\")\nset(CMAKE_CXX_FLAGS_INIT -DFROM_TOOLCHAIN)\n");
+  expect_package_to_stand_alone(shop, install_into(prefix), bare_machine(), "by the toolchain",
+                                {"--toolchain", shop.file("native.cmake")});
 }
 
 TEST(Journey, AHostThatHangsEndsWithItsSupervisor) {

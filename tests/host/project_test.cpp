@@ -174,6 +174,63 @@ TEST(Commands, RefuseAToolchainThatTheEngineIsNotFor) {
   EXPECT_FALSE(fs::exists(shop.file("dist")));
 }
 
+TEST(Package, KeepsWhatItDidNotMake) {
+  const Workshop shop({"-t", "empty", "--lua"});
+  project::Kit kit = *project::find_kit();
+  kit.host = project::find_program("true");  // Quicker to compress.
+  std::string told;
+  const auto pack = [&](const std::string& folder) {
+    const auto made =
+        project::package(kit, {folder, shop.file("out")},
+                         {.on_message = [&](const project::Message& one) { told += one.text; }});
+    return made ? "" : made.error().message;
+  };
+  shop.write("out.tar.gz", "my backup");
+  EXPECT_THAT(pack(shop.folder), HasSubstr("out.tar.gz exists and is not an earlier package"));
+  EXPECT_EQ(read_file(shop.file("out.tar.gz")), "my backup");
+  fs::remove(shop.file("out.tar.gz"));
+
+  shop.write("assets/old.txt", "");
+  shop.write("compile_commands.json", "[]");
+  ASSERT_EQ(pack(shop.folder), "");
+  EXPECT_FALSE(fs::exists(shop.file("out/data/compile_commands.json")));
+  fs::remove(shop.file("assets/old.txt"));
+  fs::create_directories(shop.file("out/.git/refs"));
+  shop.write("out/data/assets/partie gagnée.vsnap", "saved");
+  shop.write("out/data/notes.txt", "mine");
+  shop.write("notes.txt", "the project's");
+  EXPECT_THAT(pack(shop.folder), HasSubstr("notes.txt was added to the earlier package"));
+  EXPECT_THAT(pack(shop.file("out/data")), HasSubstr("holds the project itself"));
+
+  fs::remove(shop.file("notes.txt"));
+  ASSERT_EQ(pack(shop.folder), "");
+  EXPECT_THAT(told, HasSubstr("notes.txt stays in the folder"));
+  EXPECT_EQ(read_file(shop.file("out/data/notes.txt")), "mine");
+  EXPECT_EQ(read_file(shop.file("out/data/assets/partie gagnée.vsnap")), "saved");
+  EXPECT_TRUE(fs::is_directory(shop.file("out/.git/refs")));
+  EXPECT_FALSE(fs::exists(shop.file("out/data/assets/old.txt")));
+  EXPECT_THAT(run_to_end({"tar", "-tzf", shop.file("out.tar.gz")}).out,
+              testing::AllOf(HasSubstr("game.lua"), Not(HasSubstr("notes.txt")),
+                             Not(HasSubstr("out.tar.gz"))));
+}
+
+TEST(Package, TellsWhatWouldFailElsewhere) {
+  const Workshop shop({"-t", "empty", "--lua"});
+  shop.temporary.write("outside.png", "");
+  shop.write("assets/inside.png", "");
+  shop.write("scripts/bad.lua",
+             "-- it's\nlocal a = { './assets/inside.png', '../outside.png' } =\n");
+  const Outcome refused = run_vitrine({"package", shop.folder});
+  expect_refusal(refused, "would not start: a script failed: scripts/bad.lua:2");
+  EXPECT_THAT(refused.err, HasSubstr("bad.lua names ../outside.png, which the package will not"));
+  EXPECT_THAT(refused.err, Not(HasSubstr("names ./assets")));
+
+  fs::remove(shop.file("scripts/bad.lua"));
+  shop.replace("scenes/main.scene", "fog = 0.015", "fog = thick");
+  expect_refusal(run_vitrine({"package", shop.folder}), "Environment.fog");
+  EXPECT_TRUE(fs::is_empty(shop.file("dist")));
+}
+
 TEST(Jobs, CanBeCancelledAndLeaveNothing) {
   const project::Kit kit = *project::find_kit();
   std::string step;

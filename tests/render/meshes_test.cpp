@@ -2,6 +2,7 @@
 
 #include "assets/image_file.hpp"
 #include "render/stage.hpp"
+#include "support/child_process.hpp"
 
 namespace vitrine::test {
 namespace {
@@ -106,6 +107,60 @@ TEST_F(Meshes, TexturesAreUprightCutOutAndAveragedAsLight) {
   EXPECT_THAT(seen_at({-5, -1, 0}), about({40, 90, 200}, 1));
   EXPECT_EQ(seen_at({-3, -1, 0}), black);
   EXPECT_THAT(seen_at({4, 0, 0}), about({188, 188, 188}));
+}
+
+TEST_F(Meshes, HundredsOfTexturesShareAFewBlocksOfMemory) {
+  const auto place = [](int index) {
+    return (Vec3{index % 30, index / 30, 0} - Vec3{14.5F, 4.5F, 0}) * 0.5F;
+  };
+  const auto byte = [](int value) { return static_cast<std::uint8_t>(value); };
+  for (int index = 0; index < 300; ++index) {
+    const std::string name = std::to_string(index) + ".png";
+    ASSERT_TRUE(assets::write_png(folder.file(name),
+                                  {1, 1, {byte(index % 30 * 8), byte(index / 30 * 25), 0, 255}}));
+    world.spawn(Mesh{"quad"}, placed(place(index), Vec3{0.5F}),
+                Material{.texture = name, .shading = Shading::unlit});
+  }
+  for (const std::uint32_t width : {160U, 200U, 180U, 160U}) {  // Memory is given back and reused.
+    frame.width = width;
+    draw();
+  }
+  for (int index = 0; index < 300; ++index) {
+    EXPECT_THAT(seen_at(place(index)), about({index % 30 * 8, index / 30 * 25, 0}));
+  }
+  EXPECT_THAT(renderer->stats().memory_blocks, testing::AllOf(testing::Gt(2U), testing::Lt(20U)));
+}
+
+TEST_F(Meshes, AnImageMayChangeSizeWhileFramesThatShowItAreBeingDrawn) {
+  const auto paint = [&](int side, Rgb color) {
+    assets::Image image{side, side};
+    for (int pixel = 0; pixel < side * side; ++pixel) {
+      for (const int byte : {color.r, color.g, color.b, 255}) {
+        image.pixels.push_back(static_cast<std::uint8_t>(byte));
+      }
+    }
+    ASSERT_TRUE(assets::write_png(folder.file("a.png"), image));
+  };
+  paint(2, red);
+  assets::Library watching{{.folder = folder.path(), .background = false}};
+  world.spawn(Mesh{"quad"}, placed({-4, 0, 0}, Vec3{4}),
+              Material{.texture = "a.png", .shading = Shading::unlit});
+  world.spawn(Sprite{.image = "a.png"}, placed({4, 0, 0}, Vec3{4}));
+  renderer = *render::Renderer::create(world, watching, checked());
+  draw();
+  for (const auto& [side, color] : {std::pair{600, green}, std::pair{5, blue}}) {
+    paint(side, color);
+    const int wanted = side;
+    EXPECT_TRUE(eventually([&] {
+      EXPECT_TRUE(renderer->draw(frame));
+      watching.poll();
+      return watching.image("a.png").value->width == wanted;
+    }));
+    draw();
+    EXPECT_EQ(seen_at({-4, 0, 0}), color);
+    EXPECT_EQ(seen_at({4, 0, 0}), color);
+  }
+  renderer.reset();
 }
 
 TEST_F(Meshes, AFileShowsOnceLoadedAndAMissingOneIsMarked) {

@@ -21,9 +21,10 @@ std::string_view environment(const char* name) {
 }
 
 std::runtime_error no_device(const std::string& cause) {
-  return std::runtime_error(cause +
-                            "; install a graphics driver with Vulkan 1.3 (on Debian and Ubuntu, "
-                            "mesa-vulkan-drivers also works without a graphics card), or run headless");
+  return std::runtime_error(
+      cause +
+      "; install a graphics driver with Vulkan 1.3 (on Debian and Ubuntu, "
+      "mesa-vulkan-drivers also works without a graphics card), or run headless");
 }
 
 vk::raii::Context load_vulkan() {
@@ -49,10 +50,14 @@ VKAPI_ATTR VkBool32 VKAPI_CALL pass_on_message(VkDebugUtilsMessageSeverityFlagBi
 
 int rank_of(vk::PhysicalDeviceType type) {
   switch (type) {
-    case vk::PhysicalDeviceType::eDiscreteGpu: return 4;
-    case vk::PhysicalDeviceType::eIntegratedGpu: return 3;
-    case vk::PhysicalDeviceType::eCpu: return 1;
-    default: return 2;
+    case vk::PhysicalDeviceType::eDiscreteGpu:
+      return 4;
+    case vk::PhysicalDeviceType::eIntegratedGpu:
+      return 3;
+    case vk::PhysicalDeviceType::eCpu:
+      return 1;
+    default:
+      return 2;
   }
 }
 
@@ -158,11 +163,12 @@ void Device::choose_physical_device() {
 
 void Device::create_logical_device() {
   const vk::PhysicalDeviceFeatures offered = physical.getFeatures();
-  features = vk::PhysicalDeviceFeatures{.depthClamp = offered.depthClamp,
-              .fillModeNonSolid = offered.fillModeNonSolid,
-              .samplerAnisotropy = info.software ? VK_FALSE : offered.samplerAnisotropy};
-  const vk::PhysicalDeviceVulkan13Features modern{.synchronization2 = VK_TRUE,
-                                                  .dynamicRendering = VK_TRUE, .maintenance4 = VK_TRUE};
+  features = vk::PhysicalDeviceFeatures{
+      .depthClamp = offered.depthClamp,
+      .fillModeNonSolid = offered.fillModeNonSolid,
+      .samplerAnisotropy = info.software ? VK_FALSE : offered.samplerAnisotropy};
+  const vk::PhysicalDeviceVulkan13Features modern{
+      .synchronization2 = VK_TRUE, .dynamicRendering = VK_TRUE, .maintenance4 = VK_TRUE};
   std::vector<const char*> extensions;
   if (*surface) extensions.push_back(VK_KHR_SWAPCHAIN_EXTENSION_NAME);
   if (has_extension(physical.enumerateDeviceExtensionProperties(), portability_subset)) {
@@ -178,20 +184,6 @@ void Device::create_logical_device() {
                                    .ppEnabledExtensionNames = extensions.data(),
                                    .pEnabledFeatures = &features});
   queue = logical.getQueue(queue_family, 0);
-}
-
-vk::raii::DeviceMemory Device::allocate(const vk::MemoryRequirements& requirements,
-                                        vk::MemoryPropertyFlags needed,
-                                        vk::MemoryPropertyFlags wanted) const {
-  const vk::PhysicalDeviceMemoryProperties memory = physical.getMemoryProperties();
-  for (const vk::MemoryPropertyFlags flags : {needed | wanted, needed}) {
-    for (std::uint32_t type = 0; type < memory.memoryTypeCount; ++type) {
-      if ((requirements.memoryTypeBits >> type & 1) == 0) continue;
-      if ((memory.memoryTypes[type].propertyFlags & flags) != flags) continue;
-      return logical.allocateMemory({.allocationSize = requirements.size, .memoryTypeIndex = type});
-    }
-  }
-  throw std::runtime_error(info.name + " has no memory of the kind that is needed");
 }
 
 }  // namespace vitrine::render

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "render/renderer.hpp"
-#include "render/vulkan/api.hpp"
+#include "render/vulkan/allocator.hpp"
 
 namespace vitrine::render {
 
@@ -12,11 +12,6 @@ class Device {
   explicit Device(const RendererOptions& options);
   Device(const Device&) = delete;
   Device& operator=(const Device&) = delete;
-
-  // `wanted` is dropped if no memory has it.
-  [[nodiscard]] vk::raii::DeviceMemory allocate(const vk::MemoryRequirements& requirements,
-                                                vk::MemoryPropertyFlags needed,
-                                                vk::MemoryPropertyFlags wanted) const;
 
   std::function<void(const std::string&)> report;
   vk::raii::Context context;
@@ -30,6 +25,7 @@ class Device {
   vk::PhysicalDeviceFeatures features;  // those switched on
   vk::PhysicalDeviceLimits limits;
   DeviceInfo info;
+  mutable Allocator allocator{physical, logical, limits};
 
  private:
   void create_instance(const RendererOptions& options);

@@ -10,23 +10,23 @@ constexpr vk::DeviceSize least_block = 1 << 20;
 
 Buffer arena_block(const Device& device, vk::DeviceSize bytes) {
   using Usage = vk::BufferUsageFlagBits;
-  return {device, std::max(bytes + bytes / 2, least_block),
-          Usage::eTransferSrc | Usage::eVertexBuffer | Usage::eUniformBuffer | Usage::eStorageBuffer,
-          Buffer::Place::host};
+  return {
+      device, std::max(bytes + bytes / 2, least_block),
+      Usage::eTransferSrc | Usage::eVertexBuffer | Usage::eUniformBuffer | Usage::eStorageBuffer,
+      Buffer::Place::host};
 }
 
 }  // namespace
 
 Buffer::Buffer(const Device& device, vk::DeviceSize bytes, vk::BufferUsageFlags usage, Place place)
     : handle(device.logical, vk::BufferCreateInfo{.size = bytes, .usage = usage}), size(bytes) {
-  using Memory = vk::MemoryPropertyFlagBits;
   const vk::MemoryRequirements needs = handle.getMemoryRequirements();
-  memory = place == Place::device
-               ? device.allocate(needs, {}, Memory::eDeviceLocal)
-               : device.allocate(needs, Memory::eHostVisible | Memory::eHostCoherent,
-                                 Memory::eHostCached);
-  handle.bindMemory(*memory, 0);
-  if (place == Place::host) mapped = static_cast<std::byte*>(memory.mapMemory(0, VK_WHOLE_SIZE));
+  allocation =
+      place == Place::device ? device.allocator.on_device(needs) : device.allocator.on_host(needs);
+  handle.bindMemory(**allocation.memory, allocation.offset);
+  if (place == Place::host) {
+    mapped = static_cast<std::byte*>(allocation.memory->mapMemory(0, VK_WHOLE_SIZE));
+  }
 }
 
 void Arena::reset() {
@@ -89,22 +89,22 @@ void stretch(const CommandBuffer& commands, const ImageLevel& from, const ImageL
 
 Image::Image(const Device& device, const ImageOptions& options) : size(options.size) {
   const bool is_depth = bool{options.usage & vk::ImageUsageFlagBits::eDepthStencilAttachment};
-  range = vk::ImageSubresourceRange{is_depth ? vk::ImageAspectFlagBits::eDepth : vk::ImageAspectFlagBits::eColor, 0,
-           options.levels, 0, 1};
+  range = vk::ImageSubresourceRange{
+      is_depth ? vk::ImageAspectFlagBits::eDepth : vk::ImageAspectFlagBits::eColor, 0,
+      options.levels, 0, 1};
   vk::ImageCreateFlags flags;
   if (options.view_format != options.format) flags = vk::ImageCreateFlagBits::eMutableFormat;
-  handle = device.logical.createImage(
-      {.flags = flags,
-       .imageType = vk::ImageType::e2D,
-       .format = options.format,
-       .extent = {size.width, size.height, 1},
-       .mipLevels = options.levels,
-       .arrayLayers = 1,
-       .samples = static_cast<vk::SampleCountFlagBits>(options.samples),
-       .usage = options.usage});
-  memory =
-      device.allocate(handle.getMemoryRequirements(), {}, vk::MemoryPropertyFlagBits::eDeviceLocal);
-  handle.bindMemory(*memory, 0);
+  handle =
+      device.logical.createImage({.flags = flags,
+                                  .imageType = vk::ImageType::e2D,
+                                  .format = options.format,
+                                  .extent = {size.width, size.height, 1},
+                                  .mipLevels = options.levels,
+                                  .arrayLayers = 1,
+                                  .samples = static_cast<vk::SampleCountFlagBits>(options.samples),
+                                  .usage = options.usage});
+  allocation = device.allocator.on_device(handle.getMemoryRequirements());
+  handle.bindMemory(**allocation.memory, allocation.offset);
   view = device.logical.createImageView({.image = *handle,
                                          .viewType = vk::ImageViewType::e2D,
                                          .format = options.view_format,

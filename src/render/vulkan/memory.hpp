@@ -20,7 +20,7 @@ struct Buffer {
   Buffer() = default;
   Buffer(const Device& device, vk::DeviceSize bytes, vk::BufferUsageFlags usage, Place place);
 
-  vk::raii::DeviceMemory memory{nullptr};
+  Allocation allocation;
   vk::raii::Buffer handle{nullptr};
   vk::DeviceSize size = 0;
   std::byte* mapped = nullptr;  // on the host
@@ -84,7 +84,8 @@ inline constexpr vk::ImageSubresourceRange first_level{vk::ImageAspectFlagBits::
 void change_use(const CommandBuffer& commands, vk::Image image, const Use& from, const Use& to,
                 const vk::ImageSubresourceRange& range = first_level);
 // Makes what has been copied into buffers visible to `stages`.
-void finish_copies(const CommandBuffer& commands, vk::PipelineStageFlags2 stages, vk::AccessFlags2 access);
+void finish_copies(const CommandBuffer& commands, vk::PipelineStageFlags2 stages,
+                   vk::AccessFlags2 access);
 
 struct ImageLevel {
   vk::Image image;
@@ -110,7 +111,7 @@ struct Image {
   // Waits for its last use.
   void use_as(const CommandBuffer& commands, const Use& next);
 
-  vk::raii::DeviceMemory memory{nullptr};
+  Allocation allocation;
   vk::raii::Image handle{nullptr};
   vk::raii::ImageView view{nullptr};
   vk::Extent2D size;

@@ -66,8 +66,10 @@ class Painter : PaintingTools {
     }
     const Slice block = uploads.arena.copy(std::span{&scene_.lighting.block, 1});
     const Slice quads = scene_.quads.buffer ? scene_.quads : block;
+    // There is room for every sprite, and those in view come first.
+    const auto reach = std::min<vk::DeviceSize>(quads.size, device.limits.maxStorageBufferRange);
     pipelines.update_frame_set(frame_set, {block.buffer, block.offset, sizeof(FrameBlock)},
-                               *targets.shadows.image.view, {quads.buffer, quads.offset, quads.size});
+                               *targets.shadows.image.view, {quads.buffer, quads.offset, reach});
     commands.bindDescriptorSets(vk::PipelineBindPoint::eGraphics, pipelines.layout(), 0, frame_set,
                                 {});
   }
@@ -310,7 +312,8 @@ class Painter : PaintingTools {
       depth = attach(*pass.depth, use::depth);
       depth.clearValue.depthStencil = vk::ClearDepthStencilValue{pass.clear_depth.value_or(0), 0};
       if (!pass.clear_depth) depth.loadOp = vk::AttachmentLoadOp::eLoad;
-      if (pass.color != nullptr && !pass.keep_depth) depth.storeOp = vk::AttachmentStoreOp::eDontCare;
+      if (pass.color != nullptr && !pass.keep_depth)
+        depth.storeOp = vk::AttachmentStoreOp::eDontCare;
     }
     commands.beginRendering({.renderArea = {{0, 0}, any.image.size},
                              .layerCount = 1,

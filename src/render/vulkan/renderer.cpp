@@ -29,9 +29,12 @@ Quality automatic_quality(const DeviceInfo& device) {
 
 QualitySettings settings_for(Quality quality) {
   switch (quality) {
-    case Quality::low: return {.shadows = {2, 1024}};
-    case Quality::medium: return {.shadows = {2, 1536}, .shadow_taps = 2, .smooth_edges = true};
-    default: return {.shadows = {3, 2048}, .shadow_taps = 3, .samples = 4};
+    case Quality::low:
+      return {.shadows = {2, 1024}};
+    case Quality::medium:
+      return {.shadows = {2, 1536}, .shadow_taps = 2, .smooth_edges = true};
+    default:
+      return {.shadows = {3, 2048}, .shadow_taps = 3, .samples = 4};
   }
 }
 
@@ -40,7 +43,8 @@ QualitySettings settings_for(Quality quality) {
 struct Frame {
   Frame(const Device& device, const Pipelines& pipelines)
       : pool(device.logical, vk::CommandPoolCreateInfo{.queueFamilyIndex = device.queue_family}),
-        buffers(device.logical.allocateCommandBuffers({.commandPool = *pool, .commandBufferCount = 2})),
+        buffers(
+            device.logical.allocateCommandBuffers({.commandPool = *pool, .commandBufferCount = 2})),
         drawn(device.logical, vk::FenceCreateInfo{.flags = vk::FenceCreateFlagBits::eSignaled}),
         window_ready(device.logical, vk::SemaphoreCreateInfo{}),
         set(pipelines.make_frame_set()),
@@ -209,6 +213,7 @@ class VulkanRenderer final : public Renderer {
     stats_.culled = meshes.culled;
     stats_.quads = count_of(flat.order);
     stats_.lights = lighting.lamps;
+    stats_.memory_blocks = device_.allocator.blocks();
   }
 
   void download(std::size_t bytes) {
