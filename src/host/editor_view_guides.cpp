@@ -138,8 +138,11 @@ std::vector<Marker> markers_in(World& world, const Viewpoint& view) {
   for (auto [entity, place] : world.query<Entity, const GlobalTransform, Without<Mesh>,
                                           Without<Sprite>, Without<TileMap>, Without<Text>>()) {
     const Vec4 clip = to_clip * Vec4{place.position(), 1};
-    if (std::max({std::abs(clip.x), std::abs(clip.y), clip.z}) <= clip.w)
-      markers.push_back({entity, place.position(), marker_kind(world, entity)});
+    if (!(std::max({std::abs(clip.x), std::abs(clip.y), clip.z}) <= clip.w)) continue;
+    const Marker::Kind kind = marker_kind(world, entity);
+    // A group shows by its members.
+    if (kind != Marker::Kind::empty || world.children(entity).empty())
+      markers.push_back({entity, place.position(), kind});
   }
   const auto rank = [&](const Marker& marker) {
     return std::pair{marker.kind, glm::distance(marker.position, view.position)};

@@ -43,12 +43,16 @@ void add_grid_lines(std::vector<LineInstance>& lines, const GridPatch& patch, in
                     int across) {
   constexpr int most = 400;
   constexpr int pieces = 6;
-  constexpr std::array axis_colors{Color::hex(0xE5534B), Color::hex(0x57AB5A), Color::hex(0x4C8DF6)};
+  constexpr std::array axis_colors{Color::hex(0xE5534B), Color::hex(0x57AB5A),
+                                   Color::hex(0x4C8DF6)};
   const int count = std::min(most, static_cast<int>(patch.radius / patch.cell) + 1);
+  // A level grid must stand out from the default ground, which is a middle grey itself.
+  const bool level = along != 1 && across != 1;
+  const Vec3 grey = Vec3{0.47F, 0.49F, 0.54F} + (level ? 0.2F : 0);
   const float middle = std::round(patch.center[across] / patch.cell);
   for (int step = -count; step <= count; ++step) {
     const float number = middle + static_cast<float>(step);
-    Vec4 color{0.47F, 0.49F, 0.54F, 0.55F * patch.fine_alpha};
+    Vec4 color{grey, 0.55F * patch.fine_alpha};
     if (std::fmod(number, 10.0F) == 0) color.w = 0.55F + 0.35F * patch.fine_alpha;
     if (std::fmod(number, 100.0F) == 0) color.w = 0.9F;
     if (number == 0) color = as_vector(axis_colors[static_cast<std::size_t>(along)]);

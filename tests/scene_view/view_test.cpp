@@ -5,7 +5,9 @@
 
 #include <QApplication>
 #include <QBoxLayout>
+#include <QDialog>
 #include <QLabel>
+#include <QLineEdit>
 #include <QMimeData>
 #include <QTest>
 #include <csignal>
@@ -238,9 +240,21 @@ TEST_F(SceneView, ADragIsOneStepAndEscapeTakesItBack) {
   drag(grip(Handle::y), grip(Handle::y) + QPoint(70, -10));
   EXPECT_GT(transform("red").rotation.y, 20);
   EXPECT_EQ(transform("red").rotation * Vec3(1, 0, 1), Vec3{0});
+
+  run("scene.snap_steps");
+  auto* dialog = view->findChild<QDialog*>();
+  ASSERT_NE(dialog, nullptr);
+  QLineEdit* scale_step = dialog->findChildren<QLineEdit*>().at(2);
+  scale_step->setText("0");
+  QTest::keyClick(scale_step, Qt::Key_Return);
+  EXPECT_EQ(dialog->findChild<QLabel*>("Form problem")->text(),
+            "Scale must be a number from 0.001 to 10.");
+  scale_step->setText("0,75");
+  QTest::keyClick(scale_step, Qt::Key_Return);
+  run("scene.snap");
   run("scene.scale");
   drag(grip(Handle::center), grip(Handle::center) + QPoint(65, -65));
-  EXPECT_EQ(transform("red").scale, Vec3{2});
+  EXPECT_EQ(transform("red").scale, Vec3{1.75F});
 }
 
 TEST_F(SceneView, TheMouseAndKeysMoveTheCameraAndNothingElse) {
@@ -378,6 +392,17 @@ TEST_F(SceneView, AFrozenOrDeadHostNeverStopsTheWork) {
   EXPECT_GT(transform("red").position.y, 1);
   ASSERT_EQ(::kill(host, SIGKILL), 0);
   EXPECT_TRUE(soon([&] { return is_red(at(transform("red").position) + QPoint(-12, 8)); }));
+}
+
+TEST_F(SceneView, AHostThatKeepsFailingIsReportedAndCanBeRestarted) {
+  open();
+  write("project.vitrine", "vitrine project 99");
+  workspace.commands["scene.restart"]->trigger();
+  EXPECT_TRUE(soon([&] { return empty_state() == "The engine has stopped"; }));
+  photograph();
+  write("project.vitrine", "vitrine project 1");
+  workspace.commands["scene.restart"]->trigger();
+  EXPECT_TRUE(soon([&] { return empty_state().isEmpty() && view_is_settled(*view); }));
 }
 
 TEST_F(SceneView, WithNoGraphicsDeviceItSaysSoAndTheHostGoesOn) {

@@ -11,6 +11,11 @@
 namespace vitrine::editor {
 namespace {
 
+QString as_sentence(QString problem) {
+  problem.remove("cannot draw: ");
+  return problem.left(1).toUpper() + problem.mid(1) + (problem.endsWith('.') ? "" : ".");
+}
+
 class ScenePanel : public app::Panel {
  public:
   explicit ScenePanel(State& state)
@@ -25,6 +30,7 @@ class ScenePanel : public app::Panel {
     add_tool("scene.snap");
     steps_ = add_tool("scene.snap_steps");
     steps_->setToolButtonStyle(Qt::ToolButtonTextOnly);
+    steps_->setMinimumWidth(fontMetrics().horizontalAdvance("0.25 m") + 18);
     add_space();
     camera_ =
         add_menu("Camera", {"perspective", "orthographic", "", "front", "back", "top", "bottom",
@@ -59,10 +65,6 @@ class ScenePanel : public app::Panel {
     button->setFocusPolicy(Qt::TabFocus);
     button->setToolTip(name);
     button->setAccessibleName(name);
-    button->setIcon(app::themed_icon(app::Icon::expanded));
-    button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-    button->setLayoutDirection(Qt::RightToLeft);  // The arrow follows the text.
-    menu->setLayoutDirection(layoutDirection());
     add_tool(button);
     return button;
   }
@@ -74,12 +76,13 @@ class ScenePanel : public app::Panel {
     const editing::HostStatus host = state_.session().status(role);
     const QString& problem = view_->model().feed.picture(role).problem;
     if (host.state == editing::HostStatus::State::failed) {
-      show_empty(app::Icon::error, "The engine has stopped",
-                 app::to_qt(host.problem) + "\nYour scene is safe, and can still be saved.",
-                 "scene.restart");
+      show_empty(
+          app::Icon::error, "The engine has stopped",
+          as_sentence(app::to_qt(host.problem)) + "\n\nYour scene is safe, and can still be saved.",
+          "scene.restart");
     } else if (!problem.isEmpty()) {
       show_empty(app::Icon::warning, "The scene cannot be drawn",
-                 problem + "\nThe other panels still edit it.", "scene.restart");
+                 as_sentence(problem) + "\n\nThe other panels still edit it.", "scene.restart");
     } else {
       show_content();
     }
@@ -94,7 +97,7 @@ class ScenePanel : public app::Panel {
     for (QToolButton* button : {camera_, looks_}) {
       button->setEnabled(!state_.playing());
       for (const QAction* action : button->menu()->actions()) {
-        if (action->isChecked()) button->setText(action->text());
+        if (action->isChecked()) button->setText(action->text() + " ▾");
       }
     }
     const auto [move, rotate, scale] = model.options.steps;

@@ -74,8 +74,11 @@ bool Viewport::event(QEvent* event) {
     case QEvent::FocusOut:
       abandon_press();
       break;
+    case QEvent::Enter:
+      set_shortcut_reach(Qt::WindowShortcut);
+      break;
     case QEvent::Leave:
-    case QEvent::DragLeave:
+      set_shortcut_reach(Qt::WidgetShortcut);
       pointer_.reset();
       update();
       break;
@@ -86,6 +89,11 @@ bool Viewport::event(QEvent* event) {
 }
 
 // ---- The mouse and the keys
+
+// Pointing at the view is enough for its keys, since a click would change the selection.
+void Viewport::set_shortcut_reach(Qt::ShortcutContext context) const {
+  for (QAction* action : actions()) action->setShortcutContext(context);
+}
 
 void Viewport::mousePressEvent(QMouseEvent* event) {
   if (press_) {

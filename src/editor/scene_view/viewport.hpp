@@ -45,6 +45,7 @@ class Viewport : public QWidget {
 
   void follow_model();
   void measure();
+  void set_shortcut_reach(Qt::ShortcutContext context) const;
   void click(const Press& press, Picking how);
   void end_press();
   void abandon_press();
