@@ -154,8 +154,7 @@ QLayout* StartScreen::make_form() {
 
   name_ = new QLineEdit("My Game");
   name_->setObjectName("Project name");
-  place_ = new QLineEdit(
-      settings_.value("projects_folder", QDir::toNativeSeparators(QDir::homePath())).toString());
+  place_ = new QLineEdit(settings_.value("projects_folder", "~/Games").toString());
   place_->setObjectName("Project place");
   QPushButton* browse = side_button("Browse…");
   connect(browse, &QPushButton::clicked, this, [this] {
@@ -163,6 +162,7 @@ QLayout* StartScreen::make_form() {
                   [this](const QString& folder) { place_->setText(folder); });
   });
   auto* place_row = new QHBoxLayout;
+  place_row->setSpacing(6);
   place_row->addWidget(place_, 1);
   place_row->addWidget(browse);
 
@@ -208,7 +208,7 @@ QString StartScreen::new_folder() const {
 
 void StartScreen::choose_folder(const QString& title,
                                 const std::function<void(const QString&)>& chosen) {
-  auto* dialog = new QFileDialog(this, title, place_->text());
+  auto* dialog = new QFileDialog(this, title, QFileInfo(new_folder()).path());
   dialog->setAttribute(Qt::WA_DeleteOnClose);
   dialog->setFileMode(QFileDialog::Directory);
   connect(dialog, &QFileDialog::fileSelected, this, chosen, Qt::QueuedConnection);

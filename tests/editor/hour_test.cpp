@@ -44,7 +44,7 @@ class DesignersHour : public Editor {
     place("0", "0.5", "0");
     add_component("Player");
     set("Player/speed", "6.5");
-    create("Cone", "Hat");
+    create("Cone", "Hat");  // F2 must rename although the Inspector has the keyboard.
     place("0", "1.2", "0");
     for (const std::size_t axis : {0, 1, 2}) set("Transform/scale", "0.5", axis);
     drag(*grid("Objects").viewport(), point_in("Objects", "Hat", 0, 60),

@@ -100,7 +100,7 @@ TEST_F(Editor, KeepsChosenShortcutsAndLayouts) {
   type("duplicate");
   find<QKeySequenceEdit>("Shortcut keys")->setFocus();
   press(Qt::Key_M, Qt::ControlModifier);
-  EXPECT_THAT(label("Shortcut note"), testing::HasSubstr("Make a prefab"));
+  AWAIT(has(label("Shortcut note"), "Make a prefab"));
   press(Qt::Key_Escape);
   run("view.save_layout");
   enter("Mine");

@@ -121,7 +121,8 @@ bool Grid::act_on_current(const QKeyEvent& event) {
 bool Grid::event(QEvent* event) {
   if (event->type() == QEvent::ShortcutOverride) {
     const auto& press = static_cast<const QKeyEvent&>(*event);
-    const bool plain = press.modifiers() == Qt::NoModifier;
+    // A form with no row chosen has no use for them.
+    const bool plain = press.modifiers() == Qt::NoModifier && (current_row_ || !on_tap);
     if (press.matches(QKeySequence::Copy) || press.matches(QKeySequence::SelectAll) ||
         (plain && press.key() == Qt::Key_Delete) ||
         (plain && press.key() == Qt::Key_F2 && on_activate)) {

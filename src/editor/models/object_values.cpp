@@ -134,8 +134,12 @@ app::Inspection inspect_objects(const editing::Scene& scene, editing::Ids ids,
     return std::any_of(objects.begin(), objects.end(),
                        [&](const Components& other) { return !find_same(other, component); });
   });
-  std::stable_partition(shared.begin(), shared.end(),
-                        [](const Component& component) { return component.type == "Transform"; });
+  const auto rank = [&](const Component& component) {
+    const editing::ComponentType* type = scene.catalog()->find(component.type);
+    return component.type == "Transform" ? 0 : type && !type->name.starts_with("vitrine::") ? 1 : 2;
+  };
+  std::stable_sort(shared.begin(), shared.end(),
+                   [&](const Component& a, const Component& b) { return rank(a) < rank(b); });
 
   ValuesWriter writer(*scene.catalog(), numbers);
   ids.back().empty() ? writer.write_resources(shared) : writer.write_objects(ids, objects, shared);

@@ -73,7 +73,11 @@ class ValuesPanel : public app::Panel {
 class PropertiesPanel : public ValuesPanel {
  public:
   explicit PropertiesPanel(State& state) : ValuesPanel(state, "Properties", " Add component") {
+    add_tool(name_, 100);
+    add_tool(several_, 100);
+    several_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     add_tool_gap();
+    name_->setProperty("role", "compact");
     name_->setObjectName("Name");
     name_->setAccessibleName("Name");
     connect(name_, &QLineEdit::editingFinished, this, [this] { rename(); });
@@ -84,26 +88,26 @@ class PropertiesPanel : public ValuesPanel {
     QToolButton* open = app::make_tool_button(app::Icon::edit, "Open the prefab", [this] {
       workspace_.commands["object.open_prefab"]->trigger();
     });
-    prefab_row_ = padded_row({prefab_, changes_, open}, 0, 4);
+    prefab_row_ = padded_row({prefab_, changes_, open}, 3, 3);
     tree_->grid().set_placeholder("No components.");
-    set_content(app::stack_of(
-        {padded_row({name_, several_}, 8, 6), prefab_row_, tree_, padded_row({add_}, 6, 8)},
-        tree_));
+    set_content(app::stack_of({prefab_row_, tree_, padded_row({add_}, 6, 8)}, tree_));
     refresh_on(state.selection.changed);
   }
+  // The field tells of losing the keyboard even as it goes.
+  ~PropertiesPanel() override { name_->disconnect(this); }
 
  private:
   void refresh() override {
     const std::vector<ObjectId>& ids = state_.selection.ids();
     if (ids != keeper_.ids()) rename();
     show_values(ids);
+    name_->setVisible(ids.size() == 1);
+    several_->setVisible(ids.size() > 1);
     if (ids.empty())
       return show_empty(app::Icon::inspector, "Nothing selected",
                         "Click an object in the scene or in the hierarchy.");
     show_content();
     const editing::Scene& scene = state_.scene();
-    name_->setVisible(ids.size() == 1);
-    several_->setVisible(ids.size() > 1);
     several_->setText(
         app::count_text(ids.size()) + " objects" +
         (ids.size() > most_objects_compared
