@@ -2,4 +2,5 @@
 #pragma once
 
 #include <vitrine/schedule.hpp>
+#include <vitrine/simd.hpp>
 #include <vitrine/world.hpp>

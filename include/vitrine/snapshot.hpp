@@ -54,10 +54,14 @@ struct Attachment {
   std::shared_ptr<const void> storage;
 };
 
+namespace detail {
+[[nodiscard]] std::shared_ptr<const Schema> empty_schema();
+}
+
 struct Snapshot {
   std::string name;  // of the game or World
   std::uint64_t frame = 0;
-  std::shared_ptr<const Schema> schema = std::make_shared<const Schema>();
+  std::shared_ptr<const Schema> schema = detail::empty_schema();
   std::vector<Table> tables;
   std::vector<Pool> pools;
   std::vector<Attachment> attachments;

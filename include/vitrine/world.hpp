@@ -84,11 +84,9 @@ class World {
   [[nodiscard]] bool exists(Entity entity) const;
   [[nodiscard]] std::size_t size() const { return core_->entities.alive; }
 
-  void disable(Entity entity) { set(entity, Disabled{}); }
-  void enable(Entity entity) { remove<Disabled>(entity); }
-  [[nodiscard]] bool enabled(Entity entity) const {
-    return alive(entity) && !has<Disabled>(entity);
-  }
+  void disable(Entity entity);
+  void enable(Entity entity);
+  [[nodiscard]] bool enabled(Entity entity) const;
 
   // ---- Components. Name a const type to read without counting as a write.
 
@@ -168,10 +166,10 @@ class World {
   static constexpr std::size_t last_child = ~std::size_t{0};
   // A default Entity as parent makes a root. False, with a message, if it would close a cycle.
   bool set_parent(Entity child, Entity parent, std::size_t position = last_child);
-  [[nodiscard]] Entity parent(Entity child) const { return target<ChildOf>(child); }
-  [[nodiscard]] Relatives children(Entity parent) const { return sources<ChildOf>(parent); }
+  [[nodiscard]] Entity parent(Entity child) const;
+  [[nodiscard]] Relatives children(Entity parent) const;
 
-  void set_name(Entity entity, std::string name) { set(entity, EntityName{std::move(name)}); }
+  void set_name(Entity entity, std::string name);
   [[nodiscard]] std::string_view name(Entity entity) const;
   // "ship/turret/barrel". An entity with no name appears as its handle, "#42".
   [[nodiscard]] std::string path(Entity entity) const;

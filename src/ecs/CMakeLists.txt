@@ -18,6 +18,9 @@ vitrine_add_module(ecs
     instruction_set.cpp library_pins.cpp misuse.cpp names.cpp registration.cpp type_catalog.cpp
     validate.cpp
   USES vitrine::reflect vitrine::snapshot Threads::Threads ${CMAKE_DL_LIBS})
+# For vitrine::simd. It enables one pragma, and links no OpenMP library.
+target_compile_options(vitrine_ecs INTERFACE
+  "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fopenmp-simd;-DVITRINE_OPENMP_SIMD>")
 if(MSVC)
   target_sources(vitrine_ecs INTERFACE
                  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/tools/debuggers/vitrine.natvis>)

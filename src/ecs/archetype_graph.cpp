@@ -8,7 +8,7 @@ namespace {
 std::uint64_t hash_components(const std::vector<Component*>& components) {
   std::uint64_t hash = 0;
   for (const Component* component : components) {
-    hash = (hash ^ hash >> 29 ^ (component->id + 1)) * 0x9E3779B97F4A7C15ULL;
+    hash = hash_step(hash, component->id + 1);
   }
   return hash;
 }
@@ -57,6 +57,11 @@ void ArchetypeGraph::refresh_hooks(const Component& component) {
 }
 
 void ArchetypeGraph::forget_empty() {
+  for (const auto& archetype : archetypes_) {
+    for (Component* component : archetype->components) {
+      component->recent_add = component->recent_remove = {};
+    }
+  }
   std::erase_if(by_hash_, [](const auto& entry) { return entry.second->used == 0; });
   std::erase_if(archetypes_, [](const auto& archetype) { return archetype->used == 0; });
   for (const auto& archetype : archetypes_) archetype->edges.clear();

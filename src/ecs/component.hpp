@@ -25,6 +25,15 @@ struct ObserverEntry {
   std::unique_ptr<Observer> observer;
 };
 
+// The way that the last add, remove or destroy of a plain row took. The next one most likely takes
+// the same, and can then start before its entity's record has arrived from memory.
+struct RecentMove {
+  const Archetype* key = nullptr;
+  Archetype* from = nullptr;  // `key` again: a compiler would use the late value that equals it.
+  Archetype* to = nullptr;
+  std::uint32_t column = 0;
+};
+
 // All that one World keeps for one component, tag, relation, resource or event.
 struct Component {
   // What the hot paths read comes first.
@@ -35,6 +44,8 @@ struct Component {
   bool plain = false;   // Bytes move it, and it needs no destructor.
   bool hooked = false;  // It has observers or a tracker.
   const TypeInfo* type = nullptr;
+  RecentMove recent_add;
+  RecentMove recent_remove;
 
   // For a table component, its column in each chunk by id, or null. Run-time tags and groups can be
   // too many to afford this; their archetype is asked instead.

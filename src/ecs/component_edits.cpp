@@ -17,19 +17,26 @@ void move_entity(WorldState& world, Entity entity, Chunk& target, const Edge& ed
   Chunk& chunk = *world.chunk_of(entity);
   const std::uint32_t row = world.entities.record(entity.index()).row();
   world.tables.move_row(chunk, row, target, edge);
-  world.tables.close_hole<false>(chunk, row);
+  world.tables.close_hole<false>(*chunk.archetype, chunk, row);
   world.tables.commit_row(target, entity);
+}
+
+void remember_move(WorldState& world, Component& component, Archetype& from, RecentMove& move) {
+  const Edge edge = world.graph.toggle(from, component);
+  move = {&from, &from, edge.to, edge.column};
 }
 
 // Adds plain data to a plain row, or with no `value`, removes it.
 template <bool Adding>
-VITRINE_INLINE void toggle_plain(WorldState& world, Component& component, Entity entity,
+VITRINE_INLINE void toggle_plain(WorldState& world, const Component& component, Entity entity,
                                  Chunk& chunk, std::uint32_t row, const void* value = nullptr) {
-  const Edge edge = world.graph.toggle(*chunk.archetype, component);
-  Chunk& target = world.tables.room(*edge.to);
-  if (component.size == 0) return world.tables.transfer_plain<0>(entity, chunk, row, target, 0);
-  if constexpr (Adding) copy_bytes(gained_cell(component, target, edge), value, component.size);
-  world.tables.transfer_plain<Adding ? 1 : -1>(entity, chunk, row, target, edge.column);
+  const RecentMove move = Adding ? component.recent_add : component.recent_remove;
+  Chunk& target = world.tables.room(*move.to);
+  if (component.size == 0)
+    return world.tables.transfer_plain<0>(entity, *move.from, chunk, row, target, 0);
+  if constexpr (Adding)
+    copy_bytes(gained_cell(component, target, {move.to, move.column}), value, component.size);
+  world.tables.transfer_plain<Adding ? 1 : -1>(entity, *move.from, chunk, row, target, move.column);
 }
 
 // Returns where the new value is. If its constructor throws, nothing has changed.
@@ -176,10 +183,13 @@ void set_value(Core& core, Component& component, Entity entity, void* value) {
     if (component.sparse) {
       return copy_bytes(component.sparse->ensure(entity.index()), value, component.size);
     }
-    if (component.in_table && chunk->archetype->has(component)) {
+    Archetype& archetype = *chunk->archetype;
+    const bool recent = component.recent_add.key == &archetype;
+    if (!recent && component.in_table && archetype.has(component)) {
       return copy_bytes(value_in(component, *chunk, record.row()), value, component.size);
     }
-    if (component.in_table && chunk->archetype->plain) {
+    if (recent || (component.in_table && archetype.plain)) {
+      if (!recent) remember_move(world, component, archetype, component.recent_add);
       return toggle_plain<true>(world, component, entity, *chunk, record.row(), value);
     }
   }
@@ -195,8 +205,11 @@ void remove_value(Core& core, Component& component, Entity entity) {
       if (set->contains(entity.index())) set->give_back(set->extract(entity.index()));
       return;
     }
-    if (component.in_table && chunk->archetype->plain) {
-      if (!chunk->archetype->has(component)) return;
+    Archetype& archetype = *chunk->archetype;
+    const bool recent = component.recent_remove.key == &archetype;
+    if (recent || (component.in_table && archetype.plain)) {
+      if (!recent && !archetype.has(component)) return;
+      if (!recent) remember_move(world, component, archetype, component.recent_remove);
       return toggle_plain<false>(world, component, entity, *chunk, record.row());
     }
   }
@@ -235,6 +248,12 @@ void report_missing_instance(Core& core, const TypeKey& key, Entity entity, std:
 }  // namespace vitrine::detail::inline ecs
 
 namespace vitrine {
+
+void World::disable(Entity entity) { set(entity, Disabled{}); }
+
+void World::enable(Entity entity) { remove<Disabled>(entity); }
+
+bool World::enabled(Entity entity) const { return alive(entity) && !has<Disabled>(entity); }
 
 void World::add(Entity entity, ComponentId id) {
   detail::WorldState& world = detail::state_of(*core_);

@@ -16,7 +16,7 @@ inline void begin_hold(WorldState& world) {
   if (!world.parallel) ++world.depth;
 }
 
-inline void end_hold(WorldState& world) {
+VITRINE_INLINE void end_hold(WorldState& world) {
   if (!world.parallel && --world.depth == 0 && !world.commands.empty()) flush(world);
 }
 
@@ -26,7 +26,7 @@ class Hold {
   explicit Hold(WorldState& world) : world_(&world) { begin_hold(world); }
   Hold(const Hold&) = delete;
   Hold& operator=(const Hold&) = delete;
-  ~Hold() noexcept(false) { end_hold(*world_); }
+  VITRINE_INLINE ~Hold() noexcept(false) { end_hold(*world_); }
 
  private:
   WorldState* world_;

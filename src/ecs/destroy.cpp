@@ -110,7 +110,7 @@ void destroy_one(WorldState& world, Entity entity) {
     component.sparse->give_back(value);
   }
   destroy_cells(*chunk.archetype, chunk, row, 1);
-  world.tables.close_hole<false>(chunk, row);
+  world.tables.close_hole<false>(*chunk.archetype, chunk, row);
   world.index.give_back(entity);
 }
 
@@ -194,7 +194,11 @@ bool World::destroy(Entity entity) {
       (world.has_side_storage && detail::in_side_storage(world, entity.index()))) [[unlikely]] {
     return detail::destroy_checked(world, entity);
   }
-  world.tables.close_hole<true>(*chunk, record.row());
+  if (world.recent_destroy.key != chunk->archetype) [[unlikely]] {
+    world.recent_destroy = {chunk->archetype, chunk->archetype};
+    return destroy(entity);
+  }
+  world.tables.close_hole<true>(*world.recent_destroy.from, *chunk, record.row());
   world.index.give_back(entity);
   --world.entities.alive;
   return true;

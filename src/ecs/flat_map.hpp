@@ -9,6 +9,11 @@
 
 namespace vitrine::detail::inline ecs {
 
+// Folds one more word into a key.
+inline std::uint64_t hash_step(std::uint64_t hash, std::uint64_t word) {
+  return (hash ^ hash >> 29 ^ word) * 0x9E3779B97F4A7C15ULL;
+}
+
 // A hash map from numbers to small values, in one array. It allocates only to grow.
 template <class V>
 class FlatMap {

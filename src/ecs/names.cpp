@@ -109,6 +109,12 @@ std::string World::path(Entity entity) const {
   return path;
 }
 
+void World::set_name(Entity entity, std::string name) { set(entity, EntityName{std::move(name)}); }
+
+Entity World::parent(Entity child) const { return target<ChildOf>(child); }
+
+Relatives World::children(Entity parent) const { return sources<ChildOf>(parent); }
+
 Entity World::find(std::string_view path, Entity from) {
   detail::WorldState& world = detail::state_of(*core_);
   if (world.threaded) {

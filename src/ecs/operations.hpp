@@ -52,7 +52,7 @@ bool set_parent_now(WorldState& world, Entity child, Entity parent, std::size_t 
 // ---- prefabs.cpp
 
 // `roots` have been taken.
-void instantiate_now(WorldState& world, Entity prefab, const Signature& overrides,
+bool instantiate_now(WorldState& world, Entity prefab, const Signature& overrides,
                      const void* const* values, std::span<const Entity> roots);
 void clone_now(WorldState& world, Entity original, Entity root);
 

@@ -245,12 +245,14 @@ class TreeCopier {
 
 }  // namespace
 
-void instantiate_now(WorldState& world, Entity prefab, const Signature& overrides,
+bool instantiate_now(WorldState& world, Entity prefab, const Signature& overrides,
                      const void* const* values, std::span<const Entity> roots) {
   TreeCopier copier{world, TreeCopier::Mode::instantiate, prefab};
   for (Component* component : recipe_for(world, overrides).components)
     copier.override_root(*component, *values++);
-  if (copier.check()) copier.copy(roots);
+  if (!copier.check()) return false;
+  copier.copy(roots);
+  return true;
 }
 
 void clone_now(WorldState& world, Entity original, Entity root) {
@@ -258,14 +260,20 @@ void clone_now(WorldState& world, Entity original, Entity root) {
   if (copier.check()) copier.copy({&root, 1});
 }
 
-// Both calls go through the queue even outside a loop, which gives back the handles on failure.
 void instantiate_copies(Core& core, Entity prefab, const Signature& overrides,
                         const void* const* values, std::span<Entity> roots) {
   WorldState& world = state_of(core);
   if (roots.empty() || !require_entity(world, "instantiate", type_of<Prefab>().name, prefab))
     return;
   const std::vector<Component*>& components = recipe_for(world, overrides).components;
+  const bool at_once = world.depth == 0;
   const Hold hold{world};
+  if (at_once) {
+    world.index.take(roots);
+    Cleanup give_back{[&] { give_back_unplaced(world, roots); }};
+    if (instantiate_now(world, prefab, overrides, values, roots)) give_back.dismiss();
+    return;
+  }
   CommandBuilder builder{
       world,
       {.kind = Command::Kind::instantiate, .entity = prefab, .signature = &overrides},
@@ -281,6 +289,7 @@ void instantiate_copies(Core& core, Entity prefab, const Signature& overrides,
 
 namespace vitrine {
 
+// It goes through the queue even outside a loop, which gives back the handle on failure.
 Entity World::clone(Entity original) {
   detail::WorldState& world = detail::state_of(*core_);
   Entity root;

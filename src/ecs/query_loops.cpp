@@ -11,11 +11,14 @@
 namespace vitrine::detail::inline ecs {
 namespace {
 
-void require_ready(const QueryData& query) {
+[[noreturn]] void fail_loop_among_moving_rows(WorldState& world) {
+  fail_misuse(
+      world, {"a component's constructor or destructor cannot loop over a query; use an observer"});
+}
+
+VITRINE_INLINE void require_ready(const QueryData& query) {
   if (query.world->moving_rows) [[unlikely]] {
-    fail_misuse(
-        *query.world,
-        {"a component's constructor or destructor cannot loop over a query; use an observer"});
+    fail_loop_among_moving_rows(*query.world);
   }
   if (query.has_resources) query.require_resources();
 }

@@ -20,7 +20,7 @@ struct Body {
       : kernel(kernels.by_instruction_set[static_cast<int>(world.instruction_set)]),
         function(address) {}
 
-  void operator()(const QueryData& query, const RunList& runs) const {
+  VITRINE_INLINE void operator()(const QueryData& query, const RunList& runs) const {
     const Cleanup note{[&] { query.note_writes(runs); }};
     kernel(function, runs.words, runs.count, runs.stride);
   }
@@ -29,7 +29,7 @@ struct Body {
 void run_filtered(QueryData& query, const Body& body);
 
 // Needs a Hold.
-inline void run_rows(QueryData& query, const Body& body) {
+VITRINE_INLINE void run_rows(QueryData& query, const Body& body) {
   if (query.filtered) return run_filtered(query, body);
   body(query, query.chunk_runs());
 }

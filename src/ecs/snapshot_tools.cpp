@@ -8,9 +8,7 @@ namespace {
 // Of where the bytes are, not of what they are: they never change.
 std::uint64_t fingerprint_of(const Snapshot& snapshot) {
   std::uint64_t hash = 0;
-  const auto mix = [&](std::uint64_t word) {
-    hash = (hash ^ hash >> 29 ^ word) * 0x9E3779B97F4A7C15ULL;
-  };
+  const auto mix = [&](std::uint64_t word) { hash = hash_step(hash, word); };
   const auto mix_address = [&](const void* address) {
     mix(reinterpret_cast<std::uintptr_t>(address));
   };

@@ -59,14 +59,13 @@ class Tables {
   // is hard to predict, so plain data is copied onto itself instead, record and all: the record of
   // the entity that left must be written afterwards.
   template <bool Plain>
-  VITRINE_INLINE void close_hole(Chunk& chunk, std::uint32_t row) {
-    Archetype& archetype = *chunk.archetype;
+  VITRINE_INLINE void close_hole(Archetype& archetype, Chunk& chunk, std::uint32_t row) {
     Chunk& last = *archetype.last;
     const std::size_t last_row = --last.count;
+    std::byte* const* to = chunk.columns;
+    std::byte* const* from = last.columns;
     if constexpr (Plain) move_handle(last, last_row, chunk, row);
     if (Plain || &last != &chunk || last_row != row) {
-      std::byte* const* to = chunk.columns;
-      std::byte* const* from = last.columns;
       for (const Archetype::Column& column : archetype.columns) {
         const std::size_t size = column.size;
         move_cell<Plain>(column, *to++ + row * size, *from++ + last_row * size);
@@ -102,17 +101,16 @@ class Tables {
   // move_row, close_hole and commit_row for plain data, in one pass over the columns. The edge adds
   // a column if `ColumnChange` is 1, and drops one if it is -1.
   template <int ColumnChange>
-  VITRINE_INLINE void transfer_plain(Entity entity, Chunk& chunk, std::size_t row, Chunk& target,
-                                     std::uint32_t changed_column) {
-    Archetype& archetype = *chunk.archetype;
+  VITRINE_INLINE void transfer_plain(Entity entity, Archetype& archetype, Chunk& chunk,
+                                     std::size_t row, Chunk& target, std::uint32_t changed_column) {
     Chunk& last = *archetype.last;
     const std::size_t last_row = --last.count;
     const std::size_t target_row = target.count;
-    move_handle(last, last_row, chunk, row);
-    commit_row(target, entity);
     std::byte* const* const fillers = last.columns;
     std::byte* const* const from = chunk.columns;
     std::byte* const* to = target.columns;
+    move_handle(last, last_row, chunk, row);
+    commit_row(target, entity);
     std::size_t at = 0;
     for (const Archetype::Column& column : archetype.columns) {
       const std::size_t size = column.size;
@@ -174,8 +172,9 @@ class Tables {
 
   VITRINE_INLINE void move_handle(const Chunk& from, std::size_t from_row, Chunk& to,
                                   std::size_t row) {
-    const Entity moved = to.entities[row] = from.entities[from_row];
+    const Entity moved = from.entities[from_row];
     table_->record(moved.index()) = {moved, to.id, static_cast<std::uint32_t>(row)};
+    to.entities[row] = moved;
   }
 
   Chunk& next_chunk(Archetype& archetype, std::size_t wanted);

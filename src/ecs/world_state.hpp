@@ -67,6 +67,7 @@ struct WorldState : Core {
   bool commands_undeclared = false;  // That code is a system that did not ask for Commands.
   bool moving_rows = false;          // Some rows are half built or half destroyed.
   bool flushing = false;
+  RecentMove recent_destroy;
   bool has_side_storage = false;  // There is a sparse set or a relation for destroy to look at.
   InstructionSet instruction_set;
   World* owner;

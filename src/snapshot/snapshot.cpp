@@ -13,6 +13,8 @@ std::size_t rows_in_blocks(const std::vector<Block>& blocks) {
 
 }  // namespace
 
+std::shared_ptr<const Schema> detail::empty_schema() { return std::make_shared<const Schema>(); }
+
 std::size_t Snapshot::entity_count() const {
   std::size_t count = 0;
   for (const Table& table : tables) count += rows_in_blocks(table.blocks);

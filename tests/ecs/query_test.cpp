@@ -228,6 +228,23 @@ std::vector<Position> simulate_with(InstructionSet instructions) {
   return result;
 }
 
+TEST(Query, MovesStayRightAfterShrinkHasForgottenTheArchetypesOfTheLastOne) {
+  World world;
+  for (int round = 0; round < 3; ++round) {
+    const Entity entity = world.spawn(Position{1, 2});
+    world.set(entity, Velocity{3, 4});
+    EXPECT_EQ(world.get<Position>(entity).y, 2);
+    world.remove<Velocity>(entity);
+    world.shrink();
+    world.set(entity, Velocity{5, 6});
+    world.shrink();
+    world.remove<Velocity>(entity);
+    ASSERT_TRUE(world.validate());
+    world.destroy(entity);
+    world.shrink();
+  }
+}
+
 class InstructionSets : public ::testing::TestWithParam<InstructionSet> {};
 
 TEST_P(InstructionSets, GiveTheSameBitsAsTheBaseline) {
@@ -236,6 +253,48 @@ TEST_P(InstructionSets, GiveTheSameBitsAsTheBaseline) {
   const std::vector<Position> wide = simulate_with(GetParam());
   ASSERT_EQ(wide.size(), baseline.size());
   EXPECT_EQ(std::memcmp(wide.data(), baseline.data(), wide.size() * sizeof(Position)), 0);
+}
+
+struct Fighter {
+  Position at;
+  std::int32_t hp;
+  std::uint8_t state;
+  std::uint16_t scars[2];
+};
+
+template <class Body>
+std::uint64_t hash_after_fighting(InstructionSet instructions, Body body) {
+  World world{{.instruction_set = instructions}};
+  world.set_resource(Health{7});
+  for (int i = 0; i < 1003; ++i) {
+    const Entity entity =
+        world.spawn(Fighter{{std::sin(static_cast<float>(i)), 0}, i % 23, 0, {1, 2}},
+                    Velocity{static_cast<float>(i % 5) - 2, 0.37F}, Frozen{});
+    if (i % 100 == 0) world.set(entity, Position{});
+  }
+  Schedule schedule;
+  schedule.add("fight", body);
+  for (int frame = 0; frame < 20; ++frame) schedule.run(world, 0.25);
+  return world.state_hash();
+}
+
+TEST_P(InstructionSets, SimdBodyGivesTheSameWorldAsAPlainOne) {
+  if (GetParam() > best_instruction_set()) GTEST_SKIP() << "this processor lacks it";
+  const auto fight = [](Entity entity, Fighter& fighter, const Velocity& v, const Frozen&,
+                        Position* shadow, Res<const Health> full, Time time) {
+    if (fighter.hp <= 0) {
+      fighter.hp = full->hp + static_cast<std::int32_t>(entity.index() % 3);
+      ++fighter.scars[fighter.state++ % 2];
+    } else if (fighter.at.x > 0) {
+      fighter.hp -= 2;
+    }
+    fighter.at.x += v.dx * time.delta;
+    if (shadow != nullptr) *shadow = fighter.at;
+  };
+  const std::uint64_t plain = hash_after_fighting(InstructionSet::baseline, fight);
+  EXPECT_EQ(hash_after_fighting(GetParam(), simd(fight)), plain);
+  EXPECT_EQ(hash_after_fighting(InstructionSet::baseline, simd(fight)), plain);
+  EXPECT_NE(hash_after_fighting(GetParam(), [](Fighter&) {}), plain);
 }
 
 INSTANTIATE_TEST_SUITE_P(Query, InstructionSets,

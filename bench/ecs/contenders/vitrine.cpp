@@ -8,7 +8,17 @@ struct SparseDamage : Damage {
   static constexpr ComponentOptions vitrine_options{.storage = Storage::sparse};
 };
 
-template <unsigned threads = 1>
+// The three systems that branch on random data can do without branches.
+template <bool use_simd, class Body>
+constexpr auto branchy(Body body) {
+  if constexpr (use_simd) {
+    return simd(body);
+  } else {
+    return body;
+  }
+}
+
+template <unsigned threads = 1, bool use_simd = false>
 struct Queries {
   ThreadPool pool{threads};
   World world{{.executor = &pool}};
@@ -62,9 +72,9 @@ struct Queries {
       moving.each(movement);
       data.each(churn_data);
       steering.each(steer);
-      health.each(live_and_die);
-      fighting.each(take_damage);
-      dressing.each(choose_sprite);
+      health.each(branchy<use_simd>(live_and_die));
+      fighting.each(branchy<use_simd>(take_damage));
+      dressing.each(branchy<use_simd>(choose_sprite));
       showing.each(render);
     };
   }
@@ -105,6 +115,7 @@ struct RangeFor : Queries<> {
   }
 };
 
+template <bool use_simd>
 struct Scheduled : Queries<> {
   Schedule schedule;
 
@@ -112,9 +123,9 @@ struct Scheduled : Queries<> {
     schedule.add("movement", movement);
     schedule.add("data", churn_data);
     schedule.add("steer", steer);
-    schedule.add("health", live_and_die);
-    schedule.add("damage", take_damage);
-    schedule.add("sprite", choose_sprite);
+    schedule.add("health", branchy<use_simd>(live_and_die));
+    schedule.add("damage", branchy<use_simd>(take_damage));
+    schedule.add("sprite", branchy<use_simd>(choose_sprite));
     schedule.add("render", render_to(screen));
     return [this] { schedule.run(world, dt); };
   }
@@ -159,7 +170,9 @@ void vitrine_bench_enter(std::vector<vitrine::bench::Entry>& entries) {
 #else
   enter_basics<Queries<>>(entries, "Vitrine", "plain");
   enter_seven_systems<Queries<>>(entries, "Vitrine", "queries");
-  enter_seven_systems<Scheduled>(entries, "Vitrine", "schedule");
+  enter_seven_systems<Queries<1, true>>(entries, "Vitrine", "queries, simd");
+  enter_seven_systems<Scheduled<false>>(entries, "Vitrine", "schedule");
+  enter_seven_systems<Scheduled<true>>(entries, "Vitrine", "schedule, simd");
   entries.insert(entries.end(),
                  {
                      {"iterate", "Vitrine", "range for", iterate<RangeFor>},

@@ -202,7 +202,7 @@ template <class T>
 using Bare = std::remove_cv_t<std::remove_pointer_t<std::remove_reference_t<T>>>;
 
 template <class... Ts>
-struct VITRINE_PER_LIBRARY QuerySignatureOf {
+struct VITRINE_HIDDEN QuerySignatureOf {
   static constexpr TermSpec terms[] = {Term<Ts>::spec..., TermSpec{TermKind::entity}};
   static constexpr std::uint32_t hash() {
     std::uint32_t seed = hash_terms(terms, sizeof...(Ts));

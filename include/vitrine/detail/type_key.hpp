@@ -17,12 +17,6 @@
 #define VITRINE_FUNCTION_NAME __PRETTY_FUNCTION__
 #endif
 
-#if defined(_WIN32)
-#define VITRINE_PER_LIBRARY
-#else
-#define VITRINE_PER_LIBRARY __attribute__((visibility("hidden")))
-#endif
-
 namespace vitrine::detail::inline ecs {
 
 // Anything that a World's KeyTable can look up by address.
@@ -70,7 +64,7 @@ constexpr std::uint32_t mix_hash(std::uint32_t seed, std::uint32_t hash) {
 }
 
 template <class T, Role R>
-struct VITRINE_PER_LIBRARY KeyOf {
+struct VITRINE_HIDDEN KeyOf {
   static const CatalogEntry entry;
   static constexpr TypeKey key{{mix_hash(static_cast<std::uint32_t>(R), name_hash<T>())},
                                R,
@@ -98,7 +92,7 @@ struct Signature : Key {
 };
 
 template <class... Ts>
-struct VITRINE_PER_LIBRARY SignatureOf {
+struct VITRINE_HIDDEN SignatureOf {
   static constexpr const TypeKey* keys[] = {&ComponentKey<Ts>::key..., nullptr};
   static constexpr std::uint32_t hash() {
     std::uint32_t seed = 0x51;
