@@ -74,7 +74,7 @@ struct TileMap {
   std::vector<int> tiles;  // Row by row, from the bottom.
 
   [[nodiscard]] int height() const {
-    return width > 0 ? (static_cast<int>(tiles.size()) + width - 1) / width : 0;
+    return width > 0 && !tiles.empty() ? static_cast<int>(tiles.size() - 1) / width + 1 : 0;
   }
   // `empty` outside the map.
   [[nodiscard]] int at(int x, int y) const { return contains(x, y) ? tiles[index(x, y)] : empty; }
