@@ -162,7 +162,7 @@ void measure_load(const char* state, Workspace& workspace, int milliseconds) {
 void measure_window(std::size_t count, int load_milliseconds) {
   const QTemporaryDir folder;
   QSettings settings(folder.filePath("settings.ini"), QSettings::IniFormat);
-  Window window(settings, {.listen = "127.0.0.1:0"});
+  Window window(settings, ConsoleOptions{.listen = "127.0.0.1:0"});
   window.resize(1600, 960);
   window.show();
   Workspace& workspace = window.workspace();
