@@ -33,11 +33,21 @@ std::string id_from_name(std::string_view name) {
   return id.empty() ? "object" : id;
 }
 
+std::size_t likely_object_count(std::string_view text) {
+  std::size_t count = 0;
+  for (const std::string_view heading : {"object ", "part "}) {
+    for (std::size_t at = 0; (at = text.find(heading, at)) != text.npos; at += heading.size())
+      ++count;
+  }
+  return std::min(count, max_objects);
+}
+
 class SceneParser {
  public:
   SceneParser(std::string_view text, std::string_view file) : in_(text, file) {
     document_.file = file;
-    document_.objects.reserve(text.size() / 200);
+    // A sparse table seldom collides, and is walked in nearly the order of its memory.
+    document_.objects.reserve(4 * likely_object_count(text));
   }
 
   Result<Document> parse() {
@@ -48,6 +58,17 @@ class SceneParser {
  private:
   enum class Block { none, object, part, resources };
   enum Attribute : unsigned { parent = 1, order = 2, prefab = 4, removed = 8 };
+  // A component and its fields, within body_ and lines_.
+  struct Run {
+    BodyLine heading;
+    std::size_t begin = 0;
+    std::size_t end = 0;
+    std::size_t line_count = 1;
+
+    [[nodiscard]] auto key() const {
+      return std::tuple(heading.form != BodyLine::Form::removal, heading.name, heading.value);
+    }
+  };
 
   bool read_lines() {
     const bool named_prefab = document_.file.ends_with(".prefab");
@@ -210,6 +231,39 @@ class SceneParser {
     return in_.fail_at(line, what + " is already on line " + std::to_string(first) + "; keep one");
   }
 
+  // The quick way, for when nothing but whole components must move. False if that will not do.
+  bool sort_runs() {
+    runs_.clear();
+    BodyReader reader(body_);
+    std::string_view previous;
+    std::size_t begin = 0;
+    for (BodyLine line; reader.next(line); begin = runs_.back().end) {
+      if (line.form == BodyLine::Form::comment) return false;
+      if (line.form == BodyLine::Form::field) {
+        if (std::exchange(previous, line.name) >= line.name) return false;
+        ++runs_.back().line_count;
+      } else {
+        previous = {};
+        runs_.push_back({line, begin});
+      }
+      runs_.back().end = body_.find('\n', begin) + 1;
+    }
+    std::sort(runs_.begin(), runs_.end(),
+              [](const Run& a, const Run& b) { return a.key() < b.key(); });
+    const auto same = [](const Run& a, const Run& b) { return a.key() == b.key(); };
+    if (std::adjacent_find(runs_.begin(), runs_.end(), same) != runs_.end()) return false;
+    sorted_body_.clear();
+    sorted_lines_.clear();
+    for (const Run& run : runs_) {
+      sorted_body_.append(body_, run.begin, run.end - run.begin);
+      for (std::size_t i = 0; i < run.line_count; ++i)
+        sorted_lines_.push_back(lines_[run.heading.number + i]);
+    }
+    body_.swap(sorted_body_);
+    lines_.swap(sorted_lines_);
+    return true;
+  }
+
   bool sort_body() {
     std::vector<Component> components = decode(body_);
     sort_canonically(components);
@@ -240,7 +294,7 @@ class SceneParser {
 
   bool finish_block() {
     in_.set_subject({});
-    if (!in_order_ && !sort_body()) return false;
+    if (!in_order_ && !sort_runs() && !sort_body()) return false;
     object_.body = body_;
     if (!lines_.empty()) object_.lines.body = lines_.front();
     const auto is_gap = [](std::uint32_t a, std::uint32_t b) { return b != a + 1; };
@@ -268,13 +322,14 @@ class SceneParser {
   }
 
   bool add(Object&& object) {
-    const auto [slot, added] = document_.objects.try_emplace(object.id);
+    const std::uint32_t line = object.lines.header;
+    ObjectId id = object.id;
+    const auto [slot, added] = document_.objects.try_emplace(std::move(id), std::move(object));
     if (!added) {
-      return in_.fail_at(object.lines.header, "the id " + object.id + " is already used on line " +
-                                                  std::to_string(slot->second.lines.header) +
-                                                  "; give one of the two another");
+      return in_.fail_at(line, "the id " + slot->first + " is already used on line " +
+                                   std::to_string(slot->second.lines.header) +
+                                   "; give one of the two another");
     }
-    slot->second = std::move(object);
     in_file_order_.push_back(&slot->second);
     return document_.objects.size() <= max_objects ||
            in_.fail("a file holds at most " + analysis::count_text(max_objects) + " objects");
@@ -347,6 +402,9 @@ class SceneParser {
   std::vector<std::uint32_t> lines_;
   std::string type_, target_, previous_type_, previous_target_, value_;
   std::string_view previous_field_;
+  std::vector<Run> runs_;
+  std::string sorted_body_;
+  std::vector<std::uint32_t> sorted_lines_;
 };
 
 }  // namespace

@@ -37,8 +37,11 @@ std::vector<Node> in_hierarchy_order(std::vector<Node> nodes, const Document& do
                                      std::vector<Problem>& problems) {
   const auto count = static_cast<std::uint32_t>(nodes.size());
   std::unordered_map<std::string_view, std::uint32_t> index;
-  index.reserve(count);
-  for (std::uint32_t i = 0; i < count; ++i) index.emplace(nodes[i].id, i);
+  const auto is_root = [](const Node& node) { return node.parent.empty(); };
+  if (!parts.empty() || !std::all_of(nodes.begin(), nodes.end(), is_root)) {
+    index.reserve(2 * nodes.size());
+    for (std::uint32_t i = 0; i < count; ++i) index.emplace(nodes[i].id, i);
+  }
   for (const Object* part : parts) {
     if (!part->removed && !index.contains(part->id))
       note(problems, false, document, *part, "the prefab has no part " + part->id + " to override");
@@ -69,15 +72,19 @@ std::vector<Node> in_hierarchy_order(std::vector<Node> nodes, const Document& do
   for (const Link& link : links) ++first_child[link.parent + 1];
   std::partial_sum(first_child.begin(), first_child.end(), first_child.begin());
 
-  std::vector<Node> sorted;
-  sorted.reserve(count + 1);  // Callers add one for the resources.
+  std::vector<std::uint32_t> order;
+  order.reserve(count);
   for (std::vector<std::uint32_t> waiting{count}; !waiting.empty();) {
     const std::uint32_t next = waiting.back();
     waiting.pop_back();
-    if (next != count) sorted.push_back(std::move(nodes[next]));
+    if (next != count) order.push_back(next);
     for (std::uint32_t i = first_child[next + 1]; i-- > first_child[next];)
       waiting.push_back(links[i].node);
   }
+  if (order.size() == count && std::is_sorted(order.begin(), order.end())) return nodes;
+  std::vector<Node> sorted;
+  sorted.reserve(count + 1);  // Callers add one for the resources.
+  for (const std::uint32_t node : order) sorted.push_back(std::move(nodes[node]));
   return sorted;
 }
 
@@ -191,15 +198,22 @@ void expand(const Document& document, const Object& object, PrefabLibrary& prefa
 std::vector<Node> expand(const Document& document, PrefabLibrary& prefabs,
                          std::vector<Problem>& problems) {
   std::vector<Node> nodes;
-  nodes.reserve(document.objects.size());
+  nodes.reserve(document.objects.size() + 1);
   std::vector<const Object*> parts;
+  std::vector<std::pair<double, const Object*>> owners;
+  owners.reserve(document.objects.size());
   for (const auto& [id, object] : document.objects) {
     if (is_part(id)) {
       parts.push_back(&object);
     } else {
-      expand(document, object, prefabs, nodes, problems);
+      owners.emplace_back(object.order, &object);
     }
   }
+  // Sorting pointers now saves moving nodes later.
+  std::sort(owners.begin(), owners.end(), [](const auto& a, const auto& b) {
+    return a.first != b.first ? a.first < b.first : a.second->id < b.second->id;
+  });
+  for (const auto& [order, object] : owners) expand(document, *object, prefabs, nodes, problems);
   return in_hierarchy_order(std::move(nodes), document, parts, problems);
 }
 

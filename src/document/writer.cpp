@@ -1,6 +1,7 @@
 // Objects are written in the order of their ids. Those are random, so what two people add lands in
 // different places, and moving an object in the hierarchy moves no text.
 #include <algorithm>
+#include <span>
 
 #include "analysis/text.hpp"
 #include "document/body.hpp"
@@ -44,13 +45,44 @@ void append_body(std::string& out, std::string_view body) {
   out.append(done, body.data() + body.size());
 }
 
+void append_name(std::string& out, std::string_view name) {
+  const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
+  if (std::all_of(name.begin(), name.end(), is_plain)) {
+    (out += " \"").append(name) += '"';
+  } else {
+    (out += ' ') += analysis::quote(name);
+  }
+}
+
+// Most comparisons end at `start`, and so do not fetch the object.
+struct ObjectById {
+  explicit ObjectById(const Object& of) : object(&of) {
+    for (std::size_t i = 0; i < sizeof start; ++i)
+      start = start << 8 | (i < of.id.size() ? static_cast<unsigned char>(of.id[i]) : 0U);
+  }
+  bool operator<(const ObjectById& other) const {
+    return start != other.start ? start < other.start : object->id < other.object->id;
+  }
+
+  std::uint64_t start = 0;
+  const Object* object;
+};
+
+void fetch_objects_ahead([[maybe_unused]] std::span<const ObjectById> objects) {
+#if defined(__GNUC__)
+  if (objects.size() <= 12) return;
+  const auto* far = reinterpret_cast<const char*>(objects[12].object);
+  for (std::size_t at = 0; at < sizeof(Object); at += 64) __builtin_prefetch(far + at);
+  __builtin_prefetch(objects[6].object->body.data());
+#endif
+}
+
 void append_object(std::string& out, const Object& object) {
   const bool part = is_part(object.id);
   out += '\n';
   append_comment(out, object.comment, "");
   (out += part ? "part " : "object ") += object.id;
-  if (!object.name.empty() || (!part && object.prefab.empty()))
-    (out += ' ') += analysis::quote(object.name);
+  if (!object.name.empty() || (!part && object.prefab.empty())) append_name(out, object.name);
   out += '\n';
   if (!object.prefab.empty())
     out.append("  prefab ").append(analysis::quote(object.prefab)) += '\n';
@@ -63,11 +95,11 @@ void append_object(std::string& out, const Object& object) {
 }  // namespace
 
 std::string to_text(const Document& document) {
-  std::vector<std::pair<std::string_view, const Object*>> objects;
+  std::vector<ObjectById> objects;
   objects.reserve(document.objects.size());
   std::size_t size = 0;
   for (const auto& [id, object] : document.objects) {
-    objects.emplace_back(id, &object);
+    objects.emplace_back(object);
     size += object.body.size() + object.name.size() + 64;
   }
   std::sort(objects.begin(), objects.end());
@@ -81,7 +113,10 @@ std::string to_text(const Document& document) {
     out += "\n" + document.resources.comment + "resources\n";
     append_body(out, document.resources.body);
   }
-  for (const auto& [id, object] : objects) append_object(out, *object);
+  for (std::size_t i = 0; i < objects.size(); ++i) {
+    fetch_objects_ahead(std::span(objects).subspan(i));
+    append_object(out, *objects[i].object);
+  }
   if (!document.closing_comment.empty()) out += "\n" + document.closing_comment;
   return out;
 }

@@ -25,8 +25,8 @@ void EntityMap::set(document::ObjectId id, Entity entity) {
 }
 
 void EntityMap::reserve(std::size_t count) {
-  entities_.reserve(count);
-  ids_.reserve(count);
+  entities_.reserve(2 * count);
+  ids_.reserve(2 * count);
 }
 
 }  // namespace vitrine::editing

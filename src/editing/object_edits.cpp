@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <unordered_set>
 
@@ -31,39 +32,89 @@ Result<ObjectId> real_parent(const Scene& scene, const ObjectId& parent) {
   return roots.empty() ? ObjectId{} : roots.front();
 }
 
-// Names that no sibling has: "Crate", "Crate 2", "Crate 3".
+// Names that no sibling has: "Crate", "Crate 2", "Crate 3". The scene must not change meanwhile.
 class FreeNames {
  public:
   explicit FreeNames(const Scene& scene) : scene_(scene) {}
 
   std::string take(const ObjectId& parent, const std::string& wanted) {
+    if (wanted.empty()) return wanted;
     const auto [slot, added] = taken_.try_emplace(parent);
     Siblings& siblings = slot->second;
-    for (const ObjectId& id : added ? scene_.children(parent) : std::vector<ObjectId>{})
-      siblings.names.insert(name_of(id));
-    if (wanted.empty() || siblings.names.insert(wanted).second) return wanted;
+    if (added) siblings.present = names_under(parent);
+    if (siblings.claim(wanted)) return wanted;
     const std::size_t last = wanted.find_last_not_of("0123456789");
     const bool numbered = last != wanted.npos && last + 1 < wanted.size() && wanted[last] == ' ';
     const std::string stem = (numbered ? wanted.substr(0, last) : wanted) + " ";
-    for (std::size_t& number = siblings.last_numbers.try_emplace(stem, 1).first->second;;) {
-      std::string name = stem + std::to_string(++number);
-      if (siblings.names.insert(name).second) return name;
+    const auto [counter, fresh] = siblings.counters.try_emplace(stem);
+    if (fresh) counter->second.used = numbers_after(stem, siblings.present);
+    for (auto& [number, used] = counter->second;;) {
+      if (++number < used.size() && used[number]) continue;
+      std::string name = stem + std::to_string(number);
+      if (number < used.size() ? siblings.given.insert(name).second : siblings.claim(name))
+        return name;
     }
   }
 
-  [[nodiscard]] std::string name_of(const ObjectId& id) const {
-    if (const Object* object = scene_.document().find(id);
-        object != nullptr && !object->name.empty())
-      return object->name;
-    const std::optional<document::Node> node = scene_.node(id);
-    return node ? std::string(node->name) : "";
+ private:
+  using Names = std::vector<std::string_view>;
+  struct Counter {
+    std::size_t last = 1;
+    std::vector<bool> used;
+  };
+  struct Siblings {
+    Names present;
+    IdSet given;
+    document::IdMap<Counter> counters;  // by stem
+    std::size_t questions = 0;
+
+    // One question is answered sooner by a search than by sorting.
+    bool claim(const std::string& name) {
+      if (++questions == 2) std::sort(present.begin(), present.end());
+      const bool found = questions == 1
+                             ? std::find(present.begin(), present.end(), name) != present.end()
+                             : std::binary_search(present.begin(), present.end(), name);
+      return !found && given.insert(name).second;
+    }
+  };
+
+  // Enough of them that one is free.
+  static std::vector<bool> numbers_after(std::string_view stem, const Names& names) {
+    std::vector<bool> used(names.size() + 3);
+    for (std::string_view name : names) {
+      if (!name.starts_with(stem)) continue;
+      name.remove_prefix(stem.size());
+      const char* const end = name.data() + name.size();
+      std::size_t number = 0;
+      if (std::from_chars(name.data(), end, number).ptr == end && !name.starts_with('0') &&
+          number < used.size()) {
+        used[number] = true;
+      }
+    }
+    return used;
   }
 
- private:
-  struct Siblings {
-    IdSet names;
-    document::IdMap<std::size_t> last_numbers;
-  };
+  [[nodiscard]] Names names_under(const ObjectId& parent) const {
+    const std::vector<ObjectId> ids = scene_.children(parent);
+    Names names;
+    names.reserve(ids.size());
+    const document::IdMap<Object>& all = scene_.document().objects;
+    // For most of a scene, one walk is quicker than a search for each.
+    if (parent.empty() && 4 * ids.size() > all.size()) {
+      for (const auto& [id, object] : all) {
+        if (object.parent.empty() && !document::is_part(id)) names.push_back(name_of(id, &object));
+      }
+    } else {
+      for (const ObjectId& id : ids) names.push_back(name_of(id, scene_.document().find(id)));
+    }
+    return names;
+  }
+
+  [[nodiscard]] std::string_view name_of(const ObjectId& id, const Object* object) const {
+    if (object != nullptr && !object->name.empty()) return object->name;
+    const std::optional<document::Node> node = scene_.node(id);
+    return node ? node->name : std::string_view();
+  }
 
   const Scene& scene_;
   document::IdMap<Siblings> taken_;
@@ -107,9 +158,11 @@ void arrange(Scene& scene, const ObjectId& parent, const std::vector<ObjectId>& 
 // The objects may be anywhere so far.
 void insert_children(Scene& scene, Ids ids, const ObjectId& parent, const ObjectId& before) {
   const IdSet moved(ids.begin(), ids.end());
+  std::vector<ObjectId> children = scene.children(parent);
   std::vector<ObjectId> wanted;
+  wanted.reserve(children.size() + ids.size());
   bool placed = false;
-  for (ObjectId& child : scene.children(parent)) {
+  for (ObjectId& child : children) {
     if (child == before && !std::exchange(placed, true))
       wanted.insert(wanted.end(), ids.begin(), ids.end());
     if (!moved.contains(child)) wanted.push_back(std::move(child));
@@ -298,6 +351,7 @@ Result<std::vector<ObjectId>> duplicate(Scene& scene, Ids ids) {
     const IdSet moved(added.begin(), added.end());
     for (const auto& [parent, siblings] : lists) {
       std::vector<ObjectId> wanted;
+      wanted.reserve(siblings.size() + 1);
       for (const ObjectId& sibling : siblings) {
         wanted.push_back(sibling);
         if (const auto twin = copies.find(sibling); twin != copies.end())

@@ -31,7 +31,14 @@ bool Scene::ByOrder::operator()(const Object* a, const Object* b) const {
 const Scene::Index& Scene::index() const {
   if (index_) return *index_;
   Index& index = index_.emplace();
-  for (const auto& [id, object] : document_.objects) list(object, true);
+  std::vector<std::pair<double, const Object*>> sorted;
+  sorted.reserve(document_.objects.size());
+  for (const auto& [id, object] : document_.objects) sorted.emplace_back(object.order, &object);
+  std::sort(sorted.begin(), sorted.end(), [](const auto& a, const auto& b) {
+    return a.first != b.first ? a.first < b.first : a.second->id < b.second->id;
+  });
+  // In this order, each goes to the end of its set without a search.
+  for (const auto& [order, object] : sorted) list(*object, true);
   return index;
 }
 
@@ -41,7 +48,7 @@ void Scene::list(const Object& object, bool present) const {
     present ? static_cast<void>(index_->parts.insert(object.id))
             : static_cast<void>(index_->parts.erase(object.id));
   } else if (auto& siblings = index_->children[object.parent]; present) {
-    siblings.insert(&object);
+    siblings.insert(siblings.end(), &object);
   } else if (siblings.erase(&object); siblings.empty()) {
     index_->children.erase(object.parent);
   }
@@ -71,13 +78,15 @@ std::optional<Node> Scene::node(std::string_view id) const {
 
 std::vector<ObjectId> Scene::children(const ObjectId& id) const {
   const auto& all = index().children;
-  std::vector<std::pair<double, ObjectId>> found;
+  std::vector<std::pair<double, std::string_view>> found;
   const auto add = [&](const auto& objects) {
+    if (found.empty()) found.reserve(objects.size());
     for (const Object* object : objects) found.emplace_back(object->order, object->id);
   };
   if (const auto own = all.find(id); own != all.end()) add(own->second);
   const std::size_t plain = found.size();
-  for (const Node& node : expanded(document::owner_of(id))) {
+  const std::vector<Node> nodes = expanded(document::owner_of(id));
+  for (const Node& node : nodes) {
     if (node.parent == id && document::is_part(node.id)) found.emplace_back(node.order, node.id);
   }
   // An instance takes in the children of the parts that it no longer has.
@@ -89,7 +98,7 @@ std::vector<ObjectId> Scene::children(const ObjectId& id) const {
   if (found.size() != plain) std::sort(found.begin(), found.end());
   std::vector<ObjectId> ids;
   ids.reserve(found.size());
-  for (auto& [order, child] : found) ids.push_back(std::move(child));
+  for (const auto& [order, child] : found) ids.emplace_back(child);
   return ids;
 }
 

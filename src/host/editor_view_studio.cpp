@@ -6,15 +6,20 @@
 #include <vitrine/world.hpp>
 
 #include <algorithm>
+#include <filesystem>
 
 #include "assets/library.hpp"
+#include "document/text_file.hpp"
 #include "render/projection.hpp"
 #include "runtime/transforms.hpp"
+#include "snapshot/paths.hpp"
 
 namespace vitrine::host {
 namespace {
 
 constexpr Color backdrop = Color::hex(0x565C69);
+// Loading a larger one a second time, for its picture alone, would hold up the view.
+constexpr std::uintmax_t largest_scene_shown = std::uintmax_t{1} << 20;
 
 template <class... Ts>
 void introduce(World& world) {
@@ -87,6 +92,12 @@ std::optional<Box> Studio::measure(const std::string& asset) {
 }
 
 void Studio::queue(const std::string& asset) {
+  if (asset.ends_with(".scene")) {
+    std::error_code error;
+    const std::uintmax_t size =
+        std::filesystem::file_size(detail::native_path(document::join_path(folder_, asset)), error);
+    if (!error && size > largest_scene_shown) return;
+  }
   if (std::find(waiting_.begin(), waiting_.end(), asset) == waiting_.end())
     waiting_.push_back(asset);
 }

@@ -32,7 +32,7 @@ Mirror::Outcome Mirror::refresh() {
   parts_.clear();
   referrers_.clear();
   std::vector<Node> nodes = expand(document_, prefabs_, outcome.problems);
-  records_.reserve(nodes.size());
+  records_.reserve(2 * nodes.size());
   ++pass_;
   std::vector<Record*> records = admit(nodes, outcome);
   if (records_.size() != nodes.size()) {

@@ -60,6 +60,14 @@ TEST(Document, OrderOfLinesDoesNotMatterAndCommentsFollowTheirLines) {
             "  order 1\n  A\n  Z\n    x = 2\n    # why\n    y = 1\n\n# end\n");
 }
 
+TEST(Document, ComponentsInAnyOrderKeepTheirFieldsAndLineNumbers) {
+  const Document document =
+      *parse("vitrine scene 1\nobject a\nZ\nx=1\ny=2\nL @b\nL @a\nremove Z\nA\nx=3", "a.scene");
+  const Object& object = *document.find("a");
+  EXPECT_EQ(object.body, "  remove Z\n  A\n    x = 3\n  L @a\n  L @b\n  Z\n    x = 1\n    y = 2\n");
+  EXPECT_THAT(object.lines.scattered, ElementsAre(8, 9, 10, 7, 6, 3, 4, 5));
+}
+
 TEST(Document, OddTypeNamesAndLongListsSurvive) {
   std::string list = "[0";
   for (int i = 1; i < 40; ++i) list += ", " + std::to_string(i);

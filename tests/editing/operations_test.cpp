@@ -33,6 +33,16 @@ TEST_F(Operations, ANewObjectHasANameOfItsOwnAndATransform) {
   EXPECT_EQ(body(first), "  Transform\n");
 }
 
+TEST_F(Operations, ACopyGetsTheLowestFreeNumber) {
+  for (const char* name : {"Box 2", "Box 03", "Box 4", "Box 5x", "Box 99999999999999999999999"})
+    ASSERT_TRUE(create(scene, {.name = name}));
+  const auto copies = duplicate(scene, ids({*create(scene, {.name = "Box 7"}), "ship"}));
+  const auto more = duplicate(scene, *copies);
+  EXPECT_EQ(scene.node(copies->front())->name, "Box 3");
+  EXPECT_EQ(scene.node(more->front())->name, "Box 5");
+  EXPECT_EQ(scene.node(more->back())->name, "Ship 3");
+}
+
 TEST_F(Operations, OnlyWhatDiffersIsWrittenAndCommentsAndUnknownFieldsStay) {
   ASSERT_TRUE(set_field(scene, ids({"ship"}), {"Place"}, "at.x", "0.1"));
   EXPECT_THAT(body("ship"), HasSubstr("    # Above the sea.\n    at = (0.1, 1.5, -0.1)\n"));
