@@ -124,6 +124,24 @@ int axis_rank(const Field& x, const Field& y) {
   return (x.component == y.component ? 1 : 0) + (name.ends_with(".x") ? 2 : 0) + (placed ? 4 : 0);
 }
 
+// A matrix in the world, stored as rows x, y and z, has its translation in their last elements. A
+// child's position beside it is relative to the parent, so this is the better place.
+std::optional<MapAxes> world_translation(const View& view) {
+  for (const Field& column : view.columns()) {
+    const std::string name = lower_case(column.name);
+    const bool in_world =
+        name.find("global") != std::string::npos || name.find("world") != std::string::npos;
+    if (column.member != "x.w" || !in_world || view.count(column.component) == 0) continue;
+    const auto up = std::ranges::find_if(view.columns(), [&](const Field& other) {
+      return other.component == column.component && other.member == "y.w";
+    });
+    if (up != view.columns().end() && is_plottable(view, column) && is_plottable(view, *up)) {
+      return MapAxes{column, *up};
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 bool is_plottable(const View& view, const Field& field) {
@@ -132,7 +150,8 @@ bool is_plottable(const View& view, const Field& field) {
 }
 
 std::optional<MapAxes> suggest_axes(const View& view) {
-  std::optional<MapAxes> best;
+  std::optional<MapAxes> best = world_translation(view);
+  if (best) return best;
   const Field* previous = nullptr;
   for (const Field& column : view.columns()) {
     const Kind kind = view.schema().types[column.type].kind;

@@ -17,8 +17,9 @@ constexpr std::size_t max_query_depth = 64;
 
 class QueryParser {
  public:
-  QueryParser(const View& view, std::string_view text, std::vector<ComponentIndex>& named)
-      : view_(view), list_(split_query(text)), tokens_(list_), named_(named) {}
+  QueryParser(const View& view, std::string_view text, std::vector<ComponentIndex>& named,
+              std::vector<Field>& fields)
+      : view_(view), list_(split_query(text)), tokens_(list_), named_(named), fields_(fields) {}
 
   Condition parse() {
     if (at_end()) return {};
@@ -116,7 +117,9 @@ class QueryParser {
     const Token& first = tokens_.peek();
     const ComponentIndex component = read_component(view_, tokens_);
     note(component);
-    return {read_members(view_, tokens_, component), &first, &tokens_.previous()};
+    Subject subject{read_members(view_, tokens_, component), &first, &tokens_.previous()};
+    fields_.push_back(subject.operand.field);
+    return subject;
   }
 
   Condition read_other_side(const Subject& subject, Comparator comparator) {
@@ -210,6 +213,7 @@ class QueryParser {
   std::vector<Token> list_;
   TokenCursor tokens_;
   std::vector<ComponentIndex>& named_;
+  std::vector<Field>& fields_;
   std::size_t depth_ = 0;
 };
 
@@ -229,7 +233,8 @@ std::string QueryError::describe(std::string_view query) const {
 
 Query::Query(const View& view, std::string_view text) : view_(&view) {
   try {
-    condition_ = std::make_shared<const Condition>(QueryParser(view, text, components_).parse());
+    condition_ =
+        std::make_shared<const Condition>(QueryParser(view, text, components_, fields_).parse());
   } catch (const QueryError& error) {
     error_ = error;
     error_->column = count_characters(text.substr(0, error.offset)) + 1;

@@ -39,6 +39,8 @@ class Query {
   [[nodiscard]] const std::optional<QueryError>& error() const { return error_; }
   // The components that the query names, in order.
   [[nodiscard]] const std::vector<ComponentIndex>& components() const { return components_; }
+  // The same down to their members, once for each time that one is named.
+  [[nodiscard]] const std::vector<Field>& fields() const { return fields_; }
 
   // Only if there is no error().
   [[nodiscard]] const Condition& condition() const { return *condition_; }
@@ -50,6 +52,7 @@ class Query {
   const View* view_;
   std::shared_ptr<const Condition> condition_;
   std::vector<ComponentIndex> components_;
+  std::vector<Field> fields_;
   std::optional<QueryError> error_;
 };
 

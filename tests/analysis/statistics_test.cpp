@@ -6,6 +6,18 @@
 #include "analysis/random_numbers.hpp"
 #include "analysis/statistics.hpp"
 
+namespace placed {
+struct Row {
+  float x, y, z, w;
+};
+struct Position {
+  float x, y;
+};
+struct GlobalTransform {
+  Row x, y, z;
+};
+}  // namespace placed
+
 namespace vitrine::analysis {
 namespace {
 
@@ -85,6 +97,23 @@ TEST(Map, SuggestsThePositionAndFindsItsBounds) {
   const MapRect point = *map_bounds(village(), *filter_rows(village(), "#0"), village_axes());
   EXPECT_LT(point.min_x, point.max_x);
   EXPECT_FALSE(is_plottable(village(), *village().find_field("Name.text")));
+}
+
+TEST(Map, PrefersThePlaceInTheWorldToTheLocalOne) {
+  const View view(
+      SnapshotBuilder()
+          .table<placed::Position, placed::GlobalTransform>(
+              entity_range(0, 2), {{100, 200}, {1, 2}},
+              {{{1, 0, 0, 100}, {0, 1, 0, 200}, {}}, {{1, 0, 0, 101}, {0, 1, 0, 202}, {}}})
+          .finish());
+  const MapRect bounds = *map_bounds(view, view.all_rows(), suggest_axes(view).value());
+  EXPECT_EQ(std::tie(bounds.min_x, bounds.min_y, bounds.max_x, bounds.max_y),
+            std::make_tuple(100.0, 200.0, 101.0, 202.0));
+
+  SnapshotBuilder without;
+  (void)without.declare<placed::GlobalTransform>();
+  without.table<placed::Position>(entity_range(0, 1), {{1, 2}});
+  EXPECT_EQ(suggest_axes(View(without.finish())).value().x.name, "Position.x");
 }
 
 TEST(Map, ColoursPixelsByAThirdField) {

@@ -3,6 +3,7 @@
 #include <random>
 #include <thread>
 
+#include "analysis/column_order.hpp"
 #include "analysis/fixtures.hpp"
 #include "analysis/hierarchy.hpp"
 #include "analysis/inspect.hpp"
@@ -272,6 +273,23 @@ TEST(Picks, CombineWithEachOtherAndWithTheQuery) {
   }
   EXPECT_THAT(each_member(columns_in(village(), *filter_rows(village(), "#6")), &Field::name),
               ElementsAre("Name.text", "int", "EntityName.text", "ChildOf", "Faction"));
+}
+
+TEST(TableColumns, StartWithWhatTheQueryNamesAndEndWithWhatFewRowsHave) {
+  const auto columns = [](std::string_view query) {
+    return join(
+        each_member(table_columns(village(), *filter_rows(village(), query), query), &Field::name),
+        " ");
+  };
+  using testing::StartsWith;
+  EXPECT_THAT(columns("Team, Position.y < 9, Health.hp > 0"),
+              StartsWith("Position.y Health.hp Team Position.x Health.max "));
+  EXPECT_THAT(columns("Inventory.items[0].count > 0"), StartsWith("Inventory.items "));
+  EXPECT_THAT(columns("!Velocity, Health"), StartsWith("Health.hp Health.max "));
+  EXPECT_THAT(columns("!Velocity, Health"), testing::Not(HasSubstr("Velocity")));
+  // Position is the commonest component of the village, but not of these three.
+  const std::string few = columns("#0 || #5 || #6");
+  EXPECT_LT(few.find("Name.text"), few.find("Position.x")) << few;
 }
 
 }  // namespace

@@ -1,7 +1,6 @@
 #include "app/models/row_filter.hpp"
 
-#include <algorithm>
-#include <bit>
+#include "analysis/column_order.hpp"
 
 namespace vitrine::app {
 namespace {
@@ -28,13 +27,6 @@ std::optional<analysis::RowList> rows_in_order(const analysis::View& view,
   return field ? analysis::sort_rows(view, rows, *field, order.order, stop) : rows;
 }
 
-// By order of magnitude only, so that columns keep their places as counts drift.
-void put_common_columns_first(const analysis::View& view, std::vector<analysis::Field>& columns) {
-  std::stable_sort(columns.begin(), columns.end(), [&](const auto& a, const auto& b) {
-    return std::bit_width(view.count(a.component)) > std::bit_width(view.count(b.component));
-  });
-}
-
 // Once stopped, the result is thrown away, so it need not be right.
 ShownRows choose_rows(ViewPtr snapshot, const RowSettings& settings, const std::stop_token& stop) {
   ShownRows shown{.view = std::move(snapshot)};
@@ -49,8 +41,7 @@ ShownRows choose_rows(ViewPtr snapshot, const RowSettings& settings, const std::
   if (settings.region) {
     shown.rows = rows_in_region(view, shown.rows, *settings.region, stop).value_or(shown.rows);
   }
-  shown.columns = analysis::columns_in(view, shown.rows);
-  put_common_columns_first(view, shown.columns);
+  shown.columns = analysis::table_columns(view, shown.rows, settings.query);
   shown.filter_seconds = seconds_since(start);
   if (settings.order) {
     start = hub::Clock::now();
