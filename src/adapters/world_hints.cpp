@@ -2,6 +2,8 @@
 
 #include "ecs/bound_system.hpp"
 #include "ecs/snapshot_tools.hpp"
+#include "ecs/world_walk.hpp"
+#include "probe/change_finder.hpp"
 
 #include <algorithm>
 
@@ -25,9 +27,90 @@ void list_table_columns(const detail::WorldState& world, const detail::BoundSyst
   });
 }
 
+std::vector<const TypeInfo*> types_of(std::span<detail::Component* const> components) {
+  std::vector<const TypeInfo*> types;
+  for (const detail::Component* component : components) types.push_back(component->type);
+  return types;
+}
+
 }  // namespace
 
-Snapshot WorldHints::shared_snapshot() { return detail::capture_all(world_, writer_); }
+// Compares the World with states of one schema, which it has when this is made.
+class WorldHints::Comparer {
+ public:
+  Comparer(detail::WorldState& world, std::span<detail::Component* const> components,
+           std::shared_ptr<const Schema> schema)
+      : world_(world),
+        schema_(std::move(schema)),
+        finder_(types_of(components)),
+        walk_(world, finder_, {components.begin(), components.end()}) {
+    for (const detail::Component* component : components) {
+      declared_.push_back({component, component->id, component->type, component->name});
+    }
+  }
+
+  [[nodiscard]] bool serves(const Snapshot& state) const {
+    const std::span<detail::Component* const> components = world_.registry.in_name_order();
+    if (state.schema != schema_ || components.size() != declared_.size()) return false;
+    for (std::size_t index = 0; index < components.size(); ++index) {
+      const detail::Component& now = *components[index];
+      const Declared& then = declared_[index];
+      const SchemaComponent& stored = schema_->components[index];
+      if (&now != then.component || now.id != then.id || now.type != then.type ||
+          now.name != then.name || now.role != stored.role ||
+          now.options.storage != stored.storage || now.tag_number != stored.tag_number ||
+          now.target != stored.target) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  std::optional<std::vector<recording::ColumnUpdate>> changes_from(const Snapshot& state) {
+    finder_.begin(state);
+    walk_.everything();
+    return finder_.finish();
+  }
+
+ private:
+  struct Declared {
+    const detail::Component* component;
+    std::uint32_t id;
+    const TypeInfo* type;
+    std::string name;
+  };
+
+  detail::WorldState& world_;
+  std::shared_ptr<const Schema> schema_;
+  std::vector<Declared> declared_;
+  ChangeFinder finder_;
+  detail::WorldWalk<ChangeFinder> walk_;
+};
+
+WorldHints::WorldHints(detail::WorldState& world) : world_(world) {}
+WorldHints::~WorldHints() = default;
+
+Snapshot WorldHints::shared_snapshot() {
+  Snapshot snapshot = detail::capture_all(world_, writer_);
+  if (!ChangeFinder::suits(snapshot)) {
+    comparer_.reset();
+  } else if (!comparer_ || !comparer_->serves(snapshot)) {
+    comparer_ =
+        std::make_unique<Comparer>(world_, world_.registry.in_name_order(), snapshot.schema);
+  }
+  return snapshot;
+}
+
+std::optional<std::vector<recording::ColumnUpdate>> WorldHints::changes_from(
+    const Snapshot& state) {
+  if (world_.threaded || !comparer_ || !comparer_->serves(state)) return std::nullopt;
+  return comparer_->changes_from(state);
+}
+
+void WorldHints::release_memory() {
+  comparer_.reset();
+  writer_.release_memory();
+}
 
 void WorldHints::remember() {
   disturbances_ = world_.disturbances;

@@ -5,6 +5,7 @@
 #include <vitrine/snapshot_writer.hpp>
 
 #include <cstdint>
+#include <memory>
 
 namespace vitrine::detail::inline ecs {
 struct WorldState;
@@ -15,17 +16,22 @@ namespace vitrine::probing {
 // Tells from a system's signature which columns of its World it can have written.
 class WorldHints final : public WriteHints {
  public:
-  explicit WorldHints(detail::WorldState& world) : world_(world) {}
+  explicit WorldHints(detail::WorldState& world);
+  ~WorldHints();
 
   void remember() override;
   bool undisturbed() override;
   std::optional<std::vector<WrittenColumn>> system_writes() override;
   Snapshot shared_snapshot() override;
-  void release_memory() override { writer_.release_memory(); }
+  std::optional<std::vector<recording::ColumnUpdate>> changes_from(const Snapshot& state) override;
+  void release_memory() override;
 
  private:
+  class Comparer;
+
   detail::WorldState& world_;
   SnapshotWriter writer_{{.share_unchanged = true}};
+  std::unique_ptr<Comparer> comparer_;  // null unless the last snapshot suits one
   std::uint64_t disturbances_ = 0;
   std::size_t components_ = 0;
 };

@@ -4,7 +4,7 @@ vitrine_add_module(probe
           editor.cpp edit_job.cpp revert.cpp restorer.cpp undo_store.cpp field_path.cpp
           conversion.cpp heap_size.cpp
           tracer.cpp column_copier.cpp recorder.cpp record_sender.cpp crash_recorder.cpp
-          armed_breakpoint.cpp predicate.cpp state_rows.cpp stored_field.cpp
+          armed_breakpoint.cpp predicate.cpp state_rows.cpp stored_field.cpp change_finder.cpp
   USES vitrine::wire vitrine::recording)
 # It includes the system's headers, whose macros must not reach the other files.
 set_source_files_properties(crash_recorder.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -39,7 +39,8 @@ std::size_t bytes_not_shared(const Snapshot& snapshot, const Snapshot& earlier) 
     const std::size_t paired = i < before.size() ? detail::piece_count(*before[i].block) : 0;
     for (std::size_t piece = 0; piece < detail::piece_count(*now[i].block); ++piece) {
       const detail::Bytes own = detail::block_piece(*now[i].block, piece);
-      const bool shared = piece < paired && detail::block_piece(*before[i].block, piece).data() == own.data();
+      const bool shared =
+          piece < paired && detail::block_piece(*before[i].block, piece).data() == own.data();
       bytes += shared ? 0 : own.size();
     }
   }
@@ -107,7 +108,7 @@ void Tracer::apply_settings() {
   if (record && !was_recording) {
     // The breakpoints get to see what has happened so far, or the next step would be blamed.
     if (was_detailed && detail) settle(Reach::anything);
-    frame_ = {.start = take_snapshot()};
+    frame_ = {.start = take_start()};
     dropping_ = behind_ = false;
     frame_began_ = stretch_began_ = Clock::now();
   } else if (was_recording && !record) {
@@ -134,12 +135,24 @@ Snapshot Tracer::take_snapshot() {
   return snapshot;
 }
 
+// Later captures are changes from `state_`, so the recorder must start from the same.
+Snapshot Tracer::take_start() {
+  Snapshot start = take_snapshot();
+  if (detailed_) state_.replace(start);
+  return start;
+}
+
 Capture Tracer::capture(Reach reach) {
   if (reach != Reach::anything && hints_hold_ && hints_->undisturbed()) {
     if (reach == Reach::between_systems) return {};
     if (const auto written = hints_->system_writes()) {
       if (auto updates = copier_.copy(*written, state_.view())) return std::move(*updates);
     }
+  }
+  if (hints_ && detailed_) {
+    auto updates = guarded([&] { return hints_->changes_from(state_.view()); },
+                           [](const std::string&) { return std::nullopt; });
+    if (updates) return std::move(*updates);
   }
   return take_snapshot();
 }
@@ -158,7 +171,7 @@ void Tracer::settle(Reach reach, bool ends_frame) {
   step.duration_ns = nanoseconds_between(stretch_began_, Clock::now());
   step.ended_unix_us = unix_time_us();
 
-  Capture captured = capture(keeps && behind_ ? Reach::anything : reach);
+  Capture captured = keeps && behind_ ? Capture(take_snapshot()) : capture(reach);
   const std::size_t bytes = bytes_held(captured, state_.view());
   if (detailed_) {
     if (const auto* snapshot = std::get_if<Snapshot>(&captured)) {
@@ -263,7 +276,7 @@ void Tracer::begin_frame() {
   }
   dropping_ = !recorder_.has_room();
   if (!dropping_ && recorder_.wants_start()) {
-    frame_.start = take_snapshot();
+    frame_.start = take_start();
     behind_ = false;
   }
 }

@@ -61,6 +61,7 @@ class Tracer {
 
   [[nodiscard]] std::uint64_t frame() { return source_.frame().value_or(counted_frames_); }
   [[nodiscard]] Snapshot take_snapshot();
+  [[nodiscard]] Snapshot take_start();
   [[nodiscard]] recording::Capture capture(Reach reach);
   // Gives the step that is open the changes since the last look.
   void settle(Reach reach, bool ends_frame = false);

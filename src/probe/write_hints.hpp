@@ -1,5 +1,7 @@
 #pragma once
 
+#include "recording/live_state.hpp"
+
 #include <vitrine/source.hpp>
 
 #include <optional>
@@ -27,6 +29,10 @@ class WriteHints {
   // Source::snapshot(), but sharing the columns that are as in the last call. It may be called
   // whoever has had control.
   [[nodiscard]] virtual Snapshot shared_snapshot() = 0;
+  // The columns that differ from `state`, which is the last shared_snapshot() with all updates
+  // since. Nothing if only a snapshot will do. It too may be called whoever has had control.
+  [[nodiscard]] virtual std::optional<std::vector<recording::ColumnUpdate>> changes_from(
+      const Snapshot& state) = 0;
   virtual void release_memory() = 0;
 
  protected:

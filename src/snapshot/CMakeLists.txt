@@ -4,12 +4,12 @@ vitrine_add_module(snapshot
     copy_plan.cpp decoder.cpp delta_plan.cpp description_codec.cpp encoder.cpp file_io.cpp
     load_plan.cpp patch.cpp row_copier.cpp schema_cache.cpp schema_check.cpp snapshot.cpp
     snapshot_file.cpp snapshot_writer.cpp stored_number.cpp stored_types.cpp stream_format.cpp
-    record_layouts.cpp validation.cpp value_loader.cpp
+    record_layouts.cpp validation.cpp value_loader.cpp record_match.cpp
   USES vitrine::reflect Threads::Threads)
 
 # A game stands still while its columns are copied, and the console is mostly used on debug builds.
 if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang" AND NOT MSVC)
-  set_source_files_properties(copy_plan.cpp PROPERTIES
+  set_source_files_properties(copy_plan.cpp record_match.cpp PROPERTIES
     COMPILE_OPTIONS $<$<NOT:$<CONFIG:Release,RelWithDebInfo,MinSizeRel>>:-O2>)
 endif()
 

@@ -47,7 +47,8 @@ TEST(RecorderMemory, RunningOutLeavesAGapAndTheGameGoesOn) {
   ASSERT_FALSE(next_large_array_fails);
   EXPECT_FALSE(recorded->find_number(3));
   EXPECT_THAT(recorded->notes(), testing::ElementsAre(testing::HasSubstr("1 gap")));
-  EXPECT_TRUE(bytes_of(*recording::Player(recorded).frame(*recorded->find_number(8))) == bytes_of(world.snapshot()));
+  EXPECT_TRUE(bytes_of(*recording::Player(recorded).frame(*recorded->find_number(8))) ==
+              bytes_of(world.snapshot()));
 }
 
 // 120 whole copies would be four times what a frame may hold.
@@ -68,13 +69,33 @@ TEST(RecorderMemory, ScopesHoldOnlyWhatTheyChanged) {
   EXPECT_EQ(authors_of(*saved_recording(probe, folder), 0), std::vector<std::string>(60, "count"));
 }
 
+// As snapshots, these would pass the frame's limit, and the later ones would lose their author.
+TEST(RecorderMemory, StepsThatChangeOnlyValuesTakeNoSnapshot) {
+  World world;
+  const Entity orc = world.spawn(past::Bag{"orc", {1, 2, 3}}, past::Sign{"boss"}, past::Burning{});
+  ProbeOptions options = recording_only();
+  options.recorder.lossless = false;
+  options.recorder.memory = std::size_t{64} << 20;
+  Probe probe{world, options};
+  for (int i = 0; i < 3000; ++i) {
+    const Scope scope{world, "walk"};
+    world.get<past::Sign>(orc).height += 1;
+    ++world.get<past::Burning>(orc).heat;
+  }
+  world.end_frame();
+  const TempFolder folder;
+  EXPECT_TRUE(authors_of(*saved_recording(probe, folder), 0) ==
+              std::vector<std::string>(3000, "walk"));
+}
+
 TEST(RecorderMemory, ASharingWriterGivesTheSameBytesAndKeepsWhatIsUnchanged) {
   std::vector<Entity> entities;
   std::vector<past::Bag> bags;
   std::vector<past::Health> healths;
   std::mt19937 random(1);
   const auto write = [&](SnapshotWriter& writer) {
-    const ComponentIndex both[] = {writer.add_component(type_of<past::Bag>()), writer.add_component(type_of<past::Health>())};
+    const ComponentIndex both[] = {writer.add_component(type_of<past::Bag>()),
+                                   writer.add_component(type_of<past::Health>())};
     writer.begin_table(both, random() % 2 * entities.size());
     for (std::size_t row = 0; row < entities.size();) {
       const std::size_t count = std::min<std::size_t>(1 + random() % 99, entities.size() - row);
@@ -123,7 +144,8 @@ TEST(RecorderMemory, APackedFileIsSmallAndReplaysTheSame) {
   recording::RecordPacker packer;
   detail::BufferPool pool;
   for (std::size_t i = 0; i < file.store->size(); ++i) {
-    const recording::Record packed = packer.pack(*recording::Record::make(pool, file.store->kind(i), file.store->head(i)->bytes, file.store->body(i)->bytes));
+    const recording::Record packed = packer.pack(*recording::Record::make(
+        pool, file.store->kind(i), file.store->head(i)->bytes, file.store->body(i)->bytes));
     bytes.append(reinterpret_cast<const char*>(packed.bytes().data()), packed.bytes().size());
   }
   EXPECT_LT(bytes.size(), read_file(folder.file("game.vrec")).size() / 5);

@@ -29,6 +29,11 @@ struct Bag {
   std::vector<int> coins;
   std::optional<Position> home;
 };
+struct Sign {
+  std::string text;
+  bool lit = false;
+  float height = 0;
+};
 struct Burning {
   static constexpr vitrine::ComponentOptions vitrine_options{.storage = vitrine::Storage::sparse};
   int heat = 0;

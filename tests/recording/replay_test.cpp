@@ -149,6 +149,75 @@ TEST(Replay, EachFrameEqualsItsSnapshotWhenOnlyDeclaredWritesAreCopied) {
   for (unsigned seed = 4; seed < 10; ++seed) check_replay(seed, true);
 }
 
+// One small edit a step, so that no larger change hides one that was missed.
+TEST(Replay, EachStepEqualsItsSnapshotHoweverLittleItChanged) {
+  using past::Bag, past::Burning, past::Health, past::Likes, past::Position;
+  World world;
+  std::vector<Entity> entities(1500);
+  for (std::size_t i = 0; i < entities.size(); ++i) {
+    entities[i] =
+        world.spawn(Position{}, Health{}, Bag{std::string(i % 30 + 1, 'a'), {1, 2}}, Burning{});
+    world.set(entities[i], past::Sign{std::string(i % 7, 's')});
+    world.relate(entities[i], entities[0], Likes{});
+  }
+  world.set_resource(past::Score{});
+  world.set_resource(Bag{"chest", {7}});
+  std::mt19937 random(1);
+  const auto anyone = [&] { return entities[random() % entities.size()]; };
+  const auto any_bag = [&]() -> Bag& {
+    return random() % 2 ? world.get<Bag>(anyone()) : world.resource<Bag>();
+  };
+  const std::function<void()> edits[] = {
+      [] {},
+      [&] { world.get<Position>(anyone()).y += 1; },
+      [&] { world.get<Health>(anyone()).shielded ^= true; },
+      [&] { world.get<past::Sign>(anyone()).height += 1; },
+      [&] { world.get<past::Sign>(anyone()).lit ^= true; },
+      [&] { ++world.get<Burning>(anyone()).heat; },
+      [&] { world.relate(anyone(), entities[0], Likes{static_cast<int>(random() % 100)}); },
+      [&] { ++world.resource<past::Score>().points; },
+      [&] {
+        any_bag().home = Position{static_cast<float>(random() % 100), 1};
+      },
+      [&] { any_bag().owner.back() ^= 1; },
+      [&] { ++any_bag().coins.back(); },
+      [&] { any_bag().coins.push_back(3); },
+      [&] { world.destroy(world.spawn()); },
+      [&] { world.send(past::Bang{}); },
+      [&] { (void)world.tag(random()); },
+      [&] { world.query<Health>().each([](Health& health) { health.hp = 100; }); },
+  };
+  std::vector<std::vector<std::byte>> expected;
+  Schedule schedule;
+  schedule.add("hurt", [](Health& health) { health.hp = 99; });
+  constexpr std::size_t frames = 25, editors = 4;
+  for (std::size_t i = 0; i < editors; ++i) {
+    schedule.add("edit " + std::to_string(i), [&](World&) {
+      edits[random() % std::size(edits)]();
+      Snapshot state = world.snapshot();
+      state.frame = 0;
+      expected.push_back(bytes_of(std::move(state)));
+    });
+  }
+  Probe probe{world, recording_only()};
+  for (std::size_t frame = 0; frame < frames; ++frame) schedule.run(world, 0.1);
+
+  const TempFolder folder;
+  const RecordingPointer recorded = saved_recording(probe, folder);
+  recording::Player player(recorded);
+  std::size_t next = 0;
+  for (std::size_t frame = 0; frame < frames; ++frame) {
+    const std::vector<recording::Step> steps = recorded->detail(frame)->steps;
+    for (std::size_t step = 0; step < steps.size(); ++step) {
+      if (!steps[step].name.starts_with("edit")) continue;
+      Snapshot state = *player.after_step(frame, step);
+      state.frame = 0;
+      ASSERT_TRUE(bytes_of(state) == expected[next++]) << "frame " << frame << ", step " << step;
+    }
+  }
+  EXPECT_EQ(next, frames * editors);
+}
+
 TEST(Replay, TablesOfSeveralBlocksGrowAndShrink) {
   World world;
   std::vector<Entity> entities(max_block_rows + 10);
