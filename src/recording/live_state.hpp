@@ -11,7 +11,7 @@
 
 namespace vitrine::recording {
 
-// New records for all the rows of one column that has no heap.
+// New records for all the rows of one column. Its heap, if it has one, stays.
 struct ColumnUpdate {
   std::size_t run = 0;  // counting the tables, and then the pools
   std::size_t column = 0;
