@@ -76,7 +76,10 @@ class Scene {
   void replace(std::string label, document::Document document);
 
   [[nodiscard]] bool dirty() const { return state() != saved_state_; }
-  void mark_saved() { saved_state_ = state(); }
+  void mark_saved();
+  // Undo rewrites prefabs at once, and may so take away what the saved scene relies on. This puts
+  // that back, for when the edits are given up.
+  Status restore_saved_prefabs();
   void mark_unsaved() { saved_state_ = ~std::uint64_t{0}; }
   // Grows with every change, undo and redo.
   [[nodiscard]] std::uint64_t revision() const { return revision_; }
@@ -132,6 +135,7 @@ class Scene {
   Status exchange(FileChange& file);
   Status exchange(Step& step);
   void commit(Step step);
+  void protect_saved_prefabs(Step& undone);
 
   document::Document document_;
   mutable document::PrefabLibrary prefabs_;
@@ -146,6 +150,7 @@ class Scene {
   std::uint64_t revision_ = 0;
   std::uint64_t oldest_state_ = 0;
   std::uint64_t saved_state_ = 0;
+  std::map<std::string, FileChange> saved_prefabs_;  // `other` is the text at the last save.
   Changes changes_;
 };
 

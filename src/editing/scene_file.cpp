@@ -1,7 +1,9 @@
-// A copy is the scene's text after one comment, which has the hash of the file that it came from.
+// A copy is the scene's text after one comment, which has the hash and path of its file.
 #include "editing/scene_file.hpp"
 
+#include <algorithm>
 #include <charconv>
+#include <fstream>
 #include <random>
 
 #include "snapshot/bytes.hpp"
@@ -13,6 +15,7 @@ namespace {
 namespace fs = project::fs;
 
 constexpr std::string_view copy_heading = "# Unsaved edits to the file with the hash ";
+constexpr std::string_view before_path = ", at ";
 
 std::uint64_t hash_of(std::string_view text) {
   return detail::hash_bytes(detail::text_bytes(text)) | 1;
@@ -31,7 +34,36 @@ void remove_copy(const fs::path& copy) {
   fs::remove(lock_of(copy), ignored);
 }
 
+// The newest first.
+std::vector<fs::path> copies_in(const std::string& folder) {
+  std::vector<std::pair<fs::file_time_type, fs::path>> dated;
+  std::error_code error;
+  for (fs::directory_iterator at(recovery_folder(folder), error);
+       !error && at != fs::directory_iterator(); at.increment(error)) {
+    std::error_code ignored;
+    if (at->path().extension() == ".unsaved")
+      dated.emplace_back(at->last_write_time(ignored), at->path());
+  }
+  std::sort(dated.rbegin(), dated.rend());
+  std::vector<fs::path> copies;
+  copies.reserve(dated.size());
+  for (auto& [time, path] : dated) copies.push_back(std::move(path));
+  return copies;
+}
+
 }  // namespace
+
+std::string scene_to_recover(const std::string& folder) {
+  for (const fs::path& copy : copies_in(folder)) {
+    if (!project::FileLock::take(lock_of(copy))) continue;
+    std::string heading;
+    std::ifstream file(copy, std::ios::binary);
+    std::getline(file, heading);
+    if (const std::size_t at = heading.find(before_path); at != std::string::npos)
+      return heading.substr(at + before_path.size());
+  }
+  return {};
+}
 
 SceneFile::SceneFile(std::string folder, std::string path)
     : folder_(std::move(folder)), path_(std::move(path)) {
@@ -45,18 +77,11 @@ std::string SceneFile::copy_prefix() const {
 }
 
 void SceneFile::find_recovery() {
-  std::error_code error;
-  fs::file_time_type newest = fs::file_time_type::min();
-  for (fs::directory_iterator at(recovery_folder(folder_), error);
-       !error && at != fs::directory_iterator(); at.increment(error)) {
-    const std::string name = project::utf8_path(at->path().filename());
-    if (!name.starts_with(copy_prefix()) || !name.ends_with(".unsaved")) continue;
-    std::error_code ignored;
-    const fs::file_time_type time = at->last_write_time(ignored);
-    if (time <= newest) continue;
-    if (std::optional<project::FileLock> lock = project::FileLock::take(lock_of(at->path()))) {
-      found_ = Copy{at->path(), std::move(*lock)};
-      newest = time;
+  for (const fs::path& copy : copies_in(folder_)) {
+    if (!project::utf8_path(copy.filename()).starts_with(copy_prefix())) continue;
+    if (std::optional<project::FileLock> lock = project::FileLock::take(lock_of(copy))) {
+      found_ = Copy{copy, std::move(*lock)};
+      return;
     }
   }
 }
@@ -99,8 +124,9 @@ Status SceneFile::autosave(const document::Document& document) {
     if (!lock) return Error{project::utf8_path(folder) + ": nothing can be written there"};
     own_ = Copy{path, std::move(*lock)};
   }
-  std::string text =
-      std::string(copy_heading) + std::to_string(known_hash_) + "\n" + to_text(document);
+  std::string text = std::string(copy_heading) + std::to_string(known_hash_) +
+                     std::string(before_path) + path_.substr(0, path_.find_first_of("\r\n")) +
+                     "\n" + to_text(document);
   writing_ = std::async(std::launch::async, [path = own_->path, all = std::move(text)] {
     return project::write_bytes(path, all);
   });

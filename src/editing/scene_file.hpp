@@ -61,4 +61,7 @@ class SceneFile {
   std::future<Status> writing_;
 };
 
+// The path of the scene that an editor most recently left unsaved edits to, or empty.
+[[nodiscard]] std::string scene_to_recover(const std::string& folder);
+
 }  // namespace vitrine::editing

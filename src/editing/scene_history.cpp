@@ -63,6 +63,10 @@ Status Scene::exchange(FileChange& file) {
     return Error{path + ": " + error.message()};
   }
   std::swap(file.now, file.other);
+  if (const auto saved = saved_prefabs_.find(file.path); saved != saved_prefabs_.end()) {
+    saved->second.now = file.now;
+    if (saved->second.now == saved->second.other) saved_prefabs_.erase(saved);
+  }
   reload_prefabs();
   return {};
 }
@@ -125,12 +129,35 @@ void Scene::commit(Step step) {
   }
 }
 
+void Scene::mark_saved() {
+  saved_state_ = state();
+  saved_prefabs_.clear();
+}
+
+void Scene::protect_saved_prefabs(Step& undone) {
+  if (undone.state > saved_state_) return;
+  // A prefab that the step made stays, since the saved scene's objects are nowhere else.
+  std::erase_if(undone.files, [](const FileChange& file) { return !file.other; });
+  for (auto file = undone.files.rbegin(); file != undone.files.rend(); ++file)
+    saved_prefabs_.try_emplace(file->path, FileChange{file->path, file->now, file->now});
+}
+
+Status Scene::restore_saved_prefabs() {
+  Status outcome;
+  for (auto& [path, file] : std::exchange(saved_prefabs_, {})) {
+    if (file.now == file.other) continue;
+    if (const Status restored = exchange(file); !restored) outcome = restored;
+  }
+  return outcome;
+}
+
 Status Scene::undo() {
   if (undo_.empty() || open_step_) return {};
   redo_.push_back(std::move(undo_.back()));
   undo_.pop_back();
   redo_.back().gesture = 0;
   if (!undo_.empty()) undo_.back().gesture = 0;
+  protect_saved_prefabs(redo_.back());
   return exchange(redo_.back());
 }
 

@@ -91,8 +91,10 @@ class Session::State {
     hosts.retry_edit_host();
     const Scene::Changes changes = scene->take_changes();
     if (changes.prefabs) {
-      hosts.send(HostRole::edit, pack(ReloadPrefabs{++sent_}));
       hosts.send(HostRole::play, pack(ReloadPrefabs{}));
+      // In one go, since the old objects may not suit the new prefabs, nor the new ones the old.
+      if (!changes.objects.empty()) return show_scene();
+      hosts.send(HostRole::edit, pack(ReloadPrefabs{++sent_}));
     }
     if (changes.objects.empty()) return;
     ChangeScene message{++sent_};
@@ -126,12 +128,21 @@ class Session::State {
         complain(reloaded.error().message);
       }
     }
-    if (prefabs) scene->reload_prefabs();
+    if (!prefabs) return;
+    const bool discarded = discarded_revision == scene->revision();
+    scene->reload_prefabs();
+    if (discarded) discarded_revision = scene->revision();
+  }
+
+  void restore_saved_prefabs() {
+    if (const Status restored = scene->restore_saved_prefabs(); !restored)
+      complain(restored.error().message);
   }
 
   Status reload() {
     Result<SceneFile::Contents> read = file->read();
     if (!read) return read.error();
+    restore_saved_prefabs();
     if (read->document.kind != scene->document().kind) return open_anew(std::move(*read));
     scene->replace("Reload", std::move(read->document));
     scene->mark_saved();
@@ -236,11 +247,18 @@ Result<std::unique_ptr<Session>> Session::open(SessionOptions options, std::stri
   State& state = *session->state_;
   // The host starts while the scene is being read.
   if (const Status set = state.hosts.set_library(state.options.library); !set) return set.error();
-  const bool chosen = !scene.empty();
-  if (!chosen) scene = project->start_scene.empty() ? "scenes/main.scene" : project->start_scene;
-  const bool exists =
-      project::is_taken(project::native_path(document::join_path(state.options.folder, scene)));
-  const Status opened = chosen || exists ? session->open_scene(scene) : session->new_scene(scene);
+  const auto open_or_start = [&](const std::string& path) {
+    const bool exists =
+        project::is_taken(project::native_path(document::join_path(state.options.folder, path)));
+    return exists ? session->open_scene(path) : session->new_scene(path);
+  };
+  if (scene.empty()) {
+    const std::string unsaved = scene_to_recover(state.options.folder);
+    if (!unsaved.empty() && open_or_start(unsaved)) return session;
+  }
+  const Status opened = !scene.empty()                 ? session->open_scene(scene)
+                        : project->start_scene.empty() ? open_or_start("scenes/main.scene")
+                                                       : open_or_start(project->start_scene);
   if (!opened) return opened.error();
   return session;
 }
@@ -316,6 +334,7 @@ Result<SaveOutcome> Session::save(const SaveOptions& options) {
 Status Session::reload() { return state_->reload(); }
 
 void Session::discard_edits() {
+  state_->restore_saved_prefabs();
   state_->discarded_revision = scene().revision();
   state_->file->drop_autosave();
 }

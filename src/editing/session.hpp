@@ -69,7 +69,8 @@ struct SaveOptions {
 
 class Session {
  public:
-  // Opens `scene`, by default the project's first, or starts an empty one if it has none.
+  // Opens `scene`. By default that is one with edits to recover, or else the project's first, or
+  // else an empty one.
   static Result<std::unique_ptr<Session>> open(SessionOptions options, std::string scene = {});
   // Ends the hosts. Unsaved edits stay for recovery, unless discard_edits() was called.
   ~Session();

@@ -25,6 +25,7 @@ vitrine_add_editor_module(editor
     commands/object_commands.cpp
     commands/source_commands.cpp
     models/assets.cpp
+    models/importing.cpp
     models/object_tree.cpp
     models/object_values.cpp
     panels/asset_tiles.cpp

@@ -50,7 +50,11 @@ Builds::Builds(State& state, project::Kit kit) : state_(state), kit_(std::move(k
                 "Build",
                 Icon::build,
                 {"Ctrl+B"},
-                [this] { build(); },
+                [this] {
+                  // Even if nothing has changed: the edit host may have had to drop the library.
+                  if (!state_.playing()) library_loaded_ = false;
+                  build();
+                },
                 [this, lacks_time] {
                   return project::has_cpp(state_.folder)
                              ? lacks_time()

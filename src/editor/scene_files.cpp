@@ -2,10 +2,13 @@
 
 #include <QLabel>
 #include <QLineEdit>
+#include <QRegularExpression>
 
+#include "analysis/text.hpp"
 #include "app/pickers.hpp"
 #include "app/widgets/form.hpp"
 #include "document/project.hpp"
+#include "document/text_file.hpp"
 #include "editor/models/assets.hpp"
 #include "editor/question.hpp"
 
@@ -79,6 +82,43 @@ void pick_scene(State& state) {
       ->open_at(app::popup_place(state.workspace));
 }
 
+// Changes that one value, so that the user's comments and order stay.
+Status write_start_scene(const document::Project& project, const std::string& folder) {
+  const std::string path = document::join_path(folder, document::project_file_name);
+  const Result<document::TextFile> file = document::read_text_file(path);
+  if (!file) return file.error();
+  static const QRegularExpression setting(
+      R"(^[ \t]*start_scene[ \t]*=[ \t]*("(?:[^"\\]|\\.)*"|'[^']*'))",
+      QRegularExpression::MultilineOption);
+  QString text = to_qt(file->text);
+  const QString value = to_qt(analysis::quote(project.start_scene));
+  if (const QRegularExpressionMatch found = setting.match(text); found.hasMatch()) {
+    text.replace(found.capturedStart(1), found.capturedLength(1), value);
+  } else {
+    text += (text.endsWith('\n') ? "start_scene = " : "\nstart_scene = ") + value + '\n';
+  }
+  const Result<document::Project> edited = document::parse_project(text.toStdString(), path);
+  return edited && to_text(*edited) == to_text(project)
+             ? document::write_text_file(path, text.toStdString())
+             : document::write_project(project, folder);
+}
+
+void add_way_back(State& state) {
+  const auto last_scene = std::make_shared<std::string>();
+  state.scene_changed.listen(&state, [&state, last_scene] {
+    if (!state.scene().is_prefab()) *last_scene = state.scene().path();
+  });
+  state.workspace.commands.add(
+      {.id = "project.back",
+       .text = "Back to the scene",
+       .icon = Icon::back,
+       .run =
+           [&state, last_scene] {
+             last_scene->empty() ? pick_scene(state) : open_scene(state, std::string(*last_scene));
+           },
+       .obstacle = [&state] { return state.scene().is_prefab() ? "" : "No prefab is open."; }});
+}
+
 }  // namespace
 
 Result<std::string> path_from_name(const QString& name, const QString& folder,
@@ -148,7 +188,7 @@ void make_start_scene(State& state, const std::string& path) {
   Result<document::Project> project = document::read_project(state.folder);
   if (!project) return state.workspace.activity.fail(project.error());
   project->start_scene = path;
-  if (state.done(document::write_project(*project, state.folder))) {
+  if (state.done(write_start_scene(*project, state.folder))) {
     state.workspace.activity.tell("The game now starts with " + to_qt(path));
   }
 }
@@ -171,6 +211,7 @@ void add_scene_commands(State& state) {
                 }});
   commands.add({"project.open_scene", "Open scene…", Icon::open, QKeySequence::Open,
                 [&state] { pick_scene(state); }});
+  add_way_back(state);
   commands.add(
       {"project.save", "Save", Icon::save, QKeySequence::Save, [&state] { save_scene(state); }});
   commands.add(

@@ -46,7 +46,9 @@ bool State::playing() const {
 }
 
 QString State::obstacle() const {
-  return playing() ? "The game is playing. Stop it to edit the scene." : "";
+  if (playing()) return "The game is playing. Stop it to edit the scene.";
+  // Such as a game that crashed. The hierarchy and Undo are then not the scene's.
+  return workspace.subjects.current() ? "The scene is not on show. Press Stop to edit it." : "";
 }
 
 bool State::done(const Status& outcome) {

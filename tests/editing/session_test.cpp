@@ -8,7 +8,7 @@
 #include <csignal>
 #include <filesystem>
 
-#include "editing/operations.hpp"
+#include "editing/prefab_edits.hpp"
 #include "hub/hub.hpp"
 #include "support/child_process.hpp"
 #include "support/files.hpp"
@@ -211,6 +211,52 @@ TEST_F(EditorSession, APrefabThatIsSavedElsewhereReachesItsInstances) {
   settle();
   write("prefabs/p.prefab", "vitrine prefab 1\nobject p 'Pea'\nobject pod\nparent p");
   wait_until([&] { return session->entities().size() == 3; });
+}
+
+TEST_F(EditorSession, UndoingAPrefabRaisesNoAlarm) {
+  open();
+  ASSERT_TRUE(make_prefab(session->scene(), wheat, "prefabs/wheat.prefab"));
+  settle();
+  ASSERT_TRUE(session->scene().undo());
+  EXPECT_THAT(world(), HasSubstr("age = 5"));
+  EXPECT_THAT(log, testing::Not(HasSubstr("wheat.prefab")));
+}
+
+TEST_F(EditorSession, UndoneEditsThatAreGivenUpLeaveTheSavedSceneWhole) {
+  open();
+  ASSERT_TRUE(make_prefab(session->scene(), wheat, "prefabs/wheat.prefab"));
+  for (const bool reloads : {true, false}) {
+    Scene& scene = session->scene();
+    const int age = reloads ? 61 : 62;
+    set_age(age);
+    ASSERT_TRUE(apply_overrides(scene, "wheat", overrides(scene, "wheat")));
+    ASSERT_EQ(*session->save(), SaveOutcome::saved);
+    for (int step = 0; step < 3; ++step) ASSERT_TRUE(scene.undo());
+    EXPECT_THAT(world(), testing::Not(HasSubstr("age = " + std::to_string(age))));
+    EXPECT_TRUE(std::filesystem::exists(folder.file(project + "prefabs/wheat.prefab")));
+    ASSERT_TRUE(create(scene));
+    if (reloads) {
+      ASSERT_TRUE(session->reload());
+    } else {
+      session->discard_edits();
+      open();
+    }
+    EXPECT_THAT(world(), HasSubstr("age = " + std::to_string(age)));
+  }
+}
+
+TEST_F(EditorSession, TheSceneWithUnsavedEditsIsTheOneThatOpens) {
+  open();
+  ASSERT_TRUE(session->new_scene("scenes/far, at sea.scene"));
+  ASSERT_TRUE(create(session->scene(), {.name = "Raft"}));
+  open();
+  ASSERT_EQ(session->scene().path(), "scenes/far, at sea.scene");
+  ASSERT_TRUE(session->recover());
+  EXPECT_THAT(world(), HasSubstr("Raft"));
+  EXPECT_EQ((*Session::open(options))->scene().path(), "scenes/main.scene") << "a second editor";
+  session->discard_edits();
+  open();
+  EXPECT_EQ(session->scene().path(), "scenes/main.scene");
 }
 
 TEST_F(EditorSession, TheEditsOfAnEditorThatWasKilledAreRecovered) {

@@ -1,11 +1,16 @@
 #include <QAbstractButton>
+#include <QColorDialog>
 #include <QDropEvent>
 #include <QKeySequenceEdit>
 #include <QLineEdit>
 #include <QListWidget>
 #include <QMimeData>
 
+#include "document/text_file.hpp"
 #include "editor/editor_fixture.hpp"
+#include "editor/models/importing.hpp"
+#include "editor/models/object_tree.hpp"
+#include "editor/scene_files.hpp"
 
 namespace vitrine::editor {
 namespace {
@@ -77,6 +82,84 @@ TEST_F(Editor, CopiesSearchesPlacesAssetsAndAppliesOverrides) {
   choose_from_menu("Properties", "Spin/speed", 0, "Apply to the prefab");
   EXPECT_THAT(test::read_file(file("prefabs/box.prefab")), testing::HasSubstr("speed = 20"));
   AWAIT(!cell("Properties", "Spin/speed", 0).marked);
+}
+
+TEST_F(Editor, CancellingAColourGivesEachObjectItsOwnAgain) {
+  open_new_project();
+  const std::string before = scene_text();
+  select("Ground");
+  select("Cube", Qt::ControlModifier);
+  AWAIT(label("Several") == "2 objects");
+  click("Properties", "Material/color", 1, 20);
+  AWAIT(find<QColorDialog>());
+  find<QColorDialog>()->setCurrentColor(Qt::red);
+  EXPECT_NE(scene_text(), before);
+  find<QColorDialog>()->reject();
+  EXPECT_EQ(scene_text(), before);
+  EXPECT_FALSE(state().scene().dirty());
+}
+
+TEST_F(Editor, OutputForgetsWhatAnEarlierHostFoundWrongWithTheScene) {
+  open_new_project();
+  run("view.output");
+  write("scenes/main.scene", "vitrine scene 1\nobject door\n  Door\n  house::Lock\n");
+  AWAIT(output_has("no component Door"));
+  state().selection.select({"door"});
+  AWAIT(row_named("Properties", "Lock"));
+  write("scripts/door.lua", "component('Door', { open = false })");
+  run("scene.restart");
+  AWAIT(state().scene().catalog()->find("Door") && !output_has("no component Door"));
+}
+
+TEST_F(Editor, ImportsModelsWithTheFilesThatTheyName) {
+  open_new_project();
+  const auto outside = [&](const std::string& name, const std::string& text) {
+    EXPECT_TRUE(document::write_text_file(folder_.file("from/" + name), text));
+    return app::to_qt(folder_.file("from/" + name));
+  };
+  const QStringList models{
+      outside("ship.gltf", R"({"buffers": [{"uri": "ship.bin"}, {"uri": "../far.bin"}],
+                               "images": [{"uri": "maps/red%20hull.png"}]})"),
+      outside("rock.obj", "mtllib old rock.mtl\r\nv 0 0 0\r\n"),
+      app::to_qt(folder_.file("from/sounds/"))};
+  outside("old rock.mtl", "newmtl stone\n  map_Kd -s 2 2 maps\\stone.png\n");
+  for (const char* name :
+       {"ship.bin", "../far.bin", "maps/red hull.png", "maps/stone.png", "sounds/a/b.wav", "x.png"})
+    outside(name, name);
+  const QDir assets(app::to_qt(file("assets")));
+  EXPECT_EQ(*copy_assets(models, assets, {}), 7U);
+  for (const std::string name : {"maps/red hull.png", "maps/stone.png", "sounds/a/b.wav"})
+    EXPECT_EQ(test::read_file(file("assets/" + name)), name);
+  EXPECT_EQ(*copy_assets(models, assets, {}), 0U);
+  outside("ship.bin", "another");
+  EXPECT_THAT(copy_assets(models, assets, {}).error().message,
+              testing::HasSubstr("assets/ship.bin exists already"));
+}
+
+TEST_F(Editor, PastesBesideTheSelectionAndComesBackFromAPrefab) {
+  open_new_project();
+  select("Cube");
+  run("object.group");
+  state().selection.select({id_of("Cube")});
+  run("edit.copy");
+  run("edit.paste");
+  EXPECT_EQ(state().scene().children(id_of("Group")).size(), 2U);
+  EXPECT_EQ(find_objects(state().scene(), "spin").size(), 2U);
+  run("object.make_prefab");
+  enter("box");
+  run("object.open_prefab");
+  answer("Save");
+  AWAIT(find<QAbstractButton>("Back to the scene")->isVisible());
+  find<QAbstractButton>("Back to the scene")->click();
+  AWAIT(state().scene().path() == "scenes/main.scene");
+}
+
+TEST_F(Editor, ChoosingTheFirstSceneKeepsTheProjectsComments) {
+  open_new_project();
+  write("project.vitrine", "vitrine project 1\n# Mine\nstart_scene = 'a.scene'  # for now\n");
+  make_start_scene(state(), "scenes/été.scene");
+  EXPECT_EQ(test::read_file(file("project.vitrine")),
+            "vitrine project 1\n# Mine\nstart_scene = \"scenes/été.scene\"  # for now\n");
 }
 
 TEST_F(Editor, OutputFiltersLinesAndOpensTheirFiles) {

@@ -26,6 +26,22 @@ TEST_F(Editor, ADeadHostLosesNothing) {
   EXPECT_NE(value("Tower", "Transform", "position.x"), "7");
 }
 
+TEST_F(Editor, TheSceneIsNotEditedBehindACrashedGame) {
+  open_new_project();
+  select("Cube");
+  run("play.toggle");
+  AWAIT(workspace().subjects.view());
+  const std::uint64_t game = state().session().status(editing::HostRole::play).process;
+  ASSERT_NE(game, 0U);
+  ASSERT_EQ(kill(static_cast<pid_t>(game), SIGKILL), 0);
+  AWAIT(!state().playing());
+  workspace().commands.refresh();
+  for (const char* id : {"edit.cut", "edit.paste", "object.create", "object.group"})
+    EXPECT_FALSE(workspace().commands[id]->isEnabled()) << id;
+  run("play.toggle");
+  AWAIT(workspace().commands["edit.cut"]->isEnabled());
+}
+
 // The editor that the next test kills.
 TEST_F(Editor, DISABLED_EditsUntilItIsKilled) {
   project_ = qEnvironmentVariable("PROJECT_TO_EDIT").toStdString();

@@ -126,8 +126,11 @@ void add_clipboard_commands(State& state) {
                 {},
                 true});
   commands.add({"edit.copy", "Copy", Icon::copy, QKeySequence::Copy, copy, lacks});
-  commands.add({"edit.paste", "Paste", Icon::none, QKeySequence::Paste, [paste] { paste({}); },
-                lacks_scene});
+  const auto paste_beside = [&state, paste] {
+    const auto sibling = state.scene().node(document::owner_of(state.selection.current()));
+    paste(sibling ? sibling->parent : ObjectId());
+  };
+  commands.add({"edit.paste", "Paste", Icon::none, QKeySequence::Paste, paste_beside, lacks_scene});
   commands.add({"edit.paste_into",
                 "Paste as a child",
                 Icon::none,
@@ -232,7 +235,8 @@ void add_prefab_commands(State& state) {
 }  // namespace
 
 QString lacks_selection(const State& state) {
-  return state.selection.empty() && !state.playing() ? "No object is selected." : state.obstacle();
+  const QString obstacle = state.obstacle();
+  return obstacle.isEmpty() && state.selection.empty() ? "No object is selected." : obstacle;
 }
 
 void add_object_commands(State& state) {
@@ -339,7 +343,7 @@ void pick_object_to_create(State& state, QPoint place) {
 }
 
 void place_assets(State& state, const QStringList& paths, const ObjectId& parent) {
-  if (state.playing()) return state.workspace.activity.warn(state.obstacle());
+  if (!state.obstacle().isEmpty()) return state.workspace.activity.warn(state.obstacle());
   std::vector<ObjectId> placed;
   const Status status =
       state.scene().edit("Place " + paths.join(", ").left(40).toStdString(), 0, [&]() -> Status {

@@ -9,6 +9,7 @@
 
 #include "app/widgets/form.hpp"
 #include "document/project.hpp"
+#include "editor/models/importing.hpp"
 #include "editor/question.hpp"
 #include "project/build.hpp"
 #include "project/create.hpp"
@@ -116,28 +117,14 @@ void open_in_text_editor(State& state, const QString& file, int line) {
 }
 
 void import_files(State& state, const QStringList& files, const QString& folder) {
-  const auto copy = [files, folder, target = QDir(app::to_qt(state.folder) + '/' + folder)](
-                        const std::stop_token&) -> Result<bool> {
-    for (const QString& file : files) {
-      const QString name = QFileInfo(file).fileName();
-      if (target.exists(name))
-        return Error{(folder + '/' + name + " exists already; nothing was imported").toStdString()};
-      if (!QFileInfo(file).isFile())
-        return Error{file.toStdString() + " is not a file; nothing was imported"};
-    }
-    target.mkpath(".");
-    for (const QString& file : files) {
-      if (QFile source(file); !source.copy(target.filePath(QFileInfo(file).fileName()))) {
-        return Error{("cannot import " + file + ": " + source.errorString()).toStdString()};
-      }
-    }
-    return true;
-  };
+  const auto copy = [files, target = QDir(app::to_qt(state.folder) + '/' + folder)](
+                        const std::stop_token& stop) { return copy_assets(files, target, stop); };
   app::Activity& activity = state.workspace.activity;
-  activity.start_writing(
-      "Importing", copy, [&activity, folder, count = static_cast<std::size_t>(files.size())](bool) {
-        activity.tell("Imported " + app::count_text(count, "file", "files") + " into " + folder);
-      });
+  activity.start_writing("Importing", copy, [&activity, folder](std::size_t count) {
+    activity.tell(count == 0
+                      ? "There is nothing new to import"
+                      : "Imported " + app::count_text(count, "file", "files") + " into " + folder);
+  });
 }
 
 void add_source_commands(State& state, const project::Kit& kit) {

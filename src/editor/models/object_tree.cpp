@@ -22,7 +22,15 @@ class ObjectSearch {
            }) != name.end();
   }
   [[nodiscard]] bool finds_component(const document::Object& object) const {
-    return object.body.find(line_) != std::string::npos;
+    const std::string_view body = object.body;
+    for (std::size_t end = body.find('\n'); end != body.npos; end = body.find('\n', end + 1)) {
+      if (end < lower_.size() + 2) continue;
+      const std::size_t start = end - lower_.size();
+      const std::string_view before = body.substr(start - 2, 2);
+      if ((before == "  " || before == "::") && finds_name(body.substr(start, lower_.size())))
+        return true;
+    }
+    return false;
   }
   [[nodiscard]] bool finds_component(const document::Node& node) const {
     return std::any_of(
@@ -35,7 +43,6 @@ class ObjectSearch {
   std::string bytes_;
   std::string lower_;
   bool ascii_;
-  std::string line_ = "  " + bytes_ + "\n";
 };
 
 }  // namespace

@@ -31,7 +31,12 @@ class ObjectsPanel : public app::Panel {
     auto* search_row = new QWidget;
     (new QHBoxLayout(search_row))->addWidget(search_);
     search_row->layout()->setContentsMargins(6, 6, 6, 4);
-    set_content(app::stack_of({search_row, grid_}, grid_));
+    back_->setDefaultAction(workspace_.commands["project.back"]);
+    back_->setObjectName("Back to the scene");
+    back_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    back_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
+    set_content(app::stack_of({back_, search_row, grid_}, grid_));
+    back_->hide();
     name_->setObjectName("Object name");
     name_->setProperty("role", "cell");
     name_->hide();
@@ -108,6 +113,7 @@ class ObjectsPanel : public app::Panel {
     });
     state_.scene_opened.listen(this, [this] {
       name_->hide();
+      back_->setVisible(state_.scene().is_prefab());
       search_->clear();
       tree_.close_all();
       if (state_.scene().is_prefab()) {
@@ -247,6 +253,7 @@ class ObjectsPanel : public app::Panel {
   State& state_;
   ObjectTree tree_{state_};
   app::Grid* grid_ = new app::Grid(tree_, "Objects", {.header = false, .stripes = false});
+  QToolButton* back_ = new QToolButton;
   QLineEdit* search_ = make_search_box("Name or component");
   QLineEdit* name_ = new QLineEdit(grid_->viewport());
   QTimer pause_;  // It runs while the rows are out of date.

@@ -88,7 +88,7 @@ class OutputPanel : public app::Panel {
 
     state.logged.listen(this,
                         [this](editing::HostRole, const editing::LogLine& line) { take(line); });
-    state.host_changed.listen(this, [this](editing::HostRole) { invalidate(); });
+    state.host_changed.listen(this, [this](editing::HostRole) { meet_host(); });
     builds.said.listen(this, [this](const project::Message& message) { take(message); });
     builds.started.listen(this, [this] {
       std::erase_if(lines_, [](const OutputLine& line) { return line.origin == Origin::compiler; });
@@ -132,6 +132,17 @@ class OutputPanel : public app::Panel {
     (new app::PickList(this, std::move(items),
                        {.prompt = "Sources", .multiple = true, .width = 200}))
         ->open_at(app::below(*sources_));
+  }
+
+  // A new host says again what is wrong with the scene. The last may have lacked the game's C++.
+  void meet_host() {
+    invalidate();
+    const std::uint64_t process = state_.session().status(editing::HostRole::edit).process;
+    if (process == 0 || std::exchange(host_, process) == process) return;
+    std::erase_if(lines_, [](const OutputLine& line) {
+      return line.origin == Origin::engine && line.severity == Severity::warning &&
+             (line.file.endsWith(".scene") || line.file.endsWith(".prefab"));
+    });
   }
 
   void take(const editing::LogLine& line) {
@@ -232,6 +243,7 @@ class OutputPanel : public app::Panel {
   }
 
   State& state_;
+  std::uint64_t host_ = state_.session().status(editing::HostRole::edit).process;
   std::deque<OutputLine> lines_;
   OutputLines model_;
   app::Grid* grid_ = new app::Grid(model_, "Output", {.header = false});

@@ -4,6 +4,7 @@
 
 #include "analysis/edit.hpp"
 #include "analysis/text.hpp"
+#include "analysis/value_text.hpp"
 #include "app/widgets/pick_list.hpp"
 #include "editing/console_edits.hpp"
 #include "editor/models/assets.hpp"
@@ -49,6 +50,13 @@ app::Inspection SceneKeeper::inspect(std::vector<ObjectId> ids) {
 
 Status SceneKeeper::set(const app::EditTarget& target, std::string_view text,
                         std::uint64_t gesture) {
+  // Back where the gesture began, as when a colour dialog is cancelled: each object gets its own
+  // value again, and no step is left.
+  if (gesture != 0 && gesture == last_gesture_ && text == analysis::edit_text(target.value)) {
+    state_.scene().cancel(gesture);
+    state_.done(Status());
+    return {};
+  }
   const Schema& schema = target.view->schema();
   const auto assignments = analysis::parse_edit(schema, target.field, text);
   if (!assignments) return assignments.error();
@@ -67,6 +75,7 @@ Status SceneKeeper::set(const app::EditTarget& target, std::string_view text,
     }
     return {};
   });
+  if (status) last_gesture_ = gesture;
   state_.done(Status());
   return status;
 }
@@ -125,6 +134,12 @@ std::vector<editing::Override> SceneKeeper::overrides_at(const Line& line) const
 void SceneKeeper::adorn(const Line& line, std::size_t column, app::Cell& cell) const {
   if (cell.link) cell.text = name_of(state_.scene(), numbers_.id(cell.link));
   if (column == 1) return;
+  // The column is too narrow for a namespace too.
+  if (const qsizetype at = cell.text.section('<', 0, 0).lastIndexOf("::");
+      line.depth == 0 && at >= 0) {
+    if (cell.tooltip.isEmpty()) cell.tooltip = cell.text;
+    cell.text.remove(0, at + 2);
+  }
   if (line.depth == 0 && is_of_unknown_type(*line.top) && state_.session().in_step()) {
     cell.icon = app::Icon::warning;
     cell.icon_tone = app::Tone::warning;

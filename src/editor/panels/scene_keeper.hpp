@@ -39,6 +39,7 @@ class SceneKeeper : public app::TreeKeeper {
   std::vector<ObjectId> ids_;
   editing::EntityMap numbers_;
   std::vector<editing::Override> overrides_;
+  editing::Gesture last_gesture_ = 0;
 };
 
 }  // namespace vitrine::editor

@@ -46,7 +46,7 @@ Transformer::Pivot Transformer::find_pivot() const {
 
 std::optional<Gizmo> Transformer::gizmo(const Viewpoint& view) const {
   const ViewOptions& options = model_.options;
-  if (options.tool == Tool::select || model_.state.playing()) return std::nullopt;
+  if (options.tool == Tool::select || !model_.state.obstacle().isEmpty()) return std::nullopt;
   if (!pivot_) pivot_ = find_pivot();
   if (!pivot_->exists) return std::nullopt;
   // A Transform can only be scaled along its own axes.

@@ -20,12 +20,22 @@ bool has_solid_shape(const std::string& asset) {
          !name.endsWith(".wav");
 }
 
+bool is_widget(const editing::Scene& scene, const ObjectId& id) {
+  if (id.empty()) return false;
+  const editing::ComponentType* widget = scene.catalog()->find("vitrine::Widget");
+  const std::vector<document::Component> components = scene.components(id);
+  return widget != nullptr && std::any_of(components.begin(), components.end(),
+                                          [&](const auto& c) { return c.type == widget->written; });
+}
+
 }  // namespace
 
 ViewModel::ViewModel(State& shared) : state(shared), feed(shared) {
   feed.changed.listen(this, [this] { changed.notify(); });
+  state.workspace.subjects.switched.listen(this, [this] { changed.notify(); });
   state.scene_opened.listen(this, [this] { meet_scene(); });
   state.mirrored.listen(this, [this] { survey(); });
+  state.selection.changed.listen(this, [this] { update(); });
   state.focus_wanted.listen(this, [this] { focus(); });
   state.point_of_interest = [self = QPointer(this)] {
     if (!self) return Vec3{0};
@@ -63,7 +73,7 @@ void ViewModel::update() {
              .mode = options.mode,
              .grid = options.grid ? grids[static_cast<std::size_t>(camera.grid_normal())]
                                   : render::Grid::none,
-             .screen_ui = options.screen_ui,
+             .screen_ui = options.screen_ui || is_widget(state.scene(), state.selection.current()),
              .markers = options.markers,
              .dragging = dragging_});
   changed.notify();

@@ -36,6 +36,7 @@ Viewport::Viewport(State& state) : state_(&state), model_(state), game_(state, *
   setAcceptDrops(true);
   setMinimumSize(160, 120);
   model_.changed.listen(this, [this] { follow_model(); });
+  state.workspace.subjects.view_changed.listen(this, [this] { update(); });
 }
 
 void Viewport::follow_model() {
@@ -190,11 +191,11 @@ void Viewport::dragEnterEvent(QDragEnterEvent* event) { dragMoveEvent(event); }
 
 void Viewport::dragMoveEvent(QDragMoveEvent* event) {
   event->setDropAction(Qt::CopyAction);
-  event->setAccepted(!playing_ && event->mimeData()->hasFormat(asset_mime_type));
+  event->setAccepted(state_->obstacle().isEmpty() && event->mimeData()->hasFormat(asset_mime_type));
 }
 
 void Viewport::dropEvent(QDropEvent* event) {
-  if (playing_) return;
+  if (!state_->obstacle().isEmpty()) return;
   std::vector<std::string> assets;
   for (const QByteArray& line : event->mimeData()->data(asset_mime_type).split('\n')) {
     if (!line.isEmpty()) assets.push_back(line.toStdString());
@@ -279,13 +280,16 @@ void Viewport::paint_game_overlay(QPainter& painter) const {
 
 QString Viewport::notice() const {
   const editing::Session& session = state_->session();
+  if (playing_ && state_->workspace.subjects.past())
+    return "The picture stays in the present until you choose Rewind to here";
   if (playing_)
     return model_.feed.picture(HostRole::play).image.isNull() ? "Starting the game…" : "";
   if (model_.feed.picture(HostRole::edit).image.isNull()) return "Starting the engine…";
   if (session.status(HostRole::edit).state != HostState::running)
     return "Starting the engine again. Your scene is safe.";
   const bool crashed = session.status(HostRole::play).state == HostState::failed;
-  return crashed && !crash_seen_ ? "The game ended with an error. Output says why." : "";
+  return crashed && !crash_seen_ ? "The game ended with an error. Output says why."
+                                 : state_->obstacle();
 }
 
 QString Viewport::hint() const {
