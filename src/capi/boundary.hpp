@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <cstring>
 #include <memory>
+#include <forward_list>
 #include <optional>
 #include <string>
 #include <vector>
@@ -87,7 +88,8 @@ void require_no_scope(const vitrine_world& world);
 }  // namespace vitrine::capi
 
 struct vitrine_world {
-  std::vector<vitrine::RuntimeType> types;  // They outlive the World.
+  // They outlive the World. Newest first: a type ends before its parts.
+  std::forward_list<vitrine::RuntimeType> types;
   vitrine::World world{{.on_misuse = vitrine::capi::note_misuse}};
   std::optional<vitrine::Probe> probe;
   std::vector<vitrine_query*> queries;

@@ -15,7 +15,7 @@ const TypeInfo& type_behind(const vitrine_type* type, const char* name) {
 
 void keep_type(vitrine_world* world, RuntimeType made, const vitrine_type** type) {
   given(type, "type");
-  *type = handle_of(&given(world, "world")->types.emplace_back(std::move(made)).info());
+  *type = handle_of(&given(world, "world")->types.emplace_front(std::move(made)).info());
 }
 
 template <class... Ts>

@@ -65,7 +65,7 @@ Catalog::Catalog(const TypeList& list) {
 const TypeInfo* Catalog::rebuild(const ListedType& listed,
                                  const std::vector<const TypeInfo*>& earlier) {
   const auto keep = [&](Result<RuntimeType> type) {
-    return type ? &types_.emplace_back(std::move(*type)).info() : nullptr;
+    return type ? &types_.emplace_front(std::move(*type)).info() : nullptr;
   };
   if (listed.kind == Kind::structure) return keep(rebuild_structure(listed, earlier));
   if (const TypeInfo* scalar =

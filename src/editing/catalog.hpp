@@ -4,6 +4,7 @@
 
 #include <vitrine/runtime_type.hpp>
 
+#include <forward_list>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -35,7 +36,7 @@ class Catalog {
  private:
   const TypeInfo* rebuild(const ListedType& listed, const std::vector<const TypeInfo*>& earlier);
 
-  std::vector<RuntimeType> types_;
+  std::forward_list<RuntimeType> types_;  // Newest first: a type ends before its parts.
   std::vector<ComponentType> components_;
 };
 
