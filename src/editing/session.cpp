@@ -207,7 +207,7 @@ class Session::State {
 
   void deliver(HostRole role, Message message) {
     if (Mirrored mirrored; unpack(message, type_of<Mirrored>(), &mirrored)) {
-      if (entities.size() == 0) entities.reserve(mirrored.entities.size());
+      if (mirrored.entities.size() > entities.size()) entities.reserve(mirrored.entities.size());
       for (ObjectEntity& pair : mirrored.entities) entities.set(std::move(pair.id), pair.entity);
       for (const std::string& path : mirrored.prefabs) {
         if (!path.starts_with("prefabs/") && watched_prefabs_.insert(path).second)

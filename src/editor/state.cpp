@@ -8,7 +8,7 @@ namespace vitrine::editor {
 void ObjectSelection::select(std::vector<ObjectId> ids) {
   if (ids == ids_) return;
   members_.clear();
-  members_.reserve(ids.size());
+  members_.reserve(2 * ids.size());
   std::erase_if(ids,
                 [this](const ObjectId& id) { return id.empty() || !members_.insert(id).second; });
   ids_ = std::move(ids);

@@ -1,6 +1,8 @@
 #include "editor/models/object_tree.hpp"
 
 #include <algorithm>
+#include <array>
+#include <tuple>
 
 #include "analysis/text.hpp"
 
@@ -45,6 +47,38 @@ class ObjectSearch {
   bool ascii_;
 };
 
+// Sorts by name, then by id. Most comparisons end at a copy of the name's first bytes.
+class FoundObjects {
+ public:
+  void add(std::string_view name, ObjectId id) {
+    Entry& entry = entries_.emplace_back(Entry{{}, name, ids_.size()});
+    for (std::size_t i = 0; i < std::min(name.size(), sizeof entry.start); ++i)
+      entry.start[i / 8] |= std::uint64_t{static_cast<unsigned char>(name[i])} << (56 - i % 8 * 8);
+    ids_.push_back(std::move(id));
+  }
+
+  std::vector<ObjectId> take_sorted() {
+    std::sort(entries_.begin(), entries_.end(), [this](const Entry& a, const Entry& b) {
+      return std::tie(a.start[0], a.start[1], a.name, ids_[a.id]) <
+             std::tie(b.start[0], b.start[1], b.name, ids_[b.id]);
+    });
+    std::vector<ObjectId> sorted;
+    sorted.reserve(ids_.size());
+    for (const Entry& entry : entries_) sorted.push_back(std::move(ids_[entry.id]));
+    return sorted;
+  }
+
+ private:
+  struct Entry {
+    std::array<std::uint64_t, 2> start;
+    std::string_view name;
+    std::size_t id;
+  };
+
+  std::vector<Entry> entries_;
+  std::vector<ObjectId> ids_;
+};
+
 }  // namespace
 
 QString name_of(const editing::Scene& scene, const ObjectId& id) {
@@ -76,28 +110,24 @@ app::Icon icon_of(const editing::Scene& scene, const ObjectId& id) {
 
 std::vector<ObjectId> find_objects(const editing::Scene& scene, const QString& text) {
   const ObjectSearch search(text);
-  std::vector<std::pair<std::string_view, ObjectId>> found;
+  FoundObjects found;
   std::vector<document::Node> nodes;
   std::vector<document::Problem> problems;
   for (const auto& [id, object] : scene.document().objects) {
     if (document::is_part(id)) continue;
     if (object.prefab.empty()) {
       const std::string_view name = object.name.empty() ? id : object.name;
-      if (search.finds_name(name) || search.finds_component(object)) found.emplace_back(name, id);
+      if (search.finds_name(name) || search.finds_component(object)) found.add(name, id);
       continue;
     }
     nodes.clear();
     expand(scene.document(), object, scene.prefabs(), nodes, problems);
     for (document::Node& node : nodes) {
       if (search.finds_name(node.name) || search.finds_component(node))
-        found.emplace_back(node.name, std::move(node.id));
+        found.add(node.name, std::move(node.id));
     }
   }
-  std::sort(found.begin(), found.end());
-  std::vector<ObjectId> ids;
-  ids.reserve(found.size());
-  for (auto& [name, id] : found) ids.push_back(std::move(id));
-  return ids;
+  return found.take_sorted();
 }
 
 void ObjectTree::lay_out() {

@@ -1,5 +1,6 @@
 #include <QBoxLayout>
 #include <QElapsedTimer>
+#include <QGuiApplication>
 #include <QKeyEvent>
 #include <QMenu>
 #include <QTimer>
@@ -46,7 +47,7 @@ class ObjectsPanel : public app::Panel {
   }
 
  private:
-  // A large scene's rows are laid out when edits pause, so that a drag in the view stays smooth.
+  // During a drag, a large scene's rows are laid out only when it pauses, so that it stays smooth.
   static constexpr int quick_milliseconds = 4;
   static constexpr int pause_milliseconds = 150;
 
@@ -131,7 +132,8 @@ class ObjectsPanel : public app::Panel {
 
   void lay_out_soon() {
     grid_->repaint_cells();
-    pause_.start(slow_ ? pause_milliseconds : 0);
+    const bool dragging = QGuiApplication::mouseButtons() != Qt::NoButton;
+    pause_.start(slow_ && dragging ? pause_milliseconds : 0);
   }
 
   void refresh() override { lay_out(); }
