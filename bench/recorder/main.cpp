@@ -153,7 +153,8 @@ double packed_megabytes(const std::string& path) {
   vitrine::detail::BufferPool pool;
   std::size_t bytes = 0;
   for (std::size_t i = 0; i < file.store->size(); ++i) {
-    const auto record = Record::make(pool, file.store->kind(i), file.store->head(i)->bytes, file.store->body(i)->bytes);
+    const auto record = Record::make(pool, file.store->kind(i), file.store->head(i)->bytes,
+                                     file.store->body(i)->bytes);
     if (record) bytes += packer.pack(*record).bytes().size();
   }
   return static_cast<double>(bytes) / 1e6;

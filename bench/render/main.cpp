@@ -34,7 +34,8 @@ template <class Job>
 double milliseconds_for(const Job& job) {
   const auto start = std::chrono::steady_clock::now();
   job();
-  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)
+      .count();
 }
 
 double median(std::vector<double> values) {
@@ -49,7 +50,8 @@ struct Stage {
     renderer = std::move(*made);
   }
 
-  void draw_and_read(const FrameOptions& frame, render::PixelOrder order = render::PixelOrder::bgra) {
+  void draw_and_read(const FrameOptions& frame,
+                     render::PixelOrder order = render::PixelOrder::bgra) {
     picture.width = static_cast<int>(frame.width);
     picture.height = static_cast<int>(frame.height);
     picture.pixels.resize(std::size_t{frame.width} * frame.height * 4);
@@ -135,8 +137,8 @@ int main(int count, char** arguments) {
   time_preparing(settings, "cubes", bench::add_cubes);
   time_preparing(settings, "sprites", bench::add_sprites);
 
-  std::printf("\nDrawn and read back at 1280 x 720, in ms\n%-12s %8s %8s %8s\n", "", "low", "medium",
-              "high");
+  std::printf("\nDrawn and read back at 1280 x 720, in ms\n%-12s %8s %8s %8s\n", "", "low",
+              "medium", "high");
   time_frames(settings, "day", bench::add_yard);
   time_frames(settings, "night", bench::add_yard_at_night);
   time_frames(settings, "editor", bench::add_yard, {.grid = render::Grid::xz});

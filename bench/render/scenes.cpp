@@ -36,20 +36,23 @@ void add_cubes(World& world, std::size_t count) {
 void add_sprites(World& world, std::size_t count) {
   const float size = 9 / std::sqrt(static_cast<float>(count));
   for (std::size_t index = 0; index < count; ++index) {
-    world.spawn(Sprite{.image = "circle", .size = Vec2{size}, .color = palette[index % palette.size()]},
-                placed({.position = {place_in_square(index, count) * 4.9F, 0}}));
+    world.spawn(
+        Sprite{.image = "circle", .size = Vec2{size}, .color = palette[index % palette.size()]},
+        placed({.position = {place_in_square(index, count) * 4.9F, 0}}));
   }
 }
 
 void add_yard(World& world) {
   world.spawn(Camera{}, placed({.position = {5.5F, 4.2F, 10.5F}, .rotation = {-17, 27, 0}}));
-  world.spawn(Mesh{"plane"}, Material{.color = Color::hex(0xB9BDC4), .roughness = 0.9F, .casts_shadow = false},
+  world.spawn(Mesh{"plane"},
+              Material{.color = Color::hex(0xB9BDC4), .roughness = 0.9F, .casts_shadow = false},
               placed({.scale = Vec3{1000}}));
   const std::array shapes{"cube", "sphere", "cone", "torus", "cylinder", "sphere", "cube"};
   for (std::size_t index = 0; index < 25; ++index) {
     const Vec2 at = place_in_square(index, 25) * 6.0F;
     Material material{.color = palette[index * 3 % 7 % palette.size()], .roughness = 0.4F};
-    if (index % 7 == 5) material = {.color = Color::hex(0xFFD98A), .metallic = 1, .roughness = 0.25F};
+    if (index % 7 == 5)
+      material = {.color = Color::hex(0xFFD98A), .metallic = 1, .roughness = 0.25F};
     if (index == 21) material = {.texture = "checker"};
     if (index == 22) material = {.color = Color::hex(0x9BD8FF, 0.5F), .roughness = 0.1F};
     const float turn = static_cast<float>(index) * 37;
@@ -68,7 +71,8 @@ void add_yard_at_night(World& world) {
                           .fog = 0.02F});
   world.spawn(Sun{.color = Color::hex(0x9FB4FF), .intensity = 0.1F},
               placed({.rotation = {-40, -50, 0}}));
-  world.spawn(SpotLight{.intensity = 1.5F, .angle = 40, .softness = 0.6F}, placed({.position = {2.4F, 5, 4.8F}, .rotation = {-90, 0, 0}}));
+  world.spawn(SpotLight{.intensity = 1.5F, .angle = 40, .softness = 0.6F},
+              placed({.position = {2.4F, 5, 4.8F}, .rotation = {-90, 0, 0}}));
   for (std::size_t index = 0; index < palette.size(); ++index) {
     const float angle = static_cast<float>(index) * 1.257F + 1.9F;
     const Color color = palette[index];

@@ -23,7 +23,9 @@ void note_misuse(std::string_view message) {
 
 void throw_misuse(std::string_view message) { refuse(std::string(message)); }
 
-void refuse(std::string message, vitrine_status status) { throw Refusal{status, std::move(message)}; }
+void refuse(std::string message, vitrine_status status) {
+  throw Refusal{status, std::move(message)};
+}
 
 vitrine_status run_call(const char* name, void (*run)(void*), void* body) noexcept {
   // A query's function makes calls within a call.
@@ -54,7 +56,8 @@ void check_struct(const void* start, std::size_t known_size, const char* name) {
   constexpr std::size_t largest_size = 4096;
   const std::size_t size = *static_cast<const std::size_t*>(start);
   if (size < known_size || size > largest_size || size % alignof(std::size_t) != 0) {
-    refuse("the struct_size of " + std::string(name) + " is " + std::to_string(size) + "; set it to the sizeof the struct");
+    refuse("the struct_size of " + std::string(name) + " is " + std::to_string(size) +
+           "; set it to the sizeof the struct");
   }
   const auto* bytes = static_cast<const char*>(start);
   if (std::any_of(bytes + known_size, bytes + size, [](char byte) { return byte != 0; })) {
@@ -75,13 +78,15 @@ void require_no_scope(const vitrine_world& world) {
 
 Entity living(const World& world, vitrine_entity entity) {
   const Entity handle = Entity::from_bits(entity);
-  if (!world.exists(handle)) refuse("entity " + to_string(handle) + " is not alive", VITRINE_NOT_FOUND);
+  if (!world.exists(handle))
+    refuse("entity " + to_string(handle) + " is not alive", VITRINE_NOT_FOUND);
   return handle;
 }
 
 ComponentInfo info_of(const World& world, vitrine_component component) {
   const ComponentInfo info = world.info(ComponentId{component});
-  if (info.type == nullptr) refuse("this World has no component with the id " + std::to_string(component));
+  if (info.type == nullptr)
+    refuse("this World has no component with the id " + std::to_string(component));
   return info;
 }
 
@@ -101,7 +106,9 @@ Entity holder(const World& world, vitrine_entity entity, vitrine_component compo
 }
 
 void refuse_absent(const World& world, Entity entity, vitrine_component component) {
-  refuse((entity ? "entity " + to_string(entity) : "the World") + " has no " + std::string(info_of(world, component).name), VITRINE_NOT_FOUND);
+  refuse((entity ? "entity " + to_string(entity) : "the World") + " has no " +
+             std::string(info_of(world, component).name),
+         VITRINE_NOT_FOUND);
 }
 
 }  // namespace vitrine::capi

@@ -8,8 +8,8 @@
 
 #include <algorithm>
 #include <cstring>
-#include <memory>
 #include <forward_list>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -30,7 +30,8 @@ vitrine_status run_call(const char* name, void (*run)(void*), void* body) noexce
 
 template <class Body>
 vitrine_status call(const char* name, Body body) noexcept {
-  return run_call(name, [](void* erased) { (*static_cast<Body*>(erased))(); }, &body);
+  return run_call(
+      name, [](void* erased) { (*static_cast<Body*>(erased))(); }, &body);
 }
 
 [[noreturn]] void refuse(std::string message, vitrine_status status = VITRINE_INVALID);
@@ -64,7 +65,8 @@ const Options& given_struct(const Options* options, const char* name) {
 }
 
 template <class Range, class Item, class Convert>
-void list(const Range& range, Item* items, std::size_t capacity, std::size_t* count, Convert convert) {
+void list(const Range& range, Item* items, std::size_t capacity, std::size_t* count,
+          Convert convert) {
   *given(count, "count") = 0;
   if (capacity != 0) given(items, "the list");
   for (const auto item : range) {
@@ -83,7 +85,8 @@ void require_no_scope(const vitrine_world& world);
 // Checks that the entity can hold the component. None for a resource.
 [[nodiscard]] Entity holder(const World& world, vitrine_entity entity, vitrine_component component);
 [[noreturn]] void refuse_absent(const World& world, Entity entity, vitrine_component component);
-[[nodiscard]] RuntimeType make_struct(const char* name, const vitrine_field* fields, std::size_t count);
+[[nodiscard]] RuntimeType make_struct(const char* name, const vitrine_field* fields,
+                                      std::size_t count);
 
 }  // namespace vitrine::capi
 

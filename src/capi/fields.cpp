@@ -11,8 +11,12 @@ using namespace vitrine::capi;
 namespace {
 
 struct NamedField {
-  NamedField(vitrine_world* handle, vitrine_entity entity, vitrine_component component, const char* field)
-      : world(world_of(handle)), owner(holder(world, entity, component)), id(component), name(given(field, "field")),
+  NamedField(vitrine_world* handle, vitrine_entity entity, vitrine_component component,
+             const char* field)
+      : world(world_of(handle)),
+        owner(holder(world, entity, component)),
+        id(component),
+        name(given(field, "field")),
         path(find_path()) {}
 
   [[nodiscard]] probing::FieldPath find_path() const {
@@ -21,7 +25,8 @@ struct NamedField {
     return *std::move(found);
   }
 
-  [[noreturn]] void fail(const std::string& problem, vitrine_status status = VITRINE_INVALID) const {
+  [[noreturn]] void fail(const std::string& problem,
+                         vitrine_status status = VITRINE_INVALID) const {
     refuse(std::string(info_of(world, id).name) + '.' + name + ": " + problem, status);
   }
 
@@ -33,7 +38,9 @@ struct NamedField {
   }
 
   // Reading must not count as a change.
-  [[nodiscard]] const void* value() const { return within(std::as_const(world).try_get(owner, ComponentId{id})); }
+  [[nodiscard]] const void* value() const {
+    return within(std::as_const(world).try_get(owner, ComponentId{id}));
+  }
 
   void set(const wire::FieldValue& wanted) const {
     probing::FieldValues values;
@@ -45,7 +52,8 @@ struct NamedField {
     const TypeInfo& type = path.type();
     const Kind kind = type.kind == Kind::enumeration ? type.element->kind : type.kind;
     if (kind == Kind::string || kind == Kind::entity) fail("it is not a number");
-    const auto number = path.is_length()
+    const auto number =
+        path.is_length()
             ? detail::StoredNumber::from_bits(Kind::uint64, type.operations.size(type, value()))
             : detail::StoredNumber::read(kind, static_cast<const std::byte*>(value()));
     if (!number.write(wanted, static_cast<std::byte*>(given(out, "value")))) {
@@ -74,53 +82,57 @@ struct NamedField {
 
 }  // namespace
 
-vitrine_status vitrine_set_number(vitrine_world* world, vitrine_entity entity, vitrine_component component, const char* field, double value) {
+vitrine_status vitrine_set_number(vitrine_world* world, vitrine_entity entity,
+                                  vitrine_component component, const char* field, double value) {
+  return call(__func__, [&] { NamedField(world, entity, component, field).set(value); });
+}
+
+vitrine_status vitrine_get_number(vitrine_world* world, vitrine_entity entity,
+                                  vitrine_component component, const char* field, double* value) {
+  return call(__func__,
+              [&] { NamedField(world, entity, component, field).get_as(Kind::float64, value); });
+}
+
+vitrine_status vitrine_set_integer(vitrine_world* world, vitrine_entity entity,
+                                   vitrine_component component, const char* field, int64_t value) {
+  return call(__func__, [&] { NamedField(world, entity, component, field).set(value); });
+}
+
+vitrine_status vitrine_get_integer(vitrine_world* world, vitrine_entity entity,
+                                   vitrine_component component, const char* field, int64_t* value) {
+  return call(__func__,
+              [&] { NamedField(world, entity, component, field).get_as(Kind::int64, value); });
+}
+
+vitrine_status vitrine_set_string(vitrine_world* world, vitrine_entity entity,
+                                  vitrine_component component, const char* field,
+                                  const char* value) {
   return call(__func__, [&] {
-NamedField(world, entity, component, field).set(value);
+    NamedField(world, entity, component, field).set(std::string(given(value, "value")));
   });
 }
 
-vitrine_status vitrine_get_number(vitrine_world* world, vitrine_entity entity, vitrine_component component, const char* field, double* value) {
+vitrine_status vitrine_get_string(vitrine_world* world, vitrine_entity entity,
+                                  vitrine_component component, const char* field,
+                                  const char** value) {
   return call(__func__, [&] {
-NamedField(world, entity, component, field).get_as(Kind::float64, value);
+    *given(value, "value") = lend(NamedField(world, entity, component, field).text());
   });
 }
 
-vitrine_status vitrine_set_integer(vitrine_world* world, vitrine_entity entity, vitrine_component component, const char* field, int64_t value) {
-  return call(__func__, [&] {
-NamedField(world, entity, component, field).set(value);
-  });
+vitrine_status vitrine_set_entity(vitrine_world* world, vitrine_entity entity,
+                                  vitrine_component component, const char* field,
+                                  vitrine_entity value) {
+  return call(__func__,
+              [&] { NamedField(world, entity, component, field).set(Entity::from_bits(value)); });
 }
 
-vitrine_status vitrine_get_integer(vitrine_world* world, vitrine_entity entity, vitrine_component component, const char* field, int64_t* value) {
+vitrine_status vitrine_get_entity(vitrine_world* world, vitrine_entity entity,
+                                  vitrine_component component, const char* field,
+                                  vitrine_entity* value) {
   return call(__func__, [&] {
-NamedField(world, entity, component, field).get_as(Kind::int64, value);
+    const NamedField named(world, entity, component, field);
+    if (named.path.type().kind != Kind::entity) named.fail("it is not an entity");
+    *given(value, "value") = static_cast<const Entity*>(named.value())->bits();
   });
 }
-
-vitrine_status vitrine_set_string(vitrine_world* world, vitrine_entity entity, vitrine_component component, const char* field, const char* value) {
-  return call(__func__, [&] {
-NamedField(world, entity, component, field).set(std::string(given(value, "value")));
-  });
-}
-
-vitrine_status vitrine_get_string(vitrine_world* world, vitrine_entity entity, vitrine_component component, const char* field, const char** value) {
-  return call(__func__, [&] {
-*given(value, "value") = lend(NamedField(world, entity, component, field).text());
-  });
-}
-
-vitrine_status vitrine_set_entity(vitrine_world* world, vitrine_entity entity, vitrine_component component, const char* field, vitrine_entity value) {
-  return call(__func__, [&] {
-NamedField(world, entity, component, field).set(Entity::from_bits(value));
-  });
-}
-
-vitrine_status vitrine_get_entity(vitrine_world* world, vitrine_entity entity, vitrine_component component, const char* field, vitrine_entity* value) {
-  return call(__func__, [&] {
-const NamedField named(world, entity, component, field);
-if (named.path.type().kind != Kind::entity) named.fail("it is not an entity");
-*given(value, "value") = static_cast<const Entity*>(named.value())->bits();
-  });
-}
-

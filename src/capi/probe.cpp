@@ -40,63 +40,59 @@ Probe& probe_of(vitrine_world* world) {
 
 vitrine_status vitrine_probe_attach(vitrine_world* world, const vitrine_probe_options* options) {
   return call(__func__, [&] {
-World& own = world_at_rest(world);
-world->probe.emplace(own, options != nullptr ? probe_options_from(given_struct(options, "options")) : ProbeOptions{});
+    World& own = world_at_rest(world);
+    world->probe.emplace(own, options != nullptr
+                                  ? probe_options_from(given_struct(options, "options"))
+                                  : ProbeOptions{});
   });
 }
 
 vitrine_status vitrine_probe_detach(vitrine_world* world) {
   return call(__func__, [&] {
-(void)world_at_rest(world);
-world->probe.reset();
+    (void)world_at_rest(world);
+    world->probe.reset();
   });
 }
 
 vitrine_status vitrine_probe_problem(vitrine_world* world, const char** problem) {
-  return call(__func__, [&] {
-*given(problem, "problem") = lend(probe_of(world).problem());
-  });
+  return call(__func__, [&] { *given(problem, "problem") = lend(probe_of(world).problem()); });
 }
 
 vitrine_status vitrine_probe_save_recording(vitrine_world* world, const char* path) {
   return call(__func__, [&] {
-require(probe_of(world).save_recording(given(path, "path")), VITRINE_FAILED);
+    require(probe_of(world).save_recording(given(path, "path")), VITRINE_FAILED);
   });
 }
 
 vitrine_status vitrine_end_frame(vitrine_world* world) {
-  return call(__func__, [&] {
-world_at_rest(world).end_frame();
-  });
+  return call(__func__, [&] { world_at_rest(world).end_frame(); });
 }
 
 vitrine_status vitrine_frame(vitrine_world* world, uint64_t* frame) {
-  return call(__func__, [&] {
-*given(frame, "frame") = world_of(world).frame();
-  });
+  return call(__func__, [&] { *given(frame, "frame") = world_of(world).frame(); });
 }
 
 vitrine_status vitrine_begin_scope(vitrine_world* world, const char* name) {
   return call(__func__, [&] {
-World& own = world_outside_queries(world);
-world->scopes.push_back(own.begin_scope(given(name, "name")));
+    World& own = world_outside_queries(world);
+    world->scopes.push_back(own.begin_scope(given(name, "name")));
   });
 }
 
 vitrine_status vitrine_end_scope(vitrine_world* world) {
   return call(__func__, [&] {
-World& own = world_outside_queries(world);
-if (world->scopes.empty()) refuse("no scope is open");
-const bool followed = world->scopes.back();
-world->scopes.pop_back();
-if (followed) own.end_scope();
+    World& own = world_outside_queries(world);
+    if (world->scopes.empty()) refuse("no scope is open");
+    const bool followed = world->scopes.back();
+    world->scopes.pop_back();
+    if (followed) own.end_scope();
   });
 }
 
 vitrine_status vitrine_log(int32_t level, const char* text) {
   return call(__func__, [&] {
-if (level < VITRINE_LOG_DEBUG || level > VITRINE_LOG_ERROR) refuse("no level has the number " + std::to_string(level));
-vitrine::log(static_cast<LogLevel>(level), given(text, "text"));
+    if (level < VITRINE_LOG_DEBUG || level > VITRINE_LOG_ERROR)
+      refuse("no level has the number " + std::to_string(level));
+    vitrine::log(static_cast<LogLevel>(level), given(text, "text"));
   });
 }
-

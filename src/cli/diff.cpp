@@ -98,7 +98,7 @@ std::string parting_json(const diagnosis::Parting& parting) {
   return json.text("field", parting.change.field)
       .text("before", parting.change.before)
       .text("after", parting.change.after)
-.raw("already", onset_json(parting.onset))
+      .raw("already", onset_json(parting.onset))
       .line();
 }
 
@@ -116,7 +116,8 @@ std::string divergence_text(const diagnosis::Divergence& divergence) {
                                                  : "only in the first: " + change.before;
   const bool seen = parting.onset == diagnosis::Onset::seen;
   return (seen ? "the recordings part in " : "the recordings already differ in ") +
-         sighting_text(parting.when.frame, parting.when.system, parting.entity, 1) + "\n  " + what + '\n' + onset_line(parting.onset);
+         sighting_text(parting.when.frame, parting.when.system, parting.entity, 1) + "\n  " + what +
+         '\n' + onset_line(parting.onset);
 }
 
 }  // namespace

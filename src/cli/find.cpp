@@ -24,7 +24,7 @@ void run_find(const Options& options) {
                      .text("system", match->when.system)
                      .text("entity", to_string(match->entity))
                      .count("count", match->count)
-.raw("already", onset_json(match->onset))
+                     .raw("already", onset_json(match->onset))
                      .document());
   }
   const analysis::View view(match->state);

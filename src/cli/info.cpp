@@ -138,7 +138,7 @@ void run_info(const Options& options) {
     if (file.is_recording()) {
       add_recording(json, *file.recording());
       const std::vector<std::string> more = file.recording()->notes();
- notes.insert(notes.end(), more.begin(), more.end());
+      notes.insert(notes.end(), more.begin(), more.end());
     }
     return print(json.texts("notes", notes).document());
   }

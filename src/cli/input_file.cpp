@@ -33,7 +33,8 @@ InputFile::InputFile(std::string path) : path_(std::move(path)) {
     return told;
   };
   // Damage comes to light only as frames are read, so it is told when the command is done.
-  recording_ = {opened.get(), [tell_notes, told = tell_notes(0)](const auto*) { tell_notes(told); }};
+  recording_ = {opened.get(),
+                [tell_notes, told = tell_notes(0)](const auto*) { tell_notes(told); }};
   if (recording_->frames().empty()) throw Failure{path_ + ": it holds no whole frame"};
 }
 

@@ -13,10 +13,10 @@ namespace {
 int fit_side(int pixels) { return std::clamp(pixels, 1, assets::Image::max_side); }
 
 Result<std::unique_ptr<render::Renderer>> new_renderer(Parts& parts, runtime::Window* window) {
-  render::RendererOptions options{
-      .vsync = parts.project.window.vsync, .report = [log = parts.log](const std::string& message) {
-        log.write({LogLevel::error, LogSource::engine, message});
-      }};
+  render::RendererOptions options{.vsync = parts.project.window.vsync,
+                                  .report = [log = parts.log](const std::string& message) {
+                                    log.write({LogLevel::error, LogSource::engine, message});
+                                  }};
   if (window != nullptr) {
     const auto create = [window](void* instance) -> Result<std::uint64_t> {
       const auto surface = window->create_surface(static_cast<VkInstance_T*>(instance));

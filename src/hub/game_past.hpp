@@ -69,7 +69,7 @@ class GamePast final : public TimeTravel {
   recording::Ring ring_;
   mutable std::mutex mutex_;
   mutable std::shared_ptr<const recording::Recording> past_;  // null when out of date
-  std::uint64_t changes_ = 0;  // of the ring
+  std::uint64_t changes_ = 0;                                 // of the ring
   RecordingState state_;
   std::vector<BreakpointState> breakpoints_;
   std::uint64_t last_breakpoint_ = 0;

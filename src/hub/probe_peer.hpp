@@ -47,8 +47,9 @@ class ProbePeer final : public Peer {
   Result<Snapshot> decode_rows(std::span<const std::byte> bytes, std::optional<Snapshot> base);
 
   Status handle(const wire::Goodbye& goodbye) {
- said_goodbye_ = true;
- return Error{goodbye.reason}; }
+    said_goodbye_ = true;
+    return Error{goodbye.reason};
+  }
   Status handle(const wire::SnapshotPreview& preview);
   Status handle(const wire::SnapshotBegin& begin);
   Status handle(const wire::Rows& rows);

@@ -28,8 +28,7 @@ LogBook& log_book() {
 }  // namespace
 
 void log(LogLevel level, std::string_view text) {
-  wire::LogLine line{probing::unix_time_us(), level,
-                     std::string(text.substr(0, max_log_line))};
+  wire::LogLine line{probing::unix_time_us(), level, std::string(text.substr(0, max_log_line))};
   if (text.size() > max_log_line) line.text += " [cut off]";
 
   LogBook& book = log_book();

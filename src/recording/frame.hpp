@@ -38,7 +38,7 @@ struct Step {
   StepKind kind = StepKind::unknown;
   std::string name;  // of a system or scope
   std::uint64_t duration_ns = 0;
-  bool changed = false;  // If not, the state after it is the state before it.
+  bool changed = false;            // If not, the state after it is the state before it.
   std::int64_t ended_unix_us = 0;  // by the clock of log lines; 0 if unknown
 };
 

@@ -119,7 +119,8 @@ void encode_frame(const FrameSummary& summary, const FrameDetail& detail, ByteSi
   }
   out.varint(static_cast<std::uint64_t>(detail.ended_unix_us));
   for (const Step& step : detail.steps) {
-    const std::int64_t earlier = step.ended_unix_us != 0 ? detail.ended_unix_us - step.ended_unix_us : 0;
+    const std::int64_t earlier =
+        step.ended_unix_us != 0 ? detail.ended_unix_us - step.ended_unix_us : 0;
     out.varint(earlier > 0 ? static_cast<std::uint64_t>(earlier) : 0);
   }
 }
@@ -151,7 +152,8 @@ std::optional<FrameDetail> decode_detail(Bytes head) {
   if (in.remaining() != 0) {
     const std::uint64_t ended = in.varint();
     detail.ended_unix_us = static_cast<std::int64_t>(ended);
-    for (Step& step : detail.steps) step.ended_unix_us = static_cast<std::int64_t>(ended - in.varint());
+    for (Step& step : detail.steps)
+      step.ended_unix_us = static_cast<std::int64_t>(ended - in.varint());
   }
   return if_whole(in, std::move(detail));
 }

@@ -82,7 +82,8 @@ bool FrameEncoder::add(CapturedFrame frame) {
   }
   if (frame.start || marked || key_is_due()) add_key();
 
-  FrameDetail detail{.matches = add_systems(std::move(frame.systems)), .ended_unix_us = frame.ended_unix_us};
+  FrameDetail detail{.matches = add_systems(std::move(frame.systems)),
+                     .ended_unix_us = frame.ended_unix_us};
   patches_.clear();
   for (auto& [step, capture] : frame.steps) {
     step.changed = add_patch(capture);

@@ -37,7 +37,8 @@ class FrameEncoder {
  public:
   FrameEncoder(Ring& ring, std::size_t memory) : ring_(ring), key_{.memory = memory} {}
 
-  // The first needs a `start`. After false or std::bad_alloc, memory ran out and this object is spent.
+  // The first needs a `start`. After false or std::bad_alloc, memory ran out and this object is
+  // spent.
   [[nodiscard]] bool add(CapturedFrame frame);
 
  private:

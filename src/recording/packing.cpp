@@ -69,7 +69,8 @@ Record RecordPacker::pack(const Record& record) {
   pool_.trim(std::chrono::seconds(1));
   const std::size_t size = RecordHeader::size + head_.bytes().size() + body_.bytes().size();
   if (size >= record.bytes().size()) return record;
-  const auto kind = static_cast<RecordKind>(static_cast<std::uint32_t>(record.kind()) | packed_kind);
+  const auto kind =
+      static_cast<RecordKind>(static_cast<std::uint32_t>(record.kind()) | packed_kind);
   return Record::make(pool_, kind, head_.bytes(), body_.bytes()).value_or(record);
 }
 

@@ -26,7 +26,8 @@ std::size_t most_run_bytes(std::size_t size) { return size + size / 4 + 4 * max_
 void subtract_bytes(std::byte* __restrict out, const std::byte* after, const std::byte* before,
                     std::size_t size) {
   for (std::size_t at = 0; at < size; ++at) {
-    out[at] = static_cast<std::byte>(static_cast<unsigned>(after[at]) - static_cast<unsigned>(before[at]));
+    out[at] = static_cast<std::byte>(static_cast<unsigned>(after[at]) -
+                                     static_cast<unsigned>(before[at]));
   }
 }
 

@@ -77,7 +77,8 @@ std::optional<RecordHeader> RecordHeader::decode(Bytes encoded) {
 bool RecordHeader::is_head(Bytes head) const { return short_hash(head) == head_hash; }
 bool RecordHeader::is_body(Bytes body) const { return detail::hash_bytes(body) == body_hash; }
 
-std::optional<Record> Record::make(detail::BufferPool& pool, RecordKind kind, Bytes head, Bytes body) {
+std::optional<Record> Record::make(detail::BufferPool& pool, RecordKind kind, Bytes head,
+                                   Bytes body) {
   detail::Buffer memory = pool.acquire(RecordHeader::size + head.size() + body.size());
   if (!memory.owner) return std::nullopt;
   std::byte* start = memory.bytes.data();

@@ -55,7 +55,8 @@ class Record {
   // `memory` starts with a sound header, and has the size that it gives.
   explicit Record(detail::Buffer memory) : memory_(std::move(memory)) {}
   // Nothing if there is no memory for it.
-  [[nodiscard]] static std::optional<Record> make(detail::BufferPool& pool, RecordKind kind, Bytes head, Bytes body = {});
+  [[nodiscard]] static std::optional<Record> make(detail::BufferPool& pool, RecordKind kind,
+                                                  Bytes head, Bytes body = {});
 
   [[nodiscard]] RecordKind kind() const { return detail::load_bytes<RecordKind>(bytes().data()); }
   [[nodiscard]] Bytes bytes() const { return memory_.bytes; }

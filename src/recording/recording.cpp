@@ -157,11 +157,13 @@ std::optional<Damage> Recording::damage_at(std::size_t position) const {
   const Place& place = places_[position];
   Damage damage{place.first_position, position};
   // A damaged key spoils nothing if the frames before lead to the same state.
-  if (store_->body(place.key) || (places_[damage.first].continues && !damage_at(damage.first - 1))) {
+  if (store_->body(place.key) ||
+      (places_[damage.first].continues && !damage_at(damage.first - 1))) {
     while (damage.first <= position && store_->body(places_[damage.first].frame)) ++damage.first;
     if (damage.first > position) return std::nullopt;
   }
-  while (damage.last + 1 < places_.size() && places_[damage.last + 1].key == place.key) ++damage.last;
+  while (damage.last + 1 < places_.size() && places_[damage.last + 1].key == place.key)
+    ++damage.last;
   lock.lock();
   damage_[damage.first] = damage.last;
   return damage;

@@ -6,8 +6,8 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <map>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <span>
@@ -48,7 +48,8 @@ class Recording {
   // What to tell the user: that it is cut off, has gaps, or ends in a crash; and after those, the
   // damage that has come to light so far.
   [[nodiscard]] std::vector<std::string> notes() const;
-  // The damage that spoils this frame. It reads back to a key, so ask only once a Player has failed.
+  // The damage that spoils this frame. It reads back to a key, so ask only once a Player has
+  // failed.
   [[nodiscard]] std::optional<Damage> damage_at(std::size_t position) const;
 
  private:

@@ -17,7 +17,8 @@ Error malformed_patch() { return {"its values are malformed"}; }
 
 void add_bytes(std::byte* __restrict sums, const std::byte* added, std::size_t size) {
   for (std::size_t at = 0; at < size; ++at) {
-    sums[at] = static_cast<std::byte>(static_cast<unsigned>(sums[at]) + static_cast<unsigned>(added[at]));
+    sums[at] =
+        static_cast<std::byte>(static_cast<unsigned>(sums[at]) + static_cast<unsigned>(added[at]));
   }
 }
 

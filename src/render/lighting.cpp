@@ -39,7 +39,8 @@ void fit_shadows(Lighting& lighting, const Viewpoint& view, float distance,
   const float depth = widest.radius * 6;
   const Vec4 depth_row = Vec4{along, -glm::dot(along, widest.center)} / depth + Vec4{0, 0, 0, 0.5F};
   const Vec4 last_row{0, 0, 0, 1};
-  lighting.block.to_light = glm::transpose(Mat4{Vec4{right, 0}, Vec4{down, 0}, depth_row, last_row});
+  lighting.block.to_light =
+      glm::transpose(Mat4{Vec4{right, 0}, Vec4{down, 0}, depth_row, last_row});
 
   lighting.cascades = settings.cascades;
   for (std::uint32_t index = 0; index < settings.cascades; ++index) {

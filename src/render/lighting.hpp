@@ -15,8 +15,8 @@ inline constexpr int tile_columns = 32;
 inline constexpr int tile_rows = 16;
 
 struct Lamp {
-  Vec4 position;   // w: 1 / range^2
-  Vec4 color;      // w and direction.w: the cone's fade is cosine * color.w + direction.w
+  Vec4 position;  // w: 1 / range^2
+  Vec4 color;     // w and direction.w: the cone's fade is cosine * color.w + direction.w
   Vec4 direction;
 };
 

@@ -244,8 +244,9 @@ std::optional<Box> Picker::bounds(Entity entity) {
   }
 
   constexpr float everything = 1e7F;
-  const Viewpoint all{
-      .camera = {.projection = Projection::orthographic, .height = everything, .far_plane = everything}};
+  const Viewpoint all{.camera = {.projection = Projection::orthographic,
+                                 .height = everything,
+                                 .far_plane = everything}};
   const std::unordered_set<Entity> members(family.begin(), family.end());
   state_->each_quad(all, [&](const canvas::Quad& quad, const canvas::Texture&) {
     if (members.contains(quad.entity)) render::include(box, render::box_of(quad));

@@ -47,19 +47,32 @@ constexpr std::uint32_t smooth_edges_frag[] = {
 
 std::span<const std::uint32_t> code_of(Shader shader) {
   switch (shader) {
-    case Shader::line_vert: return line_vert;
-    case Shader::line_frag: return line_frag;
-    case Shader::mesh_vert: return mesh_vert;
-    case Shader::mesh_frag: return mesh_frag;
-    case Shader::outline_frag: return outline_frag;
-    case Shader::quad_vert: return quad_vert;
-    case Shader::quad_frag: return quad_frag;
-    case Shader::screen_vert: return screen_vert;
-    case Shader::shadow_frag: return shadow_frag;
-    case Shader::silhouette_vert: return silhouette_vert;
-    case Shader::silhouette_frag: return silhouette_frag;
-    case Shader::sky_frag: return sky_frag;
-    case Shader::smooth_edges_frag: return smooth_edges_frag;
+    case Shader::line_vert:
+      return line_vert;
+    case Shader::line_frag:
+      return line_frag;
+    case Shader::mesh_vert:
+      return mesh_vert;
+    case Shader::mesh_frag:
+      return mesh_frag;
+    case Shader::outline_frag:
+      return outline_frag;
+    case Shader::quad_vert:
+      return quad_vert;
+    case Shader::quad_frag:
+      return quad_frag;
+    case Shader::screen_vert:
+      return screen_vert;
+    case Shader::shadow_frag:
+      return shadow_frag;
+    case Shader::silhouette_vert:
+      return silhouette_vert;
+    case Shader::silhouette_frag:
+      return silhouette_frag;
+    case Shader::sky_frag:
+      return sky_frag;
+    case Shader::smooth_edges_frag:
+      return smooth_edges_frag;
   }
   return {};
 }

@@ -44,6 +44,6 @@ inline constexpr int control_count = pad_control(Input::max_pads + 1, 0);
 [[nodiscard]] std::string unknown_control(std::string_view name);
 // Likewise for what is neither a control nor one of `actions`.
 [[nodiscard]] std::string unknown_name(std::string_view name,
- const std::vector<std::string>& actions);
+                                       const std::vector<std::string>& actions);
 
 }  // namespace vitrine::runtime

@@ -19,8 +19,8 @@ Voicing SoundSystem::voicing(World& world, const PlayOptions& options) {
   const float nearness = std::max(0.0F, 1 - distance / options.range);
   const float gain = options.volume * nearness * nearness;
   // What passes close by crosses over smoothly, and no ear is ever quite deaf.
-  const float pan = 0.8F * glm::dot(offset, direction_of(ear_->axis(0))) /
-                    std::max(distance, options.range / 8);
+  const float pan =
+      0.8F * glm::dot(offset, direction_of(ear_->axis(0))) / std::max(distance, options.range / 8);
   return {gain * std::min(1.0F, 1 - pan), gain * std::min(1.0F, 1 + pan), options.pitch};
 }
 

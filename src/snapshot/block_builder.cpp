@@ -52,7 +52,8 @@ void BlockBuilder::add(std::size_t count, const Entity* entities, const Entity* 
     for (std::size_t i = 0; i < width_; ++i) {
       const CopyPlan& plan = *lanes_[i].plan;
       if (plan.record_size == 0) continue;
-      put_objects(lanes_[i], static_cast<const std::byte*>(objects[i]) + done * plan.object_size, run);
+      put_objects(lanes_[i], static_cast<const std::byte*>(objects[i]) + done * plan.object_size,
+                  run);
     }
     rows_ += run;
     done += run;
@@ -81,7 +82,8 @@ void BlockBuilder::put_objects(Lane& lane, const std::byte* objects, std::size_t
     scratch_.clear();
     scratch_.extend(count * plan.record_size);
   }
-  std::byte* records = shared ? scratch_.data() : &lane.records.buffer.bytes[rows_ * plan.record_size];
+  std::byte* records =
+      shared ? scratch_.data() : &lane.records.buffer.bytes[rows_ * plan.record_size];
   if (!copy_records(plan, objects, count, records, lane.heap)) lane.lost_values = true;
   if (shared) put(lane.records, plan.record_size, records, count);
 }
@@ -98,7 +100,8 @@ Buffer BlockBuilder::allocate(std::size_t size) {
 
 Buffer BlockBuilder::earlier_piece(std::size_t index) const {
   const std::size_t block = current_.size();
-  return block < earlier_.size() && index < earlier_[block].size() ? earlier_[block][index] : Buffer{};
+  return block < earlier_.size() && index < earlier_[block].size() ? earlier_[block][index]
+                                                                   : Buffer{};
 }
 
 std::vector<Block> BlockBuilder::end() {
@@ -179,7 +182,8 @@ void BlockBuilder::close_block() {
   block.targets = as_entities(keep(std::exchange(targets_, {}).buffer, rows_ * sizeof(Entity)));
   block.columns.reserve(width_);
   for (Lane& lane : lanes()) {
-    const Bytes records = keep(std::exchange(lane.records, {}).buffer, rows_ * lane.plan->record_size);
+    const Bytes records =
+        keep(std::exchange(lane.records, {}).buffer, rows_ * lane.plan->record_size);
     const std::size_t heap_size = lane.heap.size();
     block.columns.push_back({records, keep(close_heap(lane, owners.size()), heap_size)});
   }

@@ -17,8 +17,8 @@ class BlockBuilder {
  public:
   explicit BlockBuilder(BufferArena& arena) : arena_(arena) {}
 
-  // From now on, a column with the bytes that it had before the last restart() is shared rather than
-  // copied. Blocks pair up in order; a wrong pairing costs only a copy.
+  // From now on, a column with the bytes that it had before the last restart() is shared rather
+  // than copied. Blocks pair up in order; a wrong pairing costs only a copy.
   void share_unchanged() { shares_ = true; }
   void restart();
 

@@ -114,10 +114,12 @@ TEST_F(TimeTravel, DraggingScrubsAndAGapIsMarked) {
     std::vector<recording::Record> records;
     for (std::size_t i = 0; i < 40; ++i) {
       if (with_gap && i == 20) continue;
-      records.push_back(*recording::Record::make(pool, file.store->kind(i), file.store->head(i)->bytes));
+      records.push_back(
+          *recording::Record::make(pool, file.store->kind(i), file.store->head(i)->bytes));
     }
     track->show_frames(std::make_shared<const recording::Recording>(
-                           recording::store_in_memory(records), recording::Recording::Ending::open), {}, {});
+                           recording::store_in_memory(records), recording::Recording::Ending::open),
+                       {}, {});
     const QImage image = track->grab().toImage();
     int count = 0;
     for (int y = 0; y < image.height(); ++y) {
@@ -137,7 +139,8 @@ TEST_F(TimeTravel, ChartsShowTheChosenFrame) {
   const auto figure = [&](const char* title) {
     return find<Chart>(title) ? find<Chart>(title)->figure().toStdString() : "";
   };
-  AWAIT(figure("#0  Health.hp") == inspected("Health/hp") && find<Chart>("#0  Health.hp")->series().size() > 100);
+  AWAIT(figure("#0  Health.hp") == inspected("Health/hp") &&
+        find<Chart>("#0  Health.hp")->series().size() > 100);
   const std::string later = figure("#0  Health.hp");
   photograph("plot");
   go_to_frame(420);
@@ -145,7 +148,8 @@ TEST_F(TimeTravel, ChartsShowTheChosenFrame) {
   run("view.live");
   for (const int frame : {5, 500}) {
     go_to_frame(frame);
-    AWAIT(figure("Entity count") == std::to_string(workspace().subjects.past()->at.frame().entities));
+    AWAIT(figure("Entity count") ==
+          std::to_string(workspace().subjects.past()->at.frame().entities));
   }
 }
 

@@ -21,7 +21,8 @@ std::string counting_run(const test::TempFolder& folder, int late) {
   World world;
   world.spawn_n(50, Position{});
   const Entity counter = world.spawn(Health{0});
-  Probe probe{world, {.address = "off", .recorder = {.detail = true, .memory = 1 << 19, .lossless = true}}};
+  Probe probe{
+      world, {.address = "off", .recorder = {.detail = true, .memory = 1 << 19, .lossless = true}}};
   for (int frame = 1; frame <= 400; ++frame) {
     world.query<Position>().each([](Position& p) { p.x += 1; });
     if (frame >= late) world.get<Health>(counter).hp = frame;
@@ -57,7 +58,8 @@ TEST(Search, ServesWhatIsWholeAndSaysWhenItDidNotSeeTheCause) {
   EXPECT_EQ((*first_match(broken, "Position.x > 8"))->when.frame, 9U);
   const Match late = **first_match(broken, "Health.hp > 0");
   EXPECT_EQ(late.onset, Onset::in_gap);
-  const std::string note = "frame 10 is damaged, which spoils the frames up to " + std::to_string(late.when.frame - 1);
+  const std::string note =
+      "frame 10 is damaged, which spoils the frames up to " + std::to_string(late.when.frame - 1);
   EXPECT_THAT(broken->notes(), ElementsAre(note));
   EXPECT_THAT(recording::Player(broken).frame(12).error().message, HasSubstr(note));
 

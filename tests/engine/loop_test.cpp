@@ -71,7 +71,9 @@ TEST_F(LoopTest, APressIsSeenOnceByStepsAndOnceByFramesAtAnyFrameRate) {
   };
   game.schedule().add("steps", counter(by_steps)).in("fixed_update");
   game.schedule().add("frames", counter(by_frames));
-  const auto tap = [&] { EXPECT_TRUE(game.input().inject("key:A", 1) && game.input().inject("key:A", 0)); };
+  const auto tap = [&] {
+    EXPECT_TRUE(game.input().inject("key:A", 1) && game.input().inject("key:A", 0));
+  };
   int taps = 0;
   for (const double steps : {0.1, 0.4, 1.0, 3.5}) {
     tap();

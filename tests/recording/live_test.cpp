@@ -80,11 +80,14 @@ TEST_F(LivePast, FollowsTheGameAndNamesTheConsole) {
 TEST(Breakpoint, TrapsIntoTheDebuggerOnlyIfAsked) {
   const Console console;
   const TempFolder folder;
-  const ChildProcess game({CRASHING_GAME, folder.file("none"), "debugged"}, {{{"VITRINE_CONSOLE", console.address()}}});
+  const ChildProcess game({CRASHING_GAME, folder.file("none"), "debugged"},
+                          {{{"VITRINE_CONSOLE", console.address()}}});
   int status = 0;
   const auto stopped = [&] { return waitpid(game.pid(), &status, WNOHANG) == game.pid(); };
-  ASSERT_TRUE(eventually([&] { return stopped() || !console.messages(EventKind::connected).empty(); }));
-  if (WIFEXITED(status) && WEXITSTATUS(status) == 77) GTEST_SKIP() << "debugging is not allowed here";
+  ASSERT_TRUE(
+      eventually([&] { return stopped() || !console.messages(EventKind::connected).empty(); }));
+  if (WIFEXITED(status) && WEXITSTATUS(status) == 77)
+    GTEST_SKIP() << "debugging is not allowed here";
   const auto link = console.game();
   wire::Breakpoint burning{.trigger = wire::Trigger::changes, .field = {{"Fuse"}, "burnt"}};
   const auto quiet = link->time_travel().add_breakpoint(burning, "quiet");

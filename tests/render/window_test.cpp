@@ -29,9 +29,11 @@ TEST_F(InAWindow, DrawingGoesOnThroughResizingAndMinimising) {
 
   auto window = *runtime::Window::open({.width = 160, .height = 100});
   render::RendererOptions options = checked();
-  options.window = render::WindowSurface{window->vulkan_extensions(), [&](void* instance) {
-    return std::bit_cast<std::uint64_t>(*window->create_surface(static_cast<VkInstance_T*>(instance)));
-  }};
+  options.window =
+      render::WindowSurface{window->vulkan_extensions(), [&](void* instance) {
+                              return std::bit_cast<std::uint64_t>(
+                                  *window->create_surface(static_cast<VkInstance_T*>(instance)));
+                            }};
   auto shown = *render::Renderer::create(world, library, options);
   world.spawn(Mesh{}, unlit(pure_red), placed({0, 0, 0}));
 

@@ -94,7 +94,8 @@ TEST_F(InputTest, MistakesAreNamedOnceAndChangeNothing) {
 }
 
 TEST_F(InputTest, TheSampleScriptPlaysAndPutsBackWhatWasHeldAfterAJump) {
-  auto script = InputScript::read(test::source_file("tests/runtime/samples/version-1.input"), input);
+  auto script =
+      InputScript::read(test::source_file("tests/runtime/samples/version-1.input"), input);
   ASSERT_TRUE(script) << script.error().message;
   const auto at = [&](std::uint64_t number) { script->play(number, input), input.begin_frame(); };
   at(0);

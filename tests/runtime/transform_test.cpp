@@ -48,9 +48,9 @@ TEST(Transform, AgreesWithGlmAndSurvivesEachConversion) {
     expected = glm::scale(glm::rotate(expected, glm::radians(t.rotation.z), {0, 0, 1}), t.scale);
     ASSERT_LT(gap(t.matrix(), expected), 1e-5);
     ASSERT_LT(gap(Transform::from_matrix(expected).matrix(), expected), 1e-3);
-    ASSERT_LT(gap(Transform{t.position, angles_from_quat(t.orientation()), t.scale}.matrix(),
-                  expected),
-              1e-3);
+    ASSERT_LT(
+        gap(Transform{t.position, angles_from_quat(t.orientation()), t.scale}.matrix(), expected),
+        1e-3);
     const Vec3 direction = random.on_sphere();
     t.look_at(t.position + direction);
     ASSERT_LT(glm::distance(t.forward(), direction), 1e-4);

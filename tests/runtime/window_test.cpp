@@ -7,7 +7,6 @@
 #include <SDL.h>
 #include <gtest/gtest.h>
 
-
 #include "runtime/mixer.hpp"
 #include "runtime/speakers.hpp"
 

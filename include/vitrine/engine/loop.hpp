@@ -64,8 +64,8 @@ struct Picture {
 };
 
 // The phases are "startup", "input", "pre_update", then for each fixed step "fixed_update" and
-// "physics", then "update", "post_update", "render", "draw" and "sound". The World has the resources App,
-// Audio, Clock, Input, Log, Random and Screen.
+// "physics", then "update", "post_update", "render", "draw" and "sound". The World has the
+// resources App, Audio, Clock, Input, Log, Random and Screen.
 class Engine {
  public:
   // Reads the project and adds the built-in systems. If that fails, start() says why.

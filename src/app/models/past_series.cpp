@@ -27,7 +27,8 @@ std::vector<SampledFrame> frames_to_sample(const Instant& at, double span_second
     sampled.push_back({position - 1, seconds});
   }
   const std::size_t stride = std::bit_ceil(sampled.size() / most_past_samples + 1);
-  std::erase_if(sampled, [&](const auto& one) { return frames[one.position].serial % stride != 0; });
+  std::erase_if(sampled,
+                [&](const auto& one) { return frames[one.position].serial % stride != 0; });
   std::reverse(sampled.begin(), sampled.end());
   return sampled;
 }
@@ -81,19 +82,17 @@ double PastSeries::span_seconds() const {
 
 void PastSeries::follow(const Past& past, const ViewPtr& shown, double span_seconds) {
   if (job_.running() || (complete_for_.lock() == shown && complete_span_ == span_seconds)) return;
-  job_.start(
-      [at = past.at, shown, span_seconds, measure = measure_, known = known_](const auto&) {
-        return read(at, shown->snapshot(), span_seconds, measure, known);
-      },
-      [this, view = std::weak_ptr(shown), span_seconds](Found found) {
-        // Charts point at the elements.
-        std::move(found.series.begin(), found.series.end(), series_.begin());
-        known_ = std::move(found.known);
-        complete_for_ = view;
-        if (!found.complete) complete_for_.reset();
-        complete_span_ = span_seconds;
-        changed_();
-      });
+  job_.start([at = past.at, shown, span_seconds, measure = measure_, known = known_](
+                 const auto&) { return read(at, shown->snapshot(), span_seconds, measure, known); },
+             [this, view = std::weak_ptr(shown), span_seconds](Found found) {
+               // Charts point at the elements.
+               std::move(found.series.begin(), found.series.end(), series_.begin());
+               known_ = std::move(found.known);
+               complete_for_ = view;
+               if (!found.complete) complete_for_.reset();
+               complete_span_ = span_seconds;
+               changed_();
+             });
 }
 
 }  // namespace vitrine::app

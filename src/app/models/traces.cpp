@@ -20,7 +20,8 @@ std::optional<double> watched_number(const std::vector<hub::Watch>& watches, Ent
 
 }  // namespace
 
-std::optional<double> traced_number(const analysis::View& view, Entity entity, const std::string& key) {
+std::optional<double> traced_number(const analysis::View& view, Entity entity,
+                                    const std::string& key) {
   const auto row = view.find(entity);
   const auto field = view.find_field(key);
   const analysis::Value value = row && field ? view.value(*row, *field) : analysis::Value{};

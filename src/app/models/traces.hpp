@@ -22,7 +22,8 @@ struct Trace {
 };
 
 // None if the entity is not there, or lacks the field.
-[[nodiscard]] std::optional<double> traced_number(const analysis::View& view, Entity entity, const std::string& key);
+[[nodiscard]] std::optional<double> traced_number(const analysis::View& view, Entity entity,
+                                                  const std::string& key);
 
 class Traces : public QObject {
  public:

@@ -27,10 +27,12 @@ QString parting_text(const diagnosis::Parting& parting) {
   };
   const QString entity = parting.entity ? to_qt(to_string(parting.entity)) : QString();
   const QString frame = count_text(parting.when.frame);
-  const char* since = parting.onset == diagnosis::Onset::in_gap ? ", after a gap" : ", the first that both have";
+  const char* since =
+      parting.onset == diagnosis::Onset::in_gap ? ", after a gap" : ", the first that both have";
   return (parting.onset == diagnosis::Onset::seen
               ? "They part in frame " + frame + ", by " + printable_text(parting.when.system)
-              : "They already differ before frame " + frame + since) + ": " +
+              : "They already differ before frame " + frame + since) +
+         ": " +
          (change.field.empty()
               ? (change.sort == analysis::Change::Sort::added ? "only the second has "
                                                               : "only the first has ") +

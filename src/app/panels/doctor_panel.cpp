@@ -104,7 +104,9 @@ class DoctorPanel : public Panel {
     forget();
     examined_ = workspace_.timeline.recording();
     job_.start(
-        [frames = examined_, view = workspace_.subjects.view(), progress = progress_.begin(examined_ ? examined_->frames().size() : 0)](const std::stop_token& stop) {
+        [frames = examined_, view = workspace_.subjects.view(),
+         progress = progress_.begin(examined_ ? examined_->frames().size() : 0)](
+            const std::stop_token& stop) {
           return frames ? diagnosis::examine(frames, {.stop = stop, .progress = progress})
                         : diagnosis::examine(*view, stop);
         },
@@ -118,8 +120,8 @@ class DoctorPanel : public Panel {
     QStringList notes;
     for (const std::string& note : (*report_)->notes) notes << printable_text(note);
     if (examined_) {
- for (const std::string& note : examined_->notes()) notes << printable_text(note);
-}
+      for (const std::string& note : examined_->notes()) notes << printable_text(note);
+    }
     notes_->setText(notes.join('\n'));
     for (const auto& finding : (*report_)->findings) model_.rows.push_back(finding_row(finding));
     summary_->setText(count_text(model_.rows.size(), "finding", "findings") + " in " +
@@ -134,7 +136,8 @@ class DoctorPanel : public Panel {
   void refresh() override {
     if (!require_snapshot(Icon::doctor)) return;
     if (!report_ && !job_.running() && !workspace_.subjects.current()->snapshot.preview) examine();
-    if (!report_) return show_empty(Icon::doctor, "Examining…", examined_ ? progress_.text() : QString());
+    if (!report_)
+      return show_empty(Icon::doctor, "Examining…", examined_ ? progress_.text() : QString());
     if (!*report_) {
       return show_empty(Icon::warning, "No report", printable_text(report_->error().message));
     }

@@ -116,7 +116,8 @@ class HistoryPanel : public Panel {
     if (!problem_.isEmpty()) return show_empty(Icon::warning, "No history", problem_);
     const bool grown = !read_ || frames->frames().back().serial > read_->frames().back().serial;
     if (grown && !job_.running()) read(frames);
-    grid_->set_placeholder(read_ ? "No change in the recorded frames." : "Reading the recording… " + progress_.text());
+    grid_->set_placeholder(read_ ? "No change in the recorded frames."
+                                 : "Reading the recording… " + progress_.text());
     mark_shown_moment();
     show_content();
   }
@@ -129,7 +130,9 @@ class HistoryPanel : public Panel {
     const auto detail =
         values_->isChecked() ? diagnosis::Detail::values : diagnosis::Detail::structure;
     job_.start(
-        [frames, known, detail, entity = entity_, field = field_, progress = progress_.begin(frames->frames().size() - known.value_or(0))](const std::stop_token& stop) {
+        [frames, known, detail, entity = entity_, field = field_,
+         progress = progress_.begin(frames->frames().size() - known.value_or(0))](
+            const std::stop_token& stop) {
           const diagnosis::Job job{.first = known.value_or(0), .stop = stop, .progress = progress};
           return field.empty() ? entity_history(frames, entity, detail, job)
                                : field_history(frames, entity, field, job);

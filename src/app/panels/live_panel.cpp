@@ -45,7 +45,8 @@ class LivePanel : public Panel {
   void forget_past() {
     past_.measure(charts_.size(), [](const Snapshot& state) {
       const auto entities = static_cast<double>(state.entity_count());
-      return std::vector{entities, static_cast<double>(state.component_count()) / std::max(entities, 1.0),
+      return std::vector{entities,
+                         static_cast<double>(state.component_count()) / std::max(entities, 1.0),
                          static_cast<double>(state.byte_count())};
     });
     for (std::size_t i = 0; i < charts_.size(); ++i) charts_[i]->set_series(series_[i]);

@@ -86,9 +86,11 @@ class LogPanel : public Panel {
     std::array<bool, 4> wanted{};
     for (std::size_t i = 0; i < levels_.size(); ++i) wanted[i] = levels_[i]->isChecked();
     const Past* shown = workspace_.subjects.past();
-    grid_->set_placeholder(shown ? "No such line had been logged by " + shown->text() + '.' : "No line matches.");
+    grid_->set_placeholder(shown ? "No such line had been logged by " + shown->text() + '.'
+                                 : "No line matches.");
     job_.queue(
-        [game, wanted, past = shown ? std::optional(*shown) : std::nullopt, first = first_, search = search_->text()](const std::stop_token&) {
+        [game, wanted, past = shown ? std::optional(*shown) : std::nullopt, first = first_,
+         search = search_->text()](const std::stop_token&) {
           hub::LogLines log = game->log(first);
           std::erase_if(log.lines, [&](const wire::LogLine& line) {
             return !wanted[level_index(line.level)] || (past && !past->had_logged(line)) ||

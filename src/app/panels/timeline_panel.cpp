@@ -93,10 +93,13 @@ class TimelinePanel : public Panel {
           workspace_.timeline.go_to({frames, when.position, when.step});
           workspace_.selection.select(match->entity);
           if (match->onset != diagnosis::Onset::seen) {
-            return workspace_.activity.warn(to_qt(to_string(match->entity)) + " matches in frame " + count_text(when.frame) + ", but " + to_qt(std::string(onset_text(match->onset))) + '.');
+            return workspace_.activity.warn(to_qt(to_string(match->entity)) + " matches in frame " +
+                                            count_text(when.frame) + ", but " +
+                                            to_qt(std::string(onset_text(match->onset))) + '.');
           }
           workspace_.activity.tell(
-              to_qt(to_string(match->entity)) + " first matches in frame " + count_text(when.frame) +
+              to_qt(to_string(match->entity)) + " first matches in frame " +
+              count_text(when.frame) +
               (when.step ? ", after " + printable_text(when.system) : QString()));
         });
   }

@@ -149,7 +149,8 @@ void Chart::paint_axes(QPainter& painter, const Frame& frame) const {
   painter.fillRect(QRectF(area.left(), area.bottom(), area.width(), 1), colors().line);
   const QRectF below(area.left(), area.bottom() + 4, area.width(), fontMetrics().height());
   painter.drawText(below, Qt::AlignLeft,
-                   span_ > 60 ? QString("−%1 min").arg(span_ / 60, 0, 'g', 2) : QString("−%1 s").arg(span_, 0, 'g', 2));
+                   span_ > 60 ? QString("−%1 min").arg(span_ / 60, 0, 'g', 2)
+                              : QString("−%1 s").arg(span_, 0, 'g', 2));
   painter.drawText(below, Qt::AlignRight, end_label_);
 }
 

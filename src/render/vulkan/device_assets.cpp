@@ -40,13 +40,14 @@ vk::DescriptorSet DeviceAssets::image(const assets::Asset<assets::Image>& asset,
                                       Uploads& uploads) {
   const assets::Image& image = *asset.value;
   return current(images_[asset.index],
-                 {asset.version, image.width, image.height, image.pixels.data()}, sampling, uploads);
+                 {asset.version, image.width, image.height, image.pixels.data()}, sampling,
+                 uploads);
 }
 
 vk::DescriptorSet DeviceAssets::image(DeviceModel& owner, const assets::Image& image,
                                       Sampling sampling, Uploads& uploads) {
-  return current(owner.images[&image], {1, image.width, image.height, image.pixels.data()}, sampling,
-                 uploads);
+  return current(owner.images[&image], {1, image.width, image.height, image.pixels.data()},
+                 sampling, uploads);
 }
 
 vk::DescriptorSet DeviceAssets::image(const canvas::Texture& texture, Uploads& uploads) {

@@ -18,17 +18,19 @@ constexpr std::array image_descriptors{Descriptor::eCombinedImageSampler};
 
 vk::raii::DescriptorSetLayout set_layout(const Device& device, std::span<const Descriptor> types) {
   std::vector<vk::DescriptorSetLayoutBinding> bindings;
-  for (const Descriptor type : types) bindings.push_back({count_of(bindings), type, 1, both_stages});
+  for (const Descriptor type : types)
+    bindings.push_back({count_of(bindings), type, 1, both_stages});
   return device.logical.createDescriptorSetLayout(
       {.bindingCount = count_of(bindings), .pBindings = bindings.data()});
 }
 
 Binding lone_set(const Device& device, vk::DescriptorSetLayout layout,
-                      std::span<const Descriptor> types) {
+                 std::span<const Descriptor> types) {
   std::vector<vk::DescriptorPoolSize> sizes;
   for (const Descriptor type : types) sizes.push_back({type, 1});
-  Binding binding{.pool = device.logical.createDescriptorPool(
-                           {.maxSets = 1, .poolSizeCount = count_of(sizes), .pPoolSizes = sizes.data()})};
+  Binding binding{
+      .pool = device.logical.createDescriptorPool(
+          {.maxSets = 1, .poolSizeCount = count_of(sizes), .pPoolSizes = sizes.data()})};
   auto sets = device.logical.allocateDescriptorSets(
       {.descriptorPool = *binding.pool, .descriptorSetCount = 1, .pSetLayouts = &layout});
   binding.set = sets[0].release();
@@ -37,7 +39,8 @@ Binding lone_set(const Device& device, vk::DescriptorSetLayout layout,
 
 vk::raii::Sampler make_sampler(const Device& device, Sampling sampling) {
   const bool repeats = sampling == Sampling::tiled || sampling == Sampling::pixelated;
-  const auto edge = repeats ? vk::SamplerAddressMode::eRepeat : vk::SamplerAddressMode::eClampToEdge;
+  const auto edge =
+      repeats ? vk::SamplerAddressMode::eRepeat : vk::SamplerAddressMode::eClampToEdge;
   const bool one_level = device.info.software || sampling == Sampling::shadow;
   return device.logical.createSampler(
       {.magFilter = sampling == Sampling::pixelated ? vk::Filter::eNearest : vk::Filter::eLinear,
@@ -46,7 +49,8 @@ vk::raii::Sampler make_sampler(const Device& device, Sampling sampling) {
        .addressModeU = edge,
        .addressModeV = edge,
        .addressModeW = edge,
-       .anisotropyEnable = sampling == Sampling::tiled ? device.features.samplerAnisotropy : VK_FALSE,
+       .anisotropyEnable =
+           sampling == Sampling::tiled ? device.features.samplerAnisotropy : VK_FALSE,
        .maxAnisotropy = std::min(device.limits.maxSamplerAnisotropy, 8.0F),
        .compareEnable = sampling == Sampling::shadow ? VK_TRUE : VK_FALSE,
        .compareOp = vk::CompareOp::eLessOrEqual,
@@ -86,19 +90,26 @@ Recipe mesh_recipe(Shader vertex, Shader fragment) {
 
 Recipe recipe_for(Program program) {
   switch (program) {
-    case Program::mesh: return mesh_recipe(Shader::mesh_vert, Shader::mesh_frag);
-    case Program::shadow: return mesh_recipe(Shader::silhouette_vert, Shader::shadow_frag);
-    case Program::mask: return mesh_recipe(Shader::silhouette_vert, Shader::silhouette_frag);
-    case Program::sky: return {Shader::screen_vert, Shader::sky_frag};
-    case Program::outline: return {Shader::screen_vert, Shader::outline_frag};
-    case Program::smooth_edges: return {Shader::screen_vert, Shader::smooth_edges_frag};
+    case Program::mesh:
+      return mesh_recipe(Shader::mesh_vert, Shader::mesh_frag);
+    case Program::shadow:
+      return mesh_recipe(Shader::silhouette_vert, Shader::shadow_frag);
+    case Program::mask:
+      return mesh_recipe(Shader::silhouette_vert, Shader::silhouette_frag);
+    case Program::sky:
+      return {Shader::screen_vert, Shader::sky_frag};
+    case Program::outline:
+      return {Shader::screen_vert, Shader::outline_frag};
+    case Program::smooth_edges:
+      return {Shader::screen_vert, Shader::smooth_edges_frag};
     case Program::quads:
       return {.vertex = Shader::quad_vert,
               .fragment = Shader::quad_frag,
               .strips = true,
               .bindings = {{1, sizeof(std::uint32_t), vk::VertexInputRate::eInstance}},
               .attributes = {{0, 1, Format::eR32Uint, 0}}};
-    case Program::lines: break;
+    case Program::lines:
+      break;
   }
   return {.vertex = Shader::line_vert,
           .fragment = Shader::line_frag,
@@ -145,7 +156,9 @@ vk::Pipeline Pipelines::get(const PipelineKey& key) {
 vk::raii::Pipeline Pipelines::build(const PipelineKey& key) const {
   const Recipe recipe = recipe_for(key.program);
   std::array<vk::SpecializationMapEntry, sizeof(Variant) / 4> entries;
-  for (std::uint32_t id = 0; id < entries.size(); ++id) { entries[id] = vk::SpecializationMapEntry{id, id * 4, 4}; }
+  for (std::uint32_t id = 0; id < entries.size(); ++id) {
+    entries[id] = vk::SpecializationMapEntry{id, id * 4, 4};
+  }
   const vk::SpecializationInfo variant{count_of(entries), entries.data(), sizeof(Variant),
                                        &key.variant};
   const vk::raii::ShaderModule vertex = load_shader(device_, recipe.vertex);

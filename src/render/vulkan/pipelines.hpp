@@ -14,7 +14,8 @@ inline constexpr vk::Format picture_format = vk::Format::eB8G8R8A8Unorm;
 inline constexpr vk::Format depth_format = vk::Format::eD32Sfloat;
 inline constexpr vk::Format shadow_format = vk::Format::eD16Unorm;
 inline constexpr vk::Format mask_format = vk::Format::eR8Unorm;
-inline constexpr auto both_stages = vk::ShaderStageFlagBits::eVertex | vk::ShaderStageFlagBits::eFragment;
+inline constexpr auto both_stages =
+    vk::ShaderStageFlagBits::eVertex | vk::ShaderStageFlagBits::eFragment;
 
 // The push constants of shaders/frame.glsl.
 struct DrawBlock {

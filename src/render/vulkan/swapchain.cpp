@@ -30,20 +30,22 @@ bool Swapchain::rebuild() {
   const auto mode = vsync_ ? vk::PresentModeKHR::eFifo
                            : quickest_mode(device_.physical.getSurfacePresentModesKHR(surface));
   const vk::SurfaceCapabilitiesKHR can = device_.physical.getSurfaceCapabilitiesKHR(surface);
-  size_ = vk::Extent2D{std::clamp(asked_size_.width, can.minImageExtent.width, can.maxImageExtent.width),
-           std::clamp(asked_size_.height, can.minImageExtent.height, can.maxImageExtent.height)};
+  size_ = vk::Extent2D{
+      std::clamp(asked_size_.width, can.minImageExtent.width, can.maxImageExtent.width),
+      std::clamp(asked_size_.height, can.minImageExtent.height, can.maxImageExtent.height)};
   if (size_.width == 0 || size_.height == 0) return false;
 
   const bool opaque = bool{can.supportedCompositeAlpha & vk::CompositeAlphaFlagBitsKHR::eOpaque};
   handle_ = device_.logical.createSwapchainKHR(
       {.surface = surface,
-       .minImageCount = std::clamp(3U, can.minImageCount,
-                                   can.maxImageCount == 0 ? ~0U : can.maxImageCount),
+       .minImageCount =
+           std::clamp(3U, can.minImageCount, can.maxImageCount == 0 ? ~0U : can.maxImageCount),
        .imageFormat = format.format,
        .imageColorSpace = format.colorSpace,
        .imageExtent = size_,
        .imageArrayLayers = 1,
-       .imageUsage = vk::ImageUsageFlagBits::eTransferDst | vk::ImageUsageFlagBits::eColorAttachment,
+       .imageUsage =
+           vk::ImageUsageFlagBits::eTransferDst | vk::ImageUsageFlagBits::eColorAttachment,
        .preTransform = can.currentTransform,
        .compositeAlpha = opaque ? vk::CompositeAlphaFlagBitsKHR::eOpaque
                                 : vk::CompositeAlphaFlagBitsKHR::eInherit,
