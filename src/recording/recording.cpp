@@ -135,7 +135,7 @@ void Recording::write_notes(Ending ending) {
 }
 
 std::string Recording::describe(Damage damage) const {
-  const std::string text = "frame " + std::to_string(frames_[damage.first].number) + " is damaged";
+  std::string text = "frame " + std::to_string(frames_[damage.first].number) + " is damaged";
   if (damage.last == damage.first) return text;
   return text + ", which spoils the frames up to " + std::to_string(frames_[damage.last].number);
 }
