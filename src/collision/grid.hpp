@@ -7,6 +7,7 @@
 #pragma once
 
 #include "collision/bodies.hpp"
+#include "snapshot/prefetch.hpp"
 
 #include <vitrine/executor.hpp>
 
@@ -94,11 +95,7 @@ struct Level {
 // A distance made long enough that rounding cannot lose what is exactly that far away.
 [[nodiscard]] inline float generous(float distance) { return distance * 1.0001F + 1e-18F; }
 
-inline void prefetch([[maybe_unused]] const void* address) {
-#if defined(__GNUC__)
-  __builtin_prefetch(address);
-#endif
-}
+using detail::prefetch;
 
 class Grid {
  public:

@@ -8,6 +8,7 @@
 #include "document/document.hpp"
 #include "document/fields.hpp"
 #include "document/scanner.hpp"
+#include "snapshot/prefetch.hpp"
 
 namespace vitrine::document {
 namespace {
@@ -68,13 +69,10 @@ struct ObjectById {
   const Object* object;
 };
 
-void fetch_objects_ahead([[maybe_unused]] std::span<const ObjectById> objects) {
-#if defined(__GNUC__)
+void fetch_objects_ahead(std::span<const ObjectById> objects) {
   if (objects.size() <= 12) return;
-  const auto* far = reinterpret_cast<const char*>(objects[12].object);
-  for (std::size_t at = 0; at < sizeof(Object); at += 64) __builtin_prefetch(far + at);
-  __builtin_prefetch(objects[6].object->body.data());
-#endif
+  detail::prefetch(objects[12].object, sizeof(Object));
+  detail::prefetch(objects[6].object->body.data());
 }
 
 void append_object(std::string& out, const Object& object) {

@@ -1,6 +1,7 @@
 // Finding a value where the inlined look-up gives up, and the messages for when there is none.
 #include "ecs/deferral.hpp"
 #include "ecs/operations.hpp"
+#include "snapshot/prefetch.hpp"
 
 #include <algorithm>
 
@@ -18,12 +19,6 @@ void* hand_out(WorldState& world, ComponentId id, Entity entity, Access access) 
   const Component* component =
       require_component(world, "try_get", id, {Role::component, Role::tag, Role::resource});
   return component != nullptr ? hand_out(world, *component, entity, access) : nullptr;
-}
-
-VITRINE_INLINE void prefetch([[maybe_unused]] const void* address) {
-#if defined(__GNUC__)
-  __builtin_prefetch(address);
-#endif
 }
 
 // Returns how many it found before the first that needs the slow path.

@@ -5,6 +5,7 @@
 #include <deque>
 #include <map>
 
+#include "analysis/text.hpp"
 #include "project/binary.hpp"
 #include "project/tool.hpp"
 #include "wire/process.hpp"
@@ -12,13 +13,7 @@
 namespace vitrine::project {
 namespace {
 
-std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  for (char& letter : lower) {
-    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
-  }
-  return lower;
-}
+using analysis::lower_case;
 
 bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> starts) {
   return std::any_of(starts.begin(), starts.end(),

@@ -1,5 +1,7 @@
 #include "render/mesh_batcher.hpp"
 
+#include "snapshot/prefetch.hpp"
+
 #include <algorithm>
 #include <array>
 #include <utility>
@@ -68,12 +70,6 @@ void measure_four(Spheres& spheres, const GlobalTransform* four, std::size_t row
       _mm_and_si128(_mm_castps_si128(_mm_cmplt_ps(rising, falling)), _mm_set1_epi32(is_mirrored)));
 }
 #endif
-
-void fetch_ahead([[maybe_unused]] const GlobalTransform& transform) {
-#ifdef VITRINE_RENDER_SSE2
-  _mm_prefetch(reinterpret_cast<const char*>(&transform), _MM_HINT_T0);
-#endif
-}
 
 void measure(Spheres& spheres, const GlobalTransform* transforms, std::size_t count) {
   std::size_t row = 0;
@@ -169,7 +165,7 @@ void MeshBatcher::classify(const Chunk& chunk, const Frustum& view,
     std::uint32_t* rows = &row_buckets_[start + first];
     for (std::size_t row = 0; row < count; ++row) {
       const std::size_t at = first + row;
-      fetch_ahead(chunk.transforms[at]);
+      detail::prefetch(&chunk.transforms[at]);
       rows[row] = styles_.kind_of(chunk.entities[at], chunk.meshes[at],
                                   chunk.materials != nullptr ? chunk.materials + at : nullptr);
       spheres.radius_squared[row] = kinds[rows[row]].reach * kinds[rows[row]].reach;

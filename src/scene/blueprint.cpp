@@ -10,6 +10,7 @@
 #include "ecs/values.hpp"
 #include "probe/scratch_object.hpp"
 #include "scene/type_names.hpp"
+#include "snapshot/prefetch.hpp"
 
 namespace vitrine::scene {
 
@@ -19,15 +20,13 @@ namespace {
 
 // Nodes are in the order of the hierarchy, and their text in that of the ids, so each of the three
 // steps to it would miss the cache.
-void fetch_ahead([[maybe_unused]] std::span<const document::Node> nodes) {
-#if defined(__GNUC__)
+void fetch_ahead(std::span<const document::Node> nodes) {
   if (nodes.size() <= 6) return;
-  __builtin_prefetch(nodes[6].layers.data());
-  __builtin_prefetch(&nodes[4].layers.back().object->body);
+  detail::prefetch(nodes[6].layers.data());
+  detail::prefetch(&nodes[4].layers.back().object->body);
   const std::string_view body =
       std::string_view(nodes[2].layers.back().object->body).substr(0, 512);
-  for (std::size_t at = 0; at < body.size(); at += 64) __builtin_prefetch(&body[at]);
-#endif
+  detail::prefetch(body.data(), body.size());
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include "formats/text_encoding.hpp"
 #include "snapshot/file_io.hpp"
+#include "snapshot/paths.hpp"
 
 #include <algorithm>
 #include <filesystem>
@@ -12,7 +13,7 @@ namespace {
 // From the project's folder: "scripts/enemies/bat.lua".
 std::set<std::string> list_scripts(const std::string& folder) {
   namespace fs = std::filesystem;
-  const fs::path root = fs::path{std::u8string(folder.begin(), folder.end())} / "scripts";
+  const fs::path root = detail::native_path(folder) / "scripts";
   std::set<std::string> names;
   std::error_code error;
   for (fs::recursive_directory_iterator at{root, fs::directory_options::skip_permission_denied,

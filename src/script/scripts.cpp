@@ -4,6 +4,7 @@
 #include "script/globals.hpp"
 #include "script/scripts_state.hpp"
 #include "snapshot/file_io.hpp"
+#include "snapshot/paths.hpp"
 
 #include <filesystem>
 
@@ -32,9 +33,7 @@ std::vector<Message> check_prefabs(Context& context, std::span<const Declaration
   return problems;
 }
 
-std::filesystem::path native_path(const std::string& utf8) {
-  return std::u8string(utf8.begin(), utf8.end());
-}
+using detail::native_path;
 
 Status write_text(const std::string& path, std::string_view text) {
   return detail::write_file_atomically(path, std::as_bytes(std::span{text}));

@@ -3,18 +3,12 @@
 #include <algorithm>
 #include <system_error>
 
+#include "snapshot/paths.hpp"
+
 namespace vitrine::watch {
 
-namespace {
-
-std::filesystem::path watched_path(const std::string& utf8) {
-  return std::u8string(utf8.begin(), utf8.end());
-}
-
-}  // namespace
-
 FileWatcher::Stamp FileWatcher::stamp_of(const std::string& path) {
-  const std::filesystem::path file = watched_path(path);
+  const std::filesystem::path file = detail::native_path(path);
   std::error_code error;
   const std::uintmax_t size = std::filesystem::file_size(file, error);
   if (error) return {};
@@ -25,7 +19,7 @@ std::vector<std::string> FileWatcher::files_in(const Folder& folder) {
   namespace fs = std::filesystem;
   std::vector<std::string> files;
   std::error_code error;
-  for (fs::recursive_directory_iterator at(watched_path(folder.path),
+  for (fs::recursive_directory_iterator at(detail::native_path(folder.path),
                                            fs::directory_options::skip_permission_denied, error);
        !error && at != fs::recursive_directory_iterator(); at.increment(error)) {
     if (at->path().filename().u8string().starts_with(u8".")) {

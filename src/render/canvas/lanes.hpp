@@ -14,16 +14,6 @@
 
 namespace vitrine::canvas {
 
-// Asks for the lines of cache that hold the object.
-template <class T>
-void fetch_ahead([[maybe_unused]] const T& object) {
-#ifdef VITRINE_CANVAS_SSE2
-  for (std::size_t line = 0; line < sizeof(T); line += 64) {
-    _mm_prefetch(reinterpret_cast<const char*>(&object) + line, _MM_HINT_T0);
-  }
-#endif
-}
-
 #ifdef VITRINE_CANVAS_SSE2
 class Lanes {
  public:

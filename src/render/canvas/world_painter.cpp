@@ -9,6 +9,7 @@
 #include <limits>
 
 #include "render/canvas/packing.hpp"
+#include "snapshot/prefetch.hpp"
 
 namespace vitrine::canvas {
 namespace {
@@ -196,9 +197,9 @@ std::size_t WorldPainter::write_sprites(World& world, std::span<Quad> quads, std
     std::size_t pixelated = 0;
     for (std::size_t row = 0; row < sprites.size(); ++row) {
       if (constexpr std::size_t lead = 16; row + lead < sprites.size()) {
-        fetch_ahead(sprites[row + lead]);
-        fetch_ahead(places[row + lead]);
-        fetch_ahead(output[next + lead]);
+        detail::prefetch(&sprites[row + lead], sizeof(Sprite));
+        detail::prefetch(&places[row + lead]);
+        detail::prefetch(&output[next + lead]);
       }
       const Sprite& sprite = sprites[row];
       const GlobalTransform& place = places[row];
