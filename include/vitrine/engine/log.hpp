@@ -16,8 +16,8 @@ struct LogMessage {
   LogLevel level = LogLevel::info;
   LogSource source = LogSource::game;
   std::string text;
-  std::string file;  // what the message is about, if anything
-  int line = 0;      // from 1; 0 for none
+  std::string file{};  // what the message is about, if anything
+  int line = 0;        // from 1; 0 for none
 };
 
 // "[lua] scripts/ship.lua:12: error: text"
