@@ -32,13 +32,13 @@ int main() {
       [](const Position& p, const Velocity* v) {
         std::printf("%g %g %s\n", p.x, p.y, v ? "moves" : "stands");
       });
+  auto [player] = world.query<Position>().with<Player>().single();
+  std::printf("the player is at %g\n", player.y);
+
   world.query<Position, const Velocity>().each(vitrine::simd([](Position& p, const Velocity& v) {
     if (p.y < 0) p.y = v.dy;
   }));
   std::printf("lowest at %g\n", world.get<Position>(moving.entities().back()).y);
-
-  auto [player] = world.query<Position>().with<Player>().single();
-  std::printf("the player is at %g\n", player.y);
 
   moving.set_all(Frozen{});
   world.query<Frozen>().remove_all<Velocity>();
@@ -51,6 +51,6 @@ int main() {
 // 4 0 moves
 // 4 1 moves
 // 0 9 stands
-// lowest at 0
 // the player is at 9
+// lowest at 0
 // 1 left
