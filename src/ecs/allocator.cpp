@@ -39,17 +39,6 @@ std::uint64_t size_class(std::size_t size, std::size_t alignment) {
   return size | static_cast<std::uint64_t>(std::countr_zero(alignment));
 }
 
-// One call for a whole slab of small pages costs half as much as a fault for each.
-void populate([[maybe_unused]] std::byte* memory, [[maybe_unused]] std::size_t size) {
-#if defined(MADV_POPULATE_WRITE)
-  constexpr std::size_t page = 4096;
-  const auto address = reinterpret_cast<std::uintptr_t>(memory);
-  const std::size_t skipped = round_up(address, page) - address;
-  if (size >= 16 * page)
-    madvise(memory + skipped, (size - skipped) / page * page, MADV_POPULATE_WRITE);
-#endif
-}
-
 }  // namespace
 
 Allocator::Allocator(std::pmr::memory_resource* upstream)
@@ -113,7 +102,6 @@ void Allocator::add_slab(std::size_t size, std::size_t alignment) {
 #if defined(MADV_HUGEPAGE)
   if (huge && own_upstream_) madvise(memory, size, MADV_HUGEPAGE);
 #endif
-  if (!huge && own_upstream_) populate(memory, size);
   ASAN_POISON_MEMORY_REGION(memory, size);
   slabs_.push_back({memory, size, alignment, 0, 0});
   reserved_ += size;
