@@ -9,7 +9,6 @@
 #include <limits>
 
 #include "render/canvas/packing.hpp"
-#include "snapshot/prefetch.hpp"
 
 namespace vitrine::canvas {
 namespace {
@@ -196,11 +195,6 @@ std::size_t WorldPainter::write_sprites(World& world, std::span<Quad> quads, std
     std::size_t next = count;
     std::size_t pixelated = 0;
     for (std::size_t row = 0; row < sprites.size(); ++row) {
-      if (constexpr std::size_t lead = 16; row + lead < sprites.size()) {
-        detail::prefetch(&sprites[row + lead], sizeof(Sprite));
-        detail::prefetch(&places[row + lead]);
-        detail::prefetch(&output[next + lead]);
-      }
       const Sprite& sprite = sprites[row];
       const GlobalTransform& place = places[row];
       auto [right, up, forward, position] =
