@@ -53,14 +53,12 @@ def read_units(build_dir: Path) -> list[Unit]:
     return list(units.values())
 
 
-def generate_qt_sources(build_dir: Path, targets: set[str]) -> None:
-    generators = [
-        folder.stem
-        for folder in build_dir.glob("**/CMakeFiles/*_autogen.dir")
-        if folder.stem.removesuffix("_autogen") in targets
-    ]
-    if generators:
-        subprocess.run(["cmake", "--build", build_dir, "--target", *generators], check=True)
+def generate_sources(build_dir: Path) -> None:
+    """Makes what the build would write before compiling, since a bare checkout has none of it."""
+    listing = subprocess.check_output(["ninja", "-C", build_dir, "-t", "targets", "all"], text=True)
+    generated = re.findall(r"^([^/].*\.(?:inc|cpp|hpp)): CUSTOM_COMMAND$", listing, re.MULTILINE)
+    if generated:
+        subprocess.run(["cmake", "--build", build_dir, "--target", *generated], check=True)
 
 
 def portable_digest(data: bytes) -> bytes:
@@ -131,7 +129,7 @@ def main() -> int:
     refresh = ["cmake", "--build", options.build_dir, "--target", "build.ninja"]
     subprocess.run(refresh, check=True, stdout=subprocess.DEVNULL)
     units = select(read_units(options.build_dir), options.targets)
-    generate_qt_sources(options.build_dir, {unit.target for unit in units})
+    generate_sources(options.build_dir)
 
     results = [
         check_files(["clang-format-16", "--dry-run", "--Werror"], "*.cpp", "*.hpp", "*.h"),
