@@ -61,7 +61,7 @@ endif()
 if(VITRINE_BUILD_TESTS)
   find_package(GTest REQUIRED)
   vitrine_add_folders(tests/support tests/reflect tests/snapshot tests/wire tests/ecs tests/probe
-                      tests/recording tests/adapters tests/compat tests/project)
+                      tests/recording tests/adapters tests/compat tests/project tests/fuzz)
   if(VITRINE_BUILD_CONSOLE)
     vitrine_add_folders(tests/analysis tests/formats tests/diagnosis tests/hub tests/cli tests/app)
   endif()

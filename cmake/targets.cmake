@@ -45,6 +45,13 @@ function(vitrine_add_program name)
   target_link_libraries(${name} PRIVATE ${arg_USES})
 endfunction()
 
+# The modules under test stay optimised; doing so to a test's own code triples its build time.
+function(vitrine_build_quickly target)
+  if(NOT MSVC)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O0>)
+  endif()
+endfunction()
+
 # vitrine_add_test(ecs SOURCES ... USES ...) makes the program ecs_test and the CTest test "ecs".
 # OPTIMISED is for a test of code that is inlined into it.
 function(vitrine_add_test name)
@@ -52,9 +59,8 @@ function(vitrine_add_test name)
   vitrine_add_program(${name}_test SOURCES ${arg_SOURCES} USES ${arg_USES} GTest::gmock
                       $<IF:$<BOOL:${arg_OWN_MAIN}>,GTest::gtest,GTest::gtest_main>)
   target_include_directories(${name}_test PRIVATE ${PROJECT_SOURCE_DIR}/tests)
-  if(NOT arg_OPTIMISED AND NOT MSVC)
-    # The modules under test stay optimised; doing so to the test's own code triples its build time.
-    target_compile_options(${name}_test PRIVATE $<$<CONFIG:Release>:-O0>)
+  if(NOT arg_OPTIMISED)
+    vitrine_build_quickly(${name}_test)
   endif()
   add_test(NAME ${name} COMMAND ${name}_test --gtest_brief=1)
   set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT

@@ -9,6 +9,9 @@ lint_packages=(clang-format-16 clang-tidy-16 python3 git shellcheck)
 study_packages=(python3 pmccabe clang-tidy-16 valgrind)
 # The tests that use these skip without them.
 optional_packages=(clang-16 gdb iproute2 xvfb openbox)
+fuzz_packages=(clang-16 libclang-rt-16-dev llvm-16)
+slow_test_packages=(g++-mingw-w64-x86-64-posix wine wine64 g++-aarch64-linux-gnu qemu-user dpkg-dev
+  file)
 
 conda_prefix=$PWD/build/conda
 conda_stamp=$conda_prefix/built-from.yml
@@ -87,6 +90,18 @@ require_linters() {
   fi
   has_apt || fail "lint needs: ${lint_packages[*]}"
   apt_install "${lint_packages[@]}"
+}
+
+require_fuzzer() {
+  if has_apt; then apt_install "${fuzz_packages[@]}"; fi
+  has clang++-16 || fail "fuzzing needs: ${fuzz_packages[*]}"
+}
+
+# A slow test whose tool is missing skips, and says so.
+install_for_slow_tests() {
+  if has_apt && ! in_conda; then
+    apt_install "${optional_packages[@]}" "${slow_test_packages[@]}"
+  fi
 }
 
 # The study's report says what it had to leave out for want of a tool.
