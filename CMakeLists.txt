@@ -33,8 +33,8 @@ if(VITRINE_BUILD_CONSOLE OR VITRINE_BUILD_ENGINE)
   vitrine_add_folders(src/text src/watch src/document)
 endif()
 if(VITRINE_BUILD_ENGINE)
-  vitrine_add_folders(src/assets src/runtime src/collision src/render src/scene src/engine
-                      src/script src/editing/link src/host)
+  vitrine_add_folders(src/geometry src/placement src/assets src/runtime src/collision src/render
+                      src/scene src/engine src/script src/editing/link src/host)
 endif()
 if(VITRINE_BUILD_CONSOLE)
   vitrine_add_folders(src/analysis src/formats src/diagnosis src/hub src/project)

@@ -102,7 +102,7 @@ void time_frames(const Settings& settings, const std::string& name, void (*fill)
   Stage stage;
   fill(stage.world);
   std::vector<Entity> outlined;
-  if (frame.grid != render::Grid::none) outlined = {stage.world.query<Mesh>().entities().at(19)};
+  if (frame.grid != geometry::Grid::none) outlined = {stage.world.query<Mesh>().entities().at(19)};
   frame.outlined = outlined;
   std::printf("%-12s", name.c_str());
   for (const auto& [quality, label] :
@@ -141,10 +141,10 @@ int main(int count, char** arguments) {
               "medium", "high");
   time_frames(settings, "day", bench::add_yard);
   time_frames(settings, "night", bench::add_yard_at_night);
-  time_frames(settings, "editor", bench::add_yard, {.grid = render::Grid::xz});
+  time_frames(settings, "editor", bench::add_yard, {.grid = geometry::Grid::xz});
   time_frames(settings, "meshes-only", bench::add_yard,
-              {.mode = render::ViewMode::meshes_only, .grid = render::Grid::xz});
+              {.mode = geometry::ViewMode::meshes_only, .grid = geometry::Grid::xz});
   time_frames(settings, "wireframe", bench::add_yard,
-              {.mode = render::ViewMode::wireframe, .grid = render::Grid::xz});
+              {.mode = geometry::ViewMode::wireframe, .grid = geometry::Grid::xz});
   time_frames(settings, "2d", [](World& world) { bench::add_sprites(world, 1000); });
 }

@@ -1,7 +1,7 @@
 #include "analysis/cells.hpp"
 
 #include "analysis/names.hpp"
-#include "analysis/text.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::analysis {
 namespace {
@@ -14,7 +14,7 @@ std::string targets_text(const View& view, Row row, ComponentIndex relation, std
     text += to_string(link.target);
     if (link.data.type().size != 0) text += ' ' + value_text(link.data, limit);
   }
-  shorten(text, limit);
+  text::shorten(text, limit);
   return text;
 }
 
@@ -53,7 +53,7 @@ std::string tags_text(const View& view, Row row) {
     const SchemaComponent& component = view.schema().components[index];
     if (component.role == Role::tag) tags.push_back(spell_tag(component));
   }
-  return join(tags, ", ");
+  return text::join(tags, ", ");
 }
 
 std::string row_text(const View& view, Row row, std::size_t limit) {
@@ -68,8 +68,8 @@ std::string row_text(const View& view, Row row, std::size_t limit) {
     const std::string targets = targets_text(view, row, relation, limit);
     if (!targets.empty()) parts.push_back(view.whole(relation).name + '(' + targets + ')');
   }
-  std::string text = join(parts, ", ");
-  shorten(text, limit);
+  std::string text = text::join(parts, ", ");
+  text::shorten(text, limit);
   return text;
 }
 

@@ -6,7 +6,7 @@
 
 #include "analysis/column_scan.hpp"
 #include "analysis/pairs.hpp"
-#include "analysis/text.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::analysis {
 namespace {
@@ -34,7 +34,7 @@ bool is_containment(Comparator comparator) {
 
 bool text_holds(std::string_view left, Comparator comparator, std::string_view right) {
   if (!is_containment(comparator)) return holds(comparator, left <=> right);
-  return contains_ignoring_case(left, right) == (comparator == Comparator::contains);
+  return text::contains_ignoring_case(left, right) == (comparator == Comparator::contains);
 }
 
 // Whether any of the values that `path` leads to passes the test.
@@ -66,7 +66,7 @@ bool values_hold(const Condition::Fields& test, Value left, Value right) {
     if (!is_containment(test.comparator)) {
       return text_holds(*left.text(), test.comparator, *right.text());
     }
-    return text_holds(*left.text(), test.comparator, lower_case(*right.text()));
+    return text_holds(*left.text(), test.comparator, text::lower_case(*right.text()));
   }
   return same_value(left, right) == (test.comparator == Comparator::equal);
 }

@@ -5,7 +5,7 @@
 #include <limits>
 
 #include "analysis/number_layout.hpp"
-#include "analysis/text.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::analysis {
 namespace {
@@ -27,7 +27,7 @@ Status check_hints(const Field& field, const Number& number, std::string_view te
   const double max = field.hints->max;
   if (std::isinf(min) && std::isinf(max)) return {};
   if (number >= Number(min) && number <= Number(max)) return {};
-  return Error{printable(text) + " is outside its range, " + number_text(min) + " to " +
+  return Error{text::printable(text) + " is outside its range, " + number_text(min) + " to " +
                number_text(max)};
 }
 
@@ -45,8 +45,9 @@ Result<Scalar> fit_number(const Schema& schema, const Field& field, Number numbe
     const auto show = [&](const Number& limit) {
       return narrow ? number_text(static_cast<float>(limit.to_double())) : number_text(limit);
     };
-    return Error{printable(text) + " does not fit " + printable(schema.types[field.type].name) +
-                 ", which holds " + show(min) + " to " + show(max)};
+    return Error{text::printable(text) + " does not fit " +
+                 text::printable(schema.types[field.type].name) + ", which holds " + show(min) +
+                 " to " + show(max)};
   }
   if (Status hinted = check_hints(field, number, text); !hinted) return hinted.error();
   if (real) {
@@ -54,15 +55,15 @@ Result<Scalar> fit_number(const Schema& schema, const Field& field, Number numbe
                                        : rough);
   }
   const std::optional<Number> whole = number.to_integer();
-  if (!whole) return Error{printable(text) + " is not a whole number"};
+  if (!whole) return Error{text::printable(text) + " is not a whole number"};
   if (layout->form == NumberLayout::Form::natural) return Scalar(whole->bits());
   return Scalar(static_cast<std::int64_t>(whole->bits()));
 }
 
 Error unknown_name(std::string_view text, const char* what, std::span<const std::string> names) {
-  std::string message = quote(text) + " is not " + what;
-  if (const auto nearest = nearest_name(text, names)) {
-    message += "; did you mean " + printable(names[*nearest]) + "?";
+  std::string message = text::quote(text) + " is not " + what;
+  if (const auto nearest = text::nearest_name(text, names)) {
+    message += "; did you mean " + text::printable(names[*nearest]) + "?";
   }
   return Error{message};
 }
@@ -70,14 +71,14 @@ Error unknown_name(std::string_view text, const char* what, std::span<const std:
 Result<Scalar> parse_word(const Schema& schema, const Field& field, std::string_view text) {
   const SchemaType& type = schema.types[field.type];
   if (type.kind == Kind::entity) {
-    if (const std::optional<Entity> entity = parse_entity(text)) return Scalar(*entity);
-    return Error{quote(text) + " is not an entity, such as #42, #42v3 or none"};
+    if (const std::optional<Entity> entity = text::parse_entity(text)) return Scalar(*entity);
+    return Error{text::quote(text) + " is not an entity, such as #42, #42v3 or none"};
   }
   if (type.kind == Kind::boolean) {
-    const std::string word = lower_case(text);
+    const std::string word = text::lower_case(text);
     if (word == "true" || word == "1") return Scalar(true);
     if (word == "false" || word == "0") return Scalar(false);
-    return Error{quote(text) + " is neither true nor false"};
+    return Error{text::quote(text) + " is neither true nor false"};
   }
   std::optional<Number> number = parse_enumerator(schema, type, text);
   if (!number) number = Number::parse(text);
@@ -86,7 +87,7 @@ Result<Scalar> parse_word(const Schema& schema, const Field& field, std::string_
     return unknown_name(text, "one of its names", enumerator_names(type));
   }
   const bool comma = text.find(',') != std::string_view::npos;
-  return Error{quote(text) + " is not a number" +
+  return Error{text::quote(text) + " is not a number" +
                (comma ? "; write decimals with a point, and no commas" : " that it can hold")};
 }
 
@@ -100,7 +101,8 @@ class EditParser {
 
   Result<std::vector<Assignment>> parse(const Field& field) && {
     if (Status status = read(field, 0); !status) return status.error();
-    if (!trim(rest_).empty()) return fail(field, "unexpected " + quote(trim(rest_)));
+    if (!text::trim(rest_).empty())
+      return fail(field, "unexpected " + text::quote(text::trim(rest_)));
     return std::move(assignments_);
   }
 
@@ -110,7 +112,7 @@ class EditParser {
   }
 
   bool take(char mark) {
-    rest_ = trim(rest_);
+    rest_ = text::trim(rest_);
     if (!rest_.starts_with(mark)) return false;
     rest_.remove_prefix(1);
     return true;
@@ -136,14 +138,15 @@ class EditParser {
     if (type.kind == Kind::array || type.kind == Kind::vector) return read_elements(field, depth);
     if (type.kind == Kind::optional) return read_optional(field, depth);
     if (is_text_type(type)) return assign(field, read_text(type, depth));
-    return assign(field, parse_word(schema_, field, trim(take_until(depth == 0 ? "" : ",]}"))));
+    return assign(field,
+                  parse_word(schema_, field, text::trim(take_until(depth == 0 ? "" : ",]}"))));
   }
 
   Result<Scalar> read_text(const SchemaType& type, std::size_t depth) {
-    if (depth > 0) rest_ = trim(rest_);
+    if (depth > 0) rest_ = text::trim(rest_);
     std::string_view after = rest_;
     Result<std::string> text = Error{"text inside brackets needs double quotes"};
-    if (after.starts_with('"')) text = take_quoted(after);
+    if (after.starts_with('"')) text = text::take_quoted(after);
     if (depth == 0 && !(text && after.empty())) {
       text = std::string(rest_);
       after = {};
@@ -151,14 +154,14 @@ class EditParser {
     rest_ = after;
     if (!text) return text.error();
     if (type.kind == Kind::character && text->size() != 1) {
-      return Error{quote(*text) + " is not one byte"};
+      return Error{text::quote(*text) + " is not one byte"};
     }
     return Scalar(std::move(*text));
   }
 
   Status read_optional(const Field& field, std::size_t depth) {
     const std::string_view before = rest_;
-    if (trim(take_until(",]}")) == "none") return assign(field, Scalar(std::uint64_t{0}));
+    if (text::trim(take_until(",]}")) == "none") return assign(field, Scalar(std::uint64_t{0}));
     rest_ = before;
     assignments_.push_back({edit_path(schema_, field), std::uint64_t{1}});
     return read(child_field(schema_, field, 0), depth);
@@ -192,10 +195,10 @@ class EditParser {
     }
     for (bool first = true; !take('}'); first = false) {
       if (!first && !take(',')) return fail(field, "expected a comma or }");
-      rest_ = trim(rest_);
+      rest_ = text::trim(rest_);
       const Result<std::string> name = rest_.starts_with('`')
-                                           ? take_quoted(rest_)
-                                           : Result(std::string(trim(take_until(":,}"))));
+                                           ? text::take_quoted(rest_)
+                                           : Result(std::string(text::trim(take_until(":,}"))));
       if (!name || !take(':')) return fail(field, "expected a field's name and a colon");
       const std::optional<std::uint32_t> member = find_member(type, *name);
       if (!member) return fail(field, unknown_name(*name, "a field", member_names(type)).message);

@@ -6,7 +6,7 @@
 #include "analysis/names.hpp"
 #include "analysis/overview.hpp"
 #include "analysis/query.hpp"
-#include "analysis/text.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::analysis {
 namespace {
@@ -67,7 +67,7 @@ Choices pick_choices(const View& view) {
   }
   for (std::vector<Choice>* list : {&choices.archetypes, &choices.components, &choices.tags}) {
     std::sort(list->begin(), list->end(), [](const Choice& a, const Choice& b) {
-      return lower_case(a.name) < lower_case(b.name);
+      return text::lower_case(a.name) < text::lower_case(b.name);
     });
   }
   return choices;

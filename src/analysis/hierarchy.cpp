@@ -4,8 +4,8 @@
 #include <unordered_set>
 
 #include "analysis/pairs.hpp"
-#include "analysis/text.hpp"
 #include "analysis/value_text.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::analysis {
 
@@ -78,7 +78,7 @@ std::string Hierarchy::path(Row row) const {
     names.push_back(name(step));
     if (names.back().empty()) names.back() = to_string(view_->entity(step));
   }
-  return join(names, "/");
+  return text::join(names, "/");
 }
 
 }  // namespace vitrine::analysis

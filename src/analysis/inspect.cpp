@@ -5,7 +5,7 @@
 #include "analysis/cells.hpp"
 #include "analysis/hierarchy.hpp"
 #include "analysis/names.hpp"
-#include "analysis/text.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::analysis {
 namespace {
@@ -51,8 +51,8 @@ class TreeBuilder {
     const std::size_t count = view_.count(index);
     TreeNode node{.sort = TreeNode::Sort::component,
                   .label = view_.label(index),
-                  .text = count_text(count) + (count == 1 ? " event" : " events"),
-                  .type_name = printable(view_.schema().components[index].name)};
+                  .text = text::count_text(count) + (count == 1 ? " event" : " events"),
+                  .type_name = text::printable(view_.schema().components[index].name)};
     add_children(node, count, [&](std::size_t i) {
       return value_node(element_label(i), view_.pool_value(index, i), std::nullopt);
     });
@@ -72,13 +72,13 @@ class TreeBuilder {
     if (shown == count) return;
     node.children.push_back({.sort = TreeNode::Sort::omitted,
                              .label = "…",
-                             .text = count_text(count - shown) + " more"});
+                             .text = text::count_text(count - shown) + " more"});
   }
 
   TreeNode value_node(std::string label, Value value, std::optional<Field> field) {
     TreeNode node{.label = std::move(label),
                   .text = value_text(value),
-                  .type_name = printable(value.type().name),
+                  .type_name = text::printable(value.type().name),
                   .value = value,
                   .field = field};
     const auto step = [&](std::uint32_t index) -> std::optional<Field> {
@@ -94,7 +94,7 @@ class TreeBuilder {
     add_children(node, value.child_count(), [&](std::size_t i) {
       const auto index = static_cast<std::uint32_t>(i);
       const bool named = value.kind() == Kind::structure;
-      return value_node(named ? printable(value.type().fields[i].name) : element_label(i),
+      return value_node(named ? text::printable(value.type().fields[i].name) : element_label(i),
                         value.child(index), step(index));
     });
     std::erase_if(node.children,
@@ -115,7 +115,7 @@ class TreeBuilder {
       node.text = node.children[0].label;
       node.link = node.children[0].link;
     } else {
-      node.text = count_text(count) + (count == 1 ? " entity" : " entities");
+      node.text = text::count_text(count) + (count == 1 ? " entity" : " entities");
     }
   }
 

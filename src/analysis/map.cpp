@@ -7,7 +7,7 @@
 
 #include "analysis/cells.hpp"
 #include "analysis/column_scan.hpp"
-#include "analysis/text.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::analysis {
 namespace {
@@ -117,7 +117,7 @@ void enlarge(const std::vector<Pixel>& pixels, MapImage& image) {
 
 // Higher for the likelier x axis.
 int axis_rank(const Field& x, const Field& y) {
-  const std::string name = lower_case(x.name);
+  const std::string name = text::lower_case(x.name);
   const bool placed = name.find("pos") != std::string::npos ||
                       name.find("translation") != std::string::npos ||
                       name.find("location") != std::string::npos;
@@ -128,7 +128,7 @@ int axis_rank(const Field& x, const Field& y) {
 // child's position beside it is relative to the parent, so this is the better place.
 std::optional<MapAxes> world_translation(const View& view) {
   for (const Field& column : view.columns()) {
-    const std::string name = lower_case(column.name);
+    const std::string name = text::lower_case(column.name);
     const bool in_world =
         name.find("global") != std::string::npos || name.find("world") != std::string::npos;
     if (column.member != "x.w" || !in_world || view.count(column.component) == 0) continue;

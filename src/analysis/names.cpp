@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "analysis/text.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::analysis {
 namespace {
@@ -11,7 +11,7 @@ namespace {
 bool is_plain_word(std::string_view word) {
   return !word.empty() && is_name_start(word[0]) &&
          std::all_of(word.begin(), word.end(), is_name_part) && word != "and" && word != "or" &&
-         word != "not" && printable(word) == word;
+         word != "not" && text::printable(word) == word;
 }
 
 // Words joined by "::" or by single spaces, such as "game::Health" or "unsigned int".
@@ -48,16 +48,16 @@ bool is_value_word(std::string_view word) {
 }
 
 std::string spell_type(std::string_view name) {
-  return is_plain_type(name) && !is_value_word(name) ? std::string(name) : quote(name, '`');
+  return is_plain_type(name) && !is_value_word(name) ? std::string(name) : text::quote(name, '`');
 }
 
 std::string spell_member(std::string_view name) {
-  return is_plain_word(name) ? std::string(name) : quote(name, '`');
+  return is_plain_word(name) ? std::string(name) : text::quote(name, '`');
 }
 
 std::string spell_tag(const SchemaComponent& tag) {
   if (tag.tag_number) return std::to_string(*tag.tag_number);
-  return is_plain_word(tag.name) ? tag.name : quote(tag.name);
+  return is_plain_word(tag.name) ? tag.name : text::quote(tag.name);
 }
 
 Names::Names(const Schema& schema) : schema_(&schema), entries_(schema.components.size()) {

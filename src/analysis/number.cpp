@@ -5,8 +5,8 @@
 #include <cmath>
 #include <limits>
 
-#include "analysis/text.hpp"
 #include "snapshot/exact_order.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::analysis {
 namespace {
@@ -76,7 +76,7 @@ std::optional<Number> Number::parse(std::string_view text) {
   const bool negative = text.starts_with('-');
   if (negative || text.starts_with('+')) text.remove_prefix(1);
   if (text.empty() || text[0] == '-' || text[0] == '_') return std::nullopt;
-  std::string digits = lower_case(text);
+  std::string digits = text::lower_case(text);
   std::erase(digits, '_');
 
   std::uint64_t magnitude = 0;

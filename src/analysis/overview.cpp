@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "analysis/text.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::analysis {
 namespace {
@@ -41,7 +41,7 @@ class FootprintMeter {
 std::string archetype_name(const View& view, std::uint32_t table) {
   std::vector<std::pair<std::string, std::string>> labels;
   for (const ComponentIndex component : view.snapshot().tables[table].components) {
-    labels.emplace_back(lower_case(view.label(component)), view.label(component));
+    labels.emplace_back(text::lower_case(view.label(component)), view.label(component));
   }
   std::sort(labels.begin(), labels.end());
   std::string name;

@@ -8,7 +8,7 @@
 #include "analysis/names.hpp"
 #include "analysis/query_comparison.hpp"
 #include "analysis/query_path.hpp"
-#include "analysis/text.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::analysis {
 namespace {
@@ -108,8 +108,9 @@ class QueryParser {
     }
     if (literal.sort == Token::Sort::entity) return {read_entity(literal)};
     if (literal.sort == Token::Sort::text) return search_text(view_, literal.value);
-    const bool could_be_entity = literal.sort == Token::Sort::number && parse_entity(literal.value);
-    fail_at(literal, printable(literal.source) + " needs a field to be compared with",
+    const bool could_be_entity =
+        literal.sort == Token::Sort::number && text::parse_entity(literal.value);
+    fail_at(literal, text::printable(literal.source) + " needs a field to be compared with",
             could_be_entity ? "#" + literal.value : "");
   }
 
@@ -133,7 +134,7 @@ class QueryParser {
     if (!starts_path && !tokens_.peek(1).is_word() && view_.names().resolve(next.value).empty()) {
       const SchemaType& type = schema.types[single_value(schema, subject.operand.field).type];
       if (type.kind == Kind::string || type.text_offset) {
-        fail_at(next, "text needs quotes", quote(next.value));
+        fail_at(next, "text needs quotes", text::quote(next.value));
       }
     }
     return compare_fields(schema, subject, comparator, read_subject());
@@ -183,8 +184,9 @@ class QueryParser {
     if (!found.parts.empty() || !named) return {std::move(found)};
     const std::vector<ComponentIndex> types = view_.names().resolve(token.value);
     if (types.size() == 1) return {Condition::Has{types[0]}};
-    const auto nearest = nearest_name(token.value, names);
-    fail_at(token, "no tag is named " + printable(token.value), nearest ? names[*nearest] : "");
+    const auto nearest = text::nearest_name(token.value, names);
+    fail_at(token, "no tag is named " + text::printable(token.value),
+            nearest ? names[*nearest] : "");
   }
 
   [[noreturn]] void fail_on_function(const Token& token) const {
@@ -192,8 +194,8 @@ class QueryParser {
     for (const ComponentIndex relation : view_.relations()) {
       names.push_back(view_.whole(relation).name);
     }
-    const auto nearest = nearest_name(token.value, names);
-    fail_at(token, "no relation or function is named " + printable(token.value),
+    const auto nearest = text::nearest_name(token.value, names);
+    fail_at(token, "no relation or function is named " + text::printable(token.value),
             nearest ? names[*nearest] : "");
   }
 
@@ -225,9 +227,9 @@ std::string QueryError::describe() const {
 }
 
 std::string QueryError::describe(std::string_view query) const {
-  const std::size_t before = count_characters(printable(query.substr(0, offset)));
-  const std::size_t marked = count_characters(printable(query.substr(offset, length)));
-  return describe() + "\n  " + printable(query) + "\n  " + std::string(before, ' ') +
+  const std::size_t before = text::count_characters(text::printable(query.substr(0, offset)));
+  const std::size_t marked = text::count_characters(text::printable(query.substr(offset, length)));
+  return describe() + "\n  " + text::printable(query) + "\n  " + std::string(before, ' ') +
          std::string(std::max<std::size_t>(marked, 1), '^');
 }
 
@@ -237,7 +239,7 @@ Query::Query(const View& view, std::string_view text) : view_(&view) {
         std::make_shared<const Condition>(QueryParser(view, text, components_, fields_).parse());
   } catch (const QueryError& error) {
     error_ = error;
-    error_->column = count_characters(text.substr(0, error.offset)) + 1;
+    error_->column = text::count_characters(text.substr(0, error.offset)) + 1;
   }
 }
 

@@ -7,7 +7,7 @@
 
 #include "analysis/names.hpp"
 #include "analysis/query_path.hpp"
-#include "analysis/text.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::analysis {
 namespace {
@@ -139,16 +139,18 @@ Number literal_number(const Schema& schema, const SchemaType& type, const Token&
   if (type.kind == Kind::enumeration && literal.sort != Token::Sort::number) {
     if (const auto named = parse_enumerator(schema, type, literal.value)) return *named;
     const std::vector<std::string> names = enumerator_names(type);
-    const auto nearest = nearest_name(literal.value, names);
-    std::string message = printable(type.name) + " has no value " + printable(literal.value);
-    if (!nearest && !names.empty()) message += "; it has " + printable(join(names, ", "));
-    shorten(message, 200);
+    const auto nearest = text::nearest_name(literal.value, names);
+    std::string message =
+        text::printable(type.name) + " has no value " + text::printable(literal.value);
+    if (!nearest && !names.empty())
+      message += "; it has " + text::printable(text::join(names, ", "));
+    text::shorten(message, 200);
     fail_at(literal, message, nearest ? spell_member(names[*nearest]) : "");
   }
   if (literal.is_word("true")) return Number(std::uint64_t{1});
   if (literal.is_word("false") || literal.is_word("null")) return {};
   if (const std::optional<Number> number = Number::parse(literal.value)) return *number;
-  fail_at(literal, printable(literal.source) + " is not a number that a field can hold");
+  fail_at(literal, text::printable(literal.source) + " is not a number that a field can hold");
 }
 
 // Calls `visit` for the parts of a field, with [*] for the elements of lists. A type that holds
@@ -218,8 +220,9 @@ bool is_enumerator(const View& view, const Subject& subject, const Token& token)
 Condition::Is read_entity(const Token& token) {
   const bool any_generation = token.source.ends_with("v*");
   const std::string_view text = token.source.substr(0, token.source.size() - 2 * any_generation);
-  const std::optional<Entity> entity = parse_entity(text);
-  if (!entity) fail_at(token, printable(token.source) + " is not an entity, such as #42 or #42v3");
+  const std::optional<Entity> entity = text::parse_entity(text);
+  if (!entity)
+    fail_at(token, text::printable(token.source) + " is not an entity, such as #42 or #42v3");
   return {*entity, any_generation};
 }
 
@@ -236,12 +239,13 @@ Condition compare_with_literal(const Schema& schema, Subject subject, Comparator
   if (!quoted || !schema.types[field.type].text_offset) field = single;
   const SchemaType& type = schema.types[field.type];
   if (quoted && has_text(type) && !subject.operand.size) {
-    return {Condition::Text{field, comparator,
-                            searches(comparator) ? lower_case(literal.value) : literal.value}};
+    return {Condition::Text{
+        field, comparator, searches(comparator) ? text::lower_case(literal.value) : literal.value}};
   }
   const std::optional<NumberLayout> layout = layout_of(schema, subject);
   if (!layout && has_text(type) && type.fields.empty() && !quoted) {
-    fail_at(literal, field.name + " is text, so its value needs quotes", quote(literal.value));
+    fail_at(literal, field.name + " is text, so its value needs quotes",
+            text::quote(literal.value));
   }
   if (!layout) fail_on_type(schema, subject, quoted ? "text" : "a number");
   if (searches(comparator) || (quoted && type.kind != Kind::enumeration)) {
@@ -310,7 +314,7 @@ Condition search_text(const View& view, std::string_view text) {
     if (schema.components[i].role != Role::component || view.count(i) == 0) continue;
     for_each_part(schema, view.whole(i), [&](const Field& field, const SchemaType& type) {
       if (type.kind != Kind::string && !type.text_offset) return;
-      found.parts.push_back({Condition::Text{field, Comparator::contains, lower_case(text)}});
+      found.parts.push_back({Condition::Text{field, Comparator::contains, text::lower_case(text)}});
     });
   }
   return {std::move(found)};

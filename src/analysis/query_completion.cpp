@@ -6,7 +6,7 @@
 #include "analysis/query.hpp"
 #include "analysis/query_comparison.hpp"
 #include "analysis/query_path.hpp"
-#include "analysis/text.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::analysis {
 namespace {
@@ -38,7 +38,7 @@ std::optional<Field> path_before(const View& view, std::span<const Token> tokens
 
 void add_members(const Schema& schema, const SchemaType& type, Items& items) {
   for (const SchemaField& field : type.fields) {
-    items.push_back({spell_member(field.name), printable(schema.types[field.type].name)});
+    items.push_back({spell_member(field.name), text::printable(schema.types[field.type].name)});
   }
   if (type.kind == Kind::string || type.kind == Kind::vector) items.push_back({"size", "length"});
 }
@@ -46,7 +46,7 @@ void add_members(const Schema& schema, const SchemaType& type, Items& items) {
 void add_values(const Schema& schema, const Field& field, Items& items) {
   const SchemaType& type = schema.types[single_value(schema, field).type];
   for (const SchemaEnumerator& enumerator : type.enumerators) {
-    items.push_back({spell_member(enumerator.name), printable(type.name)});
+    items.push_back({spell_member(enumerator.name), text::printable(type.name)});
   }
   if (type.kind == Kind::boolean) items = {{"true", "bool"}, {"false", "bool"}};
   if (type.kind == Kind::entity) items.push_back({"none", "no entity"});
@@ -58,13 +58,13 @@ void add_components(const View& view, Items& items, const Wanted& wanted) {
   for (ComponentIndex i = 0; i < view.schema().components.size(); ++i) {
     const SchemaComponent& component = view.schema().components[i];
     if (is_global(component.role) || view.relation_of(i) != i || !wanted(component.role)) continue;
-    const std::string count = count_text(view.count(i));
+    const std::string count = text::count_text(view.count(i));
     items.push_back({view.whole(i).name, is_relation(component.role) ? "relation"
                                          : view.count(i) == 1        ? "1 entity"
                                                                      : count + " entities"});
   }
   std::sort(items.begin() + start, items.end(), [](const Completion& a, const Completion& b) {
-    return lower_case(a.text) < lower_case(b.text);
+    return text::lower_case(a.text) < text::lower_case(b.text);
   });
 }
 
@@ -121,7 +121,7 @@ Completions complete_query(const View& view, std::string_view text, std::size_t 
     const bool in_tag = tokens.size() > 2 && tokens[tokens.size() - 3].is_word("tag");
     // "or" may be the start of "Orc".
     if (in_backticks || is_name_start(last.source[0]) || (in_tag && is_digit(last.source[0]))) {
-      typed = lower_case(last.source.substr(in_backticks ? 1 : 0));
+      typed = text::lower_case(last.source.substr(in_backticks ? 1 : 0));
       result.offset = last.offset;
       while (cursor < text.size() && is_name_part(text[cursor])) ++cursor;
       result.length = cursor - result.offset;
@@ -129,10 +129,10 @@ Completions complete_query(const View& view, std::string_view text, std::size_t 
     }
   }
   for (Completion& item : candidates_after(view, tokens)) {
-    if (contains_ignoring_case(item.text, typed)) result.items.push_back(std::move(item));
+    if (text::contains_ignoring_case(item.text, typed)) result.items.push_back(std::move(item));
   }
   std::stable_partition(result.items.begin(), result.items.end(), [&](const Completion& item) {
-    return lower_case(item.text).starts_with(typed);
+    return text::lower_case(item.text).starts_with(typed);
   });
   return result;
 }

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "analysis/names.hpp"
-#include "analysis/text.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::analysis {
 namespace {
@@ -22,7 +22,7 @@ std::string nearest_component(const View& view, std::string_view name) {
       meanings.push_back(label);
     }
   }
-  if (const auto nearest = nearest_name(name, spellings)) return meanings[*nearest];
+  if (const auto nearest = text::nearest_name(name, spellings)) return meanings[*nearest];
   for (const Field& column : view.columns()) {
     if (column.member == name) return column.name;
   }
@@ -30,7 +30,7 @@ std::string nearest_component(const View& view, std::string_view name) {
 }
 
 [[noreturn]] void fail_on_component(const View& view, const Token& token) {
-  const std::string name = printable(token.value);
+  const std::string name = text::printable(token.value);
   if (!view.names().resolve(token.value, true).empty()) {
     fail_at(token, name + " is a resource or an event, which no entity has");
   }
@@ -51,15 +51,15 @@ void read_member(const Schema& schema, TokenCursor& tokens, Operand& operand) {
     if (operand.size) return;
     names.emplace_back("size");
   }
-  std::string message = operand.field.name + " has no field " + printable(token.value);
-  if (const auto nearest = nearest_name(token.value, names)) {
+  std::string message = operand.field.name + " has no field " + text::printable(token.value);
+  if (const auto nearest = text::nearest_name(token.value, names)) {
     fail_at(token, message, spell_member(names[*nearest]));
   }
   if (type.kind == Kind::vector || type.kind == Kind::array) {
     message += "; write [*] for any of its elements, or [0] for the first";
   } else if (!names.empty()) {
-    std::string list = printable(join(names, ", "));
-    shorten(list, 120);
+    std::string list = text::printable(text::join(names, ", "));
+    text::shorten(list, 120);
     message += "; it has " + list;
   }
   fail_at(token, message);
@@ -92,7 +92,7 @@ ComponentIndex read_component(const View& view, TokenCursor& tokens, bool global
     words.push_back(tokens.peek(words.size()).value);
   }
   for (; !words.empty(); words.pop_back()) {
-    const std::string name = join(words, " ");
+    const std::string name = text::join(words, " ");
     std::vector<ComponentIndex> found = view.names().resolve(name);
     if (found.empty() && global) found = view.names().resolve(name, true);
     if (found.empty()) continue;
@@ -107,7 +107,8 @@ ComponentIndex read_component(const View& view, TokenCursor& tokens, bool global
     if (found.size() == 1) return found[0];
     std::vector<std::string> labels;
     for (const ComponentIndex index : found) labels.push_back(view.label(index));
-    fail_at(first, tokens.previous(), printable(name) + " could be " + join(labels, " or "));
+    fail_at(first, tokens.previous(),
+            text::printable(name) + " could be " + text::join(labels, " or "));
   }
   fail_on_component(view, first);
 }
@@ -158,7 +159,7 @@ Result<Field> View::find_field(std::string_view name) const {
     if (tokens.peek().sort != Token::Sort::end) tokens.fail_expecting("the end of the name");
     const ValuePath& path = operand.field.path;
     if (operand.size || std::find(path.begin(), path.end(), any_element) != path.end()) {
-      return Error{printable(name) + " is not one field; leave out .size and [*]"};
+      return Error{text::printable(name) + " is not one field; leave out .size and [*]"};
     }
     return std::move(operand.field);
   } catch (const QueryError& error) {

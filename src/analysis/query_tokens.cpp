@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "analysis/names.hpp"
-#include "analysis/text.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::analysis {
 namespace {
@@ -50,7 +50,7 @@ std::size_t number_length(std::string_view text) {
 
 Token read_quoted(std::string_view text) {
   std::string_view rest = text;
-  Result<std::string> value = take_quoted(rest);
+  Result<std::string> value = text::take_quoted(rest);
   const std::string_view source = text.substr(0, text.size() - rest.size());
   if (!value) return {Token::Sort::fault, 0, source, value.error().message};
   return {text[0] == '`' ? Token::Sort::name : Token::Sort::text, 0, source, std::move(*value)};
@@ -77,7 +77,7 @@ Token read_token(std::string_view text) {
     if (!text.starts_with(spelling)) continue;
     return {Token::Sort::symbol, 0, text.substr(0, spelling.size()), std::string(meaning)};
   }
-  std::string fault = quote(text.substr(0, 1)) + " has no meaning in a query";
+  std::string fault = text::quote(text.substr(0, 1)) + " has no meaning in a query";
   if (text[0] == '|') fault += "; write || for \"or\"";
   if (text[0] == '&') fault += "; write a comma or && for \"and\"";
   return {Token::Sort::fault, 0, text.substr(0, 1), fault};
@@ -133,7 +133,7 @@ std::optional<QueryError> find_syntax_error(std::string_view query) {
     skim_operands(cursor);
     if (cursor.peek().sort != Token::Sort::end) cursor.fail_expecting("the end");
   } catch (QueryError& error) {
-    error.column = count_characters(query.substr(0, error.offset)) + 1;
+    error.column = text::count_characters(query.substr(0, error.offset)) + 1;
     return error;
   }
   return std::nullopt;
@@ -164,15 +164,15 @@ void TokenCursor::expect(std::string_view symbol) {
 void TokenCursor::fail_expecting(const std::string& what) const {
   const Token& token = peek();
   fail_at(token, "expected " + what + ", but found " +
-                     (token.sort == Token::Sort::end ? "the end" : printable(token.source)));
+                     (token.sort == Token::Sort::end ? "the end" : text::printable(token.source)));
 }
 
 void fail_at(const Token& first, const Token& last, const std::string& message,
              const std::string& suggestion) {
   throw QueryError{.offset = first.offset,
                    .length = last.end() - first.offset,
-                   .message = printable(message),
-                   .suggestion = printable(suggestion)};
+                   .message = text::printable(message),
+                   .suggestion = text::printable(suggestion)};
 }
 
 void fail_at(const Token& token, const std::string& message, const std::string& suggestion) {

@@ -7,8 +7,8 @@
 #include "analysis/overview.hpp"
 #include "analysis/pairs.hpp"
 #include "analysis/radix_sort.hpp"
-#include "analysis/text.hpp"
 #include "analysis/text_sort.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::analysis {
 namespace {
@@ -137,7 +137,7 @@ std::optional<RowList> sort_by_archetype(const View& view, const RowList& rows, 
   std::vector<std::string> names(view.snapshot().tables.size());
   for (const Segment& segment : view.segments()) {
     std::string& name = names[segment.table];
-    if (name.empty()) name = lower_case(archetype_name(view, segment.table));
+    if (name.empty()) name = text::lower_case(archetype_name(view, segment.table));
   }
   std::vector<Segment> segments(view.segments().begin(), view.segments().end());
   std::stable_sort(segments.begin(), segments.end(), [&](const Segment& a, const Segment& b) {

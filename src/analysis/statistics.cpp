@@ -8,7 +8,7 @@
 #include "analysis/cells.hpp"
 #include "analysis/column_scan.hpp"
 #include "analysis/sort.hpp"
-#include "analysis/text.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::analysis {
 namespace {
@@ -161,7 +161,7 @@ std::string query_for(const View& view, Row row, const Field& field) {
   }
   if (is_tag_column(view, field)) return field.name;
   const Value value = view.value(row, field);
-  if (const auto text = value.text()) return field.name + " == " + quote(*text);
+  if (const auto text = value.text()) return field.name + " == " + text::quote(*text);
   if (!is_numeric(value.kind()) && value.kind() != Kind::entity) return {};
   return field.name + " == " + value_text(value);
 }

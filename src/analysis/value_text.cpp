@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "analysis/names.hpp"
-#include "analysis/text.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::analysis {
 namespace {
@@ -17,7 +17,7 @@ class ValuePrinter {
 
   std::string print(Value value) && {
     if (value) append(value, false);
-    shorten(out_, limit_);
+    text::shorten(out_, limit_);
     return std::move(out_);
   }
 
@@ -46,11 +46,11 @@ class ValuePrinter {
     // The slack keeps the last character whole until shorten() cuts it.
     if (text.size() > limit_) text = text.substr(0, limit_ + 4);
     const bool needs_quotes =
-        nested || (for_editing_ && (text.starts_with('"') || printable(text) != text));
+        nested || (for_editing_ && (text.starts_with('"') || text::printable(text) != text));
     if (needs_quotes) {
-      out_ += quote(text);
+      out_ += text::quote(text);
     } else {
-      append_printable(out_, text);
+      text::append_printable(out_, text);
     }
   }
 
@@ -64,7 +64,7 @@ class ValuePrinter {
     } else if (value.kind() == Kind::pointer) {
       append_address(value.number().bits());
     } else if (const SchemaEnumerator* named = find_enumerator(value.type(), value.number())) {
-      append_printable(out_, named->name);
+      text::append_printable(out_, named->name);
     } else {
       append_number(out_, value.number());
     }
@@ -80,10 +80,10 @@ class ValuePrinter {
 
   void append_opaque(Value value) {
     out_ += '(';
-    append_printable(out_, value.type().name);
-    out_ += ", " + bytes_text(value.type().memory_size);
+    text::append_printable(out_, value.type().name);
+    out_ += ", " + text::bytes_text(value.type().memory_size);
     if (const std::span<const std::byte> raw = value.raw(); !raw.empty()) {
-      out_ += ": " + hex_text(raw.first(std::min(raw.size(), limit_)));
+      out_ += ": " + text::hex_text(raw.first(std::min(raw.size(), limit_)));
     }
     out_ += ')';
   }

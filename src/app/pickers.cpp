@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "analysis/hierarchy.hpp"
-#include "analysis/text.hpp"
 #include "app/workspace.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::app {
 namespace {
@@ -33,7 +33,7 @@ void open_entity_list(Workspace& workspace, QPoint place, PickOptions options,
   for (const Entity entity : entities) items.push_back(item_of(entity));
   options.prompt += ": type an id, such as 42";
   options.item_for = [item_of](const QString& typed) -> std::optional<PickItem> {
-    const auto entity = analysis::parse_entity(typed.toStdString());
+    const auto entity = text::parse_entity(typed.toStdString());
     return entity ? std::optional(item_of(*entity)) : std::nullopt;
   };
   (new PickList(&workspace.window, std::move(items), std::move(options)))->open_at(place);

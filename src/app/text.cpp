@@ -3,7 +3,7 @@
 #include <QLabel>
 #include <cmath>
 
-#include "analysis/text.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::app {
 namespace {
@@ -15,15 +15,15 @@ QString three_digits(double value, const char* unit) {
 
 }  // namespace
 
-QString count_text(std::uint64_t count) { return to_qt(analysis::count_text(count)); }
+QString count_text(std::uint64_t count) { return to_qt(text::count_text(count)); }
 
 QString count_text(std::uint64_t count, const char* one, const char* many) {
   return count_text(count) + ' ' + (count == 1 ? one : many);
 }
 
-QString bytes_text(std::uint64_t bytes) { return to_qt(analysis::bytes_text(bytes)); }
+QString bytes_text(std::uint64_t bytes) { return to_qt(text::bytes_text(bytes)); }
 
-QString printable_text(std::string_view bytes) { return to_qt(analysis::printable(bytes)); }
+QString printable_text(std::string_view bytes) { return to_qt(text::printable(bytes)); }
 
 QString duration_text(double seconds) {
   if (seconds >= 0.9995) return three_digits(seconds, "s");

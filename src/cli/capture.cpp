@@ -1,11 +1,11 @@
 #include "analysis/number.hpp"
-#include "analysis/text.hpp"
 #include "cli/arguments.hpp"
 #include "cli/commands.hpp"
 #include "cli/game_session.hpp"
 #include "cli/json_object.hpp"
 #include "cli/save.hpp"
 #include "cli/terminal.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::cli {
 namespace {
@@ -37,12 +37,12 @@ void run_capture(const Options& options) {
                      .text("name", snapshot.name)
                      .document());
   }
-  print("saved " + entities_text(snapshot.entity_count()) + " (" +
-        analysis::bytes_text(timings.bytes) + ") to " + analysis::printable(options.output) +
-        "\nready in " + milliseconds_text(timings.total_ms) + ": waited " +
-        milliseconds_text(timings.wait_ms) + " for the frame to end, game paused " +
-        milliseconds_text(timings.pause_ms) + ", sent in " + milliseconds_text(timings.send_ms) +
-        ", decoded in " + milliseconds_text(timings.decode_ms) + '\n');
+  print("saved " + entities_text(snapshot.entity_count()) + " (" + text::bytes_text(timings.bytes) +
+        ") to " + text::printable(options.output) + "\nready in " +
+        milliseconds_text(timings.total_ms) + ": waited " + milliseconds_text(timings.wait_ms) +
+        " for the frame to end, game paused " + milliseconds_text(timings.pause_ms) + ", sent in " +
+        milliseconds_text(timings.send_ms) + ", decoded in " +
+        milliseconds_text(timings.decode_ms) + '\n');
 }
 
 }  // namespace vitrine::cli

@@ -1,6 +1,6 @@
 #include "cli/changes.hpp"
 
-#include "analysis/text.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::cli {
 
@@ -27,9 +27,9 @@ std::vector<JsonObject> changes_json(const std::vector<analysis::Change>& change
 std::string sighting_text(std::uint64_t frame, const std::string& system, Entity first,
                           std::size_t count) {
   return "frame " + std::to_string(frame) +
-         (system == "(unknown)" ? "" : ", by " + analysis::printable(system)) +
+         (system == "(unknown)" ? "" : ", by " + text::printable(system)) +
          (first ? ": " + to_string(first) : "") +
-         (count > 1 ? " and " + analysis::count_text(count - 1) + " more" : "");
+         (count > 1 ? " and " + text::count_text(count - 1) + " more" : "");
 }
 
 std::string onset_line(diagnosis::Onset onset) {

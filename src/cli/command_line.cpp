@@ -10,9 +10,9 @@
 #include <sstream>
 
 #include "analysis/number.hpp"
-#include "analysis/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/terminal.hpp"
+#include "text/text.hpp"
 #include "wire/address.hpp"
 
 namespace vitrine::cli {
@@ -381,9 +381,9 @@ void name_the_command(const CLI::App& app, std::vector<std::string>& words) {
   std::error_code ignored;
   if (!first.starts_with('-') && first.find_first_of("./\\") == std::string::npos &&
       !std::filesystem::is_regular_file(first, ignored)) {
-    const std::optional<std::size_t> nearest = analysis::nearest_name(first, names);
+    const std::optional<std::size_t> nearest = text::nearest_name(first, names);
     throw Failure{
-        "unknown command " + analysis::quote(first) + "; " +
+        "unknown command " + text::quote(first) + "; " +
             (nearest ? "did you mean " + names[*nearest] + "?" : "'vitrine --help' lists them"),
         ExitStatus::wrong_call};
   }
@@ -407,7 +407,7 @@ Call parse_command_line(std::vector<std::string> words) {
     app.parse(words);
   } catch (const CLI::ParseError& error) {
     if (error.get_exit_code() != 0) {
-      throw Failure{analysis::printable(error.what()) + "; see 'vitrine " + command + " --help'",
+      throw Failure{text::printable(error.what()) + "; see 'vitrine " + command + " --help'",
                     ExitStatus::wrong_call};
     }
     std::ostringstream answer;

@@ -1,11 +1,11 @@
 #include "analysis/diff.hpp"
 #include "analysis/cells.hpp"
-#include "analysis/text.hpp"
 #include "cli/changes.hpp"
 #include "cli/commands.hpp"
 #include "cli/input_file.hpp"
 #include "cli/terminal.hpp"
 #include "diagnosis/divergence.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::cli {
 namespace {
@@ -45,18 +45,18 @@ class DiffReport {
     std::vector<std::string> counts;
     std::string details;
     for (const Group& group : groups()) {
-      counts.push_back(analysis::count_text(group.rows.size()) + ' ' + group.name);
+      counts.push_back(text::count_text(group.rows.size()) + ' ' + group.name);
       if (group.rows.empty() || limit_ == 0) continue;
       details += '\n' + group.name + '\n';
       for (const analysis::Row row : group.rows.slice(0, limit_)) details += lines_of(group, row);
       if (group.rows.size() > limit_) {
-        details += "  and " + analysis::count_text(group.rows.size() - limit_) +
-                   " more; --limit shows them\n";
+        details +=
+            "  and " + text::count_text(group.rows.size() - limit_) + " more; --limit shows them\n";
       }
     }
     if (!resources_.empty()) details += "\nresources\n";
     for (const analysis::Change& change : resources_) details += "  " + change_text(change) + '\n';
-    return analysis::join(counts, ", ") + '\n' + details;
+    return text::join(counts, ", ") + '\n' + details;
   }
 
  private:
@@ -106,7 +106,7 @@ std::string divergence_text(const diagnosis::Divergence& divergence) {
   if (divergence.frames_compared == 0) return "the recordings have no frame number in common\n";
   if (!divergence.parting) {
     return "the recordings agree in every frame that both have (" +
-           analysis::count_text(divergence.frames_compared) + ")\n";
+           text::count_text(divergence.frames_compared) + ")\n";
   }
   const diagnosis::Parting& parting = *divergence.parting;
   const analysis::Change& change = parting.change;

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "analysis/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/input_file.hpp"
 #include "cli/json_object.hpp"
 #include "cli/terminal.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::cli {
 namespace {
@@ -20,8 +20,8 @@ void check_ignored_kinds(const std::vector<std::string>& entries) {
   for (const std::string& entry : entries) {
     const std::string kind = entry.substr(0, entry.find(':'));
     if (std::find(kinds.begin(), kinds.end(), kind) != kinds.end()) continue;
-    throw Failure{"--ignore: no kind is named " + analysis::quote(kind) + "; there are " +
-                      analysis::join(kinds, ", "),
+    throw Failure{"--ignore: no kind is named " + text::quote(kind) + "; there are " +
+                      text::join(kinds, ", "),
                   ExitStatus::wrong_call};
   }
 }
@@ -53,14 +53,14 @@ std::string indented_paragraph(std::string_view text) {
   while (!text.empty()) {
     std::size_t end = text.size() <= width ? text.size() : text.rfind(' ', width);
     if (end == std::string_view::npos) end = std::min(text.find(' '), text.size());
-    lines += "  " + analysis::printable(text.substr(0, end)) + '\n';
+    lines += "  " + text::printable(text.substr(0, end)) + '\n';
     text.remove_prefix(std::min(end + 1, text.size()));
   }
   return lines;
 }
 
 std::string finding_text(const Finding& finding) {
-  return std::string(name_of(finding.kind)) + ": " + analysis::printable(finding.subject) + '\n' +
+  return std::string(name_of(finding.kind)) + ": " + text::printable(finding.subject) + '\n' +
          indented_paragraph(finding.message) + indented_paragraph("Cure: " + finding.cure);
 }
 
@@ -84,10 +84,9 @@ void run_doctor(const Options& options) {
   }
   print(options.json    ? list_document(objects)
         : texts.empty() ? "no findings\n"
-                        : analysis::join(texts, "\n"));
+                        : text::join(texts, "\n"));
   if (texts.empty()) return;
-  throw Failure{analysis::count_text(texts.size()) +
-                (texts.size() == 1 ? " finding" : " findings")};
+  throw Failure{text::count_text(texts.size()) + (texts.size() == 1 ? " finding" : " findings")};
 }
 
 }  // namespace vitrine::cli

@@ -2,19 +2,19 @@
 #include <algorithm>
 
 #include "analysis/edit.hpp"
-#include "analysis/text.hpp"
 #include "cli/arguments.hpp"
 #include "cli/commands.hpp"
 #include "cli/game_session.hpp"
 #include "cli/json_object.hpp"
 #include "cli/terminal.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::cli {
 namespace {
 
 void check_edit_query(const std::string& query) {
   // An unset shell variable must not stand for the whole World.
-  if (analysis::trim(query).empty()) {
+  if (text::trim(query).empty()) {
     throw Failure{"the query is empty; write '*' for every entity", ExitStatus::wrong_call};
   }
   check_query_syntax(query);
@@ -46,7 +46,7 @@ class Editor {
     const std::size_t bracket = text.rfind("(#");
     std::optional<Entity> target;
     if (bracket != std::string::npos && text.ends_with(')')) {
-      target = analysis::parse_entity(text.substr(bracket + 1, text.size() - bracket - 2));
+      target = text::parse_entity(text.substr(bracket + 1, text.size() - bracket - 2));
     }
     const analysis::Field field = field_named(view_, target ? text.substr(0, bracket) : text);
     wire::ComponentName name = name_of(field.component);
@@ -73,10 +73,10 @@ class Editor {
                 .texts("created", created_)
                 .document());
     } else if (!created_.empty()) {
-      print(analysis::join(created_, "\n") + '\n');
+      print(text::join(created_, "\n") + '\n');
     } else {
       print(verb + (' ' + entities_text(changed_)) +
-            (skipped_ == 0 ? "" : ", and skipped " + analysis::count_text(skipped_)) + '\n');
+            (skipped_ == 0 ? "" : ", and skipped " + text::count_text(skipped_)) + '\n');
     }
   }
 

@@ -5,9 +5,9 @@
 #include <utility>
 
 #include "analysis/number.hpp"
-#include "analysis/text.hpp"
 #include "cli/arguments.hpp"
 #include "cli/terminal.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::cli {
 namespace {
@@ -64,7 +64,7 @@ void GameSession::wait_for_game(const Options& options, Patience patience) {
   const std::string within = " within " + seconds_text(patience_);
   if (!others.empty()) {
     throw Failure{"no game called " + options.game + " connected" + within + ", only " +
-                  analysis::join(others, " and ")};
+                  text::join(others, " and ")};
   }
   throw Failure{"timed out: no game connected to " + address + within +
                 "; start one that has a vitrine::Probe, with VITRINE_CONSOLE=" + address};
@@ -80,8 +80,7 @@ void GameSession::refuse_several_games(const Options& options) {
     game_ = connection;
   }
   if (titles.size() <= 1) return;
-  throw Failure{"nothing was changed, since the edit could go to " +
-                    analysis::join(titles, " or ") +
+  throw Failure{"nothing was changed, since the edit could go to " + text::join(titles, " or ") +
                     "; choose with --game NAME, WORLD, PID or PID/WORLD",
                 ExitStatus::wrong_call};
 }

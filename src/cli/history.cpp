@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "analysis/text.hpp"
 #include "cli/arguments.hpp"
 #include "cli/commands.hpp"
 #include "cli/input_file.hpp"
@@ -10,6 +9,7 @@
 #include "cli/terminal.hpp"
 #include "formats/json_text.hpp"
 #include "formats/text_table.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::cli {
 namespace {
@@ -48,7 +48,7 @@ std::string entry_text(const HistoryEntry& entry, bool one_field) {
 std::string history_table(std::span<const HistoryEntry> entries, bool one_field) {
   std::vector<std::vector<std::string>> lines{{"frame", "system", "change"}};
   for (const HistoryEntry& entry : entries) {
-    lines.push_back({std::to_string(entry.when.frame), analysis::printable(entry.when.system),
+    lines.push_back({std::to_string(entry.when.frame), text::printable(entry.when.system),
                      entry_text(entry, one_field)});
   }
   return formats::TextTable({true, false, false}).text(lines);
@@ -56,7 +56,7 @@ std::string history_table(std::span<const HistoryEntry> entries, bool one_field)
 
 // `history FILE Score.points` names a resource's field, and no entity.
 Entity entity_in(Options& options, const analysis::View& view) {
-  const std::optional<Entity> entity = analysis::parse_entity(options.entity);
+  const std::optional<Entity> entity = text::parse_entity(options.entity);
   if (entity && (*entity || !options.field.empty())) return *entity;
   const Result<analysis::Field> field = view.find_field(options.entity);
   if (options.field.empty() && field &&
@@ -64,7 +64,7 @@ Entity entity_in(Options& options, const analysis::View& view) {
     options.field = options.entity;
     return {};
   }
-  throw Failure{analysis::quote(options.entity) + " is not an entity, such as '#42' or 42v3",
+  throw Failure{text::quote(options.entity) + " is not an entity, such as '#42' or 42v3",
                 ExitStatus::wrong_call};
 }
 

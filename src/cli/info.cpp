@@ -1,6 +1,5 @@
 #include "analysis/names.hpp"
 #include "analysis/overview.hpp"
-#include "analysis/text.hpp"
 #include "analysis/value_text.hpp"
 #include "cli/commands.hpp"
 #include "cli/input_file.hpp"
@@ -9,12 +8,13 @@
 #include "formats/json_shape.hpp"
 #include "formats/json_value_writer.hpp"
 #include "formats/text_table.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::cli {
 namespace {
 
-using analysis::bytes_text;
-using analysis::count_text;
+using text::bytes_text;
+using text::count_text;
 
 constexpr std::size_t archetypes_listed = 30;
 
@@ -100,8 +100,8 @@ std::string types_table(const analysis::View& view) {
     const bool apart = component.role == Role::component && component.storage != Storage::table;
     std::string fields = component.role == Role::resource
                              ? value_text(view.pool_value(summary.component))
-                             : analysis::join(leaf_names(view, summary.component), ", ");
-    analysis::shorten(fields, 80);
+                             : text::join(leaf_names(view, summary.component), ", ");
+    text::shorten(fields, 80);
     lines.push_back({view.names().key(summary.component),
                      apart ? storage_name(component) : role_name(component),
                      count_text(summary.count), bytes_text(summary.footprint.bytes), fields});
@@ -154,7 +154,7 @@ void run_info(const Options& options) {
                                                  " to " + std::to_string(frames.back().number)});
   }
   if (!view.snapshot().name.empty()) {
-    lines.insert(lines.begin(), {"name", analysis::printable(view.snapshot().name)});
+    lines.insert(lines.begin(), {"name", text::printable(view.snapshot().name)});
   }
   print(formats::TextTable({false, false}).text(lines) + types_table(view) +
         archetypes_table(view));

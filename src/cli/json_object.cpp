@@ -1,8 +1,8 @@
 #include "cli/json_object.hpp"
 
-#include "analysis/text.hpp"
 #include "formats/json_text.hpp"
 #include "formats/json_value_writer.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::cli {
 
@@ -28,13 +28,13 @@ JsonObject& JsonObject::number(std::string_view key, double value) {
 JsonObject& JsonObject::texts(std::string_view key, const std::vector<std::string>& values) {
   std::vector<std::string> items;
   for (const std::string& value : values) items.push_back(formats::json_string(value));
-  return raw(key, '[' + analysis::join(items, ", ") + ']');
+  return raw(key, '[' + text::join(items, ", ") + ']');
 }
 
 JsonObject& JsonObject::objects(std::string_view key, const std::vector<JsonObject>& values) {
   std::vector<std::string> items;
   for (const JsonObject& value : values) items.push_back(value.line());
-  raw(key, '[' + analysis::join(items, ", ") + ']');
+  raw(key, '[' + text::join(items, ", ") + ']');
   members_.back().objects = std::move(items);
   return *this;
 }
@@ -42,7 +42,7 @@ JsonObject& JsonObject::objects(std::string_view key, const std::vector<JsonObje
 std::string JsonObject::line() const {
   std::vector<std::string> parts;
   for (const Member& member : members_) parts.push_back(member.key + member.value);
-  return '{' + analysis::join(parts, ", ") + '}';
+  return '{' + text::join(parts, ", ") + '}';
 }
 
 std::string JsonObject::document() const {
@@ -51,9 +51,9 @@ std::string JsonObject::document() const {
     parts.push_back(member.key +
                     (member.objects.empty()
                          ? member.value
-                         : "[\n    " + analysis::join(member.objects, ",\n    ") + "\n  ]"));
+                         : "[\n    " + text::join(member.objects, ",\n    ") + "\n  ]"));
   }
-  return "{\n  " + analysis::join(parts, ",\n  ") + "\n}\n";
+  return "{\n  " + text::join(parts, ",\n  ") + "\n}\n";
 }
 
 std::string list_document(const std::vector<JsonObject>& objects) {

@@ -1,7 +1,6 @@
 // new, build, run and package.
 #include <cstdio>
 
-#include "analysis/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/interruption.hpp"
 #include "cli/json_object.hpp"
@@ -10,6 +9,7 @@
 #include "project/create.hpp"
 #include "project/package.hpp"
 #include "project/run.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::cli {
 namespace {

@@ -3,13 +3,13 @@
 #include "analysis/filter.hpp"
 #include "analysis/query_tokens.hpp"
 #include "analysis/sort.hpp"
-#include "analysis/text.hpp"
 #include "cli/arguments.hpp"
 #include "cli/commands.hpp"
 #include "cli/save.hpp"
 #include "cli/terminal.hpp"
 #include "formats/files.hpp"
 #include "formats/row_export.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::cli {
 namespace {
@@ -22,7 +22,7 @@ std::vector<std::string> split_names(const std::string& list) {
   std::size_t start = 0;
   for (const analysis::Token& token : analysis::split_query(list)) {
     if (!token.is(",") && token.sort != analysis::Token::Sort::end) continue;
-    names.emplace_back(analysis::trim(std::string_view(list).substr(start, token.offset - start)));
+    names.emplace_back(text::trim(std::string_view(list).substr(start, token.offset - start)));
     start = token.end();
   }
   return names;
@@ -77,7 +77,7 @@ void run_query(const Options& options) {
       chosen_columns(view, options, table ? rows : matches);
   require(formats::write_rows(view, rows, columns, format, write_result));
   if (table && rows.size() < matches.size()) {
-    tell("the first " + analysis::count_text(rows.size()) + " of " + entities_text(matches.size()) +
+    tell("the first " + text::count_text(rows.size()) + " of " + entities_text(matches.size()) +
          (options.limit ? "" : "; --limit shows more"));
   } else if (table && matches.empty()) {
     tell("no entity matches");

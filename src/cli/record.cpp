@@ -1,4 +1,3 @@
-#include "analysis/text.hpp"
 #include "cli/arguments.hpp"
 #include "cli/commands.hpp"
 #include "cli/game_session.hpp"
@@ -6,12 +5,13 @@
 #include "cli/json_object.hpp"
 #include "cli/terminal.hpp"
 #include "hub/time_travel.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::cli {
 namespace {
 
 std::string frames_text(std::uint64_t count) {
-  return analysis::count_text(count) + (count == 1 ? " frame" : " frames");
+  return text::count_text(count) + (count == 1 ? " frame" : " frames");
 }
 
 // False if no frame came for --timeout seconds.
@@ -27,7 +27,7 @@ bool follow_recording(GameSession& session, const Options& options) {
     frames = state.frames;
     const std::chrono::duration<double> silence = hub::Clock::now() - last_frame_at;
     if (options.timeout && silence.count() > *options.timeout) return false;
-    line.show(frames_text(frames) + ", " + analysis::bytes_text(state.bytes) + "; Ctrl-C ends it");
+    line.show(frames_text(frames) + ", " + text::bytes_text(state.bytes) + "; Ctrl-C ends it");
   }
   return true;
 }
@@ -45,8 +45,7 @@ void run_record(const Options& options) {
   travel.stop_file();
 
   const hub::RecordingState state = travel.state();
-  const std::string kept =
-      frames_text(state.frames) + " (" + analysis::bytes_text(state.bytes) + ")";
+  const std::string kept = frames_text(state.frames) + " (" + text::bytes_text(state.bytes) + ")";
   if (!state.problem.empty()) throw Failure{state.problem + "; it ends after " + kept};
   if (state.frames == 0) throw Failure{"the game ended no frame, so nothing was recorded"};
   if (!answered) throw Failure{"timed out: the game fell silent; the file holds " + kept};
@@ -59,7 +58,7 @@ void run_record(const Options& options) {
                            .count("dropped", state.dropped)
                            .count("bytes", state.bytes)
                            .document()
-                     : "saved " + kept + " to " + analysis::printable(options.output) + '\n');
+                     : "saved " + kept + " to " + text::printable(options.output) + '\n');
 }
 
 }  // namespace vitrine::cli

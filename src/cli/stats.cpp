@@ -1,12 +1,12 @@
 #include <algorithm>
 
 #include "analysis/statistics.hpp"
-#include "analysis/text.hpp"
 #include "cli/arguments.hpp"
 #include "cli/commands.hpp"
 #include "cli/json_object.hpp"
 #include "cli/terminal.hpp"
 #include "formats/text_table.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::cli {
 namespace {
@@ -34,11 +34,11 @@ std::string distribution_json(const analysis::Distribution& found) {
 }
 
 std::string distribution_text(const analysis::Distribution& found) {
-  std::vector<std::vector<std::string>> summary{{"count", analysis::count_text(found.count)}};
+  std::vector<std::vector<std::string>> summary{{"count", text::count_text(found.count)}};
   for (const auto& [name, count] :
        {std::pair("missing", found.missing), std::pair("nan", found.nan),
         std::pair("infinite", found.infinite)}) {
-    if (count != 0) summary.push_back({name, analysis::count_text(count)});
+    if (count != 0) summary.push_back({name, text::count_text(count)});
   }
   if (found.moments) {
     summary.push_back({"min", analysis::rounded_text(found.moments->min)});
@@ -50,7 +50,7 @@ std::string distribution_text(const analysis::Distribution& found) {
   for (const analysis::Bin& bin : found.bins) most = std::max(most, bin.count);
   std::vector<std::vector<std::string>> bars;
   for (const analysis::Bin& bin : found.bins) {
-    bars.push_back({bin.label, analysis::count_text(bin.count),
+    bars.push_back({bin.label, text::count_text(bin.count),
                     std::string((bin.count * longest_bar + most - 1) / most, '#')});
   }
   return formats::TextTable({false, false}).text(summary) + (bars.empty() ? "" : "\n") +

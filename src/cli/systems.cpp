@@ -1,9 +1,9 @@
-#include "analysis/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/game_session.hpp"
 #include "cli/json_object.hpp"
 #include "cli/terminal.hpp"
 #include "formats/text_table.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::cli {
 namespace {
@@ -27,12 +27,11 @@ std::string systems_text(const wire::SystemsReport& report) {
   std::vector<std::vector<std::string>> lines{
       {"system", "phase", "µs", "matches", "reads", "writes"}};
   for (const SystemReport& system : report.systems) {
-    lines.push_back(
-        {system.name, system.phase,
-         system.enabled ? analysis::count_text((system.duration_ns + 500) / 1000) : "off",
-         analysis::count_text(system.matches), analysis::join(system.reads, ", "),
-         analysis::join(system.writes, ", ")});
-    for (std::string& cell : lines.back()) cell = analysis::printable(cell);
+    lines.push_back({system.name, system.phase,
+                     system.enabled ? text::count_text((system.duration_ns + 500) / 1000) : "off",
+                     text::count_text(system.matches), text::join(system.reads, ", "),
+                     text::join(system.writes, ", ")});
+    for (std::string& cell : lines.back()) cell = text::printable(cell);
   }
   return formats::TextTable({false, false, true, true, false, false}).text(lines);
 }

@@ -12,7 +12,7 @@
 #include <cstdio>
 #include <cstring>
 
-#include "analysis/text.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::cli {
 
@@ -26,7 +26,7 @@ Status write_result(std::string_view text) {
 
 void print(std::string_view text) { require(write_result(text)); }
 
-void tell(std::string_view line) { std::fputs((analysis::printable(line) + '\n').c_str(), stderr); }
+void tell(std::string_view line) { std::fputs((text::printable(line) + '\n').c_str(), stderr); }
 
 bool prints_to_terminal() { return isatty(fileno(stdout)) != 0; }
 
@@ -44,7 +44,7 @@ void StatusLine::show(const std::string& text) {
 }
 
 std::string entities_text(std::size_t count) {
-  return analysis::count_text(count) + (count == 1 ? " entity" : " entities");
+  return text::count_text(count) + (count == 1 ? " entity" : " entities");
 }
 
 double round_to(double value, int decimals) {

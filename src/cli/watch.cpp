@@ -1,12 +1,12 @@
 #include <map>
 
 #include "analysis/cells.hpp"
-#include "analysis/text.hpp"
 #include "cli/arguments.hpp"
 #include "cli/changes.hpp"
 #include "cli/commands.hpp"
 #include "cli/game_session.hpp"
 #include "cli/terminal.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::cli {
 namespace {
@@ -56,7 +56,7 @@ class WatchPrinter {
     if (changes.empty()) return;
     std::vector<std::string> parts;
     for (const analysis::Change& change : changes) parts.push_back(change_text(change));
-    print_line(entity, now.snapshot().frame, "changed", changes, analysis::join(parts, ", "));
+    print_line(entity, now.snapshot().frame, "changed", changes, text::join(parts, ", "));
   }
 
   void print_line(Entity entity, std::optional<std::uint64_t> frame, const char* state,
@@ -88,7 +88,7 @@ void run_watch(const Options& options) {
   if (rows.empty()) throw Failure{"no entity matches"};
   if (rows.size() > hub::max_followed_entities) {
     throw Failure{entities_text(rows.size()) + " match, but at most " +
-                  analysis::count_text(hub::max_followed_entities) + " can be watched"};
+                  text::count_text(hub::max_followed_entities) + " can be watched"};
   }
   const std::vector<Entity> entities = view.entities(rows);
   require(session.game().watch(entities));

@@ -1,7 +1,7 @@
 vitrine_add_module(collision
   SOURCES bodies.cpp geometry.cpp grid.cpp install.cpp pairs.cpp publisher.cpp solver.cpp
           spatial_index.cpp
-  USES vitrine::math)
+  USES vitrine::placement)
 # A system inlines all that it can see, once for each instruction set.
 set_source_files_properties(install.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(NOT MSVC)

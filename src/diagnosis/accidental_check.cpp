@@ -7,10 +7,10 @@
 #include <map>
 #include <set>
 
-#include "analysis/text.hpp"
 #include "diagnosis/check.hpp"
 #include "diagnosis/system_filter.hpp"
 #include "diagnosis/wording.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::diagnosis {
 namespace {
@@ -147,7 +147,7 @@ class AccidentalCheck final : public Check {
                           const Census& census) {
     const Kinds& kinds = census.kinds();
     const Entity entity = census.view().entity(arrival.row);
-    const std::string name = analysis::printable(clientele.system.name);
+    const std::string name = text::printable(clientele.system.name);
     const std::vector<std::string> traits = kinds.labels(family.traits);
     const Parts novelties = parts_not_in(kinds.parts(arrival.to), family.seen);
     const std::string term =

@@ -2,9 +2,9 @@
 #include <algorithm>
 #include <set>
 
-#include "analysis/text.hpp"
 #include "diagnosis/check.hpp"
 #include "diagnosis/wording.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::diagnosis {
 namespace {
@@ -66,7 +66,7 @@ void name_the_splitters(const analysis::View& view, const std::vector<bool>& spl
   }
   names.insert(names.end(), types.begin(), types.end());
   finding.message += " They are split by " + listed(names) + ".";
-  finding.cure = analysis::join(cures, " ");
+  finding.cure = text::join(cures, " ");
 }
 
 void check_archetypes(const analysis::View& view, std::vector<Finding>& findings) {
@@ -91,14 +91,14 @@ void check_archetypes(const analysis::View& view, std::vector<Finding>& findings
   }
   if (merged.size() * least_merging_factor > archetypes.size()) return;
 
-  Finding& finding = findings.emplace_back(Finding{
-      .kind = FindingKind::archetype_explosion,
-      .subject = "archetypes",
-      .message = counted(view.row_count(), "entity is", "entities are") + " spread over " +
-                 analysis::count_text(archetypes.size()) + " archetypes where " +
-                 analysis::count_text(merged.size()) + " would do; " + analysis::count_text(small) +
-                 " of them hold fewer than " + std::to_string(small_archetype_rows) + ".",
-      .frame = view.snapshot().frame});
+  Finding& finding = findings.emplace_back(
+      Finding{.kind = FindingKind::archetype_explosion,
+              .subject = "archetypes",
+              .message = counted(view.row_count(), "entity is", "entities are") + " spread over " +
+                         text::count_text(archetypes.size()) + " archetypes where " +
+                         text::count_text(merged.size()) + " would do; " + text::count_text(small) +
+                         " of them hold fewer than " + std::to_string(small_archetype_rows) + ".",
+              .frame = view.snapshot().frame});
   name_the_splitters(view, splits, finding);
 }
 

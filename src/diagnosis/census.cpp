@@ -4,7 +4,7 @@
 #include <iterator>
 
 #include "analysis/names.hpp"
-#include "analysis/text.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::diagnosis {
 namespace {
@@ -68,7 +68,7 @@ std::vector<std::string> Kinds::labels(const Parts& parts) const {
   return names;
 }
 
-std::string Kinds::query(KindId kind) const { return analysis::join(labels(parts(kind)), ", "); }
+std::string Kinds::query(KindId kind) const { return text::join(labels(parts(kind)), ", "); }
 
 Parts common_parts(const Parts& a, const Parts& b) {
   Parts common;

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <map>
 
-#include "analysis/text.hpp"
 #include "diagnosis/check.hpp"
 #include "diagnosis/wording.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::diagnosis {
 namespace {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 
-#include "analysis/text.hpp"
 #include "diagnosis/check.hpp"
 #include "diagnosis/wording.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::diagnosis {
 namespace {
@@ -120,9 +120,9 @@ class GrowthCheck final : public Check {
         .kind = FindingKind::growing_population,
         .subject = query,
         .message = "The entities spawned as [" + query + "] grew from " +
-                   analysis::count_text(counts[0].count) + " in frame " +
+                   text::count_text(counts[0].count) + " in frame " +
                    std::to_string(numbers_[counts[0].frame]) + " to " +
-                   analysis::count_text(counts.back().count) + " in frame " +
+                   text::count_text(counts.back().count) + " in frame " +
                    std::to_string(numbers_.back()) + ", and did not level off.",
         .cure =
             "Find what should destroy them, and why its condition is never met; or give them a "

@@ -7,11 +7,11 @@
 #include <map>
 
 #include "analysis/diff.hpp"
-#include "analysis/text.hpp"
 #include "diagnosis/check.hpp"
 #include "diagnosis/system_filter.hpp"
 #include "diagnosis/system_graph.hpp"
 #include "diagnosis/wording.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::diagnosis {
 namespace {
@@ -148,7 +148,7 @@ struct Quarrel {
 };
 
 Finding describe_quarrel(const std::string& first, const std::string& second, const Conflict& c) {
-  const std::string a = analysis::printable(first), b = analysis::printable(second);
+  const std::string a = text::printable(first), b = text::printable(second);
   const std::string value = c.second.field + (c.entity ? " of " + to_string(c.entity) : "");
   const std::string frame = "In frame " + std::to_string(c.frame) + " the system " + a;
   const std::string undeclared = " Only the order in which they were added says which goes first.";
@@ -163,13 +163,13 @@ Finding describe_quarrel(const std::string& first, const std::string& second, co
     finding.message = frame + " changed " + value + " from " + c.first->before + " to " +
                       c.first->after + ", and then " + b + " changed it to " + c.second.after +
                       "." + undeclared;
-    finding.cure = "Declare it: add .after(" + analysis::quote(first) + ") or .before(" +
-                   analysis::quote(first) + ") to " + b + ".";
+    finding.cure = "Declare it: add .after(" + text::quote(first) + ") or .before(" +
+                   text::quote(first) + ") to " + b + ".";
   } else {
     finding.message = frame + " read " + value + " before " + b +
                       " changed it, so it is always a frame behind." + undeclared;
-    finding.cure = "Add .after(" + analysis::quote(second) + ") to " + a + "; or .before(" +
-                   analysis::quote(second) + ") if the delay is meant.";
+    finding.cure = "Add .after(" + text::quote(second) + ") to " + a + "; or .before(" +
+                   text::quote(second) + ") if the delay is meant.";
   }
   return finding;
 }

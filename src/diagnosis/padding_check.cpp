@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <map>
 
-#include "analysis/text.hpp"
 #include "diagnosis/layout_checks.hpp"
 #include "diagnosis/wording.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::diagnosis {
 namespace {
@@ -66,7 +66,7 @@ std::optional<Finding> padding_finding(const Schema& schema, const SchemaType& t
                                        std::size_t instances) {
   std::vector<LaidOutField> fields;
   for (const SchemaField& field : type.fields) {
-    fields.push_back({analysis::printable(field.name), schema.types[field.type].memory_size,
+    fields.push_back({text::printable(field.name), schema.types[field.type].memory_size,
                       natural_alignment(schema, field.type)});
   }
   // Otherwise it has hidden members or an alignas, and the advice could be wrong.
@@ -81,14 +81,14 @@ std::optional<Finding> padding_finding(const Schema& schema, const SchemaType& t
   }
   std::vector<std::string> order;
   for (const LaidOutField& field : fields) order.push_back(field.name);
-  const std::string name = analysis::printable(type.name);
+  const std::string name = text::printable(type.name);
   return Finding{.kind = FindingKind::padding,
                  .subject = name,
                  .message = name + " takes " + std::to_string(type.memory_size) + " bytes where " +
                             std::to_string(best) + " would do. Its padding wastes " +
-                            analysis::bytes_text(saved * instances) + " over " +
+                            text::bytes_text(saved * instances) + " over " +
                             counted(instances, "instance", "instances") + ".",
-                 .cure = "Declare its fields in this order: " + analysis::join(order, ", ") + "."};
+                 .cure = "Declare its fields in this order: " + text::join(order, ", ") + "."};
 }
 
 }  // namespace

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "analysis/text.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::diagnosis {
 namespace {
@@ -36,7 +36,7 @@ bool SystemFilter::takes(const Parts& kind) const {
 std::string SystemFilter::query(const Kinds& kinds) const {
   std::vector<std::string> terms = kinds.labels(required);
   for (const std::string& label : kinds.labels(excluded)) terms.push_back('!' + label);
-  return analysis::join(terms, ", ");
+  return text::join(terms, ", ");
 }
 
 bool is_matched(const recording::SystemMatches& matches, const analysis::View& view,

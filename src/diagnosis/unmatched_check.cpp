@@ -3,10 +3,10 @@
 #include <map>
 #include <set>
 
-#include "analysis/text.hpp"
 #include "diagnosis/check.hpp"
 #include "diagnosis/system_filter.hpp"
 #include "diagnosis/wording.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::diagnosis {
 namespace {
@@ -73,7 +73,7 @@ class UnmatchedCheck final : public Check {
       findings.push_back(
           {.kind = FindingKind::unmatched_system,
            .subject = name,
-           .message = "The system " + analysis::printable(name) +
+           .message = "The system " + text::printable(name) +
                       (described ? " asks for [" + filter.query(kinds) + "], and" : "") +
                       " matched nothing in " + counted(suspect.frames, "frame", "frames") + "." +
                       nearest_miss(filter, kinds, seen_),

@@ -1,29 +1,29 @@
 #include "diagnosis/wording.hpp"
 
-#include "analysis/text.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::diagnosis {
 
 std::string counted(std::size_t count, std::string_view one, std::string_view many) {
-  return analysis::count_text(count) + ' ' + std::string(count == 1 ? one : many);
+  return text::count_text(count) + ' ' + std::string(count == 1 ? one : many);
 }
 
 std::string listed(std::span<const std::string> names) {
   constexpr std::size_t most = 6;
-  if (names.size() <= 1) return analysis::join(names, "");
+  if (names.size() <= 1) return text::join(names, "");
   if (names.size() > most + 1) {
-    return analysis::join(names.first(most), ", ") + " and " +
-           analysis::count_text(names.size() - most) + " more";
+    return text::join(names.first(most), ", ") + " and " + text::count_text(names.size() - most) +
+           " more";
   }
-  return analysis::join(names.first(names.size() - 1), ", ") + " and " + names.back();
+  return text::join(names.first(names.size() - 1), ", ") + " and " + names.back();
 }
 
 std::string doer(const Moment& when) {
   switch (when.kind) {
     case recording::StepKind::system:
-      return "the system " + analysis::printable(when.system);
+      return "the system " + text::printable(when.system);
     case recording::StepKind::scope:
-      return "the scope " + analysis::printable(when.system);
+      return "the scope " + text::printable(when.system);
     case recording::StepKind::outside:
       return "code outside any system";
     case recording::StepKind::console:

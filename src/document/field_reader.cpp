@@ -3,9 +3,9 @@
 #include <cmath>
 #include <cstring>
 
-#include "analysis/text.hpp"
 #include "document/fields.hpp"
 #include "snapshot/stored_number.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::document {
 namespace {
@@ -169,14 +169,14 @@ class FieldReader {
   }
   bool expected(const std::string& what, std::string_view value, const std::string& advice = {}) {
     std::string found(value);
-    analysis::shorten(found, 40);
+    text::shorten(found, 40);
     return wrong("expected " + what + ", but found " + found + advice);
   }
 
   static bool unquote(std::string_view value, std::string& text) {
     if (value.size() < 2 || value[0] != '"') return false;
     if (value.find('\\') == value.npos) return text = value.substr(1, value.size() - 2), true;
-    Result<std::string> read = analysis::take_quoted(value);
+    Result<std::string> read = text::take_quoted(value);
     if (read) text = std::move(*read);
     return static_cast<bool>(read);
   }
@@ -227,7 +227,7 @@ class FieldReader {
   }
 
   bool read_boolean(std::byte* object, std::string_view value) {
-    const std::string word = analysis::lower_case(value);
+    const std::string word = text::lower_case(value);
     const bool truth = word == "true" || word == "1";
     if (!truth && word != "false" && word != "0") return expected("true or false", value);
     std::memcpy(object, &truth, sizeof truth);
@@ -253,8 +253,8 @@ class FieldReader {
     if (read_integer(value, integer, object)) return true;
     std::vector<std::string> names;
     for (const EnumeratorInfo& enumerator : type.enumerators) names.emplace_back(enumerator.name);
-    std::string all = analysis::join(names, ", ");
-    analysis::shorten(all, 200);
+    std::string all = text::join(names, ", ");
+    text::shorten(all, 200);
     return expected("one of " + all, value, suggestion(name, names));
   }
 
@@ -305,7 +305,7 @@ class FieldReader {
     }
     std::vector<std::string> names;
     for (const FieldInfo& field : type.fields) names.emplace_back(field.name);
-    return expected("(" + analysis::join(names, ", ") + ")", value);
+    return expected("(" + text::join(names, ", ") + ")", value);
   }
 
   bool read_list(const TypeInfo& type, std::byte* object, std::string_view value) {
@@ -372,7 +372,7 @@ std::size_t value_length(std::string_view text) {
 }
 
 std::string suggestion(std::string_view name, const std::vector<std::string>& names) {
-  const std::optional<std::size_t> nearest = analysis::nearest_name(name, names);
+  const std::optional<std::size_t> nearest = text::nearest_name(name, names);
   return nearest ? "; did you mean " + names[*nearest] + "?" : "";
 }
 

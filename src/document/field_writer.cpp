@@ -3,10 +3,10 @@
 #include <cmath>
 #include <cstring>
 
-#include "analysis/text.hpp"
 #include "document/fields.hpp"
 #include "snapshot/bytes.hpp"
 #include "snapshot/stored_number.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::document {
 namespace {
@@ -97,7 +97,7 @@ std::string value_text(const TypeInfo& type, const void* object, FieldContext& c
     case Kind::boolean:
       return *bytes != std::byte{0} ? "true" : "false";
     case Kind::character:
-      return analysis::quote({static_cast<const char*>(object), 1});
+      return text::quote({static_cast<const char*>(object), 1});
     case Kind::float32:
       return number_text(detail::load_bytes<float>(bytes));
     case Kind::float64:
@@ -110,7 +110,7 @@ std::string value_text(const TypeInfo& type, const void* object, FieldContext& c
       return id.empty() ? "none" : "@" + id;
     }
     case Kind::string:
-      return analysis::quote(*static_cast<const std::string*>(object));
+      return text::quote(*static_cast<const std::string*>(object));
     case Kind::structure:
       return structure_text(type, bytes, context);
     case Kind::array:

@@ -6,11 +6,11 @@
 #include <tuple>
 #include <utility>
 
-#include "analysis/text.hpp"
 #include "document/body.hpp"
 #include "document/document.hpp"
 #include "document/fields.hpp"
 #include "document/scanner.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::document {
 namespace {
@@ -26,7 +26,7 @@ bool is_valid_id(std::string_view id) {
 
 std::string id_from_name(std::string_view name) {
   std::string id;
-  for (const char byte : analysis::lower_case(name.substr(0, 40))) {
+  for (const char byte : text::lower_case(name.substr(0, 40))) {
     const bool kept = is_name_byte(byte) && static_cast<unsigned char>(byte) < 0x80;
     if (kept || !id.ends_with('_')) id += kept ? byte : '_';
   }
@@ -332,7 +332,7 @@ class SceneParser {
     }
     in_file_order_.push_back(&slot->second);
     return document_.objects.size() <= max_objects ||
-           in_.fail("a file holds at most " + analysis::count_text(max_objects) + " objects");
+           in_.fail("a file holds at most " + text::count_text(max_objects) + " objects");
   }
 
   // The same file must give the same ids, since overrides may refer to them.

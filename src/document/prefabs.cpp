@@ -5,7 +5,7 @@
 #include <tuple>
 #include <unordered_set>
 
-#include "analysis/text.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::document {
 namespace {
@@ -104,7 +104,7 @@ Result<const PrefabLibrary::Prefab*> PrefabLibrary::get(std::string_view path) {
   auto found = prefabs_.find(path);
   if (found == prefabs_.end()) {
     if (std::find(reading_.begin(), reading_.end(), path) != reading_.end()) {
-      return Error{"a prefab cannot contain itself: " + analysis::join(reading_, " > ") + " > " +
+      return Error{"a prefab cannot contain itself: " + text::join(reading_, " > ") + " > " +
                    std::string(path)};
     }
     if (reading_.size() == max_prefab_nesting)
@@ -120,7 +120,7 @@ Result<const PrefabLibrary::Prefab*> PrefabLibrary::get(std::string_view path) {
 
 Result<std::unique_ptr<PrefabLibrary::Prefab>> PrefabLibrary::read(std::string_view path) {
   if (!stays_in_project(path)) {
-    return Error{analysis::quote(path) +
+    return Error{text::quote(path) +
                  " is not a path within the project, such as \"prefabs/enemy.prefab\""};
   }
   Result<Document> document = read_file(path);
@@ -171,7 +171,7 @@ void expand(const Document& document, const Object& object, PrefabLibrary& prefa
   const std::size_t most = document.kind == FileKind::prefab ? max_prefab_objects : max_objects;
   if (!prefab || nodes.size() + (*prefab)->nodes.size() > most) {
     note(problems, true, document, object,
-         prefab ? "with its prefabs, this has over " + analysis::count_text(most) + " objects"
+         prefab ? "with its prefabs, this has over " + text::count_text(most) + " objects"
                 : "prefab: " + prefab.error().message);
     return add_alone();
   }

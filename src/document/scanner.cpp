@@ -4,9 +4,9 @@
 #include <array>
 #include <charconv>
 
-#include "analysis/text.hpp"
 #include "document/document.hpp"
-#include "formats/text_encoding.hpp"
+#include "text/encoding.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::document {
 namespace {
@@ -41,7 +41,7 @@ std::size_t odd_space_length(std::string_view text) {
 std::size_t letter_length(std::string_view text) {
   if (odd_space_length(text) != 0 || text.starts_with("\xE2\x80") || text.starts_with("\xE2\x88"))
     return 0;
-  return analysis::utf8_length(text);
+  return text::utf8_length(text);
 }
 
 bool is_ascii(char byte) { return static_cast<unsigned char>(byte) < 0x80; }
@@ -56,7 +56,7 @@ bool is_name_byte(char byte) {
 }
 
 Scanner::Scanner(std::string_view bytes, std::string_view file) : file_(file) {
-  const std::string_view text = formats::to_utf8(bytes, converted_);
+  const std::string_view text = text::to_utf8(bytes, converted_);
   begin_ = at_ = text.data();
   end_ = begin_ + text.size();
 }
@@ -106,7 +106,7 @@ void Scanner::finish_line() {
     const char* const stop = std::find_if(at_, end_, is_line_break);
     std::string comment(at_, stop);
     std::erase(comment, '\0');  // Git would take the file for binary.
-    comments_.append(analysis::trim(comment)) += '\n';
+    comments_.append(text::trim(comment)) += '\n';
     at_ = stop;
   }
   if (at_ == end_) return;
@@ -173,8 +173,8 @@ bool Scanner::quoted(std::string& text) {
     text = spelt.substr(1, spelt.size() - 2);
     return true;
   }
-  if (!analysis::is_utf8(spelt)) return fail(not_utf8);
-  Result<std::string> read = analysis::take_quoted(spelt);
+  if (!text::is_utf8(spelt)) return fail(not_utf8);
+  Result<std::string> read = text::take_quoted(spelt);
   if (!read) return fail(read.error().message + ". Paths are written with /");
   text = std::move(*read);
   return true;
@@ -192,7 +192,7 @@ bool Scanner::nested_value(std::string& out, int depth) {
   if (first == '"' || first == '\'') {
     std::string text;
     if (!quoted(text)) return false;
-    out += analysis::quote(text);
+    out += text::quote(text);
     return true;
   }
   if (take('@')) {
@@ -251,9 +251,9 @@ bool Scanner::fail_expecting(std::string_view what) {
   const std::string expected = "expected " + std::string(what) + ", but ";
   if (peek() == '\n') return fail(expected + "the line ends");
   const std::string_view rest{at_, std::find_if(at_, end_, is_line_break)};
-  if (!analysis::is_utf8(rest)) return fail(not_utf8);
-  std::string found = analysis::printable(rest.substr(0, 100));
-  analysis::shorten(found, 30);
+  if (!text::is_utf8(rest)) return fail(not_utf8);
+  std::string found = text::printable(rest.substr(0, 100));
+  text::shorten(found, 30);
   const bool curly = rest.starts_with("“") || rest.starts_with("‘") || rest.starts_with("„");
   return fail(expected + "found " + found + (curly ? "; use straight quotes" : ""));
 }

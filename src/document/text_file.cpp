@@ -2,10 +2,10 @@
 
 #include <span>
 
-#include "analysis/text.hpp"
 #include "document/document.hpp"
 #include "snapshot/file_io.hpp"
 #include "snapshot/paths.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::document {
 
@@ -23,7 +23,7 @@ Result<TextFile> read_text_file(const std::string& path) {
     if (!is_regular_file(status)) return Error{path + ": it is not a plain file"};
     const std::uintmax_t size = std::filesystem::file_size(native, error);
     if (!error && size > max_file_bytes) {
-      return Error{path + ": it is larger than " + analysis::bytes_text(max_file_bytes) +
+      return Error{path + ": it is larger than " + text::bytes_text(max_file_bytes) +
                    "; split it into several scenes"};
     }
   }

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <span>
 
-#include "analysis/text.hpp"
 #include "document/body.hpp"
 #include "document/document.hpp"
 #include "document/fields.hpp"
 #include "document/scanner.hpp"
 #include "snapshot/prefetch.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::document {
 namespace {
@@ -51,7 +51,7 @@ void append_name(std::string& out, std::string_view name) {
   if (std::all_of(name.begin(), name.end(), is_plain)) {
     (out += " \"").append(name) += '"';
   } else {
-    (out += ' ') += analysis::quote(name);
+    (out += ' ') += text::quote(name);
   }
 }
 
@@ -82,8 +82,7 @@ void append_object(std::string& out, const Object& object) {
   (out += part ? "part " : "object ") += object.id;
   if (!object.name.empty() || (!part && object.prefab.empty())) append_name(out, object.name);
   out += '\n';
-  if (!object.prefab.empty())
-    out.append("  prefab ").append(analysis::quote(object.prefab)) += '\n';
+  if (!object.prefab.empty()) out.append("  prefab ").append(text::quote(object.prefab)) += '\n';
   if (!object.parent.empty()) out.append("  parent ").append(object.parent) += '\n';
   if (!part) out.append("  order ").append(number_text(object.order)) += '\n';
   if (object.removed) out += "  removed\n";

@@ -1,9 +1,9 @@
 #include <algorithm>
 
-#include "analysis/text.hpp"
 #include "document/fields.hpp"
 #include "document/text_file.hpp"
 #include "editing/operations.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::editing {
 namespace {
@@ -38,12 +38,12 @@ Result<ObjectId> place_asset(Scene& scene, const std::string& path, const Object
     return Error{path + " is outside the project; copy it into the project's assets first"};
   const std::string file = path.substr(path.rfind('/') + 1);
   const std::size_t dot = std::min(file.rfind('.'), file.size());
-  const std::string ending = analysis::lower_case(file.substr(dot));
+  const std::string ending = text::lower_case(file.substr(dot));
   NewObject object{.name = file.substr(0, dot), .parent = parent, .position = position};
   if (!object.name.empty() && object.name[0] >= 'a' && object.name[0] <= 'z')
     object.name[0] = static_cast<char>(object.name[0] - 'a' + 'A');
   const auto show_with = [&](const char* type, const char* field) {
-    object.components.push_back({.type = type, .fields = {{field, analysis::quote(path)}}});
+    object.components.push_back({.type = type, .fields = {{field, text::quote(path)}}});
   };
   if (ending == ".prefab") {
     object.prefab = path;

@@ -6,7 +6,7 @@
 #include <deque>
 
 #include "document/fields.hpp"
-#include "probe/scratch_object.hpp"
+#include "reflect/scratch_object.hpp"
 
 namespace vitrine::editing {
 namespace {
@@ -26,7 +26,7 @@ const TypeInfo* type_at(const std::vector<const TypeInfo*>& types, std::uint32_t
 Result<RuntimeType> rebuild_structure(const ListedType& listed,
                                       const std::vector<const TypeInfo*>& earlier) {
   std::vector<RuntimeField> fields;
-  std::deque<probing::ScratchObject> initials;
+  std::deque<reflect::ScratchObject> initials;
   for (const ListedField& field : listed.fields) {
     const TypeInfo* type = type_at(earlier, field.type);
     if (type == nullptr) continue;

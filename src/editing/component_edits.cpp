@@ -3,7 +3,7 @@
 #include "document/fields.hpp"
 #include "document/scanner.hpp"
 #include "editing/component_lists.hpp"
-#include "probe/scratch_object.hpp"
+#include "reflect/scratch_object.hpp"
 
 namespace vitrine::editing {
 namespace {
@@ -39,7 +39,7 @@ class LoadedValue {
   [[nodiscard]] void* get() const { return object_.get(); }
 
  private:
-  probing::ScratchObject object_;
+  reflect::ScratchObject object_;
 };
 
 const ComponentType* type_for(const Scene& scene, Ids ids, const ComponentKey& key) {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "analysis/text.hpp"
 #include "document/fields.hpp"
 #include "editing/component_lists.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::editing {
 namespace {
@@ -162,7 +162,7 @@ class EditTranslator {
     if (const auto* number = std::get_if<std::int64_t>(&value)) return std::to_string(*number);
     if (const auto* number = std::get_if<std::uint64_t>(&value)) return std::to_string(*number);
     if (const auto* number = std::get_if<double>(&value)) return document::number_text(*number);
-    if (const auto* text = std::get_if<std::string>(&value)) return analysis::quote(*text);
+    if (const auto* text = std::get_if<std::string>(&value)) return text::quote(*text);
     const Result<ObjectId> id = object_of(std::get<Entity>(value));
     if (!id) return id.error();
     return id->empty() ? "none" : "@" + *id;

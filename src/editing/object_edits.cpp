@@ -3,9 +3,9 @@
 #include <cmath>
 #include <unordered_set>
 
-#include "analysis/text.hpp"
 #include "editing/component_lists.hpp"
 #include "editing/excerpt.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::editing {
 namespace {
@@ -230,7 +230,7 @@ std::vector<ObjectId> add_copies(Scene& scene, std::vector<Object> objects, Ids 
 }
 
 std::string counted(std::string_view verb, std::size_t count) {
-  return std::string(verb) + (count == 1 ? "" : " " + analysis::count_text(count) + " objects");
+  return std::string(verb) + (count == 1 ? "" : " " + text::count_text(count) + " objects");
 }
 
 }  // namespace

@@ -4,13 +4,13 @@
 #include <QLineEdit>
 #include <QRegularExpression>
 
-#include "analysis/text.hpp"
 #include "app/pickers.hpp"
 #include "app/widgets/form.hpp"
 #include "document/project.hpp"
 #include "document/text_file.hpp"
 #include "editor/models/assets.hpp"
 #include "editor/question.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::editor {
 namespace {
@@ -91,7 +91,7 @@ Status write_start_scene(const document::Project& project, const std::string& fo
       R"(^[ \t]*start_scene[ \t]*=[ \t]*("(?:[^"\\]|\\.)*"|'[^']*'))",
       QRegularExpression::MultilineOption);
   QString text = to_qt(file->text);
-  const QString value = to_qt(analysis::quote(project.start_scene));
+  const QString value = to_qt(text::quote(project.start_scene));
   if (const QRegularExpressionMatch found = setting.match(text); found.hasMatch()) {
     text.replace(found.capturedStart(1), found.capturedLength(1), value);
   } else {

@@ -2,13 +2,13 @@
 
 #include <vector>
 
-#include "analysis/text.hpp"
 #include "formats/json_snapshot.hpp"
 #include "formats/row_export.hpp"
-#include "formats/text_encoding.hpp"
 #include "formats/vecs_snapshot.hpp"
 #include "snapshot/file_io.hpp"
 #include "snapshot/stream_format.hpp"
+#include "text/encoding.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::formats {
 namespace {
@@ -24,7 +24,7 @@ std::string_view as_text(std::span<const std::byte> bytes) {
 Status check_text_start(std::string_view start) {
   if (start.empty()) return Error{"the file is empty"};
   std::string converted;
-  const std::string_view text = analysis::trim(to_utf8(start, converted));
+  const std::string_view text = text::trim(text::to_utf8(start, converted));
   if (text.starts_with('{') || (text.empty() && start.size() >= sniffed_bytes)) return {};
   if (text.empty()) return Error{"the file is empty, but for white space"};
   if (text.starts_with('[') || text.starts_with("entity,") || text.starts_with("entity\t")) {
@@ -33,7 +33,7 @@ Status check_text_start(std::string_view start) {
         ".vsnap or .json, can be opened"};
   }
   return Error{"this is not a snapshot, or its start is damaged: it begins with " +
-               analysis::quote(text.substr(0, 12)) + ", unlike a .vsnap file or JSON"};
+               text::quote(text.substr(0, 12)) + ", unlike a .vsnap file or JSON"};
 }
 
 Result<Snapshot> read_any(std::span<const std::byte> bytes) {
@@ -42,7 +42,7 @@ Result<Snapshot> read_any(std::span<const std::byte> bytes) {
     return fit.error();
   }
   std::string converted;
-  const std::string_view text = to_utf8(as_text(bytes), converted);
+  const std::string_view text = text::to_utf8(as_text(bytes), converted);
   if (!looks_like_vecs_snapshot(text)) return read_json_snapshot(text);
   // With its byte-order mark, so that the offsets in errors are those of the file.
   Result<VecsSnapshot> vecs = read_vecs_snapshot(converted.empty() ? as_text(bytes) : text);
@@ -55,7 +55,7 @@ Result<Snapshot> read_any(std::span<const std::byte> bytes) {
 std::string extension_of(std::string_view path) {
   const std::size_t dot = path.find_last_of("./\\");
   if (dot == std::string_view::npos || path[dot] != '.') return {};
-  return analysis::lower_case(path.substr(dot));
+  return text::lower_case(path.substr(dot));
 }
 
 std::optional<FileFormat> format_of(std::string_view path) {

@@ -4,7 +4,7 @@
 #include <charconv>
 #include <cmath>
 
-#include "analysis/text.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::formats {
 
@@ -12,7 +12,7 @@ std::string JsonNode::path() const {
   if (parent_ == nullptr) return {};
   const std::string above = parent_->path();
   if (index_) return above + '[' + std::to_string(*index_) + ']';
-  return above + (above.empty() ? "" : ".") + analysis::printable(key_);
+  return above + (above.empty() ? "" : ".") + text::printable(key_);
 }
 
 void JsonNode::fail(const std::string& why) const {
@@ -22,8 +22,8 @@ void JsonNode::fail(const std::string& why) const {
 void JsonNode::fail_expecting(const std::string& what) const {
   std::string found = element_.is_object()  ? "an object"
                       : element_.is_array() ? "a list"
-                                            : analysis::printable(simdjson::minify(element_));
-  analysis::shorten(found, 60);
+                                            : text::printable(simdjson::minify(element_));
+  text::shorten(found, 60);
   fail("expected " + what + ", but found " + found);
 }
 
@@ -48,7 +48,7 @@ std::optional<JsonNode> JsonNode::find(std::string_view key) const {
 
 JsonNode JsonNode::operator[](std::string_view key) const {
   if (const std::optional<JsonNode> member = find(key)) return *member;
-  fail("the key " + analysis::quote(key) + " is missing");
+  fail("the key " + text::quote(key) + " is missing");
 }
 
 void JsonNode::check_members(std::size_t expected, std::span<const std::string> known) const {
@@ -57,7 +57,7 @@ void JsonNode::check_members(std::size_t expected, std::span<const std::string> 
     const bool built_in = member.key == "entity" || member.key == "target" ||
                           member.key == "$text" || member.key == "$bytes";
     if (!built_in && std::find(known.begin(), known.end(), member.key) == known.end()) {
-      fail("the key " + analysis::quote(member.key) + " does not belong here");
+      fail("the key " + text::quote(member.key) + " does not belong here");
     }
   }
   fail("a key is repeated or out of place");
@@ -86,7 +86,7 @@ std::string JsonNode::text() const {
   if (!element_.is_object()) return std::string(string());
   const std::string quoted = '"' + std::string((*this)["$escaped"].string()) + '"';
   std::string_view rest = quoted;
-  Result<std::string> bytes = analysis::take_quoted(rest);
+  Result<std::string> bytes = text::take_quoted(rest);
   if (!bytes) fail(bytes.error().message);
   if (!rest.empty()) fail("a quote in \"$escaped\" needs a backslash");
   return std::move(*bytes);
@@ -106,7 +106,7 @@ std::vector<std::byte> JsonNode::hex() const {
 }
 
 Entity JsonNode::entity() const {
-  const std::optional<Entity> value = is_string() ? analysis::parse_entity(string()) : std::nullopt;
+  const std::optional<Entity> value = is_string() ? text::parse_entity(string()) : std::nullopt;
   if (!value) fail_expecting("an entity, such as \"#42\"");
   return *value;
 }
@@ -149,7 +149,7 @@ std::size_t JsonNode::one_of(std::span<const std::string_view> names) const {
   const auto found = std::find(names.begin(), names.end(), string());
   if (found == names.end()) {
     fail_expecting("one of " +
-                   analysis::join(std::vector<std::string>(names.begin(), names.end()), ", "));
+                   text::join(std::vector<std::string>(names.begin(), names.end()), ", "));
   }
   return static_cast<std::size_t>(found - names.begin());
 }

@@ -1,12 +1,12 @@
 #include <algorithm>
 
 #include "analysis/names.hpp"
-#include "analysis/text.hpp"
 #include "formats/json_schema_reader.hpp"
 #include "formats/json_snapshot.hpp"
 #include "formats/json_syntax.hpp"
 #include "formats/json_value_reader.hpp"
 #include "snapshot/block_layout.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::formats {
 namespace {
@@ -112,7 +112,7 @@ void check_format(const JsonNode& root) {
   const std::optional<JsonNode> format = root.find("format");
   if (!format || !format->is_string() || format->string() != json_format_name) {
     root.fail("this is JSON, but not a snapshot: it lacks \"format\": " +
-              analysis::quote(json_format_name));
+              text::quote(json_format_name));
   }
   const std::uint64_t version = root["version"].natural();
   if (version == 0) root["version"].fail_expecting("a version from 1 on");
@@ -138,7 +138,7 @@ Result<Snapshot> read_json_snapshot(std::string_view text) {
     check_format(root);
     Snapshot snapshot = JsonSnapshotReader(root, text.size()).read();
     if (const Status valid = validate_snapshot(snapshot); !valid) {
-      return Error{analysis::printable(valid.error().message)};
+      return Error{text::printable(valid.error().message)};
     }
     return snapshot;
   } catch (const Error& error) {

@@ -1,8 +1,8 @@
 #include "formats/json_schema_reader.hpp"
 
-#include "analysis/text.hpp"
 #include "formats/json_shape.hpp"
 #include "snapshot/schema_check.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::formats {
 namespace {
@@ -70,7 +70,7 @@ IdList::IdList(const JsonNode& list, const char* noun) : noun_(noun) {
   list.for_each([&](const JsonNode& item) {
     const std::string id(item.find("id").value_or(item["name"]).string());
     if (!indices_.emplace(id, static_cast<std::uint32_t>(ids_.size())).second) {
-      item.fail("another " + std::string(noun) + " is called " + analysis::quote(id) +
+      item.fail("another " + std::string(noun) + " is called " + text::quote(id) +
                 "; give one of them an \"id\"");
     }
     ids_.push_back(id);
@@ -80,8 +80,7 @@ IdList::IdList(const JsonNode& list, const char* noun) : noun_(noun) {
 std::uint32_t IdList::index_of(const JsonNode& reference) const {
   const auto found = indices_.find(reference.string());
   if (found == indices_.end()) {
-    reference.fail("no " + std::string(noun_) + " is called " +
-                   analysis::quote(reference.string()));
+    reference.fail("no " + std::string(noun_) + " is called " + text::quote(reference.string()));
   }
   return found->second;
 }
@@ -95,7 +94,7 @@ Schema read_json_schema(const JsonNode& root) {
     schema.components.push_back(read_component(component, types));
   });
   if (const auto checked = detail::check_schema(schema); !checked) {
-    root["types"].fail(analysis::printable(checked.error().message));
+    root["types"].fail(text::printable(checked.error().message));
   }
   return schema;
 }

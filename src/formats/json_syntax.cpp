@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "analysis/text.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::formats {
 namespace {
@@ -53,9 +53,9 @@ std::optional<std::string> find_syntax_error(std::string_view text) {
   }
   const std::string_view before = text.substr(0, checker.offset);
   const auto line = std::count(before.begin(), before.end(), '\n') + 1;
-  const std::size_t column = analysis::count_characters(before.substr(before.rfind('\n') + 1)) + 1;
-  std::string fault = analysis::printable(checker.fault);
-  analysis::shorten(fault, 200);
+  const std::size_t column = text::count_characters(before.substr(before.rfind('\n') + 1)) + 1;
+  std::string fault = text::printable(checker.fault);
+  text::shorten(fault, 200);
   return "at line " + std::to_string(line) + ", column " + std::to_string(column) + " (byte " +
          std::to_string(before.size()) + "): " + fault;
 }

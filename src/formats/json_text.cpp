@@ -2,7 +2,7 @@
 
 #include <unordered_map>
 
-#include "analysis/text.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::formats {
 
@@ -10,14 +10,14 @@ void append_json_string(std::string& out, std::string_view text) {
   out += '"';
   while (!text.empty()) {
     const char first = text[0];
-    const std::size_t length = analysis::utf8_length(text);
+    const std::size_t length = text::utf8_length(text);
     if (first == '"' || first == '\\') {
       out += {'\\', first};
     } else if (first == '\n' || first == '\t') {
       out += first == '\n' ? "\\n" : "\\t";
     } else if (length == 0 || static_cast<unsigned char>(first) < 0x20) {
       out += length == 0 ? "\\\\x" : "\\u00";
-      out += analysis::hex_text(std::as_bytes(std::span(&first, 1)));
+      out += text::hex_text(std::as_bytes(std::span(&first, 1)));
     } else {
       out.append(text.data(), length);
     }
@@ -33,8 +33,8 @@ std::string json_string(std::string_view text) {
 }
 
 void append_json_text(std::string& out, std::string_view text) {
-  if (analysis::is_utf8(text)) return append_json_string(out, text);
-  const std::string quoted = analysis::quote(text);
+  if (text::is_utf8(text)) return append_json_string(out, text);
+  const std::string quoted = text::quote(text);
   out += "{\"$escaped\": ";
   append_json_string(out, std::string_view(quoted).substr(1, quoted.size() - 2));
   out += '}';
@@ -45,7 +45,7 @@ std::vector<std::string> unique_keys(std::vector<std::string> names,
   std::unordered_map<std::string, std::size_t> uses;
   for (const std::string& key : reserved) uses[key] = 1;
   for (std::string& name : names) {
-    const std::string base = analysis::printable(name);
+    const std::string base = text::printable(name);
     name = base;
     while (!uses.emplace(name, 1).second) name = base + '@' + std::to_string(++uses[base]);
   }

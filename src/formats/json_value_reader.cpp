@@ -5,9 +5,9 @@
 #include <cstring>
 
 #include "analysis/number_layout.hpp"
-#include "analysis/text.hpp"
 #include "snapshot/limits.hpp"
 #include "snapshot/schema_check.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::formats {
 namespace {
@@ -44,7 +44,7 @@ std::uint64_t scalar_bits(const JsonNode& node, const Schema& schema, TypeIndex 
       return named->bits();
     }
     if (!analysis::Number::parse(node.string())) {
-      node.fail_expecting("a value of " + analysis::printable(type.name));
+      node.fail_expecting("a value of " + text::printable(type.name));
     }
   }
   const analysis::NumberLayout layout = *analysis::NumberLayout::of(schema, index);

@@ -4,9 +4,9 @@
 #include <cmath>
 
 #include "analysis/number_layout.hpp"
-#include "analysis/text.hpp"
 #include "analysis/value_text.hpp"
 #include "formats/json_text.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::formats {
 namespace {
@@ -24,14 +24,14 @@ void append_nan(std::string& out, analysis::Value value) {
   }
   std::vector<std::byte> bytes(value.record(), value.record() + layout.width);
   std::reverse(bytes.begin(), bytes.end());
-  out += "\"nan:0x" + analysis::hex_text(bytes) + '"';
+  out += "\"nan:0x" + text::hex_text(bytes) + '"';
 }
 
 // Its name, unless that would not lead back to its number.
 void append_enum(std::string& out, analysis::Value value) {
   const analysis::Number number = value.number();
   const SchemaEnumerator* named = analysis::find_enumerator(value.type(), number);
-  if (named != nullptr && analysis::is_utf8(named->name) &&
+  if (named != nullptr && text::is_utf8(named->name) &&
       analysis::parse_enumerator(value.schema(), value.type(), named->name) == number) {
     append_json_string(out, named->name);
   } else {
@@ -117,7 +117,7 @@ void JsonValueWriter::append_object(std::string& out, analysis::Value value) con
     begin_member("$bytes");
     out += '"';
     for (const auto& [first, end] : shape.gaps) {
-      out += analysis::hex_text({value.record() + first, end - first});
+      out += text::hex_text({value.record() + first, end - first});
     }
     out += '"';
   }

@@ -1,10 +1,10 @@
 #include <algorithm>
 
-#include "analysis/text.hpp"
 #include "formats/json_snapshot.hpp"
 #include "formats/json_text.hpp"
 #include "formats/json_value_writer.hpp"
 #include "snapshot/schema_check.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::formats {
 namespace {
@@ -49,7 +49,7 @@ class JsonSnapshotWriter {
     });
     section("attachments", snapshot_.attachments, [&](const Attachment& attachment, std::size_t) {
       open_named(attachment.name);
-      key("bytes") += '"' + analysis::hex_text(attachment.bytes) + "\"}";
+      key("bytes") += '"' + text::hex_text(attachment.bytes) + "\"}";
     });
     out_ += "\n}\n";
   }

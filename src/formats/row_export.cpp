@@ -3,11 +3,11 @@
 #include <utility>
 
 #include "analysis/cells.hpp"
-#include "analysis/text.hpp"
 #include "formats/files.hpp"
 #include "formats/json_text.hpp"
 #include "formats/json_value_writer.hpp"
 #include "formats/text_table.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::formats {
 namespace {
@@ -156,7 +156,7 @@ std::string csv_text(std::string_view text) {
   std::string clean;
   for (;;) {
     const std::size_t end = text.find_first_of("\n\r\t");
-    analysis::append_printable(clean, text.substr(0, end));
+    text::append_printable(clean, text.substr(0, end));
     if (end == std::string_view::npos) return clean;
     clean += text[end];
     text.remove_prefix(end + 1);
@@ -166,8 +166,8 @@ std::string csv_text(std::string_view text) {
 }  // namespace
 
 std::string spreadsheet_cell(std::string_view text, char separator) {
-  std::string cell = separator == '\t' ? analysis::printable(text) : csv_text(text);
-  const std::string_view start = analysis::trim(cell).substr(0, 1);
+  std::string cell = separator == '\t' ? text::printable(text) : csv_text(text);
+  const std::string_view start = text::trim(cell).substr(0, 1);
   if (start.find_first_of("=+-@") == 0 || cell.find_first_of("\t\r") == 0) cell.insert(0, 1, '\'');
   const bool needs_quotes = separator == '\t'
                                 ? cell.starts_with('"')

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "analysis/text.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::formats {
 
@@ -12,15 +12,14 @@ TextTable::TextTable(std::vector<bool> right_aligned)
 
 void TextTable::measure(std::span<const std::string> cells) {
   for (std::size_t i = 0; i < cells.size(); ++i) {
-    widths_[i] = std::max(widths_[i], analysis::count_characters(cells[i]));
+    widths_[i] = std::max(widths_[i], text::count_characters(cells[i]));
   }
 }
 
 void TextTable::append_line(std::string& out, std::span<const std::string> cells) const {
   std::size_t spaces = 0;  // Written only before a cell, so that no line ends in them.
   for (std::size_t i = 0; i < cells.size(); ++i) {
-    const std::size_t spare =
-        widths_[i] - std::min(widths_[i], analysis::count_characters(cells[i]));
+    const std::size_t spare = widths_[i] - std::min(widths_[i], text::count_characters(cells[i]));
     if (right_aligned_[i]) spaces += spare;
     if (!cells[i].empty()) out.append(std::exchange(spaces, 0), ' ') += cells[i];
     spaces += 2 + (right_aligned_[i] ? 0 : spare);

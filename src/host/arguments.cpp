@@ -3,9 +3,9 @@
 #include <charconv>
 #include <cstdlib>
 
-#include "project/host_words.hpp"
 #include "snapshot/file_io.hpp"
 #include "snapshot/paths.hpp"
+#include "wire/host_words.hpp"
 #include "wire/process.hpp"
 #include "wire/program_path.hpp"
 
@@ -15,14 +15,14 @@ namespace {
 void look_for_package(Arguments& arguments) {
   namespace fs = std::filesystem;
   const fs::path folder = detail::native_path(wire::program_path()).parent_path();
-  const fs::path data = folder / project::host_words::package_data;
+  const fs::path data = folder / wire::host_words::package_data;
   std::error_code ignored;
-  if (!fs::exists(data / project::host_words::package_mark, ignored)) return;
+  if (!fs::exists(data / wire::host_words::package_mark, ignored)) return;
   arguments.packaged = true;
   arguments.game.engine.project = detail::utf8_path(data);
   // The mark says whether there is a library, so that losing it is an error and not an idle game.
   const Result<detail::Buffer> mark =
-      detail::read_whole_file(detail::utf8_path(data / project::host_words::package_mark));
+      detail::read_whole_file(detail::utf8_path(data / wire::host_words::package_mark));
   if (!mark) return;
   const std::string_view text(reinterpret_cast<const char*>(mark->bytes.data()),
                               mark->bytes.size());

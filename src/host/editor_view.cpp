@@ -5,10 +5,10 @@
 #include <algorithm>
 
 #include "engine/parts.hpp"
+#include "geometry/projection.hpp"
 #include "host/editor_host.hpp"
 #include "host/editor_view_guides.hpp"
 #include "host/editor_view_studio.hpp"
-#include "render/projection.hpp"
 #include "runtime/transforms.hpp"
 
 namespace vitrine::host {
@@ -26,8 +26,8 @@ std::optional<Box> bounds_of(Engine& engine, const std::vector<Entity>& entities
     if (!engine.world().alive(entity)) continue;
     std::optional<Box> box = at < most_exact ? engine.picker().bounds(entity) : std::nullopt;
     const auto* place = std::as_const(engine.world()).try_get<GlobalTransform>(entity);
-    if (!box && place != nullptr) box = render::transformed({Vec3{-0.5F}, Vec3{0.5F}}, *place);
-    if (box && std::isfinite(glm::length(box->size()))) render::include(all, *box);
+    if (!box && place != nullptr) box = geometry::transformed({Vec3{-0.5F}, Vec3{0.5F}}, *place);
+    if (box && std::isfinite(glm::length(box->size()))) geometry::include(all, *box);
   }
   return all;
 }

@@ -8,6 +8,7 @@
 
 #include "editing/link/shared_memory.hpp"
 #include "editing/link/view_messages.hpp"
+#include "render/renderer.hpp"
 
 namespace vitrine {
 class Engine;

@@ -10,7 +10,7 @@
 
 #include "assets/library.hpp"
 #include "document/text_file.hpp"
-#include "render/projection.hpp"
+#include "geometry/projection.hpp"
 #include "runtime/transforms.hpp"
 #include "snapshot/paths.hpp"
 

@@ -13,12 +13,12 @@
 #include <thread>
 
 #include "host/supervision.hpp"
-#include "project/host_words.hpp"
+#include "wire/host_words.hpp"
 
 namespace vitrine::host {
 namespace {
 
-namespace said = project::host_words;
+namespace said = wire::host_words;
 using WallClock = std::chrono::steady_clock;
 
 // Opening a window and loading a scene may take this many times as long as a frame may.

@@ -14,12 +14,12 @@
 #include <mutex>
 #include <sstream>
 
-#include "project/host_words.hpp"
+#include "wire/host_words.hpp"
 #include "wire/process.hpp"
 
 namespace vitrine::host {
 
-namespace words = project::host_words;
+namespace words = wire::host_words;
 
 // It reads and writes past stdio, whose locks a game that hangs may hold.
 struct Supervision::Shared {

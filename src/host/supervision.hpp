@@ -1,4 +1,4 @@
-// The host's end of project/host_words.hpp. Its threads go on whatever the game's thread does, so a
+// The host's end of wire/host_words.hpp. Its threads go on whatever the game's thread does, so a
 // game that hangs is still reported, and still ends with its supervisor.
 #pragma once
 

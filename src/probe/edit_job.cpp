@@ -1,7 +1,7 @@
 #include "probe/edit_job.hpp"
 
 #include "probe/restorer.hpp"
-#include "probe/scratch_object.hpp"
+#include "reflect/scratch_object.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -184,8 +184,8 @@ Status EditJob::add(const Subject& subject, Entity entity) {
   }
   if (!type || type->empty) return source_.add(subject.slot(entity), nullptr);
   if (!type->operations.construct) return Error{subject.name.name + " has no default constructor"};
-  const ScratchObject object(*type,
-                             [&](void* memory) { type->operations.construct(*type, memory); });
+  const reflect::ScratchObject object(
+      *type, [&](void* memory) { type->operations.construct(*type, memory); });
   return source_.add(subject.slot(entity), object.get());
 }
 

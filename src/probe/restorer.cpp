@@ -1,6 +1,6 @@
 #include "probe/restorer.hpp"
 
-#include "probe/scratch_object.hpp"
+#include "reflect/scratch_object.hpp"
 #include "snapshot/value_loader.hpp"
 
 #include <algorithm>
@@ -117,7 +117,7 @@ Status Restorer::restore(ComponentIndex component, const Filter& wanted) {
       if (!wanted(slot.entity, slot.target)) continue;
       if (slot.entity && !source_.alive(slot.entity)) continue;
       if (slot.target && !source_.alive(slot.target)) continue;
-      std::optional<ScratchObject> object;
+      std::optional<reflect::ScratchObject> object;
       if (loader) {
         object.emplace(*target.type,
                        [&](void* memory) { loader->construct(*stretch.column, row, 1, memory); });

@@ -5,15 +5,15 @@
 #include <deque>
 #include <map>
 
-#include "analysis/text.hpp"
 #include "project/binary.hpp"
 #include "project/tool.hpp"
+#include "text/text.hpp"
 #include "wire/process.hpp"
 
 namespace vitrine::project {
 namespace {
 
-using analysis::lower_case;
+using text::lower_case;
 
 bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> starts) {
   return std::any_of(starts.begin(), starts.end(),

@@ -8,10 +8,10 @@
 #include "project/build.hpp"
 #include "project/bundle.hpp"
 #include "project/files.hpp"
-#include "project/host_words.hpp"
 #include "project/notices.hpp"
 #include "project/package_folder.hpp"
 #include "project/tool.hpp"
+#include "wire/host_words.hpp"
 #include "wire/process.hpp"
 
 namespace vitrine::project {
@@ -35,7 +35,8 @@ std::string file_name_for(std::string_view name) {
   }
   if (plain.ends_with('-')) plain.pop_back();
   if (plain.empty()) return "game";
-  const bool taken = plain == "lib" || plain == host_words::package_data || plain == licence_folder;
+  const bool taken =
+      plain == "lib" || plain == wire::host_words::package_data || plain == licence_folder;
   return taken ? plain + "-game" : plain;
 }
 
@@ -82,7 +83,7 @@ Status copy_data(const fs::path& project, const fs::path& package, const Reporte
     if (Status wanted = reporter.go_on(); !wanted) return wanted;
     warn_of_files_left_behind(project, *files, file, reporter);
     const fs::path folder =
-        *file.begin() == licence_folder ? package : package / host_words::package_data;
+        *file.begin() == licence_folder ? package : package / wire::host_words::package_data;
     if (Status copied = copy_one_file(project / file, folder / file); !copied) return copied;
   }
   return {};

@@ -4,14 +4,16 @@
 #include <sstream>
 
 #include "project/archive_file.hpp"
-#include "project/host_words.hpp"
+#include "wire/host_words.hpp"
 
 namespace vitrine::project {
 namespace {
 
 constexpr std::string_view listed_file = "file ";
 
-fs::path mark_path() { return fs::path(host_words::package_data) / host_words::package_mark; }
+fs::path mark_path() {
+  return fs::path(wire::host_words::package_data) / wire::host_words::package_mark;
+}
 
 // With the folders that they are in.
 std::set<fs::path> packaged_paths(const fs::path& folder) {

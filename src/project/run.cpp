@@ -12,10 +12,10 @@
 #include "document/project.hpp"
 #include "project/build.hpp"
 #include "project/files.hpp"
-#include "project/host_words.hpp"
 #include "project/run_folder.hpp"
 #include "project/supervised_host.hpp"
 #include "watch/file_watcher.hpp"
+#include "wire/host_words.hpp"
 #include "wire/process.hpp"
 
 namespace vitrine::project {
@@ -79,14 +79,14 @@ class Supervisor {
     if (Status started = start(); !started) return started;
     while (reporter_.go_on()) {
       host_->listen(milliseconds(10));
-      if (std::optional<std::string> place = host_->take(host_words::place)) place_ = *place;
+      if (std::optional<std::string> place = host_->take(wire::host_words::place)) place_ = *place;
       if (host_->finished()) return outcome();
       if (Status mended = mend_trouble(); !mended) return mended;
       if (options_.watch) follow_sources();
     }
     build_.reset();
     const bool answers = !host_->hangs();
-    host_->dismiss(host_words::quit, milliseconds(answers ? 5000 : 0));
+    host_->dismiss(wire::host_words::quit, milliseconds(answers ? 5000 : 0));
     return host_->finished() ? outcome() : Status{};
   }
 
@@ -106,7 +106,7 @@ class Supervisor {
     Result<SupervisedHost> host = launch(library_);
     if (!host) return host.error();
     host_ = std::move(*host);
-    host_->order(host_words::start);
+    host_->order(wire::host_words::start);
     return {};
   }
 
@@ -116,7 +116,7 @@ class Supervisor {
   }
 
   Status mend_trouble() {
-    if (host_->take(host_words::running) && options_.watch) {
+    if (host_->take(wire::host_words::running) && options_.watch) {
       reporter_.say(Level::info, "running as process " + std::to_string(host_->id()) +
                                      "; save a file, and the game has it");
     }
@@ -130,7 +130,7 @@ class Supervisor {
     if (fallbacks_.empty()) return Error{"the game " + trouble};
 
     reporter_.say(Level::error, "the new code " + trouble);
-    host_->dismiss(host_words::leave, milliseconds(0));
+    host_->dismiss(wire::host_words::leave, milliseconds(0));
     for (; !fallbacks_.empty(); fallbacks_.pop_back()) {
       const Fallback good = fallbacks_.back();
       Result<SupervisedHost> host = launch_and_wait(good.library);
@@ -202,7 +202,7 @@ class Supervisor {
     const Result<File> state = save_state();
     if (!state) return state.error();
     if (const Status taken = take_over(*host, *state); !taken) {
-      host_->order(host_words::carry_on);
+      host_->order(wire::host_words::carry_on);
       return Error{"the new code " + taken.error().message + " on taking over the state"};
     }
     if (*state) fallbacks_.push_back({library_, *state, RunClock::now()});
@@ -224,39 +224,39 @@ class Supervisor {
   Result<File> save_state() {
     const auto first_state = [&] { return fallbacks_.empty() ? File{} : fallbacks_.back().state; };
     if (host_->hangs()) return first_state();
-    host_->take(host_words::saved);
+    host_->take(wire::host_words::saved);
     Result<File> state = files_.new_file(".vsnap");
     if (!state) return state;
-    host_->order(host_words::save, utf8_path((*state)->path()));
+    host_->order(wire::host_words::save, utf8_path((*state)->path()));
     const RunClock::time_point asked_at = RunClock::now();
-    for (bool told = false; !host_->take(host_words::saved); host_->listen(milliseconds(2))) {
-      if (const std::optional<std::string> why = host_->take(host_words::not_saved)) {
+    for (bool told = false; !host_->take(wire::host_words::saved); host_->listen(milliseconds(2))) {
+      if (const std::optional<std::string> why = host_->take(wire::host_words::not_saved)) {
         return Error{"the state cannot be handed over: " + *why + "; mend that, and start again"};
       }
       if (host_->hangs()) return first_state();
       if (host_->end()) return Error{"the game ended before it could hand over"};
       if (const Status wanted = reporter_.go_on(); !wanted) {
-        host_->order(host_words::carry_on);
+        host_->order(wire::host_words::carry_on);
         return wanted.error();
       }
       if (RunClock::now() - asked_at > milliseconds(1000) && !std::exchange(told, true)) {
         reporter_.say(Level::info, "waiting for the frame to end; resume the game if it is paused");
       }
     }
-    if (std::optional<std::string> place = host_->take(host_words::place)) place_ = *place;
+    if (std::optional<std::string> place = host_->take(wire::host_words::place)) place_ = *place;
     return state;
   }
 
   // On success `next` has become the host.
   Status take_over(SupervisedHost& next, const File& state) {
-    if (!place_.empty()) next.order(host_words::place, place_);
-    next.order(state ? host_words::resume : host_words::start,
+    if (!place_.empty()) next.order(wire::host_words::place, place_);
+    next.order(state ? wire::host_words::resume : wire::host_words::start,
                state ? utf8_path(state->path()) : "");
-    if (Status runs = wait_for(next, host_words::running); !runs) return runs;
-    host_->dismiss(host_words::leave, milliseconds(500));
+    if (Status runs = wait_for(next, wire::host_words::running); !runs) return runs;
+    host_->dismiss(wire::host_words::leave, milliseconds(500));
     host_ = std::move(next);
     // Only now, so that the console takes it for the next run of the same game.
-    if (state) host_->order(host_words::attach);
+    if (state) host_->order(wire::host_words::attach);
     return {};
   }
 
@@ -273,7 +273,7 @@ class Supervisor {
   Result<SupervisedHost> launch_and_wait(const File& library) {
     Result<SupervisedHost> host = launch(library);
     if (!host) return Error{"failed (" + host.error().message + ")"};
-    if (const Status ready = wait_for(*host, host_words::ready); !ready) return ready.error();
+    if (const Status ready = wait_for(*host, wire::host_words::ready); !ready) return ready.error();
     return host;
   }
 

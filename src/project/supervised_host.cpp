@@ -1,11 +1,11 @@
 #include "project/supervised_host.hpp"
 
-#include "project/host_words.hpp"
+#include "wire/host_words.hpp"
 
 namespace vitrine::project {
 
 void SupervisedHost::order(std::string_view word, std::string_view rest) {
-  process_.write_line(host_words::line(word, rest));
+  process_.write_line(wire::host_words::line(word, rest));
 }
 
 void SupervisedHost::listen(std::chrono::milliseconds patience) {
@@ -14,11 +14,11 @@ void SupervisedHost::listen(std::chrono::milliseconds patience) {
   for (int count = 0; count < most_lines; ++count) {
     std::optional<OutputLine> line = process_.next_line(std::exchange(patience, {}));
     if (!line) return;
-    const std::size_t mark = line->text.find(host_words::report_mark);
+    const std::size_t mark = line->text.find(wire::host_words::report_mark);
     if (mark != std::string::npos) {
-      auto [word, rest] = host_words::split(
-          std::string_view(line->text).substr(mark + host_words::report_mark.size()));
-      if (word == host_words::recovered) take(host_words::hung);
+      auto [word, rest] = wire::host_words::split(
+          std::string_view(line->text).substr(mark + wire::host_words::report_mark.size()));
+      if (word == wire::host_words::recovered) take(wire::host_words::hung);
       reports_[word] = std::move(rest);
       line->text.erase(mark);
     }
@@ -41,11 +41,11 @@ void SupervisedHost::dismiss(std::string_view word, std::chrono::milliseconds pa
   }
 }
 
-bool SupervisedHost::hangs() const { return reports_.contains(host_words::hung); }
+bool SupervisedHost::hangs() const { return reports_.contains(wire::host_words::hung); }
 
 bool SupervisedHost::finished() const {
   const std::optional<ProcessEnd> ended = end();
-  return ended && (ended->succeeded() || reports_.contains(host_words::finished));
+  return ended && (ended->succeeded() || reports_.contains(wire::host_words::finished));
 }
 
 std::string SupervisedHost::trouble() const {
@@ -53,7 +53,7 @@ std::string SupervisedHost::trouble() const {
     const bool crashed = ended->signal != 0 || ended->status < 0;
     return (crashed ? "crashed (" : "stopped (") + ended->text() + ")";
   }
-  const auto hung = reports_.find(host_words::hung);
+  const auto hung = reports_.find(wire::host_words::hung);
   return hung == reports_.end() ? "" : "hung (no frame for " + hung->second + " s)";
 }
 

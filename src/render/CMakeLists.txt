@@ -1,8 +1,5 @@
 add_subdirectory(canvas)
 
-# With no World, for the editor too.
-vitrine_add_module(projection SOURCES projection.cpp USES vitrine::geometry)
-
 find_package(Vulkan REQUIRED)
 find_program(VITRINE_GLSLC glslc HINTS $ENV{VULKAN_SDK}/bin REQUIRED)
 
@@ -22,7 +19,7 @@ set(vulkan_sources vulkan/allocator.cpp vulkan/device.cpp vulkan/device_assets.c
                    vulkan/painter.cpp vulkan/pipelines.cpp vulkan/renderer.cpp vulkan/swapchain.cpp)
 vitrine_add_module(render
   SOURCES ${world_sources} ${vulkan_sources} shaders.cpp ${compiled_shaders}
-  USES vitrine::canvas vitrine::projection ${CMAKE_DL_LIBS})
+  USES vitrine::canvas vitrine::geometry ${CMAKE_DL_LIBS})
 # Only the headers: the library is opened when a picture is wanted, so a headless game needs none.
 target_include_directories(vitrine_render SYSTEM PRIVATE ${Vulkan_INCLUDE_DIRS})
 target_include_directories(vitrine_render PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -18,11 +18,12 @@ struct Sphere {
 // What a cascade covers. Its radius does not depend on where the camera is or looks, so that the
 // shadows' edges hold still as it moves.
 Sphere cascade_sphere(const Viewpoint& view, float distance, std::uint32_t steps_from_widest) {
-  const Vec3 ahead = forward_of(view);
-  if (is_flat(view)) {
+  const Vec3 ahead = geometry::forward_of(view);
+  if (geometry::is_flat(view)) {
     const float to_floor = std::abs(ahead.y) > 0.1F ? -view.position.y / ahead.y : 0;
     const float shrink = std::pow(0.65F, static_cast<float>(steps_from_widest));
-    return {view.position + ahead * to_floor, glm::length(half_extent(view)) * 1.6F * shrink};
+    return {view.position + ahead * to_floor,
+            glm::length(geometry::half_extent(view)) * 1.6F * shrink};
   }
   const float reach = distance * std::pow(0.4F, static_cast<float>(steps_from_widest));
   return {view.position + ahead * reach * 0.48F, reach * 0.62F};
@@ -53,7 +54,7 @@ void fit_shadows(Lighting& lighting, const Viewpoint& view, float distance,
         glm::transpose(Mat4{Vec4{right, -center.x} / sphere.radius,
                             Vec4{down, -center.y} / sphere.radius, depth_row, last_row});
   }
-  Frustum casters = frustum_of(lighting.to_cascade[settings.cascades - 1]);
+  geometry::Frustum casters = geometry::frustum_of(lighting.to_cascade[settings.cascades - 1]);
   casters.back() = last_row;  // However near the sun a thing is, its shadow arrives.
   lighting.casters = casters;
 }
@@ -64,7 +65,7 @@ struct PlacedLamp {
   float distance;
 };
 
-void mark_tiles(FrameBlock& block, const ScreenArea& area, std::size_t lamp) {
+void mark_tiles(FrameBlock& block, const geometry::ScreenArea& area, std::size_t lamp) {
   const Vec2 tiles{tile_columns, tile_rows};
   const glm::ivec2 first{area.min * tiles};
   const glm::ivec2 last{glm::min(area.max * tiles, tiles - 1.0F)};
@@ -78,10 +79,11 @@ void mark_tiles(FrameBlock& block, const ScreenArea& area, std::size_t lamp) {
 
 void gather_lamps(Lighting& lighting, World& world, const Viewpoint& view) {
   const Mat4 to_clip = view.world_to_clip();
-  const Frustum frustum = frustum_of(to_clip);
+  const geometry::Frustum frustum = geometry::frustum_of(to_clip);
   std::vector<PlacedLamp> found;
   const auto add = [&](const auto& light, Vec3 at, float cone_scale, Vec4 direction) {
-    if (!(light.range > 0 && light.intensity > 0) || !touches(frustum, at, light.range)) return;
+    if (!(light.range > 0 && light.intensity > 0) || !geometry::touches(frustum, at, light.range))
+      return;
     const Lamp lamp{{at, 1 / (light.range * light.range)},
                     {linear_light(light.color) * light.intensity, cone_scale},
                     direction};
@@ -104,7 +106,8 @@ void gather_lamps(Lighting& lighting, World& world, const Viewpoint& view) {
     const PlacedLamp& placed = found[index];
     const Vec3 at{placed.lamp.position};
     lighting.block.lamps[index] = placed.lamp;
-    mark_tiles(lighting.block, area_of(to_clip, {at - placed.range, at + placed.range}), index);
+    mark_tiles(lighting.block, geometry::area_of(to_clip, {at - placed.range, at + placed.range}),
+               index);
   }
   lighting.lamps = static_cast<std::uint32_t>(count);
 }
@@ -133,14 +136,15 @@ Lighting gather_lighting(World& world, const Viewpoint& view, const ShadowSettin
 
   Lighting lighting;
   FrameBlock& block = lighting.block;
-  const Vec2 half = half_extent(view);
-  block.eye = is_flat(view) ? Vec4{-forward_of(view), 0} : Vec4{view.position, 1};
+  const Vec2 half = geometry::half_extent(view);
+  block.eye =
+      geometry::is_flat(view) ? Vec4{-geometry::forward_of(view), 0} : Vec4{view.position, 1};
   block.view_right = {view.rotation * Vec3{half.x, 0, 0}, 0};
   block.view_down = {view.rotation * Vec3{0, -half.y, 0}, 0};
-  block.view_ahead = {forward_of(view), 0};
+  block.view_ahead = {geometry::forward_of(view), 0};
   block.to_sun = {to_sun, std::clamp(sun.shadow_strength, 0.0F, 1.0F)};
   block.sun_color = {linear_light(sun.color) * sun.intensity, air.exposure};
-  block.ambient = {linear_light(air.ambient), is_flat(view) ? 0 : air.fog};
+  block.ambient = {linear_light(air.ambient), geometry::is_flat(view) ? 0 : air.fog};
   block.sky = as_vector(air.sky);
   block.horizon = as_vector(air.horizon);
   block.ground = as_vector(air.ground);

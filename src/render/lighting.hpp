@@ -4,7 +4,7 @@
 #include <array>
 #include <cstdint>
 
-#include "render/projection.hpp"
+#include "render/shapes.hpp"
 
 namespace vitrine::render {
 
@@ -48,7 +48,7 @@ struct Lighting {
   std::uint32_t lamps = 0;
   std::uint32_t cascades = 0;  // 0 without shadows
   std::array<Mat4, max_cascades> to_cascade{};
-  std::optional<Frustum> casters;  // What lies outside casts no shadow into the picture.
+  std::optional<geometry::Frustum> casters;  // What lies outside casts no shadow into the picture.
 };
 
 [[nodiscard]] Lighting gather_lighting(World& world, const Viewpoint& view,

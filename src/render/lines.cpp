@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "geometry/projection.hpp"
 #include "render/colors.hpp"
-#include "render/projection.hpp"
 
 namespace vitrine::render {
 namespace {
@@ -18,15 +18,15 @@ struct GridPatch {
 };
 
 GridPatch grid_patch(int normal, const Viewpoint& view) {
-  const Vec3 ahead = forward_of(view);
+  const Vec3 ahead = geometry::forward_of(view);
   const float height = std::abs(view.position[normal]);
   const float steepness = std::abs(ahead[normal]);
-  GridPatch patch{.center = view.position, .fades = !is_flat(view)};
+  GridPatch patch{.center = view.position, .fades = !geometry::is_flat(view)};
   float scale = 0;
-  if (is_flat(view)) {
+  if (geometry::is_flat(view)) {
     if (steepness > 0.05F) patch.center -= ahead * (view.position[normal] / ahead[normal]);
-    patch.radius = glm::length(half_extent(view)) / std::max(steepness, 0.3F);
-    scale = half_extent(view).y * 200 / std::max(view.size.y, 100.0F);
+    patch.radius = glm::length(geometry::half_extent(view)) / std::max(steepness, 0.3F);
+    scale = geometry::half_extent(view).y * 200 / std::max(view.size.y, 100.0F);
   } else {
     scale = std::max(height, 1.0F) * 0.45F;
     patch.radius = scale * 30;
@@ -76,9 +76,9 @@ void add_grid_lines(std::vector<LineInstance>& lines, const GridPatch& patch, in
 
 }  // namespace
 
-std::vector<LineInstance> grid_lines(Grid grid, const Viewpoint& view) {
-  if (grid == Grid::none) return {};
-  const int normal = grid == Grid::yz ? 0 : grid == Grid::xz ? 1 : 2;
+std::vector<LineInstance> grid_lines(geometry::Grid grid, const Viewpoint& view) {
+  if (grid == geometry::Grid::none) return {};
+  const int normal = grid == geometry::Grid::yz ? 0 : grid == geometry::Grid::xz ? 1 : 2;
   const GridPatch patch = grid_patch(normal, view);
   if (!std::isfinite(patch.radius / patch.cell)) return {};
   std::vector<LineInstance> lines;

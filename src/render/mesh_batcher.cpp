@@ -87,7 +87,8 @@ void measure(Spheres& spheres, const GlobalTransform* transforms, std::size_t co
   }
 }
 
-void mark_inside(Spheres& spheres, std::size_t count, const Frustum planes, std::uint32_t bit) {
+void mark_inside(Spheres& spheres, std::size_t count, const geometry::Frustum planes,
+                 std::uint32_t bit) {
   for (std::size_t row = 0; row < count; ++row) {
     float least = 0;
     for (const Vec4& plane : planes) {
@@ -122,12 +123,13 @@ void finish_writing_instances() {
 
 }  // namespace
 
-const MeshList& MeshBatcher::prepare(const Viewpoint& view, const std::optional<Frustum>& casters,
+const MeshList& MeshBatcher::prepare(const Viewpoint& view,
+                                     const std::optional<geometry::Frustum>& casters,
                                      std::span<const Entity> outlined,
                                      const InstanceMemory& memory) {
   styles_.refresh();
   list_ = {};
-  ahead_ = forward_of(view);
+  ahead_ = geometry::forward_of(view);
   chunks_.clear();
   row_buckets_.clear();
   buckets_.clear();
@@ -139,7 +141,7 @@ const MeshList& MeshBatcher::prepare(const Viewpoint& view, const std::optional<
         chunks_.push_back({entities, transforms.data(), meshes.data(),
                            materials.empty() ? nullptr : materials.data()});
       });
-  const Frustum frustum = frustum_of(view.world_to_clip());
+  const geometry::Frustum frustum = geometry::frustum_of(view.world_to_clip());
   for (const Chunk& chunk : chunks_) classify(chunk, frustum, casters);
   find_outlined(outlined);
 
@@ -154,8 +156,8 @@ const MeshList& MeshBatcher::prepare(const Viewpoint& view, const std::optional<
   return list_;
 }
 
-void MeshBatcher::classify(const Chunk& chunk, const Frustum& view,
-                           const std::optional<Frustum>& casters) {
+void MeshBatcher::classify(const Chunk& chunk, const geometry::Frustum& view,
+                           const std::optional<geometry::Frustum>& casters) {
   const std::vector<MeshKind>& kinds = styles_.kinds();
   const std::size_t start = row_buckets_.size();
   row_buckets_.resize(start + chunk.entities.size());
@@ -235,8 +237,9 @@ void MeshBatcher::find_outlined(std::span<const Entity> entities) {
     const std::uint32_t kind = styles_.kind_of(entity, *mesh, world.try_get<Material>(entity));
     const std::uint32_t bucket = kind << kind_shift;
     outlined_.push_back({static_cast<float>(kind), bucket, entity, transform});
-    include(list_.outlined_bounds,
-            transformed(box_of(*styles_.kinds()[kind].model->value), *transform));
+    geometry::include(
+        list_.outlined_bounds,
+        geometry::transformed(box_of(*styles_.kinds()[kind].model->value), *transform));
   }
 }
 

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "render/mesh_styles.hpp"
-#include "render/projection.hpp"
+#include "render/shapes.hpp"
 
 namespace vitrine::render {
 
@@ -44,7 +44,7 @@ class MeshBatcher {
   MeshBatcher(World& world, assets::Library& library) : world_(world), styles_(world, library) {}
 
   // The list lasts until the next call.
-  const MeshList& prepare(const Viewpoint& view, const std::optional<Frustum>& casters,
+  const MeshList& prepare(const Viewpoint& view, const std::optional<geometry::Frustum>& casters,
                           std::span<const Entity> outlined, const InstanceMemory& memory);
 
  private:
@@ -62,7 +62,8 @@ class MeshBatcher {
     const GlobalTransform* transform;
   };
 
-  void classify(const Chunk& chunk, const Frustum& view, const std::optional<Frustum>& casters);
+  void classify(const Chunk& chunk, const geometry::Frustum& view,
+                const std::optional<geometry::Frustum>& casters);
   std::uint32_t lay_out_buckets();
   void copy_buckets(MeshInstance* instances);
   void find_outlined(std::span<const Entity> entities);

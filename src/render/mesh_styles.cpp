@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "render/colors.hpp"
-#include "render/projection.hpp"
+#include "render/shapes.hpp"
 
 namespace vitrine::render {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "assets/library.hpp"
 #include "render/canvas/canvas.hpp"
-#include "render/projection.hpp"
+#include "render/shapes.hpp"
 
 namespace vitrine {
 namespace render {
@@ -37,7 +37,7 @@ bool passes_within(const Ray& ray, Vec3 center, float radius) {
 }
 
 // Clips the triangle by each plane in turn, and sees whether any of it is left.
-bool reaches_into(const Frustum& frustum, const Triangle& triangle) {
+bool reaches_into(const geometry::Frustum& frustum, const Triangle& triangle) {
   using Polygon = std::array<Vec3, 16>;
   Polygon polygon{triangle[0], triangle[1], triangle[2]};
   std::size_t count = 3;
@@ -95,9 +95,9 @@ struct Placed {
 class NearestHit {
  public:
   NearestHit(const Viewpoint& view, Vec2 pixel) : ray_(view.ray(pixel)) {
-    const float slant = glm::dot(ray_.direction, forward_of(view));
-    nearest_ = is_flat(view) ? 0 : view.camera.near_plane / slant;
-    furthest_ = view.camera.far_plane * (is_flat(view) ? 2 : 1 / slant);
+    const float slant = glm::dot(ray_.direction, geometry::forward_of(view));
+    nearest_ = geometry::is_flat(view) ? 0 : view.camera.near_plane / slant;
+    furthest_ = view.camera.far_plane * (geometry::is_flat(view) ? 2 : 1 / slant);
   }
 
   void offer(const Placed& mesh) {
@@ -171,7 +171,7 @@ struct Picker::State {
         model = library.model(mesh.model).value.get();
       }
       last_name = &mesh.model;
-      const Box box = render::transformed(render::box_of(*model), transform);
+      const Box box = geometry::transformed(render::box_of(*model), transform);
       visit(render::Placed{entity, *model, transform, box.center(), glm::length(box.size()) / 2});
     }
   }
@@ -202,14 +202,14 @@ std::vector<Entity> Picker::within(const Viewpoint& view, Vec2 corner, Vec2 oppo
   const Vec2 size = glm::max(view.size, 1.0F);
   const Vec2 low = glm::min(corner, opposite);
   const Vec2 high = glm::max(glm::max(corner, opposite), low + 1.0F);
-  const auto frustum = render::frustum_of(view.world_to_clip(), {low / size, high / size});
+  const auto frustum = geometry::frustum_of(view.world_to_clip(), {low / size, high / size});
 
   std::vector<Entity> found;
   state_->each_mesh([&](const render::Placed& mesh) {
     const auto inside = [&](const render::Triangle& triangle, const assets::ModelPart&) {
       return render::reaches_into(frustum, triangle);
     };
-    if (render::touches(frustum, mesh.center, mesh.radius) && mesh.any_triangle(inside)) {
+    if (geometry::touches(frustum, mesh.center, mesh.radius) && mesh.any_triangle(inside)) {
       found.push_back(mesh.entity);
     }
   });
@@ -240,7 +240,7 @@ std::optional<Box> Picker::bounds(Entity entity) {
     const GlobalTransform* transform = world.try_get<GlobalTransform>(member);
     if (mesh == nullptr || transform == nullptr || world.has<Hidden>(member)) continue;
     const assets::Model& model = *state_->library.model(mesh->model).value;
-    render::include(box, render::transformed(render::box_of(model), *transform));
+    geometry::include(box, geometry::transformed(render::box_of(model), *transform));
   }
 
   constexpr float everything = 1e7F;
@@ -249,7 +249,7 @@ std::optional<Box> Picker::bounds(Entity entity) {
                                  .far_plane = everything}};
   const std::unordered_set<Entity> members(family.begin(), family.end());
   state_->each_quad(all, [&](const canvas::Quad& quad, const canvas::Texture&) {
-    if (members.contains(quad.entity)) render::include(box, render::box_of(quad));
+    if (members.contains(quad.entity)) geometry::include(box, render::box_of(quad));
   });
   return box;
 }

@@ -14,6 +14,8 @@
 #include <string>
 #include <vector>
 
+#include "geometry/view_style.hpp"
+
 namespace vitrine::render {
 
 struct WindowSurface {
@@ -30,9 +32,6 @@ struct RendererOptions {
   std::function<void(const std::string& message)> report;
 };
 
-enum class ViewMode : std::uint8_t { lit, meshes_only, wireframe };
-enum class Grid : std::uint8_t { none, xz, xy, yz };
-
 struct OverlayLine {
   Vec3 from{0, 0, 0};
   Vec3 to{0, 0, 0};
@@ -47,8 +46,8 @@ struct FrameOptions {
 
   // For an editor.
   std::optional<Viewpoint> view;  // In place of the World's Camera. Its size is ignored.
-  ViewMode mode = ViewMode::lit;
-  Grid grid = Grid::none;
+  geometry::ViewMode mode = geometry::ViewMode::lit;
+  geometry::Grid grid = geometry::Grid::none;
   bool screen_ui = true;
   std::span<const Entity> outlined;
   Color outline_color{1, 0.62F, 0.15F, 1};

@@ -4,7 +4,7 @@
 #include <array>
 #include <unordered_map>
 
-#include "analysis/text.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::runtime {
 namespace {
@@ -83,18 +83,18 @@ std::string unknown_control(std::string_view name) {
     if (found && !near && name.substr(0, 4) == std::string_view{prefix}.substr(0, 4)) near = *found;
     if (found && !near && wanted.size() == name.size()) near = *found;
   }
-  if (!near) near = analysis::nearest_name(name, names);
-  return analysis::quote(name) + " is not a control; " +
+  if (!near) near = text::nearest_name(name, names);
+  return text::quote(name) + " is not a control; " +
          (near && !names[*near].empty()
-              ? "did you mean " + analysis::quote(names[*near]) + "?"
+              ? "did you mean " + text::quote(names[*near]) + "?"
               : R"(write one like "key:Space", "mouse:left" or "pad:left_x")");
 }
 
 std::string unknown_name(std::string_view name, const std::vector<std::string>& actions) {
   if (name.find(':') != std::string_view::npos) return unknown_control(name);
-  const std::optional<std::size_t> near = analysis::nearest_name(name, actions);
-  return "there is no action " + analysis::quote(name) + "; " +
-         (near ? "did you mean " + analysis::quote(actions[*near]) + "?"
+  const std::optional<std::size_t> near = text::nearest_name(name, actions);
+  return "there is no action " + text::quote(name) + "; " +
+         (near ? "did you mean " + text::quote(actions[*near]) + "?"
                : "add it to project.vitrine, or call Input::bind");
 }
 

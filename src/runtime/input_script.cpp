@@ -4,9 +4,9 @@
 #include <charconv>
 #include <utility>
 
-#include "formats/text_encoding.hpp"
 #include "runtime/controls.hpp"
 #include "snapshot/file_io.hpp"
+#include "text/encoding.hpp"
 
 namespace vitrine::runtime {
 namespace {
@@ -85,7 +85,7 @@ Result<InputScript::Line> InputScript::parse_line(std::string_view text, const I
 Result<InputScript> InputScript::parse(std::string_view text, const std::string& file,
                                        const Input& input) {
   std::string converted;
-  text = formats::to_utf8(text, converted);
+  text = text::to_utf8(text, converted);
   InputScript script;
   bool has_header = false;
   for (int number = 1; !text.empty(); ++number) {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "runtime/local_matrix.hpp"
+#include "geometry/local_matrix.hpp"
 
 namespace vitrine {
 
@@ -22,7 +22,7 @@ Vec2 Random::in_circle() {
 }
 
 Vec2 Random::on_circle() {
-  const auto [sine, cosine] = runtime::sine_cosine(range(0, 360));
+  const auto [sine, cosine] = geometry::sine_cosine(range(0, 360));
   return {cosine, sine};
 }
 

@@ -11,7 +11,7 @@
 
 #include "ecs/query_data.hpp"
 #include "ecs/world_state.hpp"
-#include "runtime/local_matrix.hpp"
+#include "geometry/local_matrix.hpp"
 
 namespace vitrine::runtime {
 namespace {
@@ -172,7 +172,7 @@ class Placer {
   void take(Entity entity, const Transform& local, GlobalTransform& global) {
     const std::uint32_t index = entity.index();
     if (index >= membership_.size() || membership_[index] == outside) {
-      global = local_matrix(local);
+      global = geometry::local_matrix(local);
       return;
     }
     Node& node = nodes_[index];
@@ -192,7 +192,7 @@ class Placer {
                  (!is_root && nodes_[node.parent].moved);
     node.handed_down = node.global != nullptr ? node.global : above;
     if (node.global != nullptr && (node.moved || node.blank)) {
-      *node.global = *above * local_matrix(origins_[index].local);
+      *node.global = *above * geometry::local_matrix(origins_[index].local);
     }
   }
 

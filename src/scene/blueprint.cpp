@@ -8,7 +8,7 @@
 
 #include "document/fields.hpp"
 #include "ecs/values.hpp"
-#include "probe/scratch_object.hpp"
+#include "reflect/scratch_object.hpp"
 #include "scene/type_names.hpp"
 #include "snapshot/prefetch.hpp"
 
@@ -254,7 +254,7 @@ void Blueprint::give(World& world, std::size_t node, Entity entity,
         (value.type->trivial && !value.holds_entities)) {
       set(value.object);
     } else {
-      const probing::ScratchObject copy(
+      const reflect::ScratchObject copy(
           *value.type, [&](void* raw) { detail::copy_construct(*value.type, raw, value.object); });
       set(copy.get());
     }

@@ -7,7 +7,7 @@
 #include <unordered_map>
 #include <utility>
 
-#include "probe/scratch_object.hpp"
+#include "reflect/scratch_object.hpp"
 #include "scene/type_names.hpp"
 
 namespace vitrine::scene {
@@ -122,7 +122,7 @@ class SceneCapture : document::FieldContext {
 std::vector<document::Field> own_fields(const TypeInfo& type, const void* object,
                                         document::FieldContext& context) {
   if (type.empty) return {};
-  const probing::ScratchObject fresh(type,
+  const reflect::ScratchObject fresh(type,
                                      [&](void* raw) { type.operations.construct(type, raw); });
   return write_fields(type, object, fresh.get(), context);
 }

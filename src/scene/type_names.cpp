@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "analysis/text.hpp"
 #include "document/fields.hpp"
 #include "ecs/type_catalog.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::scene {
 namespace {
@@ -38,7 +38,7 @@ Result<ComponentId> find_type(World& world, std::string_view written, Role role)
     if (document::can_name(written, full)) meant.push_back(full);
     short_names.push_back(full.substr(full.rfind(':') + 1));
   }
-  if (meant.size() > 1) return Error{name + " could be " + analysis::join(meant, " or ")};
+  if (meant.size() > 1) return Error{name + " could be " + text::join(meant, " or ")};
   const ComponentId id =
       meant.empty() ? world.find_component(name, Role::tag) : world.find_component(meant[0], role);
   if (id != ComponentId::none && (role == Role::component || !meant.empty())) return id;

@@ -1,7 +1,7 @@
 #include "script/context.hpp"
 
-#include "analysis/text.hpp"
 #include "script/row_loop.hpp"
+#include "text/text.hpp"
 
 #include <algorithm>
 #include <cstdio>
@@ -128,7 +128,7 @@ std::string_view short_name(std::string_view type_name) {
 
 std::string suggestion(std::string_view typed, const std::vector<std::string_view>& names) {
   const std::vector<std::string> candidates(names.begin(), names.end());
-  const std::optional<std::size_t> nearest = analysis::nearest_name(typed, candidates);
+  const std::optional<std::size_t> nearest = text::nearest_name(typed, candidates);
   return nearest ? join({"; did you mean ", names[*nearest], "?"}) : std::string{};
 }
 

@@ -1,8 +1,8 @@
 #include "script/loader.hpp"
 
-#include "formats/text_encoding.hpp"
 #include "snapshot/file_io.hpp"
 #include "snapshot/paths.hpp"
+#include "text/encoding.hpp"
 
 #include <algorithm>
 #include <filesystem>
@@ -34,7 +34,7 @@ Result<std::string> read_script(const std::string& path) {
   const Result<detail::Buffer> file = detail::read_whole_file(path);
   if (!file) return file.error();
   std::string converted;
-  const std::string_view bytes = formats::to_utf8(
+  const std::string_view bytes = text::to_utf8(
       {reinterpret_cast<const char*>(file->bytes.data()), file->bytes.size()}, converted);
   std::string text;
   char previous = 0;

@@ -1,9 +1,9 @@
 #include "script/store.hpp"
 
-#include "formats/text_encoding.hpp"
 #include "script/values.hpp"
 #include "snapshot/file_io.hpp"
 #include "snapshot/paths.hpp"
+#include "text/encoding.hpp"
 
 #include <filesystem>
 
@@ -23,7 +23,7 @@ int read_store(Context& context, lua_State* lua) {
   std::string converted;
   const std::string_view text{reinterpret_cast<const char*>(file->bytes.data()),
                               file->bytes.size()};
-  push_text(lua, formats::to_utf8(text, converted));
+  push_text(lua, text::to_utf8(text, converted));
   return 2;
 }
 

@@ -1,2 +1,1 @@
-# Quoting, encodings and spelling, which both the console and the engine's files need.
-vitrine_add_module(text SOURCES ../analysis/text.cpp ../formats/text_encoding.cpp)
+vitrine_add_module(text SOURCES encoding.cpp text.cpp)

@@ -7,9 +7,9 @@
 
 #include "analysis/cells.hpp"
 #include "analysis/filter.hpp"
-#include "analysis/text.hpp"
 #include "support/sample_snapshots.hpp"
 #include "support/snapshot_builder.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::analysis {
 
@@ -33,7 +33,7 @@ inline const View& oddities() {
 inline std::string listed(const View& view, const RowList& rows) {
   std::vector<std::string> names;
   for (const Entity entity : view.entities(rows)) names.push_back(to_string(entity));
-  return join(names, " ");
+  return text::join(names, " ");
 }
 
 // The matching entities, or the error.
@@ -43,7 +43,7 @@ inline std::string matches(const View& view, std::string_view query) {
 }
 
 inline Row row_of(const View& view, std::string_view entity) {
-  return view.find(parse_entity(entity).value()).value();
+  return view.find(text::parse_entity(entity).value()).value();
 }
 
 inline std::string cell(const View& view, std::string_view entity, std::string_view field) {

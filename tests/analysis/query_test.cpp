@@ -171,7 +171,7 @@ TEST(Query, AnyJumbleOfWordsGivesRowsOrAnErrorWithinIt) {
     const Query query(village(), text);
     if (query.error()) {
       ASSERT_LE(query.error()->offset + query.error()->length, text.size()) << text;
-      ASSERT_TRUE(is_utf8(query.error()->describe(text))) << text;
+      ASSERT_TRUE(text::is_utf8(query.error()->describe(text))) << text;
     } else {
       ASSERT_TRUE(query.run(RowMask(village().row_count(), true))) << text;
       ++valid;

@@ -25,7 +25,7 @@ std::string bins_of(const View& view, const char* field, std::size_t most = 64) 
   std::vector<std::string> bins;
   const Distribution found = *distribution(view, view.all_rows(), *view.find_field(field), most);
   for (const Bin& bin : found.bins) bins.push_back(bin.label + ": " + std::to_string(bin.count));
-  return join(bins, ", ");
+  return text::join(bins, ", ");
 }
 
 void expect_bins_match_their_queries(const View& view, const Field& field, std::size_t most) {

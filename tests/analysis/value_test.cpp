@@ -29,7 +29,7 @@ TEST(ValueText, ShowsHardNumbersAsTheyAre) {
 TEST(ValueText, ShowsHardTextOnOneLineOfUtf8) {
   EXPECT_THAT(odd_cells("std::string"), ElementsAre("a\"b", "a\\0b", "caf\\xE9", "<b>", "%n",
                                                     "=1+1", "-5", "two\\nlines", "", "héllo"));
-  EXPECT_EQ(printable("\x1B[2J \xC2\x9B \xED\xA0\x80 \xC0\x80 \xF0\x9F\x98"),
+  EXPECT_EQ(text::printable("\x1B[2J \xC2\x9B \xED\xA0\x80 \xC0\x80 \xF0\x9F\x98"),
             R"(\x1B[2J \xC2\x9B \xED\xA0\x80 \xC0\x80 \xF0\x9F\x98)");
 }
 
@@ -68,24 +68,24 @@ TEST(Text, QuotingKeepsEveryByte) {
     std::string bytes(random() % 8, 0);
     for (char& byte : bytes)
       byte = random() % 2 == 0 ? "\\\"x0n`"[random() % 6] : static_cast<char>(random());
-    const std::string quoted = quote(bytes);
+    const std::string quoted = text::quote(bytes);
     std::string_view rest = quoted;
-    ASSERT_TRUE(is_utf8(quoted));
-    ASSERT_EQ(*take_quoted(rest), bytes);
+    ASSERT_TRUE(text::is_utf8(quoted));
+    ASSERT_EQ(*text::take_quoted(rest), bytes);
     ASSERT_EQ(rest, "");
   }
 }
 
 TEST(Text, ReadsEntitiesAndWritesSizes) {
-  EXPECT_EQ(parse_entity("#42v3"), Entity(42, 3));
-  EXPECT_EQ(parse_entity("42"), Entity(42, 0));
+  EXPECT_EQ(text::parse_entity("#42v3"), Entity(42, 3));
+  EXPECT_EQ(text::parse_entity("42"), Entity(42, 0));
   for (const char* wrong : {"", "#", "#-1", "#4294967296", "#1v", "#1x"}) {
-    EXPECT_FALSE(parse_entity(wrong)) << wrong;
+    EXPECT_FALSE(text::parse_entity(wrong)) << wrong;
   }
-  EXPECT_EQ(count_text(1'000'000), "1,000,000");
-  EXPECT_EQ(bytes_text(999), "999 B");
-  EXPECT_EQ(bytes_text(999'950), "1.0 MB");
-  EXPECT_EQ(bytes_text(56'240'000), "56.2 MB");
+  EXPECT_EQ(text::count_text(1'000'000), "1,000,000");
+  EXPECT_EQ(text::bytes_text(999), "999 B");
+  EXPECT_EQ(text::bytes_text(999'950), "1.0 MB");
+  EXPECT_EQ(text::bytes_text(56'240'000), "56.2 MB");
 }
 
 TEST(Number, TextReadsBackAsTheSameValue) {

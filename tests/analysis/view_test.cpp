@@ -277,7 +277,7 @@ TEST(Picks, CombineWithEachOtherAndWithTheQuery) {
 
 TEST(TableColumns, StartWithWhatTheQueryNamesAndEndWithWhatFewRowsHave) {
   const auto columns = [](std::string_view query) {
-    return join(
+    return text::join(
         each_member(table_columns(village(), *filter_rows(village(), query), query), &Field::name),
         " ");
   };

@@ -5,9 +5,9 @@
 #include "analysis/filter.hpp"
 #include "formats/files.hpp"
 #include "formats/row_export.hpp"
-#include "formats/text_encoding.hpp"
 #include "support/files.hpp"
 #include "support/sample_snapshots.hpp"
+#include "text/encoding.hpp"
 
 namespace vitrine::formats {
 namespace {
@@ -110,7 +110,7 @@ TEST(Files, AStoppedSaveLeavesTheOldFile) {
 
 TEST(Files, ConvertsUtf16) {
   std::string storage;
-  EXPECT_EQ(to_utf8({"\xFF\xFEx\0\xE9\0\xAC\x20\x3D\xD8\x00\xDE", 12}, storage), "xé€😀");
+  EXPECT_EQ(text::to_utf8({"\xFF\xFEx\0\xE9\0\xAC\x20\x3D\xD8\x00\xDE", 12}, storage), "xé€😀");
 }
 
 }  // namespace

@@ -112,17 +112,17 @@ TEST_F(Editing, ModesGridOverlayAndAnOutsideCamera) {
   const Vec3 inside{22.8F, 2, 1};
   draw();
   EXPECT_THAT(seen_at(inside), about(black));
-  frame.mode = render::ViewMode::meshes_only;
+  frame.mode = geometry::ViewMode::meshes_only;
   draw();
   EXPECT_GT(seen_at(inside).r, 200);
   const Rgb backdrop = pixel(0, 0);
-  frame.mode = render::ViewMode::wireframe;
+  frame.mode = geometry::ViewMode::wireframe;
   draw();
   EXPECT_EQ(seen_at(inside), backdrop);
   EXPECT_NEAR(count_pixels([](Rgb c) { return c.r > 200; }), 5 * 30, 10);
 
-  frame.mode = render::ViewMode::meshes_only;
-  frame.grid = render::Grid::xy;
+  frame.mode = geometry::ViewMode::meshes_only;
+  frame.grid = geometry::Grid::xy;
   const std::array lines{render::OverlayLine{{20, 3, -5}, {25, 3, -5}, pure_green, 4}};
   frame.overlay = lines;
   draw();
@@ -183,7 +183,7 @@ TEST_F(Frames, ChangeSizeWhileOthersAreStillBeingDrawn) {
 }
 
 TEST_F(Frames, NonsenseInComponentsIsSurvived) {
-  frame.grid = render::Grid::xz;
+  frame.grid = geometry::Grid::xz;
   const std::array chosen{world.spawn(Mesh{}, placed({0, 0, 0}))};
   frame.outlined = chosen;
   for (const float bad : {0.0F, -1.0F, INFINITY, NAN, 1e30F}) {

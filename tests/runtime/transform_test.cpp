@@ -5,7 +5,7 @@
 
 #include <glm/gtc/matrix_transform.hpp>
 
-#include "runtime/local_matrix.hpp"
+#include "geometry/local_matrix.hpp"
 #include "runtime/phases.hpp"
 #include "runtime/transforms.hpp"
 
@@ -30,8 +30,9 @@ Transform any_transform(Random& random) {
 
 TEST(Transform, SinesAreAccurateAndExactAtRightAngles) {
   for (float degrees = -1000; degrees < 1000; degrees += 0.37F) {
-    ASSERT_NEAR(sine_cosine(degrees).sine, std::sin(glm::radians(double{degrees})), 2e-7);
-    ASSERT_NEAR(sine_cosine(degrees).cosine, std::cos(glm::radians(double{degrees})), 2e-7);
+    ASSERT_NEAR(geometry::sine_cosine(degrees).sine, std::sin(glm::radians(double{degrees})), 2e-7);
+    ASSERT_NEAR(geometry::sine_cosine(degrees).cosine, std::cos(glm::radians(double{degrees})),
+                2e-7);
   }
   EXPECT_EQ(GlobalTransform::of({.rotation = {0, 90, 0}}).forward(), Vec3(-1, 0, 0));
 }

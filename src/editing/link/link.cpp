@@ -9,8 +9,8 @@
 #include <mutex>
 #include <random>
 
-#include "analysis/text.hpp"
 #include "snapshot/bytes.hpp"
+#include "text/text.hpp"
 #include "wire/process.hpp"
 #include "wire/socket.hpp"
 
@@ -30,7 +30,7 @@ std::string new_secret() {
   std::random_device device;
   std::array<std::uint32_t, 4> words{};
   for (std::uint32_t& word : words) word = device();
-  return analysis::hex_text(std::as_bytes(std::span(words)));
+  return text::hex_text(std::as_bytes(std::span(words)));
 }
 
 }  // namespace

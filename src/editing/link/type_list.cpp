@@ -1,7 +1,7 @@
 #include "editing/link/type_list.hpp"
 
 #include "document/fields.hpp"
-#include "probe/scratch_object.hpp"
+#include "reflect/scratch_object.hpp"
 
 namespace vitrine::editing {
 
@@ -24,7 +24,7 @@ std::uint32_t TypeLister::index_of(const TypeInfo& type) {
   for (const EnumeratorInfo& enumerator : type.enumerators)
     listed.enumerators.push_back({std::string(enumerator.name), enumerator.value});
 
-  std::optional<probing::ScratchObject> fresh;
+  std::optional<reflect::ScratchObject> fresh;
   if (!type.fields.empty() && type.operations.construct != nullptr)
     fresh.emplace(type, [&](void* raw) { type.operations.construct(type, raw); });
   for (const FieldInfo& field : type.fields) {

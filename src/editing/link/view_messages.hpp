@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "render/renderer.hpp"
+#include "geometry/view_style.hpp"
 
 namespace vitrine::editing {
 
@@ -20,8 +20,8 @@ struct ViewSettings {
   std::uint64_t serial = 0;
   Viewpoint view{.size = {0, 0}};  // Its size is in device pixels, and 0 while it is hidden.
   float pixel_ratio = 1;
-  render::ViewMode mode = render::ViewMode::lit;
-  render::Grid grid = render::Grid::none;
+  geometry::ViewMode mode = geometry::ViewMode::lit;
+  geometry::Grid grid = geometry::Grid::none;
   bool screen_ui = false;
   bool markers = true;
   bool dragging = false;  // Speed counts for more than looks.

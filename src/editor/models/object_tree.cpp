@@ -4,7 +4,7 @@
 #include <array>
 #include <tuple>
 
-#include "analysis/text.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::editor {
 namespace {
@@ -14,7 +14,7 @@ class ObjectSearch {
   explicit ObjectSearch(const QString& text)
       : text_(text),
         bytes_(text.toStdString()),
-        lower_(analysis::lower_case(bytes_)),
+        lower_(text::lower_case(bytes_)),
         ascii_(bytes_.size() == static_cast<std::size_t>(text.size())) {}
 
   [[nodiscard]] bool finds_name(std::string_view name) const {

@@ -6,7 +6,7 @@
 #include <deque>
 
 #include "document/fields.hpp"
-#include "probe/scratch_object.hpp"
+#include "reflect/scratch_object.hpp"
 
 namespace vitrine::editor {
 namespace {
@@ -112,7 +112,7 @@ class ValuesWriter {
 
   const editing::Catalog& catalog_;
   NumberedObjects context_;
-  std::deque<probing::ScratchObject> loaded_;
+  std::deque<reflect::ScratchObject> loaded_;
   SnapshotWriter writer_;
 };
 
@@ -162,7 +162,7 @@ app::Inspection inspect_objects(const editing::Scene& scene, editing::Ids ids,
 }
 
 std::optional<std::string> default_value(const TypeInfo& type, std::string_view path) {
-  const probing::ScratchObject fresh(type,
+  const reflect::ScratchObject fresh(type,
                                      [&](void* raw) { type.operations.construct(type, raw); });
   const TypeInfo* field_type = &type;
   const void* field = document::find_field(field_type, fresh.get(), path);

@@ -5,7 +5,6 @@
 #include <QPushButton>
 #include <QToolButton>
 
-#include "analysis/text.hpp"
 #include "app/panels/panel.hpp"
 #include "app/pickers.hpp"
 #include "editor/models/object_tree.hpp"
@@ -13,6 +12,7 @@
 #include "editor/panels/panels.hpp"
 #include "editor/panels/scene_keeper.hpp"
 #include "editor/pickers.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::editor {
 namespace {
@@ -66,7 +66,7 @@ class ValuesPanel : public app::Panel {
       return workspace_.activity.warn(
           "Drop an asset on a field that names a file, such as a Mesh's model.");
     }
-    state_.done(keeper_.set(*target, analysis::quote(paths.split('\n').front().toStdString()), 0));
+    state_.done(keeper_.set(*target, text::quote(paths.split('\n').front().toStdString()), 0));
   }
 };
 

@@ -3,7 +3,6 @@
 #include <QMenu>
 
 #include "analysis/edit.hpp"
-#include "analysis/text.hpp"
 #include "analysis/value_text.hpp"
 #include "app/widgets/pick_list.hpp"
 #include "editing/console_edits.hpp"
@@ -11,6 +10,7 @@
 #include "editor/models/object_tree.hpp"
 #include "editor/models/object_values.hpp"
 #include "editor/pickers.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::editor {
 namespace {
@@ -91,10 +91,9 @@ bool SceneKeeper::offer_choices(const app::EditTarget& target, QPoint place) {
   if (kinds.empty()) return false;
   const auto item_of = [apply,
                         now = app::to_qt(target.value.text().value_or(""))](const QString& path) {
-    return app::PickItem{
-        .text = path.isEmpty() ? "None" : path,
-        .checked = path == now,
-        .choose = [apply, path](bool) { apply(analysis::quote(path.toStdString())); }};
+    return app::PickItem{.text = path.isEmpty() ? "None" : path,
+                         .checked = path == now,
+                         .choose = [apply, path](bool) { apply(text::quote(path.toStdString())); }};
   };
   std::vector<app::PickItem> items{item_of({})};
   QStringList paths;

@@ -4,7 +4,7 @@
 #include <array>
 #include <utility>
 
-#include "render/projection.hpp"
+#include "geometry/projection.hpp"
 
 namespace vitrine::editor {
 namespace {
@@ -26,8 +26,8 @@ void turn_by(EditorCamera& camera, Vec2 degrees) {
 
 float pixel_length(const Viewpoint& view, Vec3 point) {
   const float depth =
-      render::is_flat(view) ? 1 : glm::dot(point - view.position, render::forward_of(view));
-  return 2 * render::half_extent(view).y * depth / std::max(view.size.y, 1.0F);
+      geometry::is_flat(view) ? 1 : glm::dot(point - view.position, geometry::forward_of(view));
+  return 2 * geometry::half_extent(view).y * depth / std::max(view.size.y, 1.0F);
 }
 
 Quat EditorCamera::rotation() const { return quat_from_angles({pitch, yaw, 0}); }
@@ -59,7 +59,7 @@ Vec3 EditorCamera::ground_at(Vec2 pixel, Vec2 size) const {
     (*point)[grid_normal()] = 0;
     return *point;
   }
-  return view.to_world(pixel, render::forward_of(view), target).value_or(target);
+  return view.to_world(pixel, geometry::forward_of(view), target).value_or(target);
 }
 
 void EditorCamera::look_from(Side side) {
@@ -121,20 +121,20 @@ void EditorCamera::stand_at(const Viewpoint& view) {
   const Vec3 angles = angles_from_quat(view.rotation);
   yaw = angles.y;
   pitch = angles.x;
-  orthographic = render::is_flat(view);
+  orthographic = geometry::is_flat(view);
   flat_for_side = false;
   if (orthographic) {
     distance = fit_distance(view.camera.height / 2 / half_slope(field_of_view));
   } else {
     field_of_view = std::clamp(view.camera.field_of_view, 1.0F, 170.0F);
   }
-  target = view.position + render::forward_of(view) * (orthographic ? 0 : distance);
+  target = view.position + geometry::forward_of(view) * (orthographic ? 0 : distance);
 }
 
 EditorCamera first_camera(const std::optional<Viewpoint>& own, const std::optional<Box>& bounds,
                           Vec2 size) {
   EditorCamera camera;
-  if (own ? render::is_flat(*own) : bounds && bounds->size().z == 0) {
+  if (own ? geometry::is_flat(*own) : bounds && bounds->size().z == 0) {
     camera.look_from(Side::front);
     own ? camera.stand_at(*own) : camera.frame(*bounds, size);
     if (camera.side() == Side::front) camera.target.z = 0;

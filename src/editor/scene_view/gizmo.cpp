@@ -4,7 +4,7 @@
 #include <numbers>
 
 #include "editor/scene_view/editor_camera.hpp"
-#include "render/projection.hpp"
+#include "geometry/projection.hpp"
 
 namespace vitrine::editor {
 namespace {
@@ -103,7 +103,8 @@ struct ShapeMaker {
 }  // namespace
 
 Vec3 Gizmo::to_eye() const {
-  return render::is_flat(view) ? -render::forward_of(view) : direction_of(view.position - origin);
+  return geometry::is_flat(view) ? -geometry::forward_of(view)
+                                 : direction_of(view.position - origin);
 }
 
 std::vector<HandleShape> Gizmo::shapes() const {

@@ -4,7 +4,7 @@
 
 #include "editor/scene_view/editor_camera.hpp"
 #include "editor/scene_view/gizmo.hpp"
-#include "render/projection.hpp"
+#include "geometry/projection.hpp"
 
 namespace vitrine::editor {
 namespace {
@@ -55,7 +55,7 @@ GizmoDrag::GizmoDrag(const Gizmo& gizmo, Handle handle, Vec2 pixel)
     : gizmo_(gizmo), handle_(handle), press_(pixel), normal_(gizmo.axis(axis_of(handle))) {
   const Vec3 eye = gizmo.to_eye();
   if (handle == Handle::center) {
-    normal_ = -render::forward_of(gizmo.view);
+    normal_ = -geometry::forward_of(gizmo.view);
   } else if (handle <= Handle::z && gizmo.tool != Tool::rotate) {
     normal_ = direction_of(eye - normal_ * glm::dot(eye, normal_));
   }

@@ -117,7 +117,7 @@ class SceneCommands {
   }
 
   void add_looks() {
-    using render::ViewMode;
+    using geometry::ViewMode;
     ViewOptions& options = model_.options;
     choice({.id = "lit", .text = "Lit", .starts_group = true}, options.mode, ViewMode::lit);
     choice({"meshes_only", "Meshes only"}, options.mode, ViewMode::meshes_only);

@@ -66,13 +66,13 @@ void ViewModel::survey() {
 }
 
 void ViewModel::update() {
-  constexpr std::array grids{render::Grid::yz, render::Grid::xz, render::Grid::xy};
+  constexpr std::array grids{geometry::Grid::yz, geometry::Grid::xz, geometry::Grid::xy};
   const bool draws = visible_ && (!surveying_ || state.playing());
   feed.show({.view = camera.viewpoint(draws ? glm::round(size_ * pixel_ratio_) : Vec2{0}),
              .pixel_ratio = pixel_ratio_,
              .mode = options.mode,
              .grid = options.grid ? grids[static_cast<std::size_t>(camera.grid_normal())]
-                                  : render::Grid::none,
+                                  : geometry::Grid::none,
              .screen_ui = options.screen_ui || is_widget(state.scene(), state.selection.current()),
              .markers = options.markers,
              .dragging = dragging_});

@@ -12,7 +12,7 @@ struct ViewOptions {
   bool local_axes = false;
   bool snap = false;
   SnapSteps steps;
-  render::ViewMode mode = render::ViewMode::lit;
+  geometry::ViewMode mode = geometry::ViewMode::lit;
   bool grid = true;
   bool markers = true;
   bool screen_ui = false;

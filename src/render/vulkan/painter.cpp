@@ -33,7 +33,7 @@ class Painter : PaintingTools {
   std::uint32_t paint() {
     bind_frame();
     paint_shadows();
-    const std::optional<ScreenArea> outline = paint_mask();
+    const std::optional<geometry::ScreenArea> outline = paint_mask();
     begin_picture();
 
     const FrameOptions& options = scene_.options;
@@ -88,7 +88,7 @@ class Painter : PaintingTools {
   }
 
   // Returns where the outlined entities are, if any is drawn.
-  std::optional<ScreenArea> paint_mask() {
+  std::optional<geometry::ScreenArea> paint_mask() {
     if (scene_.options.outlined.empty()) return std::nullopt;
     std::vector<Entity> chosen(scene_.options.outlined.begin(), scene_.options.outlined.end());
     std::sort(chosen.begin(), chosen.end());
@@ -101,7 +101,7 @@ class Painter : PaintingTools {
         const canvas::Quad& quad = scene_.canvas.quads[index];
         if (!std::binary_search(chosen.begin(), chosen.end(), quad.entity)) continue;
         order.push_back(index);
-        include(bounds, box_of(quad));
+        geometry::include(bounds, box_of(quad));
       }
       batch.first = first;
       batch.count = count_of(order) - first;
@@ -114,14 +114,14 @@ class Painter : PaintingTools {
     draw_quads(batches, uploads.arena.copy(order), to_clip_, Depth::ignore);
     commands.endRendering();
     targets.mask.image.use_as(commands, use::sampled);
-    return area_of(to_clip_, *bounds);
+    return geometry::area_of(to_clip_, *bounds);
   }
 
   // Draws the meshes and the sky, and leaves a pass open for the rest.
   void begin_picture() {
     const FrameBlock& block = scene_.lighting.block;
-    const bool lit = scene_.options.mode == ViewMode::lit;
-    const bool flat = is_flat(scene_.view);
+    const bool lit = scene_.options.mode == geometry::ViewMode::lit;
+    const bool flat = geometry::is_flat(scene_.view);
     const bool plain_sky = block.sky == block.horizon && (flat || block.ground == block.horizon);
     // A picture of sprites alone needs no depth, and smooths its own edges.
     const bool solid = !scene_.meshes.visible.empty();
@@ -140,7 +140,7 @@ class Painter : PaintingTools {
     begin(pass);
 
     PipelineKey meshes{.program = Program::mesh, .depth = Depth::write};
-    meshes.wire = scene_.options.mode == ViewMode::wireframe;
+    meshes.wire = scene_.options.mode == geometry::ViewMode::wireframe;
     draw_meshes(scene_.meshes.visible, meshes, to_clip_, lit ? Parts::opaque : Parts::all);
     if (!pass.clear_color) {
       cover({.program = Program::sky,
@@ -199,7 +199,7 @@ class Painter : PaintingTools {
       // While it loads, the plain colour is better than a hole.
       image = kind.texture->state != assets::State::loading ? kind.texture->value.get() : nullptr;
     }
-    if (scene_.options.mode != ViewMode::lit) image = nullptr;
+    if (scene_.options.mode != geometry::ViewMode::lit) image = nullptr;
     bind_image(image == nullptr          ? copies.blank(uploads)
                : kind.texture != nullptr ? copies.image(*kind.texture, sampling, uploads)
                                          : copies.image(model, *image, sampling, uploads));
@@ -208,7 +208,7 @@ class Painter : PaintingTools {
     variant.cut_out = image != nullptr && !image->opaque && !key.blended;
     if (key.program == Program::mesh) {
       MeshShading shading = kind.unlit ? MeshShading::unlit : MeshShading::lit;
-      if (scene_.options.mode == ViewMode::meshes_only) shading = MeshShading::faceted;
+      if (scene_.options.mode == geometry::ViewMode::meshes_only) shading = MeshShading::faceted;
       if (key.wire) shading = MeshShading::wire;
       variant.style = static_cast<std::uint32_t>(shading);
       variant.textured = image != nullptr;
@@ -248,7 +248,7 @@ class Painter : PaintingTools {
     ++draw_calls_;
   }
 
-  void draw_outline(const ScreenArea& area) {
+  void draw_outline(const geometry::ScreenArea& area) {
     constexpr float margin = 4;
     const Vec2 size = scene_.view.size;
     const glm::ivec2 low{glm::clamp(area.min * size - margin, Vec2{0}, size)};

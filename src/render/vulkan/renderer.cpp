@@ -187,7 +187,7 @@ class VulkanRenderer final : public Renderer {
     view.size = size;
     QualitySettings quality =
         settings_for(options.quality == Quality::automatic ? automatic_ : options.quality);
-    if (options.mode != ViewMode::lit) quality.shadows.cascades = 0;
+    if (options.mode != geometry::ViewMode::lit) quality.shadows.cascades = 0;
     Lighting lighting = gather_lighting(world_, view, quality.shadows);
 
     Slice instances;

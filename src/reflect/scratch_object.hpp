@@ -6,9 +6,9 @@
 #include <memory>
 #include <vector>
 
-namespace vitrine::probing {
+namespace vitrine::reflect {
 
-// One object of a type known only at run time, on its way into a Source.
+// One object of a type known only at run time.
 class ScratchObject {
  public:
   // `construct` is handed the raw memory.
@@ -33,4 +33,4 @@ class ScratchObject {
   void* object_;
 };
 
-}  // namespace vitrine::probing
+}  // namespace vitrine::reflect

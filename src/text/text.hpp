@@ -10,7 +10,7 @@
 #include <string>
 #include <string_view>
 
-namespace vitrine::analysis {
+namespace vitrine::text {
 
 // The length of the well-formed UTF-8 character that `text` starts with, or 0.
 [[nodiscard]] std::size_t utf8_length(std::string_view text);
@@ -46,4 +46,4 @@ void shorten(std::string& text, std::size_t limit);
 [[nodiscard]] std::string count_text(std::size_t count);  // "1,000,000"
 [[nodiscard]] std::string bytes_text(std::size_t bytes);  // "512 B", "56.2 MB"
 
-}  // namespace vitrine::analysis
+}  // namespace vitrine::text

@@ -1,6 +1,6 @@
 #include <vitrine/engine/transform.hpp>
 
-#include "runtime/local_matrix.hpp"
+#include "geometry/local_matrix.hpp"
 
 namespace vitrine {
 namespace {
@@ -18,9 +18,9 @@ Vec3 angles_from_axes(Vec3 x, Vec3 y, Vec3 z) {
 }  // namespace
 
 Quat quat_from_angles(Vec3 degrees) {
-  const runtime::SineCosine x = runtime::sine_cosine(degrees.x / 2);
-  const runtime::SineCosine y = runtime::sine_cosine(degrees.y / 2);
-  const runtime::SineCosine z = runtime::sine_cosine(degrees.z / 2);
+  const geometry::SineCosine x = geometry::sine_cosine(degrees.x / 2);
+  const geometry::SineCosine y = geometry::sine_cosine(degrees.y / 2);
+  const geometry::SineCosine z = geometry::sine_cosine(degrees.z / 2);
   return Quat{y.cosine, 0, y.sine, 0} * Quat{x.cosine, x.sine, 0, 0} * Quat{z.cosine, 0, 0, z.sine};
 }
 
@@ -54,7 +54,7 @@ Transform Transform::from_matrix(const Mat4& matrix) {
 }
 
 GlobalTransform GlobalTransform::of(const Transform& transform) {
-  return runtime::local_matrix(transform);
+  return geometry::local_matrix(transform);
 }
 
 }  // namespace vitrine

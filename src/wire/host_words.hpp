@@ -8,7 +8,7 @@
 #include <string_view>
 #include <utility>
 
-namespace vitrine::project::host_words {
+namespace vitrine::wire::host_words {
 
 inline constexpr std::string_view report_mark = "\x1e\x1evitrine-host ";
 
@@ -47,4 +47,4 @@ inline constexpr std::string_view place = "place";
 inline constexpr std::string_view package_data = "data";
 inline constexpr std::string_view package_mark = "packaged.txt";  // in `package_data`
 
-}  // namespace vitrine::project::host_words
+}  // namespace vitrine::wire::host_words

@@ -7,10 +7,7 @@
 #include <array>
 #include <optional>
 
-#include "assets/content.hpp"
-#include "render/canvas/canvas.hpp"
-
-namespace vitrine::render {
+namespace vitrine::geometry {
 
 // A point p is inside if dot(plane.xyz, p) + plane.w, its distance, is not negative.
 using Frustum = std::array<Vec4, 6>;
@@ -29,16 +26,16 @@ struct ScreenArea {
 }
 // Half of what the picture shows, one metre ahead of the camera.
 [[nodiscard]] Vec2 half_extent(const Viewpoint& view);
-[[nodiscard]] canvas::Viewpoint canvas_viewpoint(const Viewpoint& view, bool widgets);
+[[nodiscard]] Mat4 view_matrix(const Viewpoint& view);
+// Depth runs from 1 to 0, which spreads a float's precision evenly over the distance.
+[[nodiscard]] Mat4 projection_matrix(const Viewpoint& view);
 
 [[nodiscard]] Frustum frustum_of(const Mat4& to_clip, const ScreenArea& area = {});
 [[nodiscard]] bool touches(const Frustum& frustum, Vec3 center, float radius);
 // At least what the box covers, but within the picture.
 [[nodiscard]] ScreenArea area_of(const Mat4& to_clip, const Box& box);
 
-[[nodiscard]] Box box_of(const assets::Model& model);
-[[nodiscard]] Box box_of(const canvas::Quad& quad);
 [[nodiscard]] Box transformed(const Box& box, const GlobalTransform& transform);
 void include(std::optional<Box>& all, const Box& box);
 
-}  // namespace vitrine::render
+}  // namespace vitrine::geometry

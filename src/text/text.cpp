@@ -1,4 +1,4 @@
-#include "analysis/text.hpp"
+#include "text/text.hpp"
 
 #include <algorithm>
 #include <array>
@@ -7,7 +7,7 @@
 #include <numeric>
 #include <vector>
 
-namespace vitrine::analysis {
+namespace vitrine::text {
 namespace {
 
 constexpr std::string_view escaped_bytes{"\n\r\t\0", 4};
@@ -245,4 +245,4 @@ std::string bytes_text(std::size_t bytes) {
   return std::to_string(tenths / 10) + "." + std::to_string(tenths % 10) + units[unit];
 }
 
-}  // namespace vitrine::analysis
+}  // namespace vitrine::text

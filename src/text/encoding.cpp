@@ -1,8 +1,8 @@
-#include "formats/text_encoding.hpp"
+#include "text/encoding.hpp"
 
 #include <cstdint>
 
-namespace vitrine::formats {
+namespace vitrine::text {
 namespace {
 
 void append_utf8(std::string& out, std::uint32_t code) {
@@ -34,4 +34,4 @@ std::string_view to_utf8(std::string_view bytes, std::string& storage) {
   return storage;
 }
 
-}  // namespace vitrine::formats
+}  // namespace vitrine::text

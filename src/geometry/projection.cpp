@@ -1,15 +1,17 @@
-#include "render/projection.hpp"
+#include "geometry/projection.hpp"
 
 #include <algorithm>
 
 namespace vitrine {
-namespace render {
+namespace geometry {
 namespace {
 
 float near_distance(const Camera& camera) { return std::max(camera.near_plane, 1e-4F); }
 float far_distance(const Camera& camera) {
   return std::max(camera.far_plane, near_distance(camera) * 1.01F);
 }
+
+}  // namespace
 
 Mat4 view_matrix(const Viewpoint& view) {
   const glm::mat3 turn = glm::mat3_cast(glm::conjugate(view.rotation));
@@ -18,7 +20,6 @@ Mat4 view_matrix(const Viewpoint& view) {
   return matrix;
 }
 
-// Depth runs from 1 to 0, which spreads a float's precision evenly over the distance.
 Mat4 projection_matrix(const Viewpoint& view) {
   const Vec2 half = half_extent(view);
   const float nearest = near_distance(view.camera);
@@ -38,21 +39,12 @@ Mat4 projection_matrix(const Viewpoint& view) {
   return matrix;
 }
 
-}  // namespace
-
 Vec2 half_extent(const Viewpoint& view) {
   const float up =
       is_flat(view)
           ? std::max(view.camera.height, 1e-4F) / 2
           : std::tan(glm::radians(std::clamp(view.camera.field_of_view, 0.1F, 179.0F)) / 2);
   return {up * std::max(view.size.x, 1.0F) / std::max(view.size.y, 1.0F), up};
-}
-
-canvas::Viewpoint canvas_viewpoint(const Viewpoint& view, bool widgets) {
-  return {.view = view_matrix(view),
-          .projection = projection_matrix(view),
-          .size = view.size,
-          .widgets = widgets};
 }
 
 Frustum frustum_of(const Mat4& to_clip, const ScreenArea& area) {
@@ -84,15 +76,6 @@ ScreenArea area_of(const Mat4& to_clip, const Box& box) {
   return {glm::max(area.min, 0.0F), glm::min(area.max, 1.0F)};
 }
 
-Box box_of(const assets::Model& model) {
-  return {{model.min[0], model.min[1], model.min[2]}, {model.max[0], model.max[1], model.max[2]}};
-}
-
-Box box_of(const canvas::Quad& quad) {
-  const Vec3 half = (glm::abs(quad.across) + glm::abs(quad.down)) * 0.5F;
-  return {quad.center - half, quad.center + half};
-}
-
 Box transformed(const Box& box, const GlobalTransform& transform) {
   const GlobalTransform stretch{glm::abs(transform.x), glm::abs(transform.y),
                                 glm::abs(transform.z)};
@@ -105,14 +88,14 @@ void include(std::optional<Box>& all, const Box& box) {
   all = all ? Box{glm::min(all->min, box.min), glm::max(all->max, box.max)} : box;
 }
 
-}  // namespace render
+}  // namespace geometry
 
 Ray Viewpoint::ray(Vec2 pixel) const {
-  const Vec2 across = (pixel / glm::max(size, 1.0F) * 2.0F - 1.0F) * render::half_extent(*this);
+  const Vec2 across = (pixel / glm::max(size, 1.0F) * 2.0F - 1.0F) * geometry::half_extent(*this);
   const Vec3 aside = rotation * Vec3{across.x, -across.y, 0};
-  const Vec3 ahead = render::forward_of(*this);
-  if (!render::is_flat(*this)) return {position, glm::normalize(ahead + aside)};
-  return {position + aside - ahead * render::far_distance(camera), ahead};
+  const Vec3 ahead = geometry::forward_of(*this);
+  if (!geometry::is_flat(*this)) return {position, glm::normalize(ahead + aside)};
+  return {position + aside - ahead * geometry::far_distance(camera), ahead};
 }
 
 std::optional<Vec3> Viewpoint::to_world(Vec2 pixel, Vec3 normal, Vec3 point) const {
@@ -120,7 +103,7 @@ std::optional<Vec3> Viewpoint::to_world(Vec2 pixel, Vec3 normal, Vec3 point) con
   const float slope = glm::dot(sight.direction, normal);
   if (std::abs(slope) < 1e-6F) return std::nullopt;
   const float distance = glm::dot(point - sight.origin, normal) / slope;
-  if (distance < 0 && !render::is_flat(*this)) return std::nullopt;
+  if (distance < 0 && !geometry::is_flat(*this)) return std::nullopt;
   return sight.at(distance);
 }
 
@@ -131,7 +114,7 @@ std::optional<Vec2> Viewpoint::to_screen(Vec3 point) const {
 }
 
 Mat4 Viewpoint::world_to_clip() const {
-  return render::projection_matrix(*this) * render::view_matrix(*this);
+  return geometry::projection_matrix(*this) * geometry::view_matrix(*this);
 }
 
 }  // namespace vitrine

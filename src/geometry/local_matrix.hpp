@@ -5,7 +5,7 @@
 
 #include <bit>
 
-namespace vitrine::runtime {
+namespace vitrine::geometry {
 
 struct SineCosine {
   float sine;
@@ -61,4 +61,4 @@ inline GlobalTransform local_matrix(const Transform& transform) {
            at.z}};
 }
 
-}  // namespace vitrine::runtime
+}  // namespace vitrine::geometry

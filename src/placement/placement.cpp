@@ -1,7 +1,7 @@
 #include <vitrine/engine/transform.hpp>
 #include <vitrine/world.hpp>
 
-#include "runtime/local_matrix.hpp"
+#include "geometry/local_matrix.hpp"
 
 namespace vitrine {
 namespace {
@@ -16,7 +16,7 @@ GlobalTransform global_transform(const World& world, Entity entity) {
   GlobalTransform result;
   for (; world.alive(entity); entity = world.parent(entity)) {
     if (const auto* local = world.try_get<Transform>(entity)) {
-      result = runtime::local_matrix(*local) * result;
+      result = geometry::local_matrix(*local) * result;
     }
   }
   return result;
