@@ -58,7 +58,10 @@ void write_recording_seed(const std::string& path, int frames) {
   schedule.add("move", [](r::Pos& at, const r::Vel& speed) { at.x += speed.x; });
   schedule.add("push", [](r::Pos& at) { at.x *= 3e9F; });
   schedule.add("cool", [](r::Vel& speed, With<r::Hot>) { speed.x /= 2; }).after("move");
-  Probe probe{world, {.address = "off", .name = "seed", .recorder = {.on = true, .detail = true, .lossless = true}}};
+  Probe probe{world,
+              {.address = "off",
+               .name = "seed",
+               .recorder = {.on = true, .detail = true, .lossless = true}}};
   for (int frame = 0; frame < frames; ++frame) {
     if (frame % 2 == 1) world.spawn(r::Vel{});
     if (frame == 1) world.get<r::Bag>(hero).coins.push_back(frame);

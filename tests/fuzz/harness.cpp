@@ -41,7 +41,8 @@ std::atomic<std::int64_t> most_held{INT64_MAX};
 
 extern "C" std::size_t __sanitizer_get_allocated_size(const volatile void* memory);
 extern "C" int __sanitizer_get_ownership(const volatile void* memory);
-extern "C" int __sanitizer_install_malloc_and_free_hooks(void (*)(const volatile void*, std::size_t),
+extern "C" int __sanitizer_install_malloc_and_free_hooks(void (*)(const volatile void*,
+                                                                  std::size_t),
                                                          void (*)(const volatile void*));
 
 [[maybe_unused]] const int hooks_installed = __sanitizer_install_malloc_and_free_hooks(

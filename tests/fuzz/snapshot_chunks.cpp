@@ -59,7 +59,8 @@ bool mutate_block(ByteVector& payload, std::minstd_rand& random) {
     sizes.push_back(head.count());
     body += round_up_to(sizes.back(), 64);
   }
-  if (!head.ok() || sizes.empty() || rows == 0 || head_size() + body != payload.size()) return false;
+  if (!head.ok() || sizes.empty() || rows == 0 || head_size() + body != payload.size())
+    return false;
 
   std::vector<ByteVector> pieces;
   const std::byte* next = payload.data() + head_size();
@@ -177,9 +178,15 @@ ByteVector mutate_streams(Bytes bytes, std::minstd_rand& random) {
   // A third of the changes go to the first chunk: the schema, which gives the rest its meaning.
   const auto chosen = random() % 3 == 0 ? parts.begin() + 1 : any_chunk();
   switch (random() % 32) {
-    case 0: parts.erase(chosen); break;
-    case 1: parts.insert(any_chunk(), Part(*chosen)); break;
-    case 2: std::iter_swap(chosen, any_chunk()); break;
+    case 0:
+      parts.erase(chosen);
+      break;
+    case 1:
+      parts.insert(any_chunk(), Part(*chosen));
+      break;
+    case 2:
+      std::iter_swap(chosen, any_chunk());
+      break;
     default:
       if (!chosen->starts_stream()) mutate_payload(*chosen, random);
   }

@@ -99,14 +99,30 @@ void mutate_records(std::vector<LooseRecord>& records, std::minstd_rand& random)
   };
   const auto chosen = random() % 4 == 0 ? records.begin() : any();
   switch (random() % 32) {
-    case 0: records.erase(chosen); break;
-    case 1: records.erase(chosen, records.end()); break;
-    case 2: records.insert(any(), LooseRecord(*chosen)); break;
-    case 3: records.insert(any(), LooseRecord(records.front())); break;
-    case 4: std::iter_swap(chosen, any()); break;
-    case 5: chosen->damaged = !chosen->damaged; break;
-    case 6: chosen->kind = static_cast<std::uint32_t>(random() % 7); break;
-    case 7: switch_packing(*chosen); break;
+    case 0:
+      records.erase(chosen);
+      break;
+    case 1:
+      records.erase(chosen, records.end());
+      break;
+    case 2:
+      records.insert(any(), LooseRecord(*chosen));
+      break;
+    case 3:
+      records.insert(any(), LooseRecord(records.front()));
+      break;
+    case 4:
+      std::iter_swap(chosen, any());
+      break;
+    case 5:
+      chosen->damaged = !chosen->damaged;
+      break;
+    case 6:
+      chosen->kind = static_cast<std::uint32_t>(random() % 7);
+      break;
+    case 7:
+      switch_packing(*chosen);
+      break;
     default:
       ByteVector& part = chosen->body.empty() || random() % 4 == 0 ? chosen->head : chosen->body;
       const std::size_t size = part.size();
