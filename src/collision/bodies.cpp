@@ -11,6 +11,7 @@
 #include <cmath>
 #include <span>
 #include <unordered_map>
+#include <utility>
 
 namespace vitrine::collision {
 namespace {
@@ -99,9 +100,21 @@ struct Slice {
   std::span<const Entity> entities;
   const Transform* transforms;
   const Collider* colliders;
-  std::uint32_t first_body = no_index;  // If it has been copied as a crowd.
+  std::uint32_t first_body = no_index;  // If it is to be copied as a crowd.
   std::uint32_t traits = 0;
 };
+
+// Most of a large scene is crowds of moving balls with the same traits. A few rows tell.
+bool looks_like_crowd(const Slice& slice, Gather which) {
+  const std::size_t rows = slice.entities.size();
+  const Collider& first = slice.colliders[0];
+  if (rows < 256 || first.is_static || !is_wanted(first, which)) return false;
+  for (std::size_t part = 0; part < 8; ++part) {
+    const Collider& sample = slice.colliders[(rows - 1) * part / 7];
+    if (!is_centered_ball(sample) || !have_same_traits(sample, first)) return false;
+  }
+  return true;
+}
 
 // Whether all its rows were as its first, and in reach.
 bool copy_crowd(const Slice& slice, BodySet& set) {
@@ -120,36 +133,56 @@ bool copy_crowd(const Slice& slice, BodySet& set) {
   return true;
 }
 
-// Most of a large scene is crowds of moving balls with the same traits. It is known beforehand
-// where their bodies go, so all threads can copy them. If one is no crowd after all, none is taken.
-// Returns how many bodies of `set` are filled.
-std::uint32_t copy_crowds(std::span<Slice> slices, Gather which, BodySet& set, Executor* executor) {
-  std::uint32_t count = 0;
-  for (Slice& slice : slices) {
-    const Collider& first = slice.colliders[0];
-    if (slice.entities.size() < 256 || !is_centered_ball(first) || first.is_static ||
-        !is_wanted(first, which)) {
-      continue;
-    }
-    slice.first_body = count;
-    slice.traits = number_of_traits(set, traits_of(first, no_index));
-    count += static_cast<std::uint32_t>(slice.entities.size());
-  }
-  set.bodies.resize(count);
-  set.entities.resize(count);
+// It is known beforehand where the crowds' bodies go, so all threads can copy them. False if one
+// is no crowd after all.
+bool copy_crowds(std::span<const Slice> slices, BodySet& set, Executor* executor) {
+  const auto is_crowd = [](const Slice& slice) { return slice.first_body != no_index; };
+  if (std::none_of(slices.begin(), slices.end(), is_crowd)) return true;
   std::atomic<bool> all_copied = true;
-  for_each_task(count != 0 ? executor : nullptr, slices.size(), [&](std::size_t number) {
-    if (slices[number].first_body == no_index || !all_copied) return;
+  for_each_task(executor, slices.size(), [&](std::size_t number) {
+    if (!is_crowd(slices[number]) || !all_copied) return;
     if (!copy_crowd(slices[number], set)) all_copied = false;
   });
-  if (all_copied) return count;
-  for (Slice& slice : slices) slice.first_body = no_index;
-  return 0;
+  return all_copied;
 }
 
+// Writes over a BodySet from its start, so that what the last step left need not be cleared.
+struct Filler {
+  explicit Filler(BodySet& filled) : set(filled) {
+    set.traits.clear();
+    set.frames.clear();
+  }
+
+  // Returns the index of the first.
+  std::uint32_t take(std::size_t bodies) {
+    if (count + bodies > set.bodies.size()) [[unlikely]] {
+      resize(count + std::max<std::size_t>(bodies, 256));
+    }
+    return std::exchange(count, static_cast<std::uint32_t>(count + bodies));
+  }
+  void resize(std::size_t size) {
+    set.bodies.resize(size);
+    set.entities.resize(size);
+  }
+
+  BodySet& set;
+  std::uint32_t count = 0;
+};
+
+// Bodies keep the order of the World's rows. It decides the order of pushes, and unlike the
+// borders of chunks it is the same after a restore.
 class Gatherer {
  public:
-  Gatherer(World& world, Bodies& into) : world_(world), into_(into) {}
+  Gatherer(World& world, Bodies& into)
+      : world_(world), into_(into), moving_(into.moving), fixed_(into.fixed) {
+    into.owners.clear();
+    into.ignored = 0;
+  }
+
+  void leave_room_for(Slice& crowd) {
+    crowd.first_body = moving_.take(crowd.entities.size());
+    crowd.traits = number_of_traits(moving_.set, traits_of(crowd.colliders[0], no_index));
+  }
 
   void add(Entity entity, const Transform& transform, const Collider& collider, bool has_parent) {
     if (has_parent || !is_centered_ball(collider)) [[unlikely]] {
@@ -161,18 +194,27 @@ class Gatherer {
       ++into_.ignored;
       return;
     }
-    BodySet& set = collider.is_static ? into_.fixed : into_.moving;
+    Filler& filler = collider.is_static ? fixed_ : moving_;
     if (last_ == nullptr || !have_same_traits(collider, *last_)) [[unlikely]] {
       last_ = &collider;
-      last_traits_ = number_of_traits(set, traits_of(collider, no_index));
+      last_traits_ = number_of_traits(filler.set, traits_of(collider, no_index));
     }
-    Body& body = set.bodies.emplace_back();
+    const std::uint32_t index = filler.take(1);
+    Body& body = filler.set.bodies[index];
     body.center = ball.center;
     body.radius = ball.radius;
     body.traits = last_traits_;
-    set.entities.push_back(entity);
+    body.frame = no_index;
+    filler.set.entities[index] = entity;
   }
 
+  void finish() {
+    moving_.resize(moving_.count);
+    fixed_.resize(fixed_.count);
+    mark_roots();
+  }
+
+ private:
   // A root was added before anyone knew that colliders hang below it.
   void mark_roots() {
     if (owners_.empty()) return;
@@ -188,7 +230,6 @@ class Gatherer {
     }
   }
 
- private:
   void add_by_matrix(Entity entity, const Transform& transform, const Collider& collider,
                      bool has_parent) {
     const bool flat = is_flat(collider.shape);
@@ -208,15 +249,17 @@ class Gatherer {
     const Entity owner = has_parent ? topmost_collider(entity) : entity;
     const bool is_static =
         collider.is_static || (owner != entity && world_.get<const Collider>(owner).is_static);
-    BodySet& set = is_static ? into_.fixed : into_.moving;
+    Filler& filler = is_static ? fixed_ : moving_;
+    BodySet& set = filler.set;
     body.traits =
         number_of_traits(set, traits_of(collider, has_parent ? number_of_owner(owner) : no_index));
     if (!round) {
       body.frame = static_cast<std::uint32_t>(set.frames.size());
       set.frames.push_back(frame);
     }
-    set.bodies.push_back(body);
-    set.entities.push_back(entity);
+    const std::uint32_t index = filler.take(1);
+    set.bodies[index] = body;
+    set.entities[index] = entity;
   }
 
   std::uint32_t number_of_owner(Entity owner) {
@@ -236,6 +279,8 @@ class Gatherer {
 
   World& world_;
   Bodies& into_;
+  Filler moving_;
+  Filler fixed_;
   std::unordered_map<Entity, std::uint32_t> owners_;
   const Collider* last_ = nullptr;
   std::uint32_t last_traits_ = 0;
@@ -256,28 +301,24 @@ void gather(World& world, Gather which, Bodies& into, Executor* executor) {
   });
   const bool any_children = !slices.empty() && !colliders.related<ChildOf>().empty();
 
-  for (BodySet* set : {&into.moving, &into.fixed}) {
-    set->traits.clear();
-    set->frames.clear();
-  }
-  const std::size_t copied = any_children ? 0 : copy_crowds(slices, which, into.moving, executor);
-  into.moving.bodies.resize(copied);
-  into.moving.entities.resize(copied);
-  into.fixed.bodies.clear();
-  into.fixed.entities.clear();
-  into.owners.clear();
-  into.ignored = 0;
-
-  Gatherer gatherer{world, into};
-  for (const Slice& slice : slices) {
-    for (std::size_t row = 0; slice.first_body == no_index && row < slice.entities.size(); ++row) {
-      const Entity entity = slice.entities[row];
-      if (!is_wanted(slice.colliders[row], which)) continue;
-      gatherer.add(entity, slice.transforms[row], slice.colliders[row],
-                   any_children && world.parent(entity));
+  const auto fill = [&](bool crowds) {
+    Gatherer gatherer{world, into};
+    for (Slice& slice : slices) {
+      if (crowds && looks_like_crowd(slice, which)) {
+        gatherer.leave_room_for(slice);
+        continue;
+      }
+      for (std::size_t row = 0; row < slice.entities.size(); ++row) {
+        const Entity entity = slice.entities[row];
+        if (!is_wanted(slice.colliders[row], which)) continue;
+        gatherer.add(entity, slice.transforms[row], slice.colliders[row],
+                     any_children && world.parent(entity));
+      }
     }
-  }
-  gatherer.mark_roots();
+    gatherer.finish();
+  };
+  fill(!any_children);
+  if (!copy_crowds(slices, into.moving, executor)) fill(false);
 }
 
 }  // namespace vitrine::collision

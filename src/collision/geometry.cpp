@@ -23,8 +23,9 @@ std::optional<Overlap> ball_and_ball(const Solid& first, const Solid& second) {
   const float reach = first.radius + second.radius;
   const float squared = glm::dot(apart, apart);
   if (squared > reach * reach) return std::nullopt;
+  if (squared < least_square) return Overlap{{1, 0, 0}, reach};
   const float distance = std::sqrt(squared);
-  return Overlap{distance > 0 ? apart / distance : Vec3{1, 0, 0}, std::max(reach - distance, 0.0F)};
+  return Overlap{apart / distance, std::max(reach - distance, 0.0F)};
 }
 
 std::optional<Overlap> ball_and_box(const Solid& ball, const Solid& box) {
@@ -33,7 +34,7 @@ std::optional<Overlap> ball_and_box(const Solid& ball, const Solid& box) {
   const Vec3 outside = local - glm::clamp(local, -frame.half, frame.half);
   const float squared = glm::dot(outside, outside);
   if (squared > ball.radius * ball.radius) return std::nullopt;
-  if (squared > 0) {
+  if (squared >= least_square) {
     const float distance = std::sqrt(squared);
     return Overlap{out_of_frame(frame, outside / distance), std::max(ball.radius - distance, 0.0F)};
   }
@@ -43,7 +44,7 @@ std::optional<Overlap> ball_and_box(const Solid& ball, const Solid& box) {
     if (to_face[axis] < to_face[nearest]) nearest = axis;
   }
   return Overlap{local[nearest] < 0 ? -frame.axes[nearest] : frame.axes[nearest],
-                 to_face[nearest] + ball.radius};
+                 std::max(to_face[nearest] + ball.radius, 0.0F)};
 }
 
 // Two boxes are apart exactly if their shadows are, on the normal of a face or of two edges.

@@ -11,6 +11,8 @@ namespace vitrine::collision {
 
 // The squares of distances up to this stay finite.
 inline constexpr float farthest = 1e15F;
+// A smaller square of a distance has too few digits to give a direction.
+inline constexpr float least_square = 1e-30F;
 
 // What a box has besides its centre.
 struct Frame {

@@ -185,13 +185,13 @@ class PairFinder {
   }
 
   void across_levels(const Grid& grid, const Level& level, std::uint32_t begin, std::uint32_t end,
-                     PairList& pairs) const {
+                     int most_partners, PairList& pairs) const {
     const Columns others{grid};
     const bool scan_all = all_pairs_ || level.end - level.begin <= 32;
     Collector<Scanner> out{pairs};
     for (std::uint32_t place = begin; place < end; ++place) {
       const Seeker seeker = seeker_at(place);
-      int wanted = std::numeric_limits<int>::max();
+      int wanted = most_partners;
       const auto visit = [&](std::uint32_t from, std::uint32_t to) {
         scan<1>(seeker, others, from, to, out, wanted);
       };
@@ -277,12 +277,16 @@ void find_for_level(const PairSearch& search, const Level& own, std::uint32_t be
                     std::uint32_t end, PairList& with_moving, PairList& with_fixed) {
   const PairFinder<Scanner, Flat> finder{search};
   finder.within_level(own, begin, end, with_moving);
+  const int share = std::max(most_partners_in_level,
+                             static_cast<int>(most_pairs_across_levels / (own.end - own.begin)));
   for (const Level& level : search.moving.levels) {
     if (level.flat != Flat || level.begin <= own.begin) continue;
-    finder.across_levels(search.moving, level, begin, end, with_moving);
+    finder.across_levels(search.moving, level, begin, end, share, with_moving);
   }
+  // No wall may be missed.
+  constexpr int all = std::numeric_limits<int>::max();
   for (const Level& level : search.fixed.levels) {
-    if (level.flat == Flat) finder.across_levels(search.fixed, level, begin, end, with_fixed);
+    if (level.flat == Flat) finder.across_levels(search.fixed, level, begin, end, all, with_fixed);
   }
 }
 

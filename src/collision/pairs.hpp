@@ -45,6 +45,8 @@ struct PairSearch {
 // A body stops looking once it has about this many. Otherwise 100,000 bodies spawned on one spot
 // would make five billion pairs.
 inline constexpr int most_partners_in_level = 256;
+// Among larger moving bodies, those of one level may have this many together, if that is more.
+inline constexpr std::uint32_t most_pairs_across_levels = 1 << 22;
 
 // The pairs of each moving body in one block: with moving bodies at later places, and with fixed
 // ones. Their order does not depend on the method or the instruction set.

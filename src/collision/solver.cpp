@@ -1,17 +1,18 @@
 #include "collision/solver.hpp"
 
 #include "collision/tasks.hpp"
+#include "geometry/lanes.hpp"
 
 #include <vitrine/engine/transform.hpp>
 #include <vitrine/world.hpp>
 
+#include <glm/mat2x2.hpp>
 #include <glm/mat3x3.hpp>
 #include <glm/matrix.hpp>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <cstring>
 
 namespace vitrine::collision {
 namespace {
@@ -24,22 +25,7 @@ bool is_reported(const Traits& a, const Traits& b) {
   return ((a.layer & b.report) | (b.layer & a.report)) != 0;
 }
 
-#if defined(__GNUC__)
-using Lanes = float __attribute__((vector_size(16)));
-#else
-using Lanes = Vec4;
-#endif
-
-inline Lanes lanes_in(const Vec4& ball) {
-  Lanes lanes;
-  std::memcpy(&lanes, &ball, sizeof lanes);
-  return lanes;
-}
-
-inline void add_to(Vec4& ball, Lanes shift) {
-  const Lanes sum = lanes_in(ball) + shift;
-  std::memcpy(static_cast<void*>(&ball), &sum, sizeof sum);
-}
+using geometry::Lanes;
 
 // Pushes Count pairs of balls, `stride` apart in their list. A ball is its centre and, in w, its
 // radius. No branch depends on whether they touch, and the middle loop runs on vectors.
@@ -51,13 +37,13 @@ inline void push_balls(Vec4* balls, const Pair* pairs, std::size_t stride, float
   for (std::size_t at = 0; at < Count; ++at) {
     const Vec4& first = balls[pairs[at * stride].first];
     const Vec4& second = balls[pairs[at * stride].second];
-    apart[at] = (lanes_in(first) - lanes_in(second)) * Lanes{1, 1, 1, 0};
+    apart[at] = (Lanes{first} - Lanes{second}) * Lanes{1, 1, 1, 0};
     const Lanes squares = apart[at] * apart[at];
-    squared[at] = squares[0] + squares[1] + squares[2];
+    squared[at] = squares.lane<0>() + squares.lane<1>() + squares.lane<2>();
     reach[at] = first.w + second.w;
-    if (squared[at] < 1e-30F) [[unlikely]] {
+    if (squared[at] < least_square) [[unlikely]] {
       apart[at] = Lanes{1e-15F, 0, 0, 0};
-      squared[at] = 1e-30F;
+      squared[at] = least_square;
     }
   }
   std::array<float, Count> factor;
@@ -67,9 +53,11 @@ inline void push_balls(Vec4* balls, const Pair* pairs, std::size_t stride, float
     factor[at] = (depth + std::abs(depth)) * (push / 4) / distance;
   }
   for (std::size_t at = 0; at < Count; ++at) {
-    const Lanes shift = apart[at] * factor[at];
-    add_to(balls[pairs[at * stride].first], shift);
-    add_to(balls[pairs[at * stride].second], -shift);
+    const Lanes shift = apart[at] * Lanes{factor[at]};
+    Vec4& first = balls[pairs[at * stride].first];
+    (Lanes{first} + shift).store(&first);
+    Vec4& second = balls[pairs[at * stride].second];
+    (Lanes{second} - shift).store(&second);
   }
 }
 
@@ -78,11 +66,15 @@ void prefetch_all(std::span<const T> values) {
   for (std::size_t at = 0; at < values.size(); at += 64 / sizeof(T)) prefetch(&values[at]);
 }
 
-// Nothing, if the parent's scale has flattened its space.
+// Nothing, if the parent's scale has flattened its space, other than into the plane of a 2D game.
 Vec3 in_parents_space(const World& world, Entity entity, Vec3 shift) {
   const Entity parent = world.parent(entity);
   if (!parent) return shift;
-  const Vec3 local = glm::inverse(glm::mat3{global_transform(world, parent).matrix()}) * shift;
+  // A determinant is a scale cubed, which may be beyond a float.
+  const glm::dmat3 space{global_transform(world, parent).matrix()};
+  const bool in_plane = shift.z == 0 && glm::determinant(space) == 0;
+  const Vec3 local = in_plane ? Vec3{glm::inverse(glm::dmat2{space}) * glm::dvec2{shift}, 0}
+                              : Vec3{glm::inverse(space) * glm::dvec3{shift}};
   return std::isfinite(local.x + local.y + local.z) ? local : Vec3{0};
 }
 

@@ -193,5 +193,77 @@ TEST(Contacts, ARestoredWorldGoesOnAsItDid) {
   EXPECT_EQ(other.world.resource<SpatialIndex>().within({0, 0, 0}, 100).size(), 30U);
 }
 
+// A World that grew row by row has small chunks first, and a restored one need not.
+TEST(Contacts, TheOutcomeDoesNotDependOnHowRowsLieInChunks) {
+  const auto crowd_after_steps = [](bool reserved, std::size_t odd_one) {
+    constexpr std::size_t count = 1500;
+    Arena arena{{.push = 0.5F}};
+    if (reserved) arena.world.reserve<Transform, Collider>(count);
+    for (std::size_t at = 0; at < count; ++at) {
+      arena.add(Vec3{at % 37, at % 41, 0} * 0.3F, {.is_static = at == odd_one, .report = 0});
+    }
+    for (int step = 0; step < 2; ++step) arena.step();
+    return arena.world.state_hash();
+  };
+  for (const std::size_t odd_one : {0U, 3U, 701U, 1499U, 9999U}) {
+    EXPECT_EQ(crowd_after_steps(true, odd_one), crowd_after_steps(false, odd_one)) << odd_one;
+  }
+}
+
+TEST(Contacts, ARestoredCrowdGoesOnAsItDid) {
+  Arena arena{{.push = 0.5F}};
+  for (int at = 0; at < 1500; ++at) arena.add(Vec3{at % 37, at % 41, 0} * 0.3F, {.report = 0});
+  Arena other;
+  ASSERT_TRUE(other.world.restore(arena.world.snapshot()));
+  arena.step();
+  other.step();
+  EXPECT_EQ(other.world.state_hash(), arena.world.state_hash());
+}
+
+TEST(Contacts, AHeapOfTwoSizesMakesALimitedNumberOfPairsToo) {
+  Arena arena{{.passes = 0}};
+  for (const float radius : {0.45F, 0.55F}) {
+    arena.world.spawn_n(4000, Transform{}, Collider{.radius = radius, .report = 0});
+  }
+  arena.step();
+  EXPECT_LE(arena.world.resource<CollisionStats>().nearby_pairs, 8000U * 900);
+}
+
+TEST(Contacts, OneInTheSightOfManyTouchesThemAll) {
+  Arena arena;
+  const Entity player = arena.add({0, 0, 0});
+  arena.world.spawn_n(600, Transform{},
+                      Collider{.trigger = true, .radius = 9, .layer = 2, .mask = 1});
+  arena.step();
+  EXPECT_EQ(arena.world.targets<CollidedWith>(player).size(), 600U);
+}
+
+TEST(Contacts, TheNormalHasLengthOneHoweverCloseTheCentresAre) {
+  for (const Shape shape : {Shape::sphere, Shape::box}) {
+    for (float apart = 1e-24F; apart < 1e-12F; apart *= 1.7F) {
+      Arena arena{{.push = 0}};
+      const Entity ball = arena.add({apart, 0, 0});
+      const Entity other = arena.add({0, 0, 0}, {.shape = shape, .size = Vec3{0}});
+      arena.step();
+      const CollidedWith* contact = arena.world.relation<CollidedWith>(ball, other);
+      ASSERT_NE(contact, nullptr);
+      ASSERT_NEAR(glm::length(contact->normal), 1, 1e-5) << apart;
+    }
+  }
+}
+
+TEST(Contacts, AParentWithNoDepthOrATinyScaleStillLetsItsChildBePushed) {
+  for (const Vec3 scale : {Vec3{2, 2, 0}, Vec3{1e-14F}}) {
+    Arena arena;
+    arena.add({0, 0, 0}, {.shape = Shape::circle, .is_static = true});
+    const Entity group = arena.world.spawn(Transform{.scale = scale});
+    const Entity child =
+        arena.add({0.5F / scale.x, 0, 0}, {.shape = Shape::circle, .radius = 0.5F / scale.x});
+    arena.world.set_parent(child, group);
+    arena.step();
+    EXPECT_THAT(global_transform(arena.world, child).position(), is_at(1, 0, 0));
+  }
+}
+
 }  // namespace
 }  // namespace vitrine::collision

@@ -4,10 +4,12 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "geometry/lanes.hpp"
 #include "render/canvas/draw_list.hpp"
-#include "render/canvas/lanes.hpp"
 
 namespace vitrine::canvas {
+
+using geometry::Lanes;
 
 [[nodiscard]] inline float clamp_unit(float value) { return value > 0 ? std::min(value, 1.0F) : 0; }
 

@@ -4,25 +4,32 @@
 #include <vitrine/engine/math.hpp>
 
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <cstring>
 
 #if defined(__SSE2__) || defined(_M_X64)
-#define VITRINE_CANVAS_SSE2
+#define VITRINE_LANES_SSE2
 #include <emmintrin.h>
 #endif
 
-namespace vitrine::canvas {
+namespace vitrine::geometry {
 
-#ifdef VITRINE_CANVAS_SSE2
+#ifdef VITRINE_LANES_SSE2
 class Lanes {
  public:
+  Lanes() = default;
   explicit Lanes(const Vec4& value) : value_(_mm_loadu_ps(&value.x)) {}
   explicit Lanes(float value) : value_(_mm_set1_ps(value)) {}
   Lanes(float x, float y, float z, float w) : value_(_mm_setr_ps(x, y, z, w)) {}
 
   friend Lanes operator+(Lanes a, Lanes b) { return Lanes{_mm_add_ps(a.value_, b.value_)}; }
+  friend Lanes operator-(Lanes a, Lanes b) { return Lanes{_mm_sub_ps(a.value_, b.value_)}; }
   friend Lanes operator*(Lanes a, Lanes b) { return Lanes{_mm_mul_ps(a.value_, b.value_)}; }
+  template <int Lane>
+  [[nodiscard]] float lane() const {
+    return _mm_cvtss_f32(Lane == 0 ? value_ : spread<Lane>().value_);
+  }
   template <int Lane>
   [[nodiscard]] Lanes spread() const {
     return Lanes{_mm_shuffle_ps(value_, value_, Lane * 0x55)};
@@ -56,35 +63,54 @@ class Lanes {
 #else
 class Lanes {
  public:
-  explicit Lanes(const Vec4& value) : value_(value) {}
-  explicit Lanes(float value) : value_(value) {}
-  Lanes(float x, float y, float z, float w) : value_(x, y, z, w) {}
+  Lanes() = default;
+  explicit Lanes(const Vec4& value) : Lanes(value.x, value.y, value.z, value.w) {}
+  explicit Lanes(float value) : Lanes(value, value, value, value) {}
+  Lanes(float x, float y, float z, float w) : value_{x, y, z, w} {}
 
-  friend Lanes operator+(Lanes a, Lanes b) { return Lanes{a.value_ + b.value_}; }
-  friend Lanes operator*(Lanes a, Lanes b) { return Lanes{a.value_ * b.value_}; }
+  friend Lanes operator+(Lanes a, Lanes b) { return of(a.value_ + b.value_); }
+  friend Lanes operator-(Lanes a, Lanes b) { return of(a.value_ - b.value_); }
+  friend Lanes operator*(Lanes a, Lanes b) { return of(a.value_ * b.value_); }
+  template <int Lane>
+  [[nodiscard]] float lane() const {
+    return value_[Lane];
+  }
   template <int Lane>
   [[nodiscard]] Lanes spread() const {
     return Lanes{value_[Lane]};
   }
-  [[nodiscard]] Lanes absolute() const { return Lanes{glm::abs(value_)}; }
+  [[nodiscard]] Lanes absolute() const { return Lanes{glm::abs(vector())}; }
   [[nodiscard]] bool none_negative() const {
-    return value_.x >= 0 && value_.y >= 0 && value_.z >= 0 && value_.w >= 0;
+    return value_[0] >= 0 && value_[1] >= 0 && value_[2] >= 0 && value_[3] >= 0;
   }
   void store(void* target) const { std::memcpy(target, &value_, sizeof value_); }
   [[nodiscard]] std::uint32_t bytes() const {
     const auto byte = [](float value) {
       return static_cast<std::uint32_t>(std::lrint(value > 0 ? glm::min(value, 1.0F) * 255 : 0));
     };
-    return byte(value_.x) | byte(value_.y) << 8 | byte(value_.z) << 16 | byte(value_.w) << 24;
+    return byte(value_[0]) | byte(value_[1]) << 8 | byte(value_[2]) << 16 | byte(value_[3]) << 24;
   }
   static std::array<Lanes, 4> columns(Lanes x, Lanes y, Lanes z) {
-    const Mat4 turned = glm::transpose(Mat4{x.value_, y.value_, z.value_, Vec4{0}});
+    const Mat4 turned = glm::transpose(Mat4{x.vector(), y.vector(), z.vector(), Vec4{0}});
     return {Lanes{turned[0]}, Lanes{turned[1]}, Lanes{turned[2]}, Lanes{turned[3]}};
   }
 
  private:
-  Vec4 value_;
+#if defined(__GNUC__)
+  using Floats = float __attribute__((vector_size(16)));
+#else
+  using Floats = Vec4;
+#endif
+
+  static Lanes of(Floats value) {
+    Lanes lanes;
+    lanes.value_ = value;
+    return lanes;
+  }
+  [[nodiscard]] Vec4 vector() const { return {value_[0], value_[1], value_[2], value_[3]}; }
+
+  Floats value_;
 };
 #endif
 
-}  // namespace vitrine::canvas
+}  // namespace vitrine::geometry
