@@ -1,35 +1,27 @@
-# Install rules: the game side as the CMake package "vitrine", and the program if it is built.
-include(CMakePackageConfigHelpers)
+# Install rules, in the components library, program, engine and manual (docs/installing.md).
+# cmake/engine/kit.cmake has the engine's. No installed file names the prefix, so it may be moved.
 include(GNUInstallDirs)
 
-set(vitrine_installed_targets)
-foreach(folder IN LISTS vitrine_game_side)
-  get_directory_property(libraries DIRECTORY ${folder} BUILDSYSTEM_TARGETS)
-  list(APPEND vitrine_installed_targets ${libraries})
-endforeach()
-if(TARGET vitrine_c)
-  list(APPEND vitrine_installed_targets vitrine_c)
-endif()
-install(TARGETS ${vitrine_installed_targets} EXPORT vitrine-targets)
-install(DIRECTORY include/vitrine DESTINATION include COMPONENT headers)
-install(FILES LICENSE TYPE DOC)
-install(FILES tools/debuggers/vitrine_gdb.py tools/debuggers/vitrine.natvis
-        DESTINATION ${CMAKE_INSTALL_DATADIR}/vitrine)
+include(${CMAKE_CURRENT_LIST_DIR}/install/library.cmake)
+# All that must be built before installing.
+set(vitrine_installed_targets ${vitrine_libraries})
 if(TARGET vitrine)
-  # Its libraries may lie outside the system's folders, as conda's do.
-  set_target_properties(vitrine PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
-  install(TARGETS vitrine COMPONENT program)
+  include(${CMAKE_CURRENT_LIST_DIR}/install/program.cmake)
   list(APPEND vitrine_installed_targets vitrine)
 endif()
 if(TARGET vitrine-host)
-  # cmake/engine/kit.cmake has its rules.
   list(APPEND vitrine_installed_targets vitrine-host)
 endif()
+add_custom_target(vitrine_installed)
+add_dependencies(vitrine_installed ${vitrine_installed_targets})
 
-set(vitrine_package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/vitrine)
-install(EXPORT vitrine-targets NAMESPACE vitrine:: DESTINATION ${vitrine_package_dir})
-get_directory_property(vitrine_uses_zstd DIRECTORY src/snapshot DEFINITION zstd_FOUND)
-configure_file(cmake/vitrine-config.cmake.in vitrine-config.cmake @ONLY)
-write_basic_package_version_file(vitrine-config-version.cmake COMPATIBILITY SameMajorVersion)
-install(FILES ${PROJECT_BINARY_DIR}/vitrine-config.cmake
-              ${PROJECT_BINARY_DIR}/vitrine-config-version.cmake DESTINATION ${vitrine_package_dir})
+file(GLOB pages ${PROJECT_SOURCE_DIR}/*.md)
+install(FILES ${pages} DESTINATION share/doc/vitrine COMPONENT manual)
+install(DIRECTORY docs DESTINATION share/doc/vitrine COMPONENT manual)
+foreach(component IN ITEMS library program manual)
+  install(FILES LICENSE DESTINATION share/doc/vitrine COMPONENT ${component})
+endforeach()
+
+if(PROJECT_IS_TOP_LEVEL)
+  include(${PROJECT_SOURCE_DIR}/packaging/cpack.cmake)
+endif()

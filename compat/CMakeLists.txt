@@ -4,7 +4,3 @@ vitrine_add_module(vecs
   USES vitrine::vitrine)
 target_include_directories(vitrine_vecs PUBLIC
   $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include/vitrine-vecs>)
-
-if(VITRINE_INSTALL)
-  install(DIRECTORY include/ DESTINATION include/vitrine-vecs)
-endif()

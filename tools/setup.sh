@@ -8,10 +8,12 @@ build_packages=(g++ cmake ninja-build ccache qt6-base-dev qt6-svg-dev qt6-qpa-pl
 lint_packages=(clang-format-16 clang-tidy-16 python3 git shellcheck)
 study_packages=(python3 pmccabe clang-tidy-16 valgrind)
 # The tests that use these skip without them.
-optional_packages=(clang-16 gdb iproute2 xvfb openbox)
+optional_packages=(clang-16 gdb iproute2 xvfb openbox pkg-config zsh fish groff-base)
 fuzz_packages=(clang-16 libclang-rt-16-dev llvm-16)
-slow_test_packages=(g++-mingw-w64-x86-64-posix wine wine64 g++-aarch64-linux-gnu qemu-user dpkg-dev
-  file)
+deb_packages=(dpkg-dev file)
+slow_test_packages=(g++-mingw-w64-x86-64-posix wine wine64 g++-aarch64-linux-gnu qemu-user
+  "${deb_packages[@]}" lintian desktop-file-utils shared-mime-info libglib2.0-bin procps x11-utils
+  xdotool)
 
 conda_prefix=$PWD/build/conda
 conda_stamp=$conda_prefix/built-from.yml

@@ -50,7 +50,7 @@ ${kit_lines}" CONDITION $<OR:$<NOT:$<BOOL:${CMAKE_CONFIGURATION_TYPES}>>,$<CONFI
   configure_file(${kit_source}/config.cmake.in ${root}/${kit_package}/vitrine-engine-config.cmake @ONLY)
   configure_file(${kit_source}/add_game.cmake ${root}/${kit_package}/add_game.cmake COPYONLY)
   write_basic_package_version_file(${root}/${kit_package}/vitrine-engine-config-version.cmake
-                                   COMPATIBILITY SameMinorVersion)
+                                   COMPATIBILITY SameMajorVersion)
 endfunction()
 
 vitrine_write_kit(${PROJECT_BINARY_DIR} ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/templates)
@@ -64,5 +64,6 @@ function(vitrine_install_kit)
   install(DIRECTORY ${kit_staging}/share DESTINATION . COMPONENT engine)
   install(DIRECTORY ${PROJECT_SOURCE_DIR}/templates ${PROJECT_BINARY_DIR}/share/vitrine/licences
           DESTINATION share/vitrine COMPONENT engine)
+  install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/vitrine DESTINATION include COMPONENT engine)
   install(FILES ${vitrine_stamp_source} DESTINATION ${kit_package} COMPONENT engine)
 endfunction()

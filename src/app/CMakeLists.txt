@@ -74,6 +74,11 @@ vitrine_add_module(app
     panels/history_panel.cpp
     panels/timeline_panel.cpp
   USES vitrine::hub vitrine::analysis vitrine::formats vitrine::diagnosis Qt6::Widgets Qt6::Svg)
+set(icon ${PROJECT_SOURCE_DIR}/packaging/vitrine.svg)
+file(READ ${icon} svg)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${icon})
+configure_file(desktop_icon.hpp.in include/app/desktop_icon.hpp @ONLY)
+target_include_directories(vitrine_app PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/include)
 target_compile_definitions(vitrine_app PUBLIC QT_NO_KEYWORDS)
 # Reading Qt's headers is most of what a file costs, so a unity build takes many at once.
 set_target_properties(vitrine_app PROPERTIES UNITY_BUILD_BATCH_SIZE 20)

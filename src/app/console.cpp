@@ -1,9 +1,12 @@
 #include "app/console.hpp"
 
 #include <QApplication>
+#include <QPainter>
+#include <QSvgRenderer>
 #include <cstdio>
 #include <cstdlib>
 
+#include "app/desktop_icon.hpp"
 #include "app/window.hpp"
 
 namespace vitrine::app {
@@ -30,6 +33,21 @@ void explain_failed_start(QtMsgType type, const QMessageLogContext&, const QStri
   }
   std::fprintf(stderr, "vitrine: cannot open the display. %s\n", no_display_advice);
   std::_Exit(1);
+}
+
+// Drawn here, so that it needs neither an installed icon nor Qt's SVG plugin.
+QIcon desktop_icon() {
+  QSvgRenderer picture{QByteArray(desktop_icon_svg)};
+  QIcon icon;
+  for (const int size : {16, 32, 48, 128}) {
+    QPixmap pixmap(size, size);
+    pixmap.fill(Qt::transparent);
+    QPainter painter(&pixmap);
+    picture.render(&painter);
+    painter.end();
+    icon.addPixmap(pixmap);
+  }
+  return icon;
 }
 
 int show_window(const ConsoleOptions& options) {
@@ -61,6 +79,8 @@ int run_application(const std::function<int()>& show) {
   const QtMessageHandler usual = qInstallMessageHandler(explain_failed_start);
   const QApplication application(count, arguments);
   qInstallMessageHandler(usual);
+  QApplication::setDesktopFileName("vitrine");
+  QApplication::setWindowIcon(desktop_icon());
   const int status = show();
   finish_jobs();
   return status;

@@ -56,7 +56,6 @@ Window::Window(QSettings& settings, std::string token)
       run_state_(plain_label({}, "dim")),
       past_(plain_label({}, "past")) {
   apply_theme(*this, settings.value("theme") == "light" ? Theme::light : Theme::dark);
-  setWindowIcon(themed_icon(Icon::logo, Tone::accent));
   setAcceptDrops(true);
   setContextMenuPolicy(Qt::NoContextMenu);
   const QSize title_bar_and_border(8, 40);

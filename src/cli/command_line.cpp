@@ -7,10 +7,12 @@
 #include <algorithm>
 #include <cstdio>
 #include <filesystem>
+#include <map>
 #include <sstream>
 
 #include "analysis/number.hpp"
 #include "cli/commands.hpp"
+#include "cli/shell/syntax.hpp"
 #include "cli/terminal.hpp"
 #include "text/text.hpp"
 #include "wire/address.hpp"
@@ -21,24 +23,45 @@ namespace {
 constexpr const char* query_help = "A query, such as 'Position, !Frozen, Health.hp < 10'";
 constexpr const char* file_help = "A .vsnap or .vrec file, or JSON from Vitrine or VECS";
 constexpr const char* recording_help = "A .vrec file";
-constexpr const char* footer =
-    R"(With no command, the window opens: vitrine [--listen HOST:PORT] [FILE]
+constexpr const char* default_command = "console";
 
-Examples:
-  vitrine new my-game --template 2d --lua && vitrine run my-game
-  vitrine capture -o world.vsnap
-  vitrine query world.vsnap 'Health.hp < 10, !Frozen' --sort Health.hp --limit 20
-  vitrine set 'Player' Health.hp 100
-  vitrine record -o run.vrec --frames 600
-  vitrine history run.vrec '#42' Health.hp
+using Words = std::vector<std::string>;
+// What shells complete, which CLI11 has no place for.
+using Offers = std::map<const CLI::Option*, Offer>;
 
-'vitrine COMMAND --help' describes a command. The exit status is 0 on success, 1 if the job
-failed, and 2 for a wrong call.)";
+Words examples() {
+  return {"vitrine new my-game --template 2d --lua && vitrine run my-game",
+          "vitrine capture -o world.vsnap",
+          "vitrine query world.vsnap 'Health.hp < 10, !Frozen' --sort Health.hp --limit 20",
+          "vitrine set 'Player' Health.hp 100",
+          "vitrine record -o run.vrec --frames 600",
+          "vitrine history run.vrec '#42' Health.hp"};
+}
+
+std::string footer() {
+  return "With no command, the window opens: vitrine [--listen HOST:PORT] [FILE]\n\nExamples:\n  " +
+         text::join(examples(), "\n  ") +
+         "\n\n'vitrine COMMAND --help' describes a command. The exit status is 0 on success, 1 if "
+         "the job\nfailed, and 2 for a wrong call.";
+}
 
 // Adds the flags of one command.
 class Flags {
  public:
-  Flags(CLI::App& app, Options& options) : app_(app), options_(options) {}
+  Flags(CLI::App& app, Options& options, Offers& offers)
+      : app_(app), options_(options), offers_(offers) {}
+
+  // These three say what the value of the last word or flag is.
+  Flags& files(Words extensions = {}) { return offer({Offer::Kind::files, std::move(extensions)}); }
+  Flags& folders() { return offer({Offer::Kind::folders}); }
+  Flags& one_of(const Words& choices) {
+    app_.get_options().back()->transform(CLI::IsMember(choices, CLI::ignore_case).description(""));
+    return offer({Offer::Kind::words, choices});
+  }
+
+  Flags& snapshots() { return files({"vsnap", "vrec", "json"}); }
+  Flags& recordings() { return files({"vrec"}); }
+  Flags& exports() { return files({"vsnap", "json", "csv"}); }
 
   Flags& word(const char* name, std::string& target, const char* help, bool required = true) {
     app_.add_option(name, target, help)->required(required)->type_name("");
@@ -60,7 +83,7 @@ class Flags {
                         "Of a recording, this frame (default: the last)");
   }
 
-  Flags& file() { return word("FILE", options_.file, file_help).frame(); }
+  Flags& file() { return word("FILE", options_.file, file_help).snapshots().frame(); }
 
   // Of every command that goes through a recording.
   Flags& frame_range() {
@@ -154,9 +177,8 @@ class Flags {
 
   Flags& rows() {
     app_.add_flag("--count", options_.count, "Print only how many entities match");
-    app_.add_option("--format", options_.format, "table (the default), csv, tsv or json")
-        ->check(CLI::IsMember({"table", "csv", "tsv", "json"}).description(""))
-        ->type_name("FORMAT");
+    text("--format", "FORMAT", options_.format, "table (the default), csv, tsv or json")
+        .one_of({"table", "csv", "tsv", "json"});
     app_.add_option("--columns", options_.columns, "Only these, such as Position,Health.hp")
         ->allow_extra_args(false)
         ->type_name("FIELDS");
@@ -173,27 +195,22 @@ class Flags {
   }
 
   Flags& project() {
-    return word("DIR", options_.project.folder, "The project (default: the current folder)", false);
+    return word("DIR", options_.project.folder, "The project (default: the current folder)", false).folders();
   }
 
   Flags& release() { return flag("--release", options_.project.release, "Optimise fully"); }
 
   Flags& other_system() {
-    return text("--toolchain", "FILE", options_.project.toolchain, "A CMake toolchain file")
+    return text("--toolchain", "FILE", options_.project.toolchain, "A CMake toolchain file").files({"cmake"})
         .text("--engine", "PREFIX", options_.project.engine,
-              "An installed Vitrine that was built with that toolchain");
+              "An installed Vitrine that was built with that toolchain").folders();
   }
 
   Flags& project_template() {
     ProjectFlags& flags = options_.project;
-    app_.add_option("-t,--template", flags.from, "empty, 2d or 3d (the default)")
-        ->transform(CLI::IsMember({"empty", "2d", "3d"}, CLI::ignore_case).description(""))
-        ->type_name("NAME");
-    CLI::Option* language =
-        app_.add_option("--language", flags.language, "cpp (the default) or lua")
-            ->transform(CLI::IsMember({"cpp", "c++", "lua"}, CLI::ignore_case).description(""))
-            ->type_name("NAME");
-    app_.add_flag("--lua", flags.lua, "Short for --language lua")->excludes(language);
+    text("-t,--template", "NAME", flags.from, "empty, 2d or 3d (the default)").one_of({"empty", "2d", "3d"});
+    text("--language", "NAME", flags.language, "cpp (the default) or lua").one_of({"cpp", "c++", "lua"});
+    app_.add_flag("--lua", flags.lua, "Short for --language lua")->excludes("--language");
     return text("--name", "TEXT", flags.name, "The game's name (default: the folder's)");
   }
 
@@ -205,8 +222,8 @@ class Flags {
              options.frames = static_cast<std::uint64_t>(value);
            });
     frame_number("--seed", flags.seed, "For the game's random numbers (default: 0)");
-    app_.add_option("--input", flags.input, "Play this scripted input")->type_name("FILE");
-    text("--scene", "FILE", flags.scene, "Start with this scene of the project");
+    text("--input", "FILE", flags.input, "Play this scripted input").files();
+    text("--scene", "FILE", flags.scene, "Start with this scene of the project").files({"scene"});
     const auto is_size = [](const std::string& size) {
       int width = 0;
       int height = 0;
@@ -218,7 +235,7 @@ class Flags {
     app_.add_option("--size", flags.size, "Of the window or the screenshot")
         ->check(is_size)
         ->type_name("WxH");
-    text("--screenshot", "FILE", flags.screenshot, "Save the last frame as a PNG");
+    text("--screenshot", "FILE", flags.screenshot, "Save the last frame as a PNG").files({"png"});
     flag("--no-watch", flags.no_watch, "Do not reload files as they are saved");
     return number("--patience", "S", "A longer frame counts as a hang (default: 5; 0: never)",
                   {0, 1e6}, [&flags](double value) { flags.patience = value; });
@@ -230,6 +247,11 @@ class Flags {
     double max;
     bool whole = false;
   };
+
+  Flags& offer(Offer values) {
+    offers_[app_.get_options().back()] = std::move(values);
+    return *this;
+  }
 
   // CLI11's own conversion would wrap -1 around, and read 010 as 8.
   Flags& number(const std::string& name, const char* placeholder, const char* help, Range range,
@@ -250,9 +272,10 @@ class Flags {
 
   CLI::App& app_;
   Options& options_;
+  Offers& offers_;
 };
 
-void add_commands(CLI::App& app, Call& call) {
+void add_commands(CLI::App& app, Call& call, Offers& offers) {
   Options& options = call.options;
   const char* group = "The window";
   const auto add = [&](const char* name, void (*command)(const Options&), const char* help,
@@ -261,11 +284,11 @@ void add_commands(CLI::App& app, Call& call) {
       call.sort = command != nullptr ? Call::Sort::command : window;
       call.command = command;
     });
-    return Flags(*added, options);
+    return Flags(*added, options, offers);
   };
-  add("console", nullptr, "Open the console").word("FILE", options.file, file_help, false).listen();
+  add("console", nullptr, "Open the console").word("FILE", options.file, file_help, false).snapshots().listen();
   add("edit", nullptr, "Open the editor", Call::Sort::editor)
-      .word("DIR", options.project.folder, "A project (default: the start screen)", false);
+      .word("DIR", options.project.folder, "A project (default: the start screen)", false).folders();
 
   group = "On a snapshot or a recording";
   add("info", run_info, "Count its entities, types and archetypes").file().json();
@@ -277,24 +300,24 @@ void add_commands(CLI::App& app, Call& call) {
       .bins()
       .json();
   add("diff", run_diff, "Show what was spawned, destroyed and changed between two")
-      .word("A", options.file, "The earlier file")
+      .word("A", options.file, "The earlier file").snapshots()
       .word("B", options.other_file, "The later file; of two recordings, it says where they part",
-            false)
+            false).snapshots()
       .frame()
       .frame_number("--from", options.from, "This frame of A instead; B may then be left out")
       .tolerance()
       .limit("List at most N entities of each kind (default: 20)")
       .json();
-  add("export", run_export, "Convert it").file().output("Ends in .vsnap, .json or .csv");
+  add("export", run_export, "Convert it").file().output("Ends in .vsnap, .json or .csv").exports();
   add("doctor", run_doctor, "Look for bugs and waste; the exit status is 1 if there are any")
-      .word("FILE", options.file, file_help)
+      .word("FILE", options.file, file_help).snapshots()
       .frame_range()
       .ignore()
       .json();
 
   group = "On a recording";
   add("history", run_history, "List the changes of a field or an entity, and who made each")
-      .word("FILE", options.file, recording_help)
+      .word("FILE", options.file, recording_help).recordings()
       .word("ENTITY", options.entity, "Such as '#42'; or else a resource's field")
       .word("FIELD", options.field, "Such as Health.hp (default: what came and went)", false)
       .flag("--values", options.values, "With no FIELD, list every field's changes too")
@@ -302,7 +325,7 @@ void add_commands(CLI::App& app, Call& call) {
       .limit("Print only the last N")
       .json();
   add("find", run_find, "Find the first frame in which a query matches, and the system behind it")
-      .word("FILE", options.file, recording_help)
+      .word("FILE", options.file, recording_help).recordings()
       .query()
       .flag("--within-frames", options.within_frames, "Look after each system, not only each frame")
       .frame_range()
@@ -310,18 +333,18 @@ void add_commands(CLI::App& app, Call& call) {
 
   group = "On a running game";
   add("record", run_record, "Wait for a game, and record its frames")
-      .output(recording_help)
+      .output(recording_help).recordings()
       .recording()
       .live()
       .json();
   add("break", run_break, "Wait until an entity starts to match a query, and name the system")
       .query()
       .trigger()
-      .output("Save a snapshot of that moment", false)
+      .output("Save a snapshot of that moment", false).exports()
       .live()
       .json();
   add("capture", run_capture, "Wait for a game, and save one snapshot")
-      .output("A .vsnap file, unless it ends in .json or .csv")
+      .output("A .vsnap file, unless it ends in .json or .csv").exports()
       .live()
       .json();
   add("watch", run_watch, "Print the changes of the entities that match a query")
@@ -349,7 +372,7 @@ void add_commands(CLI::App& app, Call& call) {
 
   group = "On a project";
   add("new", run_new, "Make a project from a template")
-      .word("DIR", options.project.folder, "A new or empty folder")
+      .word("DIR", options.project.folder, "A new or empty folder").folders()
       .project_template();
   add("build", run_build, "Compile its C++").project().release().other_system().json();
   add("run", run_run, "Build and play it; each file that is saved reaches the running game")
@@ -359,9 +382,46 @@ void add_commands(CLI::App& app, Call& call) {
       .json();
   add("package", run_package, "Make a folder and an archive that run on other machines")
       .project()
-      .text("-o,--output", "DIR", options.output, "The package's folder (default: in dist/)")
+      .text("-o,--output", "DIR", options.output, "The package's folder (default: in dist/)").folders()
       .other_system()
       .json();
+
+  group = "For the shell";
+  add("completion", nullptr, "Print a script that completes commands, flags and files", Call::Sort::nothing)
+      .word("SHELL", options.value, "bash, zsh or fish")
+      .one_of({"bash", "zsh", "fish"});
+  add("man-page", nullptr, "Print this help as a page for man", Call::Sort::nothing);
+}
+
+CommandSyntax syntax_of(const CLI::App& command, const Offers& offers) {
+  CommandSyntax syntax{command.get_name(), command.get_group(), command.get_description()};
+  for (const CLI::Option* option : command.get_options()) {
+    Parameter parameter{.help = option->get_description(),
+                        .required = option->get_required(),
+                        .repeats = option->get_expected_max() > 1};
+    if (const auto found = offers.find(option); found != offers.end()) parameter.offer = found->second;
+    if (option->get_positional()) {
+      parameter.placeholder = option->get_single_name();
+      syntax.places.push_back(std::move(parameter));
+      continue;
+    }
+    for (const std::string& name : option->get_snames()) parameter.flags.push_back("-" + name);
+    for (const std::string& name : option->get_lnames()) parameter.flags.push_back("--" + name);
+    if (option->get_items_expected_max() > 0) parameter.placeholder = option->get_type_name();
+    syntax.flags.push_back(std::move(parameter));
+  }
+  return syntax;
+}
+
+// The commands that describe the parser itself.
+void print_for_shell(const CLI::App& app, const Offers& offers, const std::string& shell) {
+  Syntax syntax{syntax_of(app, offers), {}, default_command, examples(), VITRINE_VERSION};
+  for (const CLI::App* command : app.get_subcommands({})) {
+    syntax.commands.push_back(syntax_of(*command, offers));
+  }
+  if (app.got_subcommand("man-page")) return print(man_page(syntax));
+  if (shell == "bash") return print(bash_completion(syntax));
+  print(shell == "zsh" ? zsh_completion(syntax) : fish_completion(syntax));
 }
 
 // The first word may be left out for the window, so a misspelt command must not pass for a file.
@@ -387,7 +447,7 @@ void name_the_command(const CLI::App& app, std::vector<std::string>& words) {
             (nearest ? "did you mean " + names[*nearest] + "?" : "'vitrine --help' lists them"),
         ExitStatus::wrong_call};
   }
-  words.insert(words.begin(), "console");
+  words.insert(words.begin(), default_command);
 }
 
 }  // namespace
@@ -398,13 +458,15 @@ Call parse_command_line(std::vector<std::string> words) {
   app.set_version_flag("--version", "vitrine " VITRINE_VERSION, "Print the version and exit");
   app.require_subcommand(0, 1);
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");
-  add_commands(app, call);
-  app.footer(footer);
+  Offers offers;
+  add_commands(app, call, offers);
+  app.footer(footer());
   name_the_command(app, words);
   const std::string command = words[0];
   try {
     std::reverse(words.begin(), words.end());
     app.parse(words);
+    if (call.sort == Call::Sort::nothing) print_for_shell(app, offers, call.options.value);
   } catch (const CLI::ParseError& error) {
     if (error.get_exit_code() != 0) {
       throw Failure{text::printable(error.what()) + "; see 'vitrine " + command + " --help'",

@@ -8,12 +8,8 @@
 namespace vitrine::cli {
 
 struct Call {
-  enum class Sort {
-    command,
-    window,
-    editor,
-    nothing
-  };  // nothing: --help or --version has been answered
+  // nothing: the parser has answered by itself, as for --help.
+  enum class Sort { command, window, editor, nothing };
 
   Sort sort = Sort::window;
   void (*command)(const Options&) = nullptr;

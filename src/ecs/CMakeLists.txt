@@ -19,8 +19,8 @@ vitrine_add_module(ecs
     validate.cpp
   USES vitrine::reflect vitrine::snapshot Threads::Threads ${CMAKE_DL_LIBS})
 # For vitrine::simd. It enables one pragma, and links no OpenMP library.
-target_compile_options(vitrine_ecs INTERFACE
-  "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fopenmp-simd;-DVITRINE_OPENMP_SIMD>")
+set(simd_options -fopenmp-simd -DVITRINE_OPENMP_SIMD)
+target_compile_options(vitrine_ecs INTERFACE "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:${simd_options}>")
 if(MSVC)
   target_sources(vitrine_ecs INTERFACE
                  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/tools/debuggers/vitrine.natvis>)

@@ -49,7 +49,6 @@ StartScreen::StartScreen(QSettings& settings, project::Kit kit, Open open)
   app::apply_theme(*this,
                    settings.value("theme") == "light" ? app::Theme::light : app::Theme::dark);
   setWindowTitle("Vitrine");
-  setWindowIcon(app::themed_icon(app::Icon::logo, app::Tone::accent));
   auto* row = new QHBoxLayout(this);
   row->setContentsMargins(0, 0, 0, 0);
   row->setSpacing(0);

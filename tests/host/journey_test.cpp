@@ -179,7 +179,7 @@ void expect_package_to_stand_alone(const Workshop& shop, const std::string& prog
 
 // Gives the path of its `vitrine`.
 std::string install_into(const TempFolder& prefix) {
-  for (const char* component : {"program", "engine", "headers"}) {
+  for (const char* component : {"program", "engine"}) {
     const Outcome installed = run_to_end({CMAKE_PROGRAM, "--install", BUILD_FOLDER, "--component",
                                           component, "--prefix", prefix.file("staged")});
     EXPECT_EQ(installed.status, 0) << installed.err;
