@@ -195,21 +195,26 @@ class Flags {
   }
 
   Flags& project() {
-    return word("DIR", options_.project.folder, "The project (default: the current folder)", false).folders();
+    return word("DIR", options_.project.folder, "The project (default: the current folder)", false)
+        .folders();
   }
 
   Flags& release() { return flag("--release", options_.project.release, "Optimise fully"); }
 
   Flags& other_system() {
-    return text("--toolchain", "FILE", options_.project.toolchain, "A CMake toolchain file").files({"cmake"})
+    return text("--toolchain", "FILE", options_.project.toolchain, "A CMake toolchain file")
+        .files({"cmake"})
         .text("--engine", "PREFIX", options_.project.engine,
-              "An installed Vitrine that was built with that toolchain").folders();
+              "An installed Vitrine that was built with that toolchain")
+        .folders();
   }
 
   Flags& project_template() {
     ProjectFlags& flags = options_.project;
-    text("-t,--template", "NAME", flags.from, "empty, 2d or 3d (the default)").one_of({"empty", "2d", "3d"});
-    text("--language", "NAME", flags.language, "cpp (the default) or lua").one_of({"cpp", "c++", "lua"});
+    text("-t,--template", "NAME", flags.from, "empty, 2d or 3d (the default)")
+        .one_of({"empty", "2d", "3d"});
+    text("--language", "NAME", flags.language, "cpp (the default) or lua")
+        .one_of({"cpp", "c++", "lua"});
     app_.add_flag("--lua", flags.lua, "Short for --language lua")->excludes("--language");
     return text("--name", "TEXT", flags.name, "The game's name (default: the folder's)");
   }
@@ -286,9 +291,13 @@ void add_commands(CLI::App& app, Call& call, Offers& offers) {
     });
     return Flags(*added, options, offers);
   };
-  add("console", nullptr, "Open the console").word("FILE", options.file, file_help, false).snapshots().listen();
+  add("console", nullptr, "Open the console")
+      .word("FILE", options.file, file_help, false)
+      .snapshots()
+      .listen();
   add("edit", nullptr, "Open the editor", Call::Sort::editor)
-      .word("DIR", options.project.folder, "A project (default: the start screen)", false).folders();
+      .word("DIR", options.project.folder, "A project (default: the start screen)", false)
+      .folders();
 
   group = "On a snapshot or a recording";
   add("info", run_info, "Count its entities, types and archetypes").file().json();
@@ -300,9 +309,11 @@ void add_commands(CLI::App& app, Call& call, Offers& offers) {
       .bins()
       .json();
   add("diff", run_diff, "Show what was spawned, destroyed and changed between two")
-      .word("A", options.file, "The earlier file").snapshots()
+      .word("A", options.file, "The earlier file")
+      .snapshots()
       .word("B", options.other_file, "The later file; of two recordings, it says where they part",
-            false).snapshots()
+            false)
+      .snapshots()
       .frame()
       .frame_number("--from", options.from, "This frame of A instead; B may then be left out")
       .tolerance()
@@ -310,14 +321,16 @@ void add_commands(CLI::App& app, Call& call, Offers& offers) {
       .json();
   add("export", run_export, "Convert it").file().output("Ends in .vsnap, .json or .csv").exports();
   add("doctor", run_doctor, "Look for bugs and waste; the exit status is 1 if there are any")
-      .word("FILE", options.file, file_help).snapshots()
+      .word("FILE", options.file, file_help)
+      .snapshots()
       .frame_range()
       .ignore()
       .json();
 
   group = "On a recording";
   add("history", run_history, "List the changes of a field or an entity, and who made each")
-      .word("FILE", options.file, recording_help).recordings()
+      .word("FILE", options.file, recording_help)
+      .recordings()
       .word("ENTITY", options.entity, "Such as '#42'; or else a resource's field")
       .word("FIELD", options.field, "Such as Health.hp (default: what came and went)", false)
       .flag("--values", options.values, "With no FIELD, list every field's changes too")
@@ -325,7 +338,8 @@ void add_commands(CLI::App& app, Call& call, Offers& offers) {
       .limit("Print only the last N")
       .json();
   add("find", run_find, "Find the first frame in which a query matches, and the system behind it")
-      .word("FILE", options.file, recording_help).recordings()
+      .word("FILE", options.file, recording_help)
+      .recordings()
       .query()
       .flag("--within-frames", options.within_frames, "Look after each system, not only each frame")
       .frame_range()
@@ -333,18 +347,21 @@ void add_commands(CLI::App& app, Call& call, Offers& offers) {
 
   group = "On a running game";
   add("record", run_record, "Wait for a game, and record its frames")
-      .output(recording_help).recordings()
+      .output(recording_help)
+      .recordings()
       .recording()
       .live()
       .json();
   add("break", run_break, "Wait until an entity starts to match a query, and name the system")
       .query()
       .trigger()
-      .output("Save a snapshot of that moment", false).exports()
+      .output("Save a snapshot of that moment", false)
+      .exports()
       .live()
       .json();
   add("capture", run_capture, "Wait for a game, and save one snapshot")
-      .output("A .vsnap file, unless it ends in .json or .csv").exports()
+      .output("A .vsnap file, unless it ends in .json or .csv")
+      .exports()
       .live()
       .json();
   add("watch", run_watch, "Print the changes of the entities that match a query")
@@ -372,7 +389,8 @@ void add_commands(CLI::App& app, Call& call, Offers& offers) {
 
   group = "On a project";
   add("new", run_new, "Make a project from a template")
-      .word("DIR", options.project.folder, "A new or empty folder").folders()
+      .word("DIR", options.project.folder, "A new or empty folder")
+      .folders()
       .project_template();
   add("build", run_build, "Compile its C++").project().release().other_system().json();
   add("run", run_run, "Build and play it; each file that is saved reaches the running game")
@@ -382,12 +400,14 @@ void add_commands(CLI::App& app, Call& call, Offers& offers) {
       .json();
   add("package", run_package, "Make a folder and an archive that run on other machines")
       .project()
-      .text("-o,--output", "DIR", options.output, "The package's folder (default: in dist/)").folders()
+      .text("-o,--output", "DIR", options.output, "The package's folder (default: in dist/)")
+      .folders()
       .other_system()
       .json();
 
   group = "For the shell";
-  add("completion", nullptr, "Print a script that completes commands, flags and files", Call::Sort::nothing)
+  add("completion", nullptr, "Print a script that completes commands, flags and files",
+      Call::Sort::nothing)
       .word("SHELL", options.value, "bash, zsh or fish")
       .one_of({"bash", "zsh", "fish"});
   add("man-page", nullptr, "Print this help as a page for man", Call::Sort::nothing);
@@ -399,7 +419,8 @@ CommandSyntax syntax_of(const CLI::App& command, const Offers& offers) {
     Parameter parameter{.help = option->get_description(),
                         .required = option->get_required(),
                         .repeats = option->get_expected_max() > 1};
-    if (const auto found = offers.find(option); found != offers.end()) parameter.offer = found->second;
+    if (const auto found = offers.find(option); found != offers.end())
+      parameter.offer = found->second;
     if (option->get_positional()) {
       parameter.placeholder = option->get_single_name();
       syntax.places.push_back(std::move(parameter));

@@ -54,8 +54,8 @@ class Product : public User {
   }
 
   void expect_editor(const std::string& vitrine, const std::string& project) {
-    ChildProcess server({"Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", "1280x800x24",
-                         "-nolisten", "tcp"});
+    ChildProcess server(
+        {"Xvfb", "-displayfd", "1", "-noreset", "-screen", "0", "1280x800x24", "-nolisten", "tcp"});
     ASSERT_TRUE(eventually([&] { return server.out().ends_with('\n'); })) << server.err();
     machine.environment["DISPLAY"] = ":" + std::to_string(std::stoi(server.out()));
     {

@@ -8,12 +8,11 @@ class FromSource : public User {
  protected:
   // Searches see only an empty folder, as on a machine that has nothing but a compiler.
   void configure_with_no_packages(const std::string& source) const {
-    must(configure_game({source, "-DVITRINE_WERROR=ON", "-DCMAKE_FIND_ROOT_PATH=" + file("nothing"),
-                         "-DCMAKE_FIND_ROOT_PATH_MODE_PACKAGE=ONLY",
-                         "-DCMAKE_FIND_ROOT_PATH_MODE_LIBRARY=ONLY",
-                         "-DCMAKE_FIND_ROOT_PATH_MODE_INCLUDE=ONLY",
-                         "-DCMAKE_FIND_ROOT_PATH_MODE_PROGRAM=NEVER"},
-                        "-fno-exceptions -fno-rtti"));
+    must(configure_game(
+        {source, "-DVITRINE_WERROR=ON", "-DCMAKE_FIND_ROOT_PATH=" + file("nothing"),
+         "-DCMAKE_FIND_ROOT_PATH_MODE_PACKAGE=ONLY", "-DCMAKE_FIND_ROOT_PATH_MODE_LIBRARY=ONLY",
+         "-DCMAKE_FIND_ROOT_PATH_MODE_INCLUDE=ONLY", "-DCMAKE_FIND_ROOT_PATH_MODE_PROGRAM=NEVER"},
+        "-fno-exceptions -fno-rtti"));
   }
 
   void expect_that_nothing_is_installed() const {
@@ -34,8 +33,9 @@ TEST_F(FromSource, ThroughFetchContent) {
   // The checkout as it is now, with what is not yet committed.
   const std::string repository = temporary.file("vitrine.git");
   must({"git", "init", "--quiet", "--bare", "--initial-branch=main", repository});
-  const Words git{"git", "--git-dir=" + repository, "--work-tree=" CHECKOUT, "-c", "user.name=test",
-                  "-c", "user.email="};
+  const Words git{"git",        "--git-dir=" + repository, "--work-tree=" CHECKOUT,
+                  "-c",         "user.name=test",          "-c",
+                  "user.email="};
   must(git + Words{"add", "--all"});
   must(git + Words{"commit", "--quiet", "--message", "The checkout"});
 

@@ -52,12 +52,15 @@ std::string fish_word(std::string_view text) { return '\'' + escaped(text, "'\\"
 
 std::string fish_offer(const Offer& offer) {
   switch (offer.kind) {
-    case Offer::Kind::words: return " -f -a " + fish_word(spaced(offer.words));
-    case Offer::Kind::folders: return " -f -a '(__vitrine_paths)'";
+    case Offer::Kind::words:
+      return " -f -a " + fish_word(spaced(offer.words));
+    case Offer::Kind::folders:
+      return " -f -a '(__vitrine_paths)'";
     case Offer::Kind::files:
       if (offer.words.empty()) return " -F";
       return " -f -a '(__vitrine_paths " + spaced(offer.words) + ")'";
-    case Offer::Kind::nothing: break;
+    case Offer::Kind::nothing:
+      break;
   }
   return " -f";
 }

@@ -44,7 +44,8 @@ std::string bold(std::string_view text) { return "\\fB" + roff(text) + "\\fR"; }
 std::string man_name(const Parameter& parameter) {
   std::vector<std::string> words;
   if (!parameter.flags.empty()) words.push_back(bold(text::join(parameter.flags, ", ")));
-  if (!parameter.placeholder.empty()) words.push_back("\\fI" + roff(parameter.placeholder) + "\\fR");
+  if (!parameter.placeholder.empty())
+    words.push_back("\\fI" + roff(parameter.placeholder) + "\\fR");
   return spaced(words);
 }
 

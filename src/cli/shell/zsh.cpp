@@ -40,12 +40,15 @@ std::string zsh_value(const Parameter& parameter, const std::string& label) {
   const Offer& offer = parameter.offer;
   const std::string start = ':' + escaped(label, ":\\") + ':';
   switch (offer.kind) {
-    case Offer::Kind::words: return start + '(' + spaced(offer.words) + ')';
-    case Offer::Kind::folders: return start + "_files -/";
+    case Offer::Kind::words:
+      return start + '(' + spaced(offer.words) + ')';
+    case Offer::Kind::folders:
+      return start + "_files -/";
     case Offer::Kind::files:
       if (offer.words.empty()) return start + "_files";
       return start + "_files -g '*.(" + text::join(offer.words, "|") + ")(-.)'";
-    case Offer::Kind::nothing: break;
+    case Offer::Kind::nothing:
+      break;
   }
   return start + ' ';
 }
