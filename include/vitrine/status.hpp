@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vitrine/detail/requirements.hpp>
+
 #include <cstdio>
 #include <cstdlib>
 #include <optional>

@@ -55,6 +55,19 @@ TEST_F(Prefix, GivesTheSameFlagsThroughPkgConfig) {
   EXPECT_THAT(flags_of("vitrine"), testing::Contains("-fopenmp-simd"));
 }
 
+TEST_F(Prefix, RefusesFlagsThatCannotWork) {
+  const std::string prefix = install({"library"});
+  const Words read{COMPILER, "-E", "-o", "read.ii", "-I" + prefix + "/include", "game/game.cpp"};
+  EXPECT_THAT(attempt(read + Words{"-std=c++17"}).err, HasSubstr("Vitrine needs C++20"));
+#ifdef __GLIBCXX__
+  // Its std::vector is larger, and the linker would not notice.
+  must(configure_game({"-DCMAKE_PREFIX_PATH=" + prefix}, "-D_GLIBCXX_DEBUG -Wfatal-errors"));
+  const Outcome built = attempt({CMAKE_PROGRAM, "--build", "build"});
+  EXPECT_NE(built.status, 0);
+  EXPECT_THAT(built.out + built.err, HasSubstr("This Vitrine was built with libstdc++"));
+#endif
+}
+
 TEST_F(Prefix, NamesAComponentThatItLacks) {
   const std::string prefix = install({"library"});
   EXPECT_FALSE(fs::exists(prefix + "/bin"));

@@ -2,6 +2,8 @@
 // every type, field and enumerator name; src/reflect parses it at run time, to keep builds quick.
 #pragma once
 
+#include <vitrine/detail/requirements.hpp>
+
 #include <cstddef>
 
 // Keeps the dynamic linker from merging what two libraries know about a type of one name.
