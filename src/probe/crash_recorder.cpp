@@ -41,7 +41,9 @@ int create_file(const char* path) {
   return _open(path, _O_WRONLY | _O_CREAT | _O_TRUNC | _O_BINARY, _S_IREAD | _S_IWRITE);
 }
 long write_some(int file, const void* bytes, unsigned size) { return _write(file, bytes, size); }
+bool sync_file(int file) { return _commit(file) == 0; }
 bool close_file(int file) { return _close(file) == 0; }
+void remove_file(const char* path) { _unlink(path); }
 bool replace_file(const char* from, const char* to) {
   return MoveFileExA(from, to, MOVEFILE_REPLACE_EXISTING) != 0;
 }
@@ -77,7 +79,9 @@ int create_file(const char* path) {
   return open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
 }
 long write_some(int file, const void* bytes, unsigned size) { return ::write(file, bytes, size); }
+bool sync_file(int file) { return fsync(file) == 0 || errno == EINVAL || errno == ENOTSUP; }
 bool close_file(int file) { return close(file) == 0; }
+void remove_file(const char* path) { unlink(path); }
 bool replace_file(const char* from, const char* to) { return std::rename(from, to) == 0; }
 void sleep_a_millisecond() { poll(nullptr, 0, 1); }
 
@@ -161,6 +165,28 @@ bool write_fully(int file, recording::Bytes bytes) {
   return true;
 }
 
+// A signal handler may not call strerror().
+std::string_view cause_of_failed_write(int code) {
+  switch (code) {
+    case ENOSPC:
+      return ": No space left on device";
+#if defined(EDQUOT)
+    case EDQUOT:
+      return ": Disk quota exceeded";
+#endif
+    case EFBIG:
+      return ": File too large";
+    case ENOENT:
+      return ": No such file or directory";
+    case EACCES:
+      return ": Permission denied";
+    case EROFS:
+      return ": Read-only file system";
+    default:
+      return "";
+  }
+}
+
 // A second thread that crashes must not end the process while the first is writing.
 void write_all_recordings(int signal) {
   if (writing_crash.exchange(true)) {
@@ -238,7 +264,8 @@ bool CrashRecorder::write_records(int file, int signal) {
   struct Output {
     int file;
     bool good;
-  } output{file, write_fully(file, recording::file_header())};
+  } output{file, true};
+  if (!write_fully(file, recording::file_header())) return false;
   recording::Ring& ring = recorder_.ring();
   await_in_handler([&] { return recorder_.idle(); });
   if (await_in_handler([&] { return ring.freeze(); })) {
@@ -255,15 +282,23 @@ bool CrashRecorder::write_records(int file, int signal) {
          write_fully(file, head);
 }
 
-// A file that a full disk cut short is still worth having.
+// A file that is cut short lacks the frames that matter, and must not replace an earlier crash's.
 void CrashRecorder::write(int signal) {
+  int failure = 0;
+  const auto succeeds = [&](bool step) {
+    if (!step && failure == 0) failure = errno != 0 ? errno : EIO;
+    return failure == 0;
+  };
   const int file = create_file(temporary_.c_str());
-  const bool whole = file >= 0 && write_records(file, signal);
-  const bool kept =
-      file >= 0 && close_file(file) && replace_file(temporary_.c_str(), path_.c_str());
-  const std::string_view verdict = whole && kept ? "vitrine: the last frames are in "
-                                                 : "vitrine: could not write all frames to ";
-  for (const std::string_view text : {verdict, std::string_view(path_), std::string_view("\n")}) {
+  if (succeeds(file >= 0)) {
+    succeeds(write_records(file, signal) && sync_file(file));
+    if (succeeds(close_file(file))) succeeds(replace_file(temporary_.c_str(), path_.c_str()));
+    if (failure != 0) remove_file(temporary_.c_str());
+  }
+  const std::string_view verdict = failure == 0 ? "vitrine: the last frames are in "
+                                                : "vitrine: could not write the last frames to ";
+  for (const std::string_view text :
+       {verdict, std::string_view(path_), cause_of_failed_write(failure), std::string_view("\n")}) {
     write_fully(2, detail::text_bytes(text));
   }
 }

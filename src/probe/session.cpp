@@ -8,6 +8,7 @@ namespace {
 
 constexpr std::chrono::milliseconds idle_after{20};
 constexpr std::chrono::milliseconds stalled_after{1500};
+constexpr std::chrono::seconds sign_of_life_period{1};
 constexpr std::chrono::milliseconds log_period{20};
 constexpr int packets_per_turn = 64;
 
@@ -42,6 +43,7 @@ Error Session::run() {
     deadline = std::min(deadline, watch_game(now));
     if (snapshots_.sending() && channel_.drained()) snapshots_.send_next();
     deadline = std::min(deadline, records_.send(now));
+    deadline = std::min(deadline, show_life(now));
     wait(channel_.socket(), !channel_.drained(), setup_.waker, deadline);
   }
 
@@ -163,6 +165,17 @@ Clock::time_point Session::send_log(Clock::time_point now) {
   send(wire::Log{std::move(lines)});
   log_queued_until_ = channel_.queued();
   return log_due_ = Clock::now() + log_period;
+}
+
+// The kernel keeps the link of a stopped process up, so only silence gives it away.
+Clock::time_point Session::show_life(Clock::time_point now) {
+  if (channel_.drained() && channel_.queued() == queued_at_last_sign_ && now >= sign_due_) {
+    send(wire::Stall{stalled_});
+  }
+  if (std::exchange(queued_at_last_sign_, channel_.queued()) != channel_.queued()) {
+    sign_due_ = now + sign_of_life_period;
+  }
+  return channel_.drained() ? sign_due_ : wire::never;
 }
 
 Clock::time_point Session::watch_game(Clock::time_point now) {

@@ -51,6 +51,7 @@ class Session {
   // Each returns when to call it again at the latest.
   Clock::time_point send_log(Clock::time_point now);
   Clock::time_point watch_game(Clock::time_point now);
+  Clock::time_point show_life(Clock::time_point now);
 
   SessionSetup setup_;
   wire::Channel& channel_;
@@ -62,6 +63,8 @@ class Session {
   Clock::time_point log_due_;
   std::uint64_t log_queued_until_ = 0;
   bool stalled_ = false;
+  Clock::time_point sign_due_;
+  std::uint64_t queued_at_last_sign_ = 0;
 };
 
 }  // namespace vitrine::probing

@@ -10,6 +10,8 @@
 #include <io.h>
 #include <process.h>
 #else
+#include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 #endif
 
@@ -61,6 +63,52 @@ fs::path follow_links(fs::path path) {
   return path;
 }
 
+// Offers `claim` one hidden name beside `target` after another, for as long as it fails with
+// EEXIST. Returns the name that it took, or else nothing, with the reason in errno.
+template <class Claim>
+std::string claim_name_beside(const fs::path& target, Claim claim) {
+  const std::string stem = ".vitrine-" + std::to_string(own_process_id()) + "-";
+  for (int attempt = 0; attempt < 10'000; ++attempt) {
+    std::string name = utf8_path(target.parent_path() / (stem + std::to_string(attempt) + ".tmp"));
+    if (claim(name)) return name;
+    if (errno != EEXIST) break;
+  }
+  return {};
+}
+
+// A file that has no name until it is whole leaves nothing behind if its process is killed. Few
+// systems have them: open_unnamed() gives null on the others.
+#if defined(O_TMPFILE) && !defined(__ANDROID__)
+
+std::string descriptor_path(int descriptor) {
+  return "/proc/self/fd/" + std::to_string(descriptor);
+}
+
+std::FILE* open_unnamed(const fs::path& target, const fs::file_status& existing) {
+  const fs::path folder = target.has_parent_path() ? target.parent_path() : fs::path(".");
+  const int descriptor = ::open(folder.c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+  if (descriptor < 0) return nullptr;
+  if (fs::exists(existing)) fchmod(descriptor, static_cast<mode_t>(existing.permissions()));
+  const bool can_be_named = access(descriptor_path(descriptor).c_str(), F_OK) == 0;
+  std::FILE* file = can_be_named ? fdopen(descriptor, "wb") : nullptr;
+  if (file == nullptr) ::close(descriptor);
+  return file;
+}
+
+bool give_name(std::FILE* file, const std::string& name) {
+  return linkat(AT_FDCWD, descriptor_path(fileno(file)).c_str(), AT_FDCWD, name.c_str(),
+                AT_SYMLINK_FOLLOW) == 0;
+}
+
+#else
+
+std::FILE* open_unnamed(const fs::path& /*target*/, const fs::file_status& /*existing*/) {
+  return nullptr;
+}
+bool give_name(std::FILE* /*file*/, const std::string& /*name*/) { return false; }
+
+#endif
+
 }  // namespace
 
 Result<AtomicFile> AtomicFile::create(const std::string& path) {
@@ -79,13 +127,13 @@ Result<AtomicFile> AtomicFile::create(const std::string& path) {
 
   const fs::path target = follow_links(native_path(path));
   file.target_ = utf8_path(target);
-  const std::string stem = ".vitrine-" + std::to_string(own_process_id()) + "-";
-  for (int attempt = 0; !file.file_; ++attempt) {
-    file.temporary_ = utf8_path(target.parent_path() / (stem + std::to_string(attempt) + ".tmp"));
-    file.file_.reset(open_stream(file.temporary_, "wbx"));
-    if (!file.file_ && (errno != EEXIST || attempt == 9999))
-      return file_error(path, "write", errno);
-  }
+  file.file_.reset(open_unnamed(target, existing));
+  if (file.file_) return file;
+  file.temporary_ = claim_name_beside(target, [&](const std::string& name) {
+    file.file_.reset(open_stream(name, "wbx"));
+    return file.file_ != nullptr;
+  });
+  if (!file.file_) return file_error(path, "write", errno);
   if (fs::exists(existing)) {
     fs::permissions(native_path(file.temporary_), existing.permissions(), ignored);
   }
@@ -113,7 +161,14 @@ void AtomicFile::write(std::string_view text) { write(text_bytes(text)); }
 Status AtomicFile::commit() {
   if (!file_) return status_;
   if (std::fflush(file_.get()) != 0) note_failure();
-  if (status_ && !temporary_.empty() && !sync_to_disk(file_.get())) note_failure();
+  const bool replaces = !target_.empty();
+  if (status_ && replaces && !sync_to_disk(file_.get())) note_failure();
+  if (status_ && replaces && temporary_.empty()) {
+    temporary_ = claim_name_beside(native_path(target_), [&](const std::string& name) {
+      return give_name(file_.get(), name);
+    });
+    if (temporary_.empty()) note_failure();
+  }
   if (std::fclose(file_.release()) != 0) note_failure();
   if (temporary_.empty()) return status_;
 
