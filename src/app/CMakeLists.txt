@@ -73,6 +73,7 @@ vitrine_add_module(app
     panels/doctor_panel.cpp
     panels/history_panel.cpp
     panels/timeline_panel.cpp
+    settings.cpp
   USES vitrine::hub vitrine::analysis vitrine::formats vitrine::diagnosis Qt6::Widgets Qt6::Svg)
 set(icon ${PROJECT_SOURCE_DIR}/packaging/vitrine.svg)
 file(READ ${icon} svg)

@@ -10,8 +10,10 @@
 #include <QToolBar>
 #include <QToolButton>
 #include <QUrl>
+#include <cstdio>
 
 #include "app/commands/command_sets.hpp"
+#include "app/settings.hpp"
 #include "app/status_line.hpp"
 #include "app/widgets/banner.hpp"
 
@@ -30,6 +32,7 @@ QString run_state_text(const Subject* subject) {
   if (!subject) return {};
   if (!subject->game) return subject->past ? "Saved recording" : "Saved snapshot";
   if (!subject->game->online()) return "The game has gone";
+  if (subject->game->silent_since()) return "The game does not answer";
   const wire::RunState state = subject->game->run_state();
   if (!state.paused) return "Running";
   if (const auto& stop = subject->stop) {
@@ -75,6 +78,7 @@ Window::Window(QSettings& settings, std::string token)
   workspace_.selection.group_changed.listen(
       this, [this] { workspace_.subjects.hold_refresh(workspace_.selection.group().count > 1); });
   close_after_writing();
+  report_unwritten_settings(settings, workspace_.activity, this);
 
   add_file_commands(workspace_);
   add_entity_commands(workspace_);
@@ -241,6 +245,9 @@ void Window::closeEvent(QCloseEvent* event) {
     return event->ignore();
   }
   docks_->save();
+  if (const Status written = write_settings(workspace_.settings); !written) {
+    std::fprintf(stderr, "vitrine: %s\n", written.error().message.c_str());
+  }
   QMainWindow::closeEvent(event);
 }
 

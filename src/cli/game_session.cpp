@@ -15,6 +15,7 @@ namespace {
 constexpr double default_patience_seconds = 30;
 // A running game dials at least every 400 ms.
 constexpr std::chrono::milliseconds time_for_all_to_dial{600};
+constexpr std::chrono::milliseconds silence_check_period{100};
 
 std::string seconds_text(std::chrono::milliseconds time) {
   return analysis::number_text(static_cast<double>(time.count()) / 1000) + " s";
@@ -36,10 +37,11 @@ bool is_called(const hub::GameInfo& info, const std::string& name) {
 
 GameSession::GameSession(const Options& options, hub::Capability needed)
     : patience_(std::llround(std::ceil(options.timeout.value_or(default_patience_seconds) * 1000))),
+      gives_up_(options.timeout.has_value()),
       hub_({.on_event = [this](const hub::Event& event) { on_event(event); }}) {
   require(hub_.listen(options.listen.empty() ? to_string(wire::Address{}) : options.listen));
   tell("listening on " + to_string(*hub_.address()));
-  wait_for_game(options, options.timeout ? Patience(patience_) : std::nullopt);
+  wait_for_game(options, gives_up_ ? Patience(patience_) : std::nullopt);
   if (needed == hub::Capability::editing) refuse_several_games(options);
   tell("connected to " + game_title(game_->info()));
   if (const std::optional<std::string> reason = game_->lacks(needed)) throw Failure{*reason};
@@ -120,7 +122,13 @@ void GameSession::await(const std::function<bool()>& ready) {
 
 bool GameSession::follow_until(const std::function<bool()>& ready) {
   bool done = false;
-  wait_until([&] { return (done = ready()) || !game_->online(); }, std::nullopt);
+  const auto over = [&] { return (done = ready()) || !game_->online(); };
+  while (!wait_until(over, gives_up_ ? Patience(silence_check_period) : std::nullopt)) {
+    const std::optional<hub::Clock::time_point> since = game_->silent_since();
+    if (since && hub::Clock::now() - *since >= patience_) {
+      throw Failure{"timed out: the game has been silent for over " + seconds_text(patience_)};
+    }
+  }
   return done;
 }
 

@@ -25,7 +25,8 @@ class GameSession {
 
   // Waits for `ready`, which is asked again after each event. Fails if the game goes or is silent.
   void await(const std::function<bool()>& ready);
-  // The same without a time limit. False if the game has gone.
+  // The same for what may take any time: only --timeout makes it fail, and only if the game is
+  // silent. False if the game has gone.
   [[nodiscard]] bool follow_until(const std::function<bool()>& ready);
 
   using Patience = std::optional<std::chrono::milliseconds>;
@@ -38,6 +39,7 @@ class GameSession {
   void refuse_several_games(const Options& options);
 
   std::chrono::milliseconds patience_;
+  bool gives_up_;  // also where it would otherwise wait without end
   std::mutex mutex_;
   std::condition_variable woken_;
   std::uint64_t events_ = 0;

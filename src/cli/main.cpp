@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <csignal>
 #include <new>
 
 #include "app/console.hpp"
@@ -23,6 +24,10 @@ int report_failure(const vitrine::cli::Failure& failure) {
 
 int main(int argc, char** argv) {
   using vitrine::cli::Call;
+#ifdef SIGXFSZ
+  // A write past a limit on the size of files then fails with a message, as on a full disk.
+  std::signal(SIGXFSZ, SIG_IGN);
+#endif
   try {
     const Call call = vitrine::cli::parse_command_line({argv + std::min(argc, 1), argv + argc});
     if (call.sort == Call::Sort::window) {

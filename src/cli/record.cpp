@@ -46,7 +46,10 @@ void run_record(const Options& options) {
 
   const hub::RecordingState state = travel.state();
   const std::string kept = frames_text(state.frames) + " (" + text::bytes_text(state.bytes) + ")";
-  if (!state.problem.empty()) throw Failure{state.problem + "; it ends after " + kept};
+  if (!state.problem.empty()) {
+    throw Failure{state.problem +
+                  (state.frames == 0 ? "; nothing was recorded" : "; it ends after " + kept)};
+  }
   if (state.frames == 0) throw Failure{"the game ended no frame, so nothing was recorded"};
   if (!answered) throw Failure{"timed out: the game fell silent; the file holds " + kept};
   if (!session.game().online() && state.frames != options.frames) tell("the game has gone");

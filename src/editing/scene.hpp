@@ -132,8 +132,12 @@ class Scene {
   [[nodiscard]] std::vector<document::Component> read_layer(const document::Layer& layer) const;
   void exchange(const ObjectId& id, std::optional<document::Object>& other);
   void record(const ObjectId& id, std::optional<document::Object> object);
+  Status check_unchanged(const FileChange& file) const;
   Status exchange(FileChange& file);
-  Status exchange(Step& step);
+  // All or none, but for those that someone else has changed: they leave the step, and are named in
+  // `left_out`.
+  Status exchange_files(Step& step, Status& left_out);
+  void exchange_objects(Step& step);
   void commit(Step step);
   void protect_saved_prefabs(Step& undone);
 

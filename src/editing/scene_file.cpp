@@ -112,8 +112,14 @@ Status SceneFile::write(const document::Document& document) {
 
 Status SceneFile::finish_autosave() { return writing_.valid() ? writing_.get() : Status{}; }
 
+std::optional<Status> SceneFile::poll_autosave() {
+  if (!writing_.valid() || writing_.wait_for(std::chrono::seconds(0)) != std::future_status::ready)
+    return std::nullopt;
+  return writing_.get();
+}
+
 Status SceneFile::autosave(const document::Document& document) {
-  Status before = finish_autosave();
+  static_cast<void>(finish_autosave());
   if (!own_) {
     const fs::path folder = recovery_folder(folder_);
     if (Status made = project::make_folder(folder); !made) return made;
@@ -130,7 +136,7 @@ Status SceneFile::autosave(const document::Document& document) {
   writing_ = std::async(std::launch::async, [path = own_->path, all = std::move(text)] {
     return project::write_bytes(path, all);
   });
-  return before;
+  return {};
 }
 
 void SceneFile::drop_autosave() {

@@ -34,8 +34,10 @@ class SceneFile {
   [[nodiscard]] bool changed_on_disk() const;
   Status write(const document::Document& document);
 
-  // Writes in the background. It returns how the one before went.
+  // Starts to write in the background.
   Status autosave(const document::Document& document);
+  // How that went, once: nothing while it is under way, or afterwards.
+  std::optional<Status> poll_autosave();
   void drop_autosave();
 
   [[nodiscard]] bool can_recover() const { return found_.has_value(); }

@@ -51,12 +51,18 @@ void Scene::put(document::Object object) {
 
 void Scene::erase(const ObjectId& id) { record(ObjectId(id), std::nullopt); }
 
-Status Scene::exchange(FileChange& file) {
-  const std::string path = document::join_path(prefabs_.folder(), file.path);
-  const auto native = project::native_path(path);
+Status Scene::check_unchanged(const FileChange& file) const {
+  const auto native = project::native_path(document::join_path(prefabs_.folder(), file.path));
   const Result<std::string> text = project::read_bytes(native);
   if (file.now ? !text || *text != *file.now : project::is_taken(native))
     return Error{file.path + " has changed on disk since, so it was left as it is"};
+  return {};
+}
+
+Status Scene::exchange(FileChange& file) {
+  if (Status unchanged = check_unchanged(file); !unchanged) return unchanged;
+  const std::string path = document::join_path(prefabs_.folder(), file.path);
+  const auto native = project::native_path(path);
   if (file.other) {
     if (Status written = document::write_text_file(path, *file.other); !written) return written;
   } else if (std::error_code error; !std::filesystem::remove(native, error)) {
@@ -83,16 +89,27 @@ Status Scene::write_prefab(const std::string& path, const document::Document& pr
   return {};
 }
 
-Status Scene::exchange(Step& step) {
+Status Scene::exchange_files(Step& step, Status& left_out) {
+  std::vector<FileChange> done;
+  for (; !step.files.empty(); step.files.pop_back()) {
+    FileChange& file = step.files.back();
+    if (Status unchanged = check_unchanged(file); !unchanged) {
+      left_out = std::move(unchanged);
+    } else if (Status written = exchange(file); written) {
+      done.push_back(std::move(file));
+    } else {
+      for (; !done.empty(); done.pop_back()) {
+        if (exchange(done.back())) step.files.push_back(std::move(done.back()));
+      }
+      return written;
+    }
+  }
+  step.files = std::move(done);
+  return {};
+}
+
+void Scene::exchange_objects(Step& step) {
   for (auto& [id, other] : step.objects) exchange(id, other);
-  std::reverse(step.files.begin(), step.files.end());
-  Status outcome;
-  std::erase_if(step.files, [&](FileChange& file) {
-    const Status exchanged = exchange(file);
-    if (!exchanged) outcome = exchanged;
-    return !exchanged;
-  });
-  return outcome;
 }
 
 Status Scene::edit(std::string label, Gesture gesture, const std::function<Status()>& work) {
@@ -103,7 +120,9 @@ Status Scene::edit(std::string label, Gesture gesture, const std::function<Statu
   if (outcome) {
     commit(std::move(step));
   } else {
-    static_cast<void>(exchange(step));
+    Status left_out;
+    static_cast<void>(exchange_files(step, left_out));
+    exchange_objects(step);
   }
   return outcome;
 }
@@ -151,26 +170,35 @@ Status Scene::restore_saved_prefabs() {
   return outcome;
 }
 
+// A step whose prefab cannot be written stays where it is, to be tried again.
 Status Scene::undo() {
   if (undo_.empty() || open_step_) return {};
+  protect_saved_prefabs(undo_.back());
+  Status left_out;
+  if (Status written = exchange_files(undo_.back(), left_out); !written) return written;
   redo_.push_back(std::move(undo_.back()));
   undo_.pop_back();
   redo_.back().gesture = 0;
   if (!undo_.empty()) undo_.back().gesture = 0;
-  protect_saved_prefabs(redo_.back());
-  return exchange(redo_.back());
+  exchange_objects(redo_.back());
+  return left_out;
 }
 
 Status Scene::redo() {
   if (redo_.empty() || open_step_) return {};
+  Status left_out;
+  if (Status written = exchange_files(redo_.back(), left_out); !written) return written;
   undo_.push_back(std::move(redo_.back()));
   redo_.pop_back();
-  return exchange(undo_.back());
+  exchange_objects(undo_.back());
+  return left_out;
 }
 
 void Scene::cancel(Gesture gesture) {
   if (gesture == 0 || undo_.empty() || undo_.back().gesture != gesture || open_step_) return;
+  const std::size_t steps = undo_.size();
   static_cast<void>(undo());
+  if (undo_.size() == steps) return;
   history_bytes_ -= redo_.back().bytes;
   redo_.pop_back();
 }

@@ -153,15 +153,13 @@ class Session::State {
 
   void autosave() {
     if (!scene->dirty()) return file->drop_autosave(), forget_autosave();
+    if (const std::optional<Status> ended = file->poll_autosave()) note_autosave(*ended);
     if (autosaved_revision_ == scene->revision() || discarded_revision == scene->revision()) return;
     if (SessionClock::now() - autosaved_at_ < options.autosave_interval) return;
     autosaved_at_ = SessionClock::now();
+    if (const Status before = file->finish_autosave(); !before) note_autosave(before);
     autosaved_revision_ = scene->revision();
-    const Status saved = file->autosave(scene->document());
-    if (!saved) forget_autosave();
-    if (!saved && !autosave_fails_)
-      complain("unsaved edits cannot be kept safe: " + saved.error().message);
-    autosave_fails_ = !saved;
+    if (const Status begun = file->autosave(scene->document()); !begun) note_autosave(begun);
   }
 
   SessionOptions options;
@@ -184,6 +182,14 @@ class Session::State {
 
  private:
   void forget_autosave() { autosaved_revision_ = ~std::uint64_t{0}; }
+
+  // One that failed is tried again, with no further edit.
+  void note_autosave(const Status& saved) {
+    if (!saved) forget_autosave();
+    if (!saved && !autosave_fails_)
+      complain("unsaved edits cannot be kept safe: " + saved.error().message);
+    autosave_fails_ = !saved;
+  }
 
   void mark_lost() {
     scene->mark_unsaved();

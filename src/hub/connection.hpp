@@ -32,6 +32,9 @@ class Connection {
   [[nodiscard]] virtual bool online() const = 0;
   // What to show beside the game: that it never reaches end_frame(), or why it has gone. Or empty.
   [[nodiscard]] virtual std::string notice() const = 0;
+  // When a game that does not answer, such as one in a debugger, was last heard. It changes with
+  // notice().
+  [[nodiscard]] virtual std::optional<Clock::time_point> silent_since() const = 0;
   // Why this cannot be done now, or nothing if it can.
   [[nodiscard]] virtual std::optional<std::string> lacks(Capability capability) const = 0;
 

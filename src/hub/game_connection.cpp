@@ -48,6 +48,7 @@ void GameConnection::converse() {
   Lock lock(mutex_);
   std::unique_ptr<Peer> peer = std::move(peer_);
   notice_ = cause;
+  silent_since_.reset();
   if (!watches_.empty()) watch_memory_->remember(info_, watches_);
   run_state_ = {.frame = run_state_.frame};
   const bool interrupted = progress_.active;
@@ -83,8 +84,13 @@ std::optional<std::string> GameConnection::lacks(Capability capability) const {
   return missing(capability);
 }
 
-void GameConnection::on_notice(std::string text) {
-  if (text != notice()) publish(notice_, std::move(text), EventKind::notice);
+void GameConnection::set_notice(std::string text, std::optional<Clock::time_point> silent_since) {
+  Lock lock(mutex_);
+  if (text == notice_) return;
+  notice_ = std::move(text);
+  silent_since_ = silent_since;
+  lock.unlock();
+  announce(EventKind::notice);
 }
 
 void GameConnection::travel(wire::ToGame request) {

@@ -31,6 +31,7 @@ class GameConnection final : public Connection,
   const GameInfo& info() const override { return info_; }
   bool online() const override;
   std::string notice() const override { return read(notice_); }
+  std::optional<Clock::time_point> silent_since() const override { return read(silent_since_); }
   std::optional<std::string> lacks(Capability capability) const override;
 
   void request_snapshot() override;
@@ -68,7 +69,10 @@ class GameConnection final : public Connection,
  private:
   using Lock = std::unique_lock<std::mutex>;
 
-  void on_notice(std::string text) override;
+  void on_notice(std::string text) override { set_notice(std::move(text), std::nullopt); }
+  void on_silence(std::string text, Clock::time_point since) override {
+    set_notice(std::move(text), since);
+  }
   void on_problem(std::string text) override { announce(EventKind::problem, std::move(text)); }
   void on_progress(std::uint64_t request, std::uint64_t done, std::uint64_t total) override;
   void on_preview(std::uint64_t request, Snapshot rows, std::uint64_t entities) override;
@@ -96,6 +100,7 @@ class GameConnection final : public Connection,
     announce(kind);
   }
   void announce(EventKind kind, std::string message = {});
+  void set_notice(std::string text, std::optional<Clock::time_point> silent_since);
   void follow(Capability capability, Feed feed, bool on, const std::vector<Entity>& entities = {});
   void travel(wire::ToGame request);
   void submit(EditHistory::Request request);
@@ -116,6 +121,7 @@ class GameConnection final : public Connection,
   mutable std::mutex mutex_;
   std::unique_ptr<Peer> peer_;  // null once the game has gone
   std::string notice_;
+  std::optional<Clock::time_point> silent_since_;
 
   std::condition_variable snapshot_news_;
   std::uint64_t last_request_ = 0;

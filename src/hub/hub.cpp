@@ -1,5 +1,6 @@
 #include "hub/hub.hpp"
 
+#include "hub/descriptor_limit.hpp"
 #include "hub/game_connection.hpp"
 #include "hub/greeting.hpp"
 #include "hub/listener.hpp"
@@ -17,6 +18,8 @@ namespace vitrine::hub {
 namespace {
 
 constexpr std::size_t max_callers = 1024;
+constexpr std::size_t descriptors_per_caller = 5;  // its socket, and for a moment two Wakers
+constexpr std::size_t other_descriptors = 1024;
 constexpr std::size_t max_silent_callers = 64;
 constexpr std::size_t max_gone_games = 32;
 constexpr std::size_t max_gone_runs = 2;  // of one game and World
@@ -114,6 +117,7 @@ void Hub::State::replace_listener(std::unique_ptr<Listener> listener) {
 Status Hub::State::bind(const wire::Endpoint& endpoint) {
   Result<wire::Socket> socket = wire::Socket::listen(endpoint);
   if (!socket) return socket.error();
+  allow_descriptors(max_callers * descriptors_per_caller + other_descriptors);
   replace_listener(std::make_unique<Listener>(
       std::move(*socket), [this](Result<wire::Socket> caller) { accept(std::move(caller)); }));
   return {};

@@ -20,6 +20,8 @@ using wire::Feed;
 class PeerReports {
  public:
   virtual void on_notice(std::string text) = 0;  // Empty takes it back.
+  // A notice that the game does not answer, until the next on_notice().
+  virtual void on_silence(std::string text, Clock::time_point since) = 0;
   virtual void on_problem(std::string text) = 0;
   virtual void on_progress(std::uint64_t request, std::uint64_t done, std::uint64_t total) = 0;
   virtual void on_preview(std::uint64_t request, Snapshot rows, std::uint64_t entities) = 0;

@@ -8,6 +8,7 @@
 namespace vitrine::hub {
 namespace {
 
+// A probe sends something at least once a second.
 constexpr std::chrono::seconds silent_after{3};
 constexpr std::size_t max_remembered_lists = 64;
 constexpr int reads_per_turn = 16;
@@ -76,18 +77,22 @@ void ProbePeer::switch_system(std::string name, bool on) {
 
 std::string ProbePeer::run(PeerReports& reports) {
   reports_ = &reports;
+  quiet_since_ = Clock::now();
   while (!closed_) {
     send_posted();
     // If the game has hung up, its last words say more than the failed write.
     const Status flushed = channel_.flush();
     const std::uint64_t received = channel_.received();
+    // Before reading, so that time in which the console itself stood still is not the game's
+    // silence.
+    const Clock::time_point looked_at = Clock::now();
     const Result<bool> more = receive();
     if (!more) return more.error().message;
     if (!flushed && !*more) return flushed.error().message;
 
     const Clock::time_point now = Clock::now();
     if (channel_.received() != received) quiet_since_ = now;
-    const Clock::time_point deadline = std::min(update_notice(now), snapshots_.tidy(now));
+    const Clock::time_point deadline = std::min(update_notice(looked_at), snapshots_.tidy(now));
     if (!*more) wait(channel_.socket(), !channel_.drained(), waker_, deadline);
   }
   return "the console closed the connection";
@@ -108,7 +113,6 @@ void ProbePeer::send_posted() {
   std::vector<wire::ToGame> messages = std::exchange(posted_, {});
   lock.unlock();
   for (wire::ToGame& message : messages) {
-    if (!snapshots_.expecting() && !edit_in_flight_) quiet_since_ = Clock::now();
     if (auto* request = std::get_if<wire::RequestSnapshot>(&message)) snapshots_.expect(*request);
     if (auto* cancel = std::get_if<wire::CancelSnapshot>(&message))
       snapshots_.drop(cancel->request);
@@ -144,12 +148,16 @@ Result<bool> ProbePeer::receive() {
 }
 
 Clock::time_point ProbePeer::update_notice(Clock::time_point now) {
-  const bool awaiting = snapshots_.expecting() || edit_in_flight_;
-  const Clock::time_point silent_at = awaiting ? quiet_since_ + silent_after : wire::never;
-  const char* notice = now >= silent_at ? silent_notice : nullptr;
-  if (stalled_) notice = has_frames_ ? no_frame_notice : busy_notice;
+  const Clock::time_point silent_at = quiet_since_ + silent_after;
+  if (now >= silent_at) {
+    if (std::exchange(notice_, silent_notice) != silent_notice) {
+      reports_->on_silence(silent_notice, quiet_since_);
+    }
+    return wire::never;
+  }
+  const char* notice = !stalled_ ? nullptr : has_frames_ ? no_frame_notice : busy_notice;
   if (std::exchange(notice_, notice) != notice) reports_->on_notice(notice ? notice : "");
-  return notice ? wire::never : silent_at;
+  return silent_at;
 }
 
 Result<Snapshot> ProbePeer::decode_rows(std::span<const std::byte> bytes,

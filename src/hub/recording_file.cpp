@@ -23,23 +23,30 @@ void RecordingFile::add_frame(const recording::Record& frame) {
   const auto summary = recording::decode_summary(frame.head().bytes);
   if (!summary || (frames_ != 0 && summary->serial <= last_serial_)) {
     problem_ = request_.path + ": the game sent a malformed frame";
-  } else if (!file_) {
-    Result<detail::GrowingFile> file =
-        detail::GrowingFile::create(request_.path, recording::file_header());
-    if (file) file_.emplace(std::move(*file));
-    problem_ = file.error().message;
-    bytes_ = file ? sizeof(recording::FileHeader) : 0;
   }
+  if (!file_) write(recording::file_header());
   for (const recording::Record& record : std::exchange(waiting_, {})) write_packed(record);
   write_packed(frame);
+  if (!file_ && problem_.empty()) create();
   if (!problem_.empty()) return finish();
   if (frames_++ != 0) dropped_ += summary->serial - last_serial_ - 1;
   last_serial_ = summary->serial;
   if (frames_ == request_.frames) finish();
 }
 
+// An older file of this name gives way only to one that holds a frame.
+void RecordingFile::create() {
+  const std::vector<std::byte> start = std::exchange(start_, {});
+  Result<detail::GrowingFile> file = detail::GrowingFile::create(request_.path, start);
+  problem_ = file.error().message;
+  if (!file) return;
+  file_.emplace(std::move(*file));
+  bytes_ = start.size();
+}
+
 void RecordingFile::write(recording::Bytes bytes) {
-  if (!file_ || !problem_.empty()) return;
+  if (!problem_.empty()) return;
+  if (!file_) return void(start_.insert(start_.end(), bytes.begin(), bytes.end()));
   const Status status = file_->write(bytes);
   problem_ = status.error().message;
   if (status) bytes_ += bytes.size();
@@ -65,7 +72,8 @@ void RecordingFile::cut_off() {
 }
 
 void RecordingFile::finish() {
-  write(recording::RecordHeader::encode(recording::RecordKind::end, {}, {}));
+  if (file_) write(recording::RecordHeader::encode(recording::RecordKind::end, {}, {}));
+  if (file_ && problem_.empty()) problem_ = file_->close().error().message;
   file_.reset();
   waiting_.clear();
   finished_ = true;

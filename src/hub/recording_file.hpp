@@ -29,6 +29,7 @@ class RecordingFile {
 
  private:
   void add_frame(const recording::Record& frame);
+  void create();
   void write(recording::Bytes bytes);
   void write_packed(const recording::Record& record);
 
@@ -37,6 +38,7 @@ class RecordingFile {
   bool begun_ = false;
   bool finished_ = false;
   std::vector<recording::Record> waiting_;  // for the next frame
+  std::vector<std::byte> start_;            // until there is a file
   std::optional<detail::GrowingFile> file_;
   recording::RecordPacker packer_;
   std::chrono::steady_clock::time_point packing_paid_until_;

@@ -52,7 +52,7 @@ class TimeTravel {
   [[nodiscard]] virtual std::shared_ptr<const recording::Recording> past() const = 0;
 
   // Streams frames to a .vrec file, until stop_file(), its limit, or the game's end. It needs no
-  // follow(). A file that is there already is replaced when the first frame comes.
+  // follow(). A file that is there already is replaced once the first frame is on disk.
   virtual Status start_file(FileRequest request) = 0;
   // The file is complete when this returns.
   virtual void stop_file() = 0;

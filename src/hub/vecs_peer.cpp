@@ -302,8 +302,10 @@ void VecsPeer::report_statistics(Clock::time_point now) {
 }
 
 void VecsPeer::update_notice() {
-  if (unresponsive_)
-    return reports_->on_notice("The game does not answer. It may be stopped in a debugger.");
+  if (unresponsive_) {
+    return reports_->on_silence("The game does not answer. It may be stopped in a debugger.",
+                                Clock::now());
+  }
   if (unnamed_.empty()) return reports_->on_notice({});
   reports_->on_notice("VECS does not say which components " + to_string(unnamed_.front()) +
                       " has now. Take a snapshot to name its values.");

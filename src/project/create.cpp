@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "document/project.hpp"
 #include "project/files.hpp"
@@ -42,6 +43,25 @@ Status check_is_free(const fs::path& folder) {
   }
   if (error) return Error{utf8_path(folder) + ": " + error.message() + "; name a new folder"};
   return {};
+}
+
+// Half a project would not run, and would stand in the way of the next try.
+Status write_all_or_nothing(const fs::path& folder, const Contents& contents) {
+  std::set<fs::path, std::greater<>> made;  // each before the folder that it is in
+  const auto note = [&](fs::path path) {
+    while (!is_taken(path) && made.insert(path).second) path = path.parent_path();
+  };
+  note(folder / "assets");
+  Status written = make_folder(folder / "assets");
+  for (const auto& [file, bytes] : contents) {
+    if (!written || is_taken(folder / file)) continue;
+    note(folder / file);
+    written = write_bytes(folder / file, bytes);
+  }
+  if (written) return written;
+  std::error_code ignored;
+  for (const fs::path& path : made) fs::remove(path, ignored);
+  return written;
 }
 
 bool is_upper(char letter) { return letter >= 'A' && letter <= 'Z'; }
@@ -136,11 +156,7 @@ Status create_project(const Kit& kit, const NewProject& wanted) {
   project->name = wanted.name.empty() ? utf8_path(folder.filename()) : wanted.name;
   settings = document::to_text(*project);
 
-  for (const auto& [file, bytes] : *contents) {
-    if (is_taken(folder / file)) continue;
-    if (Status written = write_bytes(folder / file, bytes); !written) return written;
-  }
-  return make_folder(folder / "assets");
+  return write_all_or_nothing(folder, *contents);
 }
 
 Result<std::string> create_source(const Kit& kit, const NewSource& wanted) {
@@ -170,7 +186,11 @@ Result<std::string> create_source(const Kit& kit, const NewSource& wanted) {
   }
   Status written = write_bytes(target, *text);
   if (written && entry_point) written = write_bytes(entry_point->path, entry_point->text);
-  if (!written) return written.error();
+  if (!written) {
+    std::error_code ignored;
+    fs::remove(target, ignored);
+    return written.error();
+  }
   return utf8_path(target);
 }
 

@@ -207,6 +207,13 @@ Status GrowingFile::write(Bytes bytes) {
   return {};
 }
 
+Status GrowingFile::close() {
+  Status status;
+  if (!sync_to_disk(file_.get())) status = file_error(path_, "write", errno);
+  if (std::fclose(file_.release()) != 0 && status) status = file_error(path_, "write", errno);
+  return status;
+}
+
 Result<InputFile> InputFile::open(const std::string& path) {
   std::error_code error;
   if (fs::is_directory(native_path(path), error)) return file_error(path, "read", EISDIR);

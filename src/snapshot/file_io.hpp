@@ -58,6 +58,8 @@ class GrowingFile {
   static Result<GrowingFile> create(const std::string& path, std::span<const std::byte> start);
 
   Status write(std::span<const std::byte> bytes);
+  // Waits for the disk. Some file systems tell only now that they had no room.
+  Status close();
 
  private:
   GrowingFile() = default;

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "app/commands/command_sets.hpp"
+#include "app/widgets/pick_list.hpp"
 #include "app/workspace.hpp"
 
 namespace vitrine::app {
@@ -89,20 +90,57 @@ void choose_next(Subjects& subjects) {
   subjects.choose(next->get());
 }
 
+PickItem item_for_subject(Subjects& subjects, const Subject& subject) {
+  // The subject may be gone by the time that it is chosen.
+  PickItem item{.text = subject.name, .detail = subject.path, .icon = Icon::file};
+  item.choose = [&subjects, game = std::weak_ptr(subject.game), path = subject.path](bool) {
+    for (const auto& other : subjects.all()) {
+      if (other->game == game.lock() && other->path == path) subjects.choose(other.get());
+    }
+  };
+  if (!subject.game) return item;
+  const hub::GameInfo& info = subject.game->info();
+  item.text += "  ·  " + printable_text(info.world) + "  ·  " + QString::number(info.pid);
+  item.icon = subject_icon(subject);
+  item.detail = !subject.game->online()        ? "gone"
+                : subject.game->silent_since() ? "does not answer"
+                : subject.paused               ? "paused"
+                                               : "";
+  return item;
+}
+
+void pick_subject(Workspace& workspace) {
+  std::vector<PickItem> items;
+  for (const auto& subject : workspace.subjects.all()) {
+    items.push_back(item_for_subject(workspace.subjects, *subject));
+  }
+  (new PickList(&workspace.window, std::move(items),
+                {.prompt = "A name, a World or a process", .width = 520}))
+      ->open_at(workspace.window.mapToGlobal(QPoint(8, 100)));
+}
+
 }  // namespace
 
 void add_game_commands(Workspace& workspace) {
   add_snapshot_commands(workspace);
   add_run_commands(workspace);
   Subjects& subjects = workspace.subjects;
+  const auto lacks_others = [&subjects] {
+    return subjects.all().size() > 1 ? "" : "There is no other.";
+  };
   workspace.commands.add(
       {.id = "game.next",
        .text = "Next game or file",
        .icon = Icon::game,
        .keys = {"Ctrl+Tab"},
        .run = [&subjects] { choose_next(subjects); },
-       .obstacle = [&subjects] { return subjects.all().size() > 1 ? "" : "There is no other."; },
+       .obstacle = lacks_others,
        .starts_group = true});
+  workspace.commands.add({.id = "game.find",
+                          .text = "Find a game or file…",
+                          .icon = Icon::search,
+                          .run = [&workspace] { pick_subject(workspace); },
+                          .obstacle = lacks_others});
 }
 
 }  // namespace vitrine::app

@@ -1,5 +1,4 @@
 #include <QFile>
-#include <QFileInfo>
 #include <QMenu>
 
 #include "app/commands/command_sets.hpp"
@@ -29,21 +28,6 @@ void record_to_file(Workspace& workspace) {
                    });
 }
 
-// Says once how each file has ended.
-void report_files(Workspace& workspace) {
-  const auto report = [&workspace, told = std::make_shared<QString>()] {
-    const hub::RecordingState state = workspace.timeline.recorder();
-    if (state.writing || state.path.empty()) return told->clear();
-    QString text = "Recorded " + count_text(state.frames, "frame", "frames") + " to " +
-                   QFileInfo(QFile::decodeName(state.path.c_str())).fileName();
-    if (state.dropped != 0) text += "; " + count_text(state.dropped) + " were dropped";
-    if (std::exchange(*told, text) == text) return;
-    if (state.problem.empty()) return workspace.activity.tell(text);
-    workspace.activity.warn(text + ": " + printable_text(state.problem));
-  };
-  workspace.subjects.on_game(hub::EventKind::recording, &workspace.window, report);
-}
-
 void add_recorder_commands(Workspace& workspace) {
   Timeline& timeline = workspace.timeline;
   const auto lacks = [&workspace] { return workspace.subjects.lacks(hub::Capability::recording); };
@@ -71,7 +55,6 @@ void add_recorder_commands(Workspace& workspace) {
                 [&workspace] { record_to_file(workspace); },
                 lacks,
                 [&timeline] { return timeline.recorder().writing; }});
-  report_files(workspace);
 }
 
 void ask_for_frame(Workspace& workspace) {

@@ -29,6 +29,13 @@ bool needs_the_present(hub::Capability capability) {
 
 }  // namespace
 
+Icon subject_icon(const Subject& subject) {
+  if (!subject.game) return Icon::file;
+  if (!subject.game->online()) return Icon::gone;
+  if (subject.game->silent_since()) return Icon::warning;
+  return subject.paused ? Icon::pause : Icon::game;
+}
+
 Subjects::Subjects(Activity& activity, std::string token)
     : activity_(activity),
       hub_({.on_event = [this](const hub::Event& event) { post(event); },
@@ -217,7 +224,7 @@ void Subjects::handle(const hub::Event& event) {
     case EventKind::disconnected:
       subject.paused = false;
       subject.stop.reset();
-      if (chooses_) activity_.tell(subject.name + ": " + printable_text(event.message));
+      if (chooses_) activity_.tell(distinct_name(subject) + ": " + printable_text(event.message));
       break;
     case EventKind::snapshot_failed:
       subject.snapshot_wanted = false;
@@ -238,6 +245,9 @@ void Subjects::handle(const hub::Event& event) {
       subject.stop.reset();
       activity_.tell(subject.name + " has been rewound");
       break;
+    case EventKind::recording:
+      report_recording(subject);
+      break;
     case EventKind::run_state:
       follow_run_state(subject);
       break;
@@ -252,10 +262,19 @@ void Subjects::add_game(const std::shared_ptr<hub::Connection>& game) {
   subject.name = printable_text(game->info().name);
   subject.game = game;
   if (!chooses_) return;
-  activity_.tell(subject.name + " has connected");
+  activity_.tell(distinct_name(subject) + " has connected");
   const auto shown = this->game();
   const bool restarted = shown && !shown->online() && is_same_world(*shown, *game);
   if (!current_ || restarted) choose(&subject);
+}
+
+QString Subjects::distinct_name(const Subject& game) const {
+  const std::uint64_t pid = game.game->info().pid;
+  const bool shared = std::any_of(subjects_.begin(), subjects_.end(), [&](const auto& other) {
+    return other->name == game.name && other->game && other->game->info().pid != pid &&
+           other->game->online();
+  });
+  return shared ? game.name + " (process " + QString::number(pid) + ')' : game.name;
 }
 
 void Subjects::index_capture(Subject& subject) {
@@ -302,6 +321,18 @@ void Subjects::show(Subject& subject, IndexedSnapshot snapshot) {
     view_changed.notify();
   }
   state_changed.notify();
+}
+
+// Says once how each file has ended, also for a game that is not the one shown.
+void Subjects::report_recording(Subject& subject) {
+  const hub::RecordingState state = subject.game->time_travel().state();
+  if (state.writing || state.path.empty()) return subject.recording_report.clear();
+  QString text = "Recorded " + count_text(state.frames, "frame", "frames") + " to " +
+                 QFileInfo(QFile::decodeName(state.path.c_str())).fileName();
+  if (state.dropped != 0) text += "; " + count_text(state.dropped) + " were dropped";
+  if (!state.problem.empty()) text += ": " + printable_text(state.problem);
+  if (std::exchange(subject.recording_report, text) == text) return;
+  state.problem.empty() ? activity_.tell(text) : activity_.warn(text);
 }
 
 // Queries, sorting and pictures should describe the frame that a paused game stands at.

@@ -9,6 +9,7 @@
 #include <mutex>
 #include <vector>
 
+#include "app/icons.hpp"
 #include "app/jobs.hpp"
 #include "app/models/activity.hpp"
 #include "app/models/indexed_snapshot.hpp"
@@ -28,11 +29,15 @@ struct Subject {
   bool paused = false;
   std::optional<wire::BreakpointHit> stop;  // that the game still stands at
   Job indexing;
+  QString recording_report;  // what the user was told about the last file
 
   SharedRecording recording;  // Null unless it has a frame.
   std::optional<Past> past;   // If set, `snapshot` is of that moment,
   IndexedSnapshot present;    // and a game's latest waits here.
 };
+
+// A file, or a game that runs, is paused, does not answer or has gone.
+[[nodiscard]] Icon subject_icon(const Subject& subject);
 
 class Subjects : public QObject {
  public:
@@ -87,6 +92,9 @@ class Subjects : public QObject {
   void index_preview(Subject& subject);
   void show(Subject& subject, IndexedSnapshot snapshot);
   void show_capture(Subject& subject, IndexedSnapshot snapshot);
+  // Its name, and its process if another has the same.
+  [[nodiscard]] QString distinct_name(const Subject& game) const;
+  void report_recording(Subject& subject);
   void follow_run_state(Subject& subject);
   void request_snapshot(Subject& subject);
 

@@ -2,6 +2,7 @@
 #include <QLabel>
 #include <QMenu>
 #include <QToolButton>
+#include <utility>
 
 #include "app/panels/panel.hpp"
 #include "app/panels/panels.hpp"
@@ -9,6 +10,9 @@
 
 namespace vitrine::app {
 namespace {
+
+// More than this do not fit the panel as it is at first.
+constexpr std::size_t few_subjects = 6;
 
 ListModel::Row subject_row(const Subject& subject) {
   if (!subject.game) {
@@ -20,12 +24,13 @@ ListModel::Row subject_row(const Subject& subject) {
   const QString pid = QString::number(info.pid);
   const QString tooltip = printable_text(info.kind) + " game, process " + pid + " on " +
                           printable_text(info.host.empty() ? info.address : info.host);
+  const bool silent = subject.game->silent_since().has_value();
   return {{{.text = subject.name,
             .tone = online ? Tone::normal : Tone::dim,
-            .icon = !online          ? Icon::gone
-                    : subject.paused ? Icon::pause
-                                     : Icon::game,
-            .icon_tone = online ? Tone::good : Tone::dim,
+            .icon = subject_icon(subject),
+            .icon_tone = !online  ? Tone::dim
+                         : silent ? Tone::warning
+                                  : Tone::good,
             .note = printable_text(info.world),
             .tooltip = tooltip},
            {.text = online ? pid : "gone", .tone = Tone::dim, .tooltip = tooltip}}};
@@ -48,12 +53,22 @@ class ConnectionsPanel : public Panel {
     notice_->setContentsMargins(10, 6, 10, 6);
     add_tool_gap();
     add_tool("file.open");
-    set_content(stack_of({grid_, notice_, make_footer()}, grid_));
+    set_content(stack_of({make_finder(), grid_, notice_, make_footer()}, grid_));
     show_content();
     refresh_on(subjects.state_changed);
+    subjects.switched.listen(this, [this] { reveals_current_ = true; });
   }
 
  private:
+  QWidget* make_finder() {
+    finder_ = make_tool_button(Icon::search, "Find a game or file",
+                               [this] { workspace_.commands["game.find"]->trigger(); });
+    finder_->setObjectName("Finder");
+    finder_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    finder_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    return finder_;
+  }
+
   QWidget* make_footer() {
     auto* footer = new QFrame;
     footer->setProperty("role", "bar");
@@ -79,6 +94,9 @@ class ConnectionsPanel : public Panel {
     }
     grid_->reload();
     grid_->set_current(current);
+    if (std::exchange(reveals_current_, false) && current) grid_->scroll_to(*current);
+    finder_->setText(" Find among " + count_text(model_.rows.size()) + "…");
+    finder_->setVisible(model_.rows.size() > few_subjects);
 
     const auto address = subjects.hub().address();
     address_->setText(address ? "Listening on " + to_qt(to_string(*address)) : "Not listening");
@@ -88,6 +106,8 @@ class ConnectionsPanel : public Panel {
 
   ListModel model_{{{.title = "Name", .stretch = true}, {.title = "Process", .numeric = true}}};
   Grid* grid_ = new Grid(model_, "Connections", {.stripes = false});
+  QToolButton* finder_ = nullptr;
+  bool reveals_current_ = false;
   QLabel* notice_ = plain_label({}, "dim");
   QLabel* address_ = plain_label({}, "dim");
 };

@@ -8,6 +8,7 @@
 #include <map>
 
 #include "document/prefabs.hpp"
+#include "project/files.hpp"
 
 namespace vitrine::editor {
 namespace {
@@ -20,6 +21,13 @@ QByteArray bytes_of_file(const QString& path) {
 bool same_contents(const QString& one, const QString& other) {
   return one == other || (QFileInfo(one).size() == QFileInfo(other).size() &&
                           bytes_of_file(one) == bytes_of_file(other));
+}
+
+// QFile::copy() can take a file that a full disk has cut short for a success.
+Status import_file(const QString& source, const QString& target) {
+  const Result<std::string> bytes = project::read_bytes(project::native_path(source.toStdString()));
+  if (!bytes) return bytes.error();
+  return project::write_bytes(project::native_path(target.toStdString()), *bytes);
 }
 
 QStringList named_by_gltf(const QString& path) {
@@ -111,9 +119,8 @@ Result<std::size_t> copy_assets(const QStringList& sources, const QDir& target,
   for (const auto& [name, source] : list.sources) {
     if (stop.stop_requested()) break;
     if (target.exists(name)) continue;
-    QDir().mkpath(QFileInfo(target.filePath(name)).path());
-    if (QFile file(source); !file.copy(target.filePath(name)))
-      return Error{("cannot import " + source + ": " + file.errorString()).toStdString()};
+    if (const Status written = import_file(source, target.filePath(name)); !written)
+      return Error{"cannot import " + source.toStdString() + ": " + written.error().message};
     ++copied;
   }
   return copied;
