@@ -128,14 +128,13 @@ void add_game_commands(Workspace& workspace) {
   const auto lacks_others = [&subjects] {
     return subjects.all().size() > 1 ? "" : "There is no other.";
   };
-  workspace.commands.add(
-      {.id = "game.next",
-       .text = "Next game or file",
-       .icon = Icon::game,
-       .keys = {"Ctrl+Tab"},
-       .run = [&subjects] { choose_next(subjects); },
-       .obstacle = lacks_others,
-       .starts_group = true});
+  workspace.commands.add({.id = "game.next",
+                          .text = "Next game or file",
+                          .icon = Icon::game,
+                          .keys = {"Ctrl+Tab"},
+                          .run = [&subjects] { choose_next(subjects); },
+                          .obstacle = lacks_others,
+                          .starts_group = true});
   workspace.commands.add({.id = "game.find",
                           .text = "Find a game or file…",
                           .icon = Icon::search,
