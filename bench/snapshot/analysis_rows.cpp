@@ -43,7 +43,7 @@ Snapshot snapshot_of_floats(const std::vector<RowStruct>& rows, const std::vecto
   const void* const objects[] = {values.data()};
   writer.begin_table({&component, 1});
   writer.add_rows(entities, objects);
-  return writer.finish();
+  return *writer.finish();
 }
 
 Comparison compare_filters(const analysis::View& view, const std::vector<RowStruct>& rows,

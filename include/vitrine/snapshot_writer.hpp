@@ -54,11 +54,15 @@ class SnapshotWriter {
   void add_pool_rows(std::size_t count, const Entity* entities, const Entity* targets,
                      const void* objects);
 
-  // Room for an attachment, aligned to 64 bytes, which the caller fills before finish().
+  // Room for an attachment, aligned to 64 bytes, which the caller fills before finish(). It is
+  // empty if memory has run out.
   std::span<std::byte> add_attachment(std::string name, std::size_t size);
 
-  // Hands over the snapshot, and leaves the writer ready for the next.
-  [[nodiscard]] Snapshot finish(std::string name = {}, std::uint64_t frame = 0);
+  // Hands over the snapshot, and leaves the writer ready for the next. It fails if memory ran out
+  // on the way.
+  Result<Snapshot> finish(std::string name = {}, std::uint64_t frame = 0);
+  // Forgets a snapshot that was begun and not finished, as when a to_string has thrown.
+  void discard();
 
   // Gives the memory kept for reuse back to the system.
   void release_memory();

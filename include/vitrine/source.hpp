@@ -96,10 +96,11 @@ class Source {
   // Called once, by the Probe's constructor.
   [[nodiscard]] virtual SourceInfo info() = 0;
   // Everything. The game waits meanwhile, so keep one SnapshotWriter and hand it whole columns.
-  [[nodiscard]] virtual Snapshot snapshot() = 0;
+  // The console shows an error, such as that of a writer that ran out of memory.
+  virtual Result<Snapshot> snapshot() = 0;
   // The resources, and those of `entities` that are alive. No entity is listed twice, but any 64
   // bits may be among them. Called 30 times a second: it must not visit other entities.
-  [[nodiscard]] virtual Snapshot snapshot_of(std::span<const Entity> entities) = 0;
+  virtual Result<Snapshot> snapshot_of(std::span<const Entity> entities) = 0;
   // Called a few times a second: it must not visit each entity.
   [[nodiscard]] virtual Census census() = 0;
 

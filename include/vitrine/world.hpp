@@ -276,7 +276,8 @@ class World {
 
   // ---- Snapshots, saves and rollback
 
-  // Everything, for tools and for rollback.
+  // Everything, for tools and for rollback. Without the memory for it, it fails as operator new
+  // does, where save() gives an error.
   [[nodiscard]] Snapshot snapshot() const;
   // Only the living among `entities`, their pairs, and the resources.
   [[nodiscard]] Snapshot snapshot(std::span<const Entity> entities) const;

@@ -90,13 +90,13 @@ class WorldHints::Comparer {
 WorldHints::WorldHints(detail::WorldState& world) : world_(world) {}
 WorldHints::~WorldHints() = default;
 
-Snapshot WorldHints::shared_snapshot() {
-  Snapshot snapshot = detail::capture_all(world_, writer_);
-  if (!ChangeFinder::suits(snapshot)) {
+Result<Snapshot> WorldHints::shared_snapshot() {
+  Result<Snapshot> snapshot = detail::capture_all(world_, writer_);
+  if (!snapshot || !ChangeFinder::suits(*snapshot)) {
     comparer_.reset();
-  } else if (!comparer_ || !comparer_->serves(snapshot)) {
+  } else if (!comparer_ || !comparer_->serves(*snapshot)) {
     comparer_ =
-        std::make_unique<Comparer>(world_, world_.registry.in_name_order(), snapshot.schema);
+        std::make_unique<Comparer>(world_, world_.registry.in_name_order(), snapshot->schema);
   }
   return snapshot;
 }

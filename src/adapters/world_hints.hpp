@@ -22,7 +22,7 @@ class WorldHints final : public WriteHints {
   void remember() override;
   bool undisturbed() override;
   std::optional<std::vector<WrittenColumn>> system_writes() override;
-  Snapshot shared_snapshot() override;
+  Result<Snapshot> shared_snapshot() override;
   std::optional<std::vector<recording::ColumnUpdate>> changes_from(const Snapshot& state) override;
   void release_memory() override;
 

@@ -92,6 +92,14 @@ std::uint64_t never_negative(std::int64_t number) {
 
 detail::WorldState& WorldSource::state() { return detail::state_of(*world_->core_); }
 
+Result<Snapshot> WorldSource::snapshot() {
+  return detail::capture_all(state(), detail::snapshot_tools(state()).for_tools);
+}
+
+Result<Snapshot> WorldSource::snapshot_of(std::span<const Entity> entities) {
+  return detail::capture_only(state(), entities);
+}
+
 Census WorldSource::census() {
   const WorldStats stats = world_->stats();
   Census census{stats.entities, stats.components, stats.reserved_bytes};

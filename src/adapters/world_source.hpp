@@ -20,10 +20,8 @@ class WorldSource : public Source {
   SourceInfo info() override {
     return {.kind = "Vitrine", .editable = true, .systems = true, .restorable = true};
   }
-  Snapshot snapshot() override { return world_->snapshot(); }
-  Snapshot snapshot_of(std::span<const Entity> entities) override {
-    return world_->snapshot(entities);
-  }
+  Result<Snapshot> snapshot() override;
+  Result<Snapshot> snapshot_of(std::span<const Entity> entities) override;
   Census census() override;
   std::optional<std::uint64_t> frame() override { return world_->frame(); }
   std::vector<SystemReport> systems() override;

@@ -187,13 +187,24 @@ Field View::whole(ComponentIndex component) const {
 }
 
 std::span<const Field> View::columns() const {
+  // Over 10,000 columns. Past it, a component stays in one piece.
+  static constexpr std::size_t most_bytes_of_split_columns = std::size_t{4} << 20;
   return indices_->columns.filled_by([this] {
     std::vector<Field> list;
     const std::vector<SchemaComponent>& components = schema().components;
+    std::size_t bytes = 0;
     for (const Role role : {Role::component, Role::tag}) {
       for (ComponentIndex i = 0; i < components.size(); ++i) {
         if (components[i].role != role || count(i) == 0) continue;
+        if (bytes > most_bytes_of_split_columns) {
+          list.push_back(whole(i));
+          continue;
+        }
+        const std::size_t first = list.size();
         append_leaf_fields(schema(), whole(i), list);
+        for (const Field& field : std::span(list).subspan(first)) {
+          bytes += sizeof field + field.name.size() + field.key.size() + field.member.size();
+        }
       }
     }
     const auto in_use = [this](ComponentIndex part) { return count(part) != 0; };

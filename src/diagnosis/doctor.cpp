@@ -6,6 +6,7 @@
 
 #include "diagnosis/check.hpp"
 #include "diagnosis/layout_checks.hpp"
+#include "diagnosis/system_graph.hpp"
 
 namespace vitrine::diagnosis {
 namespace {
@@ -29,6 +30,7 @@ struct Coverage {
   std::size_t frames = 0;
   bool detailed = false;
   bool systems = false;
+  bool too_many_systems = false;
 
   [[nodiscard]] std::vector<std::string> notes() const {
     std::vector<std::string> notes;
@@ -41,6 +43,9 @@ struct Coverage {
       notes.emplace_back(
           "the recording does not say which system made each change, so the order "
           "of systems was not checked");
+    }
+    if (too_many_systems) {
+      notes.emplace_back("there are too many systems for their order to be checked");
     }
     return notes;
   }
@@ -81,6 +86,7 @@ Result<Report> examine(const SharedRecording& recording, const Job& job) {
     ++coverage.frames;
     coverage.detailed |= recording->frames()[when.position].detailed;
     coverage.systems |= !detail.systems->empty();
+    coverage.too_many_systems |= !SystemGraph::can_hold(*detail.systems);
     return true;
   };
   if (const Status done = walk(recording, job, {after_step, frame_ended}); !done)

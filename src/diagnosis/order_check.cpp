@@ -19,6 +19,7 @@ namespace {
 using analysis::Change;
 
 constexpr std::size_t least_conflicts = 3;  // frames
+constexpr std::size_t most_runs_compared = 1024;  // in one frame
 constexpr std::size_t entities_sampled = 16;
 
 // One run of one system. What it changed is worked out only if it is asked for.
@@ -177,7 +178,7 @@ Finding describe_quarrel(const std::string& first, const std::string& second, co
 class OrderCheck final : public Check {
  public:
   void after_step(const Moment& when, Census& census) override {
-    if (when.kind == recording::StepKind::system) {
+    if (when.kind == recording::StepKind::system && runs_.size() < most_runs_compared) {
       runs_.emplace_back(when.system, previous_, census.shared_view());
     }
     previous_ = census.shared_view();
@@ -214,8 +215,9 @@ class OrderCheck final : public Check {
 
   void learn(const std::shared_ptr<const recording::SystemList>& systems) {
     systems_ = systems;
-    graph_.emplace(*systems);
     places_.clear();
+    if (!SystemGraph::can_hold(*systems)) return;
+    graph_.emplace(*systems);
     for (std::size_t i = 0; i < systems->size(); ++i) places_.emplace((*systems)[i].name, i);
   }
 

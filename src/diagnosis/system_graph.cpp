@@ -11,22 +11,29 @@ bool names(const std::vector<std::string>& list, const std::string& name) {
 
 // Whether a chain of links leads from each system to each other.
 template <class Linked>
-std::vector<std::vector<bool>> chains(const recording::SystemList& systems, const Linked& linked) {
+SystemGraph::Links chains(const recording::SystemList& systems, const Linked& linked) {
   const std::size_t count = systems.size();
-  std::vector<std::vector<bool>> leads(count, std::vector<bool>(count));
+  SystemGraph::Links leads(count);
   for (std::size_t a = 0; a < count; ++a) {
     for (std::size_t b = 0; b < count; ++b) leads[a][b] = linked(systems[a], systems[b]);
   }
   for (std::size_t via = 0; via < count; ++via) {
     for (std::size_t a = 0; a < count; ++a) {
-      if (!leads[a][via]) continue;
-      for (std::size_t b = 0; b < count; ++b) leads[a][b] = leads[a][b] || leads[via][b];
+      if (leads[a][via]) leads[a] |= leads[via];
     }
   }
   return leads;
 }
 
 }  // namespace
+
+bool SystemGraph::can_hold(const recording::SystemList& systems) {
+  std::size_t listed = 0;
+  for (const recording::SystemDescription& system : systems) {
+    listed += system.reads.size() + system.writes.size() + system.before.size() + system.after.size();
+  }
+  return systems.size() <= most_systems && listed <= most_names;
+}
 
 SystemGraph::SystemGraph(const recording::SystemList& systems)
     : order_(chains(systems,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bitset>
 #include <cstddef>
 #include <string>
 #include <vector>
@@ -12,6 +13,12 @@ namespace vitrine::diagnosis {
 // place in the list.
 class SystemGraph {
  public:
+  static constexpr std::size_t most_systems = 1024;
+  static constexpr std::size_t most_names = 16384;  // in all their lists
+  using Links = std::vector<std::bitset<most_systems>>;
+
+  // The work grows with the square of both.
+  [[nodiscard]] static bool can_hold(const recording::SystemList& systems);
   explicit SystemGraph(const recording::SystemList& systems);
 
   // By their phases, or by a chain of before and after.
@@ -22,8 +29,8 @@ class SystemGraph {
   [[nodiscard]] bool feeds(std::size_t from, std::size_t to) const { return flow_[from][to]; }
 
  private:
-  std::vector<std::vector<bool>> order_;
-  std::vector<std::vector<bool>> flow_;
+  Links order_;
+  Links flow_;
 };
 
 // The names that are in both lists.

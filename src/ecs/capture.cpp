@@ -1,6 +1,7 @@
 // World to Snapshot.
 #include "ecs/snapshot_tools.hpp"
 #include "ecs/world_walk.hpp"
+#include "snapshot/out_of_memory.hpp"
 
 #include <utility>
 
@@ -12,6 +13,7 @@ WorldWalk<SnapshotWriter> begin_capture(WorldState& world, SnapshotWriter& write
   if (world.threaded)
     fail_misuse(world,
                 {"a snapshot cannot be taken from par_each, or a system that is not exclusive"});
+  writer.discard();
   std::vector<const Component*> declared;
   for (const Component* component : world.registry.in_name_order()) {
     if (saved_only && !component->options.saved) continue;
@@ -25,10 +27,23 @@ WorldWalk<SnapshotWriter> begin_capture(WorldState& world, SnapshotWriter& write
   return {world, writer, std::move(declared)};
 }
 
-Snapshot capture_whole(WorldState& world, SnapshotWriter& writer, bool saved_only) {
-  begin_capture(world, writer, saved_only).everything();
-  Snapshot snapshot = writer.finish({}, world.frame);
-  snapshot_tools(world).remember_as_own(snapshot);
+template <class Walk>
+Result<Snapshot> capture_by(WorldState& world, SnapshotWriter& writer, Walk walk) {
+  return unless_out_of_memory(
+      [&] {
+        walk();
+        return writer.finish({}, world.frame);
+      },
+      [&] {
+        writer.discard();
+        return Error{"there is not enough memory for the snapshot"};
+      });
+}
+
+Result<Snapshot> capture_whole(WorldState& world, SnapshotWriter& writer, bool saved_only) {
+  Result<Snapshot> snapshot =
+      capture_by(world, writer, [&] { begin_capture(world, writer, saved_only).everything(); });
+  if (snapshot) snapshot_tools(world).remember_as_own(*snapshot);
   return snapshot;
 }
 
@@ -55,11 +70,21 @@ Status check_saveable(const WorldState& world, const Snapshot& snapshot) {
 
 }  // namespace
 
-Snapshot capture_all(WorldState& world, SnapshotWriter& writer) {
+Result<Snapshot> capture_all(WorldState& world, SnapshotWriter& writer) {
   return capture_whole(world, writer, false);
 }
 
-Snapshot capture_saved(WorldState& world) {
+Result<Snapshot> capture_only(WorldState& world, std::span<const Entity> entities) {
+  SnapshotWriter& writer = snapshot_tools(world).for_rows;
+  return capture_by(world, writer, [&] { begin_capture(world, writer, false).only(entities); });
+}
+
+Snapshot require_captured(Result<Snapshot> snapshot) {
+  if (!snapshot) throw_out_of_memory();
+  return *std::move(snapshot);
+}
+
+Result<Snapshot> capture_saved(WorldState& world) {
   return capture_whole(world, snapshot_tools(world).for_saves, true);
 }
 
@@ -69,20 +94,18 @@ namespace vitrine {
 
 Snapshot World::snapshot() const {
   detail::WorldState& world = detail::state_of(*core_);
-  return detail::capture_whole(world, detail::snapshot_tools(world).for_tools, false);
+  return detail::require_captured(detail::capture_all(world, detail::snapshot_tools(world).for_tools));
 }
 
 Snapshot World::snapshot(std::span<const Entity> entities) const {
-  detail::WorldState& world = detail::state_of(*core_);
-  SnapshotWriter& writer = detail::snapshot_tools(world).for_rows;
-  detail::begin_capture(world, writer, false).only(entities);
-  return writer.finish({}, world.frame);
+  return detail::require_captured(detail::capture_only(detail::state_of(*core_), entities));
 }
 
 Result<Snapshot> World::save() const {
   detail::WorldState& world = detail::state_of(*core_);
-  Snapshot snapshot = detail::capture_saved(world);
-  if (const Status saveable = detail::check_saveable(world, snapshot); !saveable)
+  Result<Snapshot> snapshot = detail::capture_saved(world);
+  if (!snapshot) return snapshot;
+  if (const Status saveable = detail::check_saveable(world, *snapshot); !saveable)
     return saveable.error();
   return snapshot;
 }

@@ -74,9 +74,7 @@ class Merger {
         reader_.with_value(values, row,
                            [&](ValueSource value) { set_now(world_, component, entity, value); });
       } else if (const Entity target = live_for(block.targets[row])) {
-        reader_.with_value(values, row, [&](ValueSource data) {
-          relate_now(world_, component, entity, target, data);
-        });
+        reader_.load_pair(values, row, entity, target);
         remap(component, find_pair_data(component, entity, target));
       }
     }

@@ -4,6 +4,7 @@
 #include "ecs/operations.hpp"
 #include "ecs/save_reader.hpp"
 #include "ecs/saved_slots.hpp"
+#include "snapshot/out_of_memory.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -250,9 +251,7 @@ class Restorer {
         reader_.construct(values, row, 1, component.events->room());
         component.events->commit();
       } else if (component.pairs) {
-        reader_.with_value(values, row, [&](ValueSource data) {
-          relate_now(world_, component, entity, block.targets[row], data);
-        });
+        reader_.load_pair(values, row, entity, block.targets[row]);
       } else {
         reader_.with_value(values, row,
                            [&](ValueSource value) { set_now(world_, component, entity, value); });
@@ -332,7 +331,7 @@ Status restore_world(WorldState& world, const Snapshot& snapshot, NewResources n
     return Error{"a World cannot be restored inside a loop, a system's body or an observer"};
   SaveReader reader{world, snapshot, true};
   if (Status opened = reader.open(); !opened) return opened;
-  const Result<SavedSlots> slots = read_slots(snapshot, reader.own());
+  const Result<SavedSlots> slots = within_memory("to load it", [&] { return read_slots(snapshot, reader.own()); });
   if (!slots) return slots.error();
 
   const Hold hold{world};

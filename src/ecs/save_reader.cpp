@@ -1,10 +1,23 @@
 #include "ecs/save_reader.hpp"
 
 #include "ecs/operations.hpp"
+#include "ecs/pair_graph.hpp"
+#include "snapshot/block_layout.hpp"
+#include "snapshot/out_of_memory.hpp"
 
 #include <algorithm>
 
 namespace vitrine::detail::inline ecs {
+namespace {
+
+// What unknown types may cost to keep: a fixed amount, and more for each byte of the snapshot.
+constexpr std::size_t least_stand_in_allowance = std::size_t{8} << 20;
+constexpr std::size_t stand_in_allowance_per_byte = 64;
+
+constexpr std::uint64_t least_checked_bytes = 4 << 20;
+constexpr std::uint64_t bytes_to_merge_an_entity = 96;
+
+}  // namespace
 
 SaveReader::SaveReader(WorldState& world, const Snapshot& snapshot, bool restoring)
     : world_(world),
@@ -28,8 +41,15 @@ void SaveReader::commit() {
 }
 
 Status SaveReader::open() {
+  return within_memory("to load it", [&] { return match_and_check(); });
+}
+
+Status SaveReader::match_and_check() {
+  stand_in_allowance_ = SIZE_MAX;
   if (!own_) {
     if (Status valid = validate_snapshot(snapshot_); !valid) return valid;
+    stand_in_allowance_ = static_cast<std::size_t>(std::min<std::uint64_t>(
+        least_stand_in_allowance + std::uint64_t{stand_in_allowance_per_byte} * snapshot_.byte_count(), SIZE_MAX));
   }
   const std::size_t count = snapshot_.schema->components.size();
   matched_.resize(count);
@@ -49,7 +69,7 @@ Status SaveReader::open() {
     }
     if (Status checked = check_pairs(pool); !checked) return checked;
   }
-  return {};
+  return own_ ? Status{} : check_memory();
 }
 
 Status SaveReader::check_table(const Table& table) {
@@ -77,7 +97,7 @@ Result<Component*> SaveReader::find_or_stand_in(const SchemaComponent& stored) {
   }
   Component* known = find_named(world_, stored.name, stored.role);
   if (known != nullptr && (own_ || !known->from_save)) return known;
-  const Result<const TypeInfo*> type = tools_.stored_types.make(*snapshot_.schema, stored.type);
+  const Result<const TypeInfo*> type = tools_.stored_types.make(*snapshot_.schema, stored.type, stand_in_allowance_);
   if (!type) return type.error();
   if (known != nullptr && same_layout(*known->type, **type)) return known;
   if (known != nullptr && !restoring_)
@@ -102,9 +122,10 @@ Status SaveReader::match(ComponentIndex index) {
   Component* component = *found;
   if (component == nullptr) return {};
   if (component->role != Role::group &&
-      std::find(components_.begin(), components_.end(), component) != components_.end()) {
+      taken_.contains(component->id)) {
     return cannot_load("the snapshot has " + component->name + " under two names");
   }
+  taken_.insert(component->id);
 
   const TypeInfo& type = *component->type;
   if (!component->options.saved) {
@@ -141,32 +162,48 @@ Status SaveReader::check_pairs(const Pool& pool) {
   if (own_ || relation == nullptr || !relation->pairs ||
       !(relation->options.exclusive || relation->options.acyclic))
     return {};
-  // Numbered afresh, so that a huge index in the file cannot make the trial store huge.
-  FlatMap<std::uint32_t> numbers;
-  std::uint32_t count = 0;
-  const auto renumbered = [&](Entity entity) {
-    std::uint32_t& number = numbers[entity.bits()];
-    if (number == 0) number = ++count;
-    return Entity{number, 0};
+  PairGraph graph;
+  const auto refuse = [&](Entity entity, std::string_view problem) {
+    return Error{relation->name + " cannot be loaded: entity " + to_string(entity) +
+                 std::string{problem}};
   };
-  RelationStore trial{world_.allocator, *relation->type};
-  const bool exclusive = relation->options.exclusive;
   for (const Block& block : pool.blocks) {
     for (std::size_t row = 0; row < block.rows; ++row) {
-      const Entity source = renumbered(block.entities[row]);
-      const Entity target = renumbered(block.targets[row]);
-      const auto refuse = [&](std::string_view problem) {
-        return Error{relation->name + " cannot be loaded: entity " +
-                     to_string(block.entities[row]) + std::string{problem}};
-      };
-      if (exclusive && trial.find(source, {}) != no_link)
-        return refuse(" has several targets, but the relation is exclusive");
-      if (relation->options.acyclic && trial.leads_to(target, source, exclusive))
-        return refuse(" is part of a cycle");
-      trial.insert(source, target, nullptr);
+      if (graph.add(block.entities[row], block.targets[row]) > 1 && relation->options.exclusive)
+        return refuse(block.entities[row], " has several targets, but the relation is exclusive");
     }
   }
-  return {};
+  const std::optional<Entity> in_cycle =
+      relation->options.acyclic ? graph.entity_in_a_cycle() : std::nullopt;
+  return in_cycle ? refuse(*in_cycle, " is part of a cycle") : Status{};
+}
+
+// Loading cannot stop halfway, so this asks the system beforehand for about what it will take.
+Status SaveReader::check_memory() const {
+  std::uint64_t bytes = 0;
+  for (const BlockRun& run : block_runs(snapshot_)) {
+    std::uint64_t row_size = run.is_pool ? 0 : 2 * sizeof(Entity);
+    if (!run.is_pool && !restoring_) row_size += bytes_to_merge_an_entity;
+    for (const ComponentIndex index : run.components) {
+      const Component* component = components_[index];
+      if (component == nullptr) continue;
+      row_size += component->size + (component->pairs    ? sizeof(Link) + 2 * sizeof(Entity)
+                                     : component->sparse ? sizeof(void*)
+                                                         : 0);
+    }
+    for (const Block& block : run.blocks) {
+      bytes += block.rows * row_size;
+      for (const Column& column : block.columns) bytes += 2 * column.heap.size();
+    }
+  }
+  bytes += bytes / 8;
+  if (restoring_) bytes -= std::min<std::uint64_t>(bytes, world_.allocator.reserved_bytes());
+  if (bytes < least_checked_bytes ||
+      (bytes <= SIZE_MAX && BufferPool{}.acquire(static_cast<std::size_t>(bytes)).owner)) {
+    return {};
+  }
+  return Error{"there is not enough memory to load it: it needs about " +
+               std::to_string(bytes >> 20) + " MiB more"};
 }
 
 Archetype& SaveReader::archetype_of(const Table& table, bool with_groups) {
@@ -204,6 +241,14 @@ void SaveReader::load_sparse(const Values& values, std::size_t row, Entity entit
     set.insert(entity.index(), set.values().take());
   }
   construct(values, row, 1, set.at(entity.index()));
+}
+
+void SaveReader::load_pair(const Values& values, std::size_t row, Entity source, Entity target) {
+  Component& relation = *values.component;
+  const bool acyclic = std::exchange(relation.options.acyclic, false);
+  with_value(values, row,
+             [&](ValueSource data) { relate_now(world_, relation, source, target, data); });
+  relation.options.acyclic = acyclic;
 }
 
 void SaveReader::construct(const Values& values, std::size_t first, std::size_t count,

@@ -2,6 +2,7 @@
 // restoring or merging it afterwards cannot fail halfway.
 #pragma once
 
+#include "ecs/index_set.hpp"
 #include "ecs/snapshot_tools.hpp"
 #include "ecs/values.hpp"
 
@@ -54,6 +55,9 @@ class SaveReader {
   // In place if the entity has the component, so that its address holds.
   void load_sparse(const Values& values, std::size_t row, Entity entity) const;
 
+  // Without looking for cycles again, which takes as long as the chain is.
+  void load_pair(const Values& values, std::size_t row, Entity source, Entity target);
+
   // Builds one value aside, and passes it to use(ValueSource).
   template <class F>
   void with_value(const Values& values, std::size_t row, F use) {
@@ -68,12 +72,14 @@ class SaveReader {
   }
 
  private:
+  Status match_and_check();
   Status match(ComponentIndex index);
   Result<Component*> find_or_stand_in(const SchemaComponent& stored);
   Status check_values(ComponentIndex index, const Block& block, const Column& column,
                       bool from_table);
   Status check_table(const Table& table);
   Status check_pairs(const Pool& pool);
+  Status check_memory() const;
 
   WorldState& world_;
   SnapshotTools& tools_;
@@ -82,6 +88,8 @@ class SaveReader {
   bool own_;
   std::vector<bool> matched_;
   std::vector<Component*> components_;
+  IndexSet taken_;  // the ids in `components_`
+  std::size_t stand_in_allowance_ = 0;
   std::vector<Values> loose_;
   std::vector<std::pair<Component*, Component*>> replaced_;
   std::vector<std::byte> aside_;

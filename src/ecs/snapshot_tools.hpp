@@ -59,10 +59,13 @@ struct SnapshotTools {
 
 SnapshotTools& snapshot_tools(WorldState& world);
 
-// World::snapshot, with a writer of the caller's.
-[[nodiscard]] Snapshot capture_all(WorldState& world, SnapshotWriter& writer);
+// The two forms of World::snapshot, failing if there is no memory.
+Result<Snapshot> capture_all(WorldState& world, SnapshotWriter& writer);
+Result<Snapshot> capture_only(WorldState& world, std::span<const Entity> entities);
 // What World::save stores, whether or not all of it could be loaded again.
-[[nodiscard]] Snapshot capture_saved(WorldState& world);
+Result<Snapshot> capture_saved(WorldState& world);
+// For callers that cannot return the error.
+[[nodiscard]] Snapshot require_captured(Result<Snapshot> snapshot);
 [[nodiscard]] const Attachment* find_attachment(const Snapshot& snapshot, std::string_view name);
 
 }  // namespace vitrine::detail::inline ecs

@@ -155,7 +155,9 @@ class WorldWalk {
   void attach(std::string_view name, const std::vector<std::span<const std::byte>>& parts) {
     std::size_t size = 0;
     for (const auto part : parts) size += part.size();
-    auto next = writer_.add_attachment(std::string{name}, size).begin();
+    const std::span<std::byte> room = writer_.add_attachment(std::string{name}, size);
+    if (room.size() != size) return;
+    auto next = room.begin();
     for (const auto part : parts) next = std::copy(part.begin(), part.end(), next);
   }
 

@@ -5,6 +5,7 @@
 #include "formats/json_snapshot.hpp"
 #include "formats/json_syntax.hpp"
 #include "formats/json_value_reader.hpp"
+#include "snapshot/limits.hpp"
 #include "snapshot/block_layout.hpp"
 #include "text/text.hpp"
 
@@ -83,12 +84,16 @@ class JsonSnapshotReader {
     const bool has_entity = !analysis::is_global(role);
     const bool has_target = role == Role::relation;
 
+    const bool has_bytes =
+        has_entity || schema_->types[schema_->components[components[0]].type].size != 0;
+    const std::uint32_t most_rows = has_bytes ? max_block_rows : detail::max_rows_without_bytes;
+
     std::vector<Block> blocks;
     OpenBlock open{.columns = std::vector<ColumnBytes>(components.size())};
     node["rows"].for_each([&](const JsonNode& row) {
       if (has_entity) open.entities.push_back(row["entity"].entity());
       if (has_target) open.targets.push_back(row["target"].entity());
-      bool full = ++open.rows == max_block_rows ||
+      bool full = ++open.rows == most_rows ||
                   (blocks.size() < sizes.size() && open.rows == sizes[blocks.size()]);
       for (std::size_t i = 0; i < components.size(); ++i) {
         values_.append(row[keys[i]], schema_->components[components[i]].type, open.columns[i]);

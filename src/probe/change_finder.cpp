@@ -91,8 +91,10 @@ void ChangeFinder::compare_column(std::size_t column, const std::byte* objects, 
   }
   if (lane.updated == nullptr) {
     if (same_fixed_parts(plan, objects, count, records)) return;
-    updates_.push_back(
-        {tables_ + pools_ - 1, column, require_memory(pool_.acquire(stored.records.size()))});
+    detail::Buffer memory = pool_.acquire(stored.records.size());
+    same_shape_ = memory.owner != nullptr;
+    if (!same_shape_) return;
+    updates_.push_back({tables_ + pools_ - 1, column, std::move(memory)});
     lane.updated = updates_.back().records.bytes.data();
     detail::copy_bytes(lane.updated, stored.records.first(start));
   }

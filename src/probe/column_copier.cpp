@@ -37,7 +37,8 @@ std::optional<recording::ColumnUpdate> ColumnCopier::copy(const WrittenColumn& c
   for (const Block& block : *blocks) stored += block.columns[update.column].records.size();
   if (!plan.heap.empty() || size != stored) return std::nullopt;
 
-  update.records = require_memory(pool_.acquire(size));
+  update.records = pool_.acquire(size);
+  if (!update.records.owner) return std::nullopt;
   std::byte* records = update.records.bytes.data();
   detail::HeapBuilder no_heap;
   for (const ObjectRun& run : column.objects) {

@@ -70,15 +70,22 @@ Result<FieldPath> EditJob::find_field(const Subject& subject, const std::string&
   return field;
 }
 
+Snapshot EditJob::state_for_undo(std::span<const Entity> entities) {
+  Result<Snapshot> state = source_.snapshot_of(entities);
+  if (state) return std::move(*state);
+  no_undo_ = state.error().message;
+  return {};
+}
+
 void EditJob::keep_components(const Subject& subject, std::vector<Entity> entities) {
   if (entities.empty()) return;
   entities = without_repeats(std::move(entities));
-  Snapshot state = source_.snapshot_of(entities.front() ? entities : std::span<const Entity>());
+  Snapshot state = state_for_undo(entities.front() ? entities : std::span<const Entity>());
   const Restorer restorer(source_, state, store_);
   const std::optional<ComponentIndex> component = restorer.find(subject.name);
   const Status status =
       component ? restorer.check(*component) : Error{subject.name.name + " is not in snapshots"};
-  if (!status) no_undo_ = status.error().message;
+  if (!status && no_undo_.empty()) no_undo_ = status.error().message;
   undo_.push_back(OldComponents{std::move(entities), subject.name, std::move(state)});
 }
 
@@ -86,10 +93,10 @@ void EditJob::keep_entities(std::span<const Entity> entities) {
   std::vector<Entity> referrers = source_.referrers(entities);
   if (!referrers.empty()) {
     undo_.push_back(OldPairs{{entities.begin(), entities.end()},
-                             source_.snapshot_of(without_repeats(std::move(referrers)))});
+                             state_for_undo(without_repeats(std::move(referrers)))});
   }
 
-  Snapshot state = source_.snapshot_of(entities);
+  Snapshot state = state_for_undo(entities);
   const Restorer restorer(source_, state, store_);
   for (const ComponentIndex component : restorer.entity_components()) {
     if (Status status = restorer.check(component); !status) no_undo_ = status.error().message;

@@ -45,6 +45,7 @@ class EditJob {
   Result<FieldPath> find_field(const Subject& subject, const std::string& path);
   void write(const Subject& subject, const FieldPath& field, const OldValues& change);
   Status add(const Subject& subject, Entity entity);
+  [[nodiscard]] Snapshot state_for_undo(std::span<const Entity> entities);
   void keep_components(const Subject& subject, std::vector<Entity> entities);
   void keep_entities(std::span<const Entity> entities);
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <exception>
+#include <new>
 #include <string>
 
 namespace vitrine::probing {
@@ -12,6 +13,8 @@ auto guarded(Job job, [[maybe_unused]] Failed failed) -> decltype(job()) {
 #if defined(__cpp_exceptions) || defined(_CPPUNWIND)
   try {
     return job();
+  } catch (const std::bad_alloc&) {
+    return failed(std::string("there is not enough memory in the game"));
   } catch (const std::exception& error) {
     return failed(std::string("the game threw an exception: ") + error.what());
   } catch (...) {

@@ -67,9 +67,12 @@ Snapshot Responder::labelled(Snapshot snapshot) {
 
 Answer Responder::gather(const SnapshotOrder& order) {
   const Clock::time_point start = Clock::now();
-  GatheredSnapshot gathered{order.request, labelled(source_.snapshot())};
+  Result<Snapshot> whole = source_.snapshot();
+  if (!whole) return wire::ToConsole{wire::Failure{order.request.request, whole.error().message}};
+  GatheredSnapshot gathered{order.request, labelled(std::move(*whole))};
   if (order.request.preview && gathered.snapshot.entity_count() > preview_rows) {
-    gathered.preview = labelled(source_.snapshot_of(first_entities(gathered.snapshot)));
+    Result<Snapshot> preview = source_.snapshot_of(first_entities(gathered.snapshot));
+    if (preview) gathered.preview = labelled(std::move(*preview));
   }
   gathered.wait = start - order.received;
   gathered.pause = Clock::now() - start;
@@ -83,8 +86,10 @@ Answer Responder::gather(const FollowPointer& follow) {
     gathered.content = wire::ToConsole{statistics()};
   } else if (follow->feed == wire::Feed::systems) {
     gathered.content = wire::ToConsole{wire::SystemsReport{frame(), source_.systems()}};
+  } else if (Result<Snapshot> rows = source_.snapshot_of(follow->entities)) {
+    gathered.content = labelled(std::move(*rows));
   } else {
-    gathered.content = labelled(source_.snapshot_of(follow->entities));
+    gathered.content = wire::ToConsole{wire::Failure{0, rows.error().message}};
   }
   gathered.pause = Clock::now() - start;
   return gathered;

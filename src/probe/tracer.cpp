@@ -128,9 +128,10 @@ void Tracer::apply_settings() {
 }
 
 Snapshot Tracer::take_snapshot() {
-  Snapshot snapshot =
+  Result<Snapshot> taken =
       guarded([&] { return hints_ && detailed_ ? hints_->shared_snapshot() : source_.snapshot(); },
-              [](std::string reason) { return Snapshot{.notes = {std::move(reason)}}; });
+              [](std::string reason) { return Error{std::move(reason)}; });
+  Snapshot snapshot = taken ? std::move(*taken) : Snapshot{.notes = {taken.error().message}};
   snapshot.name = name_;
   return snapshot;
 }

@@ -28,7 +28,7 @@ class WriteHints {
 
   // Source::snapshot(), but sharing the columns that are as in the last call. It may be called
   // whoever has had control.
-  [[nodiscard]] virtual Snapshot shared_snapshot() = 0;
+  virtual Result<Snapshot> shared_snapshot() = 0;
   // The columns that differ from `state`, which is the last shared_snapshot() with all updates
   // since. Nothing if only a snapshot will do. It too may be called whoever has had control.
   [[nodiscard]] virtual std::optional<std::vector<recording::ColumnUpdate>> changes_from(

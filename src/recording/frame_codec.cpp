@@ -1,5 +1,7 @@
 #include "recording/frame_codec.hpp"
 
+#include "recording/limits.hpp"
+
 namespace vitrine::recording {
 namespace {
 
@@ -78,9 +80,12 @@ void encode_systems(const SystemList& systems, ByteSink& out) {
   }
 }
 
-std::optional<SystemList> decode_systems(Bytes head) {
+Result<SystemList> decode_systems(Bytes head) {
   ByteCursor in(head);
-  SystemList systems(in.count(9));
+  const std::size_t count = in.count(9);
+  if (const Status within = system_limit.check(count); !within) return within.error();
+  SystemList systems(count);
+  std::size_t all_names = 0;
   for (SystemDescription& system : systems) {
     system.name = in.text();
     system.phase = in.text();
@@ -89,11 +94,14 @@ std::optional<SystemList> decode_systems(Bytes head) {
     system.exclusive = (flags & system_is_exclusive) != 0;
     system.has_query = (flags & system_has_query) != 0;
     for (auto* names : name_lists(system)) {
-      names->resize(in.count());
+      const std::size_t size = in.count();
+      if (const Status within = system_name_limit.check(all_names += size); !within) return within.error();
+      names->resize(size);
       for (std::string& name : *names) name = in.text();
     }
   }
-  return if_whole(in, std::move(systems));
+  if (!in.ok()) return Error{"its systems are malformed"};
+  return systems;
 }
 
 void encode_frame(const FrameSummary& summary, const FrameDetail& detail, ByteSink& out) {
@@ -131,11 +139,13 @@ std::optional<FrameSummary> decode_summary(Bytes head) {
   return if_whole(in, summary);
 }
 
-std::optional<FrameDetail> decode_detail(Bytes head) {
+Result<FrameDetail> decode_detail(Bytes head) {
   ByteCursor in(head);
   read_summary(in);
   FrameDetail detail;
-  detail.steps.resize(in.count(4));
+  const std::size_t steps = in.count(4);
+  if (const Status within = step_limit.check(steps); !within) return within.error();
+  detail.steps.resize(steps);
   for (Step& step : detail.steps) {
     const auto kind = in.fixed<StepKind>();
     step.kind = kind <= StepKind::rewind ? kind : StepKind::unknown;
@@ -143,7 +153,9 @@ std::optional<FrameDetail> decode_detail(Bytes head) {
     step.duration_ns = in.varint();
     step.name = in.text();
   }
-  detail.matches.resize(in.count(2));
+  const std::size_t systems = in.count(2);
+  if (const Status within = system_limit.check(systems); !within) return within.error();
+  detail.matches.resize(systems);
   for (SystemMatches& matches : detail.matches) {
     matches.entities = in.varint();
     matches.tables.resize(in.count());
@@ -155,7 +167,8 @@ std::optional<FrameDetail> decode_detail(Bytes head) {
     for (Step& step : detail.steps)
       step.ended_unix_us = static_cast<std::int64_t>(ended - in.varint());
   }
-  return if_whole(in, std::move(detail));
+  if (!in.ok()) return Error{"its steps are malformed"};
+  return detail;
 }
 
 void encode_crash(int signal, std::uint64_t frame, std::byte* head) {

@@ -1,4 +1,4 @@
-// The heads of records. Each decoder gives nothing for one that is malformed, and ignores bytes
+// The heads of records. Each decoder fails for one that is malformed, and ignores bytes
 // after the last field that it knows.
 #pragma once
 
@@ -19,12 +19,12 @@ void encode_key(const KeyHead& key, detail::ByteSink& out);
 [[nodiscard]] std::optional<KeyHead> decode_key(Bytes head);
 
 void encode_systems(const SystemList& systems, detail::ByteSink& out);
-[[nodiscard]] std::optional<SystemList> decode_systems(Bytes head);
+Result<SystemList> decode_systems(Bytes head);
 
 // FrameSummary::dropped_before and FrameDetail::systems are not stored here.
 void encode_frame(const FrameSummary& summary, const FrameDetail& detail, detail::ByteSink& out);
 [[nodiscard]] std::optional<FrameSummary> decode_summary(Bytes head);
-[[nodiscard]] std::optional<FrameDetail> decode_detail(Bytes head);
+Result<FrameDetail> decode_detail(Bytes head);
 
 // The fixed part of a crash's head. The system's name is the rest.
 inline constexpr std::size_t crash_head_size = 12;

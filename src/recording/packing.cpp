@@ -80,14 +80,14 @@ Result<detail::Buffer> unpack_part(Bytes packed, detail::BufferPool& pool) {
   const auto packing = in.fixed<Packing>();
   const std::uint64_t size = packing == Packing::plain ? in.remaining() : in.varint();
   const Bytes stored = in.take(in.remaining());
-  if (!in.ok() || packing > Packing::zstd_in_planes || size > max_body_size ||
-      stored.size() < detail::least_stored_size(size)) {
-    return malformed;
+  if (!in.ok() || packing > Packing::zstd_in_planes || size > max_body_size) return malformed;
+  if (stored.size() < detail::least_stored_size(size)) {
+    return Error{"it expands beyond the limit of 256 times"};
   }
   const bool in_planes = packing == Packing::zstd_in_planes;
   detail::Buffer part = pool.acquire(static_cast<std::size_t>(size));
   const detail::Buffer target = in_planes ? pool.acquire(part.bytes.size()) : part;
-  if (!part.owner || !target.owner) return Error{"there is not enough memory for it"};
+  if (!part.owner || !target.owner) return Error{no_memory_for_it};
   if (packing == Packing::plain) {
     detail::copy_bytes(part.bytes.data(), stored);
   } else if (!detail::decompress(stored, target.bytes)) {

@@ -2,9 +2,10 @@
 
 #include "recording/record_store.hpp"
 #include "recording/replay_state.hpp"
+#include "snapshot/out_of_memory.hpp"
 
-#include <algorithm>
 #include <utility>
+#include <vector>
 
 namespace vitrine::recording {
 
@@ -17,17 +18,36 @@ class Player::Cursor {
 
   Result<Snapshot> go(std::size_t position, std::size_t patches) {
     if (const Status status = recording->check_position(position); !status) return status.error();
-    Status status = move(position, patches);
-    Result<Snapshot> snapshot = status ? state_.snapshot() : status.error();
+    Result<Snapshot> snapshot = detail::within_memory("for it", [&] {
+      const Status status = move(position, patches);
+      return status ? state_.snapshot() : status.error();
+    });
     if (snapshot) {
       snapshot->frame = recording->frames_[position].number;
       return snapshot;
     }
     position_.reset();
+    state_.clear();
+    body_ = {};
     if (const auto damage = recording->damage_at(position)) {
       return recording->store_->error(recording->describe(*damage));
     }
     return recording->frame_error(position, snapshot.error().message);
+  }
+
+  // How many patches lead up to the end of a step.
+  Result<std::size_t> patches_through(std::size_t position, std::size_t step) {
+    if (counted_position_ != position) {
+      const Result<FrameDetail> detail = recording->detail(position);
+      if (!detail) return detail.error();
+      counted_position_.reset();
+      patch_counts_.clear();
+      std::size_t count = 0;
+      for (const Step& one : detail->steps) patch_counts_.push_back(count += one.changed ? 1 : 0);
+      counted_position_ = position;
+    }
+    if (step < patch_counts_.size()) return patch_counts_[step];
+    return recording->frame_error(position, "it has no step " + std::to_string(step));
   }
 
   const std::shared_ptr<const Recording> recording;
@@ -51,17 +71,18 @@ class Player::Cursor {
     return apply(patches);
   }
 
+  // A key that cannot be read is passed over if the frames before lead to the same state.
   Status start_at_key(const Recording::Place& place) {
     state_.clear();
+    const std::vector<Recording::Place>& places = recording->places_;
+    std::size_t start = place.first_position;
     Status status = load(place.key);
-    if (status) {
-      status = apply(1);
-    } else if (recording->places_[place.first_position].continues) {
-      position_.reset();
-      status = move(place.first_position - 1, all_patches);
+    while (!status && places[start].continues) {
+      start = places[start - 1].first_position;
+      status = load(places[start].key);
     }
-    if (!status) return status;
-    return enter(place.first_position);
+    if (status) status = apply(1);
+    return status ? enter(start) : status;
   }
 
   Status enter(std::size_t position) {
@@ -90,6 +111,8 @@ class Player::Cursor {
   detail::Buffer body_;
   detail::ByteCursor rest_{{}};
   std::size_t applied_ = 0;
+  std::optional<std::size_t> counted_position_;
+  std::vector<std::size_t> patch_counts_;
 };
 
 Player::Player(std::shared_ptr<const Recording> recording)
@@ -103,15 +126,9 @@ Result<Snapshot> Player::frame(std::size_t position) {
 }
 
 Result<Snapshot> Player::after_step(std::size_t position, std::size_t step) {
-  const Result<FrameDetail> detail = cursor_->recording->detail(position);
-  if (!detail) return detail.error();
-  if (step >= detail->steps.size()) {
-    return cursor_->recording->frame_error(position, "it has no step " + std::to_string(step));
-  }
-  const std::span<const Step> taken = std::span(detail->steps).first(step + 1);
-  const auto patches =
-      std::count_if(taken.begin(), taken.end(), [](const Step& one) { return one.changed; });
-  return cursor_->go(position, static_cast<std::size_t>(patches));
+  const Result<std::size_t> patches = cursor_->patches_through(position, step);
+  if (!patches) return patches.error();
+  return cursor_->go(position, *patches);
 }
 
 Result<Snapshot> Player::before_frame(std::size_t position) {

@@ -20,6 +20,9 @@ inline constexpr std::uint32_t format_version = 2;
 inline constexpr std::size_t max_head_size = std::size_t{64} << 20;
 inline constexpr std::uint64_t max_body_size = std::uint64_t{64} << 30;
 
+// The one error in reading a record that does not mean that it is damaged.
+inline constexpr const char* no_memory_for_it = "there is not enough memory for it";
+
 using FileHeader = std::array<std::byte, 16>;
 [[nodiscard]] FileHeader file_header(std::uint32_t version = format_version);
 // False for a header that is cut short, and an error for one of another format or version.

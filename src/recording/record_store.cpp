@@ -32,7 +32,7 @@ class FileStore final : public RecordStore {
       : path_(std::move(path)), file_(std::move(file)) {}
 
   // False if it stops at a garbled record.
-  Result<bool> scan(std::uint64_t file_size) {
+  Result<bool> scan(std::uint64_t file_size, const detail::ListLimit& limit) {
     FileHeader start{};
     const Result<std::size_t> got = file_.read(start);
     if (!got) return got.error();
@@ -51,6 +51,7 @@ class FileStore final : public RecordStore {
       if (packed && !detail::compression_available()) {
         return error("it is compressed, and this program was built without zstd");
       }
+      if (const Status within = limit.check(entries_.size() + 1); !within) return error(within.error().message);
       entries_.push_back({*header, offset + RecordHeader::size, packed});
       entries_.back().header.kind = static_cast<RecordKind>(kind & ~packed_kind);
       offset += header->record_size();
@@ -86,7 +87,7 @@ class FileStore final : public RecordStore {
 
   Result<Buffer> read(std::uint64_t offset, std::uint64_t size) const {
     Buffer buffer = size <= SIZE_MAX ? pool_.acquire(static_cast<std::size_t>(size)) : Buffer{};
-    if (!buffer.owner) return Error{"there is not enough memory for it"};
+    if (!buffer.owner) return Error{no_memory_for_it};
     if (size > trim_above) pool_.trim(std::chrono::seconds(1));
     const std::lock_guard lock(mutex_);
     const Result<std::size_t> got = file_.read_at(offset, buffer.bytes);
@@ -110,13 +111,13 @@ std::unique_ptr<const RecordStore> store_in_memory(std::vector<Record> records) 
   return std::make_unique<MemoryStore>(std::move(records));
 }
 
-Result<StoredFile> open_store(const std::string& path) {
+Result<StoredFile> open_store(const std::string& path, const detail::ListLimit& limit) {
   Result<detail::InputFile> file = detail::InputFile::open(path);
   if (!file) return file.error();
   const std::optional<std::uint64_t> size = file->size();
   if (!size) return Error{path + ": a recording cannot be read from a pipe"};
   auto store = std::make_unique<FileStore>(path, std::move(*file));
-  const Result<bool> sound = store->scan(*size);
+  const Result<bool> sound = store->scan(*size, limit);
   if (!sound) return sound.error();
   return StoredFile{std::move(store), !*sound};
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "recording/limits.hpp"
 #include "recording/record.hpp"
 
 #include <memory>
@@ -28,6 +29,6 @@ struct StoredFile {
   std::unique_ptr<const RecordStore> store;  // the records before the first that is not whole
   bool damaged = false;                      // That one is garbled rather than cut short.
 };
-Result<StoredFile> open_store(const std::string& path);
+Result<StoredFile> open_store(const std::string& path, const detail::ListLimit& limit = record_limit);
 
 }  // namespace vitrine::recording

@@ -2,6 +2,7 @@
 
 #include "recording/frame_codec.hpp"
 #include "recording/record_store.hpp"
+#include "snapshot/out_of_memory.hpp"
 
 #include <algorithm>
 #include <csignal>
@@ -25,6 +26,10 @@ std::string describe_crash(const Crash& crash) {
          ", after frame " + std::to_string(crash.frame);
 }
 
+bool is_damaged(const Result<detail::Buffer>& part) {
+  return !part && part.error().message != no_memory_for_it;
+}
+
 }  // namespace
 
 // Follows the records in order, and lists the frames.
@@ -38,7 +43,7 @@ class Recording::Indexer {
       case RecordKind::key:
         return add_key(record, head);
       case RecordKind::systems:
-        return add_systems(head);
+        return add_systems(record, head);
       case RecordKind::frame:
         return add_frame(record, head);
       case RecordKind::crash:
@@ -51,6 +56,7 @@ class Recording::Indexer {
   }
 
   bool ended = false;
+  std::string cause;  // of a refusal, if there is more to say
 
  private:
   bool add_key(std::size_t record, Bytes head) {
@@ -63,11 +69,14 @@ class Recording::Indexer {
     return has_key_ = true;
   }
 
-  bool add_systems(Bytes head) {
-    std::optional<SystemList> systems = decode_systems(head);
-    if (!systems) return false;
-    if (*systems != *next_.systems)
-      next_.systems = std::make_shared<SystemList>(std::move(*systems));
+  bool add_systems(std::size_t record, Bytes head) {
+    Result<SystemList> systems = decode_systems(head);
+    if (!systems) {
+      cause = systems.error().message;
+      return false;
+    }
+    if (*systems != systems_) next_.systems = record;
+    systems_ = std::move(*systems);
     return true;
   }
 
@@ -87,15 +96,20 @@ class Recording::Indexer {
   }
 
   Recording& recording_;
-  Place next_{.systems = std::make_shared<SystemList>()};
+  Place next_;
+  SystemList systems_;
   bool has_key_ = false;
 };
 
 Result<std::shared_ptr<const Recording>> Recording::open(const std::string& path) {
-  Result<StoredFile> file = open_store(path);
-  if (!file) return file.error();
-  return std::make_shared<const Recording>(std::move(file->store),
-                                           file->damaged ? Ending::damaged : Ending::required);
+  const auto read = [&]() -> Result<std::shared_ptr<const Recording>> {
+    Result<StoredFile> file = open_store(path);
+    if (!file) return file.error();
+    return std::make_shared<const Recording>(std::move(file->store),
+                                             file->damaged ? Ending::damaged : Ending::required);
+  };
+  return detail::unless_out_of_memory(
+      read, [&] { return Error{path + ": there is not enough memory to list its frames"}; });
 }
 
 Recording::Recording(std::unique_ptr<const RecordStore> store, Ending ending)
@@ -104,22 +118,23 @@ Recording::Recording(std::unique_ptr<const RecordStore> store, Ending ending)
   for (std::size_t record = 0; record < store_->size() && !indexer.ended; ++record) {
     const Result<detail::Buffer> head = store_->head(record);
     if (head && indexer.add(record, store_->kind(record), head->bytes)) continue;
+    if (!head && !is_damaged(head)) detail::throw_out_of_memory();
     ending = Ending::damaged;
     break;
   }
   cut_off_ = !indexer.ended && ending != Ending::open;
-  write_notes(ending);
+  write_notes(ending, indexer.cause);
 }
 
 Recording::~Recording() = default;
 
-void Recording::write_notes(Ending ending) {
+void Recording::write_notes(Ending ending, const std::string& cause) {
   if (cut_off_) {
     notes_.push_back(
         std::string("the recording is ") + (ending == Ending::damaged ? "damaged" : "cut off") +
         (frames_.empty()
              ? " before its first whole frame"
-             : " after frame " + std::to_string(frames_.back().number) + ", its last whole one"));
+             : " after frame " + std::to_string(frames_.back().number) + ", its last whole one") + (cause.empty() ? "" : ": " + cause));
   }
   std::uint64_t gaps = 0;
   std::uint64_t dropped = 0;
@@ -147,25 +162,33 @@ std::vector<std::string> Recording::notes() const {
   return notes;
 }
 
+std::optional<Damage> Recording::known_damage_at(std::size_t position) const {
+  const std::lock_guard lock(damage_mutex_);
+  const auto after = damage_.upper_bound(position);
+  if (after == damage_.begin() || std::prev(after)->second < position) return std::nullopt;
+  return Damage{std::prev(after)->first, std::prev(after)->second};
+}
+
 std::optional<Damage> Recording::damage_at(std::size_t position) const {
   if (position >= frames_.size()) return std::nullopt;
-  std::unique_lock lock(damage_mutex_);
-  for (const auto& [first, last] : damage_) {
-    if (first <= position && position <= last) return Damage{first, last};
-  }
-  lock.unlock();
-  const Place& place = places_[position];
-  Damage damage{place.first_position, position};
+  if (const std::optional<Damage> known = known_damage_at(position)) return known;
   // A damaged key spoils nothing if the frames before lead to the same state.
-  if (store_->body(place.key) ||
-      (places_[damage.first].continues && !damage_at(damage.first - 1))) {
-    while (damage.first <= position && store_->body(places_[damage.first].frame)) ++damage.first;
-    if (damage.first > position) return std::nullopt;
+  std::size_t first = places_[position].first_position;
+  bool has_key = !is_damaged(store_->body(places_[first].key));
+  while (!has_key && places_[first].continues && !known_damage_at(first - 1)) {
+    first = places_[first - 1].first_position;
+    has_key = !is_damaged(store_->body(places_[first].key));
   }
-  while (damage.last + 1 < places_.size() && places_[damage.last + 1].key == place.key)
-    ++damage.last;
-  lock.lock();
-  damage_[damage.first] = damage.last;
+  while (has_key && first <= position && !is_damaged(store_->body(places_[first].frame))) ++first;
+
+  std::optional<Damage> damage;
+  const std::lock_guard lock(damage_mutex_);
+  for (; first <= position; first = damage->last + 1) {
+    damage = {first, first};
+    while (damage->last + 1 < places_.size() && places_[damage->last + 1].key == places_[first].key)
+      ++damage->last;
+    damage_[first] = damage->last;
+  }
   return damage;
 }
 
@@ -193,17 +216,37 @@ Error Recording::frame_error(std::size_t position, const std::string& message) c
   return store_->error("frame " + std::to_string(frames_[position].number) + ": " + message);
 }
 
+Result<std::shared_ptr<const SystemList>> Recording::systems_in(std::optional<std::size_t> record) const {
+  const std::lock_guard lock(systems_mutex_);
+  if (record == systems_record_) return systems_;
+  Result<SystemList> systems = SystemList();
+  if (record) {
+    const Result<detail::Buffer> head = store_->head(*record);
+    systems = head ? decode_systems(head->bytes) : head.error();
+  }
+  if (!systems) return systems.error();
+  systems_ = std::make_shared<SystemList>(std::move(*systems));
+  systems_record_ = record;
+  return systems_;
+}
+
+Result<FrameDetail> Recording::read_detail(const Place& place) const {
+  const Result<detail::Buffer> head = store_->head(place.frame);
+  if (!head) return head.error();
+  Result<FrameDetail> detail = decode_detail(head->bytes);
+  if (!detail) return detail;
+  const auto systems = systems_in(place.systems);
+  if (!systems) return systems.error();
+  if (detail->matches.size() != (*systems)->size()) return Error{"its steps are malformed"};
+  detail->systems = *systems;
+  return detail;
+}
+
 Result<FrameDetail> Recording::detail(std::size_t position) const {
   if (const Status status = check_position(position); !status) return status.error();
-  const Place& place = places_[position];
-  const Result<detail::Buffer> head = store_->head(place.frame);
-  if (!head) return frame_error(position, head.error().message);
-  std::optional<FrameDetail> detail = decode_detail(head->bytes);
-  if (!detail || detail->matches.size() != place.systems->size()) {
-    return frame_error(position, "its steps are malformed");
-  }
-  detail->systems = place.systems;
-  return std::move(*detail);
+  Result<FrameDetail> found = detail::within_memory("for it", [&] { return read_detail(places_[position]); });
+  if (!found) return frame_error(position, found.error().message);
+  return found;
 }
 
 }  // namespace vitrine::recording

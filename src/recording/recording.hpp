@@ -62,11 +62,14 @@ class Recording {
     std::size_t key = 0;
     std::size_t first_position = 0;  // of the frames that follow that key
     bool continues = false;          // It starts from the state in which the frame before ended.
-    std::shared_ptr<const SystemList> systems;
+    std::optional<std::size_t> systems;  // The first of a run of equal lists.
   };
 
   [[nodiscard]] std::string describe(Damage damage) const;
-  void write_notes(Ending ending);
+  void write_notes(Ending ending, const std::string& cause);
+  Result<std::shared_ptr<const SystemList>> systems_in(std::optional<std::size_t> record) const;
+  Result<FrameDetail> read_detail(const Place& place) const;
+  [[nodiscard]] std::optional<Damage> known_damage_at(std::size_t position) const;
   Status check_position(std::size_t position) const;
   [[nodiscard]] Error frame_error(std::size_t position, const std::string& message) const;
 
@@ -76,6 +79,10 @@ class Recording {
   bool cut_off_ = false;
   std::optional<Crash> crash_;
   std::vector<std::string> notes_;
+  // Only the list last asked for is kept: a packed file can hold a great many.
+  mutable std::mutex systems_mutex_;
+  mutable std::optional<std::size_t> systems_record_;
+  mutable std::shared_ptr<const SystemList> systems_ = std::make_shared<SystemList>();
   mutable std::mutex damage_mutex_;
   mutable std::map<std::size_t, std::size_t> damage_;  // from first to last
 };

@@ -1,5 +1,6 @@
 #include "recording/replay_state.hpp"
 
+#include "recording/limits.hpp"
 #include "recording/patch_writer.hpp"
 #include "snapshot/block_builder.hpp"
 #include "snapshot/description_codec.hpp"
@@ -11,8 +12,6 @@
 namespace vitrine::recording {
 namespace {
 
-constexpr std::size_t max_pieces = std::size_t{1} << 22;
-
 Error malformed_patch() { return {"its values are malformed"}; }
 
 void add_bytes(std::byte* __restrict sums, const std::byte* added, std::size_t size) {
@@ -20,6 +19,20 @@ void add_bytes(std::byte* __restrict sums, const std::byte* added, std::size_t s
     sums[at] =
         static_cast<std::byte>(static_cast<unsigned>(sums[at]) + static_cast<unsigned>(added[at]));
   }
+}
+
+Status check_piece_count(const detail::Outline& outline, std::uint64_t backing_bytes) {
+  const std::vector<Table>& tables = outline.snapshot.tables;
+  std::uint64_t pieces = outline.snapshot.attachments.size();
+  for (std::size_t run = 0; run < outline.block_counts.size() && pieces <= piece_limit.most; ++run) {
+    const std::uint64_t columns = run < tables.size() ? tables[run].components.size() : 1;
+    pieces += outline.block_counts[run] * (2 + 2 * columns);
+  }
+  if (pieces > piece_limit.most) return piece_limit.check(SIZE_MAX);
+  if (pieces > max_pieces_without_bytes + max_pieces_per_byte * backing_bytes) {
+    return Error{"it has far more pieces than bytes: the limit is 65,536, and 4 for each byte"};
+  }
+  return {};
 }
 
 }  // namespace
@@ -58,9 +71,9 @@ Status ReplayState::apply(detail::ByteCursor& in) {
 
 Status ReplayState::read_schema(Bytes bytes) {
   if (schema_ && detail::same_bytes(bytes, schema_bytes_)) return {};
-  if (bytes.size() > max_head_size) return malformed_patch();
-  std::optional<Schema> schema = detail::decode_schema(bytes);
-  if (!schema) return malformed_patch();
+  if (bytes.size() > max_head_size) return Error{"its schema is over the limit of 64 MiB"};
+  Result<Schema> schema = detail::decode_schema(bytes);
+  if (!schema) return Error{"in its schema, " + schema.error().message};
   auto traits = detail::check_schema(*schema);
   if (!traits) return traits.error();
   traits_ = std::move(*traits);
@@ -71,19 +84,22 @@ Status ReplayState::read_schema(Bytes bytes) {
 
 Status ReplayState::read_layout(detail::ByteCursor& in) {
   const Bytes bytes = in.sized();
-  if (bytes.size() > max_head_size) return malformed_patch();
-  std::optional<detail::Outline> outline = detail::decode_outline(bytes);
-  if (!outline) return malformed_patch();
+  if (bytes.size() > max_head_size) return Error{"its list of tables is over the limit of 64 MiB"};
+  Result<detail::Outline> outline = detail::decode_outline(bytes);
+  if (!outline) return Error{"in its list of tables, " + outline.error().message};
   Snapshot& layout = outline->snapshot;
   layout.schema = schema_;
   if (Status status = detail::check_outline(layout); !status) return status;
 
   std::vector<Part> old = std::exchange(parts_, {});
-  std::size_t pieces_left = max_pieces;
+  std::size_t backing = bytes.size() + in.remaining();
+  for (const Part& part : old) {
+    for (const Piece& piece : part.pieces) backing += piece.size;
+  }
+  if (Status status = check_piece_count(*outline, backing); !status) return status;
   // A part that has been taken is empty, so that a small patch cannot make a huge state.
   const auto add_parts = [&](std::size_t count, std::size_t pieces) {
-    if (count > in.remaining() || count > pieces_left / pieces) return false;
-    pieces_left -= count * pieces;
+    if (count > in.remaining()) return false;
     for (std::size_t i = 0; i < count; ++i) {
       const std::size_t partner = in.varint32();
       if (partner > old.size()) return false;
@@ -116,7 +132,7 @@ Status ReplayState::read_piece(Piece& piece, detail::ByteCursor& in, bool differ
   if (piece.handed_out || size > piece.memory.bytes.size()) {
     // A column that grows is likely to grow again.
     detail::Buffer own = pool_.acquire(piece.size != 0 && size > piece.size ? size * 9 / 8 : size);
-    if (!own.owner) return Error{"there is not enough memory for it"};
+    if (!own.owner) return Error{no_memory_for_it};
     detail::copy_bytes(own.bytes.data(), piece.memory.bytes.first(common));
     piece = {std::move(own)};
   }

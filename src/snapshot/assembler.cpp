@@ -56,8 +56,8 @@ Result<Snapshot> SnapshotAssembler::finish() {
 }
 
 Status SnapshotAssembler::add_schema(Bytes payload) {
-  std::optional<Schema> schema = decode_schema(payload);
-  if (!schema) return Error{"it is malformed"};
+  Result<Schema> schema = decode_schema(payload);
+  if (!schema) return schema.error();
   auto traits = check_schema(*schema);
   if (!traits) return traits.error();
   traits_ = std::move(*traits);
@@ -83,8 +83,8 @@ Status SnapshotAssembler::add_outline(Bytes payload) {
   if (is_delta_) {
     if (Status status = load_base(); !status) return status;
   }
-  std::optional<Outline> outline = decode_outline(payload);
-  if (!outline) return Error{"it is malformed"};
+  Result<Outline> outline = decode_outline(payload);
+  if (!outline) return outline.error();
   outline->snapshot.schema = schema_;
   if (Status status = check_outline(outline->snapshot); !status) return status;
   snapshot_ = std::move(outline->snapshot);

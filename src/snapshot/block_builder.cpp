@@ -27,24 +27,26 @@ std::shared_ptr<const void> join_owners(std::vector<std::shared_ptr<const void>>
 void BlockBuilder::begin(std::span<const CopyPlan* const> plans, std::size_t expected_rows) {
   width_ = plans.size();
   if (lanes_.size() < width_) lanes_.resize(width_);
-  std::size_t row_size = sizeof(Entity);
+  row_bytes_ = 0;
   has_heap_ = false;
   for (std::size_t i = 0; i < width_; ++i) {
     lanes_[i].plan = plans[i];
     lanes_[i].heap.clear();
     lanes_[i].lost_values = false;
-    row_size += plans[i]->record_size;
+    row_bytes_ += plans[i]->record_size;
     has_heap_ = has_heap_ || !plans[i]->heap.empty();
   }
-  row_limit_ = std::clamp<std::size_t>(block_bytes / row_size, 1, max_block_rows);
+  row_limit_ = std::clamp<std::size_t>(block_bytes / (sizeof(Entity) + row_bytes_), 1, max_block_rows);
   expected_rows_ = expected_rows;
 }
 
 void BlockBuilder::add(std::size_t count, const Entity* entities, const Entity* targets,
                        std::span<const void* const> objects) {
-  for (std::size_t done = 0; done < count;) {
+  if (entities == nullptr && row_bytes_ == 0) row_limit_ = max_rows_without_bytes;
+  for (std::size_t done = 0; done < count && !out_of_memory_;) {
     std::size_t run = std::min(count - done, row_limit_ - rows_);
     if (rows_ + run > capacity_) make_room(run, entities != nullptr, targets != nullptr);
+    if (out_of_memory_) return;
     if (has_heap_) run = std::min(run, heap_check_rows - rows_ % heap_check_rows);
 
     if (entities != nullptr) put(entities_, sizeof(Entity), entities + done, run);
@@ -57,7 +59,7 @@ void BlockBuilder::add(std::size_t count, const Entity* entities, const Entity* 
     }
     rows_ += run;
     done += run;
-    if (block_is_full()) close_block();
+    if (!out_of_memory_ && block_is_full()) close_block();
   }
 }
 
@@ -67,7 +69,7 @@ void BlockBuilder::put(Piece& piece, std::size_t row_size, const void* rows, std
   if (piece.shared) {
     const Bytes earlier = piece.buffer.bytes;
     if (at + size <= earlier.size() && std::memcmp(&earlier[at], rows, size) == 0) return;
-    move_to_own(piece, row_size);
+    if (!move_to_own(piece, row_size)) return;
   }
   std::memcpy(&piece.buffer.bytes[at], rows, size);
 }
@@ -80,11 +82,13 @@ void BlockBuilder::put_objects(Lane& lane, const std::byte* objects, std::size_t
   }
   if (shared) {
     scratch_.clear();
-    scratch_.extend(count * plan.record_size);
+    out_of_memory_ = out_of_memory_ || !scratch_.reserve(count * plan.record_size);
+    if (out_of_memory_) return;
   }
   std::byte* records =
       shared ? scratch_.data() : &lane.records.buffer.bytes[rows_ * plan.record_size];
   if (!copy_records(plan, objects, count, records, lane.heap)) lane.lost_values = true;
+  out_of_memory_ = out_of_memory_ || lane.heap.out_of_memory();
   if (shared) put(lane.records, plan.record_size, records, count);
 }
 
@@ -95,7 +99,9 @@ void BlockBuilder::restart() {
 }
 
 Buffer BlockBuilder::allocate(std::size_t size) {
-  return require_memory(shares_ ? pool_.acquire(size) : arena_.allocate(size));
+  Buffer buffer = shares_ ? pool_.acquire(size) : arena_.allocate(size);
+  out_of_memory_ = out_of_memory_ || !buffer.owner;
+  return buffer;
 }
 
 Buffer BlockBuilder::earlier_piece(std::size_t index) const {
@@ -105,8 +111,17 @@ Buffer BlockBuilder::earlier_piece(std::size_t index) const {
 }
 
 std::vector<Block> BlockBuilder::end() {
-  close_block();
+  if (!out_of_memory_) close_block();
   return std::exchange(blocks_, {});
+}
+
+void BlockBuilder::discard() {
+  lanes_.clear();
+  blocks_.clear();
+  current_.clear();
+  entities_ = targets_ = {};
+  width_ = rows_ = capacity_ = 0;
+  out_of_memory_ = false;
 }
 
 void BlockBuilder::release_memory() {
@@ -142,10 +157,12 @@ void BlockBuilder::make_room(Piece& piece, std::size_t index, std::size_t row_si
   if (!piece.shared) move_to_own(piece, row_size);
 }
 
-void BlockBuilder::move_to_own(Piece& piece, std::size_t row_size) {
+bool BlockBuilder::move_to_own(Piece& piece, std::size_t row_size) {
   Buffer own = allocate(capacity_ * row_size);
+  if (!own.owner) return false;
   copy_bytes(own.bytes.data(), piece.buffer.bytes.first(rows_ * row_size));
   piece = {std::move(own)};
+  return true;
 }
 
 Buffer BlockBuilder::close_heap(Lane& lane, std::size_t index) {
@@ -153,7 +170,7 @@ Buffer BlockBuilder::close_heap(Lane& lane, std::size_t index) {
   Buffer heap = earlier_piece(index);
   if (!same_bytes(heap.bytes, lane.heap.bytes())) {
     heap = allocate(lane.heap.size());
-    copy_bytes(heap.bytes.data(), lane.heap.bytes());
+    if (heap.owner) copy_bytes(heap.bytes.data(), lane.heap.bytes());
   }
   lane.heap.clear();
   return heap;

@@ -32,6 +32,10 @@ class BlockBuilder {
   [[nodiscard]] bool lost_values(std::size_t column) const { return lanes_[column].lost_values; }
   void release_memory();
 
+  // Once memory has run out, rows are ignored until discard().
+  [[nodiscard]] bool out_of_memory() const { return out_of_memory_; }
+  void discard();
+
  private:
   // The entities, the targets or one column's records, in the open block.
   struct Piece {
@@ -54,7 +58,7 @@ class BlockBuilder {
   [[nodiscard]] std::span<Lane> lanes() { return {lanes_.data(), width_}; }
   void make_room(std::size_t count, bool has_entities, bool has_targets);
   void make_room(Piece& piece, std::size_t index, std::size_t row_size);
-  void move_to_own(Piece& piece, std::size_t row_size);
+  bool move_to_own(Piece& piece, std::size_t row_size);
   [[nodiscard]] bool block_is_full();
   void close_block();
 
@@ -64,11 +68,13 @@ class BlockBuilder {
   Piece entities_;
   Piece targets_;
   bool has_heap_ = false;
+  std::size_t row_bytes_ = 0;  // of the records
   std::size_t row_limit_ = 0;
   std::size_t expected_rows_ = 0;  // from the start of the open block on
   std::size_t rows_ = 0;
   std::size_t capacity_ = 0;
   std::vector<Block> blocks_;
+  bool out_of_memory_ = false;
 
   bool shares_ = false;
   BufferPool pool_;  // A shared piece must not keep a whole slab of the arena alive.

@@ -3,14 +3,13 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
-#include <cstdio>
-#include <cstdlib>
 #include <map>
 #include <mutex>
 #include <new>
 #include <vector>
 
 #include "snapshot/bytes.hpp"
+#include "snapshot/out_of_memory.hpp"
 
 #if defined(__linux__)
 #include <sys/mman.h>
@@ -85,7 +84,12 @@ struct BufferPool::Shelves {
 
   void put(std::byte* memory, std::size_t size) {
     const std::lock_guard lock(mutex);
-    by_size[size].push_back({memory, std::chrono::steady_clock::now()});
+    const auto shelve = [&] {
+      by_size[size].push_back({memory, std::chrono::steady_clock::now()});
+      return true;
+    };
+    // This runs in destructors, which must not throw when memory has run out.
+    if (!unless_out_of_memory(shelve, [] { return false; })) return_to_system(memory, size);
   }
 
   std::mutex mutex;
@@ -150,9 +154,8 @@ void BufferArena::restart() {
 }
 
 Buffer require_memory(Buffer buffer) {
-  if (buffer.owner != nullptr) return buffer;
-  std::fputs("vitrine: out of memory while making a snapshot\n", stderr);
-  std::abort();
+  if (buffer.owner == nullptr) throw_out_of_memory();
+  return buffer;
 }
 
 }  // namespace vitrine::detail

@@ -17,7 +17,7 @@ struct Buffer {
   std::shared_ptr<const void> owner;
 };
 
-// For callers that cannot report a lack of memory: it ends the program with a message.
+// For callers that cannot report a lack of memory: it fails as operator new does.
 [[nodiscard]] Buffer require_memory(Buffer buffer);
 
 // Thread-safe. A buffer comes back when its last owner lets go, and may outlive the pool. Copies of

@@ -79,13 +79,15 @@ class HeapCopier {
   [[nodiscard]] bool complete() const { return complete_; }
 
  private:
+  bool has_room(std::size_t size) { return heap_.fits(size) && heap_.reserve(size); }
+
   HeapRange give_up() {
     complete_ = false;
     return {};
   }
 
   HeapRange copy_text(const std::string& text) {
-    return heap_.fits(text.size()) ? heap_.append(text_bytes(text)) : give_up();
+    return has_room(text.size()) ? heap_.append(text_bytes(text)) : give_up();
   }
 
   HeapRange copy_own_text(const TypeInfo& type, const std::byte* object) {
@@ -98,7 +100,7 @@ class HeapCopier {
     const std::size_t count = type.operations.size(type, container);
     if (count == 0) return {};
     const std::size_t stride = std::max<std::size_t>(element.record_size, 1);
-    if (depth == max_value_depth || count > max_heap_size / stride || !heap_.fits(count * stride)) {
+    if (depth == max_value_depth || count > max_heap_size / stride || !has_room(count * stride)) {
       return give_up();
     }
 

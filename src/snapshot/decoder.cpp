@@ -8,14 +8,17 @@
 #include "snapshot/checksum.hpp"
 #include "snapshot/compression.hpp"
 #include "snapshot/encoder.hpp"
+#include "snapshot/out_of_memory.hpp"
 #include "snapshot/stream_format.hpp"
 
 namespace vitrine::detail {
 namespace {
 
-// The most that a stream of unknown size gets for a chunk on its header's word alone. Beyond it,
-// memory follows the bytes that have come.
-constexpr std::size_t room_on_trust = std::size_t{24} << 20;
+// What a stream of unknown size gets for a chunk on its header's word alone. Beyond it, memory
+// follows the bytes that have come.
+std::size_t room_on_trust(std::uint64_t received) {
+  return static_cast<std::size_t>(std::clamp<std::uint64_t>(16 * received, 4 << 20, 24 << 20));
+}
 
 }  // namespace
 
@@ -61,7 +64,7 @@ struct SnapshotDecoder::State {
     if (Status status = check_sizes(); !status) return status;
 
     const auto size = static_cast<std::size_t>(chunk.stored_size);
-    const std::size_t room = options.stream_size ? size : std::min(size, room_on_trust);
+    const std::size_t room = options.stream_size ? size : std::min(size, room_on_trust(received));
     payload = chunk.compressed ? options.pool.acquire(room) : allocate(room);
     if (!payload.owner) return out_of_memory();
     hasher = Hasher();
@@ -70,10 +73,11 @@ struct SnapshotDecoder::State {
   }
 
   Status check_sizes() const {
-    if (chunk.compressed
-            ? chunk.stored_size < least_stored_size(chunk.size) || chunk.stored_size > chunk.size
-            : chunk.stored_size != chunk.size) {
+    if (chunk.compressed ? chunk.stored_size > chunk.size : chunk.stored_size != chunk.size) {
       return corrupt("its sizes contradict each other");
+    }
+    if (chunk.stored_size < least_stored_size(chunk.size)) {
+      return refused("it expands beyond the limit of 256 times");
     }
     if (options.stream_size &&
         chunk.stored_size > *options.stream_size - std::min(received, *options.stream_size)) {
@@ -81,7 +85,7 @@ struct SnapshotDecoder::State {
     }
     const bool describes = chunk.kind == ChunkKind::schema || chunk.kind == ChunkKind::outline;
     if (describes && chunk.size > max_description_size)
-      return corrupt("it is over the limit of 64 MiB");
+      return refused("it is over the limit of 64 MiB");
     const std::uint64_t limit = std::min<std::uint64_t>(options.max_bytes, SIZE_MAX / 4);
     if (chunk.size > limit - std::min(limit, decoded_bytes)) {
       return Error{"the snapshot is larger than the limit of " + std::to_string(limit) + " bytes"};
@@ -116,7 +120,7 @@ struct SnapshotDecoder::State {
     }
     decoded_bytes += chunk.size;
     if (Status status = assembler->add(chunk.kind, std::exchange(payload, {})); !status) {
-      return corrupt(status.error().message);
+      return refused(status.error().message);
     }
     chunk_start = received;
     expect(assembler->done() ? Stage::done : Stage::chunk_header);
@@ -131,9 +135,15 @@ struct SnapshotDecoder::State {
   [[nodiscard]] std::string position() const {
     return assembler ? assembler->position() : "the header";
   }
+  [[nodiscard]] std::string place() const {
+    return " at byte " + std::to_string(chunk_start) + ", in " + position() + ": ";
+  }
   [[nodiscard]] Error corrupt(const std::string& reason) const {
-    return {"corrupt at byte " + std::to_string(chunk_start) + ", in " + position() + ": " +
-            reason};
+    return {"corrupt" + place() + reason};
+  }
+  // The checksums match, so it was written this way.
+  [[nodiscard]] Error refused(const std::string& reason) const {
+    return {"refused" + place() + reason};
   }
   [[nodiscard]] Error cut_off(std::uint64_t size) const {
     return {"cut off after " + std::to_string(size) + " bytes, in " + position()};
@@ -181,7 +191,7 @@ Status SnapshotDecoder::commit(std::size_t size) {
     return state_->fail({"corrupt: there are more bytes after the snapshot's end at byte " +
                          std::to_string(state_->received)});
   }
-  const Status status = state_->advance(size);
+  const Status status = within_memory("to read it", [&] { return state_->advance(size); });
   return status ? status : state_->fail(status.error());
 }
 
@@ -212,8 +222,8 @@ Result<Snapshot> SnapshotDecoder::finish() {
   if (state.stage == State::Stage::failed) return state.failure;
   if (state.received == 0) return Error{"empty: there is no snapshot in it"};
   if (!done()) return state.cut_off(state.received);
-  Result<Snapshot> snapshot = state.assembler->finish();
-  if (!snapshot) return state.fail({"corrupt: " + snapshot.error().message}).error();
+  Result<Snapshot> snapshot = within_memory("to check it", [&] { return state.assembler->finish(); });
+  if (!snapshot) return state.fail({"refused: " + snapshot.error().message}).error();
   return snapshot;
 }
 

@@ -1,5 +1,7 @@
 #include "snapshot/description_codec.hpp"
 
+#include "snapshot/list_limit.hpp"
+
 namespace vitrine::detail {
 namespace {
 
@@ -20,13 +22,35 @@ void write_list(ByteSink& out, const std::vector<T>& items, Write write) {
   for (const T& item : items) write(out, item);
 }
 
-// `least_size` is the fewest bytes that an item can take.
-template <class Read>
-auto read_list(ByteCursor& in, std::size_t least_size, Read read) {
-  std::vector<decltype(read(in))> items(in.count(least_size));
-  for (auto& item : items) item = read(in);
-  return items;
-}
+class DescriptionCursor : public ByteCursor {
+ public:
+  using ByteCursor::ByteCursor;
+
+  // `least_size` is the fewest bytes that an item can take.
+  template <class Read>
+  auto list(const ListLimit& limit, std::size_t least_size, Read read) {
+    std::size_t size = count(least_size);
+    const std::size_t total = &limit == &member_limit ? members_ += size : size;
+    if (Status within = limit.check(total); !within && ok()) {
+      failure_ = within.error();
+      size = 0;
+      fail();
+    }
+    std::vector<decltype(read(*this))> items(size);
+    for (auto& item : items) item = read(*this);
+    return items;
+  }
+
+  template <class T>
+  Result<T> result(T value) const {
+    if (!ok()) return failure_;
+    return value;
+  }
+
+ private:
+  std::size_t members_ = 0;
+  Error failure_{"it is malformed"};
+};
 
 void write_schema_field(ByteSink& out, const SchemaField& field) {
   const bool has_range = field.min != SchemaField{}.min || field.max != SchemaField{}.max;
@@ -86,7 +110,7 @@ void write_schema_type(ByteSink& out, const SchemaType& type) {
   write_list(out, type.enumerators, write_schema_enumerator);
 }
 
-SchemaType read_schema_type(ByteCursor& in) {
+SchemaType read_schema_type(DescriptionCursor& in) {
   SchemaType type;
   type.name = in.text();
   type.kind = in.fixed<Kind>();
@@ -97,8 +121,8 @@ SchemaType read_schema_type(ByteCursor& in) {
   const std::uint64_t flags = in.varint();
   type.raw = (flags & type_is_raw) != 0;
   if ((flags & type_has_text) != 0) type.text_offset = in.varint32();
-  type.fields = read_list(in, 6, read_schema_field);
-  type.enumerators = read_list(in, 9, read_schema_enumerator);
+  type.fields = in.list(member_limit, 6, read_schema_field);
+  type.enumerators = in.list(member_limit, 9, read_schema_enumerator);
   return type;
 }
 
@@ -134,13 +158,12 @@ void encode_schema(const Schema& schema, ByteSink& out) {
   write_list(out, schema.components, write_schema_component);
 }
 
-std::optional<Schema> decode_schema(Bytes payload) {
-  ByteCursor in(payload);
+Result<Schema> decode_schema(Bytes payload) {
+  DescriptionCursor in(payload);
   Schema schema;
-  schema.types = read_list(in, 9, read_schema_type);
-  schema.components = read_list(in, 5, read_schema_component);
-  if (!in.ok()) return std::nullopt;
-  return schema;
+  schema.types = in.list(type_limit, 9, read_schema_type);
+  schema.components = in.list(component_limit, 5, read_schema_component);
+  return in.result(std::move(schema));
 }
 
 void encode_outline(const Snapshot& snapshot, ByteSink& out) {
@@ -160,24 +183,23 @@ void encode_outline(const Snapshot& snapshot, ByteSink& out) {
              [](ByteSink& to, const Attachment& attachment) { to.text(attachment.name); });
 }
 
-std::optional<Outline> decode_outline(Bytes payload) {
-  ByteCursor in(payload);
+Result<Outline> decode_outline(Bytes payload) {
+  DescriptionCursor in(payload);
   Outline outline;
   Snapshot& snapshot = outline.snapshot;
   snapshot.name = in.text();
   snapshot.frame = in.fixed<std::uint64_t>();
-  snapshot.notes = read_list(in, 1, [](ByteCursor& from) { return from.text(); });
-  snapshot.tables = read_list(in, 2, [&](ByteCursor& from) {
+  snapshot.notes = in.list(note_limit, 1, [](ByteCursor& from) { return from.text(); });
+  snapshot.tables = in.list(table_limit, 2, [&](DescriptionCursor& from) {
     outline.block_counts.push_back(from.varint32());
-    return Table{read_list(from, 1, [](ByteCursor& list) { return list.varint32(); })};
+    return Table{from.list(table_width_limit, 1, [](ByteCursor& list) { return list.varint32(); })};
   });
-  snapshot.pools = read_list(in, 2, [&](ByteCursor& from) {
+  snapshot.pools = in.list(pool_limit, 2, [&](ByteCursor& from) {
     outline.block_counts.push_back(from.varint32());
     return Pool{from.varint32()};
   });
-  snapshot.attachments = read_list(in, 1, [](ByteCursor& from) { return Attachment{from.text()}; });
-  if (!in.ok()) return std::nullopt;
-  return outline;
+  snapshot.attachments = in.list(attachment_limit, 1, [](ByteCursor& from) { return Attachment{from.text()}; });
+  return in.result(std::move(outline));
 }
 
 }  // namespace vitrine::detail

@@ -4,7 +4,6 @@
 #include <vitrine/snapshot.hpp>
 
 #include <cstdint>
-#include <optional>
 #include <vector>
 
 #include "snapshot/bytes.hpp"
@@ -20,8 +19,8 @@ struct Outline {
 void encode_schema(const Schema& schema, ByteSink& out);
 void encode_outline(const Snapshot& snapshot, ByteSink& out);
 
-// These only parse: indices and sizes are yet to be checked.
-[[nodiscard]] std::optional<Schema> decode_schema(Bytes payload);
-[[nodiscard]] std::optional<Outline> decode_outline(Bytes payload);
+// These only parse: lists are within their limits, but indices and sizes are yet to be checked.
+Result<Schema> decode_schema(Bytes payload);
+Result<Outline> decode_outline(Bytes payload);
 
 }  // namespace vitrine::detail

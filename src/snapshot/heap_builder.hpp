@@ -8,6 +8,7 @@
 
 #include "snapshot/bytes.hpp"
 #include "snapshot/limits.hpp"
+#include "snapshot/out_of_memory.hpp"
 
 namespace vitrine::detail {
 
@@ -17,9 +18,13 @@ class HeapBuilder {
  public:
   [[nodiscard]] bool fits(std::size_t size) const { return size <= max_heap_size - size_; }
 
+  // False if there is no memory for this many more bytes, which out_of_memory() remembers.
+  [[nodiscard]] bool reserve(std::size_t size) { return size <= capacity_ - size_ || grow(size); }
+  [[nodiscard]] bool out_of_memory() const { return out_of_memory_; }
+
   // The new bytes start at the offset returned. Pointers into the heap become invalid.
   std::size_t extend(std::size_t size) {
-    if (size > capacity_ - size_) grow(size);
+    if (!reserve(size)) throw_out_of_memory();
     size_ += size;
     return size_ - size;
   }
@@ -39,17 +44,21 @@ class HeapBuilder {
   [[nodiscard]] Bytes bytes() const { return {bytes_.get(), size_}; }
 
  private:
-  void grow(std::size_t extra) {
+  bool grow(std::size_t extra) {
     const std::size_t capacity = std::max({size_ + extra, 2 * capacity_, std::size_t{256}});
-    std::unique_ptr<std::byte[]> larger(new std::byte[capacity]);
+    std::unique_ptr<std::byte[]> larger(new (std::nothrow) std::byte[capacity]);
+    out_of_memory_ = out_of_memory_ || !larger;
+    if (!larger) return false;
     copy_bytes(larger.get(), bytes());
     bytes_ = std::move(larger);
     capacity_ = capacity;
+    return true;
   }
 
   std::unique_ptr<std::byte[]> bytes_;
   std::size_t size_ = 0;
   std::size_t capacity_ = 0;
+  bool out_of_memory_ = false;
 };
 
 }  // namespace vitrine::detail

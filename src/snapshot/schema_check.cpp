@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <string>
 
-#include "snapshot/limits.hpp"
+#include "snapshot/list_limit.hpp"
 
 namespace vitrine::detail {
 namespace {
@@ -36,12 +36,23 @@ bool size_suits_kind(const Schema& schema, const SchemaType& type) {
   }
 }
 
+template <class Member>
+bool has_overlong_name(const std::vector<Member>& members) {
+  return std::any_of(members.begin(), members.end(),
+                     [](const Member& one) { return one.name.size() > max_member_name_size; });
+}
+
 // What is wrong with one type, looking no further than the types that it names.
 const char* local_fault(const Schema& schema, const SchemaType& type) {
   const std::size_t known = schema.types.size();
   if (type.kind > Kind::pointer) return "is of an unknown kind";
   if (type.element >= known) return "has an unknown element type";
   if (type.size > max_record_size) return "is larger than the limit of 256 MiB";
+  if (type.name.size() > max_name_size) return "has a name over the limit of 16 KiB";
+  if (type.enumerators.size() > max_enumerators) return "is over the limit of 16,384 enumerators";
+  if (has_overlong_name(type.fields) || has_overlong_name(type.enumerators)) {
+    return "has a field or enumerator whose name is over the limit of 1 KiB";
+  }
   if (!size_suits_kind(schema, type)) return "has the wrong size for its kind";
   if (type.kind == Kind::enumeration && !is_integer_kind(schema.types[type.element].kind)) {
     return "is an enumeration that is not made of an integer";
@@ -86,8 +97,8 @@ class NestingCheck {
     const SchemaType& type = schema_.types[index];
     if (extent.depth > max_type_depth || !ends_in_time(index)) return too_deep;
     if (extent.fields > max_type_fields) return "has more than 65,536 fields";
-    if (extent.values > max_type_fields + 8 * std::uint64_t{type.size}) {
-      return "has far more values than bytes";
+    if (extent.values > max_values_without_bytes + max_values_per_byte * type.size) {
+      return "has far more values than bytes: the limit is 128, and 16 for each byte";
     }
     return overlap_fault(type);
   }
@@ -118,6 +129,7 @@ class NestingCheck {
     for (const SchemaField& field : type.fields) {
       if (const char* fault = fault_of(field.type, level + 1)) return fault;
       add_part(index, field.type, 1);
+      extents_[index].values += field.name.size() / name_bytes_per_value;
     }
     return nullptr;
   }
@@ -171,12 +183,18 @@ class NestingCheck {
 };
 
 Error type_error(const SchemaType& type, const char* fault) {
-  return {"the type \"" + type.name + "\" " + fault};
+  return {"the type \"" + type.name.substr(0, 200) + "\" " + fault};
 }
 
 }  // namespace
 
 Result<std::vector<TypeTraits>> check_schema(const Schema& schema) {
+  std::size_t members = 0;
+  for (const SchemaType& type : schema.types) members += type.fields.size() + type.enumerators.size();
+  for (const Status& within : {type_limit.check(schema.types.size()), member_limit.check(members),
+                               component_limit.check(schema.components.size())}) {
+    if (!within) return within.error();
+  }
   for (const SchemaType& type : schema.types) {
     if (const char* fault = local_fault(schema, type)) return type_error(type, fault);
   }
@@ -187,6 +205,9 @@ Result<std::vector<TypeTraits>> check_schema(const Schema& schema) {
 
   std::uint64_t fields = 0;
   for (const SchemaComponent& component : schema.components) {
+    if (component.name.size() > max_name_size) {
+      return Error{"a component has a name over the limit of 16 KiB"};
+    }
     if (component.type >= schema.types.size() || component.role > Role::event ||
         component.storage > Storage::stable) {
       return Error{"the component \"" + component.name + "\" has an unknown type, role or storage"};

@@ -3,15 +3,31 @@
 #include <algorithm>
 
 #include "snapshot/decoder.hpp"
+#include "snapshot/description_codec.hpp"
 #include "snapshot/encoder.hpp"
 #include "snapshot/file_io.hpp"
 
 namespace vitrine {
+namespace {
+
+Status check_readable(const Snapshot& snapshot) {
+  if (Status status = validate_snapshot(snapshot); !status) return status;
+  detail::ByteSink schema;
+  detail::ByteSink outline;
+  detail::encode_schema(*snapshot.schema, schema);
+  detail::encode_outline(snapshot, outline);
+  if (std::max(schema.size(), outline.size()) > detail::max_description_size) {
+    return Error{"its description is over the limit of 64 MiB"};
+  }
+  return {};
+}
+
+}  // namespace
 
 Status write_snapshot(const Snapshot& snapshot, const std::string& path,
                       const SnapshotFileOptions& options) {
   // A good file is never replaced by one that cannot be read.
-  if (Status status = validate_snapshot(snapshot); !status) {
+  if (Status status = check_readable(snapshot); !status) {
     return Error{path + ": the snapshot was not written, because " + status.error().message};
   }
   Result<detail::AtomicFile> file = detail::AtomicFile::create(path);

@@ -24,9 +24,10 @@ void require_of_writer(bool condition, const char* rule) {
 struct SnapshotWriter::State {
   enum class Open : std::uint8_t { nothing, table, pool };
 
-  explicit State(SnapshotText text) : schema(text) {}
+  explicit State(SnapshotText chosen) : text(chosen), schema(chosen) {}
 
   void begin(Open what, std::span<const ComponentIndex> indices, std::size_t expected_rows) {
+    begun = true;
     end();
     plans.clear();
     for (const ComponentIndex index : indices) {
@@ -64,12 +65,15 @@ struct SnapshotWriter::State {
     }
   }
 
+  SnapshotText text;
   detail::SchemaCache schema;
   detail::BufferPool pool;
   detail::BufferArena arena{pool};
   detail::BlockBuilder blocks{arena};
   Snapshot snapshot;
 
+  bool begun = false;
+  bool out_of_memory = false;  // for an attachment
   Open open = Open::nothing;
   std::vector<ComponentIndex> components;
   std::vector<const detail::CopyPlan*> plans;
@@ -85,6 +89,7 @@ SnapshotWriter& SnapshotWriter::operator=(SnapshotWriter&&) noexcept = default;
 SnapshotWriter::~SnapshotWriter() = default;
 
 ComponentIndex SnapshotWriter::add_component(const TypeInfo& type, SchemaComponent component) {
+  state_->begun = true;
   return state_->schema.declare(type, std::move(component));
 }
 
@@ -120,13 +125,19 @@ void SnapshotWriter::add_pool_rows(std::size_t count, const Entity* entities, co
 }
 
 std::span<std::byte> SnapshotWriter::add_attachment(std::string name, std::size_t size) {
-  detail::Buffer buffer = detail::require_memory(state_->arena.allocate(size));
+  state_->begun = true;
+  detail::Buffer buffer = state_->arena.allocate(size);
+  state_->out_of_memory = state_->out_of_memory || !buffer.owner;
   state_->snapshot.attachments.push_back({std::move(name), buffer.bytes, std::move(buffer.owner)});
   return buffer.bytes;
 }
 
-Snapshot SnapshotWriter::finish(std::string name, std::uint64_t frame) {
+Result<Snapshot> SnapshotWriter::finish(std::string name, std::uint64_t frame) {
   state_->end();
+  if (state_->out_of_memory || state_->blocks.out_of_memory()) {
+    discard();
+    return Error{"there is not enough memory for the snapshot"};
+  }
   Snapshot snapshot = std::exchange(state_->snapshot, {});
   snapshot.name = std::move(name);
   snapshot.frame = frame;
@@ -134,7 +145,22 @@ Snapshot SnapshotWriter::finish(std::string name, std::uint64_t frame) {
   state_->arena.restart();
   state_->blocks.restart();
   state_->pool.trim(writer_keeps_idle_memory);
+  state_->begun = false;
   return snapshot;
+}
+
+void SnapshotWriter::discard() {
+  if (!state_->begun) return;
+  state_->blocks.discard();
+  state_->arena.restart();
+  state_->snapshot.tables.clear();
+  state_->snapshot.pools.clear();
+  state_->snapshot.attachments.clear();
+  state_->snapshot.notes.clear();
+  release_memory();
+  state_->schema = detail::SchemaCache(state_->text);
+  state_->open = State::Open::nothing;
+  state_->begun = state_->out_of_memory = false;
 }
 
 void SnapshotWriter::release_memory() {

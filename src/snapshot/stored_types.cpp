@@ -134,6 +134,13 @@ class RebuiltTypes {
   std::vector<TypeRecord> records_;
 };
 
+// Plans for loading and saving hold copies of the description, and masks of each record's size.
+std::uint64_t cost_of_keeping(const Schema& extract, std::size_t encoded_size) {
+  std::uint64_t cost = 1024 + 8 * std::uint64_t{encoded_size};
+  for (const SchemaType& type : extract.types) cost += 4 * std::uint64_t{type.size};
+  return cost;
+}
+
 }  // namespace
 
 struct StoredTypes::State {
@@ -147,10 +154,21 @@ StoredTypes& StoredTypes::operator=(StoredTypes&&) noexcept = default;
 StoredTypes::~StoredTypes() = default;
 
 Result<const TypeInfo*> StoredTypes::make(const Schema& schema, TypeIndex type) {
+  std::size_t allowance = SIZE_MAX;
+  return make(schema, type, allowance);
+}
+
+Result<const TypeInfo*> StoredTypes::make(const Schema& schema, TypeIndex type,
+                                          std::size_t& allowance) {
   if (type >= schema.types.size()) return Error{"the schema has no type " + std::to_string(type)};
   const Schema extract = extract_type(schema, type);
   ByteSink encoded;
   encode_schema(extract, encoded);
+  const std::uint64_t cost = cost_of_keeping(extract, encoded.size());
+  if (cost > allowance) {
+    return Error{"the types that this program does not know are over the limit for a snapshot of this size"};
+  }
+  allowance -= static_cast<std::size_t>(cost);
   std::string key(reinterpret_cast<const char*>(encoded.bytes().data()), encoded.size());
   if (const auto known = state_->by_encoding.find(key); known != state_->by_encoding.end()) {
     return known->second;

@@ -4,6 +4,7 @@
 #include <vitrine/status.hpp>
 #include <vitrine/type_info.hpp>
 
+#include <cstddef>
 #include <memory>
 
 namespace vitrine::detail {
@@ -19,6 +20,8 @@ class StoredTypes {
 
   // The schema must be valid. Equal types give the same pointer, even from different schemas.
   Result<const TypeInfo*> make(const Schema& schema, TypeIndex type);
+  // The same, if about `allowance` bytes do for describing the type, which it then has less.
+  Result<const TypeInfo*> make(const Schema& schema, TypeIndex type, std::size_t& allowance);
 
  private:
   struct State;

@@ -4,7 +4,8 @@
 #include <string>
 #include <utility>
 
-#include "snapshot/limits.hpp"
+#include "snapshot/list_limit.hpp"
+#include "snapshot/out_of_memory.hpp"
 
 namespace vitrine::detail {
 namespace {
@@ -102,6 +103,10 @@ class ValueCheck {
   std::uint64_t claimed_ = 0;
 };
 
+bool can_live_in(Role role, bool pool) {
+  return role == Role::component || role == Role::tag || (role == Role::group) != pool;
+}
+
 // True if the indices alone prove that all entities differ, as those of a World do.
 bool indices_are_distinct(const Snapshot& snapshot) {
   const std::size_t word_limit = 2 * snapshot.entity_count() + 1024;
@@ -126,14 +131,25 @@ bool indices_are_distinct(const Snapshot& snapshot) {
 }  // namespace
 
 Status check_outline(const Snapshot& snapshot) {
+  for (const Status& within :
+       {table_limit.check(snapshot.tables.size()), pool_limit.check(snapshot.pools.size()),
+        note_limit.check(snapshot.notes.size()),
+        attachment_limit.check(snapshot.attachments.size())}) {
+    if (!within) return within;
+  }
   const std::vector<SchemaComponent>& components = snapshot.schema->components;
   // The number of the last table that had each component; all pools count as one more table.
   std::vector<std::size_t> last_seen(components.size(), 0);
   std::size_t number = 0;
   for (const BlockRun& run : block_runs(snapshot)) {
+    if (Status within = table_width_limit.check(run.components.size()); !within) return within;
     number = run.is_pool ? SIZE_MAX : number + 1;
     for (const ComponentIndex index : run.components) {
       if (index >= components.size()) return Error{"a table or pool has an unknown component"};
+      if (!can_live_in(components[index].role, run.is_pool)) {
+        return Error{"the component \"" + components[index].name + "\" has a role that no " +
+                     (run.is_pool ? "pool" : "table") + " can hold"};
+      }
       if (std::exchange(last_seen[index], number) == number) {
         return Error{"the component \"" + components[index].name +
                      (run.is_pool ? "\" has two pools" : "\" is in one table twice")};
@@ -169,6 +185,9 @@ Status check_block(CheckedSchema types, const BlockRun& run, const Block& block)
   }
   if (block.columns.size() != run.components.size()) {
     return Error{"a block's columns do not match its components"};
+  }
+  if (!has_entities && block.columns[0].records.empty() && block.rows > max_rows_without_bytes) {
+    return Error{"a block of empty values is over the limit of 256 rows"};
   }
   for (std::size_t i = 0; i < block.columns.size(); ++i) {
     const SchemaComponent& component = types.schema.components[run.components[i]];
@@ -211,7 +230,7 @@ Status validate_snapshot(const Snapshot& snapshot) {
         return status;
     }
   }
-  return detail::check_entities(snapshot);
+  return detail::within_memory("to check it", [&] { return detail::check_entities(snapshot); });
 }
 
 }  // namespace vitrine

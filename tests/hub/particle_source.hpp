@@ -24,13 +24,13 @@ class ParticleSource : public vitrine::Source {
 
   vitrine::SourceInfo info() override { return {.kind = "Particles"}; }
 
-  vitrine::Snapshot snapshot() override {
+  vitrine::Result<vitrine::Snapshot> snapshot() override {
     begin_table();
     add_rows(0, ids.size());
     return writer_.finish();
   }
 
-  vitrine::Snapshot snapshot_of(std::span<const vitrine::Entity> wanted) override {
+  vitrine::Result<vitrine::Snapshot> snapshot_of(std::span<const vitrine::Entity> wanted) override {
     begin_table();
     for (const vitrine::Entity id : wanted) {
       if (id.index() < ids.size() && ids[id.index()] == id) add_rows(id.index(), 1);

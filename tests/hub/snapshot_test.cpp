@@ -30,7 +30,7 @@ TEST(LinkedSnapshot, ArrivesByteForByteWithItsTimings) {
   ParticleGame game({.address = console.address(), .name = "dust"}, 150'000);
   const auto [snapshot, timings] = capture_of(*console.game());
   EXPECT_TRUE(content_of(snapshot) ==
-              content_of(game.thread.between_frames([&] { return game.source->snapshot(); })));
+              content_of(game.thread.between_frames([&] { return *game.source->snapshot(); })));
   EXPECT_EQ(snapshot.name, "dust");
   EXPECT_GT(snapshot.frame, 0U);
   EXPECT_GT(timings.pause_ms, 0);
@@ -55,7 +55,7 @@ TEST(LinkedSnapshot, OverASlowLinkRowsComeFirstAndRepeatsAsDeltas) {
 
   const Snapshot expected = game.thread.between_frames([&] {
     for (std::size_t i = 0; i < 100'000; i += 100) game.source->particles[i].x = -1;
-    return game.source->snapshot();
+    return *game.source->snapshot();
   });
   const auto [snapshot, repeat] = capture_of(*console.game());
   EXPECT_TRUE(repeat.delta);
@@ -132,7 +132,7 @@ TEST(LinkedSnapshot, AStoppedProcessIsNoticedAndAnswersWhenItGoesOn) {
 
 TEST(LinkedSnapshot, AnExceptionInTheGamesCodeGoesToTheConsoleAndNotTheGame) {
   struct Throwing : particles::ParticleSource {
-    Snapshot snapshot() override { throw std::runtime_error("no text today"); }
+    Result<Snapshot> snapshot() override { throw std::runtime_error("no text today"); }
   };
   const Console console;
   ParticleGame<Throwing> game({.address = console.address()});
@@ -152,7 +152,7 @@ TEST(LinkedSnapshot, ACorruptOneIsRefusedAndTheLinkGoesOn) {
   for (const bool corrupt : {true, false}) {
     console.game()->request_snapshot();
     const auto request = next_message<wire::RequestSnapshot, wire::ToGame>(channel);
-    std::vector<std::byte> bytes = encode_snapshot(source.snapshot());
+    std::vector<std::byte> bytes = encode_snapshot(*source.snapshot());
     if (corrupt) bytes[bytes.size() / 2] ^= std::byte{1};
     send_now(channel, pack(wire::ToConsole{wire::SnapshotBegin{request->request}}));
     send_now(channel, {4242, bytes});  // a kind from the future

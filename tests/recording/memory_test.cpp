@@ -22,6 +22,11 @@ void* operator new[](std::size_t size) {
   if (fails) throw std::bad_alloc();
   return ::operator new(size);
 }
+void* operator new[](std::size_t size, const std::nothrow_t&) noexcept try {
+  return operator new[](size);
+} catch (const std::bad_alloc&) {
+  return nullptr;
+}
 void operator delete[](void* memory) noexcept { ::operator delete(memory); }
 void operator delete[](void* memory, std::size_t) noexcept { ::operator delete(memory); }
 
@@ -103,7 +108,7 @@ TEST(RecorderMemory, ASharingWriterGivesTheSameBytesAndKeepsWhatIsUnchanged) {
       writer.add_rows({&entities[row], count}, columns);
       row += count;
     }
-    return writer.finish();
+    return *writer.finish();
   };
   SnapshotWriter plain;
   SnapshotWriter sharing({.share_unchanged = true});

@@ -119,7 +119,7 @@ TEST(Codec, TakesAHugeChunkFromAStreamOfUnknownSize) {
   SnapshotWriter writer;
   const std::span<std::byte> room = writer.add_attachment("big", 25 << 20);
   std::memset(room.data(), 7, room.size());
-  const Snapshot original = writer.finish();
+  const Snapshot original = *writer.finish();
   const detail::EncodedPart all = detail::SnapshotEncoder(original).next(SIZE_MAX);
   detail::SnapshotDecoder decoder;
   for (const detail::Bytes piece : all.pieces) ASSERT_TRUE(decoder.feed(piece));
@@ -131,7 +131,7 @@ TEST(Codec, CompressesEvenWhatIsAllZeros) {
   SnapshotWriter writer;
   add_table(writer, first_entities(50'000), std::vector<sample::Position>(50'000));
   std::memset(writer.add_attachment("zeros", 1 << 20).data(), 0, 1 << 20);
-  const Snapshot original = writer.finish();
+  const Snapshot original = *writer.finish();
   const Stream small = detail::encode_whole(original, {.compress = true});
   EXPECT_LT(small.size(), original.byte_count() / 10);
   EXPECT_TRUE(encode_snapshot(*decode_snapshot(small)) == encode_snapshot(original));

@@ -28,7 +28,7 @@ TEST(Delta, OnePercentChangedCostsUnderFivePercent) {
   const auto take = [&] {
     SnapshotWriter writer;
     add_table(writer, first_entities(count), numbers, reals, names);
-    return writer.finish();
+    return *writer.finish();
   };
   for (std::size_t row = 0; row < count; ++row) change(row);
   const Snapshot base = take();
@@ -69,7 +69,7 @@ TEST(Delta, FollowsAWorldThroughRandomChanges) {
     if (random() % 5 != 0) add_table(writer, first_entities(numbers.size(), 100), numbers);
     const std::span<std::byte> state = writer.add_attachment("state", random() % 70);
     for (std::byte& byte : state) byte = static_cast<std::byte>(random() % 20 == 0);
-    const Snapshot next = writer.finish();
+    const Snapshot next = *writer.finish();
 
     Result<Snapshot> decoded = decode_delta(base, encode_delta(base, next));
     ASSERT_EQ(message_of(decoded), "no error") << frame;

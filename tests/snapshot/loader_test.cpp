@@ -125,7 +125,7 @@ std::vector<T> through_stored_type(const std::vector<T>& values) {
   writer.begin_table({&component, 1});
   writer.add_rows(first_entities(values.size()), objects);
   if (type.operations.destroy) type.operations.destroy(type, memory.data(), values.size());
-  return *load_column<T>(*decode_snapshot(encode_snapshot(writer.finish())));
+  return *load_column<T>(*decode_snapshot(encode_snapshot(*writer.finish())));
 }
 
 TEST(ValueLoader, BringsBackEveryKindOfValue) {

@@ -45,7 +45,7 @@ Snapshot sample_snapshot(std::uint32_t frame) {
   const std::span<std::byte> slots = writer.add_attachment("slots", 40);
   std::fill(slots.begin(), slots.end(), std::byte{1});
   slots[20] = static_cast<std::byte>(frame);
-  Snapshot snapshot = writer.finish("sample", frame);
+  Snapshot snapshot = *writer.finish("sample", frame);
   snapshot.notes.emplace_back("a note");
   return snapshot;
 }

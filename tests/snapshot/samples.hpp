@@ -75,7 +75,7 @@ template <class T>
 Snapshot snapshot_of(const std::vector<T>& values, SnapshotWriterOptions options = {}) {
   SnapshotWriter writer(options);
   add_table(writer, first_entities(values.size()), values);
-  return writer.finish();
+  return *writer.finish();
 }
 
 // A column of the first table, as objects.

@@ -76,7 +76,7 @@ TEST(Validation, RefusesAnEntityThatIsThereTwiceOrIsNone) {
   const auto fault_of_entities = [](const std::vector<Entity>& entities) {
     SnapshotWriter writer;
     for (const Entity entity : entities) add_table(writer, {entity}, std::vector{1});
-    return message_of(decode_snapshot(encode_snapshot(writer.finish())));
+    return message_of(decode_snapshot(encode_snapshot(*writer.finish())));
   };
   EXPECT_EQ(fault_of_entities({{5, 0}, {5, 1}, {4'000'000'000U, 0}}), "no error");
   EXPECT_THAT(fault_of_entities({{5, 1}, {6, 0}, {5, 1}}), HasSubstr("#5v1 appears twice"));

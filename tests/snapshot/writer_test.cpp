@@ -92,7 +92,7 @@ TEST(SnapshotWriter, BytesDoNotDependOnHowRowsAreDividedOrOnEarlierSnapshots) {
       writer.add_rows(std::span(entities).subspan(done, run), objects);
       done += run;
     }
-    EXPECT_TRUE(encode_snapshot(writer.finish()) == encode_snapshot(whole)) << hint;
+    EXPECT_TRUE(encode_snapshot(*writer.finish()) == encode_snapshot(whole)) << hint;
   }
 }
 
@@ -107,7 +107,7 @@ TEST(SnapshotWriter, SharesTheSchemaWhileTheComponentsStayTheSame) {
   SnapshotWriter writer;
   const auto take = [&](std::initializer_list<const TypeInfo*> types) {
     for (const TypeInfo* type : types) writer.add_component(*type);
-    return writer.finish().schema;
+    return writer.finish()->schema;
   };
   const auto first = take({&type_of<int>(), &type_of<sample::Position>()});
   EXPECT_EQ(take({&type_of<int>(), &type_of<sample::Position>()}), first);
@@ -120,7 +120,7 @@ TEST(SnapshotWriter, ReusesTheMemoryOfADroppedSnapshotOnly) {
   SnapshotWriter writer;
   const auto take = [&](float x) {
     add_table(writer, first_entities(100), std::vector<sample::Position>(100, {x, 0}));
-    return writer.finish();
+    return *writer.finish();
   };
   const auto address = [](const Snapshot& of) { return of.tables[0].blocks[0].entities.data(); };
   const Entity* dropped = address(take(1));
@@ -135,7 +135,7 @@ TEST(SnapshotWriter, TellsApartComponentsOfOneName) {
   SnapshotWriter writer;
   for (int i = 0; i < 3; ++i) writer.add_component(type_of<int>(), {.name = "Item"});
   writer.add_component(type_of<int>(), {.name = "Item", .role = Role::resource});
-  const Snapshot snapshot = writer.finish();
+  const Snapshot snapshot = *writer.finish();
   std::vector<std::string> names;
   for (const SchemaComponent& component : snapshot.schema->components)
     names.push_back(component.name);

@@ -179,7 +179,7 @@ Snapshot village_snapshot() {
                                            {7, 200});
   builder.table({e[7]});
   add_village_pools(builder);
-  return builder.writer().finish("village", 120);
+  return *builder.writer().finish("village", 120);
 }
 
 Snapshot odd_snapshot() {
@@ -196,7 +196,7 @@ Snapshot odd_snapshot() {
   builder.table<odd::Everything>(entity_range(30, 2), {filled_in(), empty});
   const std::span<std::byte> state = builder.writer().add_attachment("state", 3);
   for (std::size_t i = 0; i < state.size(); ++i) state[i] = static_cast<std::byte>(0xFD + i);
-  Snapshot snapshot = builder.writer().finish("odd \xFF", most);
+  Snapshot snapshot = *builder.writer().finish("odd \xFF", most);
   snapshot.notes.emplace_back("one row was dropped");
   return snapshot;
 }

@@ -62,7 +62,7 @@ class SnapshotBuilder {
   }
 
   [[nodiscard]] SnapshotWriter& writer() { return writer_; }
-  [[nodiscard]] Snapshot finish() { return writer_.finish(); }
+  [[nodiscard]] Snapshot finish() { return *writer_.finish(); }
 
  private:
   SnapshotWriter writer_;

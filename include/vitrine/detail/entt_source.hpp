@@ -26,7 +26,7 @@ class EnttSource final : public Source {
 
   SourceInfo info() override { return {.kind = "EnTT", .name = {}, .editable = true}; }
 
-  Snapshot snapshot() override {
+  Result<Snapshot> snapshot() override {
     const std::deque<Pool>& pools = declare_components();
     writer_.begin_table({}, alive_count());
     for (std::size_t first = 0; first < alive_count(); first += batch_.size()) {
@@ -45,7 +45,7 @@ class EnttSource final : public Source {
     return writer_.finish();
   }
 
-  Snapshot snapshot_of(std::span<const Entity> wanted) override {
+  Result<Snapshot> snapshot_of(std::span<const Entity> wanted) override {
     const std::deque<Pool>& pools = declare_components();
     std::vector<Entity> living;
     for (const Entity entity : wanted) {
@@ -188,6 +188,7 @@ class EnttSource final : public Source {
   Set* set_of(const ComponentSlot& slot) { return registry_.storage(pools_[slot.component].id); }
 
   const std::deque<Pool>& declare_components() {
+    writer_.discard();
     const std::deque<Pool>& pools = pools_.refreshed(registry_);
     for (const Pool& pool : pools) {
       SchemaComponent component;

@@ -71,7 +71,7 @@ class ValuesWriter {
     }
   }
 
-  [[nodiscard]] app::ViewPtr finish() { return app::make_view(writer_.finish()); }
+  [[nodiscard]] app::ViewPtr finish() { return app::make_view(*writer_.finish()); }
 
   std::vector<analysis::TreeNode> unknown;
 

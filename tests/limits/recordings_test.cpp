@@ -1,0 +1,108 @@
+#include "diagnosis/doctor.hpp"
+#include "limits/by_hand.hpp"
+#include "recording/player.hpp"
+#include "recording/record_store.hpp"
+#include "snapshot/description_codec.hpp"
+#include "support/files.hpp"
+
+namespace vitrine::test {
+namespace {
+
+using testing::Contains;
+using testing::HasSubstr;
+
+struct RecordingLimits : testing::Test, RecordingByHand {
+  diagnosis::SharedRecording open() {
+    return *recording::Recording::open(folder.write("game.vrec", bytes));
+  }
+
+  TempFolder folder;
+  const Snapshot state = one_entity_with({empty_struct}, 1);
+};
+
+TEST_F(RecordingLimits, OfRecords) {
+  add_key(state);
+  for (int frame = 0; frame < 3; ++frame) add_frame();
+  const std::string path = folder.write("game.vrec", bytes);
+  EXPECT_TRUE(recording::open_store(path, {4, "records"}));
+  EXPECT_EQ(error_of(recording::open_store(path, {3, "records"})),
+            path + ": it is over the limit of 3 records");
+}
+
+TEST_F(RecordingLimits, OfSystems) {
+  add_key(state);
+  add_frame();
+  add_systems(recording::SystemList(65537));
+  add_frame();
+  EXPECT_EQ(open()->frames().size(), 1U);
+  EXPECT_THAT(open()->notes(), Contains(HasSubstr("limit of 65,536 systems")));
+}
+
+TEST_F(RecordingLimits, OfStepsAndNames) {
+  const auto long_list_after = [](const std::string& start) {
+    return start + "\x81\x80\x40" + std::string(5 << 20, '\0');  // 1,048,577 items
+  };
+  EXPECT_THAT(error_of(recording::decode_detail(detail::text_bytes(long_list_after("\1\1\1\1\1")))),
+              HasSubstr("limit of 1,048,576 steps"));
+  EXPECT_THAT(error_of(recording::decode_systems(detail::text_bytes(long_list_after("\1\1a\1b\1")))),
+              HasSubstr("limit of 1,048,576 names"));
+}
+
+TEST_F(RecordingLimits, OfPiecesThatNoBytesBack) {
+  for (const std::size_t blocks : {500U, 5000U}) {
+    Snapshot wide = one_entity_with({empty_struct}, 1000);
+    wide.tables[0].blocks.resize(blocks);
+    detail::ByteSink schema;
+    detail::ByteSink outline;
+    detail::ByteSink patch;
+    detail::encode_schema(*wide.schema, schema);
+    detail::encode_outline(wide, outline);
+    patch.varint(recording::patch_has_schema | recording::patch_has_layout);
+    patch.sized(schema.bytes());
+    patch.sized(outline.bytes());
+    patch.append(std::vector<std::byte>(blocks + 1));
+    add_key(patch.bytes());
+    add_frame();
+  }
+  recording::Player player(open());
+  EXPECT_THAT(error_of(player.frame(0)), HasSubstr("far more pieces than bytes"));
+  EXPECT_THAT(error_of(player.frame(1)), HasSubstr("limit of 4,194,304 pieces"));
+}
+
+// Each was a level of recursion.
+TEST_F(RecordingLimits, AnyNumberOfDamagedKeysIsPassedOver) {
+  constexpr std::size_t keys = 50'000;
+  add_key(state);
+  add_frame();
+  for (std::size_t key = 1; key < keys; ++key) {
+    add_key(detail::text_bytes("x"));
+    damage_last_byte();
+    add_frame();
+  }
+  const auto recorded = open();
+  EXPECT_EQ(recording::Player(recorded).frame(keys - 1)->entity_count(), 1U);
+  EXPECT_FALSE(recorded->damage_at(keys - 1));
+}
+
+TEST_F(RecordingLimits, FramesThatAlternateBetweenListsOfSystemsEachGetTheirOwn) {
+  add_key(state);
+  for (const char* name : {"a", "a", "b", "a"}) {
+    add_systems({{.name = name}});
+    add_frame({.matches = {{}}});
+  }
+  const auto recorded = open();
+  const auto first = recorded->detail(0)->systems;
+  EXPECT_EQ(recorded->detail(1)->systems, first);
+  EXPECT_EQ(recorded->detail(2)->systems->front().name, "b");
+  EXPECT_EQ(*recorded->detail(3)->systems, *first);
+}
+
+TEST_F(RecordingLimits, TheDoctorSaysWhenItLeavesOutTheOrderOfSystems) {
+  add_key(state);
+  add_systems(recording::SystemList(1025));
+  add_frame({.matches = std::vector<recording::SystemMatches>(1025)});
+  EXPECT_THAT(diagnosis::examine(open())->notes, Contains(HasSubstr("too many systems")));
+}
+
+}  // namespace
+}  // namespace vitrine::test
