@@ -2,7 +2,7 @@ if(NOT TARGET vitrine::diagnosis)
   return()
 endif()
 
-add_library(vitrine_fuzz_snapshots STATIC snapshot_chunks.cpp console_uses.cpp)
+add_library(vitrine_fuzz_snapshots STATIC snapshot_chunks.cpp schema_mutation.cpp console_uses.cpp)
 vitrine_configure_target(vitrine_fuzz_snapshots)
 vitrine_build_quickly(vitrine_fuzz_snapshots)
 target_link_libraries(vitrine_fuzz_snapshots PUBLIC vitrine::formats vitrine_fuzz_harness)

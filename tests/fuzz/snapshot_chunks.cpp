@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "fuzz/schema_mutation.hpp"
 #include "snapshot/block_layout.hpp"
 #include "snapshot/checksum.hpp"
 #include "snapshot/compression.hpp"
@@ -74,6 +75,9 @@ bool mutate_block(ByteVector& payload, std::minstd_rand& random) {
       if (i < 2 || i % 2 == 0) pieces[i].resize(pieces[i].size() / rows * wanted);
     }
     rows = wanted;
+  } else if (ByteVector& handles = pieces[random() % 2]; handles.size() >= 8 && random() % 4 == 0) {
+    // Seeds have few entities, so this names one that exists.
+    store_bytes<std::uint64_t>(&handles[random() % (handles.size() / 8) * 8], random() % 6);
   } else {
     const std::size_t i = random() % pieces.size();
     const std::size_t size = pieces[i].size();
@@ -101,9 +105,10 @@ void mutate_payload(Part& part, std::minstd_rand& random) {
     part.payload = std::move(plain);
     compress = !compress;
   }
-  if (part.kind() != ChunkKind::block || !mutate_block(part.payload, random)) {
-    mutate_bytes(part.payload, 64);
-  }
+  const bool changed = part.kind() == ChunkKind::schema
+                           ? random() % 4 != 0 && mutate_schema(part.payload, random)
+                           : part.kind() == ChunkKind::block && mutate_block(part.payload, random);
+  if (!changed) mutate_bytes(part.payload, 64);
   store_bytes<std::uint64_t>(&part.header[8], part.payload.size());
   part.header[25] = std::byte{0};
   if (compress) {

@@ -9,8 +9,10 @@
 #include "diagnosis/search.hpp"
 #include "fuzz/console_uses.hpp"
 #include "fuzz/harness.hpp"
+#include "fuzz/schema_mutation.hpp"
 #include "fuzz/snapshot_chunks.hpp"
 #include "recording/packing.hpp"
+#include "recording/patch_writer.hpp"
 #include "recording/player.hpp"
 #include "snapshot/checksum.hpp"
 #include "support/files.hpp"
@@ -93,11 +95,25 @@ void switch_packing(LooseRecord& record) {
   }
 }
 
+void mutate_schema_of_patch(ByteVector& patch, std::minstd_rand& random) {
+  detail::ByteCursor in(patch);
+  const std::uint64_t flags = in.varint();
+  const Bytes old = in.sized();
+  ByteVector schema(old.begin(), old.end());
+  if ((flags & patch_has_schema) == 0 || !mutate_schema(schema, random)) return;
+  detail::ByteSink out;
+  out.varint(flags);
+  out.sized(schema);
+  out.append(in.take(in.remaining()));
+  patch.assign(out.bytes().begin(), out.bytes().end());
+}
+
 void mutate_records(std::vector<LooseRecord>& records, std::minstd_rand& random) {
   const auto any = [&] {
     return records.begin() + static_cast<std::ptrdiff_t>(random() % records.size());
   };
   const auto chosen = random() % 4 == 0 ? records.begin() : any();
+  if (random() % 6 == 0) return mutate_schema_of_patch(records.front().body, random);
   switch (random() % 32) {
     case 0:
       records.erase(chosen);
