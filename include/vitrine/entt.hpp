@@ -35,8 +35,8 @@ class EnttProbe {
   [[nodiscard]] bool connected() const { return probe_.connected(); }
   // Why there is no link. Empty while connected.
   [[nodiscard]] std::string problem() const { return probe_.problem(); }
-  // The registry as it is now, for write_snapshot().
-  [[nodiscard]] Snapshot snapshot() { return source_->snapshot(); }
+  // The registry as it is now, for write_snapshot(). It fails if memory runs out.
+  Result<Snapshot> snapshot() { return source_->snapshot(); }
 
  private:
   std::unique_ptr<Source> source_;

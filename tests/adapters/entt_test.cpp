@@ -58,7 +58,7 @@ class EnttGame : public testing::Test {
 TEST(EnttSnapshot, HasEveryLivingEntityAcrossPagesAndHoles) {
   entt::registry registry;
   ArenaProbe probe{registry, {.address = "off"}};
-  EXPECT_EQ(probe.snapshot().entity_count(), 0U);
+  EXPECT_EQ(probe.snapshot()->entity_count(), 0U);
   std::vector<entt::entity> ids(5000);
   registry.create(ids.begin(), ids.end());
   for (int i = 0; i < 5000; ++i) {
@@ -69,7 +69,7 @@ TEST(EnttSnapshot, HasEveryLivingEntityAcrossPagesAndHoles) {
   for (int i = 0; i < 5000; i += 5) registry.destroy(ids[i]);
   static_cast<void>(registry.create());
 
-  const Snapshot snapshot = probe.snapshot();
+  const Snapshot snapshot = *probe.snapshot();
   const Status valid = validate_snapshot(snapshot);
   ASSERT_TRUE(valid) << valid.error().message;
   EXPECT_EQ(snapshot.entity_count(), 4001U);
@@ -88,7 +88,7 @@ TEST(EnttSnapshot, ShowsOtherPoolsByNameAndCount) {
   for (int i = 0; i < 3; ++i) registry.emplace<arena::Unlisted>(registry.create());
   registry.emplace<std::string>(registry.create());
   registry.storage<arena::Position>(entt::hashed_string("previous")).emplace(registry.create());
-  const Snapshot snapshot = probe.snapshot();
+  const Snapshot snapshot = *probe.snapshot();
   EXPECT_EQ(count_matches(snapshot, "arena::Unlisted"), 3U);
   EXPECT_EQ(count_matches(snapshot, "std::string"), 1U);
   EXPECT_EQ(count_matches(snapshot, "`arena::Position (2)`"), 1U);
@@ -100,7 +100,7 @@ TEST(EnttSnapshot, TakesARegistryWithWideIdentifiers) {
   entt::basic_registry<Wide> registry;
   EnttProbe<int> probe{registry, {.address = "off"}};
   registry.emplace<int>(registry.create(Wide{std::uint64_t{70'000} << 32 | 3}), 9);
-  EXPECT_EQ(entity_text(probe.snapshot(), Entity(3, 70'000)), "int 9");
+  EXPECT_EQ(entity_text(*probe.snapshot(), Entity(3, 70'000)), "int 9");
 }
 
 TEST_F(EnttGame, ShowsItsEntitiesAndStatistics) {

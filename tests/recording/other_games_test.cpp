@@ -52,7 +52,7 @@ TEST(OtherGames, AnEnttGame) {
   const TempFolder folder;
   const RecordingPointer recorded = saved_recording(probe, folder);
   EXPECT_THAT(authors_of(*recorded, 2), ElementsAre("poison", "(outside any system)"));
-  Snapshot expected = probe.snapshot();
+  Snapshot expected = *probe.snapshot();
   expected.frame = 3;
   EXPECT_TRUE(bytes_of(*recording::Player(recorded).frame(2)) == bytes_of(expected));
 }
