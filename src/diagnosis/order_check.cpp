@@ -18,7 +18,7 @@ namespace {
 
 using analysis::Change;
 
-constexpr std::size_t least_conflicts = 3;  // frames
+constexpr std::size_t least_conflicts = 3;        // frames
 constexpr std::size_t most_runs_compared = 1024;  // in one frame
 constexpr std::size_t entities_sampled = 16;
 

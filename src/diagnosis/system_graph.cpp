@@ -30,7 +30,8 @@ SystemGraph::Links chains(const recording::SystemList& systems, const Linked& li
 bool SystemGraph::can_hold(const recording::SystemList& systems) {
   std::size_t listed = 0;
   for (const recording::SystemDescription& system : systems) {
-    listed += system.reads.size() + system.writes.size() + system.before.size() + system.after.size();
+    listed +=
+        system.reads.size() + system.writes.size() + system.before.size() + system.after.size();
   }
   return systems.size() <= most_systems && listed <= most_names;
 }

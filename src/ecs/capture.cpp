@@ -94,7 +94,8 @@ namespace vitrine {
 
 Snapshot World::snapshot() const {
   detail::WorldState& world = detail::state_of(*core_);
-  return detail::require_captured(detail::capture_all(world, detail::snapshot_tools(world).for_tools));
+  return detail::require_captured(
+      detail::capture_all(world, detail::snapshot_tools(world).for_tools));
 }
 
 Snapshot World::snapshot(std::span<const Entity> entities) const {

@@ -331,7 +331,8 @@ Status restore_world(WorldState& world, const Snapshot& snapshot, NewResources n
     return Error{"a World cannot be restored inside a loop, a system's body or an observer"};
   SaveReader reader{world, snapshot, true};
   if (Status opened = reader.open(); !opened) return opened;
-  const Result<SavedSlots> slots = within_memory("to load it", [&] { return read_slots(snapshot, reader.own()); });
+  const Result<SavedSlots> slots =
+      within_memory("to load it", [&] { return read_slots(snapshot, reader.own()); });
   if (!slots) return slots.error();
 
   const Hold hold{world};

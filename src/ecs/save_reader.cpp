@@ -49,7 +49,9 @@ Status SaveReader::match_and_check() {
   if (!own_) {
     if (Status valid = validate_snapshot(snapshot_); !valid) return valid;
     stand_in_allowance_ = static_cast<std::size_t>(std::min<std::uint64_t>(
-        least_stand_in_allowance + std::uint64_t{stand_in_allowance_per_byte} * snapshot_.byte_count(), SIZE_MAX));
+        least_stand_in_allowance +
+            std::uint64_t{stand_in_allowance_per_byte} * snapshot_.byte_count(),
+        SIZE_MAX));
   }
   const std::size_t count = snapshot_.schema->components.size();
   matched_.resize(count);
@@ -97,7 +99,8 @@ Result<Component*> SaveReader::find_or_stand_in(const SchemaComponent& stored) {
   }
   Component* known = find_named(world_, stored.name, stored.role);
   if (known != nullptr && (own_ || !known->from_save)) return known;
-  const Result<const TypeInfo*> type = tools_.stored_types.make(*snapshot_.schema, stored.type, stand_in_allowance_);
+  const Result<const TypeInfo*> type =
+      tools_.stored_types.make(*snapshot_.schema, stored.type, stand_in_allowance_);
   if (!type) return type.error();
   if (known != nullptr && same_layout(*known->type, **type)) return known;
   if (known != nullptr && !restoring_)
@@ -121,8 +124,7 @@ Status SaveReader::match(ComponentIndex index) {
   if (!found) return cannot_load(found.error().message);
   Component* component = *found;
   if (component == nullptr) return {};
-  if (component->role != Role::group &&
-      taken_.contains(component->id)) {
+  if (component->role != Role::group && taken_.contains(component->id)) {
     return cannot_load("the snapshot has " + component->name + " under two names");
   }
   taken_.insert(component->id);

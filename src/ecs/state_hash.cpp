@@ -79,7 +79,8 @@ std::uint64_t hash_column(const Schema& schema, ComponentIndex index, const Bloc
 namespace vitrine {
 
 std::uint64_t World::state_hash() const {
-  const Snapshot snapshot = detail::require_captured(detail::capture_saved(detail::state_of(*core_)));
+  const Snapshot snapshot =
+      detail::require_captured(detail::capture_saved(detail::state_of(*core_)));
   const Schema& schema = *snapshot.schema;
   std::uint64_t sum = 0;
   for (const Table& table : snapshot.tables) {

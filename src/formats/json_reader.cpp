@@ -5,8 +5,8 @@
 #include "formats/json_snapshot.hpp"
 #include "formats/json_syntax.hpp"
 #include "formats/json_value_reader.hpp"
-#include "snapshot/limits.hpp"
 #include "snapshot/block_layout.hpp"
+#include "snapshot/limits.hpp"
 #include "text/text.hpp"
 
 namespace vitrine::formats {

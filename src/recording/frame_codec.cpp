@@ -95,7 +95,8 @@ Result<SystemList> decode_systems(Bytes head) {
     system.has_query = (flags & system_has_query) != 0;
     for (auto* names : name_lists(system)) {
       const std::size_t size = in.count();
-      if (const Status within = system_name_limit.check(all_names += size); !within) return within.error();
+      if (const Status within = system_name_limit.check(all_names += size); !within)
+        return within.error();
       names->resize(size);
       for (std::string& name : *names) name = in.text();
     }

@@ -9,7 +9,8 @@ namespace vitrine::recording {
 
 inline constexpr detail::ListLimit record_limit{std::size_t{1} << 26, "records"};
 inline constexpr detail::ListLimit system_limit{65536, "systems"};
-inline constexpr detail::ListLimit system_name_limit{std::size_t{1} << 20, "names that systems list"};
+inline constexpr detail::ListLimit system_name_limit{std::size_t{1} << 20,
+                                                     "names that systems list"};
 inline constexpr detail::ListLimit step_limit{std::size_t{1} << 20, "steps in a frame"};
 inline constexpr detail::ListLimit piece_limit{std::size_t{1} << 22, "pieces in a state"};
 // A layout may have this many pieces, and more for each byte of the patch and the state before it.

@@ -29,6 +29,7 @@ struct StoredFile {
   std::unique_ptr<const RecordStore> store;  // the records before the first that is not whole
   bool damaged = false;                      // That one is garbled rather than cut short.
 };
-Result<StoredFile> open_store(const std::string& path, const detail::ListLimit& limit = record_limit);
+Result<StoredFile> open_store(const std::string& path,
+                              const detail::ListLimit& limit = record_limit);
 
 }  // namespace vitrine::recording

@@ -134,7 +134,8 @@ void Recording::write_notes(Ending ending, const std::string& cause) {
         std::string("the recording is ") + (ending == Ending::damaged ? "damaged" : "cut off") +
         (frames_.empty()
              ? " before its first whole frame"
-             : " after frame " + std::to_string(frames_.back().number) + ", its last whole one") + (cause.empty() ? "" : ": " + cause));
+             : " after frame " + std::to_string(frames_.back().number) + ", its last whole one") +
+        (cause.empty() ? "" : ": " + cause));
   }
   std::uint64_t gaps = 0;
   std::uint64_t dropped = 0;
@@ -216,7 +217,8 @@ Error Recording::frame_error(std::size_t position, const std::string& message) c
   return store_->error("frame " + std::to_string(frames_[position].number) + ": " + message);
 }
 
-Result<std::shared_ptr<const SystemList>> Recording::systems_in(std::optional<std::size_t> record) const {
+Result<std::shared_ptr<const SystemList>> Recording::systems_in(
+    std::optional<std::size_t> record) const {
   const std::lock_guard lock(systems_mutex_);
   if (record == systems_record_) return systems_;
   Result<SystemList> systems = SystemList();
@@ -244,7 +246,8 @@ Result<FrameDetail> Recording::read_detail(const Place& place) const {
 
 Result<FrameDetail> Recording::detail(std::size_t position) const {
   if (const Status status = check_position(position); !status) return status.error();
-  Result<FrameDetail> found = detail::within_memory("for it", [&] { return read_detail(places_[position]); });
+  Result<FrameDetail> found =
+      detail::within_memory("for it", [&] { return read_detail(places_[position]); });
   if (!found) return frame_error(position, found.error().message);
   return found;
 }

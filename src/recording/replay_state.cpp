@@ -24,7 +24,8 @@ void add_bytes(std::byte* __restrict sums, const std::byte* added, std::size_t s
 Status check_piece_count(const detail::Outline& outline, std::uint64_t backing_bytes) {
   const std::vector<Table>& tables = outline.snapshot.tables;
   std::uint64_t pieces = outline.snapshot.attachments.size();
-  for (std::size_t run = 0; run < outline.block_counts.size() && pieces <= piece_limit.most; ++run) {
+  for (std::size_t run = 0; run < outline.block_counts.size() && pieces <= piece_limit.most;
+       ++run) {
     const std::uint64_t columns = run < tables.size() ? tables[run].components.size() : 1;
     pieces += outline.block_counts[run] * (2 + 2 * columns);
   }

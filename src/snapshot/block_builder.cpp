@@ -36,7 +36,8 @@ void BlockBuilder::begin(std::span<const CopyPlan* const> plans, std::size_t exp
     row_bytes_ += plans[i]->record_size;
     has_heap_ = has_heap_ || !plans[i]->heap.empty();
   }
-  row_limit_ = std::clamp<std::size_t>(block_bytes / (sizeof(Entity) + row_bytes_), 1, max_block_rows);
+  row_limit_ =
+      std::clamp<std::size_t>(block_bytes / (sizeof(Entity) + row_bytes_), 1, max_block_rows);
   expected_rows_ = expected_rows;
 }
 

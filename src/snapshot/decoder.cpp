@@ -222,7 +222,8 @@ Result<Snapshot> SnapshotDecoder::finish() {
   if (state.stage == State::Stage::failed) return state.failure;
   if (state.received == 0) return Error{"empty: there is no snapshot in it"};
   if (!done()) return state.cut_off(state.received);
-  Result<Snapshot> snapshot = within_memory("to check it", [&] { return state.assembler->finish(); });
+  Result<Snapshot> snapshot =
+      within_memory("to check it", [&] { return state.assembler->finish(); });
   if (!snapshot) return state.fail({"refused: " + snapshot.error().message}).error();
   return snapshot;
 }

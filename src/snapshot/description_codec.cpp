@@ -30,7 +30,7 @@ class DescriptionCursor : public ByteCursor {
   template <class Read>
   auto list(const ListLimit& limit, std::size_t least_size, Read read) {
     std::size_t size = count(least_size);
-    const std::size_t total = &limit == &member_limit ? members_ += size : size;
+    const std::size_t total = &limit == & member_limit ? members_ += size : size;
     if (Status within = limit.check(total); !within && ok()) {
       failure_ = within.error();
       size = 0;
@@ -198,7 +198,8 @@ Result<Outline> decode_outline(Bytes payload) {
     outline.block_counts.push_back(from.varint32());
     return Pool{from.varint32()};
   });
-  snapshot.attachments = in.list(attachment_limit, 1, [](ByteCursor& from) { return Attachment{from.text()}; });
+  snapshot.attachments =
+      in.list(attachment_limit, 1, [](ByteCursor& from) { return Attachment{from.text()}; });
   return in.result(std::move(outline));
 }
 

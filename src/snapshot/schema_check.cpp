@@ -190,7 +190,8 @@ Error type_error(const SchemaType& type, const char* fault) {
 
 Result<std::vector<TypeTraits>> check_schema(const Schema& schema) {
   std::size_t members = 0;
-  for (const SchemaType& type : schema.types) members += type.fields.size() + type.enumerators.size();
+  for (const SchemaType& type : schema.types)
+    members += type.fields.size() + type.enumerators.size();
   for (const Status& within : {type_limit.check(schema.types.size()), member_limit.check(members),
                                component_limit.check(schema.components.size())}) {
     if (!within) return within.error();

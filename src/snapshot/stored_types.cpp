@@ -166,7 +166,8 @@ Result<const TypeInfo*> StoredTypes::make(const Schema& schema, TypeIndex type,
   encode_schema(extract, encoded);
   const std::uint64_t cost = cost_of_keeping(extract, encoded.size());
   if (cost > allowance) {
-    return Error{"the types that this program does not know are over the limit for a snapshot of this size"};
+    return Error{
+        "the types that this program does not know are over the limit for a snapshot of this size"};
   }
   allowance -= static_cast<std::size_t>(cost);
   std::string key(reinterpret_cast<const char*>(encoded.bytes().data()), encoded.size());

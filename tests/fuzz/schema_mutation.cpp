@@ -42,8 +42,18 @@ class SchemaMutator {
   }
 
   std::string any_name() {
-    constexpr const char* names[] = {"", "47", "entity", "a.b", "`", "\xff", "x", "vitrine::ChildOf",
-        "vitrine::EntityName", "vitrine::VariantOf", "vitrine::Prefab", "vitrine::Disabled"};
+    constexpr const char* names[] = {"",
+                                     "47",
+                                     "entity",
+                                     "a.b",
+                                     "`",
+                                     "\xff",
+                                     "x",
+                                     "vitrine::ChildOf",
+                                     "vitrine::EntityName",
+                                     "vitrine::VariantOf",
+                                     "vitrine::Prefab",
+                                     "vitrine::Disabled"};
     return below(2) == 0 ? any(names) : any(schema_.components).name;
   }
 
@@ -71,40 +81,83 @@ class SchemaMutator {
 
   void change(SchemaComponent& component) {
     switch (below(7)) {
-      case 0: component.role = static_cast<Role>(below(6)); break;
-      case 1: component.storage = static_cast<Storage>(below(3)); break;
-      case 2: component.name = any_name(); break;
-      case 3: std::swap(component.name, any(schema_.components).name); break;
-      case 4: component.tag_number = edge_number(); break;
-      case 5: component.target = below(4) == 0 ? Entity() : Entity(below(6), below(2)); break;
-      default: component.type = type_of_size(schema_.types[component.type].size);
+      case 0:
+        component.role = static_cast<Role>(below(6));
+        break;
+      case 1:
+        component.storage = static_cast<Storage>(below(3));
+        break;
+      case 2:
+        component.name = any_name();
+        break;
+      case 3:
+        std::swap(component.name, any(schema_.components).name);
+        break;
+      case 4:
+        component.tag_number = edge_number();
+        break;
+      case 5:
+        component.target = below(4) == 0 ? Entity() : Entity(below(6), below(2));
+        break;
+      default:
+        component.type = type_of_size(schema_.types[component.type].size);
     }
   }
 
   void change(SchemaField& field) {
     switch (below(6)) {
-      case 0: field.name = any_name(); break;
-      case 1: field.offset = below(field.offset + 9); break;
-      case 2: field.min = edge_real(); field.max = edge_real(); break;
-      case 3: field.color = field.hidden = below(2) == 0; break;
-      case 4: field.type = below(schema_.types.size()); break;
-      default: field.type = type_of_size(schema_.types[field.type].size);
+      case 0:
+        field.name = any_name();
+        break;
+      case 1:
+        field.offset = below(field.offset + 9);
+        break;
+      case 2:
+        field.min = edge_real();
+        field.max = edge_real();
+        break;
+      case 3:
+        field.color = field.hidden = below(2) == 0;
+        break;
+      case 4:
+        field.type = below(schema_.types.size());
+        break;
+      default:
+        field.type = type_of_size(schema_.types[field.type].size);
     }
   }
 
   void change(SchemaType& type) {
     switch (below(10)) {
-      case 0: type.name = any_name(); break;
-      case 1: type.memory_size = below(2) == 0 ? edge_number() : type.size; break;
-      case 2: type.raw = !type.raw; break;
-      case 3: type.text_offset = below(type.size / 4 + 1) * 4; break;
-      case 4: type.element = below(schema_.types.size()); break;
-      case 5: type.size = edge_number(); break;
-      case 6: type.fields.resize(below(type.fields.size() + 1)); break;
-      case 7:
-        type.fields.push_back({.name = any_name(), .offset = below(type.size + 1), .type = below(schema_.types.size())});
+      case 0:
+        type.name = any_name();
         break;
-      case 8: type.enumerators.push_back({any_name(), static_cast<std::int32_t>(edge_number())}); break;
+      case 1:
+        type.memory_size = below(2) == 0 ? edge_number() : type.size;
+        break;
+      case 2:
+        type.raw = !type.raw;
+        break;
+      case 3:
+        type.text_offset = below(type.size / 4 + 1) * 4;
+        break;
+      case 4:
+        type.element = below(schema_.types.size());
+        break;
+      case 5:
+        type.size = edge_number();
+        break;
+      case 6:
+        type.fields.resize(below(type.fields.size() + 1));
+        break;
+      case 7:
+        type.fields.push_back({.name = any_name(),
+                               .offset = below(type.size + 1),
+                               .type = below(schema_.types.size())});
+        break;
+      case 8:
+        type.enumerators.push_back({any_name(), static_cast<std::int32_t>(edge_number())});
+        break;
       default:
         type.kind = any_kind();
         type.fields.clear();

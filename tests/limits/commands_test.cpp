@@ -21,7 +21,8 @@ struct CappedCommands : testing::Test {
   }
 
   static Outcome run(Words words) {
-    words.insert(words.begin(), {"/bin/sh", "-c", R"(ulimit -v 1048576 && exec "$0" "$@")", VITRINE_PROGRAM});
+    words.insert(words.begin(),
+                 {"/bin/sh", "-c", R"(ulimit -v 1048576 && exec "$0" "$@")", VITRINE_PROGRAM});
     return run_program(words);
   }
 
@@ -46,8 +47,8 @@ struct CappedCommands : testing::Test {
   }
 
   // The zeros take no room on the disk.
-  std::string write_with_zeros(const std::string& name, const std::string& start, std::uint64_t zeros,
-                               const std::string& end = {}) const {
+  std::string write_with_zeros(const std::string& name, const std::string& start,
+                               std::uint64_t zeros, const std::string& end = {}) const {
     const std::string path = folder.write(name, start);
     std::filesystem::resize_file(path, start.size() + zeros);
     std::ofstream(path, std::ios::binary | std::ios::app) << end;
@@ -59,8 +60,9 @@ struct CappedCommands : testing::Test {
 };
 
 TEST_F(CappedCommands, WorkOnNormalFiles) {
-  for (const std::string& file : {folder.write("a.vsnap", as_string(encode_snapshot(village_snapshot()))),
-                                  source_file("tests/recording/samples/version-1.vrec")}) {
+  for (const std::string& file :
+       {folder.write("a.vsnap", as_string(encode_snapshot(village_snapshot()))),
+        source_file("tests/recording/samples/version-1.vrec")}) {
     for (const Words& command : commands_on(file)) {
       const Outcome outcome = run(command);
       const bool has_findings = command[0] == "doctor" && !outcome.out.empty();
@@ -106,9 +108,9 @@ TEST_F(CappedCommands, RefuseARecordingLargerThanMemory) {
 }
 
 TEST_F(CappedCommands, RefuseAChunkThatExpandsTooFar) {
-  const std::string bomb =
-      as_string(detail::encode_stream_header({})) +
-      as_string(detail::encode_chunk_header({.compressed = true, .stored_size = 36, .size = too_large}, 0));
+  const std::string bomb = as_string(detail::encode_stream_header({})) +
+                           as_string(detail::encode_chunk_header(
+                               {.compressed = true, .stored_size = 36, .size = too_large}, 0));
   expect_refusal(write_with_zeros("bomb.vsnap", bomb, 36), "limit of 256 times");
 }
 

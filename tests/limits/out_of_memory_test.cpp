@@ -78,7 +78,8 @@ TEST_F(OutOfMemory, ASaveFailsAndKeepsTheOldFile) {
   World world;
   folder.write("game.vsnap", "the old save");
   fill(world);
-  EXPECT_THAT(error_of(short_of_memory([&] { return world.save(path); })), HasSubstr("not enough memory"));
+  EXPECT_THAT(error_of(short_of_memory([&] { return world.save(path); })),
+              HasSubstr("not enough memory"));
   EXPECT_EQ(read_file(path), "the old save");
   EXPECT_THROW(short_of_memory([&] { return world.snapshot(); }), std::bad_alloc);
   const Snapshot later = *world.save();
@@ -89,7 +90,8 @@ TEST_F(OutOfMemory, ASaveFailsAndKeepsTheOldFile) {
 TEST_F(OutOfMemory, TextThatDoesNotFitIsNotSavedAsEmpty) {
   World world;
   world.spawn(game::Bag{{std::string(large_bytes, 'x')}});
-  EXPECT_THAT(error_of(short_of_memory([&] { return world.save(); })), HasSubstr("not enough memory"));
+  EXPECT_THAT(error_of(short_of_memory([&] { return world.save(); })),
+              HasSubstr("not enough memory"));
   const Snapshot later = *world.save();
   EXPECT_GT(later.byte_count(), large_bytes);
   EXPECT_TRUE(later.notes.empty());
@@ -121,7 +123,8 @@ TEST_F(OutOfMemory, TheConsoleIsToldAndTheGameGoesOn) {
 
 TEST_F(OutOfMemory, TheRecorderSaysSoAndGoesOn) {
   World world;
-  Probe probe{world, {.address = "off", .recorder = {.on = true, .detail = true, .lossless = true}}};
+  Probe probe{world,
+              {.address = "off", .recorder = {.on = true, .detail = true, .lossless = true}}};
   world.end_frame();
   ASSERT_TRUE(probe.save_recording(path));
   fill(world);
@@ -144,7 +147,8 @@ TEST_F(OutOfMemory, TheCApiReturnsItsStatus) {
   vitrine_snapshot* snapshot = nullptr;
   ASSERT_EQ(vitrine_world_create(&world), VITRINE_OK);
   ASSERT_EQ(vitrine_load(world, path.c_str()), VITRINE_OK);
-  EXPECT_EQ(short_of_memory([&] { return vitrine_snapshot_take(world, &snapshot); }), VITRINE_NO_MEMORY);
+  EXPECT_EQ(short_of_memory([&] { return vitrine_snapshot_take(world, &snapshot); }),
+            VITRINE_NO_MEMORY);
   EXPECT_EQ(vitrine_snapshot_take(world, &snapshot), VITRINE_OK);
   vitrine_snapshot_destroy(snapshot);
   vitrine_world_destroy(world);

@@ -44,8 +44,9 @@ TEST_F(RecordingLimits, OfStepsAndNames) {
   };
   EXPECT_THAT(error_of(recording::decode_detail(detail::text_bytes(long_list_after("\1\1\1\1\1")))),
               HasSubstr("limit of 1,048,576 steps"));
-  EXPECT_THAT(error_of(recording::decode_systems(detail::text_bytes(long_list_after("\1\1a\1b\1")))),
-              HasSubstr("limit of 1,048,576 names"));
+  EXPECT_THAT(
+      error_of(recording::decode_systems(detail::text_bytes(long_list_after("\1\1a\1b\1")))),
+      HasSubstr("limit of 1,048,576 names"));
 }
 
 TEST_F(RecordingLimits, OfPiecesThatNoBytesBack) {

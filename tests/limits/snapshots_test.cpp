@@ -38,8 +38,9 @@ TEST(SnapshotLimits, OfLists) {
   });
   expect_limit(4096, "limit of 4,096 components in one table",
                [](std::size_t count) { return one_entity_with({empty_struct}, count); });
-  expect_limit(65536, "limit of 65,536 notes",
-               [](std::size_t count) { return Snapshot{.notes = std::vector<std::string>(count)}; });
+  expect_limit(65536, "limit of 65,536 notes", [](std::size_t count) {
+    return Snapshot{.notes = std::vector<std::string>(count)};
+  });
   expect_limit(65536, "limit of 65,536 attachments", [](std::size_t count) {
     return Snapshot{.attachments = std::vector<Attachment>(count)};
   });
@@ -123,12 +124,14 @@ TEST(SnapshotLimits, EachRoleLivesWhereTheFormatSays) {
 TEST(SnapshotLimits, AHeaderAloneGetsLittleMemory) {
   detail::SnapshotDecoder decoder;
   ASSERT_TRUE(decoder.feed(detail::encode_stream_header({})));
-  ASSERT_TRUE(decoder.feed(detail::encode_chunk_header({.stored_size = 1 << 30, .size = 1 << 30}, 0)));
+  ASSERT_TRUE(
+      decoder.feed(detail::encode_chunk_header({.stored_size = 1 << 30, .size = 1 << 30}, 0)));
   EXPECT_LE(decoder.space().size(), 4U << 20);
 }
 
 TEST(SnapshotLimits, AConsoleSplitsOnlySoManyComponentsIntoColumns) {
-  const SchemaType wide{.kind = Kind::structure, .fields = std::vector(100, SchemaField{"f", 0, 1})};
+  const SchemaType wide{.kind = Kind::structure,
+                        .fields = std::vector(100, SchemaField{"f", 0, 1})};
   const Snapshot snapshot = one_entity_with({wide, empty_struct}, 4000);
   ASSERT_TRUE(validate_snapshot(snapshot));
   const analysis::View view(snapshot);
@@ -139,8 +142,9 @@ TEST(SnapshotLimits, AConsoleSplitsOnlySoManyComponentsIntoColumns) {
 
 TEST(WorldLimits, ASmallSaveCannotBringHugeUnknownTypes) {
   const auto fault_of_size = [](std::uint32_t size) {
-    Snapshot snapshot = snapshot_with({{{.name = "Blob", .size = size, .memory_size = size, .raw = true}},
-                                       {{.name = "Blob", .role = Role::resource}}});
+    Snapshot snapshot =
+        snapshot_with({{{.name = "Blob", .size = size, .memory_size = size, .raw = true}},
+                       {{.name = "Blob", .role = Role::resource}}});
     snapshot.pools.emplace_back();
     return error_of(World().restore(snapshot));
   };
@@ -149,26 +153,28 @@ TEST(WorldLimits, ASmallSaveCannotBringHugeUnknownTypes) {
 }
 
 TEST(WorldLimits, ACycleIsFoundAmongPairsInAnyOrder) {
-  const auto fault_of_pairs = [](const std::vector<std::pair<std::uint32_t, std::uint32_t>>& pairs) {
-    std::vector<Entity> sources;
-    std::vector<Entity> targets;
-    for (const auto& [source, target] : pairs) {
-      sources.emplace_back(source, 0);
-      targets.emplace_back(target, 0);
-    }
-    World world;
-    static_cast<void>(world.id<limited::Needs, Role::relation>());
-    const Status status = world.restore(
-        SnapshotBuilder()
-            .table(entity_range(0, 5))
-            .pool({.role = Role::relation}, std::vector<limited::Needs>(pairs.size()), sources, targets)
-            .finish());
-    EXPECT_TRUE(world.validate());
-    if (status) {
-      EXPECT_FALSE(world.relate<limited::Needs>(targets[0], sources[0]));
-    }
-    return error_of(status);
-  };
+  const auto fault_of_pairs =
+      [](const std::vector<std::pair<std::uint32_t, std::uint32_t>>& pairs) {
+        std::vector<Entity> sources;
+        std::vector<Entity> targets;
+        for (const auto& [source, target] : pairs) {
+          sources.emplace_back(source, 0);
+          targets.emplace_back(target, 0);
+        }
+        World world;
+        static_cast<void>(world.id<limited::Needs, Role::relation>());
+        const Status status =
+            world.restore(SnapshotBuilder()
+                              .table(entity_range(0, 5))
+                              .pool({.role = Role::relation},
+                                    std::vector<limited::Needs>(pairs.size()), sources, targets)
+                              .finish());
+        EXPECT_TRUE(world.validate());
+        if (status) {
+          EXPECT_FALSE(world.relate<limited::Needs>(targets[0], sources[0]));
+        }
+        return error_of(status);
+      };
   EXPECT_EQ(fault_of_pairs({{0, 1}, {0, 2}, {2, 3}, {1, 3}, {3, 4}}), "no error");
   EXPECT_THAT(fault_of_pairs({{0, 1}, {3, 3}}), HasSubstr("#3 is part of a cycle"));
   EXPECT_THAT(fault_of_pairs({{0, 1}, {2, 3}, {3, 4}, {3, 1}, {1, 2}}), HasSubstr("cycle"));
