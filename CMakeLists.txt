@@ -1,5 +1,10 @@
 cmake_minimum_required(VERSION 3.22)
-project(vitrine VERSION 0.1.0 LANGUAGES CXX
+
+file(STRINGS include/vitrine/version.h vitrine_release REGEX "^#define VITRINE_VERSION_[A-Z]+ [0-9]+")
+string(REGEX MATCHALL "[0-9]+" vitrine_release "${vitrine_release}")
+list(JOIN vitrine_release . vitrine_release)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS include/vitrine/version.h)
+project(vitrine VERSION ${vitrine_release} LANGUAGES CXX
         DESCRIPTION "A fast C++20 entity component system that you can see into")
 
 option(VITRINE_BUILD_CONSOLE "Build the vitrine program (needs Qt 6)" ${PROJECT_IS_TOP_LEVEL})

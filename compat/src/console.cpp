@@ -45,7 +45,7 @@ void ConsoleLink::serve(Serving serving) {
 }
 
 vitrine::SourceInfo ConsoleLink::info() {
-  return {.kind = "Vitrine", .editable = true, .frames = false};
+  return {.library = "Vitrine", .editable = true, .frames = false};
 }
 
 void ConsoleLink::console_attached(bool attached) {

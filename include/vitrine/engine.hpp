@@ -2,7 +2,6 @@
 #pragma once
 
 #include <vitrine/engine/app.hpp>
-#include <vitrine/engine/canvas.hpp>
 #include <vitrine/engine/collision.hpp>
 #include <vitrine/engine/debug_draw.hpp>
 #include <vitrine/engine/graphics.hpp>

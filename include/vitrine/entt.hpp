@@ -1,6 +1,7 @@
 // Shows an EnTT game in the console (docs/entt.md). The game brings its own copy of EnTT.
 #pragma once
 
+#include <vitrine/version.h>
 #include <vitrine/detail/entt_source.hpp>
 #include <vitrine/probe.hpp>
 

@@ -56,7 +56,7 @@ class SnapshotWriter {
 
   // Room for an attachment, aligned to 64 bytes, which the caller fills before finish(). It is
   // empty if memory has run out.
-  std::span<std::byte> add_attachment(std::string name, std::size_t size);
+  [[nodiscard]] std::span<std::byte> add_attachment(std::string name, std::size_t size);
 
   // Hands over the snapshot, and leaves the writer ready for the next. It fails if memory ran out
   // on the way.

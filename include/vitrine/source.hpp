@@ -11,6 +11,7 @@
 #include <vitrine/schema.hpp>
 #include <vitrine/snapshot.hpp>
 #include <vitrine/status.hpp>
+#include <vitrine/system_info.hpp>
 #include <vitrine/type_info.hpp>
 
 #include <cstddef>
@@ -24,8 +25,8 @@
 namespace vitrine {
 
 struct SourceInfo {
-  std::string kind;         // The library behind it, such as "Vitrine" or "EnTT".
-  std::string name;         // Tells the Worlds of one game apart. May be empty.
+  std::string library;      // What is behind it, such as "Vitrine" or "EnTT".
+  std::string world;        // The default for ProbeOptions::world. May be empty.
   bool editable = false;    // It implements the editing functions.
   bool frames = true;       // The game calls Probe::end_frame(), so it can be paused and stepped.
   bool systems = false;     // It implements systems(), and calls Probe::before_system().
@@ -61,34 +62,6 @@ struct ComponentSlot {
   Entity target;  // Relations only.
 };
 
-// A stretch of time in which one thread worked on a system, counted from the start of the frame.
-struct ThreadSpan {
-  std::uint32_t thread = 0;
-  std::uint64_t start_ns = 0;
-  std::uint64_t duration_ns = 0;
-};
-
-// One system, as it ran in the last frame.
-struct SystemReport {
-  std::string name;
-  std::string phase;
-  std::uint64_t duration_ns = 0;
-  std::uint64_t matches = 0;  // entities
-  std::vector<std::string> reads;
-  std::vector<std::string> writes;
-  std::vector<ThreadSpan> spans;
-  bool enabled = true;
-
-  // The rest is for recordings, and so for the doctor.
-  bool exclusive = false;  // It may touch more than `reads` and `writes`.
-  bool has_query = false;
-  std::vector<std::string> required;  // components
-  std::vector<std::string> excluded;
-  std::vector<std::string> before;  // systems
-  std::vector<std::string> after;
-  std::vector<std::uint32_t> tables;  // those of snapshot() that it matches, ascending
-};
-
 class Source {
  public:
   virtual ~Source() = default;
@@ -106,9 +79,9 @@ class Source {
 
   // The game's own count of frames. Without one, the Probe counts calls of end_frame().
   [[nodiscard]] virtual std::optional<std::uint64_t> frame() { return std::nullopt; }
-  [[nodiscard]] virtual std::vector<SystemReport> systems() { return {}; }
+  [[nodiscard]] virtual std::vector<SystemInfo> systems() { return {}; }
   // For a scheduler with a switch of its own; others heed what Probe::before_system() returns.
-  virtual void switch_system(std::string_view /*name*/, bool /*on*/) {}
+  virtual void set_system_enabled(std::string_view /*name*/, bool /*enabled*/) {}
   // The console has gone: a good time for SnapshotWriter::release_memory().
   virtual void release_memory() {}
   // Becomes what snapshot() once gave, for a rewind. If it fails, nothing may change.

@@ -9,6 +9,8 @@
 #define VITRINE_VITRINE_H
 
 /* NOLINTBEGIN: this is C. */
+#include <vitrine/version.h>
+
 #include <stddef.h>
 #include <stdint.h>
 
@@ -65,7 +67,8 @@ VITRINE_API int32_t vitrine_alive(vitrine_world* world, vitrine_entity entity);
 
 typedef struct vitrine_type vitrine_type;
 enum {
-  VITRINE_BOOL = 1, /* one byte */
+  VITRINE_OPAQUE = 0, /* This and the last two come only with a file that C++ saved. */
+  VITRINE_BOOL = 1,   /* one byte */
   VITRINE_CHAR = 2,
   VITRINE_INT8 = 3,
   VITRINE_INT16 = 4,
@@ -82,7 +85,9 @@ enum {
   VITRINE_STRING = 15, /* Its bytes are private: use vitrine_get_string and vitrine_set_string. */
   VITRINE_STRUCT = 16,
   VITRINE_ARRAY = 17,
-  VITRINE_VECTOR = 18 /* Private too. As a field it reads and sets as its length. */
+  VITRINE_VECTOR = 18, /* Private too. As a field it reads and sets as its length. */
+  VITRINE_OPTIONAL = 19,
+  VITRINE_POINTER = 20
 };
 
 typedef struct vitrine_field {
@@ -251,6 +256,7 @@ enum {
   VITRINE_WITHOUT_PAIR = 10
 };
 
+/* It never grows: what is new comes as another `use`. */
 typedef struct vitrine_term {
   vitrine_component component;
   int32_t use;
@@ -293,7 +299,7 @@ VITRINE_API vitrine_status vitrine_state_hash(vitrine_world* world, uint64_t* ha
 
 /* ---- The console, frames and scopes */
 
-enum { VITRINE_READ_ONLY = 1, VITRINE_RECORD = 2, VITRINE_RECORD_DETAIL = 4 };
+enum { VITRINE_PROBE_READ_ONLY = 1, VITRINE_PROBE_RECORD = 2, VITRINE_PROBE_RECORD_DETAIL = 4 };
 
 /* Zero or null gives each field its default (docs/probe.md, docs/recording.md). */
 typedef struct vitrine_probe_options {

@@ -10,6 +10,7 @@
 #include <vitrine/scope.hpp>
 #include <vitrine/snapshot.hpp>
 #include <vitrine/status.hpp>
+#include <vitrine/system_info.hpp>
 #include <vitrine/world_listener.hpp>
 
 #include <concepts>
@@ -28,6 +29,8 @@ namespace probing {
 class WorldSource;
 }
 
+using MisuseHandler = void (*)(std::string_view message);
+
 struct WorldOptions {
   // For components, entities, pairs, events and commands. The default is operator new.
   std::pmr::memory_resource* memory = nullptr;
@@ -35,9 +38,19 @@ struct WorldOptions {
   Executor* executor = nullptr;
   // Hears of each misuse, and may throw. If it returns, the call does nothing, or ends the program
   // where it would have to return a reference. The default prints the message and ends the program.
-  void (*on_misuse)(std::string_view message) = nullptr;
+  MisuseHandler on_misuse = nullptr;
   // The widest that loops may use.
   InstructionSet instruction_set = InstructionSet::avx512;
+};
+
+struct WorldStats {
+  std::size_t entities = 0;
+  std::size_t components = 0;  // instances
+  std::size_t archetypes = 0;  // non-empty ones
+  std::size_t empty_archetypes = 0;
+  std::size_t pairs = 0;
+  std::size_t component_bytes = 0;  // sizeof each instance, without what it points to
+  std::size_t reserved_bytes = 0;   // taken from the memory resource
 };
 
 // What became of an entity that World::merge brought in.
@@ -234,7 +247,7 @@ class World {
   Result<ComponentId> define(RuntimeType type, const ComponentOptions& options = {},
                              Role role = Role::component);
   // Keeps a type that defined types have as a field, for as long as the World lasts.
-  const TypeInfo& keep(RuntimeType type);
+  [[nodiscard]] const TypeInfo& keep(RuntimeType type);
   // Like define, but it replaces a run-time type of that name. Values are carried over by field
   // name, and a field that cannot take its old value gets its initial one. If the layout or the
   // options differ, the old id ends, with its observers and queries. Not inside a loop.
@@ -318,7 +331,6 @@ class World {
   Status validate() const;
 
   // Replaces WorldOptions::on_misuse, and returns the one before.
-  using MisuseHandler = void (*)(std::string_view message);
   MisuseHandler set_misuse_handler(MisuseHandler handler);
 
   void set_listener(WorldListener* listener);

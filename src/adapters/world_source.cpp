@@ -84,10 +84,6 @@ void append_sources(const detail::WorldState& world, Entity target, OnTargetDeat
   }
 }
 
-std::uint64_t never_negative(std::int64_t number) {
-  return static_cast<std::uint64_t>(std::max<std::int64_t>(number, 0));
-}
-
 }  // namespace
 
 detail::WorldState& WorldSource::state() { return detail::state_of(*world_->core_); }
@@ -112,35 +108,8 @@ Census WorldSource::census() {
   return census;
 }
 
-std::vector<SystemReport> WorldSource::systems() {
-  std::vector<SystemReport> reports;
-  for (SystemInfo& system : world_->systems()) {
-    SystemReport& report = reports.emplace_back(
-        SystemReport{std::move(system.name),
-                     std::move(system.phase),
-                     never_negative(static_cast<std::int64_t>(system.seconds * 1e9)),
-                     system.matches,
-                     std::move(system.reads),
-                     std::move(system.writes),
-                     {},
-                     system.enabled,
-                     system.exclusive,
-                     system.has_query,
-                     std::move(system.required),
-                     std::move(system.excluded),
-                     std::move(system.before),
-                     std::move(system.after),
-                     std::move(system.tables)});
-    for (const SystemSpan& span : system.spans) {
-      report.spans.push_back({span.thread, never_negative(span.start_ns),
-                              never_negative(span.end_ns - span.start_ns)});
-    }
-  }
-  return reports;
-}
-
-void WorldSource::switch_system(std::string_view name, bool on) {
-  if (on) {
+void WorldSource::set_system_enabled(std::string_view name, bool enabled) {
+  if (enabled) {
     if (switched_off_.erase(std::string(name))) world_->set_system_enabled(name, true);
     return;
   }

@@ -18,14 +18,14 @@ class WorldSource : public Source {
   explicit WorldSource(World& world) : world_(&world) {}
 
   SourceInfo info() override {
-    return {.kind = "Vitrine", .editable = true, .systems = true, .restorable = true};
+    return {.library = "Vitrine", .editable = true, .systems = true, .restorable = true};
   }
   Result<Snapshot> snapshot() override;
   Result<Snapshot> snapshot_of(std::span<const Entity> entities) override;
   Census census() override;
   std::optional<std::uint64_t> frame() override { return world_->frame(); }
-  std::vector<SystemReport> systems() override;
-  void switch_system(std::string_view name, bool on) override;
+  std::vector<SystemInfo> systems() override { return world_->systems(); }
+  void set_system_enabled(std::string_view name, bool enabled) override;
   void release_memory() override;
   Status restore(const Snapshot& snapshot) override;
 

@@ -5,8 +5,7 @@ vitrine_configure_target(vitrine_c)
 target_link_libraries(vitrine_c PRIVATE vitrine::vitrine)
 target_include_directories(vitrine_c PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
-target_compile_definitions(vitrine_c PRIVATE VITRINE_C_BUILDING
-                                             VITRINE_C_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(vitrine_c PRIVATE VITRINE_C_BUILDING)
 # Its users need no C++ compiler.
 set_target_properties(vitrine_c PROPERTIES EXPORT_NAME c INTERFACE_COMPILE_FEATURES ""
                       VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})

@@ -114,5 +114,5 @@ void refuse_absent(const World& world, Entity entity, vitrine_component componen
 }  // namespace vitrine::capi
 
 uint32_t vitrine_api_version() { return VITRINE_API_VERSION; }
-const char* vitrine_version() { return VITRINE_C_VERSION; }
+const char* vitrine_version() { return VITRINE_VERSION_STRING; }
 const char* vitrine_last_error() { return vitrine::capi::last_error; }

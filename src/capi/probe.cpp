@@ -6,7 +6,7 @@ using namespace vitrine::capi;
 namespace {
 
 ProbeOptions probe_options_from(const vitrine_probe_options& wanted) {
-  if (wanted.flags >= 2 * VITRINE_RECORD_DETAIL) refuse("options.flags has an unknown flag");
+  if (wanted.flags >= 2 * VITRINE_PROBE_RECORD_DETAIL) refuse("options.flags has an unknown flag");
   ProbeOptions options;
   const auto take = [](std::string& text, const char* given_text) {
     if (given_text != nullptr) text = given_text;
@@ -17,9 +17,9 @@ ProbeOptions probe_options_from(const vitrine_probe_options& wanted) {
   take(options.token, wanted.token);
   take(options.recorder.crash_file, wanted.crash_file);
   if (wanted.recorder_memory != 0) options.recorder.memory = wanted.recorder_memory;
-  options.read_only = (wanted.flags & VITRINE_READ_ONLY) != 0;
-  options.recorder.on = (wanted.flags & VITRINE_RECORD) != 0;
-  options.recorder.detail = (wanted.flags & VITRINE_RECORD_DETAIL) != 0;
+  options.read_only = (wanted.flags & VITRINE_PROBE_READ_ONLY) != 0;
+  options.recorder.on = (wanted.flags & VITRINE_PROBE_RECORD) != 0;
+  options.recorder.detail = (wanted.flags & VITRINE_PROBE_RECORD_DETAIL) != 0;
   return options;
 }
 

@@ -7,7 +7,6 @@ vitrine_add_program(vitrine
           projects.cpp shell/bash.cpp shell/fish.cpp shell/man_page.cpp shell/zsh.cpp
   USES vitrine::project vitrine::app vitrine::hub vitrine::formats vitrine::diagnosis CLI11::CLI11)
 set_source_files_properties(command_line.cpp PROPERTIES
-  COMPILE_DEFINITIONS VITRINE_VERSION="${PROJECT_VERSION}"
   # CLI11 is slow to optimise, and runs for microseconds.
   COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)
 if(VITRINE_BUILD_ENGINE)

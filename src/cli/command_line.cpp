@@ -1,5 +1,7 @@
 #include "cli/command_line.hpp"
 
+#include <vitrine/version.h>
+
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
@@ -179,6 +181,9 @@ class Flags {
     app_.add_flag("--count", options_.count, "Print only how many entities match");
     text("--format", "FORMAT", options_.format, "table (the default), csv, tsv or json")
         .one_of({"table", "csv", "tsv", "json"});
+    app_.add_flag_callback(
+            "--json", [&options = options_] { options.format = "json"; }, "Short for --format json")
+        ->excludes("--format");
     app_.add_option("--columns", options_.columns, "Only these, such as Position,Health.hp")
         ->allow_extra_args(false)
         ->type_name("FIELDS");
@@ -436,7 +441,7 @@ CommandSyntax syntax_of(const CLI::App& command, const Offers& offers) {
 
 // The commands that describe the parser itself.
 void print_for_shell(const CLI::App& app, const Offers& offers, const std::string& shell) {
-  Syntax syntax{syntax_of(app, offers), {}, default_command, examples(), VITRINE_VERSION};
+  Syntax syntax{syntax_of(app, offers), {}, default_command, examples(), VITRINE_VERSION_STRING};
   for (const CLI::App* command : app.get_subcommands({})) {
     syntax.commands.push_back(syntax_of(*command, offers));
   }
@@ -476,7 +481,8 @@ void name_the_command(const CLI::App& app, std::vector<std::string>& words) {
 Call parse_command_line(std::vector<std::string> words) {
   Call call;
   CLI::App app("Vitrine shows, searches and edits the entities of a running game.", "vitrine");
-  app.set_version_flag("--version", "vitrine " VITRINE_VERSION, "Print the version and exit");
+  app.set_version_flag("--version", "vitrine " VITRINE_VERSION_STRING,
+                       "Print the version and exit");
   app.require_subcommand(0, 1);
   app.get_formatter()->label("SUBCOMMAND", "COMMAND");
   Offers offers;

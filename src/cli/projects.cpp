@@ -68,7 +68,7 @@ void run_build(const Options& options) {
     JsonObject result;
     built.library.empty() ? result.raw("library", "null") : result.text("library", built.library);
     print(result.raw("changed", built.changed ? "true" : "false")
-              .number("seconds", round_to(built.seconds, 2))
+              .number("total_ms", round_to(built.seconds * 1000, 0))
               .document());
   } else if (built.library.empty()) {
     tell("the project has no C++, so there is nothing to build");

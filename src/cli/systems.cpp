@@ -10,7 +10,7 @@ namespace {
 
 std::string systems_json(const wire::SystemsReport& report) {
   std::vector<JsonObject> systems;
-  for (const SystemReport& system : report.systems) {
+  for (const SystemInfo& system : report.systems) {
     systems.push_back(JsonObject()
                           .text("name", system.name)
                           .text("phase", system.phase)
@@ -26,7 +26,7 @@ std::string systems_json(const wire::SystemsReport& report) {
 std::string systems_text(const wire::SystemsReport& report) {
   std::vector<std::vector<std::string>> lines{
       {"system", "phase", "µs", "matches", "reads", "writes"}};
-  for (const SystemReport& system : report.systems) {
+  for (const SystemInfo& system : report.systems) {
     lines.push_back({system.name, system.phase,
                      system.enabled ? text::count_text((system.duration_ns + 500) / 1000) : "off",
                      text::count_text(system.matches), text::join(system.reads, ", "),

@@ -228,8 +228,9 @@ void BoundSchedule::describe(std::vector<SystemInfo>& systems) const {
     for (const Stage& stage : phase.stages) {
       for (const BoundSystem* system : stage.systems()) {
         if (system->definition->removed) continue;
-        system->describe(systems.emplace_back(SystemInfo{system->definition->name, phase.name,
-                                                         system->definition->enabled}),
+        system->describe(systems.emplace_back(SystemInfo{.name = system->definition->name,
+                                                         .phase = phase.name,
+                                                         .enabled = system->definition->enabled}),
                          tables);
       }
     }

@@ -172,12 +172,15 @@ void BoundSystem::stop_reading_events() {
 void BoundSystem::add_span(unsigned thread, std::int64_t start_ns, std::int64_t end_ns) {
   constexpr std::size_t most_spans = 256;
   frame_ns += static_cast<double>(end_ns - start_ns);
+  const auto start = static_cast<std::uint64_t>(std::max<std::int64_t>(start_ns, 0));
+  const auto end = static_cast<std::uint64_t>(std::max({start_ns, end_ns, std::int64_t{0}}));
   const auto previous = std::find_if(spans.rbegin(), spans.rend(),
-                                     [&](const SystemSpan& span) { return span.thread == thread; });
-  if (previous != spans.rend() && (previous->end_ns == start_ns || spans.size() >= most_spans)) {
-    previous->end_ns = end_ns;
+                                     [&](const ThreadSpan& span) { return span.thread == thread; });
+  if (previous != spans.rend() &&
+      (previous->start_ns + previous->duration_ns == start || spans.size() >= most_spans)) {
+    previous->duration_ns = std::max(end, previous->start_ns) - previous->start_ns;
   } else {
-    spans.push_back({thread, start_ns, end_ns});
+    spans.push_back({thread, start, end - start});
   }
 }
 
@@ -215,7 +218,7 @@ void BoundSystem::describe(SystemInfo& info, std::span<const std::uint64_t> tabl
   if (query->per_entity) info.matches = handle_->count();
   for (std::size_t at = 0; !query->per_entity && at < parameters_.size(); ++at)
     info.matches += parameters_[at].count();
-  info.seconds = frame_ns * 1e-9;
+  info.duration_ns = static_cast<std::uint64_t>(std::max(frame_ns, 0.0));
   info.spans = spans;
 }
 

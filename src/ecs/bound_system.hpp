@@ -58,7 +58,7 @@ class BoundSystem {
 
   double last_run_ns = 0;
   double frame_ns = 0;
-  std::vector<SystemSpan> spans;
+  std::vector<ThreadSpan> spans;
 
  private:
   ResolvedTerm bind_term(WorldState& world, const TermSpec& spec, Time& time);

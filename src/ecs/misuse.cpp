@@ -52,6 +52,6 @@ void fail_unbound_ref(const TypeKey& key) {
 
 }  // namespace vitrine::detail::inline ecs
 
-vitrine::World::MisuseHandler vitrine::World::set_misuse_handler(MisuseHandler handler) {
+vitrine::MisuseHandler vitrine::World::set_misuse_handler(MisuseHandler handler) {
   return std::exchange(detail::state_of(*core_).on_misuse, handler);
 }

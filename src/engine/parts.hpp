@@ -23,6 +23,7 @@ namespace vitrine::engine {
 
 struct Parts {
   explicit Parts(EngineOptions given);
+  [[nodiscard]] static Parts& of(Engine& engine) { return *engine.parts_; }
 
   [[nodiscard]] double step() const { return 1 / options.steps_per_second; }
   // Ends the game. Only the first reason counts.

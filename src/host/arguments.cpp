@@ -59,6 +59,8 @@ bool read_switch(const std::string& flag, Arguments& arguments) {
     arguments.json = true;
   } else if (flag == "--help" || flag == "-h") {
     arguments.help = true;
+  } else if (flag == "--version") {
+    arguments.version = true;
   } else if (flag == "--editor" && !arguments.packaged) {
     arguments.editor = true;
   } else if (flag == "--supervised" && !arguments.packaged) {
@@ -134,6 +136,7 @@ std::string usage(bool packaged) {
   --screenshot FILE  Save the last frame as a PNG
   --check            Only load the code and the first scene
   --json             Print the result as JSON
+  --version          Print the version of Vitrine
 )";
 }
 

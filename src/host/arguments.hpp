@@ -19,6 +19,7 @@ struct Arguments {
   bool packaged = false;
   bool check = false;  // Load everything, and run no frame.
   bool help = false;
+  bool version = false;
 };
 
 // A program with a package's data beside it plays that game, and takes only a player's flags.

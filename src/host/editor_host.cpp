@@ -126,7 +126,7 @@ Status EditorHost::run() {
 
 Status EditorHost::run_editing() {
   Engine& engine = game_.engine();
-  engine.parts().options.scene.clear();
+  engine::Parts::of(engine).options.scene.clear();
   if (Status started = engine.start(); !started) return started;
   scene::Mirror mirror(engine.world(), engine.options().project);
   MirrorReports reports(*this, mirror);
@@ -163,7 +163,7 @@ Status EditorHost::run_editing() {
       engine.world().end_frame();
       continue;
     }
-    if (!engine.step()) return engine.parts().status;
+    if (!engine.step()) return engine::Parts::of(engine).status;
     for (const auto& hook : frame_hooks_) hook();
   }
 }
@@ -187,14 +187,14 @@ Status EditorHost::run_game() {
   }
 
   scene::stand_in(engine.world(), play->path, std::move(play->text));
-  if (play->is_scene) engine.parts().options.scene = play->path;
+  if (play->is_scene) engine::Parts::of(engine).options.scene = play->path;
   const bool resumes = !play->save.empty();
   if (!resumes) attach_game_probe();
   if (Status started = resumes ? engine.resume(play->save) : engine.start(); !started)
     return started;
 
   const bool real_time = engine.options().display != Display::headless;
-  const double step = engine.parts().step();
+  const double step = engine::Parts::of(engine).step();
   const auto period = std::chrono::duration_cast<TurnClock::duration>(
       std::chrono::duration<double>(real_time ? 1.0 / 60 : step));
   TurnClock::time_point last = TurnClock::now() - period;
@@ -204,7 +204,8 @@ Status EditorHost::run_game() {
     const double passed = std::chrono::duration<double>(now - std::exchange(last, now)).count();
     for (const auto& hook : turn_hooks_) hook();
     game_.scripts().poll();
-    if (!engine.step(real_time && passed < 0.25 ? passed : step)) return engine.parts().status;
+    if (!engine.step(real_time && passed < 0.25 ? passed : step))
+      return engine::Parts::of(engine).status;
     if (first) send(Running{});
     if (first && resumes) attach_game_probe();
     for (const auto& hook : frame_hooks_) hook();

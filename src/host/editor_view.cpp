@@ -37,7 +37,8 @@ std::optional<Box> bounds_of(Engine& engine, const std::vector<Entity>& entities
 EditorView::EditorView(EditorHost& host)
     : host_(host),
       engine_(host.game().engine()),
-      studio_(std::make_unique<Studio>(engine_.parts().assets, engine_.options().project)) {
+      studio_(
+          std::make_unique<Studio>(engine::Parts::of(engine_).assets, engine_.options().project)) {
   open_renderer();
   engine_.schedule().remove("engine.draw");
   engine_.schedule().add("engine.draw", [this](World&) { present(); }).in("draw");
@@ -49,7 +50,7 @@ EditorView::EditorView(EditorHost& host)
 EditorView::~EditorView() = default;
 
 void EditorView::open_renderer() {
-  engine::Parts& parts = engine_.parts();
+  engine::Parts& parts = engine::Parts::of(engine_);
   if (parts.options.display == Display::headless) {
     problem_ = "this host was started without graphics";
   } else if (const Status opened = engine::open_display(parts); !opened) {
@@ -114,7 +115,7 @@ void EditorView::answer(const editing::PickInView& pick) {
   editing::ViewAnswer found{pick.request};
   if (pick.opposite) {
     found.entities = engine_.picker().within(pick.view, pick.pixel, *pick.opposite);
-  } else if (const std::optional<Picked> hit = engine_.picker().at(pick.view, pick.pixel)) {
+  } else if (const std::optional<SpatialHit> hit = engine_.picker().at(pick.view, pick.pixel)) {
     found = {pick.request, {hit->entity}, hit->point, hit->normal};
   }
   if (!pick.asset.empty()) found.bounds = studio_->measure(pick.asset);
@@ -128,14 +129,14 @@ void EditorView::answer(const editing::MeasureInView& measure) {
   if (entities.empty()) entities = shapes_in(world);
   editing::ViewAnswer found{.request = measure.request, .bounds = bounds_of(engine_, entities)};
   // Measuring is what asks for a model.
-  if (engine_.parts().assets.finish()) found.bounds = bounds_of(engine_, entities);
+  if (engine::Parts::of(engine_).assets.finish()) found.bounds = bounds_of(engine_, entities);
   if (!world.query<const Camera, const GlobalTransform>().empty())
     found.camera = viewpoint(world, {1, 1});
   host_.send(found);
 }
 
 void EditorView::editing_turn() {
-  assets::Library& assets = engine_.parts().assets;
+  assets::Library& assets = engine::Parts::of(engine_).assets;
   assets.poll();
   if (std::exchange(assets_version_, assets.version()) != assets.version()) stale_ = true;
   const bool still =
@@ -161,8 +162,8 @@ void EditorView::present() {
   editing::FrameReady frame{.serial = settings_.serial,
                             .view = settings_.view,
                             .captures_mouse = screen != nullptr && screen->capture_mouse};
-  Status status =
-      engine_.editing() ? draw_scene(options, frame) : engine_.parts().renderer->draw(options);
+  Status status = engine_.editing() ? draw_scene(options, frame)
+                                    : engine::Parts::of(engine_).renderer->draw(options);
   if (status) status = share(frame);
   if (!status) {
     problem_ = status.error().message;
@@ -175,14 +176,14 @@ void EditorView::present() {
 
 Status EditorView::draw_scene(render::FrameOptions options, editing::FrameReady& frame) {
   World& world = engine_.world();
-  render::Renderer& renderer = *engine_.parts().renderer;
+  render::Renderer& renderer = *engine::Parts::of(engine_).renderer;
   const bool hurried =
       settings_.dragging || std::chrono::steady_clock::now() - presented_ < stillness;
   frame.draft = draft_ = !std::exchange(refining_, false) && hurried && renderer.device().software;
   if (settings_.markers) frame.markers = markers_in(world, settings_.view);
 
   const std::vector<Entity> outlined = with_descendants(world, selection_);
-  const auto& window = engine_.parts().project.window;
+  const auto& window = engine::Parts::of(engine_).project.window;
   const std::vector<render::OverlayLine> guides =
       guides_for(world, outlined, settings_,
                  static_cast<float>(window.width) / static_cast<float>(std::max(window.height, 1)));
@@ -207,7 +208,8 @@ Status EditorView::share(editing::FrameReady& frame) {
   }
   frame.memory = memory_->name();
   frame.memory_size = memory_->bytes().size();
-  return engine_.parts().renderer->read(memory_->bytes().first(size), render::PixelOrder::bgra);
+  return engine::Parts::of(engine_).renderer->read(memory_->bytes().first(size),
+                                                   render::PixelOrder::bgra);
 }
 
 }  // namespace vitrine::host

@@ -5,6 +5,8 @@
 #include <shellapi.h>
 #endif
 
+#include <vitrine/version.h>
+
 #include <algorithm>
 #include <cstdio>
 
@@ -41,6 +43,10 @@ int main(int argc, char** argv) {
   if (!arguments) return fail_with(arguments.error().message + "; see --help", 2);
   if (arguments->help) {
     std::fputs(host::usage(arguments->packaged).c_str(), stdout);
+    return 0;
+  }
+  if (arguments->version) {
+    std::puts("vitrine " VITRINE_VERSION_STRING);
     return 0;
   }
   const vitrine::Status played =

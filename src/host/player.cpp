@@ -170,7 +170,7 @@ class Player {
     if (arguments_.json) {
       std::fprintf(results_,
                    "{\"frames\": %" PRIu64 ", \"entities\": %zu, \"state_hash\": \"%016" PRIx64
-                   "\", \"script_errors\": %zu, \"milliseconds\": %.0f}\n",
+                   "\", \"script_errors\": %zu, \"total_ms\": %.0f}\n",
                    frames_, entities, hash, game_->scripts().problems().size(), seconds * 1000);
     } else if (counted) {
       std::fprintf(results_, "frames %" PRIu64 ", entities %zu, state hash %016" PRIx64 "\n",

@@ -55,8 +55,8 @@ std::string name_or(const std::string& name, const std::string& otherwise) {
 
 wire::Introduction introduce(const SourceInfo& info, const ProbeOptions& options) {
   return {.name = name_or(options.name, wire::program_name()),
-          .world = world_names().claim(name_or(options.world, name_or(info.name, "World"))),
-          .kind = name_or(info.kind, "ECS"),
+          .world = world_names().claim(name_or(options.world, name_or(info.world, "World"))),
+          .kind = name_or(info.library, "ECS"),
           .host = wire::host_name(),
           .pid = wire::process_id(),
           .read_only = options.read_only,

@@ -51,10 +51,10 @@ void Responder::serve(const Work& work) {
 
 void Responder::switch_systems(const SystemNames& off) {
   for (const std::string& name : systems_off_) {
-    if (!off.contains(name)) source_.switch_system(name, true);
+    if (!off.contains(name)) source_.set_system_enabled(name, true);
   }
   for (const std::string& name : off) {
-    if (!systems_off_.contains(name)) source_.switch_system(name, false);
+    if (!systems_off_.contains(name)) source_.set_system_enabled(name, false);
   }
   systems_off_ = off;
 }

@@ -43,10 +43,10 @@ void FrameEncoder::add_key() {
   systems_.reset();
 }
 
-std::vector<SystemMatches> FrameEncoder::add_systems(std::vector<SystemReport> reports) {
+std::vector<SystemMatches> FrameEncoder::add_systems(std::vector<SystemInfo> reports) {
   SystemList systems;
   std::vector<SystemMatches> matches;
-  for (SystemReport& report : reports) {
+  for (SystemInfo& report : reports) {
     systems.push_back({std::move(report.name), std::move(report.phase), report.enabled,
                        report.exclusive, report.has_query, std::move(report.reads),
                        std::move(report.writes), std::move(report.required),

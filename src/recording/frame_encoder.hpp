@@ -26,7 +26,7 @@ struct CapturedFrame {
   FrameSummary summary;
   std::optional<Snapshot> start;  // The state before the first frame of a stretch.
   std::vector<CapturedStep> steps;
-  std::vector<SystemReport> systems;
+  std::vector<SystemInfo> systems;
   std::int64_t ended_unix_us = 0;
   std::uint64_t mark = 0;  // A new one puts a key before this frame.
   std::size_t bytes = 0;   // that it holds
@@ -44,7 +44,7 @@ class FrameEncoder {
  private:
   [[nodiscard]] bool key_is_due() const;
   void add_key();
-  std::vector<SystemMatches> add_systems(std::vector<SystemReport> reports);
+  std::vector<SystemMatches> add_systems(std::vector<SystemInfo> reports);
   bool add_patch(Capture& capture);
   void add_record(RecordKind kind, Bytes body = {});
 

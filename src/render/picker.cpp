@@ -136,21 +136,21 @@ class NearestHit {
     keep(quad.entity, *hit, glm::cross(quad.across, quad.down));
   }
 
-  [[nodiscard]] const std::optional<Picked>& result() const { return picked_; }
+  [[nodiscard]] const std::optional<SpatialHit>& result() const { return picked_; }
 
  private:
   [[nodiscard]] bool in_range(const PlaneHit& hit) const {
     return hit.distance >= nearest_ && hit.distance <= furthest_;
   }
   void keep(Entity entity, const PlaneHit& hit, Vec3 normal) {
-    picked_ = Picked{entity, ray_.at(hit.distance), direction_of(hit.front ? normal : -normal),
-                     hit.distance};
+    picked_ = SpatialHit{entity, hit.distance, ray_.at(hit.distance),
+                         direction_of(hit.front ? normal : -normal)};
   }
 
   Ray ray_;
   float nearest_;
   float furthest_;
-  std::optional<Picked> picked_;
+  std::optional<SpatialHit> picked_;
 };
 
 }  // namespace
@@ -191,7 +191,7 @@ struct Picker::State {
 Picker::Picker(World& world, assets::Library& library) : state_(new State{world, library}) {}
 Picker::~Picker() = default;
 
-std::optional<Picked> Picker::at(const Viewpoint& view, Vec2 pixel) {
+std::optional<SpatialHit> Picker::at(const Viewpoint& view, Vec2 pixel) {
   render::NearestHit nearest{view, pixel};
   state_->each_mesh([&](const render::Placed& mesh) { nearest.offer(mesh); });
   state_->each_quad(view, [&](const auto& quad, const auto& image) { nearest.offer(quad, image); });

@@ -83,7 +83,7 @@ class Guard {
  private:
   Interpreter::Timed timed_;
   World& world_;
-  World::MisuseHandler outer_;
+  MisuseHandler outer_;
 };
 
 using Native = int (*)(Context& context, lua_State* lua);

@@ -27,7 +27,7 @@ auto fields(Statistics& m) {
   return std::tie(m.frame, m.entities, m.components, m.bytes, m.heap_bytes, m.heap_estimated);
 }
 auto fields(ThreadSpan& m) { return std::tie(m.thread, m.start_ns, m.duration_ns); }
-auto fields(SystemReport& m) {
+auto fields(SystemInfo& m) {
   return std::tie(m.name, m.phase, m.duration_ns, m.matches, m.reads, m.writes, m.spans, m.enabled);
 }
 auto fields(SystemsReport& m) { return std::tie(m.frame, m.systems); }

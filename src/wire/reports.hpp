@@ -26,7 +26,7 @@ struct Statistics {
 
 struct SystemsReport {
   std::uint64_t frame = 0;
-  std::vector<SystemReport> systems;
+  std::vector<SystemInfo> systems;
 };
 
 struct RunState {

@@ -65,7 +65,7 @@ static void a_game(void) {
   const vitrine_term terms[] = {{position, VITRINE_WRITE}, {velocity, VITRINE_READ}};
   vitrine_query* moving;
   vitrine_query_create(world, terms, 2, &moving);
-  const vitrine_probe_options probe = {sizeof probe, .flags = VITRINE_RECORD_DETAIL};
+  const vitrine_probe_options probe = {sizeof probe, .flags = VITRINE_PROBE_RECORD_DETAIL};
   vitrine_probe_attach(world, &probe);
   for (int frame = 0; frame < 5; ++frame) {
     vitrine_begin_scope(world, "move");

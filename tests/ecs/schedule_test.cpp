@@ -117,7 +117,7 @@ TEST(Schedule, SystemsGetWhatTheirSignaturesAskFor) {
   EXPECT_THAT(systems[2].writes, ElementsAre("Score"));
   EXPECT_EQ(systems[0].matches, 1);
   EXPECT_EQ(systems[2].matches, 2);
-  EXPECT_GT(systems[0].seconds, 0);
+  EXPECT_GT(systems[0].duration_ns, 0U);
 }
 
 TEST(Schedule, LateCommandsWaitOnlyForSystemsThatDoNotAskForThem) {
@@ -336,7 +336,8 @@ TEST(Threads, FusedSystemsGiveWhatSeparateLoopsGive) {
     separate.query<Health, const Position>().each(hurt);
     EXPECT_EQ(fused.state_hash(), separate.state_hash());
   }
-  for (const SystemInfo& system : schedule.systems()) EXPECT_GT(system.seconds, 0) << system.name;
+  for (const SystemInfo& system : schedule.systems())
+    EXPECT_GT(system.duration_ns, 0U) << system.name;
 }
 
 }  // namespace

@@ -105,7 +105,7 @@ TEST_F(ProjectTest, ASavedPrefabFileIsReadAgain) {
   EXPECT_EQ(spawned_x(), 1);
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds{30};
   while (spawned_x() == 1 && std::chrono::steady_clock::now() < deadline) {
-    engine::check_prefab_files(game.parts());
+    engine::check_prefab_files(engine::Parts::of(game));
     std::this_thread::sleep_for(std::chrono::milliseconds{10});
   }
   EXPECT_EQ(spawned_x(), 25);
@@ -127,7 +127,7 @@ TEST_F(ProjectTest, APictureShowsTheWorldAsItIsNowAndChangesNothing) {
   const std::size_t middle = std::size_t{15 * 40 + 20} * 4;
   EXPECT_GT(picture->pixels[middle], 200);
   EXPECT_LT(picture->pixels[middle + 2], 80);
-  EXPECT_EQ(game.picker().at(game.viewpoint(), {20, 15}).value_or(Picked{}).entity, cube);
+  EXPECT_EQ(game.picker().at(game.viewpoint(), {20, 15}).value_or(SpatialHit{}).entity, cube);
   EXPECT_EQ(world.state_hash(), hash);
 }
 

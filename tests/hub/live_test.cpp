@@ -139,7 +139,7 @@ TEST_F(Live, SystemsComeWithTheirAccessMatchesAndTimes) {
   link->follow_systems(true);
   ASSERT_TRUE(
       eventually([&] { return link->systems() && link->systems()->systems.at(1).duration_ns; }));
-  const SystemReport system = link->systems()->systems.at(1);
+  const SystemInfo system = link->systems()->systems.at(1);
   EXPECT_EQ(system.name, "second");
   EXPECT_EQ(system.matches, 1U);
   EXPECT_THAT(system.writes, testing::ElementsAre("game::Clock"));

@@ -22,7 +22,7 @@ class ParticleSource : public vitrine::Source {
   std::vector<vitrine::Entity> ids;  // ids[i] is Entity{i, 0}
   std::vector<Particle> particles;
 
-  vitrine::SourceInfo info() override { return {.kind = "Particles"}; }
+  vitrine::SourceInfo info() override { return {.library = "Particles"}; }
 
   vitrine::Result<vitrine::Snapshot> snapshot() override {
     begin_table();

@@ -40,7 +40,7 @@ TEST_F(Picking, FindsSurfacesSpritesRectanglesAndBounds) {
   world.spawn(Sprite{.size = {4, 4}}, placed({-4, 0, -9}), Hidden{});
   Picker picker{world, library};
 
-  const Picked front = picker.at(view(), {40.1F, 50.1F}).value();
+  const SpatialHit front = picker.at(view(), {40.1F, 50.1F}).value();
   EXPECT_EQ(front.entity, ball);
   EXPECT_NEAR(front.point.z, 2, 0.02);
   EXPECT_GT(front.normal.z, 0.98F);

@@ -24,7 +24,7 @@ class EnttSource final : public Source {
     (pools_.template list<std::remove_const_t<Components>>(), ...);
   }
 
-  SourceInfo info() override { return {.kind = "EnTT", .name = {}, .editable = true}; }
+  SourceInfo info() override { return {.library = "EnTT", .world = {}, .editable = true}; }
 
   Result<Snapshot> snapshot() override {
     const std::deque<Pool>& pools = declare_components();

@@ -3,6 +3,7 @@
 
 #include <vitrine/component.hpp>
 #include <vitrine/engine/math.hpp>
+#include <vitrine/engine/spatial_hit.hpp>
 #include <vitrine/entity.hpp>
 #include <vitrine/reflect.hpp>
 
@@ -118,13 +119,6 @@ struct SpatialFilter {
   bool triggers = true;
   // For nearest and ray queries.
   float max_distance = std::numeric_limits<float>::infinity();
-};
-
-struct SpatialHit {
-  Entity entity;
-  float distance = 0;  // To the collider's surface; 0 from inside it.
-  Vec3 point{0};       // Where that distance ends.
-  Vec3 normal{0};      // Of the surface there; zero from inside.
 };
 
 // A cell that holds the centre of at least one collider.

@@ -120,10 +120,9 @@ class Engine {
   Result<Picture> picture();
   Status save_picture(const std::string& png_file);
 
-  // The renderer, the assets and the window, for Vitrine's own programs.
-  [[nodiscard]] engine::Parts& parts() { return *parts_; }
-
  private:
+  friend struct engine::Parts;
+
   std::unique_ptr<engine::Parts> parts_;
 };
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <vitrine/engine/graphics.hpp>
+#include <vitrine/engine/spatial_hit.hpp>
 #include <vitrine/entity.hpp>
 
 #include <memory>
@@ -37,15 +38,8 @@ struct Viewpoint {
 // That of the World's Camera, as of the last frame. Without a Camera, one that shows the origin.
 [[nodiscard]] Viewpoint viewpoint(World& world, Vec2 size);
 
-struct Picked {
-  Entity entity;
-  Vec3 point{0, 0, 0};
-  Vec3 normal{0, 0, 1};
-  float distance = 0;
-};
-
 // Finds what is drawn at a place: meshes by their triangles; sprites, tiles and text by their
-// rectangles, less an image's clear pixels.
+// rectangles, less an image's clear pixels. Get it from Engine::picker().
 class Picker {
  public:
   Picker(World& world, assets::Library& library);
@@ -54,7 +48,7 @@ class Picker {
   ~Picker();
 
   // The nearest under a pixel.
-  [[nodiscard]] std::optional<Picked> at(const Viewpoint& view, Vec2 pixel);
+  [[nodiscard]] std::optional<SpatialHit> at(const Viewpoint& view, Vec2 pixel);
   // All that reach into a rectangle, covered or not, in order of their handles.
   [[nodiscard]] std::vector<Entity> within(const Viewpoint& view, Vec2 corner, Vec2 opposite);
   // The box round all that an entity and its children draw.

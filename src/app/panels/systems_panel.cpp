@@ -16,8 +16,7 @@ Cell names_cell(const std::vector<std::string>& names) {
   return {texts.join(", "), Tone::dim};
 }
 
-ListModel::Row system_row(const SystemReport& system, const wire::RunState& state,
-                          double total_ns) {
+ListModel::Row system_row(const SystemInfo& system, const wire::RunState& state, double total_ns) {
   const auto& off = state.systems_off;
   const bool on = std::find(off.begin(), off.end(), system.name) == off.end();
   const bool next = state.paused && state.next_system == system.name;
@@ -43,7 +42,7 @@ std::shared_ptr<const wire::SystemsReport> recorded_systems(const Past& past) {
   wire::SystemsReport report{past.at.frame().number};
   for (const recording::SystemDescription& system : *past.detail.systems) {
     const std::uint64_t matches = past.detail.matches[report.systems.size()].entities;
-    SystemReport& line = report.systems.emplace_back(SystemReport{
+    SystemInfo& line = report.systems.emplace_back(SystemInfo{
         system.name, system.phase, 0, matches, system.reads, system.writes, {}, system.enabled});
     for (const recording::Step& step : past.detail.steps) {
       if (step.name == system.name) line.duration_ns += step.duration_ns;
@@ -117,10 +116,10 @@ class SystemsPanel : public Panel {
 
   void show_report(const wire::RunState& state) {
     double total_ns = 0;
-    for (const SystemReport& system : report_->systems)
+    for (const SystemInfo& system : report_->systems)
       total_ns += static_cast<double>(system.duration_ns);
     model_.rows.clear();
-    for (const SystemReport& system : report_->systems) {
+    for (const SystemInfo& system : report_->systems) {
       // The name's rank leads back to the report, however the rows are sorted.
       const std::size_t index = model_.rows.size();
       Cell& name = model_.rows.emplace_back(system_row(system, state, total_ns)).cells[0];

@@ -22,7 +22,7 @@ void ThreadTimeline::show_frame(std::shared_ptr<const wire::SystemsReport> repor
   report_ = std::move(report);
   std::set<std::uint32_t> threads;
   double end = 1;
-  for (const SystemReport& system : report_->systems) {
+  for (const SystemInfo& system : report_->systems) {
     for (const ThreadSpan& span : system.spans) {
       threads.insert(span.thread);
       end = std::max(end, static_cast<double>(span.start_ns + span.duration_ns));

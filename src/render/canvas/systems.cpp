@@ -1,6 +1,8 @@
 #include <vitrine/engine/app.hpp>
-#include <vitrine/engine/canvas.hpp>
+#include <vitrine/engine/debug_draw.hpp>
 #include <vitrine/engine/input.hpp>
+#include <vitrine/engine/sprites.hpp>
+#include <vitrine/engine/widgets.hpp>
 #include <vitrine/schedule.hpp>
 
 #include <algorithm>

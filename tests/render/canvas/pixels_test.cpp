@@ -1,10 +1,12 @@
 // What quad.glsl makes of the quads. One world unit is one pixel, and the origin is at (80, 60).
 #include <gtest/gtest.h>
 
-#include <vitrine/engine/canvas.hpp>
+#include <vitrine/engine/debug_draw.hpp>
 #include <vitrine/engine/graphics.hpp>
 #include <vitrine/engine/loop.hpp>
+#include <vitrine/engine/sprites.hpp>
 #include <vitrine/engine/transform.hpp>
+#include <vitrine/engine/widgets.hpp>
 
 #include "assets/image_file.hpp"
 #include "support/files.hpp"

@@ -4,10 +4,12 @@
 #include <gtest/gtest.h>
 
 #include <vitrine/engine/app.hpp>
-#include <vitrine/engine/canvas.hpp>
+#include <vitrine/engine/debug_draw.hpp>
 #include <vitrine/engine/graphics.hpp>
 #include <vitrine/engine/input.hpp>
+#include <vitrine/engine/sprites.hpp>
 #include <vitrine/engine/transform.hpp>
+#include <vitrine/engine/widgets.hpp>
 #include <vitrine/schedule.hpp>
 
 #include <glm/ext/matrix_clip_space.hpp>
