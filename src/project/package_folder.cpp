@@ -1,5 +1,6 @@
 #include "project/package_folder.hpp"
 
+#include <cstdio>
 #include <set>
 #include <sstream>
 
@@ -10,6 +11,7 @@ namespace vitrine::project {
 namespace {
 
 constexpr std::string_view listed_file = "file ";
+constexpr std::string_view mark_heading = "vitrine package 1\n";
 
 fs::path mark_path() {
   return fs::path(wire::host_words::package_data) / wire::host_words::package_mark;
@@ -29,6 +31,13 @@ std::set<fs::path> packaged_paths(const fs::path& folder) {
   return paths;
 }
 
+// Its list of files may mean something else, so replacing it could lose what was added to it.
+bool is_newer_package(const fs::path& folder) {
+  const Result<std::string> mark = read_bytes(folder / mark_path());
+  int version = 0;
+  return mark && std::sscanf(mark->c_str(), "vitrine package %9d", &version) == 1 && version > 1;
+}
+
 bool have_same_bytes(const fs::path& one, const fs::path& other) {
   if (!is_file(one) || !is_file(other)) return false;
   const Result<std::string> first = read_bytes(one);
@@ -46,7 +55,8 @@ bool is_package(const fs::path& path) {
 }
 
 Status write_package_mark(const fs::path& folder, const fs::path& game_library) {
-  std::string text = "This file tells the program that it is a packaged game.\n";
+  std::string text(mark_heading);
+  text += "This file tells the program that it is a packaged game.\n";
   if (!game_library.empty()) text += "library " + game_library.generic_string() + '\n';
   const Result<std::vector<fs::path>> files = files_below(folder);
   if (!files) return files.error();
@@ -55,6 +65,9 @@ Status write_package_mark(const fs::path& folder, const fs::path& game_library) 
 }
 
 Status check_replaceable(const fs::path& folder, const fs::path& archive) {
+  if (is_newer_package(folder)) {
+    return Error{utf8_path(folder) + " was packaged by a newer Vitrine; name a new folder"};
+  }
   for (const fs::path& path : {folder, archive}) {
     std::error_code error;
     const bool empty = path == folder && fs::is_directory(path, error) && fs::is_empty(path, error);
