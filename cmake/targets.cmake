@@ -6,11 +6,15 @@ function(vitrine_add_folders)
   endforeach()
 endfunction()
 
+include(${CMAKE_CURRENT_LIST_DIR}/platform.cmake)
+
 function(vitrine_configure_target target)
+  vitrine_suit_platform(${target})
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/src)
   if(MSVC)
     target_compile_options(${target} PRIVATE /W4 $<$<BOOL:${VITRINE_WERROR}>:/WX>)
+    target_compile_definitions(${target} PRIVATE _CRT_SECURE_NO_WARNINGS _CRT_NONSTDC_NO_WARNINGS)
   else()
     # Options are designated initialisers that name only what they change.
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow

@@ -152,7 +152,7 @@ class strong_type_t {
   static constexpr std::size_t all_bits = 8 * sizeof(T);
 
   static constexpr T low_bits(std::size_t count) {
-    return count < all_bits ? static_cast<T>((T{1} << count) - 1) : std::numeric_limits<T>::max();
+    return count < all_bits ? static_cast<T>((T{1} << count) - 1) : (std::numeric_limits<T>::max)();
   }
 
   friend void vitrine_describe(vitrine::Description<strong_type_t>& type) {

@@ -27,7 +27,7 @@ struct RecorderOptions {
   bool on = false;      // Keep the last frames. `detail` and `crash_file` imply it.
   bool detail = false;  // Also keep which system or scope made each change.
   std::size_t memory = std::size_t{256} << 20;  // for the frames that are kept, in bytes
-  std::string crash_file;  // A crash or an abort writes the frames to this .vrec file.
+  std::string crash_file{};  // A crash or an abort writes the frames to this .vrec file.
   // For tests: the game waits for a recorder that has fallen behind, instead of leaving a gap.
   bool lossless = false;
 };
@@ -35,12 +35,12 @@ struct RecorderOptions {
 struct ProbeOptions {
   // Of the console: "host", "host:port" or "off". The variable VITRINE_CONSOLE overrides it.
   std::string address = "127.0.0.1:2000";
-  std::string name;   // of the game; by default the program's file name
-  std::string world;  // tells the Worlds of one game apart; by default "World", "World 2", ...
+  std::string name{};   // of the game; by default the program's file name
+  std::string world{};  // tells the Worlds of one game apart; by default "World", "World 2", ...
   // The secret shared with a console on another machine; by default the variable VITRINE_TOKEN.
-  std::string token;
+  std::string token{};
   bool read_only = false;  // The console may look, but not edit, pause or switch systems off.
-  RecorderOptions recorder;
+  RecorderOptions recorder{};
 };
 
 // Dials the console in the background, and again whenever the link drops. It works with no console

@@ -15,9 +15,9 @@ struct TypeRecord;
 }
 
 struct RuntimeField {
-  std::string_view name;
+  std::string_view name{};
   const TypeInfo* type = nullptr;
-  FieldHints hints;
+  FieldHints hints{};
   const void* initial = nullptr;  // An object of `type`, which new objects get a copy of.
 };
 

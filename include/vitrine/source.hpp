@@ -25,8 +25,8 @@
 namespace vitrine {
 
 struct SourceInfo {
-  std::string library;      // What is behind it, such as "Vitrine" or "EnTT".
-  std::string world;        // The default for ProbeOptions::world. May be empty.
+  std::string library{};    // What is behind it, such as "Vitrine" or "EnTT".
+  std::string world{};      // The default for ProbeOptions::world. May be empty.
   bool editable = false;    // It implements the editing functions.
   bool frames = true;       // The game calls Probe::end_frame(), so it can be paused and stepped.
   bool systems = false;     // It implements systems(), and calls Probe::before_system().
@@ -47,7 +47,7 @@ struct Census {
   std::uint64_t bytes = 0;       // of the store itself, without what components own on the heap
   // Where the components are. The Probe looks into strings and vectors here for their heap memory,
   // so runs of trivially copyable types can be left out.
-  std::vector<ObjectRun> runs;
+  std::vector<ObjectRun> runs{};
 };
 
 struct SourceComponent {
@@ -57,9 +57,9 @@ struct SourceComponent {
 
 // Where one component is, or would be.
 struct ComponentSlot {
-  Entity entity;  // None for a resource.
+  Entity entity{};  // None for a resource.
   std::uint64_t component = 0;
-  Entity target;  // Relations only.
+  Entity target{};  // Relations only.
 };
 
 class Source {

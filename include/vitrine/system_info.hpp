@@ -15,23 +15,23 @@ struct ThreadSpan {
 };
 
 struct SystemInfo {
-  std::string name;
-  std::string phase;
+  std::string name{};
+  std::string phase{};
   std::uint64_t duration_ns = 0;  // In the last timed frame, summed over threads.
   std::uint64_t matches = 0;      // entities
-  std::vector<std::string> reads;
-  std::vector<std::string> writes;
-  std::vector<ThreadSpan> spans;
+  std::vector<std::string> reads{};
+  std::vector<std::string> writes{};
+  std::vector<ThreadSpan> spans{};
   bool enabled = true;
 
   // The rest is for recordings, and so for the doctor.
   bool exclusive = false;  // It runs alone, and may touch more than `reads` and `writes`.
   bool has_query = false;  // If not, it runs once and matches nothing.
-  std::vector<std::string> required;  // components, by its own query
-  std::vector<std::string> excluded;
-  std::vector<std::string> before;  // systems, as declared
-  std::vector<std::string> after;
-  std::vector<std::uint32_t> tables;  // Those of a snapshot taken now that it matches, ascending.
+  std::vector<std::string> required{};  // components, by its own query
+  std::vector<std::string> excluded{};
+  std::vector<std::string> before{};  // systems, as declared
+  std::vector<std::string> after{};
+  std::vector<std::uint32_t> tables{};  // Those of a snapshot taken now that it matches, ascending.
 };
 
 }  // namespace vitrine

@@ -42,9 +42,9 @@ struct TypeInfo;
 struct FieldHints {
   double min = -std::numeric_limits<double>::infinity();
   double max = std::numeric_limits<double>::infinity();
-  std::string_view unit;
-  std::string_view tooltip;
-  std::string_view renamed_from;  // The name that older saves know this field by.
+  std::string_view unit{};
+  std::string_view tooltip{};
+  std::string_view renamed_from{};  // The name that older saves know this field by.
   bool color = false;
   bool hidden = false;
   bool read_only = false;
@@ -58,7 +58,7 @@ struct FieldInfo {
 };
 
 struct EnumeratorInfo {
-  std::string_view name;
+  std::string_view name{};
   std::int64_t value = 0;
 };
 

@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "snapshot/exact_order.hpp"
+#include "text/decimal.hpp"
 #include "text/text.hpp"
 
 namespace vitrine::analysis {
@@ -17,7 +18,7 @@ constexpr double two_to_64 = 18446744073709551616.0;
 template <class T, class Format>
 bool read_all(std::string_view text, T& value, Format format) {
   const char* const end = text.data() + text.size();
-  const auto result = std::from_chars(text.data(), end, value, format);
+  const auto result = text::from_chars(text.data(), end, value, format);
   return result.ec == std::errc{} && result.ptr == end;
 }
 
@@ -133,7 +134,7 @@ std::string rounded_text(double value) {
   char* const first = digits.data();
   const char* end =
       std::to_chars(first, first + digits.size(), value, std::chars_format::general, 7).ptr;
-  std::from_chars(first, end, value);
+  text::from_chars(first, end, value);
   return number_text(value);
 }
 

@@ -5,6 +5,7 @@
 
 #include "document/fields.hpp"
 #include "snapshot/stored_number.hpp"
+#include "text/decimal.hpp"
 #include "text/text.hpp"
 
 namespace vitrine::document {
@@ -12,7 +13,7 @@ namespace {
 
 template <class T>
 bool read_whole(std::string_view text, T& number, auto... base) {
-  const auto read = std::from_chars(text.data(), text.data() + text.size(), number, base...);
+  const auto read = text::from_chars(text.data(), text.data() + text.size(), number, base...);
   return read.ec == std::errc{} && read.ptr == text.data() + text.size();
 }
 

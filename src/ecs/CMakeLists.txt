@@ -18,6 +18,10 @@ vitrine_add_module(ecs
     instruction_set.cpp library_pins.cpp misuse.cpp names.cpp registration.cpp type_catalog.cpp
     validate.cpp
   USES vitrine::reflect vitrine::snapshot Threads::Threads ${CMAKE_DL_LIBS})
+if(WIN32)
+  # The macros of <windows.h> must not reach the other files.
+  set_source_files_properties(library_pins.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+endif()
 # For vitrine::simd. It enables one pragma, and links no OpenMP library.
 set(simd_options -fopenmp-simd -DVITRINE_OPENMP_SIMD)
 target_compile_options(vitrine_ecs INTERFACE "$<$<COMPILE_LANG_AND_ID:CXX,GNU>:${simd_options}>")

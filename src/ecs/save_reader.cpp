@@ -2,6 +2,7 @@
 
 #include "ecs/operations.hpp"
 #include "ecs/pair_graph.hpp"
+#include "reflect/signature_text.hpp"
 #include "snapshot/block_layout.hpp"
 #include "snapshot/out_of_memory.hpp"
 
@@ -16,6 +17,22 @@ constexpr std::size_t stand_in_allowance_per_byte = 64;
 
 constexpr std::uint64_t least_checked_bytes = 4 << 20;
 constexpr std::uint64_t bytes_to_merge_an_entity = 96;
+
+// std::int64_t is `long` on Linux and `long long` on Windows and macOS, so Box<std::int64_t> has
+// two names. The other one counts only if the save does not use it for a component of its own.
+Component* find_as_spelled_here(WorldState& world, const Schema& schema, std::string_view stored,
+                                Role role) {
+  if (Component* found = find_named(world, stored, role)) return found;
+  for (const char* spelling : {"long", "long long"}) {
+    const std::string name = reflect::with_long_spelled(stored, spelling);
+    const auto has_name = [&](const SchemaComponent& other) { return other.name == name; };
+    if (name == stored) continue;
+    Component* found = find_named(world, name, role);
+    if (found == nullptr || found->from_save) continue;
+    if (std::none_of(schema.components.begin(), schema.components.end(), has_name)) return found;
+  }
+  return nullptr;
+}
 
 }  // namespace
 
@@ -92,12 +109,13 @@ Result<Component*> SaveReader::find_or_stand_in(const SchemaComponent& stored) {
                              : &world_.registry.tag(stored.name);
   }
   if (stored.role == Role::group) {
-    Component* relation = find_named(world_, stored.name, Role::relation);
+    Component* relation =
+        find_as_spelled_here(world_, *snapshot_.schema, stored.name, Role::relation);
     const bool grouped =
         relation != nullptr && relation->options.grouped && relation->options.saved;
     return grouped ? &world_.registry.group(*relation, stored.target) : nullptr;
   }
-  Component* known = find_named(world_, stored.name, stored.role);
+  Component* known = find_as_spelled_here(world_, *snapshot_.schema, stored.name, stored.role);
   if (known != nullptr && (own_ || !known->from_save)) return known;
   const Result<const TypeInfo*> type =
       tools_.stored_types.make(*snapshot_.schema, stored.type, stand_in_allowance_);

@@ -8,6 +8,10 @@
 #include <thread>
 #include <vector>
 
+#if defined(_MSC_VER) && defined(_M_X64)
+#include <intrin.h>
+#endif
+
 namespace vitrine {
 namespace {
 
@@ -19,8 +23,12 @@ bool spin_until(F ready) {
   do {
     for (int look = 0; look < 64; ++look) {
       if (ready()) return true;
-#if defined(__x86_64__) || defined(__i386__)
+#if defined(_MSC_VER) && defined(_M_X64)
+      _mm_pause();
+#elif defined(__x86_64__) || defined(__i386__)
       __builtin_ia32_pause();
+#elif defined(__aarch64__)
+      __asm__ __volatile__("yield");
 #endif
     }
   } while (std::chrono::steady_clock::now() < deadline);

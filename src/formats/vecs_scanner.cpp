@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "snapshot/bytes.hpp"
+#include "text/decimal.hpp"
 
 namespace vitrine::formats {
 namespace {
@@ -40,7 +41,7 @@ void append_code_point(std::string& text, std::uint32_t code) {
 double parse_long_decimal(std::string text) {
   std::replace(text.begin(), text.end(), ',', '.');
   double value = 0;
-  if (std::from_chars(text.data(), text.data() + text.size(), value).ec == std::errc())
+  if (text::from_chars(text.data(), text.data() + text.size(), value).ec == std::errc())
     return value;
   const bool tiny = text.find('-', 1) != std::string::npos;
   return std::copysign(tiny ? 0.0 : HUGE_VAL, text.front() == '-' ? -1.0 : 1.0);

@@ -11,12 +11,10 @@ vitrine_add_module(editor_host
 
 vitrine_add_program(vitrine-host SOURCES main.cpp arguments.cpp player.cpp
                     USES vitrine::hosting vitrine::editor_host)
+vitrine_use_utf8(vitrine-host)
 add_executable(vitrine::host ALIAS vitrine-host)
 set_source_files_properties(main.cpp game_library.cpp ${vitrine_stamp_source}
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-if(WIN32)
-  target_compile_definitions(vitrine_hosting PUBLIC NOMINMAX _CRT_NONSTDC_NO_WARNINGS)
-endif()
 
 # A game links to nothing but the host, so the host takes every object of the engine's modules, also
 # those that it has no use for itself, and exports them.

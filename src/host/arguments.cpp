@@ -5,6 +5,7 @@
 
 #include "snapshot/file_io.hpp"
 #include "snapshot/paths.hpp"
+#include "text/decimal.hpp"
 #include "wire/host_words.hpp"
 #include "wire/process.hpp"
 #include "wire/program_path.hpp"
@@ -35,7 +36,7 @@ void look_for_package(Arguments& arguments) {
 
 template <class Number>
 bool read_whole_number(std::string_view text, Number& number) {
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  const auto [end, error] = text::from_chars(text.data(), text.data() + text.size(), number);
   return error == std::errc{} && end == text.data() + text.size();
 }
 

@@ -7,10 +7,11 @@
 #include <csignal>
 #include <cstdio>
 #include <mutex>
+#include <utility>
+#include <vector>
 
 #include <fcntl.h>
 #if defined(_WIN32)
-#define NOMINMAX
 #include <io.h>
 #include <sys/stat.h>
 #include <windows.h>
@@ -37,24 +38,62 @@ void write_all_recordings(int signal);
 
 #if defined(_WIN32)
 
+// Made without the heap, which the crash may have damaged.
+struct WidePath {
+  explicit WidePath(const char* path) {
+    MultiByteToWideChar(CP_UTF8, 0, path, -1, text.data(), static_cast<int>(text.size() - 1));
+  }
+  std::array<wchar_t, 2048> text{};
+};
+
 int create_file(const char* path) {
-  return _open(path, _O_WRONLY | _O_CREAT | _O_TRUNC | _O_BINARY, _S_IREAD | _S_IWRITE);
+  return _wopen(WidePath(path).text.data(),
+                _O_WRONLY | _O_CREAT | _O_TRUNC | _O_BINARY | _O_NOINHERIT, _S_IREAD | _S_IWRITE);
 }
 long write_some(int file, const void* bytes, unsigned size) { return _write(file, bytes, size); }
 bool sync_file(int file) { return _commit(file) == 0; }
 bool close_file(int file) { return _close(file) == 0; }
-void remove_file(const char* path) { _unlink(path); }
+void remove_file(const char* path) { _wunlink(WidePath(path).text.data()); }
 bool replace_file(const char* from, const char* to) {
-  return MoveFileExA(from, to, MOVEFILE_REPLACE_EXISTING) != 0;
+  return MoveFileExW(WidePath(from).text.data(), WidePath(to).text.data(),
+                     MOVEFILE_REPLACE_EXISTING) != 0;
 }
 void sleep_a_millisecond() { Sleep(1); }
 
 LPTOP_LEVEL_EXCEPTION_FILTER previous_filter = nullptr;
 void (*previous_abort)(int) = SIG_DFL;
 
+// The signal that the same fault raises elsewhere, or 0.
+int signal_of(DWORD exception) {
+  constexpr DWORD thrown_by_gcc = 0x20474343;
+  constexpr DWORD thrown_by_msvc = 0xE06D7363;
+  if (exception == EXCEPTION_STACK_OVERFLOW) return 0;  // on_first_sight has it.
+  if (exception == thrown_by_gcc) return 0;             // std::terminate follows, and it aborts.
+  if (exception == thrown_by_msvc) return SIGABRT;
+  if (exception == EXCEPTION_ILLEGAL_INSTRUCTION || exception == EXCEPTION_PRIV_INSTRUCTION) {
+    return SIGILL;
+  }
+  const bool is_arithmetic =
+      exception >= EXCEPTION_FLT_DENORMAL_OPERAND && exception <= EXCEPTION_INT_OVERFLOW;
+  return is_arithmetic ? SIGFPE : SIGSEGV;
+}
+
 LONG WINAPI on_exception(EXCEPTION_POINTERS* exception) {
-  write_all_recordings(SIGSEGV);
+  const int signal = signal_of(exception->ExceptionRecord->ExceptionCode);
+  if (signal != 0) write_all_recordings(signal);
   return previous_filter ? previous_filter(exception) : EXCEPTION_CONTINUE_SEARCH;
+}
+
+// What is left of a stack may not even reach the filter above, so another thread writes at once.
+LONG WINAPI on_first_sight(EXCEPTION_POINTERS* exception) {
+  if (exception->ExceptionRecord->ExceptionCode == EXCEPTION_STACK_OVERFLOW) {
+    const auto write = [](void*) -> DWORD { return write_all_recordings(SIGSEGV), 0; };
+    if (HANDLE thread = CreateThread(nullptr, 0, write, nullptr, 0, nullptr)) {
+      WaitForSingleObject(thread, 30'000);
+      CloseHandle(thread);
+    }
+  }
+  return EXCEPTION_CONTINUE_SEARCH;
 }
 
 void on_abort(int signal) {
@@ -64,6 +103,11 @@ void on_abort(int signal) {
 }
 
 void install_handlers() {
+  // The handlers stay for good, and so must a DLL that holds them.
+  HMODULE module = nullptr;
+  GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_PIN,
+                     reinterpret_cast<LPCWSTR>(&previous_filter), &module);
+  AddVectoredExceptionHandler(1, on_first_sight);
   previous_filter = SetUnhandledExceptionFilter(on_exception);
   previous_abort = std::signal(SIGABRT, on_abort);
 }
@@ -92,7 +136,7 @@ void on_fatal_signal(int signal, siginfo_t* info, void* context) {
   const int saved_errno = errno;
   write_all_recordings(signal);
   errno = saved_errno;
-  const auto* place = std::find(fatal_signals.begin(), fatal_signals.end(), signal);
+  const auto place = std::find(fatal_signals.begin(), fatal_signals.end(), signal);
   const struct sigaction& previous =
       previous_actions[static_cast<std::size_t>(place - fatal_signals.begin())];
   const bool is_function = previous.sa_handler != SIG_DFL && previous.sa_handler != SIG_IGN;
@@ -228,7 +272,7 @@ CrashRecorder::CrashRecorder(Recorder& recorder, const std::string& path)
   prepare_for_stack_overflow();
   const std::lock_guard lock(handlers_mutex);
   if (!std::exchange(handlers_installed, true)) install_handlers();
-  auto* const slot = std::find(crash_recorders.begin(), crash_recorders.end(), nullptr);
+  const auto slot = std::find(crash_recorders.begin(), crash_recorders.end(), nullptr);
   if (slot != crash_recorders.end()) {
     *slot = this;
   } else {

@@ -7,5 +7,5 @@ vitrine_add_module(project
           package_folder.cpp
   USES vitrine::document vitrine::watch vitrine::wire LibArchive::LibArchive)
 if(WIN32)
-  target_compile_definitions(vitrine_project PRIVATE NOMINMAX WIN32_LEAN_AND_MEAN)
+  target_compile_definitions(vitrine_project PRIVATE WIN32_LEAN_AND_MEAN)
 endif()

@@ -82,7 +82,13 @@ struct FrameDetail {
 };
 
 struct Crash {
-  int signal = 0;
+  static constexpr int illegal_instruction = 4;
+  static constexpr int aborted = 6;
+  static constexpr int bus_error = 7;
+  static constexpr int arithmetic_fault = 8;
+  static constexpr int bad_access = 11;
+
+  int signal = 0;           // One of the above, which are Linux's numbers.
   std::string system;       // or scope, that was running; empty if none was
   std::uint64_t frame = 0;  // the last that the game finished
 };

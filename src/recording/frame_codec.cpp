@@ -2,6 +2,8 @@
 
 #include "recording/limits.hpp"
 
+#include <csignal>
+
 namespace vitrine::recording {
 namespace {
 
@@ -173,6 +175,11 @@ Result<FrameDetail> decode_detail(Bytes head) {
 }
 
 void encode_crash(int signal, std::uint64_t frame, std::byte* head) {
+  // The other fatal signals have the same number on every system.
+  if (signal == SIGABRT) signal = Crash::aborted;
+#if defined(SIGBUS)
+  if (signal == SIGBUS) signal = Crash::bus_error;
+#endif
   detail::store_bytes(head, std::int32_t{signal});
   detail::store_bytes(head + 4, frame);
 }

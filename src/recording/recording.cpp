@@ -5,7 +5,6 @@
 #include "snapshot/out_of_memory.hpp"
 
 #include <algorithm>
-#include <csignal>
 #include <utility>
 
 namespace vitrine::recording {
@@ -16,11 +15,11 @@ std::string counted(std::uint64_t count, const char* noun) {
 }
 
 std::string describe_crash(const Crash& crash) {
-  const char* cause = crash.signal == SIGSEGV   ? ", a bad memory access"
-                      : crash.signal == SIGABRT ? ", an abort"
-                      : crash.signal == SIGFPE  ? ", an arithmetic fault"
-                      : crash.signal == SIGILL  ? ", an illegal instruction"
-                                                : "";
+  const char* cause = crash.signal == Crash::bad_access            ? ", a bad memory access"
+                      : crash.signal == Crash::aborted             ? ", an abort"
+                      : crash.signal == Crash::arithmetic_fault    ? ", an arithmetic fault"
+                      : crash.signal == Crash::illegal_instruction ? ", an illegal instruction"
+                                                                   : "";
   return "the game crashed (signal " + std::to_string(crash.signal) + cause + ") " +
          (crash.system.empty() ? "outside any system" : "in \"" + crash.system + "\"") +
          ", after frame " + std::to_string(crash.frame);

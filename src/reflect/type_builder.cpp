@@ -96,11 +96,12 @@ void TypeBuilder::set_enumerators(TypeSlot& underlying, const char* signature,
         std::any_of(record_.enumerators.begin(), record_.enumerators.end(), has_name)) {
       continue;
     }
-    add_enumerator(names[i], reflect::as_integer(*record_.info.element, enum_candidate(i)));
+    add_enumerator(names[i], static_cast<std::int64_t>(enum_candidate(i)));
   }
 }
 
 void TypeBuilder::add_enumerator(std::string_view name, std::int64_t value) {
+  value = reflect::as_integer(*record_.info.element, static_cast<std::uint64_t>(value));
   std::vector<EnumeratorInfo>& known = record_.enumerators;
   auto place = std::find_if(known.begin(), known.end(),
                             [&](const EnumeratorInfo& other) { return other.value >= value; });

@@ -222,4 +222,21 @@ class NameWriter {
 
 std::string normalize_type_name(std::string_view name) { return NameWriter(name).write(); }
 
+std::string with_long_spelled(std::string_view name, std::string_view spelling) {
+  const auto first_word = [](std::string_view text) {
+    const auto end = std::find_if_not(text.begin(), text.end(), is_identifier_character);
+    return text.substr(0, static_cast<std::size_t>(end - text.begin()));
+  };
+  std::string result;
+  while (!name.empty()) {
+    std::string_view piece = name.substr(0, std::max<std::size_t>(first_word(name).size(), 1));
+    const std::string_view next = name.starts_with("long ") ? first_word(name.substr(5)) : "";
+    const bool is_integer = piece == "long" && next != "double";
+    if (next == "long") piece = name.substr(0, 9);
+    result += is_integer ? spelling : piece;
+    name.remove_prefix(piece.size());
+  }
+  return result;
+}
+
 }  // namespace vitrine::reflect

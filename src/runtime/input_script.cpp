@@ -6,6 +6,7 @@
 
 #include "runtime/controls.hpp"
 #include "snapshot/file_io.hpp"
+#include "text/decimal.hpp"
 #include "text/encoding.hpp"
 
 namespace vitrine::runtime {
@@ -29,7 +30,7 @@ std::string_view take_word(std::string_view& text) {
 template <class T>
 bool read_number(std::string_view word, T& number) {
   if (word.starts_with('+')) word.remove_prefix(1);
-  const auto [end, problem] = std::from_chars(word.data(), word.data() + word.size(), number);
+  const auto [end, problem] = text::from_chars(word.data(), word.data() + word.size(), number);
   return problem == std::errc{} && end == word.data() + word.size() && std::isfinite(number);
 }
 

@@ -6,6 +6,11 @@ vitrine_add_module(snapshot
     snapshot_file.cpp snapshot_writer.cpp stored_number.cpp stored_types.cpp stream_format.cpp
     record_layouts.cpp validation.cpp value_loader.cpp record_match.cpp
   USES vitrine::reflect Threads::Threads)
+if(WIN32)
+  target_sources(vitrine_snapshot PRIVATE windows_files.cpp windows_paths.cpp)
+  set_source_files_properties(windows_files.cpp windows_paths.cpp
+                              PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+endif()
 
 # A game stands still while its columns are copied, and the console is mostly used on debug builds.
 if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang" AND NOT MSVC)

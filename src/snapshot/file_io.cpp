@@ -9,6 +9,8 @@
 #if defined(_WIN32)
 #include <io.h>
 #include <process.h>
+
+#include "snapshot/windows_files.hpp"
 #else
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -23,15 +25,21 @@ namespace {
 namespace fs = std::filesystem;
 
 // Child processes do not inherit the file.
-std::FILE* open_stream(const std::string& path, std::string mode) {
+std::FILE* open_stream(const std::string& path, const std::string& mode) {
 #if defined(_WIN32)
-  mode += 'N';
-  return _wfopen(native_path(path).c_str(), std::wstring(mode.begin(), mode.end()).c_str());
+  return open_windows_stream(native_path(path), mode);
 #else
-#if defined(__linux__)
-  mode += 'e';
+  return std::fopen(path.c_str(), (mode + 'e').c_str());
 #endif
-  return std::fopen(path.c_str(), mode.c_str());
+}
+
+std::error_code replace_by_renaming(const std::string& from, const std::string& to) {
+#if defined(_WIN32)
+  return replace_windows_file(native_path(from), native_path(to));
+#else
+  std::error_code error;
+  fs::rename(from, to, error);
+  return error;
 #endif
 }
 
@@ -39,6 +47,10 @@ bool sync_to_disk(std::FILE* file) {
 #if defined(_WIN32)
   return _commit(_fileno(file)) == 0;
 #else
+#if defined(F_FULLFSYNC)
+  // On macOS, fsync leaves the bytes in the drive's cache.
+  if (fcntl(fileno(file), F_FULLFSYNC) == 0) return true;
+#endif
   return fsync(fileno(file)) == 0 || errno == EINVAL || errno == ENOTSUP;
 #endif
 }
@@ -173,7 +185,7 @@ Status AtomicFile::commit() {
   if (temporary_.empty()) return status_;
 
   std::error_code error;
-  if (status_) fs::rename(native_path(temporary_), native_path(target_), error);
+  if (status_) error = replace_by_renaming(temporary_, target_);
   if (error) status_ = Error{path_ + ": cannot write: " + error.message()};
   if (!status_) fs::remove(native_path(temporary_), error);
   return status_;

@@ -6,21 +6,13 @@
 
 namespace vitrine::detail {
 
-inline std::filesystem::path native_path(const std::string& path) {
 #if defined(_WIN32)
-  return std::filesystem::path(std::u8string(path.begin(), path.end()));
+// What cannot be converted becomes U+FFFD, where the standard library would throw.
+std::filesystem::path native_path(const std::string& path);
+std::string utf8_path(const std::filesystem::path& path);
 #else
-  return std::filesystem::path(path);
+inline std::filesystem::path native_path(const std::string& path) { return path; }
+inline std::string utf8_path(const std::filesystem::path& path) { return path.native(); }
 #endif
-}
-
-inline std::string utf8_path(const std::filesystem::path& path) {
-#if defined(_WIN32)
-  const std::u8string text = path.u8string();
-  return {text.begin(), text.end()};
-#else
-  return path.native();
-#endif
-}
 
 }  // namespace vitrine::detail

@@ -15,9 +15,8 @@ std::size_t integer_size(Kind kind) {
   return std::size_t{1} << (static_cast<int>(kind) - static_cast<int>(Kind::int8)) % 4;
 }
 
-bool has_sign(Kind kind) {
-  return is_signed_kind(kind) || (kind == Kind::character && std::numeric_limits<char>::is_signed);
-}
+// A char has a sign even where the compiler gives it none, so that files mean the same everywhere.
+bool has_sign(Kind kind) { return is_signed_kind(kind) || kind == Kind::character; }
 
 }  // namespace
 

@@ -1,9 +1,6 @@
 #include "wire/process.hpp"
 
 #ifdef _WIN32
-#ifndef NOMINMAX
-#define NOMINMAX
-#endif
 #ifndef WIN32_LEAN_AND_MEAN
 #define WIN32_LEAN_AND_MEAN
 #endif
@@ -18,21 +15,23 @@
 #include <array>
 #include <cstdlib>
 
+#include "snapshot/paths.hpp"
+#include "wire/program_path.hpp"
+
 namespace vitrine::wire {
 
 #ifdef _WIN32
 
 std::uint64_t process_id() { return GetCurrentProcessId(); }
 
-std::string program_name() {
-  std::array<wchar_t, 1024> wide{};
-  GetModuleFileNameW(nullptr, wide.data(), static_cast<DWORD>(wide.size() - 1));
-  std::array<char, 4096> utf8{};
-  WideCharToMultiByte(CP_UTF8, 0, wide.data(), -1, utf8.data(), static_cast<int>(utf8.size() - 1),
-                      nullptr, nullptr);
-  std::string name = utf8.data();
-  name.erase(0, name.find_last_of("\\/") + 1);
-  return name.substr(0, name.rfind('.'));
+std::string program_name() { return detail::utf8_path(detail::native_path(program_path()).stem()); }
+
+// The narrow getenv would answer in the user's code page.
+std::string environment_variable(const char* name) {
+  const std::wstring wide_name = detail::native_path(name).native();
+  std::wstring value(32768, L'\0');  // The longest that Windows allows.
+  value.resize(GetEnvironmentVariableW(wide_name.c_str(), value.data(), 32768));
+  return detail::utf8_path(value);
 }
 
 std::string host_name() { return environment_variable("COMPUTERNAME"); }
@@ -77,14 +76,11 @@ std::thread start_background_thread(const char* name, std::function<void()> work
   return thread;
 }
 
-#endif
-
 std::string environment_variable(const char* name) {
-#ifdef _MSC_VER
-#pragma warning(suppress : 4996)  // The value is copied at once.
-#endif
   const char* value = std::getenv(name);
   return value ? value : "";
 }
+
+#endif
 
 }  // namespace vitrine::wire

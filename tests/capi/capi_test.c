@@ -151,7 +151,11 @@ static void fields_and_snapshots(void) {
   vitrine_component found = 0;
   begin();
   OK(vitrine_load(world, "c sauvé.vsnap"));
+#if defined(_WIN32)
+  CHECK(_wremove(L"c sauvé.vsnap") == 0);
+#else
   CHECK(remove("c sauvé.vsnap") == 0);
+#endif
   FAILS(vitrine_load(world, "none.vsnap"), VITRINE_FAILED, "none.vsnap");
   CHECK(!vitrine_components(world, e, &found, 1, &size) && size == 1);
   CHECK(!vitrine_get_string(world, e, found, "name", &text) && !strcmp(text, name));

@@ -1,4 +1,5 @@
 #include "VECSManager.h"
+#include "support/exceptions.hpp"
 
 #include <gtest/gtest.h>
 
@@ -173,9 +174,11 @@ TEST(VecsManager, ChangesMadeInsideForEachViewTakeEffectAtItsEnd) {
 }
 
 TEST(VecsManager, ForEachViewPassesAnExceptionOn) {
+  SKIP_WITHOUT_EXCEPTIONS();
   Manager manager;
   for (int i = 0; i < 100; ++i) manager.Insert(i);
-  EXPECT_THROW(manager.ForEachView<int>([](int) { throw std::runtime_error("no"); }),
+  EXPECT_THROW(manager.ForEachView<int>(
+                   [](int) { vitrine::test::throw_exception(std::runtime_error("no")); }),
                std::runtime_error);
   EXPECT_TRUE(manager.Exists(manager.Insert(1).get()));
 }

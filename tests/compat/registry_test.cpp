@@ -142,12 +142,12 @@ TEST(VecsRegistry, ErasesComponentsOrTheEntity) {
 TEST(VecsRegistry, TagsAreAnyNumbersSinglyOrInAVector) {
   Registry registry;
   const Handle handle = registry.Insert(1);
-  registry.AddTags(handle, 0, 1UL << 40, SIZE_MAX);
+  registry.AddTags(handle, 0, std::size_t{1} << 40, SIZE_MAX);
   registry.AddTags(handle, std::vector<std::size_t>{5, 6, 7});
   registry.EraseTags(handle, 5, 99);
   registry.EraseTags(handle, std::vector<std::size_t>{6});
   EXPECT_EQ(registry.Types(handle),
-            (Numbers{0, 7, 1UL << 40, SIZE_MAX, Type<int>(), Type<Handle>()}));
+            (Numbers{0, 7, std::size_t{1} << 40, SIZE_MAX, Type<int>(), Type<Handle>()}));
 }
 
 TEST(VecsRegistry, PrintsValidatesSwapsAndLendsAMutex) {

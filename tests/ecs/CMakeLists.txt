@@ -3,7 +3,8 @@ vitrine_add_test(ecs OPTIMISED
     identity_other.cpp identity_test.cpp lifetime_test.cpp model_test.cpp query_test.cpp
     reentry_test.cpp relation_test.cpp save_test.cpp schedule_test.cpp world_test.cpp plain_data_test.cpp
   USES vitrine::ecs vitrine::test_support)
-target_compile_options(ecs_test PRIVATE -Wno-psabi)  # g++ remarks on over-aligned parameters.
+# g++ remarks on over-aligned parameters.
+target_compile_options(ecs_test PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-Wno-psabi>)
 set_source_files_properties(identity_other.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_library(ecs_test_plugin MODULE identity_plugin.cpp)
@@ -18,6 +19,10 @@ vitrine_add_test(ecs_memory SOURCES memory_test.cpp USES vitrine::ecs)
 
 function(expect_compile_error case message)
   string(TOLOWER ecs_refuses_${case} name)
+  if(MSVC)
+    vitrine_add_skipped_test(${name} "MSVC words its errors differently")
+    return()
+  endif()
   add_test(NAME ${name} COMMAND ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only -D${case}
            -I${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR}/compile_errors.cpp)
   set_tests_properties(${name} PROPERTIES PASS_REGULAR_EXPRESSION "error: [^\n]*${message}"

@@ -1,6 +1,8 @@
 // The components and helpers that the ECS tests share.
 #pragma once
 
+#include "ecs/catching_misuse.hpp"
+
 #include <vitrine/ecs.hpp>
 
 #include <gmock/gmock.h>
@@ -71,26 +73,6 @@ using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using ::testing::UnorderedElementsAre;
 using ::testing::UnorderedElementsAreArray;
-
-struct Misuse : std::logic_error {
-  using std::logic_error::logic_error;
-};
-
-// Options that turn each misuse into an exception.
-inline WorldOptions throwing() {
-  return {.on_misuse = [](std::string_view message) { throw Misuse{std::string{message}}; }};
-}
-
-// The message of the misuse that `call` commits.
-template <class F>
-std::string misuse_of(F call) {
-  try {
-    call();
-  } catch (const Misuse& misuse) {
-    return misuse.what();
-  }
-  return "no misuse";
-}
 
 inline ::testing::AssertionResult succeeded(const Status& status) {
   return status ? ::testing::AssertionSuccess()

@@ -3,6 +3,12 @@
 
 #include <string>
 
+#if defined(_WIN32)
+#define EXPORTED extern "C" __declspec(dllexport)
+#else
+#define EXPORTED extern "C" __attribute__((visibility("default")))
+#endif
+
 struct Shared {
   std::string text;
 };
@@ -11,11 +17,9 @@ struct Disputed {
   double wider;
 };
 
-extern "C" __attribute__((visibility("default"))) void spawn_shared(vitrine::World& world) {
+EXPORTED void spawn_shared(vitrine::World& world) {
   world.spawn(Shared{"a text from the library that is too long for the string's own room"});
   world.query<Shared>().par_each([&](Shared&) { world.spawn(); });
 }
 
-extern "C" __attribute__((visibility("default"))) void spawn_disputed(vitrine::World& world) {
-  world.spawn(Disputed{});
-}
+EXPORTED void spawn_disputed(vitrine::World& world) { world.spawn(Disputed{}); }

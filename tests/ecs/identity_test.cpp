@@ -1,7 +1,6 @@
 // Which types are one component, and which are two.
 #include "ecs/components.hpp"
-
-#include <dlfcn.h>
+#include "support/shared_library.hpp"
 
 void set_other_item(vitrine::World& world, vitrine::Entity entity, int value);
 int other_item(const vitrine::World& world, vitrine::Entity entity);
@@ -75,10 +74,10 @@ TEST(Identity, NamespacesTemplatesAndLocalStructsAreToldApart) {
 }
 
 void call_plugin(World& world, const char* function) {
-  void* library = dlopen(VITRINE_TEST_PLUGIN, RTLD_NOW);
-  ASSERT_NE(library, nullptr) << dlerror();
-  const std::shared_ptr<void> closer{library, dlclose};
-  reinterpret_cast<void (*)(World&)>(dlsym(library, function))(world);
+  const SharedLibrary library(VITRINE_TEST_PLUGIN);
+  const auto found = library.find(function);
+  ASSERT_NE(found, nullptr) << function << " is not in " << VITRINE_TEST_PLUGIN;
+  reinterpret_cast<void (*)(World&)>(found)(world);
 }
 
 TEST(Identity, ATypeFirstUsedInALibraryOutlivesItsUnloading) {

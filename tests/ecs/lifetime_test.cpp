@@ -17,7 +17,8 @@ class Tracked {
 
   explicit Tracked(int value) : value_(value) { living.insert(this); }
   Tracked(const Tracked& other) : value_(other.value()) {
-    if (copies_until_throw >= 0 && copies_until_throw-- == 0) throw std::runtime_error{"copy"};
+    if (copies_until_throw >= 0 && copies_until_throw-- == 0)
+      vitrine::test::throw_exception(std::runtime_error{"copy"});
     living.insert(this);
   }
   Tracked(Tracked&& other) noexcept : Tracked(other.value()) { other.value_ = 0; }
@@ -91,6 +92,7 @@ TYPED_TEST(Lifetime, TheDestructorRunsOnceOnEachValueThatGoes) {
 }
 
 TYPED_TEST(Lifetime, ACopyThatThrowsLeavesAConsistentWorld) {
+  SKIP_WITHOUT_EXCEPTIONS();
   using T = TypeParam;
   World world;
   const Entity prefab = world.prefab(Label{"a text that is too long for the string's own room"});
@@ -117,12 +119,14 @@ struct CopyOnly {
   static inline int copies_until_throw = -1;
   explicit CopyOnly(int start) : tracked(start) {}
   CopyOnly(const CopyOnly& other) : tracked(other.tracked.value()) {
-    if (copies_until_throw >= 0 && copies_until_throw-- == 0) throw std::runtime_error{"copy"};
+    if (copies_until_throw >= 0 && copies_until_throw-- == 0)
+      vitrine::test::throw_exception(std::runtime_error{"copy"});
   }
   Tracked<Storage::stable> tracked;
 };
 
 TEST(Lifetime, AConstructorThatThrowsInsideSpawnOrSetChangesNothingElse) {
+  SKIP_WITHOUT_EXCEPTIONS();
   {
     World world;
     const Entity bare = world.spawn(Health{1});
@@ -143,11 +147,12 @@ TEST(Lifetime, AConstructorThatThrowsInsideSpawnOrSetChangesNothingElse) {
 }
 
 TEST(Lifetime, ALoopThatThrowsStillAppliesItsChanges) {
+  SKIP_WITHOUT_EXCEPTIONS();
   World world;
   const Entity entity = world.spawn(Health{});
   const auto body = [&](Health&) {
     world.destroy(entity);
-    throw std::runtime_error{"stop"};
+    vitrine::test::throw_exception(std::runtime_error{"stop"});
   };
   EXPECT_THROW(world.query<Health>().each(body), std::runtime_error);
   EXPECT_FALSE(world.alive(entity));

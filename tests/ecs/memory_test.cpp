@@ -34,11 +34,11 @@ class CountingResource : public std::pmr::memory_resource {
   void* do_allocate(std::size_t size, std::size_t alignment) override {
     ++calls;
     bytes += size;
-    return std::aligned_alloc(alignment, (size + alignment - 1) / alignment * alignment);
+    return ::operator new(size, std::align_val_t{alignment});
   }
-  void do_deallocate(void* memory, std::size_t size, std::size_t) override {
+  void do_deallocate(void* memory, std::size_t size, std::size_t alignment) override {
     bytes -= size;
-    std::free(memory);
+    ::operator delete(memory, std::align_val_t{alignment});
   }
   [[nodiscard]] bool do_is_equal(const memory_resource& other) const noexcept override {
     return this == &other;

@@ -1,5 +1,7 @@
 // What scripts need: types, systems, observers and events that come and go while the game runs.
 #include <gmock/gmock.h>
+#include "ecs/catching_misuse.hpp"
+
 #include <vitrine/ecs.hpp>
 
 #include <stdexcept>
@@ -109,9 +111,8 @@ TEST(ById, ObserversEventsAndMisuse) {
   for (const std::byte& first : reader) heard.push_back(reinterpret_cast<const Old&>(first).speed);
   EXPECT_THAT(heard, ElementsAre(4, 40, -4, 6));
 
-  world.set_misuse_handler(
-      [](std::string_view text) { throw std::logic_error{std::string{text}}; });
-  EXPECT_THROW(world.add(entity, stats), std::logic_error);
+  world.set_misuse_handler(test::throwing().on_misuse);
+  EXPECT_THAT(test::misuse_of([&] { world.add(entity, stats); }), testing::HasSubstr("not alive"));
 }
 
 TEST(RemovedSystem, StopsAndFreesItsNameEvenWhileItRuns) {

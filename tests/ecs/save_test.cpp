@@ -129,6 +129,28 @@ TEST(Saves, SurviveAChangeOfStorage) {
   EXPECT_TRUE(succeeded(world.validate()));
 }
 
+template <class T>
+struct Counted {
+  T count;
+};
+
+TEST(Saves, LoadATypeWhoseNameAnotherSystemSpellsWithLongLong) {
+  World world;
+  world.spawn(Counted<long>{});
+  const std::string here{type_of<Counted<long>>().name};
+  const std::string there = here.substr(0, here.size() - 1) + " long>";
+  ASSERT_TRUE(succeeded(world.restore(saved_by_another(one_int(there, "count"), writes(5)))));
+  EXPECT_EQ(world.get<Counted<long>>(first_entity).count, 5);
+
+  // A save that has both means two types.
+  World both;
+  const Entity entity = both.spawn(Counted<long>{6});
+  both.add(entity, *both.define(one_int(there, "count")));
+  ASSERT_TRUE(succeeded(world.restore(*both.save())));
+  EXPECT_EQ(world.get<Counted<long>>(entity).count, 6);
+  EXPECT_EQ(world.components(entity).size(), 2);
+}
+
 TEST(Saves, AValueThatDoesNotFitIsRefusedAndNothingChanges) {
   World world;
   const Entity entity = world.spawn(Burning{1});

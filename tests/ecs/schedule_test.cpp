@@ -229,12 +229,13 @@ TEST(Threads, ASystemThatCapturesStaysOnTheCallingThread) {
 }
 
 TEST(Threads, AnExceptionReachesTheCaller) {
+  SKIP_WITHOUT_EXCEPTIONS();
   ThreadPool pool{4};
   World world{{.executor = &pool}};
   world.spawn_n(1000, Health{});
   const auto body = [&](Entity entity, Health&) {
     world.spawn();
-    if (entity.index() == 700) throw std::runtime_error{"stop"};
+    if (entity.index() == 700) vitrine::test::throw_exception(std::runtime_error{"stop"});
   };
   EXPECT_THROW(world.query<Health>().par_each(body), std::runtime_error);
   EXPECT_TRUE(succeeded(world.validate()));

@@ -1,7 +1,3 @@
-if(NOT UNIX)
-  return()
-endif()
-
 vitrine_add_program(crashing_game SOURCES crashing_game.cpp USES vitrine::vitrine)
 vitrine_add_test(recording
   SOURCES crash_test.cpp file_test.cpp memory_test.cpp predicate_test.cpp replay_test.cpp
@@ -18,7 +14,7 @@ if(EnTT_FOUND)
   target_compile_definitions(recording_other_games_test PRIVATE TEST_HAS_ENTT)
 endif()
 
-if(TARGET vitrine::hub)
+if(TARGET vitrine::hub AND UNIX)
   vitrine_add_test(recording_live SOURCES live_test.cpp
                    USES vitrine::hub vitrine::vitrine vitrine::test_support)
   add_dependencies(recording_live_test crashing_game)

@@ -6,14 +6,24 @@
 namespace vitrine::test {
 namespace {
 
+#if defined(_WIN32)
+constexpr int abort_status = 3;
+constexpr int access_status = static_cast<int>(0xC0000005);
+constexpr int overflow_status = static_cast<int>(0xC00000FD);
+#else
+constexpr int abort_status = 128 + SIGABRT;
+constexpr int access_status = 128 + SIGSEGV;
+constexpr int overflow_status = access_status;
+#endif
+
 void expect_crash_recording(const std::string& how, int signal, int status) {
   const TempFolder folder;
-  const Outcome outcome = run_program({CRASHING_GAME, folder.file("crash.vrec"), how});
+  const Outcome outcome = run_program({CRASHING_GAME, folder.file("größe 世界.vrec"), how});
   EXPECT_EQ(outcome.status, status);
   EXPECT_THAT(outcome.err, testing::HasSubstr("the last frames are in " + folder.path()));
-  ASSERT_THAT(folder.names(), testing::ElementsAre("crash.vrec"));
+  ASSERT_THAT(folder.names(), testing::ElementsAre("größe 世界.vrec"));
 
-  const RecordingPointer recorded = *recording::Recording::open(folder.file("crash.vrec"));
+  const RecordingPointer recorded = *recording::Recording::open(folder.file("größe 世界.vrec"));
   EXPECT_FALSE(recorded->cut_off());
   ASSERT_TRUE(recorded->crash());
   EXPECT_EQ(recorded->crash()->signal, signal);
@@ -23,15 +33,17 @@ void expect_crash_recording(const std::string& how, int signal, int status) {
   EXPECT_EQ(recording::Player(recorded).frame(4)->entity_count(), 1U);
 }
 
-TEST(Crash, ABadAccess) { expect_crash_recording("access", SIGSEGV, 128 + SIGSEGV); }
-TEST(Crash, AnAbort) { expect_crash_recording("abort", SIGABRT, 128 + SIGABRT); }
-TEST(Crash, AStackOverflow) { expect_crash_recording("overflow", SIGSEGV, 128 + SIGSEGV); }
-TEST(Crash, TheGamesOwnHandlerRunsAfterwards) { expect_crash_recording("handled", SIGSEGV, 42); }
+// The file has Linux's numbers for signals, on every system.
+TEST(Crash, ABadAccess) { expect_crash_recording("access", 11, access_status); }
+TEST(Crash, AnAbort) { expect_crash_recording("abort", 6, abort_status); }
+TEST(Crash, AnUncaughtException) { expect_crash_recording("throw", 6, abort_status); }
+TEST(Crash, AStackOverflow) { expect_crash_recording("overflow", 11, overflow_status); }
+TEST(Crash, TheGamesOwnHandlerRunsAfterwards) { expect_crash_recording("handled", 11, 42); }
 
 TEST(Crash, AFileThatCannotBeWrittenIsReported) {
   const TempFolder folder;
   const Outcome outcome = run_program({CRASHING_GAME, folder.file("no/crash.vrec"), "abort"});
-  EXPECT_EQ(outcome.status, 128 + SIGABRT);
+  EXPECT_EQ(outcome.status, abort_status);
   EXPECT_THAT(outcome.err, testing::HasSubstr("could not write"));
 }
 

@@ -3,14 +3,27 @@
 #include <vitrine/ecs.hpp>
 #include <vitrine/probe.hpp>
 
+#include <chrono>
 #include <csignal>
 #include <cstdlib>
 #include <string>
+#include <thread>
+#include <vector>
 
+#if defined(_WIN32)
+#include <windows.h>
+
+#include <shellapi.h>
+
+#include "snapshot/paths.hpp"
+#else
 #include <sys/mman.h>
-#include <sys/ptrace.h>
 #include <sys/resource.h>
 #include <unistd.h>
+#endif
+#if defined(__linux__)
+#include <sys/ptrace.h>
+#endif
 
 struct Fuse {
   int burnt = 0;
@@ -25,12 +38,52 @@ int recurse(const volatile char* outer) {
   return how.empty() ? 0 : recurse(frame) + frame[0];
 }
 
+#if defined(_WIN32)
+
+void* forbidden_page() { return VirtualAlloc(nullptr, 1, MEM_RESERVE, PAGE_NOACCESS); }
+
+void prepare_to_die() {
+  SetErrorMode(SEM_NOGPFAULTERRORBOX);
+#if defined(_MSC_VER)
+  _set_abort_behavior(0, _WRITE_ABORT_MSG | _CALL_REPORTFAULT);
+#endif
+  if (how == "overflow") {
+    // Wine runs out of stack itself after the last such handler, and then ends only the thread.
+    AddVectoredExceptionHandler(0, [](EXCEPTION_POINTERS* exception) -> LONG {
+      return TerminateProcess(GetCurrentProcess(), exception->ExceptionRecord->ExceptionCode);
+    });
+  }
+  if (how != "handled") return;
+  SetUnhandledExceptionFilter([](EXCEPTION_POINTERS*) -> LONG { std::_Exit(42); });
+}
+
+std::string first_argument(char**) {
+  int count = 0;
+  return vitrine::detail::utf8_path(CommandLineToArgvW(GetCommandLineW(), &count)[1]);
+}
+
+#else
+
+void* forbidden_page() { return mmap(nullptr, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0); }
+
+void prepare_to_die() {
+  const rlimit no_core{};
+  setrlimit(RLIMIT_CORE, &no_core);
+  // A sanitizer's handler would turn the signal into an exit status.
+  std::signal(SIGSEGV, SIG_DFL);
+  if (how == "handled") std::signal(SIGSEGV, [](int) { _exit(42); });
+}
+
+std::string first_argument(char** arguments) { return arguments[1]; }
+
+#endif
+
 void explode(Fuse& fuse) {
   if (fuse.burnt < 6) return;
   if (how == "abort") std::abort();
   if (how == "overflow") recurse("");
-  void* forbidden = mmap(nullptr, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  *static_cast<volatile int*>(forbidden) = 1;
+  if (how == "throw") std::vector<int>().at(0) = 1;
+  *static_cast<volatile int*>(forbidden_page()) = 1;
 }
 
 int play_under_debugger() {
@@ -42,8 +95,10 @@ int play_under_debugger() {
   world.spawn(Fuse{});
   vitrine::Schedule schedule;
   schedule.add("burn", [](Fuse& fuse) { ++fuse.burnt; });
-  while (usleep(1000) == 0) schedule.run(world, 0.01);
-  return 1;
+  while (true) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    schedule.run(world, 0.01);
+  }
 }
 
 }  // namespace
@@ -52,14 +107,11 @@ int main(int count, char** arguments) {
   if (count != 3) return 2;
   how = arguments[2];
   if (how == "debugged") return play_under_debugger();
-  const rlimit no_core{};
-  setrlimit(RLIMIT_CORE, &no_core);
-  // A sanitizer's handler would turn the signal into an exit status.
-  std::signal(SIGSEGV, SIG_DFL);
-  if (how == "handled") std::signal(SIGSEGV, [](int) { _exit(42); });
+  prepare_to_die();
 
   vitrine::World world;
-  const vitrine::Probe probe{world, {.address = "off", .recorder = {.crash_file = arguments[1]}}};
+  const vitrine::Probe probe{
+      world, {.address = "off", .recorder = {.crash_file = first_argument(arguments)}}};
   world.spawn(Fuse{});
   vitrine::Schedule schedule;
   schedule.add("burn", [](Fuse& fuse) { ++fuse.burnt; });

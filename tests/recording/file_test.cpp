@@ -2,6 +2,7 @@
 #include "recording/record_store.hpp"
 #include "recording/recorded.hpp"
 #include "snapshot/checksum.hpp"
+#include "snapshot/encoder.hpp"
 
 #include <random>
 
@@ -42,6 +43,7 @@ TEST(RecordingFile, ReadsVersion1) {
 // Made once by `vitrine record`, which packs: four frames of 500 entities. Each has its number as
 // y, and "move" sets every x to the frame's.
 TEST(RecordingFile, ReadsVersion2) {
+  if (!detail::compression_available()) GTEST_SKIP() << "this build has no zstd";
   const std::string path = source_file("tests/recording/samples/version-2.vrec");
   const RecordingPointer recorded = *recording::Recording::open(path);
   ASSERT_EQ(recorded->frames().size(), 4U);

@@ -3,6 +3,7 @@
 #include "recording/record_store.hpp"
 #include "recording/recorded.hpp"
 #include "snapshot/encoder.hpp"
+#include "support/exceptions.hpp"
 
 #include <vitrine/snapshot_writer.hpp>
 
@@ -19,7 +20,7 @@ thread_local bool is_game_thread = false;
 
 void* operator new[](std::size_t size) {
   const bool fails = size > 50'000 && !is_game_thread && next_large_array_fails.exchange(false);
-  if (fails) throw std::bad_alloc();
+  if (fails) vitrine::test::throw_exception(std::bad_alloc());
   return ::operator new(size);
 }
 void* operator new[](std::size_t size, const std::nothrow_t&) noexcept try {
@@ -34,6 +35,7 @@ namespace vitrine::test {
 namespace {
 
 TEST(RecorderMemory, RunningOutLeavesAGapAndTheGameGoesOn) {
+  SKIP_WITHOUT_EXCEPTIONS();
   is_game_thread = true;
   World world;
   const Entity counter = world.spawn(past::Health{});

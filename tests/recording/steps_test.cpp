@@ -1,8 +1,11 @@
 #include "recording/recorded.hpp"
+#include "support/exceptions.hpp"
 
 #include <filesystem>
 
+#if defined(__linux__)
 #include <sched.h>
+#endif
 
 #include <cstring>
 
@@ -82,7 +85,8 @@ TEST_F(Steps, TheInnermostScopeIsTheAuthor) {
 }
 
 TEST_F(Steps, ASystemThatThrowsIsNotBlamedForWhatFollows) {
-  schedule.add("throws", [](past::Health&) { throw 1; });
+  SKIP_WITHOUT_EXCEPTIONS();
+  schedule.add("throws", [](past::Health&) { vitrine::test::throw_exception(1); });
   EXPECT_ANY_THROW(schedule.run(world, 0.01));
   world.get<past::Position>(orc).x = 5;
   world.end_frame();
@@ -92,8 +96,9 @@ TEST_F(Steps, ASystemThatThrowsIsNotBlamedForWhatFollows) {
 }
 
 TEST_F(Steps, NorForWhatItsHandlerWritesBeforeTheNextRun) {
+  SKIP_WITHOUT_EXCEPTIONS();
   schedule.add("first", [](past::Health&) {});
-  schedule.add("throws", [](past::Health&) { throw 1; });
+  schedule.add("throws", [](past::Health&) { vitrine::test::throw_exception(1); });
   EXPECT_ANY_THROW(schedule.run(world, 0.01));
   world.get<past::Position>(orc).x = 5;
   schedule.set_enabled("throws", false);
@@ -178,6 +183,7 @@ TEST(Recorder, KeepsWithinItsMemory) {
 
 // Scattered changes take far longer to encode than to make, so this game outruns the recorder.
 // Threads that start meanwhile share the caller's core, so other load slows them all alike.
+#if defined(__linux__)
 class OneCore {
  public:
   OneCore() {
@@ -192,10 +198,13 @@ class OneCore {
  private:
   cpu_set_t before_{};
 };
+#endif
 
 // The game only copies, while the recorder must pick out every other row, and so falls behind.
 TEST(Recorder, MarksAGapAndInventsNoFrame) {
+#if defined(__linux__)
   const OneCore one_core;
+#endif
   std::vector<past::Position> patterns[2];
   for (auto& pattern : patterns) pattern.resize(200'000);
   for (std::size_t row = 0; row < patterns[1].size(); row += 2) patterns[1][row].x = 1;

@@ -92,6 +92,14 @@ TEST(Names, OfEveryCompilerBecomeTheSame) {
     EXPECT_EQ(reflect::normalize_type_name(spelled), normal);
 }
 
+TEST(Names, TakeAnotherSystemsSpellingOfSixtyFourBits) {
+  const char* const name = "along::long_<unsigned long, long long*, long double, long>";
+  EXPECT_EQ(reflect::with_long_spelled(name, "long"),
+            "along::long_<unsigned long, long*, long double, long>");
+  EXPECT_EQ(reflect::with_long_spelled(name, "long long"),
+            "along::long_<unsigned long long, long long*, long double, long long>");
+}
+
 TEST(Names, AreFoundInMicrosoftSignatures) {
   using Names = std::vector<std::string_view>;
   EXPECT_EQ(reflect::type_in_signature(

@@ -1,6 +1,7 @@
 #include <vitrine/runtime_type.hpp>
 
 #include "reflect/outline.hpp"
+#include "support/exceptions.hpp"
 
 #include <gtest/gtest.h>
 
@@ -54,7 +55,7 @@ struct alignas(128) Wide {
 struct Fragile {
   static inline int alive = 0;
   Fragile() {
-    if (alive == 3) throw std::runtime_error("full");
+    if (alive == 3) vitrine::test::throw_exception(std::runtime_error("full"));
     ++alive;
   }
   Fragile(Fragile&&) noexcept { ++alive; }
@@ -145,6 +146,7 @@ TEST(RuntimeType, OptionalsHoldNoneOrOne) {
 }
 
 TEST(RuntimeType, AThrowingConstructorLeavesNothingBehind) {
+  SKIP_WITHOUT_EXCEPTIONS();
   auto type = RuntimeType::array(type_of<Fragile>(), 5);
   EXPECT_THROW(Instance{type->info()}, std::runtime_error);
   EXPECT_EQ(Fragile::alive, 0);

@@ -82,6 +82,25 @@ TEST(AtomicFile, LeavesNothingBehindWithoutACommit) {
   EXPECT_EQ(folder.names().size(), 1U);
 }
 
+TEST(AtomicFile, ReplacesAFileThatIsBeingRead) {
+  const TempFolder folder;
+  const std::string path = folder.write("save", "old");
+  {
+    detail::InputFile reader = *detail::InputFile::open(path);
+    ASSERT_TRUE(detail::write_file_atomically(path, detail::text_bytes("new")));
+    std::byte old[3];
+    ASSERT_EQ(*reader.read(old), 3U);
+    EXPECT_TRUE(detail::same_bytes(old, detail::text_bytes("old")));
+  }
+  EXPECT_EQ(read_file(path), "new");
+  EXPECT_EQ(folder.names().size(), 1U);
+}
+
+TEST(SnapshotFile, ANameThatIsNotUtf8IsAnErrorLikeAnyOther) {
+  const TempFolder folder;
+  EXPECT_THAT(message_of(read_snapshot(folder.path() + "/caf\xE9")), HasSubstr("cannot read"));
+}
+
 TEST(ReadWholeFile, PadsTheBytesWithZeros) {
   const TempFolder folder;
   const detail::Buffer contents = *detail::read_whole_file(folder.write("text", "abc"));

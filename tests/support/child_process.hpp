@@ -1,9 +1,10 @@
-// Runs a real program beside a test, on POSIX systems.
+// Runs a real program beside a test.
 #pragma once
 
 #include <chrono>
 #include <condition_variable>
 #include <map>
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
@@ -34,7 +35,10 @@ class ChildProcess {
 
   [[nodiscard]] int pid() const { return pid_; }
   [[nodiscard]] bool running();
+#if !defined(_WIN32)
   void signal(int number);
+#endif
+  void kill();
   void write_input(std::string_view text);
   void close_input();
 
@@ -52,6 +56,9 @@ class ChildProcess {
 
   int pid_ = -1;
   int input_ = -1;
+#if defined(_WIN32)
+  std::shared_ptr<void> process_;
+#endif
   std::optional<int> status_;
   mutable std::mutex mutex_;
   std::condition_variable changed_;

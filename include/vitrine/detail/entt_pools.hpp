@@ -21,9 +21,9 @@ struct EnttPool {
   using Set = typename Registry::common_type;
 
   entt::id_type id = 0;
-  std::string name;
+  std::string name{};
   const TypeInfo* type = nullptr;
-  std::optional<RuntimeType> stand_in;  // A tag, for a type that the game did not list.
+  std::optional<RuntimeType> stand_in{};  // A tag, for a type that the game did not list.
 
   // Only listed types have these. Objects lie in pages of `page_size`, which is 0 for a tag.
   std::size_t page_size = 0;

@@ -30,7 +30,7 @@ class EnttSource final : public Source {
     const std::deque<Pool>& pools = declare_components();
     writer_.begin_table({}, alive_count());
     for (std::size_t first = 0; first < alive_count(); first += batch_.size()) {
-      const std::size_t count = std::min(batch_.size(), alive_count() - first);
+      const std::size_t count = (std::min)(batch_.size(), alive_count() - first);
       writer_.add_rows(to_entities(entities().data() + first, count), {});
     }
     for (ComponentIndex index = 0; index < pools.size(); ++index) {
@@ -204,14 +204,14 @@ class EnttSource final : public Source {
   static void each_run(const Pool& pool, const Set& set, std::size_t longest, Visit visit) {
     const Id* ids = set.data();
     for (std::size_t first = 0; first < set.size();) {
-      std::size_t end = std::min(set.size(), first + longest);
-      if (pool.page_size != 0) end = std::min(end, (first / pool.page_size + 1) * pool.page_size);
+      std::size_t end = (std::min)(set.size(), first + longest);
+      if (pool.page_size != 0) end = (std::min)(end, (first / pool.page_size + 1) * pool.page_size);
       if (!set.contiguous()) {
         const auto is_hole = [](Id id) { return id == entt::tombstone; };
         end = static_cast<std::size_t>(std::find_if(ids + first, ids + end, is_hole) - ids);
       }
       if (end != first) visit(ids + first, object_at(pool, set, first), end - first);
-      first = std::max(end, first + 1);
+      first = (std::max)(end, first + 1);
     }
   }
 

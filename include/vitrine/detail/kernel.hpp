@@ -10,9 +10,11 @@
 #include <cstddef>
 #include <cstdint>
 
-// There is nothing to choose in an unoptimised build, or in one that already assumes AVX2.
-#if defined(__x86_64__) && defined(__GNUC__) && defined(__OPTIMIZE__) && \
-    !defined(__OPTIMIZE_SIZE__) && !defined(__AVX2__) && !defined(VITRINE_NO_DISPATCH)
+// There is nothing to choose in an unoptimised build, or in one that already assumes AVX2. g++ for
+// Windows aligns the stack to only 16 bytes, so a loop would crash when it spills a wide register.
+#if defined(__x86_64__) && defined(__GNUC__) && defined(__OPTIMIZE__) &&                  \
+    !defined(__OPTIMIZE_SIZE__) && !defined(__AVX2__) && !defined(VITRINE_NO_DISPATCH) && \
+    (defined(__clang__) || !defined(_WIN32))
 #define VITRINE_DISPATCH 1
 #if defined(__clang__)
 #define VITRINE_KERNEL(isa) __attribute__((target(isa), flatten))

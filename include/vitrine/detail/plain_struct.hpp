@@ -196,14 +196,28 @@ consteval std::size_t count_fields() {
   }
 }
 
+// Only the addresses of its members are used, for the names in them.
+#if defined(_MSC_VER) && !defined(__clang__)
+// MSVC wants a definition where T has no linkage. The union keeps T from being constructed.
+template <class T>
+union Sample {
+  constexpr Sample() : none() {}
+  constexpr ~Sample() {}
+  char none;
+  T object;
+};
+
+template <class T>
+inline Sample<T> vitrine_sample;
+#else
 template <class T>
 struct Sample {
   T object;
 };
 
-// Never defined: only the addresses of its members are used, for the names in them.
 template <class T>
 extern Sample<T> vitrine_sample;
+#endif
 
 template <class T>
 inline constexpr std::size_t field_count = count_fields<T>();

@@ -11,8 +11,8 @@ namespace vitrine {
 
 // A resource. Changes take effect from the next frame on.
 struct App {
-  std::string scene;       // the one that was loaded last
-  std::string next_scene;  // If set, it replaces every entity but prefabs and the Persistent.
+  std::string scene{};       // the one that was loaded last
+  std::string next_scene{};  // If set, it replaces every entity but prefabs and the Persistent.
   float time_scale = 1;
   bool paused = false;  // No fixed steps run, and Time::delta is 0.
   bool quitting = false;

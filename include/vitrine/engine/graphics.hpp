@@ -31,7 +31,7 @@ enum class Shading : std::uint8_t { lit, unlit };
 // How a Mesh looks. Its colour tints the model's own; its other fields replace the model's.
 struct Material {
   Color color{1, 1, 1, 1};
-  std::string texture;
+  std::string texture{};
   Vec2 tiling{1, 1};
   Color emissive{0, 0, 0, 1};
   float metallic = 0;

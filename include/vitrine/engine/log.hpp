@@ -15,7 +15,7 @@ enum class LogSource : std::uint8_t { engine, game, lua };
 struct LogMessage {
   LogLevel level = LogLevel::info;
   LogSource source = LogSource::game;
-  std::string text;
+  std::string text{};
   std::string file{};  // what the message is about, if anything
   int line = 0;        // from 1; 0 for none
 };

@@ -38,22 +38,22 @@ struct WindowPlace {
 struct EngineOptions {
   Display display = Display::window;
   // The folder of project.vitrine. With none, assets are found from the current folder.
-  std::string project;
+  std::string project{};
 
   // These, if set, override the project's.
-  std::string scene;
-  std::string title;
+  std::string scene{};
+  std::string title{};
   int width = 0;
   int height = 0;
   double steps_per_second = 0;
 
-  std::uint64_t seed = 0;    // for the resource Random
-  std::string input_script;  // a file of input by frame
-  std::uint64_t frames = 0;  // Above 0, the game ends after so many.
-  bool editing = false;      // See Engine::set_editing.
-  bool sound = true;         // A headless Engine has none in any case.
-  bool watch_files = true;   // Reload assets and prefabs as they are saved, unless headless.
-  WorldOptions world;
+  std::uint64_t seed = 0;      // for the resource Random
+  std::string input_script{};  // a file of input by frame
+  std::uint64_t frames = 0;    // Above 0, the game ends after so many.
+  bool editing = false;        // See Engine::set_editing.
+  bool sound = true;           // A headless Engine has none in any case.
+  bool watch_files = true;     // Reload assets and prefabs as they are saved, unless headless.
+  WorldOptions world{};
 };
 
 // RGBA in sRGB, from the top left.

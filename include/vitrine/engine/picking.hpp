@@ -19,7 +19,7 @@ class Library;
 
 // A camera in its place, and the size of its picture. Pixels count from the top left.
 struct Viewpoint {
-  Camera camera;
+  Camera camera{};
   Vec3 position{0, 0, 0};
   Quat rotation{1, 0, 0, 0};
   Vec2 size{1280, 720};

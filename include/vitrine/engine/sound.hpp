@@ -13,7 +13,7 @@ namespace vitrine {
 
 // Plays for as long as its entity has it: music, an engine's hum, a fire.
 struct Sound {
-  std::string clip;  // a WAV file
+  std::string clip{};  // a WAV file
   float volume = 1;
   float pitch = 1;  // 2 is an octave higher, and twice as fast.
   float range = 0;  // Above 0, it comes from where its entity is, and dies away at this distance.
@@ -27,7 +27,7 @@ struct Listener {};
 struct PlayOptions {
   float volume = 1;
   float pitch = 1;
-  std::optional<Vec3> position;
+  std::optional<Vec3> position{};
   float range = 30;  // With a position: the distance at which it dies away.
 };
 

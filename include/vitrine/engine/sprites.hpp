@@ -13,7 +13,7 @@
 namespace vitrine {
 
 struct Sprite {
-  std::string image;  // Empty for a plain rectangle.
+  std::string image{};  // Empty for a plain rectangle.
   Vec2 size{1, 1};
   Color color{1, 1, 1, 1};
   Vec2 pivot{0.5F, 0.5F};
@@ -64,14 +64,14 @@ inline void vitrine_describe(Description<SpriteAnimation>& type) {
 struct TileMap {
   static constexpr int empty = -1;
 
-  std::string image;
+  std::string image{};
   int columns = 1;  // Of the sheet.
   int rows = 1;
   Vec2 tile_size{1, 1};
   Color color{1, 1, 1, 1};
   int width = 0;
   bool pixelated = true;
-  std::vector<int> tiles;  // Row by row, from the bottom.
+  std::vector<int> tiles{};  // Row by row, from the bottom.
 
   [[nodiscard]] int height() const {
     return width > 0 && !tiles.empty() ? static_cast<int>(tiles.size() - 1) / width + 1 : 0;
@@ -104,8 +104,8 @@ enum class Align : std::uint8_t { left, center, right };
 
 // UTF-8 text in the world. For text on the screen, see Label.
 struct Text {
-  std::string text;
-  std::string font;  // Empty for the built-in one.
+  std::string text{};
+  std::string font{};  // Empty for the built-in one.
   float size = 1;
   Color color{1, 1, 1, 1};
   Color outline{0, 0, 0, 0};

@@ -72,8 +72,8 @@ inline void vitrine_describe(Description<Panel>& type) {
 
 // UTF-8 text. It wraps if its Widget has a width.
 struct Label {
-  std::string text;
-  std::string font;  // Empty for Interface::font.
+  std::string text{};
+  std::string font{};  // Empty for Interface::font.
   float size = 24;
   Color color{1, 1, 1, 1};
   Color outline{0, 0, 0, 0};
@@ -99,7 +99,7 @@ inline void vitrine_describe(Description<Bar>& type) {
 
 // A picture, or one frame of a sheet, as in Sprite.
 struct Image {
-  std::string image;
+  std::string image{};
   Color color{1, 1, 1, 1};
   int columns = 1;
   int rows = 1;
@@ -114,8 +114,8 @@ inline void vitrine_describe(Description<Image>& type) {
 
 // Sends ButtonPressed. Its face is a Label on the same entity, or its children.
 struct Button {
-  std::string action;
-  std::string shortcut;
+  std::string action{};
+  std::string shortcut{};
   Color color{0.17F, 0.19F, 0.27F, 1};
   Color accent{0.42F, 0.62F, 1, 1};
   float radius = 10;
@@ -145,8 +145,9 @@ struct Menu {
 // A resource. The interface is scaled so that `design_size` just fits the screen.
 struct Interface {
   Vec2 design_size{1280, 720};
-  std::string font;
-  Entity hovered;  // The Button or Panel under the mouse: a click there is not meant for the world.
+  std::string font{};
+  Entity
+      hovered{};  // The Button or Panel under the mouse: a click there is not meant for the world.
 };
 
 inline void vitrine_describe(Description<Interface>& type) {
