@@ -1,4 +1,5 @@
 # Every program here is named NAME_bench and takes --quick; `./dev bench` runs them all.
+include_directories(${CMAKE_CURRENT_SOURCE_DIR})
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   add_subdirectory(ecs)
   add_subdirectory(adapters)

@@ -11,9 +11,9 @@
 #include <random>
 #include <thread>
 
-namespace {
+#include "timing.hpp"
 
-using Milliseconds = std::chrono::duration<double, std::milli>;
+namespace {
 
 // With `shuffled`, each pool has an order of its own, as after a long game.
 void populate(entt::registry& registry, std::size_t count, bool shuffled) {
@@ -33,11 +33,11 @@ void populate(entt::registry& registry, std::size_t count, bool shuffled) {
 }
 
 bool report_snapshot(vitrine::hub::Connection& game, std::size_t count, const char* label) {
-  const auto start = std::chrono::steady_clock::now();
+  const vitrine::bench::Stopwatch watch;
   const vitrine::hub::Capture capture = *game.take_snapshot(std::chrono::seconds(60));
   const vitrine::analysis::View view(capture.snapshot);
   view.build_indices();
-  const double ready = Milliseconds(std::chrono::steady_clock::now() - start).count();
+  const double ready = watch.ms();
   std::printf("%-28s %10.1f %10.1f %10.1f\n", label, capture.timings.pause_ms,
               capture.timings.total_ms, ready);
   return view.row_count() == count &&

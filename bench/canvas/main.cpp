@@ -5,7 +5,6 @@
 #include <vitrine/world.hpp>
 
 #include <algorithm>
-#include <chrono>
 #include <cstdio>
 #include <glm/ext/matrix_clip_space.hpp>
 #include <random>
@@ -13,6 +12,7 @@
 
 #include "assets/library.hpp"
 #include "render/canvas/canvas.hpp"
+#include "timing.hpp"
 
 namespace {
 
@@ -25,20 +25,7 @@ struct Case {
   int frames;
 };
 
-template <class F>
-double median_milliseconds(std::size_t runs, F work) {
-  std::vector<double> times;
-  for (std::size_t run = 0; run < runs; ++run) {
-    const auto start = std::chrono::steady_clock::now();
-    work();
-    const auto time = std::chrono::steady_clock::now() - start;
-    times.push_back(std::chrono::duration<double, std::milli>(time).count());
-  }
-  std::sort(times.begin(), times.end());
-  return times[runs / 2];
-}
-
-void measure(const Case& scene, std::size_t runs) {
+void measure(const Case& scene, int runs) {
   constexpr std::size_t count = 100'000;
   World world;
   std::mt19937 random{1};
@@ -59,9 +46,9 @@ void measure(const Case& scene, std::size_t runs) {
       .size = {1280, 720}};
 
   const canvas::DrawList& list = canvas.prepare(world, view);
-  const double prepare = median_milliseconds(runs, [&] { canvas.prepare(world, view); });
+  const double prepare = bench::median_ms(runs, [&] { canvas.prepare(world, view); });
   std::vector<canvas::Quad> copies(count);
-  const double copy = median_milliseconds(
+  const double copy = bench::median_ms(
       runs, [&] { std::copy(list.quads.begin(), list.quads.end(), copies.begin()); });
   std::printf("| %s | %zu | %zu | %.2f | %.1f |\n", scene.name, list.quads.size(),
               list.world.size(), prepare, prepare / copy);
@@ -70,7 +57,7 @@ void measure(const Case& scene, std::size_t runs) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  const std::size_t runs = argc > 1 && std::string_view{argv[1]} == "--quick" ? 11 : 201;
+  const int runs = argc > 1 && std::string_view{argv[1]} == "--quick" ? 11 : 201;
   // Names of usual lengths. There are no such files, and a placeholder costs the same.
   const std::vector<std::string> four{"assets/bat.png", "assets/skeleton.png", "assets/ghost.png",
                                       "assets/monsters/ghoul.png"};

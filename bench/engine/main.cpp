@@ -4,12 +4,12 @@
 #include <vitrine/engine/transform.hpp>
 
 #include <algorithm>
-#include <chrono>
 #include <cstdio>
 #include <string_view>
 #include <vector>
 
 #include "runtime/transforms.hpp"
+#include "timing.hpp"
 
 namespace {
 
@@ -28,21 +28,6 @@ struct PlainObject {
   Vec3 scale;
   int parent;
 };
-
-template <class Prepare, class Work>
-double median_ms(int runs, Prepare prepare, Work work) {
-  std::vector<double> times;
-  for (int run = 0; run < runs; ++run) {
-    prepare();
-    const auto start = std::chrono::steady_clock::now();
-    work();
-    times.push_back(
-        std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)
-            .count());
-  }
-  std::sort(times.begin(), times.end());
-  return times[times.size() / 2];
-}
 
 // False if the two disagree.
 bool measure(const Row& row, std::size_t count, int runs) {
@@ -63,7 +48,7 @@ bool measure(const Row& row, std::size_t count, int runs) {
     for (std::size_t i = 0; row.one_in != 0 && i < count; i += row.family * row.one_in) move(i);
   };
 
-  const double ours = median_ms(
+  const double ours = bench::median_ms(
       runs,
       [&] {
         for_movers([&](std::size_t i) { world.get<Transform>(entities[i]).position.x += 1; });
@@ -71,7 +56,7 @@ bool measure(const Row& row, std::size_t count, int runs) {
       [&] { runtime::update_transforms(world); });
 
   std::vector<Mat4> matrices(count);
-  const double plain = median_ms(
+  const double plain = bench::median_ms(
       runs, [&] { for_movers([&](std::size_t i) { objects[i].position.x += 1; }); },
       [&] {
         for (std::size_t i = 0; i < count; ++i) {

@@ -18,9 +18,13 @@
 
 #include <unistd.h>
 
+#include "timing.hpp"
+
 namespace {
 
 using Clock = std::chrono::steady_clock;
+using vitrine::bench::quantile;
+using vitrine::bench::Stopwatch;
 using vitrine::recording::Player;
 using vitrine::recording::Recording;
 
@@ -39,15 +43,6 @@ struct Heading {
 struct Vigour {
   float health, stamina;
 };
-
-double milliseconds_since(Clock::time_point start) {
-  return std::chrono::duration<double, std::milli>(Clock::now() - start).count();
-}
-
-double quantile(std::vector<double> values, double share) {
-  std::sort(values.begin(), values.end());
-  return values[static_cast<std::size_t>(share * static_cast<double>(values.size() - 1))];
-}
 
 // How much the recorder knows of what a system can have written.
 enum class Style : std::uint8_t { declared, exclusive, scopes };
@@ -119,10 +114,11 @@ Cost play(const vitrine::RecorderOptions& recorder, std::size_t entities, int fr
   vitrine::Probe probe{world, {.address = "off", .recorder = recorder}};
   Cost cost;
   for (int frame = -frames / 4; frame < frames; ++frame) {
-    const Clock::time_point start = Clock::now();
+    const Clock::time_point next = Clock::now() + frame_period;
+    const Stopwatch watch;
     style == Style::scopes ? run_ten_scopes(world) : schedule.run(world, 1.0 / 60);
-    if (frame >= 0) cost.frames_ms.push_back(milliseconds_since(start));
-    std::this_thread::sleep_until(start + frame_period);
+    if (frame >= 0) cost.frames_ms.push_back(watch.ms());
+    std::this_thread::sleep_until(next);
   }
   if (!recorder.on) return cost;
   const auto recording = reopen(probe, path);
@@ -174,15 +170,15 @@ void report_seeks(std::size_t still, std::size_t moving, int frames, const std::
     for (int frame = 0; frame < frames; ++frame) schedule.run(world, 1.0 / 60);
     reopen(probe, path);
   }
-  const Clock::time_point opening = Clock::now();
+  const Stopwatch opening;
   const auto recording = *Recording::open(path);
-  const double open_ms = milliseconds_since(opening);
+  const double open_ms = opening.ms();
   std::mt19937 random(1);
   std::vector<double> seeks_ms;
   for (int seek = 0; seek < 60; ++seek) {
-    const Clock::time_point start = Clock::now();
+    const Stopwatch watch;
     (void)*Player(recording).frame(random() % recording->frames().size());
-    seeks_ms.push_back(milliseconds_since(start));
+    seeks_ms.push_back(watch.ms());
   }
   std::printf(
       "%zu frames, %zu moving and %zu still entities: %.0f MB, opens in %.1f ms, a seek takes %.1f "

@@ -6,12 +6,12 @@
 #include "project/create.hpp"
 #include "project/files.hpp"
 #include "project/process.hpp"
+#include "timing.hpp"
 #include "wire/process.hpp"
 
 namespace {
 
 using namespace vitrine::project;
-using Clock = std::chrono::steady_clock;
 
 struct Reload {
   double total = 0;
@@ -51,13 +51,12 @@ Reload median_reload(const std::string& from, bool precompiled, int repeats) {
   const fs::path source = folder.path() / "src" / "game.cpp";
   for (int edit = 0; edit < repeats; ++edit) {
     must(write_bytes(source, *read_bytes(source) + "int edit_" + std::to_string(edit) + " = 0;\n"));
-    const Clock::time_point saved = Clock::now();
+    const vitrine::bench::Stopwatch since_saved;
     const std::string report = line_with(game, "reloaded in");
     double whole = 0;
     double building = 0;
     std::sscanf(report.c_str(), "reloaded in %lf s (%lf", &whole, &building);
-    reloads.push_back(
-        {std::chrono::duration<double>(Clock::now() - saved).count(), whole - building});
+    reloads.push_back({since_saved.ms() / 1000, whole - building});
   }
   std::sort(reloads.begin(), reloads.end(), [](Reload a, Reload b) { return a.total < b.total; });
   return reloads[reloads.size() / 2];

@@ -1,7 +1,6 @@
 // What preparing a frame costs the game's thread, beside a memcpy of the same instances, and how
 // long whole frames take at each quality. `--pictures FOLDER` also saves what was drawn.
 #include <algorithm>
-#include <chrono>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -13,6 +12,7 @@
 #include "assets/library.hpp"
 #include "render/renderer.hpp"
 #include "scenes.hpp"
+#include "timing.hpp"
 
 namespace {
 
@@ -28,19 +28,6 @@ void require(const Status& status) {
   if (status) return;
   std::fprintf(stderr, "render_bench: %s\n", status.error().message.c_str());
   std::exit(1);
-}
-
-template <class Job>
-double milliseconds_for(const Job& job) {
-  const auto start = std::chrono::steady_clock::now();
-  job();
-  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)
-      .count();
-}
-
-double median(std::vector<double> values) {
-  std::sort(values.begin(), values.end());
-  return values[values.size() / 2];
 }
 
 struct Stage {
@@ -83,7 +70,7 @@ void time_preparing(const Settings& settings, const char* name, void (*fill)(Wor
   std::vector<double> copying;
   for (int round = -2; round < (settings.quick ? 1 : 7); ++round) {
     stage.draw_and_read(frame);
-    const double copy = milliseconds_for([&] { std::memcpy(to.data(), from.data(), to.size()); });
+    const double copy = bench::time_ms([&] { std::memcpy(to.data(), from.data(), to.size()); });
     stage.draw_and_read(frame);
     if (round < 0) continue;
     copying.push_back(copy);
@@ -92,8 +79,8 @@ void time_preparing(const Settings& settings, const char* name, void (*fill)(Wor
   if (to != from) require(Error{"the copy differs"});
   const render::FrameStats& stats = stage.renderer->stats();
   std::printf("%-8s %8u %10u %10.2f %10.2f %6.1fx\n", name, stats.meshes + stats.quads,
-              stats.draw_calls, median(preparing), median(copying),
-              median(preparing) / median(copying));
+              stats.draw_calls, bench::median(preparing), bench::median(copying),
+              bench::median(preparing) / bench::median(copying));
   stage.save(settings, frame, name);
 }
 
@@ -110,8 +97,8 @@ void time_frames(const Settings& settings, const std::string& name, void (*fill)
     frame.quality = quality;
     stage.draw_and_read(frame);
     std::vector<double> times(settings.quick ? 1 : 5);
-    for (double& time : times) time = milliseconds_for([&] { stage.draw_and_read(frame); });
-    std::printf(" %8.1f", median(times));
+    for (double& time : times) time = bench::time_ms([&] { stage.draw_and_read(frame); });
+    std::printf(" %8.1f", bench::median(times));
     stage.save(settings, frame, name + "-" + label);
   }
   std::printf("\n");

@@ -14,30 +14,18 @@
 #include "editing/operations.hpp"
 #include "editing/session.hpp"
 #include "project/files.hpp"
+#include "timing.hpp"
 #include "wire/process.hpp"
 
 namespace {
 
 using namespace vitrine;
-using Timer = std::chrono::steady_clock;
+using bench::median_ms;
 
 void require(const Status& status) {
   if (status) return;
   std::fprintf(stderr, "scene_bench: %s\n", status.error().message.c_str());
   std::exit(1);
-}
-
-// What `work` returns is destroyed after the clock has stopped.
-template <class F>
-double median_ms(int runs, F work) {
-  std::vector<double> times;
-  for (int run = 0; run < runs; ++run) {
-    const Timer::time_point start = Timer::now();
-    [[maybe_unused]] const auto kept = work();
-    times.push_back(std::chrono::duration<double, std::milli>(Timer::now() - start).count());
-  }
-  std::sort(times.begin(), times.end());
-  return times[times.size() / 2];
 }
 
 // Groups of a hundred, each object with a Transform, a Mesh and a Material.

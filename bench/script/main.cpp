@@ -7,10 +7,11 @@
 #include <lua.hpp>
 
 #include <algorithm>
-#include <chrono>
 #include <cstdio>
 #include <functional>
 #include <string_view>
+
+#include "timing.hpp"
 
 namespace {
 
@@ -55,23 +56,16 @@ class CopiedRows {
   lua_State* lua_ = luaL_newstate();
 };
 
-double nanoseconds(const std::function<void()>& pass) {
-  const auto start = std::chrono::steady_clock::now();
-  pass();
-  return std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - start).count();
-}
-
 void compare(const char* name, int entities, int rounds, const std::function<void()>& system,
              const std::function<void()>& tables) {
   std::vector<double> times[2];
   for (int round = 0; round < rounds; ++round) {
-    times[0].push_back(nanoseconds(system) / entities);
-    times[1].push_back(nanoseconds(tables) / entities);
+    times[0].push_back(bench::time_ms(system) * 1e6 / entities);
+    times[1].push_back(bench::time_ms(tables) * 1e6 / entities);
   }
-  for (std::vector<double>& list : times) std::sort(list.begin(), list.end());
-  const auto middle = static_cast<std::size_t>(rounds / 2);
-  std::printf("%-34s %8d %9.1f %9.1f %7.2f\n", name, entities, times[0][middle], times[1][middle],
-              times[0][middle] / times[1][middle]);
+  const double ours = bench::median(times[0]);
+  const double plain = bench::median(times[1]);
+  std::printf("%-34s %8d %9.1f %9.1f %7.2f\n", name, entities, ours, plain, ours / plain);
 }
 
 bool measure(int entities, int rounds) {

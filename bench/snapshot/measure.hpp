@@ -1,4 +1,4 @@
-// Clocks, memory, and processes of their own for measurements that must start fresh.
+// Memory, and processes of their own for measurements that must start fresh.
 #pragma once
 
 #include <sys/resource.h>
@@ -6,10 +6,11 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <chrono>
 #include <cstdio>
 #include <cstdlib>
 #include <type_traits>
+
+#include "timing.hpp"
 
 namespace vitrine::bench {
 
@@ -17,24 +18,6 @@ inline void require(bool condition, const char* failure) {
   if (condition) return;
   std::fprintf(stderr, "snapshot_bench: %s\n", failure);
   std::_Exit(EXIT_FAILURE);
-}
-
-class Stopwatch {
- public:
-  [[nodiscard]] double ms() const {
-    return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start_)
-        .count();
-  }
-
- private:
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-};
-
-template <class Work>
-double time_ms(Work&& work) {
-  const Stopwatch watch;
-  work();
-  return watch.ms();
 }
 
 inline double peak_resident_bytes() {
