@@ -1,27 +1,20 @@
 #include <algorithm>
-#include <charconv>
 #include <cmath>
-#include <unordered_set>
 
 #include "editing/component_lists.hpp"
 #include "editing/excerpt.hpp"
+#include "editing/free_names.hpp"
+#include "editing/sibling_order.hpp"
 #include "text/text.hpp"
 
 namespace vitrine::editing {
 namespace {
 
 using document::Object;
-using IdSet = std::unordered_set<ObjectId>;
 
 ObjectId parent_of(const Scene& scene, const ObjectId& id) {
   const std::optional<document::Node> node = scene.node(id);
   return node ? node->parent : ObjectId{};
-}
-
-double order_of(const Scene& scene, const ObjectId& id) {
-  if (!document::is_part(id)) return scene.document().find(id)->order;
-  const std::optional<document::Node> node = scene.node(id);
-  return node ? node->order : 0;
 }
 
 // A prefab has one root, so its top is that root.
@@ -30,145 +23,6 @@ Result<ObjectId> real_parent(const Scene& scene, const ObjectId& parent) {
   if (!parent.empty() || !scene.is_prefab()) return parent;
   const std::vector<ObjectId> roots = scene.children({});
   return roots.empty() ? ObjectId{} : roots.front();
-}
-
-// Names that no sibling has: "Crate", "Crate 2", "Crate 3". The scene must not change meanwhile.
-class FreeNames {
- public:
-  explicit FreeNames(const Scene& scene) : scene_(scene) {}
-
-  std::string take(const ObjectId& parent, const std::string& wanted) {
-    if (wanted.empty()) return wanted;
-    const auto [slot, added] = taken_.try_emplace(parent);
-    Siblings& siblings = slot->second;
-    if (added) siblings.present = names_under(parent);
-    if (siblings.claim(wanted)) return wanted;
-    const std::size_t last = wanted.find_last_not_of("0123456789");
-    const bool numbered = last != wanted.npos && last + 1 < wanted.size() && wanted[last] == ' ';
-    const std::string stem = (numbered ? wanted.substr(0, last) : wanted) + " ";
-    const auto [counter, fresh] = siblings.counters.try_emplace(stem);
-    if (fresh) counter->second.used = numbers_after(stem, siblings.present);
-    for (auto& [number, used] = counter->second;;) {
-      if (++number < used.size() && used[number]) continue;
-      std::string name = stem + std::to_string(number);
-      if (number < used.size() ? siblings.given.insert(name).second : siblings.claim(name))
-        return name;
-    }
-  }
-
- private:
-  using Names = std::vector<std::string_view>;
-  struct Counter {
-    std::size_t last = 1;
-    std::vector<bool> used;
-  };
-  struct Siblings {
-    Names present;
-    IdSet given;
-    document::IdMap<Counter> counters;  // by stem
-    std::size_t questions = 0;
-
-    // One question is answered sooner by a search than by sorting.
-    bool claim(const std::string& name) {
-      if (++questions == 2) std::sort(present.begin(), present.end());
-      const bool found = questions == 1
-                             ? std::find(present.begin(), present.end(), name) != present.end()
-                             : std::binary_search(present.begin(), present.end(), name);
-      return !found && given.insert(name).second;
-    }
-  };
-
-  // Enough of them that one is free.
-  static std::vector<bool> numbers_after(std::string_view stem, const Names& names) {
-    std::vector<bool> used(names.size() + 3);
-    for (std::string_view name : names) {
-      if (!name.starts_with(stem)) continue;
-      name.remove_prefix(stem.size());
-      const char* const end = name.data() + name.size();
-      std::size_t number = 0;
-      if (std::from_chars(name.data(), end, number).ptr == end && !name.starts_with('0') &&
-          number < used.size()) {
-        used[number] = true;
-      }
-    }
-    return used;
-  }
-
-  [[nodiscard]] Names names_under(const ObjectId& parent) const {
-    const std::vector<ObjectId> ids = scene_.children(parent);
-    Names names;
-    names.reserve(ids.size());
-    const document::IdMap<Object>& all = scene_.document().objects;
-    // For most of a scene, one walk is quicker than a search for each.
-    if (parent.empty() && 4 * ids.size() > all.size()) {
-      for (const auto& [id, object] : all) {
-        if (object.parent.empty() && !document::is_part(id)) names.push_back(name_of(id, &object));
-      }
-    } else {
-      for (const ObjectId& id : ids) names.push_back(name_of(id, scene_.document().find(id)));
-    }
-    return names;
-  }
-
-  [[nodiscard]] std::string_view name_of(const ObjectId& id, const Object* object) const {
-    if (object != nullptr && !object->name.empty()) return object->name;
-    const std::optional<document::Node> node = scene_.node(id);
-    return node ? node->name : std::string_view();
-  }
-
-  const Scene& scene_;
-  document::IdMap<Siblings> taken_;
-};
-
-void set_place_in_list(Scene& scene, const ObjectId& id, const ObjectId& parent, double order) {
-  Object object = scene.own_object(id);
-  object.parent = parent;
-  object.order = order;
-  scene.put(std::move(object));
-}
-
-// Gives `parent` the children `wanted`, in which those of `moved` are new or in new places. The
-// others keep their numbers while there is room between them, which keeps diffs small.
-void arrange(Scene& scene, const ObjectId& parent, const std::vector<ObjectId>& wanted,
-             const IdSet& moved) {
-  constexpr double least_gap = 1e-6;
-  for (std::size_t first = 0; first < wanted.size(); ++first) {
-    if (!moved.contains(wanted[first])) continue;
-    std::size_t end = first;
-    while (end < wanted.size() && moved.contains(wanted[end])) ++end;
-    const auto count = [&] { return static_cast<double>(end - first + 1); };
-    const double low = first != 0             ? order_of(scene, wanted[first - 1])
-                       : end != wanted.size() ? std::ceil(order_of(scene, wanted[end])) - count()
-                                              : 0;
-    const auto gap = [&] {
-      return end == wanted.size() ? 1 : (order_of(scene, wanted[end]) - low) / count();
-    };
-    // With no room, those that follow move along. A part cannot.
-    while (gap() < least_gap && !document::is_part(wanted[end])) ++end;
-    // A power of two, so that the numbers are short.
-    const double step = std::min(1.0, std::exp2(std::floor(std::log2(std::max(gap(), least_gap)))));
-    const double start = end == wanted.size() ? std::floor(low) : low;
-    for (std::size_t i = first; i < end; ++i)
-      set_place_in_list(scene, wanted[i], parent,
-                        start + step * static_cast<double>(i - first + 1));
-    first = end - 1;
-  }
-}
-
-// The objects may be anywhere so far.
-void insert_children(Scene& scene, Ids ids, const ObjectId& parent, const ObjectId& before) {
-  const IdSet moved(ids.begin(), ids.end());
-  std::vector<ObjectId> children = scene.children(parent);
-  std::vector<ObjectId> wanted;
-  wanted.reserve(children.size() + ids.size());
-  bool placed = false;
-  for (ObjectId& child : children) {
-    if (child == before && !std::exchange(placed, true))
-      wanted.insert(wanted.end(), ids.begin(), ids.end());
-    if (!moved.contains(child)) wanted.push_back(std::move(child));
-  }
-  if (!placed) wanted.insert(wanted.end(), ids.begin(), ids.end());
-  arrange(scene, parent, wanted, moved);
 }
 
 // Rounding errors should not turn 0 into 1e-07, or 1 into 0.99999994.

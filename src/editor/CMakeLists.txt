@@ -22,7 +22,7 @@ vitrine_add_editor_module(editor
     scene_files.cpp
     start_screen.cpp
     window.cpp
-    commands/object_commands.cpp
+    commands/object_commands.cpp commands/object_creation.cpp commands/prefab_commands.cpp
     commands/source_commands.cpp
     models/assets.cpp
     models/importing.cpp

@@ -8,19 +8,14 @@
 #include "snapshot/file_io.hpp"
 #include "text/decimal.hpp"
 #include "text/encoding.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::runtime {
 namespace {
 
-std::string_view without_blanks(std::string_view text) {
-  const std::size_t first = text.find_first_not_of(" \t");
-  if (first == std::string_view::npos) return {};
-  return text.substr(first, text.find_last_not_of(" \t") + 1 - first);
-}
-
 // Empty at the end of the line, or at a comment.
 std::string_view take_word(std::string_view& text) {
-  text = without_blanks(text);
+  text = text::trim(text);
   if (text.starts_with('#')) text = {};
   const std::string_view word = text.substr(0, text.find_first_of(" \t"));
   text.remove_prefix(word.size());
@@ -56,7 +51,7 @@ Result<InputScript::Line> InputScript::parse_line(std::string_view text, const I
   const bool is_known = input.knows(line.text);
   if (!is_known && line.text == "text") {
     line.kind = Line::Kind::text;
-    line.text = without_blanks(std::exchange(text, {}));
+    line.text = text::trim(std::exchange(text, {}));
   } else if (!is_known && line.text == "mouse") {
     line.kind = Line::Kind::mouse;
     if (!read_number(take_word(text), line.value.x) ||
@@ -91,7 +86,7 @@ Result<InputScript> InputScript::parse(std::string_view text, const std::string&
   bool has_header = false;
   for (int number = 1; !text.empty(); ++number) {
     const std::size_t end = std::min(text.find_first_of("\r\n"), text.size());
-    const std::string_view line = without_blanks(text.substr(0, end));
+    const std::string_view line = text::trim(text.substr(0, end));
     text.remove_prefix(std::min(text.size(), end + (text.substr(end).starts_with("\r\n") ? 2 : 1)));
     if (line.empty() || line.starts_with('#')) continue;
     const auto here = [&](const Error& error) {

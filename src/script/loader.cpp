@@ -7,24 +7,19 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "watch/file_watcher.hpp"
+
 namespace vitrine::script {
 namespace {
 
 // From the project's folder: "scripts/enemies/bat.lua".
 std::set<std::string> list_scripts(const std::string& folder) {
-  namespace fs = std::filesystem;
-  const fs::path root = detail::native_path(folder) / "scripts";
+  const std::filesystem::path root = detail::native_path(folder) / "scripts";
+  const std::size_t root_size = root.generic_u8string().size();
+  const std::string endings[] = {".lua"};
   std::set<std::string> names;
-  std::error_code error;
-  for (fs::recursive_directory_iterator at{root, fs::directory_options::skip_permission_denied,
-                                           error};
-       !error && at != fs::recursive_directory_iterator{}; at.increment(error)) {
-    if (at->path().filename().u8string().starts_with(u8".")) {
-      at.disable_recursion_pending();
-    } else if (std::error_code gone; at->path().extension() == ".lua" && !at->is_directory(gone)) {
-      const std::u8string name = at->path().lexically_relative(root).generic_u8string();
-      names.insert(join({"scripts/", std::string(name.begin(), name.end())}));
-    }
+  for (const std::string& path : watch::files_below(detail::utf8_path(root), endings)) {
+    names.insert("scripts" + path.substr(root_size));
   }
   return names;
 }

@@ -15,20 +15,22 @@ FileWatcher::Stamp FileWatcher::stamp_of(const std::string& path) {
   return {true, size, std::filesystem::last_write_time(file, error)};
 }
 
-std::vector<std::string> FileWatcher::files_in(const Folder& folder) {
+std::vector<std::string> files_below(const std::string& folder,
+                                     std::span<const std::string> endings) {
   namespace fs = std::filesystem;
   std::vector<std::string> files;
   std::error_code error;
-  for (fs::recursive_directory_iterator at(detail::native_path(folder.path),
+  for (fs::recursive_directory_iterator at(detail::native_path(folder),
                                            fs::directory_options::skip_permission_denied, error);
        !error && at != fs::recursive_directory_iterator(); at.increment(error)) {
     if (at->path().filename().u8string().starts_with(u8".")) {
       at.disable_recursion_pending();
       continue;
     }
+    if (std::error_code gone; at->is_directory(gone)) continue;
     const std::u8string utf8 = at->path().generic_u8string();
     std::string path(utf8.begin(), utf8.end());
-    if (std::any_of(folder.endings.begin(), folder.endings.end(),
+    if (std::any_of(endings.begin(), endings.end(),
                     [&](const std::string& ending) { return path.ends_with(ending); })) {
       files.push_back(std::move(path));
     }
@@ -44,12 +46,13 @@ void FileWatcher::watch_file(const std::string& path) {
 
 void FileWatcher::watch_folder(const std::string& path, std::vector<std::string> endings) {
   folders_.push_back({path, std::move(endings)});
-  for (const std::string& file : files_in(folders_.back())) watch_file(file);
+  for (const std::string& file : files_below(path, folders_.back().endings)) watch_file(file);
 }
 
 std::vector<std::string> FileWatcher::changes() {
   for (const Folder& folder : folders_) {
-    for (std::string& file : files_in(folder)) files_.try_emplace(std::move(file));
+    for (std::string& file : files_below(folder.path, folder.endings))
+      files_.try_emplace(std::move(file));
   }
   std::vector<std::string> changed;
   for (auto& [path, watched] : files_) {

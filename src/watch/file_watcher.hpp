@@ -5,16 +5,22 @@
 #include <cstdint>
 #include <filesystem>
 #include <map>
+#include <span>
 #include <string>
 #include <vector>
 
 namespace vitrine::watch {
 
+// Those that end in one of `endings`, such as ".lua", and are not hidden. Each path starts with
+// `folder`, and has / on every system.
+[[nodiscard]] std::vector<std::string> files_below(const std::string& folder,
+                                                   std::span<const std::string> endings);
+
 // Paths are UTF-8, and need not exist yet. It has no thread: call changes() a few times a second.
 class FileWatcher {
  public:
   void watch_file(const std::string& path);
-  // All files below it that end in one of `endings`, such as ".lua". Hidden ones do not count.
+  // What files_below() finds, now and later.
   void watch_folder(const std::string& path, std::vector<std::string> endings);
 
   // The files that changed, appeared or went, sorted. A change is reported once two calls in a row
@@ -38,7 +44,6 @@ class FileWatcher {
   };
 
   static Stamp stamp_of(const std::string& path);
-  static std::vector<std::string> files_in(const Folder& folder);
 
   std::map<std::string, Watched> files_;
   std::vector<Folder> folders_;

@@ -5,26 +5,13 @@
 #include <QMenu>
 
 #include "app/pickers.hpp"
-#include "app/widgets/form.hpp"
-#include "editing/prefab_edits.hpp"
-#include "editor/models/assets.hpp"
-#include "editor/models/object_tree.hpp"
+#include "editor/commands/prefab_commands.hpp"
 #include "editor/pickers.hpp"
-#include "editor/scene_files.hpp"
 
 namespace vitrine::editor {
 namespace {
 
 using Obstacle = std::function<QString()>;
-
-std::optional<Vec3> new_position(const State& state) {
-  return state.point_of_interest ? std::optional(state.point_of_interest()) : std::nullopt;
-}
-
-ObjectId selected_instance(const State& state) {
-  ObjectId owner(document::owner_of(state.selection.current()));
-  return prefab_of(state.scene(), owner).empty() ? ObjectId() : owner;
-}
 
 // `for_scene` takes the place of the console's command, which comes back while there is a game.
 void share_command(State& state, const app::Command& for_scene) {
@@ -161,77 +148,6 @@ void group_selection(State& state) {
   if (state.done(status)) state.selection.select({group});
 }
 
-void name_prefab(State& state) {
-  const auto submit = [&state](const QStringList& texts) -> Status {
-    const Result<std::string> path = path_from_name(texts[0], "prefabs", ".prefab");
-    if (!path) return path.error();
-    const Result<ObjectId> made = editing::make_prefab(state.scene(), state.selection.ids(), *path);
-    if (!made) return made.error();
-    state.done(made);
-    state.workspace.activity.tell("Made " + app::to_qt(*path));
-    return {};
-  };
-  const QString name =
-      name_of(state.scene(), state.selection.current()).toLower().replace(' ', '_').remove('/');
-  app::open_form(
-      &state.workspace.window,
-      {.title = "Make a prefab",
-       .explanation = "The selection goes into a file in the folder prefabs, and an instance takes "
-                      "its place. Changing the prefab changes every instance.",
-       .fields = {{"Name", name}},
-       .verb = "Make",
-       .submit = submit});
-}
-
-void add_prefab_commands(State& state) {
-  using app::Icon;
-  app::Commands& commands = state.workspace.commands;
-  const Obstacle lacks = [&state] {
-    return selected_instance(state).empty() ? "No instance of a prefab is selected."
-                                            : state.obstacle();
-  };
-  const auto changes = [&state] {
-    return editing::overrides(state.scene(), selected_instance(state));
-  };
-  commands.add({"object.make_prefab",
-                "Make a prefab…",
-                Icon::prefab,
-                {"Ctrl+M"},
-                [&state] { name_prefab(state); },
-                [&state] { return lacks_selection(state); },
-                {},
-                true});
-  commands.add({"object.open_prefab",
-                "Open the prefab",
-                Icon::edit,
-                {},
-                [&state] { open_scene(state, prefab_of(state.scene(), selected_instance(state))); },
-                lacks});
-  commands.add({"object.apply",
-                "Apply all overrides",
-                Icon::check,
-                {},
-                [&state, changes] {
-                  state.done(
-                      editing::apply_overrides(state.scene(), selected_instance(state), changes()));
-                },
-                lacks});
-  commands.add(
-      {"object.revert",
-       "Revert all overrides",
-       Icon::undo,
-       {},
-       [&state, changes] { state.done(editing::revert_overrides(state.scene(), changes())); },
-       lacks});
-  commands.add(
-      {"object.unpack",
-       "Unpack the prefab",
-       Icon::none,
-       {},
-       [&state] { state.done(editing::unpack_instance(state.scene(), selected_instance(state))); },
-       lacks});
-}
-
 }  // namespace
 
 QString lacks_selection(const State& state) {
@@ -292,71 +208,6 @@ void add_object_items(QMenu& menu, State& state) {
   add({"object.make_prefab"});
   if (!selected_instance(state).empty())
     add({"object.open_prefab", "object.apply", "object.revert", "object.unpack"});
-}
-
-void pick_object_to_create(State& state, QPoint place) {
-  using app::Icon;
-  std::vector<app::PickItem> items;
-  const auto offer = [&](const char* name, const char* detail, Icon icon,
-                         const std::vector<document::Component>& components) {
-    items.push_back(
-        {.text = name, .detail = detail, .icon = icon, .choose = [&state, name, components](bool) {
-           state.done(editing::create(
-               state.scene(),
-               {.name = name, .position = new_position(state), .components = components}));
-         }});
-  };
-  offer("Object", "empty", Icon::object, {});
-  for (const char* shape : {"Cube", "Sphere", "Plane", "Cylinder", "Cone", "Capsule"}) {
-    offer(shape, "3D", Icon::cube,
-          {{.type = "vitrine::Mesh",
-            .fields = {{"model", '"' + QString(shape).toLower().toStdString() + '"'}}},
-           {"vitrine::Material"}});
-  }
-  offer("Sprite", "2D", Icon::image, {{"vitrine::Sprite"}});
-  offer("Text", "in the world", Icon::text,
-        {{.type = "vitrine::Text", .fields = {{"text", "\"Text\""}}}});
-  offer("Label", "on the screen", Icon::text,
-        {{"vitrine::Widget"}, {.type = "vitrine::Label", .fields = {{"text", "\"Label\""}}}});
-  offer("Button", "on the screen", Icon::pointer,
-        {{"vitrine::Widget"},
-         {"vitrine::Button"},
-         {.type = "vitrine::Label", .fields = {{"text", "\"Button\""}}}});
-  offer("Camera", "", Icon::camera, {{"vitrine::Camera"}});
-  offer("Sun", "", Icon::light,
-        {{.type = "vitrine::Transform", .fields = {{"rotation", "(-50, -30, 0)"}}},
-         {"vitrine::Sun"}});
-  offer("Point light", "", Icon::light, {{"vitrine::PointLight"}});
-  offer("Spot light", "", Icon::light,
-        {{.type = "vitrine::Transform", .fields = {{"rotation", "(-90, 0, 0)"}}},
-         {"vitrine::SpotLight"}});
-  offer("Sound", "", Icon::sound, {{"vitrine::Sound"}});
-  for (const Asset& asset : find_assets(state.folder)) {
-    if (!can_be_placed(asset.kind) || asset.kind == AssetKind::shape) continue;
-    items.push_back({.text = asset.name(),
-                     .detail = asset.folder(),
-                     .icon = icon_of(asset.kind),
-                     .choose = [&state, path = asset.path](bool) { place_assets(state, {path}); }});
-  }
-  (new app::PickList(&state.workspace.window, std::move(items), {.prompt = "The object to create"}))
-      ->open_at(place);
-}
-
-void place_assets(State& state, const QStringList& paths, const ObjectId& parent) {
-  if (!state.obstacle().isEmpty()) return state.workspace.activity.warn(state.obstacle());
-  std::vector<ObjectId> placed;
-  const Status status =
-      state.scene().edit("Place " + paths.join(", ").left(40).toStdString(), 0, [&]() -> Status {
-        for (const QString& path : paths) {
-          const Result<ObjectId> id =
-              editing::place_asset(state.scene(), path.toStdString(), parent,
-                                   parent.empty() ? new_position(state) : std::nullopt);
-          if (!id) return id.error();
-          placed.push_back(*id);
-        }
-        return {};
-      });
-  if (state.done(status)) state.selection.select(std::move(placed));
 }
 
 }  // namespace vitrine::editor

@@ -18,5 +18,7 @@ void add_object_items(QMenu& menu, State& state);
 void pick_object_to_create(State& state, QPoint place);
 // As one step, and selects them. With no parent they go where the view looks.
 void place_assets(State& state, const QStringList& paths, const ObjectId& parent = {});
+// Where the scene view looks, if there is one.
+[[nodiscard]] std::optional<Vec3> new_position(const State& state);
 
 }  // namespace vitrine::editor

@@ -1,16 +1,12 @@
-// All of the engine's use of SDL: the window, its events, gamepads, sound and the data folder.
-#define SDL_MAIN_HANDLED
-#include <SDL.h>
+#include "runtime/window.hpp"
+
+#include "runtime/controls.hpp"
+#include "runtime/sdl.hpp"
+
 #include <SDL_vulkan.h>
 
 #include <algorithm>
 #include <array>
-
-#include "runtime/controls.hpp"
-#include "runtime/data_folder.hpp"
-#include "runtime/mixer.hpp"
-#include "runtime/speakers.hpp"
-#include "runtime/window.hpp"
 
 namespace vitrine::runtime {
 namespace {
@@ -18,12 +14,6 @@ namespace {
 static_assert(SDL_CONTROLLER_BUTTON_DPAD_RIGHT + 1 == first_stick_axis &&
               SDL_CONTROLLER_AXIS_TRIGGERLEFT == first_trigger - first_stick_axis &&
               SDL_SCANCODE_RGUI + 1 == int{mouse_left});
-
-bool start_sdl(Uint32 parts) {
-  SDL_SetMainReady();
-  SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
-  return SDL_InitSubSystem(parts) == 0;
-}
 
 // Controls with no name are of no use to a game.
 void pass_on(Input& input, Control control, float value) {
@@ -235,46 +225,6 @@ bool Window::poll(Input& input) {
     }
   }
   return open;
-}
-
-Result<std::unique_ptr<Speakers>> Speakers::open(Mixer& mixer) {
-  if (!start_sdl(SDL_INIT_AUDIO)) return Error{SDL_GetError()};
-  SDL_AudioSpec format{};
-  format.freq = Mixer::rate;
-  format.format = AUDIO_F32SYS;
-  format.channels = 2;
-  format.samples = 512;
-  format.userdata = &mixer;
-  format.callback = [](void* source, Uint8* bytes, int size) {
-    static_cast<Mixer*>(source)->mix(
-        {reinterpret_cast<float*>(bytes), static_cast<std::size_t>(size) / sizeof(float)});
-  };
-  const SDL_AudioDeviceID device = SDL_OpenAudioDevice(nullptr, 0, &format, nullptr, 0);
-  if (device == 0) {
-    Error error{SDL_GetError()};
-    SDL_QuitSubSystem(SDL_INIT_AUDIO);
-    return error;
-  }
-  SDL_PauseAudioDevice(device, 0);
-  return std::unique_ptr<Speakers>{new Speakers{device}};
-}
-
-Speakers::~Speakers() {
-  SDL_CloseAudioDevice(device_);
-  SDL_QuitSubSystem(SDL_INIT_AUDIO);
-}
-
-Result<std::string> data_folder(std::string game_name) {
-  const auto unfit = [](char letter) {
-    return static_cast<unsigned char>(letter) < ' ' ||
-           std::string_view{R"(/\:*?"<>|.)"}.find(letter) != std::string_view::npos;
-  };
-  std::replace_if(game_name.begin(), game_name.end(), unfit, '_');
-  const std::unique_ptr<char, void(SDLCALL*)(void*)> folder{
-      SDL_GetPrefPath("vitrine-games", game_name.empty() ? "_" : game_name.c_str()), SDL_free};
-  if (!folder)
-    return Error{std::string{"there is no folder for the game's data: "} + SDL_GetError()};
-  return std::string{folder.get()};
 }
 
 }  // namespace vitrine::runtime
