@@ -1,6 +1,7 @@
 // The game's end of the link to the console (docs/probe.md).
 #pragma once
 
+#include <vitrine/log_level.hpp>
 #include <vitrine/scope.hpp>
 #include <vitrine/status.hpp>
 
@@ -114,9 +115,6 @@ class Probe {
   std::shared_ptr<Source> own_source_;
   std::shared_ptr<probing::Link> link_;
 };
-
-// The numbers are sent over the link.
-enum class LogLevel : std::uint8_t { debug = 0, info = 1, warning = 2, error = 3 };
 
 // Adds a line to the console's Log panel, from any thread. The last 1,000 lines wait for a console
 // that connects later. Nothing is printed.

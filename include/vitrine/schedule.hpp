@@ -44,6 +44,8 @@ class System {
   System parallel() const;
   // Later systems need not wait for its commands and events, unless they are declared after it.
   System late_commands() const;
+  // Tells the doctor that it is no mistake if the system finds no entity to work on.
+  System may_match_nothing() const;
   // Tells tools what a system that takes World& loops over, reads and writes. The ids are those of
   // the World that it will run on. Call it before the system first runs.
   System touches(std::span<const QueryTerm> terms) const;

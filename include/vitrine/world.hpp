@@ -25,6 +25,9 @@
 
 namespace vitrine {
 
+namespace detail::inline ecs {
+class HierarchyReader;
+}
 namespace probing {
 class WorldSource;
 }
@@ -342,6 +345,7 @@ class World {
 
  private:
   friend class Schedule;
+  friend class detail::HierarchyReader;
   friend class probing::WorldSource;
 
   void take_over(World& other);

@@ -51,7 +51,7 @@ class TreeBuilder {
     const std::size_t count = view_.count(index);
     TreeNode node{.sort = TreeNode::Sort::component,
                   .label = view_.label(index),
-                  .text = text::count_text(count) + (count == 1 ? " event" : " events"),
+                  .text = text::counted(count, "event", "events"),
                   .type_name = text::printable(view_.schema().components[index].name)};
     add_children(node, count, [&](std::size_t i) {
       return value_node(element_label(i), view_.pool_value(index, i), std::nullopt);
@@ -115,7 +115,7 @@ class TreeBuilder {
       node.text = node.children[0].label;
       node.link = node.children[0].link;
     } else {
-      node.text = text::count_text(count) + (count == 1 ? " entity" : " entities");
+      node.text = text::counted(count, "entity", "entities");
     }
   }
 

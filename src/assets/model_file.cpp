@@ -15,6 +15,7 @@
 #include "assets/decoders.hpp"
 #include "assets/image_file.hpp"
 #include "snapshot/file_io.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::assets {
 
@@ -189,9 +190,7 @@ class ModelConverter {
 }  // namespace
 
 Result<Model> read_model(const std::string& path, ModelNotes& notes) {
-  std::string ending = path.substr(std::min(path.rfind('.'), path.size()));
-  for (char& letter : ending)
-    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  const std::string ending = text::lower_case(path.substr(std::min(path.rfind('.'), path.size())));
   const bool gltf = ending == ".gltf" || ending == ".glb";
   if (!gltf && ending != ".obj") return Error{"a model's name ends in .gltf, .glb or .obj"};
 

@@ -86,7 +86,7 @@ void run_doctor(const Options& options) {
         : texts.empty() ? "no findings\n"
                         : text::join(texts, "\n"));
   if (texts.empty()) return;
-  throw Failure{text::count_text(texts.size()) + (texts.size() == 1 ? " finding" : " findings")};
+  throw Failure{text::counted(texts.size(), "finding", "findings")};
 }
 
 }  // namespace vitrine::cli

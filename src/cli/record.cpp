@@ -10,9 +10,7 @@
 namespace vitrine::cli {
 namespace {
 
-std::string frames_text(std::uint64_t count) {
-  return text::count_text(count) + (count == 1 ? " frame" : " frames");
-}
+std::string frames_text(std::uint64_t count) { return text::counted(count, "frame", "frames"); }
 
 // False if no frame came for --timeout seconds.
 bool follow_recording(GameSession& session, const Options& options) {

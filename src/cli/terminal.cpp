@@ -43,9 +43,7 @@ void StatusLine::show(const std::string& text) {
   std::fprintf(stderr, "\r%-*s", static_cast<int>(width_), text.c_str());
 }
 
-std::string entities_text(std::size_t count) {
-  return text::count_text(count) + (count == 1 ? " entity" : " entities");
-}
+std::string entities_text(std::size_t count) { return text::counted(count, "entity", "entities"); }
 
 double round_to(double value, int decimals) {
   const double scale = std::pow(10.0, decimals);

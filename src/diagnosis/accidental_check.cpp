@@ -155,8 +155,8 @@ class AccidentalCheck final : public Check {
     const std::string how = arrival.from ? "given " + listed(kinds.labels(gained)) : "spawned";
     return {.kind = FindingKind::accidental_match,
             .subject = clientele.system.name,
-            .message = "For " + counted(clientele.frames, "frame", "frames") + " the system " +
-                       name + " matched only entities " +
+            .message = "For " + text::counted(clientele.frames, "frame", "frames") +
+                       " the system " + name + " matched only entities " +
                        (traits.empty() ? "without " + listed(kinds.labels(novelties))
                                        : "with " + listed(traits)) +
                        ". In frame " + std::to_string(when.frame) + " it began to match " +

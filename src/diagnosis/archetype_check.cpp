@@ -53,7 +53,7 @@ void name_the_splitters(const analysis::View& view, const std::vector<bool>& spl
     if (role == Role::component) types.push_back(view.label(i));
   }
   if (tags != 0) {
-    names.push_back(counted(tags, "run-time tag", "run-time tags"));
+    names.push_back(text::counted(tags, "run-time tag", "run-time tags"));
     cures.emplace_back("Keep a number that tells entities apart in a field, not in a tag.");
   }
   for (const std::string& relation : relations) {
@@ -91,14 +91,14 @@ void check_archetypes(const analysis::View& view, std::vector<Finding>& findings
   }
   if (merged.size() * least_merging_factor > archetypes.size()) return;
 
-  Finding& finding = findings.emplace_back(
-      Finding{.kind = FindingKind::archetype_explosion,
-              .subject = "archetypes",
-              .message = counted(view.row_count(), "entity is", "entities are") + " spread over " +
-                         text::count_text(archetypes.size()) + " archetypes where " +
-                         text::count_text(merged.size()) + " would do; " + text::count_text(small) +
-                         " of them hold fewer than " + std::to_string(small_archetype_rows) + ".",
-              .frame = view.snapshot().frame});
+  Finding& finding = findings.emplace_back(Finding{
+      .kind = FindingKind::archetype_explosion,
+      .subject = "archetypes",
+      .message = text::counted(view.row_count(), "entity is", "entities are") + " spread over " +
+                 text::count_text(archetypes.size()) + " archetypes where " +
+                 text::count_text(merged.size()) + " would do; " + text::count_text(small) +
+                 " of them hold fewer than " + std::to_string(small_archetype_rows) + ".",
+      .frame = view.snapshot().frame});
   name_the_splitters(view, splits, finding);
 }
 

@@ -87,10 +87,11 @@ class ChurnCheck final : public Check {
     if (part.role == Role::group) cure = "Take .grouped off " + part.label + ".";
     return {.kind = FindingKind::churn,
             .subject = part.label,
-            .message = part.label + " was added " + counted(traffic.in.moves, "time", "times") +
-                       by_whom(traffic.in.when) + " and removed " +
-                       counted(traffic.out.moves, "time", "times") + by_whom(traffic.out.when) +
-                       " in " + counted(frames_, "frame", "frames") +
+            .message = part.label + " was added " +
+                       text::counted(traffic.in.moves, "time", "times") + by_whom(traffic.in.when) +
+                       " and removed " + text::counted(traffic.out.moves, "time", "times") +
+                       by_whom(traffic.out.when) + " in " +
+                       text::counted(frames_, "frame", "frames") +
                        ". Each moves a whole entity to another archetype.",
             .cure = cure,
             .frame = traffic.in.when.frame,

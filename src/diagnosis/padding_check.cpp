@@ -87,7 +87,7 @@ std::optional<Finding> padding_finding(const Schema& schema, const SchemaType& t
                  .message = name + " takes " + std::to_string(type.memory_size) + " bytes where " +
                             std::to_string(best) + " would do. Its padding wastes " +
                             text::bytes_text(saved * instances) + " over " +
-                            counted(instances, "instance", "instances") + ".",
+                            text::counted(instances, "instance", "instances") + ".",
                  .cure = "Declare its fields in this order: " + text::join(order, ", ") + "."};
 }
 

@@ -46,10 +46,9 @@ class UnmatchedCheck final : public Check {
     last_frame_ = when.frame;
     for (std::size_t i = 0; i < detail.systems->size(); ++i) {
       const recording::SystemDescription& system = (*detail.systems)[i];
+      if (system.may_match_nothing) continue;
       // The work of a startup system may have been over before the recording began.
       if (!system.has_query || !system.enabled || system.phase == "startup") continue;
-      // No game uses all that the engine offers.
-      if (system.name.starts_with("engine.")) continue;
       Suspect& suspect = suspects_.try_emplace(system.name, system).first->second;
       ++suspect.frames;
       // The terms of a Query parameter are not described, so only the game can tell what it takes.
@@ -75,9 +74,10 @@ class UnmatchedCheck final : public Check {
            .subject = name,
            .message = "The system " + text::printable(name) +
                       (described ? " asks for [" + filter.query(kinds) + "], and" : "") +
-                      " matched nothing in " + counted(suspect.frames, "frame", "frames") + "." +
-                      nearest_miss(filter, kinds, seen_),
-           .cure = "Give its entities what they lack, correct its parameters, or remove it.",
+                      " matched nothing in " + text::counted(suspect.frames, "frame", "frames") +
+                      "." + nearest_miss(filter, kinds, seen_),
+           .cure = "Give its entities what they lack, correct its parameters, or remove it. "
+                   "If it may be idle, add .may_match_nothing().",
            .frame = last_frame_,
            .system = name});
     }

@@ -8,6 +8,7 @@
 #include "diagnosis/bad_values.hpp"
 #include "diagnosis/check.hpp"
 #include "diagnosis/wording.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::diagnosis {
 namespace {
@@ -47,7 +48,7 @@ std::string place_of(const Ailment& ailment) {
 
 std::string others_text(const Ailment& ailment) {
   if (ailment.most_holders <= 1) return {};
-  return " " + counted(ailment.most_holders, "entity has", "entities have") + " one in " +
+  return " " + text::counted(ailment.most_holders, "entity has", "entities have") + " one in " +
          ailment.component + " at once.";
 }
 

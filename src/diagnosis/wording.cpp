@@ -4,10 +4,6 @@
 
 namespace vitrine::diagnosis {
 
-std::string counted(std::size_t count, std::string_view one, std::string_view many) {
-  return text::count_text(count) + ' ' + std::string(count == 1 ? one : many);
-}
-
 std::string listed(std::span<const std::string> names) {
   constexpr std::size_t most = 6;
   if (names.size() <= 1) return text::join(names, "");

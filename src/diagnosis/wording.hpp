@@ -10,8 +10,6 @@
 
 namespace vitrine::diagnosis {
 
-// "1 entity", "1,000 entities"
-[[nodiscard]] std::string counted(std::size_t count, std::string_view one, std::string_view many);
 // "A", "A and B", "A, B and C", "A, B, C, D, E, F and 9 more"
 [[nodiscard]] std::string listed(std::span<const std::string> names);
 // "the system move", "code outside any system", "the console"; or nothing if it is not known.

@@ -15,6 +15,7 @@ vitrine_add_module(ecs
     capture.cpp merge.cpp migration.cpp restore.cpp save_reader.cpp saved_slots.cpp snapshot_tools.cpp
     state_hash.cpp shrink.cpp
     # The rest
+    engine_access.cpp
     instruction_set.cpp library_pins.cpp misuse.cpp names.cpp registration.cpp type_catalog.cpp
     validate.cpp
   USES vitrine::reflect vitrine::snapshot Threads::Threads ${CMAKE_DL_LIBS})

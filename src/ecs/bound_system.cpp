@@ -204,6 +204,7 @@ bool BoundSystem::writes_only_its_matches(const Component& component) const {
 
 void BoundSystem::describe(SystemInfo& info, std::span<const std::uint64_t> tables) const {
   info.has_query = query->per_entity || !parameters_.empty();
+  info.may_match_nothing = definition->may_match_nothing;
   info.before = definition->before;
   info.after = definition->after;
   describe_terms(*query, info);

@@ -43,7 +43,7 @@ struct Command {
 
   void destroy_values() {
     for (; value_count != 0; --value_count) {
-      ecs::destroy_values(*types[value_count - 1], values[value_count - 1]);
+      detail::destroy_values(*types[value_count - 1], values[value_count - 1]);
     }
   }
 };

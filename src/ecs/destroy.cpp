@@ -196,7 +196,6 @@ bool World::destroy(Entity entity) {
   }
   if (world.recent_destroy.key != chunk->archetype) [[unlikely]] {
     world.recent_destroy = {chunk->archetype, chunk->archetype};
-    return destroy(entity);
   }
   world.tables.close_hole<true>(*world.recent_destroy.from, *chunk, record.row());
   world.index.give_back(entity);

@@ -43,6 +43,8 @@ class RelationStore {
       : links_(allocator), lists_(allocator), values_(allocator, type) {}
 
   [[nodiscard]] std::size_t size() const { return size_; }
+  // Ever. With size(), it tells whether any pair has come or gone.
+  [[nodiscard]] std::uint64_t insertions() const { return sequence_; }
   [[nodiscard]] Link& link(LinkId id) const { return links_[id]; }
   [[nodiscard]] ValuePool& values() { return values_; }
 

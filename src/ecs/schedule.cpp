@@ -63,6 +63,11 @@ System System::late_commands() const {
   return *this;
 }
 
+System System::may_match_nothing() const {
+  edit().may_match_nothing = true;
+  return *this;
+}
+
 System System::touches(std::span<const QueryTerm> terms) const {
   std::vector<QueryTerm>& touched = edit().touched;
   // A filter for changes that no loop uses up would hold on to them.

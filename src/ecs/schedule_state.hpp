@@ -26,6 +26,7 @@ struct SystemDefinition {
   std::vector<std::unique_ptr<Condition>> conditions;
   Threads threads = Threads::by_signature;
   bool late_commands = false;
+  bool may_match_nothing = false;
   bool enabled = true;
   std::vector<const SystemDefinition*> follows;  // From before and after, once ordered.
   std::vector<QueryTerm> touched;

@@ -1,4 +1,4 @@
-// Moving, copying and destroying objects whose type is known only as a TypeInfo.
+// Moving and copying the objects in columns, whose type is known only as a TypeInfo.
 #pragma once
 
 #include <vitrine/detail/core.hpp>
@@ -7,6 +7,8 @@
 #include <cstddef>
 #include <cstring>
 #include <utility>
+
+#include "reflect/objects.hpp"
 
 namespace vitrine::detail::inline ecs {
 
@@ -54,21 +56,6 @@ VITRINE_INLINE void copy_bytes(void* to, const void* from, std::size_t size) {
 // What every tag's column points to.
 alignas(64) inline std::byte tag_column[max_chunk_rows];
 
-// The bytes that one object takes in a column: none for a tag.
-inline std::size_t stored_size(const TypeInfo& type) {
-  return type.empty && type.trivial && type.size <= 1 ? 0 : type.size;
-}
-
-inline bool can_copy(const TypeInfo& type) {
-  return type.operations.copy != nullptr || stored_size(type) == 0;
-}
-inline bool can_move(const TypeInfo& type) {
-  return type.trivial || type.operations.move != nullptr;
-}
-inline bool can_construct(const TypeInfo& type) {
-  return type.operations.construct != nullptr || stored_size(type) == 0;
-}
-
 inline void move_construct(const TypeInfo& type, void* target, void* source) {
   if (type.trivial) {
     copy_bytes(target, source, stored_size(type));
@@ -83,10 +70,6 @@ inline void copy_construct(const TypeInfo& type, void* target, const void* sourc
   } else {
     type.operations.copy(type, target, source);
   }
-}
-
-inline void destroy_values(const TypeInfo& type, void* objects, std::size_t count = 1) {
-  if (type.operations.destroy != nullptr) type.operations.destroy(type, objects, count);
 }
 
 // A move that throws here would leave a hole in a column, so it ends the program.
@@ -130,18 +113,5 @@ class ValueSource {
 
 // Fills raw memory with copies of one object. If a copy throws, none is left.
 void fill_copies(const TypeInfo& type, std::byte* target, const void* source, std::size_t count);
-
-[[nodiscard]] bool holds_entities(const TypeInfo& type);
-
-// Calls `visit` on every Entity that reflection finds in the object.
-using EntityVisitor = void (*)(void* context, Entity& entity);
-void visit_entities(const TypeInfo& type, void* object, EntityVisitor visit, void* context);
-
-template <class F>
-void visit_entities(const TypeInfo& type, void* object, F visit) {
-  visit_entities(
-      type, object, [](void* context, Entity& entity) { (*static_cast<F*>(context))(entity); },
-      &visit);
-}
 
 }  // namespace vitrine::detail::inline ecs

@@ -53,6 +53,7 @@ struct SystemDescription {
   bool enabled = true;
   bool exclusive = false;          // It may touch more than `reads` and `writes`.
   bool has_query = false;          // If not, it runs once and matches nothing by design.
+  bool may_match_nothing = false;  // as declared
   std::vector<std::string> reads;  // without those that it also writes
   std::vector<std::string> writes;
   std::vector<std::string> required;  // by its query

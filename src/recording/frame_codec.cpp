@@ -16,6 +16,7 @@ constexpr unsigned frame_is_interrupted = 4;
 constexpr unsigned system_is_on = 1;
 constexpr unsigned system_is_exclusive = 2;
 constexpr unsigned system_has_query = 4;
+constexpr unsigned system_may_match_nothing = 8;
 
 template <class System>
 auto name_lists(System& system) {
@@ -74,7 +75,8 @@ void encode_systems(const SystemList& systems, ByteSink& out) {
     out.text(system.phase);
     out.varint((system.enabled ? system_is_on : 0U) |
                (system.exclusive ? system_is_exclusive : 0U) |
-               (system.has_query ? system_has_query : 0U));
+               (system.has_query ? system_has_query : 0U) |
+               (system.may_match_nothing ? system_may_match_nothing : 0U));
     for (const auto* names : name_lists(system)) {
       out.varint(names->size());
       for (const std::string& name : *names) out.text(name);
@@ -95,6 +97,7 @@ Result<SystemList> decode_systems(Bytes head) {
     system.enabled = (flags & system_is_on) != 0;
     system.exclusive = (flags & system_is_exclusive) != 0;
     system.has_query = (flags & system_has_query) != 0;
+    system.may_match_nothing = (flags & system_may_match_nothing) != 0;
     for (auto* names : name_lists(system)) {
       const std::size_t size = in.count();
       if (const Status within = system_name_limit.check(all_names += size); !within)

@@ -48,10 +48,10 @@ std::vector<SystemMatches> FrameEncoder::add_systems(std::vector<SystemInfo> rep
   std::vector<SystemMatches> matches;
   for (SystemInfo& report : reports) {
     systems.push_back({std::move(report.name), std::move(report.phase), report.enabled,
-                       report.exclusive, report.has_query, std::move(report.reads),
-                       std::move(report.writes), std::move(report.required),
-                       std::move(report.excluded), std::move(report.before),
-                       std::move(report.after)});
+                       report.exclusive, report.has_query, report.may_match_nothing,
+                       std::move(report.reads), std::move(report.writes),
+                       std::move(report.required), std::move(report.excluded),
+                       std::move(report.before), std::move(report.after)});
     matches.push_back({report.matches, std::move(report.tables)});
   }
   if (systems_ != systems) {

@@ -6,11 +6,11 @@
 // multiplied again. Nothing relies on being told of a change, so a restore needs no care.
 #include "runtime/transforms.hpp"
 
+#include <vitrine/detail/engine_access.hpp>
+
 #include <cstring>
 #include <vector>
 
-#include "ecs/query_data.hpp"
-#include "ecs/world_state.hpp"
 #include "geometry/local_matrix.hpp"
 
 namespace vitrine::runtime {
@@ -19,16 +19,6 @@ namespace {
 template <class T>
 bool same_bytes(const T& a, const T& b) {
   return std::memcmp(&a, &b, sizeof(T)) == 0;
-}
-
-// Reading the links directly takes a fraction of the time of a query for Pair<ChildOf>.
-const detail::RelationStore& hierarchy_of(World& world) {
-  struct OpenQuery : Query<> {
-    explicit OpenQuery(const Query<>& query) : Query<>(query) {}
-    [[nodiscard]] detail::Core& core() const { return *handle_.data().world; }
-  };
-  return *detail::resolve(OpenQuery{world.query<>()}.core(), detail::RelationKey<ChildOf>::key)
-              .pairs;
 }
 
 Transform between(const Transform& from, const Transform& to, float blend) {
@@ -51,7 +41,7 @@ class Placer {
   explicit Placer(World& world)
       : unplaced_(world.query<>().with<Transform>().without<GlobalTransform>().include_disabled()),
         left_over_(world.query<>().with<GlobalTransform>().without<Transform>().include_disabled()),
-        links_(&hierarchy_of(world)),
+        hierarchy_(world),
         placed_(world.query<const Transform, GlobalTransform>().include_disabled()),
         interpolated_(world.query<const Transform>().with<Interpolated>().include_disabled()) {}
 
@@ -139,28 +129,16 @@ class Placer {
     members_.push_back(index);
   }
 
-  template <class F>
-  void for_each_link(F visit) const {
-    links_->members(detail::Side::source).for_each([&](std::uint32_t index) {
-      visit(links_->link(links_->list_at(index, detail::Side::source).first));
-    });
-  }
-
-  // Links are numbered as they are made, so the count and the newest tell whether any has changed.
   void find_members() {
-    std::pair<std::size_t, std::uint64_t> shape{links_->size(), 0};
-    for_each_link(
-        [&](const detail::Link& link) { shape.second = std::max(shape.second, link.sequence); });
-    if (std::exchange(shape_, shape) == shape) return;
-
+    if (!hierarchy_.update()) return;
     old_members_.swap(members_);
     members_.clear();
     for (const std::uint32_t index : old_members_) membership_[index] = last_pass;
-    for_each_link([&](const detail::Link& link) {
-      enrol(link.pair.target);
-      enrol(link.source);
-      nodes_[link.source.index()].parent = link.pair.target.index();
-    });
+    for (const auto [child, parent] : hierarchy_.edges()) {
+      enrol(parent);
+      enrol(child);
+      nodes_[child.index()].parent = parent.index();
+    }
     for (const std::uint32_t index : old_members_) {
       if (membership_[index] == last_pass) membership_[index] = outside;
     }
@@ -216,7 +194,7 @@ class Placer {
 
   Query<> unplaced_;
   Query<> left_over_;
-  const detail::RelationStore* links_;
+  detail::HierarchyReader hierarchy_;
   Query<const Transform, GlobalTransform> placed_;
   Query<const Transform> interpolated_;
 
@@ -227,7 +205,6 @@ class Placer {
   std::vector<Place> places_;  // before the last fixed step
 
   std::vector<std::uint32_t> members_, old_members_, chain_;
-  std::pair<std::size_t, std::uint64_t> shape_;
   std::uint64_t step_ = 0;
   std::uint64_t frame_ = 0;
 };

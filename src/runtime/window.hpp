@@ -1,16 +1,21 @@
 // A window that Vulkan can draw to, with its keyboard, mouse and gamepads. Main thread only.
 #pragma once
 
-#include <vitrine/engine/loop.hpp>
+#include <vitrine/engine/app.hpp>
 #include <vitrine/status.hpp>
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 // What VkInstance and VkSurfaceKHR point to.
 struct VkInstance_T;
 struct VkSurfaceKHR_T;
+
+namespace vitrine {
+class Input;
+}
 
 namespace vitrine::runtime {
 

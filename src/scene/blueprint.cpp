@@ -4,10 +4,11 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <unordered_set>
 
 #include "document/fields.hpp"
-#include "ecs/values.hpp"
+#include "reflect/objects.hpp"
 #include "reflect/scratch_object.hpp"
 #include "scene/type_names.hpp"
 #include "snapshot/prefetch.hpp"
@@ -254,8 +255,13 @@ void Blueprint::give(World& world, std::size_t node, Entity entity,
         (value.type->trivial && !value.holds_entities)) {
       set(value.object);
     } else {
-      const reflect::ScratchObject copy(
-          *value.type, [&](void* raw) { detail::copy_construct(*value.type, raw, value.object); });
+      const reflect::ScratchObject copy(*value.type, [&](void* raw) {
+        if (value.type->trivial) {
+          std::memcpy(raw, value.object, value.type->size);
+        } else {
+          value.type->operations.copy(*value.type, raw, value.object);
+        }
+      });
       set(copy.get());
     }
   }

@@ -1,11 +1,11 @@
 #include "scene/type_names.hpp"
 
+#include <vitrine/detail/engine_access.hpp>
 #include <vitrine/engine/scene.hpp>
 
 #include <algorithm>
 
 #include "document/fields.hpp"
-#include "ecs/type_catalog.hpp"
 #include "text/text.hpp"
 
 namespace vitrine::scene {
@@ -16,9 +16,7 @@ constexpr std::string_view own_namespace = "vitrine::";
 }  // namespace
 
 std::vector<std::string> type_names(World& world, Role role) {
-  std::vector<std::string> names;
-  for (const detail::TypeKey* key : detail::TypeCatalog::all(role))
-    names.emplace_back(key->type().name);
+  std::vector<std::string> names = detail::program_type_names(role);
   for (const ComponentId id : world.components()) {
     if (const ComponentInfo info = world.info(id); info.role == role) names.emplace_back(info.name);
   }

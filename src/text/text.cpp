@@ -232,6 +232,10 @@ std::string count_text(std::size_t count) {
   return text;
 }
 
+std::string counted(std::size_t count, std::string_view one, std::string_view many) {
+  return count_text(count) + ' ' + std::string(count == 1 ? one : many);
+}
+
 std::string bytes_text(std::size_t bytes) {
   if (bytes < 1000) return std::to_string(bytes) + " B";
   constexpr std::array units{" kB", " MB", " GB", " TB"};

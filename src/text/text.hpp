@@ -45,5 +45,7 @@ void shorten(std::string& text, std::size_t limit);
 
 [[nodiscard]] std::string count_text(std::size_t count);  // "1,000,000"
 [[nodiscard]] std::string bytes_text(std::size_t bytes);  // "512 B", "56.2 MB"
+// "1 entity", "2,000 entities"
+[[nodiscard]] std::string counted(std::size_t count, std::string_view one, std::string_view many);
 
 }  // namespace vitrine::text

@@ -1,7 +1,7 @@
 // What a game tells a console about itself, besides snapshots.
 #pragma once
 
-#include <vitrine/probe.hpp>
+#include <vitrine/log_level.hpp>
 #include <vitrine/source.hpp>
 
 #include <cstdint>

@@ -28,6 +28,15 @@ TEST(Doctor, FindsASystemThatMatchesNothingAndSaysWhy) {
                           is_finding("unmatched_system slide 5 slide", "shut out by Frozen")));
 }
 
+TEST(Doctor, PassesOverAnIdleSystemThatSaysSoWhateverItsName) {
+  Game game;
+  game.schedule.add("rage", [](Health&) {}).may_match_nothing();
+  game.schedule.add("engine.thrust", [](Velocity&) {});
+  EXPECT_THAT(game.findings(5),
+              ElementsAre(is_finding("unmatched_system engine.thrust 5 engine.thrust",
+                                     "No entity ever had")));
+}
+
 struct Horde : Game {
   Horde() {
     world.spawn_n(5, Orc{}, Position{}, Velocity{1, 0});

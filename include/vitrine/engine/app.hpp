@@ -63,4 +63,12 @@ inline void vitrine_describe(Description<Screen>& type) {
   type.hints(&Screen::focused, {.read_only = true});
 }
 
+// On the desktop, in its own units.
+struct WindowPlace {
+  int x = 0;
+  int y = 0;
+  int width = 0;
+  int height = 0;
+};
+
 }  // namespace vitrine

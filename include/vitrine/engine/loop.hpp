@@ -1,6 +1,7 @@
 // The Engine: a World, a Schedule with the built-in systems, and the loop (docs/engine.md).
 #pragma once
 
+#include <vitrine/engine/app.hpp>
 #include <vitrine/engine/log.hpp>
 #include <vitrine/schedule.hpp>
 #include <vitrine/status.hpp>
@@ -25,14 +26,6 @@ enum class Display : std::uint8_t {
   window,      // with sound, and in real time
   off_screen,  // Draws every frame, for picture().
   headless,    // Needs no device until a picture is asked for. Each frame is one fixed step.
-};
-
-// On the desktop, in its own units.
-struct WindowPlace {
-  int x = 0;
-  int y = 0;
-  int width = 0;
-  int height = 0;
 };
 
 struct EngineOptions {

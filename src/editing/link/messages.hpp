@@ -3,7 +3,7 @@
 #pragma once
 
 #include <vitrine/entity.hpp>
-#include <vitrine/probe.hpp>
+#include <vitrine/log_level.hpp>
 
 #include <cstdint>
 #include <string>

@@ -95,7 +95,7 @@ void install(World& world, Schedule& schedule, assets::Library& library) {
   };
   schedule.add("engine.debug_draw", expire).in("pre_update");
   schedule.add("engine.menus", menus).in("pre_update");
-  schedule.add("engine.sprite_animation", animate).in("post_update");
+  schedule.add("engine.sprite_animation", animate).in("post_update").may_match_nothing();
 }
 
 }  // namespace vitrine::canvas

@@ -1,0 +1,37 @@
+// All that the engine needs from the ECS beyond its API.
+#pragma once
+
+#include <vitrine/world.hpp>
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace vitrine::detail::inline ecs {
+
+// Of the types that the program uses with any World. A name may come twice.
+[[nodiscard]] std::vector<std::string> program_type_names(Role role);
+
+// Reads the pairs of ChildOf in a fraction of the time of a query, and only when they change.
+class HierarchyReader {
+ public:
+  struct Edge {
+    Entity child;
+    Entity parent;
+  };
+
+  explicit HierarchyReader(World& world);
+
+  // Whether a pair has come or gone since the last call. If so, edges() is renewed.
+  [[nodiscard]] bool update();
+  // By the child's index.
+  [[nodiscard]] const std::vector<Edge>& edges() const { return edges_; }
+
+ private:
+  const RelationStore* pairs_;
+  std::uint64_t insertions_ = 0;
+  std::vector<Edge> edges_;
+};
+
+}  // namespace vitrine::detail::inline ecs

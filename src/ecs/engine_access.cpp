@@ -1,0 +1,29 @@
+#include <vitrine/detail/engine_access.hpp>
+
+#include "ecs/type_catalog.hpp"
+#include "ecs/world_state.hpp"
+
+namespace vitrine::detail::inline ecs {
+
+std::vector<std::string> program_type_names(Role role) {
+  std::vector<std::string> names;
+  for (const TypeKey* key : TypeCatalog::all(role)) names.emplace_back(key->type().name);
+  return names;
+}
+
+HierarchyReader::HierarchyReader(World& world)
+    : pairs_(&*resolve(*world.core_, RelationKey<ChildOf>::key).pairs) {}
+
+bool HierarchyReader::update() {
+  if (pairs_->insertions() == insertions_ && pairs_->size() == edges_.size()) return false;
+  insertions_ = pairs_->insertions();
+  edges_.resize(pairs_->size());
+  Edge* edge = edges_.data();
+  pairs_->members(Side::source).for_each([&](std::uint32_t index) {
+    const Link& link = pairs_->link(pairs_->list_at(index, Side::source).first);
+    *edge++ = {link.source, link.pair.target};
+  });
+  return true;
+}
+
+}  // namespace vitrine::detail::inline ecs
