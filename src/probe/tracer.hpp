@@ -7,6 +7,8 @@
 #include "wire/messages.hpp"
 #include "wire/socket.hpp"
 
+#include <vitrine/probe.hpp>
+
 #include <optional>
 #include <string>
 #include <string_view>
