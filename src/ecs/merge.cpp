@@ -97,6 +97,7 @@ Result<std::vector<MergedEntity>> World::merge(const Snapshot& snapshot) {
     return Error{"a snapshot cannot be merged inside a loop, a system's body or an observer"};
   detail::SaveReader reader{world, snapshot, false};
   if (const Status opened = reader.open(); !opened) return opened.error();
+  reader.commit();
   world.registry.sort_side_storage();
   const detail::Hold hold{world};
   std::vector<MergedEntity> merged = detail::Merger{world, reader}.add(snapshot);

@@ -44,14 +44,15 @@ SaveReader::SaveReader(WorldState& world, const Snapshot& snapshot, bool restori
       own_(tools_.is_own(snapshot)) {}
 
 SaveReader::~SaveReader() {
-  for (const auto& [old, fresh] : replaced_) {
+  for (const auto& [old, fresh] : stand_ins_) {
     world_.registry.unlist(*fresh);
-    world_.registry.relist(*old);
+    if (old != nullptr) world_.registry.relist(*old);
   }
 }
 
 void SaveReader::commit() {
-  for (const auto& [old, fresh] : std::exchange(replaced_, {})) {
+  for (const auto& [old, fresh] : std::exchange(stand_ins_, {})) {
+    if (old == nullptr) continue;
     if (std::exchange(old->has_resource, false)) destroy_values(*old->type, old->resource);
     tools_.forget_own();
   }
@@ -116,7 +117,7 @@ Result<Component*> SaveReader::find_or_stand_in(const SchemaComponent& stored) {
     return grouped ? &world_.registry.group(*relation, stored.target) : nullptr;
   }
   Component* known = find_as_spelled_here(world_, *snapshot_.schema, stored.name, stored.role);
-  if (known != nullptr && (own_ || !known->from_save)) return known;
+  if (known != nullptr && (own_ || !known->from_save || taken_.contains(known->id))) return known;
   const Result<const TypeInfo*> type =
       tools_.stored_types.make(*snapshot_.schema, stored.type, stand_in_allowance_);
   if (!type) return type.error();
@@ -127,7 +128,7 @@ Result<Component*> SaveReader::find_or_stand_in(const SchemaComponent& stored) {
   Component& stand_in =
       add_component(world_, stored.name, **type, stored.role, {.storage = stored.storage});
   stand_in.from_save = true;
-  if (known != nullptr) replaced_.emplace_back(known, &stand_in);
+  stand_ins_.emplace_back(known, &stand_in);
   return &stand_in;
 }
 
@@ -135,6 +136,8 @@ Status SaveReader::match(ComponentIndex index) {
   if (matched_[index]) return {};
   matched_[index] = true;
   const SchemaComponent& stored = snapshot_.schema->components[index];
+  // Saved again, it would take its type's name, which may be another component's.
+  if (stored.name.empty() && !stored.tag_number && !own_) return Error{"a component of the snapshot has no name"};
   const auto cannot_load = [&](const std::string& reason) {
     return Error{stored.name + " cannot be loaded: " + reason};
   };

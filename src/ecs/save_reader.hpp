@@ -37,7 +37,7 @@ class SaveReader {
   ~SaveReader();
 
   Status open();
-  // Without it, the replaced types come back.
+  // Without it, the new stand-ins go, and the types that they replaced come back.
   void commit();
 
   // Whether the World made the snapshot itself.
@@ -91,7 +91,7 @@ class SaveReader {
   IndexSet taken_;  // the ids in `components_`
   std::size_t stand_in_allowance_ = 0;
   std::vector<Values> loose_;
-  std::vector<std::pair<Component*, Component*>> replaced_;
+  std::vector<std::pair<Component*, Component*>> stand_ins_;  // after the one replaced, if any
   std::vector<std::byte> aside_;
 };
 

@@ -111,9 +111,11 @@ class RebuiltTypes {
                              .color = field.color,
                              .hidden = field.hidden,
                              .read_only = field.read_only};
+      // Beside a string or vector, an empty field needs a byte to be constructed in.
+      const bool takes_room = has_ranges || !type.empty;
       record.fields.push_back(
-          {record.keep(field.name), type.empty ? 0 : offset, &type, record.keep(hints)});
-      if (!type.empty) info.size = std::min(offset + type.size, max_rebuilt_size + 1);
+          {record.keep(field.name), takes_room ? offset : 0, &type, record.keep(hints)});
+      if (takes_room) info.size = std::min(offset + type.size, max_rebuilt_size + 1);
       info.alignment = std::max(info.alignment, type.alignment);
     }
     info.size =

@@ -152,6 +152,14 @@ TEST(WorldLimits, ASmallSaveCannotBringHugeUnknownTypes) {
   EXPECT_THAT(fault_of_size(16 << 20), HasSubstr("does not know are over the limit"));
 }
 
+TEST(WorldLimits, ARefusedSaveLeavesNoTypeBehind) {
+  Snapshot snapshot = one_entity_with({empty_struct}, 2);
+  snapshot.schema = snapshot_with({{empty_struct}, {{.name = "Stranger"}, {.name = ""}}}).schema;
+  World world;
+  EXPECT_THAT(error_of(world.merge(snapshot)), HasSubstr("has no name"));
+  EXPECT_EQ(world.find_component("Stranger"), ComponentId::none);
+}
+
 TEST(WorldLimits, ACycleIsFoundAmongPairsInAnyOrder) {
   const auto fault_of_pairs =
       [](const std::vector<std::pair<std::uint32_t, std::uint32_t>>& pairs) {
