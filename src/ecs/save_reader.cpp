@@ -137,7 +137,8 @@ Status SaveReader::match(ComponentIndex index) {
   matched_[index] = true;
   const SchemaComponent& stored = snapshot_.schema->components[index];
   // Saved again, it would take its type's name, which may be another component's.
-  if (stored.name.empty() && !stored.tag_number && !own_) return Error{"a component of the snapshot has no name"};
+  if (stored.name.empty() && !stored.tag_number && !own_)
+    return Error{"a component of the snapshot has no name"};
   const auto cannot_load = [&](const std::string& reason) {
     return Error{stored.name + " cannot be loaded: " + reason};
   };

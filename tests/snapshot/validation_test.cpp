@@ -48,8 +48,9 @@ TEST(Validation, RefusesTypesWithoutEnd) {
   }
   EXPECT_THAT(fault_of_types(chain), HasSubstr("more than 64 types deep"));
   EXPECT_THAT(fault_of_types(doubling), HasSubstr("more values than bytes"));
-  EXPECT_THAT(fault_of_types({structure_of(0, {}), structure_of(8192, std::vector<SchemaField>(65536))}),
-              HasSubstr("more than 65,536 fields"));
+  EXPECT_THAT(
+      fault_of_types({structure_of(0, {}), structure_of(8192, std::vector<SchemaField>(65536))}),
+      HasSubstr("more than 65,536 fields"));
 }
 
 TEST(Validation, RefusesRangesThatClaimMoreThanTheHeapHas) {
