@@ -109,8 +109,10 @@ Value Value::at(std::span<const std::uint32_t> path) const {
 }
 
 const SchemaEnumerator* find_enumerator(const SchemaType& type, const Number& value) {
+  // A char shows without a sign, while its enumerators have one.
+  const std::uint64_t mask = type.size == 1 ? 0xFF : ~std::uint64_t{0};
   for (const SchemaEnumerator& enumerator : type.enumerators) {
-    if (static_cast<std::uint64_t>(enumerator.value) == value.bits()) return &enumerator;
+    if (((static_cast<std::uint64_t>(enumerator.value) ^ value.bits()) & mask) == 0) return &enumerator;
   }
   return nullptr;
 }
@@ -124,6 +126,7 @@ std::optional<std::uint32_t> find_member(const SchemaType& type, std::string_vie
 
 Number enumerator_number(const Schema& schema, const SchemaType& type,
                          const SchemaEnumerator& enumerator) {
+  if (schema.types[type.element].kind == Kind::character) return Number(enumerator.value & 0xFF);
   return schema.types[type.element].kind == Kind::uint64
              ? Number(static_cast<std::uint64_t>(enumerator.value))
              : Number(enumerator.value);

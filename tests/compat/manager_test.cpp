@@ -4,7 +4,6 @@
 #include <gtest/gtest.h>
 
 #include <atomic>
-#include <latch>
 #include <random>
 #include <stdexcept>
 
@@ -68,10 +67,18 @@ std::size_t make_mixed_calls(Manager& manager, unsigned seed) {
 
 }  // namespace
 
+// MinGW's std::latch loses wake-ups.
+struct Meeting {
+  void arrive_and_wait() {
+    for (--missing; missing > 0;) std::this_thread::yield();
+  }
+  std::atomic<int> missing;
+};
+
 TEST(VecsThreadPool, RunsTasksSideBySideAndBecomesIdle) {
   ThreadPool pool(2);
   EXPECT_TRUE(pool.isIdle());
-  std::latch together(3);
+  Meeting together{3};
   std::atomic<int> done = 0;
   for (int i = 0; i < 2; ++i)
     pool.enqueue([&] {
@@ -150,7 +157,7 @@ TEST(VecsManager, ForEachViewRunsAcrossThePoolWithPlainReferences) {
   Manager manager;
   const Handle first = manager.Insert(1).get();
   const Handle second = manager.Insert(2).get();
-  std::latch together(2);
+  Meeting together{2};
   manager.ForEachView<int&>([&](auto&& number) {
     static_assert(std::is_same_v<decltype(number), int&>);
     together.arrive_and_wait();

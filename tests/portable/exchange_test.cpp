@@ -116,6 +116,7 @@ TEST_F(Exchange, TheConsoleRecordsWhoWroteAField) {
 
 TEST_F(Exchange, TheConsoleEditsAndBreaks) {
   EXPECT_THAT(live({"set", "Cargo", "Cargo.weight", "--", "-7"}).second, testing::StartsWith("-7"));
+  live({"set", "Sailor", "Sailor.mood", "wild"});
   EXPECT_THAT(live({"break", "Sailor.mood == wild", "--changes", "Age.frames"}).first,
               HasSubstr("grow older"));
 }
