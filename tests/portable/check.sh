@@ -40,6 +40,7 @@ need cmake ninja
 [[ -d $googletest ]] || skip "GoogleTest's sources are not in $googletest"
 options=(-G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=Release)
 if command -v ccache >/dev/null; then options+=(-DCMAKE_CXX_COMPILER_LAUNCHER=ccache); fi
+optimise=-O2
 case $configuration in
   clang | libcxx)
     need clang-16 clang++-16
@@ -52,6 +53,7 @@ case $configuration in
     ;;
   no_exceptions)
     options+=('-DCMAKE_CXX_FLAGS=-fno-exceptions -fno-rtti')
+    optimise=-O0 # The optimiser is the same as in the usual build.
     ;;
   mingw)
     need x86_64-w64-mingw32-g++-posix wine wineserver
@@ -77,7 +79,7 @@ fi
 
 cmake -S "$source_dir" -B "$folder/vitrine" "${options[@]}" -DVITRINE_WERROR=ON \
   -DVITRINE_BUILD_{CONSOLE,ENGINE,EXAMPLES,BENCH}=OFF -DVITRINE_INSTALL=OFF \
-  '-DCMAKE_CXX_FLAGS_RELEASE=-O2 -DNDEBUG' -DEnTT_DIR="${EnTT_DIR:-}" \
+  "-DCMAKE_CXX_FLAGS_RELEASE=$optimise -DNDEBUG" -DEnTT_DIR="${EnTT_DIR:-}" \
   -DGTest_DIR="$folder/googletest/installed/lib/cmake/GTest"
 modules=(reflect snapshot wire ecs probe recording adapters compat capi)
 cmake --build "$folder/vitrine" --parallel "$jobs" --target game_side_tests -- -k 0
