@@ -112,7 +112,8 @@ const SchemaEnumerator* find_enumerator(const SchemaType& type, const Number& va
   // A char shows without a sign, while its enumerators have one.
   const std::uint64_t mask = type.size == 1 ? 0xFF : ~std::uint64_t{0};
   for (const SchemaEnumerator& enumerator : type.enumerators) {
-    if (((static_cast<std::uint64_t>(enumerator.value) ^ value.bits()) & mask) == 0) return &enumerator;
+    if (((static_cast<std::uint64_t>(enumerator.value) ^ value.bits()) & mask) == 0)
+      return &enumerator;
   }
   return nullptr;
 }

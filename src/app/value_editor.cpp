@@ -125,7 +125,8 @@ void ValueEditor::edit_enum(const EditTarget& target, QPoint place) {
   for (const SchemaEnumerator& enumerator : target.value.type().enumerators) {
     PickItem& item = items.emplace_back(item_of(to_qt(enumerator.name)));
     item.detail = QString::number(enumerator.value);
-    item.checked = &enumerator == analysis::find_enumerator(target.value.type(), target.value.number());
+    item.checked =
+        &enumerator == analysis::find_enumerator(target.value.type(), target.value.number());
   }
   // Flags combine into numbers that have no name.
   const auto number_item = [item_of](const QString& typed) -> std::optional<PickItem> {

@@ -43,7 +43,8 @@ bool is_named(std::uint64_t bits, const TypeInfo& type) {
   bool all_flags = true;
   for (const EnumeratorInfo& enumerator : type.enumerators) {
     const auto value = static_cast<std::uint64_t>(enumerator.value);
-    if (value == bits || (type.element->kind == Kind::character && (value & 0xFF) == bits)) return true;
+    if (value == bits || (type.element->kind == Kind::character && (value & 0xFF) == bits))
+      return true;
     all_flags &= value == 0 || std::has_single_bit(value);
     flags |= value;
   }
