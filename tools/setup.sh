@@ -13,7 +13,7 @@ fuzz_packages=(clang-16 libclang-rt-16-dev llvm-16)
 deb_packages=(dpkg-dev file)
 slow_test_packages=(g++-mingw-w64-x86-64-posix wine wine64 g++-aarch64-linux-gnu qemu-user
   "${deb_packages[@]}" lintian desktop-file-utils shared-mime-info libglib2.0-bin procps x11-utils
-  xdotool)
+  xdotool libc++-16-dev libc++abi-16-dev googletest)
 
 conda_prefix=$PWD/build/conda
 conda_stamp=$conda_prefix/built-from.yml
@@ -64,6 +64,8 @@ restart_in_conda() {
   tool=$(conda_tool) || fail "found no micromamba, mamba or conda to use environment.yml with"
   cmp -s environment.yml "$conda_stamp" || create_conda_environment "$tool"
   [[ $("$tool" run --help) != *--no-capture-output* ]] || run+=(--no-capture-output)
+  # Not every compiler package sets this, and CMake would then mix in the system's headers.
+  export CMAKE_PREFIX_PATH=$conda_prefix${CMAKE_PREFIX_PATH:+:$CMAKE_PREFIX_PATH}
   VITRINE_IN_CONDA=1 exec "$tool" "${run[@]}" ./dev "${all_arguments[@]}"
 }
 

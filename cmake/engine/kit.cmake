@@ -26,6 +26,14 @@ foreach(folder IN LISTS CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES)
   string(APPEND kit_lines "library_folder ${folder}\n")
 endforeach()
 # The notices of libraries that are only headers, and so are in every game.
+file(GLOB conda_record ${glm_DIR}/../../conda-meta/glm-*.json)
+if(conda_record)
+  # Conda keeps it where the package was unpacked.
+  file(READ ${conda_record} record)
+  string(JSON unpacked ERROR_VARIABLE ignored GET "${record}" extracted_package_dir)
+  find_file(VITRINE_GLM_LICENCE NAMES copying.txt manual.md PATHS ${unpacked}/info/licenses
+            NO_DEFAULT_PATH)
+endif()
 find_file(VITRINE_GLM_LICENCE NAMES libglm-dev/copyright glm/copying.txt glm/copyright
           PATH_SUFFIXES share/doc share/licenses share)
 if(VITRINE_GLM_LICENCE)

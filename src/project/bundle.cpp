@@ -47,6 +47,16 @@ void add_folders(std::vector<fs::path>& folders, std::string_view list, char sep
   }
 }
 
+// Where SDL 2 is sdl2-compat, it loads SDL 3 as it starts, and no header of the file says so.
+std::vector<BinaryText> needs_of(const Part& part) {
+  std::vector<BinaryText> needs = part.binary.needed;
+  if (!starts_with_any(utf8_path(part.target.filename()), {"libSDL2-", "SDL2."})) return needs;
+  for (const char* name : {"libSDL3.so.0", "SDL3.dll", "libSDL3.dylib"}) {
+    if (part.bytes.find(name) != std::string::npos) needs.push_back({name});
+  }
+  return needs;
+}
+
 class Bundler {
  public:
   Bundler(const Kit& kit, const fs::path& package, const Reporter& reporter)
@@ -103,12 +113,21 @@ class Bundler {
     return folders;
   }
 
+  // A compiler with a C++ runtime of its own, such as conda's, names its folder in the program.
+  // The system's runtime would be too old.
+  [[nodiscard]] bool is_own_runtime(const std::string& library) const {
+    return starts_with_any(library, {"libstdc++.", "libgcc_s."}) &&
+           std::any_of(program_folders_.begin(), program_folders_.end(),
+                       [&](const fs::path& folder) { return is_file(folder / library); });
+  }
+
   Status add_needs_of(const Part& part) {
     const std::vector<fs::path> folders = folders_for(part);
-    for (const BinaryText& needed : part.binary.needed) {
+    for (const BinaryText& needed : needs_of(part)) {
       const fs::path path = native_path(needed.text);
       const fs::path name = path.filename();
-      if (needed.text == host_name_ || belongs_to_system(kit_.system, needed.text) ||
+      if (needed.text == host_name_ ||
+          (belongs_to_system(kit_.system, needed.text) && !is_own_runtime(needed.text)) ||
           std::exchange(seen_[lower_case(utf8_path(name))], true)) {
         continue;
       }

@@ -4,6 +4,7 @@
 #include "host/workshop.hpp"
 #include "project/binary.hpp"
 #include "project/build.hpp"
+#include "project/bundle.hpp"
 #include "project/create.hpp"
 #include "project/package.hpp"
 #include "project/process.hpp"
@@ -230,6 +231,42 @@ TEST(Package, TellsWhatWouldFailElsewhere) {
   expect_refusal(run_vitrine({"package", shop.folder}), "Environment.fog");
   EXPECT_TRUE(fs::is_empty(shop.file("dist")));
 }
+
+#ifdef __linux__
+TEST(Package, TakesTheCompilersOwnRuntimeAndTheSdlBehindSdl2) {
+  const TempFolder folder;
+  project::Kit kit = *project::find_kit();
+  const auto link = [&](const std::string& name, const Words& flags) {
+    Words command{kit.compiler,
+                  "-shared",
+                  "-nostdlib",
+                  "-Wl,--no-as-needed,-soname," + name,
+                  "-o",
+                  folder.file(name),
+                  folder.write("a.cpp", "char loads[] = \"libSDL3.so.0\";")};
+    command.insert(command.end(), flags.begin(), flags.end());
+    const Outcome linked = run_to_end(command);
+    EXPECT_EQ(linked.status, 0) << linked.err;
+    return folder.file(name);
+  };
+  Words needs{link("libstdc++.so.6", {}), link("libSDL2-2.0.so.0", {})};
+  link("libSDL3.so.0", {});
+  kit.library_folders = {folder.path()};
+  const auto taken = [&] {
+    kit.host = link("host", needs);
+    const Result<project::Bundle> bundle =
+        project::bundle_program(kit, {}, folder.file("out"), "game", {});
+    Words names;
+    for (const fs::path& library : bundle->libraries) names.push_back(library.filename().string());
+    return names;
+  };
+  // Such a compiler names its runtime's folder in all that it links.
+  if (std::getenv("VITRINE_IN_CONDA") != nullptr) GTEST_SKIP() << "needs the system's compiler";
+  EXPECT_THAT(taken(), testing::ElementsAre("libSDL2-2.0.so.0", "libSDL3.so.0"));
+  needs.push_back("-Wl,-rpath," + folder.path());
+  EXPECT_THAT(taken(), testing::ElementsAre("libstdc++.so.6", "libSDL2-2.0.so.0", "libSDL3.so.0"));
+}
+#endif
 
 TEST(Jobs, CanBeCancelledAndLeaveNothing) {
   const project::Kit kit = *project::find_kit();

@@ -120,7 +120,8 @@ class ArchetypesPanel : public Panel {
   void show_entities(const QString& name) {
     workspace_.filter.change([&](RowSettings& settings) {
       analysis::Picks& picks = settings.picks = {};
-      (by_component_->isChecked() ? picks.components : picks.archetypes) = {name.toStdString()};
+      auto& picked = by_component_->isChecked() ? picks.components : picks.archetypes;
+      picked = {name.toStdString()};
     });
     workspace_.commands["view.entities"]->trigger();
   }

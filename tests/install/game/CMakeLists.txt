@@ -9,7 +9,7 @@ elseif(REPOSITORY)
   FetchContent_Declare(vitrine GIT_REPOSITORY ${REPOSITORY} GIT_TAG main)
   FetchContent_MakeAvailable(vitrine)
 else()
-  find_package(vitrine REQUIRED ${PARTS})
+  find_package(vitrine 1 REQUIRED ${PARTS})
 endif()
 
 add_executable(game game.cpp)
