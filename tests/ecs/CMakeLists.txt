@@ -5,6 +5,10 @@ vitrine_add_test(ecs OPTIMISED
   USES vitrine::ecs vitrine::test_support)
 # g++ remarks on over-aligned parameters.
 target_compile_options(ecs_test PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-Wno-psabi>)
+if(NOT CMAKE_CROSSCOMPILING)
+  # Death tests then start the program afresh, which it cannot do under QEMU.
+  set_property(TEST ecs APPEND PROPERTY ENVIRONMENT GTEST_DEATH_TEST_STYLE=threadsafe)
+endif()
 set_source_files_properties(identity_other.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_library(ecs_test_plugin MODULE identity_plugin.cpp)

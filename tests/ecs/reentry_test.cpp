@@ -163,7 +163,6 @@ TEST(Reentry, WhatAnInstancesDestructorAsksForWaitsForItsRemoval) {
 }
 
 TEST(ReentryDeathTest, LoopingFromADestructorOrReplacingTheWorldFromASystemIsReported) {
-  GTEST_FLAG_SET(death_test_style, "threadsafe");
   World world;
   const Entity entity = world.spawn(CallsBack{}, Label{});
   const auto loop_from_destructor = [&] {

@@ -81,7 +81,6 @@ TEST(World, MisuseNamesTheTypeAndTheEntity) {
 }
 
 TEST(WorldDeathTest, ByDefaultAMisuseEndsTheProgramWithItsMessage) {
-  GTEST_FLAG_SET(death_test_style, "threadsafe");
   World world;
   EXPECT_DEATH((void)world.get<Health>(world.spawn()), "get<Health>: entity #0 has no Health");
 }

@@ -56,7 +56,7 @@ add_headers_test(portable_headers_gcc thorough g++ LABELS slow)
 add_headers_test(portable_headers_clang thorough clang++-16 LABELS slow)
 add_headers_test(portable_headers_mingw thorough x86_64-w64-mingw32-g++-posix LABELS slow)
 
-foreach(configuration clang libcxx no_exceptions mingw arm64)
+foreach(configuration clang no_exceptions mingw arm64)
   add_test(NAME portable_${configuration} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check.sh
            ${configuration} ${PROJECT_BINARY_DIR}/portable/${configuration} ${exchange_test})
   # Each is a parallel build of its own.

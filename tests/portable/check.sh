@@ -42,14 +42,14 @@ options=(-G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=Release)
 if command -v ccache >/dev/null; then options+=(-DCMAKE_CXX_COMPILER_LAUNCHER=ccache); fi
 optimise=-O2
 case $configuration in
-  clang | libcxx)
+  clang)
     need clang-16 clang++-16
     options+=(-DCMAKE_C_COMPILER=clang-16 -DCMAKE_CXX_COMPILER=clang++-16)
-    if [[ $configuration == libcxx ]]; then
-      clang++-16 -stdlib=libc++ -fsyntax-only -x c++ - <<<'#include <version>' 2>/dev/null ||
-        skip "libc++ is not installed"
-      options+=(-DCMAKE_CXX_FLAGS=-stdlib=libc++)
-    fi
+    # As on macOS. The fuzzers and the headers' test have clang with libstdc++.
+    clang++-16 -stdlib=libc++ -fsyntax-only -x c++ - <<<'#include <version>' 2>/dev/null ||
+      skip "libc++ is not installed"
+    options+=(-DCMAKE_CXX_FLAGS=-stdlib=libc++)
+    optimise=-O1
     ;;
   no_exceptions)
     options+=('-DCMAKE_CXX_FLAGS=-fno-exceptions -fno-rtti')
