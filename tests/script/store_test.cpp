@@ -51,7 +51,12 @@ TEST_F(Store, ReadsVersion1AsAnEditorMayHaveSavedIt) {
 TEST_F(Store, LosesNoFileThatItDoesNotUnderstand) {
   for (const std::string text :
        {"", "-- vitrine store 1\nreturn { best = ", "-- vitrine store 1\nreturn { spawn {} }",
-        "-- vitrine store 1\nreturn { best = vec3 }"}) {
+        "-- vitrine store 1\nreturn { best = vec3 }",
+        // None of it is ever run.
+        "-- vitrine store 1\nreturn { best = ('x'):rep(3) }",
+        "-- vitrine store 1\nreturn { best = (function() return 5 end)() }",
+        "-- vitrine store 1\nreturn { best = 'x' .. 'y' }",
+        "-- vitrine store 1\nlocal a = 1 return { best = a }"}) {
     folder.write("störe.lua", text);
     start_game();
     EXPECT_THAT(ask("store.get('best', 0), store.set('best', 1)"),

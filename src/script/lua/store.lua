@@ -1,4 +1,4 @@
--- `store`: values that outlast the game. The file is a Lua table, read with nothing but vectors in reach.
+-- `store`: values that outlast the game. The file looks like a Lua table, but is never run.
 local native = ...
 local type, pairs, pcall, load, error, copy = type, pairs, pcall, load, error, native.copy
 local version = 1
@@ -45,11 +45,76 @@ local function warn(text) native.log(1, text) end
 
 local values, path, written, last_failure
 
+local function read_values(text)
+  local at = 1
+  local function refuse(what)
+    error(("line:%d: %s"):format(select(2, text:sub(1, at):gsub("\n", "")) + 1, what), 0)
+  end
+  local function take(pattern)
+    repeat
+      at = text:match("^%s*()", at)
+      local after_comment = text:match("^%-%-[^\n]*()", at)
+      at = after_comment or at
+    until not after_comment
+    local found, after = text:match("^(" .. pattern .. ")()", at)
+    at = after or at
+    return found
+  end
+  local function expect(pattern) return take(pattern) or refuse("expected " .. pattern:gsub("%%", "")) end
+
+  -- Lua itself undoes the escapes, and is given nothing but the one string.
+  local function read_string(quote)
+    local first = at - 1
+    repeat
+      local found = text:find("[\\" .. quote .. "]", at) or refuse("a string is not closed")
+      local closed = text:sub(found, found) == quote
+      at = found + (closed and 1 or 2)
+    until closed
+    return (load("return " .. text:sub(first, at - 1), "=", "t", {}) or refuse("a string is malformed"))()
+  end
+
+  local function read_value(depth)
+    if depth > 40 then refuse("tables are nested too deep") end
+    local quote = take("[\"']")
+    if quote then return read_string(quote) end
+    if take("{") then
+      local found, count = {}, 0
+      while not take("}") do
+        local key = take("[%a_][%w_]*%s*=")
+        if key then
+          key = key:match("[%w_]+")
+        elseif take("%[") then
+          key = read_value(depth + 1)
+          expect("%]%s*=")
+        else
+          count = count + 1
+          key = count
+        end
+        found[key] = read_value(depth + 1)
+        if not take("[,;]") and expect("}") then break end
+      end
+      return found
+    end
+    if take("%(0/0%)") then return 0 / 0 end
+    local word = take("[%w.+-]+") or refuse("expected a value")
+    if word == "true" or word == "false" then return word == "true" end
+    if not constructors[word] then return tonumber(word) or refuse(word .. " is not a value") end
+    local arguments = {}
+    expect("%(")
+    repeat arguments[#arguments + 1] = read_value(depth + 1) until not take(",")
+    expect("%)")
+    return constructors[word](table.unpack(arguments))
+  end
+
+  expect("return")
+  local found = read_value(0)
+  if take(".") then refuse("there is more after the table") end
+  return found
+end
+
 local function parse(text)
   if not text:find("^%-%- vitrine store %d") then error("it does not start with -- vitrine store", 0) end
-  local chunk, problem = load(text, "=line", "t", copy(constructors))
-  if not chunk then error(problem, 0) end
-  local found = chunk()
+  local found = read_values(text)
   if type(found) ~= "table" then error("it holds no table", 0) end
   return found, file_text(found)
 end
