@@ -8,7 +8,7 @@
 #include <jpeglib.h>
 #include <png.h>
 
-#include "snapshot/file_io.hpp"
+#include "assets/asset_file.hpp"
 
 namespace vitrine::assets {
 
@@ -115,7 +115,7 @@ Result<Image> decode_image(std::span<const std::byte> bytes) {
 }
 
 Result<Image> read_image(const std::string& path) {
-  const Result<detail::Buffer> file = detail::read_whole_file(path);
+  const Result<detail::Buffer> file = read_asset_file(path);
   if (!file) return file.error();
   Result<Image> image = decode_image(file->bytes);
   if (!image) return Error{path + ": " + image.error().message};

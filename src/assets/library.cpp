@@ -4,11 +4,11 @@
 #include <exception>
 #include <map>
 
+#include "assets/asset_file.hpp"
 #include "assets/built_in.hpp"
 #include "assets/decoders.hpp"
 #include "assets/image_file.hpp"
 #include "assets/loader.hpp"
-#include "snapshot/file_io.hpp"
 
 namespace vitrine::assets {
 
@@ -47,7 +47,7 @@ constexpr AssetKind<Model> model_kind{built_in_model,
 // An error starts with the path.
 template <class T>
 Result<T> read_asset(const AssetKind<T>& kind, const std::string& path, ModelNotes& notes) try {
-  const Result<detail::Buffer> file = detail::read_whole_file(path);
+  const Result<detail::Buffer> file = read_asset_file(path);
   if (!file) return file.error();
   Result<T> value = kind.read(path, file->bytes, notes);
   if (!value) return Error{path + ": " + value.error().message};

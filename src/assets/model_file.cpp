@@ -11,10 +11,10 @@
 #include <cmath>
 #include <map>
 
+#include "assets/asset_file.hpp"
 #include "assets/built_in.hpp"
 #include "assets/decoders.hpp"
 #include "assets/image_file.hpp"
-#include "snapshot/file_io.hpp"
 #include "text/text.hpp"
 
 namespace vitrine::assets {
@@ -37,7 +37,7 @@ class NotingFiles : public Assimp::DefaultIOSystem {
 
   Assimp::IOStream* Open(const char* path, const char* /*mode*/) override {
     notes_.files.emplace_back(path);
-    Result<detail::Buffer> file = detail::read_whole_file(path);
+    Result<detail::Buffer> file = read_asset_file(path);
     if (!file) return nullptr;
     // Assimp would drop the line that a byte-order mark stands in.
     const std::string_view text(reinterpret_cast<const char*>(file->bytes.data()),

@@ -1,3 +1,7 @@
+#ifndef _WIN32
+#include <sys/stat.h>
+#endif
+
 #include <chrono>
 #include <filesystem>
 #include <thread>
@@ -43,6 +47,13 @@ TEST_F(Assets, MissingFileGivesAPlaceholderAndOneMessage) {
   }
   EXPECT_THAT(failures, ElementsAre(HasSubstr("ship.glb: cannot read: No such file")));
 }
+
+#ifndef _WIN32
+TEST_F(Assets, APipeIsNotRead) {
+  ASSERT_EQ(mkfifo(folder.file("a.png").c_str(), 0600), 0);
+  EXPECT_THAT(library.image("a.png").problem, HasSubstr("not an ordinary file"));
+}
+#endif
 
 TEST_F(Assets, FollowsAFileThatAppearsBreaksAndIsMended) {
   Library watching(options(false, true));
