@@ -32,6 +32,7 @@ Result<std::unique_ptr<Peer>> greet_probe(Caller& caller) {
   wire::Channel channel(std::move(caller.socket));
   const Result<wire::Introduction> game =
       wire::greet_game({channel, caller.waker, caller.stop, caller.token});
+  if (!game && channel.hung_up()) return std::unique_ptr<Peer>();
   if (!game) return game.error();
   // Through an SSH tunnel, only the host's name gives another machine away.
   const bool elsewhere = !loopback || game->host != wire::host_name();

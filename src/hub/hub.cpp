@@ -4,6 +4,7 @@
 #include "hub/game_connection.hpp"
 #include "hub/greeting.hpp"
 #include "hub/listener.hpp"
+#include "wire/channel.hpp"
 #include "wire/process.hpp"
 
 #include <algorithm>
@@ -20,6 +21,7 @@ namespace {
 constexpr std::size_t max_callers = 1024;
 constexpr std::size_t descriptors_per_caller = 5;  // its socket, and for a moment two Wakers
 constexpr std::size_t other_descriptors = 1024;
+constexpr std::size_t max_handshakes = 512;
 constexpr std::size_t max_silent_callers = 64;
 constexpr std::size_t max_gone_games = 32;
 constexpr std::size_t max_gone_runs = 2;  // of one game and World
@@ -73,6 +75,7 @@ class Hub::State {
   void replace_listener(std::unique_ptr<Listener> listener);
   void accept(Result<wire::Socket> socket);
   void serve(Line& line, wire::Socket socket);
+  void limit_handshakes();
   void limit_silent_callers(Line& newest);
   void limit_gone_games(const std::shared_ptr<GameConnection>& latest);
   void report_problem(const std::string& message);
@@ -174,9 +177,12 @@ void Hub::State::accept(Result<wire::Socket> socket) {
   });
   if (lines_.size() >= max_callers) {
     lock.unlock();
-    return report_problem("turned a game away: " + std::to_string(max_callers) +
-                          " are connected already");
+    const Error full = wire::Channel(std::move(*socket))
+                           .refuse<wire::ToGame>({"a console takes at most " +
+                                                  std::to_string(max_callers) + " connections"});
+    return report_problem("turned a game away: " + full.message);
   }
+  limit_handshakes();
   Line& line = lines_.emplace_back();
   const auto shared_socket = std::make_shared<wire::Socket>(std::move(*socket));
   try {
@@ -220,6 +226,15 @@ void Hub::State::serve(Line& line, wire::Socket socket) {
   game_arrived_.notify_all();
   connection->converse();
   limit_gone_games(connection);
+}
+
+// With the lock held. Callers that never finish must not keep games out.
+void Hub::State::limit_handshakes() {
+  const auto greets = [](const Line& line) { return line.waker && !line.stop; };
+  if (std::cmp_less(std::count_if(lines_.begin(), lines_.end(), greets), max_handshakes)) return;
+  Line& oldest = *std::find_if(lines_.begin(), lines_.end(), greets);
+  oldest.stop = true;
+  oldest.waker->wake();
 }
 
 // They may be VECS games that stand still, so they have no deadline, but must leave room for

@@ -87,7 +87,7 @@ std::string ProbePeer::run(PeerReports& reports) {
     // silence.
     const Clock::time_point looked_at = Clock::now();
     const Result<bool> more = receive();
-    if (!more) return more.error().message;
+    if (!more) return channel_.refuse<wire::ToGame>(more.error()).message;
     if (!flushed && !*more) return flushed.error().message;
 
     const Clock::time_point now = Clock::now();

@@ -7,16 +7,23 @@ namespace vitrine::hub {
 namespace {
 
 constexpr std::uint64_t max_streamed_record = 0xffff'ffffU;
+constexpr std::uint64_t first_room = 1 << 20;
 
 }  // namespace
 
-Status RecordReceiver::begin_record() {
-  header_ = recording::RecordHeader::decode(encoded_);
+// Memory follows the bytes that have really come, not the size that was announced.
+Status RecordReceiver::make_room() {
+  if (!header_) header_ = recording::RecordHeader::decode(encoded_);
   if (!header_) return Error{"it sent a damaged recording"};
   if (header_->record_size() > max_streamed_record) return Error{"it sent a frame of over 4 GiB"};
-  record_ = pool_.acquire(static_cast<std::size_t>(header_->record_size()));
-  if (!record_.owner) return Error{"there is not enough memory for its frames"};
-  detail::copy_bytes(record_.bytes.data(), encoded_);
+  const std::uint64_t size =
+      std::min(header_->record_size(), std::max(first_room, std::uint64_t{8} * filled_));
+  if (size == record_.bytes.size()) return {};
+  detail::Buffer larger = pool_.acquire(static_cast<std::size_t>(size));
+  if (!larger.owner) return Error{"there is not enough memory for its frames"};
+  detail::copy_bytes(larger.bytes.data(),
+                     record_.owner ? record_.bytes : std::span<std::byte>(encoded_));
+  record_ = std::move(larger);
   return {};
 }
 
@@ -30,7 +37,7 @@ Result<std::vector<recording::Record>> RecordReceiver::add(recording::Bytes byte
     bytes = bytes.subspan(size);
     filled_ += size;
     if (size < room.size()) break;
-    if (const Status status = header_ ? Status{} : begin_record(); !status) return status.error();
+    if (const Status status = make_room(); !status) return status.error();
     if (filled_ < record_.bytes.size()) continue;
 
     const recording::Record& record = records.emplace_back(std::exchange(record_, {}));

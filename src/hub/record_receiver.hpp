@@ -14,7 +14,7 @@ class RecordReceiver {
   Result<std::vector<recording::Record>> add(recording::Bytes bytes);
 
  private:
-  Status begin_record();
+  Status make_room();
 
   detail::BufferPool pool_;
   recording::RecordHeader::Encoded encoded_{};

@@ -4,12 +4,15 @@
 #include "reflect/scratch_object.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 namespace vitrine::probing {
 namespace {
 
-constexpr std::size_t max_edit_growth = std::size_t{1} << 30;
+// A short message must not make the game allocate much.
+constexpr std::uint64_t growth_per_edit = 16 << 20;
+constexpr std::uint64_t growth_per_entity = 256;
 
 std::string owner_name(Entity entity) { return entity ? to_string(entity) : "the World"; }
 
@@ -25,15 +28,26 @@ Error field_error(const wire::ComponentName& component, const std::string& path,
   return {component.name + dot + path.substr(0, 200) + ": " + cause.message};
 }
 
-// A short message must not make the game allocate without bound.
-bool grows_too_much(const FieldPath& field, const FieldValues& values, std::size_t entities) {
-  std::size_t largest = 0;
-  for (const std::string& text : values.texts) largest = std::max(largest, text.size());
-  if (field.is_length()) {
-    const std::uint64_t longest = *std::max_element(values.numbers.begin(), values.numbers.end());
-    largest = static_cast<std::size_t>(longest) * field.type().element->size;
-  }
-  return largest > max_edit_growth / entities;
+// Where each entity is listed last, in the list's order. With a large value, each repeat would cost
+// the game far more than it cost the console.
+std::vector<std::size_t> last_places(const std::vector<Entity>& entities) {
+  std::vector<std::size_t> places(entities.size());
+  std::iota(places.rbegin(), places.rend(), std::size_t{0});
+  std::stable_sort(places.begin(), places.end(),
+                   [&](std::size_t a, std::size_t b) { return entities[a] < entities[b]; });
+  const auto same = [&](std::size_t a, std::size_t b) { return entities[a] == entities[b]; };
+  places.erase(std::unique(places.begin(), places.end(), same), places.end());
+  std::sort(places.begin(), places.end());
+  return places;
+}
+
+template <class T>
+void keep_only(std::vector<T>& items, const std::vector<std::size_t>& places) {
+  if (items.size() <= places.size()) return;
+  std::vector<T> kept;
+  kept.reserve(places.size());
+  for (const std::size_t place : places) kept.push_back(std::move(items[place]));
+  items = std::move(kept);
 }
 
 }  // namespace
@@ -124,11 +138,39 @@ Status EditJob::run(const wire::SetField& edit) {
     }
     if (!status) return field_error(edit.component, edit.path, status.error());
   }
-  if (grows_too_much(*field, change.values, change.entities.size())) {
-    return field_error(edit.component, edit.path, {"that would take over 1 GiB"});
+  if (field->is_length() || field->type().kind == Kind::string) {
+    const std::vector<std::size_t> places = last_places(change.entities);
+    keep_only(change.entities, places);
+    keep_only(change.values.numbers, places);
+    keep_only(change.values.texts, places);
+    if (Status status = check_growth(*subject, *field, change); !status) {
+      return field_error(edit.component, edit.path, status.error());
+    }
   }
   write(*subject, *field, change);
   return {};
+}
+
+Status EditJob::check_growth(const Subject& subject, const FieldPath& field,
+                             const OldValues& change) {
+  const FieldValues& values = change.values;
+  std::uint64_t bytes = 0;
+  // A text counts only where it is copied beyond what was sent.
+  if (values.texts.size() == 1) bytes = values.texts[0].size() * (change.entities.size() - 1);
+  for (std::size_t i = 0; field.is_length() && i < change.entities.size(); ++i) {
+    const Entity entity = change.entities[i];
+    const bool reachable = subject.name.role == Role::resource || (entity && source_.alive(entity));
+    void* object = reachable ? source_.get(subject.slot(entity)) : nullptr;
+    const void* place = object ? field.locate(object) : nullptr;
+    if (!place) continue;
+    const std::uint64_t now = field.type().operations.size(field.type(), place);
+    const std::uint64_t wanted = values.numbers[values.size() == 1 ? 0 : i];
+    if (wanted > now) bytes += (wanted - now) * field.type().element->size;
+  }
+  if (bytes <= growth_per_edit + growth_per_entity * change.entities.size()) return {};
+  return Error{"that would take " + std::to_string(bytes >> 20) + " MiB; one edit may take " +
+               std::to_string(growth_per_edit >> 20) + " MiB, and " +
+               std::to_string(growth_per_entity) + " bytes for each entity"};
 }
 
 Status EditJob::run(const OldValues& step) {
@@ -254,7 +296,14 @@ Status EditJob::run(const wire::Spawn& edit) {
 Status EditJob::run(const wire::Clone& edit) {
   // Sorted out first, or the handle of a clone made earlier in the loop could count as alive.
   std::vector<Entity> originals = edit.entities;
+  keep_only(originals, last_places(edit.entities));
   std::erase_if(originals, [&](Entity entity) { return !is_alive(entity); });
+  // Cloning each link of a chain of parents, from the last, would double the chain each time.
+  const std::vector<Entity> owned = without_repeats(source_.dependents(without_repeats(originals)));
+  std::erase_if(originals, [&](Entity entity) {
+    return std::binary_search(owned.begin(), owned.end(), entity) &&
+           !skip([&] { return to_string(entity) + " belongs to another of the entities"; });
+  });
   for (const Entity entity : originals) {
     if (!is_alive(entity)) continue;
     if (const Result<Entity> clone = source_.clone(entity)) {

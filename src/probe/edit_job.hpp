@@ -43,6 +43,7 @@ class EditJob {
 
   Result<Subject> find(const wire::ComponentName& name);
   Result<FieldPath> find_field(const Subject& subject, const std::string& path);
+  Status check_growth(const Subject& subject, const FieldPath& field, const OldValues& change);
   void write(const Subject& subject, const FieldPath& field, const OldValues& change);
   Status add(const Subject& subject, Entity entity);
   [[nodiscard]] Snapshot state_for_undo(std::span<const Entity> entities);

@@ -11,6 +11,8 @@ namespace {
 
 constexpr std::size_t max_vector_length = 1 << 20;
 constexpr std::size_t max_vector_bytes = 64 << 20;
+// Or edits could nest a type in itself until its destructor overflows the stack.
+constexpr std::size_t max_path_hops = 64;
 
 std::string in_quotes(std::string_view text) {
   return "'" + std::string(text.substr(0, 200)) + "'";
@@ -69,6 +71,10 @@ Status FieldPath::enter_element(std::string_view digits) {
   const auto [stop, error] = std::from_chars(digits.data(), end, index);
   if (error != std::errc{} || stop != end) return Error{in_quotes(digits) + " is not an index"};
   if (is_length()) {
+    if (hops_.size() == max_path_hops) {
+      return Error{"a path leads through at most " + std::to_string(max_path_hops) +
+                   " vectors and optionals"};
+    }
     hops_.push_back({offset_, type_, index});
     offset_ = 0;
   } else if (type_->kind != Kind::array) {

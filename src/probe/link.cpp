@@ -167,7 +167,7 @@ void Link::warn(const std::string& problem) {
   if (std::exchange(last_warning_, problem) == problem) return;
   std::string printable = problem;
   std::replace_if(
-      printable.begin(), printable.end(), [](unsigned char c) { return c < ' '; }, '?');
+      printable.begin(), printable.end(), [](unsigned char c) { return c < ' ' || c > '~'; }, '?');
   std::fprintf(stderr, "vitrine: %s\n", printable.c_str());
 }
 
@@ -320,8 +320,8 @@ bool Link::call(const wire::Address& address) {
   const Status greeted = wire::greet_console({channel, waker_, stop_, options_.token}, game_);
   if (greeted) {
     set_problem("lost " + console + ": " + converse(channel).message);
-  } else if (channel.received() == 0) {
-    // A tunnel accepts and hangs up when no console is behind it.
+  } else if (channel.received() == 0 || channel.hung_up()) {
+    // The console has just ended, or a tunnel has none behind it.
     set_problem("cannot reach " + console + ": " + greeted.error().message);
   } else {
     warn("no link to " + console + ": " + greeted.error().message);

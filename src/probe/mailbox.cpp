@@ -11,8 +11,8 @@ namespace vitrine::probing {
 namespace {
 
 constexpr std::size_t max_waiting_edits = 1024;
-constexpr std::size_t max_systems_off = 4096;
-constexpr std::size_t max_system_name = 512;
+constexpr std::size_t max_systems_off = 1024;
+constexpr std::size_t max_names_off = 64 << 10;  // in bytes; each RunState repeats them
 
 bool is_held(const wire::EditRequest& request) {
   if (EditHold::current() != HeldEdits::removals) return EditHold::current() == HeldEdits::all;
@@ -61,12 +61,17 @@ void Mailbox::order(FollowPointer feed) {
   publish();
 }
 
-bool Mailbox::order(wire::EditRequest edit) {
+Status Mailbox::order(wire::EditRequest edit, std::size_t size) {
   const Lock lock(mutex_);
-  if (work_.edits.size() >= max_waiting_edits) return false;
+  waiting_edit_bytes_ = size + (work_.edits.empty() ? 0 : waiting_edit_bytes_);
+  if (work_.edits.size() >= max_waiting_edits || waiting_edit_bytes_ > wire::max_large_payload) {
+    return Error{"at most " + std::to_string(max_waiting_edits) + " edits, of " +
+                 std::to_string(wire::max_large_payload >> 20) +
+                 " MiB in all, may wait for the game"};
+  }
   work_.edits.push_back(std::move(edit));
   publish();
-  return true;
+  return {};
 }
 
 void Mailbox::order(const wire::Record& record) {
@@ -100,16 +105,23 @@ void Mailbox::command(wire::RunCommand command) {
   publish();
 }
 
-void Mailbox::switch_system(const std::string& name, bool on) {
+Status Mailbox::switch_system(const std::string& name, bool on) {
   const Lock lock(mutex_);
   if (on) {
     systems_off_.erase(name);
-  } else if (systems_off_.size() < max_systems_off && name.size() <= max_system_name) {
+  } else if (!systems_off_.contains(name)) {
+    std::size_t bytes = name.size();
+    for (const std::string& other : systems_off_) bytes += other.size();
+    if (systems_off_.size() == max_systems_off || bytes > max_names_off) {
+      return Error{"a console may switch off at most " + std::to_string(max_systems_off) +
+                   " systems, with " + std::to_string(max_names_off >> 10) + " KiB of names"};
+    }
     systems_off_.insert(name);
   }
   work_.systems_off = systems_off_;
   report_run_state();
   publish();
+  return {};
 }
 
 std::optional<Clock::time_point> Mailbox::waiting_since() const {

@@ -71,15 +71,15 @@ class Mailbox {
 
   void order(SnapshotOrder snapshot);
   void order(FollowPointer feed);
-  // False if too many are waiting.
-  [[nodiscard]] bool order(wire::EditRequest edit);
+  // Fails if too much is waiting. `size` is that of its message.
+  Status order(wire::EditRequest edit, std::size_t size);
   void order(const wire::Record& record);
   void order(wire::SetBreakpoints breakpoints);
   // The game finishes its frame, and is paused afterwards.
   void order(const wire::Rewind& rewind);
   void cancel_snapshot(std::uint64_t request);
   void command(wire::RunCommand command);
-  void switch_system(const std::string& name, bool on);
+  Status switch_system(const std::string& name, bool on);
   // Since when the game has been wanted in vain.
   [[nodiscard]] std::optional<Clock::time_point> waiting_since() const;
   [[nodiscard]] std::vector<Answer> collect_answers();
@@ -122,6 +122,7 @@ class Mailbox {
   mutable std::mutex mutex_;
   std::condition_variable game_wanted_;
   Work work_;
+  std::size_t waiting_edit_bytes_ = 0;
   std::uint64_t served_session_ = 0;
   std::optional<Clock::time_point> waiting_since_;
   std::vector<Answer> answers_;

@@ -11,6 +11,8 @@ constexpr std::chrono::milliseconds stalled_after{1500};
 constexpr std::chrono::seconds sign_of_life_period{1};
 constexpr std::chrono::milliseconds log_period{20};
 constexpr int packets_per_turn = 64;
+constexpr std::size_t max_unread_messages = 4096;
+constexpr std::size_t max_unread_bytes = 2 * wire::max_large_payload;
 
 }  // namespace
 
@@ -30,10 +32,11 @@ Error Session::run() {
   feeds_[static_cast<std::size_t>(statistics)].follow({statistics, true}, true);
 
   while (!setup_.stop) {
-    if (Status status = receive(); !status) return status.error();
+    if (Status status = receive(); !status) return channel_.refuse<wire::ToConsole>(status.error());
     send_answers();
     if (Status status = channel_.flush(); !status) return status.error();
-    if (channel_.queued() - channel_.sent() > 2 * wire::max_large_payload) {
+    if (channel_.queued() - channel_.sent() > max_unread_bytes ||
+        channel_.unsent_messages() > max_unread_messages) {
       return {"the console asks, but does not read"};
     }
 
@@ -64,6 +67,7 @@ Status Session::receive() {
     Result<std::optional<wire::ToGame>> message = wire::unpack<wire::ToGame>(**packet);
     if (!message) return message.error();
     if (!*message) continue;
+    payload_size_ = (*packet)->payload.size();
     Status status = std::visit([this](auto& body) { return this->handle(body); }, **message);
     if (!status) return status;
   }
@@ -86,7 +90,8 @@ Status Session::handle(const wire::CancelSnapshot& cancel) {
 Status Session::handle(wire::Follow& follow) {
   const auto feed = static_cast<std::size_t>(follow.feed);
   if (follow.entities.size() > wire::max_followed_entities) {
-    return Error{"the console follows too many entities"};
+    return Error{"a console may follow at most " + std::to_string(wire::max_followed_entities) +
+                 " entities"};
   }
   if (feed < feeds_.size()) feeds_[feed].follow(std::move(follow));
   return {};
@@ -97,8 +102,8 @@ Status Session::handle(wire::EditRequest& request) {
     send(wire::EditResult{.message = "the game's probe is read-only"});
   } else if (!setup_.game.editable) {
     send(wire::EditResult{.message = "this game cannot be edited"});
-  } else if (!mailbox_.order(std::move(request))) {
-    return Error{"the console sends edits faster than the game takes them"};
+  } else {
+    return mailbox_.order(std::move(request), payload_size_);
   }
   return {};
 }
@@ -109,10 +114,8 @@ Status Session::handle(const wire::Run& run) {
 }
 
 Status Session::handle(const wire::SwitchSystem& request) {
-  if (!setup_.game.read_only && setup_.game.systems) {
-    mailbox_.switch_system(request.name, request.on);
-  }
-  return {};
+  if (setup_.game.read_only || !setup_.game.systems) return {};
+  return mailbox_.switch_system(request.name, request.on);
 }
 
 Status Session::handle(const wire::Record& record) {
@@ -124,7 +127,8 @@ Status Session::handle(const wire::Record& record) {
 
 Status Session::handle(wire::SetBreakpoints& request) {
   if (request.breakpoints.size() > wire::max_breakpoints) {
-    return Error{"the console sets too many breakpoints"};
+    return Error{"a console may set at most " + std::to_string(wire::max_breakpoints) +
+                 " breakpoints"};
   }
   for (const wire::Breakpoint& breakpoint : request.breakpoints) {
     if (Status status = validate(breakpoint); !status) return status;

@@ -62,6 +62,7 @@ class Session {
   LogReader log_;
   Clock::time_point log_due_;
   std::uint64_t log_queued_until_ = 0;
+  std::size_t payload_size_ = 0;  // of the message that is being handled
   bool stalled_ = false;
   Clock::time_point sign_due_;
   std::uint64_t queued_at_last_sign_ = 0;

@@ -25,7 +25,9 @@ void SnapshotSender::begin(GatheredSnapshot gathered) {
   const wire::RequestSnapshot& request = gathered.request;
   if (request.request != expected_) return;
   detail::EncodeOptions options{.compress = request.compress && detail::compression_available()};
-  if (gathered.preview && gathered.preview->byte_count() <= max_preview_bytes) {
+  // The previews of cancelled requests may still be waiting to leave.
+  const std::uint64_t unsent = channel_.queued() - channel_.sent();
+  if (gathered.preview && unsent + gathered.preview->byte_count() <= max_preview_bytes) {
     channel_.send(pack(
         wire::ToConsole{wire::SnapshotPreview{request.request, gathered.snapshot.entity_count(),
                                               detail::encode_whole(*gathered.preview, options)}}));

@@ -19,6 +19,8 @@ void Channel::queue_header(std::uint32_t kind, std::size_t size) {
   const auto header = std::make_shared<const decltype(header_)>(
       decltype(header_){static_cast<std::uint32_t>(size), kind});
   queue(std::as_bytes(std::span(*header)), header);
+  outgoing_.back().is_header = true;
+  ++unsent_messages_;
 }
 
 void Channel::send(Packet packet) {
@@ -49,7 +51,9 @@ Status Channel::flush() {
       const std::size_t used = std::min(left, front.size());
       front = front.subspan(used);
       left -= used;
-      if (front.empty()) outgoing_.pop_front();
+      if (!front.empty()) continue;
+      if (outgoing_.front().is_header) --unsent_messages_;
+      outgoing_.pop_front();
     }
   }
   return {};
@@ -58,6 +62,7 @@ Status Channel::flush() {
 Result<std::size_t> Channel::read(std::span<std::byte> target) {
   Result<std::size_t> count = socket_.receive(target);
   if (count) received_ += *count;
+  hung_up_ = hung_up_ || !count;
   return count;
 }
 
@@ -84,6 +89,12 @@ Result<bool> Channel::read_header() {
   header_read_ += *count;
   if (*count < rest.size()) return false;
   const auto [size, kind] = header_;
+  // A large snapshot comes in stretches, as fast as the link can carry them.
+  const bool counts = !rest.empty() && (!trusted_ || kind != snapshot_bytes_kind || size < 1024);
+  if (counts && !rate_.admits(Clock::now())) {
+    return Error{"messages came faster than the limit of " +
+                 std::to_string(MessageRate::per_second) + " a second"};
+  }
   const std::size_t limit = trusted_ ? max_payload(kind) : max_handshake_payload;
   if (size <= limit) return true;
   return Error{"a message of " + std::to_string(size) + " bytes is over the limit of " +

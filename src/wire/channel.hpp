@@ -2,6 +2,7 @@
 // One thread uses a Channel, and no call waits.
 #pragma once
 
+#include "wire/message_rate.hpp"
 #include "wire/messages.hpp"
 #include "wire/socket.hpp"
 
@@ -37,17 +38,29 @@ class Channel {
   [[nodiscard]] std::uint64_t queued() const { return queued_; }
   [[nodiscard]] std::uint64_t sent() const { return sent_; }
   [[nodiscard]] bool drained() const { return sent_ == queued_; }
+  [[nodiscard]] std::size_t unsent_messages() const { return unsent_messages_; }
+  // Tells the peer why the link ends, if it is still there. `Message` is what this end sends.
+  template <class Message>
+  Error refuse(Error reason) {
+    if (hung_up_) return reason;
+    send(pack(Message{Goodbye{reason.message.substr(0, 1000)}}));
+    (void)flush();
+    return reason;
+  }
 
   // The next whole packet, if one has arrived. A SnapshotBytes packet comes with no payload, again
   // and again until receive_bulk() has taken all of it.
   Result<std::optional<Packet>> receive();
   Result<std::size_t> receive_bulk(std::span<std::byte> target);
   [[nodiscard]] std::uint64_t received() const { return received_; }
+  // Whether the peer has gone, as opposed to having broken a rule.
+  [[nodiscard]] bool hung_up() const { return hung_up_; }
 
  private:
   struct Piece {
     ByteSpan bytes;
     std::shared_ptr<const void> storage;
+    bool is_header = false;
   };
 
   void queue(ByteSpan bytes, std::shared_ptr<const void> storage);
@@ -63,7 +76,10 @@ class Channel {
   std::deque<Piece> outgoing_;
   std::uint64_t queued_ = 0;
   std::uint64_t sent_ = 0;
+  std::size_t unsent_messages_ = 0;
 
+  bool hung_up_ = false;
+  MessageRate rate_;
   std::uint64_t received_ = 0;
   std::size_t greeting_left_ = 0;
   bool in_greeting_ = false;

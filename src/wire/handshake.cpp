@@ -1,6 +1,7 @@
 #include "wire/handshake.hpp"
 
 #include <random>
+#include <type_traits>
 
 namespace vitrine::wire {
 namespace {
@@ -22,34 +23,34 @@ Digest prove_token(const std::string& token, std::string_view role, const Hello&
   return hmac_sha256(std::as_bytes(std::span(token)), std::as_bytes(std::span(message)));
 }
 
+template <class Message>
+Error refuse_peer(const Handshake& handshake, const std::string& reason) {
+  return handshake.channel.refuse<Message>({reason});
+}
+
 template <class Expected, class Message>
 Result<Expected> await_message(const Handshake& handshake) {
+  using Answer = std::conditional_t<std::is_same_v<Message, ToGame>, ToConsole, ToGame>;
   Channel& channel = handshake.channel;
   while (!handshake.stop && Clock::now() < handshake.deadline) {
     // A peer that has refused and hung up fails the flush, but its reason can still be read.
     const Status flushed = channel.flush();
     const Result<std::optional<Packet>> packet = channel.receive();
-    if (!packet) return packet.error();
+    if (!packet) return channel.refuse<Answer>(packet.error());
     if (!*packet) {
       if (!flushed) return flushed.error();
       wait(channel.socket(), !channel.drained(), handshake.waker, handshake.deadline);
       continue;
     }
     Result<std::optional<Message>> message = unpack<Message>(**packet);
-    if (!message) return message.error();
+    if (!message) return channel.refuse<Answer>(message.error());
     if (!*message) continue;
     if (auto* expected = std::get_if<Expected>(&**message)) return std::move(*expected);
     if (const auto* goodbye = std::get_if<Goodbye>(&**message)) return Error{goodbye->reason};
-    return Error{"it sent a message out of turn in the handshake"};
+    return refuse_peer<Answer>(handshake, "a message came out of turn in the handshake");
   }
-  return Error{"it did not finish the handshake in time"};
-}
-
-template <class Message>
-Error refuse_peer(const Handshake& handshake, const std::string& reason) {
-  handshake.channel.send(pack(Message{Goodbye{reason}}));
-  (void)handshake.channel.flush();
-  return {reason};
+  const Error late{"the handshake did not end in time"};
+  return handshake.stop ? late : channel.refuse<Answer>(late);
 }
 
 std::string objection_to(const Hello& hello, bool console_has_token) {

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <system_error>
 #include <thread>
+#include <tuple>
 
 namespace vitrine::wire {
 namespace {
@@ -206,11 +207,12 @@ Result<std::size_t> Socket::send(std::span<const ByteSpan> pieces) {
   return socket_error();
 }
 
-Waker::Waker() {
-  const auto [reader, writer] = native::open_pair();
-  reader_ = Socket{static_cast<std::intptr_t>(reader)};
-  writer_ = Socket{static_cast<std::intptr_t>(writer)};
+std::pair<Socket, Socket> Socket::pair() {
+  const auto [first, second] = native::open_pair();
+  return {Socket{static_cast<std::intptr_t>(first)}, Socket{static_cast<std::intptr_t>(second)}};
 }
+
+Waker::Waker() { std::tie(reader_, writer_) = Socket::pair(); }
 
 void Waker::wake() {
   const std::byte signal{};

@@ -51,6 +51,8 @@ class Socket {
   Status connected() const;
   // An empty Socket if nobody is waiting.
   Result<Socket> accept();
+  // Two that know only each other; on Windows they carry datagrams. Empty if none are to be had.
+  static std::pair<Socket, Socket> pair();
 
   explicit operator bool() const { return handle_ != -1; }
   [[nodiscard]] Endpoint local() const;
@@ -66,7 +68,6 @@ class Socket {
   void keep_queue_short();
 
  private:
-  friend class Waker;
   friend struct Readiness wait(const Socket&, bool, Waker&, Clock::time_point);
   explicit Socket(std::intptr_t handle) : handle_(handle) {}
   static Result<Socket> open(const Endpoint& endpoint);

@@ -12,9 +12,13 @@ namespace vitrine::test {
 // False if nothing happens within a minute.
 inline bool await_socket(const wire::Socket& socket, bool writing = false) {
   wire::Waker waker;
-  const wire::Readiness ready =
-      wait(socket, writing, waker, wire::Clock::now() + std::chrono::minutes(1));
-  return ready.readable || ready.writable;
+  const wire::Clock::time_point deadline = wire::Clock::now() + std::chrono::minutes(1);
+  // A signal ends a wait early.
+  while (wire::Clock::now() < deadline) {
+    const wire::Readiness ready = wait(socket, writing, waker, deadline);
+    if (ready.readable || ready.writable) return true;
+  }
+  return false;
 }
 
 inline wire::Socket listen_on_free_port() {
