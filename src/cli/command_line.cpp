@@ -300,7 +300,7 @@ void add_commands(CLI::App& app, Call& call, Offers& offers) {
       .word("FILE", options.file, file_help, false)
       .snapshots()
       .listen();
-  add("edit", nullptr, "Open the editor", Call::Sort::editor)
+  add("edit", nullptr, "Open the editor, which runs the project's code", Call::Sort::editor)
       .word("DIR", options.project.folder, "A project (default: the start screen)", false)
       .folders();
 

@@ -11,6 +11,7 @@
 
 #include "app/text.hpp"
 #include "document/project.hpp"
+#include "editor/question.hpp"
 
 namespace vitrine::editor {
 namespace {
@@ -76,7 +77,7 @@ QWidget* StartScreen::make_recent_side() {
   };
   QPushButton* open = side_button("Open a project…");
   connect(open, &QPushButton::clicked, this, [this] {
-    choose_folder("Open a project", [this](const QString& folder) { open_project(folder); });
+    choose_folder("Open a project", [this](const QString& folder) { offer_project(folder); });
   });
 
   auto* logo = new QLabel;
@@ -222,6 +223,17 @@ void StartScreen::create_project() {
     return problem_->setText(app::printable_text(made.error().message));
   settings_.setValue("projects_folder", place_->text());
   open_project(new_folder());
+}
+
+void StartScreen::offer_project(const QString& folder) {
+  const bool is_project = QFile::exists(folder + '/' + app::to_qt(document::project_file_name));
+  if (!is_project || recent_.contains(QDir(folder).absolutePath())) return open_project(folder);
+  ask(*this,
+      {.title = "Do you trust this project?",
+       .explanation =
+           "Opening " + shortened_path(folder) +
+           " builds and runs its code, which can do all that you can do on this machine.",
+       .answers = {{"Open and run it", [this, folder] { open_project(folder); }}, {"Cancel", {}}}});
 }
 
 void StartScreen::open_project(const QString& folder) {

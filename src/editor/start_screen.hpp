@@ -22,6 +22,9 @@ class StartScreen : public QDialog {
 
   StartScreen(QSettings& settings, project::Kit kit, Open open);
 
+  // Opening a project runs its code, so this asks first, unless the project is a recent one.
+  void offer_project(const QString& folder);
+
  private:
   [[nodiscard]] QWidget* make_recent_side();
   [[nodiscard]] QWidget* make_new_side();

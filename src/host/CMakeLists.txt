@@ -2,12 +2,17 @@ include(${PROJECT_SOURCE_DIR}/cmake/engine/kit.cmake)
 
 vitrine_add_module(hosting
   SOURCES game.cpp game_library.cpp supervision.cpp ${vitrine_stamp_source}
-  USES vitrine::engine vitrine::script vitrine::document vitrine::vitrine ${CMAKE_DL_LIBS})
+  USES vitrine::engine vitrine::script vitrine::document vitrine::vitrine vitrine::wire
+       ${CMAKE_DL_LIBS})
 add_dependencies(vitrine_hosting vitrine_stamp)
 
-vitrine_add_module(editor_host
-  SOURCES editor_host.cpp editor_view.cpp editor_view_guides.cpp editor_view_studio.cpp
-  USES vitrine::hosting vitrine::editor_link)
+if(VITRINE_PROBE)
+  vitrine_add_module(editor_host
+    SOURCES editor_host.cpp editor_view.cpp editor_view_guides.cpp editor_view_studio.cpp
+    USES vitrine::hosting vitrine::editor_link)
+else()
+  vitrine_add_module(editor_host SOURCES no_editor_host.cpp USES vitrine::hosting)
+endif()
 
 vitrine_add_program(vitrine-host SOURCES main.cpp arguments.cpp player.cpp
                     USES vitrine::hosting vitrine::editor_host)

@@ -1,3 +1,9 @@
+if(NOT VITRINE_PROBE)
+  # The C API reaches fields by path.
+  vitrine_add_module(probe SOURCES no_probe.cpp field_path.cpp conversion.cpp USES vitrine::snapshot)
+  return()
+endif()
+
 vitrine_add_module(probe
   SOURCES probe.cpp link.cpp session.cpp mailbox.cpp responder.cpp snapshot_sender.cpp
           feed_sender.cpp log_book.cpp
@@ -8,3 +14,7 @@ vitrine_add_module(probe
   USES vitrine::wire vitrine::recording)
 # It includes the system's headers, whose macros must not reach the other files.
 set_source_files_properties(crash_recorder.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+if(VITRINE_INSTALL OR VITRINE_BUILD_TESTS)
+  # What find_package puts in its place, for a project that sets VITRINE_PROBE to OFF.
+  vitrine_add_module(no_probe SOURCES no_probe.cpp USES vitrine::snapshot)
+endif()

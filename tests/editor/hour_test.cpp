@@ -164,6 +164,23 @@ class DesignersHour : public Editor {
   }
 };
 
+TEST_F(DesignersHour, TheStartScreenAsksBeforeItRunsAProjectThatIsNewToIt) {
+  const QString folder = QFileInfo(app::to_qt(folder_.write("project.vitrine", ""))).path();
+  int opened = 0;
+  const auto offer = [&](const QString& button) {
+    StartScreen start(*settings_, kit_, [&](const QString&) { return ++opened, Status(); });
+    start.show();
+    start.offer_project(folder);
+    if (!button.isEmpty()) start.findChild<QAbstractButton*>(button)->click();
+    return opened;
+  };
+  EXPECT_EQ(offer({}), 0);
+  EXPECT_EQ(offer("Cancel"), 0);
+  EXPECT_EQ(offer("Open and run it"), 1);
+  remember_project(*settings_, folder);
+  EXPECT_EQ(offer({}), 2);
+}
+
 TEST_F(DesignersHour, GoesFromANewProjectToAPackagedGame) {
   ASSERT_NO_FATAL_FAILURE(start_a_project());
   ASSERT_NO_FATAL_FAILURE(write_the_rules());

@@ -1,0 +1,16 @@
+cmake_minimum_required(VERSION 3.22)
+project(game CXX)
+
+if(VITRINE_SOURCE)
+  add_subdirectory(${VITRINE_SOURCE} vitrine)
+else()
+  find_package(vitrine REQUIRED)
+endif()
+add_executable(game ../game.cpp)
+target_link_libraries(game PRIVATE vitrine::vecs)
+
+find_package(EnTT QUIET)
+if(EnTT_FOUND)
+  target_link_libraries(game PRIVATE EnTT::EnTT)
+  target_compile_definitions(game PRIVATE WITH_ENTT)
+endif()
