@@ -52,9 +52,10 @@ class ChurningGame {
     for (int made = 0; made < loot_per_frame; ++made) {
       const std::size_t size = ++spawned_ % 40;
       loot_.push_back(world_.spawn(Loot{std::string(size, 'a'), std::vector<int>(size)}));
+      // So often that the console's log is full before the soak's warm-up ends.
+      vitrine::log("loot has dropped");
     }
     for (; loot_.size() > loot_alive; loot_.pop_front()) world_.destroy(loot_.front());
-    vitrine::log("a frame has passed");
     schedule_.run(world_, 0.01);
     if (!saves_to_.empty() && !world_.save(saves_to_)) std::abort();
   }
