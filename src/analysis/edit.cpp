@@ -132,7 +132,7 @@ class EditParser {
 
   Status read(const Field& field, std::size_t depth) {
     if (field.read_only) return fail(field, "it is read-only");
-    if (depth > max_edit_depth) return Error{"the value is nested too deeply"};
+    if (depth > max_edit_depth) return Error{"the value nests more than 64 deep"};
     const SchemaType& type = schema_.types[field.type];
     if (type.kind == Kind::structure) return read_fields(field, depth);
     if (type.kind == Kind::array || type.kind == Kind::vector) return read_elements(field, depth);

@@ -66,7 +66,11 @@ Names::Names(const Schema& schema) : schema_(&schema), entries_(schema.component
     const SchemaComponent& component = schema.components[i];
     if (component.role == Role::tag || entries_[i].relation != i) continue;
     for (const std::string_view ending : endings_of(component.name)) {
-      by_ending_[ending].push_back(i);
+      std::vector<ComponentIndex>& meant = by_ending_[is_global(component.role)][ending];
+      const bool exact = ending.size() == component.name.size();
+      const bool others_exact = !meant.empty() && schema.components[meant[0]].name == ending;
+      if (exact && !others_exact) meant.clear();
+      if (exact || !others_exact) meant.push_back(i);
     }
   }
   for (ComponentIndex i = 0; i < entries_.size(); ++i) spell(i);
@@ -98,7 +102,8 @@ void Names::spell(ComponentIndex index) {
   // "string" would not read as the C++ type.
   if (!component.name.starts_with("std::")) {
     for (const std::string_view ending : endings_of(component.name)) {
-      if (resolve(ending, is_global(component.role)) != std::vector{entry.relation}) continue;
+      const std::span<const ComponentIndex> meant = resolve(ending, is_global(component.role));
+      if (meant.size() != 1 || meant[0] != entry.relation) continue;
       entry.label = spell_type(ending);
       break;
     }
@@ -125,16 +130,10 @@ std::optional<ComponentIndex> Names::find_spelled(const std::string& label_or_ke
   return found;
 }
 
-std::vector<ComponentIndex> Names::resolve(std::string_view name, bool global) const {
-  const auto found = by_ending_.find(name);
-  if (found == by_ending_.end()) return {};
-  std::vector<ComponentIndex> exact, partial;
-  for (const ComponentIndex index : found->second) {
-    const SchemaComponent& component = schema_->components[index];
-    if (is_global(component.role) != global) continue;
-    (component.name == name ? exact : partial).push_back(index);
-  }
-  return exact.empty() ? partial : exact;
+std::span<const ComponentIndex> Names::resolve(std::string_view name, bool global) const {
+  const auto found = by_ending_[global].find(name);
+  if (found == by_ending_[global].end()) return {};
+  return found->second;
 }
 
 ComponentIndex Names::relation_of(ComponentIndex component) const {

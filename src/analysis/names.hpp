@@ -1,6 +1,7 @@
 // How queries and column headers spell a schema's components.
 #pragma once
 
+#include <array>
 #include <vitrine/schema.hpp>
 
 #include <optional>
@@ -42,8 +43,7 @@ class Names {
 
   // The components and relations with this name; or failing that, those whose name ends in it after
   // a "::". With `global`, the resources and events instead.
-  [[nodiscard]] std::vector<ComponentIndex> resolve(std::string_view name,
-                                                    bool global = false) const;
+  [[nodiscard]] std::span<const ComponentIndex> resolve(std::string_view name, bool global = false) const;
 
   [[nodiscard]] std::span<const ComponentIndex> relations() const { return relations_; }
   [[nodiscard]] ComponentIndex relation_of(ComponentIndex component) const;
@@ -63,7 +63,8 @@ class Names {
   const Schema* schema_;
   std::vector<Entry> entries_;
   std::vector<ComponentIndex> relations_;
-  std::unordered_map<std::string_view, std::vector<ComponentIndex>> by_ending_;
+  // What resolve() answers, without and with `global`.
+  std::array<std::unordered_map<std::string_view, std::vector<ComponentIndex>>, 2> by_ending_;
 };
 
 [[nodiscard]] constexpr bool is_global(Role role) {

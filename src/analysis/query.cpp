@@ -4,6 +4,7 @@
 #include "analysis/query.hpp"
 
 #include <algorithm>
+#include <unordered_set>
 
 #include "analysis/names.hpp"
 #include "analysis/query_comparison.hpp"
@@ -14,6 +15,20 @@ namespace vitrine::analysis {
 namespace {
 
 constexpr std::size_t max_query_depth = 64;
+constexpr std::size_t max_query_tests = 250'000;
+
+// A term such as "orc" or isnan(Body) makes a test of each field that it could mean.
+std::size_t count_tests(const Condition& condition) {
+  return std::visit(
+      [](const auto& test) {
+        std::size_t count = 1;
+        if constexpr (requires { test.parts; }) {
+          for (const Condition& part : test.parts) count += count_tests(part);
+        }
+        return count;
+      },
+      condition.test);
+}
 
 class QueryParser {
  public:
@@ -65,7 +80,12 @@ class QueryParser {
       condition = {read_query()};
       tokens_.expect(")");
     } else {
+      const Token& first = tokens_.peek();
       condition = read_term();
+      if ((tests_ += count_tests(condition)) > max_query_tests) {
+        fail_at(first, "a query makes at most " + text::count_text(max_query_tests) +
+                           " tests; name single fields");
+      }
     }
     --depth_;
     return condition;
@@ -182,7 +202,7 @@ class QueryParser {
     }
     // A game makes its numbered tags as it goes, so one that it has not made yet is no mistake.
     if (!found.parts.empty() || !named) return {std::move(found)};
-    const std::vector<ComponentIndex> types = view_.names().resolve(token.value);
+    const std::span<const ComponentIndex> types = view_.names().resolve(token.value);
     if (types.size() == 1) return {Condition::Has{types[0]}};
     const auto nearest = text::nearest_name(token.value, names);
     fail_at(token, "no tag is named " + text::printable(token.value),
@@ -206,9 +226,7 @@ class QueryParser {
   }
 
   void note(ComponentIndex component) {
-    if (std::find(named_.begin(), named_.end(), component) == named_.end()) {
-      named_.push_back(component);
-    }
+    if (noted_.insert(component).second) named_.push_back(component);
   }
 
   const View& view_;
@@ -216,7 +234,9 @@ class QueryParser {
   TokenCursor tokens_;
   std::vector<ComponentIndex>& named_;
   std::vector<Field>& fields_;
+  std::unordered_set<ComponentIndex> noted_;
   std::size_t depth_ = 0;
+  std::size_t tests_ = 0;
 };
 
 }  // namespace

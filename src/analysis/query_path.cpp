@@ -9,6 +9,7 @@ namespace vitrine::analysis {
 namespace {
 
 constexpr std::size_t max_name_words = 4;  // "unsigned long long int"
+constexpr std::size_t max_path_steps = 256;
 
 std::string nearest_component(const View& view, std::string_view name) {
   std::vector<std::string> spellings, meanings;
@@ -93,7 +94,7 @@ ComponentIndex read_component(const View& view, TokenCursor& tokens, bool global
   }
   for (; !words.empty(); words.pop_back()) {
     const std::string name = text::join(words, " ");
-    std::vector<ComponentIndex> found = view.names().resolve(name);
+    std::span<const ComponentIndex> found = view.names().resolve(name);
     if (found.empty() && global) found = view.names().resolve(name, true);
     if (found.empty()) continue;
     for (std::size_t i = 0; i < words.size(); ++i) tokens.take();
@@ -117,6 +118,9 @@ Operand read_members(const View& view, TokenCursor& tokens, ComponentIndex compo
   const Schema& schema = view.schema();
   Operand operand{view.whole(component)};
   while (!operand.size && (tokens.take(".") || tokens.take("["))) {
+    if (operand.field.path.size() >= max_path_steps) {
+      fail_at(tokens.previous(), "a path has at most " + std::to_string(max_path_steps) + " steps");
+    }
     operand.field = through_optionals(schema, std::move(operand.field));
     if (tokens.previous().is(".")) {
       read_member(schema, tokens, operand);

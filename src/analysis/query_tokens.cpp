@@ -10,6 +10,8 @@
 namespace vitrine::analysis {
 namespace {
 
+constexpr std::size_t max_query_size = 65536;
+
 using Spelling = std::pair<std::string_view, std::string_view>;
 
 constexpr std::array<Spelling, 21> symbols{
@@ -114,6 +116,11 @@ void skim_operands(TokenCursor& cursor) {
 }  // namespace
 
 std::vector<Token> split_query(std::string_view query) {
+  if (query.size() > max_query_size) {
+    return {{Token::Sort::fault, max_query_size, query.substr(max_query_size),
+             "a query has at most " + text::count_text(max_query_size) + " bytes"},
+            {Token::Sort::end, query.size()}};
+  }
   std::vector<Token> tokens;
   std::size_t offset = 0;
   while ((offset = query.find_first_not_of(" \t\r\n", offset)) != std::string_view::npos) {

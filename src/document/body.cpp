@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <tuple>
 #include <utility>
 
@@ -13,11 +14,30 @@ namespace {
 bool needs_backticks(std::string_view type) {
   constexpr std::array<std::string_view, 8> keywords{"object", "part",   "parent",  "order",
                                                      "prefab", "remove", "removed", "resources"};
-  if (type.empty()) return true;
-  if (type[0] >= 'o' && std::find(keywords.begin(), keywords.end(), type) != keywords.end())
-    return true;
-  return !std::all_of(type.begin(), type.end(),
-                      [](char byte) { return is_name_byte(byte) || byte == ':' || byte == '.'; });
+  return !is_bare_type_name(type) ||
+         (type[0] >= 'o' && std::find(keywords.begin(), keywords.end(), type) != keywords.end());
+}
+
+// Each field of `upper` ends those before it that it covers.
+void overlay_fields(std::vector<Field>& fields, std::vector<Field> upper) {
+  std::map<std::string, std::size_t, std::less<>> last_set;
+  for (Field& field : upper) {
+    last_set[field.path] = fields.size();
+    fields.push_back(std::move(field));
+  }
+  const auto is_set_later = [&](std::string_view path, std::size_t position) {
+    for (std::size_t end = path.size(); end != 0 && end != path.npos;
+         end = path.find_last_of(".[", end - 1)) {
+      const auto found = last_set.find(path.substr(0, end));
+      if (found != last_set.end() && found->second > position) return true;
+    }
+    return false;
+  };
+  std::vector<Field> kept;
+  for (std::size_t i = 0; i < fields.size(); ++i) {
+    if (!is_set_later(fields[i].path, i)) kept.push_back(std::move(fields[i]));
+  }
+  fields = std::move(kept);
 }
 
 }  // namespace
@@ -95,23 +115,27 @@ std::string encode(std::vector<Component> components) {
 }
 
 void overlay(std::vector<Component>& components, std::vector<Component> upper) {
+  using Key = std::pair<std::string, std::string>;
+  std::multimap<Key, std::size_t> positions;
+  for (std::size_t i = 0; i < components.size(); ++i)
+    positions.emplace(Key(components[i].type, components[i].target), i);
   for (Component& over : upper) {
-    const auto is_meant = [&](const Component& under) {
-      return over.type == under.type &&
-             (under.target == over.target || (over.removal && over.target.empty()));
+    Key key(over.type, over.target);
+    auto under = positions.lower_bound(key);
+    const auto is_meant = [&] {
+      return under != positions.end() && under->first.first == over.type &&
+             (under->first.second == over.target || (over.removal && over.target.empty()));
     };
-    const auto under = std::find_if(components.begin(), components.end(), is_meant);
     if (over.removal) {
-      std::erase_if(components, is_meant);
-    } else if (under == components.end()) {
-      components.push_back(std::move(over));
+      for (; is_meant(); under = positions.erase(under)) components[under->second].type.clear();
+    } else if (is_meant()) {
+      overlay_fields(components[under->second].fields, std::move(over.fields));
     } else {
-      for (Field& field : over.fields) {
-        std::erase_if(under->fields, [&](const Field& f) { return covers(field.path, f.path); });
-        under->fields.push_back(std::move(field));
-      }
+      positions.emplace_hint(under, std::move(key), components.size());
+      components.push_back(std::move(over));
     }
   }
+  std::erase_if(components, [](const Component& component) { return component.type.empty(); });
 }
 
 void append_comment(std::string& out, std::string_view comment, std::string_view indent) {

@@ -15,11 +15,13 @@
 
 namespace vitrine::document {
 
-inline constexpr std::size_t max_file_bytes = std::size_t{512} << 20;
+inline constexpr std::size_t max_file_bytes = 512'000'000;
 inline constexpr std::size_t max_objects = 4'000'000;  // with all that prefabs bring
 inline constexpr std::size_t max_prefab_objects = 250'000;
+inline constexpr std::uint64_t max_expanded_bytes = 4'000'000'000;
+inline constexpr std::size_t max_path_length = 1024;  // of a field, and of a prefab
 inline constexpr std::size_t max_id_length = 64;
-inline constexpr int max_value_nesting = 32;
+inline constexpr int max_value_nesting = 256;
 inline constexpr std::size_t max_prefab_nesting = 16;
 
 // "k3x9w2mfa7", or "k3x9w2mfa7/gun" for a part: the object `gun` of the prefab that k3x9w2mfa7 is

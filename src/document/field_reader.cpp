@@ -94,6 +94,7 @@ class FieldReader {
   // With `fill`, an empty optional on the way gets a value.
   std::byte* follow(const TypeInfo*& type, void* start, std::string_view path, bool fill) {
     auto* object = static_cast<std::byte*>(start);
+    if (path.starts_with('.')) return unknown("a field's name cannot start with a point"), nullptr;
     if (type->kind != Kind::structure && !path.empty()) {
       if (!covers(whole_value, path)) return unknown("it has one field, called value"), nullptr;
       path.remove_prefix(whole_value.size());

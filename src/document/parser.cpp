@@ -3,6 +3,7 @@
 // taken apart and sorted.
 #include <algorithm>
 #include <cmath>
+#include <new>
 #include <tuple>
 #include <utility>
 
@@ -133,6 +134,8 @@ class SceneParser {
       if (document_.resources.lines.header != 0)
         return fail_twice(line_, "the heading resources", document_.resources.lines.header);
     } else {
+      if (document_.objects.size() + without_id_.size() == max_objects)
+        return in_.fail("a file holds at most " + text::count_text(max_objects) + " objects");
       if ((block == Block::part || !at_name()) && !read_id(object_.id)) return false;
       if (is_part(object_.id) != (block == Block::part)) {
         return in_.fail(block == Block::part ? "name the part with its instance: part enemy/gun"
@@ -159,6 +162,7 @@ class SceneParser {
     in_.set_subject({}, keyword);
     if (attribute == parent && !read_id(object_.parent)) return false;
     if (attribute == prefab && !in_.quoted(object_.prefab)) return false;
+    if (object_.prefab.size() > max_path_length) return fail_on_long_path();
     if (attribute == order &&
         !(read_number(in_.word(), object_.order) && std::isfinite(object_.order))) {
       return in_.fail("expected a number");
@@ -180,7 +184,8 @@ class SceneParser {
     if (name.empty()) {
       if (in_.peek() != '`') return in_.fail_expecting("a component's name");
       if (!in_.quoted(type_)) return false;
-      if (type_.empty() || type_.find_first_of("`\\\r\n") != type_.npos)
+      if (type_.empty() || type_.find_first_of("`\\") != type_.npos ||
+          text::printable(type_) != type_)
         return in_.fail("this cannot be the name of a component");
     }
     if (in_.peek() == '@' && !read_id(target_)) return false;
@@ -202,7 +207,12 @@ class SceneParser {
     return true;
   }
 
+  bool fail_on_long_path() {
+    return in_.fail("a path has at most " + text::count_text(max_path_length) + " bytes");
+  }
+
   bool read_field(std::string_view path) {
+    if (path.size() > max_path_length) return fail_on_long_path();
     in_.set_subject(type_, path);
     if (in_removal_) return in_.fail("a component that is removed cannot have fields");
     value_.clear();
@@ -331,8 +341,7 @@ class SceneParser {
                                    "; give one of the two another");
     }
     in_file_order_.push_back(&slot->second);
-    return document_.objects.size() <= max_objects ||
-           in_.fail("a file holds at most " + text::count_text(max_objects) + " objects");
+    return true;
   }
 
   // The same file must give the same ids, since overrides may refer to them.
@@ -410,7 +419,11 @@ class SceneParser {
 }  // namespace
 
 Result<Document> parse(std::string_view text, std::string_view file) {
-  return SceneParser(text, file).parse();
+  try {
+    return SceneParser(text, file).parse();
+  } catch (const std::bad_alloc&) {
+    return Error{std::string(file) + ": there is not enough memory to read it"};
+  }
 }
 
 }  // namespace vitrine::document

@@ -15,6 +15,58 @@ void note(std::vector<Problem>& problems, bool fatal, const Document& document,
   problems.push_back({fatal, place_of(document, object, object.lines.header) + message, object.id});
 }
 
+// Adds up a document's objects, with all that their prefabs bring.
+class Tally {
+ public:
+  Tally(const Document& document, PrefabLibrary& prefabs)
+      : prefabs_(prefabs),
+        most_(document.kind == FileKind::prefab ? max_prefab_objects : max_objects) {}
+
+  // An instance whose prefab fails counts as a plain object.
+  Status add(const Object& object) {
+    total_.bytes += object.id.size() + object.name.size() + object.body.size();
+    if (!is_part(object.id)) ++total_.objects;
+    if (object.prefab.empty()) return {};
+    const Result<PrefabLibrary::Extent> inner = prefabs_.measure(object.prefab);
+    if (!inner) return Error{"prefab: " + inner.error().message};
+    total_.objects += inner->objects - 1;
+    total_.bytes += inner->bytes + inner->objects * object.id.size();
+    total_.depth = std::max(total_.depth, inner->depth);
+    if (inner->bytes > largest_bytes_) {
+      largest_bytes_ = inner->bytes;
+      largest_ = &object;
+    }
+    return {};
+  }
+
+  [[nodiscard]] const PrefabLibrary::Extent& total() const { return total_; }
+  // A file that has no instance is limited by its parser alone.
+  [[nodiscard]] bool over_limit() const {
+    return largest_ != nullptr && (total_.objects > most_ || total_.bytes > max_expanded_bytes);
+  }
+  [[nodiscard]] const Object& largest_instance() const { return *largest_; }
+  [[nodiscard]] std::string excess() const {
+    return "with its prefabs, this has over " +
+           (total_.objects > most_ ? text::count_text(most_) + " objects"
+                                   : text::bytes_text(max_expanded_bytes) + " of text");
+  }
+
+ private:
+  PrefabLibrary& prefabs_;
+  std::size_t most_;
+  PrefabLibrary::Extent total_;
+  const Object* largest_ = nullptr;
+  std::uint64_t largest_bytes_ = 0;
+};
+
+Error nested_too_deep() {
+  return {"prefabs nest at most " + std::to_string(max_prefab_nesting) + " deep"};
+}
+
+Node node_alone(const Document& document, const Object& object) {
+  return {object.id, object.parent, object.name, object.order, {{&document, &object}}};
+}
+
 // A node of the prefab, as the instance has it.
 Node instance_of(const Node& original, const Layer& instance) {
   Node node{instance.resolve(original.id), instance.resolve(original.parent), original.name,
@@ -91,7 +143,7 @@ std::vector<Node> in_hierarchy_order(std::vector<Node> nodes, const Document& do
 }  // namespace
 
 bool stays_in_project(std::string_view path) {
-  if (path.empty() || path[0] == '/' || path.find_first_of(":\\") != path.npos) return false;
+  if (path.empty() || path[0] == '/' || path.find_first_of({":\\\0", 3}) != path.npos) return false;
   return ("/" + std::string(path) + "/").find("/../") == std::string::npos;
 }
 
@@ -101,21 +153,36 @@ ObjectId Layer::resolve(std::string_view id) const {
 }
 
 Result<const PrefabLibrary::Prefab*> PrefabLibrary::get(std::string_view path) {
+  const Result<Prefab*> found = find_or_read(path);
+  if (!found) return found.error();
+  Prefab& prefab = **found;
+  if (prefab.nodes.empty()) prefab.nodes = expand(prefab.document, *this, prefab.problems);
+  return static_cast<const Prefab*>(&prefab);
+}
+
+Result<PrefabLibrary::Extent> PrefabLibrary::measure(std::string_view path) {
+  const Result<Prefab*> found = find_or_read(path);
+  if (!found) return found.error();
+  return (*found)->extent;
+}
+
+Result<PrefabLibrary::Prefab*> PrefabLibrary::find_or_read(std::string_view path) {
   auto found = prefabs_.find(path);
   if (found == prefabs_.end()) {
     if (std::find(reading_.begin(), reading_.end(), path) != reading_.end()) {
       return Error{"a prefab cannot contain itself: " + text::join(reading_, " > ") + " > " +
                    std::string(path)};
     }
-    if (reading_.size() == max_prefab_nesting)
-      return Error{"prefabs nest at most " + std::to_string(max_prefab_nesting) + " deep"};
+    if (reading_.size() == max_prefab_nesting) return nested_too_deep();
     reading_.emplace_back(path);
     Result<std::unique_ptr<Prefab>> prefab = read(path);
     reading_.pop_back();
+    // It may fail only because it lies so deep in another.
+    if (!prefab && !reading_.empty()) return prefab.error();
     found = prefabs_.emplace(path, std::move(prefab)).first;
   }
   if (!found->second) return found->second.error();
-  return static_cast<const Prefab*>(found->second->get());
+  return found->second->get();
 }
 
 Result<std::unique_ptr<PrefabLibrary::Prefab>> PrefabLibrary::read(std::string_view path) {
@@ -123,17 +190,23 @@ Result<std::unique_ptr<PrefabLibrary::Prefab>> PrefabLibrary::read(std::string_v
     return Error{text::quote(path) +
                  " is not a path within the project, such as \"prefabs/enemy.prefab\""};
   }
+  asked_.emplace(path);
   Result<Document> document = read_file(path);
   if (!document) return document.error();
   if (document->kind != FileKind::prefab)
     return Error{std::string(path) + ":1: it is a scene, and not a prefab"};
-  auto prefab = std::make_unique<Prefab>();
-  prefab->document = std::move(*document);
-  prefab->nodes = expand(prefab->document, *this, prefab->problems);
-  for (const Problem& problem : prefab->problems) {
-    if (problem.fatal) return Error{problem.message};
+  Tally tally(*document, *this);
+  const auto failure = [&](const Object& object, const std::string& message) {
+    return Error{place_of(*document, object, object.lines.header) + message};
+  };
+  for (const auto& [id, object] : document->objects) {
+    if (const Status added = tally.add(object); !added) return failure(object, added.error().message);
+    if (tally.over_limit()) return failure(tally.largest_instance(), tally.excess());
+    if (tally.total().depth == max_prefab_nesting) return failure(object, nested_too_deep().message);
   }
-  return prefab;
+  Extent extent = tally.total();
+  ++extent.depth;
+  return std::make_unique<Prefab>(Prefab{.document = std::move(*document), .extent = extent});
 }
 
 Result<Document> PrefabLibrary::read_file(std::string_view path) const {
@@ -147,12 +220,11 @@ PrefabLibrary PrefabLibrary::fresh() const {
   return library;
 }
 
-std::vector<std::string> PrefabLibrary::paths() const {
-  std::vector<std::string> paths;
-  for (const auto& [path, prefab] : prefabs_) {
-    if (stays_in_project(path)) paths.push_back(path);
-  }
-  return paths;
+std::vector<std::string> PrefabLibrary::paths() const { return {asked_.begin(), asked_.end()}; }
+
+void PrefabLibrary::forget() {
+  prefabs_.clear();
+  asked_.clear();
 }
 
 void PrefabLibrary::set_text(const std::string& path, std::string text) {
@@ -163,17 +235,13 @@ void PrefabLibrary::set_text(const std::string& path, std::string text) {
 
 void expand(const Document& document, const Object& object, PrefabLibrary& prefabs,
             std::vector<Node>& nodes, std::vector<Problem>& problems) {
-  const auto add_alone = [&] {
-    nodes.push_back({object.id, object.parent, object.name, object.order, {{&document, &object}}});
-  };
-  if (object.prefab.empty()) return add_alone();
+  if (object.prefab.empty()) return nodes.push_back(node_alone(document, object));
   const Result<const PrefabLibrary::Prefab*> prefab = prefabs.get(object.prefab);
-  const std::size_t most = document.kind == FileKind::prefab ? max_prefab_objects : max_objects;
-  if (!prefab || nodes.size() + (*prefab)->nodes.size() > most) {
+  if (!prefab || nodes.size() + (*prefab)->nodes.size() > max_objects) {
     note(problems, true, document, object,
-         prefab ? "with its prefabs, this has over " + text::count_text(most) + " objects"
+         prefab ? "with its prefabs, this has over " + text::count_text(max_objects) + " objects"
                 : "prefab: " + prefab.error().message);
-    return add_alone();
+    return nodes.push_back(node_alone(document, object));
   }
 
   const std::vector<Node>& originals = (*prefab)->nodes;
@@ -202,7 +270,9 @@ std::vector<Node> expand(const Document& document, PrefabLibrary& prefabs,
   std::vector<const Object*> parts;
   std::vector<std::pair<double, const Object*>> owners;
   owners.reserve(document.objects.size());
+  Tally tally(document, prefabs);
   for (const auto& [id, object] : document.objects) {
+    if (!tally.over_limit()) static_cast<void>(tally.add(object));  // Its error is noted below.
     if (is_part(id)) {
       parts.push_back(&object);
     } else {
@@ -213,6 +283,11 @@ std::vector<Node> expand(const Document& document, PrefabLibrary& prefabs,
   std::sort(owners.begin(), owners.end(), [](const auto& a, const auto& b) {
     return a.first != b.first ? a.first < b.first : a.second->id < b.second->id;
   });
+  if (tally.over_limit()) {
+    note(problems, true, document, tally.largest_instance(), tally.excess());
+    for (const auto& [order, object] : owners) nodes.push_back(node_alone(document, *object));
+    return in_hierarchy_order(std::move(nodes), document, {}, problems);
+  }
   for (const auto& [order, object] : owners) expand(document, *object, prefabs, nodes, problems);
   return in_hierarchy_order(std::move(nodes), document, parts, problems);
 }

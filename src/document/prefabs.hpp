@@ -8,6 +8,7 @@
 
 #include <map>
 #include <memory>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -52,32 +53,43 @@ struct Problem {
 // Reads the prefabs of one project folder, each once.
 class PrefabLibrary {
  public:
+  // What a prefab comes to with those in it, before any part is removed.
+  struct Extent {
+    std::size_t objects = 0;
+    std::uint64_t bytes = 0;
+    std::size_t depth = 0;
+  };
   struct Prefab {
     Document document;
     std::vector<Node> nodes;  // The root comes first, and parents before their children.
     std::vector<Problem> problems;
+    Extent extent;
   };
 
   explicit PrefabLibrary(std::string folder = {}) : folder_(std::move(folder)) {}
 
   [[nodiscard]] const std::string& folder() const { return folder_; }
   Result<const Prefab*> get(std::string_view path);
+  // Makes no nodes, so a few files that multiply each other are refused before they fill memory.
+  Result<Extent> measure(std::string_view path);
   // The paths asked for so far, found or not.
   [[nodiscard]] std::vector<std::string> paths() const;
   // Makes `text` stand for the file, for one that is not saved yet. Empty text undoes that.
   void set_text(const std::string& path, std::string text);
-  void forget() { prefabs_.clear(); }
+  void forget();
   // Reads a scene or prefab afresh, from its file or from the text that stands for it.
   Result<Document> read_file(std::string_view path) const;
   // The same folder and texts, with nothing read yet.
   [[nodiscard]] PrefabLibrary fresh() const;
 
  private:
+  Result<Prefab*> find_or_read(std::string_view path);
   Result<std::unique_ptr<Prefab>> read(std::string_view path);
 
   std::string folder_;
   std::map<std::string, std::string, std::less<>> texts_;
   std::map<std::string, Result<std::unique_ptr<Prefab>>, std::less<>> prefabs_;
+  std::set<std::string> asked_;
   std::vector<std::string> reading_;
 };
 

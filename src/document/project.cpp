@@ -57,6 +57,8 @@ class ProjectParser {
         (is_setting || section_.empty() ? "" : std::string(section_) + ".") + std::string(key);
     if (const auto [first, added] = seen_.emplace(path, line_); !added)
       return fail("it is already on line " + std::to_string(first->second) + "; keep one");
+    if (path == "actions" || path == "actions.")
+      return fail("write actions alone on a line, and one such as jump = \"key:Space\" below it");
     if (!path.starts_with("actions."))
       return read(type_of<Project>(), &project_, path, value) && check();
     Action& action = project_.actions.emplace_back();

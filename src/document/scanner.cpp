@@ -37,8 +37,9 @@ std::size_t odd_space_length(std::string_view text) {
   return 0;
 }
 
-// Of a character that is neither ASCII, a space nor punctuation; otherwise 0.
+// Of a character that is neither ASCII, a control, a space nor punctuation; otherwise 0.
 std::size_t letter_length(std::string_view text) {
+  if (text < "\xC2\xA0") return 0;
   if (odd_space_length(text) != 0 || text.starts_with("\xE2\x80") || text.starts_with("\xE2\x88"))
     return 0;
   return text::utf8_length(text);
@@ -53,6 +54,18 @@ constexpr const char* not_utf8 = "this line is not UTF-8; save the file with tha
 
 bool is_name_byte(char byte) {
   return !is_ascii(byte) || byte_classes[static_cast<unsigned char>(byte)] == 7;
+}
+
+bool is_bare_type_name(std::string_view name) {
+  if (name.empty() || name.ends_with(':')) return false;
+  while (!name.empty()) {
+    const bool mark = name[0] == ':' || name[0] == '.';
+    const std::size_t length =
+        is_ascii(name[0]) ? std::size_t{mark || is_name_byte(name[0])} : letter_length(name);
+    if (length == 0) return false;
+    name.remove_prefix(length);
+  }
+  return true;
 }
 
 Scanner::Scanner(std::string_view bytes, std::string_view file) : file_(file) {
@@ -239,11 +252,18 @@ void Scanner::set_subject(std::string_view component, std::string_view field) {
 }
 
 bool Scanner::fail_at(std::uint32_t line, const std::string& message) {
+  // Names in a damaged file can be of any length.
+  const auto shortened = [](std::string_view part, std::size_t limit) {
+    std::string text(part);
+    text::shorten(text, limit);
+    return text;
+  };
   message_ = std::string(file_) + ":" + std::to_string(line) + ": ";
-  if (!field_.empty())
-    message_ +=
-        std::string(component_) + (component_.empty() ? "" : ".") + std::string(field_) + ": ";
-  message_ += message;
+  if (!field_.empty()) {
+    message_ += shortened(component_, 200) + (component_.empty() ? "" : ".") +
+                shortened(field_, 200) + ": ";
+  }
+  message_ += shortened(message, 600);
   return false;
 }
 

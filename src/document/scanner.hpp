@@ -14,6 +14,8 @@ inline constexpr int format_version = 1;
 
 // Letters, digits, `_`, and all that is not ASCII.
 [[nodiscard]] bool is_name_byte(char byte);
+// Whether a component's name reads back as it is, with no backticks.
+[[nodiscard]] bool is_bare_type_name(std::string_view name);
 
 // A call that returns false has failed, and error() says why.
 class Scanner {

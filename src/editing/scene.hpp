@@ -77,9 +77,11 @@ class Scene {
 
   [[nodiscard]] bool dirty() const { return state() != saved_state_; }
   void mark_saved();
-  // Undo rewrites prefabs at once, and may so take away what the saved scene relies on. This puts
-  // that back, for when the edits are given up.
+  // Prefabs are written at once. So undo may take from one what the saved scene relies on, and Apply
+  // may give it an object that the saved scene has too. This puts such files back, for when the
+  // edits are given up. Within edit(), it can be undone.
   Status restore_saved_prefabs();
+  [[nodiscard]] std::vector<std::string> prefabs_to_restore() const;
   void mark_unsaved() { saved_state_ = ~std::uint64_t{0}; }
   // Grows with every change, undo and redo.
   [[nodiscard]] std::uint64_t revision() const { return revision_; }
@@ -140,6 +142,8 @@ class Scene {
   void exchange_objects(Step& step);
   void commit(Step step);
   void protect_saved_prefabs(Step& undone);
+  void protect_saved_objects(const Step& done);
+  [[nodiscard]] bool was_saved(const ObjectId& id) const;
 
   document::Document document_;
   mutable document::PrefabLibrary prefabs_;
@@ -154,7 +158,7 @@ class Scene {
   std::uint64_t revision_ = 0;
   std::uint64_t oldest_state_ = 0;
   std::uint64_t saved_state_ = 0;
-  std::map<std::string, FileChange> saved_prefabs_;  // `other` is the text at the last save.
+  std::map<std::string, FileChange> saved_prefabs_;  // `other` suits the saved scene.
   Changes changes_;
 };
 

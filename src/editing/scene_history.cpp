@@ -142,6 +142,7 @@ void Scene::commit(Step step) {
   }
   for (FileChange& file : step.files) last.files.push_back(std::move(file));
   history_bytes_ += last.bytes;
+  protect_saved_objects(last);
   for (; history_bytes_ > most_history_bytes && undo_.size() > 1; undo_.pop_front()) {
     history_bytes_ -= undo_.front().bytes;
     oldest_state_ = undo_.front().state;
@@ -161,11 +162,44 @@ void Scene::protect_saved_prefabs(Step& undone) {
     saved_prefabs_.try_emplace(file->path, FileChange{file->path, file->now, file->now});
 }
 
+bool Scene::was_saved(const ObjectId& id) const {
+  for (const Step& step : undo_) {
+    const auto before = step.objects.find(id);
+    if (step.state > saved_state_ && before != step.objects.end())
+      return before->second.has_value();
+  }
+  return document_.objects.contains(id);
+}
+
+void Scene::protect_saved_objects(const Step& done) {
+  if (done.files.empty() || done.state <= saved_state_) return;
+  const auto has_left_saved_scene = [&](const auto& entry) {
+    const ObjectId& id = entry.first;
+    return !document::is_part(id) && document_.find(id) == nullptr && was_saved(id);
+  };
+  if (std::none_of(done.objects.begin(), done.objects.end(), has_left_saved_scene)) return;
+  for (const FileChange& file : done.files) {
+    if (file.other) saved_prefabs_.try_emplace(file.path, file);
+  }
+}
+
+std::vector<std::string> Scene::prefabs_to_restore() const {
+  std::vector<std::string> paths;
+  for (const auto& [path, file] : saved_prefabs_) {
+    if (file.now != file.other) paths.push_back(path);
+  }
+  return paths;
+}
+
 Status Scene::restore_saved_prefabs() {
   Status outcome;
   for (auto& [path, file] : std::exchange(saved_prefabs_, {})) {
     if (file.now == file.other) continue;
-    if (const Status restored = exchange(file); !restored) outcome = restored;
+    if (const Status restored = exchange(file); !restored) {
+      outcome = restored;
+    } else if (open_step_) {
+      open_step_->files.push_back(std::move(file));
+    }
   }
   return outcome;
 }
@@ -191,6 +225,7 @@ Status Scene::redo() {
   undo_.push_back(std::move(redo_.back()));
   redo_.pop_back();
   exchange_objects(undo_.back());
+  protect_saved_objects(undo_.back());
   return left_out;
 }
 

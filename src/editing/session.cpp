@@ -20,6 +20,18 @@ Status check_scene_path(const std::string& path) {
   return Error{path + " is not a path within the project, such as scenes/main.scene"};
 }
 
+document::Document blank_document(const std::string& path) {
+  document::Document document{.file = path};
+  if (path.ends_with(".prefab")) {
+    document.kind = document::FileKind::prefab;
+    document.put({.id = "root",
+                  .name = project::utf8_path(project::native_path(path).stem()),
+                  .order = 1,
+                  .body = "  Transform\n"});
+  }
+  return document;
+}
+
 }  // namespace
 
 class Session::State {
@@ -63,6 +75,7 @@ class Session::State {
     if (catalog) scene->set_catalog(catalog);
     told_revision_ = autosaved_revision_ = scene->revision();
     discarded_revision.reset();
+    scene_problem.clear();
     watch_files();
     notify(SessionEvent::scene_opened);
   }
@@ -139,13 +152,34 @@ class Session::State {
       complain(restored.error().message);
   }
 
+  // The file stays unseen, so a save asks first, and it is read again when it changes.
+  void stand_in_for(const std::string& path, const Error& why) {
+    adopt(std::make_unique<SceneFile>(options.folder, path), blank_document(path));
+    scene_problem = why.message;
+    complain(why.message);
+    show_scene();
+  }
+
+  [[nodiscard]] bool shows_stand_in() const { return !scene_problem.empty() && !scene->dirty(); }
+
   Status reload() {
     Result<SceneFile::Contents> read = file->read();
-    if (!read) return read.error();
-    restore_saved_prefabs();
-    if (read->document.kind != scene->document().kind) return open_anew(std::move(*read));
-    scene->replace("Reload", std::move(read->document));
+    if (!read) {
+      if (!scene_problem.empty()) scene_problem = read.error().message;
+      return read.error();
+    }
+    // Undo must not lead back to the empty stand-in, which Save would then write unasked.
+    if (read->document.kind != scene->document().kind || shows_stand_in()) {
+      restore_saved_prefabs();
+      return open_anew(std::move(*read));
+    }
+    static_cast<void>(scene->edit("Reload", 0, [&] {
+      restore_saved_prefabs();
+      scene->replace({}, std::move(read->document));
+      return Status{};
+    }));
     scene->mark_saved();
+    scene_problem.clear();
     show_scene(read->text.text);
     notify(SessionEvent::scene_changed);
     return {};
@@ -167,6 +201,7 @@ class Session::State {
   Handlers<HostRole> handlers;
   std::unique_ptr<SceneFile> file;
   std::unique_ptr<Scene> scene;
+  std::string scene_problem;
   EntityMap entities;
   std::optional<std::uint64_t> discarded_revision;
   Hosts hosts{
@@ -262,10 +297,11 @@ Result<std::unique_ptr<Session>> Session::open(SessionOptions options, std::stri
     const std::string unsaved = scene_to_recover(state.options.folder);
     if (!unsaved.empty() && open_or_start(unsaved)) return session;
   }
-  const Status opened = !scene.empty()                 ? session->open_scene(scene)
-                        : project->start_scene.empty() ? open_or_start("scenes/main.scene")
-                                                       : open_or_start(project->start_scene);
-  if (!opened) return opened.error();
+  const bool asked_for = !scene.empty();
+  if (!asked_for) scene = project->start_scene.empty() ? "scenes/main.scene" : project->start_scene;
+  const Status opened = asked_for ? session->open_scene(scene) : open_or_start(scene);
+  if (!opened && (asked_for || !check_scene_path(scene))) return opened.error();
+  if (!opened) state.stand_in_for(scene, opened.error());
   return session;
 }
 
@@ -278,6 +314,7 @@ void Session::poll() {
 }
 
 Scene& Session::scene() { return *state_->scene; }
+const std::string& Session::scene_problem() const { return state_->scene_problem; }
 const EntityMap& Session::entities() const { return state_->entities; }
 bool Session::in_step() const { return state_->in_step(); }
 HostStatus Session::status(HostRole role) const { return state_->hosts.status(role); }
@@ -299,15 +336,7 @@ Status Session::new_scene(const std::string& path) {
   auto file = std::make_unique<SceneFile>(state_->options.folder, path);
   if (file->changed_on_disk())
     return Error{path + " exists already; open it, or choose another name"};
-  document::Document document{.file = path};
-  if (path.ends_with(".prefab")) {
-    document.kind = document::FileKind::prefab;
-    document.put({.id = "root",
-                  .name = project::utf8_path(project::native_path(path).stem()),
-                  .order = 1,
-                  .body = "  Transform\n"});
-  }
-  state_->adopt(std::move(file), std::move(document));
+  state_->adopt(std::move(file), blank_document(path));
   state_->show_scene();
   return {};
 }
@@ -326,6 +355,7 @@ Result<SaveOutcome> Session::save(const SaveOptions& options) {
   if (!options.overwrite && target.changed_on_disk()) return SaveOutcome::changed_on_disk;
   if (const Status written = target.write(scene().document()); !written) return written.error();
   scene().mark_saved();
+  state.scene_problem.clear();
   if (other) {
     state.file->drop_autosave();
     state.file = std::move(other);
@@ -364,6 +394,7 @@ Status Session::set_library(const std::string& library) {
 void Session::restart_edit_host() { state_->hosts.restart_edit_host(); }
 
 Status Session::play() {
+  if (state_->shows_stand_in()) return Error{state_->scene_problem};
   return state_->hosts.play({scene().path(), to_text(scene().document()), !scene().is_prefab()});
 }
 

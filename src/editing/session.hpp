@@ -70,7 +70,7 @@ struct SaveOptions {
 class Session {
  public:
   // Opens `scene`. By default that is one with edits to recover, or else the project's first, or
-  // else an empty one.
+  // else an empty one. A first scene that cannot be read is no failure: see scene_problem().
   static Result<std::unique_ptr<Session>> open(SessionOptions options, std::string scene = {});
   // Ends the hosts. Unsaved edits stay for recovery, unless discard_edits() was called.
   ~Session();
@@ -82,6 +82,8 @@ class Session {
   // ---- The scene. Paths are relative to the project's folder.
 
   [[nodiscard]] Scene& scene();
+  // Why the scene's file cannot be read, while an empty scene stands in for it; otherwise empty.
+  [[nodiscard]] const std::string& scene_problem() const;
   [[nodiscard]] const EntityMap& entities() const;
   // Whether the edit host has every change.
   [[nodiscard]] bool in_step() const;

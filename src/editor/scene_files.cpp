@@ -149,8 +149,10 @@ void save_scene(State& state, const Then& then, const editing::SaveOptions& opti
     return;
   }
   const bool other = !options.path.empty() && options.path != state.scene().path();
+  const char* const trouble =
+      state.session().scene_problem().empty() ? " has changed on disk" : " could not be read";
   ask(state.workspace.window, {.title = other ? to_qt(options.path) + " exists already"
-                                              : scene_name(state) + " has changed on disk",
+                                              : scene_name(state) + trouble,
                                .explanation = "If you overwrite it, what it holds now is lost.",
                                .answers = {{"Overwrite",
                                             [&state, then, path = options.path] {
@@ -168,15 +170,18 @@ void leave_scene(State& state, const Then& then) {
     state.session().discard_edits();
     then();
   };
+  QString explanation = "If you don't, they are lost.";
+  for (const std::string& prefab : state.scene().prefabs_to_restore())
+    explanation += " " + to_qt(prefab) + " is put back too, to suit the saved scene.";
   ask(state.workspace.window, {.title = "Save your changes to " + scene_name(state) + "?",
-                               .explanation = "If you don't, they are lost.",
+                               .explanation = explanation,
                                .answers = {{"Don't save", discard},
                                            {"Cancel", {}},
                                            {"Save", [&state, then] { save_scene(state, then); }}}});
 }
 
 void open_scene(State& state, const std::string& path) {
-  if (path == state.scene().path())
+  if (path == state.scene().path() && state.session().scene_problem().empty())
     return state.workspace.activity.tell(to_qt(path) + " is open already");
   leave_scene(state, [&state, path] {
     state.session().stop();
@@ -201,6 +206,17 @@ void offer_recovery(State& state) {
                       "can be undone.",
        .answers = {{"Discard them", [&state] { state.session().discard_recovery(); }},
                    {"Recover", [&state] { state.done(state.session().recover()); }}}});
+}
+
+void explain_unread_scene(State& state) {
+  const std::string& problem = state.session().scene_problem();
+  if (problem.empty()) return;
+  ask(state.workspace.window,
+      {.title = scene_name(state) + " cannot be read",
+       .explanation = to_qt(problem) +
+                      "\n\nThe file is left as it is. Mend it in a text editor, and it opens here "
+                      "by itself.",
+       .answers = {{"Open another scene…", [&state] { pick_scene(state); }}, {"OK", {}}}});
 }
 
 void add_scene_commands(State& state) {

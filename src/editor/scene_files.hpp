@@ -22,6 +22,8 @@ void open_scene(State& state, const std::string& path);
 void make_start_scene(State& state, const std::string& path);
 // If an editor ended with unsaved edits to the open scene.
 void offer_recovery(State& state);
+// If the project has opened without its first scene.
+void explain_unread_scene(State& state);
 
 // Adds "project.*" for scenes, and asks when the scene's file changes under unsaved edits.
 void add_scene_commands(State& state);

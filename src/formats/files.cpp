@@ -1,5 +1,6 @@
 #include "formats/files.hpp"
 
+#include <new>
 #include <vector>
 
 #include "formats/json_snapshot.hpp"
@@ -50,6 +51,45 @@ Result<Snapshot> read_any(std::span<const std::byte> bytes) {
   return std::move(vecs->snapshot);
 }
 
+Result<Snapshot> open_any(const std::string& path) {
+  const auto named = [&](const Error& error) { return Error{path + ": " + error.message}; };
+  // Kept open to the end: a pipe, which can be read only once, would lose its writer.
+  Result<detail::InputFile> file = detail::InputFile::open(path);
+  if (!file) return file.error();
+  std::vector<std::byte> bytes(sniffed_bytes);
+  Result<std::size_t> size = file->read(bytes);
+  if (!size) return size.error();
+  const std::span<const std::byte> start(bytes.data(), *size);
+  const bool binary = !start.empty() && detail::starts_like_snapshot(start);
+  const auto check_size = [&](std::uint64_t so_far) {
+    return binary ? Status() : check_json_size(so_far);
+  };
+  if (binary) {
+    if (file->size()) return read_snapshot(path);
+  } else if (Status fit = check_text_start(as_text(start)); !fit) {
+    return named(fit.error());
+  }
+
+  Result<detail::Buffer> whole = detail::Buffer{};
+  if (file->size()) {
+    if (Status fits = check_size(*file->size()); !fits) return named(fits.error());
+    whole = detail::read_whole_file(path);
+    if (!whole) return whole.error();
+  } else {
+    std::size_t filled = *size;
+    for (; filled == bytes.size(); filled += *size) {
+      if (Status fits = check_size(filled); !fits) return named(fits.error());
+      bytes.resize(2 * filled);
+      size = file->read(std::span(bytes).subspan(filled));
+      if (!size) return size.error();
+    }
+    bytes.resize(filled + detail::file_padding);
+    whole->bytes = std::span(bytes).first(filled);
+  }
+  Result<Snapshot> snapshot = read_any(whole->bytes);
+  return snapshot ? std::move(snapshot) : named(snapshot.error());
+}
+
 }  // namespace
 
 std::string extension_of(std::string_view path) {
@@ -67,36 +107,11 @@ std::optional<FileFormat> format_of(std::string_view path) {
 }
 
 Result<Snapshot> open_snapshot(const std::string& path) {
-  const auto named = [&](const Error& error) { return Error{path + ": " + error.message}; };
-  // Kept open to the end: a pipe, which can be read only once, would lose its writer.
-  Result<detail::InputFile> file = detail::InputFile::open(path);
-  if (!file) return file.error();
-  std::vector<std::byte> bytes(sniffed_bytes);
-  Result<std::size_t> size = file->read(bytes);
-  if (!size) return size.error();
-  const std::span<const std::byte> start(bytes.data(), *size);
-  if (!start.empty() && detail::starts_like_snapshot(start)) {
-    if (file->size()) return read_snapshot(path);
-  } else if (Status fit = check_text_start(as_text(start)); !fit) {
-    return named(fit.error());
+  try {
+    return open_any(path);
+  } catch (const std::bad_alloc&) {
+    return Error{path + ": there is not enough memory to read it"};
   }
-
-  Result<detail::Buffer> whole = detail::Buffer{};
-  if (file->size()) {
-    whole = detail::read_whole_file(path);
-    if (!whole) return whole.error();
-  } else {
-    std::size_t filled = *size;
-    for (; filled == bytes.size(); filled += *size) {
-      bytes.resize(2 * filled);
-      size = file->read(std::span(bytes).subspan(filled));
-      if (!size) return size.error();
-    }
-    bytes.resize(filled + detail::file_padding);
-    whole->bytes = std::span(bytes).first(filled);
-  }
-  Result<Snapshot> snapshot = read_any(whole->bytes);
-  return snapshot ? std::move(snapshot) : named(snapshot.error());
 }
 
 Status save_snapshot(const Snapshot& snapshot, const std::string& path,

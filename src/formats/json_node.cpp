@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <unordered_set>
 
 #include "text/text.hpp"
 
@@ -53,10 +54,10 @@ JsonNode JsonNode::operator[](std::string_view key) const {
 
 void JsonNode::check_members(std::size_t expected, std::span<const std::string> known) const {
   if (object().size() == expected) return;
+  std::unordered_set<std::string_view> allowed{"entity", "target", "$text", "$bytes"};
+  allowed.insert(known.begin(), known.end());
   for (const auto& member : object()) {
-    const bool built_in = member.key == "entity" || member.key == "target" ||
-                          member.key == "$text" || member.key == "$bytes";
-    if (!built_in && std::find(known.begin(), known.end(), member.key) == known.end()) {
+    if (!allowed.contains(member.key)) {
       fail("the key " + text::quote(member.key) + " does not belong here");
     }
   }
@@ -152,6 +153,20 @@ std::size_t JsonNode::one_of(std::span<const std::string_view> names) const {
                    text::join(std::vector<std::string>(names.begin(), names.end()), ", "));
   }
   return static_cast<std::size_t>(found - names.begin());
+}
+
+JsonNode JsonMembers::operator[](std::string_view key) {
+  constexpr std::size_t few = 32;
+  if (next_ != object_.end() && next_.key_equals(key)) {
+    const simdjson::dom::key_value_pair member = *next_;
+    ++next_;
+    return {member.value, &node_, member.key};
+  }
+  if (by_key_.empty() && object_.size() > few) {
+    for (const auto& member : object_) by_key_.emplace(member.key, member.value);
+  }
+  const auto found = by_key_.find(key);
+  return found != by_key_.end() ? JsonNode(found->second, &node_, found->first) : node_[key];
 }
 
 }  // namespace vitrine::formats

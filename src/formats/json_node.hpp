@@ -12,6 +12,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 #include <vector>
 
 #include "analysis/number.hpp"
@@ -60,6 +61,8 @@ class JsonNode {
   [[nodiscard]] std::size_t one_of(std::span<const std::string_view> names) const;
 
  private:
+  friend class JsonMembers;
+
   JsonNode(simdjson::dom::element element, const JsonNode* parent, std::string_view key,
            std::optional<std::size_t> index = {})
       : element_(element), parent_(parent), key_(key), index_(index) {}
@@ -72,6 +75,21 @@ class JsonNode {
   const JsonNode* parent_ = nullptr;
   std::string_view key_;
   std::optional<std::size_t> index_;
+};
+
+// For taking every member of an object, which JsonNode::operator[] would do in quadratic time.
+class JsonMembers {
+ public:
+  explicit JsonMembers(const JsonNode& node)
+      : node_(node), object_(node.object()), next_(object_.begin()) {}
+
+  [[nodiscard]] JsonNode operator[](std::string_view key);
+
+ private:
+  const JsonNode& node_;
+  simdjson::dom::object object_;
+  simdjson::dom::object::iterator next_;
+  std::unordered_map<std::string_view, simdjson::dom::element> by_key_;  // once out of order
 };
 
 }  // namespace vitrine::formats

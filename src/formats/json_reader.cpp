@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <new>
+#include <unordered_set>
 
 #include "analysis/names.hpp"
 #include "formats/json_schema_reader.hpp"
@@ -12,9 +14,13 @@
 namespace vitrine::formats {
 namespace {
 
-constexpr std::size_t bytes_per_text_byte = 32;
-constexpr std::size_t bytes_for_any_text = std::size_t{64} << 20;
 constexpr std::size_t roomy_heap = std::size_t{1} << 30;
+
+// Padding, and fields that a type does not describe, take memory but no text.
+std::size_t value_budget(std::size_t text_size) {
+  constexpr std::size_t mebibyte = std::size_t{1} << 20;
+  return std::clamp(1024 * text_size, mebibyte, 64 * mebibyte) + 32 * text_size;
+}
 
 class JsonSnapshotReader {
  public:
@@ -22,7 +28,7 @@ class JsonSnapshotReader {
       : root_(root),
         schema_(std::make_shared<const Schema>(read_json_schema(root))),
         components_(root["components"], "component"),
-        values_(*schema_, bytes_for_any_text + bytes_per_text_byte * text_size) {}
+        values_(*schema_, value_budget(text_size)) {}
 
   Snapshot read() {
     Snapshot snapshot{.schema = schema_};
@@ -32,8 +38,11 @@ class JsonSnapshotReader {
                       [&](const JsonNode& note) { snapshot.notes.push_back(note.text()); });
     root_["tables"].for_each([&](const JsonNode& node) {
       Table& table = snapshot.tables.emplace_back();
-      node["components"].for_each(
-          [&](const JsonNode& id) { table.components.push_back(components_.index_of(id)); });
+      std::unordered_set<ComponentIndex> listed;
+      node["components"].for_each([&](const JsonNode& id) {
+        table.components.push_back(components_.index_of(id));
+        if (!listed.insert(table.components.back()).second) id.fail("it is listed twice");
+      });
       table.blocks = read_rows(node, table.components, Role::component);
     });
     root_.for_each_in("pools", [&](const JsonNode& node) {
@@ -60,7 +69,7 @@ class JsonSnapshotReader {
 
   detail::Buffer allocate(std::size_t size) {
     detail::Buffer buffer = arena_.allocate(size);
-    if (size != 0 && !buffer.owner) throw Error{"there is not enough memory"};
+    if (size != 0 && !buffer.owner) throw std::bad_alloc();
     return buffer;
   }
 
@@ -91,12 +100,13 @@ class JsonSnapshotReader {
     std::vector<Block> blocks;
     OpenBlock open{.columns = std::vector<ColumnBytes>(components.size())};
     node["rows"].for_each([&](const JsonNode& row) {
-      if (has_entity) open.entities.push_back(row["entity"].entity());
-      if (has_target) open.targets.push_back(row["target"].entity());
+      JsonMembers members(row);
+      if (has_entity) open.entities.push_back(members["entity"].entity());
+      if (has_target) open.targets.push_back(members["target"].entity());
       bool full = ++open.rows == most_rows ||
                   (blocks.size() < sizes.size() && open.rows == sizes[blocks.size()]);
       for (std::size_t i = 0; i < components.size(); ++i) {
-        values_.append(row[keys[i]], schema_->components[components[i]].type, open.columns[i]);
+        values_.append(members[keys[i]], schema_->components[components[i]].type, open.columns[i]);
         full |= open.columns[i].heap.size() > roomy_heap;
       }
       row.check_members(keys.size() + (has_entity ? 1 : 0) + (has_target ? 1 : 0), keys);
@@ -128,26 +138,40 @@ void check_format(const JsonNode& root) {
   }
 }
 
-}  // namespace
-
-Result<Snapshot> read_json_snapshot(std::string_view text) {
+Snapshot parse_json_snapshot(std::string_view text) {
+  if (Status fits = check_json_size(text.size()); !fits) throw fits.error();
   simdjson::dom::parser parser;
   simdjson::dom::element document;
   if (const auto code = parser.parse(text.data(), text.size()).get(document)) {
-    if (code == simdjson::CAPACITY) return Error{"JSON files may have at most 4 GiB; use .vsnap"};
-    if (code == simdjson::MEMALLOC) return Error{"there is not enough memory"};
-    return Error{find_syntax_error(text).value_or(simdjson::error_message(code))};
-  }
-  try {
-    const JsonNode root(document);
-    check_format(root);
-    Snapshot snapshot = JsonSnapshotReader(root, text.size()).read();
-    if (const Status valid = validate_snapshot(snapshot); !valid) {
-      return Error{text::printable(valid.error().message)};
+    if (code == simdjson::MEMALLOC) throw std::bad_alloc();
+    if (code == simdjson::DEPTH_ERROR) {
+      throw Error{"JSON nests at most " + text::count_text(parser.max_depth()) + " deep"};
     }
-    return snapshot;
+    throw Error{find_syntax_error(text).value_or(simdjson::error_message(code))};
+  }
+  const JsonNode root(document);
+  check_format(root);
+  Snapshot snapshot = JsonSnapshotReader(root, text.size()).read();
+  if (const Status valid = validate_snapshot(snapshot); !valid) {
+    throw Error{text::printable(valid.error().message)};
+  }
+  return snapshot;
+}
+
+}  // namespace
+
+Status check_json_size(std::uint64_t bytes) {
+  if (bytes <= simdjson::SIMDJSON_MAXSIZE_BYTES) return {};
+  return Error{"a JSON file must be smaller than 4 GiB; use .vsnap"};
+}
+
+Result<Snapshot> read_json_snapshot(std::string_view text) {
+  try {
+    return parse_json_snapshot(text);
   } catch (const Error& error) {
     return error;
+  } catch (const std::bad_alloc&) {
+    return Error{"there is not enough memory to read this much JSON; a .vsnap file needs far less"};
   }
 }
 

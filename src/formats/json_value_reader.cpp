@@ -65,8 +65,11 @@ void JsonValueReader::append(const JsonNode& node, TypeIndex type, ColumnBytes& 
 
 JsonValueReader::Place JsonValueReader::extend(const JsonNode& node, std::vector<std::byte>& bytes,
                                                std::size_t size) {
-  if (size > budget_) node.fail("the values would take far more memory than the file's size");
-  budget_ -= size;
+  if (size > budget_ - spent_) {
+    node.fail("the values would take more than " + text::bytes_text(budget_) +
+              " of memory, the limit for a file of this size; use .vsnap");
+  }
+  spent_ += size;
   bytes.resize(bytes.size() + size);
   return {&bytes, bytes.size() - size};
 }
@@ -107,8 +110,9 @@ void JsonValueReader::read_text(const JsonNode& node, Place place) {
 void JsonValueReader::read_object(const JsonNode& node, TypeIndex index, Place place) {
   const SchemaType& type = schema_.types[index];
   const ObjectShape& shape = shapes_[index];
+  JsonMembers members(node);
   for (std::size_t i = 0; i < type.fields.size(); ++i) {
-    read(node[shape.keys[i]], type.fields[i].type, place + type.fields[i].offset);
+    read(members[shape.keys[i]], type.fields[i].type, place + type.fields[i].offset);
   }
   if (type.text_offset) read_text(node["$text"], place + *type.text_offset);
   const std::optional<JsonNode> rest = type.raw ? node["$bytes"] : node.find("$bytes");

@@ -44,6 +44,7 @@ class JsonValueReader {
   const Schema& schema_;
   std::vector<ObjectShape> shapes_;
   std::size_t budget_;
+  std::size_t spent_ = 0;
   std::vector<std::byte>* heap_ = nullptr;
 };
 

@@ -16,6 +16,7 @@ namespace {
 constexpr std::size_t least_splitter_space = std::size_t{64} << 10;
 
 constexpr std::size_t splitter_stride = 64;
+constexpr std::size_t max_vecs_watched = 4096;
 
 // A bit for each of the next 64 bytes that is `wanted`.
 std::uint64_t positions_of(char wanted, const char* text) {
@@ -151,8 +152,10 @@ Result<VecsMessage> read_vecs_message(std::string_view text) {
     } else if (key == "estSize") {
       message.bytes = in.read_unsigned("a number of bytes");
     } else if (key == "watched") {
-      in.read_array("'[' and the watched entities",
-                    [&] { message.watched.push_back(read_watched_entity(in)); });
+      in.read_array("'[' and the watched entities", [&] {
+        if (message.watched.size() >= max_vecs_watched) in.fail("at most 4,096 watched entities");
+        message.watched.push_back(read_watched_entity(in));
+      });
     } else {
       in.skip_value();
     }

@@ -7,9 +7,15 @@
 #include <utility>
 
 #include "formats/vecs_type_name.hpp"
+#include "snapshot/limits.hpp"
+#include "snapshot/out_of_memory.hpp"
+#include "snapshot/schema_check.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::formats {
 namespace {
+
+constexpr std::size_t max_vecs_types = 262'144;
 
 // The game is read while it runs, so an entity that moves may be listed twice.
 class SeenHandles {
@@ -61,29 +67,32 @@ class VecsSchemaBuilder {
     const std::string name = readable_type_name(column.name);
     if (name.starts_with("vecs::HandleT<")) return std::nullopt;
     const int copy = ++name_uses_[name];
-    known->second = add(vecs_stored_type(name),
-                        {.name = copy == 1 ? name : name + " (" + std::to_string(copy) + ")"});
+    known->second = add(SchemaComponent{.name = copy == 1 ? name : name + " (" + std::to_string(copy) + ")",
+                         .type = add(vecs_stored_type(name))});
     return known->second;
   }
 
   ComponentIndex tag(std::uint64_t number) {
     const auto [known, is_new] = tags_.try_emplace(number);
     if (is_new) {
-      known->second =
-          add({.name = "tag", .kind = Kind::structure},
-              {.name = std::to_string(number), .role = Role::tag, .tag_number = number});
+      if (!tag_type_) tag_type_ = add(SchemaType{.name = "tag", .kind = Kind::structure});
+      known->second = add(SchemaComponent{.name = std::to_string(number), .type = *tag_type_, .role = Role::tag, .tag_number = number});
     }
     return known->second;
   }
 
-  ComponentIndex add(SchemaType type, SchemaComponent component) {
-    component.type = static_cast<TypeIndex>(schema_.types.size());
+  TypeIndex add(SchemaType type) {
     schema_.types.push_back(std::move(type));
+    return static_cast<TypeIndex>(schema_.types.size() - 1);
+  }
+
+  ComponentIndex add(SchemaComponent component) {
     schema_.components.push_back(std::move(component));
     return static_cast<ComponentIndex>(schema_.components.size() - 1);
   }
 
   Schema schema_;
+  std::optional<TypeIndex> tag_type_;
   std::map<std::pair<std::uint64_t, std::string>, std::optional<ComponentIndex>> components_;
   std::unordered_map<std::uint64_t, ComponentIndex> tags_;
   std::unordered_map<std::string, int> name_uses_;
@@ -111,6 +120,8 @@ class VecsSnapshotReader {
     require_key(has_archetypes, "archetypes");
     in_.expect_end();
     if (!in_.ok()) return in_.error();
+    if (const auto checked = detail::check_schema(types_.schema()); !checked)
+      return Error{text::printable(checked.error().message)};
 
     if (gather[0] != 0 && gather[1] > gather[0])
       result_.gather_ms = static_cast<double>(gather[1] - gather[0]) / 1000;
@@ -124,6 +135,10 @@ class VecsSnapshotReader {
   // Called just after the object that should have had it.
   void require_key(bool present, std::string_view key) {
     if (!present && in_.ok()) in_.fail_at(in_.offset() - 1, "the key \"" + std::string(key) + "\"");
+  }
+
+  void require_room_in_archetype(std::size_t types) {
+    if (types == detail::max_table_components) in_.fail("at most 4,096 types and tags in an archetype");
   }
 
   void read_archetype_entry() {
@@ -148,8 +163,10 @@ class VecsSnapshotReader {
         columns = read_columns();
       } else if (key == "types") {
         ids.emplace();
-        in_.read_array("'[' and the ids of types",
-                       [&] { ids->push_back(in_.read_unsigned("the id of a type")); });
+        in_.read_array("'[' and the ids of types", [&] {
+          require_room_in_archetype(ids->size());
+          ids->push_back(in_.read_unsigned("the id of a type"));
+        });
       } else if (key == "entities") {
         if (std::exchange(has_rows, true)) in_.fail("only one list of entities");
         if (columns && ids) return read_rows(types_.layout(*columns, *ids));
@@ -173,6 +190,7 @@ class VecsSnapshotReader {
     std::vector<VecsColumn> columns;
     std::unordered_set<std::uint64_t> ids;
     in_.read_array("'[' and the columns", [&] {
+      require_room_in_archetype(columns.size());
       std::optional<std::string> name;
       std::optional<std::uint64_t> id;
       in_.read_object("'{' and a column", [&](std::string_view key) {
@@ -195,6 +213,8 @@ class VecsSnapshotReader {
   }
 
   void read_rows(VecsLayout layout) {
+    if (types_.schema().components.size() > max_vecs_types)
+      return in_.fail("at most 262,144 types and tags in a snapshot");
     VecsTableBuilder builder(types_.schema(), layout, arena_,
                              VecsTableBuilder::Numbers::in_any_spelling);
     in_.read_array("'[' and the entities", [&] {
@@ -296,7 +316,7 @@ bool looks_like_vecs_snapshot(std::string_view text) {
 }
 
 Result<VecsSnapshot> read_vecs_snapshot(std::string_view text) {
-  return VecsSnapshotReader(text).read();
+  return detail::within_memory("to read it", [&] { return VecsSnapshotReader(text).read(); });
 }
 
 }  // namespace vitrine::formats

@@ -3,6 +3,7 @@
 #include <bit>
 #include <cmath>
 #include <limits>
+#include <new>
 #include <utility>
 
 #include "snapshot/block_layout.hpp"
@@ -215,7 +216,8 @@ void VecsTableBuilder::close_block() {
       block.columns.push_back({lane.records.bytes(), lane.heap.bytes().first(lane.kept_heap)});
   }
   block.columns.resize(block.columns.size() + tag_count_);
-  detail::Buffer memory = detail::require_memory(arena_.allocate(detail::packed_size(block)));
+  detail::Buffer memory = arena_.allocate(detail::packed_size(block));
+  if (!memory.owner) throw std::bad_alloc();
   table_.blocks.push_back(detail::pack_block(std::move(block), std::move(memory)));
 
   entities_.clear();

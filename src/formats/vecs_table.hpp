@@ -31,7 +31,7 @@ class VecsTableBuilder {
     in_any_spelling,     // A file may have been through other tools.
   };
 
-  // All three must outlive the builder.
+  // All three must outlive the builder. A lack of memory throws std::bad_alloc.
   VecsTableBuilder(const Schema& schema, const VecsLayout& layout, detail::BufferArena& arena,
                    Numbers numbers);
 

@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <new>
 
 #include "host/arguments.hpp"
 #include "host/editor_host.hpp"
@@ -37,7 +38,7 @@ int fail_with(const std::string& message, int status) {
 
 }  // namespace
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
   namespace host = vitrine::host;
   const auto arguments = host::read_arguments(utf8_arguments(argc, argv));
   if (!arguments) return fail_with(arguments.error().message + "; see --help", 2);
@@ -52,4 +53,6 @@ int main(int argc, char** argv) {
   const vitrine::Status played =
       arguments->editor ? host::serve_editor(arguments->game) : host::play(*arguments);
   return played ? 0 : fail_with(played.error().message, 1);
+} catch (const std::bad_alloc&) {
+  return fail_with("there is not enough memory", 1);
 }

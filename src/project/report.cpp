@@ -1,5 +1,6 @@
 #include "project/report.hpp"
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <utility>
@@ -40,7 +41,8 @@ bool take_level(std::string_view& text, Level& level) {
 
 // "file:12:5: ", "file:12: " or "file(12,5): "
 bool take_place(std::string_view& text, Message& message) {
-  for (std::size_t at = text.find_first_of(":(", 1); at != std::string_view::npos;
+  const std::size_t last = std::min(text.find(": "), text.size());
+  for (std::size_t at = text.find_first_of(":(", 1); at < last;
        at = text.find_first_of(":(", at + 1)) {
     const bool bracketed = text[at] == '(';
     std::string_view rest = text.substr(at + 1);
@@ -53,8 +55,7 @@ bool take_place(std::string_view& text, Message& message) {
     }
     const std::string_view file = text.substr(0, at);
     if (!take_prefix(rest, bracketed ? "): " : ": ") || file.starts_with(' ') ||
-        file.find_first_of("./") == std::string_view::npos ||
-        file.find(": ") != std::string_view::npos) {
+        file.find_first_of("./") == std::string_view::npos) {
       continue;
     }
     message.file = file;

@@ -42,6 +42,7 @@ class Blueprint::Compiler : document::FieldContext {
     node_ = &node;
     for (const document::Layer& layer : node.layers) {
       layer_ = &layer;
+      layer_is_new_ = true;
       document::BodyReader reader(layer.object->body);
       while (reader.next(line_)) {
         if (line_.form == BodyLine::Form::field) {
@@ -101,6 +102,9 @@ class Blueprint::Compiler : document::FieldContext {
   }
 
   void read_heading() {
+    if (layer_is_new_ || heading_.name != line_.name || heading_.form != line_.form)
+      run_start_ = out_.values_.size();
+    layer_is_new_ = false;
     heading_ = line_;
     current_ = nullptr;
     heading_kept_ = false;
@@ -120,7 +124,7 @@ class Blueprint::Compiler : document::FieldContext {
     const document::ObjectId target = layer_->resolve(line_.value);
     const auto is_meant = [&](const Value& value) {
       return value.id == known->blank.id &&
-             (target.empty() || out_.references_[value.target.index()].id == target);
+             (target.empty() || !value.target || out_.references_[value.target.index()].id == target);
     };
     std::vector<Value>& values = out_.values_;
     const auto first = values.begin() + static_cast<std::ptrdiff_t>(out_.starts_.back());
@@ -130,8 +134,10 @@ class Blueprint::Compiler : document::FieldContext {
         if (value.object != nullptr) detail::destroy_values(*value.type, value.object);
       });
       values.erase(gone, values.end());
-    } else if (const auto found = std::find_if(first, values.end(), is_meant);
-               found != values.end()) {
+      return;
+    }
+    const auto last = values.begin() + static_cast<std::ptrdiff_t>(run_start_);
+    if (const auto found = std::find_if(first, last, is_meant); found != last) {
       current_ = &*found;
     } else {
       current_ = &add_value(known->blank);
@@ -195,6 +201,9 @@ class Blueprint::Compiler : document::FieldContext {
   const Known* heading_type_ = nullptr;
   Value* current_ = nullptr;
   bool heading_kept_ = false;
+  bool layer_is_new_ = false;
+  // The values from here on came from headings of one name, so their targets all differ.
+  std::size_t run_start_ = 0;
   std::vector<document::Component> unknown_here_;  // in this layer
   std::vector<document::Component> unknown_;
 };

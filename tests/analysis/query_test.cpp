@@ -26,6 +26,21 @@ TEST(Query, JoinsTerms) {
                              {"village::Health, !!Aim", "#1 #2"}});
 }
 
+TEST(Query, PathsAndTestsHaveLimits) {
+  std::string path = "Everything.tree";
+  for (int depth = 0; depth < 127; ++depth) path += ".branches[0]";
+  EXPECT_EQ(matches(oddities(), path + ".value == 1"), "");
+  EXPECT_THAT(matches(oddities(), path + ".branches[0]"), HasSubstr("at most 256 steps"));
+
+  Schema schema{.types = {{.name = "tag", .kind = Kind::structure}}};
+  for (std::uint64_t number = 0; number < 1000; ++number)
+    schema.components.push_back({.role = Role::tag, .tag_number = number});
+  const View tags({.schema = std::make_shared<const Schema>(std::move(schema))});
+  std::string query = "*";
+  for (int term = 0; term < 250; ++term) query += ", tag(*)";
+  EXPECT_THAT(matches(tags, query), HasSubstr("at most 250,000 tests"));
+}
+
 TEST(Query, ComparesFieldsWithValues) {
   expect_matches(village(), {{"int > 5", "#5 #6"},
                              {"100 <= int", "#6"},
@@ -141,7 +156,8 @@ TEST(Query, AnErrorNamesItsColumnAndTheNearestName) {
        {"42", "column 1: 42 needs a field to be compared with; did you mean #42?"},
        {"Health(#1)", "column 1: Health is not a relation"},
        {"Clock", "column 1: Clock is a resource or an event, which no entity has"},
-       {std::string(100'000, '('), "column 65: the query nests more than 64 deep"}});
+       {std::string(65'536, '('), "column 65: the query nests more than 64 deep"},
+       {std::string(65'537, '('), "column 65537: a query has at most 65,536 bytes"}});
   EXPECT_EQ(Query(village(), "int, Helth").error()->describe("int, Helth"),
             "column 6: no component is named Helth; did you mean Health?\n"
             "  int, Helth\n"

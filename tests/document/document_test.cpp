@@ -77,6 +77,17 @@ TEST(Document, OddTypeNamesAndLongListsSurvive) {
   EXPECT_THAT(text, HasSubstr("15,\n      16, "));
   EXPECT_THAT(text, HasSubstr("39,\n    ]\n    width = 3\n  `order`\n"));
   EXPECT_EQ(tidied(text), text);
+  for (const std::string name : {"`a:`", "`a\xC2\xA0z`", "`a–b`", "Café"})
+    EXPECT_THAT(mistake_in("object a\n" + name), HasSubstr("  " + name + "\n"));
+}
+
+TEST(Document, AnUpperLayerReplacesTheFieldsThatItCovers) {
+  std::vector<Component> components = decode(
+      "  A\n    a.x = 1\n    ab = 2\n    b[0].y = 3\n    c = 4\n  L @a\n  L @b\n  M @a\n  M @b\n");
+  overlay(components, decode("  remove L\n  remove M @a\n  A\n    a = 5\n    b = 6\n    c.x = 7\n"
+                             "  L @c\n"));
+  EXPECT_EQ(encode(components),
+            "  A\n    a = 5\n    ab = 2\n    b = 6\n    c = 4\n    c.x = 7\n  L @c\n  M @b\n");
 }
 
 TEST(Document, AMistakeNamesFileLineAndField) {
@@ -97,7 +108,10 @@ TEST(Document, AMistakeNamesFileLineAndField) {
       {"object a\nparent a", "a is its own ancestor"},
       {"object c\nparent a\nobject a\nparent b\nobject b\nparent a", "is its own ancestor"},
       {"object a\npart a/b", "a.scene:3: there is no prefab instance with the id a"},
-      {"object a\nB\nx = " + std::string(99, '['), "a.scene:4: B.x: brackets nest at most 32"},
+      {"object a\nB\nx = " + std::string(257, '['), "a.scene:4: B.x: brackets nest at most 256"},
+      {"object a\nB\n" + std::string(1025, 'x') + " = 1", "a.scene:4: a path has at most 1,024"},
+      {"object a\nprefab '" + std::string(1025, 'x') + "'", "prefab: a path has at most 1,024"},
+      {"object a\n`B\\xE9`", "a.scene:3: this cannot be the name of a component"},
       {"object a\n<<<<<<< HEAD\nA\n=======\nB\n>>>>>>> x", "a.scene:3: a merge conflict"}};
   for (const auto& [lines, message] : cases) EXPECT_THAT(mistake_in(lines), HasSubstr(message));
   EXPECT_THAT(tidied("vitrine scene 2\n"), HasSubstr("open it with a newer Vitrine"));
@@ -215,6 +229,31 @@ TEST(Prefabs, NestingAndGrowthHaveLimits) {
   write("field", "prefab 'row.prefab'", 510);
   EXPECT_THAT(expanded(folder, "object x\nprefab 'field.prefab'").back(),
               HasSubstr("over 250,000 objects"));
+
+  write("field", "prefab 'row.prefab'", 400);
+  const auto instances = [](const std::string& name, int count) {
+    std::string lines;
+    for (int i = 0; i < count; ++i) lines += "object 'x'\nprefab '" + name + ".prefab'\n";
+    return lines;
+  };
+  const std::vector<std::string> crowd = expanded(folder, instances("field", 20));
+  EXPECT_EQ(crowd.size(), 21U) << "none of them is expanded";
+  EXPECT_THAT(crowd.back(), HasSubstr("over 4,000,000 objects"));
+  write("book", "Page\ntext = '" + std::string(1'000'000, 'a') + "'", 1);
+  EXPECT_THAT(expanded(folder, instances("book", 4001)).back(), HasSubstr("over 4.0 GB of text"));
+}
+
+TEST(Prefabs, TheLimitOfNestingDoesNotDependOnWhichIsReadFirst) {
+  for (const std::vector<int>& order : {std::vector{17, 16, 8}, std::vector{8, 16, 17}}) {
+    PrefabLibrary prefabs;
+    prefabs.set_text("1", "vitrine prefab 1\nobject r");
+    for (int depth = 2; depth <= 17; ++depth) {
+      prefabs.set_text(std::to_string(depth),
+                       "vitrine prefab 1\nobject r\nprefab '" + std::to_string(depth - 1) + "'");
+    }
+    for (const int depth : order)
+      EXPECT_EQ(static_cast<bool>(prefabs.get(std::to_string(depth))), depth <= 16) << depth;
+  }
 }
 
 TEST(Prefabs, CyclesAndPathsOutsideTheProjectAreRefused) {

@@ -47,6 +47,8 @@ TEST(Project, AMistakeNamesLineAndSetting) {
   EXPECT_EQ(project_mistake("name = Raid"), "p:2: name: expected text in quotes, but found Raid");
   EXPECT_EQ(project_mistake("name = 'a'\nname = 'b'"),
             "p:3: name: it is already on line 2; keep one");
+  for (const char* line : {"actions = [{name = 'a b'}]", "actions. = 'key:A'", ".actions = []"})
+    EXPECT_FALSE(parse_project(std::string("vitrine project 1\n") + line, "p")) << line;
   EXPECT_THAT(read_project(test::TempFolder().path()).error().message,
               testing::HasSubstr("it is not a project"));
 }

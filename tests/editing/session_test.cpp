@@ -204,6 +204,64 @@ TEST_F(EditorSession, AFileThatChangedOnDiskIsNeverOverwrittenUnasked) {
   EXPECT_EQ(world(), "vitrine scene 1\n");
 }
 
+TEST_F(EditorSession, AFirstSceneThatCannotBeReadIsLeftAloneUntilItIsMended) {
+  const std::string conflict =
+      "vitrine scene 1\n<<<<<<< HEAD\nobject wheat\n=======\nobject rye\n>>>>>>> theirs\n";
+  write("scenes/main.scene", conflict);
+  open();
+  EXPECT_THAT(session->scene_problem(), HasSubstr("scenes/main.scene:2: a merge conflict"));
+  EXPECT_THAT(log, HasSubstr("scenes/main.scene:2: a merge conflict"));
+  EXPECT_EQ(world(), "vitrine scene 1\n");
+  EXPECT_EQ(session->play().error().message, session->scene_problem());
+  ASSERT_TRUE(create(session->scene()));
+  EXPECT_EQ(*session->save(), SaveOutcome::changed_on_disk);
+  ASSERT_TRUE(session->scene().undo());
+  EXPECT_EQ(on_disk(), conflict);
+
+  write("scenes/main.scene", "vitrine scene 1\nobject rye\nparent wheat\n");
+  wait_until([&] { return session->scene_problem().find("id wheat") != std::string::npos; });
+  write("scenes/main.scene", "vitrine scene 1\nobject rye\n");
+  wait_until([&] { return session->scene_problem().empty(); });
+  EXPECT_THAT(world(), HasSubstr("object rye"));
+  EXPECT_EQ(session->scene().undo_label(), "");
+}
+
+TEST_F(EditorSession, AChildThatWasAppliedToItsPrefabIsThereOnceWhenTheEditsAreGivenUp) {
+  const std::string pea = "vitrine prefab 1\nobject p 'Pea'";
+  write("prefabs/p.prefab", pea);
+  write("scenes/main.scene",
+        "vitrine scene 1\nobject a\nprefab 'prefabs/p.prefab'\nobject pod\nparent a");
+  open();
+  const auto apply = [&] {
+    ASSERT_TRUE(apply_overrides(session->scene(), "a", overrides(session->scene(), "a")));
+  };
+  const auto children = [&] { return session->scene().children("a").size(); };
+  for (const bool redoes : {false, true}) {
+    apply();
+    if (redoes) {
+      ASSERT_TRUE(session->scene().undo() && session->scene().redo());
+    }
+    EXPECT_THAT(session->scene().prefabs_to_restore(), testing::ElementsAre("prefabs/p.prefab"));
+    session->discard_edits();
+    open();
+    EXPECT_THAT(session->scene().children("a"), testing::ElementsAre("pod"));
+    EXPECT_EQ(test::read_file(folder.file(project + "prefabs/p.prefab")), pea);
+  }
+
+  apply();
+  ASSERT_TRUE(session->reload());
+  EXPECT_EQ(children(), 1U);
+  ASSERT_TRUE(session->scene().undo());
+  EXPECT_EQ(children(), 1U);
+  ASSERT_EQ(*session->save(), SaveOutcome::saved);
+
+  ASSERT_TRUE(create(session->scene(), {.parent = "a"}));
+  apply();
+  session->discard_edits();
+  open();
+  EXPECT_EQ(children(), 2U) << "one that the saved scene never had stays in the prefab";
+}
+
 TEST_F(EditorSession, APrefabThatIsSavedElsewhereReachesItsInstances) {
   write("prefabs/p.prefab", "vitrine prefab 1\nobject p 'Pea'");
   open();

@@ -42,6 +42,23 @@ TEST_F(Editor, TheSceneIsNotEditedBehindACrashedGame) {
   AWAIT(workspace().commands["edit.cut"]->isEnabled());
 }
 
+TEST_F(Editor, AProjectOpensDespiteAMergeConflictInItsFirstScene) {
+  open_new_project();
+  const std::string path = state().scene().path();
+  const std::string good = scene_text();
+  const std::string broken = "<<<<<<< HEAD\n" + good;
+  window_.reset();
+  write(path, broken);
+  open_project();
+  answer("OK");
+  AWAIT(output_has("a merge conflict is still marked here"));
+  run("project.save");
+  answer("Cancel");
+  EXPECT_EQ(test::read_file(file(path)), broken);
+  write(path, good);
+  AWAIT(scene_text() == good);
+}
+
 // The editor that the next test kills.
 TEST_F(Editor, DISABLED_EditsUntilItIsKilled) {
   project_ = qEnvironmentVariable("PROJECT_TO_EDIT").toStdString();

@@ -149,11 +149,34 @@ TEST(JsonSnapshot, AnErrorNamesThePlace) {
 TEST(JsonSnapshot, AShortFileCannotClaimMuchMemory) {
   const Result<Snapshot> read = read_json_snapshot(
       R"({"format": "vitrine-snapshot", "version": 1,
-          "types": [{"name": "Big", "kind": "struct", "size": 200000000}],
+          "types": [{"name": "Big", "kind": "struct", "size": 2000000}],
           "components": [{"name": "Big", "type": "Big"}],
           "tables": [{"components": ["Big"], "rows": [{"entity": "#0", "Big": {}}]}]})");
-  EXPECT_THAT(read.error().message, HasSubstr("far more memory"));
-  EXPECT_FALSE(read_json_snapshot(std::string(50'000, '[') + std::string(50'000, ']')));
+  EXPECT_THAT(read.error().message, HasSubstr("more than 1.1 MB of memory, the limit"));
+  EXPECT_EQ(read_json_snapshot(std::string(2000, '[') + std::string(2000, ']')).error().message,
+            "JSON nests at most 1,024 deep");
+}
+
+TEST(JsonSnapshot, TheFieldsOfAWideTypeMayComeInAnyOrder) {
+  nlohmann::json fields, value;  // It sorts keys: f0, f1, f10, f11.
+  for (int i = 0; i < 100; ++i) {
+    fields.push_back({{"name", "f" + std::to_string(i)}, {"type", "byte"}, {"offset", i}});
+    value["f" + std::to_string(i)] = i;
+  }
+  const std::string text = R"({"format": "vitrine-snapshot", "version": 1,
+      "types": [{"name": "byte", "kind": "uint8", "size": 1},
+                {"name": "W", "kind": "struct", "size": 100, "fields": )" +
+                           fields.dump() + R"(}], "components": [{"name": "W", "type": "W"}],
+      "tables": [{"components": ["W"], "rows": [{"entity": "#0", "W": )" +
+                           value.dump() + "}]}]}";
+  const Result<Snapshot> read = read_json_snapshot(text);
+  ASSERT_TRUE(read) << read.error().message;
+  for (std::size_t i = 0; i < 100; ++i)
+    EXPECT_EQ(read->tables[0].blocks[0].columns[0].records[i], static_cast<std::byte>(i));
+  EXPECT_THAT(read_json_snapshot(with_replaced(text, "\"f77\":", "\"g\":")).error().message,
+              HasSubstr("the key \"f77\" is missing"));
+  EXPECT_THAT(read_json_snapshot(with_replaced(text, R"(["W"])", R"(["W", "W"])")).error().message,
+              HasSubstr("tables[0].components[1]: it is listed twice"));
 }
 
 TEST(JsonSnapshot, ADamagedFileIsRefusedOrCanBeShown) {

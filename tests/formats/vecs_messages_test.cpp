@@ -85,6 +85,14 @@ TEST(VecsMessage, AnUpdateHasOnlyWhatChanged) {
   EXPECT_FALSE(formats::read_vecs_message(R"({"cmd":"liveview","entities":"many"})"));
 }
 
+TEST(VecsMessage, WatchedEntitiesHaveALimit) {
+  std::string list = R"({"watched":[{})";
+  for (int i = 1; i < 4096; ++i) list += ",{}";
+  EXPECT_EQ(formats::read_vecs_message(list + "]}")->watched.size(), 4096U);
+  EXPECT_THAT(formats::read_vecs_message(list + ",{}]}").error().message,
+              testing::HasSubstr("at most 4,096 watched entities"));
+}
+
 TEST(VecsMessage, ReadsAllThatARealGameSaid) {
   const std::optional<std::string> path = shared_file("vecs/captures/live.txt");
   if (!path) GTEST_SKIP() << "../shared is not there";

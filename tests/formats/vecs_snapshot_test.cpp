@@ -199,6 +199,17 @@ TEST(VecsSnapshot, AnErrorGivesTheOffsetAndWhatWasExpected) {
   EXPECT_THAT(vecs_fault("{\"x\":" + std::string(100'000, '[')), HasSubstr("64 levels"));
 }
 
+TEST(VecsSnapshot, TypesAndTagsHaveLimits) {
+  const auto with_tags = [](std::uint64_t archetypes, std::uint64_t each) {
+    std::vector<VecsArchetype> list(archetypes);
+    for (std::uint64_t tag = 0; tag < archetypes * each; ++tag) list[tag / each].tags.push_back(tag);
+    return vecs_snapshot(0, list);
+  };
+  EXPECT_EQ(vecs_of(with_tags(64, 4095)).schema->components.size(), 64U * 4095);
+  EXPECT_THAT(vecs_fault(with_tags(1, 4096)), HasSubstr("at most 4,096 types and tags"));
+  EXPECT_THAT(vecs_fault(with_tags(65, 4095)), HasSubstr("at most 262,144 types and tags"));
+}
+
 TEST(VecsSnapshot, ATextCutAtAnyByteIsCalledCutOff) {
   const std::string text = mixed_vecs_sample();
   for (std::size_t size = 0; size < text.size(); ++size) {

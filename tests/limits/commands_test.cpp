@@ -114,5 +114,46 @@ TEST_F(CappedCommands, RefuseAChunkThatExpandsTooFar) {
   expect_refusal(write_with_zeros("bomb.vsnap", bomb, 36), "limit of 256 times");
 }
 
+TEST_F(CappedCommands, RefuseJsonOverALimitOrLargerThanMemory) {
+  expect_refusal(write_with_zeros("a.json", "{", 2 * too_large), "must be smaller than 4 GiB");
+  expect_refusal(write_with_zeros("a.json", "{", too_large), "memory");
+  expect_refusal(write_with_zeros("a.json", "{", too_large / 16), "not enough memory");
+  expect_refusal(write_with_zeros("a.json",
+                                  R"({"archetypes":[{"archetype":{"types":[],"maps":[{"name":")",
+                                  too_large / 4, R"(","id":1}],"entities":[]}}]})"),
+                 "not enough memory");
+  expect_refusal(folder.write("a.json", "{\"tables\":" + std::string(100'000, '[') + "}"),
+                 "nests at most 1,024 deep");
+}
+
+#if defined(TEST_HAS_HOST)
+TEST_F(CappedCommands, RefuseASceneOverALimitOrLargerThanMemory) {
+  const auto expect_no_game = [&](const std::string& cause) {
+    const Outcome outcome = run({"run", folder.path(), "--headless", "--frames", "1"});
+    EXPECT_EQ(outcome.status, 1) << outcome.err;
+    EXPECT_THAT(outcome.err, HasSubstr(cause));
+  };
+  const auto instances = [](int level, int count, const std::string& parent) {
+    std::string lines;
+    for (int i = 0; i < count; ++i)
+      lines += "object 'x'\nprefab '" + std::to_string(level) + "'\n" + parent;
+    return lines;
+  };
+  folder.write("project.vitrine", "vitrine project 1\nstart_scene = 'a.scene'");
+  for (int level = 0; level <= 6; ++level) {
+    folder.write(std::to_string(level), "vitrine prefab 1\nobject r\n" +
+                                            instances(level - 1, level == 0 ? 0 : 10, "parent r\n"));
+  }
+  folder.write("a.scene", "vitrine scene 1\n" + instances(6, 1, ""));
+  expect_no_game("over 250,000 objects");
+  folder.write("a.scene", "vitrine scene 1\n" + instances(5, 37, ""));
+  expect_no_game("over 4,000,000 objects");
+  folder.write("a.scene", "vitrine scene 1\n" + instances(5, 35, ""));
+  expect_no_game("not enough memory");
+  write_with_zeros("a.scene", "vitrine scene 1\n", too_large);
+  expect_no_game("larger than 512.0 MB");
+}
+#endif
+
 }  // namespace
 }  // namespace vitrine::test
