@@ -43,7 +43,8 @@ class Names {
 
   // The components and relations with this name; or failing that, those whose name ends in it after
   // a "::". With `global`, the resources and events instead.
-  [[nodiscard]] std::span<const ComponentIndex> resolve(std::string_view name, bool global = false) const;
+  [[nodiscard]] std::span<const ComponentIndex> resolve(std::string_view name,
+                                                        bool global = false) const;
 
   [[nodiscard]] std::span<const ComponentIndex> relations() const { return relations_; }
   [[nodiscard]] ComponentIndex relation_of(ComponentIndex component) const;

@@ -200,9 +200,11 @@ Result<std::unique_ptr<PrefabLibrary::Prefab>> PrefabLibrary::read(std::string_v
     return Error{place_of(*document, object, object.lines.header) + message};
   };
   for (const auto& [id, object] : document->objects) {
-    if (const Status added = tally.add(object); !added) return failure(object, added.error().message);
+    if (const Status added = tally.add(object); !added)
+      return failure(object, added.error().message);
     if (tally.over_limit()) return failure(tally.largest_instance(), tally.excess());
-    if (tally.total().depth == max_prefab_nesting) return failure(object, nested_too_deep().message);
+    if (tally.total().depth == max_prefab_nesting)
+      return failure(object, nested_too_deep().message);
   }
   Extent extent = tally.total();
   ++extent.depth;

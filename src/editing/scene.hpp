@@ -77,9 +77,9 @@ class Scene {
 
   [[nodiscard]] bool dirty() const { return state() != saved_state_; }
   void mark_saved();
-  // Prefabs are written at once. So undo may take from one what the saved scene relies on, and Apply
-  // may give it an object that the saved scene has too. This puts such files back, for when the
-  // edits are given up. Within edit(), it can be undone.
+  // Prefabs are written at once. So undo may take from one what the saved scene relies on, and
+  // Apply may give it an object that the saved scene has too. This puts such files back, for when
+  // the edits are given up. Within edit(), it can be undone.
   Status restore_saved_prefabs();
   [[nodiscard]] std::vector<std::string> prefabs_to_restore() const;
   void mark_unsaved() { saved_state_ = ~std::uint64_t{0}; }

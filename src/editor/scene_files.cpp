@@ -151,16 +151,15 @@ void save_scene(State& state, const Then& then, const editing::SaveOptions& opti
   const bool other = !options.path.empty() && options.path != state.scene().path();
   const char* const trouble =
       state.session().scene_problem().empty() ? " has changed on disk" : " could not be read";
-  ask(state.workspace.window, {.title = other ? to_qt(options.path) + " exists already"
-                                              : scene_name(state) + trouble,
-                               .explanation = "If you overwrite it, what it holds now is lost.",
-                               .answers = {{"Overwrite",
-                                            [&state, then, path = options.path] {
-                                              save_scene(state, then,
-                                                         {.path = path, .overwrite = true});
-                                            }},
-                                           {"Save as…", [&state] { name_copy(state); }},
-                                           {"Cancel", {}}}});
+  ask(state.workspace.window,
+      {.title = other ? to_qt(options.path) + " exists already" : scene_name(state) + trouble,
+       .explanation = "If you overwrite it, what it holds now is lost.",
+       .answers = {{"Overwrite",
+                    [&state, then, path = options.path] {
+                      save_scene(state, then, {.path = path, .overwrite = true});
+                    }},
+                   {"Save as…", [&state] { name_copy(state); }},
+                   {"Cancel", {}}}});
 }
 
 void leave_scene(State& state, const Then& then) {

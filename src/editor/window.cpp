@@ -67,9 +67,12 @@ void Window::furnish(const project::Kit& kit) {
                                         {"&View"}});
   follow_state();
   QMetaObject::invokeMethod(
-      this, [&state] {
- offer_recovery(state);
- explain_unread_scene(state); }, Qt::QueuedConnection);
+      this,
+      [&state] {
+        offer_recovery(state);
+        explain_unread_scene(state);
+      },
+      Qt::QueuedConnection);
 }
 
 void Window::follow_state() {

@@ -67,8 +67,9 @@ class VecsSchemaBuilder {
     const std::string name = readable_type_name(column.name);
     if (name.starts_with("vecs::HandleT<")) return std::nullopt;
     const int copy = ++name_uses_[name];
-    known->second = add(SchemaComponent{.name = copy == 1 ? name : name + " (" + std::to_string(copy) + ")",
-                         .type = add(vecs_stored_type(name))});
+    known->second =
+        add(SchemaComponent{.name = copy == 1 ? name : name + " (" + std::to_string(copy) + ")",
+                            .type = add(vecs_stored_type(name))});
     return known->second;
   }
 
@@ -76,7 +77,10 @@ class VecsSchemaBuilder {
     const auto [known, is_new] = tags_.try_emplace(number);
     if (is_new) {
       if (!tag_type_) tag_type_ = add(SchemaType{.name = "tag", .kind = Kind::structure});
-      known->second = add(SchemaComponent{.name = std::to_string(number), .type = *tag_type_, .role = Role::tag, .tag_number = number});
+      known->second = add(SchemaComponent{.name = std::to_string(number),
+                                          .type = *tag_type_,
+                                          .role = Role::tag,
+                                          .tag_number = number});
     }
     return known->second;
   }
@@ -138,7 +142,8 @@ class VecsSnapshotReader {
   }
 
   void require_room_in_archetype(std::size_t types) {
-    if (types == detail::max_table_components) in_.fail("at most 4,096 types and tags in an archetype");
+    if (types == detail::max_table_components)
+      in_.fail("at most 4,096 types and tags in an archetype");
   }
 
   void read_archetype_entry() {

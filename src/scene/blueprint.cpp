@@ -123,8 +123,8 @@ class Blueprint::Compiler : document::FieldContext {
 
     const document::ObjectId target = layer_->resolve(line_.value);
     const auto is_meant = [&](const Value& value) {
-      return value.id == known->blank.id &&
-             (target.empty() || !value.target || out_.references_[value.target.index()].id == target);
+      return value.id == known->blank.id && (target.empty() || !value.target ||
+                                             out_.references_[value.target.index()].id == target);
     };
     std::vector<Value>& values = out_.values_;
     const auto first = values.begin() + static_cast<std::ptrdiff_t>(out_.starts_.back());

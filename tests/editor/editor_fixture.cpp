@@ -26,7 +26,8 @@ void Editor::open_project() {
   window_.reset();
   window_ = *Window::open(*settings_, kit_, app::to_qt(project_));
   window_->show();
-  AWAIT(state().session().in_step() && (rows("Objects") > 0 || state().scene().document().objects.empty()));
+  AWAIT(state().session().in_step() &&
+        (rows("Objects") > 0 || state().scene().document().objects.empty()));
 }
 
 void Editor::write(const std::string& path, const std::string& text) const {

@@ -202,7 +202,8 @@ TEST(VecsSnapshot, AnErrorGivesTheOffsetAndWhatWasExpected) {
 TEST(VecsSnapshot, TypesAndTagsHaveLimits) {
   const auto with_tags = [](std::uint64_t archetypes, std::uint64_t each) {
     std::vector<VecsArchetype> list(archetypes);
-    for (std::uint64_t tag = 0; tag < archetypes * each; ++tag) list[tag / each].tags.push_back(tag);
+    for (std::uint64_t tag = 0; tag < archetypes * each; ++tag)
+      list[tag / each].tags.push_back(tag);
     return vecs_snapshot(0, list);
   };
   EXPECT_EQ(vecs_of(with_tags(64, 4095)).schema->components.size(), 64U * 4095);

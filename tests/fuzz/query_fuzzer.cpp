@@ -20,7 +20,8 @@ using fuzz::require;
 void check_error(const QueryError& error, std::string_view text) {
   require(error.offset <= text.size() && error.length <= text.size() - error.offset,
           "an error marks a part of the query");
-  require(error.column >= 1 && error.column <= error.offset + 1, "an error's column is in the text");
+  require(error.column >= 1 && error.column <= error.offset + 1,
+          "an error's column is in the text");
   require(!error.message.empty() && !error.describe(text).empty(), "an error has a message");
 }
 

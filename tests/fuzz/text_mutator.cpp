@@ -11,10 +11,30 @@ extern "C" std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size, st
 
 namespace {
 
-constexpr std::array<std::string_view, 24> edge_numbers{
-    "0", "1", "2", "3", "4", "8", "16", "-1", "128", "256", "16384", "65536", "268435456",
-    "2147483648", "4294967295", "4294967296", "9223372036854775808", "18446744073709551615",
-    "1e39", "1e-400", "1e999", "0.5", "1.500000", "1,500000"};
+constexpr std::array<std::string_view, 24> edge_numbers{"0",
+                                                        "1",
+                                                        "2",
+                                                        "3",
+                                                        "4",
+                                                        "8",
+                                                        "16",
+                                                        "-1",
+                                                        "128",
+                                                        "256",
+                                                        "16384",
+                                                        "65536",
+                                                        "268435456",
+                                                        "2147483648",
+                                                        "4294967295",
+                                                        "4294967296",
+                                                        "9223372036854775808",
+                                                        "18446744073709551615",
+                                                        "1e39",
+                                                        "1e-400",
+                                                        "1e999",
+                                                        "0.5",
+                                                        "1.500000",
+                                                        "1,500000"};
 
 bool is_word_byte(char byte) { return std::isalnum(static_cast<unsigned char>(byte)) != 0; }
 
@@ -47,7 +67,8 @@ extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t s
   if (choice == 3) old_part = old_part.substr(0, 0);
   if (choice == 4) new_part = {};
   std::string changed(text);
-  changed.replace(static_cast<std::size_t>(old_part.data() - text.data()), old_part.size(), new_part);
+  changed.replace(static_cast<std::size_t>(old_part.data() - text.data()), old_part.size(),
+                  new_part);
   if (changed.size() > most) return LLVMFuzzerMutate(data, size, most);
   std::copy(changed.begin(), changed.end(), data);
   return changed.size();

@@ -118,10 +118,10 @@ TEST_F(CappedCommands, RefuseJsonOverALimitOrLargerThanMemory) {
   expect_refusal(write_with_zeros("a.json", "{", 2 * too_large), "must be smaller than 4 GiB");
   expect_refusal(write_with_zeros("a.json", "{", too_large), "memory");
   expect_refusal(write_with_zeros("a.json", "{", too_large / 16), "not enough memory");
-  expect_refusal(write_with_zeros("a.json",
-                                  R"({"archetypes":[{"archetype":{"types":[],"maps":[{"name":")",
-                                  too_large / 4, R"(","id":1}],"entities":[]}}]})"),
-                 "not enough memory");
+  expect_refusal(
+      write_with_zeros("a.json", R"({"archetypes":[{"archetype":{"types":[],"maps":[{"name":")",
+                       too_large / 4, R"(","id":1}],"entities":[]}}]})"),
+      "not enough memory");
   expect_refusal(folder.write("a.json", "{\"tables\":" + std::string(100'000, '[') + "}"),
                  "nests at most 1,024 deep");
 }
@@ -141,8 +141,9 @@ TEST_F(CappedCommands, RefuseASceneOverALimitOrLargerThanMemory) {
   };
   folder.write("project.vitrine", "vitrine project 1\nstart_scene = 'a.scene'");
   for (int level = 0; level <= 6; ++level) {
-    folder.write(std::to_string(level), "vitrine prefab 1\nobject r\n" +
-                                            instances(level - 1, level == 0 ? 0 : 10, "parent r\n"));
+    folder.write(
+        std::to_string(level),
+        "vitrine prefab 1\nobject r\n" + instances(level - 1, level == 0 ? 0 : 10, "parent r\n"));
   }
   folder.write("a.scene", "vitrine scene 1\n" + instances(6, 1, ""));
   expect_no_game("over 250,000 objects");
