@@ -9,7 +9,7 @@
 namespace vitrine::detail::inline ecs {
 namespace {
 
-std::string quoted(std::string_view name) { return std::string{"\""}.append(name).append("\""); }
+std::string in_quotes(std::string_view name) { return std::string{"\""}.append(name).append("\""); }
 
 // Puts each system as early as it was added, and pulls those that it must follow ahead of it.
 class Sorter {
@@ -17,8 +17,9 @@ class Sorter {
   Status place(SystemDefinition* system, const PhaseDefinition& phase) {
     if (placed_.contains(system)) return {};
     if (const auto again = std::find(path_.begin(), path_.end(), system); again != path_.end()) {
-      std::string cycle = quoted(system->name);
-      for (auto step = path_.end(); step-- != again;) cycle += " before " + quoted((*step)->name);
+      std::string cycle = in_quotes(system->name);
+      for (auto step = path_.end(); step-- != again;)
+        cycle += " before " + in_quotes((*step)->name);
       return Error{"the order of systems has a cycle: " + cycle};
     }
     path_.push_back(system);
@@ -85,14 +86,14 @@ void ScheduleState::add_phase(std::string name, const PhaseOptions& options) {
   changed();
   if (!(options.step >= 0) || options.max_steps < 1) {
     phase_problem_ =
-        "the phase " + quoted(name) + " needs a step of 0 or more, and max_steps of 1 or more";
+        "the phase " + in_quotes(name) + " needs a step of 0 or more, and max_steps of 1 or more";
   }
   std::size_t number = phase_number(name);
   if (number == phases_.size()) {
     const std::string_view neighbour = options.before.empty() ? options.after : options.before;
     if (!neighbour.empty() && phase_number(neighbour) == phases_.size()) {
-      phase_problem_ = "the phase " + quoted(name) + " is placed beside " + quoted(neighbour) +
-                       ", which has not been added";
+      phase_problem_ = "the phase " + in_quotes(name) + " is placed beside " +
+                       in_quotes(neighbour) + ", which has not been added";
     } else if (!neighbour.empty()) {
       number = phase_number(neighbour) + (options.before.empty() ? 1 : 0);
     }
@@ -117,8 +118,8 @@ Status ScheduleState::order() {
   for (const auto& system : systems_) {
     const std::size_t phase = phase_number(system->phase);
     if (phase == phases_.size()) {
-      return Error{"the system " + quoted(system->name) + " is in the phase " +
-                   quoted(system->phase) + ", which has not been added"};
+      return Error{"the system " + in_quotes(system->name) + " is in the phase " +
+                   in_quotes(system->phase) + ", which has not been added"};
     }
     phases_[phase].systems.push_back(system.get());
   }
@@ -135,22 +136,22 @@ Status ScheduleState::link_systems() {
   for (const auto& system : systems_) {
     system->follows.clear();
     if (!by_name.emplace(system->name, system.get()).second)
-      return Error{"two systems are named " + quoted(system->name)};
+      return Error{"two systems are named " + in_quotes(system->name)};
   }
   for (const auto& system : systems_) {
     for (const bool is_before : {true, false}) {
       for (const std::string& name : is_before ? system->before : system->after) {
         const auto other = by_name.find(name);
         if (other == by_name.end()) {
-          return Error{"the system " + quoted(system->name) + " is ordered against " +
-                       quoted(name) + ", which has not been added"};
+          return Error{"the system " + in_quotes(system->name) + " is ordered against " +
+                       in_quotes(name) + ", which has not been added"};
         }
         SystemDefinition* earlier = is_before ? system.get() : other->second;
         SystemDefinition* later = is_before ? other->second : system.get();
         if (phase_number(earlier->phase) > phase_number(later->phase)) {
-          return Error{"the system " + quoted(earlier->name) + " cannot run before " +
-                       quoted(later->name) + ": its phase " + quoted(earlier->phase) +
-                       " comes after " + quoted(later->phase)};
+          return Error{"the system " + in_quotes(earlier->name) + " cannot run before " +
+                       in_quotes(later->name) + ": its phase " + in_quotes(earlier->phase) +
+                       " comes after " + in_quotes(later->phase)};
         }
         later->follows.push_back(earlier);
       }
