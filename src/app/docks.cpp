@@ -15,6 +15,7 @@
 namespace vitrine::app {
 namespace {
 
+// Qt drops a layout of any other version, so raising this loses what users have saved.
 constexpr int layout_version = 2;
 
 // Qt sizes a title bar by its hint, and a row of tools must not keep a dock from being narrow.

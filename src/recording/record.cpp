@@ -47,7 +47,7 @@ Result<bool> check_file_header(Bytes bytes) {
   }
   return Error{"it has version " + std::to_string(load_bytes<std::uint32_t>(&bytes[8])) +
                " of the recording format, and this program reads up to version " +
-               std::to_string(format_version)};
+               std::to_string(format_version) + "; open it with a newer Vitrine"};
 }
 
 RecordHeader::Encoded RecordHeader::encode(RecordKind kind, Bytes head, Bytes body) {

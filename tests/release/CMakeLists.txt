@@ -1,0 +1,56 @@
+add_test(NAME release_frozen COMMAND ${CMAKE_COMMAND} -P ${CMAKE_CURRENT_SOURCE_DIR}/check_frozen.cmake)
+
+set(frozen ${CMAKE_CURRENT_SOURCE_DIR}/1.0)
+find_program(VITRINE_PYTHON python3)
+
+# Built as a user's program is: with the public headers alone, and without the project's warnings.
+function(vitrine_add_frozen_program name source library)
+  add_executable(release_${name} ${frozen}/${source})
+  target_link_libraries(release_${name} PRIVATE ${library})
+  set_target_properties(release_${name} PROPERTIES LINKER_LANGUAGE CXX)
+  vitrine_build_quickly(release_${name})
+endfunction()
+
+function(vitrine_add_frozen_test name)
+  add_test(NAME release_${name} COMMAND ${ARGN})
+  set_tests_properties(release_${name} PROPERTIES TIMEOUT 600 ENVIRONMENT VITRINE_CONSOLE=off)
+endfunction()
+
+function(vitrine_add_frozen_script name script)
+  if(VITRINE_PYTHON)
+    vitrine_add_frozen_test(${name} ${VITRINE_PYTHON} -B ${frozen}/${script} ${ARGN})
+  else()
+    vitrine_add_skipped_test(release_${name} "Python was not found")
+  endif()
+endfunction()
+
+vitrine_add_frozen_program(game_side game_side.cpp vitrine::vitrine)
+vitrine_add_frozen_test(game_side release_game_side ${frozen}/files ${CMAKE_CURRENT_BINARY_DIR})
+
+if(TARGET vitrine_c)
+  enable_language(C)
+  vitrine_add_frozen_program(c_api c_api.c vitrine::c)
+  vitrine_add_frozen_test(c_api release_c_api ${CMAKE_CURRENT_BINARY_DIR})
+endif()
+
+if(VITRINE_BUILD_ENGINE)
+  vitrine_add_frozen_program(engine engine.cpp vitrine::engine)
+  vitrine_add_frozen_test(engine release_engine ${frozen}/files ${CMAKE_CURRENT_BINARY_DIR})
+endif()
+
+if(VITRINE_BUILD_CONSOLE AND UNIX)
+  vitrine_add_frozen_program(arena game.cpp vitrine::vitrine)
+  add_dependencies(release_arena vitrine)
+  set(programs $<TARGET_FILE:vitrine> $<TARGET_FILE:release_arena>)
+  vitrine_add_frozen_script(link link.py ${programs})
+  vitrine_add_frozen_script(command_line command_line.py ${programs} Files Games)
+  if(VITRINE_BUILD_ENGINE)
+    add_dependencies(release_arena vitrine-host)
+    vitrine_add_frozen_script(projects command_line.py ${programs} Projects)
+    vitrine_add_frozen_script(lua command_line.py ${programs} Lua)
+  endif()
+endif()
+
+if(TARGET vitrine_editing)
+  vitrine_add_test(release_recovery SOURCES recovery_test.cpp USES vitrine::editing vitrine::test_support)
+endif()
