@@ -1,4 +1,5 @@
-// The editor's copies have no public reader, so this test may follow the code. Its sample is frozen.
+// The editor's copies have no public reader, so this test may follow the code. Its sample is
+// frozen.
 #include <gmock/gmock.h>
 
 #include <filesystem>
@@ -17,7 +18,9 @@ class Recovery : public testing::Test {
     std::filesystem::create_directories(folder.file(".vitrine/recovery"));
   }
 
-  void leave_copy(const std::string& text) const { folder.write(".vitrine/recovery/" + name, text); }
+  void leave_copy(const std::string& text) const {
+    folder.write(".vitrine/recovery/" + name, text);
+  }
 
   const std::string name = "main.scene.73336561.1.unsaved";
   const std::string sample = test::read_file(test::source_file("tests/release/1.0/files/" + name));
