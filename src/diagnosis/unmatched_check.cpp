@@ -77,7 +77,7 @@ class UnmatchedCheck final : public Check {
                       " matched nothing in " + text::counted(suspect.frames, "frame", "frames") +
                       "." + nearest_miss(filter, kinds, seen_),
            .cure = "Give its entities what they lack, correct its parameters, or remove it. "
-                   "If it may be idle, add .may_match_nothing().",
+                   "If it may be idle, declare it with may_match_nothing.",
            .frame = last_frame_,
            .system = name});
     }

@@ -46,6 +46,7 @@ struct SystemDeclaration {
   std::vector<std::string> before;
   std::vector<std::string> after;
   bool parents_first = false;
+  bool may_match_nothing = false;
   Held when;
   Held function;
   std::shared_ptr<const Source> source;  // Of the function, if known.

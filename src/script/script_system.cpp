@@ -17,6 +17,7 @@ void ScriptSystem::install(const SystemDeclaration& declared) {
       schedule_.add(name_, [this](World& /*world*/, Time time) { run(time); }).in(declared.phase);
   for (const std::string& other : declared.before) system.before(other);
   for (const std::string& other : declared.after) system.after(other);
+  if (declared.may_match_nothing) system.may_match_nothing();
   try {
     const Guard guard{context_};
     system.touches(bind());

@@ -23,6 +23,14 @@ TEST_F(Scripted, EachSystemHasItsNamePlaceAndAccessInTheSchedule) {
   EXPECT_EQ(move.matches, 1U);
 }
 
+TEST_F(Scripted, ASystemCanSayThatItMayMatchNothing) {
+  ASSERT_TRUE(save(R"(system("rage", { "Guard", may_match_nothing = true }, function() end)
+    system("walk", { "Guard" }, function() end))"));
+  frames();
+  EXPECT_TRUE(schedule.systems().at(0).may_match_nothing);
+  EXPECT_FALSE(schedule.systems().at(1).may_match_nothing);
+}
+
 TEST_F(Scripted, AnErrorNamesItsLineAndStopsThatSystemUntilTheNextSave) {
   world.spawn(zoo::Guard{});
   const std::string script = R"(runs = 0

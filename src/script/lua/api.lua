@@ -97,6 +97,7 @@ no_entity = nil
 ---@field after? string|string[]
 ---@field when? fun(): boolean
 ---@field parents_first? boolean
+---@field may_match_nothing? boolean
 
 ---@type fun(name: string, defaults?: table, options?: { sparse?: boolean, saved?: boolean }): string
 component = nil
