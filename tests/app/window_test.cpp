@@ -1,5 +1,6 @@
 #include <QDockWidget>
 #include <QLabel>
+#include <QLineEdit>
 #include <QTextDocument>
 #include <set>
 
@@ -27,6 +28,26 @@ TEST_F(Console, RemembersItsLayoutAndThemeAndResetsTheLayout) {
   EXPECT_TRUE(find<QDockWidget>("map")->isVisible());
   EXPECT_THAT(window_->tabifiedDockWidgets(find<QDockWidget>("live")),
               testing::Contains(find<QDockWidget>("watches")));
+}
+
+TEST_F(Console, ReadsTheSettingsOfRelease1AndKeepsThoseOfLaterOnes) {
+  window_.reset();
+  settings_.reset();
+  folder_.write("settings.ini",
+                test::read_file(test::source_file("tests/release/1.0/files/console.ini")) +
+                    "[later]\nkey=kept\n");
+  open_window(
+      {.listen = "127.0.0.1:0", .file = test::source_file("tests/release/1.0/files/arena.vsnap")});
+  AWAIT(rows("Entities") == 3);
+  EXPECT_EQ(current_theme(), Theme::light);
+  EXPECT_TRUE(find<QDockWidget>("watches")->isFloating());
+  EXPECT_FALSE(find<QDockWidget>("map")->isVisible());
+  EXPECT_EQ(workspace().commands["view.reset"]->shortcut().toString(), "Ctrl+Alt+F9");
+  run("table.history");
+  enter("weak");
+  EXPECT_EQ(find<QLineEdit>("Query")->text(), "Health.hp < 10");
+  open_window();
+  EXPECT_EQ(settings_->value("later/key").toString(), "kept");
 }
 
 TEST_F(Console, SurvivesDamagedSettings) {

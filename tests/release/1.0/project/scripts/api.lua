@@ -77,7 +77,7 @@ system("walk", { "Hero", "Burning?", phase = "fixed_update", parents_first = tru
 end)
 system("lit", { added = "Burning", before = "finish" }, function() note("added") end)
 system("moved", { changed = "Hero", when = function() return time.frame == 1 end }, function() note("changed") end)
-system("gone", { removed = "Hero" }, function() note("removed") end)
+system("gone", { removed = "Hero", may_match_nothing = true }, function() note("removed") end)
 system("hear", { event = "Shout" }, function(shout) resources.Score.points = shout.volume end)
 
 system("engine", function(dt)
