@@ -40,7 +40,9 @@ std::vector<fs::path> files_under(std::initializer_list<const char*> folders,
 
 std::vector<fs::path> manual_pages() {
   std::vector<fs::path> pages = files_under({"docs"}, {".md"});
-  pages.push_back(checkout / "README.md");
+  for (const char* page : {"README.md", "CONTRIBUTING.md", "SECURITY.md"}) {
+    pages.push_back(checkout / page);
+  }
   return pages;
 }
 
