@@ -104,6 +104,7 @@ class NestingCheck {
   }
 
   [[nodiscard]] std::uint64_t fields(TypeIndex index) const { return extents_[index].fields; }
+  [[nodiscard]] std::uint64_t values(TypeIndex index) const { return extents_[index].values; }
   std::vector<TypeTraits> take_traits() { return std::move(traits_); }
 
  private:
@@ -202,6 +203,14 @@ Result<std::vector<TypeTraits>> check_schema(const Schema& schema) {
   NestingCheck nesting(schema);
   for (TypeIndex index = 0; index < schema.types.size(); ++index) {
     if (const char* fault = nesting.fault_of(index)) return type_error(schema.types[index], fault);
+  }
+  for (const SchemaType& type : schema.types) {
+    if (type.kind == Kind::vector &&
+        nesting.values(type.element) >
+            max_values_per_byte * heap_stride(schema.types[type.element])) {
+      return type_error(
+          type, "has elements with far more values than bytes: the limit is 16 for each byte");
+    }
   }
 
   std::uint64_t fields = 0;

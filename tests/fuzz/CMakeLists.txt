@@ -26,6 +26,7 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   target_compile_definitions(vitrine_fuzz_harness PRIVATE VITRINE_WRAPS_MMAP)
   target_link_options(vitrine_fuzz_harness INTERFACE LINKER:--wrap=mmap,--wrap=munmap
                       LINKER:--undefined=__wrap_mmap)
+  vitrine_add_test(fuzz_budget SOURCES budget_test.cpp USES vitrine_fuzz_harness)
 endif()
 
 include(binary_files.cmake OPTIONAL)

@@ -7,6 +7,7 @@
 
 #include "fuzz/game_uses.hpp"
 #include "fuzz/harness.hpp"
+#include "limits/by_hand.hpp"
 #include "snapshot/encoder.hpp"
 #include "support/sample_snapshots.hpp"
 
@@ -48,6 +49,59 @@ void write_snapshot_seeds(const std::string& folder) {
   }
 }
 
+// Small files that claim much, within the limits or past them.
+void write_greedy_seeds(const std::string& corpora) {
+  const auto write = [&](const char* name, const Snapshot& snapshot) {
+    write_seed(corpora + "/vsnap/" + name, detail::encode_whole(snapshot, {.compress = true}));
+  };
+  const SchemaType empties{.kind = Kind::array, .element = 1, .count = 127};
+  write("many-empty-values", test::one_entity_with({empties, test::empty_struct}, 100));
+  write("many-notes", {.notes = std::vector<std::string>(60'000)});
+
+  Snapshot far = test::one_entity_with({test::empty_struct}, 1);
+  const Entity last_index{0xffff'0000, 0};
+  far.tables[0].blocks[0].entities = {&last_index, 1};
+  write("far-entity", far);
+  const std::uint64_t slots[] = {1, 0xffff'0001, 0xffff'0000, 0};
+  far.attachments.push_back({"vitrine.slots", std::as_bytes(std::span(slots))});
+  write("many-slots", far);
+
+  Snapshot unused = test::snapshot_with({{{.size = 1 << 28, .memory_size = 1 << 28, .raw = true}},
+                                         {{.name = "Blob", .role = Role::resource}}});
+  unused.pools.emplace_back();
+  write("huge-type-without-values", unused);
+  Snapshot events =
+      test::snapshot_with({{test::empty_struct}, {{.name = "g::Hit", .role = Role::event}}});
+  events.pools.push_back({0, {{.rows = max_block_rows, .columns = {{}}}}});
+  write("many-empty-events", events);
+
+  const auto write_packed = [&](const char* name, const std::string& plain) {
+    std::string packed = plain.substr(0, sizeof(recording::FileHeader));
+    detail::BufferPool pool;
+    for (auto rest = detail::text_bytes(plain).subspan(packed.size()); !rest.empty();) {
+      const auto header = *recording::RecordHeader::decode(rest);
+      const auto parts = rest.first(header.record_size()).subspan(header.size);
+      const auto record = *recording::Record::make(pool, header.kind, parts.first(header.head_size),
+                                                   parts.subspan(header.head_size));
+      packed += test::as_string(recording::RecordPacker().pack(record).bytes());
+      rest = rest.subspan(header.record_size());
+    }
+    write_seed(corpora + "/vrec/" + name, detail::text_bytes(packed));
+  };
+  test::RecordingByHand systems;
+  systems.add_key(far);
+  for (std::size_t count = 1100; count < 1120; ++count) {
+    systems.add_systems(recording::SystemList(count));
+    systems.add_frame({.matches = std::vector<recording::SystemMatches>(count)});
+  }
+  write_packed("many-systems", systems.bytes);
+  test::RecordingByHand steps;
+  steps.add_key(far);
+  const recording::Step step{.kind = recording::StepKind::system, .changed = true};
+  steps.add_frame({.steps = std::vector(500, step)}, std::vector<std::byte>(2 * 500));
+  write_packed("many-steps", steps.bytes);
+}
+
 // A game with something for each of the doctor's checks to look at.
 void write_recording_seed(const std::string& path, int frames) {
   World world;
@@ -77,6 +131,7 @@ void write_recording_seed(const std::string& path, int frames) {
 int main(int count, char** arguments) {
   fuzz::require(count == 2, "name the folder of the corpora");
   write_snapshot_seeds(std::string(arguments[1]) + "/vsnap/");
+  write_greedy_seeds(arguments[1]);
   write_recording_seed(std::string(arguments[1]) + "/vrec/short-game", 4);
   write_recording_seed(std::string(arguments[1]) + "/vrec/long-game", 40);
 }

@@ -1,7 +1,6 @@
 // Snapshots and recordings that no game would write.
 #pragma once
 
-#include <gmock/gmock.h>
 #include <vitrine/snapshot.hpp>
 
 #include <string>

@@ -1,4 +1,6 @@
 // The vitrine program, with 1 GiB of address space.
+#include <gmock/gmock.h>
+
 #include <filesystem>
 #include <fstream>
 

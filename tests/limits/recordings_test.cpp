@@ -1,3 +1,5 @@
+#include <gmock/gmock.h>
+
 #include "diagnosis/doctor.hpp"
 #include "limits/by_hand.hpp"
 #include "recording/player.hpp"

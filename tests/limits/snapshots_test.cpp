@@ -1,3 +1,4 @@
+#include <gmock/gmock.h>
 #include <vitrine/ecs.hpp>
 
 #include "analysis/view.hpp"
@@ -90,6 +91,11 @@ TEST(SnapshotLimits, OfValuesThatNoBytesBack) {
   expect_limit(127, "more values than bytes", [](std::size_t count) {
     const SchemaType array{.kind = Kind::array, .count = static_cast<std::uint32_t>(count)};
     return snapshot_with({{empty_struct, array}, {}});
+  });
+  expect_limit(15, "elements with far more values than bytes", [](std::size_t count) {
+    const SchemaType array{.kind = Kind::array, .count = static_cast<std::uint32_t>(count)};
+    return snapshot_with(
+        {{empty_struct, array, {.kind = Kind::vector, .size = 8, .element = 1}}, {}});
   });
   expect_limit(256, "limit of 256 rows", [](std::size_t rows) {
     Snapshot snapshot = snapshot_with({{empty_struct}, {{.name = "Ping", .role = Role::event}}});
