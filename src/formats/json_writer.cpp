@@ -190,14 +190,33 @@ class JsonSnapshotWriter {
   std::vector<std::string> component_ids_;
 };
 
+constexpr std::size_t json_mebibyte = std::size_t{1} << 20;
+
+// The reader allows a mebibyte of values, and 32 bytes more for each byte of text. Padding and
+// fields that a type does not describe take no text, so spaces must stand in for them.
+std::size_t least_json_size(const Snapshot& snapshot) {
+  return (std::max(snapshot.byte_count(), json_mebibyte) - json_mebibyte + 31) / 32;
+}
+
 }  // namespace
 
 Status write_json_snapshot(const Snapshot& snapshot, const Sink& sink,
                            const std::stop_token& stop) {
   if (Status valid = validate_snapshot(snapshot); !valid) return valid;
-  Output output(sink, stop);
+  std::size_t written = 0;
+  const Sink counting = [&](std::string_view piece) {
+    written += piece.size();
+    return sink(piece);
+  };
+  Output output(counting, stop);
   JsonSnapshotWriter(snapshot, output).write();
-  return output.finish();
+  const std::size_t least = least_json_size(snapshot);
+  Status status = output.finish();
+  while (status && written < least) {
+    output.text().append(std::min(least - written, json_mebibyte), ' ');
+    status = output.finish();
+  }
+  return status;
 }
 
 }  // namespace vitrine::formats

@@ -157,6 +157,23 @@ TEST(JsonSnapshot, AShortFileCannotClaimMuchMemory) {
             "JSON nests at most 1,024 deep");
 }
 
+TEST(JsonSnapshot, ValuesThatTakeNoTextStillReadBack) {
+  for (const int size : {2'000'000, 70'000'000}) {
+    const Result<Snapshot> original =
+        read_json_snapshot(with_replaced(R"({"format": "vitrine-snapshot", "version": 1,
+            "types": [{"name": "Big", "kind": "struct", "size": SIZE}],
+            "components": [{"name": "Big", "type": "Big"}],
+            "tables": [{"components": ["Big"], "rows": [{"entity": "#0", "Big": {}}]}]})",
+                                         "SIZE", std::to_string(size)) +
+                           std::string(200'000, ' '));
+    ASSERT_TRUE(original) << original.error().message;
+    const Result<Snapshot> again = read_json_snapshot(json_of(*original));
+    ASSERT_TRUE(again) << again.error().message;
+    EXPECT_EQ(again->byte_count(), original->byte_count());
+  }
+  EXPECT_THAT(json_of(test::village_snapshot()), testing::EndsWith("\n}\n"));
+}
+
 TEST(JsonSnapshot, TheFieldsOfAWideTypeMayComeInAnyOrder) {
   nlohmann::json fields, value;  // It sorts keys: f0, f1, f10, f11.
   for (int i = 0; i < 100; ++i) {
