@@ -6,6 +6,8 @@ target_link_libraries(vitrine_c PRIVATE vitrine::vitrine)
 target_include_directories(vitrine_c PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
 target_compile_definitions(vitrine_c PRIVATE VITRINE_C_BUILDING)
+# It throws within itself, whatever the flags of the rest, and lets nothing out.
+target_compile_options(vitrine_c PRIVATE $<IF:$<BOOL:${MSVC}>,/EHsc,-fexceptions>)
 # Its users need no C++ compiler.
 set_target_properties(vitrine_c PROPERTIES EXPORT_NAME c INTERFACE_COMPILE_FEATURES ""
                       VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})

@@ -18,15 +18,14 @@ thread_local bool is_game_thread = false;
 
 }  // namespace
 
-void* operator new[](std::size_t size) {
+void* operator new[](std::size_t size, const std::nothrow_t&) noexcept {
   const bool fails = size > 50'000 && !is_game_thread && next_large_array_fails.exchange(false);
-  if (fails) vitrine::test::throw_exception(std::bad_alloc());
-  return ::operator new(size);
+  return fails ? nullptr : ::operator new(size, std::nothrow);
 }
-void* operator new[](std::size_t size, const std::nothrow_t&) noexcept try {
-  return operator new[](size);
-} catch (const std::bad_alloc&) {
-  return nullptr;
+void* operator new[](std::size_t size) {
+  void* memory = operator new[](size, std::nothrow);
+  if (memory == nullptr) vitrine::test::throw_exception(std::bad_alloc());
+  return memory;
 }
 void operator delete[](void* memory) noexcept { ::operator delete(memory); }
 void operator delete[](void* memory, std::size_t) noexcept { ::operator delete(memory); }
