@@ -31,9 +31,16 @@ class FileInMemory : public Assimp::MemoryIOStream {
   detail::Buffer file_;
 };
 
-class NotingFiles : public Assimp::DefaultIOSystem {
+class NotingFiles : public Assimp::IOSystem {
  public:
   explicit NotingFiles(ModelNotes& notes) : notes_(notes) {}
+
+  bool Exists(const char* path) const override { return usual_.Exists(path); }
+  [[nodiscard]] char getOsSeparator() const override { return usual_.getOsSeparator(); }
+  bool ComparePaths(const char* one, const char* other) const override {
+    return usual_.ComparePaths(one, other);
+  }
+  void Close(Assimp::IOStream* file) override { usual_.Close(file); }
 
   Assimp::IOStream* Open(const char* path, const char* /*mode*/) override {
     notes_.files.emplace_back(path);
@@ -49,6 +56,7 @@ class NotingFiles : public Assimp::DefaultIOSystem {
   }
 
  private:
+  Assimp::DefaultIOSystem usual_;  // Assimp 6 lets nothing derive from it.
   ModelNotes& notes_;
 };
 
