@@ -110,13 +110,14 @@ TEST(Schedule, SystemsGetWhatTheirSignaturesAskFor) {
   EXPECT_THAT(misuse_of([&] { schedule.run(world); }), HasSubstr("no resource Score"));
   world.set_resource(Score{});
   schedule.run(world);
-  EXPECT_EQ(world.resource<Score>().points, 24);
+  const int hits = GTEST_HAS_EXCEPTIONS ? 2 : 1;  // A misuse in another process leaves no trace.
+  EXPECT_EQ(world.resource<Score>().points, 12 * hits);
 
   const std::vector<SystemInfo> systems = world.systems();
   EXPECT_THAT(systems[0].reads, ElementsAre("Health"));
   EXPECT_THAT(systems[2].writes, ElementsAre("Score"));
   EXPECT_EQ(systems[0].matches, 1);
-  EXPECT_EQ(systems[2].matches, 2);
+  EXPECT_EQ(systems[2].matches, hits);
   EXPECT_GT(systems[0].duration_ns, 0U);
 }
 
