@@ -5,6 +5,8 @@
 
 #include <algorithm>
 #include <numeric>
+#include <unordered_map>
+#include <unordered_set>
 #include <utility>
 
 namespace vitrine::probing {
@@ -28,6 +30,19 @@ Error field_error(const wire::ComponentName& component, const std::string& path,
   return {component.name + dot + path.substr(0, 200) + ": " + cause.message};
 }
 
+// Spares a long list the sorting. One whose indices lie far apart counts as having repeats.
+bool may_have_repeats(const std::vector<Entity>& entities) {
+  std::size_t highest = 0;
+  for (const Entity entity : entities) highest = std::max<std::size_t>(highest, entity.index());
+  if (highest / 512 >= entities.size()) return true;
+  std::vector<bool> seen(highest + 1);
+  for (const Entity entity : entities) {
+    if (seen[entity.index()]) return true;
+    seen[entity.index()] = true;
+  }
+  return false;
+}
+
 // Where each entity is listed last, in the list's order. With a large value, each repeat would cost
 // the game far more than it cost the console.
 std::vector<std::size_t> last_places(const std::vector<Entity>& entities) {
@@ -48,6 +63,42 @@ void keep_only(std::vector<T>& items, const std::vector<std::size_t>& places) {
   kept.reserve(places.size());
   for (const std::size_t place : places) kept.push_back(std::move(items[place]));
   items = std::move(kept);
+}
+
+// Those of `entities` that lie below another of them in the hierarchy.
+Result<std::unordered_set<Entity>> descendants_among(Source& source, std::vector<Entity> entities) {
+  entities = without_repeats(std::move(entities));
+  const auto is_listed = [&](Entity entity) {
+    return std::binary_search(entities.begin(), entities.end(), entity);
+  };
+  std::unordered_set<Entity> found;
+  const std::vector<Entity> owned = source.dependents(entities);
+  if (std::none_of(owned.begin(), owned.end(), is_listed)) return found;
+
+  // Other relations make dependents too, and only a snapshot tells them apart.
+  const Result<Snapshot> state = source.snapshot_of(without_repeats(owned));
+  if (!state) return state.error();
+  std::unordered_multimap<Entity, Entity> children;
+  for (const Pool& pool : state->pools) {
+    if (state->schema->components[pool.component].name != "vitrine::ChildOf") continue;
+    for (const Block& block : pool.blocks) {
+      for (std::size_t row = 0; row < block.targets.size(); ++row) {
+        children.emplace(block.targets[row], block.entities[row]);
+      }
+    }
+  }
+  for (std::vector<Entity> unvisited = entities; !unvisited.empty();) {
+    const auto [first, last] = children.equal_range(unvisited.back());
+    unvisited.pop_back();
+    for (auto child = first; child != last; ++child) {
+      if (is_listed(child->second)) {
+        found.insert(child->second);
+      } else {
+        unvisited.push_back(child->second);
+      }
+    }
+  }
+  return found;
 }
 
 }  // namespace
@@ -139,10 +190,12 @@ Status EditJob::run(const wire::SetField& edit) {
     if (!status) return field_error(edit.component, edit.path, status.error());
   }
   if (field->is_length() || field->type().kind == Kind::string) {
-    const std::vector<std::size_t> places = last_places(change.entities);
-    keep_only(change.entities, places);
-    keep_only(change.values.numbers, places);
-    keep_only(change.values.texts, places);
+    if (may_have_repeats(change.entities)) {
+      const std::vector<std::size_t> places = last_places(change.entities);
+      keep_only(change.entities, places);
+      keep_only(change.values.numbers, places);
+      keep_only(change.values.texts, places);
+    }
     if (Status status = check_growth(*subject, *field, change); !status) {
       return field_error(edit.component, edit.path, status.error());
     }
@@ -296,15 +349,16 @@ Status EditJob::run(const wire::Spawn& edit) {
 Status EditJob::run(const wire::Clone& edit) {
   // Sorted out first, or the handle of a clone made earlier in the loop could count as alive.
   std::vector<Entity> originals = edit.entities;
-  keep_only(originals, last_places(edit.entities));
+  if (may_have_repeats(originals)) keep_only(originals, last_places(edit.entities));
   std::erase_if(originals, [&](Entity entity) { return !is_alive(entity); });
   // Cloning each link of a chain of parents, from the last, would double the chain each time.
-  const std::vector<Entity> owned = without_repeats(source_.dependents(without_repeats(originals)));
-  std::erase_if(originals, [&](Entity entity) {
-    return std::binary_search(owned.begin(), owned.end(), entity) &&
-           !skip([&] { return to_string(entity) + " belongs to another of the entities"; });
-  });
+  const Result<std::unordered_set<Entity>> nested = descendants_among(source_, originals);
+  if (!nested) return nested.error();
   for (const Entity entity : originals) {
+    if (nested->contains(entity)) {
+      skip([&] { return to_string(entity) + " is cloned with its parent"; });
+      continue;
+    }
     if (!is_alive(entity)) continue;
     if (const Result<Entity> clone = source_.clone(entity)) {
       result_.created.push_back(*clone);

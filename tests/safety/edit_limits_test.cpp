@@ -76,8 +76,18 @@ TEST_F(EditLimits, CloningAChainOfParentsCopiesItOnce) {
     world.set_parent(chain.end()[-2], chain.back());
   }
   const std::size_t before = world.size();
-  EXPECT_THAT(edit(wire::Clone{chain}).message, HasSubstr("belongs to another"));
+  EXPECT_THAT(edit(wire::Clone{chain}).message, HasSubstr("is cloned with its parent"));
   EXPECT_EQ(world.size(), before + chain.size());
+}
+
+TEST_F(EditLimits, CloningSkipsADistantDescendantButNoOtherDependent) {
+  const std::size_t before = world.size();
+  EXPECT_EQ(edit(wire::Clone{{{4, 0}, {2, 0}}}).skipped, 1U);
+  EXPECT_EQ(world.size(), before + 3);
+  const Entity base = world.spawn();
+  const Entity variant = world.spawn();
+  world.relate<VariantOf>(variant, base);
+  EXPECT_EQ(edit(wire::Clone{{variant, base}}).created.size(), 2U);
 }
 
 TEST_F(EditLimits, EditsCannotNestAValueWithoutEnd) {

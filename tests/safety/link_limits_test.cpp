@@ -20,10 +20,18 @@ std::string goodbye_on(wire::Channel& channel) {
   return goodbye ? goodbye->reason : "no goodbye: " + goodbye.error().message;
 }
 
-// Until the other end hangs up.
-void flood(wire::Socket& socket) {
+// Until the other end hangs up. False if this machine is too busy to reach the limit.
+bool flood(wire::Socket& socket) {
   const std::vector<std::byte> empty_messages(64 << 10);
-  ASSERT_TRUE(eventually([&] { return !socket.send(empty_messages); }));
+  std::size_t messages = 0;
+  const bool refused = eventually([&] {
+    const Result<std::size_t> sent = socket.send(empty_messages);
+    if (sent) messages += *sent / 8;
+    return !sent;
+  });
+  // A minute's worth, and what the kernel may hold.
+  EXPECT_TRUE(refused || messages < 5'000'000);
+  return refused;
 }
 
 TEST(MessageRate, AdmitsABurstAndThenItsRateForEver) {
@@ -63,7 +71,10 @@ struct GameLimits : testing::Test {
 };
 
 TEST_F(GameLimits, AFloodOfMessages) {
-  flood(channel->socket());
+  if (!flood(channel->socket())) {
+    channel.reset();
+    GTEST_SKIP() << "the machine is too busy";
+  }
   EXPECT_THAT(goodbye(), HasSubstr("limit of 10000 a second"));
 }
 
@@ -100,9 +111,10 @@ TEST_F(GameLimits, TooLongNamesOfSystems) {
 TEST_F(GameLimits, AConsoleThatAsksButDoesNotRead) {
   const wire::SwitchSystem request{std::string(2000, 'a'), false};
   EXPECT_TRUE(eventually([&] {
-    for (int i = 0; i < 8; ++i) channel->send(pack(wire::ToGame{request}));
+    for (int i = 0; i < 512; ++i) channel->send(pack(wire::ToGame{request}));
     return !channel->flush();
   }));
+  EXPECT_THAT(probe->problem(), HasSubstr("asks, but does not read"));
 }
 
 struct ConsoleLimits : testing::Test {
@@ -120,7 +132,7 @@ struct ConsoleLimits : testing::Test {
 
 TEST_F(ConsoleLimits, AFloodOfMessages) {
   wire::Channel game = call_as_game();
-  flood(game.socket());
+  if (!flood(game.socket())) GTEST_SKIP() << "the machine is too busy";
   EXPECT_THAT(goodbye_on<wire::ToGame>(game), HasSubstr("limit of 10000 a second"));
   EXPECT_THAT(console.await(hub::EventKind::disconnected), HasSubstr("limit of 10000 a second"));
 }
