@@ -80,7 +80,9 @@ class ChurningGame {
     return torn ? "an edit was half applied" : world_.validate().error().message;
   }
 
-  vitrine::World world_;
+  // The default pool would start its threads in whichever frame first seems slow, like a leak.
+  vitrine::ThreadPool one_thread_{1};
+  vitrine::World world_{{.executor = &one_thread_}};
   vitrine::Probe probe_;
   vitrine::Schedule schedule_;
   vitrine::Entity clock_;
