@@ -25,8 +25,10 @@ vitrine_status vitrine_snapshot_restore(vitrine_world* world, const vitrine_snap
 vitrine_status vitrine_snapshot_bytes(vitrine_snapshot* snapshot, const void** bytes,
                                       size_t* size) {
   return call(__func__, [&] {
-    if (given(snapshot, "snapshot")->bytes.empty())
+    if (given(snapshot, "snapshot")->bytes.empty()) {
+      require(validate_snapshot(snapshot->snapshot), VITRINE_FAILED);
       snapshot->bytes = encode_snapshot(snapshot->snapshot);
+    }
     *given(bytes, "bytes") = snapshot->bytes.data();
     *given(size, "size") = snapshot->bytes.size();
   });

@@ -2,6 +2,7 @@
 #include "ecs/snapshot_tools.hpp"
 #include "ecs/world_walk.hpp"
 #include "snapshot/out_of_memory.hpp"
+#include "snapshot/validation.hpp"
 
 #include <utility>
 
@@ -47,8 +48,11 @@ Result<Snapshot> capture_whole(WorldState& world, SnapshotWriter& writer, bool s
   return snapshot;
 }
 
-// Only the types that the snapshot has values of.
+// Against the limits, and the types that the snapshot has values of.
 Status check_saveable(const WorldState& world, const Snapshot& snapshot) {
+  const auto traits = check_schema(*snapshot.schema);
+  if (const Status within = traits ? check_outline(snapshot) : traits.error(); !within)
+    return Error{"the World cannot be saved, because " + within.error().message};
   std::vector<bool> used(snapshot.schema->components.size());
   for (const Table& table : snapshot.tables) {
     for (const ComponentIndex index : table.components) used[index] = true;

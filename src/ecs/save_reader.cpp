@@ -5,6 +5,7 @@
 #include "reflect/signature_text.hpp"
 #include "snapshot/block_layout.hpp"
 #include "snapshot/out_of_memory.hpp"
+#include "snapshot/type_extract.hpp"
 
 #include <algorithm>
 
@@ -14,6 +15,8 @@ namespace {
 // What unknown types may cost to keep: a fixed amount, and more for each byte of the snapshot.
 constexpr std::size_t least_stand_in_allowance = std::size_t{8} << 20;
 constexpr std::size_t stand_in_allowance_per_byte = 64;
+// Each holds its own copy of the types that it shares with others, such as a long enum.
+constexpr std::size_t freely_described_components = 256;
 
 constexpr std::uint64_t least_checked_bytes = 4 << 20;
 constexpr std::uint64_t bytes_to_merge_an_entity = 96;
@@ -118,6 +121,10 @@ Result<Component*> SaveReader::find_or_stand_in(const SchemaComponent& stored) {
   }
   Component* known = find_as_spelled_here(world_, *snapshot_.schema, stored.name, stored.role);
   if (known != nullptr && (own_ || !known->from_save || taken_.contains(known->id))) return known;
+  if (!own_ && unknown_components_++ < freely_described_components) {
+    const std::size_t free = cost_of_describing(extract_type(*snapshot_.schema, stored.type));
+    stand_in_allowance_ += std::min(free, SIZE_MAX - stand_in_allowance_);
+  }
   const Result<const TypeInfo*> type =
       tools_.stored_types.make(*snapshot_.schema, stored.type, stand_in_allowance_);
   if (!type) return type.error();

@@ -90,6 +90,7 @@ class SaveReader {
   std::vector<Component*> components_;
   IndexSet taken_;  // the ids in `components_`
   std::size_t stand_in_allowance_ = 0;
+  std::size_t unknown_components_ = 0;
   std::vector<Values> loose_;
   std::vector<std::pair<Component*, Component*>> stand_ins_;  // after the one replaced, if any
   std::vector<std::byte> aside_;

@@ -1,5 +1,8 @@
 #include "recording/frame_encoder.hpp"
 
+#include "recording/limits.hpp"
+#include "snapshot/validation.hpp"
+
 #include <algorithm>
 #include <utility>
 
@@ -13,6 +16,35 @@ constexpr std::size_t least_groups_in_ring = 8;
 // Keys are to be a small part of the whole, where that allows it.
 constexpr std::size_t least_bytes_between_keys = std::size_t{256} << 10;
 constexpr std::size_t keys_worth_of_patches = 16;
+
+Status check_state_limits(const Snapshot& state, const Snapshot& accepted) {
+  if (state.schema != accepted.schema) {
+    if (const auto traits = detail::check_schema(*state.schema); !traits) return traits.error();
+  }
+  std::size_t pieces = state.attachments.size();
+  for (const detail::BlockRun& run : detail::block_runs(state)) {
+    pieces += run.blocks.size() * (2 + 2 * run.components.size());
+  }
+  if (Status within = piece_limit.check(pieces); !within) return within;
+  return detail::check_outline(state);
+}
+
+// No reader would take a state that is over a limit, so an empty one that says why stands for it.
+Snapshot readable_state(Snapshot state, const Snapshot& accepted) {
+  const Status within = check_state_limits(state, accepted);
+  if (within) return state;
+  return {.name = std::move(state.name),
+          .notes = {"the World was not recorded here, because " + within.error().message}};
+}
+
+bool within_system_limits(const std::vector<SystemInfo>& systems) {
+  std::size_t names = 0;
+  for (const SystemInfo& system : systems) {
+    names += system.reads.size() + system.writes.size() + system.required.size() +
+             system.excluded.size() + system.before.size() + system.after.size();
+  }
+  return systems.size() <= system_limit.most && names <= system_name_limit.most;
+}
 
 }  // namespace
 
@@ -44,6 +76,7 @@ void FrameEncoder::add_key() {
 }
 
 std::vector<SystemMatches> FrameEncoder::add_systems(std::vector<SystemInfo> reports) {
+  if (!within_system_limits(reports)) reports.clear();
   SystemList systems;
   std::vector<SystemMatches> matches;
   for (SystemInfo& report : reports) {
@@ -64,10 +97,13 @@ std::vector<SystemMatches> FrameEncoder::add_systems(std::vector<SystemInfo> rep
 
 bool FrameEncoder::add_patch(Capture& capture) {
   if (auto* snapshot = std::get_if<Snapshot>(&capture)) {
+    *snapshot = readable_state(std::move(*snapshot), state_.view());
     const bool changed = patches_.add(&state_.view(), *snapshot);
     state_.replace(std::move(*snapshot));
     return changed;
   }
+  // They are to a state that was not recorded.
+  if (state_.view().tables.empty() && state_.view().pools.empty()) return false;
   const std::vector<ColumnUpdate> updates = std::move(*std::get_if<0>(&capture));
   const bool changed = !updates.empty() && patches_.add(state_.view(), updates);
   if (changed) state_.apply(updates);
@@ -77,7 +113,7 @@ bool FrameEncoder::add_patch(Capture& capture) {
 bool FrameEncoder::add(CapturedFrame frame) {
   const bool marked = std::exchange(key_.mark, frame.mark) != frame.mark;
   if (frame.start) {
-    state_.replace(std::move(*frame.start));
+    state_.replace(readable_state(std::move(*frame.start), state_.view()));
     key_.follows = 0;
   }
   if (frame.start || marked || key_is_due()) add_key();
@@ -89,6 +125,7 @@ bool FrameEncoder::add(CapturedFrame frame) {
     step.changed = add_patch(capture);
     if (step.changed || step.kind == StepKind::system) detail.steps.push_back(std::move(step));
   }
+  if (detail.steps.size() > step_limit.most) detail.steps.resize(step_limit.most);
   frame.summary.entities = state_.view().entity_count();
   encode_frame(frame.summary, detail, head_);
   add_record(RecordKind::frame, patches_.bytes());

@@ -51,8 +51,7 @@ class FileStore final : public RecordStore {
       if (packed && !detail::compression_available()) {
         return error("it is compressed, and this program was built without zstd");
       }
-      if (const Status within = limit.check(entries_.size() + 1); !within)
-        return error(within.error().message);
+      if (entries_.size() == limit.most) break;
       entries_.push_back({*header, offset + RecordHeader::size, packed});
       entries_.back().header.kind = static_cast<RecordKind>(kind & ~packed_kind);
       offset += header->record_size();

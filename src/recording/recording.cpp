@@ -121,6 +121,9 @@ Recording::Recording(std::unique_ptr<const RecordStore> store, Ending ending)
     ending = Ending::damaged;
     break;
   }
+  if (indexer.cause.empty() && store_->size() == record_limit.most) {
+    indexer.cause = record_limit.check(SIZE_MAX).error().message;
+  }
   cut_off_ = !indexer.ended && ending != Ending::open;
   write_notes(ending, indexer.cause);
 }

@@ -136,9 +136,9 @@ class RebuiltTypes {
   std::vector<TypeRecord> records_;
 };
 
-// Plans for loading and saving hold copies of the description, and masks of each record's size.
-std::uint64_t cost_of_keeping(const Schema& extract, std::size_t encoded_size) {
-  std::uint64_t cost = 1024 + 8 * std::uint64_t{encoded_size};
+// Plans for loading and saving also hold masks of each record's size.
+std::uint64_t cost_of_keeping(const Schema& extract) {
+  std::uint64_t cost = cost_of_describing(extract);
   for (const SchemaType& type : extract.types) cost += 4 * std::uint64_t{type.size};
   return cost;
 }
@@ -166,7 +166,7 @@ Result<const TypeInfo*> StoredTypes::make(const Schema& schema, TypeIndex type,
   const Schema extract = extract_type(schema, type);
   ByteSink encoded;
   encode_schema(extract, encoded);
-  const std::uint64_t cost = cost_of_keeping(extract, encoded.size());
+  const std::uint64_t cost = cost_of_keeping(extract);
   if (cost > allowance) {
     return Error{
         "the types that this program does not know are over the limit for a snapshot of this size"};

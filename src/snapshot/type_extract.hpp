@@ -5,6 +5,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "snapshot/description_codec.hpp"
 #include "snapshot/schema_check.hpp"
 
 namespace vitrine::detail {
@@ -29,6 +30,13 @@ namespace vitrine::detail {
     extract.types.push_back(std::move(type));
   }
   return extract;
+}
+
+// About the bytes that a rebuilt type and its plans for loading and saving take to describe it.
+[[nodiscard]] inline std::size_t cost_of_describing(const Schema& extract) {
+  ByteSink encoded;
+  encode_schema(extract, encoded);
+  return 1024 + 8 * encoded.size();
 }
 
 }  // namespace vitrine::detail

@@ -135,6 +135,7 @@ std::vector<Snapshot> game_snapshots() {
   world.query<g::Unit>().each([](Entity entity, g::Unit& unit) {
     if (entity.index() == 9) unit.name = "king of rats";
   });
+  snapshots.push_back(world.snapshot());
   world.destroy(hero);
   snapshots.push_back(world.snapshot());
   return snapshots;

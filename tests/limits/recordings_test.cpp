@@ -1,4 +1,6 @@
 #include <gmock/gmock.h>
+#include <vitrine/ecs.hpp>
+#include <vitrine/probe.hpp>
 
 #include "diagnosis/doctor.hpp"
 #include "limits/by_hand.hpp"
@@ -26,9 +28,34 @@ TEST_F(RecordingLimits, OfRecords) {
   add_key(state);
   for (int frame = 0; frame < 3; ++frame) add_frame();
   const std::string path = folder.write("game.vrec", bytes);
-  EXPECT_TRUE(recording::open_store(path, {4, "records"}));
-  EXPECT_EQ(error_of(recording::open_store(path, {3, "records"})),
-            path + ": it is over the limit of 3 records");
+  EXPECT_EQ(recording::open_store(path, {4, "records"})->store->size(), 4U);
+  const recording::Recording first_three(
+      std::move(recording::open_store(path, {3, "records"})->store),
+      recording::Recording::Ending::required);
+  EXPECT_EQ(first_three.frames().size(), 2U);
+  EXPECT_TRUE(first_three.cut_off());
+}
+
+TEST_F(RecordingLimits, TheRecorderWritesNothingThatCannotBeRead) {
+  World world;
+  const Entity wide = world.spawn(1);
+  Probe probe{world,
+              {.address = "off", .recorder = {.on = true, .detail = true, .lossless = true}}};
+  world.end_frame();
+  ASSERT_TRUE(world.restore(one_entity_with({empty_struct}, 4096)));
+  world.set(wide, 2);
+  EXPECT_THAT(error_of(world.save()), HasSubstr("limit of 4,096 components"));
+  world.end_frame();
+  world.get<int>(wide) = 3;
+  world.end_frame();
+  world.remove<int>(wide);
+  world.end_frame();
+  ASSERT_TRUE(probe.save_recording(folder.file("wide.vrec")));
+  recording::Player player(*recording::Recording::open(folder.file("wide.vrec")));
+  for (const std::size_t position : {1U, 2U}) {
+    EXPECT_THAT(player.frame(position)->notes, Contains(HasSubstr("limit of 4,096 components")));
+  }
+  EXPECT_EQ(player.frame(3)->component_count(), 4096U);
 }
 
 TEST_F(RecordingLimits, OfSystems) {

@@ -158,6 +158,17 @@ TEST(WorldLimits, ASmallSaveCannotBringHugeUnknownTypes) {
   EXPECT_THAT(fault_of_size(16 << 20), HasSubstr("does not know are over the limit"));
 }
 
+TEST(WorldLimits, ManyUnknownComponentsMayShareALongEnum) {
+  SchemaType item{.name = "Item", .kind = Kind::enumeration, .size = 2, .element = 1};
+  for (int i = 0; i < 2000; ++i)
+    item.enumerators.push_back({"a_rather_long_name_" + std::to_string(i), i});
+  Snapshot snapshot = one_entity_with({item, {.kind = Kind::uint16, .size = 2}}, 40);
+  const std::uint16_t value = 7;
+  for (Column& column : snapshot.tables[0].blocks[0].columns)
+    column.records = std::as_bytes(std::span(&value, 1));
+  EXPECT_EQ(error_of(World().restore(snapshot)), "no error");
+}
+
 TEST(WorldLimits, ARefusedSaveLeavesNoTypeBehind) {
   Snapshot snapshot = one_entity_with({empty_struct}, 2);
   snapshot.schema = snapshot_with({{empty_struct}, {{.name = "Stranger"}, {.name = ""}}}).schema;
