@@ -51,6 +51,7 @@ TEST_F(Editor, AProjectOpensDespiteAMergeConflictInItsFirstScene) {
   write(path, broken);
   open_project();
   answer("OK");
+  run("view.output");
   AWAIT(output_has("a merge conflict is still marked here"));
   run("project.save");
   answer("Cancel");

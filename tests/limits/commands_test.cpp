@@ -117,14 +117,20 @@ TEST_F(CappedCommands, RefuseAChunkThatExpandsTooFar) {
 }
 
 TEST_F(CappedCommands, RefuseJsonOverALimitOrLargerThanMemory) {
-  expect_refusal(write_with_zeros("a.json", "{", 2 * too_large), "must be smaller than 4 GiB");
-  expect_refusal(write_with_zeros("a.json", "{", too_large), "memory");
-  expect_refusal(write_with_zeros("a.json", "{", too_large / 16), "not enough memory");
-  expect_refusal(
+  // Each command opens a file in the same way, and these take long to read.
+  const auto expect_no_info = [](const std::string& file, const std::string& cause) {
+    const Outcome outcome = run({"info", file});
+    EXPECT_EQ(outcome.status, 1) << outcome.err;
+    EXPECT_THAT(outcome.err, testing::AllOf(HasSubstr(file), HasSubstr(cause)));
+  };
+  expect_no_info(write_with_zeros("a.json", "{", 2 * too_large), "must be smaller than 4 GiB");
+  expect_no_info(write_with_zeros("a.json", "{", too_large), "memory");
+  expect_no_info(write_with_zeros("a.json", "{", too_large / 16), "not enough memory");
+  expect_no_info(
       write_with_zeros("a.json", R"({"archetypes":[{"archetype":{"types":[],"maps":[{"name":")",
                        too_large / 4, R"(","id":1}],"entities":[]}}]})"),
       "not enough memory");
-  expect_refusal(folder.write("a.json", "{\"tables\":" + std::string(100'000, '[') + "}"),
+  expect_no_info(folder.write("a.json", "{\"tables\":" + std::string(100'000, '[') + "}"),
                  "nests at most 1,024 deep");
 }
 
