@@ -130,11 +130,11 @@ std::vector<Snapshot> game_snapshots() {
   world.get<g::Pos>(hero).x = 9;
   world.set_name(hero, "heroine");
   world.variant(world.prefab(g::Pos{}));
-  world.spawn_n(12, g::Unit{.name = "rat"});
+  std::array<Entity, 12> rats;
+  world.spawn_n(std::span<Entity>(rats), g::Unit{.name = "rat", .seen = {hero}});
   snapshots.push_back(world.snapshot());
-  world.query<g::Unit>().each([](Entity entity, g::Unit& unit) {
-    if (entity.index() == 9) unit.name = "king of rats";
-  });
+  world.get<g::Unit>(rats[3]) = {
+      .name = "king of rats", .goal = g::Pos{}, .skills = {1, {{2, {}}}}};
   snapshots.push_back(world.snapshot());
   world.destroy(hero);
   snapshots.push_back(world.snapshot());
