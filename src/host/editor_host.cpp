@@ -132,11 +132,13 @@ Status EditorHost::run_editing() {
   MirrorReports reports(*this, mirror);
   handlers_.on<ShowScene>([&](const ShowScene& show) {
     Result<document::Document> document = document::parse(show.text, show.path);
-    reports.report(show.revision,
-                   document
-                       ? mirror.show(std::move(*document))
-                       : scene::Mirror::Outcome{.problems = {{true, document.error().message}}},
-                   true);
+    scene::Mirror::Outcome outcome;
+    if (document) {
+      outcome = mirror.show(std::move(*document));
+    } else {
+      outcome.problems.push_back({true, document.error().message});
+    }
+    reports.report(show.revision, std::move(outcome), true);
   });
   handlers_.on<ChangeScene>([&](ChangeScene&& change) {
     reports.report(change.revision, mirror.change(std::move(change.objects), change.removed),
