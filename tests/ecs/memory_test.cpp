@@ -84,7 +84,12 @@ TEST(Memory, AnEmptyWorldIsSmall) {
   const std::size_t before = allocated_bytes;
   const World world{{.memory = &memory}};
   EXPECT_GT(allocated_bytes, before);
-  EXPECT_LT(allocated_bytes - before + memory.bytes, 16 * 1024);
+#if defined(_LIBCPP_VERSION)
+  constexpr std::size_t limit = 20 * 1024;  // Its containers start larger.
+#else
+  constexpr std::size_t limit = 16 * 1024;
+#endif
+  EXPECT_LT(allocated_bytes - before + memory.bytes, limit);
 }
 
 TEST(Memory, ASteadyFrameAllocatesNothing) {

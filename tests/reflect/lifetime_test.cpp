@@ -103,7 +103,9 @@ TEST(Lifetime, ACopyThatWouldNotCompileIsLeftOut) {
   EXPECT_EQ(abilities<owners::DerivedBag>(), "construct move destroy ");
   EXPECT_EQ(abilities<owners::Bag[2]>(), "construct move destroy ");
   EXPECT_EQ(abilities<owners::Stuck>(), "construct destroy ");
-  EXPECT_EQ(type_of<std::vector<owners::Queue>>().operations.resize, nullptr);
+  // A vector grows by copying, unless the standard library's deque moves without throwing.
+  EXPECT_EQ(type_of<std::vector<owners::Queue>>().operations.resize != nullptr,
+            std::is_nothrow_move_constructible_v<owners::Queue>);
 }
 
 TEST(Lifetime, ACopyIsOfferedWhereItIsKnownToCompile) {
