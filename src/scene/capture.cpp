@@ -27,8 +27,9 @@ class SceneCapture : document::FieldContext {
   document::Document run(std::span<const ComponentId> resources) {
     std::vector<Entity> entities;
     const auto collect = [&](Entity entity) { entities.push_back(entity); };
-    world_.query<>().each(collect);
-    world_.query<>().with<Disabled>().each(collect);
+    world_.query<>().include_disabled().each(collect);
+    // The other prefabs were made by the game's code, which will make them again.
+    world_.query<>().with<Prefab, SceneObject>().include_disabled().each(collect);
     std::sort(entities.begin(), entities.end(),
               [](Entity a, Entity b) { return a.index() < b.index(); });
     choose_ids(entities);

@@ -96,7 +96,9 @@ void load_and_save(const Document& document, const Files& files) {
   World other;
   prepare(other, {});
   require_success(scene::load(other, saved));
-  require(other.size() == world.size(), "a saved scene loses entities");
+  const std::size_t left_out =
+      world.query<>().with<Prefab>().without<SceneObject>().include_disabled().count();
+  require(other.size() + left_out == world.size(), "a saved scene loses entities");
 }
 
 void show_in_editor(const Document& document, const Files& files) {

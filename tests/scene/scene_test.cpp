@@ -39,6 +39,15 @@ class Scene : public testing::Test {
   World world;
 };
 
+TEST_F(Scene, SavingKeepsItsOwnPrefabEntitiesAndLeavesOutThoseOfTheCode) {
+  ASSERT_TRUE(load_lines("object mould\n  Prefab\nobject spare\n  Prefab\n  Disabled\n"));
+  world.prefab(EntityName{"from code"});
+  const std::string text = saved();
+  EXPECT_THAT(text, testing::HasSubstr("\"mould\"\n  order 1\n  Prefab\n"));
+  EXPECT_THAT(text, testing::HasSubstr("\"spare\"\n  order 2\n  Disabled\n  Prefab\n"));
+  EXPECT_THAT(text, testing::Not(testing::HasSubstr("from code")));
+}
+
 TEST_F(Scene, VersionOneLoads) {
   const Result<LoadedScene> loaded = load_scene(world, "scenes/version-1.scene");
   ASSERT_TRUE(loaded) << loaded.error().message;
