@@ -3,6 +3,7 @@
 #include "probe/field_path.hpp"
 #include "snapshot/stored_number.hpp"
 
+#include <cstring>
 #include <utility>
 
 using namespace vitrine;
@@ -133,6 +134,8 @@ vitrine_status vitrine_get_entity(vitrine_world* world, vitrine_entity entity,
   return call(__func__, [&] {
     const NamedField named(world, entity, component, field);
     if (named.path.type().kind != Kind::entity) named.fail("it is not an entity");
-    *given(value, "value") = static_cast<const Entity*>(named.value())->bits();
+    Entity stored;  // A type from a file may have it at any offset.
+    std::memcpy(&stored, named.value(), sizeof stored);
+    *given(value, "value") = stored.bits();
   });
 }

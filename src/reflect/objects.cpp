@@ -1,6 +1,7 @@
 #include "reflect/objects.hpp"
 
 #include <algorithm>
+#include <cstring>
 #include <vector>
 
 namespace vitrine::detail {
@@ -31,9 +32,13 @@ bool holds_entities(const TypeInfo& type) {
 
 void visit_entities(const TypeInfo& type, void* object, EntityVisitor visit, void* context) {
   switch (type.kind) {
-    case Kind::entity:
-      visit(context, *static_cast<Entity*>(object));
+    case Kind::entity: {
+      Entity entity;  // A copy: a type from a file may have it at any offset.
+      std::memcpy(&entity, object, sizeof entity);
+      visit(context, entity);
+      std::memcpy(object, &entity, sizeof entity);
       break;
+    }
     case Kind::structure:
       for (const FieldInfo& field : type.fields) {
         visit_entities(*field.type, static_cast<std::byte*>(object) + field.offset, visit, context);
