@@ -51,7 +51,7 @@ struct CappedCommands : testing::Test {
   // The zeros take no room on the disk.
   std::string write_with_zeros(const std::string& name, const std::string& start,
                                std::uint64_t zeros, const std::string& end = {}) const {
-    const std::string path = folder.write(name, start);
+    std::string path = folder.write(name, start);
     std::filesystem::resize_file(path, start.size() + zeros);
     std::ofstream(path, std::ios::binary | std::ios::app) << end;
     return path;

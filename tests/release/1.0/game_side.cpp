@@ -514,7 +514,7 @@ static void snapshots_by_hand() {
   const v::TypeIndex index = component.type;
   const v::SchemaType& type = schema.types.at(index);
   CHECK(type.name == "Position" && type.kind == v::Kind::structure && type.size == 8 && type.memory_size == 8);
-  CHECK(type.enumerators == std::vector<v::SchemaEnumerator>{} && type.element + type.count == 0 && !type.text_offset && !type.raw);
+  CHECK(std::vector<v::SchemaEnumerator>(type.enumerators).empty() && type.element + type.count == 0 && !type.text_offset && !type.raw);
   const v::SchemaField& y = type.fields.at(1);
   CHECK(y.name == "y" && schema.types.at(y.type).name == "float" && y.min < y.max && y.unit == y.tooltip);
   CHECK(!y.color && !y.hidden && !y.read_only && v::HeapRange{.offset = 0, .count = 1}.count == 1);
