@@ -108,7 +108,13 @@ struct Game {
     schedule.add("churn", [](vitrine::World& game) {
       const vitrine::Scope scope{game, "spawn"};
       if (game.frame() % 4 == 1) game.spawn(Numbers{}, Frozen{});
-      if (game.frame() % 8 == 6) game.destroy(Entity{12, 0});
+      if (game.frame() % 8 != 6) return;
+      // A console may have added a pair that forbids this, which is the game's to handle.
+      vitrine::MisuseHandler usual = game.set_misuse_handler([](std::string_view message) {
+        if (message.find("forbids destroying") == message.npos) std::abort();
+      });
+      game.destroy(Entity{12, 0});
+      game.set_misuse_handler(std::move(usual));
     });
   }
 
