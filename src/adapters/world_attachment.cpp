@@ -68,7 +68,7 @@ class WorldAttachment final : public WorldSource, private WorldListener {
   void world_moved(World& new_home) override { world_ = &new_home; }
 
   void detached(World&) override {
-    probe_.link_->close();
+    if (probe_.link_) probe_.link_->close();
     probe_.calls_ = 0;
     switch_all_systems_back();
     world_ = nullptr;

@@ -12,6 +12,10 @@ Probe::Probe(Source& source, ProbeOptions options) {
 
 Probe::~Probe() {
   if (link_) link_->close();
+  // In this order, and while this Probe is whole: the link refers to the source, and a World's
+  // source looks at the Probe as it goes.
+  link_.reset();
+  own_source_.reset();
 }
 
 bool Probe::connected() const { return problem().empty(); }

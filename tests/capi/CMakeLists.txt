@@ -32,6 +32,7 @@ add_test(NAME capi_python COMMAND ${VITRINE_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/
 set_tests_properties(capi_python PROPERTIES ENVIRONMENT VITRINE_CONSOLE=off)
 # Python cannot load a library that needs a sanitizer's runtime.
 get_directory_property(options COMPILE_OPTIONS)
-if(NOT VITRINE_PYTHON OR "${CMAKE_CXX_FLAGS} ${options}" MATCHES "-fsanitize")
+string(TOUPPER "${CMAKE_BUILD_TYPE}" type)
+if(NOT VITRINE_PYTHON OR "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${type}} ${options}" MATCHES "-fsanitize")
   set_tests_properties(capi_python PROPERTIES DISABLED ON)
 endif()
