@@ -5,5 +5,5 @@ function(add_sanitizer_test preset)
   set_tests_properties(sanitizers_${preset} PROPERTIES LABELS slow RUN_SERIAL ON TIMEOUT 7200)
 endfunction()
 
-add_sanitizer_test(asan ecs probe adapters capi)
+add_sanitizer_test(asan ecs probe recording adapters compat capi hub)
 add_sanitizer_test(tsan ecs compat wire probe)
