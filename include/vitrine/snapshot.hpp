@@ -94,4 +94,9 @@ Result<Snapshot> decode_snapshot(std::span<const std::byte> bytes);
 [[nodiscard]] std::vector<std::byte> encode_delta(const Snapshot& base, const Snapshot& snapshot);
 Result<Snapshot> decode_delta(const Snapshot& base, std::span<const std::byte> bytes);
 
+// Nothing is encoded that could not be decoded, such as a snapshot over the limits. These two then
+// return the reason; encode_snapshot and encode_delta print it, and return no bytes.
+Result<std::vector<std::byte>> try_encode_snapshot(const Snapshot& snapshot);
+Result<std::vector<std::byte>> try_encode_delta(const Snapshot& base, const Snapshot& snapshot);
+
 }  // namespace vitrine

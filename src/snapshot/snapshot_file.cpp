@@ -1,6 +1,7 @@
 #include <vitrine/snapshot.hpp>
 
 #include <algorithm>
+#include <cstdio>
 
 #include "snapshot/decoder.hpp"
 #include "snapshot/description_codec.hpp"
@@ -19,6 +20,21 @@ Status check_readable(const Snapshot& snapshot) {
   if (std::max(schema.size(), outline.size()) > detail::max_description_size) {
     return Error{"its description is over the limit of 64 MiB"};
   }
+  if (snapshot.byte_count() > detail::default_max_snapshot_bytes)
+    return Error{"it is over the limit of 64 GiB"};
+  return {};
+}
+
+Result<std::vector<std::byte>> encode_readable(const Snapshot& snapshot,
+                                               detail::EncodeOptions options) {
+  if (Status status = check_readable(snapshot); !status)
+    return Error{"the snapshot was not encoded, because " + status.error().message};
+  return detail::encode_whole(snapshot, std::move(options));
+}
+
+std::vector<std::byte> or_nothing(Result<std::vector<std::byte>> encoded) {
+  if (encoded) return *std::move(encoded);
+  std::fprintf(stderr, "vitrine: %s\n", encoded.error().message.c_str());
   return {};
 }
 
@@ -57,7 +73,11 @@ Result<Snapshot> read_snapshot(const std::string& path) {
 }
 
 std::vector<std::byte> encode_snapshot(const Snapshot& snapshot) {
-  return detail::encode_whole(snapshot, {});
+  return or_nothing(try_encode_snapshot(snapshot));
+}
+
+Result<std::vector<std::byte>> try_encode_snapshot(const Snapshot& snapshot) {
+  return encode_readable(snapshot, {});
 }
 
 Result<Snapshot> decode_snapshot(std::span<const std::byte> bytes) {
@@ -65,7 +85,13 @@ Result<Snapshot> decode_snapshot(std::span<const std::byte> bytes) {
 }
 
 std::vector<std::byte> encode_delta(const Snapshot& base, const Snapshot& snapshot) {
-  return detail::encode_whole(snapshot, {.base = base});
+  return or_nothing(try_encode_delta(base, snapshot));
+}
+
+Result<std::vector<std::byte>> try_encode_delta(const Snapshot& base, const Snapshot& snapshot) {
+  if (Status status = validate_snapshot(base); !status)
+    return Error{"the delta was not encoded, because in its base " + status.error().message};
+  return encode_readable(snapshot, {.base = base});
 }
 
 Result<Snapshot> decode_delta(const Snapshot& base, std::span<const std::byte> bytes) {

@@ -6,6 +6,7 @@
 
 #include "limits/by_hand.hpp"
 #include "snapshot/checksum.hpp"
+#include "snapshot/encoder.hpp"
 #include "snapshot/stream_format.hpp"
 #include "support/child_process.hpp"
 #include "support/files.hpp"
@@ -76,7 +77,7 @@ TEST_F(CappedCommands, WorkOnNormalFiles) {
 
 TEST_F(CappedCommands, RefuseASnapshotOverALimit) {
   const Snapshot wide = one_entity_with({empty_struct}, 5000);
-  expect_refusal(folder.write("wide.vsnap", as_string(encode_snapshot(wide))),
+  expect_refusal(folder.write("wide.vsnap", as_string(detail::encode_whole(wide, {}))),
                  "limit of 4,096 components in one table");
 }
 

@@ -6,6 +6,7 @@
 #include "limits/by_hand.hpp"
 #include "snapshot/decoder.hpp"
 #include "snapshot/description_codec.hpp"
+#include "snapshot/encoder.hpp"
 #include "snapshot/stream_format.hpp"
 #include "support/files.hpp"
 #include "support/snapshot_builder.hpp"
@@ -28,7 +29,8 @@ void expect_limit(std::size_t most, const std::string& message, Make make) {
   SCOPED_TRACE(message);
   EXPECT_EQ(error_of(decode_snapshot(encode_snapshot(make(most)))), "no error");
   const Snapshot over = make(most + 1);
-  EXPECT_THAT(error_of(decode_snapshot(encode_snapshot(over))), HasSubstr(message));
+  EXPECT_THAT(error_of(decode_snapshot(detail::encode_whole(over, {}))), HasSubstr(message));
+  EXPECT_THAT(error_of(try_encode_snapshot(over)), HasSubstr(message));
   const TempFolder folder;
   EXPECT_THAT(error_of(write_snapshot(over, folder.file("over.vsnap"))), HasSubstr(message));
 }

@@ -1,3 +1,4 @@
+#include "snapshot/encoder.hpp"
 #include "snapshot/samples.hpp"
 
 namespace vitrine::test {
@@ -79,11 +80,24 @@ TEST(Validation, RefusesAnEntityThatIsThereTwiceOrIsNone) {
   const auto fault_of_entities = [](const std::vector<Entity>& entities) {
     SnapshotWriter writer;
     for (const Entity entity : entities) add_table(writer, {entity}, std::vector{1});
-    return message_of(decode_snapshot(encode_snapshot(*writer.finish())));
+    return message_of(decode_snapshot(detail::encode_whole(*writer.finish(), {})));
   };
   EXPECT_EQ(fault_of_entities({{5, 0}, {5, 1}, {4'000'000'000U, 0}}), "no error");
   EXPECT_THAT(fault_of_entities({{5, 1}, {6, 0}, {5, 1}}), HasSubstr("#5v1 appears twice"));
   EXPECT_THAT(fault_of_entities({Entity()}), HasSubstr("no entity"));
+}
+
+TEST(Validation, NothingIsEncodedThatWouldBeRefused) {
+  const Snapshot good = snapshot_of(std::vector{1});
+  SnapshotWriter writer;
+  add_table(writer, {Entity()}, std::vector{1});
+  const Snapshot bad = *writer.finish();
+  EXPECT_THAT(message_of(try_encode_snapshot(bad)), HasSubstr("a row with no entity"));
+  EXPECT_THAT(message_of(try_encode_delta(good, bad)), HasSubstr("a row with no entity"));
+  EXPECT_THAT(message_of(try_encode_delta(bad, good)), HasSubstr("in its base"));
+  EXPECT_TRUE(encode_snapshot(bad).empty());
+  EXPECT_TRUE(encode_delta(good, bad).empty());
+  EXPECT_TRUE(decode_delta(good, *try_encode_delta(good, good)));
 }
 
 TEST(Validation, RefusesTablesAndPoolsOfTheWrongShape) {
