@@ -1,5 +1,8 @@
 // All of the engine (docs/engine.md).
-#pragma once
+#if defined(VITRINE_GAME)
+// Read again, after a precompiled copy.
+#include <vitrine/detail/source_file.hpp>
+#else
 
 #include <vitrine/engine/app.hpp>
 #include <vitrine/engine/collision.hpp>
@@ -28,3 +31,5 @@
 // again after each reload, so spawn entities in a "startup" system, not here.
 #define VITRINE_GAME(game) \
   extern "C" VITRINE_GAME_EXPORT void vitrine_game([[maybe_unused]] ::vitrine::Engine& game)
+
+#endif

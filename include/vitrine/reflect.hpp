@@ -1,6 +1,7 @@
 // type_of<T>() describes any C++ type, with no macros and no registration: see docs/reflection.md.
 #pragma once
 
+#include <vitrine/detail/enum_search.hpp>
 #include <vitrine/detail/typed_operations.hpp>
 #include <vitrine/entity.hpp>
 #include <vitrine/type_info.hpp>
@@ -55,7 +56,8 @@ class Description {
     return *this;
   }
 
-  // Names a value of an enum that lies outside the values that are searched.
+  // Names a value of an enum that lies outside the values that are searched, or gives a value
+  // another name. The last name given is shown, and all are read.
   template <class Enum>
     requires std::is_enum_v<Enum> && std::is_same_v<Enum, T>
   Description& enumerator(std::string_view name, Enum value) {
@@ -109,28 +111,51 @@ consteval T enum_value_or_zero() {
   return T{};
 }
 
-template <class T, std::size_t... I>
-consteval const char* enumerator_signature(std::index_sequence<I...>) {
+template <class T, std::uint64_t... Values>
+consteval const char* enumerator_signature(EnumValues<Values...>) {
   using Integer = std::underlying_type_t<T>;
 #if defined(__clang__)
   if constexpr (!requires { T{Integer{}}; }) {
-    return value_signature<enum_value_or_zero<T, enum_candidate(I)>()...>();
+    return value_signature<enum_value_or_zero<T, Values>()...>();
   } else
 #endif
-    return value_signature<static_cast<T>(Integer(enum_candidate(I)))...>();
+    return value_signature<static_cast<T>(Integer(Values))...>();
+}
+
+template <class T, std::uint64_t Value>
+consteval bool has_enumerator() {
+  constexpr T value = enum_value_or_zero<T, Value>();
+  return static_cast<std::uint64_t>(value) == Value && ends_with_name<value>();
 }
 
 #if defined(__clang__)
 #pragma clang diagnostic pop
 #endif
 
+// Adds the list that counts on through `Second`, if there is one.
+template <class T, std::uint64_t Second>
+VITRINE_HIDDEN void describe_enum_run(TypeBuilder& builder) {
+  if constexpr (has_enumerator<T, Second>()) {
+    builder.add_enumerator_run(
+        enumerator_signature<T>(enum_run<Second>(std::make_index_sequence<enum_run_length>{})),
+        Second);
+    describe_enum_run<T, Second + enum_run_length>(builder);
+  }
+}
+
+template <class T, std::uint64_t... Second>
+VITRINE_HIDDEN void describe_enum_runs(TypeBuilder& builder, EnumValues<Second...>) {
+  if constexpr (may_list_a_name(enumerator_signature<T>(EnumValues<Second...>{})))
+    (describe_enum_run<T, Second>(builder), ...);
+}
+
 template <class T>
 VITRINE_HIDDEN void describe_enum(TypeBuilder& builder) {
-  constexpr std::size_t candidates = sizeof(T) == 1 ? 256 : 264 + 8 * sizeof(T);
+  using Search = EnumSearch<sizeof(T)>;
   builder.begin_scalar(type_signature<T>(), sizeof(T), alignof(T), Kind::enumeration);
   builder.set_enumerators(type_slot<std::underlying_type_t<T>>,
-                          enumerator_signature<T>(std::make_index_sequence<candidates>{}),
-                          candidates);
+                          enumerator_signature<T>(typename Search::Candidates{}));
+  if constexpr (sizeof(T) > 1) describe_enum_runs<T>(builder, typename Search::Seconds{});
 }
 
 template <class T, class... Field>

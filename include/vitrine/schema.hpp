@@ -88,6 +88,8 @@ struct SchemaComponent {
   Storage storage = Storage::table;
   std::optional<std::uint64_t> tag_number;
   Entity target;
+  // Which of the program's types of one name this is. Empty for a name that only one type has.
+  std::string origin{};
 
   bool operator==(const SchemaComponent&) const = default;
 };

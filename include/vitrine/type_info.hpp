@@ -94,11 +94,13 @@ struct TypeInfo {
   bool trivial = false;  // Trivially copyable: memcpy moves it, and it needs no destructor.
 
   std::span<const FieldInfo> fields;
-  std::span<const EnumeratorInfo> enumerators;
+  std::span<const EnumeratorInfo> enumerators;  // A value is shown by the first of its names.
   const TypeInfo* element = nullptr;
   std::size_t count = 0;
 
   TypeOperations operations;
+  // Of an enum from C++, whose compiler shows one name for each value, and only for some values.
+  bool may_hide_names = false;
 };
 
 // Whether the two agree in every name, size, offset and kind, all the way down. Hints do not count.

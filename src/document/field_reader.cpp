@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "document/fields.hpp"
+#include "reflect/enumerators.hpp"
 #include "snapshot/stored_number.hpp"
 #include "text/decimal.hpp"
 #include "text/text.hpp"
@@ -247,17 +248,16 @@ class FieldReader {
     std::string name(value);
     unquote(value, name);
     const Kind integer = type.element->kind;
-    for (const EnumeratorInfo& enumerator : type.enumerators) {
-      if (enumerator.name != name) continue;
-      const auto bits = static_cast<std::uint64_t>(enumerator.value);
-      return detail::StoredNumber::from_bits(integer, bits).write(integer, object);
-    }
+    if (const std::optional<std::uint64_t> bits = reflect::value_named(type.enumerators, name))
+      return detail::StoredNumber::from_bits(integer, *bits).write(integer, object);
     if (read_integer(value, integer, object)) return true;
     std::vector<std::string> names;
     for (const EnumeratorInfo& enumerator : type.enumerators) names.emplace_back(enumerator.name);
     std::string all = text::join(names, ", ");
     text::shorten(all, 200);
-    return expected("one of " + all, value, suggestion(name, names));
+    const std::string advice = suggestion(name, names);
+    return expected("one of " + all, value,
+                    advice.empty() ? reflect::hidden_name_advice(type, name) : advice);
   }
 
   static bool is_color(const TypeInfo& type) {

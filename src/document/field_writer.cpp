@@ -4,6 +4,8 @@
 #include <cstring>
 
 #include "document/fields.hpp"
+#include "reflect/enumerators.hpp"
+#include "reflect/signature_text.hpp"
 #include "snapshot/bytes.hpp"
 #include "snapshot/stored_number.hpp"
 #include "text/text.hpp"
@@ -38,12 +40,15 @@ bool is_tuple(const TypeInfo& type) {
 
 std::string enumerator_text(const TypeInfo& type, const std::byte* object) {
   const auto number = detail::StoredNumber::read(type.element->kind, object);
-  for (const EnumeratorInfo& enumerator : type.enumerators) {
-    if (static_cast<std::uint64_t>(enumerator.value) != number.bits()) continue;
+  if (const EnumeratorInfo* named = reflect::enumerator_with(type.enumerators, number.bits())) {
     // In an optional, a bare none would mean no value.
-    return enumerator.name == "none" ? "\"none\"" : std::string(enumerator.name);
+    const bool bare = named->name != "none" && reflect::is_identifier(named->name);
+    return bare ? std::string(named->name) : text::quote(named->name);
   }
-  return number.text();
+  std::vector<std::string> flags;
+  for (const EnumeratorInfo* flag : reflect::flags_in(type.enumerators, type.size, number.bits()))
+    flags.emplace_back(flag->name);
+  return flags.empty() ? number.text() : text::quote(text::join(flags, " | "));
 }
 
 std::string structure_text(const TypeInfo& type, const std::byte* object, FieldContext& context) {

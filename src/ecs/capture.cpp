@@ -22,7 +22,8 @@ WorldWalk<SnapshotWriter> begin_capture(WorldState& world, SnapshotWriter& write
                                             .role = component->role,
                                             .storage = component->options.storage,
                                             .tag_number = component->tag_number,
-                                            .target = component->target});
+                                            .target = component->target,
+                                            .origin = component->origin});
     declared.push_back(component);
   }
   return {world, writer, std::move(declared)};

@@ -3,6 +3,7 @@
 #include "ecs/change_tracker.hpp"
 #include "ecs/event_queue.hpp"
 #include "ecs/flat_map.hpp"
+#include "ecs/namesakes.hpp"
 #include "ecs/relation_store.hpp"
 #include "ecs/sparse_set.hpp"
 
@@ -58,7 +59,8 @@ struct Component {
   void* resource = nullptr;  // Room for it, at an address that never changes.
   bool has_resource = false;
 
-  std::string name;  // As in a snapshot.
+  std::string name;    // As in a snapshot.
+  std::string origin;  // See namesakes.hpp.
   ComponentOptions options;
   std::string renamed_from;
   std::optional<std::uint64_t> tag_number;
@@ -78,7 +80,12 @@ struct Component {
 
 // An order that does not depend on when the program first used each type.
 inline bool by_name(const Component* a, const Component* b) {
-  return std::tie(a->role, a->name, a->target) < std::tie(b->role, b->name, b->target);
+  const auto place = [](const Component* one) {
+    const Component& type = one->group_of != nullptr ? *one->group_of : *one;
+    return std::tuple{one->role, without_number(one->name), std::string_view{type.origin},
+                      std::string_view{one->name}, one->target};
+  };
+  return place(a) < place(b);
 }
 
 }  // namespace vitrine::detail::inline ecs

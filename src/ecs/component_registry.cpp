@@ -50,20 +50,21 @@ Component& ComponentRegistry::add_unnamed(const TypeInfo& type, Role role,
   return component;
 }
 
-std::string ComponentRegistry::numbered_name(std::string_view name, int number) {
-  std::string numbered{name};
-  if (number > 1) numbered.append(" (").append(std::to_string(number)).append(")");
-  return numbered;
-}
-
 Component& ComponentRegistry::add(std::string_view name, const TypeInfo& type, Role role,
                                   const ComponentOptions& options) {
-  int number = 1;
-  while (find(numbered_name(name, number), role) != nullptr) ++number;
+  std::string free_name{name};
+  for (int number = 2; find(free_name, role) != nullptr; ++number)
+    free_name = std::string{without_number(name)} + " (" + std::to_string(number) + ")";
   Component& component = add_unnamed(type, role, options);
-  component.name = numbered_name(name, number);
+  component.name = std::move(free_name);
   relist(component);
   return component;
+}
+
+void ComponentRegistry::set_origin(Component& component, std::string origin) {
+  component.origin = std::move(origin);
+  side_storage_sorted_ = false;
+  name_order_.clear();
 }
 
 Component& ComponentRegistry::tag(std::uint64_t number) {
@@ -100,6 +101,18 @@ Component* ComponentRegistry::find(std::string_view name, Role role) const {
   return nullptr;
 }
 
+std::vector<Component*> ComponentRegistry::namesakes(std::string_view name, Role role) const {
+  name = without_number(name);
+  std::vector<Component*> found;
+  if (Component* plain = find(name, role)) found.push_back(plain);
+  for (auto [at, end] = numbered_.equal_range(name); at != end; ++at) {
+    if (at->second->role == role) found.push_back(at->second);
+  }
+  std::sort(found.begin(), found.end(),
+            [](const Component* a, const Component* b) { return a->id < b->id; });
+  return found;
+}
+
 std::span<Component* const> ComponentRegistry::in_name_order() {
   if (name_order_.empty()) {
     for_each([&](Component& component) { name_order_.push_back(&component); });
@@ -119,13 +132,16 @@ void ComponentRegistry::freeze() {
 }
 
 void ComponentRegistry::unlist(Component& component) {
-  std::erase_if(by_name_, [&](const auto& entry) { return entry.second == &component; });
+  for (auto* names : {&by_name_, &numbered_})
+    std::erase_if(*names, [&](const auto& entry) { return entry.second == &component; });
   component.unlisted = true;
   name_order_.clear();
 }
 
 void ComponentRegistry::relist(Component& component) {
   by_name_.emplace(component.name, &component);
+  if (const std::string_view bare = without_number(component.name); bare != component.name)
+    numbered_.emplace(bare, &component);
   component.unlisted = false;
   name_order_.clear();
 }

@@ -21,6 +21,7 @@ class ComponentRegistry {
   // A name that is taken gets a number: "Item (2)".
   Component& add(std::string_view name, const TypeInfo& type, Role role,
                  const ComponentOptions& options);
+  void set_origin(Component& component, std::string origin);
   Component& tag(std::uint64_t number);
   Component& tag(std::string_view name);
   Component& group(Component& relation, Entity target);
@@ -30,13 +31,14 @@ class ComponentRegistry {
     return index < by_id_.size() ? by_id_[index].get() : nullptr;
   }
   [[nodiscard]] Component* find(std::string_view name, Role role) const;
+  // "Item", "Item (2)" and so on, in the order in which the World met them.
+  [[nodiscard]] std::vector<Component*> namesakes(std::string_view name, Role role) const;
   // Among those that there were at the last freeze(). Safe while another thread adds more.
   [[nodiscard]] Component* find_frozen(ComponentId id) const {
     const auto index = static_cast<std::size_t>(id);
     return index < frozen_.size() ? frozen_[index] : nullptr;
   }
   void freeze();
-  [[nodiscard]] static std::string numbered_name(std::string_view name, int number);
 
   template <class F>
   void for_each(F visit) const {
@@ -70,6 +72,7 @@ class ComponentRegistry {
   std::vector<std::unique_ptr<Component>> by_id_;
   std::vector<std::uint32_t> free_ids_;
   std::unordered_multimap<std::string_view, Component*> by_name_;
+  std::unordered_multimap<std::string_view, Component*> numbered_;  // By name without the number.
   FlatMap<Component*> numbered_tags_;
   std::vector<Component*> name_order_;
   std::vector<Component*> frozen_;

@@ -1,5 +1,7 @@
 #include "ecs/library_pins.hpp"
 
+#include "snapshot/paths.hpp"
+
 #include <algorithm>
 
 #if defined(_WIN32)
@@ -29,6 +31,14 @@ const void* base_of(const void* address) {
 void* hold_library(const void* address) { return open_module(address, 0); }
 void release_library(void* handle) { FreeLibrary(static_cast<HMODULE>(handle)); }
 
+std::string library_file(const void* address) {
+  std::vector<wchar_t> name(32768);
+  GetModuleFileNameW(
+      static_cast<HMODULE>(open_module(address, GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT)),
+      name.data(), static_cast<DWORD>(name.size() - 1));
+  return utf8_path(name.data());
+}
+
 #else
 
 const void* base_of(const void* address) {
@@ -36,14 +46,25 @@ const void* base_of(const void* address) {
   return dladdr(address, &info) != 0 ? info.dli_fbase : nullptr;
 }
 
+// Linux knows the program only by the name that it was started with, which need not be a path.
+bool is_linux_program([[maybe_unused]] const Dl_info& info) {
+#if defined(__linux__)
+  return info.dli_fbase == base_of(reinterpret_cast<const void*>(getauxval(AT_PHDR)));
+#else
+  return false;
+#endif
+}
+
 void* hold_library(const void* address) {
   Dl_info info{};
-  if (dladdr(address, &info) == 0) return nullptr;
-#if defined(__linux__)
-  // The program itself cannot be unloaded, and looking for it by name would search the disk.
-  if (info.dli_fbase == base_of(reinterpret_cast<const void*>(getauxval(AT_PHDR)))) return nullptr;
-#endif
+  // The program itself cannot be unloaded.
+  if (dladdr(address, &info) == 0 || is_linux_program(info)) return nullptr;
   return dlopen(info.dli_fname, RTLD_LAZY | RTLD_NOLOAD);
+}
+
+std::string library_file(const void* address) {
+  Dl_info info{};
+  return dladdr(address, &info) == 0 || is_linux_program(info) ? "/proc/self/exe" : info.dli_fname;
 }
 
 void release_library(void* handle) { dlclose(handle); }
@@ -67,5 +88,7 @@ void LibraryPins::pin(const void* address) {
 }
 
 const void* LibraryPins::library_of(const void* address) { return base_of(address); }
+
+std::string LibraryPins::file_of(const void* address) { return library_file(address); }
 
 }  // namespace vitrine::detail::inline ecs

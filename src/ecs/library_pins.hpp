@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <vector>
 
 namespace vitrine::detail::inline ecs {
@@ -18,6 +19,7 @@ class LibraryPins {
 
   // The same for all addresses in one library or program.
   [[nodiscard]] static const void* library_of(const void* address);
+  [[nodiscard]] static std::string file_of(const void* address);
 
  private:
   struct Pin {

@@ -2,17 +2,22 @@
 // does not fit keeps the new type's initial value.
 #include "ecs/deferral.hpp"
 #include "ecs/operations.hpp"
+#include "snapshot/enum_map.hpp"
 #include "snapshot/stored_number.hpp"
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 namespace vitrine::detail::inline ecs {
 namespace {
 
 bool is_number_kind(Kind kind) { return kind >= Kind::boolean && kind <= Kind::float64; }
 
-void carry_over(const TypeInfo& from, std::byte* source, const TypeInfo& to, std::byte* target);
+using EnumMaps = std::map<std::pair<const TypeInfo*, const TypeInfo*>, std::optional<EnumMap>>;
+
+void carry_over(EnumMaps& maps, const TypeInfo& from, std::byte* source, const TypeInfo& to,
+                std::byte* target);
 
 void carry_number(Kind from, const std::byte* source, Kind to, std::byte* target) {
   const StoredNumber number = StoredNumber::read(from, source);
@@ -24,20 +29,18 @@ void carry_number(Kind from, const std::byte* source, Kind to, std::byte* target
   StoredNumber::read(Kind::float64, bytes).write(to, target);
 }
 
-void carry_enumerator(const TypeInfo& from, const std::byte* source, const TypeInfo& to,
-                      std::byte* target) {
-  const std::uint64_t bits = StoredNumber::read(from.element->kind, source).bits();
-  for (const EnumeratorInfo& old : from.enumerators) {
-    if (static_cast<std::uint64_t>(old.value) != bits) continue;
-    for (const auto& [name, value] : to.enumerators) {
-      if (name != old.name) continue;
-      StoredNumber::from_bits(to.element->kind, static_cast<std::uint64_t>(value))
-          .write(to.element->kind, target);
-    }
-  }
+void carry_enumerator(EnumMaps& maps, const TypeInfo& from, const std::byte* source,
+                      const TypeInfo& to, std::byte* target) {
+  std::optional<EnumMap>& map = maps[{&from, &to}];
+  if (!map)
+    map.emplace(std::vector(from.enumerators.begin(), from.enumerators.end()), from.element->kind,
+                to);
+  if (const auto value = map->live_value(StoredNumber::read(from.element->kind, source)))
+    value->write(to.element->kind, target);
 }
 
-void carry_fields(const TypeInfo& from, std::byte* source, const TypeInfo& to, std::byte* target) {
+void carry_fields(EnumMaps& maps, const TypeInfo& from, std::byte* source, const TypeInfo& to,
+                  std::byte* target) {
   const auto named = [&](std::string_view name) {
     return std::find_if(from.fields.begin(), from.fields.end(),
                         [&](const FieldInfo& field) { return field.name == name; });
@@ -46,11 +49,11 @@ void carry_fields(const TypeInfo& from, std::byte* source, const TypeInfo& to, s
     auto old = named(field.name);
     if (old == from.fields.end()) old = named(field.hints.renamed_from);
     if (old != from.fields.end())
-      carry_over(*old->type, source + old->offset, *field.type, target + field.offset);
+      carry_over(maps, *old->type, source + old->offset, *field.type, target + field.offset);
   }
 }
 
-void carry_elements(const TypeInfo& from, std::byte* source, const TypeInfo& to,
+void carry_elements(EnumMaps& maps, const TypeInfo& from, std::byte* source, const TypeInfo& to,
                     std::byte* target) {
   std::size_t count = std::min(from.count, to.count);
   if (to.kind != Kind::array) {
@@ -61,24 +64,25 @@ void carry_elements(const TypeInfo& from, std::byte* source, const TypeInfo& to,
     target = static_cast<std::byte*>(to.operations.data(to, target));
   }
   for (std::size_t at = 0; at < count; ++at) {
-    carry_over(*from.element, source + at * from.element->size, *to.element,
+    carry_over(maps, *from.element, source + at * from.element->size, *to.element,
                target + at * to.element->size);
   }
 }
 
-void carry_over(const TypeInfo& from, std::byte* source, const TypeInfo& to, std::byte* target) {
+void carry_over(EnumMaps& maps, const TypeInfo& from, std::byte* source, const TypeInfo& to,
+                std::byte* target) {
   if (is_number_kind(from.kind) && is_number_kind(to.kind))
     return carry_number(from.kind, source, to.kind, target);
   if (from.kind != to.kind) return;
   switch (to.kind) {
     case Kind::enumeration:
-      return carry_enumerator(from, source, to, target);
+      return carry_enumerator(maps, from, source, to, target);
     case Kind::structure:
-      return carry_fields(from, source, to, target);
+      return carry_fields(maps, from, source, to, target);
     case Kind::array:
     case Kind::vector:
     case Kind::optional:
-      return carry_elements(from, source, to, target);
+      return carry_elements(maps, from, source, to, target);
     default:
       if (!same_layout(from, to) || to.operations.move == nullptr) return;
       destroy_values(to, target);
@@ -91,9 +95,10 @@ void carry_over(const TypeInfo& from, std::byte* source, const TypeInfo& to, std
 void migrate_values(WorldState& world, Component& from, Component& to) {
   const Hold hold{world};
   const Cleanup speak{[&, silent = std::exchange(world.silent, true)] { world.silent = silent; }};
+  EnumMaps maps;
   const auto carry = [&](void* source, void* target) {
     if (source == nullptr || target == nullptr) return;
-    carry_over(*from.type, static_cast<std::byte*>(source), *to.type,
+    carry_over(maps, *from.type, static_cast<std::byte*>(source), *to.type,
                static_cast<std::byte*>(target));
   };
   if (from.events) return from.events->clear();

@@ -78,6 +78,10 @@ Component* require_component(WorldState& world, std::string_view call, Component
                              std::initializer_list<Role> roles);
 // Also looks among the types that the program has but this World has not met, and at old names.
 Component* find_named(WorldState& world, std::string_view name, Role role);
+// Of the program's C++ types with this name, from every library.
+std::vector<const TypeKey*> keys_called(const WorldState& world, std::string_view name, Role role);
+// The key's component, or the stand-in that it will replace.
+Component& component_for(WorldState& world, const TypeKey& key);
 Component& add_component(WorldState& world, std::string_view name, const TypeInfo& type, Role role,
                          const ComponentOptions& options);
 

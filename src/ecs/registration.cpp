@@ -1,6 +1,6 @@
 // How a World comes to know a type. Identity is by name, so that it holds across shared libraries.
 // Two keys with one name are the same type if they come from different libraries, and different
-// types (local structs, anonymous namespaces) if they come from the same.
+// types (local structs, anonymous namespaces) if they come from the same: see namesakes.hpp.
 #include "ecs/deferral.hpp"
 #include "ecs/operations.hpp"
 #include "ecs/snapshot_tools.hpp"
@@ -17,24 +17,63 @@ bool has_key(const Component& component, const TypeKey& key) {
 }
 
 bool could_be_same_type(const Component& component, const TypeKey& key) {
-  if (component.keys.empty()) return true;
-  if (key.type().name.find("(anonymous)") != std::string_view::npos) return false;
-  const void* library = LibraryPins::library_of(&key);
-  return std::none_of(component.keys.begin(), component.keys.end(), [&](const TypeKey* known) {
-    return LibraryPins::library_of(known) == library;
-  });
+  return std::none_of(component.keys.begin(), component.keys.end(),
+                      [&](const TypeKey* known) { return are_namesakes(key, *known); });
 }
 
-Component* find_counterpart(const WorldState& world, const TypeKey& key) {
-  const std::string_view name = key.type().name;
-  Component* candidate = nullptr;
-  Component* named = world.registry.find(name, key.role);
-  for (int number = 2; named != nullptr; ++number) {
-    if (has_key(*named, key)) return named;
-    if (candidate == nullptr && could_be_same_type(*named, key)) candidate = named;
-    named = world.registry.find(ComponentRegistry::numbered_name(name, number), key.role);
+bool has_namesake(const TypeKey& key, std::span<const TypeKey* const> others) {
+  return std::any_of(others.begin(), others.end(),
+                     [&](const TypeKey* other) { return are_namesakes(key, *other); });
+}
+
+// Of the values that were loaded before the program had their types, those that are this key's.
+Component* find_own_stand_in(WorldState& world, const TypeKey& key,
+                             std::span<Component* const> known) {
+  std::vector<const TypeKey*> keys = keys_called(world, key.type().name, key.role);
+  if (std::count(keys.begin(), keys.end(), &key) == 0) keys.push_back(&key);
+
+  std::vector<Namesake> live;
+  for (const TypeKey* other : keys) {
+    const auto has_it = [&](const Component* one) { return has_key(*one, *other); };
+    if (other == &key ||
+        (are_namesakes(key, *other) && std::none_of(known.begin(), known.end(), has_it)))
+      live.push_back(Namesake::live(*other, keys));
   }
-  return candidate;
+  std::vector<Component*> stand_ins;
+  std::vector<Namesake> stored;
+  for (Component* one : known) {
+    if (!one->from_save) continue;
+    stand_ins.push_back(one);
+    stored.push_back(Namesake::stand_in(one->name, one->origin, *one->type));
+  }
+  const std::vector<NamesakeMatch> matches = match_namesakes(stored, live);
+  for (std::size_t at = 0; at < matches.size(); ++at) {
+    if (matches[at].key == &key) return stand_ins[at];
+  }
+  return nullptr;
+}
+
+Component* find_counterpart(WorldState& world, const TypeKey& key) {
+  const std::vector<Component*> known = world.registry.namesakes(key.type().name, key.role);
+  Component* candidate = nullptr;
+  bool has_stand_in = false;
+  for (Component* named : known) {
+    if (has_key(*named, key)) return named;
+    has_stand_in = has_stand_in || named->from_save;
+    if (candidate == nullptr && !named->from_save && could_be_same_type(*named, key))
+      candidate = named;
+  }
+  return candidate == nullptr && has_stand_in ? find_own_stand_in(world, key, known) : candidate;
+}
+
+// A library that is loaded later may bring the first namesake of a type that the World has met.
+void note_origins(WorldState& world, const TypeKey& key) {
+  const std::vector<const TypeKey*> keys = keys_called(world, key.type().name, key.role);
+  if (!has_namesake(key, keys)) return;
+  for (Component* named : world.registry.namesakes(key.type().name, key.role)) {
+    if (!named->keys.empty())
+      world.registry.set_origin(*named, origin_of(*named->keys.front(), keys));
+  }
 }
 
 auto behaviour_of(const ComponentOptions& options) {
@@ -71,6 +110,7 @@ Result<Component*> replace_stand_in(WorldState& world, Component& stand_in, cons
   snapshot_tools(world).forget_own();
   world.registry.unlist(stand_in);
   Component& component = add_component(world, stand_in.name, type, stand_in.role, options);
+  world.registry.set_origin(component, stand_in.origin);
   const Status restored = world.owner->restore(before);
   if (restored) {
     if (std::exchange(stand_in.has_resource, false))
@@ -100,6 +140,23 @@ Component& add_component(WorldState& world, std::string_view name, const TypeInf
   return component;
 }
 
+std::vector<const TypeKey*> keys_called(const WorldState& world, std::string_view name, Role role) {
+  std::vector<const TypeKey*> keys = TypeCatalog::find(name, role);
+  std::erase_if(keys, [&](const TypeKey* key) { return key->type().name != name; });
+  // A library with its own copy of Vitrine has its own catalog.
+  for (const Component* named : world.registry.namesakes(name, role)) {
+    for (const TypeKey* key : named->keys) {
+      if (std::count(keys.begin(), keys.end(), key) == 0) keys.push_back(key);
+    }
+  }
+  return keys;
+}
+
+Component& component_for(WorldState& world, const TypeKey& key) {
+  Component* known = find_counterpart(world, key);
+  return known != nullptr ? *known : resolve(world, key);
+}
+
 Component& register_component(Core& core, const TypeKey& key) {
   WorldState& world = state_of(core);
   const auto lock = lock_if_parallel(world);
@@ -110,6 +167,7 @@ Component& register_component(Core& core, const TypeKey& key) {
     component = *met;
     component->keys.push_back(&key);
     world.pins.pin(&key);
+    note_origins(world, key);
   }
   publish_key(world, key, component);
   if (!world.parallel) world.key_index.publish(*component);
@@ -149,12 +207,7 @@ Component* find_named(WorldState& world, std::string_view name, Role role) {
   if (Component* known = world.registry.find(name, role)) return known;
   // Among several types of one name, only the World can know which is meant.
   const std::vector<const TypeKey*> keys = TypeCatalog::find(name, role);
-  const auto is_other_type = [&](const TypeKey* key) {
-    return key != keys.front() &&
-           LibraryPins::library_of(key) == LibraryPins::library_of(keys.front());
-  };
-  if (!keys.empty() && std::none_of(keys.begin(), keys.end(), is_other_type))
-    return &resolve(world, *keys.front());
+  if (!keys.empty() && !has_namesake(*keys.front(), keys)) return &resolve(world, *keys.front());
   Component* renamed = nullptr;
   world.registry.for_each([&](Component& component) {
     if (component.role == role && !name.empty() && component.renamed_from == name)

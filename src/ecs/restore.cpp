@@ -126,16 +126,9 @@ class Restorer {
     for (Component* component : world_.registry.sparse_sets) drop_sparse_losses(*component);
     world_.registry.for_each([&](Component& component) {
       if (!component.has_resource || !component.options.saved) return;
-      if (new_resources_ == NewResources::keep && !in_schema(component)) return;
+      if (new_resources_ == NewResources::keep && !reader_.knows(component)) return;
       destroy_values(*component.type, component.resource);
       component.has_resource = false;
-    });
-  }
-
-  [[nodiscard]] bool in_schema(const Component& component) const {
-    const std::vector<SchemaComponent>& stored = snapshot_.schema->components;
-    return std::any_of(stored.begin(), stored.end(), [&](const SchemaComponent& other) {
-      return other.role == component.role && other.name == component.name;
     });
   }
 

@@ -2,7 +2,6 @@
 
 #include "ecs/operations.hpp"
 #include "ecs/pair_graph.hpp"
-#include "reflect/signature_text.hpp"
 #include "snapshot/block_layout.hpp"
 #include "snapshot/out_of_memory.hpp"
 #include "snapshot/type_extract.hpp"
@@ -21,22 +20,6 @@ constexpr std::size_t freely_described_components = 256;
 constexpr std::uint64_t least_checked_bytes = 4 << 20;
 constexpr std::uint64_t bytes_to_merge_an_entity = 96;
 
-// std::int64_t is `long` on Linux and `long long` on Windows and macOS, so Box<std::int64_t> has
-// two names. The other one counts only if the save does not use it for a component of its own.
-Component* find_as_spelled_here(WorldState& world, const Schema& schema, std::string_view stored,
-                                Role role) {
-  if (Component* found = find_named(world, stored, role)) return found;
-  for (const char* spelling : {"long", "long long"}) {
-    const std::string name = reflect::with_long_spelled(stored, spelling);
-    const auto has_name = [&](const SchemaComponent& other) { return other.name == name; };
-    if (name == stored) continue;
-    Component* found = find_named(world, name, role);
-    if (found == nullptr || found->from_save) continue;
-    if (std::none_of(schema.components.begin(), schema.components.end(), has_name)) return found;
-  }
-  return nullptr;
-}
-
 }  // namespace
 
 SaveReader::SaveReader(WorldState& world, const Snapshot& snapshot, bool restoring)
@@ -44,7 +27,8 @@ SaveReader::SaveReader(WorldState& world, const Snapshot& snapshot, bool restori
       tools_(snapshot_tools(world)),
       snapshot_(snapshot),
       restoring_(restoring),
-      own_(tools_.is_own(snapshot)) {}
+      own_(tools_.is_own(snapshot)),
+      names_(world, snapshot.schema.get(), own_) {}
 
 SaveReader::~SaveReader() {
   for (const auto& [old, fresh] : stand_ins_) {
@@ -112,14 +96,13 @@ Result<Component*> SaveReader::find_or_stand_in(const SchemaComponent& stored) {
     return stored.tag_number ? &world_.registry.tag(*stored.tag_number)
                              : &world_.registry.tag(stored.name);
   }
+  const Result<Component*> found = names_.find(stored);
+  if (!found) return found;
+  Component* known = *found;
   if (stored.role == Role::group) {
-    Component* relation =
-        find_as_spelled_here(world_, *snapshot_.schema, stored.name, Role::relation);
-    const bool grouped =
-        relation != nullptr && relation->options.grouped && relation->options.saved;
-    return grouped ? &world_.registry.group(*relation, stored.target) : nullptr;
+    const bool grouped = known != nullptr && known->options.grouped && known->options.saved;
+    return grouped ? &world_.registry.group(*known, stored.target) : nullptr;
   }
-  Component* known = find_as_spelled_here(world_, *snapshot_.schema, stored.name, stored.role);
   if (known != nullptr && (own_ || !known->from_save || taken_.contains(known->id))) return known;
   if (!own_ && unknown_components_++ < freely_described_components) {
     const std::size_t free = cost_of_describing(extract_type(*snapshot_.schema, stored.type));
@@ -135,6 +118,7 @@ Result<Component*> SaveReader::find_or_stand_in(const SchemaComponent& stored) {
   Component& stand_in =
       add_component(world_, stored.name, **type, stored.role, {.storage = stored.storage});
   stand_in.from_save = true;
+  world_.registry.set_origin(stand_in, stored.origin);
   stand_ins_.emplace_back(known, &stand_in);
   return &stand_in;
 }

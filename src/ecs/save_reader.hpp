@@ -4,6 +4,7 @@
 
 #include "ecs/index_set.hpp"
 #include "ecs/snapshot_tools.hpp"
+#include "ecs/stored_names.hpp"
 #include "ecs/values.hpp"
 
 #include <cstddef>
@@ -42,6 +43,8 @@ class SaveReader {
 
   // Whether the World made the snapshot itself.
   [[nodiscard]] bool own() const { return own_; }
+  // Whether the World that made the snapshot had met this type.
+  [[nodiscard]] bool knows(const Component& component) { return names_.has(component); }
   // Null for one that is left out.
   [[nodiscard]] Component* component(ComponentIndex index) const { return components_[index]; }
   [[nodiscard]] Archetype& archetype_of(const Table& table, bool with_groups);
@@ -86,6 +89,7 @@ class SaveReader {
   const Snapshot& snapshot_;
   bool restoring_;
   bool own_;
+  StoredNames names_;
   std::vector<bool> matched_;
   std::vector<Component*> components_;
   IndexSet taken_;  // the ids in `components_`

@@ -59,8 +59,7 @@ std::uint64_t hash_column(const Schema& schema, ComponentIndex index, const Bloc
   if (component.role == Role::event || component.role == Role::group) return 0;
   const SchemaType& type = schema.types[component.type];
   const bool flat = is_flat(schema, type);
-  const std::uint64_t name = hash_bytes(std::as_bytes(std::span{component.name}),
-                                        static_cast<std::uint64_t>(component.role));
+  const std::uint64_t name = identity_hash(component);
   std::uint64_t sum = 0;
   for (std::size_t row = 0; row < block.rows; ++row) {
     std::uint64_t seed =

@@ -1,6 +1,11 @@
 #include "ecs/type_catalog.hpp"
 
+#include "ecs/library_pins.hpp"
+#include "snapshot/checksum.hpp"
+#include "snapshot/file_io.hpp"
+
 #include <atomic>
+#include <chrono>
 #include <thread>
 
 namespace vitrine::detail::inline ecs {
@@ -18,6 +23,19 @@ struct CatalogLock {
   CatalogLock& operator=(const CatalogLock&) = delete;
   ~CatalogLock() { catalog_busy.clear(std::memory_order_release); }
 };
+
+// A file that cannot be read is taken for one that was never seen before.
+std::uint64_t hash_file(const std::string& path) {
+  Result<InputFile> file = InputFile::open(path);
+  std::vector<std::byte> piece(1 << 16);
+  for (Hasher hasher; file;) {
+    const Result<std::size_t> count = file->read(piece);
+    if (!count) break;
+    if (*count == 0) return hasher.finish();
+    hasher.add(std::span{piece}.first(*count));
+  }
+  return static_cast<std::uint64_t>(std::chrono::system_clock::now().time_since_epoch().count());
+}
 
 }  // namespace
 
@@ -45,6 +63,17 @@ std::vector<const TypeKey*> TypeCatalog::find(std::string_view name, Role role) 
     if (key->options->renamed_from == name) renamed.push_back(key);
   }
   return named.empty() ? renamed : named;
+}
+
+std::uint64_t TypeCatalog::build_of(const TypeKey& key) {
+  {
+    const CatalogLock lock;
+    if (key.entry->build_ != 0) return key.entry->build_;
+  }
+  const std::uint64_t build = hash_file(LibraryPins::file_of(&key));
+  const CatalogLock lock;
+  if (key.entry->build_ == 0) key.entry->build_ = build;
+  return key.entry->build_;
 }
 
 std::vector<const TypeKey*> TypeCatalog::all(Role role) {

@@ -2,6 +2,7 @@
 
 #include <vitrine/detail/type_key.hpp>
 
+#include <cstdint>
 #include <string_view>
 #include <vector>
 
@@ -13,6 +14,8 @@ class TypeCatalog {
   // Those with this name, or else those that used to have it.
   [[nodiscard]] static std::vector<const TypeKey*> find(std::string_view name, Role role);
   [[nodiscard]] static std::vector<const TypeKey*> all(Role role);
+  // Changes whenever the program or library that holds the key is built differently.
+  [[nodiscard]] static std::uint64_t build_of(const TypeKey& key);
 };
 
 }  // namespace vitrine::detail::inline ecs

@@ -61,6 +61,7 @@ SchemaComponent read_component(const JsonNode& node, const IdList& types) {
   }
   if (const auto number = node.find("tag_number")) component.tag_number = number->natural();
   if (const auto target = node.find("target")) component.target = target->entity();
+  if (const auto origin = node.find("origin")) component.origin = origin->text();
   return component;
 }
 

@@ -142,6 +142,7 @@ class JsonSnapshotWriter {
     append_json_string(key("storage"), storage_names[static_cast<std::size_t>(component.storage)]);
     if (component.tag_number) number("tag_number", *component.tag_number);
     if (component.target) append_json_string(key("target"), to_string(component.target));
+    if (!component.origin.empty()) append_json_string(key("origin"), component.origin);
     out_ += '}';
   }
 

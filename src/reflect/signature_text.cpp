@@ -5,12 +5,6 @@
 namespace vitrine::reflect {
 namespace {
 
-std::string_view trimmed(std::string_view text) {
-  while (text.starts_with(' ')) text.remove_prefix(1);
-  while (text.ends_with(' ')) text.remove_suffix(1);
-  return text;
-}
-
 std::string_view trailing_word(std::string_view text) {
   std::size_t start = text.size();
   while (start > 0 && is_identifier_character(text[start - 1])) --start;
@@ -38,6 +32,12 @@ std::string_view template_arguments(std::string_view signature) {
 }
 
 }  // namespace
+
+std::string_view trimmed(std::string_view text) {
+  while (text.starts_with(' ')) text.remove_prefix(1);
+  while (text.ends_with(' ')) text.remove_suffix(1);
+  return text;
+}
 
 bool is_identifier_character(char c) {
   return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' ||
@@ -81,6 +81,23 @@ std::vector<std::string_view> split_list(std::string_view text) {
 std::string_view type_in_signature(std::string_view signature) {
   const std::string_view rest = template_arguments(signature);
   return trimmed(rest.substr(0, find_outside_brackets(rest, 0, ";")));
+}
+
+std::string functions_in_signature(std::string_view signature) {
+  const std::string_view type = type_in_signature(signature);
+  std::string names;
+  for (std::size_t open = 0; (open = type.find('(', open)) != std::string_view::npos; ++open) {
+    const std::size_t close = find_outside_brackets(type, open + 1, "");
+    std::string_view rest = type.substr(std::min(close + 1, type.size()));
+    if (rest.starts_with(" const")) rest.remove_prefix(6);
+    const std::string_view name = trailing_word(type.substr(0, open));
+    if (name.empty() || !rest.starts_with("::")) continue;
+    // A member function is told from others by its class.
+    const std::size_t start = type.find_last_of(" <,(}", open - 1) + 1;
+    names.append(names.empty() ? "" : " ").append(type.substr(start, open - start));
+    open = close;
+  }
+  return names;
 }
 
 std::vector<std::string_view> fields_in_signature(std::string_view signature) {

@@ -17,6 +17,9 @@ std::vector<std::string_view> fields_in_signature(std::string_view signature);
 // One entry for each value in a signature of value_signature(); empty where it has no name.
 std::vector<std::string_view> enumerators_in_signature(std::string_view signature);
 
+// The names of the functions around a local type, "open_door", where the compiler shows them.
+std::string functions_in_signature(std::string_view signature);
+
 // One spelling for all compilers: "std::vector<unsigned long>", "(anonymous)::Item".
 std::string normalize_type_name(std::string_view name);
 
@@ -30,6 +33,7 @@ std::size_t find_outside_brackets(std::string_view text, std::size_t from, std::
 // Cuts at the commas outside brackets, up to the end of the enclosing pair.
 std::vector<std::string_view> split_list(std::string_view text);
 
+std::string_view trimmed(std::string_view text);
 bool is_identifier_character(char c);
 bool is_identifier(std::string_view text);
 

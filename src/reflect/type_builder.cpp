@@ -11,6 +11,7 @@
 #include <locale>
 #include <mutex>
 #include <sstream>
+#include <unordered_set>
 
 namespace vitrine::detail {
 namespace {
@@ -31,6 +32,28 @@ FieldInfo* find_field(TypeRecord& record, std::size_t offset, const TypeInfo& ty
     if (field.offset == offset && field.type == &type) return &field;
   }
   return nullptr;
+}
+
+// In order of value, before other names for the same.
+void insert_enumerator(TypeRecord& record, std::string_view name, std::uint64_t bits) {
+  const std::int64_t value = reflect::as_integer(*record.info.element, bits);
+  std::vector<EnumeratorInfo>& known = record.enumerators;
+  const auto is_lower = [&](const EnumeratorInfo& other) { return other.value < value; };
+  known.insert(std::partition_point(known.begin(), known.end(), is_lower),
+               {record.keep(name), value});
+}
+
+// A value beyond the enum's range may show a name again; the first is the true one.
+template <class F>
+void add_found(TypeRecord& record, const char* signature, std::size_t count, F value_at) {
+  const std::vector<std::string_view> names = reflect::enumerators_in_signature(signature);
+  if (names.size() != count) return;
+  std::unordered_set<std::string_view> known;
+  for (const EnumeratorInfo& one : record.enumerators) known.insert(one.name);
+  for (std::size_t at = 0; at < count; ++at) {
+    if (!names[at].empty() && known.insert(names[at]).second)
+      insert_enumerator(record, names[at], value_at(at));
+  }
 }
 
 }  // namespace
@@ -85,28 +108,19 @@ void TypeBuilder::set_array(TypeSlot& element, std::size_t count) {
   reflect::derive_clear_padding_from_parts(info);
 }
 
-void TypeBuilder::set_enumerators(TypeSlot& underlying, const char* signature,
-                                  std::size_t candidates) {
+void TypeBuilder::set_enumerators(TypeSlot& underlying, const char* signature) {
   set_element(underlying);
-  const std::vector<std::string_view> names = reflect::enumerators_in_signature(signature);
-  if (names.size() != candidates) return;
-  for (std::size_t i = 0; i < candidates; ++i) {
-    const auto has_name = [&](const EnumeratorInfo& known) { return known.name == names[i]; };
-    if (names[i].empty() ||
-        std::any_of(record_.enumerators.begin(), record_.enumerators.end(), has_name)) {
-      continue;
-    }
-    add_enumerator(names[i], static_cast<std::int64_t>(enum_candidate(i)));
-  }
+  record_.info.may_hide_names = true;
+  add_found(record_, signature, enum_candidate_count(record_.info.size), enum_candidate);
+}
+
+void TypeBuilder::add_enumerator_run(const char* signature, std::uint64_t first) {
+  add_found(record_, signature, enum_run_length, [&](std::size_t at) { return first + at; });
 }
 
 void TypeBuilder::add_enumerator(std::string_view name, std::int64_t value) {
-  value = reflect::as_integer(*record_.info.element, static_cast<std::uint64_t>(value));
-  std::vector<EnumeratorInfo>& known = record_.enumerators;
-  auto place = std::find_if(known.begin(), known.end(),
-                            [&](const EnumeratorInfo& other) { return other.value >= value; });
-  if (place == known.end() || place->value != value) place = known.emplace(place);
-  *place = {record_.keep(name), value};
+  std::erase_if(record_.enumerators, [&](const EnumeratorInfo& one) { return one.name == name; });
+  insert_enumerator(record_, name, static_cast<std::uint64_t>(value));
 }
 
 void* TypeBuilder::sample() {

@@ -25,10 +25,24 @@ std::vector<std::string> type_names(World& world, Role role) {
   return names;
 }
 
+Result<ComponentId> unless_ambiguous(World& world, ComponentId id) {
+  const ComponentInfo info = world.info(id);
+  if (info.role == Role::tag) return id;
+  for (const ComponentId other : world.components()) {
+    const ComponentInfo theirs = world.info(other);
+    if (other != id && theirs.role == info.role && theirs.type->name == info.type->name) {
+      return Error{"the game uses several types called " + std::string(info.type->name) +
+                   "; give each a name of its own"};
+    }
+  }
+  return id;
+}
+
 Result<ComponentId> find_type(World& world, std::string_view written, Role role) {
   const std::string name(written);
   for (const std::string& full : {name, std::string(own_namespace) + name}) {
-    if (const ComponentId id = world.find_component(full, role); id != ComponentId::none) return id;
+    if (const ComponentId id = world.find_component(full, role); id != ComponentId::none)
+      return unless_ambiguous(world, id);
   }
   std::vector<std::string> meant;
   std::vector<std::string> short_names;
@@ -39,7 +53,8 @@ Result<ComponentId> find_type(World& world, std::string_view written, Role role)
   if (meant.size() > 1) return Error{name + " could be " + text::join(meant, " or ")};
   const ComponentId id =
       meant.empty() ? world.find_component(name, Role::tag) : world.find_component(meant[0], role);
-  if (id != ComponentId::none && (role == Role::component || !meant.empty())) return id;
+  if (id != ComponentId::none && (role == Role::component || !meant.empty()))
+    return unless_ambiguous(world, id);
   const char* what = role == Role::relation   ? "relation "
                      : role == Role::resource ? "resource "
                                               : "component ";

@@ -12,6 +12,9 @@ namespace vitrine::scene {
 // All that the program has, whether or not the World has met them. Sorted.
 [[nodiscard]] std::vector<std::string> type_names(World& world, Role role);
 
+// Refuses one of several types of one name: which is "State (2)" can differ in the next run.
+Result<ComponentId> unless_ambiguous(World& world, ComponentId id);
+
 // The error says why there is none.
 Result<ComponentId> find_type(World& world, std::string_view written, Role role);
 

@@ -1,5 +1,6 @@
 #include "script/context.hpp"
 
+#include "scene/type_names.hpp"
 #include "script/row_loop.hpp"
 #include "text/text.hpp"
 
@@ -64,7 +65,10 @@ ComponentId Context::find(std::string_view name, Role role) {
   }
   if (found == ComponentId::none && role == Role::component)
     found = world.find_component(name, Role::tag);
-  if (found != ComponentId::none) names.emplace(name, found);
+  if (found == ComponentId::none) return found;
+  if (const Result<ComponentId> sure = scene::unless_ambiguous(world, found); !sure)
+    fail({sure.error().message});
+  names.emplace(name, found);
   return found;
 }
 

@@ -1,7 +1,9 @@
 #include "script/values.hpp"
 
 #include "reflect/composite_operations.hpp"
+#include "reflect/enumerators.hpp"
 #include "script/references.hpp"
+#include "snapshot/stored_number.hpp"
 
 #include <new>
 
@@ -54,21 +56,20 @@ std::string describe_type(const TypeInfo& type) {
 }
 
 void push_enumerator(lua_State* lua, const TypeInfo& type, const void* source) {
-  const lua_Integer value = load_integer(type.element->kind, source);
-  for (const EnumeratorInfo& one : type.enumerators) {
-    if (one.value == value) return push_text(lua, one.name);
-  }
-  lua_pushinteger(lua, value);
+  const Kind integer = type.element->kind;
+  const auto number = detail::StoredNumber::read(integer, static_cast<const std::byte*>(source));
+  if (const EnumeratorInfo* named = reflect::enumerator_with(type.enumerators, number.bits()))
+    return push_text(lua, named->name);
+  lua_pushinteger(lua, load_integer(integer, source));
 }
 
 bool assign_enumerator(lua_State* lua, int index, const TypeInfo& type, void* target) {
   if (lua_type(lua, index) != LUA_TSTRING)
     return store_scalar(lua, index, type.element->kind, target);
-  for (const EnumeratorInfo& one : type.enumerators) {
-    if (one.name == lua_tostring(lua, index))
-      return store_integer(type.element->kind, target, one.value);
-  }
-  return false;
+  const auto bits = reflect::value_named(type.enumerators, lua_tostring(lua, index));
+  auto* const bytes = static_cast<std::byte*>(target);
+  const Kind integer = type.element->kind;
+  return bits && detail::StoredNumber::from_bits(integer, *bits).write(integer, bytes);
 }
 
 void push_structure(lua_State* lua, const TypeInfo& type, const void* source) {

@@ -1,5 +1,7 @@
 #include "snapshot/description_codec.hpp"
 
+#include <algorithm>
+
 #include "snapshot/list_limit.hpp"
 
 namespace vitrine::detail {
@@ -13,6 +15,9 @@ enum FieldFlag : std::uint8_t {
 };
 enum TypeFlag : std::uint8_t { type_has_text = 1, type_is_raw = 2 };
 enum ComponentFlag : std::uint8_t { component_has_number = 1, component_has_target = 2 };
+
+// Starts the part of a schema that release 1.0 skips.
+constexpr std::string_view origins_mark = "origins";
 
 std::uint8_t flag_if(bool condition, std::uint8_t flag) { return condition ? flag : 0; }
 
@@ -156,6 +161,10 @@ SchemaComponent read_schema_component(ByteCursor& in) {
 void encode_schema(const Schema& schema, ByteSink& out) {
   write_list(out, schema.types, write_schema_type);
   write_list(out, schema.components, write_schema_component);
+  const auto has_origin = [](const SchemaComponent& one) { return !one.origin.empty(); };
+  if (std::none_of(schema.components.begin(), schema.components.end(), has_origin)) return;
+  out.text(origins_mark);
+  for (const SchemaComponent& component : schema.components) out.text(component.origin);
 }
 
 Result<Schema> decode_schema(Bytes payload) {
@@ -163,6 +172,10 @@ Result<Schema> decode_schema(Bytes payload) {
   Schema schema;
   schema.types = in.list(type_limit, 9, read_schema_type);
   schema.components = in.list(component_limit, 5, read_schema_component);
+  if (ByteCursor ahead = in; ahead.text() == origins_mark && ahead.ok()) {
+    (void)in.text();
+    for (SchemaComponent& component : schema.components) component.origin = in.text();
+  }
   return in.result(std::move(schema));
 }
 

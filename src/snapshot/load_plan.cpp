@@ -88,26 +88,14 @@ class TypeMatcher {
     const bool is_enum = live.kind == Kind::enumeration;
     step.from = was_enum ? plan_.schema.types[stored.element].kind : stored.kind;
     step.to = is_enum ? live.element->kind : live.kind;
-    if (was_enum && is_enum && !match_enumerators(step))
-      return settle(step, LoadAction::enumerator, true);
+    if (was_enum && is_enum) {
+      std::vector<EnumeratorInfo> names;
+      for (const auto& [name, value] : stored.enumerators) names.push_back({name, value});
+      if (!step.enumerators.emplace(std::move(names), step.from, live).keeps_all_numbers())
+        return settle(step, LoadAction::enumerator, true);
+    }
     if (step.from == step.to) return settle(step, LoadAction::copy);
     return settle(step, LoadAction::number, true);
-  }
-
-  // True if every stored name still has its value.
-  static bool match_enumerators(LoadStep& step) {
-    std::unordered_map<std::string_view, std::int64_t> live_values;
-    for (const auto& [name, value] : step.live->enumerators) live_values.emplace(name, value);
-    for (const SchemaEnumerator& stored : step.stored->enumerators) {
-      const auto from =
-          StoredNumber::from_bits(step.from, static_cast<std::uint64_t>(stored.value));
-      std::optional<std::uint64_t>& to = step.enumerators[from.bits()];
-      if (const auto found = live_values.find(stored.name); found != live_values.end()) {
-        to = static_cast<std::uint64_t>(found->second);
-      }
-    }
-    return std::all_of(step.enumerators.begin(), step.enumerators.end(),
-                       [](const auto& pair) { return pair.second == pair.first; });
   }
 
   Status match_lists(LoadStep& step, const std::string& path) {

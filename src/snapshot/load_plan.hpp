@@ -9,9 +9,9 @@
 #include <deque>
 #include <memory>
 #include <optional>
-#include <unordered_map>
 #include <vector>
 
+#include "snapshot/enum_map.hpp"
 #include "snapshot/schema_check.hpp"
 
 namespace vitrine::detail {
@@ -44,8 +44,7 @@ struct LoadStep {
   // Of a number or an enumerator.
   Kind from = Kind::opaque;
   Kind to = Kind::opaque;
-  // For each named stored value, the live value of that name, if there is one.
-  std::unordered_map<std::uint64_t, std::optional<std::uint64_t>> enumerators;
+  std::optional<EnumMap> enumerators;
 
   std::vector<FieldLoad> fields;
   std::vector<std::byte> hidden_bits;  // what to take from a raw record besides its fields

@@ -215,7 +215,7 @@ Result<std::vector<TypeTraits>> check_schema(const Schema& schema) {
 
   std::uint64_t fields = 0;
   for (const SchemaComponent& component : schema.components) {
-    if (component.name.size() > max_name_size) {
+    if (component.name.size() > max_name_size || component.origin.size() > max_name_size) {
       return Error{"a component has a name over the limit of 16 KiB"};
     }
     if (component.type >= schema.types.size() || component.role > Role::event ||

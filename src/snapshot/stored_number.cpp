@@ -10,18 +10,18 @@
 namespace vitrine::detail {
 namespace {
 
-std::size_t integer_size(Kind kind) {
-  if (kind < Kind::int8) return 1;
-  return std::size_t{1} << (static_cast<int>(kind) - static_cast<int>(Kind::int8)) % 4;
-}
-
 // A char has a sign even where the compiler gives it none, so that files mean the same everywhere.
 bool has_sign(Kind kind) { return is_signed_kind(kind) || kind == Kind::character; }
 
 }  // namespace
 
+std::size_t StoredNumber::size_of(Kind integer) {
+  if (integer < Kind::int8) return 1;
+  return std::size_t{1} << (static_cast<int>(integer) - static_cast<int>(Kind::int8)) % 4;
+}
+
 StoredNumber StoredNumber::from_bits(Kind integer, std::uint64_t bits) {
-  const std::size_t spare = 64 - 8 * integer_size(integer);
+  const std::size_t spare = 64 - 8 * size_of(integer);
   StoredNumber number;
   number.bits_ = bits << spare >> spare;
   if (has_sign(integer)) {
@@ -35,7 +35,7 @@ StoredNumber StoredNumber::from_bits(Kind integer, std::uint64_t bits) {
 StoredNumber StoredNumber::read(Kind kind, const std::byte* source) {
   if (!is_float_kind(kind)) {
     std::uint64_t bits = 0;
-    std::memcpy(&bits, source, integer_size(kind));
+    std::memcpy(&bits, source, size_of(kind));
     return from_bits(kind, bits);
   }
   StoredNumber number;
@@ -70,7 +70,7 @@ bool StoredNumber::write_integer(Kind kind, std::byte* target) const {
   const StoredNumber narrowed = from_bits(kind, bits);
   if (narrowed.bits_ != bits || narrowed.negative_ != negative) return false;
   if (kind == Kind::boolean && bits > 1) return false;
-  std::memcpy(target, &bits, integer_size(kind));
+  std::memcpy(target, &bits, size_of(kind));
   return true;
 }
 

@@ -13,6 +13,7 @@ class StoredNumber {
  public:
   [[nodiscard]] static StoredNumber read(Kind kind, const std::byte* source);
   [[nodiscard]] static StoredNumber from_bits(Kind integer, std::uint64_t bits);
+  [[nodiscard]] static std::size_t size_of(Kind integer);
 
   // False, with nothing written, if the value does not fit. A floating-point target may round it;
   // an integer must hold it exactly.

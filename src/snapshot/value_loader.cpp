@@ -11,27 +11,10 @@
 namespace vitrine::detail {
 namespace {
 
-// A value that has no name of its own is taken for flags if each of its bits has one, and else
-// keeps its number. Empty if a name that it needs has gone.
-std::optional<StoredNumber> live_enumerator(const LoadStep& step, StoredNumber stored) {
-  const auto as_live = [&](std::optional<std::uint64_t> bits) {
-    return bits ? std::optional(StoredNumber::from_bits(step.to, *bits)) : std::nullopt;
-  };
-  const auto named = step.enumerators.find(stored.bits());
-  if (named != step.enumerators.end()) return as_live(named->second);
-
-  std::optional<std::uint64_t> flags = 0;
-  for (std::uint64_t rest = stored.bits(); rest != 0; rest &= rest - 1) {
-    const auto flag = step.enumerators.find(rest & (~rest + 1));
-    if (flag == step.enumerators.end()) return stored;
-    flags = flags && flag->second ? std::optional(*flags | *flag->second) : std::nullopt;
-  }
-  return as_live(flags);
-}
-
 std::optional<StoredNumber> live_number(const LoadStep& step, const std::byte* record) {
   const StoredNumber stored = StoredNumber::read(step.from, record);
-  return step.action == LoadStep::Action::enumerator ? live_enumerator(step, stored) : stored;
+  return step.action == LoadStep::Action::enumerator ? step.enumerators->live_value(stored)
+                                                     : stored;
 }
 
 struct StoredElements {
@@ -55,12 +38,12 @@ std::optional<std::string> number_misfit(const LoadStep& step, const std::byte* 
   if (number && number->write(step.to, scratch)) return std::nullopt;
 
   const StoredNumber stored = StoredNumber::read(step.from, record);
+  if (!number) return step.enumerators->why_lost(stored);
   std::string value = stored.text();
   for (const SchemaEnumerator& enumerator : step.stored->enumerators) {
     if (static_cast<std::uint64_t>(enumerator.value) == stored.bits()) value = enumerator.name;
   }
-  return " is " + value + (number ? ", which does not fit in " : ", which is no longer in ") +
-         std::string(step.live->name);
+  return " is " + value + ", which does not fit in " + std::string(step.live->name);
 }
 
 // Why a value cannot be loaded, as the rest of a sentence that starts with its path.

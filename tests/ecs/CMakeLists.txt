@@ -19,6 +19,8 @@ add_dependencies(ecs_test ecs_test_plugin)
 target_compile_definitions(ecs_test PRIVATE VITRINE_TEST_PLUGIN="$<TARGET_FILE:ecs_test_plugin>")
 
 vitrine_add_test(ecs_redefinition SOURCES redefinition_test.cpp USES vitrine::ecs)
+include(namesakes/namesakes.cmake)
+vitrine_add_test(ecs_enum SOURCES enum_test.cpp USES vitrine::ecs)
 vitrine_add_test(ecs_memory SOURCES memory_test.cpp USES vitrine::ecs)
 
 function(expect_compile_error case message)

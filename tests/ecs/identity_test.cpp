@@ -51,7 +51,8 @@ TEST(Identity, AnonymousTypesOfOneNameStayApart) {
   ASSERT_TRUE(succeeded(world.restore(*decode_snapshot(encode_snapshot(world.snapshot())))));
   EXPECT_EQ(world.get<Item>(entity).value, 1);
   EXPECT_EQ(other_item(world, entity), 2);
-  EXPECT_THAT(names_in_snapshot(world), ElementsAre("(anonymous)::Item", "(anonymous)::Item (2)"));
+  EXPECT_THAT(names_in_snapshot(world),
+              ::testing::UnorderedElementsAre("(anonymous)::Item", "(anonymous)::Item (2)"));
 }
 
 TEST(Identity, NamespacesTemplatesAndLocalStructsAreToldApart) {

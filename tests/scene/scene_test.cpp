@@ -12,6 +12,17 @@
 #include "scene/scene_loader.hpp"
 #include "support/files.hpp"
 
+namespace vault {
+
+enum class Access { read = 1, write = 2, run = 512 };
+enum class Item { potions = 256, red_potion };
+struct Lock {
+  std::vector<Access> access;
+  Item item{};
+};
+
+}  // namespace vault
+
 namespace vitrine {
 namespace {
 
@@ -46,6 +57,28 @@ TEST_F(Scene, SavingKeepsItsOwnPrefabEntitiesAndLeavesOutThoseOfTheCode) {
   EXPECT_THAT(text, testing::HasSubstr("\"mould\"\n  order 1\n  Prefab\n"));
   EXPECT_THAT(text, testing::HasSubstr("\"spare\"\n  order 2\n  Disabled\n  Prefab\n"));
   EXPECT_THAT(text, testing::Not(testing::HasSubstr("from code")));
+}
+
+TEST_F(Scene, FlagsAndLargeEnumeratorsAreWrittenByName) {
+  using vault::Access;
+  world.spawn(vault::Lock{{Access{513}, Access{4}}, vault::Item::red_potion});
+  const std::string text = saved();
+  EXPECT_THAT(text, HasSubstr("access = [\"read | run\", 4]\n    item = red_potion\n"));
+  const Result<LoadedScene> loaded = load_lines(text.substr(text.find('\n')));
+  ASSERT_TRUE(loaded) << loaded.error().message;
+  EXPECT_THAT(world.get<vault::Lock>(loaded->roots[0]).access, ElementsAre(Access{513}, Access{4}));
+}
+
+TEST_F(Scene, ANameThatTwoTypesOfTheWorldHaveIsGivenToNeither) {
+  const auto add = [&] {
+    struct Twin {};
+    return world.id<Twin>();
+  };
+  struct Twin {};
+  ASSERT_NE(add(), world.id<Twin>());
+  const Result<LoadedScene> loaded = load_lines("object a\n  Twin\n");
+  ASSERT_TRUE(loaded);
+  EXPECT_THAT(loaded->warnings, ElementsAre(HasSubstr("several types called Twin")));
 }
 
 TEST_F(Scene, VersionOneLoads) {

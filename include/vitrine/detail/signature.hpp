@@ -31,6 +31,28 @@ consteval const char* value_signature() {
   return VITRINE_SIGNATURE;
 }
 
+// An enumerator ends the signature with its name, and any other value with a number.
+template <auto Value>
+consteval bool ends_with_name() {
+  const char* end = VITRINE_SIGNATURE + sizeof(VITRINE_SIGNATURE) - 2;
+  while (*end != ']' && *end != '>') --end;
+  const char* start = end;
+  while (start[-1] != ' ' && start[-1] != ':' && start[-1] != ')' && start[-1] != '<') --start;
+  return *start != '-' && (*start < '0' || *start > '9');
+}
+
+// False only if a list of values has no enumerator. It spares most enums a test of each value.
+constexpr bool may_list_a_name(const char* signature) {
+  for (const char* end = signature; *end != '\0';) {
+    while (*++end != ',' && *end != '\0') {
+    }
+    const char* at = end - 1;
+    while ((*at >= '0' && *at <= '9') || *at == '}' || *at == '>' || *at == ']') --at;
+    if (*at != ')' && *at != '-' && *at != ' ' && *at != '<') return true;
+  }
+  return false;
+}
+
 // What follows `prefix` in `text`, or null if `text` starts otherwise.
 constexpr const char* after_prefix(const char* text, const char* prefix) {
   for (; *prefix != '\0'; ++text, ++prefix) {

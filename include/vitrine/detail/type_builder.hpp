@@ -27,14 +27,6 @@ const TypeInfo& resolve(TypeSlot& slot);
 // Turns any compiler's spelling of a type into the one that TypeInfo::name has.
 std::string portable_type_name(std::string_view spelled);
 
-// The values that are tried as enumerators: 0 to 255, -1 to -16, and the higher powers of two.
-inline constexpr std::size_t enum_candidate_count = 256 + 16 + 56;
-constexpr std::uint64_t enum_candidate(std::size_t index) {
-  if (index < 256) return index;
-  if (index < 272) return std::uint64_t{255} - index;
-  return std::uint64_t{1} << (index - 264);
-}
-
 // Operations that many types share.
 void construct_zeroed(const TypeInfo& type, void* target);
 void copy_bytes(const TypeInfo& type, void* target, const void* source);
@@ -54,7 +46,8 @@ class TypeBuilder {
   void set_name(std::string_view name);
   void set_element(TypeSlot& element);
   void set_array(TypeSlot& element, std::size_t count);
-  void set_enumerators(TypeSlot& underlying, const char* signature, std::size_t candidates);
+  void set_enumerators(TypeSlot& underlying, const char* signature);
+  void add_enumerator_run(const char* signature, std::uint64_t first);
   void add_enumerator(std::string_view name, std::int64_t value);
 
   // Zeroed memory that stands in for an object, to measure offsets in.

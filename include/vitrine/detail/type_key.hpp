@@ -17,6 +17,12 @@
 #define VITRINE_FUNCTION_NAME __PRETTY_FUNCTION__
 #endif
 
+#if defined(__BASE_FILE__)
+#define VITRINE_SOURCE_FILE __BASE_FILE__
+#else
+#define VITRINE_SOURCE_FILE ""
+#endif
+
 namespace vitrine::detail::inline ecs {
 
 // Anything that a World's KeyTable can look up by address.
@@ -31,7 +37,19 @@ struct TypeKey : Key {
   const TypeInfo& (*type)();
   const ComponentOptions* options;
   const CatalogEntry* entry;
+  // These two tell apart types of one name, from anonymous namespaces or functions.
+  const char* source_file;
+  const char* signature;
 };
+
+// source_file.hpp adds a better overload, for a file that has this one from a precompiled header.
+struct AnySource {};
+template <class T>
+struct SourceOf : AnySource {};
+template <class = void>
+static constexpr const char* source_file_of(AnySource) {
+  return VITRINE_SOURCE_FILE;
+}
 
 // Lists every type that the program uses with a World, so that a save can be loaded into a World
 // that has not met its types yet.
@@ -47,6 +65,7 @@ class CatalogEntry {
   const TypeKey* key_;
   mutable const CatalogEntry* previous_ = nullptr;
   mutable const CatalogEntry* next_ = nullptr;
+  mutable std::uint64_t build_ = 0;
 };
 
 template <class T>
@@ -70,7 +89,9 @@ struct VITRINE_HIDDEN KeyOf {
                                R,
                                &type_of<T>,
                                &component_options<T>,
-                               &entry};
+                               &entry,
+                               source_file_of(SourceOf<T>{}),
+                               type_signature<T>()};
 };
 
 template <class T, Role R>
