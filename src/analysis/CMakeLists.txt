@@ -5,5 +5,5 @@ vitrine_add_module(analysis
     names.cpp number.cpp number_layout.cpp overview.cpp pairs.cpp pool_index.cpp query.cpp
     query_comparison.cpp query_completion.cpp query_path.cpp query_tokens.cpp range_scan.cpp
     record_comparer.cpp rows.cpp sort.cpp statistics.cpp text_sort.cpp value.cpp
-    value_text.cpp view.cpp column_order.cpp
+    value_text.cpp view.cpp column_order.cpp marks.cpp prefab_guard.cpp
   USES vitrine::snapshot vitrine::text)

@@ -11,30 +11,12 @@
 namespace vitrine::analysis {
 namespace {
 
-std::size_t rows_within(const RowMask& rows, const Run& run) {
-  if (run.rows != nullptr) {
-    return static_cast<std::size_t>(std::count_if(
-        run.rows, run.rows + run.size(), [&](Row row) { return row != no_row && rows.test(row); }));
-  }
-  const std::size_t end = run.first_row + run.size();
-  std::size_t count = 0;
-  for (std::size_t word = run.first_row / 64; word * 64 < end; ++word) {
-    count += static_cast<std::size_t>(
-        std::popcount(rows.words()[word] & bits_within(word, run.first_row, end)));
-  }
-  return count;
-}
-
 // Only the order of magnitude, so that columns keep their places as counts drift.
 int commonness(const View& view, const RowMask& rows, std::size_t row_count,
                ComponentIndex component) {
-  std::size_t count = 0;
-  const auto add = [&](ComponentIndex part) {
-    for (const Run& run : view.runs(part)) count += rows_within(rows, run);
-  };
-  add(component);
+  std::size_t count = view.count(component, rows);
   for (const ComponentIndex part : view.parts_of(component)) {
-    if (part != component) add(part);
+    if (part != component) count += view.count(part, rows);
   }
   // An entity may have many pairs of one relation.
   return static_cast<int>(std::bit_width(std::min(count, row_count)));

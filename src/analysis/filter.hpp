@@ -14,7 +14,8 @@
 namespace vitrine::analysis {
 
 // A row passes if it matches some entry of each list that is not empty. Entries are names, so that
-// picks outlive the snapshot that they were made in.
+// picks outlive the snapshot that they were made in. Picking an archetype, an entity or the tag
+// Prefab names prefabs as a query can.
 struct Picks {
   std::vector<std::string> archetypes;
   std::vector<Entity> entities;
@@ -25,8 +26,8 @@ struct Picks {
 };
 
 struct Choice {
-  std::string name;  // what goes into Picks
-  std::size_t count = 0;
+  std::string name;       // what goes into Picks
+  std::size_t count = 0;  // Of a component or another tag, without prefabs.
 };
 
 // What the pick lists offer: all that is in use, in alphabetical order.
@@ -38,6 +39,13 @@ struct Choices {
 // Fails with QueryError::describe() if the query is wrong, and with "cancelled" if stopped.
 Result<RowList> filter_rows(const View& view, std::string_view query, const Picks& picks = {},
                             const std::stop_token& stop = {});
+
+// How many more rows filter_rows() would give if it did not pass over prefabs.
+[[nodiscard]] std::size_t prefabs_passed_over(const View& view, std::string_view query,
+                                              const Picks& picks = {},
+                                              const std::stop_token& stop = {});
+// The query that gives those: "Raider, Prefab".
+[[nodiscard]] std::string query_for_prefabs(const View& view, std::string_view query);
 
 // The columns that at least one of `rows` has a component for, less the hidden ones.
 [[nodiscard]] std::vector<Field> columns_in(const View& view, const RowList& rows);

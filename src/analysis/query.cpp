@@ -7,6 +7,7 @@
 #include <unordered_set>
 
 #include "analysis/names.hpp"
+#include "analysis/prefab_guard.hpp"
 #include "analysis/query_comparison.hpp"
 #include "analysis/query_path.hpp"
 #include "text/text.hpp"
@@ -253,21 +254,38 @@ std::string QueryError::describe(std::string_view query) const {
          std::string(std::max<std::size_t>(marked, 1), '^');
 }
 
-Query::Query(const View& view, std::string_view text) : view_(&view) {
+Query::Query(const View& view, std::string_view text, Prefabs prefabs) : view_(&view) {
   try {
-    condition_ =
+    written_ =
         std::make_shared<const Condition>(QueryParser(view, text, components_, fields_).parse());
   } catch (const QueryError& error) {
     error_ = error;
     error_->column = text::count_characters(text.substr(0, error.offset)) + 1;
   }
+  if (error_ || prefabs == Prefabs::included) return;
+  if (std::optional<Condition> guard = prefab_guard(view, *written_)) {
+    guard_ = std::make_shared<const Condition>(std::move(*guard));
+  }
+}
+
+Condition Query::condition() const {
+  return guard_ ? Condition{Condition::AllOf{{*written_, *guard_}}} : *written_;
 }
 
 std::optional<RowMask> Query::run(RowMask rows, const std::stop_token& stop) const {
   if (error_) return std::nullopt;
-  narrow(*view_, *condition_, rows, stop);
+  if (guard_) narrow(*view_, *guard_, rows, stop);
+  narrow(*view_, *written_, rows, stop);
   if (stop.stop_requested()) return std::nullopt;
   return rows;
+}
+
+std::size_t Query::prefabs_passed_over(RowMask rows, const std::stop_token& stop) const {
+  if (!guard_) return 0;
+  RowMask allowed = rows;
+  narrow(*view_, *guard_, allowed, stop);
+  if ((rows -= allowed).count() != 0) narrow(*view_, *written_, rows, stop);
+  return rows.count();
 }
 
 }  // namespace vitrine::analysis

@@ -30,11 +30,13 @@ struct QueryError {
   [[nodiscard]] std::string describe(std::string_view query) const;
 };
 
+enum class Prefabs : bool { only_if_named, included };
+
 // A query checked against one View, which must outlive it. Making one reads no rows, so it can be
-// done at each key press. An empty query matches every entity.
+// done at each key press. An empty query matches every entity but prefabs.
 class Query {
  public:
-  Query(const View& view, std::string_view text);
+  Query(const View& view, std::string_view text, Prefabs prefabs = Prefabs::only_if_named);
 
   [[nodiscard]] const std::optional<QueryError>& error() const { return error_; }
   // The components that the query names, in order.
@@ -42,15 +44,19 @@ class Query {
   // The same down to their members, once for each time that one is named.
   [[nodiscard]] const std::vector<Field>& fields() const { return fields_; }
 
-  // Only if there is no error().
-  [[nodiscard]] const Condition& condition() const { return *condition_; }
+  // All that a match meets, the rule for prefabs included. Only if there is no error().
+  [[nodiscard]] Condition condition() const;
 
   // Narrows `rows` to those that match. Gives nothing if stopped, or if there is an error().
   [[nodiscard]] std::optional<RowMask> run(RowMask rows, const std::stop_token& stop = {}) const;
+  // How many of `rows` run() leaves out only because they are prefabs.
+  [[nodiscard]] std::size_t prefabs_passed_over(RowMask rows,
+                                                const std::stop_token& stop = {}) const;
 
  private:
   const View* view_;
-  std::shared_ptr<const Condition> condition_;
+  std::shared_ptr<const Condition> written_;
+  std::shared_ptr<const Condition> guard_;  // null if it passes over no prefab
   std::vector<ComponentIndex> components_;
   std::vector<Field> fields_;
   std::optional<QueryError> error_;

@@ -2,6 +2,7 @@
 // unfinished or wrong elsewhere.
 #include <algorithm>
 
+#include "analysis/marks.hpp"
 #include "analysis/names.hpp"
 #include "analysis/query.hpp"
 #include "analysis/query_comparison.hpp"
@@ -55,13 +56,13 @@ void add_values(const Schema& schema, const Field& field, Items& items) {
 template <class Wanted>
 void add_components(const View& view, Items& items, const Wanted& wanted) {
   const auto start = static_cast<std::ptrdiff_t>(items.size());
+  const std::vector<std::size_t> counts = counts_without_prefabs(view);
   for (ComponentIndex i = 0; i < view.schema().components.size(); ++i) {
     const SchemaComponent& component = view.schema().components[i];
     if (is_global(component.role) || view.relation_of(i) != i || !wanted(component.role)) continue;
-    const std::string count = text::count_text(view.count(i));
-    items.push_back({view.whole(i).name, is_relation(component.role) ? "relation"
-                                         : view.count(i) == 1        ? "1 entity"
-                                                                     : count + " entities"});
+    items.push_back({view.whole(i).name, is_relation(component.role)
+                                             ? "relation"
+                                             : text::counted(counts[i], "entity", "entities")});
   }
   std::sort(items.begin() + start, items.end(), [](const Completion& a, const Completion& b) {
     return text::lower_case(a.text) < text::lower_case(b.text);

@@ -33,6 +33,15 @@ RowMask::RowMask(std::size_t size, bool filled) : words_((size + 63) / 64), size
 
 std::size_t RowMask::count() const { return count_bits(words_); }
 
+std::size_t RowMask::count_in(Row first, std::size_t count) const {
+  const std::size_t end = first + count;
+  std::size_t found = 0;
+  for (std::size_t word = first / 64; word * 64 < end; ++word) {
+    found += count_bits(words_[word] & bits_within(word, first, end));
+  }
+  return found;
+}
+
 bool RowMask::any_in(Row first, std::size_t count) const {
   const std::size_t end = first + count;
   for (std::size_t word = first / 64; word * 64 < end; ++word) {

@@ -32,6 +32,7 @@ class RowMask {
 
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] std::size_t count() const;
+  [[nodiscard]] std::size_t count_in(Row first, std::size_t count) const;
   [[nodiscard]] bool test(Row row) const { return (words_[row / 64] >> (row % 64) & 1) != 0; }
   [[nodiscard]] bool any_in(Row first, std::size_t count) const;
   [[nodiscard]] std::span<const std::uint64_t> words() const { return words_; }

@@ -115,6 +115,18 @@ std::size_t View::count(ComponentIndex component) const {
   return indices_->components[component].count;
 }
 
+std::size_t View::count(ComponentIndex component, const RowMask& among) const {
+  const auto is_among = [&](Row row) { return row != no_row && among.test(row); };
+  std::size_t count = 0;
+  for (const Run& run : runs(component)) {
+    count +=
+        run.rows == nullptr
+            ? among.count_in(run.first_row, run.size())
+            : static_cast<std::size_t>(std::count_if(run.rows, run.rows + run.size(), is_among));
+  }
+  return count;
+}
+
 bool View::is_pooled(ComponentIndex component) const {
   return indices_->components[component].pool != nullptr;
 }

@@ -86,6 +86,7 @@ class View {
                                                              Role role = Role::component) const;
   // How many instances, pairs or events there are.
   [[nodiscard]] std::size_t count(ComponentIndex component) const;
+  [[nodiscard]] std::size_t count(ComponentIndex component, const RowMask& among) const;
   [[nodiscard]] std::span<const Run> runs(ComponentIndex component) const;
   [[nodiscard]] bool is_pooled(ComponentIndex component) const;
   [[nodiscard]] RowMask rows_with(ComponentIndex component) const;

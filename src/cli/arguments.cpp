@@ -2,11 +2,14 @@
 
 #include <filesystem>
 
+#include "analysis/filter.hpp"
+#include "analysis/marks.hpp"
 #include "analysis/query.hpp"
 #include "analysis/query_tokens.hpp"
 #include "cli/input_file.hpp"
 #include "cli/terminal.hpp"
 #include "snapshot/file_io.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::cli {
 
@@ -28,8 +31,19 @@ void check_query(const analysis::View& view, const std::string& query) {
 
 analysis::RowList rows_matching(const analysis::View& view, const std::string& query) {
   check_query(view, query);
-  return analysis::RowList(
-      *analysis::Query(view, query).run(analysis::RowMask(view.row_count(), true)));
+  analysis::RowList rows = require(filter_rows(view, query));
+  tell_of_prefabs(view, query);
+  if (const std::size_t disabled = analysis::Marks(view).count_disabled(rows); disabled != 0) {
+    tell("note: " + text::counted(disabled, "match is", "matches are") + " disabled");
+  }
+  return rows;
+}
+
+void tell_of_prefabs(const analysis::View& view, const std::string& query) {
+  const std::size_t count = prefabs_passed_over(view, query);
+  if (count == 0) return;
+  tell("note: passed over " + text::counted(count, "prefab", "prefabs") +
+       ", which this finds: " + query_for_prefabs(view, query));
 }
 
 void check_query_syntax(const std::string& query) {

@@ -13,7 +13,9 @@ namespace vitrine::cli {
 // FILE, at --frame if it is a recording.
 [[nodiscard]] Snapshot open_file(const Options& options);
 void check_query(const analysis::View& view, const std::string& query);
+// Tells the user of prefabs that were passed over, and of matches that are disabled.
 [[nodiscard]] analysis::RowList rows_matching(const analysis::View& view, const std::string& query);
+void tell_of_prefabs(const analysis::View& view, const std::string& query);
 [[nodiscard]] analysis::Field field_named(const analysis::View& view, const std::string& name);
 // Finds what it can before the wait for a game, which the names in a query need.
 void check_query_syntax(const std::string& query);

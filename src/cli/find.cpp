@@ -11,7 +11,9 @@ namespace vitrine::cli {
 void run_find(const Options& options) {
   const InputFile file(options.file);
   const diagnosis::SharedRecording& recording = file.recording();
-  check_query(analysis::View(file.snapshot(options.frame)), options.query);
+  const analysis::View last(file.snapshot(options.frame));
+  check_query(last, options.query);
+  tell_of_prefabs(last, options.query);
   const std::optional<diagnosis::Match> match =
       require(first_match(recording, options.query, {options.within_frames}, file.job(options)));
   if (!match) {

@@ -1,3 +1,4 @@
+#include "analysis/marks.hpp"
 #include "analysis/names.hpp"
 #include "analysis/overview.hpp"
 #include "analysis/value_text.hpp"
@@ -34,6 +35,24 @@ std::vector<std::string> leaf_names(const analysis::View& view, ComponentIndex c
     if (!leaf.member.empty()) names.push_back(leaf.member);
   }
   return names;
+}
+
+std::size_t count_tagged(const analysis::View& view, std::string_view tag) {
+  const std::optional<ComponentIndex> found = view.find_component(tag);
+  return found ? view.count(*found) : 0;
+}
+
+// "43, of which 1 is a prefab and 2 are disabled"
+std::string population_text(const analysis::View& view) {
+  std::vector<std::string> parts;
+  if (const std::size_t count = count_tagged(view, analysis::prefab_name); count != 0) {
+    parts.push_back(text::counted(count, "is a prefab", "are prefabs"));
+  }
+  if (const std::size_t count = count_tagged(view, analysis::disabled_name); count != 0) {
+    parts.push_back(text::counted(count, "is disabled", "are disabled"));
+  }
+  return count_text(view.row_count()) + (parts.empty() ? "" : ", of which ") +
+         text::join(parts, " and ");
 }
 
 JsonObject with_footprint(JsonObject& object, const analysis::Footprint& footprint) {
@@ -73,6 +92,8 @@ JsonObject info_json(const analysis::View& view) {
       .text("name", view.snapshot().name)
       .count("frame", view.snapshot().frame)
       .count("entities", sum.entities)
+      .count("prefabs", count_tagged(view, analysis::prefab_name))
+      .count("disabled", count_tagged(view, analysis::disabled_name))
       .count("components", sum.components)
       .count("archetypes", sum.archetypes)
       .count("bytes", view.snapshot().byte_count())
@@ -144,7 +165,7 @@ void run_info(const Options& options) {
   }
   const analysis::Totals sum = totals(view);
   std::vector<std::vector<std::string>> lines{{"frame", std::to_string(view.snapshot().frame)},
-                                              {"entities", count_text(sum.entities)},
+                                              {"entities", population_text(view)},
                                               {"components", count_text(sum.components)},
                                               {"archetypes", count_text(sum.archetypes)},
                                               {"memory", bytes_text(sum.footprint.bytes)}};

@@ -233,8 +233,10 @@ Result<wire::Breakpoint> break_on_change(const analysis::View& view, std::string
   if (view.schema().types[named->type].size == 0) {
     return Error{named->name + " holds no value that could change; break when it starts to match"};
   }
-  Result<wire::Breakpoint> breakpoint =
-      breakpoint_on(wire::Trigger::changes, view, component.role == Role::resource ? "" : query);
+  Result<wire::Breakpoint> breakpoint = wire::Breakpoint{.trigger = wire::Trigger::changes};
+  if (component.role == Role::component) {
+    breakpoint = breakpoint_on(wire::Trigger::changes, view, query);
+  }
   if (breakpoint) breakpoint->field = field_name(view.schema(), *named);
   return breakpoint;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/marks.hpp"
 #include "text/text.hpp"
 
 namespace vitrine::diagnosis {
@@ -19,8 +20,10 @@ Parts parts_named(const std::vector<std::string>& names, Kinds& kinds) {
 
 SystemFilter::SystemFilter(const recording::SystemDescription& system, Kinds& kinds)
     : required(parts_named(system.required, kinds)),
-      dormant(
-          parts_not_in(parts_named({"vitrine::Disabled", "vitrine::Prefab"}, kinds), required)) {
+      dormant(parts_not_in(
+          parts_named({std::string(analysis::disabled_name), std::string(analysis::prefab_name)},
+                      kinds),
+          required)) {
   excluded = parts_not_in(parts_named(system.excluded, kinds), dormant);
 }
 

@@ -1,8 +1,10 @@
 #include "formats/row_export.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "analysis/cells.hpp"
+#include "analysis/marks.hpp"
 #include "formats/files.hpp"
 #include "formats/json_text.hpp"
 #include "formats/json_value_writer.hpp"
@@ -23,7 +25,7 @@ class RowWriter {
  public:
   RowWriter(const analysis::View& view, const analysis::RowList& rows,
             std::span<const analysis::Field> fields, Output& output)
-      : view_(view), rows_(rows), output_(output), out_(output.text()) {
+      : view_(view), marks_(view), rows_(rows), output_(output), out_(output.text()) {
     std::vector<std::string> keys;
     for (const analysis::Field& field : fields) keys.push_back(field.key);
     keys = unique_keys(std::move(keys), {"entity"});
@@ -47,6 +49,7 @@ class RowWriter {
       table.measure(cells_of(row));
     // Entities mostly grow longer down the list.
     if (!rows_.empty()) table.measure(cells_of(rows_[rows_.size() - 1]));
+    if (rows_.size() > table_rows_measured) measure_marks(table);
     table.append_line(out_, header);
     for_each_row([&](analysis::Row row) { table.append_line(out_, cells_of(row)); });
   }
@@ -100,8 +103,18 @@ class RowWriter {
     }
   }
 
+  // Marked rows have archetypes of their own, which may lie anywhere in the list.
+  void measure_marks(TextTable& table) const {
+    const analysis::RowMask shown = rows_.to_mask(view_.row_count());
+    for (const std::optional<ComponentIndex> tag : {marks_.prefab(), marks_.disabled()}) {
+      if (!tag) continue;
+      const analysis::RowList marked(view_.rows_with(*tag) &= shown);
+      if (!marked.empty()) table.measure(cells_of(marked[marked.size() - 1]));
+    }
+  }
+
   [[nodiscard]] std::vector<std::string> cells_of(analysis::Row row) const {
-    std::vector<std::string> cells{to_string(view_.entity(row))};
+    std::vector<std::string> cells{marks_.marked(to_string(view_.entity(row)), row)};
     for (const Source& column : columns_) {
       cells.push_back(cell_text(view_, row, column.field, table_cell_limit));
     }
@@ -145,11 +158,26 @@ class RowWriter {
   }
 
   const analysis::View& view_;
+  analysis::Marks marks_;
   const analysis::RowList& rows_;
   Output& output_;
   std::string& out_;
   std::vector<Source> columns_;
 };
+
+// An object needs no key for a tag that it lacks, so these cost the other rows nothing.
+std::vector<analysis::Field> with_marks(const analysis::View& view,
+                                        std::span<const analysis::Field> columns) {
+  std::vector<analysis::Field> all(columns.begin(), columns.end());
+  const analysis::Marks marks(view);
+  for (const std::optional<ComponentIndex> tag : {marks.prefab(), marks.disabled()}) {
+    if (tag && view.count(*tag) != 0 &&
+        std::ranges::find(columns, *tag, &analysis::Field::component) == columns.end()) {
+      all.push_back(view.whole(*tag));
+    }
+  }
+  return all;
+}
 
 // Line breaks and tabs may stay, inside quotes; other control bytes would break a reader.
 std::string csv_text(std::string_view text) {
@@ -183,6 +211,8 @@ Status write_rows(const analysis::View& view, const analysis::RowList& rows,
                   std::span<const analysis::Field> columns, RowFormat format, const Sink& sink,
                   const std::stop_token& stop) {
   Output output(sink, stop);
+  std::vector<analysis::Field> marked;
+  if (format == RowFormat::json) columns = marked = with_marks(view, columns);
   RowWriter writer(view, rows, columns, output);
   if (format == RowFormat::table) {
     writer.write_table();

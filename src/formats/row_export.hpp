@@ -1,5 +1,6 @@
 // Writes chosen rows and columns for people, spreadsheets and scripts. The entity always comes
-// first. No CSV or TSV cell can be taken for a formula.
+// first. No CSV or TSV cell can be taken for a formula. A table and JSON mark prefabs and disabled
+// entities whichever columns are chosen.
 #pragma once
 
 #include <vitrine/status.hpp>

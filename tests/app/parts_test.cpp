@@ -6,6 +6,7 @@
 
 #include "app/console_fixture.hpp"
 #include "app/widgets/axis.hpp"
+#include "app/widgets/chart.hpp"
 
 namespace vitrine::app {
 
@@ -95,6 +96,17 @@ TEST(Axis, TicksAreRoundAndSurviveOddRanges) {
   EXPECT_TRUE(round_ticks(1, 1, 5).empty());
   EXPECT_TRUE(round_ticks(-1e308, 1e308, 5).empty());
   EXPECT_TRUE(round_ticks(0, std::nan(""), 5).empty());
+}
+
+TEST(Chart, NanLeavesAGapAndTheScaleAsItWas) {
+  const auto picture = [](const Series& series) {
+    Chart chart(series, "Speed", 0);
+    chart.resize(400, 200);
+    return chart.grab().toImage();
+  };
+  const double nan = std::nan("");
+  EXPECT_EQ(picture({{10, nan}, {20, -nan}, {30, 5}, {40, 9}}), picture({{30, 5}, {40, 9}}));
+  EXPECT_NE(picture({{30, 5}, {35, nan}, {40, 9}}), picture({{30, 5}, {40, 9}}));
 }
 
 }  // namespace vitrine::app

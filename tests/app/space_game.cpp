@@ -139,6 +139,10 @@ int main(int count, char** values) {
   space::spawn_asteroids(world, std::stoi(arguments.at(0)));
   world.set_resource(space::Rules{9.8F, false, "Orion"});
   world.set_resource(space::Score{});
+  if (given("prefabs")) {
+    world.prefab(vitrine::EntityName{"Drone"}, space::Position{9000, 0}, space::Health{1});
+    world.disable(vitrine::Entity(4, 0));
+  }
   vitrine::log(vitrine::LogLevel::debug, "Seeded the galaxy with 7");
   vitrine::log("Loaded sector Orion");
   vitrine::log(vitrine::LogLevel::error, "Raider has no route to its base");

@@ -1,8 +1,10 @@
 #include <QClipboard>
 #include <QScrollBar>
+#include <QToolButton>
 #include <algorithm>
 
 #include "app/console_fixture.hpp"
+#include "app/widgets/map_canvas.hpp"
 #include "app/widgets/query_box.hpp"
 
 namespace vitrine::app {
@@ -38,6 +40,35 @@ TEST_F(Console, RowsOnScreenAreLiveWithoutANewSnapshot) {
   click("Entities", "#0");
   run("game.live");
   EXPECT_EQ(table_text("#0", "Health.hp"), "100");
+}
+
+TEST_F(Console, LeavesOutPrefabsUntilAskedAndMarksDisabledRows) {
+  connect({"prefabs"});
+  const std::string prefab = "#" + std::to_string(ships + asteroids);
+  auto* left_out = find<QToolButton>("Prefabs left out");
+  EXPECT_EQ(rows("Entities"), ships + asteroids);
+  AWAIT(left_out->isVisible() && left_out->text() == "1 prefab left out");
+  EXPECT_EQ(cell("Entities", "#4", 0).note, "Raider (disabled)");
+  EXPECT_EQ(cell("Entities", "#4", 0).icon, Icon::pause);
+  inspect(4);
+  AWAIT(label("Inspected") == "#4 Raider (disabled)");
+  run("view.hierarchy");
+  AWAIT(cell("Hierarchy", "Drone", 0).note == to_qt(prefab + " (prefab)"));
+
+  query("Health, !Orbit");
+  AWAIT(rows("Entities") == 3 && find<MapCanvas>("Map canvas")->picture().points == 3);
+  run("edit.set_all");
+  enter("Health.hp");
+  enter("6");
+  AWAIT(table_text("#4", "Health.hp") == "6");
+  left_out->click();
+  AWAIT(rows("Entities") == 1 && table_text(to_qt(prefab), "Health.hp") == "1");
+  EXPECT_EQ(find<QueryBox>("Query")->text(), "Health, !Orbit, Prefab");
+  EXPECT_FALSE(left_out->isVisible());
+  click("Entities", to_qt(prefab), *column_named("Entities", "Health.hp"));
+  press(Qt::Key_F2);
+  enter("25");
+  AWAIT(table_text(to_qt(prefab), "Health.hp") == "25");
 }
 
 TEST_F(Console, QueryMarksItsErrorInPlaceAndKeepsTheRows) {

@@ -1,4 +1,4 @@
-// The game that the command line's tests talk to: cli_game [read-only | dies | hangs].
+// The game that the command line's tests talk to: cli_game [read-only | dies | hangs | prefabs].
 #include <vitrine/vitrine.hpp>
 
 #include <chrono>
@@ -42,9 +42,18 @@ int main(int argc, char** argv) {
   world.spawn(Age{}, Bag{}, Frozen{});
   world.set_resource(Gravity{9.5F});
   if (mode == "dies") world.spawn(Fatal{});
+  vitrine::Schedule schedule;
+  if (mode == "prefabs") {
+    const vitrine::Entity raider = world.prefab(Position{}, Health{200});
+    world.disable(world.instantiate(raider));
+    // Each frame a prefab and then an instance come and go.
+    schedule.add("draft", [&world] { world.prefab(Bag{}); });
+    schedule.add("scrap", [&world] { world.query<Bag, vitrine::Prefab>().destroy_all(); });
+    schedule.add("raid", [&world, raider] { world.instantiate(raider, Bag{}); });
+    schedule.add("retreat", [&world] { world.query<Bag, Health>().destroy_all(); });
+  }
 
   vitrine::Probe probe{world, {.name = "arena", .read_only = mode == "read-only"}};
-  vitrine::Schedule schedule;
   schedule.add("age", [](Age& age) { ++age.frames; });
   for (;;) {
     if (mode != "hangs") schedule.run(world);

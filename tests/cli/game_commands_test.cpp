@@ -196,5 +196,63 @@ TEST_F(GameCommands, SystemsListsWhatEachWrites) {
   EXPECT_EQ(system["writes"], nlohmann::json({"Age"}));
 }
 
+TEST_F(GameCommands, QueriesPassOverPrefabsAndMarkDisabledRows) {
+  result_of(live({"capture", "-o", file}, "prefabs"));
+  const test::Outcome count = run({"query", file, "Health", "--count"});
+  EXPECT_EQ(result_of(count), "11\n");
+  EXPECT_EQ(count.err,
+            "note: passed over 1 prefab, which this finds: Health, Prefab\n"
+            "note: 1 match is disabled\n");
+  EXPECT_EQ(run({"query", file, "Age", "--count"}).err, "");
+  EXPECT_EQ(json_of(run({"stats", file, "Health.hp", "--json"}))["count"], 11);
+
+  Words rows{"query", file, "Health.hp > 80 || #11", "--columns", "Health", "--sort", "entity"};
+  EXPECT_EQ(result_of(run(rows)),
+            "entity          Health.hp\n"
+            "#9                     90\n"
+            "#11 (prefab)          200\n"
+            "#12 (disabled)        200\n");
+  rows.emplace_back("--json");
+  EXPECT_EQ(json_of(run(rows)), nlohmann::json::parse(R"([
+    {"entity": "#9", "Health.hp": 90},
+    {"entity": "#11", "Health.hp": 200, "vitrine::Prefab": true},
+    {"entity": "#12", "Health.hp": 200, "vitrine::Disabled": true}])"));
+
+  // A conversion keeps the whole World.
+  result_of(run({"export", file, "-o", folder.file("all.json")}));
+  const nlohmann::json info = json_of(run({"info", folder.file("all.json"), "--json"}));
+  EXPECT_EQ(info["entities"], 13);
+  EXPECT_EQ(info["prefabs"], 1);
+  EXPECT_EQ(info["disabled"], 1);
+}
+
+TEST_F(GameCommands, EditsLeaveAPrefabAloneUnlessTheyNameIt) {
+  const auto changed = [&](Words words) {
+    words.emplace_back("--json");
+    return json_of(live(words, "prefabs"))["changed"];
+  };
+  EXPECT_EQ(changed({"set", "Health", "Health.hp", "1"}), 11);
+  EXPECT_EQ(changed({"remove", "*", "Position"}), 11);
+  EXPECT_EQ(changed({"destroy", "Health"}), 11);
+  EXPECT_EQ(now("Health || Prefab", "Position.x,Health.hp"), "#11,0,200\n");
+  expect_failure(live({"destroy", "Health"}), 1, "passed over 1 prefab");
+  EXPECT_EQ(changed({"set", "Health, Prefab", "Health.hp", "7"}), 1);
+  EXPECT_EQ(changed({"set", "#11", "Position.x", "3"}), 1);
+  EXPECT_EQ(now("#11", "Position.x,Health.hp"), "#11,3,7\n");
+}
+
+TEST_F(GameCommands, BreakpointsAndSearchesPassOverPrefabs) {
+  EXPECT_EQ(json_of(live({"break", "Bag", "--json"}, "prefabs"))["system"], "raid");
+  EXPECT_EQ(json_of(live({"break", "Bag", "--dies", "--json"}))["system"], "retreat");
+  EXPECT_EQ(json_of(live({"break", "Bag, Prefab", "--json"}))["system"], "draft");
+  const std::string frames = folder.file("run.vrec");
+  result_of(live({"record", "-o", frames, "--frames", "3"}));
+  const auto finder = [&](const char* query) {
+    return json_of(run({"find", frames, query, "--within-frames", "--json"}))["system"];
+  };
+  EXPECT_EQ(finder("Bag, !Age"), "raid");
+  EXPECT_EQ(finder("Bag, Prefab"), "draft");
+}
+
 }  // namespace
 }  // namespace vitrine::cli

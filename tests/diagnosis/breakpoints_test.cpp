@@ -59,6 +59,25 @@ TEST(Breakpoints, TheGameMatchesWhatTheConsoleMatches) {
   }
 }
 
+TEST(Breakpoints, TheGameTheConsoleAndAQueryInCodeAgreeOnPrefabs) {
+  World world;
+  const Entity orc = world.prefab(Orc{}, Health{5});
+  world.set_parent(world.prefab(Health{1}), orc);
+  world.set_parent(world.spawn(Health{2}), orc);
+  world.instantiate(orc);
+  world.disable(world.instantiate(orc));
+  world.set_resource(Score{});
+  const analysis::View view(world.snapshot());
+  for (const char* query : {"", "*", "Orc", "!Orc", "Health.hp < 3", "Orc, Prefab", "!Prefab", "#0",
+                            "Orc || #1", "ChildOf(#0)", "ChildOf(#0), Prefab", "Disabled"}) {
+    expect_agreement(view, query);
+  }
+  EXPECT_THAT(
+      view.entities(*filter_rows(view, "Health")),
+      testing::UnorderedElementsAreArray(world.query<Health>().include_disabled().entities()));
+  EXPECT_THAT(break_on_change(view, "Score.points")->where, IsEmpty());
+}
+
 TEST(Breakpoints, EveryComparisonOfEveryNumberAgrees) {
   for (const Snapshot& snapshot : {test::village_snapshot(), test::odd_snapshot()}) {
     const analysis::View view(snapshot);

@@ -122,6 +122,7 @@ const analysis::Field* EntityTable::field_in(const ViewPtr& view, std::size_t in
 Cell EntityTable::entity_cell(Entity entity, const Reading& reading) const {
   Cell cell{.text = to_qt(to_string(entity)), .tone = Tone::dim};
   cell.note = to_qt(analysis::Hierarchy(*reading.view).name(reading.row));
+  mark_entity(cell, *reading.view, reading.row);
   if (reading.state == Reading::State::destroyed) {
     cell.icon = Icon::error;
     cell.icon_tone = Tone::danger;

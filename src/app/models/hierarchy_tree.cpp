@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "app/models/value_cell.hpp"
 #include "app/text.hpp"
 
 namespace vitrine::app {
@@ -106,12 +107,14 @@ Cell HierarchyTree::cell(std::size_t row, std::size_t column) const {
   const Entity entity = view_->entity(shown);
   const QString id = to_qt(to_string(entity));
   const QString name = to_qt(hierarchy_->name(shown));
-  return {.text = name.isEmpty() ? id : name,
-          .note = name.isEmpty() ? QString() : id,
-          .depth = std::min(stretch.depth, deepest_indent),
-          .branch = children == 0            ? Branch::leaf
-                    : open_.contains(entity) ? Branch::open
-                                             : Branch::closed};
+  Cell cell{.text = name.isEmpty() ? id : name,
+            .note = name.isEmpty() ? QString() : id,
+            .depth = std::min(stretch.depth, deepest_indent),
+            .branch = children == 0            ? Branch::leaf
+                      : open_.contains(entity) ? Branch::open
+                                               : Branch::closed};
+  mark_entity(cell, *view_, shown);
+  return cell;
 }
 
 }  // namespace vitrine::app

@@ -34,6 +34,7 @@ ShownRows choose_rows(ViewPtr snapshot, const RowSettings& settings, const std::
   auto start = hub::Clock::now();
   if (auto matched = analysis::filter_rows(view, settings.query, settings.picks, stop)) {
     shown.matched = *matched;
+    shown.prefabs_passed_over = prefabs_passed_over(view, settings.query, settings.picks, stop);
   } else {
     shown.error = matched.error().message;
   }

@@ -42,6 +42,7 @@ struct ShownRows {
   ViewPtr view;               // null if there is no snapshot
   analysis::RowList matched;  // by the query and the picks
   analysis::RowList rows;     // those of them in the region, in order
+  std::size_t prefabs_passed_over = 0;
   std::vector<analysis::Field> columns;
   std::shared_ptr<const analysis::LongForm> long_form;  // if asked for
   std::string error;  // Why the query does not suit this snapshot; then no row matches.

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "analysis/hierarchy.hpp"
+#include "analysis/marks.hpp"
 #include "app/models/color_value.hpp"
 #include "app/text.hpp"
 
@@ -25,6 +27,21 @@ QString field_tooltip(const Schema& schema, const analysis::Field& field) {
     if (!hints->tooltip.empty()) text += '\n' + printable_text(hints->tooltip);
   }
   return field.read_only ? text + "\nRead-only" : text;
+}
+
+void mark_entity(Cell& cell, const analysis::View& view, analysis::Row row) {
+  const analysis::Marks marks(view);
+  const QString mark = to_qt(marks.marked({}, row));
+  if (mark.isEmpty()) return;
+  const bool prefab = marks.is_prefab(row);
+  cell.note += (cell.note.isEmpty() ? "" : " ") + mark;
+  cell.icon = prefab ? Icon::prefab : Icon::pause;
+  cell.tooltip = prefab ? "A prefab: queries pass over it unless they name Prefab or this entity"
+                        : "Disabled: the game's own queries pass over it";
+}
+
+QString marked_title(const analysis::View& view, analysis::Row row) {
+  return to_qt(analysis::Marks(view).marked(analysis::Hierarchy(view).title(row), row));
 }
 
 }  // namespace vitrine::app

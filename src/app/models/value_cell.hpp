@@ -1,7 +1,7 @@
-// How a stored value looks in a cell, whichever panel shows it.
+// How a stored value or an entity looks in a cell, whichever panel shows it.
 #pragma once
 
-#include "analysis/field.hpp"
+#include "analysis/view.hpp"
 #include "app/widgets/grid_model.hpp"
 
 namespace vitrine::app {
@@ -14,5 +14,10 @@ namespace vitrine::app {
 void decorate(Cell& cell, analysis::Value value, const SchemaField* hints);
 // Its name and type, and whatever the game says about it.
 [[nodiscard]] QString field_tooltip(const Schema& schema, const analysis::Field& field);
+
+// Says by an icon and in words that the entity which a cell names is disabled or a prefab.
+void mark_entity(Cell& cell, const analysis::View& view, analysis::Row row);
+// "#42 turret (disabled)"
+[[nodiscard]] QString marked_title(const analysis::View& view, analysis::Row row);
 
 }  // namespace vitrine::app

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "analysis/cells.hpp"
-#include "analysis/hierarchy.hpp"
 #include "app/models/value_cell.hpp"
 
 namespace vitrine::app {
@@ -92,8 +91,7 @@ Cell WatchTable::name_cell(const Line& line) {
   Cell cell{.text = to_qt(line.name), .depth = 1, .branch = line.branch};
   if (line.branch != Branch::leaf) {
     const auto row = line.now_view ? line.now_view->find(line.entity) : std::nullopt;
-    cell.text =
-        to_qt(row ? analysis::Hierarchy(*line.now_view).title(*row) : to_string(line.entity));
+    cell.text = row ? marked_title(*line.now_view, *row) : to_qt(to_string(line.entity));
     constexpr const char* words[] = {"waiting for the game", "", "changed", "destroyed"};
     cell.note = words[static_cast<std::size_t>(line.state)];
     cell.depth = 0;

@@ -49,6 +49,9 @@ FilterBar::FilterBar(Workspace& workspace, QWidget& table)
   region_->setText("Map region");
   region_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
   region_->setCheckable(true);
+  prefabs_ = new QToolButton;
+  prefabs_->setObjectName("Prefabs left out");
+  prefabs_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
 
   auto* column = new QVBoxLayout(this);
   column->setContentsMargins(8, 0, 4, 6);
@@ -57,11 +60,13 @@ FilterBar::FilterBar(Workspace& workspace, QWidget& table)
   row->setSpacing(2);
   row->addWidget(query_, 1);
   row->addWidget(age_);
+  row->addWidget(prefabs_);
   row->addWidget(region_);
   column->addLayout(row);
   column->addWidget(error_);
   add_query_commands();
   add_pick_commands();
+  prefabs_->setDefaultAction(workspace.commands["table.prefabs"]);
   for (const char* id : {"table.history", "table.save_query", "table.clear"}) {
     auto* button = new QToolButton;
     button->setDefaultAction(workspace.commands[id]);
@@ -74,7 +79,9 @@ FilterBar::FilterBar(Workspace& workspace, QWidget& table)
     show_age();
   });
   workspace.subjects.state_changed.listen(this, [this] { show_age(); });
+  workspace.filter.shown_changed.listen(this, [this] { show_prefab_count(); });
   show_settings();
+  show_prefab_count();
 }
 
 void FilterBar::add_query_commands() {
@@ -87,6 +94,20 @@ void FilterBar::add_query_commands() {
                   query_->selectAll();
                 },
                 lacks});
+  RowFilter& filter = workspace_.filter;
+  const auto show_prefabs = [&filter] {
+    filter.change([view = filter.shown()->view](RowSettings& settings) {
+      settings.query = analysis::query_for_prefabs(*view, settings.query);
+    });
+  };
+  commands.add({"table.prefabs",
+                "Show the prefabs that the query leaves out",
+                Icon::prefab,
+                {},
+                show_prefabs,
+                [&filter] {
+                  return filter.shown()->prefabs_passed_over == 0 ? "No prefab is left out." : "";
+                }});
   commands.add({"table.history",
                 "Saved and recent queries…",
                 Icon::history,
@@ -236,6 +257,12 @@ void FilterBar::show_age() {
     age_->setText("Matched in frame " + count_text(subjects.view()->snapshot().frame) +
                   "; F5 matches again");
   age_->setVisible(ages);
+}
+
+void FilterBar::show_prefab_count() {
+  const std::size_t count = workspace_.filter.shown()->prefabs_passed_over;
+  prefabs_->defaultAction()->setIconText(count_text(count, "prefab", "prefabs") + " left out");
+  prefabs_->setVisible(count != 0);
 }
 
 void FilterBar::show_settings() {

@@ -37,12 +37,14 @@ class FilterBar : public QFrame {
   void show_settings();
   void show_error();
   void show_age();
+  void show_prefab_count();
 
   Workspace& workspace_;
   QueryBox* query_;
   QLabel* error_;
   QLabel* age_ = nullptr;
   QToolButton* region_ = nullptr;
+  QToolButton* prefabs_ = nullptr;
   std::vector<QToolButton*> pick_buttons_;
   std::string applied_query_;
 };

@@ -1,6 +1,7 @@
 #include <QLabel>
 
 #include "analysis/hierarchy.hpp"
+#include "app/models/value_cell.hpp"
 #include "app/panels/panel.hpp"
 #include "app/panels/panels.hpp"
 #include "app/panels/value_tree_view.hpp"
@@ -86,8 +87,7 @@ class InspectorPanel : public Panel {
 
   void show_entity(Inspection found, const Reading& reading) {
     const bool destroyed = reading.state == Reading::State::destroyed;
-    title_->setText(to_qt(analysis::Hierarchy(*reading.view).title(reading.row)) +
-                    (destroyed ? "  (destroyed)" : ""));
+    title_->setText(marked_title(*reading.view, reading.row) + (destroyed ? "  (destroyed)" : ""));
     tree_->show_values(std::move(found), !destroyed && workspace_.edits.obstacle().isEmpty());
     show_content();
   }

@@ -57,6 +57,8 @@ void MapCanvas::show_picture(MapPicture picture) {
 }
 
 void MapCanvas::set_marker(std::optional<QPointF> place) {
+  // Qt takes NaN to lie inside every rectangle.
+  if (place && !(std::isfinite(place->x()) && std::isfinite(place->y()))) place.reset();
   if (std::exchange(marker_, place) != place) update();
 }
 
