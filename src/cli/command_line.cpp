@@ -82,6 +82,7 @@ void add_commands(CLI::App& app, Call& call, Offers& offers) {
       .snapshots()
       .frame_range()
       .ignore()
+      .flag("--strict", options.strict, "Exit with 1 on advice too, not only on errors")
       .json();
 
   group = "On a recording";

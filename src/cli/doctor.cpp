@@ -15,8 +15,9 @@ using diagnosis::Finding;
 
 // An entry of --ignore is KIND, or KIND:SUBJECT.
 void check_ignored_kinds(const std::vector<std::string>& entries) {
-  const std::vector<std::string> kinds(diagnosis::finding_kind_names.begin(),
-                                       diagnosis::finding_kind_names.end());
+  std::vector<std::string> kinds;
+  kinds.reserve(diagnosis::finding_kinds.size());
+  for (const auto& kind : diagnosis::finding_kinds) kinds.emplace_back(kind.name);
   for (const std::string& entry : entries) {
     const std::string kind = entry.substr(0, entry.find(':'));
     if (std::find(kinds.begin(), kinds.end(), kind) != kinds.end()) continue;
@@ -36,6 +37,7 @@ bool is_ignored(const Finding& finding, const std::vector<std::string>& entries)
 JsonObject finding_json(const Finding& finding) {
   JsonObject json;
   json.text("kind", name_of(finding.kind))
+      .text("severity", name_of(finding.severity))
       .text("subject", finding.subject)
       .text("message", finding.message)
       .text("cure", finding.cure);
@@ -60,8 +62,9 @@ std::string indented_paragraph(std::string_view text) {
 }
 
 std::string finding_text(const Finding& finding) {
-  return std::string(name_of(finding.kind)) + ": " + text::printable(finding.subject) + '\n' +
-         indented_paragraph(finding.message) + indented_paragraph("Cure: " + finding.cure);
+  return '[' + std::string(name_of(finding.severity)) + "] " + std::string(name_of(finding.kind)) +
+         ": " + text::printable(finding.subject) + '\n' + indented_paragraph(finding.message) +
+         indented_paragraph("Cure: " + finding.cure);
 }
 
 }  // namespace
@@ -86,7 +89,8 @@ void run_doctor(const Options& options) {
         : texts.empty() ? "no findings\n"
                         : text::join(texts, "\n"));
   if (texts.empty()) return;
-  throw Failure{text::counted(texts.size(), "finding", "findings")};
+  if (options.strict || report.error_count() != 0) throw Failure{report.summary()};
+  tell(report.summary());
 }
 
 }  // namespace vitrine::cli

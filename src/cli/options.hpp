@@ -43,6 +43,7 @@ struct Options {
   std::optional<std::uint64_t> frame;
   std::optional<std::uint64_t> from;
   std::vector<std::string> ignored;
+  bool strict = false;
   bool values = false;
   bool within_frames = false;
 

@@ -62,13 +62,25 @@ bool is_stranger(const Parts& kind, const Family& family) {
                                : common_parts(kind, family.traits).empty();
 }
 
+// What the system asks for, and the entity lacked until now.
+Parts gained_for(const Clientele& clientele, const Census::Arrival& arrival, const Kinds& kinds) {
+  const Parts& required = clientele.filter.required;
+  return arrival.from ? parts_not_in(required, kinds.parts(*arrival.from)) : required;
+}
+
+bool share_a_kind(const Clientele& a, const Clientele& b) {
+  return std::ranges::any_of(a.kinds, [&](KindId kind) { return b.kinds.contains(kind); });
+}
+
 class AccidentalCheck final : public Check {
  public:
   void after_step(const Moment& when, Census& census) override {
     std::set<std::pair<std::optional<KindId>, KindId>> judged;
     for (const Census::Arrival& arrival : census.arrivals()) {
       if (!judged.emplace(arrival.from, arrival.to).second) continue;
-      for (auto& [name, clientele] : clienteles_) admit(clientele, arrival, when, census);
+      // Each is judged by what the others served before.
+      for (const auto& [name, clientele] : clienteles_) judge(clientele, arrival, when, census);
+      for (auto& [name, clientele] : clienteles_) admit(clientele, arrival, census.kinds());
     }
   }
 
@@ -106,40 +118,65 @@ class AccidentalCheck final : public Check {
     return clienteles_.emplace(system.name, fresh).first->second;
   }
 
-  void admit(Clientele& clientele, const Census::Arrival& arrival, const Moment& when,
-             const Census& census) {
-    const Kinds& kinds = census.kinds();
-    const Parts& parts = kinds.parts(arrival.to);
-    if (!clientele.filter.takes(parts)) return;
-    const Parts gained = arrival.from
-                             ? parts_not_in(clientele.filter.required, kinds.parts(*arrival.from))
-                             : Parts();
-    if (!clientele.kinds.contains(arrival.to) && clientele.frames >= least_settled_frames &&
-        clientele.has_effects && !looks_intended(clientele, arrival, gained, kinds)) {
-      const std::optional<Family> family = family_of(clientele, kinds);
-      if (family && is_stranger(parts, *family)) {
-        suspicions_.push_back(describe(clientele, *family, arrival, gained, when, census));
-      }
-    }
+  static void admit(Clientele& clientele, const Census::Arrival& arrival, const Kinds& kinds) {
+    if (!clientele.filter.takes(kinds.parts(arrival.to))) return;
     clientele.kinds.insert(arrival.to);
-    for (const PartId part : parts_not_in(gained, clientele.switches)) {
-      Parts& switches = clientele.switches;
+    if (!arrival.from) return;
+    Parts& switches = clientele.switches;
+    for (const PartId part : parts_not_in(gained_for(clientele, arrival, kinds), switches)) {
       switches.insert(std::upper_bound(switches.begin(), switches.end(), part), part);
     }
   }
 
-  [[nodiscard]] bool looks_intended(const Clientele& clientele, const Census::Arrival& arrival,
-                                    const Parts& gained, const Kinds& kinds) const {
-    // It was matched before, or was let in on purpose, or came in the way that others have come.
-    if (arrival.from) return parts_not_in(gained, clientele.switches).empty();
-    if (clientele.most_entities < least_family_size) return true;
-    // It was spawned with a component that nothing else would use.
-    Parts unused = clientele.filter.required;
-    for (const auto& [name, other] : clienteles_) {
-      if (&other == &clientele || !other.filter.takes(kinds.parts(arrival.to))) continue;
-      unused = parts_not_in(unused, other.filter.required);
+  void judge(const Clientele& clientele, const Census::Arrival& arrival, const Moment& when,
+             const Census& census) {
+    const Kinds& kinds = census.kinds();
+    const Parts& parts = kinds.parts(arrival.to);
+    if (!clientele.filter.takes(parts) || clientele.kinds.contains(arrival.to) ||
+        clientele.frames < least_settled_frames || !clientele.has_effects) {
+      return;
     }
-    return !unused.empty();
+    const Parts gained = gained_for(clientele, arrival, kinds);
+    // It was matched before, or was let in on purpose, or came in the way that others have come.
+    if (arrival.from ? parts_not_in(gained, clientele.switches).empty()
+                     : clientele.most_entities < least_family_size) {
+      return;
+    }
+    const std::optional<Family> family = family_of(clientele, kinds);
+    if (!family || !is_stranger(parts, *family)) return;
+    const Motives motives = motives_for(gained, clientele, parts, kinds);
+    // With no other reason to have them, it was given those components for this system's sake.
+    if (!motives.unexplained.empty() && (!arrival.from || motives.rivals.empty())) return;
+    Finding& finding =
+        suspicions_.emplace_back(describe(clientele, *family, arrival, gained, when, census));
+    if (motives.unexplained.empty()) return;
+    finding.cure = "It entered " + listed(motives.rivals) +
+                   " in the same way, and at least one of these systems is meant for it. Narrow "
+                   "the query of any that is not.";
+  }
+
+  // Why else a stranger might have the components that let it into a system.
+  struct Motives {
+    Parts unexplained;                // by any general system, such as `move`, that it joins too
+    std::vector<std::string> rivals;  // other systems that it joins as a stranger
+  };
+
+  [[nodiscard]] Motives motives_for(const Parts& gained, const Clientele& clientele,
+                                    const Parts& stranger, const Kinds& kinds) const {
+    Motives motives{gained};
+    for (const auto& [name, other] : clienteles_) {
+      if (&other == &clientele || !other.filter.takes(stranger) ||
+          !share_a_kind(other, clientele) || common_parts(gained, other.filter.required).empty()) {
+        continue;
+      }
+      const std::optional<Family> family = family_of(other, kinds);
+      if (family && is_stranger(stranger, *family)) {
+        motives.rivals.push_back(text::printable(name));
+      } else {
+        motives.unexplained = parts_not_in(motives.unexplained, other.filter.required);
+      }
+    }
+    return motives;
   }
 
   static Finding describe(const Clientele& clientele, const Family& family,
@@ -162,8 +199,9 @@ class AccidentalCheck final : public Check {
                        ". In frame " + std::to_string(when.frame) + " it began to match " +
                        to_string(entity) + " [" + kinds.query(arrival.to) + "], which was " + how +
                        by_whom(when) + ".",
-            .cure = "If it is not meant for these, add vitrine::" + term +
-                    " to the parameters of " + name + ".",
+            .cure = "If " + name +
+                    " is meant for these too, nothing is wrong. If not, add vitrine::" + term +
+                    " to its parameters.",
             .frame = when.frame,
             .entity = entity,
             .system = clientele.system.name,

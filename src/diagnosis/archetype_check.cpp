@@ -35,6 +35,7 @@ std::vector<bool> splitting_components(const Schema& schema,
     const bool mere_label =
         component.role != Role::component || analysis::is_marker(schema.types[component.type]);
     splits[i] = uses[i] != 0 && uses[i] != archetypes.size() &&
+                (component.role != Role::component || !is_built_in(component.name)) &&
                 (mere_label || (twins[i] > 1 && twins[i] * 8 >= uses[i]));
   }
   return splits;

@@ -85,15 +85,19 @@ Parts parts_not_in(const Parts& parts, const Parts& others) {
 
 void Census::advance(std::shared_ptr<const analysis::View> view, bool follows) {
   arrivals_.clear();
+  deaths_.clear();
   reshaped_ = !view_ || !same_shape(view_->snapshot(), view->snapshot());
   if (reshaped_) {
     std::vector<KindId> kinds = classify(*view);
     if (view_) {
       follow(*view, kinds);
     } else {
-      births_ = kinds;
+      for (const KindId kind : kinds) lives_.push_back({kind, frames_});
     }
-    if (!follows) arrivals_.clear();
+    if (!follows) {
+      arrivals_.clear();
+      deaths_.clear();
+    }
     now_ = std::move(kinds);
     count();
   }
@@ -136,22 +140,27 @@ void Census::follow(const analysis::View& view, const std::vector<KindId>& kinds
   for (const analysis::Segment& segment : view.segments()) {
     view_->find_all(segment.block->entities, old_rows.data() + segment.first_row);
   }
-  std::vector<KindId> births = kinds;
+  std::vector<Life> lives(kinds.size());
+  analysis::RowMask dead(lives_.size(), true);
+  analysis::RowMask living(lives_.size());
   for (analysis::Row row = 0; row < old_rows.size(); ++row) {
     const analysis::Row old_row = old_rows[row];
     if (old_row == analysis::no_row) {
       arrivals_.push_back({row, std::nullopt, kinds[row]});
+      lives[row] = {kinds[row], frames_};
       continue;
     }
-    births[row] = births_[old_row];
+    lives[row] = lives_[old_row];
+    living.set(old_row);
     if (now_[old_row] != kinds[row]) arrivals_.push_back({row, now_[old_row], kinds[row]});
   }
-  births_ = std::move(births);
+  (dead -= living).for_each([&](analysis::Row row) { deaths_.push_back(lives_[row]); });
+  lives_ = std::move(lives);
 }
 
 void Census::count() {
   by_birth_.assign(kinds_.size(), 0);
-  for (const KindId kind : births_) ++by_birth_[kind];
+  for (const Life& life : lives_) ++by_birth_[life.born_as];
   std::vector<char> seen(kinds_.size());
   for (const KindId kind : now_) seen[kind] = 1;
   present_.clear();

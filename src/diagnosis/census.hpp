@@ -58,6 +58,7 @@ class Census {
  public:
   // Moves on to the next moment. With `follows` false, every entity counts as having been there.
   void advance(std::shared_ptr<const analysis::View> view, bool follows);
+  void end_frame() { ++frames_; }
 
   [[nodiscard]] const analysis::View& view() const { return *view_; }
   [[nodiscard]] const std::shared_ptr<const analysis::View>& shared_view() const { return view_; }
@@ -70,6 +71,15 @@ class Census {
   [[nodiscard]] const std::vector<KindId>& present() const { return present_; }
   // How many of the living were born as each kind, or were first seen as it.
   [[nodiscard]] const std::vector<std::size_t>& living_by_birth() const { return by_birth_; }
+
+  struct Life {
+    KindId born_as = 0;
+    std::uint32_t since = 0;  // How many frames had ended when it was first seen.
+  };
+  [[nodiscard]] const Life& life(analysis::Row row) const { return lives_[row]; }
+  [[nodiscard]] std::size_t age(const Life& life) const { return frames_ - life.since; }
+  // Of the entities that were destroyed since the moment before.
+  [[nodiscard]] const std::vector<Life>& deaths() const { return deaths_; }
 
   // An entity that was spawned, or changed its kind.
   struct Arrival {
@@ -88,7 +98,9 @@ class Census {
   std::shared_ptr<const analysis::View> view_;
   bool reshaped_ = false;
   std::vector<KindId> now_;
-  std::vector<KindId> births_;
+  std::uint32_t frames_ = 0;
+  std::vector<Life> lives_;
+  std::vector<Life> deaths_;
   std::vector<KindId> present_;
   std::vector<std::size_t> by_birth_;
   std::vector<Arrival> arrivals_;

@@ -1,4 +1,5 @@
-// One of the doctor's checks. It is shown a recording once, from start to end.
+// One of the doctor's checks. It is shown a recording once, from start to end. doctor.cpp lists
+// those that run.
 #pragma once
 
 #include <memory>
@@ -26,7 +27,8 @@ inline constexpr std::size_t least_growth_frames = 50;
 
 // With no recording, it judges the one frame that it is shown.
 [[nodiscard]] std::unique_ptr<Check> make_value_check(SharedRecording recording);
-[[nodiscard]] std::unique_ptr<Check> make_growth_check();
+[[nodiscard]] std::unique_ptr<Check> make_growth_check(SharedRecording recording,
+                                                       std::stop_token stop);
 [[nodiscard]] std::unique_ptr<Check> make_churn_check();
 [[nodiscard]] std::unique_ptr<Check> make_unmatched_check();
 [[nodiscard]] std::unique_ptr<Check> make_accidental_check();

@@ -50,6 +50,11 @@ class ChurnCheck final : public Check {
       if (rate >= least_moves_a_frame && rate * most_holders_a_move >= holders &&
           traffic.in.frames + traffic.out.frames >= 2 * least_churning_frames) {
         findings.push_back(describe(part, traffic));
+        if (field && is_built_in(census.view().schema().components[field->component].name)) {
+          findings.back().cure = "The storage of " + part.label +
+                                 " cannot be changed. If the moves cost too much, make them rarer, "
+                                 "or let your systems test a sparse tag of your own.";
+        }
       }
     }
     return {};

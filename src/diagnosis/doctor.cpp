@@ -7,6 +7,7 @@
 #include "diagnosis/check.hpp"
 #include "diagnosis/layout_checks.hpp"
 #include "diagnosis/system_graph.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::diagnosis {
 namespace {
@@ -18,10 +19,10 @@ Result<Report> conclude(std::span<const std::unique_ptr<Check>> checks, Census& 
     if (const Status done = check->conclude(census, report.findings); !done) return done.error();
   }
   check_padding(census.view(), report.findings);
-  std::stable_sort(report.findings.begin(), report.findings.end(),
-                   [](const Finding& a, const Finding& b) {
-                     return std::tie(a.kind, a.frame) < std::tie(b.kind, b.frame);
-                   });
+  std::stable_sort(
+      report.findings.begin(), report.findings.end(), [](const Finding& a, const Finding& b) {
+        return std::tie(a.severity, a.kind, a.frame) < std::tie(b.severity, b.kind, b.frame);
+      });
   return report;
 }
 
@@ -53,6 +54,18 @@ struct Coverage {
 
 }  // namespace
 
+std::size_t Report::error_count() const {
+  return static_cast<std::size_t>(
+      std::ranges::count(findings, Severity::error, &Finding::severity));
+}
+
+std::string Report::summary() const {
+  const std::size_t errors = error_count();
+  const std::size_t advice = findings.size() - errors;
+  return (errors == 0 ? "no errors" : text::counted(errors, "error", "errors")) +
+         (advice == 0 ? "" : " and " + text::counted(advice, "piece", "pieces") + " of advice");
+}
+
 Result<Report> examine(const analysis::View& view, const std::stop_token& stop) {
   Census census;
   census.advance(std::make_shared<const analysis::View>(view.snapshot()), false);
@@ -64,8 +77,9 @@ Result<Report> examine(const analysis::View& view, const std::stop_token& stop) 
 }
 
 Result<Report> examine(const SharedRecording& recording, const Job& job) {
-  const std::array checks{make_value_check(recording), make_growth_check(),     make_churn_check(),
-                          make_unmatched_check(),      make_accidental_check(), make_order_check(),
+  const std::array checks{make_value_check(recording), make_growth_check(recording, job.stop),
+                          make_churn_check(),          make_unmatched_check(),
+                          make_accidental_check(),     make_order_check(),
                           make_archetype_check()};
   Census census;
   Coverage coverage;
@@ -83,6 +97,7 @@ Result<Report> examine(const SharedRecording& recording, const Job& job) {
       return true;
     census.advance(std::make_shared<const analysis::View>(state), false);
     for (const auto& check : checks) check->frame_ended(when, census, detail);
+    census.end_frame();
     ++coverage.frames;
     coverage.detailed |= recording->frames()[when.position].detailed;
     coverage.systems |= !detail.systems->empty();

@@ -12,8 +12,12 @@
 namespace vitrine::diagnosis {
 
 struct Report {
-  std::vector<Finding> findings;   // by kind, and within one the earliest first
+  std::vector<Finding> findings;   // errors first; then by kind, and the earliest first
   std::vector<std::string> notes;  // What could not be checked, and why.
+
+  [[nodiscard]] std::size_t error_count() const;
+  // "2 errors and 1 piece of advice"
+  [[nodiscard]] std::string summary() const;
 };
 
 // Both fail with "cancelled" if stopped.

@@ -11,38 +11,66 @@
 
 namespace vitrine::diagnosis {
 
-// The gravest first.
+// An error is something that a correct game does not do, and fails a build. Advice may be about
+// what the author meant, so its cure must be safe to follow or say when it applies.
+enum class Severity : std::uint8_t { error, advice };
+
+// The gravest first. A new kind needs a row below, a Check that reports it (check.hpp), and a row
+// in the manual.
 enum class FindingKind : std::uint8_t {
   nan,
+  growing_population,
   infinity,
   dead_reference,
   accidental_match,
   undeclared_order,
-  growing_population,
   unmatched_system,
   churn,
   archetype_explosion,
   padding,
 };
 
-// Scripts depend on these.
-inline constexpr std::array<std::string_view, 10> finding_kind_names{"nan",
-                                                                     "infinity",
-                                                                     "dead_reference",
-                                                                     "accidental_match",
-                                                                     "undeclared_order",
-                                                                     "growing_population",
-                                                                     "unmatched_system",
-                                                                     "churn",
-                                                                     "archetype_explosion",
-                                                                     "padding"};
+struct FindingKindNames {
+  FindingKind kind;
+  std::string_view name;  // Scripts depend on it.
+  std::string_view title;
+};
+
+inline constexpr auto finding_kinds = std::to_array<FindingKindNames>({
+    {FindingKind::nan, "nan", "NaN"},
+    {FindingKind::growing_population, "growing_population", "Growing population"},
+    {FindingKind::infinity, "infinity", "Infinity"},
+    {FindingKind::dead_reference, "dead_reference", "Dead reference"},
+    {FindingKind::accidental_match, "accidental_match", "Accidental match"},
+    {FindingKind::undeclared_order, "undeclared_order", "Undeclared order"},
+    {FindingKind::unmatched_system, "unmatched_system", "Unmatched system"},
+    {FindingKind::churn, "churn", "Churn"},
+    {FindingKind::archetype_explosion, "archetype_explosion", "Archetype explosion"},
+    {FindingKind::padding, "padding", "Padding"},
+});
+static_assert(
+    [] {
+      std::size_t next = 0;
+      for (const FindingKindNames& row : finding_kinds) {
+        if (static_cast<std::size_t>(row.kind) != next++) return false;
+      }
+      return finding_kinds.back().kind == FindingKind::padding;
+    }(),
+    "finding_kinds needs a row for each FindingKind, in order");
 
 [[nodiscard]] constexpr std::string_view name_of(FindingKind kind) {
-  return finding_kind_names[static_cast<std::size_t>(kind)];
+  return finding_kinds[static_cast<std::size_t>(kind)].name;
+}
+[[nodiscard]] constexpr std::string_view title_of(FindingKind kind) {
+  return finding_kinds[static_cast<std::size_t>(kind)].title;
+}
+[[nodiscard]] constexpr std::string_view name_of(Severity severity) {
+  return severity == Severity::error ? "error" : "advice";
 }
 
 struct Finding {
   FindingKind kind = FindingKind::nan;
+  Severity severity = Severity::advice;
   std::string subject;  // The component, type, population or system that it is about.
   std::string message;  // The evidence, in whole sentences.
   std::string cure;

@@ -1,9 +1,13 @@
 // Populations that only grow. An entity belongs to the kind that it was born as, so that a state
 // which more and more entities enter is no leak.
+//
+// Hordes and towns grow too. So growth is an error only where the game has left the oldest behind:
+// they have long outlived all that died, and show no sign of life.
 #include <algorithm>
 #include <array>
 
 #include "diagnosis/check.hpp"
+#include "diagnosis/signs_of_life.hpp"
 #include "diagnosis/wording.hpp"
 #include "text/text.hpp"
 
@@ -13,6 +17,8 @@ namespace {
 constexpr std::size_t least_growth = 16;  // entities
 constexpr std::size_t least_rises = 6;    // Fewer are a level being loaded.
 constexpr std::size_t births_kept = 256;
+constexpr std::size_t least_leaked_age = 100;  // frames
+constexpr std::size_t elders_watched = 6;
 
 struct Headcount {
   std::size_t frame;  // counted from the start of the walk
@@ -72,12 +78,20 @@ bool only_grows(const std::vector<Headcount>& counts, std::size_t end) {
 
 class GrowthCheck final : public Check {
  public:
+  GrowthCheck(SharedRecording recording, std::stop_token stop)
+      : recording_(std::move(recording)), stop_(std::move(stop)) {}
+
   void after_step(const Moment& when, Census& census) override {
     populations_.resize(census.kinds().size());
     for (const Census::Arrival& arrival : census.arrivals()) {
       std::vector<Birth>& births = populations_[arrival.to].births;
       if (arrival.from || births.size() == births_kept) continue;
       births.push_back({census.view().entity(arrival.row), when});
+    }
+    if (when.kind == recording::StepKind::console) return;
+    for (const Census::Life& life : census.deaths()) {
+      std::optional<std::size_t>& longest = populations_[life.born_as].longest_life;
+      longest = std::max(longest.value_or(0), census.age(life));
     }
   }
 
@@ -92,13 +106,26 @@ class GrowthCheck final : public Check {
       }
     }
     numbers_.push_back(when.frame);
+    positions_.push_back(when.position);
   }
 
   Status conclude(Census& census, std::vector<Finding>& findings) override {
+    std::vector<Suspect> suspects;
+    std::vector<Cohort> cohorts;
     for (KindId kind = 0; kind < populations_.size(); ++kind) {
       if (populations_[kind].counts.empty()) continue;
       const std::vector<Headcount> counts = since_low_point(populations_[kind].counts);
-      if (only_grows(counts, numbers_.size())) findings.push_back(describe(census, kind, counts));
+      if (!only_grows(counts, numbers_.size())) continue;
+      suspects.push_back({kind, describe(census, kind, counts)});
+      cohorts.push_back(elders_of(suspects.back(), census));
+    }
+    const Result<std::vector<std::string>> signs =
+        signs_of_life(recording_, cohorts, {.last = positions_.back(), .stop = stop_});
+    if (!signs) return signs.error();
+    for (std::size_t i = 0; i < suspects.size(); ++i) {
+      if (suspects[i].doubt.empty()) suspects[i].doubt = (*signs)[i];
+      pass_verdict(suspects[i]);
+      findings.push_back(std::move(suspects[i].finding));
     }
     return {};
   }
@@ -109,26 +136,72 @@ class GrowthCheck final : public Check {
     Moment when;
   };
   struct Population {
-    std::vector<Headcount> counts;  // at each frame that changed it
-    std::vector<Birth> births;      // the first few
+    std::vector<Headcount> counts;            // at each frame that changed it
+    std::vector<Birth> births;                // the first few
+    std::optional<std::size_t> longest_life;  // in frames, of those that were destroyed
   };
+  struct Suspect {
+    KindId kind = 0;
+    Finding finding;
+    std::string doubt;  // Why the growth may be meant.
+  };
+
+  // The oldest that were born before our eyes. None, with a doubt, if they are not left behind.
+  [[nodiscard]] Cohort elders_of(Suspect& suspect, const Census& census) const {
+    std::vector<std::pair<std::size_t, analysis::Row>> elders;
+    for (analysis::Row row = 0; row < census.view().row_count(); ++row) {
+      const Census::Life& life = census.life(row);
+      if (life.born_as == suspect.kind && life.since != 0)
+        elders.emplace_back(census.age(life), row);
+    }
+    const auto end =
+        elders.begin() + static_cast<std::ptrdiff_t>(std::min(elders_watched, elders.size()));
+    std::partial_sort(elders.begin(), end, elders.end(), std::greater());
+    elders.erase(end, elders.end());
+    const std::optional<std::size_t> longest = populations_[suspect.kind].longest_life;
+    if (elders.empty() || elders.front().first < least_leaked_age) {
+      suspect.doubt = "the recording shows none of them grow old";
+    } else if (longest && elders.back().first <= 2 * *longest) {
+      suspect.doubt = "old ones are destroyed too";
+    }
+    if (!suspect.doubt.empty()) return {};
+    Cohort cohort{.first = positions_[positions_.size() - 1 - elders.back().first / 2]};
+    for (const auto& [age, row] : elders) cohort.entities.push_back(census.view().entity(row));
+    return cohort;
+  }
+
+  void pass_verdict(Suspect& suspect) const {
+    Finding& finding = suspect.finding;
+    if (!suspect.doubt.empty()) {
+      finding.message += " That may be meant, since " + suspect.doubt + ".";
+      finding.cure =
+          "Record for longer, to see whether they level off. If they should and do not, find what "
+          "should destroy them.";
+      return;
+    }
+    finding.severity = Severity::error;
+    const std::optional<std::size_t> longest = populations_[suspect.kind].longest_life;
+    finding.message += longest ? " None that lived over " +
+                                     text::counted(*longest, "frame", "frames") + " was destroyed"
+                               : " None was destroyed";
+    finding.message += ", and the oldest only lie still or drift.";
+    finding.cure =
+        "Find what should destroy them, and why its condition is never met. If they are meant to "
+        "pile up, pass over this finding with --ignore.";
+  }
 
   [[nodiscard]] Finding describe(const Census& census, KindId kind,
                                  const std::vector<Headcount>& counts) const {
     const std::string query = census.kinds().query(kind);
-    Finding finding{
-        .kind = FindingKind::growing_population,
-        .subject = query,
-        .message = "The entities spawned as [" + query + "] grew from " +
-                   text::count_text(counts[0].count) + " in frame " +
-                   std::to_string(numbers_[counts[0].frame]) + " to " +
-                   text::count_text(counts.back().count) + " in frame " +
-                   std::to_string(numbers_.back()) + ", and did not level off.",
-        .cure =
-            "Find what should destroy them, and why its condition is never met; or give them a "
-            "lifetime.",
-        .frame = numbers_[counts[1].frame],
-        .query = query};
+    Finding finding{.kind = FindingKind::growing_population,
+                    .subject = query,
+                    .message = "The entities spawned as [" + query + "] grew from " +
+                               text::count_text(counts[0].count) + " in frame " +
+                               std::to_string(numbers_[counts[0].frame]) + " to " +
+                               text::count_text(counts.back().count) + " in frame " +
+                               std::to_string(numbers_.back()) + ", and did not level off.",
+                    .frame = numbers_[counts[1].frame],
+                    .query = query};
     const std::vector<Birth>& births = populations_[kind].births;
     const auto oldest = std::find_if(births.begin(), births.end(), [&](const Birth& birth) {
       return census.view().find(birth.entity).has_value();
@@ -142,12 +215,17 @@ class GrowthCheck final : public Check {
     return finding;
   }
 
+  SharedRecording recording_;
+  std::stop_token stop_;
   std::vector<Population> populations_;  // by kind
   std::vector<std::uint64_t> numbers_;   // of the frames so far
+  std::vector<std::size_t> positions_;
 };
 
 }  // namespace
 
-std::unique_ptr<Check> make_growth_check() { return std::make_unique<GrowthCheck>(); }
+std::unique_ptr<Check> make_growth_check(SharedRecording recording, std::stop_token stop) {
+  return std::make_unique<GrowthCheck>(std::move(recording), std::move(stop));
+}
 
 }  // namespace vitrine::diagnosis

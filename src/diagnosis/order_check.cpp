@@ -164,13 +164,12 @@ Finding describe_quarrel(const std::string& first, const std::string& second, co
     finding.message = frame + " changed " + value + " from " + c.first->before + " to " +
                       c.first->after + ", and then " + b + " changed it to " + c.second.after +
                       "." + undeclared;
-    finding.cure = "Declare it: add .after(" + text::quote(first) + ") or .before(" +
-                   text::quote(first) + ") to " + b + ".";
+    finding.cure = "To keep this order, add .after(" + text::quote(first) + ") to " + b + ".";
   } else {
     finding.message = frame + " read " + value + " before " + b +
                       " changed it, so it is always a frame behind." + undeclared;
-    finding.cure = "Add .after(" + text::quote(second) + ") to " + a + "; or .before(" +
-                   text::quote(second) + ") if the delay is meant.";
+    finding.cure = "To keep this order, add .before(" + text::quote(second) + ") to " + a +
+                   ". If the delay is a mistake, add .after(" + text::quote(second) + ") instead.";
   }
   return finding;
 }

@@ -88,7 +88,9 @@ std::optional<Finding> padding_finding(const Schema& schema, const SchemaType& t
                             std::to_string(best) + " would do. Its padding wastes " +
                             text::bytes_text(saved * instances) + " over " +
                             text::counted(instances, "instance", "instances") + ".",
-                 .cure = "Declare its fields in this order: " + text::join(order, ", ") + "."};
+                 .cure = "Declare its fields in this order: " + text::join(order, ", ") +
+                         ". Reorder the values wherever braces fill it by position, and leave it "
+                         "if a shader or a file relies on its layout."};
 }
 
 }  // namespace

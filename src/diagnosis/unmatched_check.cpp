@@ -76,8 +76,9 @@ class UnmatchedCheck final : public Check {
                       (described ? " asks for [" + filter.query(kinds) + "], and" : "") +
                       " matched nothing in " + text::counted(suspect.frames, "frame", "frames") +
                       "." + nearest_miss(filter, kinds, seen_),
-           .cure = "Give its entities what they lack, correct its parameters, or remove it. "
-                   "If it may be idle, declare it with may_match_nothing.",
+           .cure =
+               "If it may be idle, declare it with may_match_nothing. If not, give its entities "
+               "what they lack, or correct its parameters.",
            .frame = last_frame_,
            .system = name});
     }

@@ -1,10 +1,15 @@
 // NaN, infinity, and handles of dead entities: one finding for each component that has any.
+//
+// Infinity often stands for "never" or "none yet", and a handle may outlive its entity in a game
+// that tests it. So those are advice, unless an infinity came of arithmetic.
 #include <algorithm>
 #include <cmath>
 #include <map>
 #include <tuple>
 
+#include "analysis/marks.hpp"
 #include "analysis/names.hpp"
+#include "analysis/query_path.hpp"
 #include "diagnosis/bad_values.hpp"
 #include "diagnosis/check.hpp"
 #include "diagnosis/wording.hpp"
@@ -15,6 +20,7 @@ namespace {
 
 // A game may notice that a target has died a little later, say in its next fixed step.
 constexpr std::size_t least_dead_frames = 5;
+constexpr double near_overflow = 1e30;
 
 struct Ailment {
   FindingKind kind;
@@ -25,13 +31,18 @@ struct Ailment {
   Moment when;
   std::size_t most_holders = 0;  // in one frame
   std::vector<std::string> spread;
+  std::string prefab_term;       // What a query needs to reach the holder.
+  std::optional<double> before;  // The finite number that it replaced.
+  bool ruined_another = false;   // It spread to a number that had been finite.
 };
 
-bool is_still_bad(const Ailment& ailment, const Snapshot& state) {
+// Also notes the last good number.
+bool is_still_bad(Ailment& ailment, const Snapshot& state) {
   const analysis::View view(state);
-  const Result<analysis::Field> field = view.find_field(ailment.field.key);
+  Result<analysis::Field> field = view.find_field(ailment.field.key);
   const std::optional<analysis::Row> row = view.find(ailment.holder);
   if (!field || (ailment.holder && !row)) return false;
+  field = analysis::through_optionals(view.schema(), *field);
   const analysis::Value value =
       row ? view.value(*row, *field) : view.pool_value(field->component).at(field->path);
   if (!value) return false;
@@ -39,6 +50,7 @@ bool is_still_bad(const Ailment& ailment, const Snapshot& state) {
     return value.entity() == ailment.target && !view.find(ailment.target);
   }
   const double number = value.number().to_double();
+  if (std::isfinite(number)) ailment.before = number;
   return ailment.kind == FindingKind::nan ? std::isnan(number) : std::isinf(number);
 }
 
@@ -62,11 +74,18 @@ void describe_number(const Ailment& ailment, Finding& finding) {
       " in frame " + frame + "." + others_text(ailment);
   if (!ailment.spread.empty()) finding.message += " It spread to " + listed(ailment.spread) + ".";
   const std::string where = finding.system.empty() ? "what writes it" : doer(ailment.when);
-  finding.cure = "Look in " + where +
-                 (nan ? " for 0 / 0, a zero vector being normalised, or the root of a negative "
-                        "number, and guard that case."
-                      : " for a division by zero, or a value that grows without bound.");
-  if (ailment.holder) finding.query = (nan ? "isnan(" : "isinf(") + ailment.component + ")";
+  const bool computed =
+      ailment.ruined_another || std::abs(ailment.before.value_or(0)) > near_overflow;
+  if (nan || computed) finding.severity = Severity::error;
+  finding.cure =
+      (nan || computed ? "Look in "
+                       : "If it stands for no limit, nothing is wrong. If not, look in ") +
+      where +
+      (nan ? " for 0 / 0, a zero vector being normalised, or the root of a negative "
+             "number, and guard that case."
+           : " for a division by zero, or a value that grows without bound.");
+  if (ailment.holder)
+    finding.query = (nan ? "isnan(" : "isinf(") + ailment.component + ")" + ailment.prefab_term;
 }
 
 void describe_reference(const Ailment& ailment, Finding& finding) {
@@ -75,9 +94,11 @@ void describe_reference(const Ailment& ailment, Finding& finding) {
       place_of(ailment) + " refers to " + to_string(ailment.target) + ", which is dead";
   finding.message += ailment.when.step ? ". It was left dangling" + by_whom(ailment.when) : "";
   finding.message += " in frame " + frame + "." + others_text(ailment);
-  finding.cure = "Test the handle with alive() and clear it, or make it a relation, which ends " +
-                 std::string("with its target.");
-  if (ailment.holder) finding.query = ailment.field.name + " == " + to_string(ailment.target);
+  finding.cure =
+      "If the game tests the handle with alive() before it relies on it, nothing is wrong. "
+      "If not, add that test, or make it a relation, which ends with its target.";
+  if (ailment.holder)
+    finding.query = ailment.field.name + " == " + to_string(ailment.target) + ailment.prefab_term;
 }
 
 class ValueCheck final : public Check {
@@ -157,8 +178,12 @@ class ValueCheck final : public Check {
   }
 
   Ailment* adopt(const analysis::View& view, const BadValue& bad, const Moment& when) {
-    const Ailment ailment{bad.kind,   view.label(bad.component), field_of(view, bad),
-                          bad.holder, bad.value.entity(),        when};
+    Ailment ailment{bad.kind,   view.label(bad.component), field_of(view, bad),
+                    bad.holder, bad.value.entity(),        when};
+    const analysis::Marks marks(view);
+    if (const auto row = view.find(bad.holder); row && marks.is_prefab(*row)) {
+      ailment.prefab_term = ", " + view.label(*marks.prefab());
+    }
     return &ailments_.emplace(std::pair(bad.kind, view.names().key(bad.component)), ailment)
                 .first->second;
   }
@@ -187,6 +212,7 @@ class ValueCheck final : public Check {
         sources.push_back(ailment);
       } else {
         source->spread.push_back(ailment.field.name + " through " + doer(ailment.when));
+        source->ruined_another = source->ruined_another || ailment.before.has_value();
       }
     }
     return sources;

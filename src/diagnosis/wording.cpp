@@ -35,4 +35,10 @@ std::string by_whom(const Moment& when) { return doer(when).empty() ? "" : " by 
 
 std::string known_system(const Moment& when) { return doer(when).empty() ? "" : when.system; }
 
+bool is_built_in(std::string_view type_name) {
+  constexpr std::string_view prefix = "vitrine::";
+  return type_name.starts_with(prefix) &&
+         type_name.find_first_of(":<", prefix.size()) == std::string_view::npos;
+}
+
 }  // namespace vitrine::diagnosis

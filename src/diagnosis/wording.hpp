@@ -18,5 +18,7 @@ namespace vitrine::diagnosis {
 [[nodiscard]] std::string by_whom(const Moment& when);
 // What goes into Finding::system.
 [[nodiscard]] std::string known_system(const Moment& when);
+// Whether a type is Vitrine's own, so that no cure may ask for a change to it.
+[[nodiscard]] bool is_built_in(std::string_view type_name);
 
 }  // namespace vitrine::diagnosis

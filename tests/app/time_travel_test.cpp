@@ -318,6 +318,9 @@ TEST_F(TimeTravel, TheDoctorLeadsToTheFrameAndTheEntity) {
   open(saved_run("bugs.vrec"));
   run("view.doctor");
   AWAIT(text("Findings", "NaN") == "301" && text("Findings", "NaN", 3) == "chase");
+  EXPECT_EQ(text("Findings", "NaN", 4), "Error");
+  EXPECT_EQ(text("Findings", "Accidental match", 4), "Advice");
+  EXPECT_THAT(label("Doctor summary"), testing::HasSubstr("2 errors and 2 pieces of advice"));
   click("Findings", "Accidental match");
   AWAIT(past() == "frame 201" && selected() == "#1");
   EXPECT_THAT(label("Evidence"), testing::HasSubstr("chase"));

@@ -39,11 +39,19 @@ TEST_F(FiveBugs, TheToolsFindEachInARecordingOfTheRunningGame) {
   EXPECT_EQ(doctor.status, 1);
   std::vector<std::string> findings;
   for (const nlohmann::json& finding : nlohmann::json::parse(doctor.out)) {
-    findings.push_back(finding["kind"].get<std::string>() + ' ' + whereabouts(finding));
+    findings.push_back(finding.value("severity", "") + ' ' + finding.value("kind", "") + ' ' +
+                       whereabouts(finding));
   }
-  EXPECT_THAT(findings, testing::ElementsAre("nan 301 #61 chase", "dead_reference 115 #2 bury",
-                                             "accidental_match 201 #1 chase",
-                                             "growing_population 1 #11 shoot"));
+  EXPECT_THAT(findings, testing::ElementsAre("error nan 301 #61 chase",
+                                             "error growing_population 1 #11 shoot",
+                                             "advice dead_reference 115 #2 bury",
+                                             "advice accidental_match 201 #1 chase"));
+  Words advice_only{"doctor", file, "--ignore", "nan", "--ignore", "growing_population"};
+  const test::Outcome lenient = run(advice_only);
+  EXPECT_THAT(result_of(lenient), testing::StartsWith("[advice] dead_reference: Turret\n"));
+  EXPECT_THAT(lenient.err, HasSubstr("no errors and 2 pieces of advice"));
+  advice_only.emplace_back("--strict");
+  EXPECT_EQ(run(advice_only).status, 1);
   EXPECT_EQ(whereabouts(json_of(run({"find", file, "Health.hp > Health.max", "--json"}))),
             "421 #0 drink");
   const nlohmann::json history =
@@ -55,7 +63,7 @@ TEST_F(FiveBugs, TheToolsFindEachInARecordingOfTheRunningGame) {
 
 TEST_F(FiveBugs, HealthyGamesGiveNoFinding) {
   const std::string fixed = saved("fixed.vrec", {"--fixed"});
-  EXPECT_EQ(result_of(run({"doctor", fixed})), "no findings\n");
+  EXPECT_EQ(result_of(run({"doctor", fixed, "--strict"})), "no findings\n");
   EXPECT_EQ(json_of(run({"find", fixed, "Health.hp > Health.max", "--json"}))["frame"], nullptr);
   EXPECT_EQ(result_of(run({"doctor", recorded({STRESS, "-c", "-n", "2000"}, {"--frames", "60"})})),
             "no findings\n");

@@ -63,6 +63,18 @@ TEST(Doctor, FindsTheSystemThatAStrangerStartsToMatchButNotTheGeneralOne) {
   }
 }
 
+TEST(Doctor, NamesNoFilterWhereItCannotTellWhichSystemIsMeantForAStranger) {
+  Horde game;
+  game.add_chase();
+  const Entity crate = game.world.spawn(Crate{}, Position{});
+  game.at_frame(20, "kick", [&] { game.world.set(crate, Velocity{}); });
+  EXPECT_THAT(
+      game.findings(25),
+      ElementsAre(
+          is_finding("accidental_match chase 20 #5 chase", "It entered move in the same way"),
+          is_finding("accidental_match move 20 #5 move", "It entered chase in the same way")));
+}
+
 TEST(Doctor, TakesNoVariantNorAKindMadeForTheSystemForAnAccident) {
   Horde game;
   game.at_frame(20, "freeze", [&] { game.world.set(Entity(0, 0), Frozen{}); });
@@ -121,7 +133,7 @@ TEST(Doctor, FindsASystemThatReadsAValueAFrameLate) {
     if (late) {
       game.schedule.add("move", move);
       EXPECT_THAT(game.findings(6), ElementsAre(is_finding("undeclared_order move 1 #0 move",
-                                                           "Add .after(\"move\") to follow")));
+                                                           "add .before(\"move\") to follow")));
     } else {
       EXPECT_THAT(game.findings(6), IsEmpty());
     }

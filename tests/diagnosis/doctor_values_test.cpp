@@ -3,6 +3,7 @@
 #include <deque>
 #include <random>
 
+#include "analysis/filter.hpp"
 #include "diagnosis/game.hpp"
 
 namespace vitrine::diagnosis {
@@ -11,7 +12,7 @@ struct Route {
   std::vector<Position> points;
 };
 struct Target {
-  Entity entity;
+  std::optional<Entity> entity;
 };
 struct Loose {
   bool alive;
@@ -52,6 +53,27 @@ TEST(Doctor, TracesANanToItsSourceAndReportsItsSpreadWithIt) {
   game.schedule.add("move", move);
   EXPECT_THAT(game.findings(8), ElementsAre(is_finding("nan Velocity 4 #1 steer",
                                                        "Position.y through the system move")));
+}
+
+TEST(Doctor, AnInfinityIsAnErrorOnlyIfArithmeticMadeOrSpreadIt) {
+  const auto findings_of = [](float start, float factor, bool moves) {
+    Game game;
+    game.world.spawn(Position{}, Velocity{start, 0});
+    game.schedule.add("boost", [factor](Velocity& v) { v.dx *= factor; });
+    if (moves) game.schedule.add("move", move).after("boost");
+    return game.findings(8);
+  };
+  EXPECT_THAT(findings_of(INFINITY, 1, false), ElementsAre(is_advice()));
+  EXPECT_THAT(findings_of(1, INFINITY, true), ElementsAre(is_error()));
+  EXPECT_THAT(findings_of(1e33F, 10, false), ElementsAre(is_error()));
+}
+
+TEST(Doctor, TheQueryOfAFindingReachesAPrefab) {
+  Game game;
+  game.world.prefab(Position{NAN, 0});
+  const std::vector<Finding> findings = game.findings_now();
+  ASSERT_THAT(findings, ElementsAre(is_error()));
+  EXPECT_EQ(filter_rows(analysis::View(game.world.snapshot()), findings[0].query)->size(), 1U);
 }
 
 TEST(Doctor, FindsADeadReferenceOnlyIfItLingers) {
@@ -133,6 +155,20 @@ TEST(Doctor, FindsChurnWithinAFrameButNotOfASparseOrARareComponent) {
       ElementsAre(is_finding("churn Frozen 1 #0 stun", "removed 500 times by the system wake")));
   EXPECT_THAT(findings_of_toggling<Stunned>(50), IsEmpty());
   EXPECT_THAT(findings_of_toggling<Frozen>(2), IsEmpty());
+}
+
+TEST(Doctor, AsksForNoChangeToATypeOfVitrinesOwn) {
+  Game game;
+  const std::vector<Entity> pool = [&] {
+    game.world.spawn_n(50, Health{1});
+    return game.world.query<Health>().entities();
+  }();
+  game.schedule.add("recycle", [&](Time time) {
+    for (const Entity entity : pool)
+      time.frame % 2 == 0 ? game.world.disable(entity) : game.world.enable(entity);
+  });
+  EXPECT_THAT(game.findings(10),
+              ElementsAre(is_finding("churn Disabled 1 #0 recycle", "cannot be changed")));
 }
 
 TEST(Doctor, FindsPaddingOnlyWhereAnotherOrderWouldSaveIt) {

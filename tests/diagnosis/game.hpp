@@ -84,8 +84,12 @@ inline std::string gist(const Finding& finding) {
 }
 
 inline void PrintTo(const Finding& finding, std::ostream* out) {
-  *out << gist(finding) << ": " << finding.message << ' ' << finding.cure;
+  *out << name_of(finding.severity) << ' ' << gist(finding) << ": " << finding.message << ' '
+       << finding.cure;
 }
+
+inline auto is_error() { return testing::Field(&Finding::severity, Severity::error); }
+inline auto is_advice() { return testing::Field(&Finding::severity, Severity::advice); }
 
 inline auto is_finding(const std::string& expected, const std::string& words = "") {
   const auto sentences = [](const Finding& f) { return f.message + ' ' + f.cure; };

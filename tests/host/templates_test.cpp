@@ -52,7 +52,7 @@ TEST_P(Templates, PlayTheSameEveryTimeAndTheDoctorFindsNothing) {
   const std::string file = shop.file("world.vsnap");
   ASSERT_TRUE(write_snapshot(snapshot, file));
   EXPECT_EQ(run_vitrine({"query", file, GetParam().scored, "--count"}).out, "1\n");
-  const Outcome doctor = run_vitrine({"doctor", file});
+  const Outcome doctor = run_vitrine({"doctor", file, "--strict"});
   EXPECT_EQ(doctor.status, 0) << doctor.out;
 }
 

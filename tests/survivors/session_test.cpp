@@ -181,5 +181,23 @@ TEST(Survivors, TheDoctorFindsNothingInAWholeGame) {
   EXPECT_THAT(report->notes, ::testing::IsEmpty());
 }
 
+TEST(Survivors, TheDoctorTakesTheGrowingHordeForNoLeak) {
+  const test::TempFolder folder;
+  Session game;
+  Probe probe{game.world, {.address = "off", .recorder = {.on = true, .lossless = true}}};
+  game.steps(10);
+  game.tap({"key:Down", "key:Enter"});
+  game.steps(1500);
+  ASSERT_TRUE(probe.save_recording(folder.file("game.vrec")));
+  const diagnosis::Report report =
+      *diagnosis::examine(*recording::Recording::open(folder.file("game.vrec")));
+  ASSERT_THAT(report.findings,
+              ::testing::Contains(::testing::Field(&diagnosis::Finding::kind,
+                                                   diagnosis::FindingKind::growing_population)));
+  for (const diagnosis::Finding& finding : report.findings) {
+    EXPECT_EQ(finding.severity, diagnosis::Severity::advice) << finding.message;
+  }
+}
+
 }  // namespace
 }  // namespace survivors

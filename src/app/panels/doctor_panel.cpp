@@ -3,7 +3,6 @@
 #include <QScrollArea>
 #include <QSplitter>
 #include <QVBoxLayout>
-#include <array>
 
 #include "app/commands/command_sets.hpp"
 #include "app/models/walk_progress.hpp"
@@ -16,24 +15,13 @@ namespace vitrine::app {
 namespace {
 
 ListModel::Row finding_row(const diagnosis::Finding& finding) {
-  static constexpr std::array titles{"NaN",
-                                     "Infinity",
-                                     "Dead reference",
-                                     "Accidental match",
-                                     "Undeclared order",
-                                     "Growing population",
-                                     "Unmatched system",
-                                     "Churn",
-                                     "Archetype explosion",
-                                     "Padding"};
-  static_assert(titles.size() == diagnosis::finding_kind_names.size());
-  const bool grave = finding.kind <= diagnosis::FindingKind::dead_reference;
-  return {{{titles[static_cast<std::size_t>(finding.kind)], Tone::normal,
-            grave ? Icon::error : Icon::warning, grave ? Tone::danger : Tone::warning,
-            printable_text(finding.subject)},
+  const bool error = finding.severity == diagnosis::Severity::error;
+  return {{{printable_text(title_of(finding.kind)), Tone::normal, error ? Icon::error : Icon::info,
+            error ? Tone::danger : Tone::dim, printable_text(finding.subject)},
            {finding.frame ? count_text(*finding.frame) : QString()},
            {entity_cell(finding.entity).text},
-           {printable_text(finding.system)}}};
+           {printable_text(finding.system)},
+           {error ? "Error" : "Advice", error ? Tone::danger : Tone::dim}}};
 }
 
 class DoctorPanel : public Panel {
@@ -124,7 +112,7 @@ class DoctorPanel : public Panel {
     }
     notes_->setText(notes.join('\n'));
     for (const auto& finding : (*report_)->findings) model_.rows.push_back(finding_row(finding));
-    summary_->setText(count_text(model_.rows.size(), "finding", "findings") + " in " +
+    summary_->setText("Found " + to_qt((*report_)->summary()) + " in " +
                       (examined_ ? count_text(examined_->frames().size(), "frame", "frames")
                                  : QString("one snapshot")));
     grid_->reload();
@@ -172,7 +160,8 @@ class DoctorPanel : public Panel {
   ListModel model_{{{.title = "Finding", .stretch = true},
                     {.title = "Frame", .numeric = true},
                     {.title = "Entity"},
-                    {.title = "System", .min_chars = 12}}};
+                    {.title = "System", .min_chars = 12},
+                    {.title = "Severity"}}};
   Grid* grid_ = new Grid(model_, "Findings", {.stripes = false});
   QLabel* summary_ = plain_label({}, "dim");
   QLabel* evidence_ = plain_label();
