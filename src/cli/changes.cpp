@@ -1,5 +1,7 @@
 #include "cli/changes.hpp"
 
+#include <algorithm>
+
 #include "text/text.hpp"
 
 namespace vitrine::cli {
@@ -39,6 +41,16 @@ std::string onset_line(diagnosis::Onset onset) {
 std::string onset_json(diagnosis::Onset onset) {
   if (onset == diagnosis::Onset::seen) return "null";
   return onset == diagnosis::Onset::before_start ? "\"before_start\"" : "\"in_gap\"";
+}
+
+JsonObject& add_missing(JsonObject& json, const diagnosis::MissingFrames& missing) {
+  return json.flag("complete", !missing).count("missing_frames", missing.count());
+}
+
+std::string range_text(const recording::Recording& recording, const diagnosis::Job& job) {
+  const auto frames = recording.frames();
+  return "frames " + std::to_string(frames[job.first].number) + " to " +
+         std::to_string(frames[std::min(job.last, frames.size() - 1)].number);
 }
 
 }  // namespace vitrine::cli

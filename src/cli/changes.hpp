@@ -20,5 +20,10 @@ namespace vitrine::cli {
 [[nodiscard]] std::string onset_line(diagnosis::Onset onset);
 // null, "before_start" or "in_gap".
 [[nodiscard]] std::string onset_json(diagnosis::Onset onset);
+// Adds "complete" and "missing_frames".
+JsonObject& add_missing(JsonObject& json, const diagnosis::MissingFrames& missing);
+// "frames 1 to 600", which the job covers.
+[[nodiscard]] std::string range_text(const recording::Recording& recording,
+                                     const diagnosis::Job& job);
 
 }  // namespace vitrine::cli

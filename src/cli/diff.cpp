@@ -103,6 +103,16 @@ std::string parting_json(const diagnosis::Parting& parting) {
 }
 
 std::string divergence_text(const diagnosis::Divergence& divergence) {
+  const std::string missing = divergence.missing_text();
+  if (!divergence.parting && !missing.empty()) {
+    return "cannot tell whether the recordings part: " +
+           (divergence.frames_compared == 0
+                ? "they have no frame number in common"
+                : "they are equal in the " +
+                      text::counted(divergence.frames_compared, "frame", "frames") +
+                      " that both have") +
+           ", but " + missing + '\n';
+  }
   if (divergence.frames_compared == 0) return "the recordings have no frame number in common\n";
   if (!divergence.parting) {
     return "the recordings agree in every frame that both have (" +
@@ -117,7 +127,8 @@ std::string divergence_text(const diagnosis::Divergence& divergence) {
   const bool seen = parting.onset == diagnosis::Onset::seen;
   return (seen ? "the recordings part in " : "the recordings already differ in ") +
          sighting_text(parting.when.frame, parting.when.system, parting.entity, 1) + "\n  " + what +
-         '\n' + onset_line(parting.onset);
+         '\n' + onset_line(parting.onset) +
+         (missing.empty() ? "" : "they may have parted earlier: " + missing + '\n');
 }
 
 }  // namespace
@@ -136,15 +147,19 @@ void run_diff(const Options& options) {
   const analysis::View before(a.snapshot(options.from ? options.from : frame_of(a, b)));
   const analysis::View after(b.snapshot(frame_of(b, a)));
   const DiffReport report(before, after, options);
-  if (!a.is_recording() || !b.is_recording() || options.from) {
+  if (!a.is_recording() || !b.is_recording() || options.other_file.empty()) {
     return print(options.json ? report.json().document() : report.text());
   }
   const diagnosis::Divergence divergence =
       require(find_divergence(a.recording(), b.recording(), {options.tolerance}, a.job(options)));
   if (options.json) {
+    const diagnosis::MissingFrames& first = divergence.missing_in_first;
+    const diagnosis::MissingFrames& second = divergence.missing_in_second;
     return print(report.json()
                      .count("frames_compared", divergence.frames_compared)
                      .raw("parted", divergence.parting ? parting_json(*divergence.parting) : "null")
+                     .flag("complete", !first && !second)
+                     .count("missing_frames", first.count() + second.count())
                      .document());
   }
   print(divergence_text(divergence) + "\nframe " + std::to_string(before.snapshot().frame) +

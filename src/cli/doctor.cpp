@@ -90,7 +90,9 @@ void run_doctor(const Options& options) {
                         : text::join(texts, "\n"));
   if (texts.empty()) return;
   if (options.strict || report.error_count() != 0) throw Failure{report.summary()};
-  tell(report.summary());
+  const bool blind = std::ranges::count(report.findings, diagnosis::FindingKind::missing_frames,
+                                        &Finding::kind) != 0;
+  tell(report.summary() + (blind ? " in the recorded frames; others are missing" : ""));
 }
 
 }  // namespace vitrine::cli

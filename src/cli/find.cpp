@@ -14,24 +14,35 @@ void run_find(const Options& options) {
   const analysis::View last(file.snapshot(options.frame));
   check_query(last, options.query);
   tell_of_prefabs(last, options.query);
+  diagnosis::MissingFrames missing;
+  diagnosis::Job job = file.job(options);
+  job.missing = &missing;
   const std::optional<diagnosis::Match> match =
-      require(first_match(recording, options.query, {options.within_frames}, file.job(options)));
-  if (!match) {
-    if (options.json) print(JsonObject().raw("frame", "null").document());
-    return tell("no frame matches");
-  }
+      require(first_match(recording, options.query, {options.within_frames}, job));
+  job.progress = {};  // Its line is wiped.
   if (options.json) {
-    return print(JsonObject()
-                     .count("frame", match->when.frame)
-                     .text("system", match->when.system)
-                     .text("entity", to_string(match->entity))
-                     .count("count", match->count)
-                     .raw("already", onset_json(match->onset))
-                     .document());
+    JsonObject json;
+    if (match) {
+      json.count("frame", match->when.frame)
+          .text("system", match->when.system)
+          .text("entity", to_string(match->entity))
+          .count("count", match->count)
+          .raw("already", onset_json(match->onset));
+    } else {
+      json.raw("frame", "null");
+    }
+    print(add_missing(json, missing).document());
+  } else if (match) {
+    const analysis::View view(match->state);
+    const bool seen = match->onset == diagnosis::Onset::seen;
+    print((seen ? "" : "already in ") +
+          sighting_text(match->when.frame, match->when.system, match->entity, match->count) +
+          "\n  " + row_text(view, *view.find(match->entity)) + '\n' + onset_line(match->onset) +
+          (missing ? "it may have matched earlier: " + missing.text() + '\n' : ""));
   }
-  const analysis::View view(match->state);
-  print(sighting_text(match->when.frame, match->when.system, match->entity, match->count) + "\n  " +
-        row_text(view, *view.find(match->entity)) + '\n' + onset_line(match->onset));
+  if (match) return;
+  tell(missing ? "cannot tell: the recorded frames do not match, but " + missing.text()
+               : "no frame matches, of " + range_text(*recording, job));
 }
 
 }  // namespace vitrine::cli

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "cli/arguments.hpp"
+#include "cli/changes.hpp"
 #include "cli/commands.hpp"
 #include "cli/input_file.hpp"
 #include "cli/json_object.hpp"
@@ -28,9 +29,23 @@ std::string history_json(std::span<const HistoryEntry> entries, bool typed) {
                        .text("system", entry.when.system)
                        .raw("before", typed ? entry.before_json : as_text(entry.before))
                        .text("change", name_of(entry.sort))
-                       .text("field", entry.field));
+                       .text("field", entry.field)
+                       .raw("already", onset_json(entry.onset)));
   }
   return list_document(list);
+}
+
+// An empty list would say that nothing happened.
+std::string unknown_history_json(const diagnosis::MissingFrames& missing,
+                                 const std::string& field) {
+  return list_document({JsonObject()
+                            .count("frame", missing.first())
+                            .raw("value", "null")
+                            .text("system", "(unknown)")
+                            .raw("before", "null")
+                            .text("change", "missing")
+                            .text("field", field)
+                            .raw("already", onset_json(diagnosis::Onset::in_gap))});
 }
 
 std::string entry_text(const HistoryEntry& entry, bool one_field) {
@@ -48,8 +63,9 @@ std::string entry_text(const HistoryEntry& entry, bool one_field) {
 std::string history_table(std::span<const HistoryEntry> entries, bool one_field) {
   std::vector<std::vector<std::string>> lines{{"frame", "system", "change"}};
   for (const HistoryEntry& entry : entries) {
-    lines.push_back({std::to_string(entry.when.frame), text::printable(entry.when.system),
-                     entry_text(entry, one_field)});
+    const bool seen = entry.onset == diagnosis::Onset::seen;
+    lines.push_back({(seen ? "" : "up to ") + std::to_string(entry.when.frame),
+                     text::printable(entry.when.system), entry_text(entry, one_field)});
   }
   return formats::TextTable({true, false, false}).text(lines);
 }
@@ -79,23 +95,41 @@ void run_history(const Options& given) {
   const bool one_field = !options.field.empty();
   if (one_field) (void)field_named(names, options.field);
   const auto detail = options.values ? diagnosis::Detail::values : diagnosis::Detail::structure;
+  diagnosis::MissingFrames missing;
+  diagnosis::Job job = file.job(options);
+  job.missing = &missing;
   const diagnosis::History history =
-      require(one_field ? field_history(recording, entity, options.field, file.job(options))
-                        : entity_history(recording, entity, detail, file.job(options)));
-  if (!history.entity_seen) throw Failure{to_string(entity) + " is in none of these frames"};
+      require(one_field ? field_history(recording, entity, options.field, job)
+                        : entity_history(recording, entity, detail, job));
+  job.progress = {};  // Its line is wiped.
+  const auto cannot_tell = [&](const std::string& seen) {
+    return "cannot tell: " + seen + " the recorded frames, but " + missing.text();
+  };
+  if (!history.entity_seen) {
+    throw Failure{missing ? cannot_tell(to_string(entity) + " is not in")
+                          : to_string(entity) + " is in none of these frames"};
+  }
 
   std::span<const HistoryEntry> entries = history.entries;
   entries = entries.last(std::min(entries.size(), options.limit.value_or(entries.size())));
   if (options.json) {
-    print(history_json(entries, one_field));
+    print(history.entries.empty() && missing ? unknown_history_json(missing, options.field)
+                                             : history_json(entries, one_field));
   } else if (!entries.empty()) {
     print(history_table(entries, one_field));
   }
-  if (history.entries.empty()) {
-    tell(!history.field_seen ? to_string(entity) + " never had " + options.field
-         : one_field || options.values
-             ? "it never changed"
-             : "it neither gained nor lost a component; --values shows more");
+  const bool of_values = one_field || options.values;
+  if (!history.entries.empty()) {
+    if (missing) tell("there may be more changes: " + missing.text());
+  } else if (missing) {
+    tell(cannot_tell(!history.field_seen ? to_string(entity) + " lacks " + options.field + " in"
+                     : of_values         ? "it is the same in"
+                                         : "it has the same components in"));
+  } else {
+    const std::string within = " in " + range_text(*recording, job);
+    tell(!history.field_seen ? to_string(entity) + " never had " + options.field + within
+         : of_values         ? "it never changed" + within
+                     : "it neither gained nor lost a component" + within + "; --values shows more");
   }
 }
 

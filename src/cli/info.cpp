@@ -103,13 +103,19 @@ JsonObject info_json(const analysis::View& view) {
 }
 
 void add_recording(JsonObject& json, const recording::Recording& recording) {
+  const std::uint64_t lost = recording.loss().value_or(recording::Loss{}).frames;
   json.count("frames", recording.frames().size())
       .count("first_frame", recording.frames().front().number)
       .count("last_frame", recording.frames().back().number)
-      .raw("cut_off", recording.cut_off() ? "true" : "false");
+      .flag("cut_off", recording.cut_off())
+      .count("dropped", diagnosis::MissingFrames::of(recording).count() - lost)
+      .count("lost", lost);
   if (const std::optional<recording::Crash>& crash = recording.crash()) {
-    json.raw("crash",
-             JsonObject().number("signal", crash->signal).text("system", crash->system).line());
+    json.raw("crash", JsonObject()
+                          .number("signal", crash->signal)
+                          .text("system", crash->system)
+                          .text("cause", crash->cause)
+                          .line());
   }
 }
 
@@ -171,6 +177,9 @@ void run_info(const Options& options) {
                                               {"memory", bytes_text(sum.footprint.bytes)}};
   if (file.is_recording()) {
     const std::span<const recording::FrameSummary> frames = file.recording()->frames();
+    if (const auto missing = diagnosis::MissingFrames::of(*file.recording())) {
+      lines.insert(lines.begin(), {"", missing.text()});
+    }
     lines.insert(lines.begin(), {"recorded", "frames " + std::to_string(frames.front().number) +
                                                  " to " + std::to_string(frames.back().number)});
   }

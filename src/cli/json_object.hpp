@@ -12,6 +12,7 @@ class JsonObject {
  public:
   JsonObject& text(std::string_view key, std::string_view value);
   JsonObject& count(std::string_view key, std::uint64_t value);
+  JsonObject& flag(std::string_view key, bool value) { return raw(key, value ? "true" : "false"); }
   JsonObject& number(std::string_view key, double value);
   JsonObject& texts(std::string_view key, const std::vector<std::string>& values);
   JsonObject& objects(std::string_view key, const std::vector<JsonObject>& values);

@@ -44,22 +44,32 @@ void run_record(const Options& options) {
 
   const hub::RecordingState state = travel.state();
   const std::string kept = frames_text(state.frames) + " (" + text::bytes_text(state.bytes) + ")";
+  if (state.dropped != 0) {
+    tell("note: the recorder could not keep up, and left out " + frames_text(state.dropped));
+  }
+  // Also for a file that is cut off, which is good as far as it goes.
+  if (options.json && state.frames != 0 && (state.loss || (state.problem.empty() && answered))) {
+    print(JsonObject()
+              .count("frames", state.frames)
+              .count("dropped", state.dropped)
+              .count("lost", state.loss.value_or(recording::Loss{}).frames)
+              .flag("cut_off", state.loss.has_value())
+              .count("bytes", state.bytes)
+              .document());
+  }
   if (!state.problem.empty()) {
     throw Failure{state.problem +
                   (state.frames == 0 ? "; nothing was recorded" : "; it ends after " + kept)};
   }
-  if (state.frames == 0) throw Failure{"the game ended no frame, so nothing was recorded"};
+  if (state.frames == 0) throw Failure{"no frame came from the game, so nothing was recorded"};
   if (!answered) throw Failure{"timed out: the game fell silent; the file holds " + kept};
-  if (!session.game().online() && state.frames != options.frames) tell("the game has gone");
-  if (state.dropped != 0) {
-    tell("note: the recorder could not keep up, and left out " + frames_text(state.dropped));
+  if (!session.game().online() && state.frames != options.frames) {
+    tell("the game has gone");
+    if (state.end_unchecked) {
+      tell("note: a game built with Vitrine 1.0 does not say whether its last frames are missing");
+    }
   }
-  print(options.json ? JsonObject()
-                           .count("frames", state.frames)
-                           .count("dropped", state.dropped)
-                           .count("bytes", state.bytes)
-                           .document()
-                     : "saved " + kept + " to " + text::printable(options.output) + '\n');
+  if (!options.json) print("saved " + kept + " to " + text::printable(options.output) + '\n');
 }
 
 }  // namespace vitrine::cli

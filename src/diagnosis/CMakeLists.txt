@@ -1,5 +1,6 @@
 vitrine_add_module(diagnosis
   SOURCES
+    missing_frames.cpp
     walk.cpp excerpt.cpp history.cpp search.cpp divergence.cpp breakpoints.cpp wording.cpp
     census.cpp doctor.cpp bad_values.cpp value_check.cpp padding_check.cpp archetype_check.cpp
     growth_check.cpp churn_check.cpp system_filter.cpp system_graph.cpp unmatched_check.cpp

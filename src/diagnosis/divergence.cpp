@@ -97,6 +97,12 @@ Status narrow_to_step(Replay a, Replay b, const analysis::DiffOptions& options, 
 
 }  // namespace
 
+std::string Divergence::missing_text() const {
+  return (missing_in_first ? missing_in_first.text() + " from the first" : "") +
+         (missing_in_first && missing_in_second ? ", and " : "") +
+         (missing_in_second ? missing_in_second.text() + " from the second" : "");
+}
+
 Result<Divergence> find_divergence(const SharedRecording& first, const SharedRecording& second,
                                    const analysis::DiffOptions& options, const Job& job) {
   // After a rewind a number comes again; its occurrences pair up in order.
@@ -108,15 +114,29 @@ Result<Divergence> find_divergence(const SharedRecording& first, const SharedRec
   Divergence divergence;
   Status read;
   std::optional<std::uint64_t> last_agreed;  // a frame's number
+  // The gaps of the second count as far as the job's frames of the first reach into them.
+  const auto firsts = first->frames();
+  const auto seconds = second->frames();
+  std::size_t reached = 0;  // a position in the second
+  const auto reach = [&](std::size_t position) {
+    while (reached < position) {
+      if (seconds[++reached].number <= firsts[job.first].number) continue;
+      divergence.missing_in_second.add_gap_before(*second, reached);
+    }
+  };
   const auto compare = [&](const Moment& when, const Snapshot& state, const auto& /*detail*/) {
     if (first->frames()[when.position].interrupted) return true;
     const auto found = positions.find(when.frame);
     if (found == positions.end() || found->second.empty()) return true;
     const std::size_t position = found->second.front();
     found->second.pop_front();
+    reach(position);
     const Result<Snapshot> other_state = other.frame(position);
+    if (other_state ? is_unrecorded(*other_state) : second->damage_at(position).has_value()) {
+      divergence.missing_in_second.add({when.frame, 1});
+      return true;
+    }
     if (!other_state) {
-      if (second->damage_at(position)) return true;
       read = other_state.error();
       return false;
     }
@@ -127,9 +147,17 @@ Result<Divergence> find_divergence(const SharedRecording& first, const SharedRec
     if (!divergence.parting) last_agreed = when.frame;
     return !divergence.parting;
   };
-  if (const Status done = walk(first, job, {.frame_end = compare}); !done) return done.error();
+  Job own = job;
+  own.missing = &divergence.missing_in_first;
+  if (const Status done = walk(first, own, {.frame_end = compare}); !done) return done.error();
   if (!read) return read.error();
-  if (!divergence.parting) return divergence;
+  if (!divergence.parting) {
+    if (job.first >= firsts.size() || seconds.empty()) return divergence;
+    const std::uint64_t last = firsts[std::min(job.last, firsts.size() - 1)].number;
+    while (reached + 1 < seconds.size() && seconds[reached].number < last) reach(reached + 1);
+    if (seconds[reached].number < last) divergence.missing_in_second.add_loss(*second);
+    return divergence;
+  }
 
   Parting& parting = *divergence.parting;
   Result<Replay> a = Replay::start(first, parting.when.position);

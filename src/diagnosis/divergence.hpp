@@ -23,6 +23,12 @@ struct Parting {
 struct Divergence {
   std::size_t frames_compared = 0;  // up to the parting; 0 if they have no frame in common
   std::optional<Parting> parting;
+  // What each lacks, up to the parting.
+  MissingFrames missing_in_first;
+  MissingFrames missing_in_second;
+
+  // "frames 7 to 9 are missing from the first", and so on; nothing if none are.
+  [[nodiscard]] std::string missing_text() const;
 };
 
 // Frames pair up by number, and those that only one recording has are passed over. The job's

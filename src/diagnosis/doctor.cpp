@@ -12,13 +12,28 @@
 namespace vitrine::diagnosis {
 namespace {
 
+// No list of findings may pass for the whole story of a recording that lacks frames.
+void allow_for(const MissingFrames& missing, std::vector<Finding>& findings) {
+  for (Finding& finding : findings) {
+    if (finding.kind != FindingKind::unmatched_system) continue;
+    finding.message += " It may have matched in the frames that are missing.";
+  }
+  findings.push_back({.kind = FindingKind::missing_frames,
+                      .subject = "recording",
+                      .message = "The doctor cannot tell what happened where " + missing.text() +
+                                 ". A fault may have begun there, or come and gone.",
+                      .cure = "Record again, with --no-detail or with the recorder's option "
+                              "lossless, and let the game end by itself."});
+}
+
 Result<Report> conclude(std::span<const std::unique_ptr<Check>> checks, Census& census,
-                        std::vector<std::string> notes) {
+                        std::vector<std::string> notes, const MissingFrames& missing = {}) {
   Report report{.notes = std::move(notes)};
   for (const std::unique_ptr<Check>& check : checks) {
     if (const Status done = check->conclude(census, report.findings); !done) return done.error();
   }
   check_padding(census.view(), report.findings);
+  if (missing) allow_for(missing, report.findings);
   std::stable_sort(
       report.findings.begin(), report.findings.end(), [](const Finding& a, const Finding& b) {
         return std::tie(a.severity, a.kind, a.frame) < std::tie(b.severity, b.kind, b.frame);
@@ -104,10 +119,13 @@ Result<Report> examine(const SharedRecording& recording, const Job& job) {
     coverage.too_many_systems |= !SystemGraph::can_hold(*detail.systems);
     return true;
   };
-  if (const Status done = walk(recording, job, {after_step, frame_ended}); !done)
+  MissingFrames missing;
+  Job own = job;
+  own.missing = &missing;
+  if (const Status done = walk(recording, own, {after_step, frame_ended}); !done)
     return done.error();
   if (coverage.frames == 0) return Error{"the recording holds no whole frame"};
-  return conclude(checks, census, coverage.notes());
+  return conclude(checks, census, coverage.notes(), missing);
 }
 
 }  // namespace vitrine::diagnosis

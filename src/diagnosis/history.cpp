@@ -116,6 +116,13 @@ std::optional<Sort> life_event(const View& before, const View& after) {
   return after.row_count() != 0 ? Sort::spawned : Sort::destroyed;
 }
 
+History with_onsets(History history, const recording::Recording& recording) {
+  for (HistoryEntry& entry : history.entries) {
+    if (spans_gap(recording, entry.when)) entry.onset = Onset::in_gap;
+  }
+  return history;
+}
+
 Sort sort_of(const analysis::Change& change) {
   if (change.sort == analysis::Change::Sort::changed) return Sort::changed;
   return change.sort == analysis::Change::Sort::added ? Sort::added : Sort::removed;
@@ -164,7 +171,7 @@ Result<History> field_history(const SharedRecording& recording, Entity entity,
   const Status done =
       follow_entity(recording, role == Role::resource ? Entity() : entity, job, compare);
   if (!done) return done.error();
-  return history;
+  return with_onsets(std::move(history), *recording);
 }
 
 Result<History> entity_history(const SharedRecording& recording, Entity entity, Detail detail,
@@ -187,7 +194,7 @@ Result<History> entity_history(const SharedRecording& recording, Entity entity, 
   if (const Status done = follow_entity(recording, entity, job, compare); !done)
     return done.error();
   history.field_seen = history.entity_seen;
-  return history;
+  return with_onsets(std::move(history), *recording);
 }
 
 }  // namespace vitrine::diagnosis

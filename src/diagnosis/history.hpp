@@ -21,6 +21,7 @@ struct HistoryEntry {
   // Only field_history() fills these.
   std::string before_json = "null";
   std::string after_json = "null";
+  Onset onset = Onset::seen;
 };
 
 [[nodiscard]] std::string_view name_of(HistoryEntry::Sort sort);

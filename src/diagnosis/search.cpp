@@ -52,6 +52,29 @@ analysis::RowList matching_rows(const analysis::View& view, std::string_view que
   return rows ? analysis::RowList(std::move(*rows)) : analysis::RowList();
 }
 
+// The first of the match's entities that matched when its frame began, or else none.
+Result<Entity> matching_from_the_start(const SharedRecording& recording, const Match& match,
+                                       LaterNames& names, std::string_view query) {
+  std::optional<Snapshot> opening;
+  const auto keep = [&](const Moment& when, const Snapshot& state) {
+    if (!spans_gap(*recording, when)) return false;
+    opening = state;
+    return true;
+  };
+  const std::size_t position = match.when.position;
+  if (const Status done = walk(recording, {position, position}, {keep}); !done) return done.error();
+  if (!opening) return match.entity;
+  const analysis::View then(names.taught(*opening));
+  const analysis::View now(names.taught(match.state));
+  const analysis::RowList matched = matching_rows(then, query);
+  const analysis::RowList matching = matching_rows(now, query);
+  for (const analysis::Row row : matching.slice(0, matching.size())) {
+    const std::optional<analysis::Row> earlier = then.find(now.entity(row));
+    if (earlier && matched.position_of(*earlier)) return now.entity(row);
+  }
+  return Entity();
+}
+
 }  // namespace
 
 Result<std::optional<Match>> first_match(const SharedRecording& recording, std::string_view query,
@@ -87,6 +110,20 @@ Result<std::optional<Match>> first_match(const SharedRecording& recording, std::
   if (const Status done = walk(recording, job, visitor); !done) return done.error();
   if (!match) return match;
 
+  // Where the frame before was not seen, the query may have matched for a long time.
+  const std::size_t position = match->when.position;
+  const bool after_gap = recording->frames()[position].dropped_before != 0;
+  if (after_gap || !last_clear || *last_clear + 1 != position) {
+    const Result<Entity> old = matching_from_the_start(recording, *match, names, query);
+    if (!old) return old.error();
+    if (*old) {
+      match->entity = *old;
+      match->when = moment_of(*recording, position);
+      match->onset = last_clear ? Onset::in_gap : Onset::before_start;
+      return match;
+    }
+  }
+
   bool done = false;
   const auto matches_there = [&](const Snapshot& state) {
     // A match within the frame counts from when it first appears, even if it goes again.
@@ -97,14 +134,9 @@ Result<std::optional<Match>> first_match(const SharedRecording& recording, std::
     done = holds && options.within_frames;
     return holds;
   };
-  Result<Moment> cause = find_cause(recording, match->when.position, matches_there);
+  Result<Moment> cause = find_cause(recording, position, matches_there);
   if (!cause) return cause.error();
   match->when = std::move(*cause);
-  const bool after_gap = recording->frames()[match->when.position].dropped_before != 0;
-  if (!match->when.step || (after_gap && match->when.kind == recording::StepKind::unknown)) {
-    const bool follows = last_clear && *last_clear + 1 == match->when.position && !after_gap;
-    if (!follows) match->onset = last_clear ? Onset::in_gap : Onset::before_start;
-  }
   return match;
 }
 

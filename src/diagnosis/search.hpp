@@ -22,8 +22,8 @@ struct Match {
   Onset onset = Onset::seen;
 };
 
-// Gives nothing if no frame matches. The query may name whatever the job's last frame knows; a
-// wrong one fails with QueryError::describe().
+// Gives nothing if no frame that it could look at matches. The query may name whatever the job's
+// last frame knows; a wrong one fails with QueryError::describe().
 Result<std::optional<Match>> first_match(const SharedRecording& recording, std::string_view query,
                                          const SearchOptions& options = {}, const Job& job = {});
 

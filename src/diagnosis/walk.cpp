@@ -11,7 +11,13 @@ namespace {
 class Walker {
  public:
   Walker(const SharedRecording& recording, const Visitor& visitor)
-      : recording_(*recording), player_(recording), visitor_(visitor) {}
+      : recording_(*recording), player_(recording), scout_(recording), visitor_(visitor) {}
+
+  [[nodiscard]] bool lacks_world(std::size_t position) {
+    if (recording_.frames()[position].entities != 0) return false;
+    const Result<Snapshot> state = scout_.frame(position);
+    return state && is_unrecorded(*state);
+  }
 
   // Whether to go on.
   Result<bool> visit_frame(std::size_t position, bool first) {
@@ -32,7 +38,9 @@ class Walker {
     if (first || recording_.frames()[position].dropped_before != 0) {
       const Result<Snapshot> state = player_.before_frame(position);
       if (!state) return state.error();
-      if (!visitor_.step(moment_of(recording_, position), *state)) return false;
+      if (!is_unrecorded(*state) && !visitor_.step(moment_of(recording_, position), *state)) {
+        return false;
+      }
     }
     for (std::size_t step = 0; step < detail.steps.size(); ++step) {
       if (!detail.steps[step].changed) continue;
@@ -45,6 +53,7 @@ class Walker {
 
   const recording::Recording& recording_;
   recording::Player player_;
+  recording::Player scout_;  // It looks ahead, so that `player_` never has to go back.
   const Visitor& visitor_;
 };
 
@@ -60,24 +69,41 @@ Moment moment_of(const recording::Recording& recording, std::size_t position,
           author(detail.steps[step])};
 }
 
+bool spans_gap(const recording::Recording& recording, const Moment& when) {
+  return !when.step || (when.step == 0U && when.kind == recording::StepKind::unknown &&
+                        recording.frames()[when.position].dropped_before != 0);
+}
+
+bool is_unrecorded(const Snapshot& state) {
+  return state.tables.empty() && state.pools.empty() && !state.notes.empty();
+}
+
 Status walk(const SharedRecording& recording, const Job& job, const Visitor& visitor) {
   if (recording->frames().empty()) return {};
   const std::size_t end = std::min(job.last, recording->frames().size() - 1) + 1;
   Walker walker(recording, visitor);
+  MissingFrames unwanted;
+  MissingFrames& missing = job.missing != nullptr ? *job.missing : unwanted;
   bool afresh = true;
   for (std::size_t position = job.first; position < end; ++position) {
     if (job.stop.stop_requested()) return Error{"cancelled"};
-    const Result<bool> go_on = walker.visit_frame(position, std::exchange(afresh, false));
-    if (!go_on) {
-      const std::optional<recording::Damage> damage = recording->damage_at(position);
-      if (!damage) return go_on.error();
-      position = damage->last;
+    if (position != job.first) missing.add_gap_before(*recording, position);
+    if (recording->known_damage_at(position) || walker.lacks_world(position)) {
+      missing.add({recording->frames()[position].number, 1});
       afresh = true;
       continue;
     }
-    if (!*go_on) break;
+    const Result<bool> go_on = walker.visit_frame(position, std::exchange(afresh, false));
+    if (!go_on) {
+      if (!recording->damage_at(position)) return go_on.error();
+      missing.add({recording->frames()[position].number, 1});
+      afresh = true;
+      continue;
+    }
+    if (!*go_on) return {};
     if (job.progress) job.progress(position + 1 - job.first, end - job.first);
   }
+  if (job.last >= end) missing.add_loss(*recording);
   return {};
 }
 
@@ -103,7 +129,7 @@ std::string_view onset_text(Onset onset) {
   if (onset == Onset::seen) return {};
   return onset == Onset::before_start
              ? "it was already so when the first frame began, so the cause lies earlier"
-             : "it was already so after a gap, so the cause lies in the missing frames";
+             : "it was already so after a gap, so the cause may lie in the missing frames";
 }
 
 Result<Moment> find_cause(const SharedRecording& recording, std::size_t position,

@@ -13,6 +13,7 @@
 #include <string>
 #include <string_view>
 
+#include "diagnosis/missing_frames.hpp"
 #include "recording/recording.hpp"
 
 namespace vitrine::diagnosis {
@@ -25,6 +26,9 @@ struct Job {
   std::size_t last = ~std::size_t{0};
   std::stop_token stop;
   std::function<void(std::size_t done, std::size_t total)> progress;  // after each frame
+  // If given, it gets the frames that are missing up to where the work ended. Those after the
+  // recording's end count unless `last` is given.
+  MissingFrames* missing = nullptr;
 };
 
 // When something happened, and who did it.
@@ -45,6 +49,9 @@ enum class Onset : std::uint8_t { seen, before_start, in_gap };
 [[nodiscard]] Moment moment_of(const recording::Recording& recording, std::size_t position,
                                const recording::FrameDetail& detail, std::size_t step);
 
+// Whether what changed at this moment may have done so in the missing frames before it.
+[[nodiscard]] bool spans_gap(const recording::Recording& recording, const Moment& when);
+
 // Each of these may be left out, and returns whether to go on.
 struct Visitor {
   // The state after each step that changed anything. A Moment with no step has the state that the
@@ -53,7 +60,10 @@ struct Visitor {
   std::function<bool(const Moment&, const Snapshot&, const recording::FrameDetail&)> frame_end;
 };
 
-// Passes over damaged frames as over a gap; Recording::notes() then names them.
+// Whether the state only stands for a World that was too large to record, and says so in a note.
+[[nodiscard]] bool is_unrecorded(const Snapshot& state);
+
+// Passes over damaged and unrecorded frames as over a gap.
 Status walk(const SharedRecording& recording, const Job& job, const Visitor& visitor);
 
 struct WholeFrame {

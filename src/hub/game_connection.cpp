@@ -57,7 +57,7 @@ void GameConnection::converse() {
   advance_edits(std::move(lock), {});
   const bool vanished = peer->vanished();
   peer.reset();
-  past_.end_file(vanished);
+  past_.on_link_ended(vanished);
   if (interrupted) announce(EventKind::snapshot_failed, failure);
   announce(EventKind::disconnected, cause);
 }

@@ -84,6 +84,7 @@ class GameConnection final : public Connection,
   void on_log(std::vector<wire::LogLine> lines) override;
   void on_edit(wire::EditResult result) override;
   Status on_recording(const wire::RecordingBytes& bytes) override { return past_.on_bytes(bytes); }
+  void on_last_frame(const wire::LastFrame& last) override { past_.on_last_frame(last); }
   void on_hit(wire::BreakpointHit hit) override { past_.on_hit(std::move(hit)); }
   void on_rewound(std::string problem) override;
 

@@ -9,6 +9,8 @@ namespace vitrine::hub {
 namespace {
 
 constexpr std::chrono::milliseconds past_period{30};
+constexpr std::chrono::seconds time_for_last_frames{30};
+constexpr std::chrono::seconds silence_of_last_frames{3};
 constexpr std::uint64_t max_past_memory = std::uint64_t{2} << 30;
 
 // The game's ring may hold the marks of earlier consoles.
@@ -25,6 +27,8 @@ void GamePast::ask_game() {
     ++streams_;
     receiver_ = {};
     ring_.clear();
+    arrived_ = 0;
+    played_.reset();
   }
   asked_.on = on;
   asked_.detail = (following_ && detail_) || (file_ && file_->request().detail);
@@ -33,6 +37,8 @@ void GamePast::ask_game() {
 }
 
 bool GamePast::publish_state() {
+  ++messages_;
+  stream_news_.notify_all();
   Lock lock(mutex_);
   const auto outdated = std::exchange(past_, {});
   ++changes_;
@@ -62,9 +68,10 @@ std::shared_ptr<const recording::Recording> GamePast::past() const {
   Lock lock(mutex_);
   if (past_) return past_;
   const std::uint64_t changes = changes_;
+  const recording::Closing closing = closing_;
   // Listing a long past takes a while, and the window asks for state() meanwhile.
   lock.unlock();
-  std::shared_ptr<const recording::Recording> listed = ring_.recording();
+  std::shared_ptr<const recording::Recording> listed = ring_.recording(closing);
   lock.lock();
   if (changes == changes_ && !past_) past_ = listed;
   return listed;
@@ -89,10 +96,39 @@ Status GamePast::start_file(FileRequest request) {
   return {};
 }
 
-void GamePast::end_file(bool cut_off) {
+void GamePast::stop_file() {
   Lock lock(stream_mutex_);
+  if (!file_ || !played_) return end_file(std::move(lock), {});
+  const std::uint64_t question = ++last_question_;
+  owner_.send(wire::AskLastFrame{question});
+  const auto answered = [&] { return answer_.request >= question; };
+  const Clock::time_point deadline = Clock::now() + time_for_last_frames;
+  while (file_ && !(answered() && arrived_ >= answer_.serial) && Clock::now() < deadline) {
+    const auto has_news = [this, seen = messages_] { return messages_ != seen; };
+    if (!stream_news_.wait_for(lock, silence_of_last_frames, has_news)) break;
+  }
+  const std::uint64_t played = answered() ? answer_.serial : played_ ? played_->serial : 0;
+  end_file(std::move(lock), recording::Closing::after(arrived_, played, !answered()));
+}
+
+void GamePast::on_link_ended(bool vanished) {
+  Lock lock(stream_mutex_);
+  if (!asked_.on) return;
+  const auto closing = recording::Closing::after(arrived_, played_ ? played_->serial : 0,
+                                                 vanished || (!played_ && more_waits_));
+  {
+    const Lock state_lock(mutex_);
+    closing_ = closing;
+    state_.end_unchecked = !played_;
+  }
+  publish_state();
+  end_file(std::move(lock), closing);
+  owner_.announce(EventKind::past, {});
+}
+
+void GamePast::end_file(Lock lock, const recording::Closing& closing) {
   if (!file_) return;
-  cut_off ? file_->cut_off() : file_->finish();
+  file_->finish(closing);
   publish_state();
   lock.unlock();
   owner_.announce(EventKind::recording, {});
@@ -111,6 +147,7 @@ void GamePast::keep(const recording::Record& record) {
     ring_.set_memory(static_cast<std::size_t>(std::min(head->memory, max_past_memory)));
   }
   ring_.add(record);
+  arrived_ = serial_of(record).value_or(arrived_);
   if (file_) file_->add(record);
 }
 
@@ -120,6 +157,7 @@ Status GamePast::on_bytes(const wire::RecordingBytes& message) {
   const Result<std::vector<recording::Record>> records = receiver_.add(message.bytes);
   if (!records) return records.error();
   for (const recording::Record& record : *records) keep(record);
+  more_waits_ = message.more;
   if (ring_.footprint() > 4 * max_past_memory) return Error{"it sent frames without keys"};
   const bool file_ended = publish_state();
   const Clock::time_point now = Clock::now();
@@ -129,6 +167,15 @@ Status GamePast::on_bytes(const wire::RecordingBytes& message) {
   if (due) owner_.announce(EventKind::past, {});
   if (file_ended) owner_.announce(EventKind::recording, {});
   return {};
+}
+
+void GamePast::on_last_frame(const wire::LastFrame& message) {
+  const Lock lock(stream_mutex_);
+  if (!asked_.on || message.stream != asked_.stream) return;
+  played_ = message;
+  if (message.request > answer_.request) answer_ = message;
+  ++messages_;
+  stream_news_.notify_all();
 }
 
 void GamePast::send_breakpoints(Lock lock) {

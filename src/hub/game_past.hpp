@@ -8,6 +8,7 @@
 #include "recording/ring.hpp"
 #include "wire/messages.hpp"
 
+#include <condition_variable>
 #include <functional>
 #include <mutex>
 
@@ -28,7 +29,7 @@ class GamePast final : public TimeTravel {
   Status follow(bool on, bool detail) override;
   std::shared_ptr<const recording::Recording> past() const override;
   Status start_file(FileRequest request) override;
-  void stop_file() override { end_file(false); }
+  void stop_file() override;
   RecordingState state() const override;
 
   Result<std::uint64_t> add_breakpoint(wire::Breakpoint breakpoint, std::string label) override;
@@ -40,7 +41,9 @@ class GamePast final : public TimeTravel {
 
   // From the connection's thread. An error ends the connection.
   Status on_bytes(const wire::RecordingBytes& message);
-  void end_file(bool cut_off);
+  void on_last_frame(const wire::LastFrame& message);
+  // `vanished`: the game went without a word.
+  void on_link_ended(bool vanished);
   void on_hit(wire::BreakpointHit hit);
 
  private:
@@ -51,6 +54,7 @@ class GamePast final : public TimeTravel {
   void keep(const recording::Record& record);
   // True if the file has just ended.
   bool publish_state();
+  void end_file(Lock lock, const recording::Closing& closing);
 
   void send_breakpoints(Lock lock);
 
@@ -65,11 +69,19 @@ class GamePast final : public TimeTravel {
   RecordReceiver receiver_;
   std::optional<RecordingFile> file_;
   Clock::time_point announced_at_;
+  std::condition_variable stream_news_;
+  std::uint64_t messages_ = 0;
+  bool more_waits_ = false;                // as the game last said
+  std::uint64_t arrived_ = 0;              // the serial of the stream's last frame
+  std::optional<wire::LastFrame> played_;  // A game of release 1.0 never says.
+  std::uint64_t last_question_ = 0;
+  wire::LastFrame answer_;  // the first to that question
 
   recording::Ring ring_;
   mutable std::mutex mutex_;
   mutable std::shared_ptr<const recording::Recording> past_;  // null when out of date
   std::uint64_t changes_ = 0;                                 // of the ring
+  recording::Closing closing_;                                // of the ring
   RecordingState state_;
   std::vector<BreakpointState> breakpoints_;
   std::uint64_t last_breakpoint_ = 0;

@@ -36,6 +36,7 @@ class PeerReports {
   virtual void on_edit(wire::EditResult result) = 0;
   // An error ends the link.
   virtual Status on_recording(const wire::RecordingBytes& bytes) = 0;
+  virtual void on_last_frame(const wire::LastFrame& last) = 0;
   virtual void on_hit(wire::BreakpointHit hit) = 0;
   virtual void on_rewound(std::string problem) = 0;
 
@@ -68,7 +69,7 @@ class Peer {
   virtual void apply(wire::Edit /*edit*/, bool /*wants_receipt*/) {}
   virtual void command(wire::RunCommand /*command*/) {}
   virtual void switch_system(std::string /*name*/, bool /*on*/) {}
-  // A Record, SetBreakpoints or Rewind.
+  // A Record, AskLastFrame, SetBreakpoints or Rewind.
   virtual void travel(wire::ToGame /*request*/) {}
 };
 

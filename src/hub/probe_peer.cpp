@@ -221,6 +221,11 @@ Status ProbePeer::handle(wire::EditResult& result) {
   return {};
 }
 
+Status ProbePeer::handle(const wire::LastFrame& last) {
+  reports_->on_last_frame(last);
+  return {};
+}
+
 Status ProbePeer::handle(wire::BreakpointHit& hit) {
   reports_->on_hit(std::move(hit));
   return {};

@@ -61,6 +61,7 @@ class ProbePeer final : public Peer {
   Status handle(const wire::Stall& stall);
   Status handle(const wire::Failure& failure);
   Status handle(const wire::RecordingBytes& bytes) { return reports_->on_recording(bytes); }
+  Status handle(const wire::LastFrame& last);
   Status handle(wire::BreakpointHit& hit);
   Status handle(wire::Rewound& rewound);
   Status handle(const wire::SnapshotBytes&) { return {}; }

@@ -3,6 +3,15 @@
 #include "recording/frame_codec.hpp"
 
 namespace vitrine::hub {
+namespace {
+
+std::string why_cut_off(const recording::Loss& loss) {
+  if (!loss.at_least) return loss_text(loss);
+  return "the game was killed, crashed, stood still or lost its link" +
+         (loss.frames == 0 ? "" : ", and " + loss_text(loss));
+}
+
+}  // namespace
 
 void RecordingFile::add(const recording::Record& record) {
   if (finished_) return;
@@ -63,17 +72,13 @@ void RecordingFile::write_packed(const recording::Record& record) {
   write(packed.bytes());
 }
 
-void RecordingFile::cut_off() {
-  if (file_ && problem_.empty()) {
-    problem_ = request_.path + " is cut off: the game was killed, crashed or lost its link";
+void RecordingFile::finish(const recording::Closing& closing) {
+  if (file_) {
+    for (const recording::Record& record : closing.records()) write(record.bytes());
+    if (problem_.empty()) problem_ = file_->close().error().message;
+    loss_ = closing.loss;
+    if (loss_ && problem_.empty()) problem_ = request_.path + " is cut off: " + why_cut_off(*loss_);
   }
-  file_.reset();
-  finish();
-}
-
-void RecordingFile::finish() {
-  if (file_) write(recording::RecordHeader::encode(recording::RecordKind::end, {}, {}));
-  if (file_ && problem_.empty()) problem_ = file_->close().error().message;
   file_.reset();
   waiting_.clear();
   finished_ = true;
@@ -84,6 +89,7 @@ void RecordingFile::describe(RecordingState& state) const {
   state.path = request_.path;
   state.frames = frames_;
   state.dropped = dropped_;
+  state.loss = loss_;
   state.bytes = bytes_;
   state.problem = problem_;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "hub/time_travel.hpp"
+#include "recording/closing.hpp"
 #include "recording/packing.hpp"
 #include "snapshot/file_io.hpp"
 
@@ -18,9 +19,7 @@ class RecordingFile {
       : request_(std::move(request)), mark_(mark) {}
 
   void add(const recording::Record& record);
-  void finish();
-  // Leaves the file without its end, so that readers say that it is cut off.
-  void cut_off();
+  void finish(const recording::Closing& closing = {});
 
   [[nodiscard]] const FileRequest& request() const { return request_; }
   // Fills in the part that is about the file.
@@ -45,6 +44,7 @@ class RecordingFile {
   std::uint64_t last_serial_ = 0;
   std::uint64_t frames_ = 0;
   std::uint64_t dropped_ = 0;
+  std::optional<recording::Loss> loss_;
   std::uint64_t bytes_ = 0;
   std::string problem_;
 };

@@ -27,9 +27,11 @@ struct RecordingState {
   bool writing = false;
   std::string path;
   std::uint64_t frames = 0;
-  std::uint64_t dropped = 0;  // frames, in gaps
+  std::uint64_t dropped = 0;            // frames, in gaps
+  std::optional<recording::Loss> loss;  // at its end
+  bool end_unchecked = false;           // The game is too old to say how far it came.
   std::uint64_t bytes = 0;
-  std::string problem;  // Why it ended early: a full disk, or a game that was killed.
+  std::string problem;  // Why it ended early: a full disk, a game that was killed, or a loss.
 };
 
 struct BreakpointState {
@@ -42,7 +44,7 @@ struct BreakpointState {
 // A game's past, and the ways to stop it and turn it back. It lives as long as its Connection, and
 // the same rules hold: any thread may call anything, and answers come as Events. A call that the
 // game cannot serve fails with the reason that Connection::lacks() gives. Only the calls that start
-// or end something can wait, and only for the disk.
+// or end something can wait.
 class TimeTravel {
  public:
   // Switches the game's recorder on, and keeps past() up with it. With `detail` it notes who wrote
@@ -54,7 +56,8 @@ class TimeTravel {
   // Streams frames to a .vrec file, until stop_file(), its limit, or the game's end. It needs no
   // follow(). A file that is there already is replaced once the first frame is on disk.
   virtual Status start_file(FileRequest request) = 0;
-  // The file is complete when this returns.
+  // Waits for the frames that the game has played by now, for as long as they keep coming. The file
+  // is complete when this returns. Not for an EventHandler.
   virtual void stop_file() = 0;
   [[nodiscard]] virtual RecordingState state() const = 0;
 

@@ -1,13 +1,13 @@
 #include "probe/link.hpp"
 
 #include "probe/guarded.hpp"
+#include "probe/open_links.hpp"
 #include "probe/session.hpp"
 #include "wire/handshake.hpp"
 #include "wire/process.hpp"
 
 #include <algorithm>
 #include <cstdio>
-#include <set>
 #include <utility>
 
 namespace vitrine::probing {
@@ -20,42 +20,13 @@ constexpr std::chrono::milliseconds wait_for_first_frame{1500};
 constexpr std::chrono::seconds connect_timeout{5};
 constexpr std::size_t max_name_size = 256;
 
-// The Worlds of this process that have a Link. Each new one takes the first name that is free, so
-// that a World has the same name in each run of a game.
-class WorldNames {
- public:
-  std::string claim(const std::string& wish) {
-    const std::lock_guard lock(mutex_);
-    std::string name = wish;
-    for (int number = 2; !taken_.insert(name).second; ++number) {
-      name = wish + " " + std::to_string(number);
-    }
-    return name;
-  }
-
-  void release(const std::string& name) {
-    const std::lock_guard lock(mutex_);
-    taken_.erase(name);
-  }
-
- private:
-  std::mutex mutex_;
-  std::set<std::string> taken_;
-};
-
-// Never destroyed, since a static Probe may close later.
-WorldNames& world_names() {
-  static WorldNames& names = *new WorldNames;
-  return names;
-}
-
 std::string name_or(const std::string& name, const std::string& otherwise) {
   return (name.empty() ? otherwise : name).substr(0, max_name_size);
 }
 
 wire::Introduction introduce(const SourceInfo& info, const ProbeOptions& options) {
   return {.name = name_or(options.name, wire::program_name()),
-          .world = world_names().claim(name_or(options.world, name_or(info.world, "World"))),
+          .world = claim_world_name(name_or(options.world, name_or(info.world, "World"))),
           .kind = name_or(info.library, "ECS"),
           .host = wire::host_name(),
           .pid = wire::process_id(),
@@ -117,6 +88,7 @@ std::shared_ptr<Link> Link::open(Source& source, ProbeOptions options,
   if (start == Start::after_first_frame) (void)link->mailbox_.game_has_called();
   link->thread_ =
       wire::start_background_thread("vitrine probe", [link, start] { link->run(start); });
+  leave_at_exit(*link);
   return link;
 }
 
@@ -135,8 +107,10 @@ Link::Link(Source& source, ProbeOptions options, std::atomic<std::uint32_t>& cal
 void Link::close() {
   // First, so that the last frames can still be sent.
   tracer_.close();
+  forget_at_exit(*this);
   std::unique_lock lock(mutex_);
-  if (stop_.exchange(true)) return;
+  if (std::exchange(closed_, true)) return;
+  stop_ = true;
   // Nothing can interrupt a name server's answer. The thread owns this Link, and will only leave.
   const bool abandon = looking_up_;
   lock.unlock();
@@ -147,8 +121,29 @@ void Link::close() {
     waker_.wake();
     thread_.join();
   }
-  world_names().release(game_.world);
+  release_world_name(game_.world);
 }
+
+void Link::begin_to_leave() {
+  if (!has_console()) return;
+  leaving_ = true;
+  recorder_.seal();
+  stop_ = true;
+  waker_.wake();
+}
+
+// The thread may be stuck on a lock that the caller was interrupted in, or gone with a DLL.
+void Link::wait_until_left() {
+  std::uint64_t pulse = pulse_;
+  for (auto felt_at = Clock::now();
+       leaving_ && has_console() && Clock::now() < felt_at + patience_at_the_end;) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    if (const std::uint64_t now = pulse_; std::exchange(pulse, now) != now) felt_at = Clock::now();
+  }
+}
+
+// The child of a fork has no thread, and must leave the parent's sockets alone.
+bool Link::has_console() const { return in_session_ && wire::process_id() == game_.pid; }
 
 std::string Link::problem() const {
   const std::lock_guard lock(mutex_);
@@ -214,8 +209,9 @@ void Link::end_step(StepKind kind) {
 }
 
 Status Link::save_recording(const std::string& path) {
+  const std::uint64_t played = recorder_.last_serial();
   recorder_.wait_until_idle();
-  if (recorder_.ring().footprint() != 0) return recorder_.ring().save(path);
+  if (recorder_.ring().footprint() != 0) return recorder_.ring().save(path, played);
   return Error{path + ": there is nothing to save, since no frame has been recorded"};
 }
 
@@ -370,15 +366,17 @@ Result<wire::Socket> Link::dial(const wire::Address& address) {
 Error Link::converse(wire::Channel& channel) {
   source_.console_attached(true);
   last_warning_.clear();
+  in_session_ = true;
   set_problem({});
   const auto hold_session = [&] {
-    return Session({channel, waker_, mailbox_, recorder_.ring(), game_, stop_,
+    return Session({channel, waker_, mailbox_, recorder_, game_, stop_, pulse_,
                     [this] { serve_idle_game(); }})
         .run();
   };
   Error cause = guarded(hold_session, [](std::string reason) { return Error{std::move(reason)}; });
   mailbox_.end_session();
-  source_.console_attached(false);
+  if (!leaving_) source_.console_attached(false);
+  in_session_ = false;
   return cause;
 }
 

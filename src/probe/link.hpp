@@ -34,6 +34,10 @@ class Link {
   Link(Source& source, ProbeOptions options, std::atomic<std::uint32_t>& calls, WriteHints* hints);
   // Afterwards neither the Source nor `calls` is touched again.
   void close();
+  // For a program that ends without close(): the console gets the last frames and a Goodbye. They
+  // take no lock and never touch the Source, so any thread may call them at any moment.
+  void begin_to_leave();
+  void wait_until_left();
 
   [[nodiscard]] std::string problem() const;
   [[nodiscard]] bool holds_game() const { return serving_.load(std::memory_order_relaxed); }
@@ -52,6 +56,7 @@ class Link {
  private:
   class Turn;
 
+  [[nodiscard]] bool has_console() const;
   void set_frames(std::uint64_t frames);
   void do_work(const Work& work);
   void rewind(const Work& work);
@@ -82,9 +87,13 @@ class Link {
   const Mailbox::Serve serve_ = [this](const Work& work) { do_work(work); };
   std::atomic<bool> serving_{false};
   std::atomic<bool> stop_{false};
+  std::atomic<bool> leaving_{false};
+  std::atomic<bool> in_session_{false};
+  std::atomic<std::uint64_t> pulse_{0};
 
   mutable std::mutex mutex_;
   std::string problem_ = "it has not reached a console yet";
+  bool closed_ = false;
   bool looking_up_ = false;
   std::string last_warning_;
   std::thread thread_;

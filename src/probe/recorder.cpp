@@ -28,7 +28,16 @@ void never_preempt() {
 }  // namespace
 
 bool Recorder::has_room() const {
-  return unfinished_ < least_waiting_frames || unfinished_bytes_ < most_waiting_bytes;
+  if (unfinished_ < least_waiting_frames || unfinished_bytes_ < most_waiting_bytes) return true;
+  if (!thread_is_here()) return false;
+  // A stand-in does not count, or a slow recorder would get nothing else.
+  const std::lock_guard lock(mutex_);
+  return stand_in_waits() && (unfinished_ - 1 < least_waiting_frames ||
+                              unfinished_bytes_ - jobs_.back()->bytes < most_waiting_bytes);
+}
+
+bool Recorder::stand_in_waits() const {
+  return !jobs_.empty() && jobs_.back() && jobs_.back()->stand_in;
 }
 
 // The child of a fork has none.
@@ -39,16 +48,24 @@ void Recorder::add(recording::CapturedFrame frame) { push(std::move(frame)); }
 void Recorder::forget() { push(std::nullopt); }
 
 void Recorder::push(Job job) {
-  if (process_ != 0 && !thread_is_here()) return;
+  if (sealed_ || (process_ != 0 && !thread_is_here())) return;
+  Job replaced;  // freed without the lock
   std::unique_lock lock(mutex_);
   if (closed_) return;
   if (process_ == 0) {
     process_ = wire::process_id();
     thread_ = wire::start_background_thread("vitrine record", [this] { run(); });
   }
-  ++unfinished_;
+  const std::uint64_t serial = job ? job->summary.serial : 0;
   unfinished_bytes_ += job ? job->bytes : 0;
-  jobs_.push_back(std::move(job));
+  if (job && job->stand_in && stand_in_waits()) {
+    replaced = std::exchange(jobs_.back(), std::move(job));
+    unfinished_bytes_ -= replaced->bytes;
+  } else {
+    ++unfinished_;
+    jobs_.push_back(std::move(job));
+  }
+  last_serial_ = serial;
   lock.unlock();
   news_.notify_all();
 }

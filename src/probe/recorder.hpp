@@ -20,12 +20,19 @@ class Recorder {
   ~Recorder() { close(); }
 
   [[nodiscard]] recording::Ring& ring() { return ring_; }
+  [[nodiscard]] const recording::Ring& ring() const { return ring_; }
   // Whether all that was added is in the ring. Async-signal-safe.
   [[nodiscard]] bool idle() const { return unfinished_ == 0; }
 
-  // If not, the game is to leave the next frame out.
+  // The serial of the last frame that was added, in the ring or not; 0 after forget().
+  [[nodiscard]] std::uint64_t last_serial() const { return last_serial_; }
+
+  // If not, the next frame is to be a stand-in.
   [[nodiscard]] bool has_room() const;
+  // A stand-in replaces one that is still waiting, so a gap never takes the newest frame.
   void add(recording::CapturedFrame frame);
+  // Later frames are ignored. It takes no lock.
+  void seal() { sealed_ = true; }
   // True once after memory has run out. Frames are then left out until one has a start.
   [[nodiscard]] bool wants_start() { return wants_start_.exchange(false); }
   // Empties the ring, after the frames that are waiting. The next frame needs a start.
@@ -40,13 +47,16 @@ class Recorder {
   void push(Job job);
   void run();
   [[nodiscard]] bool thread_is_here() const;
+  [[nodiscard]] bool stand_in_waits() const;
 
   const std::size_t memory_;
   recording::Ring ring_;
-  std::mutex mutex_;
+  mutable std::mutex mutex_;
   std::condition_variable news_;
   std::deque<Job> jobs_;
   bool closed_ = false;
+  std::atomic<bool> sealed_{false};
+  std::atomic<std::uint64_t> last_serial_{0};
   std::atomic<bool> wants_start_{false};
   std::atomic<std::size_t> unfinished_{0};
   std::atomic<std::size_t> unfinished_bytes_{0};

@@ -21,7 +21,7 @@ Session::Session(SessionSetup setup)
       channel_(setup_.channel),
       mailbox_(setup_.mailbox),
       snapshots_(channel_),
-      records_(channel_, setup_.ring),
+      records_(channel_, setup_.recorder),
       feeds_{
           {{mailbox_, channel_}, {mailbox_, channel_}, {mailbox_, channel_}, {mailbox_, channel_}}},
       log_(setup_.waker) {}
@@ -50,12 +50,24 @@ Error Session::run() {
     wait(channel_.socket(), !channel_.drained(), setup_.waker, deadline);
   }
 
+  take_leave();
+  return {"the Probe was closed"};
+}
+
+void Session::take_leave() {
+  const auto listen = [this] {
+    ++setup_.pulse;
+    return static_cast<bool>(receive());
+  };
   send_answers();
-  records_.finish(setup_.waker);
+  const bool lingers = records_.followed() && records_.finish(setup_.waker, listen);
   send_log(wire::never);
   send(wire::Goodbye{"the game closed this World"});
-  (void)channel_.flush();
-  return {"the Probe was closed"};
+  // A socket that is closed while the console still talks is reset, and loses what is under way.
+  const Clock::time_point deadline = Clock::now() + patience_at_the_end;
+  while (channel_.flush() && lingers && listen() && Clock::now() < deadline) {
+    wait(channel_.socket(), !channel_.drained(), setup_.waker, Clock::now() + idle_after);
+  }
 }
 
 Status Session::receive() {
@@ -145,6 +157,11 @@ Status Session::handle(const wire::Rewind& rewind) {
   } else {
     mailbox_.order(rewind);
   }
+  return {};
+}
+
+Status Session::handle(const wire::AskLastFrame& question) {
+  records_.answer(question);
   return {};
 }
 

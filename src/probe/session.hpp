@@ -17,9 +17,10 @@ struct SessionSetup {
   wire::Channel& channel;  // past its handshake
   wire::Waker& waker;
   Mailbox& mailbox;
-  const recording::Ring& ring;
+  const Recorder& recorder;
   const wire::Introduction& game;
   const std::atomic<bool>& stop;
+  std::atomic<std::uint64_t>& pulse;  // It grows for as long as the session is taking its leave.
   std::function<void()> serve_idle_game;
 };
 
@@ -32,6 +33,7 @@ class Session {
   Error run();
 
  private:
+  void take_leave();
   Status receive();
   Status handle(const wire::RequestSnapshot& request);
   Status handle(const wire::CancelSnapshot& cancel);
@@ -42,6 +44,7 @@ class Session {
   Status handle(const wire::Record& record);
   Status handle(wire::SetBreakpoints& request);
   Status handle(const wire::Rewind& rewind);
+  Status handle(const wire::AskLastFrame& question);
   Status handle(const wire::Goodbye& goodbye) { return Error{goodbye.reason}; }
   Status handle(const wire::Challenge&) { return Error{"the console began a second handshake"}; }
   Status handle(const wire::Welcome&) { return handle(wire::Challenge{}); }

@@ -119,7 +119,7 @@ void Tracer::apply_settings() {
     state_.replace(take_snapshot());
     hints_hold_ = false;
     behind_ = behind_ || was_recording;
-    if (was_recording) keep({}, state_.view(), state_.view().byte_count());
+    if (was_recording && !dropping_) keep({}, state_.view(), state_.view().byte_count());
   } else if (was_detailed && !detail) {
     state_.replace({});
     copier_.trim({});
@@ -160,8 +160,9 @@ Capture Tracer::capture(Reach reach) {
 
 void Tracer::settle(Reach reach, bool ends_frame) {
   const bool full = frame_.bytes > most_bytes_in_frame(options_) && !options_.lossless;
-  const bool keeps = recording_ && !dropping_ && (!full || ends_frame);
-  behind_ = behind_ || !keeps;
+  const bool keeps = recording_ && (ends_frame || !(dropping_ || full));
+  // A stand-in must not build on the frame before, which it may replace.
+  behind_ = behind_ || !keeps || dropping_;
   if (!keeps && breakpoints_.empty()) {
     hints_hold_ = false;
     return;
@@ -202,7 +203,6 @@ void Tracer::look_for_hits(const Capture& capture, const recording::Step& step, 
 }
 
 void Tracer::keep(recording::Step step, Capture capture, std::size_t bytes) {
-  if (dropping_) return;
   if (std::exchange(behind_, false) && step.kind != StepKind::rewind) step = {};
   frame_.bytes += bytes;
   frame_.steps.push_back({std::move(step), std::move(capture)});
@@ -248,7 +248,7 @@ void Tracer::end_frame() {
   if (!recording_) return;
   const Clock::time_point now = Clock::now();
   frame_.summary.duration_ns = nanoseconds_between(std::exchange(frame_began_, now), now);
-  if (!dropping_) submit_frame();
+  submit_frame();
   begin_frame();
 }
 
@@ -262,7 +262,8 @@ void Tracer::interrupt_frame() {
 void Tracer::submit_frame() {
   frame_.summary.serial = counted_frames_ + extra_frames_;
   frame_.summary.number = frame() + (frame_.summary.interrupted ? 1 : 0);
-  frame_.summary.detailed = detailed_;
+  frame_.summary.detailed = detailed_ && !dropping_;
+  frame_.stand_in = dropping_;
   frame_.systems = source_.systems();
   frame_.ended_unix_us = unix_time_us();
   frame_.mark = wishes_.mark;

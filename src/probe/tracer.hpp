@@ -93,7 +93,7 @@ class Tracer {
   bool hints_hold_ = false;  // Only the scheduler has had control since the last look.
 
   recording::CapturedFrame frame_;
-  bool dropping_ = false;  // This frame is left out.
+  bool dropping_ = false;  // The recorder is behind, so only the end of this frame is kept.
   bool behind_ = false;    // The recorder has missed changes, whose authors are unknown.
   std::uint64_t counted_frames_ = 0;
   std::uint64_t extra_frames_ = 0;  // rewinds and interruptions

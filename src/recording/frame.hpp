@@ -82,16 +82,30 @@ struct FrameDetail {
   std::int64_t ended_unix_us = 0;
 };
 
+// Frames that the game played after the last one that was recorded.
+struct Loss {
+  std::uint64_t frames = 0;
+  bool at_least = false;  // The game went without saying how far it had come.
+
+  bool operator==(const Loss&) const = default;
+};
+
 struct Crash {
+  static constexpr int quit = 3;
   static constexpr int illegal_instruction = 4;
+  static constexpr int trap = 5;
   static constexpr int aborted = 6;
   static constexpr int bus_error = 7;
   static constexpr int arithmetic_fault = 8;
   static constexpr int bad_access = 11;
+  static constexpr int out_of_time = 24;
+  static constexpr int file_too_large = 25;
+  static constexpr int bad_system_call = 31;
 
   int signal = 0;           // One of the above, which are Linux's numbers.
   std::string system;       // or scope, that was running; empty if none was
   std::uint64_t frame = 0;  // the last that the game finished
+  std::string cause;        // The message of a misuse or an uncaught exception, or empty.
 };
 
 }  // namespace vitrine::recording

@@ -13,6 +13,7 @@ using detail::ByteSink;
 constexpr unsigned frame_is_detailed = 1;
 constexpr unsigned frame_is_rewound = 2;
 constexpr unsigned frame_is_interrupted = 4;
+constexpr unsigned loss_is_a_minimum = 1;
 constexpr unsigned system_is_on = 1;
 constexpr unsigned system_is_exclusive = 2;
 constexpr unsigned system_has_query = 4;
@@ -145,6 +146,12 @@ std::optional<FrameSummary> decode_summary(Bytes head) {
   return if_whole(in, summary);
 }
 
+std::optional<std::uint64_t> serial_of(const Record& record) {
+  if (record.kind() != RecordKind::frame) return std::nullopt;
+  const std::optional<FrameSummary> summary = decode_summary(record.head().bytes);
+  return summary ? std::optional(summary->serial) : std::nullopt;
+}
+
 Result<FrameDetail> decode_detail(Bytes head) {
   ByteCursor in(head);
   read_summary(in);
@@ -177,11 +184,23 @@ Result<FrameDetail> decode_detail(Bytes head) {
   return detail;
 }
 
+void encode_loss(const Loss& loss, ByteSink& out) {
+  out.varint(loss.frames);
+  out.varint(loss.at_least ? loss_is_a_minimum : 0U);
+}
+
+std::optional<Loss> decode_loss(Bytes head) {
+  ByteCursor in(head);
+  const Loss loss{in.varint(), (in.varint() & loss_is_a_minimum) != 0};
+  return if_whole(in, loss);
+}
+
 void encode_crash(int signal, std::uint64_t frame, std::byte* head) {
   // The other fatal signals have the same number on every system.
   if (signal == SIGABRT) signal = Crash::aborted;
 #if defined(SIGBUS)
   if (signal == SIGBUS) signal = Crash::bus_error;
+  if (signal == SIGSYS) signal = Crash::bad_system_call;
 #endif
   detail::store_bytes(head, std::int32_t{signal});
   detail::store_bytes(head + 4, frame);

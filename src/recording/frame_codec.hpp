@@ -25,6 +25,11 @@ Result<SystemList> decode_systems(Bytes head);
 void encode_frame(const FrameSummary& summary, const FrameDetail& detail, detail::ByteSink& out);
 [[nodiscard]] std::optional<FrameSummary> decode_summary(Bytes head);
 Result<FrameDetail> decode_detail(Bytes head);
+// Nothing unless it is a frame.
+[[nodiscard]] std::optional<std::uint64_t> serial_of(const Record& record);
+
+void encode_loss(const Loss& loss, detail::ByteSink& out);
+[[nodiscard]] std::optional<Loss> decode_loss(Bytes head);
 
 // The fixed part of a crash's head. The system's name is the rest.
 inline constexpr std::size_t crash_head_size = 12;

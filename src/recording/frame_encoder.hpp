@@ -30,6 +30,8 @@ struct CapturedFrame {
   std::int64_t ended_unix_us = 0;
   std::uint64_t mark = 0;  // A new one puts a key before this frame.
   std::size_t bytes = 0;   // that it holds
+  // Only the state at its end, taken while the recorder was behind. A later one may replace it.
+  bool stand_in = false;
 };
 
 // Turns captured frames into records, and decides where keys go.

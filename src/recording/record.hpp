@@ -29,7 +29,15 @@ using FileHeader = std::array<std::byte, 16>;
 Result<bool> check_file_header(Bytes bytes);
 
 // Readers skip kinds that they do not know.
-enum class RecordKind : std::uint32_t { key = 1, systems = 2, frame = 3, end = 4, crash = 5 };
+enum class RecordKind : std::uint32_t {
+  key = 1,
+  systems = 2,
+  frame = 3,
+  end = 4,
+  crash = 5,
+  loss = 6,
+  cause = 7,
+};
 
 // A head is small, and is read to list the frames. A body holds values.
 struct RecordHeader {

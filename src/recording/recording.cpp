@@ -14,15 +14,37 @@ std::string counted(std::uint64_t count, const char* noun) {
   return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
 }
 
+const char* signal_meaning(int signal) {
+  switch (signal) {
+    case Crash::quit:
+      return ", a request to quit";
+    case Crash::illegal_instruction:
+      return ", an illegal instruction";
+    case Crash::trap:
+      return ", a trap";
+    case Crash::aborted:
+      return ", an abort";
+    case Crash::bus_error:
+    case Crash::bad_access:
+      return ", a bad memory access";
+    case Crash::arithmetic_fault:
+      return ", an arithmetic fault";
+    case Crash::out_of_time:
+      return ", its limit of processor time";
+    case Crash::file_too_large:
+      return ", its limit of file size";
+    case Crash::bad_system_call:
+      return ", a bad system call";
+    default:
+      return "";
+  }
+}
+
 std::string describe_crash(const Crash& crash) {
-  const char* cause = crash.signal == Crash::bad_access            ? ", a bad memory access"
-                      : crash.signal == Crash::aborted             ? ", an abort"
-                      : crash.signal == Crash::arithmetic_fault    ? ", an arithmetic fault"
-                      : crash.signal == Crash::illegal_instruction ? ", an illegal instruction"
-                                                                   : "";
-  return "the game crashed (signal " + std::to_string(crash.signal) + cause + ") " +
-         (crash.system.empty() ? "outside any system" : "in \"" + crash.system + "\"") +
-         ", after frame " + std::to_string(crash.frame);
+  return "the game crashed (signal " + std::to_string(crash.signal) + signal_meaning(crash.signal) +
+         ") " + (crash.system.empty() ? "outside any system" : "in \"" + crash.system + "\"") +
+         ", after frame " + std::to_string(crash.frame) +
+         (crash.cause.empty() ? "" : ": " + crash.cause);
 }
 
 bool is_damaged(const Result<detail::Buffer>& part) {
@@ -30,6 +52,12 @@ bool is_damaged(const Result<detail::Buffer>& part) {
 }
 
 }  // namespace
+
+std::string loss_text(const Loss& loss) {
+  if (loss.frames == 0) return {};
+  return (loss.at_least ? "at least " : "") + counted(loss.frames, "later frame") +
+         (loss.frames == 1 ? " was lost" : " were lost");
+}
 
 // Follows the records in order, and lists the frames.
 class Recording::Indexer {
@@ -45,9 +73,14 @@ class Recording::Indexer {
         return add_systems(record, head);
       case RecordKind::frame:
         return add_frame(record, head);
+      case RecordKind::loss:
+        recording_.loss_ = decode_loss(head);
+        return recording_.loss_.has_value();
+      case RecordKind::cause:
+        crash_cause_.assign(reinterpret_cast<const char*>(head.data()), head.size());
+        return true;
       case RecordKind::crash:
-        recording_.crash_ = decode_crash(head);
-        return ended = recording_.crash_.has_value();
+        return ended = add_crash(head);
       case RecordKind::end:
         return ended = true;
     }
@@ -94,9 +127,22 @@ class Recording::Indexer {
     return true;
   }
 
+  bool add_crash(Bytes head) {
+    std::optional<Crash>& crash = recording_.crash_ = decode_crash(head);
+    if (!crash) return false;
+    crash->cause = std::move(crash_cause_);
+    // The crash may have caught the recorder with frames still to do.
+    const std::vector<FrameSummary>& frames = recording_.frames_;
+    if (!recording_.loss_ && !frames.empty() && frames.back().number < crash->frame) {
+      recording_.loss_ = Loss{crash->frame - frames.back().number};
+    }
+    return true;
+  }
+
   Recording& recording_;
   Place next_;
   SystemList systems_;
+  std::string crash_cause_;
   bool has_key_ = false;
 };
 
@@ -124,20 +170,21 @@ Recording::Recording(std::unique_ptr<const RecordStore> store, Ending ending)
   if (indexer.cause.empty() && store_->size() == record_limit.most) {
     indexer.cause = record_limit.check(SIZE_MAX).error().message;
   }
-  cut_off_ = !indexer.ended && ending != Ending::open;
+  if (!loss_ && !indexer.ended && ending != Ending::open) loss_ = Loss{.at_least = true};
   write_notes(ending, indexer.cause);
 }
 
 Recording::~Recording() = default;
 
 void Recording::write_notes(Ending ending, const std::string& cause) {
-  if (cut_off_) {
+  if (loss_) {
+    const std::string more = cause.empty() ? loss_text(*loss_) : cause;
     notes_.push_back(
         std::string("the recording is ") + (ending == Ending::damaged ? "damaged" : "cut off") +
         (frames_.empty()
              ? " before its first whole frame"
              : " after frame " + std::to_string(frames_.back().number) + ", its last whole one") +
-        (cause.empty() ? "" : ": " + cause));
+        (more.empty() ? "" : ": " + more));
   }
   std::uint64_t gaps = 0;
   std::uint64_t dropped = 0;

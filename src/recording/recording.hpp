@@ -43,7 +43,9 @@ class Recording {
   [[nodiscard]] std::optional<std::size_t> find_serial(std::uint64_t serial) const;
   Result<FrameDetail> detail(std::size_t position) const;
 
-  [[nodiscard]] bool cut_off() const { return cut_off_; }
+  // Whether frames are missing after the last one, or may be.
+  [[nodiscard]] bool cut_off() const { return loss_.has_value(); }
+  [[nodiscard]] const std::optional<Loss>& loss() const { return loss_; }
   [[nodiscard]] const std::optional<Crash>& crash() const { return crash_; }
   // What to tell the user: that it is cut off, has gaps, or ends in a crash; and after those, the
   // damage that has come to light so far.
@@ -51,6 +53,8 @@ class Recording {
   // The damage that spoils this frame. It reads back to a key, so ask only once a Player has
   // failed.
   [[nodiscard]] std::optional<Damage> damage_at(std::size_t position) const;
+  // The same, of the damage that has come to light so far. It reads nothing.
+  [[nodiscard]] std::optional<Damage> known_damage_at(std::size_t position) const;
 
  private:
   friend class Player;
@@ -69,14 +73,13 @@ class Recording {
   void write_notes(Ending ending, const std::string& cause);
   Result<std::shared_ptr<const SystemList>> systems_in(std::optional<std::size_t> record) const;
   Result<FrameDetail> read_detail(const Place& place) const;
-  [[nodiscard]] std::optional<Damage> known_damage_at(std::size_t position) const;
   Status check_position(std::size_t position) const;
   [[nodiscard]] Error frame_error(std::size_t position, const std::string& message) const;
 
   std::unique_ptr<const RecordStore> store_;
   std::vector<FrameSummary> frames_;
   std::vector<Place> places_;
-  bool cut_off_ = false;
+  std::optional<Loss> loss_;
   std::optional<Crash> crash_;
   std::vector<std::string> notes_;
   // Only the list last asked for is kept: a packed file can hold a great many.
@@ -86,6 +89,9 @@ class Recording {
   mutable std::mutex damage_mutex_;
   mutable std::map<std::size_t, std::size_t> damage_;  // from first to last
 };
+
+// "62 later frames were lost", "at least 1 later frame was lost"; nothing if none were counted.
+[[nodiscard]] std::string loss_text(const Loss& loss);
 
 // Whether the bytes start as a .vrec file does. Eight are enough.
 [[nodiscard]] bool has_recording_magic(std::span<const std::byte> bytes);

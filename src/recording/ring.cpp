@@ -1,5 +1,6 @@
 #include "recording/ring.hpp"
 
+#include "recording/frame_codec.hpp"
 #include "recording/record_store.hpp"
 #include "snapshot/file_io.hpp"
 
@@ -77,16 +78,25 @@ std::vector<Record> Ring::records() const {
   return all;
 }
 
-std::shared_ptr<const Recording> Ring::recording() const {
-  return std::make_shared<const Recording>(store_in_memory(records()), Recording::Ending::open);
+std::shared_ptr<const Recording> Ring::recording(const Closing& closing) const {
+  std::vector<Record> all = records();
+  for (Record& record : closing.records()) all.push_back(std::move(record));
+  return std::make_shared<const Recording>(store_in_memory(std::move(all)),
+                                           Recording::Ending::open);
 }
 
-Status Ring::save(const std::string& path) const {
+Status Ring::save(const std::string& path, std::uint64_t played) const {
   Result<detail::AtomicFile> file = detail::AtomicFile::create(path);
   if (!file) return file.error();
   file->write(file_header());
-  for (const Record& record : records()) file->write(record.bytes());
-  file->write(RecordHeader::encode(RecordKind::end, {}, {}));
+  std::uint64_t recorded = 0;
+  for (const Record& record : records()) {
+    file->write(record.bytes());
+    recorded = serial_of(record).value_or(recorded);
+  }
+  for (const Record& record : Closing::after(recorded, played, false).records()) {
+    file->write(record.bytes());
+  }
   return file->commit();
 }
 
@@ -103,6 +113,13 @@ std::optional<Record> Ring::next(Bookmark& bookmark) const {
                                 : groups_[static_cast<std::size_t>(wanted - oldest)]};
   }
   return bookmark.group->records[bookmark.next++];
+}
+
+void Ring::skip_to_newest(Bookmark& bookmark) const {
+  Bookmark left;  // freed without the lock
+  const std::lock_guard lock(mutex_);
+  if (groups_.empty() || bookmark.group == groups_.back()) return;
+  left = std::exchange(bookmark, {groups_.back()});
 }
 
 bool Ring::freeze() {

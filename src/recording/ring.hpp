@@ -1,5 +1,6 @@
 #pragma once
 
+#include "recording/closing.hpp"
 #include "recording/record.hpp"
 #include "recording/recording.hpp"
 
@@ -32,12 +33,14 @@ class Ring {
 
   [[nodiscard]] std::size_t footprint() const;
   [[nodiscard]] std::vector<Record> records() const;
-  [[nodiscard]] std::shared_ptr<const Recording> recording() const;
-  // Atomically, as a whole .vrec file.
-  Status save(const std::string& path) const;
+  [[nodiscard]] std::shared_ptr<const Recording> recording(const Closing& closing = {}) const;
+  // Atomically, as a .vrec file. `played` is the serial of the game's last frame.
+  Status save(const std::string& path, std::uint64_t played) const;
 
   // From the oldest record on. A reader that the ring has overtaken goes on at the newest key.
   [[nodiscard]] std::optional<Record> next(Bookmark& bookmark) const;
+  // Leaves out what lies between the bookmark and the newest key.
+  void skip_to_newest(Bookmark& bookmark) const;
 
   // These two are async-signal-safe. The ring ignores every change from freeze() on, which returns
   // false while one is still under way. visit_frozen() may be called once it has returned true.

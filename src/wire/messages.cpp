@@ -42,6 +42,7 @@ auto fields(Failure& m) { return std::tie(m.request, m.reason); }
 auto fields(RecordingBytes& m) { return std::tie(m.stream, m.more, m.bytes); }
 auto fields(BreakpointHit& m) { return std::tie(m.id, m.frame, m.entity, m.entities, m.system); }
 auto fields(Rewound& m) { return std::tie(m.problem); }
+auto fields(LastFrame& m) { return std::tie(m.stream, m.request, m.serial); }
 
 auto fields(Challenge& m) { return std::tie(m.version, m.nonce); }
 auto fields(Welcome& m) { return std::tie(m.proof); }
@@ -67,6 +68,7 @@ auto fields(Instruction& m) { return std::tie(m.operation, m.field, m.value, m.o
 auto fields(Breakpoint& m) { return std::tie(m.id, m.trigger, m.where, m.field, m.trap); }
 auto fields(SetBreakpoints& m) { return std::tie(m.breakpoints); }
 auto fields(Rewind& m) { return std::tie(m.serial); }
+auto fields(AskLastFrame& m) { return std::tie(m.request); }
 
 template <class T, class... Options>
 constexpr bool is_one_of = (std::is_same_v<T, Options> || ...);

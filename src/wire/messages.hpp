@@ -101,6 +101,13 @@ struct Rewound {
   std::string problem;  // empty if it worked
 };
 
+// How far the game has come, so that a console knows which frames it has yet to get.
+struct LastFrame {
+  std::uint64_t stream = 0;
+  std::uint64_t request = 0;  // of the last AskLastFrame, or 0
+  std::uint64_t serial = 0;   // 0 if the recorder has been given no frame
+};
+
 // From the console.
 
 struct Challenge {
@@ -163,12 +170,18 @@ struct Rewind {
   std::uint64_t serial = 0;
 };
 
+struct AskLastFrame {
+  std::uint64_t request = 0;
+};
+
 // A message's kind is its place here, from 1 and from 101. Only ever append.
-using ToConsole = std::variant<Hello, Proof, Introduction, Goodbye, SnapshotPreview, SnapshotBegin,
-                               SnapshotBytes, Rows, Statistics, SystemsReport, RunState, Log,
-                               EditResult, Stall, Failure, RecordingBytes, BreakpointHit, Rewound>;
-using ToGame = std::variant<Challenge, Welcome, Goodbye, RequestSnapshot, CancelSnapshot, Follow,
-                            EditRequest, Run, SwitchSystem, Record, SetBreakpoints, Rewind>;
+using ToConsole =
+    std::variant<Hello, Proof, Introduction, Goodbye, SnapshotPreview, SnapshotBegin, SnapshotBytes,
+                 Rows, Statistics, SystemsReport, RunState, Log, EditResult, Stall, Failure,
+                 RecordingBytes, BreakpointHit, Rewound, LastFrame>;
+using ToGame =
+    std::variant<Challenge, Welcome, Goodbye, RequestSnapshot, CancelSnapshot, Follow, EditRequest,
+                 Run, SwitchSystem, Record, SetBreakpoints, Rewind, AskLastFrame>;
 
 inline constexpr std::uint32_t snapshot_bytes_kind = 7;
 inline constexpr std::size_t max_handshake_payload = 4 << 10;

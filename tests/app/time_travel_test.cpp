@@ -131,6 +131,18 @@ TEST_F(TimeTravel, DraggingScrubsAndAGapIsMarked) {
   EXPECT_GT(gap_pixels(true), 10);
 }
 
+TEST_F(TimeTravel, NoAnswerIgnoresMissingFrames) {
+  open(test::source_file("tests/recording/samples/version-2-loss.vrec"));
+  const std::string missing = "frames 3 to 4 and 7 to 11 are missing";
+  AWAIT(has(label("Timeline summary"), "5 later frames were lost"));
+  run("time.find");
+  enter("Health.hp < 0");
+  AWAIT(has(label("Problem"), "Cannot tell") && has(label("Problem"), missing));
+  workspace().history_wanted.notify(Entity{1, 0}, "Health.hp");
+  AWAIT(has(label("History caution"), missing));
+  EXPECT_EQ(grid("History").model().cell(0, 0).text, "up to 5");
+}
+
 TEST_F(TimeTravel, ChartsShowTheChosenFrame) {
   open(saved_run("bugs.vrec"));
   go_to_frame(421);

@@ -63,6 +63,15 @@ TEST(Search, ServesWhatIsWholeAndSaysWhenItDidNotSeeTheCause) {
   EXPECT_THAT(broken->notes(), ElementsAre(note));
   EXPECT_THAT(recording::Player(broken).frame(12).error().message, HasSubstr(note));
 
+  MissingFrames missing;
+  EXPECT_FALSE(*first_match(broken, "Health.hp < 0", {}, {.missing = &missing}));
+  const std::string lack = "frames 10 to " + std::to_string(late.when.frame - 1) + " are missing";
+  EXPECT_EQ(missing.text(), lack);
+  EXPECT_EQ(find_divergence(whole, broken)->missing_text(), lack + " from the second");
+  const auto cut = open("cut.vrec", bytes.substr(0, bytes.size() - 40));
+  EXPECT_EQ(find_divergence(whole, cut)->missing_text(),
+            "any frames from 400 on are missing from the second");
+
   const auto keyless = open("keyless.vrec", damaged(bytes, recording::RecordKind::key, 2));
   EXPECT_TRUE(recording::Player(keyless).frame(late.when.position));
 
@@ -88,6 +97,16 @@ TEST(Search, FindsTheFrameAndTheSystemAlsoOfAMatchThatLastsLessThanAFrame) {
             "7 (unknown) #1 of 1");
   EXPECT_EQ(found(first_match(recording, "Health.hp < -3")), "nothing");
   EXPECT_THAT(found(first_match(recording, "Helth")), HasSubstr("did you mean Health?"));
+}
+
+TEST(Search, BlamesNobodyIfAnotherEntityMatchedBeforeTheFirstFrame) {
+  Game game;
+  const Entity fresh = game.world.spawn(Health{10});
+  game.world.spawn(Health{-1});
+  game.at_frame(1, "hurt", [&] { game.world.get<Health>(fresh).hp = -1; });
+  const auto match = first_match(game.record(2), "Health.hp < 0");
+  EXPECT_EQ(found(match), "1 (unknown) #1 of 2");
+  EXPECT_EQ((*match)->onset, Onset::before_start);
 }
 
 TEST(Search, AQueryMayNameWhatTheGameMeetsOnlyLater) {

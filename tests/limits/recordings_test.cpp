@@ -56,6 +56,11 @@ TEST_F(RecordingLimits, TheRecorderWritesNothingThatCannotBeRead) {
     EXPECT_THAT(player.frame(position)->notes, Contains(HasSubstr("limit of 4,096 components")));
   }
   EXPECT_EQ(player.frame(3)->component_count(), 4096U);
+
+  diagnosis::MissingFrames missing;
+  ASSERT_TRUE(diagnosis::walk(*recording::Recording::open(folder.file("wide.vrec")),
+                              {.missing = &missing}, {}));
+  EXPECT_EQ(missing.text(), "frames 2 to 3 are missing");
 }
 
 TEST_F(RecordingLimits, OfSystems) {

@@ -1,3 +1,4 @@
+#include "recording/closing.hpp"
 #include "recording/record.hpp"
 #include "recording/record_store.hpp"
 #include "recording/recorded.hpp"
@@ -54,6 +55,31 @@ TEST(RecordingFile, ReadsVersion2) {
   const auto position = component_in<past::Position>(last, Entity{499, 0});
   EXPECT_EQ(position.x, static_cast<float>(last.frame));
   EXPECT_EQ(position.y, 499);
+}
+
+// Made once: frames 1, 2, 5 and 6 of a game that played 11, and then ended at a misuse.
+TEST(RecordingFile, ReadsALossAndTheCauseOfACrash) {
+  const std::string path = source_file("tests/recording/samples/version-2-loss.vrec");
+  const RecordingPointer recorded = *recording::Recording::open(path);
+  ASSERT_EQ(recorded->frames().size(), 4U);
+  EXPECT_EQ(recorded->loss(), recording::Loss{5});
+  EXPECT_THAT(
+      recorded->notes(),
+      testing::ElementsAre(HasSubstr("frame 6, its last whole one: 5 later frames were lost"),
+                           HasSubstr("lacks 2 frames"),
+                           HasSubstr("in \"heal\", after frame 11: get<Health>")));
+}
+
+// As release 1.0 wrote one when its recorder was behind.
+TEST(RecordingFile, ACrashFileCountsTheFramesThatItLacks) {
+  std::string bytes = read_file(sample_path());
+  bytes.resize(bytes.size() - recording::RecordHeader::size);
+  const recording::Closing closing{.crash = recording::Crash{6, "move", 100}};
+  const recording::Record crash = closing.records().back();
+  bytes.append(reinterpret_cast<const char*>(crash.bytes().data()), crash.bytes().size());
+  const TempFolder folder;
+  EXPECT_EQ((*recording::Recording::open(folder.write("crash.vrec", bytes)))->loss(),
+            recording::Loss{96});
 }
 
 TEST(RecordingFile, CutOffAtAnyByteOpensUpToItsLastWholeFrame) {

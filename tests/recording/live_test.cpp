@@ -1,7 +1,10 @@
 // A running World and a console, over a real socket.
 #include "hub/world_harness.hpp"
+#include "recording/record.hpp"
 #include "recording/recorded.hpp"
 #include "support/child_process.hpp"
+#include "wire/handshake.hpp"
+#include "wire/loopback.hpp"
 
 #include <sys/wait.h>
 #include <csignal>
@@ -162,6 +165,32 @@ TEST_F(LivePast, AShortRunIsRecordedFromItsFirstFrameToItsLast) {
   EXPECT_EQ(recorded->frames().size(), 300U);
   EXPECT_THAT(recorded->notes(), testing::IsEmpty());
   EXPECT_EQ(travel().past()->frames().size(), 300U);
+}
+
+// A game that has played nine frames, and sent four when it goes.
+TEST_F(LivePast, CountsTheFramesThatNeverArrived) {
+  const std::string sample = read_file(source_file("tests/recording/samples/version-1.vrec"));
+  const auto records = detail::text_bytes(sample).subspan(sizeof(recording::FileHeader));
+  for (const bool says_goodbye : {true, false}) {
+    std::optional<wire::Channel> game(dial(*console.hub->address()));
+    wire::Waker waker;
+    const std::atomic<bool> stop{false};
+    ASSERT_TRUE(wire::greet_console({*game, waker, stop}, {.name = "by hand", .frames = true}));
+    link = console.game();
+    ASSERT_TRUE(travel().start_file({.path = folder.file("game.vrec"), .past = true}));
+    const std::uint64_t stream = next_message<wire::Record, wire::ToGame>(*game)->stream;
+    send_now(*game, pack(wire::ToConsole{wire::LastFrame{stream, 0, 9}}));
+    send_now(*game, pack(wire::ToConsole{
+                        wire::RecordingBytes{stream, true, {records.begin(), records.end()}}}));
+    if (says_goodbye) send_now(*game, pack(wire::ToConsole{wire::Goodbye{"bye"}}));
+    game.reset();
+    ASSERT_TRUE(eventually([&] { return !travel().state().writing; }));
+
+    const recording::Loss loss{5, !says_goodbye};
+    EXPECT_THAT(travel().state().problem, HasSubstr("5 later frames were lost"));
+    EXPECT_EQ(travel().past()->loss(), loss);
+    EXPECT_EQ((*recording::Recording::open(folder.file("game.vrec")))->loss(), loss);
+  }
 }
 
 TEST_F(LivePast, StopsRightAfterTheGuiltySystem) {

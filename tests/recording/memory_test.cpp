@@ -49,6 +49,9 @@ TEST(RecorderMemory, RunningOutLeavesAGapAndTheGameGoesOn) {
     world.get<past::Health>(counter).hp = frame;
     world.end_frame();
     recorded = saved_recording(probe, folder);
+    EXPECT_EQ(
+        recorded->frames().back().number + recorded->loss().value_or(recording::Loss{}).frames,
+        frame);
   }
   ASSERT_FALSE(next_large_array_fails);
   EXPECT_FALSE(recorded->find_number(3));

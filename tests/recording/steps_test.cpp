@@ -227,6 +227,7 @@ TEST(Recorder, MarksAGapAndInventsNoFrame) {
   for (int round = 0; round < 50 && (!recorded || recorded->notes().empty()); ++round) {
     for (int frame = 0; frame < 200; ++frame) play_frame();
     recorded = saved_recording(probe, folder);
+    ASSERT_EQ(recorded->frames().back().number, world.frame());
   }
   ASSERT_THAT(recorded->notes(), ElementsAre(testing::HasSubstr("could not keep up")));
 

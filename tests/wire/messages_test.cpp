@@ -44,6 +44,7 @@ std::vector<Sample<ToConsole>> game_samples() {
       {RecordingBytes{2, true, {std::byte{9}}}, 16, "02010109"},
       {BreakpointHit{1, 2, Entity{7, 0}, 3, "s"}, 17, "01020700000000000000030173"},
       {Rewound{"x"}, 18, "0178"},
+      {LastFrame{1, 2, 300}, 19, "0102ac02"},
   };
 }
 
@@ -81,6 +82,7 @@ std::vector<Sample<ToGame>> console_samples() {
        "0104" +
            field_bytes + "0001" + field_bytes + field_bytes + "01"},
       {Rewind{4}, 112, "04"},
+      {AskLastFrame{5}, 113, "05"},
   };
 }
 

@@ -160,16 +160,21 @@ class DiffPanel : public Panel {
     const auto done = [=, this](const diagnosis::Divergence& found) {
       if (subject != workspace_.subjects.current()) return;
       const auto& parting = found.parting;
+      const QString missing = to_qt(found.missing_text());
+      const QString compared = count_text(found.frames_compared, "frame", "frames");
       if (parting) {
         set_side(0, Comparand::frame_end(subject->name, {own, parting->when.position}));
         set_side(1, Comparand::frame_end(name, {other, parting->other_position}));
         workspace_.timeline.go_to({own, parting->when.position, parting->when.step});
         workspace_.selection.select(parting->entity);
-        return parting_->setText(parting_text(*parting));
+        parting_->setText(parting_text(*parting));
+        if (missing.isEmpty()) return;
+        return workspace_.activity.warn("They may have parted earlier: " + missing + '.');
       }
-      workspace_.activity.warn("The recordings do not part in the " +
-                               count_text(found.frames_compared, "frame", "frames") +
-                               " that both have.");
+      workspace_.activity.warn(
+          missing.isEmpty() ? "The recordings do not part in the " + compared + " that both have."
+                            : "Cannot tell whether the recordings part: they are equal in the " +
+                                  compared + " that both have, but " + missing + '.');
     };
     workspace_.activity.start("Comparing the recordings", work, done);
   }

@@ -22,7 +22,7 @@ class HistoryModel : public GridModel {
   };
 
   [[nodiscard]] std::vector<GridColumn> columns() const override {
-    return {{.title = "Frame", .numeric = true, .min_chars = 8},
+    return {{.title = "Frame", .numeric = true, .min_chars = 11},
             {.title = "By", .min_chars = 20},
             {.title = "Change", .min_chars = 20},
             {.title = "Before", .stretch = true},
@@ -37,6 +37,10 @@ class HistoryModel : public GridModel {
     constexpr std::array tones{Tone::good, Tone::danger, Tone::good, Tone::danger, Tone::dim};
     const diagnosis::HistoryEntry& entry = lines[row].entry;
     const auto sort = static_cast<std::size_t>(entry.sort);
+    if (column == 0 && entry.onset != diagnosis::Onset::seen) {
+      return {.text = "up to " + count_text(entry.when.frame),
+              .tooltip = "It may have changed in the missing frames before this one."};
+    }
     if (column == 0) return {count_text(entry.when.frame)};
     if (column == 1) {
       const bool known = entry.when.kind != recording::StepKind::unknown;
@@ -59,7 +63,7 @@ class HistoryModel : public GridModel {
 class HistoryPanel : public Panel {
  public:
   explicit HistoryPanel(Workspace& workspace) : Panel(workspace) {
-    set_content(grid_);
+    set_content(stack_of({caution_, grid_}, grid_));
     title_->setObjectName("History title");
     title_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     add_tool(title_, 1);
@@ -91,6 +95,7 @@ class HistoryPanel : public Panel {
     entity_ = entity;
     field_ = std::move(field);
     read_.reset();
+    missing_ = {};
     problem_.clear();
     model_.lines.clear();
     grid_->reload();
@@ -114,10 +119,16 @@ class HistoryPanel : public Panel {
                         "Right-click any value and choose “Who wrote this?”, or select an entity.");
     }
     if (!problem_.isEmpty()) return show_empty(Icon::warning, "No history", problem_);
-    const bool grown = !read_ || frames->frames().back().serial > read_->frames().back().serial;
+    const bool grown = !read_ || frames->frames().back().serial > read_->frames().back().serial ||
+                       frames->cut_off() != read_->cut_off();
     if (grown && !job_.running()) read(frames);
-    grid_->set_placeholder(read_ ? "No change in the recorded frames."
-                                 : "Reading the recording… " + progress_.text());
+    const QString lack = to_qt(missing_.text()) + '.';
+    grid_->set_placeholder(!read_ ? "Reading the recording… " + progress_.text()
+                           : missing_
+                               ? "Cannot tell: it is the same in the recorded frames, but " + lack
+                               : "No change in the recorded frames.");
+    caution_->setText("There may be more changes: " + lack);
+    caution_->setVisible(missing_ && !model_.lines.empty());
     mark_shown_moment();
     show_content();
   }
@@ -129,16 +140,26 @@ class HistoryPanel : public Panel {
     const auto known = read_ ? frames->find_serial(read_->frames().back().serial) : std::nullopt;
     const auto detail =
         values_->isChecked() ? diagnosis::Detail::values : diagnosis::Detail::structure;
+    const auto missing = std::make_shared<diagnosis::MissingFrames>(missing_);
+    if (read_ && frames->frames().front().serial > read_->frames().back().serial) {
+      // The game has forgotten frames before this panel could read them.
+      const recording::FrameSummary& last = read_->frames().back();
+      missing->add({last.number + 1, frames->frames().front().serial - last.serial - 1});
+    }
     job_.start(
-        [frames, known, detail, entity = entity_, field = field_,
+        [frames, missing, known, detail, entity = entity_, field = field_,
          progress = progress_.begin(frames->frames().size() - known.value_or(0))](
             const std::stop_token& stop) {
-          const diagnosis::Job job{.first = known.value_or(0), .stop = stop, .progress = progress};
+          const diagnosis::Job job{.first = known.value_or(0),
+                                   .stop = stop,
+                                   .progress = progress,
+                                   .missing = missing.get()};
           return field.empty() ? entity_history(frames, entity, detail, job)
                                : field_history(frames, entity, field, job);
         },
-        [this, frames](Result<diagnosis::History> history) {
+        [this, frames, missing](Result<diagnosis::History> history) {
           const SharedRecording earlier = std::exchange(read_, frames);
+          missing_ = std::move(*missing);
           invalidate();
           if (history) return append(std::move(history->entries), earlier);
           problem_ = printable_text(history.error().message);
@@ -188,11 +209,13 @@ class HistoryPanel : public Panel {
   HistoryModel model_;
   Grid* grid_ = new Grid(model_, "History");
   QLabel* title_ = plain_label({}, "title");
+  QLabel* caution_ = make_headline("History caution", "dim");
   QToolButton* whole_ = nullptr;
   QToolButton* values_ = nullptr;
   Entity entity_;         // none for a resource
   std::string field_;     // empty for the whole entity
   SharedRecording read_;  // The lines reach to its last frame.
+  diagnosis::MissingFrames missing_;
   QString problem_;
   WalkProgress progress_{[this] { invalidate(); }};
   Job job_;

@@ -80,15 +80,22 @@ class TimelinePanel : public Panel {
   void find_first() {
     const SharedRecording frames = workspace_.timeline.recording();
     if (!frames || search_->text().trimmed().isEmpty()) return;
+    const auto missing = std::make_shared<diagnosis::MissingFrames>();
     workspace_.activity.start(
         "Searching the recording",
-        [frames, query = search_->text().toStdString()](const std::stop_token& stop) {
-          return diagnosis::first_match(frames, query, {}, {.stop = stop});
+        [frames, missing, query = search_->text().toStdString()](const std::stop_token& stop) {
+          return diagnosis::first_match(frames, query, {},
+                                        {.stop = stop, .missing = missing.get()});
         },
-        [this, frames,
+        [this, frames, missing,
          subject = workspace_.subjects.current()](const std::optional<diagnosis::Match>& match) {
           if (subject != workspace_.subjects.current()) return;
-          if (!match) return workspace_.activity.warn("The query matches in no recorded frame.");
+          const QString lack = to_qt(missing->text()) + '.';
+          if (!match) {
+            return workspace_.activity.warn(
+                *missing ? "Cannot tell: the recorded frames do not match, but " + lack
+                         : "The query matches in no recorded frame.");
+          }
           const diagnosis::Moment& when = match->when;
           workspace_.timeline.go_to({frames, when.position, when.step});
           workspace_.selection.select(match->entity);
@@ -97,10 +104,11 @@ class TimelinePanel : public Panel {
                                             count_text(when.frame) + ", but " +
                                             to_qt(std::string(onset_text(match->onset))) + '.');
           }
-          workspace_.activity.tell(
-              to_qt(to_string(match->entity)) + " first matches in frame " +
-              count_text(when.frame) +
-              (when.step ? ", after " + printable_text(when.system) : QString()));
+          const QString place = " in frame " + count_text(when.frame) +
+                                (when.step ? ", after " + printable_text(when.system) : QString());
+          const QString entity = to_qt(to_string(match->entity));
+          if (!*missing) return workspace_.activity.tell(entity + " first matches" + place);
+          workspace_.activity.warn(entity + " matches" + place + ", and perhaps earlier: " + lack);
         });
   }
 
