@@ -58,7 +58,7 @@ void run_record(const Options& options) {
               .document());
   }
   if (!state.problem.empty()) {
-    throw Failure{state.problem +
+    throw Failure{(answered ? "" : "timed out: the game fell silent; ") + state.problem +
                   (state.frames == 0 ? "; nothing was recorded" : "; it ends after " + kept)};
   }
   if (state.frames == 0) throw Failure{"no frame came from the game, so nothing was recorded"};

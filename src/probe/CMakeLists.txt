@@ -9,11 +9,13 @@ vitrine_add_module(probe
           feed_sender.cpp log_book.cpp open_links.cpp
           editor.cpp edit_job.cpp revert.cpp restorer.cpp undo_store.cpp field_path.cpp
           conversion.cpp heap_size.cpp
-          tracer.cpp column_copier.cpp recorder.cpp record_sender.cpp crash_recorder.cpp
+          tracer.cpp column_copier.cpp recorder.cpp record_sender.cpp
+          crash_handlers.cpp crash_recorder.cpp
           armed_breakpoint.cpp predicate.cpp state_rows.cpp stored_field.cpp change_finder.cpp
   USES vitrine::wire vitrine::recording)
-# It includes the system's headers, whose macros must not reach the other files.
-set_source_files_properties(crash_recorder.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# These include the system's headers, whose macros must not reach the other files.
+set_source_files_properties(crash_handlers.cpp crash_recorder.cpp
+                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(VITRINE_INSTALL OR VITRINE_BUILD_TESTS)
   # What find_package puts in its place, for a project that sets VITRINE_PROBE to OFF.
   vitrine_add_module(no_probe SOURCES no_probe.cpp USES vitrine::snapshot)

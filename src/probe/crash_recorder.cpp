@@ -1,14 +1,13 @@
 #include "probe/crash_recorder.hpp"
 
+#include "probe/crash_handlers.hpp"
 #include "recording/frame_codec.hpp"
 
 #include <algorithm>
 #include <cerrno>
-#include <csignal>
 #include <cstdio>
 #include <mutex>
 #include <utility>
-#include <vector>
 
 #include <fcntl.h>
 #if defined(_WIN32)
@@ -19,22 +18,17 @@
 #include <poll.h>
 #include <unistd.h>
 #endif
-#if defined(__APPLE__)
-#include <sys/sysctl.h>
-#endif
 
 namespace vitrine::probing {
 namespace {
 
-// How long a handler waits for the recorder's thread, which the crash may have left stuck.
-constexpr int patience_ms = 2000;
+// How long a handler waits for each frame of the recorder, which the crash may have left stuck.
+constexpr int patience_ms = 5000;
 
 std::array<std::atomic<CrashRecorder*>, 16> crash_recorders{};
 std::atomic<bool> writing_crash{false};
 std::mutex handlers_mutex;
 bool handlers_installed = false;
-
-void write_all_recordings(int signal);
 
 #if defined(_WIN32)
 
@@ -60,63 +54,6 @@ bool replace_file(const char* from, const char* to) {
 }
 void sleep_a_millisecond() { Sleep(1); }
 
-LPTOP_LEVEL_EXCEPTION_FILTER previous_filter = nullptr;
-void (*previous_abort)(int) = SIG_DFL;
-
-// The signal that the same fault raises elsewhere, or 0.
-int signal_of(DWORD exception) {
-  constexpr DWORD thrown_by_gcc = 0x20474343;
-  constexpr DWORD thrown_by_msvc = 0xE06D7363;
-  if (exception == EXCEPTION_STACK_OVERFLOW) return 0;  // on_first_sight has it.
-  if (exception == thrown_by_gcc) return 0;             // std::terminate follows, and it aborts.
-  if (exception == thrown_by_msvc) return SIGABRT;
-  if (exception == EXCEPTION_ILLEGAL_INSTRUCTION || exception == EXCEPTION_PRIV_INSTRUCTION) {
-    return SIGILL;
-  }
-  const bool is_arithmetic =
-      exception >= EXCEPTION_FLT_DENORMAL_OPERAND && exception <= EXCEPTION_INT_OVERFLOW;
-  return is_arithmetic ? SIGFPE : SIGSEGV;
-}
-
-LONG WINAPI on_exception(EXCEPTION_POINTERS* exception) {
-  const int signal = signal_of(exception->ExceptionRecord->ExceptionCode);
-  if (signal != 0) write_all_recordings(signal);
-  return previous_filter ? previous_filter(exception) : EXCEPTION_CONTINUE_SEARCH;
-}
-
-// What is left of a stack may not even reach the filter above, so another thread writes at once.
-LONG WINAPI on_first_sight(EXCEPTION_POINTERS* exception) {
-  if (exception->ExceptionRecord->ExceptionCode == EXCEPTION_STACK_OVERFLOW) {
-    const auto write = [](void*) -> DWORD { return write_all_recordings(SIGSEGV), 0; };
-    if (HANDLE thread = CreateThread(nullptr, 0, write, nullptr, 0, nullptr)) {
-      WaitForSingleObject(thread, 30'000);
-      CloseHandle(thread);
-    }
-  }
-  return EXCEPTION_CONTINUE_SEARCH;
-}
-
-void on_abort(int signal) {
-  write_all_recordings(signal);
-  std::signal(signal, previous_abort);
-  std::raise(signal);
-}
-
-void install_handlers() {
-  // The handlers stay for good, and so must a DLL that holds them.
-  HMODULE module = nullptr;
-  GetModuleHandleExW(GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_PIN,
-                     reinterpret_cast<LPCWSTR>(&previous_filter), &module);
-  AddVectoredExceptionHandler(1, on_first_sight);
-  previous_filter = SetUnhandledExceptionFilter(on_exception);
-  previous_abort = std::signal(SIGABRT, on_abort);
-}
-
-void prepare_for_stack_overflow() {
-  ULONG size = 64 << 10;
-  SetThreadStackGuarantee(&size);
-}
-
 #else
 
 int create_file(const char* path) {
@@ -128,64 +65,6 @@ bool close_file(int file) { return close(file) == 0; }
 void remove_file(const char* path) { unlink(path); }
 bool replace_file(const char* from, const char* to) { return std::rename(from, to) == 0; }
 void sleep_a_millisecond() { poll(nullptr, 0, 1); }
-
-constexpr std::array fatal_signals{SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
-std::array<struct sigaction, fatal_signals.size()> previous_actions{};
-
-void on_fatal_signal(int signal, siginfo_t* info, void* context) {
-  const int saved_errno = errno;
-  write_all_recordings(signal);
-  errno = saved_errno;
-  const auto place = std::find(fatal_signals.begin(), fatal_signals.end(), signal);
-  const struct sigaction& previous =
-      previous_actions[static_cast<std::size_t>(place - fatal_signals.begin())];
-  const bool is_function = previous.sa_handler != SIG_DFL && previous.sa_handler != SIG_IGN;
-  if (!is_function || (static_cast<unsigned>(previous.sa_flags) & SA_RESETHAND) != 0) {
-    // It stays blocked until this returns.
-    sigaction(signal, &previous, nullptr);
-    raise(signal);
-  } else if ((previous.sa_flags & SA_SIGINFO) != 0) {
-    previous.sa_sigaction(signal, info, context);
-  } else {
-    previous.sa_handler(signal);
-  }
-}
-
-void install_handlers() {
-  struct sigaction action {};
-  action.sa_sigaction = on_fatal_signal;
-  action.sa_flags = SA_SIGINFO | SA_ONSTACK;
-  sigemptyset(&action.sa_mask);
-  for (const int signal : fatal_signals) sigaddset(&action.sa_mask, signal);
-  for (std::size_t i = 0; i < fatal_signals.size(); ++i) {
-    sigaction(fatal_signals[i], &action, &previous_actions[i]);
-  }
-}
-
-// A second stack for the handler, for as long as the thread lives.
-class SignalStack {
- public:
-  SignalStack() {
-    stack_t stack{};
-    if (sigaltstack(nullptr, &stack) != 0 || (stack.ss_flags & SS_DISABLE) == 0) return;
-    memory_.resize(std::size_t{256} << 10);
-    stack = {};
-    stack.ss_sp = memory_.data();
-    stack.ss_size = memory_.size();
-    sigaltstack(&stack, nullptr);
-  }
-  ~SignalStack() {
-    stack_t stack{};
-    if (sigaltstack(nullptr, &stack) != 0 || stack.ss_sp != memory_.data()) return;
-    stack.ss_flags = SS_DISABLE;
-    sigaltstack(&stack, nullptr);
-  }
-
- private:
-  std::vector<char> memory_;
-};
-
-void prepare_for_stack_overflow() { static thread_local const SignalStack stack; }
 
 #endif
 
@@ -232,46 +111,24 @@ std::string_view cause_of_failed_write(int code) {
 }
 
 // A second thread that crashes must not end the process while the first is writing.
-void write_all_recordings(int signal) {
+void write_all_recordings(int signal, std::string_view cause) {
   if (writing_crash.exchange(true)) {
     while (writing_crash) sleep_a_millisecond();
     return;
   }
   for (const auto& slot : crash_recorders) {
-    if (CrashRecorder* recorder = slot) recorder->write(signal);
+    if (CrashRecorder* recorder = slot) recorder->write(signal, cause);
   }
   writing_crash = false;
 }
 
-bool debugger_is_attached() {
-#if defined(_WIN32)
-  return IsDebuggerPresent() != 0;
-#elif defined(__APPLE__)
-  int name[] = {CTL_KERN, KERN_PROC, KERN_PROC_PID, getpid()};
-  kinfo_proc info{};
-  std::size_t size = sizeof info;
-  return sysctl(name, 4, &info, &size, nullptr, 0) == 0 && (info.kp_proc.p_flag & P_TRACED) != 0;
-#else
-  std::FILE* status = std::fopen("/proc/self/status", "re");
-  if (status == nullptr) return false;
-  constexpr std::string_view label = "TracerPid:\t";
-  bool attached = false;
-  for (std::array<char, 256> line{}; std::fgets(line.data(), line.size(), status) != nullptr;) {
-    if (std::string_view(line.data()).starts_with(label)) attached = line[label.size()] != '0';
-  }
-  std::fclose(status);
-  return attached;
-#endif
-}
-
 }  // namespace
 
-// The handlers stay for good, since later ones may have chained to them.
 CrashRecorder::CrashRecorder(Recorder& recorder, const std::string& path)
     : recorder_(recorder), path_(path), temporary_(path + ".part") {
   prepare_for_stack_overflow();
   const std::lock_guard lock(handlers_mutex);
-  if (!std::exchange(handlers_installed, true)) install_handlers();
+  if (!std::exchange(handlers_installed, true)) install_crash_handlers(write_all_recordings);
   const auto slot = std::find(crash_recorders.begin(), crash_recorders.end(), nullptr);
   if (slot != crash_recorders.end()) {
     *slot = this;
@@ -289,13 +146,17 @@ CrashRecorder::~CrashRecorder() {
   while (writing_crash) sleep_a_millisecond();
 }
 
+void CrashRecorder::write_all(int signal, std::string_view cause) {
+  write_all_recordings(signal, cause);
+}
+
 void CrashRecorder::set_running(std::string_view system) {
   const std::size_t size = std::min(system.size(), max_name_size);
   for (std::size_t i = 0; i < size; ++i) name_[i].store(system[i], std::memory_order_relaxed);
   name_size_.store(size, std::memory_order_release);
 }
 
-bool CrashRecorder::write_records(int file, int signal) {
+bool CrashRecorder::write_records(int file, int signal, std::string_view cause) {
   // First, since the game may go on if another thread has crashed.
   std::array<std::byte, recording::crash_head_size + max_name_size> crash{};
   recording::encode_crash(signal, frame_, crash.data());
@@ -311,7 +172,11 @@ bool CrashRecorder::write_records(int file, int signal) {
   } output{file, true};
   if (!write_fully(file, recording::file_header())) return false;
   recording::Ring& ring = recorder_.ring();
-  await_in_handler([&] { return recorder_.idle(); });
+  const std::uint64_t all = recorder_.finished() + recorder_.unfinished();
+  for (std::uint64_t done = recorder_.finished(); done < all && !recorder_.idle();
+       done = recorder_.finished()) {
+    if (!await_in_handler([&] { return recorder_.finished() != done || recorder_.idle(); })) break;
+  }
   if (await_in_handler([&] { return ring.freeze(); })) {
     const auto append = [](void* context, recording::Bytes record) {
       Output& to = *static_cast<Output*>(context);
@@ -320,14 +185,19 @@ bool CrashRecorder::write_records(int file, int signal) {
     ring.visit_frozen(append, &output);
   }
   ring.thaw();
+  const auto add = [&](recording::RecordKind kind, recording::Bytes its_head) {
+    return write_fully(file, recording::RecordHeader::encode(kind, its_head, {})) &&
+           write_fully(file, its_head);
+  };
   return output.good &&
-         write_fully(file,
-                     recording::RecordHeader::encode(recording::RecordKind::crash, head, {})) &&
-         write_fully(file, head);
+         (cause.empty() || add(recording::RecordKind::cause, detail::text_bytes(cause))) &&
+         add(recording::RecordKind::crash, head);
 }
 
 // A file that is cut short lacks the frames that matter, and must not replace an earlier crash's.
-void CrashRecorder::write(int signal) {
+void CrashRecorder::write(int signal, std::string_view cause) {
+  // The abort that follows a known cause has nothing to add.
+  if (cause_is_known_.exchange(cause_is_known_ || !cause.empty())) return;
   int failure = 0;
   const auto succeeds = [&](bool step) {
     if (!step && failure == 0) failure = errno != 0 ? errno : EIO;
@@ -335,7 +205,7 @@ void CrashRecorder::write(int signal) {
   };
   const int file = create_file(temporary_.c_str());
   if (succeeds(file >= 0)) {
-    succeeds(write_records(file, signal) && sync_file(file));
+    succeeds(write_records(file, signal, cause) && sync_file(file));
     if (succeeds(close_file(file))) succeeds(replace_file(temporary_.c_str(), path_.c_str()));
     if (failure != 0) remove_file(temporary_.c_str());
   }
@@ -345,15 +215,6 @@ void CrashRecorder::write(int signal) {
        {verdict, std::string_view(path_), cause_of_failed_write(failure), std::string_view("\n")}) {
     write_fully(2, detail::text_bytes(text));
   }
-}
-
-void trap_into_debugger() {
-  if (!debugger_is_attached()) return;
-#if defined(_WIN32)
-  DebugBreak();
-#else
-  raise(SIGTRAP);
-#endif
 }
 
 }  // namespace vitrine::probing

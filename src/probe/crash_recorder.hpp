@@ -22,23 +22,23 @@ class CrashRecorder {
   void set_running(std::string_view system);
   void set_frame(std::uint64_t frame) { frame_.store(frame, std::memory_order_relaxed); }
 
-  // Async-signal-safe.
-  void write(int signal);
+  // Async-signal-safe. `cause` is the message that explains the crash, or empty.
+  void write(int signal, std::string_view cause);
+  // The same for each CrashRecorder of the process.
+  static void write_all(int signal, std::string_view cause);
 
  private:
   static constexpr std::size_t max_name_size = 256;
 
-  bool write_records(int file, int signal);
+  bool write_records(int file, int signal, std::string_view cause);
 
   Recorder& recorder_;
   const std::string path_;
   const std::string temporary_;
+  std::atomic<bool> cause_is_known_{false};
   std::atomic<std::uint64_t> frame_{0};
   std::atomic<std::size_t> name_size_{0};
   std::array<std::atomic<char>, max_name_size> name_{};
 };
-
-// Stops in the debugger that is attached to this process. Without one it does nothing.
-void trap_into_debugger();
 
 }  // namespace vitrine::probing

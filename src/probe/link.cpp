@@ -1,5 +1,6 @@
 #include "probe/link.hpp"
 
+#include "probe/crash_handlers.hpp"
 #include "probe/guarded.hpp"
 #include "probe/open_links.hpp"
 #include "probe/session.hpp"

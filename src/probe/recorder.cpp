@@ -99,6 +99,7 @@ void Recorder::run() {
     }
 
     lock.lock();
+    ++finished_;
     if (--unfinished_ == 0) news_.notify_all();
   }
 }

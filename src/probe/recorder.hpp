@@ -21,8 +21,10 @@ class Recorder {
 
   [[nodiscard]] recording::Ring& ring() { return ring_; }
   [[nodiscard]] const recording::Ring& ring() const { return ring_; }
-  // Whether all that was added is in the ring. Async-signal-safe.
+  // Whether all that was added is in the ring, and how many frames are. Async-signal-safe.
   [[nodiscard]] bool idle() const { return unfinished_ == 0; }
+  [[nodiscard]] std::size_t unfinished() const { return unfinished_; }
+  [[nodiscard]] std::uint64_t finished() const { return finished_; }
 
   // The serial of the last frame that was added, in the ring or not; 0 after forget().
   [[nodiscard]] std::uint64_t last_serial() const { return last_serial_; }
@@ -58,6 +60,7 @@ class Recorder {
   std::atomic<bool> sealed_{false};
   std::atomic<std::uint64_t> last_serial_{0};
   std::atomic<bool> wants_start_{false};
+  std::atomic<std::uint64_t> finished_{0};
   std::atomic<std::size_t> unfinished_{0};
   std::atomic<std::size_t> unfinished_bytes_{0};
   std::atomic<std::uint64_t> process_{0};

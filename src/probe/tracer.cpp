@@ -1,5 +1,6 @@
 #include "probe/tracer.hpp"
 
+#include "probe/crash_handlers.hpp"
 #include "probe/guarded.hpp"
 #include "probe/log_book.hpp"
 #include "recording/player.hpp"
@@ -230,8 +231,9 @@ void Tracer::end_step(StepKind kind) {
 }
 
 void Tracer::name_running_step() {
-  if (crash_)
-    crash_->set_running(open_steps_.empty() ? std::string_view() : open_steps_.back().name);
+  if (!crash_) return;
+  prepare_for_stack_overflow();  // The game may run on another thread than the one that made it.
+  crash_->set_running(open_steps_.empty() ? std::string_view() : open_steps_.back().name);
 }
 
 void Tracer::end_frame() {

@@ -62,7 +62,8 @@ std::thread start_background_thread(const char* name, std::function<void()> work
   sigset_t before;
   sigfillset(&blocked);
   // Faults belong to the thread that made them, and a crash handler must still see them.
-  for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT}) sigdelset(&blocked, fault);
+  for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, SIGSYS})
+    sigdelset(&blocked, fault);
   pthread_sigmask(SIG_BLOCK, &blocked, &before);
   std::thread thread([name, work = std::move(work)] {
 #if defined(__APPLE__)

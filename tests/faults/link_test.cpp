@@ -84,7 +84,7 @@ TEST_F(Link, ACommandGivesUpOnAStoppedGame) {
   EXPECT_EQ(read_file(folder.file("old.vsnap")), "old");
   const auto frames = recording::Recording::open(folder.file("run.vrec"));
   ASSERT_TRUE(frames) << frames.error().message;
-  EXPECT_FALSE((*frames)->cut_off());
+  EXPECT_TRUE((*frames)->cut_off()) << "the game may hold frames that it never sent";
 
   for (Game& game : games) game.signal(SIGCONT);
   for (Game& game : games) EXPECT_TRUE(game.plays_on());

@@ -60,7 +60,7 @@ TEST_F(RecordingLimits, TheRecorderWritesNothingThatCannotBeRead) {
   diagnosis::MissingFrames missing;
   ASSERT_TRUE(diagnosis::walk(*recording::Recording::open(folder.file("wide.vrec")),
                               {.missing = &missing}, {}));
-  EXPECT_EQ(missing.text(), "frames 2 to 3 are missing");
+  EXPECT_EQ(missing.text(), "frames 1 to 2 are missing");  // The restore has reset the count.
 }
 
 TEST_F(RecordingLimits, OfSystems) {

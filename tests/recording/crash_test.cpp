@@ -16,7 +16,8 @@ constexpr int access_status = 128 + SIGSEGV;
 constexpr int overflow_status = access_status;
 #endif
 
-void expect_crash_recording(const std::string& how, int signal, int status) {
+void expect_crash_recording(const std::string& how, int signal, int status,
+                            const std::string& cause = "") {
   const TempFolder folder;
   const Outcome outcome = run_program({CRASHING_GAME, folder.file("größe 世界.vrec"), how});
   EXPECT_EQ(outcome.status, status);
@@ -27,6 +28,7 @@ void expect_crash_recording(const std::string& how, int signal, int status) {
   EXPECT_FALSE(recorded->cut_off());
   ASSERT_TRUE(recorded->crash());
   EXPECT_EQ(recorded->crash()->signal, signal);
+  EXPECT_THAT(recorded->crash()->cause, testing::StartsWith(cause));
   EXPECT_EQ(recorded->crash()->system, "explode");
   EXPECT_THAT(recorded->notes().back(), testing::HasSubstr("in \"explode\", after frame 5"));
   ASSERT_EQ(recorded->frames().size(), 5U);
@@ -36,9 +38,45 @@ void expect_crash_recording(const std::string& how, int signal, int status) {
 // The file has Linux's numbers for signals, on every system.
 TEST(Crash, ABadAccess) { expect_crash_recording("access", 11, access_status); }
 TEST(Crash, AnAbort) { expect_crash_recording("abort", 6, abort_status); }
-TEST(Crash, AnUncaughtException) { expect_crash_recording("throw", 6, abort_status); }
+TEST(Crash, AnUncaughtException) {
+#if defined(__cpp_exceptions) && !defined(_WIN32)
+  expect_crash_recording("throw", 6, abort_status, "an exception was not caught: vector");
+#else
+  expect_crash_recording("throw", 6, abort_status);
+#endif
+}
+TEST(Crash, ATerminateHandlerThatRaisesNoSignal) {
+  expect_crash_recording("terminate", 6, 43, "std::terminate");
+}
 TEST(Crash, AStackOverflow) { expect_crash_recording("overflow", 11, overflow_status); }
 TEST(Crash, TheGamesOwnHandlerRunsAfterwards) { expect_crash_recording("handled", 11, 42); }
+
+#if !defined(_WIN32)
+TEST(Crash, AStackOverflowOnTheThreadThatRunsTheGame) {
+  expect_crash_recording("overflow on a thread", 11, overflow_status);
+}
+
+TEST(Crash, EverySignalThatDumpsCore) {
+  for (const auto& [signal, in_file] : {std::pair(SIGTRAP, 5),
+                                        {SIGQUIT, 3},
+                                        {SIGSYS, 31},
+                                        {SIGXCPU, 24},
+                                        {SIGXFSZ, 25},
+                                        {SIGILL, 4}}) {
+    SCOPED_TRACE(signal);
+    expect_crash_recording("signal " + std::to_string(signal), in_file, 128 + signal);
+  }
+#if defined(__x86_64__)
+  expect_crash_recording("int3", 5, 128 + SIGTRAP);
+#endif
+}
+
+TEST(Crash, ASignalThatTheGameIgnoresIsNone) {
+  const TempFolder folder;
+  EXPECT_EQ(run_program({CRASHING_GAME, folder.file("crash.vrec"), "ignored"}).status, 0);
+  EXPECT_THAT(folder.names(), testing::IsEmpty());
+}
+#endif
 
 TEST(Crash, AFileThatCannotBeWrittenIsReported) {
   const TempFolder folder;

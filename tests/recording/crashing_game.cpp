@@ -6,6 +6,7 @@
 #include <chrono>
 #include <csignal>
 #include <cstdlib>
+#include <exception>
 #include <string>
 #include <thread>
 #include <vector>
@@ -72,6 +73,8 @@ void prepare_to_die() {
   // A sanitizer's handler would turn the signal into an exit status.
   std::signal(SIGSEGV, SIG_DFL);
   if (how == "handled") std::signal(SIGSEGV, [](int) { _exit(42); });
+  // A shell's background job starts with it ignored.
+  std::signal(SIGQUIT, how == "ignored" ? SIG_IGN : SIG_DFL);
 }
 
 std::string first_argument(char** arguments) { return arguments[1]; }
@@ -81,17 +84,25 @@ std::string first_argument(char** arguments) { return arguments[1]; }
 void explode(Fuse& fuse) {
   if (fuse.burnt < 6) return;
   if (how == "abort") std::abort();
-  if (how == "overflow") recurse("");
+  if (how == "overflow" || how == "overflow on a thread") recurse("");
   if (how == "throw") std::vector<int>().at(0) = 1;
+  if (how == "terminate") std::terminate();
+#if !defined(_WIN32)
+  if (how == "ignored") return void(std::raise(SIGQUIT));
+  if (how.starts_with("signal ")) std::raise(std::stoi(how.substr(7)));
+#endif
+#if defined(__x86_64__) && defined(__GNUC__)
+  if (how == "int3") __asm__ volatile("int3");
+#endif
   *static_cast<volatile int*>(forbidden_page()) = 1;
 }
 
-int play_under_debugger() {
+int play_under_debugger(const std::string& file) {
 #if defined(__linux__)
   if (ptrace(PTRACE_TRACEME, 0, nullptr, nullptr) != 0) return 77;
 #endif
   vitrine::World world;
-  const vitrine::Probe probe{world};
+  const vitrine::Probe probe{world, {.recorder = {.crash_file = file}}};
   world.spawn(Fuse{});
   vitrine::Schedule schedule;
   schedule.add("burn", [](Fuse& fuse) { ++fuse.burnt; });
@@ -106,8 +117,9 @@ int play_under_debugger() {
 int main(int count, char** arguments) {
   if (count != 3) return 2;
   how = arguments[2];
-  if (how == "debugged") return play_under_debugger();
+  if (how == "debugged") return play_under_debugger(arguments[1]);
   prepare_to_die();
+  if (how == "terminate") std::set_terminate([] { std::_Exit(43); });
 
   vitrine::World world;
   const vitrine::Probe probe{
@@ -116,5 +128,8 @@ int main(int count, char** arguments) {
   vitrine::Schedule schedule;
   schedule.add("burn", [](Fuse& fuse) { ++fuse.burnt; });
   schedule.add("explode", [](Fuse& fuse) { explode(fuse); });
-  for (int frame = 0; frame < 10; ++frame) schedule.run(world, 0.01);
+  const auto play = [&] {
+    for (int frame = 0; frame < 10; ++frame) schedule.run(world, 0.01);
+  };
+  how == "overflow on a thread" ? std::thread(play).join() : play();
 }

@@ -9,6 +9,10 @@
 #include <sys/wait.h>
 #include <csignal>
 
+#if defined(__linux__)
+#include <sys/ptrace.h>
+#endif
+
 namespace vitrine::test {
 namespace {
 
@@ -103,6 +107,11 @@ TEST(Breakpoint, TrapsIntoTheDebuggerOnlyIfAsked) {
   link->run(RunCommand::resume);
   ASSERT_TRUE(eventually(stopped));
   EXPECT_TRUE(WIFSTOPPED(status) && WSTOPSIG(status) == SIGTRAP);
+
+  // Even if the debugger passes the signal on, it is no crash.
+  ASSERT_EQ(ptrace(PTRACE_CONT, game.pid(), nullptr, SIGTRAP), 0);
+  capture_of(*link);
+  EXPECT_THAT(folder.names(), testing::IsEmpty());
 }
 #endif
 
