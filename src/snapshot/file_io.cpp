@@ -55,6 +55,19 @@ bool sync_to_disk(std::FILE* file) {
 #endif
 }
 
+// A rename outlasts a power cut only once its folder is on the disk. Windows waits for that itself.
+// Many systems do not let a folder be opened or synced, which is no reason to refuse the file.
+bool sync_folder_of([[maybe_unused]] const std::string& path) {
+#if defined(_WIN32)
+  return true;
+#else
+  const fs::path parent = fs::path(path).parent_path();
+  const std::unique_ptr<std::FILE, CloseFile> folder(
+      open_stream(parent.empty() ? "." : parent.native(), "r"));
+  return !folder || sync_to_disk(folder.get()) || errno != EIO;
+#endif
+}
+
 int own_process_id() {
 #if defined(_WIN32)
   return _getpid();
@@ -187,7 +200,11 @@ Status AtomicFile::commit() {
   std::error_code error;
   if (status_) error = replace_by_renaming(temporary_, target_);
   if (error) status_ = Error{path_ + ": cannot write: " + error.message()};
-  if (!status_) fs::remove(native_path(temporary_), error);
+  if (!status_) {
+    fs::remove(native_path(temporary_), error);
+  } else if (!sync_folder_of(target_)) {
+    status_ = file_error(path_, "make sure that it is on the disk", EIO);
+  }
   return status_;
 }
 

@@ -36,7 +36,8 @@ int errno_of(DWORD error) {
 }
 
 bool move_file(const std::filesystem::path& from, const std::filesystem::path& to) {
-  return MoveFileExW(from.c_str(), to.c_str(), MOVEFILE_REPLACE_EXISTING) != 0;
+  return MoveFileExW(from.c_str(), to.c_str(),
+                     MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH) != 0;
 }
 
 std::error_code last_file_error() { return {errno_of(GetLastError()), std::generic_category()}; }

@@ -1,4 +1,5 @@
 #include <filesystem>
+#include <functional>
 
 #include "snapshot/encoder.hpp"
 #include "snapshot/file_io.hpp"
@@ -9,6 +10,24 @@
 #include <sys/resource.h>
 
 #include <csignal>
+#endif
+
+#if defined(__linux__)
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+namespace {
+std::function<void(const struct stat&)> on_sync;
+}
+
+// Stands in front of the C library's.
+extern "C" int fsync(
+    int descriptor) {  // NOLINT(readability-inconsistent-declaration-parameter-name)
+  struct stat status {};
+  if (on_sync && fstat(descriptor, &status) == 0) on_sync(status);
+  return static_cast<int>(syscall(SYS_fsync, descriptor));
+}
 #endif
 
 namespace vitrine::test {
@@ -138,6 +157,22 @@ TEST(SnapshotFile, AFullDiskIsAnErrorAndKeepsTheOldFile) {
   EXPECT_THAT(message_of(on_write), HasSubstr("save: cannot write: "));
   EXPECT_EQ(read_file(path), "old");
   EXPECT_EQ(folder.names().size(), 1U);
+}
+#endif
+
+#if defined(__linux__)
+TEST(AtomicFile, SyncsItsBytesBeforeTheRenameAndItsFolderAfter) {
+  const TempFolder folder;
+  const std::string path = folder.write("save", "old");
+  struct stat place {};
+  ASSERT_EQ(stat(folder.path().c_str(), &place), 0);
+  std::vector<std::string> synced;
+  on_sync = [&](const struct stat& status) {
+    synced.push_back((status.st_ino == place.st_ino ? "folder " : "file ") + read_file(path));
+  };
+  EXPECT_TRUE(detail::write_file_atomically(path, std::as_bytes(std::span{"new", 3})));
+  on_sync = nullptr;
+  EXPECT_THAT(synced, testing::ElementsAre("file old", "folder new"));
 }
 #endif
 
