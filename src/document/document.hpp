@@ -92,7 +92,10 @@ struct Document {
 Result<Document> parse(std::string_view text, std::string_view file);
 [[nodiscard]] std::string to_text(const Document& document);
 
-// `path` is relative to `folder`.
+// `text` as parse() will read it, or why it would be refused.
+Result<Document> read_back(std::string_view text, std::string_view file);
+
+// `path` is relative to `folder`. Nothing is written that could not be read.
 Result<Document> read_document(const std::string& folder, std::string_view path);
 Status write_document(const Document& document, const std::string& folder, std::string_view path);
 

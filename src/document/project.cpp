@@ -141,7 +141,11 @@ Result<Project> read_project(const std::string& folder) {
 }
 
 Status write_project(const Project& project, const std::string& folder) {
-  return write_text_file(join_path(folder, project_file_name), to_text(project));
+  const std::string path = join_path(folder, project_file_name);
+  const std::string text = to_text(project);
+  if (const Result<Project> read = parse_project(text, project_file_name); !read)
+    return not_written(path, read.error().message);
+  return write_text_file(path, text);
 }
 
 }  // namespace vitrine::document

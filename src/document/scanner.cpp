@@ -68,6 +68,11 @@ bool is_bare_type_name(std::string_view name) {
   return true;
 }
 
+bool is_id(std::string_view text) {
+  Scanner scanner(text, {});
+  return text::is_utf8(text) && scanner.id() == text;
+}
+
 Scanner::Scanner(std::string_view bytes, std::string_view file) : file_(file) {
   const std::string_view text = text::to_utf8(bytes, converted_);
   begin_ = at_ = text.data();

@@ -16,6 +16,7 @@ inline constexpr int format_version = 1;
 [[nodiscard]] bool is_name_byte(char byte);
 // Whether a component's name reads back as it is, with no backticks.
 [[nodiscard]] bool is_bare_type_name(std::string_view name);
+[[nodiscard]] bool is_id(std::string_view text);
 
 // A call that returns false has failed, and error() says why.
 class Scanner {

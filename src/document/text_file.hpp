@@ -22,4 +22,6 @@ Result<TextFile> read_text_file(const std::string& path);
 // Atomically, and with the folders that it needs.
 Status write_text_file(const std::string& path, std::string_view text);
 
+[[nodiscard]] Error not_written(std::string_view path, const std::string& refusal);
+
 }  // namespace vitrine::document

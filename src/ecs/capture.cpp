@@ -54,6 +54,8 @@ Status check_saveable(const WorldState& world, const Snapshot& snapshot) {
   const auto traits = check_schema(*snapshot.schema);
   if (const Status within = traits ? check_outline(snapshot) : traits.error(); !within)
     return Error{"the World cannot be saved, because " + within.error().message};
+  if (!snapshot.notes.empty())
+    return Error{"the World cannot be saved whole: " + snapshot.notes.front()};
   std::vector<bool> used(snapshot.schema->components.size());
   for (const Table& table : snapshot.tables) {
     for (const ComponentIndex index : table.components) used[index] = true;

@@ -104,6 +104,7 @@ bool SceneFile::changed_on_disk() const {
 
 Status SceneFile::write(const document::Document& document) {
   const std::string text = to_text(document);
+  if (const auto read = document::read_back(text, full_path()); !read) return read.error();
   if (Status written = document::write_text_file(full_path(), text); !written) return written;
   known_hash_ = hash_of(text);
   drop_autosave();

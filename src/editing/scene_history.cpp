@@ -80,6 +80,7 @@ Status Scene::exchange(FileChange& file) {
 Status Scene::write_prefab(const std::string& path, const document::Document& prefab) {
   if (!open_step_) return Error{"a prefab can be written only within an edit"};
   FileChange file{.path = path, .other = to_text(prefab)};
+  if (const auto read = document::read_back(*file.other, path); !read) return read.error();
   if (Result<std::string> text =
           project::read_bytes(project::native_path(document::join_path(prefabs_.folder(), path)))) {
     file.now = std::move(*text);

@@ -207,7 +207,8 @@ Status write_json_snapshot(const Snapshot& snapshot, const Sink& sink,
   std::size_t written = 0;
   const Sink counting = [&](std::string_view piece) {
     written += piece.size();
-    return sink(piece);
+    const Status fits = check_json_size(written);
+    return fits ? sink(piece) : fits;
   };
   Output output(counting, stop);
   JsonSnapshotWriter(snapshot, output).write();

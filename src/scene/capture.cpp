@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <unordered_map>
 #include <utility>
 
+#include "document/scanner.hpp"
 #include "reflect/scratch_object.hpp"
 #include "scene/type_names.hpp"
 
@@ -22,6 +24,19 @@ class SceneCapture : document::FieldContext {
       names_[id] = written_name(world, id);
       if (info.role == Role::relation) relations_.push_back(id);
     }
+  }
+
+  // Of the first component whose name in the file would lead to another, or to none.
+  [[nodiscard]] Status check_names() const {
+    for (const ComponentId id : written_) {
+      const Role role = world_.info(id).role;
+      const std::string& name = names_.at(id);
+      const Result<ComponentId> meant =
+          find_type(world_, name, role == Role::tag ? Role::component : role);
+      if (!meant) return meant.error();
+      if (*meant != id) return Error{"the tag " + name + " has the name of a component"};
+    }
+    return {};
   }
 
   document::Document run(std::span<const ComponentId> resources) {
@@ -72,11 +87,11 @@ class SceneCapture : document::FieldContext {
     }
   }
 
-  // Empty if it is too long.
+  // Empty if a file cannot have such an id.
   static document::ObjectId flattened(std::string_view id) {
     document::ObjectId flat(id.size() <= document::max_id_length ? id : "");
     std::replace(flat.begin(), flat.end(), '/', '-');
-    return flat;
+    return document::is_id(flat) ? flat : "";
   }
 
   std::string id_of(Entity entity) override {
@@ -88,6 +103,7 @@ class SceneCapture : document::FieldContext {
                       const UnknownComponents* unknown) {
     std::vector<document::Component> components;
     const auto add = [&](ComponentId id, const void* object, std::string target) {
+      written_.insert(id);
       components.push_back({.type = names_[id],
                             .target = std::move(target),
                             .fields = own_fields(*world_.info(id).type, object, *this)});
@@ -114,6 +130,7 @@ class SceneCapture : document::FieldContext {
   World& world_;
   document::Document document_;
   std::map<ComponentId, std::string> names_;
+  std::set<ComponentId> written_;
   std::vector<ComponentId> relations_;
   std::unordered_map<Entity, document::ObjectId> ids_;
 };
@@ -130,6 +147,13 @@ std::vector<document::Field> own_fields(const TypeInfo& type, const void* object
 
 document::Document capture(World& world, std::span<const ComponentId> resources) {
   return SceneCapture(world).run(resources);
+}
+
+Result<document::Document> capture_whole(World& world, std::span<const ComponentId> resources) {
+  SceneCapture capture(world);
+  document::Document document = capture.run(resources);
+  if (const Status named = capture.check_names(); !named) return named.error();
+  return document;
 }
 
 }  // namespace vitrine::scene

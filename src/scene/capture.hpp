@@ -16,4 +16,7 @@ namespace vitrine::scene {
 [[nodiscard]] std::vector<document::Field> own_fields(const TypeInfo& type, const void* object,
                                                       document::FieldContext& context);
 
+// The same, unless loading would take one of its components for another.
+Result<document::Document> capture_whole(World& world, std::span<const ComponentId> resources);
+
 }  // namespace vitrine::scene

@@ -5,6 +5,7 @@
 #include <memory>
 #include <unordered_map>
 
+#include "document/text_file.hpp"
 #include "scene/blueprint.hpp"
 #include "scene/capture.hpp"
 #include "scene/scene_loader.hpp"
@@ -37,6 +38,13 @@ class Plan {
 
   [[nodiscard]] const Blueprint& blueprint() const { return *blueprint_; }
   [[nodiscard]] bool reusable() const { return reusable_; }
+
+  [[nodiscard]] PrefabParts parts() const {
+    PrefabParts all{.referred = referred_, .reusable = reusable_};
+    for (std::size_t i = 0; i < items_.size(); ++i)
+      all.parts.push_back({items_[i].node->name, items_[i].parent, blueprint_->values(i)});
+    return all;
+  }
 
   // Returns the roots. A scene's entities keep their ids, and use up the plan.
   std::vector<Entity> spawn(World& world, document::FileKind kind, Entity parent) const {
@@ -104,6 +112,14 @@ class Files {
 
 namespace {
 
+std::vector<document::Node> nodes_of(const document::Document& document, Files::State& files,
+                                     std::vector<document::Problem>& problems) {
+  std::vector<document::Node> nodes = expand(document, files.prefabs, problems);
+  // First, so that observers of the components find the resources.
+  nodes.insert(nodes.begin(), resources_node(document));
+  return nodes;
+}
+
 Status check_problems(const std::vector<document::Problem>& problems) {
   constexpr std::size_t most_shown = 10;
   std::string message;
@@ -116,7 +132,38 @@ Status check_problems(const std::vector<document::Problem>& problems) {
   return count == 0 ? Status{} : Error{message};
 }
 
+Result<std::shared_ptr<const Plan>> plan_of(World& world, Files::State& files,
+                                            std::string_view path) {
+  std::shared_ptr<const Plan> plan;
+  if (const auto found = files.plans.find(path); found != files.plans.end()) plan = found->second;
+  if (plan == nullptr || !plan->reusable() || !plan->blueprint().current(world)) {
+    const auto prefab = files.prefabs.get(path);
+    if (!prefab) return prefab.error();
+    std::vector<document::Problem> problems = (*prefab)->problems;
+    plan = std::make_shared<Plan>(world, (*prefab)->nodes, problems);
+    if (const Status sound = check_problems(problems); !sound) return sound.error();
+    if (!files.plans.insert_or_assign(std::string(path), plan).second) problems.clear();
+    for (const document::Problem& problem : problems) {
+      if (files.warn) {
+        files.warn(problem.message);
+      } else {
+        std::fprintf(stderr, "vitrine: %s\n", problem.message.c_str());
+      }
+    }
+  }
+  return plan;
+}
+
 }  // namespace
+
+Result<PrefabParts> open_prefab(World& world, std::string_view path) {
+  const std::shared_ptr<Files::State> files = Files::of(world);
+  const Result<std::shared_ptr<const Plan>> plan = plan_of(world, *files, path);
+  if (!plan) return plan.error();
+  PrefabParts parts = (*plan)->parts();
+  parts.owners = {files, *plan};
+  return parts;
+}
 
 Entity spawn_bare(World& world, const document::Node& node, bool with_id) {
   const bool named = !node.name.empty();
@@ -133,9 +180,7 @@ void stand_in(World& world, const std::string& path, std::string text) {
 Result<LoadedScene> load(World& world, const document::Document& document) {
   const std::shared_ptr<Files::State> files = Files::of(world);
   std::vector<document::Problem> problems;
-  std::vector<document::Node> nodes = expand(document, files->prefabs, problems);
-  // First, so that observers of the components find the resources.
-  nodes.insert(nodes.begin(), resources_node(document));
+  const std::vector<document::Node> nodes = nodes_of(document, *files, problems);
   const Plan plan(world, nodes, problems);
   if (const Status sound = check_problems(problems); !sound) {
     forget_prefabs(world);  // The mistake may be mended by the next try.
@@ -173,29 +218,24 @@ Result<Entity> instantiate(World& world, std::string_view path, Entity parent) {
   if (parent && !world.exists(parent))
     return Error{std::string(path) + ": its parent, " + to_string(parent) + ", is dead"};
   const auto files = scene::Files::of(world);
-  std::shared_ptr<const scene::Plan> plan;
-  if (const auto found = files->plans.find(path); found != files->plans.end()) plan = found->second;
-  if (plan == nullptr || !plan->reusable() || !plan->blueprint().current(world)) {
-    const auto prefab = files->prefabs.get(path);
-    if (!prefab) return prefab.error();
-    std::vector<document::Problem> problems = (*prefab)->problems;
-    plan = std::make_shared<scene::Plan>(world, (*prefab)->nodes, problems);
-    if (const Status sound = scene::check_problems(problems); !sound) return sound.error();
-    if (!files->plans.insert_or_assign(std::string(path), plan).second) problems.clear();
-    for (const document::Problem& problem : problems) {
-      if (files->warn) {
-        files->warn(problem.message);
-      } else {
-        std::fprintf(stderr, "vitrine: %s\n", problem.message.c_str());
-      }
-    }
-  }
-  return plan->spawn(world, document::FileKind::prefab, parent).front();
+  const Result<std::shared_ptr<const scene::Plan>> plan = scene::plan_of(world, *files, path);
+  if (!plan) return plan.error();
+  return (*plan)->spawn(world, document::FileKind::prefab, parent).front();
 }
 
 Status save_scene(World& world, std::string_view path) {
   const auto files = scene::Files::of(world);
-  return write_document(scene::capture(world, files->resources), files->prefabs.folder(), path);
+  const Result<document::Document> captured = scene::capture_whole(world, files->resources);
+  if (!captured) return document::not_written(path, captured.error().message);
+  const std::string text = to_text(*captured);
+  const Result<document::Document> read = document::read_back(text, path);
+  if (!read) return read.error();
+  std::vector<document::Problem> problems;
+  const std::vector<document::Node> nodes = scene::nodes_of(*read, *files, problems);
+  const scene::Plan trial(world, nodes, problems);
+  if (const Status sound = scene::check_problems(problems); !sound)
+    return document::not_written(path, sound.error().message);
+  return document::write_text_file(document::join_path(files->prefabs.folder(), path), text);
 }
 
 }  // namespace vitrine

@@ -21,6 +21,15 @@ struct Lock {
   Item item{};
 };
 
+struct Key {
+  explicit Key(int number) : cut(number) {}
+  int cut;
+};
+inline void vitrine_describe(vitrine::Description<Key>& type) { type.field("cut", &Key::cut); }
+struct Keys {
+  std::vector<Key> all;
+};
+
 }  // namespace vault
 
 namespace vitrine {
@@ -79,6 +88,38 @@ TEST_F(Scene, ANameThatTwoTypesOfTheWorldHaveIsGivenToNeither) {
   const Result<LoadedScene> loaded = load_lines("object a\n  Twin\n");
   ASSERT_TRUE(loaded);
   EXPECT_THAT(loaded->warnings, ElementsAre(HasSubstr("several types called Twin")));
+}
+
+TEST_F(Scene, NothingIsSavedThatLoadingWouldRefuseOrMistake) {
+  const Entity entity = world.spawn(SceneObject{"not an id"});
+  const std::string good = saved();
+  ASSERT_TRUE(load_scene(world, folder.file("out.scene")));
+  const auto refusal = [&] {
+    const Status status = save_scene(world, folder.file("out.scene"));
+    EXPECT_EQ(test::read_file(folder.file("out.scene")), good);
+    return status ? "saved" : status.error().message;
+  };
+  for (const auto& [tag, reason] : {std::pair{"back`tick", "could not be read again"},
+                                    std::pair{"Prefab", "has the name of a component"}}) {
+    world.add(entity, world.tag(tag));
+    EXPECT_THAT(refusal(), HasSubstr(reason));
+    world.remove(entity, world.tag(tag));
+  }
+  world.set(entity, vault::Keys{{vault::Key{1}}});
+  EXPECT_THAT(refusal(), HasSubstr("Key has no default value"));
+}
+
+TEST_F(Scene, TwoPartsOfOneNameTakeAnOverrideEachThroughAVariant) {
+  scene::stand_in(world, "cart.prefab",
+                  "vitrine prefab 1\nobject cart\nobject \"Wheel\"\nparent cart\nobject \"Wheel\"\n"
+                  "parent cart\n");
+  scene::stand_in(
+      world, "van.prefab",
+      "vitrine prefab 1\nobject van\nprefab \"cart.prefab\"\npart van/wheel_2\nDisabled\n");
+  const std::vector<Entity> wheels = world.children(*instantiate(world, "van.prefab")).to_vector();
+  ASSERT_EQ(wheels.size(), 2U);
+  EXPECT_FALSE(world.has<Disabled>(wheels[0]));
+  EXPECT_TRUE(world.has<Disabled>(wheels[1]));
 }
 
 TEST_F(Scene, VersionOneLoads) {
