@@ -3,14 +3,18 @@
 #ifdef _WIN32
 #include <io.h>
 #else
+#include <fcntl.h>
 #include <unistd.h>
 #endif
 
 #include <algorithm>
 #include <cerrno>
+#include <charconv>
 #include <condition_variable>
+#include <cstdint>
 #include <cstdlib>
 #include <deque>
+#include <locale>
 #include <mutex>
 #include <sstream>
 
@@ -20,6 +24,25 @@
 namespace vitrine::host {
 
 namespace words = wire::host_words;
+
+namespace {
+
+// How long the game's thread has been ready to run, with no processor for it. Only Linux tells.
+double seconds_kept_from_running() {
+  std::uint64_t nanoseconds = 0;
+#if defined(__linux__)
+  const int file = ::open("/proc/self/schedstat", O_RDONLY | O_CLOEXEC);
+  if (file < 0) return 0;
+  char text[80];
+  const char* const end = text + std::max<ssize_t>(::read(file, text, sizeof text), 0);
+  ::close(file);
+  const char* const space = std::find(static_cast<const char*>(text), end, ' ');
+  if (space != end) std::from_chars(space + 1, end, nanoseconds);
+#endif
+  return static_cast<double>(nanoseconds) / 1e9;
+}
+
+}  // namespace
 
 // It reads and writes past stdio, whose locks a game that hangs may hold.
 struct Supervision::Shared {
@@ -48,15 +71,19 @@ struct Supervision::Shared {
     }
   }
 
-  // It counts its own ticks and not the clock's, so that a debugger's stop is no hang.
+  // It counts its own ticks and not the clock's, so that a debugger's stop is no hang. Nor is the
+  // time that other programs had the processor. Waiting for a lock does count.
   [[noreturn]] void watch() {
     constexpr std::chrono::duration<double> tick{0.05};
-    for (;;) {
+    for (double kept_waiting = seconds_kept_from_running();;) {
       std::this_thread::sleep_for(tick);
+      const double before = std::exchange(kept_waiting, seconds_kept_from_running());
       const std::lock_guard lock(mutex);
-      waited = probe != nullptr && probe->holds_game() ? 0 : waited + tick.count();
+      waited = std::max(0.0, waited + tick.count() - std::max(0.0, kept_waiting - before));
+      if (probe != nullptr && probe->holds_game()) waited = 0;
       if (limit <= 0 || waited <= limit || std::exchange(hung, true)) continue;
       std::ostringstream seconds;
+      seconds.imbue(std::locale::classic());
       seconds << limit;
       report(words::hung, seconds.str());
     }
