@@ -6,8 +6,9 @@ function(vitrine_add_game name)
     # Brackets and stars in the project's own path are not patterns.
     string(REGEX REPLACE "([][*?])" "[\\1]" folder "${CMAKE_CURRENT_SOURCE_DIR}")
     file(GLOB_RECURSE arg_SOURCES CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}"
-         "${folder}/src/*.cpp")
+         "${folder}/src/*.[cC][pP][pP]")
     list(FILTER arg_SOURCES EXCLUDE REGEX "/\\.")
+    set_source_files_properties(${arg_SOURCES} PROPERTIES LANGUAGE CXX)
   endif()
 
   set(stamp "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/vitrine_stamp.cpp")

@@ -15,6 +15,7 @@
 #include "assets/built_in.hpp"
 #include "assets/decoders.hpp"
 #include "assets/image_file.hpp"
+#include "snapshot/file_names.hpp"
 #include "text/text.hpp"
 
 namespace vitrine::assets {
@@ -49,7 +50,7 @@ class NotingFiles : public Assimp::IOSystem {
     // Assimp would drop the line that a byte-order mark stands in.
     const std::string_view text(reinterpret_cast<const char*>(file->bytes.data()),
                                 file->bytes.size());
-    if (text.starts_with("\xEF\xBB\xBF") && !notes_.files.back().ends_with(".bin")) {
+    if (text.starts_with("\xEF\xBB\xBF") && !detail::has_ending(notes_.files.back(), ".bin")) {
       file->bytes = file->bytes.subspan(3);
     }
     return new FileInMemory(std::move(*file));

@@ -5,6 +5,7 @@
 #include "cli/json_object.hpp"
 #include "cli/save.hpp"
 #include "cli/terminal.hpp"
+#include "snapshot/file_names.hpp"
 #include "text/text.hpp"
 
 namespace vitrine::cli {
@@ -17,7 +18,7 @@ std::string milliseconds_text(double time) {
 }  // namespace
 
 void run_capture(const Options& options) {
-  if (options.output.ends_with(".vrec")) {
+  if (detail::has_ending(options.output, ".vrec")) {
     throw Failure{"capture saves one snapshot; for a recording (.vrec), use 'vitrine record'",
                   ExitStatus::wrong_call};
   }

@@ -11,6 +11,7 @@
 #include "document/document.hpp"
 #include "document/fields.hpp"
 #include "document/scanner.hpp"
+#include "snapshot/file_names.hpp"
 #include "text/text.hpp"
 
 namespace vitrine::document {
@@ -72,7 +73,7 @@ class SceneParser {
   };
 
   bool read_lines() {
-    const bool named_prefab = document_.file.ends_with(".prefab");
+    const bool named_prefab = detail::has_ending(document_.file, ".prefab");
     std::string_view kind;
     if (!in_.header(named_prefab ? "prefab" : "scene", kind)) return false;
     if (kind != "scene" && kind != "prefab")

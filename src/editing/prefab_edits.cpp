@@ -7,6 +7,7 @@
 #include "editing/component_lists.hpp"
 #include "editing/excerpt.hpp"
 #include "project/files.hpp"
+#include "snapshot/file_names.hpp"
 
 namespace vitrine::editing {
 namespace {
@@ -85,7 +86,7 @@ Status replace_with_instance(Scene& scene, const ObjectId& root, const std::stri
 }  // namespace
 
 Result<ObjectId> make_prefab(Scene& scene, Ids ids, const std::string& path) {
-  if (!document::stays_in_project(path) || !path.ends_with(".prefab"))
+  if (!document::stays_in_project(path) || !detail::has_ending(path, ".prefab"))
     return Error{path + " cannot be a prefab's file; use a path such as prefabs/tower.prefab"};
   if (project::is_taken(project::native_path(document::join_path(scene.prefabs().folder(), path))))
     return Error{path + " exists already; choose another name"};

@@ -5,6 +5,7 @@
 #include "document/project.hpp"
 #include "editing/hosts.hpp"
 #include "editing/scene_file.hpp"
+#include "snapshot/file_names.hpp"
 #include "watch/file_watcher.hpp"
 
 namespace vitrine::editing {
@@ -15,14 +16,15 @@ using SessionClock = std::chrono::steady_clock;
 constexpr std::chrono::milliseconds watch_interval{200};
 
 Status check_scene_path(const std::string& path) {
-  if (document::stays_in_project(path) && (path.ends_with(".scene") || path.ends_with(".prefab")))
+  if (document::stays_in_project(path) &&
+      (detail::has_ending(path, ".scene") || detail::has_ending(path, ".prefab")))
     return {};
   return Error{path + " is not a path within the project, such as scenes/main.scene"};
 }
 
 document::Document blank_document(const std::string& path) {
   document::Document document{.file = path};
-  if (path.ends_with(".prefab")) {
+  if (detail::has_ending(path, ".prefab")) {
     document.kind = document::FileKind::prefab;
     document.put({.id = "root",
                   .name = project::utf8_path(project::native_path(path).stem()),
@@ -346,7 +348,7 @@ Result<SaveOutcome> Session::save(const SaveOptions& options) {
   std::unique_ptr<SceneFile> other;
   if (!options.path.empty() && options.path != scene().path()) {
     if (const Status valid = check_scene_path(options.path); !valid) return valid.error();
-    if (options.path.ends_with(".prefab") != scene().is_prefab())
+    if (detail::has_ending(options.path, ".prefab") != scene().is_prefab())
       return Error{options.path + ": the name must end in " +
                    (scene().is_prefab() ? ".prefab" : ".scene")};
     other = std::make_unique<SceneFile>(state.options.folder, options.path);

@@ -126,7 +126,7 @@ Result<std::string> path_from_name(const QString& name, const QString& folder,
   QString path = name.trimmed();
   if (path.isEmpty() || path.endsWith('/')) return Error{"Give it a name."};
   if (!path.contains('/')) path.prepend(folder + '/');
-  if (!path.endsWith(ending)) path += ending;
+  if (!path.endsWith(ending, Qt::CaseInsensitive)) path += ending;
   if (!document::stays_in_project(path.toStdString()))
     return Error{path.toStdString() + " is outside the project."};
   return path.toStdString();

@@ -156,7 +156,8 @@ void Window::dropEvent(QDropEvent* event) {
     if (url.isLocalFile()) files << url.toLocalFile();
   }
   if (files.isEmpty()) return;
-  if (files[0].endsWith(".vsnap") || files[0].endsWith(".vrec"))
+  if (files[0].endsWith(".vsnap", Qt::CaseInsensitive) ||
+      files[0].endsWith(".vrec", Qt::CaseInsensitive))
     return app::Window::dropEvent(event);
   import_files(*state_, files);
 }

@@ -12,6 +12,7 @@
 #include "document/text_file.hpp"
 #include "geometry/projection.hpp"
 #include "runtime/transforms.hpp"
+#include "snapshot/file_names.hpp"
 #include "snapshot/paths.hpp"
 
 namespace vitrine::host {
@@ -27,11 +28,11 @@ void introduce(World& world) {
 }
 
 std::vector<Entity> spawn_asset(World& world, const std::string& asset) {
-  if (asset.ends_with(".scene")) {
+  if (detail::has_ending(asset, ".scene")) {
     Result<LoadedScene> scene = load_scene(world, asset);
     return scene ? std::move(scene->roots) : std::vector<Entity>{};
   }
-  if (!asset.ends_with(".prefab")) return {world.spawn(Transform{}, Mesh{asset})};
+  if (!detail::has_ending(asset, ".prefab")) return {world.spawn(Transform{}, Mesh{asset})};
   const Result<Entity> root = instantiate(world, asset);
   if (!root) return {};
   if (auto* transform = world.try_get<Transform>(*root)) transform->position = Vec3{0};
@@ -92,7 +93,7 @@ std::optional<Box> Studio::measure(const std::string& asset) {
 }
 
 void Studio::queue(const std::string& asset) {
-  if (asset.ends_with(".scene")) {
+  if (detail::has_ending(asset, ".scene")) {
     std::error_code error;
     const std::uintmax_t size =
         std::filesystem::file_size(detail::native_path(document::join_path(folder_, asset)), error);
@@ -121,7 +122,7 @@ std::optional<editing::Thumbnail> Studio::work() {
   }
   render::FrameOptions frame{
       .width = side, .height = side, .quality = Quality::high, .screen_ui = false};
-  if (!thumbnail.asset.ends_with(".scene") || world.query<const Camera>().empty())
+  if (!detail::has_ending(thumbnail.asset, ".scene") || world.query<const Camera>().empty())
     frame.view = portrait_of(*box, world.query<const Mesh>().empty());
   do {
     if (!renderer_->draw(frame)) return std::nullopt;

@@ -7,6 +7,7 @@
 
 #include "project/files.hpp"
 #include "project/tool.hpp"
+#include "snapshot/file_names.hpp"
 #include "wire/process.hpp"
 
 namespace vitrine::project {
@@ -148,7 +149,7 @@ std::vector<std::string> cpp_endings() {
 bool is_cpp_source(const std::string& path) {
   const std::vector<std::string> endings = cpp_endings();
   return std::any_of(endings.begin(), endings.end(),
-                     [&](const std::string& ending) { return path.ends_with(ending); });
+                     [&](const std::string& ending) { return detail::has_ending(path, ending); });
 }
 
 Result<Built> build(const Kit& kit, const BuildOptions& options, const Reporter& reporter) {

@@ -11,6 +11,7 @@
 #include "project/notices.hpp"
 #include "project/package_folder.hpp"
 #include "project/tool.hpp"
+#include "text/text.hpp"
 #include "wire/host_words.hpp"
 #include "wire/process.hpp"
 
@@ -55,7 +56,7 @@ Result<std::vector<fs::path>> data_files(const fs::path& project) {
 // Such a file is found on this machine, so nothing else would tell that the player's lacks it.
 void warn_of_files_left_behind(const fs::path& project, const std::vector<fs::path>& shipped,
                                const fs::path& file, const Reporter& reporter) {
-  const fs::path ending = file.extension();
+  const std::string ending = text::lower_case(utf8_path(file.extension()));
   if (ending != ".scene" && ending != ".prefab" && ending != ".lua") return;
   const Result<std::string> text = read_bytes(project / file);
   if (!text) return;

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cctype>
 #include <cmath>
+#include <locale>
 #include <map>
 #include <set>
 #include <sstream>
@@ -19,10 +20,11 @@ std::string one_line(std::string text) {
   return text;
 }
 
-bool is_name_letter(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
+bool is_name_letter(char c) { return std::isalnum(c, std::locale::classic()) || c == '_'; }
 
 std::string note_of(const FieldHints& hints) {
   std::ostringstream note;
+  note.imbue(std::locale::classic());
   if (!hints.tooltip.empty()) note << ' ' << hints.tooltip << '.';
   if (std::isfinite(hints.min)) note << " At least " << hints.min << '.';
   if (std::isfinite(hints.max)) note << " At most " << hints.max << '.';

@@ -1,6 +1,7 @@
 #include "script/context.hpp"
 
 #include "scene/type_names.hpp"
+#include "script/moves.hpp"
 #include "script/row_loop.hpp"
 #include "text/text.hpp"
 
@@ -40,6 +41,7 @@ Context::Context(World& scripted, const ScriptOptions& options)
     : Interpreter(options.time_limit, options.memory_limit),
       world(scripted),
       on_message(options.on_message),
+      moves(std::make_unique<Moves>()),
       random_bits([generator = std::mt19937{}]() mutable {
         return static_cast<std::uint32_t>(generator());
       }),
@@ -48,6 +50,8 @@ Context::Context(World& scripted, const ScriptOptions& options)
     if (loop != nullptr) loop->rescue();
   };
 }
+
+Context::~Context() = default;
 
 ComponentId Context::find(std::string_view name, Role role) {
   Names& names = names_[role];
@@ -110,8 +114,13 @@ void Context::touch_any() {
 
 Guard::Guard(Context& context)
     : timed_(context),
-      world_(context.world),
-      outer_(world_.set_misuse_handler([](std::string_view message) { fail({message}); })) {}
+      context_(context),
+      outer_(context.world.set_misuse_handler([](std::string_view message) { fail({message}); })) {}
+
+Guard::~Guard() {
+  context_.world.set_misuse_handler(outer_);
+  if (timed_.outermost()) context_.moves->end_run();
+}
 
 int run_native(lua_State* lua, Native function) {
   const int results = run_guarded(Context::of(lua), lua, function);

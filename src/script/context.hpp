@@ -8,6 +8,7 @@
 
 #include <functional>
 #include <map>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -17,11 +18,13 @@ namespace vitrine::script {
 
 struct Declarations;
 class Loader;
+class Moves;
 class RowLoop;
 
 class Context : public Interpreter {
  public:
   Context(World& scripted, const ScriptOptions& options);
+  ~Context();
 
   [[nodiscard]] static Context& of(lua_State* lua) {
     return static_cast<Context&>(Interpreter::of(lua));
@@ -46,6 +49,7 @@ class Context : public Interpreter {
   Loader* loader = nullptr;
   Declarations* loading = nullptr;
   RowLoop* loop = nullptr;
+  std::unique_ptr<Moves> moves;
 
   Held reference_metatable;
   Held value_metatables;  // By type name: Vec2, Vec3, Color.
@@ -53,13 +57,10 @@ class Context : public Interpreter {
   std::vector<ComponentId> observed;
   // Entities that spawn is putting together, and the observed component that each gets last.
   std::unordered_map<Entity, ComponentId> unfinished;
-  // Overrides for entities from prefab files, which wait until those are alive.
-  std::vector<std::pair<Entity, Held>> patches;
 
   // An engine provides these.
   Engine* engine = nullptr;
   std::function<void()> after_load;
-  std::function<Result<Entity>(std::string_view path)> instantiate_file;
   std::function<std::uint32_t()> random_bits;
   std::function<Result<std::string>()> store_file;
 
@@ -78,11 +79,11 @@ class Guard {
   explicit Guard(Context& context);
   Guard(const Guard&) = delete;
   Guard& operator=(const Guard&) = delete;
-  ~Guard() { world_.set_misuse_handler(outer_); }
+  ~Guard();
 
  private:
   Interpreter::Timed timed_;
-  World& world_;
+  Context& context_;
   MisuseHandler outer_;
 };
 

@@ -266,7 +266,6 @@ Scripts::Scripts(Engine& engine, ScriptOptions options)
   context.engine = &engine;
   if (!context.on_message)
     context.on_message = [&engine](const Message& message) { log_message(engine.log(), message); };
-  context.instantiate_file = [&world](std::string_view path) { return instantiate(world, path); };
   context.random_bits = [&world] { return world.resource<Random>().bits(); };
   context.after_load = [&world] { forget_prefabs(world); };
   // A replay must not depend on what an earlier run left.

@@ -1,6 +1,7 @@
 #include "script/entities.hpp"
 
 #include "script/declarations.hpp"
+#include "script/moves.hpp"
 #include "script/references.hpp"
 #include "script/values.hpp"
 
@@ -29,8 +30,19 @@ int push_held(Context& context, lua_State* lua, Entity entity, ComponentId compo
 
 void set_or_remove(Context& context, lua_State* lua, Entity entity, ComponentId component) {
   context.touch_any();  // An observer in C++ may read any entity.
-  if (lua_toboolean(lua, 3) == 0) return context.world.remove(entity, component);
-  context.world.set_raw(entity, component, object_from(context, lua, component, 3).data());
+  World& world = context.world;
+  const Spot spot{{component, 0, world.info(component).type, entity}};
+  const void* present = std::as_const(world).try_get(entity, component);
+  if (lua_toboolean(lua, 3) == 0) {
+    context.moves->before_replacing(lua, spot, present, nullptr);
+    return world.remove(entity, component);
+  }
+  const Reference* source = to_reference(lua, 3);
+  const void* earlier = context.moves->swapped_out(source, spot);
+  const Object value = earlier != nullptr ? Object{*spot.way.type, earlier}
+                                          : object_from(context, lua, component, 3);
+  context.moves->before_replacing(lua, spot, present, source);
+  world.set_raw(entity, component, value.data());
 }
 
 Entity require_living(Context& context, lua_State* lua) {

@@ -13,8 +13,6 @@ void open_spawning(Context& context);
 [[nodiscard]] Entity require_entity(lua_State* lua, int index);
 // Alive, or about to be.
 [[nodiscard]] Entity require_existing(Context& context, lua_State* lua, int index);
-// Gives entities from prefab files the overrides that had to wait for them.
-void apply_patches(Context& context);
 // Fails with what is wrong with the prefab's components, if anything.
 void check_prefab(Context& context, const Held& contents);
 

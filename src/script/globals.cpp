@@ -2,6 +2,7 @@
 
 #include "script/declarations.hpp"
 #include "script/entities.hpp"
+#include "script/lists.hpp"
 #include "script/lua_files.hpp"
 #include "script/references.hpp"
 #include "script/store.hpp"
@@ -45,9 +46,9 @@ int call_watched(lua_State* lua) {
   lua_State* coroutine = lua_tothread(lua, 2);
   if (coroutine == nullptr) return luaL_error(lua, "expected a coroutine");
   Watchdog& watchdog = Interpreter::of(lua).watchdog();
-  watchdog.enter(coroutine);
+  watchdog.switch_to(coroutine);
   const int status = lua_pcall(lua, lua_gettop(lua) - 1, LUA_MULTRET, 0);
-  watchdog.leave();
+  watchdog.switch_to(lua);
   return status == LUA_OK ? lua_gettop(lua) : lua_error(lua);
 }
 
@@ -90,6 +91,7 @@ Held open_globals(Context& context) {
                       {"watched", call_watched},
                       {"unless_interrupted", wrap_handler}});
   open_references(context);
+  open_lists(context);
   open_declarations(context);
   open_entities(context);
   open_spawning(context);

@@ -125,9 +125,7 @@ void Installation::notify(Observer& observer, ComponentId component, Entity enti
   observer.declared->function.push(lua);
   push_entity(lua, entity);
   push_reference(lua, {component, 0, context_.world.info(component).type, entity});
-  const auto start = std::chrono::steady_clock::now();
-  std::optional<Message> problem = context_.call(2, 0, observer.declared->place);
-  if (!problem) problem = charge(observer, std::chrono::steady_clock::now() - start);
+  std::optional<Message> problem = call_on_budget(observer);
   if (!problem) return;
   problem->text += join({" (this observer of ", observer.declared->component,
                          " is stopped until a script is saved)"});
@@ -135,11 +133,20 @@ void Installation::notify(Observer& observer, ComponentId component, Entity enti
 }
 
 // An observer that keeps waking itself is endless in short runs, which the watchdog sees as one
-// only if a script began them. No run counts for much, since a debugger may have held it up.
-std::optional<Message> Installation::charge(Observer& observer, std::chrono::duration<double> run) {
+// only if a script began them. Asking for the processor time costs as much as such a run, so the
+// first part of a frame is only clocked, and does not count.
+std::optional<Message> Installation::call_on_budget(Observer& observer) {
   const std::uint64_t frame = context_.world.frame();
-  if (std::exchange(observer.frame, frame) != frame) observer.seconds = 0;
-  observer.seconds += std::min(run.count(), context_.time_limit() / 100);
+  if (std::exchange(observer.frame, frame) != frame) observer.clocked = observer.seconds = 0;
+  const bool counts = observer.clocked > context_.time_limit() / 10;
+  const auto now = [&] {
+    const std::chrono::duration<double> clock = std::chrono::steady_clock::now().time_since_epoch();
+    return counts ? RunningThread::current().processor_seconds() : clock.count();
+  };
+  const double start = now();
+  if (std::optional<Message> problem = context_.call(2, 0, observer.declared->place))
+    return problem;
+  (counts ? observer.seconds : observer.clocked) += now() - start;
   if (observer.seconds < context_.time_limit()) return {};
   return error_at(observer.declared->place,
                   "interrupted for running too long in one frame; does it keep waking itself?");

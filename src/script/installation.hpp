@@ -5,7 +5,6 @@
 
 #include <vitrine/schedule.hpp>
 
-#include <chrono>
 #include <memory>
 #include <set>
 #include <span>
@@ -34,7 +33,9 @@ class Installation {
     ObserverId id{};
     std::optional<Message> problem{};
     std::uint64_t frame = 0;
-    double seconds = 0;  // That it has run in that frame.
+    // What it has run for in that frame: at first by the clock, and then in processor time.
+    double clocked = 0;
+    double seconds = 0;
   };
 
   struct Notice {
@@ -46,8 +47,7 @@ class Installation {
   void add_observer(const ObserverDeclaration& declared);
   void hear(const Notice& notice);
   void notify(Observer& observer, ComponentId component, Entity entity);
-  [[nodiscard]] std::optional<Message> charge(Observer& observer,
-                                              std::chrono::duration<double> run);
+  [[nodiscard]] std::optional<Message> call_on_budget(Observer& observer);
   void mend_order();
 
   Context& context_;

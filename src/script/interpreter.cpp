@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cstdlib>
+#include <locale>
 #include <sstream>
 
 namespace vitrine::script {
@@ -68,23 +69,20 @@ Interpreter::Interpreter(double time_limit, std::size_t memory_limit)
       ceiling_(memory_limit),
       watchdog_(time_limit, &interrupt) {
   std::ostringstream text;
+  text.imbue(std::locale::classic());
   text << "interrupted after " << time_limit << " s; is this loop endless?";
   too_long_ = text.str();
   main_ = lua_newstate(&allocate, this);
   *static_cast<Interpreter**>(lua_getextraspace(main_)) = this;
-  watchdog_.enter(main_);
+  Watchdog::clear_hook(main_);
 }
 
-Interpreter::~Interpreter() {
-  watchdog_.leave();
-  lua_close(main_);
-}
+Interpreter::~Interpreter() { lua_close(main_); }
 
 void* Interpreter::allocate(void* self, void* block, std::size_t old_size, std::size_t size) {
   Interpreter& interpreter = *static_cast<Interpreter*>(self);
   if (block == nullptr) old_size = 0;
   if (size == 0) {
-    const auto lock = interpreter.watchdog_.lock_for_freeing();
     std::free(block);
     interpreter.used_ -= old_size;
     return nullptr;
@@ -104,7 +102,7 @@ void Interpreter::collect_or_fail(lua_State* lua) {
 // It stays set, so the instruction after a pcall that caught it raises it again.
 void Interpreter::interrupt(lua_State* lua, lua_Debug* /*record*/) {
   Interpreter& interpreter = of(lua);
-  if (!interpreter.watchdog_.expired()) return lua_sethook(lua, nullptr, 0, 0);
+  if (!interpreter.watchdog_.expired()) return Watchdog::clear_hook(lua);
   push_text(lua, interpreter.too_long_);
   lua_error(lua);
 }
@@ -119,6 +117,7 @@ int Interpreter::locate_error(lua_State* lua) {
 }
 
 std::optional<Message> Interpreter::compile(std::string_view text, const std::string& name) {
+  const text::ClassicLocale classic;
   require_stack(main_, LUA_MINSTACK);
   if (luaL_loadbufferx(main_, text.data(), text.size(), name.c_str(), "t") == LUA_OK) return {};
   const std::string whole = lua_tostring(main_, -1);
@@ -138,7 +137,9 @@ std::optional<Message> Interpreter::call(int arguments, int results, const Place
   lua_pushcfunction(main_, &locate_error);
   lua_insert(main_, handler);
   const bool strict = set_strict(true);
+  lua_State* const outer = watchdog_.switch_to(main_);
   const int status = lua_pcall(main_, arguments, results, handler);
+  watchdog_.switch_to(outer);
   set_strict(strict);
   lua_remove(main_, handler);
   if (status == LUA_OK) return {};
@@ -148,7 +149,7 @@ std::optional<Message> Interpreter::call(int arguments, int results, const Place
   if (status != LUA_ERRRUN)
     problem = error_at({}, status == LUA_ERRMEM ? too_large_ : "stack overflow");
   if (problem.file.empty()) problem = error_at(fallback, std::move(problem.text));
-  if (watchdog_.expired()) watchdog_.start();
+  if (watchdog_.expired()) watchdog_.restart();
   if (problem.text == too_large_) {
     // What the culprit still holds must not starve the others.
     lua_gc(main_, LUA_GCCOLLECT);

@@ -8,6 +8,7 @@
 
 #include "script/scripts.hpp"
 #include "script/watchdog.hpp"
+#include "text/classic_locale.hpp"
 
 #include <lua.hpp>
 
@@ -62,7 +63,8 @@ class Interpreter {
     if (used_ > ceiling_) collect_or_fail(lua);
   }
 
-  // The time limit covers all that happens while the outermost one lives.
+  // The time limit covers all that happens while the outermost one lives. Lua leaves numbers and
+  // the order of strings to the C library, so the game's locale is set aside meanwhile.
   class Timed {
    public:
     explicit Timed(Interpreter& interpreter) : interpreter_(interpreter) {
@@ -73,9 +75,11 @@ class Interpreter {
     ~Timed() {
       if (--interpreter_.timed_ == 0) interpreter_.watchdog_.stop();
     }
+    [[nodiscard]] bool outermost() const { return interpreter_.timed_ == 1; }
 
    private:
     Interpreter& interpreter_;
+    text::ClassicLocale classic_;
   };
 
  protected:

@@ -3,6 +3,7 @@
 #include "snapshot/file_io.hpp"
 #include "snapshot/paths.hpp"
 #include "text/encoding.hpp"
+#include "text/text.hpp"
 
 #include <algorithm>
 #include <filesystem>
@@ -22,6 +23,19 @@ std::set<std::string> list_scripts(const std::string& folder) {
     names.insert("scripts" + path.substr(root_size));
   }
   return names;
+}
+
+// Windows and macOS would take "Scripts" for the folder, so a project from there may have it.
+std::optional<std::string> misspelt_scripts_folder(const std::string& folder) {
+  namespace fs = std::filesystem;
+  std::error_code error;
+  if (fs::exists(detail::native_path(folder) / "scripts", error)) return {};
+  for (fs::directory_iterator at{detail::native_path(folder), error}, end; !error && at != end;
+       at.increment(error)) {
+    std::string name = detail::utf8_path(at->path().filename());
+    if (text::lower_case(name) == "scripts") return name;
+  }
+  return {};
 }
 
 // With no byte-order mark, and one kind of line end.
@@ -95,6 +109,9 @@ void Loader::load() {
 
 void Loader::read_files() {
   const std::set<std::string> names = list_scripts(folder_);
+  if (const std::optional<std::string> name = misspelt_scripts_folder(folder_))
+    context_.report(
+        {Message::Level::warning, "rename this folder to scripts, or none of it is run", *name});
   deleted_.clear();
   for (const auto& [name, file] : files_) {
     if (!names.contains(name)) deleted_.push_back(name);
@@ -221,9 +238,20 @@ std::vector<Message> Loader::problems() const {
 const Held& Loader::require(std::string_view module) {
   std::string path{module};
   std::replace(path.begin(), path.end(), '.', '/');
-  path = join({"scripts/", path, ".lua"});
-  const auto found = files_.find(path);
-  if (found == files_.end()) fail({"there is no file ", path});
+  const std::string stem = join({"scripts/", path, "."});
+  path = stem + "lua";
+  auto found = files_.find(path);
+  if (found == files_.end()) {
+    found = std::ranges::find_if(files_, [&](const auto& entry) {
+      return entry.first.size() == path.size() && entry.first.starts_with(stem);
+    });
+  }
+  if (found == files_.end()) {
+    std::vector<std::string_view> names;
+    for (const auto& entry : files_) names.push_back(entry.first);
+    fail({"there is no file ", path, suggestion(path, names)});
+  }
+  path = found->first;
   File& file = found->second;
   if (file.running) fail({path, " is still loading; files cannot require each other in a circle"});
   if (context_.loading != nullptr) context_.loading->required.insert(path);

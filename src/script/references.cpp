@@ -1,6 +1,7 @@
 #include "script/references.hpp"
 
 #include "reflect/composite_operations.hpp"
+#include "script/moves.hpp"
 #include "script/values.hpp"
 
 #include <algorithm>
@@ -10,8 +11,8 @@
 namespace vitrine::script {
 namespace {
 
-std::span<const Reference::Step> steps_of(const Reference& reference) {
-  return {reinterpret_cast<const Reference::Step*>(&reference + 1), reference.steps};
+bool has_parts(Kind kind) {
+  return kind == Kind::structure || kind == Kind::array || kind == Kind::vector;
 }
 
 Reference& new_reference(lua_State* lua, const Reference& like, std::uint32_t steps) {
@@ -20,7 +21,9 @@ Reference& new_reference(lua_State* lua, const Reference& like, std::uint32_t st
   reference.steps = steps;
   std::ranges::uninitialized_copy(
       steps_of(like), std::span{reinterpret_cast<Reference::Step*>(&reference + 1), steps});
-  Context::of(lua).reference_metatable.push(lua);
+  const Context& context = Context::of(lua);
+  if (reference.detached == 0) context.moves->mark(reference);
+  context.reference_metatable.push(lua);
   lua_setmetatable(lua, -2);
   return reference;
 }
@@ -36,6 +39,15 @@ void* find_whole(World& world, const Reference& reference, Access access) {
   }
 }
 
+void* require_whole(Context& context, const Reference& reference, Access access) {
+  context.touch(reference.entity);
+  if (void* value = find_whole(context.world, reference, access)) return value;
+  const std::string_view name = short_name(context.world.info(reference.component).name);
+  if (!reference.entity) fail({"the resource ", name, " has been removed"});
+  require_alive(context, reference.entity);
+  fail({"entity ", to_string(reference.entity), " no longer has this ", name});
+}
+
 // A reference that is not yet a userdata.
 struct Part {
   const TypeInfo* type;
@@ -49,8 +61,7 @@ void push_part(lua_State* lua, const Reference& whole, Part part) {
   const bool present =
       kind == Kind::optional && part.type->operations.size(*part.type, part.value) != 0;
   const Kind inner = present ? part.type->element->kind : kind;
-  if (inner != Kind::structure && inner != Kind::array && inner != Kind::vector)
-    return push_copy(lua, *part.type, part.value);
+  if (!has_parts(inner)) return push_copy(lua, *part.type, part.value);
   Reference& reference =
       new_reference(lua, whole, whole.steps + (part.step ? 1 : 0) + (present ? 1 : 0));
   auto* step = reinterpret_cast<Reference::Step*>(&reference + 1) + whole.steps;
@@ -74,6 +85,10 @@ std::size_t read_position(lua_State* lua) {
   return static_cast<std::size_t>(read<std::int64_t>(lua, 2, "a place in a list")) - 1;
 }
 
+Part field_of(const Reference& whole, void* value, const FieldInfo& field) {
+  return {field.type, reflect::byte_at(value, field.offset), whole.offset + field.offset};
+}
+
 Part element_of(const Reference& list, void* value, std::size_t at) {
   const TypeInfo& type = *list.type;
   const std::size_t offset = at * type.element->size;
@@ -83,13 +98,27 @@ Part element_of(const Reference& list, void* value, std::size_t at) {
           Reference::Step{list.offset, &type, at}};
 }
 
+Spot spot_of(const Reference& whole, const Part& part) {
+  Spot spot{whole};
+  if (part.step) spot.steps.push_back(*part.step);
+  spot.way.type = part.type;
+  spot.way.offset = part.offset;
+  return spot;
+}
+
 // Built aside, so that a failure changes nothing and the value may refer to what it replaces.
-void replace_value(lua_State* lua, const TypeInfo& type, void* target, const Path& path) {
+void replace_value(lua_State* lua, const Reference& whole, const Part& part, const Path& path) {
+  const TypeInfo& type = *part.type;
   if (is_scalar(type.kind) || type.operations.copy == nullptr)
-    return assign(lua, 3, type, target, path);
-  const Object aside{type, target};
-  assign(lua, 3, type, aside.data(), path);
-  aside.move_to(target);
+    return assign(lua, 3, type, part.value, path);
+  Moves& moves = *Context::of(lua).moves;
+  const Spot spot = spot_of(whole, part);
+  const Reference* source = to_reference(lua, 3);
+  const void* earlier = moves.swapped_out(source, spot);
+  const Object aside{type, earlier != nullptr ? earlier : part.value};
+  if (earlier == nullptr) assign(lua, 3, type, aside.data(), path);
+  moves.before_replacing(lua, spot, part.value, source);
+  aside.move_to(part.value);
 }
 
 int read_part(Context& context, lua_State* lua) {
@@ -104,8 +133,7 @@ int read_part(Context& context, lua_State* lua) {
   }
   const std::string_view name = require_text(lua, 2, "a field's name");
   if (const FieldInfo* field = find_field(type, name)) {
-    push_part(lua, whole,
-              {field->type, reflect::byte_at(value, field->offset), whole.offset + field->offset});
+    push_part(lua, whole, field_of(whole, value, *field));
     return 1;
   }
   context.value_metatables.push(lua);
@@ -119,18 +147,18 @@ void write_element(lua_State* lua, const Reference& list, void* value) {
   const TypeInfo& type = *list.type;
   const std::size_t count = element_count(type, value);
   const std::size_t at = read_position(lua);
-  const Path path{"the element"};
   const bool resizable = type.operations.resize != nullptr;
-  if (resizable && lua_isnil(lua, 3) && (at + 1 == count || at == count))
-    return type.operations.resize(type, value, std::min(at, count));  // An empty one pops place 0.
-  if (at < count) return replace_value(lua, *type.element, element_of(list, value, at).value, path);
+  if (resizable && lua_isnil(lua, 3) && (at + 1 == count || at == count)) {
+    if (at >= count) return;  // An empty one pops place 0.
+    const Part last = element_of(list, value, at);
+    Context::of(lua).moves->before_removing(spot_of(list, last), last.value);
+    return type.operations.resize(type, value, at);
+  }
+  if (at < count) return replace_value(lua, list, element_of(list, value, at), {"the element"});
   if (at != count || !resizable)
     fail({"the list has ", std::to_string(count), " elements, so it has no place ",
           std::to_string(static_cast<std::int64_t>(at + 1))});
-  const Object added{*type.element};
-  assign(lua, 3, *type.element, added.data(), path);
-  type.operations.resize(type, value, count + 1);
-  added.move_to(element_of(list, value, at).value);
+  append_element(lua, list, value);
 }
 
 int write_part(Context& context, lua_State* lua) {
@@ -144,7 +172,7 @@ int write_part(Context& context, lua_State* lua) {
   const FieldInfo* field = find_field(*whole.type, name);
   if (field == nullptr) fail_no_field(*whole.type, name);
   const Path outer{whole.type->name};
-  replace_value(lua, *field->type, reflect::byte_at(value, field->offset), {name, &outer});
+  replace_value(lua, whole, field_of(whole, value, *field), {name, &outer});
   return 0;
 }
 
@@ -169,12 +197,24 @@ void open_references(Context& context) {
 
 void push_reference(lua_State* lua, const Reference& whole) {
   // A component may be a bare number or string, which has nothing to refer into.
-  const Kind kind = whole.type->kind;
-  if (kind == Kind::structure || kind == Kind::array || kind == Kind::vector) {
+  if (has_parts(whole.type->kind)) {
     new_reference(lua, whole, 0);
   } else {
     push_copy(lua, *whole.type, resolve(Context::of(lua), whole, Access::read));
   }
+}
+
+Reference& push_duplicate(lua_State* lua, const Reference& original) {
+  return new_reference(lua, original, original.steps);
+}
+
+void append_element(lua_State* lua, const Reference& list, void* value) {
+  const TypeInfo& type = *list.type;
+  const Object added{*type.element};
+  assign(lua, -1, *type.element, added.data(), {"the element"});
+  const std::size_t count = type.operations.size(type, value);
+  type.operations.resize(type, value, count + 1);
+  added.move_to(element_of(list, value, count).value);
 }
 
 // Scripts can make no other userdata.
@@ -193,22 +233,18 @@ void require_alive(Context& context, Entity entity) {
 }
 
 void* resolve(Context& context, const Reference& reference, Access access) {
-  context.touch(reference.entity);
-  void* value = find_whole(context.world, reference, access);
-  if (value == nullptr) {
-    const std::string_view name = short_name(context.world.info(reference.component).name);
-    if (!reference.entity) fail({"the resource ", name, " has been removed"});
-    require_alive(context, reference.entity);
-    fail({"entity ", to_string(reference.entity), " no longer has this ", name});
-  }
-  for (const auto& [offset, container, index] : steps_of(reference)) {
-    value = reflect::byte_at(value, offset);
-    if (index >= container->operations.size(*container, value))
+  context.moves->catch_up(reference);
+  Moves::Start start = reference.detached != 0
+                           ? context.moves->start_of(reference)
+                           : Moves::Start{require_whole(context, reference, access)};
+  for (const auto& [offset, container, index] : steps_of(reference).subspan(start.steps)) {
+    void* list = reflect::byte_at(start.value, offset - start.offset);
+    if (index >= container->operations.size(*container, list))
       fail({"element ", std::to_string(index + 1), " is no longer in its list"});
-    value = reflect::byte_at(container->operations.data(*container, value),
-                             index * container->element->size);
+    start = {reflect::byte_at(container->operations.data(*container, list),
+                              index * container->element->size)};
   }
-  return reflect::byte_at(value, reference.offset);
+  return reflect::byte_at(start.value, reference.offset - start.offset);
 }
 
 }  // namespace vitrine::script

@@ -1,6 +1,5 @@
 #include "script/script_system.hpp"
 
-#include "script/entities.hpp"
 #include "script/row_loop.hpp"
 #include "script/values.hpp"
 
@@ -82,7 +81,6 @@ void ScriptSystem::run(const Time& time) {
   context_.time = time;
   try {
     problem_ = run_function();
-    if (!problem_) apply_patches(context_);
   } catch (const Failure& failure) {
     lua_settop(context_.main(), 0);
     problem_ = error_at(declared_->place, failure.what());

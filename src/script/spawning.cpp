@@ -1,32 +1,50 @@
 // spawn. An entity is made from layers of tables: its prefab's base, its prefab, and the overrides.
-// A later layer changes only the fields that it names.
+// A later layer changes only the fields that it names. Its n-th child of some name changes the n-th
+// child of that name that is there, or replaces it if it has a prefab of its own.
+#include "reflect/composite_operations.hpp"
+#include "reflect/objects.hpp"
+#include "scene/scene_loader.hpp"
 #include "script/entities.hpp"
 #include "script/references.hpp"
 #include "script/values.hpp"
+#include "snapshot/file_names.hpp"
 
 #include <algorithm>
 #include <list>
+#include <memory>
 
 namespace vitrine::script {
 namespace {
 
-bool is_prefab_file(std::string_view name) { return name.ends_with(".prefab"); }
+bool is_prefab_file(std::string_view name) { return detail::has_ending(name, ".prefab"); }
 
 bool is_setting(std::string_view key) {
   return key == "name" || key == "parent" || key == "children" || key == "prefab";
 }
 
+// In a value from a prefab file, this generation marks an Entity as the number of one of its parts.
+constexpr std::uint32_t part_mark = 0xFFFF'FFFE;
+
+Object take_value(const scene::Blueprint::Value& value, bool reusable) {
+  const TypeInfo& type = *value.type;
+  if (value.object == nullptr) return Object{type};
+  if (reusable) return Object{type, value.object};
+  Object moved{type};
+  reflect::destroy(type, moved.data(), 1);
+  type.operations.move(type, moved.data(), value.object);
+  return moved;
+}
+
 // All of it is read and checked before the first entity is spawned.
 class Blueprint {
  public:
-  Blueprint(Context& context, lua_State* lua) : context_(context), lua_(lua) {}
+  enum class Files : bool { skip, read };
+
+  Blueprint(Context& context, lua_State* lua, Files files)
+      : context_(context), lua_(lua), files_(files) {}
 
   void add_prefab(std::string_view name, int depth) {
-    if (is_prefab_file(name)) {
-      if (!context_.instantiate_file) fail({"prefab files need the engine"});
-      file_ = name;
-      return;
-    }
+    if (is_prefab_file(name)) return add_file(name);
     const auto found = context_.prefabs.find(name);
     if (found == context_.prefabs.end()) {
       std::vector<std::string_view> names;
@@ -57,23 +75,83 @@ class Blueprint {
       add_component(context_.require(key), key);
       lua_pop(lua_, 1);
     }
-    if (file_.empty()) return;
-    push_copy_of(lua_, table);
-    patches_.emplace_back(lua_, -1);
-    lua_pop(lua_, 1);
   }
 
-  Entity spawn(Entity parent = {}) {
-    World& world = context_.world;
-    const Entity entity = file_.empty() ? world.spawn() : from_file();
-    if (!name_.empty()) world.set_name(entity, name_);
-    if (parent || parent_) world.set_parent(entity, parent ? parent : parent_);
-    if (file_.empty()) set_values(entity);
-    for (Blueprint& child : children_) child.spawn(entity);
+  // All handles come first, since the parts of a file may refer to each other.
+  Entity spawn() {
+    const Entity entity = make_entities({});
+    fill_entities();
     return entity;
   }
 
  private:
+  using Value = std::pair<ComponentId, Object>;
+  struct Pair {
+    Value value;
+    Entity target;
+  };
+
+  void add_file(std::string_view path) {
+    if (context_.engine == nullptr) fail({"prefab files need the engine"});
+    if (files_ == Files::skip) return;
+    const Result<scene::PrefabParts> file = scene::open_prefab(context_.world, path);
+    if (!file) fail({file.error().message});
+    values_.clear();
+    pairs_.clear();
+    children_.clear();
+    const auto siblings = std::make_shared<std::vector<Entity>>(file->parts.size());
+    const auto mark = [&](Entity& entity) {
+      const std::size_t part =
+          entity.index() < file->referred.size() ? file->referred[entity.index()] : SIZE_MAX;
+      entity =
+          part < siblings->size() ? Entity{static_cast<std::uint32_t>(part), part_mark} : Entity{};
+    };
+    std::vector<Blueprint*> made;
+    for (const auto& [name, parent, values] : file->parts) {
+      Blueprint& part =
+          made.empty() ? *this : made[parent]->children_.emplace_back(context_, lua_, files_);
+      part.name_ = name;
+      part.parts_ = siblings;
+      part.place_ = made.size();
+      made.push_back(&part);
+      for (const scene::Blueprint::Value& value : values) {
+        Value own{value.id, take_value(value, file->reusable)};
+        if (value.holds_entities) detail::visit_entities(*value.type, own.second.data(), mark);
+        if (value.target) {
+          mark(part.pairs_.emplace_back(Pair{std::move(own), value.target}).target);
+        } else {
+          part.values_.push_back(std::move(own));
+        }
+      }
+    }
+  }
+
+  Entity make_entities(Entity parent) {
+    World& world = context_.world;
+    entity_ = world.spawn();
+    if (parts_) (*parts_)[place_] = entity_;
+    if (!name_.empty()) world.set_name(entity_, name_);
+    if (parent || parent_) world.set_parent(entity_, parent ? parent : parent_);
+    for (Blueprint& child : children_) child.make_entities(entity_);
+    return entity_;
+  }
+
+  void fill_entities() {
+    const auto find_part = [&](Entity& entity) {
+      if (entity.generation() == part_mark) entity = (*parts_)[entity.index()];
+    };
+    for (auto& [value, target] : pairs_) {
+      find_part(target);
+      detail::visit_entities(value.second.type(), value.second.data(), find_part);
+      if (target) context_.world.relate(entity_, value.first, target, value.second.data());
+    }
+    for (const auto& [component, value] : values_) {
+      if (parts_) detail::visit_entities(value.type(), value.data(), find_part);
+    }
+    set_values(entity_);
+    for (Blueprint& child : children_) child.fill_entities();
+  }
+
   // Observers should find the entity whole, so they wait for the last component, which they hear
   // of.
   void set_values(Entity entity) {
@@ -90,11 +168,25 @@ class Blueprint {
   void add_children(int table, int depth) {
     if (push_field(lua_, table, "children") != LUA_TNIL) {
       require_type(lua_, -1, LUA_TTABLE, "children");
+      std::vector<std::list<Blueprint>::iterator> inherited;
+      for (auto at = children_.begin(); at != children_.end(); ++at) inherited.push_back(at);
       for (lua_Integer at = 1; lua_rawgeti(lua_, -1, at) != LUA_TNIL; ++at, lua_pop(lua_, 1))
-        children_.emplace_back(context_, lua_).add_layer(lua_gettop(lua_), depth + 1);
+        claim_child(inherited).add_layer(lua_gettop(lua_), depth + 1);
       lua_pop(lua_, 1);
     }
     lua_pop(lua_, 1);
+  }
+
+  // The child that the table on top of the stack describes. Each inherited one is given out once.
+  Blueprint& claim_child(std::vector<std::list<Blueprint>::iterator>& inherited) {
+    const auto name = inherited.empty() ? "" : read_option<std::string>(lua_, -1, "name");
+    const auto meant = std::ranges::find_if(
+        inherited, [&](const auto& child) { return !name.empty() && child->name_ == name; });
+    if (meant == inherited.end()) return children_.emplace_back(context_, lua_, files_);
+    const auto child = *meant;
+    inherited.erase(meant);
+    if (read_option<std::string>(lua_, -1, "prefab").empty()) return *child;
+    return *children_.emplace(children_.erase(child), context_, lua_, files_);
   }
 
   // From the value on top of the stack: true for the defaults, and false for none.
@@ -109,44 +201,24 @@ class Blueprint {
     if (!lua_isboolean(lua_, -1)) assign(lua_, -1, type, known->second.data(), {name});
   }
 
-  Entity from_file() {
-    const Result<Entity> root = context_.instantiate_file(file_);
-    if (!root) fail({root.error().message});
-    for (Held& patch : patches_) context_.patches.emplace_back(*root, std::move(patch));
-    return *root;
-  }
-
-  using Value = std::pair<ComponentId, Object>;
-
   Context& context_;
   lua_State* lua_;
-  std::string file_;
+  Files files_;
   std::string name_;
   Entity parent_;
   std::list<Value> values_;
-  std::vector<Held> patches_;
   std::list<Blueprint> children_;
-};
+  Entity entity_;
 
-// From the table on top of the stack.
-void patch_entity(Context& context, lua_State* lua, Entity entity) {
-  World& world = context.world;
-  for (const std::string_view key : named_keys(lua, -1)) {
-    if (is_setting(key) || !world.alive(entity)) continue;
-    const ComponentId component = context.require(key);
-    const TypeInfo& type = *world.info(component).type;
-    const void* present = std::as_const(world).try_get(entity, component);
-    const Object value{type, type.operations.copy != nullptr ? present : nullptr};
-    if (push_field(lua, -1, key) != LUA_TBOOLEAN) assign(lua, -1, type, value.data(), {key});
-    const bool wanted = lua_toboolean(lua, -1) != 0;
-    lua_pop(lua, 1);
-    wanted ? world.set_raw(entity, component, value.data()) : world.remove(entity, component);
-  }
-}
+  // For a part of a prefab file: its relations, and the entities of all the file's parts.
+  std::list<Pair> pairs_;
+  std::shared_ptr<std::vector<Entity>> parts_;
+  std::size_t place_ = 0;
+};
 
 int spawn_entity(Context& context, lua_State* lua) {
   context.require_running("spawn");
-  Blueprint blueprint{context, lua};
+  Blueprint blueprint{context, lua, Blueprint::Files::read};
   const bool from_prefab = lua_type(lua, 1) == LUA_TSTRING;
   if (from_prefab) blueprint.add_prefab(require_text(lua, 1, "the prefab"), 0);
   const int overrides = from_prefab ? 2 : 1;
@@ -156,7 +228,6 @@ int spawn_entity(Context& context, lua_State* lua) {
     const auto whole = context.world.defer();
     entity = blueprint.spawn();
   }
-  if (context.world.alive(entity)) apply_patches(context);
   return push(lua, entity);
 }
 
@@ -166,25 +237,10 @@ void open_spawning(Context& context) {
   add_functions(context.main(), {{"spawn", native<spawn_entity>}});
 }
 
-void apply_patches(Context& context) {
-  if (context.patches.empty()) return;
-  lua_State* lua = context.main();
-  require_stack(lua, LUA_MINSTACK);
-  for (auto& [entity, patch] : std::exchange(context.patches, {})) {
-    if (context.world.alive(entity)) {
-      patch.push(lua);
-      patch_entity(context, lua, entity);
-      lua_pop(lua, 1);
-    } else if (context.world.exists(entity)) {
-      context.patches.emplace_back(entity, std::move(patch));
-    }
-  }
-}
-
 void check_prefab(Context& context, const Held& contents) {
   lua_State* lua = context.main();
   contents.push(lua);
-  Blueprint{context, lua}.add_layer(lua_gettop(lua), 0);
+  Blueprint{context, lua, Blueprint::Files::skip}.add_layer(lua_gettop(lua), 0);
   lua_pop(lua, 1);
 }
 

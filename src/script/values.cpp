@@ -5,6 +5,7 @@
 #include "script/references.hpp"
 #include "snapshot/stored_number.hpp"
 
+#include <algorithm>
 #include <new>
 
 namespace vitrine::script {
@@ -72,13 +73,49 @@ bool assign_enumerator(lua_State* lua, int index, const TypeInfo& type, void* ta
   return bits && detail::StoredNumber::from_bits(integer, *bits).write(integer, bytes);
 }
 
+// A table cannot hold the nil that an empty entity or optional reads as. A copy that has such gaps
+// says so by a metatable, with the number of its parts, so that storing it empties them again.
+void mark_gaps(lua_State* lua, std::size_t parts) {
+  const auto count = static_cast<lua_Integer>(parts);
+  Context::of(lua).value_metatables.push(lua);
+  if (lua_rawgeti(lua, -1, count) == LUA_TNIL) {
+    lua_pop(lua, 1);
+    lua_createtable(lua, 0, 1);
+    lua_pushinteger(lua, count);
+    set_field(lua, -2, "__parts");
+    lua_pushvalue(lua, -1);
+    lua_rawseti(lua, -3, count);
+  }
+  lua_setmetatable(lua, -3);
+  lua_pop(lua, 1);
+}
+
+// 0 unless the table is a copy with gaps.
+std::size_t parts_with_gaps(lua_State* lua, int table) {
+  if (lua_getmetatable(lua, table) == 0) return 0;
+  push_field(lua, -1, "__parts");
+  const lua_Integer count = lua_tointeger(lua, -1);
+  Context::of(lua).value_metatables.push(lua);
+  lua_rawgeti(lua, -1, count);
+  const bool is_ours = lua_rawequal(lua, -1, -4) != 0;
+  lua_pop(lua, 4);
+  return is_ours ? static_cast<std::size_t>(count) : 0;
+}
+
+bool may_be_empty(const TypeInfo& type) {
+  return type.kind == Kind::entity || type.kind == Kind::optional;
+}
+
 void push_structure(lua_State* lua, const TypeInfo& type, const void* source) {
   lua_createtable(lua, 0, static_cast<int>(type.fields.size()));
+  bool has_gaps = false;
   for (const FieldInfo& field : type.fields) {
     push_text(lua, field.name);
     push_copy(lua, *field.type, byte_at(source, field.offset));
+    has_gaps = has_gaps || (may_be_empty(*field.type) && lua_isnil(lua, -1));
     lua_rawset(lua, -3);
   }
+  if (has_gaps) return mark_gaps(lua, type.fields.size());
   Context::of(lua).value_metatables.push(lua);
   push_field(lua, -1, type.name);
   lua_setmetatable(lua, -3);
@@ -87,10 +124,13 @@ void push_structure(lua_State* lua, const TypeInfo& type, const void* source) {
 
 void push_elements(lua_State* lua, const TypeInfo& element, const void* first, std::size_t count) {
   lua_createtable(lua, static_cast<int>(count), 0);
+  bool has_gaps = false;
   for (std::size_t at = 0; at < count; ++at) {
     push_copy(lua, element, byte_at(first, at * element.size));
+    has_gaps = has_gaps || (may_be_empty(element) && lua_isnil(lua, -1));
     lua_rawseti(lua, -2, static_cast<lua_Integer>(at) + 1);
   }
+  if (has_gaps) mark_gaps(lua, count);
 }
 
 void assign_fields(lua_State* lua, int table, const TypeInfo& type, void* target,
@@ -109,6 +149,12 @@ void assign_fields(lua_State* lua, int table, const TypeInfo& type, void* target
     }
     assign(lua, -1, *field->type, byte_at(target, field->offset), {field->name, &path});
   }
+  for (const FieldInfo& field : type.fields) {
+    if (!may_be_empty(*field.type)) continue;
+    if (push_field(lua, table, field.name) == LUA_TNIL && parts_with_gaps(lua, table) != 0)
+      assign(lua, -1, *field.type, byte_at(target, field.offset), {field.name, &path});
+    lua_pop(lua, 1);
+  }
 }
 
 void resize_anew(const TypeInfo& type, void* target, std::size_t count, const Path& path) {
@@ -119,7 +165,8 @@ void resize_anew(const TypeInfo& type, void* target, std::size_t count, const Pa
 
 void assign_elements(lua_State* lua, int table, const TypeInfo& type, void* target,
                      const Path& path) {
-  const auto count = static_cast<std::size_t>(lua_rawlen(lua, table));
+  const auto count = std::max(static_cast<std::size_t>(lua_rawlen(lua, table)),
+                              may_be_empty(*type.element) ? parts_with_gaps(lua, table) : 0);
   if ((type.kind == Kind::array && count > type.count) || !named_keys(lua, table).empty())
     fail_to_store(lua, table, type, path);
   if (type.kind == Kind::vector) {
@@ -249,7 +296,12 @@ void assign(lua_State* lua, int index, const TypeInfo& type, void* target, const
   if (depth > deepest_nesting) fail({"a table that contains itself cannot be stored"});
   require_stack(lua, LUA_MINSTACK);
   index = lua_absindex(lua, index);
-  if (to_reference(lua, index) != nullptr) {
+  const Reference* source = to_reference(lua, index);
+  const bool copies = type.operations.copy != nullptr && type.operations.move != nullptr;
+  if (source != nullptr && source->type == &type && copies) {
+    // It may have members that no table would show.
+    Object{type, resolve(Context::of(lua), *source, Access::read)}.move_to(target);
+  } else if (source != nullptr && !(copies && type.kind == Kind::optional)) {
     push_copy_of(lua, index);
     assign(lua, -1, type, target, path);
     lua_pop(lua, 1);

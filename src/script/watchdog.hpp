@@ -1,6 +1,9 @@
-// Interrupts Lua code that runs for too long. A hook that counts instructions would halve Lua's
-// speed, so there is none until a thread sets it, as lua_sethook allows.
+// Interrupts Lua code that uses too much processor time. A hook that counts instructions would
+// halve Lua's speed, so there is none until the time is up. A thread then interrupts the script's
+// own, which sets the hook, as Lua allows a signal handler to.
 #pragma once
+
+#include "script/running_thread.hpp"
 
 #include <lua.hpp>
 
@@ -9,44 +12,41 @@
 #include <cstdint>
 #include <mutex>
 #include <thread>
-#include <vector>
 
 namespace vitrine::script {
 
-class Watchdog {
+class Watchdog final : RunningThread::Interruption {
  public:
   Watchdog(double seconds, lua_Hook hook);
   Watchdog(const Watchdog&) = delete;
   Watchdog& operator=(const Watchdog&) = delete;
   ~Watchdog();
 
-  // Starts the time anew.
-  void start() { run_.store(++runs_, std::memory_order_relaxed); }
-  void stop() { run_.store(0, std::memory_order_relaxed); }
-  [[nodiscard]] bool expired() const { return expired_run_.load() == runs_; }
+  void start();
+  void restart();
+  void stop();
+  [[nodiscard]] bool expired() const { return expired_.load(std::memory_order_relaxed); }
 
-  // A hook belongs to one coroutine, so it must know those that are running.
-  void enter(lua_State* coroutine);
-  void leave();
-
-  // lua_sethook walks Lua's call records, so none may be freed meanwhile. It locks only once the
-  // time is nearly up.
-  [[nodiscard]] std::unique_lock<std::mutex> lock_for_freeing() {
-    return near_.load(std::memory_order_relaxed) ? std::unique_lock{mutex_}
-                                                 : std::unique_lock<std::mutex>{};
-  }
+  // A hook belongs to one coroutine, so it must know which is running. Returns the one before.
+  lua_State* switch_to(lua_State* coroutine);
+  // For a new state, and for one whose hook has outlasted the run that it was to end.
+  static void clear_hook(lua_State* coroutine);
 
  private:
-  void watch(double seconds, lua_Hook hook);
+  void interrupt() override;
+  void watch(double seconds);
 
-  std::uint64_t runs_ = 1;
-  std::atomic<std::uint64_t> run_ = 0;
-  std::atomic<std::uint64_t> expired_run_ = 0;
-  std::atomic<bool> near_ = false;
-  std::mutex mutex_;
+  lua_Hook hook_;
+  Interruption* outer_ = nullptr;
+  std::atomic<lua_State*> running_ = nullptr;
+  std::atomic<bool> expired_ = false;
+
+  std::mutex mutex_;  // While it is held, a run cannot end, and so its thread lives.
   std::condition_variable wake_;
-  std::vector<lua_State*> running_;
+  std::uint64_t run_ = 0;
+  bool timing_ = false;
   bool ending_ = false;
+  RunningThread runner_;
   std::thread thread_;
 };
 

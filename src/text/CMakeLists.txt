@@ -1,1 +1,1 @@
-vitrine_add_module(text SOURCES decimal.cpp encoding.cpp text.cpp)
+vitrine_add_module(text SOURCES classic_locale.cpp decimal.cpp encoding.cpp text.cpp)

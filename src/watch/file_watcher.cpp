@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <system_error>
 
+#include "snapshot/file_names.hpp"
 #include "snapshot/paths.hpp"
 
 namespace vitrine::watch {
@@ -31,7 +32,7 @@ std::vector<std::string> files_below(const std::string& folder,
     const std::u8string utf8 = at->path().generic_u8string();
     std::string path(utf8.begin(), utf8.end());
     if (std::any_of(endings.begin(), endings.end(),
-                    [&](const std::string& ending) { return path.ends_with(ending); })) {
+                    [&](const std::string& ending) { return detail::has_ending(path, ending); })) {
       files.push_back(std::move(path));
     }
   }

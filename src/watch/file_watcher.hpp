@@ -11,8 +11,8 @@
 
 namespace vitrine::watch {
 
-// Those that end in one of `endings`, such as ".lua", and are not hidden. Each path starts with
-// `folder`, and has / on every system.
+// Those that end in one of `endings`, such as ".lua", in any case, and are not hidden. Each path
+// starts with `folder`, and has / on every system.
 [[nodiscard]] std::vector<std::string> files_below(const std::string& folder,
                                                    std::span<const std::string> endings);
 

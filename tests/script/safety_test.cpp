@@ -1,5 +1,7 @@
 #include "script/scripted.hpp"
 
+#include <thread>
+
 namespace vitrine::script {
 namespace {
 
@@ -43,6 +45,23 @@ TEST_F(ShortOfTime, EvenIfNoScriptWokeItFirst) {
   ASSERT_TRUE(save("on_add('Guard', function(e) spawn { Guard = {} }; e:destroy() end)"));
   world.spawn(zoo::Guard{});
   EXPECT_THAT(take_errors(), ElementsAre(StartsWith("scripts/main.lua:1: interrupted")));
+}
+
+// A sleep stands for all that keeps a script from the processor: other programs, or a debugger.
+TEST_F(ShortOfTime, TimeOffTheProcessorDoesNotCount) {
+  world.on_add<Transform>(
+      [](Entity, Transform&) { std::this_thread::sleep_for(std::chrono::milliseconds{5}); });
+  ASSERT_TRUE(
+      save(R"(system("slow", function() for _ = 1, 150 do spawn { Transform = {} } end end))"));
+  frames();
+  EXPECT_EQ(ask("count('Transform')"), "150");
+}
+
+TEST_F(ShortOfTime, ALoopIsInterruptedOnAnyThreadAndUnderACoroutine) {
+  ASSERT_TRUE(save("on_add('Guard', function() while true do end end)"));
+  std::thread{[&] { ask("coroutine.wrap(function() spawn { Guard = {} } end)()"); }}.join();
+  EXPECT_THAT(take_errors(), ElementsAre(StartsWith("scripts/main.lua:1: interrupted")));
+  EXPECT_THAT(ask("while true do end"), HasSubstr("interrupted"));
 }
 
 class ShortOfMemory : public Scripted {

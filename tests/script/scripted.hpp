@@ -28,6 +28,15 @@ struct Guard {
   vitrine::Entity enemy;
 };
 
+enum class Access { read = 1, look = read, run = 512 };
+inline void vitrine_describe(vitrine::Description<Access>& type) {
+  type.enumerator("look", Access::look);
+}
+
+struct Lock {
+  Access access{};
+};
+
 struct Weather {
   float wind = 2;
 };

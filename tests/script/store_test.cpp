@@ -1,4 +1,9 @@
 #include "script/scripted.hpp"
+#include "support/child_process.hpp"
+
+#include <clocale>
+#include <cstdlib>
+#include <locale>
 
 namespace vitrine::script {
 namespace {
@@ -47,6 +52,57 @@ TEST_F(Store, ReadsVersion1AsAnEditorMayHaveSavedIt) {
     EXPECT_EQ(stored(), sample);
   }
 }
+
+TEST_F(Store, RefusesAVectorThatItCouldNotRead) {
+  start_game();
+  EXPECT_THAT(ask("local v = vec2(1); v.x = 'far'; store.set('at', v)"),
+              HasSubstr("the x of a vec2 must be a number"));
+}
+
+TEST_F(Store, ReadsTheDecimalCommasThatReleaseOneWrote) {
+  folder.write("störe.lua", R"(-- vitrine store 1
+return {
+  ["at"] = vec2(0,5, -1,0),
+  ["by hand"] = {1,2},
+  ["point"] = vec2(1,2),
+  ["table"] = {
+    [2,5] = 1,5e-07,
+  },
+  ["text"] = "1,5",
+  ["volume"] = 0,5,
+}
+)");
+  start_game();
+  EXPECT_EQ(ask("store.get('at'), store.get('by hand'), store.get('point'), store.get('table'), "
+                "store.get('text'), store.get('volume')"),
+            R"(vec2(0.5, -1), { 1, 2 }, vec2(1, 2), { [2.5] = 1.5e-07 }, "1,5", 0.5)");
+}
+
+#if defined(__GLIBC__)
+struct DecimalComma : std::numpunct<char> {
+  char do_decimal_point() const override { return ','; }
+};
+
+TEST_F(Store, NeitherItNorLuaDependsOnTheGamesLocale) {
+  test::run_program(
+      {"/bin/sh", "-c", "localedef -i de_DE -f ISO-8859-1 \"$0\"", folder.file("de")});
+  setenv("LOCPATH", folder.path().c_str(), 1);
+  const bool german = std::setlocale(LC_ALL, "de") != nullptr;
+  unsetenv("LOCPATH");
+  if (!german) GTEST_SKIP() << "localedef cannot make a German locale here";
+  std::locale::global(std::locale{std::locale::classic(), new DecimalComma});
+
+  ASSERT_TRUE(save("component('Dial', { turn = field(0.5, { max = 1.5 }) }); text = 0.25 .. ''"));
+  EXPECT_EQ(ask("text, ('%.1f'):format(1.5), tonumber('1,5'), 'a' < 'B', ('\\xe4'):find('%a')"),
+            R"("0.25", "1.5", nil, false, nil)");
+  EXPECT_THAT(scripts->annotations(), HasSubstr("At most 1.5."));
+  start_game();
+  ask("store.set('volume', 0.5)");
+  EXPECT_THAT(stored(), HasSubstr("= 0.5,"));
+  EXPECT_STREQ(std::localeconv()->decimal_point, ",");
+  std::locale::global(std::locale::classic());
+}
+#endif
 
 TEST_F(Store, LosesNoFileThatItDoesNotUnderstand) {
   for (const std::string text :

@@ -90,6 +90,26 @@ TEST_F(Scripted, PrefabsHierarchyRelationsAndQueries) {
             "50\tfalse\n0");
 }
 
+TEST_F(Scripted, EnumsTakeEveryNameOfAValueAndFlags) {
+  world.spawn(zoo::Lock{}, EntityName{"lock"});
+  EXPECT_EQ(ask(R"(local lock = find("lock").Lock
+    lock.access = "read | run"; local flags = lock.access
+    lock.access = "look"; return flags, lock.access)"),
+            R"(513, "look")");
+  EXPECT_EQ(ask("find('lock').Lock.access = 'read'; return find('lock').Lock.access"), "\"look\"");
+}
+
+TEST_F(Scripted, AFileRunsWhateverTheCaseOfItsEnding) {
+  write("return 7", "lib/Seven.Lua");
+  ASSERT_TRUE(save("number = require('lib.Seven')", "GAME.LUA"));
+  EXPECT_EQ(ask("number"), "7");
+  EXPECT_THAT(ask("require('lib.seven')"), HasSubstr("did you mean scripts/lib/Seven.Lua?"));
+  std::filesystem::rename(folder.file("mon jeu é/scripts"), folder.file("mon jeu é/Scripts"));
+  if (std::filesystem::exists(folder.file("mon jeu é/scripts"))) return;
+  EXPECT_TRUE(scripts->load());
+  EXPECT_THAT(printed, ElementsAre(StartsWith("Scripts: rename this folder")));
+}
+
 TEST_F(Scripted, AKeptReferenceStaysRightOrFails) {
   ask(R"(e = spawn { Guard = { route = { {}, { note = "b" } } } }; guard = e.Guard
     stop = guard.route[2]; e.Transform = {}; spawn { Guard = { health = 1 } }

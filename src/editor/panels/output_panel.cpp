@@ -141,7 +141,8 @@ class OutputPanel : public app::Panel {
     if (process == 0 || std::exchange(host_, process) == process) return;
     std::erase_if(lines_, [](const OutputLine& line) {
       return line.origin == Origin::engine && line.severity == Severity::warning &&
-             (line.file.endsWith(".scene") || line.file.endsWith(".prefab"));
+             (line.file.endsWith(".scene", Qt::CaseInsensitive) ||
+              line.file.endsWith(".prefab", Qt::CaseInsensitive));
     });
   }
 

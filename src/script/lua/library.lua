@@ -1,6 +1,6 @@
 -- Lua's own library, changed where it would differ from run to run or escape the time limit.
 local native = ...
-local type, next, error, rawget, select = type, next, error, rawget, select
+local type, next, error, rawget, rawequal, select = type, next, error, rawget, rawequal, select
 local raw_pairs, raw_sort, raw_load, raw_xpcall = pairs, table.sort, load, xpcall
 local raw_setmetatable, getmetatable = setmetatable, getmetatable
 
@@ -79,24 +79,68 @@ function native.Reference.__pairs(reference)
   end
 end
 
--- An element of a component's list is a reference to a place, which the next one moves into.
-local remove = table.remove
+-- The elements of a component's list are references to places, so Lua's own functions would
+-- overwrite some before they have read them.
+local remove, move, copy = table.remove, table.move, native.copy
 
 function table.remove(list, at)
   if type(list) ~= "userdata" then return remove(list, at) end
-  local removed = native.copy(list[at or #list])
-  remove(list, at)
+  local count = #list
+  at = at or count
+  if at == count + 1 or (count == 0 and at == 0) then return nil end
+  native.shift(list, at)
+  local removed = copy(list[count])
+  list[count] = nil
   return removed
+end
+
+function table.move(from, first, last, to, target)
+  if type(target or from) ~= "userdata" then return move(from, first, last, to, target) end
+  local count = last - first + 1
+  local values = move(from, first, last, 1, {})
+  for at = 1, count do values[at] = native.keep(values[at]) end
+  return move(values, 1, count, to, target or from)
 end
 
 local function ascending(a, b) return a < b end
 
+-- Two items of which the first is less, if it finds any. An item with a NaN key is never one of them.
+local function ordered_pair(items, count, less)
+  for first = 1, count, (count + 7) // 8 do
+    local item = items[first]
+    for at = 1, count do
+      if at ~= first then
+        if less(item, items[at]) then return item, items[at], true end
+        if less(items[at], item) then return items[at], item, true end
+      end
+    end
+  end
+end
+
+-- One NaN key would disorder all the others. Only such an item is neither above the lower of two
+-- items nor below the higher. Moves them to the end, and returns how many come before.
+local function put_unordered_last(items, count, less)
+  if count < 2 then return count end
+  local low, high, found = ordered_pair(items, count, less)
+  if not found then return count end
+  local unordered, ordered = {}, 0
+  for at = 1, count do
+    local item = items[at]
+    if rawequal(item, low) or rawequal(item, high) or less(low, item) or less(item, high) then
+      ordered = ordered + 1
+      items[ordered] = item
+    else
+      unordered[at - ordered] = item
+    end
+  end
+  move(unordered, 1, count - ordered, ordered + 1, items)
+  return ordered
+end
+
 -- A merge sort. Lua's own picks pivots by the clock, so ties could come out either way.
-function table.sort(list, less)
-  less = less or ascending
-  local count = #list
-  local from = type(list) == "table" and table.move(list, 1, count, 1, {}) or native.copy(list)
-  local to, width = {}, 1
+local function sorted(from, all, less)
+  local count = put_unordered_last(from, all, less)
+  local to, width = move(from, 1, all, 1, {}), 1
   while width < count do
     for first = 1, count, 2 * width do
       local middle, stop = math.min(first + width, count + 1), math.min(first + 2 * width, count + 1)
@@ -111,7 +155,19 @@ function table.sort(list, less)
     end
     from, to, width = to, from, 2 * width
   end
-  table.move(from, 1, count, 1, list)
+  return from
+end
+
+function table.sort(list, less)
+  less = less or ascending
+  local count = #list
+  if type(list) == "table" then
+    move(sorted(move(list, 1, count, 1, {}), count, less), 1, count, 1, list)
+    return
+  end
+  local values, places = copy(list), {}
+  for at = 1, count do places[at] = at end
+  native.reorder(list, sorted(places, count, function(a, b) return less(values[a], values[b]) end))
 end
 
 local bits = native.random_bits

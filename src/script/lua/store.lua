@@ -28,7 +28,10 @@ local function text_of(value, indent)
   local metatable, entries = getmetatable(value), {}
   local name = type(metatable) == "table" and metatable.__name
   if parts[name] then
-    for at, part in ipairs(parts[name]) do entries[at] = text_of(value[part], indent) end
+    for at, part in ipairs(parts[name]) do
+      if type(value[part]) ~= "number" then error(("the %s of a %s must be a number"):format(part, name:lower())) end
+      entries[at] = number_text(value[part])
+    end
     return name:lower() .. "(" .. table.concat(entries, ", ") .. ")"
   end
   if #indent > 64 then error("the store keeps tables nested at most 32 deep") end
@@ -112,9 +115,21 @@ local function read_values(text)
   return found
 end
 
+-- Release 1.0 wrote numbers as the game's locale had it: `["volume"] = 0,5,` and `vec2(0,5, 1,0)`.
+-- Only lines in exactly its layout are mended, since a hand may write `{1,2}`.
+local function with_decimal_points(line)
+  local key, value = line:match("^(  +%[.*%] = )(.*)$")
+  if not key then return line end
+  local name, arguments = value:match("^(%w+)%((.*)%),$")
+  if name and select(2, arguments:gsub(", ", "")) + 1 == ({ vec2 = 2, vec3 = 3, color = 4 })[name] then
+    value = value:gsub("(%d),(%d)", "%1.%2")
+  end
+  return key:gsub("^( +%[%-?%d+),(%d[%de+-]*%] = )$", "%1.%2") .. value:gsub("^(%-?%d+),(%d[%de+-]*,)$", "%1.%2")
+end
+
 local function parse(text)
   if not text:find("^%-%- vitrine store %d") then error("it does not start with -- vitrine store", 0) end
-  local found = read_values(text)
+  local found = read_values((text:gsub("[^\r\n]+", with_decimal_points)))
   if type(found) ~= "table" then error("it holds no table", 0) end
   return found, file_text(found)
 end
