@@ -1,5 +1,6 @@
 #include "script/globals.hpp"
 
+#include "reflect/composite_operations.hpp"
 #include "script/declarations.hpp"
 #include "script/entities.hpp"
 #include "script/lists.hpp"
@@ -15,6 +16,19 @@ int copy_value(Context& /*context*/, lua_State* lua) {
   lua_settop(lua, 1);
   push_copy_of(lua, 1);
   return 1;
+}
+
+// The x, y and z of a reference, as far as it has them. Arithmetic needs no table of them.
+int read_coordinates(Context& context, lua_State* lua) {
+  const Reference* reference = to_reference(lua, 1);
+  if (reference == nullptr) return 0;
+  const void* value = resolve(context, *reference, Access::read);
+  for (const std::string_view name : {"x", "y", "z"}) {
+    const FieldInfo* field = find_field(*reference->type, name);
+    field != nullptr ? push_copy(lua, *field->type, reflect::byte_at(value, field->offset))
+                     : lua_pushnil(lua);
+  }
+  return 3;
 }
 
 int write_log(Context& context, lua_State* lua) {
@@ -85,6 +99,7 @@ Held open_globals(Context& context) {
   context.value_metatables = {lua, -1};
   set_field(lua, -2, "metatables");
   add_functions(lua, {{"copy", native<copy_value>},
+                      {"coordinates", native<read_coordinates>},
                       {"log", native<write_log>},
                       {"read_time", native<read_time>},
                       {"random_bits", native<draw_bits>},

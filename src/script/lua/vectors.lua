@@ -1,6 +1,7 @@
 -- vec2, vec3 and color. The same operators and functions work on a reference to a component's vector.
 local native = ...
 local type, setmetatable, error, sqrt, copy = type, setmetatable, error, math.sqrt, native.copy
+local coordinates = native.coordinates
 
 local Vec2, Vec3, Color = { __name = "Vec2" }, { __name = "Vec3" }, { __name = "Color" }
 native.metatables.Vec2, native.metatables.Vec3, native.metatables.Color = Vec2, Vec3, Color
@@ -14,7 +15,10 @@ end
 local function parts(v)
   local kind = type(v)
   if kind == "number" then return v, v, nil, v end
-  if kind == "userdata" then v = copy(v) end
+  if kind == "userdata" then
+    local x, y, z = coordinates(v)
+    if x then return x, y, z, z or 0 end
+  end
   if type(v) ~= "table" or not v.x then error("expected a vector or a number") end
   return v.x, v.y, v.z, v.z or 0
 end
