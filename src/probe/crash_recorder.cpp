@@ -50,7 +50,7 @@ bool close_file(int file) { return _close(file) == 0; }
 void remove_file(const char* path) { _wunlink(WidePath(path).text.data()); }
 bool replace_file(const char* from, const char* to) {
   return MoveFileExW(WidePath(from).text.data(), WidePath(to).text.data(),
-                     MOVEFILE_REPLACE_EXISTING) != 0;
+                     MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH) != 0;
 }
 void sleep_a_millisecond() { Sleep(1); }
 
@@ -63,7 +63,20 @@ long write_some(int file, const void* bytes, unsigned size) { return ::write(fil
 bool sync_file(int file) { return fsync(file) == 0 || errno == EINVAL || errno == ENOTSUP; }
 bool close_file(int file) { return close(file) == 0; }
 void remove_file(const char* path) { unlink(path); }
-bool replace_file(const char* from, const char* to) { return std::rename(from, to) == 0; }
+
+// The rename is on the disk only once its folder is.
+bool replace_file(const char* from, const char* to) {
+  if (std::rename(from, to) != 0) return false;
+  const std::string_view path(to);
+  std::array<char, 4096> folder{'.'};
+  path.copy(folder.data(), std::min(path.rfind('/') + 1, folder.size() - 1));
+  if (const int file = open(folder.data(), O_RDONLY | O_CLOEXEC); file >= 0) {
+    sync_file(file);
+    close_file(file);
+  }
+  return true;
+}
+
 void sleep_a_millisecond() { poll(nullptr, 0, 1); }
 
 #endif

@@ -207,5 +207,18 @@ TEST(WorldLimits, ACycleIsFoundAmongPairsInAnyOrder) {
   EXPECT_THAT(fault_of_pairs({{0, 1}, {2, 3}, {3, 4}, {3, 1}, {1, 2}}), HasSubstr("cycle"));
 }
 
+struct Chain {
+  std::vector<Chain> next;
+};
+
+TEST(SnapshotLimits, AWorldIsNotSavedWithoutItsDeepestValues) {
+  World world;
+  Chain* last = &world.get<Chain>(world.spawn(Chain{}));
+  for (int depth = 0; depth < 128; ++depth) last = &last->next.emplace_back();
+  EXPECT_EQ(error_of(world.save()), "no error");
+  last->next.emplace_back();
+  EXPECT_THAT(error_of(world.save()), HasSubstr("nested over 128 deep"));
+}
+
 }  // namespace
 }  // namespace vitrine::test
