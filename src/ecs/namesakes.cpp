@@ -193,7 +193,7 @@ std::string origin_of(const TypeKey& key, std::span<const TypeKey* const> others
     return other != &key && other->type().name == key.type().name && source_path(*other) == path &&
            reflect::functions_in_signature(other->signature) == function;
   };
-  const std::string origin = shortest_path(key, others) + "|" + function;
+  std::string origin = shortest_path(key, others) + "|" + function;
   if (!path.empty() && std::none_of(others.begin(), others.end(), is_beside)) return origin;
   const auto place =
       std::count_if(std::find(others.begin(), others.end(), &key), others.end(), is_beside);

@@ -97,7 +97,7 @@ Result<Component*> SaveReader::find_or_stand_in(const SchemaComponent& stored) {
                              : &world_.registry.tag(stored.name);
   }
   const Result<Component*> found = names_.find(stored);
-  if (!found) return found;
+  if (!found) return found.error();
   Component* known = *found;
   if (stored.role == Role::group) {
     const bool grouped = known != nullptr && known->options.grouped && known->options.saved;
