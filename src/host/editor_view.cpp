@@ -75,6 +75,10 @@ void EditorView::serve_editing() {
 
 void EditorView::serve_game() {
   host_.handlers().on<editing::GameInput>([this](const auto& input) { feed(input); });
+  // Qt has no gamepads, so the editor cannot pass them on.
+  pads_.emplace();
+  host_.each_turn(
+      [this] { pads_->poll(engine_.input(), engine_.world().resource<Screen>().focused); });
   host_.while_paused([this](bool changed) {
     if (changed) runtime::update_transforms(engine_.world());
     if (changed || stale_) present();

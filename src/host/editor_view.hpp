@@ -4,11 +4,13 @@
 
 #include <chrono>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "editing/link/shared_memory.hpp"
 #include "editing/link/view_messages.hpp"
 #include "render/renderer.hpp"
+#include "runtime/gamepads.hpp"
 
 namespace vitrine {
 class Engine;
@@ -47,6 +49,7 @@ class EditorView {
   Engine& engine_;
   std::unique_ptr<Studio> studio_;
   std::unique_ptr<editing::SharedMemory> memory_;
+  std::optional<runtime::Gamepads> pads_;  // only while a game plays
   editing::ViewSettings settings_;
   std::vector<Entity> selection_;
   std::string problem_;    // why nothing can be drawn

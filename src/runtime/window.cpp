@@ -1,78 +1,26 @@
 #include "runtime/window.hpp"
 
 #include "runtime/controls.hpp"
+#include "runtime/gamepads.hpp"
 #include "runtime/sdl.hpp"
 
 #include <SDL_vulkan.h>
 
-#include <algorithm>
-#include <array>
-
 namespace vitrine::runtime {
-namespace {
-
-static_assert(SDL_CONTROLLER_BUTTON_DPAD_RIGHT + 1 == first_stick_axis &&
-              SDL_CONTROLLER_AXIS_TRIGGERLEFT == first_trigger - first_stick_axis &&
-              SDL_SCANCODE_RGUI + 1 == int{mouse_left});
-
-// Controls with no name are of no use to a game.
-void pass_on(Input& input, Control control, float value) {
-  static_cast<void>(input.inject(control_name(control), value));
-}
-
-}  // namespace
+static_assert(SDL_SCANCODE_RGUI + 1 == int{mouse_left});
 
 struct Window::Handles {
   SDL_Window* window = nullptr;
-  bool has_pad_support = false;
   bool minimised = false;
-  std::array<SDL_GameController*, Input::max_pads> pads{};
+  std::optional<Gamepads> pads;
 
   Handles() = default;
   Handles(const Handles&) = delete;
   Handles& operator=(const Handles&) = delete;
   ~Handles() {
-    for (SDL_GameController* pad : pads) {
-      if (pad != nullptr) SDL_GameControllerClose(pad);
-    }
+    pads.reset();
     if (window != nullptr) SDL_DestroyWindow(window);
-    if (has_pad_support) SDL_QuitSubSystem(SDL_INIT_GAMECONTROLLER);
     SDL_QuitSubSystem(SDL_INIT_VIDEO);
-  }
-
-  // From 1; 0 if it is not one of ours.
-  [[nodiscard]] int pad_number(SDL_JoystickID id) const {
-    const SDL_GameController* pad = SDL_GameControllerFromInstanceID(id);
-    const auto found = std::find(pads.begin(), pads.end(), pad);
-    return pad != nullptr && found != pads.end() ? static_cast<int>(found - pads.begin()) + 1 : 0;
-  }
-
-  // A pad keeps its number while it is plugged in, and a new one takes the first that is free.
-  void open_pads(Input& input) {
-    for (int device = 0; device < SDL_NumJoysticks(); ++device) {
-      const auto free = std::find(pads.begin(), pads.end(), nullptr);
-      if (free == pads.end() || pad_number(SDL_JoystickGetDeviceInstanceID(device)) != 0) continue;
-      *free = SDL_IsGameController(device) ? SDL_GameControllerOpen(device) : nullptr;
-      if (*free != nullptr) input.inject_pad(static_cast<int>(free - pads.begin()) + 1, true);
-    }
-  }
-
-  void pad_event(const SDL_Event& event, Input& input) {
-    if (event.type == SDL_CONTROLLERDEVICEADDED) return open_pads(input);
-    const int pad = pad_number(event.cdevice.which);
-    if (pad == 0) return;
-    if (event.type == SDL_CONTROLLERDEVICEREMOVED) {
-      SDL_GameControllerClose(std::exchange(pads[pad - 1], nullptr));
-      input.inject_pad(pad, false);
-      open_pads(input);
-    } else if (event.type == SDL_CONTROLLERAXISMOTION) {
-      const int axis = event.caxis.axis;
-      const bool upright = axis == SDL_CONTROLLER_AXIS_LEFTY || axis == SDL_CONTROLLER_AXIS_RIGHTY;
-      pass_on(input, pad_control(pad, first_stick_axis + axis),
-              static_cast<float>(event.caxis.value) / (upright ? -32767.0F : 32767.0F));
-    } else if (event.cbutton.button < first_stick_axis) {
-      pass_on(input, pad_control(pad, event.cbutton.button), event.cbutton.state);
-    }
   }
 
   // SDL counts the pointer in points, which on some screens are several pixels.
@@ -111,7 +59,7 @@ Result<std::unique_ptr<Window>> Window::open(const WindowOptions& options) {
     SDL_PumpEvents();
     SDL_SetWindowPosition(handles->window, place.x, place.y);
   }
-  handles->has_pad_support = start_sdl(SDL_INIT_GAMECONTROLLER);
+  handles->pads.emplace();
   return std::unique_ptr<Window>{new Window{std::move(handles)}};
 }
 
@@ -213,14 +161,8 @@ bool Window::poll(Input& input) {
       case SDL_MOUSEWHEEL:
         input.inject_wheel(event.wheel.preciseY);
         break;
-      case SDL_CONTROLLERDEVICEADDED:
-      case SDL_CONTROLLERDEVICEREMOVED:
-      case SDL_CONTROLLERAXISMOTION:
-      case SDL_CONTROLLERBUTTONDOWN:
-      case SDL_CONTROLLERBUTTONUP:
-        handles_->pad_event(event, input);
-        break;
       default:
+        handles_->pads->take(event, input);
         break;
     }
   }

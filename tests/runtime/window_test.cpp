@@ -7,6 +7,7 @@
 #include <SDL.h>
 #include <gtest/gtest.h>
 
+#include "runtime/gamepads.hpp"
 #include "runtime/mixer.hpp"
 #include "runtime/speakers.hpp"
 
@@ -85,6 +86,30 @@ TEST_F(WindowTest, AGamepadComesAndGoesWhileTheGameRuns) {
   EXPECT_EQ(input.pads(), before);
   EXPECT_TRUE(input.released("pad:b"));
   EXPECT_EQ(input.value("pad:left_y"), 0);
+}
+
+TEST(Gamepads, WorkWithoutAWindowWhileTheGameHasTheFocus) {
+  SDL_SetHint(SDL_HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS, "0");
+  Gamepads pads;
+  Input input;
+  const auto frame = [&](bool focused) {
+    pads.poll(input, focused);
+    input.begin_frame();
+  };
+  frame(false);
+  const int before = input.pads();
+  const int device = SDL_JoystickAttachVirtual(SDL_JOYSTICK_TYPE_GAMECONTROLLER, 6, 15, 0);
+  ASSERT_GE(device, 0) << SDL_GetError();
+  frame(false);
+  ASSERT_EQ(input.pads(), before + 1);
+  SDL_Joystick* pad = SDL_JoystickFromInstanceID(SDL_JoystickGetDeviceInstanceID(device));
+  SDL_JoystickSetVirtualButton(pad, SDL_CONTROLLER_BUTTON_A, SDL_PRESSED);
+  frame(false);
+  EXPECT_FALSE(input.pressed("pad:a"));
+  SDL_JoystickSetVirtualButton(pad, SDL_CONTROLLER_BUTTON_B, SDL_PRESSED);
+  frame(true);
+  EXPECT_TRUE(input.pressed("pad:b"));
+  SDL_JoystickDetachVirtual(device);
 }
 
 TEST(Speakers, PlayASoundToItsEnd) {
