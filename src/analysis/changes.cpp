@@ -1,11 +1,14 @@
 // The changes of one entity or of the resources, in words. diff.cpp finds which entities have any.
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "analysis/component_match.hpp"
 #include "analysis/diff.hpp"
+#include "analysis/hierarchy.hpp"
 #include "analysis/names.hpp"
 #include "analysis/value_text.hpp"
+#include "text/text.hpp"
 
 namespace vitrine::analysis {
 namespace {
@@ -45,6 +48,34 @@ class ChangeList {
     }
   }
 
+  // A child that came or went is a change of that child.
+  void compare_child_order(std::vector<Entity> before, std::vector<Entity> after) {
+    const std::set<Entity> old_ones(before.begin(), before.end());
+    const std::set<Entity> new_ones(after.begin(), after.end());
+    std::erase_if(before, [&](Entity child) { return !new_ones.contains(child); });
+    std::erase_if(after, [&](Entity child) { return !old_ones.contains(child); });
+    const auto [was, is] = std::ranges::mismatch(before, after);
+    if (was == before.end() || is == after.end()) return;
+    changes_.push_back({Change::Sort::changed, "order of children",
+                        to_string(*was) + " before " + to_string(*is),
+                        to_string(*is) + " before " + to_string(*was)});
+  }
+
+  // Queues of one length are compared up to their first difference.
+  void compare_events(const std::string& name, const std::vector<Value>& before,
+                      const std::vector<Value>& after) {
+    if (before.size() != after.size()) {
+      changes_.push_back({Change::Sort::changed, name,
+                          text::counted(before.size(), "event", "events"),
+                          text::counted(after.size(), "event", "events")});
+      return;
+    }
+    for (std::size_t i = 0; i < after.size(); ++i) {
+      if (same_value(before[i], after[i], tolerance_)) continue;
+      return compare(name + '[' + std::to_string(i) + ']', before[i], after[i]);
+    }
+  }
+
   std::vector<Change> take() { return std::move(changes_); }
 
  private:
@@ -72,6 +103,12 @@ class ChangeList {
   double tolerance_;
   std::vector<Change> changes_;
 };
+
+std::vector<Value> events_in(const View& view, std::optional<ComponentIndex> queue) {
+  std::vector<Value> events(queue ? view.count(*queue) : 0);
+  for (std::size_t i = 0; i < events.size(); ++i) events[i] = view.pool_value(*queue, i);
+  return events;
+}
 
 std::string name_of(const ComponentMatch& match, const View& before, const View& after) {
   return (match.after ? after.whole(*match.after) : before.whole(*match.before)).name;
@@ -111,6 +148,10 @@ std::vector<Change> ChangeFinder::of(Entity entity) const {
       changes.compare(name_of(match, *before_, *after_), old_value, new_value);
     }
   }
+  if (options_.child_order && old_row && new_row) {
+    changes.compare_child_order(before_->entities(Hierarchy(*before_).children(*old_row)),
+                                after_->entities(Hierarchy(*after_).children(*new_row)));
+  }
   return changes.take();
 }
 
@@ -118,6 +159,10 @@ std::vector<Change> resource_changes(const View& before, const View& after,
                                      const DiffOptions& options) {
   ChangeList changes(options.tolerance);
   for (const ComponentMatch& match : match_components(before, after)) {
+    if (match.role == Role::event && options.events) {
+      changes.compare_events(name_of(match, before, after), events_in(before, match.before),
+                             events_in(after, match.after));
+    }
     if (match.role != Role::resource) continue;
     changes.compare(name_of(match, before, after),
                     match.before ? before.pool_value(*match.before) : Value(),

@@ -6,7 +6,9 @@
 #include <array>
 #include <numeric>
 
+#include "analysis/hierarchy.hpp"
 #include "analysis/names.hpp"
+#include "analysis/pairs.hpp"
 #include "analysis/radix_sort.hpp"
 #include "analysis/record_comparer.hpp"
 
@@ -86,6 +88,7 @@ class Differ {
       : before_(before),
         after_(after),
         tolerance_(options.tolerance),
+        child_order_(options.child_order),
         earlier_rows_(allocate_array<Row>(after.row_count())),
         later_rows_(allocate_array<Row>(before.row_count())),
         spawned_(after.row_count()),
@@ -103,6 +106,7 @@ class Differ {
       }
       if (stop.stop_requested()) return std::nullopt;
     }
+    if (child_order_) compare_child_order();
     changed_ -= spawned_;
     return Diff{RowList(std::move(spawned_)), RowList(std::move(destroyed_)),
                 RowList(std::move(changed_))};
@@ -204,9 +208,29 @@ class Differ {
     }
   }
 
+  // Marks each parent of whose remaining children one has overtaken another.
+  void compare_child_order() {
+    const std::optional<ComponentIndex> earlier = Hierarchy(before_).relation();
+    const std::optional<ComponentIndex> later = Hierarchy(after_).relation();
+    if (!earlier || !later || before_.count(*earlier) < 2 || after_.count(*later) < 2) return;
+    std::vector<std::pair<Entity, std::uint32_t>> places(before_.row_count());  // parent, rank
+    std::uint32_t rank = 0;
+    for_each_pair(before_, *earlier, [&](Row child, Entity parent) {
+      places[child] = {parent, ++rank};
+    });
+    std::vector<std::uint32_t> last_ranks(after_.row_count());
+    for_each_pair(after_, *later, [&](Row child, Entity parent) {
+      if (earlier_rows_[child] == no_row) return;
+      const auto [old_parent, old_rank] = places[earlier_rows_[child]];
+      const std::optional<Row> row = old_parent == parent ? after_.find(parent) : std::nullopt;
+      if (row && std::exchange(last_ranks[*row], old_rank) > old_rank) changed_.set(*row);
+    });
+  }
+
   const View& before_;
   const View& after_;
   double tolerance_;
+  bool child_order_;
   std::shared_ptr<Row[]> earlier_rows_;  // by row of `after`
   std::shared_ptr<Row[]> later_rows_;    // by row of `before`
   RowMask spawned_;

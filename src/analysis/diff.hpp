@@ -15,12 +15,15 @@ namespace vitrine::analysis {
 
 struct DiffOptions {
   double tolerance = 0;  // Floating-point values at most this far apart are equal.
+  bool events = true;
+  bool child_order = true;  // A snapshot of only some entities does not keep it.
 };
 
 struct Diff {
   RowList spawned;    // rows of `after`
   RowList destroyed;  // rows of `before`
-  RowList changed;    // rows of `after` whose values, components, tags or relations differ
+  RowList changed;    // rows of `after` whose values, components, tags, relations or order of
+                      // children differ
 };
 
 struct Change {
@@ -42,6 +45,7 @@ struct Change {
 // One entity's changes, down to the field. Where a View lacks it, all it has is added or removed.
 [[nodiscard]] std::vector<Change> entity_changes(const View& before, const View& after,
                                                  Entity entity, const DiffOptions& options = {});
+// And those of the queues of events.
 [[nodiscard]] std::vector<Change> resource_changes(const View& before, const View& after,
                                                    const DiffOptions& options = {});
 

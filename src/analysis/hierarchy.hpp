@@ -14,6 +14,7 @@ class Hierarchy {
  public:
   explicit Hierarchy(const View& view);
 
+  [[nodiscard]] std::optional<ComponentIndex> relation() const { return child_of_; }
   // The entities with no parent that have children or a name. This one reads whole columns.
   [[nodiscard]] RowList roots() const;
   [[nodiscard]] RowList children(Row row) const;  // in order

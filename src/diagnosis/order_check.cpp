@@ -45,8 +45,8 @@ class SystemRun {
   const std::vector<Change>& changes(Entity entity) {
     const auto [place, added] = changes_.try_emplace(entity);
     if (added) {
-      place->second =
-          entity ? entity_changes(*before_, *after_, entity) : resource_changes(*before_, *after_);
+      place->second = entity ? entity_changes(*before_, *after_, entity)
+                             : resource_changes(*before_, *after_, {.events = false});
       std::erase_if(place->second, [](const Change& c) { return c.sort != Change::Sort::changed; });
     }
     return place->second;

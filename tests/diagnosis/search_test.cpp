@@ -156,5 +156,34 @@ TEST(Divergence, BlamesAStepThatOnlyOneRecordingHas) {
   }
 }
 
+TEST(Diff, SeesTheOrderOfChildrenAndEvents) {
+  const auto run = [](bool reorders, int points) {
+    Game game;
+    const Entity parent = game.world.spawn(Hero{});
+    std::vector<Entity> children;
+    for (int i = 0; i < 3; ++i)
+      game.world.set_parent(children.emplace_back(game.world.spawn(Orc{})), parent);
+    game.at_frame(2, "shuffle", [&] {
+      if (!reorders) return;
+      game.world.set_parent(children[1], {});
+      game.world.set_parent(children[1], parent);
+    });
+    game.at_frame(3, "score", [&] { game.world.send(Score{points}); });
+    const SharedRecording frames = game.record(3);
+    return std::make_unique<analysis::View>(*last_state(frames));
+  };
+  const auto plain = run(false, 1);
+  const auto other = run(true, 2);
+  using analysis::Change;
+  EXPECT_EQ(other->entities(analysis::diff(*plain, *other)->changed), std::vector{Entity(0, 0)});
+  EXPECT_THAT(entity_changes(*plain, *other, Entity(0, 0)),
+              ElementsAre(Change{Change::Sort::changed, "order of children", "#2 before #3",
+                                 "#3 before #2"}));
+  EXPECT_THAT(resource_changes(*plain, *other),
+              ElementsAre(Change{Change::Sort::changed, "Score[0].points", "1", "2"}));
+  EXPECT_TRUE(analysis::diff(*plain, *run(false, 1))->changed.empty());
+  EXPECT_THAT(resource_changes(*plain, *run(false, 1)), IsEmpty());
+}
+
 }  // namespace
 }  // namespace vitrine::diagnosis

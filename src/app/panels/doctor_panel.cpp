@@ -31,7 +31,7 @@ class DoctorPanel : public Panel {
     halves->setHandleWidth(1);
     halves->addWidget(grid_);
     halves->addWidget(make_details());
-    halves->setSizes({560, 440});
+    halves->setSizes({620, 380});
     halves->setFocusProxy(grid_);
     set_content(halves);
     const auto run = [this] {

@@ -13,7 +13,9 @@ std::vector<hub::Watch> watches_in(const ViewPtr& past, std::vector<hub::Watch> 
   for (hub::Watch& watch : watches) {
     if (!past || !watch.added) continue;
     watch.now = {past, &past->snapshot()};
-    const bool same = entity_changes(analysis::View(*watch.added), *past, watch.entity).empty();
+    const bool same =
+        entity_changes(analysis::View(*watch.added), *past, watch.entity, {.child_order = false})
+            .empty();
     watch.state = !past->find(watch.entity) ? hub::WatchState::destroyed
                   : same                    ? hub::WatchState::unchanged
                                             : hub::WatchState::changed;
