@@ -65,6 +65,14 @@ class Editor {
     for (const Entity entity : result.created) created_.push_back(to_string(entity));
   }
 
+  // No frame runs between two of them.
+  template <class Part, class Make>
+  void apply_together(const std::vector<Part>& parts, const Make& make) {
+    if (parts.size() == 1) return apply(make(parts[0]));
+    const hub::Standstill still = session_.hold_still();
+    for (const Part& part : parts) apply(make(part));
+  }
+
   void report(const char* verb) const {
     if (options_.json) {
       print(JsonObject()
@@ -96,7 +104,9 @@ void edit_components(const Options& options) {
   const std::vector<Entity> entities = editor.matches();
   std::vector<wire::ComponentName> names;
   for (const std::string& text : options.components) names.push_back(editor.component_named(text));
-  for (const wire::ComponentName& name : names) editor.apply(Edit{entities, name});
+  editor.apply_together(names, [&](const wire::ComponentName& name) {
+    return Edit{entities, name};
+  });
   editor.report("changed");
 }
 
@@ -114,9 +124,9 @@ void run_set(const Options& options) {
   }
   const bool resource = component.role == Role::resource;
   const std::vector<Entity> entities = resource ? std::vector<Entity>() : editor.matches();
-  for (const analysis::Assignment& assignment : assignments) {
-    editor.apply(wire::SetField{entities, component, assignment.path, {assignment.value}});
-  }
+  editor.apply_together(assignments, [&](const analysis::Assignment& assignment) {
+    return wire::SetField{entities, component, assignment.path, {assignment.value}};
+  });
   if (resource && !options.json) return print("changed " + field.name + '\n');
   editor.report("changed");
 }

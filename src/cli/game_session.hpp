@@ -10,6 +10,7 @@
 
 #include "cli/options.hpp"
 #include "hub/hub.hpp"
+#include "hub/standstill.hpp"
 
 namespace vitrine::cli {
 
@@ -19,6 +20,7 @@ class GameSession {
   GameSession(const Options& options, hub::Capability needed);
 
   [[nodiscard]] hub::Connection& game() const { return *game_; }
+  [[nodiscard]] hub::Standstill hold_still() const { return hub::Standstill(game_); }
   [[nodiscard]] hub::Capture take_snapshot();
   // Fails if the game refuses it.
   wire::EditResult edit(wire::Edit edit);

@@ -24,6 +24,17 @@ TEST_F(Console, EditsANumberAndAStringAndUndoesBoth) {
   AWAIT(inspected("Health/hp") == "42");
 }
 
+TEST_F(Console, NoSystemSeesHalfOfATypedValueAndTheGameRunsOn) {
+  connect({"strikes-medals"});
+  inspect(0);
+  edit("Pilot/medals");
+  enter("[5, 6, 7, 8, 9, 10]");
+  AWAIT(inspected("Pilot/medals") == "[5, 6, 7, 8, 9, 10]");
+  const std::uint64_t frame = workspace().live.view()->snapshot().frame;
+  inspect(3);
+  AWAIT(workspace().live.view()->snapshot().frame > frame + 2);
+}
+
 TEST_F(Console, EditsInTheTable) {
   connect();
   click("Entities", "#4", *column_named("Entities", "Health.hp"));

@@ -166,7 +166,11 @@ int main(int count, char** values) {
   }).detach();
 
   // The test ends it.
-  for (vitrine::Schedule schedule = space::make_schedule();;) {
+  vitrine::Schedule schedule = space::make_schedule();
+  if (given("strikes-medals")) {
+    schedule.add("strike", [](space::Pilot& pilot) { std::erase(pilot.medals, 0); });
+  }
+  for (;;) {
     for (const std::lock_guard lock(mutex); !orders.empty(); orders.pop_front()) {
       space::obey(world, orders.front());
     }

@@ -1,4 +1,5 @@
-// The game that the command line's tests talk to: cli_game [read-only | dies | hangs | prefabs].
+// The game that the command line's tests talk to: cli_game [read-only | dies | hangs | prefabs |
+// aims].
 #include <vitrine/vitrine.hpp>
 
 #include <chrono>
@@ -43,6 +44,12 @@ int main(int argc, char** argv) {
   world.set_resource(Gravity{9.5F});
   if (mode == "dies") world.spawn(Fatal{});
   vitrine::Schedule schedule;
+  if (mode == "aims") {
+    // It would spoil a value of which it saw only a part.
+    schedule.add("aim", [](Position& p) {
+      if (p.x != p.y) p = {};
+    });
+  }
   if (mode == "prefabs") {
     const vitrine::Entity raider = world.prefab(Position{}, Health{200});
     world.disable(world.instantiate(raider));

@@ -254,5 +254,10 @@ TEST_F(GameCommands, BreakpointsAndSearchesPassOverPrefabs) {
   EXPECT_EQ(finder("Bag, Prefab"), "draft");
 }
 
+TEST_F(GameCommands, NoSystemSeesHalfOfAValue) {
+  result_of(live({"set", "#1", "Position", "{x: 4, y: 4}"}, "aims"));
+  EXPECT_EQ(now("#1", "Position"), "#1,4,4\n");
+}
+
 }  // namespace
 }  // namespace vitrine::cli

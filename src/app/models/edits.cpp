@@ -3,6 +3,8 @@
 #include <QCoreApplication>
 
 #include "analysis/edit.hpp"
+#include "app/models/color_value.hpp"
+#include "hub/standstill.hpp"
 
 namespace vitrine::app {
 namespace {
@@ -17,6 +19,14 @@ std::vector<wire::Edit> set_fields(const std::vector<analysis::Assignment>& assi
     edits.emplace_back(wire::SetField{entities, component, assignment.path, {assignment.value}});
   }
   return edits;
+}
+
+// Keeps the game still until the last part of a value has been answered.
+hub::EditHandler holding_still(const std::shared_ptr<hub::Connection>& game, std::size_t parts,
+                               hub::EditHandler done) {
+  if (parts < 2) return done;
+  return [still = std::make_shared<hub::Standstill>(game),
+          done = std::move(done)](const wire::EditResult& result) { done(result); };
 }
 
 std::vector<wire::Edit> one_edit(wire::Edit edit) {
@@ -54,11 +64,15 @@ Status Edits::set(const EditTarget& target, std::string_view text, std::uint64_t
   const Schema& schema = target.view->schema();
   const auto assignments = analysis::parse_edit(schema, target.field, text);
   if (!assignments) return assignments.error();
+  // A colour follows its dialog, too fast to pause for each step.
+  const bool is_color = color_of(target.value, target.field.hints).isValid();
+  const hub::EditHandler done =
+      holding_still(subjects_.game(), is_color ? 1 : assignments->size(), handler({}));
   if (gesture == 0) gesture = new_gesture();
   const auto component = component_name(schema, target.field.component, target.pair_target);
   const auto entities = target.entity ? std::vector{target.entity} : std::vector<Entity>{};
   for (wire::Edit& edit : set_fields(*assignments, component, entities)) {
-    subjects_.game()->edit(std::move(edit), gesture, handler({}));
+    subjects_.game()->edit(std::move(edit), gesture, done);
   }
   return {};
 }
@@ -161,9 +175,10 @@ void Edits::send(EntityGroup group, const QString& verb, MakeEdits make) {
   if (!game || group.count == 0) return;
   const auto work = [game, group, make = std::move(make), gesture = new_gesture(),
                      done = handler(verb)](const std::stop_token& stop) -> Result<bool> {
-    for (wire::Edit& edit : make(group.list())) {
-      if (!stop.stop_requested()) game->edit(std::move(edit), gesture, done);
-    }
+    std::vector<wire::Edit> edits = make(group.list());
+    if (stop.stop_requested()) return true;
+    const hub::EditHandler each = holding_still(game, edits.size(), done);
+    for (wire::Edit& edit : edits) game->edit(std::move(edit), gesture, each);
     return true;
   };
   if (group.count <= hub::max_followed_entities) return static_cast<void>(work({}));
