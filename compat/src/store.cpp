@@ -14,12 +14,6 @@ namespace {
 // Programs that make a tag for each entity would otherwise keep a query for each.
 constexpr std::size_t max_kept_queries = 256;
 
-std::string why_missing(const Store& store, Handle handle) {
-  const std::string entity = "entity " + to_string(handle.GetEntity());
-  return entity +
-         (store.world.alive(handle.GetEntity()) ? " has no such component" : " does not exist");
-}
-
 }  // namespace
 
 Store::Store() = default;
@@ -102,15 +96,8 @@ void fail(const std::string& message) {
   std::abort();
 }
 
-void fail_missing(const Store& store, Handle handle, const vitrine::TypeInfo& type) {
-  const bool alive = store.world.alive(handle.GetEntity());
-  fail("Get<" + std::string(type.name) + ">: " + why_missing(store, handle) +
-       (alive ? ", and the type has no default constructor" : ""));
-}
-
-void fail_lost_ref(const Store* store, Handle handle, const vitrine::TypeInfo& type) {
-  fail("Ref<" + std::string(type.name) +
-       ">: " + (store ? why_missing(*store, handle) : "it is not bound to an entity"));
+void fail_unbound_ref(const vitrine::TypeInfo& type) {
+  fail("Ref<" + std::string(type.name) + ">: it is not bound to an entity");
 }
 
 }  // namespace vecs::detail

@@ -68,10 +68,10 @@ TEST(VecsRef, UseAfterTheEndEndsTheProgramWithAMessage) {
   auto ref = registry.Get<int&>(handle);
   EXPECT_DEATH(Ref<int>().Get(), "Ref<int>: it is not bound");
   registry.Erase<int>(handle);
-  EXPECT_DEATH(ref = 2, "Ref<int>: entity #0 has no such component");
+  EXPECT_DEATH(ref = 2, "vitrine: get<int>: entity #0 has no");
   registry.Erase(handle);
   registry.Insert(3);
-  EXPECT_DEATH(ref(), "Ref<int>: entity #0 does not exist");
+  EXPECT_DEATH(ref(), "vitrine: get<int>: entity #0 is not alive");
 }
 
 TEST(VecsRef, SeesThroughAStrongType) {

@@ -109,9 +109,9 @@ TEST(VecsRegistry, GetSaysWhyItCannot) {
   };
   Registry registry;
   const Handle handle = registry.Insert(1);
-  EXPECT_DEATH(registry.Get<NeedsValue>(handle), "Get<NeedsValue>: .* no default constructor");
+  EXPECT_DEATH(registry.Get<NeedsValue>(handle), "vitrine: get<NeedsValue>: entity #0 has no");
   registry.Erase(handle);
-  EXPECT_DEATH(registry.Get<int>(handle), "Get<int>: entity #0 does not exist");
+  EXPECT_DEATH(registry.Get<int>(handle), "vitrine: get<int>: entity #0 is not alive");
 }
 
 TEST(VecsRegistry, PutOverwritesAndAdds) {

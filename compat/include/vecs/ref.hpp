@@ -24,15 +24,14 @@ struct Unwrapped<const vsty::strong_type_t<T, Id, Null>> {
   using type = const T;
 };
 
-[[noreturn]] void fail_lost_ref(const Store* store, Handle handle, const vitrine::TypeInfo& type);
+[[noreturn]] void fail_unbound_ref(const vitrine::TypeInfo& type);
 
+// What is missing is a misuse of the World, so its handler and the console hear of it.
 template <class T>
 VECS_NOINLINE T& find_guarded(Store* store, Handle handle) {
-  if (store) {
-    const Call call(*store, Serving::reads);
-    if (T* found = store->world.try_get<T>(handle.GetEntity())) return *found;
-  }
-  fail_lost_ref(store, handle, vitrine::type_of<T>());
+  if (!store) fail_unbound_ref(vitrine::type_of<T>());
+  const Call call(*store, Serving::reads);
+  return store->world.get<T>(handle.GetEntity());
 }
 
 inline constexpr std::uint64_t no_epoch = 0;
@@ -118,7 +117,7 @@ class Ref {
     if (epoch_ != detail::no_epoch && epoch_ == store_->epoch) [[likely]] {
       assign(*address_);
     } else {
-      if (!store_) detail::fail_lost_ref(store_, handle_, vitrine::type_of<T>());
+      if (!store_) detail::fail_unbound_ref(vitrine::type_of<T>());
       const detail::Call call(*store_, detail::Serving::reads);
       assign(detail::find_guarded<T>(store_, handle_));
     }

@@ -58,7 +58,7 @@ const T* find_or_add(Store& store, Handle handle) {
       return store.world.try_get<const T>(entity);
     }
   }
-  fail_missing(store, handle, vitrine::type_of<T>());
+  return &store.world.get<const T>(entity);  // A misuse, which the World reports.
 }
 
 template <class T>

@@ -134,6 +134,5 @@ class Change {
 };
 
 [[noreturn]] void fail(const std::string& message);
-[[noreturn]] void fail_missing(const Store& store, Handle handle, const vitrine::TypeInfo& type);
 
 }  // namespace vecs::detail
