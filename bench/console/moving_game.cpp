@@ -31,6 +31,7 @@ int run_moving_game(std::size_t count) {
                       Health{static_cast<int>(random() % 100), 100}};
   });
   Schedule schedule;
+  schedule.set_parallel(true);
   schedule.add("move",
                [](Position& p, const Velocity& v) {
                  p = {p.x + v.dx, p.y + v.dy};

@@ -115,6 +115,7 @@ void play(const std::string& address, std::size_t frames, Board& board) {
   World world({.executor = &one_thread});
   world.spawn_n(entity_count, Position{0, 0}, Velocity{1, 2});
   Schedule schedule;
+  schedule.set_parallel(true);
   schedule.add("steer", [](Velocity& v, const Position& p) {
     for (int step = 0; step < 16; ++step) {
       const float pull = 1 / (1 + p.x * p.x + v.x * v.x);

@@ -45,7 +45,7 @@ struct Vigour {
 };
 
 // How much the recorder knows of what a system can have written.
-enum class Style : std::uint8_t { declared, exclusive, scopes };
+enum class Style : std::uint8_t { declared, unpromised, exclusive, scopes };
 
 // Each changes one component of every entity, in every frame.
 template <class Add>
@@ -68,8 +68,9 @@ void loop_over(vitrine::World& world, Body body, void (*)(Ts&...)) {
 }
 
 void add_ten_systems(vitrine::Schedule& schedule, Style style = Style::declared) {
+  schedule.set_parallel(style == Style::declared);
   for_ten_systems([&](const char* name, auto body) {
-    if (style == Style::declared) schedule.add(name, body);
+    if (style == Style::declared || style == Style::unpromised) schedule.add(name, body);
     if (style != Style::exclusive) return;
     schedule.add(name, [body](vitrine::World& world) { loop_over(world, body, +body); });
   });
@@ -137,6 +138,7 @@ void report_costs(std::size_t entities, int frames, const std::string& path) {
   };
   report("the ring", false, Style::declared);
   report("with who-wrote-this", true, Style::declared);
+  report("none parallel", true, Style::unpromised);
   report("all exclusive", true, Style::exclusive);
   report("all scopes", true, Style::scopes);
 }

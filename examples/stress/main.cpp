@@ -45,6 +45,7 @@ std::tuple<Position, Velocity> orbit(std::size_t number) {
 
 vitrine::Schedule make_schedule() {
   vitrine::Schedule schedule;
+  schedule.set_parallel(true);  // These systems touch only their arguments.
   schedule.add("pull", [](Velocity& v, const Position& p, vitrine::Time time) {
     v.dx -= p.x * (turn_rate * turn_rate * time.delta);
     v.dy -= p.y * (turn_rate * turn_rate * time.delta);

@@ -37,11 +37,11 @@ class System {
   System when(F condition) const {
     return add_condition(std::make_unique<detail::ConditionOf<F>>(std::move(condition)));
   }
-  // Runs alone, on the calling thread. The default for a function that captures something or that
-  // writes nothing, since its signature cannot show all that it touches.
-  System exclusive() const;
-  // Promises that the signature shows all that matters, so that it may run on any threads.
+  // Promises that it touches only its arguments and what nobody writes meanwhile, so that it may
+  // run on any threads, and in turns with its neighbours.
   System parallel() const;
+  // Runs whole, on the calling thread, even after Schedule::set_parallel.
+  System exclusive() const;
   // Later systems need not wait for its commands and events, unless they are declared after it.
   System late_commands() const;
   // Tells the doctor that it is no mistake if the system finds no entity to work on.
@@ -59,8 +59,8 @@ class System {
   detail::SystemDefinition* definition_;
 };
 
-// Runs named systems. Whatever runs at the same time, the outcome is that of running them one
-// after the other, with each one's commands applied before the next.
+// Runs named systems one after the other, on the calling thread, with each one's commands applied
+// before the next. Those that are promised to be parallel use threads, with the same outcome.
 //
 // The phases are "startup" (once), "pre_update", "fixed_update" (60 steps a second), "update" (the
 // default) and "post_update". Within one, systems run as added, unless before and after say
@@ -84,6 +84,9 @@ class Schedule {
   void add_phase(std::string name, const PhaseOptions& options = {});
   // False if there is no such system.
   bool set_enabled(std::string_view system, bool enabled);
+  // Makes the promise of System::parallel for every system that captures nothing, and that writes
+  // a component or a resource or has commands.
+  void set_parallel(bool parallel);
 
   // Finds cycles, and unknown or repeated names. run reports the same as a misuse.
   Status check();

@@ -25,9 +25,9 @@ struct SystemInfo {
   bool enabled = true;
 
   // The rest is for recordings, and so for the doctor.
-  bool exclusive = false;          // It runs alone, and may touch more than `reads` and `writes`.
-  bool has_query = false;          // If not, it runs once and matches nothing.
-  bool may_match_nothing = false;  // Its author says that this is no mistake.
+  bool exclusive = false;               // It is likely to touch more than `reads` and `writes`.
+  bool has_query = false;               // If not, it runs once and matches nothing.
+  bool may_match_nothing = false;       // Its author says that this is no mistake.
   std::vector<std::string> required{};  // components, by its own query
   std::vector<std::string> excluded{};
   std::vector<std::string> before{};  // systems, as declared

@@ -25,8 +25,9 @@
 
 namespace vitrine {
 
+class World;
 namespace detail::inline ecs {
-class HierarchyReader;
+Core& core_of(World& world);
 }
 namespace probing {
 class WorldSource;
@@ -345,7 +346,7 @@ class World {
 
  private:
   friend class Schedule;
-  friend class detail::HierarchyReader;
+  friend detail::Core& detail::core_of(World& world);
   friend class probing::WorldSource;
 
   void take_over(World& other);

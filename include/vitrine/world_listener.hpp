@@ -33,6 +33,9 @@ class WorldListener {
     return false;
   }
   virtual void scope_ended(World& /*world*/) {}
+
+  // The World has printed a warning, such as that of a reader which fell too far behind.
+  virtual void warned(World& /*world*/, std::string_view /*message*/) {}
 };
 
 namespace detail::inline ecs {

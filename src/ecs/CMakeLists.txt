@@ -10,7 +10,7 @@ vitrine_add_module(ecs
     query_data.cpp query_handle.cpp query_loops.cpp run_builder.cpp bound_system.cpp stage.cpp
     bound_schedule.cpp world.cpp
     fused_systems.cpp schedule.cpp schedule_state.cpp task_runner.cpp thread_pool.cpp bulk.cpp
-    observers.cpp prefabs.cpp
+    observers.cpp prefabs.cpp running_system.cpp
     # Snapshots
     capture.cpp merge.cpp migration.cpp restore.cpp save_reader.cpp saved_slots.cpp snapshot_tools.cpp
     state_hash.cpp shrink.cpp

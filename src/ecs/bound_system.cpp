@@ -96,10 +96,12 @@ void BoundSystem::note_access(const QueryData& of) {
 
 void BoundSystem::classify() {
   using Threads = SystemDefinition::Threads;
+  const bool unsaid = definition->threads == Threads::as_schedule;
   // A system that writes nothing can only be there for what it does to something outside.
   const bool hides_effects = definition->spec.captures || (writes_.empty() && !has_commands);
-  exclusive = takes_world_ || definition->threads == Threads::exclusive ||
-              (definition->threads == Threads::by_signature && hides_effects);
+  reaches_further_ =
+      takes_world_ || definition->threads == Threads::exclusive || (unsaid && hides_effects);
+  exclusive = reaches_further_ || (unsaid && !definition->schedule->parallel);
   immediate = exclusive && !query->per_entity && !has_commands;
   splittable =
       query->per_entity && query->splittable() && readers_.empty() && parameters_allow_splitting();
@@ -211,7 +213,7 @@ void BoundSystem::describe(SystemInfo& info, std::span<const std::uint64_t> tabl
   if (query->per_entity) list_tables(*query, tables, info.tables);
   for (std::size_t at = 0; !query->per_entity && at < parameters_.size(); ++at)
     list_tables(parameters_[at].data(), tables, info.tables);
-  info.exclusive = exclusive;
+  info.exclusive = reaches_further_;
   for (const Component* component : reads_) {
     if (!lists(writes_, component)) info.reads.push_back(component->name);
   }

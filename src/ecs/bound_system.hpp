@@ -49,7 +49,7 @@ class BoundSystem {
   SystemDefinition* definition;
   QueryData* query = nullptr;
   Body body;
-  bool exclusive = false;
+  bool exclusive = false;  // It runs whole, on the calling thread.
   bool immediate = false;  // It runs outside any loop, so its changes take effect at once.
   bool has_commands = false;
   bool uses_time = false;
@@ -75,6 +75,7 @@ class BoundSystem {
   std::vector<const Component*> writes_;
   std::vector<void*> once_words_;
   bool takes_world_ = false;
+  bool reaches_further_ = false;  // Than its signature shows, by the look of it.
   bool needs_preparing_ = false;
 };
 

@@ -12,8 +12,7 @@ namespace {
 WorldWalk<SnapshotWriter> begin_capture(WorldState& world, SnapshotWriter& writer,
                                         bool saved_only) {
   if (world.threaded)
-    fail_misuse(world,
-                {"a snapshot cannot be taken from par_each, or a system that is not exclusive"});
+    fail_misuse(world, {"a snapshot cannot be taken from par_each or a parallel system"});
   writer.discard();
   std::vector<const Component*> declared;
   for (const Component* component : world.registry.in_name_order()) {

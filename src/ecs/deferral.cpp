@@ -136,8 +136,8 @@ CommandBuilder::CommandBuilder(WorldState& world, const Command& header, std::si
       buffer_(world.parallel ? &world.tasks->current().commands : &world.commands),
       command_(header) {
   if (world.commands_undeclared || (world.parallel && !world.tasks->current().may_spawn)) {
-    fail_misuse(world, {"a system that changes the World's structure must take vitrine::Commands, "
-                        "or be exclusive"});
+    fail_misuse(world, {"a parallel system that changes the World's structure must take "
+                        "vitrine::Commands"});
   }
   if (value_count == 0) return;
   command_.values = buffer_->allocate_array<void*>(value_count);

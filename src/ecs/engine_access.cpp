@@ -11,8 +11,12 @@ std::vector<std::string> program_type_names(Role role) {
   return names;
 }
 
+void set_warning_handler(World& world, std::function<void(std::string_view)> handler) {
+  state_of(core_of(world)).on_warning = std::move(handler);
+}
+
 HierarchyReader::HierarchyReader(World& world)
-    : pairs_(&*resolve(*world.core_, RelationKey<ChildOf>::key).pairs) {}
+    : pairs_(&*resolve(core_of(world), RelationKey<ChildOf>::key).pairs) {}
 
 bool HierarchyReader::update() {
   if (pairs_->insertions() == insertions_ && pairs_->size() == edges_.size()) return false;

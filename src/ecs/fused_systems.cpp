@@ -1,6 +1,7 @@
 #include "ecs/fused_systems.hpp"
 
 #include "ecs/deferral.hpp"
+#include "ecs/running_system.hpp"
 #include "ecs/task_runner.hpp"
 
 #include <algorithm>
@@ -78,6 +79,7 @@ void FusedSystems::run_slices(std::span<const Slice> slices, std::span<double> s
       const Piece& piece = pieces_[at];
       const BoundSystem& system = *systems_[piece.system];
       if (!system.definition->enabled) continue;
+      const RunningSystem running{*system.query->world, &system};
       run_slice(*system.query, system.body, piece.run, slice.first_row, slice.rows);
       if (!sampled) continue;
       const std::int64_t end = now_ns();
@@ -102,6 +104,7 @@ void FusedSystems::share_out_time(unsigned thread, std::int64_t start_ns, std::i
 void FusedSystems::run(WorldState& world, std::int64_t frame_start_ns) {
   double expected_ns = 0;
   for (BoundSystem* system : systems_) {
+    const RunningSystem running{world, system};
     if (system->definition->enabled) system->prepare();
     expected_ns += std::exchange(system->last_run_ns, 0);
   }

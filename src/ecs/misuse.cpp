@@ -40,6 +40,13 @@ void report_refusal(const WorldState& world, Words words) {
   (world.on_misuse != nullptr ? world.on_misuse : print_message)(join_words(words));
 }
 
+void report_warning(const WorldState& world, Words words) {
+  const std::string message = join_words(words);
+  if (world.on_warning) return world.on_warning(message);
+  print_message(message);
+  if (world.listener != nullptr) world.listener->warned(*world.owner, message);
+}
+
 void report_dead_entity(const WorldState& world, std::string_view call, std::string_view type,
                         Entity entity) {
   report_misuse(world, {call, "<", type, ">: entity ", to_string(entity), " is not alive"});

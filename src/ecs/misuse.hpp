@@ -21,6 +21,9 @@ void report_misuse(const WorldState& world, Words words);
 // For a call that tells its caller that it did nothing. By default it only prints.
 void report_refusal(const WorldState& world, Words words);
 
+// For a loss that is no call's fault. Not from a task.
+void report_warning(const WorldState& world, Words words);
+
 void report_dead_entity(const WorldState& world, std::string_view call, std::string_view type,
                         Entity entity);
 

@@ -118,8 +118,8 @@ Relatives World::children(Entity parent) const { return sources<ChildOf>(parent)
 Entity World::find(std::string_view path, Entity from) {
   detail::WorldState& world = detail::state_of(*core_);
   if (world.threaded) {
-    detail::report_misuse(world, {"find cannot be called from par_each, or a system that is not "
-                                  "exclusive; look the entity up before"});
+    detail::report_misuse(world, {"find cannot be called from par_each or a parallel system; "
+                                  " look the entity up before"});
     return {};
   }
   if (!world.names) world.names = std::make_unique<detail::NameIndex>(*this);

@@ -47,7 +47,7 @@ ObserverId add_observer(Core& core, Component& component, Moment moment,
   WorldState& world = state_of(core);
   if (world.threaded)
     fail_misuse(world, {"an observer of ", component.name,
-                        " cannot be added from par_each, or a system that is not exclusive"});
+                        " cannot be added from par_each or a parallel system"});
   const ObserverId id{++world.last_observer};
   component.observers.push_back({id, moment, false, std::move(observer)});
   update_hooked(world, component);
@@ -76,7 +76,7 @@ ChangeTracker& track_changes(WorldState& world, Component& component) {
   if (component.tracker) return *component.tracker;
   if (world.threaded) {
     fail_misuse(world, {"the first query for changes of ", component.name,
-                        " cannot be made inside par_each, or a system that is not exclusive"});
+                        " cannot be made inside par_each or a parallel system"});
   }
   component.tracker = std::make_unique<ChangeTracker>(world.allocator, *component.type);
   for_each_holder(world, component, [&](Entity entity, const void* value) {
@@ -129,7 +129,7 @@ void World::remove_observer(ObserverId observer) {
   detail::WorldState& world = detail::state_of(*core_);
   if (world.threaded)
     return detail::report_misuse(
-        world, {"an observer cannot be removed from par_each, or a system that is not exclusive"});
+        world, {"an observer cannot be removed from par_each or a parallel system"});
   world.registry.for_each([&](detail::Component& component) {
     for (detail::ObserverEntry& entry : component.observers)
       entry.removed = entry.removed || entry.id == observer;

@@ -96,6 +96,11 @@ bool Schedule::set_enabled(std::string_view system, bool enabled) {
   return state_->set_enabled(system, enabled);
 }
 
+void Schedule::set_parallel(bool parallel) {
+  state_->parallel = parallel;
+  state_->changed();
+}
+
 Status Schedule::check() { return state_->order(); }
 
 void Schedule::run(World& world) { binding_for(*state_, *world.core_).run_frame(std::nullopt); }

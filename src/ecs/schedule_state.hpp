@@ -14,7 +14,7 @@ namespace vitrine::detail::inline ecs {
 class BoundSchedule;
 
 struct SystemDefinition {
-  enum class Threads : std::uint8_t { by_signature, exclusive, parallel };
+  enum class Threads : std::uint8_t { as_schedule, exclusive, parallel };
 
   ScheduleState* schedule;
   std::string name;
@@ -24,7 +24,7 @@ struct SystemDefinition {
   std::vector<std::string> before;
   std::vector<std::string> after;
   std::vector<std::unique_ptr<Condition>> conditions;
-  Threads threads = Threads::by_signature;
+  Threads threads = Threads::as_schedule;
   bool late_commands = false;
   bool may_match_nothing = false;
   bool enabled = true;
@@ -59,6 +59,7 @@ class ScheduleState {
   [[nodiscard]] std::uint64_t revision() const { return revision_; }
   [[nodiscard]] const std::vector<PhaseDefinition>& phases() const { return phases_; }
 
+  bool parallel = false;
   std::vector<std::unique_ptr<BoundSchedule>> bindings;  // The one last run on comes first.
 
  private:

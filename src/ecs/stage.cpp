@@ -1,6 +1,7 @@
 #include "ecs/stage.hpp"
 
 #include "ecs/deferral.hpp"
+#include "ecs/running_system.hpp"
 #include "ecs/task_runner.hpp"
 
 #include <algorithm>
@@ -69,6 +70,7 @@ bool Stage::accepts(const BoundSystem& system) const {
 
 void Stage::add(BoundSystem& system) {
   has_late_commands_ = has_late_commands_ || (!systems_.empty() && systems_.back()->has_commands);
+  if (system.has_commands) last_with_commands_ = &system;
   systems_.push_back(&system);
 }
 
@@ -96,6 +98,7 @@ std::vector<Stage> plan_stages(std::span<BoundSystem* const> systems) {
 void Stage::run(WorldState& world, FrameMode& mode) {
   if (mode.timed && !mode.followed && worth_threads(world)) return run_on_threads(world, mode);
   if (!has_late_commands_) return run_in_turn(world, mode);
+  const RunningSystem running{world, last_with_commands_};
   if (mode.followed) return run_followed_late(world, mode);
   const Hold hold{world};
   run_in_turn(world, mode);
@@ -107,6 +110,7 @@ void Stage::run_followed_late(WorldState& world, FrameMode& mode) {
   {
     const Hold hold{world};
     for (BoundSystem* system : systems_) {
+      const RunningSystem running{world, system};
       const std::size_t before = waiting_commands(world);
       if (system->is_due(world)) run_watched(world, *system, mode);
       if (waiting_commands(world) == before) continue;
@@ -129,6 +133,7 @@ bool Stage::worth_threads(WorldState& world) const {
 
 void Stage::run_in_turn(WorldState& world, FrameMode& mode) {
   for (BoundSystem* system : systems_) {
+    const RunningSystem running{world, system};
     if (!system->is_due(world)) continue;
     mode.timed ? run_watched(world, *system, mode) : system->run_alone();
   }
@@ -137,11 +142,13 @@ void Stage::run_in_turn(WorldState& world, FrameMode& mode) {
 void Stage::run_on_threads(WorldState& world, FrameMode& mode) {
   due_.clear();
   for (BoundSystem* system : systems_) {
+    const RunningSystem running{world, system};
     if (!system->is_due(world)) continue;
     system->prepare();
     due_.push_back(system);
   }
   const Cleanup read_clock{[&] { mode.clock_ns = now_ns(); }};
+  const RunningSystem author{world, last_with_commands_};
   const Hold hold{world};
   const ThreadedSection section{world, true};
   TaskRunner& runner = *world.tasks;
@@ -159,6 +166,7 @@ void Stage::run_on_threads(WorldState& world, FrameMode& mode) {
   for (const Share& share : shares_) runner.add_task(share.system->has_commands);
   runner.run([&](std::size_t task) {
     const Share& share = shares_[task];
+    const RunningSystem running{world, share.system};
     run_share(*share.system->query, share.system->body, share.runs, share.from, share.to);
   });
   for (std::size_t number = 0; number < shares_.size(); ++number) {

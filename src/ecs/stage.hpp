@@ -49,6 +49,7 @@ class Stage {
 
   std::vector<BoundSystem*> systems_;
   bool has_late_commands_ = false;
+  const BoundSystem* last_with_commands_ = nullptr;
   std::vector<BoundSystem*> due_;
   std::vector<RunBuffer> buffers_;
   std::vector<RunPosition> cuts_;

@@ -108,9 +108,14 @@ void TaskRunner::attempt(std::size_t number) noexcept {
 #endif
 }
 
-Task& TaskRunner::current() const {
+Task* TaskRunner::find_current() const {
   Task* task = thread_task_();
   while (task != nullptr && task->runner != this) task = task->outer;
+  return task;
+}
+
+Task& TaskRunner::current() const {
+  Task* task = find_current();
   if (task == nullptr) {
     fail_misuse(
         *world_,

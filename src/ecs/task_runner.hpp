@@ -19,6 +19,7 @@
 
 namespace vitrine::detail::inline ecs {
 
+class BoundSystem;
 struct WorldState;
 
 inline std::int64_t now_ns() {
@@ -41,6 +42,7 @@ struct alignas(64) Task {
   unsigned worker = 0;
   std::int64_t start_ns = 0;
   std::int64_t end_ns = 0;
+  const BoundSystem* system = nullptr;
   const class TaskRunner* runner = nullptr;
   Task* outer = nullptr;  // The task of another World that this one runs inside.
 };
@@ -65,6 +67,7 @@ class TaskRunner {
 
   // The task that the calling thread is running.
   [[nodiscard]] Task& current() const;
+  [[nodiscard]] Task* find_current() const;
   // Until it returns, another task may be taking handles. False for a task that may not spawn.
   bool wait_for_turn();
 

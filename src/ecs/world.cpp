@@ -36,6 +36,8 @@ void destroy_contents(WorldState& world) {
 
 void set_world_created_hook(void (*hook)(World&)) { world_created_hook = hook; }
 
+Core& core_of(World& world) { return *world.core_; }
+
 WorldState::WorldState(World& world, const WorldOptions& options)
     : instruction_set(std::min(options.instruction_set, best_instruction_set())),
       owner(&world),

@@ -16,6 +16,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <forward_list>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <string_view>
@@ -122,7 +123,9 @@ struct WorldState : Core {
   // whenever a Schedule lets anything change the World that no system's signature shows.
   const BoundSystem* last_system = nullptr;
   std::uint64_t disturbances = 0;
+  const BoundSystem* running_system = nullptr;
   void (*on_misuse)(std::string_view);
+  std::function<void(std::string_view)> on_warning;
 };
 
 inline WorldState& state_of(Core& core) { return static_cast<WorldState&>(core); }

@@ -1,4 +1,5 @@
 // Builds an Engine's parts: its settings, resources and systems.
+#include <vitrine/detail/engine_access.hpp>
 #include <vitrine/engine/graphics.hpp>
 #include <vitrine/engine/random.hpp>
 #include <vitrine/engine/scene.hpp>
@@ -79,8 +80,9 @@ void install_input(Parts& parts) {
   };
   parts.schedule.add("engine.input", read).in("input");
   parts.schedule.add("engine.input.step", [](Res<Input> live) { live->begin_step(); })
-      .in("fixed_update");
-  parts.schedule.add("engine.input.frame", [](Res<Input> live) { live->end_steps(); });
+      .in("fixed_update")
+      .parallel();
+  parts.schedule.add("engine.input.frame", [](Res<Input> live) { live->end_steps(); }).parallel();
 }
 
 template <class... Ts>
@@ -102,6 +104,9 @@ Parts::Parts(EngineOptions given)
   static_cast<void>(world.id<SceneLoaded, Role::event>());
   add_missing_resources(*this);
   world.set_resource(log);
+  detail::set_warning_handler(world, [this](std::string_view warning) {
+    log.write({LogLevel::warning, LogSource::engine, std::string{warning}});
+  });
   world.set_resource(Audio{});
   shown = {
       .width = options.width, .height = options.height, .fullscreen = project.window.fullscreen};

@@ -52,6 +52,7 @@ WorldSimulation::WorldSimulation(const Rules& rules, unsigned threads)
     : pool_(threads), world_({.executor = &pool_}) {
   world_.set_resource(rules);
   for (const char* phase : {"prepare", "collide", "clean_up"}) schedule_.add_phase(phase);
+  schedule_.set_parallel(true);
 }
 
 std::vector<BodyPair> WorldSimulation::pairs_of(vitrine::ComponentId relation) {

@@ -107,6 +107,7 @@ TEST(Memory, ASteadyFrameAllocatesNothing) {
   });
   world.on_add<Frozen>([](Entity, Frozen&) {});
   Schedule schedule;
+  schedule.set_parallel(true);
   schedule.add("move", [](Position& p, const Velocity& v, Time time) { p.x += v.dx * time.delta; });
   schedule.add("age", [](Health& value) { --value.hp; });
   schedule.add("churn", [hub](Entity entity, const Health& value, Commands& commands,

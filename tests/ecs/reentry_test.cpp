@@ -75,6 +75,7 @@ TEST(Reentry, WhatASystemMayDoIsTheSameOnAnyNumberOfThreads) {
     World world{{.executor = &pool, .on_misuse = throwing().on_misuse}};
     world.spawn_n(100, Health{});
     Schedule undeclared;
+    undeclared.set_parallel(true);
     undeclared.add("freeze", [](Query<Health> all) { all.set_all(Frozen{}); });
     EXPECT_THAT(misuse_of([&] { undeclared.run(world); }),
                 HasSubstr("must take vitrine::Commands"));
@@ -82,6 +83,7 @@ TEST(Reentry, WhatASystemMayDoIsTheSameOnAnyNumberOfThreads) {
         misuse_of([&] { world.query<Health>().par_each([&](Health&) { (void)world.find("x"); }); }),
         HasSubstr("find cannot be called"));
     Schedule declared;
+    declared.set_parallel(true);
     declared.add("freeze", [](Query<Health> all, Commands&) { all.set_all(Frozen{}); });
     declared.run(world);
     EXPECT_EQ(world.query<Frozen>().count(), 100);

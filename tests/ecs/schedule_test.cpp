@@ -126,6 +126,7 @@ TEST(Schedule, LateCommandsWaitOnlyForSystemsThatDoNotAskForThem) {
   world.set_resource(Score{});
   world.set_resource(Health{});
   Schedule schedule;
+  schedule.set_parallel(true);
   schedule.add("spawn", [](Commands& commands) { commands.spawn(Position{}); }).late_commands();
   schedule.add("beside", [](Query<const Position> all, Res<Score> seen) {
     seen->points = static_cast<int>(all.count());
@@ -189,6 +190,7 @@ TEST(Threads, SystemsThatDoNotConflictRunAtTheSameTime) {
     return time.frame == 0 ? (work_a_while(), 0) : int{meeting.attend(2)};
   };
   Schedule schedule;
+  schedule.set_parallel(true);
   schedule.add("one", [&](Time time, Res<Score> met) { met->points = meet(time); }).parallel();
   schedule.add("two", [&](Time time, Res<Health> met) { met->hp = meet(time); }).parallel();
   schedule.run(world);
@@ -205,6 +207,7 @@ TEST(Threads, ParEachAndBigSystemsUseSeveralThreads) {
   world.query<Health>().par_each([&](Health& value) { value.hp += int{in_loop.attend(2)}; });
   Meeting in_system;
   Schedule schedule;
+  schedule.set_parallel(true);
   schedule
       .add("big",
            [&](Time time, Health& value) {
@@ -222,6 +225,7 @@ TEST(Threads, ASystemThatCapturesStaysOnTheCallingThread) {
   world.spawn_n(100'000, Health{});
   int visits = 0;
   Schedule schedule;
+  schedule.set_parallel(true);
   schedule.add("count", [&visits, home = std::this_thread::get_id()](Health&) {
     visits += int{std::this_thread::get_id() == home};
   });
@@ -262,6 +266,7 @@ std::vector<std::byte> play_on(Executor& executor) {
                       Health{static_cast<int>(i % 1000)}, Aim{}};
   });
   Schedule schedule;
+  schedule.set_parallel(true);
   schedule.add("move", [](Position& p, const Velocity& v, Time time) { p.x += v.dx * time.delta; });
   schedule.add("bounce", [](const Position& p, Velocity& v) { v.dx = p.x > 1 ? -v.dx : v.dx; });
   schedule.add("age", [](Health& value) { --value.hp; });
@@ -324,6 +329,7 @@ TEST(Threads, FusedSystemsGiveWhatSeparateLoopsGive) {
   World fused{{.executor = &pool}};
   World separate;
   Schedule schedule;
+  schedule.set_parallel(true);
   schedule.add("move", move);
   schedule.add("steer", steer);
   schedule.add("hurt", hurt);

@@ -115,11 +115,12 @@ struct RangeFor : Queries<> {
   }
 };
 
-template <bool use_simd>
+template <bool promised, bool use_simd = false>
 struct Scheduled : Queries<> {
   Schedule schedule;
 
   auto frame(Screen& screen) {
+    schedule.set_parallel(promised);
     schedule.add("movement", movement);
     schedule.add("data", churn_data);
     schedule.add("steer", steer);
@@ -153,6 +154,7 @@ struct ScheduledOrbits : Queries<threads> {
 
   void spawn(Position p, Velocity v) { this->world.spawn(p, v, Moon{{p.y, p.x}}); }
   auto mover() {
+    schedule.set_parallel(true);
     schedule.add("planets", orbit);
     schedule.add("moons", [](Moon& moon, const Velocity& v) { orbit(moon.position, v); });
     schedule.add("tides", [](Position& p, const Moon& moon) { orbit(p, {moon.position.x, 0}); });
@@ -172,7 +174,8 @@ void vitrine_bench_enter(std::vector<vitrine::bench::Entry>& entries) {
   enter_seven_systems<Queries<>>(entries, "Vitrine", "queries");
   enter_seven_systems<Queries<1, true>>(entries, "Vitrine", "queries, simd");
   enter_seven_systems<Scheduled<false>>(entries, "Vitrine", "schedule");
-  enter_seven_systems<Scheduled<true>>(entries, "Vitrine", "schedule, simd");
+  enter_seven_systems<Scheduled<true>>(entries, "Vitrine", "set_parallel");
+  enter_seven_systems<Scheduled<true, true>>(entries, "Vitrine", "set_parallel, simd");
   entries.insert(entries.end(),
                  {
                      {"iterate", "Vitrine", "range for", iterate<RangeFor>},

@@ -33,6 +33,7 @@ VITRINE_GAME(game) {
   world.set_resource(Rules{});
   world.set_resource(Bot{});
 
+  game.schedule().set_parallel(true);  // All of the game's state is in the World.
   Sequence before_steps{game, "pre_update", "engine.menus"};
   add_bot_choices(before_steps);
   add_buttons(before_steps);

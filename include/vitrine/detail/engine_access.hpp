@@ -5,13 +5,18 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace vitrine::detail::inline ecs {
 
 // Of the types that the program uses with any World. A name may come twice.
 [[nodiscard]] std::vector<std::string> program_type_names(Role role);
+
+// Takes the World's warnings, in place of stderr and the listener.
+void set_warning_handler(World& world, std::function<void(std::string_view)> handler);
 
 // Reads the pairs of ChildOf in a fraction of the time of a query, and only when they change.
 class HierarchyReader {

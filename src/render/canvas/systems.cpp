@@ -93,9 +93,9 @@ void install(World& world, Schedule& schedule, assets::Library& library) {
       advance_animation(sprite, animation, delta);
     });
   };
-  schedule.add("engine.debug_draw", expire).in("pre_update");
+  schedule.add("engine.debug_draw", expire).in("pre_update").parallel();
   schedule.add("engine.menus", menus).in("pre_update");
-  schedule.add("engine.sprite_animation", animate).in("post_update").may_match_nothing();
+  schedule.add("engine.sprite_animation", animate).in("post_update").parallel().may_match_nothing();
 }
 
 }  // namespace vitrine::canvas
