@@ -31,6 +31,10 @@ struct ComponentOptions {
   bool acyclic = false;    // A pair that would close a cycle is refused.
   bool grouped = false;    // Entities with the same target share an archetype.
   OnTargetDeath on_target_death = OnTargetDeath::unrelate;
+
+  // For a table component that is not saved: a save still notes who has it, and loading gives those
+  // a default value. Entities then come in the same order as before.
+  bool blank_on_load = false;
 };
 
 // Give the type a `static constexpr vitrine::ComponentOptions vitrine_options`, or specialise this.
@@ -38,7 +42,7 @@ template <class T>
 inline constexpr ComponentOptions component_options = {};
 
 template <class T>
-  requires requires { T::vitrine_options; }
+requires requires { T::vitrine_options; }
 inline constexpr ComponentOptions component_options<T> = T::vitrine_options;
 
 struct ComponentInfo {

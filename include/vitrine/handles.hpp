@@ -1,6 +1,7 @@
 // Small handles that calls on a World return.
 #pragma once
 
+#include <vitrine/detail/call_site.hpp>
 #include <vitrine/detail/core.hpp>
 #include <vitrine/entity.hpp>
 
@@ -32,7 +33,7 @@ class DeferScope {
   Core* core_;
 };
 
-EventCursor* open_cursor(Core& core, Component& event);
+EventCursor* open_cursor(Component& event, const CallSite& site);
 void share_cursor(EventCursor* cursor);
 void close_cursor(EventCursor* cursor);
 std::size_t unread_events(const EventCursor& cursor);

@@ -3,6 +3,7 @@
 #include <vitrine/detail/query_handle.hpp>
 #include <vitrine/terms.hpp>
 
+#include <compare>
 #include <cstddef>
 #include <span>
 #include <tuple>
@@ -49,20 +50,26 @@ class QueryBase {
     return Self{handle_.refined(TermKind::without, &RelationKey<R>::key, target)};
   }
 
-  // What happened since the last loop over the returned query or a copy of it, so keep it. The
-  // first loop finds every C added and changed.
+  // What happened since the last loop over the returned query or a copy of it. The first loop finds
+  // every C added and changed. A query that is made anew for each loop goes on from the last one
+  // that was made at the same place in the source.
   template <class C>
-  [[nodiscard]] Self added() const {
-    return filtered<C>(TermKind::added, TermKind::added);
+  [[nodiscard]] Self added(CallSite site = CallSite::here()) const {
+    return Self{handle_.following(TermKind::added, ComponentKey<C>::key, site)};
   }
   template <class C>
-  [[nodiscard]] Self changed() const {
-    return filtered<C>(TermKind::changed, TermKind::changed);
+  [[nodiscard]] Self changed(CallSite site = CallSite::here()) const {
+    return Self{handle_.following(TermKind::changed, ComponentKey<C>::key, site)};
   }
   // Destroyed entities come too, if the query asks for no component.
   template <class C>
-  [[nodiscard]] Self removed() const {
-    return filtered<C>(TermKind::removed, TermKind::removed);
+  [[nodiscard]] Self removed(CallSite site = CallSite::here()) const {
+    return Self{handle_.following(TermKind::removed, ComponentKey<C>::key, site)};
+  }
+  // Whether those three see what a restore changes, as a cache outside the World needs, or are put
+  // back with the World, so that it replays. By default, a loop that changes the World is put back.
+  [[nodiscard]] Self hears_restores(bool hears = true) const {
+    return Self{handle_.refined(hears ? TermKind::hears_restores : TermKind::rolls_back, nullptr)};
   }
 
   [[nodiscard]] Self parents_first() const {
@@ -88,7 +95,7 @@ class QueryBase {
         C copy(*static_cast<const C*>(original));
         set_value(core, resolve(core, ComponentKey<C>::key), entity, std::addressof(copy));
       };
-      handle_.set_each(set, std::addressof(value));
+      handle_.set_all(ComponentKey<C>::key, std::addressof(value), set);
     }
   }
   template <class C>
@@ -111,12 +118,26 @@ class QueryBase {
   }
 };
 
-template <class F, class... As>
-concept TakesRows =
-    requires(F& body, typename As::Cursor&... cursors) { body(As::at(cursors, 0)...); };
+template <class Key>
+constexpr bool is_ordered([[maybe_unused]] const Key& key) {
+  if constexpr (std::is_floating_point_v<Key>) {
+    return key <= key;
+  } else if constexpr (std::three_way_comparable<Key>) {
+    return std::compare_three_way{}(key, key) == 0;
+  } else {
+    return true;
+  }
+}
 
 template <class F, class... As>
-concept TakesSpans = requires(F& body) { body(As::span(nullptr, 0)...); };
+concept TakesRows = requires(F& body, typename As::Cursor&... cursors) {
+  body(As::at(cursors, 0)...);
+};
+
+template <class F, class... As>
+concept TakesSpans = requires(F& body) {
+  body(As::span(nullptr, 0)...);
+};
 
 template <class List>
 struct Rows;
@@ -209,7 +230,7 @@ class Query : public detail::QueryBase<Query<Ts...>> {
   }
 
   // In rising order of what `key` returns. It takes the same arguments as a body. Ties keep their
-  // order.
+  // order, and a key that is or holds a NaN comes last.
   template <class K, class F>
   void each_sorted(K key, F body) const {
     detail::Pass pass{this->handle_, detail::Pass::Shape::single_rows};
@@ -221,6 +242,9 @@ class Query : public detail::QueryBase<Query<Ts...>> {
         [](const void* list, std::size_t a, std::size_t b) -> bool {
           const auto& sorted_by = *static_cast<const decltype(keys)*>(list);
           return sorted_by[a] < sorted_by[b];
+        },
+        [](const void* list, std::size_t run) {
+          return detail::is_ordered((*static_cast<const decltype(keys)*>(list))[run]);
         },
         &keys);
     for (void* const* run = pass.begin(); run != pass.end(); run += pass.stride()) {
@@ -241,6 +265,10 @@ class Query : public detail::QueryBase<Query<Ts...>> {
    public:
     explicit Iterator(const detail::QueryHandle& handle)
         : pass_(handle, detail::Pass::Shape::runs), run_(pass_.begin()), rows_(rows_here()) {}
+    Iterator(Iterator&&) noexcept = default;
+    VITRINE_INLINE ~Iterator() noexcept(false) {
+      if (rows_ != 0) pass_.stop_at(run_, row_);
+    }
 
     VITRINE_INLINE typename Rows::Tuple operator*() const { return Rows::tuple(run_, row_); }
     VITRINE_INLINE Iterator& operator++() {

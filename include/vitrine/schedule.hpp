@@ -14,6 +14,11 @@
 
 namespace vitrine {
 
+class Schedule;
+namespace detail::inline ecs {
+ScheduleState& state_of(Schedule& schedule);
+}
+
 struct PhaseOptions {
   // Where the phase goes; by default, last. One that exists already stays where it is.
   std::string_view before{};
@@ -44,6 +49,8 @@ class System {
   System exclusive() const;
   // Later systems need not wait for its commands and events, unless they are declared after it.
   System late_commands() const;
+  // As Query::hears_restores, for its change filters.
+  System hears_restores(bool hears = true) const;
   // Tells the doctor that it is no mistake if the system finds no entity to work on.
   System may_match_nothing() const;
   // Tells tools what a system that takes World& loops over, reads and writes. The ids are those of
@@ -97,14 +104,18 @@ class Schedule {
   // One pass over one phase, and no end_frame. For replaying fixed steps after a rollback.
   void run_phase(World& world, std::string_view phase, double delta);
 
-  // Sets every phase's clock as if `elapsed` seconds had been run, for a World that was restored.
-  // Before the first frame, a time above 0 also counts "startup" as done.
+  // Sets every phase's clock as if `elapsed` seconds had been run. Before the first frame, a time
+  // above 0 also counts "startup" as done.
   void set_time(World& world, double elapsed);
+  // Time::blend for any fixed phase, on the World that the Schedule last ran on.
+  [[nodiscard]] float blend(std::string_view phase) const;
 
   // In running order, with the timings on the World that the Schedule last ran on.
   [[nodiscard]] std::vector<SystemInfo> systems() const;
 
  private:
+  friend detail::ScheduleState& detail::state_of(Schedule& schedule);
+
   System add_system(std::string name, const detail::SystemSpec& spec,
                     std::unique_ptr<detail::SystemFunction> function);
 

@@ -12,7 +12,9 @@ struct Time {
   float delta = 0;     // Seconds since the last frame; in a fixed phase, its step.
   double elapsed = 0;  // The sum of all deltas so far.
   std::uint64_t frame = 0;
-  float blend = 0;  // How far the frame is from the last fixed step to the next, from 0 to 1.
+  // How far the frame is from the last step of "fixed_update" to the next, from 0 to 1. In a fixed
+  // phase, the same for that phase.
+  float blend = 0;
 };
 
 // Structural changes that take effect when the system has finished, in the order of its rows,
@@ -49,13 +51,18 @@ class Commands {
 
   template <class R>
   void relate(Entity source, Entity target, R data = {}) const {
-    world_->relate(source, target, std::move(data));
+    detail::Core& core = detail::core_of(*world_);
+    detail::add_pair(core, detail::resolve(core, detail::RelationKey<R>::key), source, target,
+                     std::addressof(data), detail::Outcome::unwanted);
   }
   template <class R>
   void unrelate(Entity source, Entity target = {}) const {
     world_->unrelate<R>(source, target);
   }
-  void set_parent(Entity child, Entity parent) const { world_->set_parent(child, parent); }
+  void set_parent(Entity child, Entity parent) const {
+    detail::set_parent(detail::core_of(*world_), child, parent, World::last_child,
+                       detail::Outcome::unwanted);
+  }
 
   template <class T>
   void set_resource(T value) const {

@@ -67,7 +67,8 @@ struct MergedEntity {
 //
 // Inside a loop, an observer or a component's destructor, structural changes (spawn, destroy, add,
 // remove, relate) are queued, and take effect in order when the outermost one ends. A reference to
-// a table component lasts until the next structural change takes effect.
+// a table component lasts until the next structural change takes effect. A change to an entity that
+// has been destroyed is dropped.
 class World {
  public:
   World() : World(WorldOptions{}) {}
@@ -149,10 +150,17 @@ class World {
   // ---- Queries
 
   template <class... Ts>
-  [[nodiscard]] Query<Ts...> query() {
-    return Query<Ts...>{{*core_, detail::QuerySignatureOf<Ts...>::value}};
+  [[nodiscard]] Query<Ts...> query(
+      [[maybe_unused]] detail::CallSite site = detail::CallSite::here()) {
+    constexpr const detail::QuerySignature& signature = detail::QuerySignatureOf<Ts...>::value;
+    if constexpr ((detail::follows_changes(detail::Term<Ts>::spec.kind) || ...)) {
+      return Query<Ts...>{{*core_, signature, site}};
+    } else {
+      return Query<Ts...>{{*core_, signature}};
+    }
   }
-  [[nodiscard]] DynamicQuery query(std::span<const QueryTerm> terms);
+  [[nodiscard]] DynamicQuery query(std::span<const QueryTerm> terms,
+                                   detail::CallSite site = detail::CallSite::here());
 
   // ---- Relations. A default Entity as target stands for any target.
 
@@ -229,7 +237,7 @@ class World {
   template <class E>
   void send(E event);
   template <class E>
-  [[nodiscard]] EventReader<E> reader();
+  [[nodiscard]] EventReader<E> reader(detail::CallSite site = detail::CallSite::here());
 
   // observer(Entity, T&) runs once T is in place, after each value given to it, or before it goes.
   template <class T, class F>
@@ -239,6 +247,9 @@ class World {
   template <class T, class F>
   ObserverId on_remove(F observer);
   void remove_observer(ObserverId observer);
+  // Whether observers are hearing what a restore or a load has changed. Whatever they change in
+  // turn is dropped, unless its type is not saved.
+  [[nodiscard]] bool restoring() const;
 
   // ---- Types known only at run time
 
@@ -289,7 +300,8 @@ class World {
   // Moves from `value`.
   void send_raw(ComponentId event, void* value);
   // Yields the first byte of each event.
-  [[nodiscard]] EventReader<std::byte> reader(ComponentId event);
+  [[nodiscard]] EventReader<std::byte> reader(ComponentId event,
+                                              detail::CallSite site = detail::CallSite::here());
 
   // ---- Snapshots, saves and rollback
 
@@ -303,7 +315,8 @@ class World {
   Status save(const std::string& path) const;
   // Becomes the saved World, handles and order of iteration included. If it fails, nothing changes.
   Status restore(const Snapshot& snapshot);
-  // The same from a file, but it keeps the resources that were added to the program since.
+  // The same from a file, but it keeps the resources that were added to the program since, and
+  // does not have "startup" run again.
   Status load(const std::string& path);
   // Adds the saved entities under new handles.
   Result<std::vector<MergedEntity>> merge(const Snapshot& snapshot);

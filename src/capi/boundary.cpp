@@ -72,6 +72,11 @@ World& world_outside_queries(vitrine_world* world) {
   return world->world;
 }
 
+void require_pair(const vitrine_world& world, bool will_hold) {
+  if (!will_hold && world.running_queries != 0)
+    refuse("it would make a cycle, or one of the two entities is about to be destroyed");
+}
+
 void require_no_scope(const vitrine_world& world) {
   if (!world.scopes.empty()) refuse("a scope is open; call vitrine_end_scope first");
 }

@@ -12,6 +12,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
 namespace vitrine::capi {
@@ -78,6 +79,8 @@ void list(const Range& range, Item* items, std::size_t capacity, std::size_t* co
 [[nodiscard]] World& world_of(vitrine_world* world);
 // For what a running query or an open scope rules out.
 [[nodiscard]] World& world_outside_queries(vitrine_world* world);
+// Within a query, the World itself names a cycle only when that query ends.
+void require_pair(const vitrine_world& world, bool will_hold);
 void require_no_scope(const vitrine_world& world);
 [[nodiscard]] Entity living(const World& world, vitrine_entity entity);
 [[nodiscard]] ComponentInfo info_of(const World& world, vitrine_component component);
@@ -98,10 +101,21 @@ struct vitrine_world {
   std::vector<vitrine_query*> queries;
   std::vector<bool> scopes;  // for each that is open, whether the World follows it
   int running_queries = 0;
+
+  // Queries for changes that were run once and destroyed: in how many frames in a row, by their
+  // terms.
+  struct ShortLived {
+    std::uint64_t last_frame = 0;
+    std::uint64_t frames = 0;
+  };
+  std::unordered_map<std::uint64_t, ShortLived> short_lived;
 };
 
 struct vitrine_query {
   vitrine_world* owner = nullptr;  // null once that has been destroyed
   std::optional<vitrine::DynamicQuery> query;
+  std::uint64_t change_key = 0;
+  std::uint64_t frame = 0;  // in which it was made
+  std::uint64_t uses = 0;
   bool running = false;
 };

@@ -143,8 +143,8 @@ vitrine_status vitrine_relate(vitrine_world* world, vitrine_entity source,
     World& own = world_of(world);
     if (data != nullptr || size != 0) check_bytes(own, relation, data, size);
     AlignedCopy copy(data, size);
-    own.relate(living(own, source), relation_id(own, relation), living(own, target),
-               size != 0 ? copy.data() : nullptr);
+    require_pair(*world, own.relate(living(own, source), relation_id(own, relation),
+                                    living(own, target), size != 0 ? copy.data() : nullptr));
   });
 }
 

@@ -94,8 +94,8 @@ vitrine_status vitrine_set_parent(vitrine_world* world, vitrine_entity child,
                                   vitrine_entity parent) {
   return call(__func__, [&] {
     World& own = world_of(world);
-    own.set_parent(living(own, child),
-                   parent == VITRINE_NO_ENTITY ? Entity{} : living(own, parent));
+    const Entity above = parent == VITRINE_NO_ENTITY ? Entity{} : living(own, parent);
+    require_pair(*world, own.set_parent(living(own, child), above));
   });
 }
 

@@ -25,6 +25,38 @@ const DynamicQuery& query_behind(const vitrine_query* query) {
   return *held;
 }
 
+// Of its terms; 0 for a query that follows no changes.
+std::uint64_t change_key_of(std::span<const QueryTerm> terms) {
+  std::uint64_t key = 0;
+  bool follows = false;
+  for (const QueryTerm& term : terms) {
+    follows = follows || term.use >= QueryTerm::Use::added;
+    for (const std::uint64_t part : {static_cast<std::uint64_t>(term.component),
+                                     static_cast<std::uint64_t>(term.use), term.target.bits()}) {
+      key = (key ^ part) * 0x100000001B3 + 1;
+    }
+  }
+  return follows ? key : 0;
+}
+
+// C++ knows such a query by its place in the source. Here it would see everything anew each time.
+void refuse_if_made_each_frame(vitrine_world& world, std::uint64_t key) {
+  const auto known = world.short_lived.find(key);
+  if (known == world.short_lived.end() || known->second.frames < 2 ||
+      world.world.frame() - known->second.last_frame > 1) {
+    return;
+  }
+  world.short_lived.erase(known);
+  refuse("this query follows changes, but is made anew in each frame; create it once and keep it");
+}
+
+void note_end_of(const vitrine_query& query) {
+  if (query.change_key == 0 || query.uses != 1) return;
+  vitrine_world::ShortLived& known = query.owner->short_lived[query.change_key];
+  const std::uint64_t since = query.frame - std::exchange(known.last_frame, query.frame);
+  known.frames = since <= 1 && known.frames != 0 ? known.frames + since : 1;
+}
+
 class ThrowingMisuse {
  public:
   explicit ThrowingMisuse(World& world) : world_(world) { world_.set_misuse_handler(throw_misuse); }
@@ -39,6 +71,7 @@ class RunningQuery {
   explicit RunningQuery(vitrine_query& query) : query_(query) {
     if (query_.running) refuse("this query is running already; make a second one");
     query_.running = true;
+    ++query_.uses;
     ++query_.owner->running_queries;
   }
   ~RunningQuery() {
@@ -59,8 +92,11 @@ vitrine_status vitrine_query_create(vitrine_world* world, const vitrine_term* te
     given(query, "query");
     std::vector<QueryTerm> made;
     for (std::size_t i = 0; i < count; ++i) made.push_back(term_from(given(terms, "terms")[i]));
+    const std::uint64_t key = change_key_of(made);
+    refuse_if_made_each_frame(*world, key);
     const ThrowingMisuse throwing(own);
-    auto handle = std::make_unique<vitrine_query>(vitrine_query{world, own.query(made)});
+    auto handle = std::make_unique<vitrine_query>(
+        vitrine_query{world, own.query(made, {}), key, own.frame()});
     world->queries.push_back(handle.get());
     *query = handle.release();
   });
@@ -70,7 +106,10 @@ vitrine_status vitrine_query_destroy(vitrine_query* query) {
   return call(__func__, [&] {
     if (query == nullptr) return;
     if (query->running) refuse("the query is running");
-    if (query->owner != nullptr) std::erase(query->owner->queries, query);
+    if (query->owner != nullptr) {
+      note_end_of(*query);
+      std::erase(query->owner->queries, query);
+    }
     delete query;
   });
 }

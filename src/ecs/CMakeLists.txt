@@ -14,6 +14,9 @@ vitrine_add_module(ecs
     # Snapshots
     capture.cpp merge.cpp migration.cpp restore.cpp save_reader.cpp saved_slots.cpp snapshot_tools.cpp
     state_hash.cpp shrink.cpp
+    net_difference.cpp restorer.cpp unsaved_values.cpp world_progress.cpp
+    # What has changed, and who has seen it
+    bookmarks.cpp change_follower.cpp followers.cpp value_hash.cpp phase_clocks.cpp foresight.cpp
     # The rest
     engine_access.cpp
     instruction_set.cpp library_pins.cpp misuse.cpp names.cpp registration.cpp type_catalog.cpp

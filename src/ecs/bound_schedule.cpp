@@ -13,8 +13,6 @@ namespace {
 // so only some frames are timed.
 constexpr std::int64_t worth_timing_ns = 2'500;
 constexpr std::uint32_t frames_between_timings = 63;
-// Three frames of 1/60 s must make three steps of 1/60 s, whatever the rounding.
-constexpr double slack_in_steps = 1e-6;
 
 }  // namespace
 
@@ -45,6 +43,9 @@ bool BoundSchedule::get_ready(std::string_view call) {
     return false;
   }
   if (!require_no_loop(*world_, call)) return false;
+  if (restored_) [[unlikely]] {
+    resume_after_restore();
+  }
   if (revision_ == schedule_->revision()) [[likely]] {
     return true;
   }
@@ -56,9 +57,9 @@ bool BoundSchedule::get_ready(std::string_view call) {
   return true;
 }
 
-// A system keeps its cursors, and a phase its clock, when the Schedule changes.
+// A system keeps its cursors when the Schedule changes.
 void BoundSchedule::plan() {
-  std::vector<Phase> old = std::exchange(phases_, {});
+  stages_.clear();
   needs_delta_ = false;
   for (const PhaseDefinition& definition : schedule_->phases()) {
     if (definition.systems.empty()) continue;
@@ -68,28 +69,63 @@ void BoundSchedule::plan() {
       systems.back()->classify();
       needs_delta_ = needs_delta_ || systems.back()->uses_time || definition.step > 0;
     }
-    const auto known = std::find_if(
-        old.begin(), old.end(), [&](const Phase& phase) { return phase.name == definition.name; });
-    Phase& phase =
-        phases_.emplace_back(known != old.end() ? std::move(*known) : Phase{definition.name});
-    phase.step = definition.step;
-    phase.max_steps = definition.max_steps;
-    phase.once = definition.once;
-    phase.stages = plan_stages(systems);
+    stages_.push_back(plan_stages(systems));
   }
   if (std::erase_if(systems_, [](const auto& system) { return system->definition->removed; }) != 0)
     world_->last_system = nullptr;
+  clocks_.plan(schedule_->phases());
+  if (!std::exchange(planned_, true)) claim_clocks(true);
+  for (std::size_t phase = 0; phase < stages_.size(); ++phase) retire(phase);
   untimed_frames_left_ = 0;
   revision_ = schedule_->revision();
 }
 
+void BoundSchedule::save_clocks(std::vector<Progress::Clocks>& saved) const {
+  if (!stages_.empty()) saved.push_back(clocks_.save());
+}
+
+void BoundSchedule::claim_clocks(bool may_repeat_startup) {
+  std::vector<Progress::Clocks>& unclaimed = world_->unclaimed_clocks;
+  const auto best = std::max_element(
+      unclaimed.begin(), unclaimed.end(),
+      [&](const auto& a, const auto& b) { return clocks_.likeness(a) < clocks_.likeness(b); });
+  const Progress::Clocks before = clocks_.save();
+  const bool found = best != unclaimed.end() && clocks_.likeness(*best) != 0;
+  clocks_.load(found ? *best : Progress::Clocks{});
+  if (found) unclaimed.erase(best);
+  for (std::size_t phase = 0; phase < stages_.size(); ++phase) {
+    PhaseClock& clock = clocks_.all()[phase];
+    // A system that restores is in the middle of a frame, whose steps must still come to an end.
+    if (running_) clock.owed = before.phases[phase].owed;
+    if (!may_repeat_startup || starting_up_)
+      clock.has_run = clock.has_run || before.phases[phase].has_run;
+  }
+  restored_ = true;
+}
+
+void BoundSchedule::resume_after_restore() {
+  restored_ = false;
+  for (const auto& system : systems_) system->resume_after_restore();
+  for (std::size_t phase = 0; phase < stages_.size(); ++phase) {
+    retire(phase);
+    if (clocks_.all()[phase].has_run) continue;
+    for (const Stage& stage : stages_[phase]) {
+      for (const BoundSystem* system : stage.systems()) {
+        if (system->retired) revision_ = 0;
+      }
+    }
+  }
+}
+
+// One that has retired is bound anew, in case it is to run again.
 BoundSystem& BoundSchedule::bound(SystemDefinition& definition) {
-  const auto known = std::find_if(systems_.begin(), systems_.end(), [&](const auto& system) {
-    return system->definition == &definition;
-  });
-  return known != systems_.end()
-             ? **known
-             : *systems_.emplace_back(std::make_unique<BoundSystem>(*world_, definition, time_));
+  auto known = std::find_if(systems_.begin(), systems_.end(),
+                            [&](const auto& system) { return system->definition == &definition; });
+  if (known != systems_.end() && !(*known)->retired) return **known;
+  auto system = std::make_unique<BoundSystem>(*world_, definition, time_);
+  if (known == systems_.end()) return *systems_.emplace_back(std::move(system));
+  world_->last_system = nullptr;
+  return *(*known = std::move(system));
 }
 
 double BoundSchedule::measure_delta() {
@@ -120,12 +156,16 @@ FrameMode BoundSchedule::begin_frame() {
   return mode;
 }
 
-void BoundSchedule::run_stages(Phase& phase, double delta, FrameMode& mode) {
+void BoundSchedule::run_stages(std::size_t phase, double delta, FrameMode& mode) {
+  PhaseClock& clock = clocks_.all()[phase];
   time_.delta = static_cast<float>(delta);
-  time_.elapsed = phase.elapsed += delta;
+  time_.elapsed = clock.elapsed;
   time_.frame = world_->frame;
-  phase.has_run = true;
-  for (auto stage = phase.stages.begin(); stage != phase.stages.end();) {
+  time_.blend = clock.step > 0 ? clock.blend() : blend_;
+  clock.has_run = true;
+  starting_up_ = clock.once;
+  std::vector<Stage>& stages = stages_[phase];
+  for (auto stage = stages.begin(); stage != stages.end();) {
     if (mode.timed && !mode.followed && stage->fused && stage->fused->worthwhile()) {
       stage->fused->run(*world_, mode.start_ns);
       mode.clock_ns = now_ns();
@@ -136,26 +176,34 @@ void BoundSchedule::run_stages(Phase& phase, double delta, FrameMode& mode) {
   }
 }
 
-void BoundSchedule::retire(const Phase& phase) {
-  for (const Stage& stage : phase.stages) {
-    for (BoundSystem* system : stage.systems()) system->stop_reading_events();
+// Does so if the phase runs once, and has.
+void BoundSchedule::retire(std::size_t phase) {
+  if (!clocks_.all()[phase].once || !clocks_.all()[phase].has_run) return;
+  for (const Stage& stage : stages_[phase]) {
+    for (BoundSystem* system : stage.systems()) system->retire();
   }
 }
 
 // The first of the phases keeps the time for all.
-void BoundSchedule::run_steps(std::span<Phase> phases, double delta, FrameMode& mode) {
-  Phase& phase = phases.front();
-  const double slack = phase.step * slack_in_steps;
-  phase.owed += delta;
-  for (int step = 0; phase.owed + slack >= phase.step; ++step) {
-    if (step == phase.max_steps) {
-      phase.owed = std::fmod(phase.owed + slack, phase.step) - slack;
-      break;
+void BoundSchedule::run_steps(std::size_t first, std::size_t end, FrameMode& mode) {
+  const std::span<PhaseClock> clocks = clocks_.all().subspan(first, end - first);
+  const PhaseClock& lead = clocks.front();
+  const bool is_main = clocks_.main() >= &lead && clocks_.main() <= &clocks.back();
+  StepWatcher* watcher = is_main ? nullptr : schedule_->step_watcher.get();
+  for (int step = 0; lead.is_due(); ++step) {
+    const bool dropped = step == lead.max_steps;
+    const double owed = dropped ? lead.remainder() : lead.owed - lead.step;
+    for (PhaseClock& clock : clocks) {
+      clock.owed = owed;
+      if (!dropped) clock.elapsed += lead.step;
     }
-    phase.owed -= phase.step;
-    for (Phase& next : phases) run_stages(next, phase.step, mode);
+    if (dropped) break;
+    if (watcher != nullptr) watcher->step_begins(*world_->owner, first);
+    for (std::size_t phase = first; phase < end; ++phase) run_stages(phase, lead.step, mode);
+    if (watcher != nullptr) watcher->step_ended(*world_->owner, first);
   }
-  time_.blend = static_cast<float>(std::max(phase.owed / phase.step, 0.0));
+  if (is_main) blend_ = lead.blend();
+  if (watcher != nullptr) watcher->steps_ended(*world_->owner, first, lead.blend());
 }
 
 void BoundSchedule::run_frame(std::optional<double> given_delta) {
@@ -166,17 +214,22 @@ void BoundSchedule::run_frame(std::optional<double> given_delta) {
   FrameMode mode = begin_frame();
   {
     running_ = true;
-    const Cleanup finish{[&] { running_ = false; }};
+    const Cleanup finish{[&] { running_ = starting_up_ = false; }};
     has_run_ = true;
-    for (auto next = phases_.begin(); next != phases_.end();) {
-      const auto first = next++;
-      Phase& phase = *first;
-      if (phase.step > 0) {
-        while (next != phases_.end() && next->step == phase.step) ++next;
-        run_steps({first, next}, delta, mode);
-      } else if (!phase.once || !phase.has_run) {
-        run_stages(phase, delta, mode);
-        if (phase.once) retire(phase);
+    blend_ = clocks_.main() != nullptr ? clocks_.main()->blend() : 0;
+    clocks_.advance(delta);
+    const std::span<const PhaseClock> clocks = clocks_.all();
+    for (std::size_t next = 0; next < clocks.size();) {
+      const std::size_t first = next++;
+      const PhaseClock& clock = clocks[first];
+      if (clock.step > 0) {
+        while (next < clocks.size() && clocks[next].step == clock.step) ++next;
+        run_steps(first, next, mode);
+      } else if (!clock.once) {
+        run_stages(first, delta, mode);
+      } else if (!clock.has_run) {
+        run_stages(first, delta, mode);
+        retire(first);
       }
     }
   }
@@ -194,42 +247,50 @@ void BoundSchedule::run_one_phase(std::string_view name, double delta) {
   if (std::none_of(schedule_->phases().begin(), schedule_->phases().end(), is_named)) {
     return report_misuse(*world_, {"Schedule::run_phase: there is no phase \"", name, "\""});
   }
-  const auto phase = std::find_if(phases_.begin(), phases_.end(), is_named);
-  if (phase == phases_.end()) return;
+  const auto clock = std::find_if(clocks_.all().begin(), clocks_.all().end(), is_named);
+  if (clock == clocks_.all().end()) return;
+  const auto phase = static_cast<std::size_t>(clock - clocks_.all().begin());
+  if (clock->once) {
+    clock->has_run = false;
+    plan();
+  }
   FrameMode mode = begin_frame();
   running_ = true;
-  const Cleanup finish{[&] { running_ = false; }};
-  run_stages(*phase, delta, mode);
+  const Cleanup finish{[&] { running_ = starting_up_ = false; }};
+  blend_ = clocks_.main() != nullptr ? clocks_.main()->blend() : 0;
+  clocks_.all()[phase].elapsed += delta;
+  run_stages(phase, delta, mode);
+  retire(phase);
   ++world_->disturbances;
+}
+
+float BoundSchedule::blend(std::string_view phase) const {
+  for (const PhaseClock& clock : clocks_.all()) {
+    if (clock.name == phase) return clock.blend();
+  }
+  return 0;
 }
 
 void BoundSchedule::set_time(double elapsed) {
   if (!get_ready("Schedule::set_time")) return;
   if (!(elapsed >= 0) || std::isinf(elapsed))
     return report_misuse(*world_, {"Schedule::set_time: it takes a number of seconds, 0 or more"});
-  for (Phase& phase : phases_) {
-    if (phase.step > 0) {
-      phase.elapsed = std::floor(elapsed / phase.step + slack_in_steps) * phase.step;
-      phase.owed = elapsed - phase.elapsed;
-    } else {
-      phase.elapsed = elapsed;
-    }
-    if (phase.once && !has_run_ && elapsed > 0) {
-      phase.has_run = true;
-      retire(phase);
-    }
+  clocks_.set(elapsed);
+  for (std::size_t phase = 0; !has_run_ && elapsed > 0 && phase < stages_.size(); ++phase) {
+    clocks_.all()[phase].has_run = true;
+    retire(phase);
   }
 }
 
 void BoundSchedule::describe(std::vector<SystemInfo>& systems) const {
   std::vector<std::uint64_t> tables;
   world_->tables.for_each_occupied([&](const Archetype& table) { tables.push_back(table.order); });
-  for (const Phase& phase : phases_) {
-    for (const Stage& stage : phase.stages) {
+  for (std::size_t phase = 0; phase < stages_.size(); ++phase) {
+    for (const Stage& stage : stages_[phase]) {
       for (const BoundSystem* system : stage.systems()) {
         if (system->definition->removed) continue;
         system->describe(systems.emplace_back(SystemInfo{.name = system->definition->name,
-                                                         .phase = phase.name,
+                                                         .phase = clocks_.all()[phase].name,
                                                          .enabled = system->definition->enabled}),
                          tables);
       }

@@ -1,6 +1,7 @@
 #include "ecs/bound_system.hpp"
 
 #include "ecs/deferral.hpp"
+#include "ecs/followers.hpp"
 #include "ecs/run_builder.hpp"
 
 #include <algorithm>
@@ -26,6 +27,15 @@ void describe_terms(const QueryData& of, SystemInfo& info) {
   }
 }
 
+// A tool that asks must not change what the system sees.
+std::size_t count_matches(QueryData& query) {
+  std::size_t count = 0;
+  if (query.follows && query.changes == nullptr) return count;
+  for_each_match(query, RunBuilder::Changes::glance,
+                 [&](std::span<const Entity> entities) { count += entities.size(); });
+  return count;
+}
+
 void list_tables(QueryData& query, std::span<const std::uint64_t> orders,
                  std::vector<std::uint32_t>& tables) {
   for (const Occupancy& match : query.archetypes()) {
@@ -39,6 +49,14 @@ void list_tables(QueryData& query, std::span<const std::uint64_t> orders,
 
 }  // namespace
 
+template <class F>
+void BoundSystem::for_each_filter(F visit) const {
+  if (query->changes != nullptr) visit(*query);
+  for (const QueryHandle& parameter : parameters_) {
+    if (parameter.data().changes != nullptr) visit(parameter.data());
+  }
+}
+
 BoundSystem::BoundSystem(WorldState& world, SystemDefinition& system, Time& time)
     : definition(&system), body(world, *system.spec.kernels, system.function->address()) {
   std::vector<ResolvedTerm> terms;
@@ -50,6 +68,13 @@ BoundSystem::BoundSystem(WorldState& world, SystemDefinition& system, Time& time
   handle_.emplace(query);
   note_access(*query);
   if (!system.touched.empty()) note_access(parameters_.emplace_back(world, system.touched).data());
+  edits_ = takes_world_ || has_commands ||
+           std::any_of(writes_.begin(), writes_.end(),
+                       [](const Component* component) { return component->options.saved; });
+  for_each_filter([&](QueryData& filter) {
+    govern(*filter.changes);
+    world.followers->start(filter, this);
+  });
   if (!query->per_entity) {
     once_words_.resize(query->stride);
     once_words_[0] = count_word(1);
@@ -72,8 +97,7 @@ ResolvedTerm BoundSystem::bind_term(WorldState& world, const TermSpec& spec, Tim
       break;
     case TermKind::event_reader:
       term.constant =
-          readers_.emplace_back(term.component->events->open_owned(term.component->events->first()))
-              .get();
+          readers_.emplace_back(term.component->events->open_for_system(definition->name)).get();
       break;
     case TermKind::query:
       term.constant = &parameters_.emplace_back(world, *spec.query).data();
@@ -86,7 +110,7 @@ ResolvedTerm BoundSystem::bind_term(WorldState& world, const TermSpec& spec, Tim
 }
 
 void BoundSystem::note_access(const QueryData& of) {
-  needs_preparing_ = needs_preparing_ || of.has_resources || !of.cursors.empty();
+  needs_preparing_ = needs_preparing_ || of.has_resources || of.follows;
   for (const ResolvedTerm& term : of.terms) {
     if (term.component == nullptr || !touches_values(term.kind)) continue;
     std::vector<const Component*>& list = term.access == Access::write ? writes_ : reads_;
@@ -113,7 +137,7 @@ void BoundSystem::classify() {
 bool BoundSystem::parameters_allow_splitting() const {
   return std::all_of(parameters_.begin(), parameters_.end(), [&](const QueryHandle& parameter) {
     const QueryData& other = parameter.data();
-    return other.cursors.empty() &&
+    return !other.follows &&
            std::none_of(other.terms.begin(), other.terms.end(), [&](const ResolvedTerm& term) {
              return touches_values(term.kind) && lists(writes_, term.component);
            });
@@ -146,8 +170,19 @@ bool BoundSystem::conditions_hold(WorldState& world) const {
 
 void BoundSystem::prepare_queries() const {
   query->require_resources();
-  settle_followed(*query);
-  for (const QueryHandle& parameter : parameters_) settle_followed(parameter.data());
+  if (!exclusive) for_each_filter([](QueryData& filter) { settle_followed(filter); });
+}
+
+void BoundSystem::govern(ChangeFollower& changes) const {
+  if (!changes.hears_restores && definition->hears_restores)
+    changes.hears_restores = definition->hears_restores;
+  if (edits_ && !changes.edits) changes.note_that_it_edits();
+}
+
+void BoundSystem::resume_after_restore() const {
+  for_each_filter([](QueryData& filter) {
+    if (std::exchange(filter.changes->started_over, false)) filter.changes->skip_removals();
+  });
 }
 
 void BoundSystem::run_alone() const {
@@ -165,7 +200,11 @@ void BoundSystem::run_alone() const {
   run();
 }
 
-void BoundSystem::stop_reading_events() {
+void BoundSystem::retire() {
+  if (std::exchange(retired, true)) return;
+  for_each_filter([](QueryData& filter) {
+    filter.world->followers->release(*std::exchange(filter.changes, nullptr), false);
+  });
   for (const OwnedCursor& reader : readers_) {
     if (EventQueue* queue = std::exchange(reader->queue, nullptr)) queue->close(reader.get());
   }
@@ -218,9 +257,9 @@ void BoundSystem::describe(SystemInfo& info, std::span<const std::uint64_t> tabl
     if (!lists(writes_, component)) info.reads.push_back(component->name);
   }
   for (const Component* component : writes_) info.writes.push_back(component->name);
-  if (query->per_entity) info.matches = handle_->count();
+  if (query->per_entity) info.matches = count_matches(*query);
   for (std::size_t at = 0; !query->per_entity && at < parameters_.size(); ++at)
-    info.matches += parameters_[at].count();
+    info.matches += count_matches(parameters_[at].data());
   info.duration_ns = static_cast<std::uint64_t>(std::max(frame_ns, 0.0));
   info.spans = spans;
 }

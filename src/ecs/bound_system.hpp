@@ -34,8 +34,12 @@ class BoundSystem {
     return query->per_entity ? all_runs(*query, buffer) : once();
   }
 
-  // For a system that will not run again, so that it keeps no event alive.
-  void stop_reading_events();
+  // Decides for a change filter that it loops over whether a restore puts that back.
+  void govern(ChangeFollower& changes) const;
+  // Filters that a restore had no record of count removals from now on, as new ones would.
+  void resume_after_restore() const;
+  // For a system that will not run again, so that no event or removal is kept for it.
+  void retire();
 
   void add_span(unsigned thread, std::int64_t start_ns, std::int64_t end_ns);
   // `tables` has the order of each archetype that has entities, ascending.
@@ -52,6 +56,7 @@ class BoundSystem {
   bool exclusive = false;  // It runs whole, on the calling thread.
   bool immediate = false;  // It runs outside any loop, so its changes take effect at once.
   bool has_commands = false;
+  bool retired = false;
   bool uses_time = false;
   bool splittable = false;
   bool pure = false;  // It touches only the table components of the row that it is given.
@@ -66,6 +71,8 @@ class BoundSystem {
   [[nodiscard]] bool conditions_hold(WorldState& world) const;
   [[nodiscard]] bool parameters_allow_splitting() const;
   void prepare_queries() const;
+  template <class F>
+  void for_each_filter(F visit) const;
   [[nodiscard]] RunList once() const { return {once_words_.data(), 1, once_words_.size()}; }
 
   std::optional<QueryHandle> handle_;
@@ -75,6 +82,7 @@ class BoundSystem {
   std::vector<const Component*> writes_;
   std::vector<void*> once_words_;
   bool takes_world_ = false;
+  bool edits_ = false;            // Its signature lets it change what a save holds.
   bool reaches_further_ = false;  // Than its signature shows, by the look of it.
   bool needs_preparing_ = false;
 };

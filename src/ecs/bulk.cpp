@@ -1,5 +1,6 @@
 // Changing all that a query matches. Where a whole archetype matches, its chunks change hands as
 // they are: records name a chunk and not an archetype, so tagging a million entities touches none.
+#include "ecs/change_follower.hpp"
 #include "ecs/deferral.hpp"
 #include "ecs/operations.hpp"
 #include "ecs/query_data.hpp"
@@ -9,6 +10,36 @@ namespace vitrine::detail::inline ecs {
 namespace {
 
 constexpr std::uint32_t fewest_rows_to_take_over = 512;
+
+// A change to all matches, as it waits in the queue. Any value that it has waits beside it.
+struct BulkChange {
+  using Apply = void (*)(const BulkChange& change, const void* value);
+
+  BulkChange(const QueryHandle& matches, Apply action, Component* changed = nullptr,
+             QueryHandle::SetCopy copy = nullptr)
+      : query(matches), apply(action), component(changed), set(copy) {}
+
+  QueryHandle query;
+  Apply apply;
+  Component* component;
+  QueryHandle::SetCopy set;
+};
+
+// Inside a loop it waits as a whole, since the changes before it bear on what matches. Values that
+// can be overwritten at once, with nothing queued, are.
+void apply_in_turn(BulkChange change, void* value = nullptr) {
+  QueryData& query = change.query.data();
+  WorldState& world = *query.world;
+  if (query.follows && !world.parallel) query.changes->note_that_it_edits();
+  if (world.depth == 0 ||
+      (value != nullptr && world.isolation == 0 && !world.observing && world.commands.empty())) {
+    return change.apply(change, value);
+  }
+  CommandBuilder builder{world, {.kind = Command::Kind::bulk, .component = change.component}, 2};
+  builder.add_value(type_of<BulkChange>(), ValueSource::moved(&change));
+  if (value != nullptr) builder.add_value(*change.component->type, ValueSource::moved(value));
+  builder.queue();
+}
 
 bool can_take_whole_archetypes(const QueryData& query) {
   return query.world->depth == 0 && !query.filtered;
@@ -55,6 +86,8 @@ void move_archetype(WorldState& world, Archetype& from, Component& component, co
   chunks.clear();
   world.tables.detach_all(from, chunks);
   for (Chunk* chunk : chunks) {
+    for (std::uint32_t row = 0; world.has_resting && row < chunk->count; ++row)
+      note_move(world, chunk->entities[row]);
     if (!adding && component.size != 0)
       destroy_values(*component.type, chunk->columns[edge.column], chunk->count);
     // Taking a chunk over strands the room in the last one, and small ones make for short runs.
@@ -106,40 +139,63 @@ void remove_from_all(QueryData& query, Component& component) {
   }
 }
 
-}  // namespace
-
-void QueryHandle::set_all(const TypeKey& key, const void* value) const {
-  set_on_all(*data_, resolve(*data_->world, key), value);
+void set_plain(const BulkChange& change, const void* value) {
+  set_on_all(change.query.data(), *change.component, value);
 }
 
-void QueryHandle::set_each(SetCopy set, const void* value) const {
-  change_one_by_one(*data_, [&](Entity entity) { set(*data_->world, entity, value); });
+void set_copies(const BulkChange& change, const void* value) {
+  QueryData& query = change.query.data();
+  change_one_by_one(query, [&](Entity entity) { change.set(*query.world, entity, value); });
+}
+
+void add_to_matches(const BulkChange& change, const void*) {
+  QueryData& query = change.query.data();
+  if (change.component->size == 0) return set_on_all(query, *change.component, tag_column);
+  change_one_by_one(
+      query, [&](Entity entity) { query.world->owner->add(entity, id_of(*change.component)); });
+}
+
+void remove_from_matches(const BulkChange& change, const void*) {
+  remove_from_all(change.query.data(), *change.component);
+}
+
+void destroy_matches(const BulkChange& change, const void*) {
+  QueryData& query = change.query.data();
+  WorldState& world = *query.world;
+  if (can_take_whole_archetypes(query)) return destroy_archetypes(world, list_matched(query), true);
+  change_one_by_one(query, [&](Entity entity) { world.owner->destroy(entity); });
+}
+
+}  // namespace
+
+void apply_bulk_change(const Command& command) {
+  const auto& change = *static_cast<const BulkChange*>(command.values[0]);
+  change.apply(change, command.value_count > 1 ? command.values[1] : nullptr);
+}
+
+void QueryHandle::set_all(const TypeKey& key, void* value, SetCopy set) const {
+  apply_in_turn({*this, set != nullptr ? set_copies : set_plain, &resolve(*data_->world, key), set},
+                value);
 }
 
 void QueryHandle::add_all(ComponentId id) const {
-  WorldState& world = *data_->world;
-  Component* component = require_component(world, "add_all", id, {Role::component, Role::tag});
-  if (component == nullptr) return;
-  if (component->size == 0) return set_on_all(*data_, *component, tag_column);
-  change_one_by_one(*data_, [&](Entity entity) { world.owner->add(entity, id); });
+  if (Component* component =
+          require_component(*data_->world, "add_all", id, {Role::component, Role::tag})) {
+    apply_in_turn({*this, add_to_matches, component});
+  }
 }
 
 void QueryHandle::remove_all(const TypeKey& key) const {
-  remove_from_all(*data_, resolve(*data_->world, key));
+  apply_in_turn({*this, remove_from_matches, &resolve(*data_->world, key)});
 }
 
 void QueryHandle::remove_all(ComponentId id) const {
   if (Component* component =
           require_component(*data_->world, "remove_all", id, {Role::component, Role::tag})) {
-    remove_from_all(*data_, *component);
+    apply_in_turn({*this, remove_from_matches, component});
   }
 }
 
-void QueryHandle::destroy_all() const {
-  WorldState& world = *data_->world;
-  if (can_take_whole_archetypes(*data_))
-    return destroy_archetypes(world, list_matched(*data_), true);
-  change_one_by_one(*data_, [&](Entity entity) { world.owner->destroy(entity); });
-}
+void QueryHandle::destroy_all() const { apply_in_turn({*this, destroy_matches}); }
 
 }  // namespace vitrine::detail::inline ecs

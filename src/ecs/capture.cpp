@@ -42,8 +42,8 @@ Result<Snapshot> capture_by(WorldState& world, SnapshotWriter& writer, Walk walk
 }
 
 Result<Snapshot> capture_whole(WorldState& world, SnapshotWriter& writer, bool saved_only) {
-  Result<Snapshot> snapshot =
-      capture_by(world, writer, [&] { begin_capture(world, writer, saved_only).everything(); });
+  Result<Snapshot> snapshot = capture_by(
+      world, writer, [&] { begin_capture(world, writer, saved_only).everything(!saved_only); });
   if (snapshot) snapshot_tools(world).remember_as_own(*snapshot);
   return snapshot;
 }
@@ -114,6 +114,7 @@ Result<Snapshot> World::save() const {
   if (!snapshot) return snapshot;
   if (const Status saveable = detail::check_saveable(world, *snapshot); !saveable)
     return saveable.error();
+  detail::snapshot_tools(world).remember_save(detail::digest_of_save(world, *snapshot));
   return snapshot;
 }
 

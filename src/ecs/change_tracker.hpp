@@ -3,75 +3,81 @@
 //
 // Handing out a T& cannot tell whether it is written, so it only marks the entity as a suspect.
 // Before a query looks, suspects are compared with a copy of their last known bytes, and stamped if
-// they differ. A type that is not plain data has no such copy: every suspect counts as changed.
+// they differ. A type that is not plain data has a hash in place of the copy, and counts as changed
+// whenever it is handed out.
+//
+// A reference may be kept and written later. So one from `get` is compared at the next look too,
+// and from then on by a sweep, which takes some more entities at each look.
 #pragma once
 
 #include "ecs/allocator.hpp"
 #include "ecs/event_queue.hpp"
+#include "ecs/index_set.hpp"
 
 #include <vitrine/entity.hpp>
 
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 namespace vitrine::detail::inline ecs {
+
+struct Component;
+struct WorldState;
 
 class ChangeTracker {
  public:
   using Tick = std::uint64_t;
 
-  ChangeTracker(Allocator& allocator, const TypeInfo& type);
+  ChangeTracker(WorldState& world, const Component& component);
   ChangeTracker(const ChangeTracker&) = delete;
   ChangeTracker& operator=(const ChangeTracker&) = delete;
   ~ChangeTracker();
 
+  // For a value that was there before the tracker, and so may have been lent unseen.
+  void inherit(std::uint32_t index, const void* value);
   void added(std::uint32_t index, const void* value);
   void changed(std::uint32_t index, const void* value);
   void removed(Entity entity);
 
-  // Safe from several threads.
-  void suspect(std::uint32_t index) {
-    if (index / page_rows >= pages_.size() || pages_[index / page_rows] == nullptr) return;
-    Page& page = *pages_[index / page_rows];
-    page.suspects[index % page_rows].store(true, std::memory_order_relaxed);
-    if (!page.has_suspects.load(std::memory_order_relaxed)) {
-      page.has_suspects.store(true, std::memory_order_relaxed);
-    }
-  }
+  // For a reference that a loop has had, and for one that may be kept. Safe from several threads.
+  void suspect(std::uint32_t index) { mark(index, handed_out); }
+  void lend(std::uint32_t index) { mark(index, handed_out | lent); }
 
-  // value_of(index) gives the present value of a suspect.
-  template <class F>
-  void settle(F value_of) {
-    for_each_page([&](Page& page, std::uint32_t first) {
-      if (!page.has_suspects.load(std::memory_order_relaxed)) return;
-      page.has_suspects.store(false, std::memory_order_relaxed);
-      for (std::uint32_t row = 0; row < page_rows; ++row) {
-        if (page.suspects[row].load(std::memory_order_relaxed))
-          check(first + row, value_of(first + row));
-      }
-    });
-  }
+  // Turns suspects into changes.
+  void settle();
+  void settle(std::uint32_t index);
+  // Looks for writes through references that were kept. It compares `allowance` values on average,
+  // and so all of them if they are few or it is called rarely.
+  void sweep(std::size_t allowance);
 
-  // Stamps so far are at most now(). After advance(), new ones are later than what it returns.
-  [[nodiscard]] Tick now() const { return tick_.load(std::memory_order_relaxed); }
+  // For a snapshot, which must not bear on what queries see later: the values that differ from
+  // their known bytes, and those bytes.
+  void list_unsettled(std::vector<std::uint32_t>& indices, std::vector<std::byte>& bytes);
+  void unsettle(std::uint32_t index, std::span<const std::byte> known);
+
+  // The time of the last stamp. After advance(), new ones are later than what it returns.
+  [[nodiscard]] Tick latest() const { return latest_; }
   Tick advance() { return tick_.fetch_add(1, std::memory_order_relaxed); }
 
-  // 0 if the entity lacks the component.
-  [[nodiscard]] Tick stamp(std::uint32_t index, bool addition) const {
-    const Page* page = index / page_rows < pages_.size() ? pages_[index / page_rows] : nullptr;
-    if (page == nullptr) return 0;
-    return addition ? page->added[index % page_rows] : page->changed[index % page_rows];
+  // Whether the entity in that slot has the component.
+  [[nodiscard]] bool knows(std::uint32_t index) const {
+    const Page* page = page_of(index);
+    return page != nullptr && page->changed[index % page_rows] != 0;
   }
 
-  // Visits the indices changed after `since`, in rising order, skipping untouched pages.
+  // Calls visit(number, bits) with the words of an IndexSet of those stamped after `since`.
   template <class F>
-  void for_each_since(Tick since, F visit) const {
+  void for_each_word_since(Tick since, bool additions, F visit) const {
     for_each_page([&](const Page& page, std::uint32_t first) {
-      if (page.latest <= since) return;
-      for (std::uint32_t row = 0; row < page_rows; ++row) {
-        if (page.changed[row] > since) visit(first + row);
+      for (std::uint32_t word = 0; word < page_rows / 64; ++word) {
+        if (page.latest[word] <= since) continue;
+        const Tick* stamps = (additions ? page.added : page.changed) + word * 64;
+        std::uint64_t bits = 0;
+        for (unsigned bit = 0; bit < 64; ++bit) bits |= std::uint64_t{stamps[bit] > since} << bit;
+        if (bits != 0) visit(first / 64 + word, bits);
       }
     });
   }
@@ -81,14 +87,41 @@ class ChangeTracker {
  private:
   static constexpr std::uint32_t page_rows = 256;
 
+  enum Suspicion : std::uint8_t { handed_out = 1, lent = 2, look_again = 4 };
+
   // Followed by the last known bytes of its rows.
   struct Page {
-    Tick latest;
+    Tick latest[page_rows / 64];
     std::atomic<bool> has_suspects;
-    std::atomic<bool> suspects[page_rows];
+    std::atomic<std::uint8_t> suspects[page_rows];
     Tick added[page_rows];
     Tick changed[page_rows];
   };
+
+  // Entities that a sweep takes in turn.
+  struct Round {
+    IndexSet members;
+    std::size_t size = 0;
+    std::size_t credit = 0;
+    std::uint32_t next = 0;
+
+    void insert(std::uint32_t index);
+    void erase(std::uint32_t index);
+  };
+
+  [[nodiscard]] Page* page_of(std::uint32_t index) const {
+    return index / page_rows < pages_.size() ? pages_[index / page_rows] : nullptr;
+  }
+
+  void mark(std::uint32_t index, unsigned suspicion) {
+    Page* page = page_of(index);
+    if (page == nullptr) return;
+    std::atomic<std::uint8_t>& state = page->suspects[index % page_rows];
+    state.store(static_cast<std::uint8_t>(state.load(std::memory_order_relaxed) | suspicion),
+                std::memory_order_relaxed);
+    if (!page->has_suspects.load(std::memory_order_relaxed))
+      page->has_suspects.store(true, std::memory_order_relaxed);
+  }
 
   template <class F>
   void for_each_page(F visit) const {
@@ -97,16 +130,30 @@ class ChangeTracker {
         visit(*pages_[page], static_cast<std::uint32_t>(page) * page_rows);
     }
   }
+  template <class F>
+  void for_each_suspect(const Page& page, std::uint32_t first, F visit) const;
 
-  void check(std::uint32_t index, const void* value);
+  [[nodiscard]] const void* value_at(std::uint32_t index) const;
+  [[nodiscard]] bool is_hashed(std::uint32_t index) const;
+  [[nodiscard]] std::uint64_t hash_of(const void* value) const;
+  [[nodiscard]] bool differs(std::uint32_t index, const void* value) const;
+  void check(std::uint32_t index);
+  void sweep(Round& round, std::size_t allowance);
   [[nodiscard]] std::byte* known_bytes(std::uint32_t index) const;
-  [[nodiscard]] std::size_t page_bytes() const { return sizeof(Page) + page_rows * copy_size_; }
+  [[nodiscard]] std::size_t page_bytes() const { return sizeof(Page) + page_rows * known_size_; }
 
-  Allocator* allocator_;
+  WorldState* world_;
+  const Component* component_;
   bool comparable_;
-  std::size_t copy_size_;
+  bool stable_;  // Others point to it, so any value may have been written at any time.
+  std::size_t known_size_;
+  std::vector<std::byte> value_bits_;  // Zero in the padding. Empty if there is none.
   std::atomic<Tick> tick_ = 1;
+  Tick latest_ = 0;
   std::vector<Page*> pages_;
+  Round lent_;
+  Round inherited_;
+  std::uint32_t next_swept_ = 0;
   EventQueue removals_;
 };
 

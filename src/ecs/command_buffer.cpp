@@ -27,6 +27,7 @@ void CommandBuffer::take_over(CommandBuffer& other) {
   if (other.empty()) return;
   (first_ == nullptr ? first_ : last_->next) = std::exchange(other.first_, nullptr);
   last_ = other.last_;
+  other.foreseen_ = nullptr;
 }
 
 void CommandBuffer::rewind() { page_ = used_ = 0; }

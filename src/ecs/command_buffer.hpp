@@ -16,9 +16,11 @@ struct Command {
     destroy,
     clear,
     set,
+    overwrite,  // A set that has been done already, and is done again in its turn.
     add,
     remove,
-    edit_instances,
+    edit,
+    bulk,
     relate,
     unrelate,
     unrelate_all,
@@ -26,16 +28,18 @@ struct Command {
     instantiate,
     clone,
     send,
+    nothing,
   };
 
   Kind kind;
+  bool foreseen = false;
   std::uint32_t value_count = 0;
   Command* next = nullptr;
   Entity entity;
   Entity target;
   Component* component = nullptr;
   const Signature* signature = nullptr;
-  InstanceEdit edit = nullptr;
+  EntityEdit edit = nullptr;
   std::size_t number = 0;  // A child's position, or how many roots.
   Entity* roots = nullptr;
   void** values = nullptr;  // The command owns them.
@@ -65,12 +69,25 @@ class CommandBuffer {
     return static_cast<T*>(allocate(count * sizeof(T), alignof(T)));
   }
 
-  void push(const Command& command) {
+  Command& push(const Command& command) {
     auto* added = ::new (allocate_array<Command>(1)) Command{command};
     (first_ == nullptr ? first_ : last_->next) = added;
-    last_ = added;
+    return *(last_ = added);
   }
-  [[nodiscard]] Command& pop() { return *std::exchange(first_, first_->next); }
+  // Empties the buffer into the front of a list. The commands stay in its memory.
+  void move_in_front_of(Command*& list) {
+    last_->next = std::exchange(list, std::exchange(first_, nullptr));
+    foreseen_ = nullptr;
+  }
+  // Visits each command once, whichever buffer it is in by then.
+  template <class F>
+  void for_each_unforeseen(F visit) {
+    for (Command* next = foreseen_ != nullptr ? foreseen_->next : first_; next != nullptr;
+         next = next->next) {
+      if (!std::exchange(next->foreseen, true)) visit(*next);
+      foreseen_ = next;
+    }
+  }
   // The commands stay in the memory of `other`.
   void take_over(CommandBuffer& other);
 
@@ -87,6 +104,7 @@ class CommandBuffer {
   Allocator* allocator_;
   Command* first_ = nullptr;
   Command* last_ = nullptr;
+  Command* foreseen_ = nullptr;
   std::vector<Page> pages_;
   std::size_t page_ = 0;
   std::size_t used_ = 0;

@@ -1,4 +1,5 @@
 // Giving an entity one component, and taking one away.
+#include "ecs/change_follower.hpp"
 #include "ecs/deferral.hpp"
 #include "ecs/operations.hpp"
 
@@ -19,6 +20,7 @@ void move_entity(WorldState& world, Entity entity, Chunk& target, const Edge& ed
   world.tables.move_row(chunk, row, target, edge);
   world.tables.close_hole<false>(*chunk.archetype, chunk, row);
   world.tables.commit_row(target, entity);
+  note_move(world, entity);
 }
 
 void remember_move(WorldState& world, Component& component, Archetype& from, RecentMove& move) {
@@ -31,6 +33,7 @@ template <bool Adding>
 VITRINE_INLINE void toggle_plain(WorldState& world, const Component& component, Entity entity,
                                  Chunk& chunk, std::uint32_t row, const void* value = nullptr) {
   const RecentMove move = Adding ? component.recent_add : component.recent_remove;
+  note_move(world, entity);
   Chunk& target = world.tables.room(*move.to);
   if (component.size == 0)
     return world.tables.transfer_plain<0>(entity, *move.from, chunk, row, target, 0);
@@ -103,6 +106,7 @@ void* put_value(WorldState& world, Component& component, Entity entity, F constr
 // removal, so a table component that is not plain data is first built aside.
 void overwrite_in_loop(WorldState& world, Component& component, Entity entity, ValueSource source) {
   const TypeInfo& type = *component.type;
+  note_edit(world, &component);
   if (type.trivial) return set_now(world, component, entity, source);
   std::byte* aside = world.allocator.allocate(type.size, type.alignment);
   const Cleanup release{[&] { world.allocator.free(aside, type.size, type.alignment); }};
@@ -110,10 +114,28 @@ void overwrite_in_loop(WorldState& world, Component& component, Entity entity, V
   put_value(world, component, entity, [&](void* target) { relocate(type, target, aside); });
 }
 
-bool may_overwrite_now(WorldState& world, const Component& component, Entity entity) {
-  if (world.isolation != 0 || world.overwrites_wait) return false;
-  if (world.waiting_removals.find(removal_key(entity, component)) != nullptr) return false;
-  return component.role == Role::resource || value_of(world, component, entity) != nullptr;
+// Otherwise it, or what its observers do, could overtake a command.
+bool may_overwrite_now(const WorldState& world, const Component& component) {
+  return !world.order_matters && !world.restoring && !world.ignoring_commands &&
+         (component.observers.empty() || (world.commands.empty() && !world.observing));
+}
+
+void set_in_loop(WorldState& world, Component& component, Entity entity, ValueSource source) {
+  void* value = world.isolation == 0 ? value_of(world, component, entity) : nullptr;
+  const Command set{.kind = Command::Kind::set, .entity = entity, .component = &component};
+  if (value == nullptr) {
+    // A resource moves no row.
+    if (component.role == Role::resource && world.isolation == 0 &&
+        may_overwrite_now(world, component)) {
+      return overwrite_in_loop(world, component, entity, source);
+    }
+    return enqueue(world, set, *component.type, source);
+  }
+  if (may_overwrite_now(world, component))
+    return overwrite_in_loop(world, component, entity, source);
+  if (value == world.leaving_value || component.size == 0)
+    return enqueue(world, set, *component.type, source);
+  overwrite_ahead_of_turn(world, component, entity, value, source);
 }
 
 bool require_holder(WorldState& world, std::string_view call, const Component& component,
@@ -132,9 +154,8 @@ bool require_source(WorldState& world, const Component& component, ValueSource s
 }
 
 void remove_checked(WorldState& world, Component& component, Entity entity) {
-  if (!require_holder(world, "remove", component, entity)) return;
+  if (component.role != Role::resource && !exists_or_promised(world, entity)) return;
   if (world.depth == 0) return remove_now(world, component, entity);
-  if (world.isolation == 0) ++world.waiting_removals[removal_key(entity, component)];
   enqueue(world, {.kind = Command::Kind::remove, .entity = entity, .component = &component});
 }
 
@@ -156,7 +177,11 @@ void remove_now(WorldState& world, Component& component, Entity entity) {
   void* value = value_of(world, component, entity);
   if (value == nullptr) return;
   const Hold hold{world};
-  if (component.hooked) announce_removed(world, component, entity, value);
+  if (component.hooked) {
+    world.leaving_value = value;
+    const Cleanup gone{[&] { world.leaving_value = nullptr; }};
+    announce_removed(world, component, entity, value);
+  }
   const RowChange change{world};
   destroy_values(*component.type, value);
   detach(world, component, entity);
@@ -165,14 +190,8 @@ void remove_now(WorldState& world, Component& component, Entity entity) {
 void set_checked(WorldState& world, Component& component, Entity entity, ValueSource source) {
   if (!require_holder(world, "set", component, entity) || !require_source(world, component, source))
     return;
-  if (world.depth == 0) {
-    set_now(world, component, entity, source);
-  } else if (may_overwrite_now(world, component, entity)) {
-    overwrite_in_loop(world, component, entity, source);
-  } else {
-    enqueue(world, {.kind = Command::Kind::set, .entity = entity, .component = &component},
-            *component.type, source);
-  }
+  if (world.depth != 0) return set_in_loop(world, component, entity, source);
+  set_now(world, component, entity, source);
 }
 
 void set_value(Core& core, Component& component, Entity entity, void* value) {
@@ -231,12 +250,12 @@ void* emplace_value(Core& core, Component& component, Entity entity, Construct c
   return require_value(world, *component.keys.front(), entity, Access::write);
 }
 
-void edit_instances(Core& core, Entity entity, InstanceEdit edit, const TypeInfo& type,
-                    void* value) {
+void edit_in_turn(Core& core, std::string_view call, Entity entity, EntityEdit edit,
+                  const TypeInfo& type, void* value) {
   WorldState& world = state_of(core);
-  if (!require_entity(world, "Many", type.name, entity)) return;
+  if (!require_entity(world, call, type.name, entity)) return;
   if (world.depth == 0) return edit(*world.owner, entity, value);
-  enqueue(world, {.kind = Command::Kind::edit_instances, .entity = entity, .edit = edit}, type,
+  enqueue(world, {.kind = Command::Kind::edit, .entity = entity, .edit = edit}, type,
           ValueSource::moved(value));
 }
 

@@ -1,5 +1,8 @@
 #include "ecs/deferral.hpp"
 
+#include "ecs/attempt.hpp"
+#include "ecs/change_follower.hpp"
+#include "ecs/foresight.hpp"
 #include "ecs/operations.hpp"
 #include "ecs/task_runner.hpp"
 
@@ -8,21 +11,70 @@
 namespace vitrine::detail::inline ecs {
 namespace {
 
-std::span<const Entity> promised_by(const Command& command) {
+bool orders_overwrites(const WorldState& world, const Command& command) {
+  using enum Command::Kind;
+  if (world.isolation != 0 || world.last_observer != 0) return true;
   switch (command.kind) {
-    case Command::Kind::spawn:
-      return {&command.entity, 1};
-    case Command::Kind::instantiate:
-    case Command::Kind::clone:
-      return {command.roots, command.number};
+    case spawn:
+    case set:
+    case add:
+    case set_parent:
+      return false;
+    case destroy:
+    case clear:
+    case relate:
+    case unrelate:
+    case unrelate_all:
+      return world.has_destructors;
     default:
-      return {};
+      return true;
   }
 }
 
-bool reads_values(const Command& command) {
-  using enum Command::Kind;
-  return command.kind == clone || command.kind == instantiate || command.kind == edit_instances;
+// While observers hear of a restore, they may change only what no save holds.
+bool takes(const WorldState& world, const Command& command) {
+  if (world.ignoring_commands) return false;
+  return !world.restoring || (command.component != nullptr && !command.component->options.saved);
+}
+
+void swap_values(WorldState& world, const TypeInfo& type, void* first, void* second) {
+  if (type.trivial) {
+    auto* bytes = static_cast<std::byte*>(first);
+    std::swap_ranges(bytes, bytes + stored_size(type), static_cast<std::byte*>(second));
+    return;
+  }
+  const RowChange change{world};
+  void* aside = world.commands.allocate(type.size, type.alignment);
+  relocate(type, aside, first);
+  relocate(type, first, second);
+  relocate(type, second, aside);
+}
+
+// Each command gets what its value had become by the time of the next, writes through references
+// included.
+void take_overwrites_back(WorldState& world) {
+  ++world.depth;
+  for (; !world.overwrites.empty(); world.overwrites.pop_back()) {
+    Command& command = *world.overwrites.back();
+    if (void* value = value_of(world, *command.component, command.entity)) {
+      swap_values(world, *command.component->type, value, command.values[0]);
+    } else {
+      command.kind = Command::Kind::nothing;
+    }
+  }
+  --world.depth;
+}
+
+// Null once there is none.
+Command* next_command(WorldState& world) {
+  if (!world.commands.empty()) {
+    take_overwrites_back(world);
+    world.commands.move_in_front_of(world.unapplied);
+    world.order_matters = false;
+    if (world.foresight) world.foresight->forget();
+  }
+  return world.unapplied != nullptr ? std::exchange(world.unapplied, world.unapplied->next)
+                                    : nullptr;
 }
 
 void mark_promised(WorldState& world, Entity entity) {
@@ -37,12 +89,6 @@ void finish_command(WorldState& world, Command& command) {
   ++world.depth;  // The values' destructors may queue more.
   command.destroy_values();
   --world.depth;
-}
-
-void forget_removal(WorldState& world, const Command& command) {
-  const std::uint64_t key = removal_key(command.entity, *command.component);
-  std::uint32_t* waiting = world.waiting_removals.find(key);
-  if (waiting != nullptr && --*waiting == 0) world.waiting_removals.erase(key);
 }
 
 // A command for an entity that an earlier command destroyed is passed over.
@@ -63,6 +109,7 @@ void apply_command(WorldState& world, Command& command) {
       clear_now(world);
       break;
     case set:
+    case overwrite:
       if (alive) set_now(world, *component, entity, ValueSource::moved(command.values[0]));
       break;
     case add:
@@ -70,11 +117,13 @@ void apply_command(WorldState& world, Command& command) {
         set_now(world, *component, entity, ValueSource::fresh());
       break;
     case remove:
-      forget_removal(world, command);
       if (alive) remove_now(world, *component, entity);
       break;
-    case edit_instances:
+    case edit:
       if (alive) command.edit(*world.owner, entity, command.values[0]);
+      break;
+    case bulk:
+      apply_bulk_change(command);
       break;
     case relate:
       if (alive && world.alive(command.target)) {
@@ -103,32 +152,46 @@ void apply_command(WorldState& world, Command& command) {
     case send:
       send_event(world, *component, command.values[0]);
       break;
+    case nothing:
+      break;
   }
+}
+
+void apply_commands(WorldState& world) {
+  while (Command* command = next_command(world)) {
+    const Cleanup done{[&] { finish_command(world, *command); }};
+    apply_command(world, *command);
+  }
+}
+
+// Commands are left only where an exception has passed through code that was built without them.
+void end_flush(WorldState& world) {
+  while (Command* command = next_command(world)) finish_command(world, *command);
+  world.commands.rewind();
+  if (world.tasks) world.tasks->rewind();
+  world.flushing = false;
+  world.index.tidy();
 }
 
 }  // namespace
 
 void flush(WorldState& world) {
-  // What a command gives rise to joins the end of the queue, so chains need no stack.
+  // The flush that is running will find the new commands, so chains need no stack.
   if (world.flushing) return;
   world.flushing = true;
   ++world.disturbances;
-  const Cleanup finish{[&] { discard_commands(world); }};
-  while (!world.commands.empty()) {
-    Command& command = world.commands.pop();
-    const Cleanup done{[&] { finish_command(world, command); }};
-    apply_command(world, command);
+  const Cleanup finish{[&] { end_flush(world); }};
+  std::exception_ptr first;
+  while (const std::exception_ptr failure = attempt([&] { apply_commands(world); })) {
+    if (!first && std::uncaught_exceptions() == 0) {
+      first = failure;
+    } else {
+      report_warning(world, {"a queued change threw while another exception was under way, so "
+                             "this one is dropped: ",
+                             message_of(failure)});
+    }
   }
-}
-
-void discard_commands(WorldState& world) {
-  while (!world.commands.empty()) finish_command(world, world.commands.pop());
-  if (!world.waiting_removals.empty()) world.waiting_removals.clear();
-  world.commands.rewind();
-  if (world.tasks) world.tasks->rewind();
-  world.overwrites_wait = false;
-  world.flushing = false;
-  world.index.tidy();
+  if (first) std::rethrow_exception(first);
 }
 
 CommandBuilder::CommandBuilder(WorldState& world, const Command& header, std::size_t value_count)
@@ -152,7 +215,7 @@ void CommandBuilder::add_value(const TypeInfo& type, ValueSource source) {
 }
 
 Entity CommandBuilder::promise_entity() {
-  if (world_->ignoring_commands) return {};
+  if (!takes(*world_, command_)) return {};
   if (world_->parallel) world_->tasks->wait_for_turn();
   command_.entity = world_->index.take();
   mark_promised(*world_, command_.entity);
@@ -160,7 +223,7 @@ Entity CommandBuilder::promise_entity() {
 }
 
 void CommandBuilder::promise_roots(std::span<Entity> roots) {
-  if (world_->ignoring_commands) return;
+  if (!takes(*world_, command_)) return;
   if (world_->parallel) world_->tasks->wait_for_turn();
   command_.roots = buffer_->allocate_array<Entity>(roots.size());
   command_.number = roots.size();
@@ -169,12 +232,13 @@ void CommandBuilder::promise_roots(std::span<Entity> roots) {
   for (const Entity root : roots) mark_promised(*world_, root);
 }
 
-void CommandBuilder::queue() {
-  if (world_->ignoring_commands) return;
-  buffer_->push(command_);
+Command* CommandBuilder::queue() {
+  if (!takes(*world_, command_)) return nullptr;
+  Command& queued = buffer_->push(command_);
   command_.value_count = 0;
-  if (!world_->parallel && (world_->isolation != 0 || reads_values(command_)))
-    world_->overwrites_wait = true;
+  note_edit(*world_, queued.component);
+  if (!world_->parallel && orders_overwrites(*world_, queued)) world_->order_matters = true;
+  return &queued;
 }
 
 void enqueue(WorldState& world, const Command& command) { CommandBuilder{world, command}.queue(); }
@@ -185,12 +249,37 @@ void enqueue(WorldState& world, const Command& command, const TypeInfo& type, Va
   builder.queue();
 }
 
+void overwrite_ahead_of_turn(WorldState& world, Component& component, Entity entity, void* value,
+                             ValueSource source) {
+  CommandBuilder builder{
+      world, {.kind = Command::Kind::overwrite, .entity = entity, .component = &component}, 1};
+  builder.add_value(*component.type, source);
+  Command* command = builder.queue();
+  if (command == nullptr) return;
+  world.overwrites.push_back(command);
+  swap_values(world, *component.type, value, command->values[0]);
+}
+
+std::span<const Entity> promised_by(const Command& command) {
+  switch (command.kind) {
+    case Command::Kind::spawn:
+      return {&command.entity, 1};
+    case Command::Kind::instantiate:
+    case Command::Kind::clone:
+      return {command.roots, command.number};
+    default:
+      return {};
+  }
+}
+
 std::vector<Entity> promised_handles(const WorldState& world) {
   std::vector<Entity> handles;
-  for (const Command* command = world.commands.first(); command != nullptr;
-       command = command->next) {
-    const std::span<const Entity> promised = promised_by(*command);
-    handles.insert(handles.end(), promised.begin(), promised.end());
+  for (const Command* command :
+       {world.commands.first(), static_cast<const Command*>(world.unapplied)}) {
+    for (; command != nullptr; command = command->next) {
+      const std::span<const Entity> promised = promised_by(*command);
+      handles.insert(handles.end(), promised.begin(), promised.end());
+    }
   }
   return handles;
 }
@@ -205,7 +294,11 @@ bool exists_or_promised(WorldState& world, Entity entity) {
 bool require_entity(WorldState& world, std::string_view call, std::string_view type,
                     Entity entity) {
   if (exists_or_promised(world, entity)) return true;
-  if (!world.ignoring_commands) report_dead_entity(world, call, type, entity);
+  // A queued change would be dropped in silence had the entity died a moment later.
+  if ((world.depth == 0 || !entity) && !world.ignoring_commands && !world.restoring) {
+    report_refusal(world, {call, "<", type, ">: entity ", to_string(entity),
+                           " is not alive, so nothing was done"});
+  }
   return false;
 }
 

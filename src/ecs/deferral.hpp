@@ -1,4 +1,9 @@
-// Queues structural changes while loops run, and applies them afterwards.
+// Queues structural changes while loops run, and applies them afterwards, with the outcome that the
+// same calls would have had outside a loop.
+//
+// So what a command gives rise to, through an observer, goes before the next command. And a `set`
+// that must be readable at once, but must not overtake the queue, does both: it swaps its value
+// with the live one, is swapped back when the loop ends, and is then applied in its turn.
 #pragma once
 
 #include "ecs/values.hpp"
@@ -8,9 +13,8 @@
 
 namespace vitrine::detail::inline ecs {
 
-// Applies every queued command, and those that they give rise to.
+// Applies every queued command, and those that they give rise to. Passes on the first exception.
 void flush(WorldState& world);
-void discard_commands(WorldState& world);
 
 inline void begin_hold(WorldState& world) {
   if (!world.parallel) ++world.depth;
@@ -94,7 +98,8 @@ class CommandBuilder {
   // Takes the handle that the command will bring to life, or one for each of `roots`.
   Entity promise_entity();
   void promise_roots(std::span<Entity> roots);
-  void queue();
+  // Null if the World takes no such command now.
+  Command* queue();
 
  private:
   WorldState* world_;
@@ -105,18 +110,19 @@ class CommandBuilder {
 void enqueue(WorldState& world, const Command& command);
 void enqueue(WorldState& world, const Command& command, const TypeInfo& type, ValueSource source);
 
+// `value` is the live one.
+void overwrite_ahead_of_turn(WorldState& world, Component& component, Entity entity, void* value,
+                             ValueSource source);
+
+[[nodiscard]] std::span<const Entity> promised_by(const Command& command);
 [[nodiscard]] std::vector<Entity> promised_handles(const WorldState& world);
 // Alive, or spawned by a command that is waiting.
 [[nodiscard]] bool exists_or_promised(WorldState& world, Entity entity);
-// Reports the call unless the entity exists or is promised.
+// Whether the entity exists or is promised. If not, the call is to be dropped.
 [[nodiscard]] bool require_entity(WorldState& world, std::string_view call, std::string_view type,
                                   Entity entity);
 // Reports the call if a loop is running.
 [[nodiscard]] bool require_no_loop(WorldState& world, std::string_view call);
-
-inline std::uint64_t removal_key(Entity entity, const Component& component) {
-  return std::uint64_t{entity.index()} << 32 | component.id;
-}
 
 // Frees what the entity index no longer needs, if no handle is between being taken and placed.
 inline void tidy_if_idle(WorldState& world) {

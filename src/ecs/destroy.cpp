@@ -46,6 +46,29 @@ void for_each_dependent(const WorldState& world, Entity target, OnTargetDeath po
   }
 }
 
+// Sorts world.doomed so that each comes after those that it depends on through `only`, or through
+// any relation. It walks depth first, and takes doomed_indices for those that it has yet to meet.
+void sort_doomed(WorldState& world, const Component* only) {
+  std::vector<std::pair<Entity, bool>>& path = world.doomed_path;
+  for (const Entity entity : world.doomed) path.emplace_back(entity, false);
+  auto place = world.doomed.rbegin();
+  while (!path.empty()) {
+    const auto [entity, met] = path.back();
+    if (met) *place++ = entity;
+    if (met || !world.doomed_indices.contains(entity.index())) {
+      path.pop_back();
+      continue;
+    }
+    path.back().second = true;
+    world.doomed_indices.erase(entity.index());
+    for_each_dependent(world, entity, OnTargetDeath::destroy_source,
+                       [&](const Component& relation, Entity source) {
+                         if (only == nullptr || only == &relation) path.emplace_back(source, false);
+                       });
+  }
+  for (const Entity entity : world.doomed) world.doomed_indices.insert(entity.index());
+}
+
 // Fills world.doomed with the entity and all that go with it, each after the one it depends on.
 // False if a relation forbids it.
 bool gather_doomed(WorldState& world, Entity entity, bool respect_forbid) {
@@ -55,13 +78,22 @@ bool gather_doomed(WorldState& world, Entity entity, bool respect_forbid) {
   const Cleanup unmark{[&] {
     for (const Entity marked : doomed) world.doomed_indices.erase(marked.index());
   }};
+  bool is_tree = true;
   for (std::size_t next = 0; next < doomed.size(); ++next) {
     for_each_dependent(world, doomed[next], OnTargetDeath::destroy_source,
                        [&](const Component&, Entity source) {
-                         if (world.doomed_indices.contains(source.index())) return;
+                         if (world.doomed_indices.contains(source.index())) {
+                           is_tree = false;
+                           return;
+                         }
                          world.doomed_indices.insert(source.index());
                          doomed.push_back(source);
                        });
+  }
+  if (!is_tree) {
+    sort_doomed(world, nullptr);
+    // Where several relations make a cycle, the hierarchy has the last word.
+    sort_doomed(world, &peek_component(world, RelationKey<ChildOf>::key));
   }
   bool allowed = true;
   for (std::size_t at = 0; respect_forbid && at < doomed.size(); ++at) {

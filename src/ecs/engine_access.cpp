@@ -1,5 +1,6 @@
 #include <vitrine/detail/engine_access.hpp>
 
+#include "ecs/schedule_state.hpp"
 #include "ecs/type_catalog.hpp"
 #include "ecs/world_state.hpp"
 
@@ -13,6 +14,15 @@ std::vector<std::string> program_type_names(Role role) {
 
 void set_warning_handler(World& world, std::function<void(std::string_view)> handler) {
   state_of(core_of(world)).on_warning = std::move(handler);
+}
+
+EventReader<std::byte> system_reader(World& world, ComponentId event, std::string_view system) {
+  const Component& component = *state_of(core_of(world)).registry.find(event);
+  return EventReader<std::byte>{component.events->open_for_system(system).get()};
+}
+
+void watch_steps(Schedule& schedule, std::unique_ptr<StepWatcher> watcher) {
+  state_of(schedule).step_watcher = std::move(watcher);
 }
 
 HierarchyReader::HierarchyReader(World& world)

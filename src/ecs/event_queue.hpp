@@ -3,6 +3,7 @@
 #pragma once
 
 #include "ecs/allocator.hpp"
+#include "ecs/bookmarks.hpp"
 #include "ecs/values.hpp"
 
 #include <atomic>
@@ -20,6 +21,9 @@ struct EventCursor {
   EventQueue* queue = nullptr;  // Null once the World is gone.
   std::uint64_t position = 0;
   std::atomic<int> owners = 0;
+  Bookmark bookmark{};
+  std::string label{};
+  std::uint64_t lost = 0;
 };
 
 struct CloseCursor {
@@ -44,17 +48,34 @@ class EventQueue {
   [[nodiscard]] void* room();
   void commit() { ++end_; }
 
-  // With no owner yet.
-  [[nodiscard]] EventCursor* open(std::uint64_t position);
-  [[nodiscard]] OwnedCursor open_owned(std::uint64_t position);
+  // With no owner yet. It starts where a restore has left its bookmark, or else at the oldest
+  // event.
+  [[nodiscard]] EventCursor* open(const Bookmark& bookmark, std::string label);
+  [[nodiscard]] OwnedCursor open_for_system(std::string_view system);
+  [[nodiscard]] OwnedCursor open_at_end();
   void close(EventCursor* cursor);
   [[nodiscard]] const std::vector<EventCursor*>& cursors() const { return cursors_; }
 
+  // Moves on the readers that are too far behind. Returns those to which that is new.
+  [[nodiscard]] std::vector<const EventCursor*> end_frame();
   // Drops the events that every reader has seen.
   void trim();
   void clear();
 
+  [[nodiscard]] std::vector<Progress::Reader> save_readers() const;
+  // The readers that are not among `saved` start at the oldest event. A bookmark that is all zero
+  // goes to whichever reader is next.
+  void restore_readers(std::span<const Progress::Reader> saved, bool foreign);
+
  private:
+  // A saved reader that the program has yet to make.
+  struct Waiting {
+    Progress::Reader reader;
+    std::uint64_t position;
+  };
+
+  [[nodiscard]] std::uint64_t most_kept() const;
+  [[nodiscard]] std::uint64_t oldest_unread() const;
   void drop_before(std::uint64_t number);
 
   Allocator* allocator_;
@@ -65,6 +86,10 @@ class EventQueue {
   std::vector<std::byte*> pages_;
   std::mutex cursors_mutex_;
   std::vector<EventCursor*> cursors_;
+  std::uint64_t frame_start_ = 0;
+  std::vector<Waiting> waiting_;
+  bool waiting_are_foreign_ = false;
+  std::uint32_t waiting_frames_left_ = 0;
 };
 
 }  // namespace vitrine::detail::inline ecs

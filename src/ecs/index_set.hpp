@@ -29,6 +29,24 @@ class IndexSet {
   // The index must have been inserted once.
   void erase(std::uint32_t index) { words_[index / 64] &= ~(std::uint64_t{1} << index % 64); }
 
+  void erase_if_member(std::uint32_t index) {
+    if (index / 64 < words_.size()) erase(index);
+  }
+
+  // Word n has the indices from 64 n on.
+  [[nodiscard]] std::size_t word_count() const { return words_.size(); }
+  [[nodiscard]] std::uint64_t word(std::size_t number) const {
+    return number < words_.size() ? words_[number] : 0;
+  }
+  void insert_word(std::size_t number, std::uint64_t bits) {
+    if (number >= words_.size()) words_.resize(number + 1);
+    words_[number] |= bits;
+  }
+  void insert_all(const IndexSet& other) {
+    words_.resize(std::max(words_.size(), other.words_.size()));
+    for (std::size_t at = 0; at < other.words_.size(); ++at) words_[at] |= other.words_[at];
+  }
+
   void clear() { std::fill(words_.begin(), words_.end(), 0); }
 
   // The lowest member that is at least `index`.

@@ -32,12 +32,26 @@ class KeyIndex {
       if (slot.key == nullptr) continue;
       slot.bases = component.bases.data();
       slot.read_chunks = chunks;
-      slot.write_chunks = component.tracker ? 0 : chunks;
+      slot.write_chunks = write_chunks_of(component);
+      copy_to_front(slot);
+    }
+  }
+
+  // Makes every mutable get take the slow path, or no longer.
+  void divert_writes(bool diverted) {
+    diverted_ = diverted;
+    for (KeySlot& slot : slots_) {
+      if (slot.read_chunks == 0) continue;
+      slot.write_chunks = write_chunks_of(*static_cast<const Component*>(slot.object));
       copy_to_front(slot);
     }
   }
 
  private:
+  [[nodiscard]] std::uint32_t write_chunks_of(const Component& component) const {
+    return component.tracker || diverted_ ? 0 : static_cast<std::uint32_t>(component.bases.size());
+  }
+
   KeySlot& slot_for(const Key& key) { return const_cast<KeySlot&>(table_->probe(key)); }
 
   void copy_to_front(const KeySlot& slot) {
@@ -59,6 +73,7 @@ class KeyIndex {
   KeyTable* table_;
   std::vector<KeySlot> slots_;
   std::size_t size_ = 0;
+  bool diverted_ = false;
 };
 
 }  // namespace vitrine::detail::inline ecs

@@ -1,4 +1,5 @@
 // Finding a value where the inlined look-up gives up, and the messages for when there is none.
+#include "ecs/change_follower.hpp"
 #include "ecs/deferral.hpp"
 #include "ecs/operations.hpp"
 #include "snapshot/prefetch.hpp"
@@ -8,10 +9,11 @@
 namespace vitrine::detail::inline ecs {
 namespace {
 
-void* hand_out(const WorldState& world, const Component& component, Entity entity, Access access) {
+void* hand_out(WorldState& world, const Component& component, Entity entity, Access access) {
   void* value = value_of(world, component, entity);
-  if (value != nullptr && component.tracker && access == Access::write)
-    component.tracker->suspect(entity.index());
+  if (value == nullptr || access == Access::read) return value;
+  if (component.tracker) component.tracker->lend(entity.index());
+  note_edit(world, &component);
   return value;
 }
 
@@ -89,12 +91,14 @@ void* require_value(Core& core, const TypeKey& key, Entity entity, Access access
        exists_or_promised(world, entity) ? " yet; it is spawned when the running loop ends" : ""});
 }
 
-void* find_resource(const Component& resource) {
+void* find_resource(Core& core, const TypeKey& key, Access access) {
+  const Component& resource = peek_component(core, key);
+  if (access == Access::write) note_edit(state_of(core), &resource);
   return resource.has_resource ? resource.resource : nullptr;
 }
 
-void* require_resource(Core& core, const TypeKey& key) {
-  if (void* value = find_resource(peek_component(core, key))) return value;
+void* require_resource(Core& core, const TypeKey& key, Access access) {
+  if (void* value = find_resource(core, key, access)) return value;
   fail_misuse(state_of(core),
               {"the World has no resource ", key.type().name, "; give it one with set_resource"});
 }

@@ -47,11 +47,6 @@ void report_warning(const WorldState& world, Words words) {
   if (world.listener != nullptr) world.listener->warned(*world.owner, message);
 }
 
-void report_dead_entity(const WorldState& world, std::string_view call, std::string_view type,
-                        Entity entity) {
-  report_misuse(world, {call, "<", type, ">: entity ", to_string(entity), " is not alive"});
-}
-
 void fail_unbound_ref(const TypeKey& key) {
   end_program(
       join_words({"Ref<", key.type().name, "> refers to no entity; get one from World::ref"}));

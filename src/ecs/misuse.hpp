@@ -1,7 +1,5 @@
 #pragma once
 
-#include <vitrine/entity.hpp>
-
 #include <initializer_list>
 #include <string_view>
 
@@ -23,8 +21,5 @@ void report_refusal(const WorldState& world, Words words);
 
 // For a loss that is no call's fault. Not from a task.
 void report_warning(const WorldState& world, Words words);
-
-void report_dead_entity(const WorldState& world, std::string_view call, std::string_view type,
-                        Entity entity);
 
 }  // namespace vitrine::detail::inline ecs

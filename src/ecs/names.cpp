@@ -1,6 +1,7 @@
 #include "ecs/names.hpp"
 
-#include "ecs/world_state.hpp"
+#include "ecs/operations.hpp"
+#include "ecs/run_builder.hpp"
 
 #include <algorithm>
 
@@ -8,10 +9,12 @@ namespace vitrine::detail::inline ecs {
 namespace {
 
 // Prefabs and disabled entities have names too.
-DynamicQuery name_changes(World& world, QueryTerm::Use use) {
+QueryHandle name_changes(World& world, QueryTerm::Use use) {
   const QueryTerm terms[] = {{world.id<EntityName>(), use},
                              {world.id<Prefab>(), QueryTerm::Use::read_optional}};
-  return world.query(terms).include_disabled();
+  return QueryHandle{core_of(world), terms}
+      .refined(TermKind::include_disabled, nullptr)
+      .refined(TermKind::hears_restores, nullptr);
 }
 
 Entity find_among_children(const World& world, Entity parent, std::string_view name) {
@@ -19,6 +22,22 @@ Entity find_among_children(const World& world, Entity parent, std::string_view n
     if (world.name(child) == name) return child;
   }
   return {};
+}
+
+// The index hears of what a loop writes only when that loop ends.
+Entity find_while_names_may_change(const World& world, WorldState& state, Entity parent,
+                                   std::string_view name) {
+  const Component& names = resolve(state, ComponentKey<EntityName>::key);
+  if (state.depth == 0 || !names.written_by_loops) return {};
+  if (parent) return find_among_children(world, parent, name);
+  Entity found;
+  for_each_holder(state, names, [&](Entity entity, const void* value) {
+    if (static_cast<const EntityName*>(value)->text == name && !world.parent(entity) &&
+        entity.index() < found.index()) {
+      found = entity;
+    }
+  });
+  return found;
 }
 
 // A path names an entity that has no name by its handle.
@@ -53,22 +72,25 @@ void NameIndex::forget(Entity entity) {
 }
 
 void NameIndex::forget_removed() {
-  unnamed_.each_chunk([&](const QueryRun& run) {
-    for (const Entity entity : run.entities) forget(entity);
-  });
+  for_each_match(unnamed_.data(), RunBuilder::Changes::consume,
+                 [&](std::span<const Entity> entities) {
+                   for (const Entity entity : entities) forget(entity);
+                 });
 }
 
-void NameIndex::catch_up(const World& world) {
+void NameIndex::catch_up(const World& world, bool thoroughly) {
   forget_removed();
-  renamed_.each_chunk([&](const QueryRun& run) {
-    for (const Entity entity : run.entities) {
-      forget(entity);
-      const std::size_t hash = std::hash<std::string_view>{}(world.name(entity));
-      std::vector<Entity>& list = by_hash_[hash];
-      entries_[entity] = {hash, list.size()};
-      list.push_back(entity);
-    }
-  });
+  renamed_.data().changes->sweep_allowance = thoroughly ? 16 : 0;
+  for_each_match(renamed_.data(), RunBuilder::Changes::consume,
+                 [&](std::span<const Entity> entities) {
+                   for (const Entity entity : entities) {
+                     forget(entity);
+                     const std::size_t hash = std::hash<std::string_view>{}(world.name(entity));
+                     std::vector<Entity>& list = by_hash_[hash];
+                     entries_[entity] = {hash, list.size()};
+                     list.push_back(entity);
+                   }
+                 });
 }
 
 Entity NameIndex::find(const World& world, Entity parent, std::string_view name) const {
@@ -117,13 +139,18 @@ Relatives World::children(Entity parent) const { return sources<ChildOf>(parent)
 
 Entity World::find(std::string_view path, Entity from) {
   detail::WorldState& world = detail::state_of(*core_);
+  if (world.moving_rows) {
+    detail::report_misuse(world, {"a component's constructor or destructor cannot call find; use "
+                                  "an observer"});
+    return {};
+  }
   if (world.threaded) {
     detail::report_misuse(world, {"find cannot be called from par_each or a parallel system; "
                                   " look the entity up before"});
     return {};
   }
   if (!world.names) world.names = std::make_unique<detail::NameIndex>(*this);
-  world.names->catch_up(*this);
+  world.names->catch_up(*this, false);
 
   Entity found = from;
   std::string name;
@@ -134,7 +161,13 @@ Entity World::find(std::string_view path, Entity from) {
       continue;
     }
     const Entity parent = found;
-    found = name.empty() ? Entity{} : world.names->find(*this, parent, name);
+    if (name.empty()) return {};
+    found = world.names->find(*this, parent, name);
+    if (!found) {
+      world.names->catch_up(*this, true);
+      found = world.names->find(*this, parent, name);
+    }
+    if (!found) found = detail::find_while_names_may_change(*this, world, parent, name);
     if (!found && name.starts_with('#')) found = detail::find_by_handle(*this, world, parent, name);
     if (!found) break;
     name.clear();

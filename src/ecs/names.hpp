@@ -15,7 +15,8 @@ class NameIndex {
  public:
   explicit NameIndex(World& world);
 
-  void catch_up(const World& world);
+  // `thoroughly` also looks for names that were written through a reference kept from earlier.
+  void catch_up(const World& world, bool thoroughly);
   // The World keeps its list of removals until this has read it, so each frame does.
   void forget_removed();
   // Among the children of `parent`, or the roots. The first child, or the root with the lowest
@@ -30,8 +31,8 @@ class NameIndex {
 
   void forget(Entity entity);
 
-  DynamicQuery renamed_;
-  DynamicQuery unnamed_;
+  QueryHandle renamed_;
+  QueryHandle unnamed_;
   std::unordered_map<std::size_t, std::vector<Entity>> by_hash_;
   std::unordered_map<Entity, Entry> entries_;
 };

@@ -1,4 +1,5 @@
 // Telling observers and change trackers what happened to a component, and sending events.
+#include "ecs/change_follower.hpp"
 #include "ecs/deferral.hpp"
 #include "ecs/operations.hpp"
 
@@ -12,9 +13,13 @@ void update_hooked(WorldState& world, Component& component) {
   world.graph.refresh_hooks(component);
 }
 
-void notify(WorldState& world, Component& component, Moment moment, Entity entity, void* value) {
-  if (world.silent) return;
-  const Isolation isolation{world};
+}  // namespace
+
+void notify_observers(WorldState& world, Component& component, Moment moment, Entity entity,
+                      void* value) {
+  if (world.silent || component.observers.empty()) return;
+  const Cleanup done{
+      [&, outer = std::exchange(world.observing, true)] { world.observing = outer; }};
   // By index, since an observer may add another, which hears only of later changes.
   for (std::size_t at = 0, count = component.observers.size(); at < count; ++at) {
     const ObserverEntry& entry = component.observers[at];
@@ -24,21 +29,19 @@ void notify(WorldState& world, Component& component, Moment moment, Entity entit
   }
 }
 
-}  // namespace
-
 void announce_added(WorldState& world, Component& component, Entity entity, void* value) {
   if (component.tracker) component.tracker->added(entity.index(), value);
-  notify(world, component, Moment::added, entity, value);
-  notify(world, component, Moment::set, entity, value);
+  notify_observers(world, component, Moment::added, entity, value);
+  notify_observers(world, component, Moment::set, entity, value);
 }
 
 void announce_changed(WorldState& world, Component& component, Entity entity, void* value) {
   if (component.tracker) component.tracker->changed(entity.index(), value);
-  notify(world, component, Moment::set, entity, value);
+  notify_observers(world, component, Moment::set, entity, value);
 }
 
 void announce_removed(WorldState& world, Component& component, Entity entity, void* value) {
-  notify(world, component, Moment::removed, entity, value);
+  notify_observers(world, component, Moment::removed, entity, value);
   if (component.tracker) component.tracker->removed(entity);
 }
 
@@ -49,6 +52,7 @@ ObserverId add_observer(Core& core, Component& component, Moment moment,
     fail_misuse(world, {"an observer of ", component.name,
                         " cannot be added from par_each or a parallel system"});
   const ObserverId id{++world.last_observer};
+  if (!world.commands.empty()) world.order_matters = true;
   component.observers.push_back({id, moment, false, std::move(observer)});
   update_hooked(world, component);
   return id;
@@ -78,9 +82,9 @@ ChangeTracker& track_changes(WorldState& world, Component& component) {
     fail_misuse(world, {"the first query for changes of ", component.name,
                         " cannot be made inside par_each or a parallel system"});
   }
-  component.tracker = std::make_unique<ChangeTracker>(world.allocator, *component.type);
+  component.tracker = std::make_unique<ChangeTracker>(world, component);
   for_each_holder(world, component, [&](Entity entity, const void* value) {
-    component.tracker->added(entity.index(), value);
+    component.tracker->inherit(entity.index(), value);
   });
   world.registry.tracked.push_back(&component);
   world.key_index.publish(component);
@@ -88,23 +92,20 @@ ChangeTracker& track_changes(WorldState& world, Component& component) {
   return *component.tracker;
 }
 
-void settle_changes(WorldState& world, Component& component) {
-  component.tracker->settle(
-      [&](std::uint32_t index) { return value_of(world, component, world.index.at(index)); });
-}
-
 void send_event(Core& core, Component& event, void* value) {
   WorldState& world = state_of(core);
-  if (world.isolation != 0 || (world.depth != 0 && world.overwrites_wait)) {
+  if (world.isolation != 0 || (world.depth != 0 && (world.order_matters || world.restoring))) {
     return enqueue(world, {.kind = Command::Kind::send, .component = &event}, *event.type,
                    ValueSource::moved(value));
   }
+  note_edit(world, &event);
   move_construct(*event.type, event.events->room(), value);
   event.events->commit();
 }
 
-EventCursor* open_cursor(Core& /*core*/, Component& event) {
-  return event.events->open(event.events->first());
+EventCursor* open_cursor(Component& event, const CallSite& site) {
+  return event.events->open({hash_name({}), hash_site(site)},
+                            "the reader made at " + describe_site(site));
 }
 
 }  // namespace vitrine::detail::inline ecs
@@ -118,11 +119,11 @@ void World::send_raw(ComponentId id, void* value) {
   }
 }
 
-EventReader<std::byte> World::reader(ComponentId id) {
+EventReader<std::byte> World::reader(ComponentId id, detail::CallSite site) {
   detail::WorldState& world = detail::state_of(*core_);
   detail::Component* event = detail::require_component(world, "reader", id, {Role::event});
   if (event == nullptr) detail::fail_misuse(world, {"reader: there is no such event"});
-  return EventReader<std::byte>{detail::open_cursor(*core_, *event)};
+  return EventReader<std::byte>{detail::open_cursor(*event, site)};
 }
 
 void World::remove_observer(ObserverId observer) {

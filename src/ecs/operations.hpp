@@ -31,6 +31,10 @@ void remove_now(WorldState& world, Component& component, Entity entity);
 // Checks the arguments, then sets at once or queues.
 void set_checked(WorldState& world, Component& component, Entity entity, ValueSource source);
 
+// ---- bulk.cpp
+
+void apply_bulk_change(const Command& command);
+
 // ---- destroy.cpp
 
 void destroy_archetypes(WorldState& world, std::span<Archetype* const> archetypes,
@@ -61,10 +65,11 @@ void clone_now(WorldState& world, Entity original, Entity root);
 void announce_added(WorldState& world, Component& component, Entity entity, void* value);
 void announce_changed(WorldState& world, Component& component, Entity entity, void* value);
 void announce_removed(WorldState& world, Component& component, Entity entity, void* value);
+// Without telling the tracker.
+void notify_observers(WorldState& world, Component& component, Moment moment, Entity entity,
+                      void* value);
 void drop_removed_observers(WorldState& world);
 ChangeTracker& track_changes(WorldState& world, Component& component);
-// Turns the component's suspects into changes.
-void settle_changes(WorldState& world, Component& component);
 
 // ---- migration.cpp
 

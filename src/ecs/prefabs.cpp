@@ -4,6 +4,7 @@
 #include "ecs/operations.hpp"
 
 #include <algorithm>
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -128,25 +129,37 @@ class TreeCopier {
     }
   }
 
-  // A child with the name of one from an earlier layer overrides that one.
+  // The name that a copy gets.
+  [[nodiscard]] std::string_view name_of(std::span<const Entity> layers) const {
+    const World& world = *world_.owner;
+    for (auto layer = layers.rbegin(); layer != layers.rend(); ++layer) {
+      if (const EntityName* name = world.try_get<EntityName>(*layer)) return name->text;
+    }
+    return {};
+  }
+
+  // A child overrides the first of its name from earlier layers that no sibling has overridden.
   void describe_children(std::size_t number, Entity entity, std::size_t first_child) {
-    const auto inherited_end = static_cast<std::ptrdiff_t>(nodes_.size());
-    const std::size_t depth = nodes_[number].depth + 1;
-    const World& names = *world_.owner;
+    std::multimap<std::string_view, std::size_t> inherited;
     const RelationStore& pairs = *child_of_.pairs;
-    pairs.for_each(pairs.list(entity, Side::target), Side::target, [&](const Link& link) {
+    const RelationStore::List children = pairs.list(entity, Side::target);
+    for (std::size_t child = first_child; children.size != 0 && child < nodes_.size(); ++child)
+      inherited.emplace(name_of(nodes_[child].layers), child);
+    inherited.erase(std::string_view{});
+    const std::size_t depth = nodes_[number].depth + 1;
+    pairs.for_each(children, Side::target, [&](const Link& link) {
       const std::vector<Entity> layers = layers_of(link.source);
-      const std::string_view name = names.name(link.source);
-      const auto end = nodes_.begin() + inherited_end;
-      const auto namesake = std::find_if(
-          nodes_.begin() + static_cast<std::ptrdiff_t>(first_child), end, [&](const Node& node) {
-            return !name.empty() && names.name(node.layers.back()) == name;
-          });
-      if (namesake != end) {
-        namesake->layers.insert(namesake->layers.end(), layers.begin(), layers.end());
-      } else {
-        endless_ = endless_ || (layers.size() > 1 && is_above(number, link.source));
+      endless_ = endless_ || (layers.size() > 1 && is_above(number, link.source));
+      const std::string_view name = inherited.empty() ? std::string_view{} : name_of(layers);
+      const auto namesake = inherited.lower_bound(name);
+      if (namesake == inherited.end() || namesake->first != name) {
         nodes_.push_back({.layers = layers, .parent = number, .depth = depth});
+        return;
+      }
+      Node& node = nodes_[inherited.extract(namesake).mapped()];
+      // Both may be variants of one prefab, whose values and children count once.
+      for (const Entity layer : layers) {
+        if (!node.is_made_of(layer)) node.layers.push_back(layer);
       }
     });
   }

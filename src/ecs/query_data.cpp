@@ -1,5 +1,6 @@
 #include "ecs/query_data.hpp"
 
+#include "ecs/followers.hpp"
 #include "ecs/operations.hpp"
 
 #include <algorithm>
@@ -48,6 +49,8 @@ QueryData::QueryData(WorldState& owner, std::vector<ResolvedTerm> all_terms, std
   for (std::size_t number = 0; number < terms.size(); ++number) {
     const ResolvedTerm& term = terms[number];
     add_term(number);
+    if (term.access == Access::write && term.component != nullptr)
+      term.component->written_by_loops = true;
     if (number >= word_count) continue;
     if (term.kind == TermKind::entity) {
       steps.push_back(sizeof(Entity));
@@ -55,6 +58,7 @@ QueryData::QueryData(WorldState& owner, std::vector<ResolvedTerm> all_terms, std
       steps.push_back(reads_column(term.kind) ? term.component->size : 0);
     }
   }
+  if (follows) follow_changes();
   filtered = filtered || !row_tests.empty();
 
   Component& disabled = resolve(owner, ComponentKey<Disabled>::key);
@@ -72,6 +76,7 @@ QueryData::QueryData(WorldState& owner, std::vector<ResolvedTerm> all_terms, std
 QueryData::~QueryData() {
   if (world == nullptr) return;
   const auto lock = lock_if_parallel(*world);
+  if (changes != nullptr) world->followers->release(*changes, site != 0);
   std::vector<QueryData*>& all = world->queries->all;
   all[place_in_cache_] = all.back();
   all.back()->place_in_cache_ = place_in_cache_;
@@ -106,8 +111,7 @@ void QueryData::add_term(std::size_t number) {
     case TermKind::added:
     case TermKind::changed:
     case TermKind::removed:
-      follow_changes(number);
-      test_rows();
+      filtered = follows = true;
       break;
     case TermKind::parent:
       test_rows();
@@ -139,11 +143,23 @@ void QueryData::add_any_of(std::size_t first) {
   }
 }
 
-void QueryData::follow_changes(std::size_t number) {
-  cursors.resize(terms.size());
-  ChangeTracker& tracker = track_changes(*world, *terms[number].component);
-  if (terms[number].kind == TermKind::removed) {
-    cursors[number].removals = tracker.removals().open_owned(tracker.removals().end());
+void QueryData::follow_changes() {
+  for (const ResolvedTerm& term : terms) {
+    if (follows_changes(term.kind)) track_changes(*world, *term.component);
+  }
+  changes = &world->followers->add();
+  changes->first_frame = world->frame;
+  for (const ResolvedTerm& term : terms) {
+    using enum TermKind;
+    if (follows_changes(term.kind)) changes->add_term(term.kind, *term.component);
+    if (term.kind == hears_restores || term.kind == rolls_back)
+      changes->hears_restores = term.kind == hears_restores;
+    if (term.access == Access::write && term.component != nullptr && term.component->options.saved)
+      changes->note_that_it_edits();
+    if (is_needed(term.kind) || term.kind == added || term.kind == changed || term.kind == any_of ||
+        term.kind == parent) {
+      changes->takes_dead = false;
+    }
   }
 }
 
@@ -203,15 +219,17 @@ void QueryData::fill_words(void** run, const Chunk* chunk, std::uint32_t row) co
 
 void QueryData::require_resources() const {
   for (const ResolvedTerm& term : terms) {
-    if (term.kind == TermKind::resource) require_resource(*world, *term.component->keys.front());
+    if (term.kind == TermKind::resource)
+      require_resource(*world, *term.component->keys.front(), Access::read);
   }
 }
 
 void QueryData::note_tracked_writes(const RunList& runs) const {
   for (std::size_t word = run_header_words; word < stride; ++word) {
     const ResolvedTerm& term = terms[word - run_header_words];
-    if (term.access != Access::write || term.component == nullptr || !term.component->tracker)
-      continue;
+    if (term.access != Access::write || term.component == nullptr) continue;
+    if (runs.count != 0) note_edit(*world, term.component);
+    if (!term.component->tracker) continue;
     ChangeTracker& tracker = *term.component->tracker;
     for (std::size_t run = 0; run < runs.count; ++run) {
       if (runs[run][word] == nullptr) continue;

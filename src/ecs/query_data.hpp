@@ -5,6 +5,7 @@
 // query tests only the entries that are new to it. Empty archetypes cost it nothing.
 #pragma once
 
+#include "ecs/change_follower.hpp"
 #include "ecs/world_state.hpp"
 
 #include <atomic>
@@ -22,12 +23,6 @@ struct ResolvedTerm {
   Component* component = nullptr;
   Entity target;
   void* constant = nullptr;  // The word of a term that is the same for every entity.
-};
-
-// How far a query has followed the changes of one term.
-struct ChangeCursor {
-  ChangeTracker::Tick seen = 0;
-  OwnedCursor removals;
 };
 
 // The conditions that an archetype decides for all of its entities.
@@ -123,12 +118,14 @@ class QueryData {
   const std::size_t stride;
   bool per_entity = false;  // False for a system that runs once.
   bool filtered = false;    // Rows must be tested or gathered one by one.
+  bool follows = false;     // Some term follows changes.
   bool has_resources = false;
   bool parents_first = false;
   std::atomic<int> handles = 0;
 
   const std::vector<ResolvedTerm> terms;
-  std::vector<ChangeCursor> cursors;     // One for each term, if any follows changes.
+  ChangeFollower* changes = nullptr;  // The World owns it, and may exchange it at the first look.
+  std::uint64_t site = 0;             // A hash of where such a query was made.
   std::vector<std::uint32_t> row_tests;  // The terms that the filter does not decide.
   std::vector<std::size_t> steps;        // For each word, the bytes from one row to the next.
   ArchetypeFilter filter;
@@ -137,7 +134,7 @@ class QueryData {
  private:
   void add_term(std::size_t number);
   void add_any_of(std::size_t first);
-  void follow_changes(std::size_t number);
+  void follow_changes();
   void refresh();
   void match_new_archetypes();
   void note_tracked_writes(const RunList& runs) const;
@@ -153,16 +150,11 @@ class QueryData {
 
 // Room for the runs of a filtered query.
 struct RunBuffer {
-  // What one pass counts as changed for one term.
-  struct Window {
-    ChangeTracker::Tick after = 0;
-    ChangeTracker::Tick until = 0;
-    std::vector<Entity> removed;  // Sorted.
-  };
-
   std::vector<void*> words;
-  std::vector<Window> windows;
   std::vector<Entity> frontier;
+  IndexSet candidates;
+  std::vector<Entity> gone;
+  EditWatch watch;
 };
 
 struct QueryCache {
@@ -181,8 +173,10 @@ struct QueryCache {
   std::vector<RunPosition> cuts;
 };
 
-[[nodiscard]] inline bool follows_changes(TermKind kind) {
-  return kind == TermKind::added || kind == TermKind::changed || kind == TermKind::removed;
+// Whether only entities that have the term's component can match.
+[[nodiscard]] inline bool is_needed(TermKind kind) {
+  return kind == TermKind::required || kind == TermKind::with || kind == TermKind::pair ||
+         kind == TermKind::instance;
 }
 
 [[nodiscard]] ResolvedTerm resolve_term(WorldState& world, const TermSpec& spec);

@@ -97,6 +97,7 @@ QueryData* refine(QueryData& base, const ResolvedTerm& term) {
   terms.push_back(term);
   auto* query =
       new QueryData{*base.world, std::move(terms), base.stride - run_header_words, shareable};
+  query->site = base.site;
   if (shareable) base.refinements[key] = query;
   return query;
 }
@@ -106,8 +107,15 @@ QueryData* refine(QueryData& base, const ResolvedTerm& term) {
 QueryHandle::QueryHandle(Core& core, const QuerySignature& signature)
     : QueryHandle(cached_query_for(core, signature)) {}
 
-QueryHandle::QueryHandle(Core& core, std::span<const QueryTerm> terms)
-    : QueryHandle(dynamic_query(state_of(core), terms)) {}
+QueryHandle::QueryHandle(Core& core, const QuerySignature& signature, const CallSite& site)
+    : QueryHandle(query_for(state_of(core), signature)) {
+  data_->site = hash_site(site);
+}
+
+QueryHandle::QueryHandle(Core& core, std::span<const QueryTerm> terms, const CallSite& site)
+    : QueryHandle(dynamic_query(state_of(core), terms)) {
+  if (data_->changes != nullptr) data_->site = hash_site(site);
+}
 
 QueryHandle::QueryHandle(QueryData* data) : data_(data), counted_(!data->cached) {
   if (counted_) retain();
@@ -133,6 +141,12 @@ QueryHandle QueryHandle::refined(TermKind kind, ComponentId component, Entity ta
   return QueryHandle{refine(*data_, dynamic_term(world, {component, use, target}))};
 }
 
+QueryHandle QueryHandle::following(TermKind kind, const TypeKey& key, const CallSite& site) const {
+  QueryHandle query = refined(kind, &key);
+  query.data_->site = hash_site(site);
+  return query;
+}
+
 std::size_t QueryHandle::count() const {
   if (!data_->filtered) return data_->chunk_runs().rows();
   std::size_t count = 0;
@@ -143,7 +157,8 @@ std::size_t QueryHandle::count() const {
 
 bool QueryHandle::contains(Entity entity) const {
   const BorrowedBuffer buffer{*data_->world};
-  return RunBuilder{*data_, *buffer, RunBuilder::Changes::peek}.matches(entity);
+  if (data_->follows) settle_followed(*data_, entity);
+  return RunBuilder{*data_, *buffer, RunBuilder::Changes::glance}.matches(entity);
 }
 
 std::vector<Entity> QueryHandle::entities() const {
@@ -158,8 +173,8 @@ std::vector<Entity> QueryHandle::entities() const {
 
 namespace vitrine {
 
-DynamicQuery World::query(std::span<const QueryTerm> terms) {
-  return DynamicQuery{{*core_, terms}};
+DynamicQuery World::query(std::span<const QueryTerm> terms, detail::CallSite site) {
+  return DynamicQuery{{*core_, terms, site}};
 }
 
 }  // namespace vitrine

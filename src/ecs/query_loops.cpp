@@ -6,7 +6,6 @@
 #include "ecs/task_runner.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 namespace vitrine::detail::inline ecs {
 namespace {
@@ -76,13 +75,6 @@ void run_filtered(QueryData& query, const Body& body) {
 RunList all_runs(QueryData& query, RunBuffer& buffer) {
   return query.filtered ? RunBuilder{query, buffer, RunBuilder::Changes::consume}.collect()
                         : query.chunk_runs();
-}
-
-void settle_followed(QueryData& query) {
-  if (query.cursors.empty() || query.world->isolation != 0) return;
-  for (const ResolvedTerm& term : query.terms) {
-    if (follows_changes(term.kind)) settle_changes(*query.world, *term.component);
-  }
 }
 
 void cut_runs(const RunList& runs, std::size_t parts, std::vector<RunPosition>& cuts) {
@@ -186,7 +178,13 @@ Pass::~Pass() noexcept(false) {
 void Pass::require_single() const {
   const std::size_t rows =
       RunList{begin_, static_cast<std::size_t>(end_ - begin_) / stride_, stride_}.rows();
-  if (rows == 1) return;
+  if (rows == 1) {
+    for (const ResolvedTerm& term : query_.data().terms) {
+      if (term.access == Access::write && term.component != nullptr && term.component->tracker)
+        term.component->tracker->lend(static_cast<const Entity*>(begin_[1])->index());
+    }
+    return;
+  }
   std::string names;
   for (const ResolvedTerm& term : query_.data().terms) {
     if (term.component != nullptr)
@@ -196,11 +194,28 @@ void Pass::require_single() const {
                                      std::to_string(rows), " entities, not one"});
 }
 
-void Pass::sort(bool (*less)(const void* keys, std::size_t a, std::size_t b), const void* keys) {
-  std::vector<std::size_t> order(static_cast<std::size_t>(end_ - begin_) / stride_);
-  std::iota(order.begin(), order.end(), 0);
+void Pass::stop_at(void* const* run, std::size_t row) const {
+  if (buffer_ == nullptr || !query_.data().follows) return;
+  const Entity reached = static_cast<const Entity*>(run[1])[row];
+  for (; run != end_; run += stride_, row = 0) {
+    for (const Entity entity :
+         std::span{static_cast<const Entity*>(run[1]), rows_of(run)}.subspan(row)) {
+      if (entity != reached) query_.data().changes->give_back(entity);
+    }
+  }
+}
+
+void Pass::sort(bool (*less)(const void* keys, std::size_t a, std::size_t b),
+                bool (*is_ordered)(const void* keys, std::size_t run), const void* keys) {
+  const std::size_t count = static_cast<std::size_t>(end_ - begin_) / stride_;
+  std::vector<std::size_t> order;
+  std::vector<std::size_t> last;
+  order.reserve(count);
+  for (std::size_t run = 0; run < count; ++run)
+    (is_ordered(keys, run) ? order : last).push_back(run);
   std::stable_sort(order.begin(), order.end(),
                    [&](std::size_t a, std::size_t b) { return less(keys, a, b); });
+  order.insert(order.end(), last.begin(), last.end());
   const std::vector<void*> unsorted(begin_, end_);
   void** next = buffer_->words.data();
   for (const std::size_t run : order) next = std::copy_n(&unsorted[run * stride_], stride_, next);

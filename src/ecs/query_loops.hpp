@@ -36,8 +36,6 @@ VITRINE_INLINE void run_rows(QueryData& query, const Body& body) {
 
 // The runs of a query, gathered in `buffer` if they are not cached. It consumes the changes.
 [[nodiscard]] RunList all_runs(QueryData& query, RunBuffer& buffer);
-// Settles the changes that the query follows, which it cannot do itself once threads may run.
-void settle_followed(QueryData& query);
 
 // Runs with more words than this are never cut.
 inline constexpr std::size_t max_cut_words = 66;

@@ -137,6 +137,7 @@ Component& add_component(WorldState& world, std::string_view name, const TypeInf
                          const ComponentOptions& options) {
   Component& component = world.registry.add(name, type, role, options);
   if (component.sparse || component.pairs) world.has_side_storage = true;
+  if (!component.plain) world.has_destructors = true;
   return component;
 }
 

@@ -1,4 +1,5 @@
 #include "ecs/deferral.hpp"
+#include "ecs/foresight.hpp"
 #include "ecs/operations.hpp"
 
 #include <algorithm>
@@ -48,7 +49,7 @@ void overwrite_pair(WorldState& world, Component& relation, LinkId id, ValueSour
 }
 
 bool relate_checked(WorldState& world, Component& relation, Entity source, Entity target,
-                    ValueSource data) {
+                    ValueSource data, Outcome outcome) {
   if (!require_entity(world, "relate", relation.name, source) ||
       !require_entity(world, "relate", relation.name, target)) {
     return false;
@@ -62,7 +63,7 @@ bool relate_checked(WorldState& world, Component& relation, Entity source, Entit
       world,
       {.kind = Command::Kind::relate, .entity = source, .target = target, .component = &relation},
       *relation.type, data);
-  return true;
+  return outcome == Outcome::unwanted || !relation.options.acyclic || last_pair_will_hold(world);
 }
 
 // No code of the user's can run, and one pair is one link.
@@ -156,7 +157,8 @@ bool set_parent_now(WorldState& world, Entity child, Entity parent, std::size_t 
   return true;
 }
 
-bool add_pair(Core& core, Component& relation, Entity source, Entity target, void* data) {
+bool add_pair(Core& core, Component& relation, Entity source, Entity target, void* data,
+              Outcome outcome) {
   WorldState& world = state_of(core);
   RelationStore& pairs = *relation.pairs;
   if (is_simple(world, relation) && !relation.options.acyclic && world.alive(source) &&
@@ -167,7 +169,21 @@ bool add_pair(Core& core, Component& relation, Entity source, Entity target, voi
     pairs.insert(source, target, value);
     return true;
   }
-  return relate_checked(world, relation, source, target, ValueSource::moved(data));
+  return relate_checked(world, relation, source, target, ValueSource::moved(data), outcome);
+}
+
+bool set_parent(Core& core, Entity child, Entity parent, std::size_t position, Outcome outcome) {
+  WorldState& world = state_of(core);
+  for (const Entity entity : {child, parent ? parent : child}) {
+    if (!require_entity(world, "set_parent", type_of<ChildOf>().name, entity)) return false;
+  }
+  if (world.depth == 0) return set_parent_now(world, child, parent, position);
+  enqueue(world, {.kind = Command::Kind::set_parent,
+                  .entity = child,
+                  .target = parent,
+                  .component = &resolve(world, RelationKey<ChildOf>::key),
+                  .number = position});
+  return outcome == Outcome::unwanted || last_pair_will_hold(world);
 }
 
 void remove_pairs(Core& core, Component& relation, Entity source, Entity target) {
@@ -179,7 +195,7 @@ void remove_pairs(Core& core, Component& relation, Entity source, Entity target)
       return pairs.erase(id);
     }
   }
-  if (!require_entity(world, "unrelate", relation.name, source)) return;
+  if (!exists_or_promised(world, source)) return;
   if (world.depth == 0) return unrelate_now(world, relation, source, target);
   enqueue(world, {.kind = Command::Kind::unrelate,
                   .entity = source,
@@ -228,16 +244,7 @@ std::vector<Entity> Relatives::to_vector() const {
 }
 
 bool World::set_parent(Entity child, Entity parent, std::size_t position) {
-  detail::WorldState& world = detail::state_of(*core_);
-  for (const Entity entity : {child, parent ? parent : child}) {
-    if (!detail::require_entity(world, "set_parent", type_of<ChildOf>().name, entity)) return false;
-  }
-  if (world.depth == 0) return detail::set_parent_now(world, child, parent, position);
-  detail::enqueue(world, {.kind = detail::Command::Kind::set_parent,
-                          .entity = child,
-                          .target = parent,
-                          .number = position});
-  return true;
+  return detail::set_parent(*core_, child, parent, position, detail::Outcome::wanted);
 }
 
 bool World::relate(Entity source, ComponentId relation, Entity target, void* data) {
@@ -247,7 +254,8 @@ bool World::relate(Entity source, ComponentId relation, Entity target, void* dat
   return component != nullptr &&
          detail::relate_checked(
              world, *component, source, target,
-             data != nullptr ? detail::ValueSource::moved(data) : detail::ValueSource::fresh());
+             data != nullptr ? detail::ValueSource::moved(data) : detail::ValueSource::fresh(),
+             detail::Outcome::wanted);
 }
 
 void World::unrelate(Entity source, ComponentId relation, Entity target) {

@@ -1,6 +1,9 @@
 #include "ecs/run_builder.hpp"
 
+#include "ecs/bound_system.hpp"
+#include "ecs/followers.hpp"
 #include "ecs/operations.hpp"
+#include "ecs/running_system.hpp"
 
 #include <algorithm>
 #include <array>
@@ -25,11 +28,6 @@ bool term_present(const ResolvedTerm& term, const Chunk& chunk, std::uint32_t ro
   return component.pairs->members(Side::source).contains(entity.index());
 }
 
-bool is_needed(TermKind kind) {
-  return kind == TermKind::required || kind == TermKind::with || kind == TermKind::pair ||
-         kind == TermKind::instance;
-}
-
 }  // namespace
 
 void* count_word(std::size_t rows) { return const_cast<std::uint32_t*>(&row_counts[rows]); }
@@ -44,17 +42,30 @@ RunBuffer* borrow_buffer(WorldState& world) {
 }
 
 void return_buffer(WorldState& world, RunBuffer* buffer) {
+  buffer->watch.end(world);
   const auto lock = lock_if_parallel(world);
   world.queries->spare_buffers.emplace_back(buffer);
 }
 
+void settle_followed(QueryData& query, Entity only) {
+  WorldState& world = *query.world;
+  if (world.threaded || world.moving_rows) return;
+  for (const ChangeFollower::Term& term : query.changes->terms()) {
+    if (term.kind != TermKind::changed) continue;
+    ChangeTracker& tracker = *term.component->tracker;
+    if (only) {
+      tracker.settle(only.index());
+      continue;
+    }
+    tracker.settle();
+    if (query.changes->sweep_allowance != 0) tracker.sweep(query.changes->sweep_allowance);
+  }
+}
+
 RunBuilder::RunBuilder(QueryData& query, RunBuffer& buffer, Changes changes)
-    : query_(query), world_(*query.world), buffer_(buffer) {
-  if (buffer.windows.size() < query.cursors.size()) buffer.windows.resize(query.cursors.size());
-  for (std::size_t number = 0; number < query.terms.size(); ++number) {
-    const ResolvedTerm& term = query.terms[number];
+    : query_(query), world_(*query.world), buffer_(buffer), changes_(changes) {
+  for (const ResolvedTerm& term : query.terms) {
     const TermKind kind = term.kind;
-    if (follows_changes(kind)) open_window(number, changes);
     const bool of_parent = kind == TermKind::parent || kind == TermKind::optional_parent;
     if (of_parent || kind == TermKind::parents_first)
       child_of_ = &resolve(world_, RelationKey<ChildOf>::key);
@@ -64,32 +75,74 @@ RunBuilder::RunBuilder(QueryData& query, RunBuffer& buffer, Changes changes)
         (kind == TermKind::optional || (kind == TermKind::required && term.component->size != 0));
     joinable_ = joinable_ && !expands_ && !sparse_value;
   }
+  if (query.follows) look_at_changes();
 }
 
-void RunBuilder::open_window(std::size_t term, Changes changes) {
-  Component& component = *query_.terms[term].component;
-  ChangeCursor& cursor = query_.cursors[term];
-  RunBuffer::Window& window = buffer_.windows[term];
-  if (cursor.removals) {
-    EventQueue& removals = component.tracker->removals();
-    window.removed.clear();
-    for (std::uint64_t number = cursor.removals->position; number < removals.end(); ++number) {
-      window.removed.push_back(*static_cast<const Entity*>(removals.at(number)));
-    }
-    std::sort(window.removed.begin(), window.removed.end());
-    window.removed.erase(std::unique(window.removed.begin(), window.removed.end()),
-                         window.removed.end());
-    if (changes == Changes::peek) return;
-    cursor.removals->position = removals.end();
-    if (!world_.parallel) removals.trim();
-    return;
+void RunBuilder::look_at_changes() {
+  const auto lock = lock_if_parallel(world_);
+  const BoundSystem* system = find_running_system(world_);
+  if (!query_.changes->bookmark) world_.followers->start(query_, system);
+  if (changes_ != Changes::glance) {
+    if (system != nullptr) system->govern(*query_.changes);
+    settle_followed(query_);
   }
-  // Where threads may run, whoever starts them has done this.
-  if (world_.isolation == 0) settle_changes(world_, component);
-  window.after = cursor.seen;
-  window.until =
-      changes == Changes::consume ? component.tracker->advance() : component.tracker->now();
-  if (changes == Changes::consume) cursor.seen = window.until;
+  query_.changes->catch_up();
+}
+
+// Rules out 64 entities at a time, as far as sets can.
+std::uint64_t RunBuilder::may_pass(std::size_t word) const {
+  std::uint64_t bits = ~std::uint64_t{0};
+  for (const std::uint32_t number : query_.row_tests) {
+    const ResolvedTerm& term = query_.terms[number];
+    if (term.kind == TermKind::any_of) continue;
+    const Component& set = term.kind == TermKind::parent ? *child_of_ : *term.component;
+    const std::uint64_t members =
+        (set.sparse ? set.sparse->members() : set.pairs->members(Side::source)).word(word);
+    if (term.kind != TermKind::without) {
+      bits &= members;
+    } else if (!term.target) {
+      bits &= ~members;
+    }
+  }
+  return bits;
+}
+
+void RunBuilder::visit_changes() {
+  ChangeFollower& changes = *query_.changes;
+  const bool consume = changes_ == Changes::consume;
+  const auto watch = [&] {
+    if (consume && !changes.rolls_back() && changes.may_roll_back() && !world_.threaded)
+      buffer_.watch.begin(world_, changes);
+  };
+  changes.list_gone(buffer_.gone);
+  if (consume) changes.begin_loop();
+  if (!buffer_.gone.empty()) watch();
+  for (const Entity& entity : buffer_.gone) emit_dead(entity);
+
+  IndexSet& candidates = buffer_.candidates;
+  if (!changes.list_candidates(candidates, [&](std::size_t word) { return may_pass(word); }))
+    return;
+  bool found = false;
+  candidates.for_each([&](std::uint32_t index) {
+    const Entity entity = changes.entity_at(index);
+    const Record record = world_.entities.record_of(entity);
+    const Chunk* chunk = world_.entities.chunk_of(entity, record);
+    if (chunk == nullptr || !changes.has(entity)) {
+      if (consume) changes.pass_over(index);
+    } else if (!query_.filter.matches(*chunk->archetype)) {
+      if (consume) changes.rest(index);
+    } else if (!passes(*chunk, record.row())) {
+      if (consume) changes.block(index);
+    } else {
+      if (!std::exchange(found, true)) watch();
+      if (consume) changes.use_up(index);
+      if (!query_.parents_first) emit(*chunk, record.row());
+      return;
+    }
+    candidates.erase(index);
+  });
+  if (consume) changes.end_loop();
+  if (found && query_.parents_first) visit_hierarchy();
 }
 
 RunList RunBuilder::collect(Pass::Shape shape) {
@@ -100,44 +153,27 @@ RunList RunBuilder::collect(Pass::Shape shape) {
 
 bool RunBuilder::matches(Entity entity) const {
   const Chunk* chunk = world_.chunk_of(entity);
-  if (chunk == nullptr) return passes_when_dead(entity);
+  if (query_.follows && !query_.changes->has(entity)) return false;
+  if (chunk == nullptr) return query_.follows && query_.changes->takes_dead;
   return query_.filter.matches(*chunk->archetype) &&
          passes(*chunk, world_.entities.record(entity.index()).row());
 }
 
 void RunBuilder::visit_candidates() {
+  if (query_.follows) return visit_changes();
   if (query_.parents_first) return visit_hierarchy();
-  const auto first_test = [&](auto wanted) {
-    return std::find_if(query_.row_tests.begin(), query_.row_tests.end(),
-                        [&](std::uint32_t number) { return wanted(query_.terms[number]); });
-  };
-  const auto none = query_.row_tests.end();
-
-  if (auto test =
-          first_test([](const ResolvedTerm& term) { return term.kind == TermKind::removed; });
-      test != none) {
-    for (const Entity& entity : buffer_.windows[*test].removed) {
-      if (world_.alive(entity)) {
-        visit(entity);
-      } else if (passes_when_dead(entity)) {
-        emit_dead(entity);
-      }
-    }
-  } else if (test = first_test([](const ResolvedTerm& term) {
-               return term.kind == TermKind::with && term.target;
-             });
-             test != none) {
-    const ResolvedTerm& term = query_.terms[*test];
+  for (const std::uint32_t number : query_.row_tests) {
+    const ResolvedTerm& term = query_.terms[number];
+    if (term.kind != TermKind::with || !term.target) continue;
     const RelationStore& pairs = *term.component->pairs;
-    pairs.for_each(pairs.list(term.target, Side::target), Side::target,
-                   [&](const Link& link) { visit(link.source); });
-  } else if (test = first_test([](const ResolvedTerm& term) { return follows_changes(term.kind); });
-             test != none) {
-    query_.terms[*test].component->tracker->for_each_since(
-        buffer_.windows[*test].after, [&](std::uint32_t index) { visit(world_.index.at(index)); });
-  } else if (!visit_smallest_set()) {
-    visit_chunks(false);
+    return pairs.for_each(pairs.list(term.target, Side::target), Side::target,
+                          [&](const Link& link) { visit(link.source); });
   }
+  if (!visit_smallest_set()) visit_chunks(false);
+}
+
+inline bool RunBuilder::is_candidate(Entity entity) const {
+  return !query_.follows || buffer_.candidates.contains(entity.index());
 }
 
 bool RunBuilder::visit_smallest_set() {
@@ -165,7 +201,8 @@ void RunBuilder::visit_chunks(bool roots_only) {
     const Chunk& chunk = chunk_of_run(runs[run]);
     for (std::uint32_t row = 0; row < chunk.count; ++row) {
       if (roots_only &&
-          child_of_->pairs->members(Side::source).contains(chunk.entities[row].index()))
+          (child_of_->pairs->members(Side::source).contains(chunk.entities[row].index()) ||
+           !is_candidate(chunk.entities[row])))
         continue;
       if (passes(chunk, row)) emit(chunk, row);
     }
@@ -183,7 +220,7 @@ void RunBuilder::visit_hierarchy() {
   for (std::size_t next = 0; next < parents.size(); ++next) {
     pairs.for_each(pairs.list_at(parents[next].index(), Side::target), Side::target,
                    [&](const Link& link) {
-                     visit(link.source);
+                     if (is_candidate(link.source)) visit(link.source);
                      if (pairs.members(Side::target).contains(link.source.index()))
                        parents.push_back(link.source);
                    });
@@ -215,36 +252,11 @@ inline bool RunBuilder::passes(std::size_t number, const Chunk& chunk, std::uint
         if (term_present(query_.terms[number], chunk, row)) return true;
       } while (++number < query_.terms.size() && query_.terms[number].kind == TermKind::or_else);
       return false;
-    case TermKind::added:
-    case TermKind::changed: {
-      const ChangeTracker::Tick stamp =
-          term.component->tracker->stamp(entity.index(), term.kind == TermKind::added);
-      return stamp > buffer_.windows[number].after && stamp <= buffer_.windows[number].until;
-    }
-    case TermKind::removed:
-      return std::binary_search(buffer_.windows[number].removed.begin(),
-                                buffer_.windows[number].removed.end(), entity);
     case TermKind::parent:
       return parent_value(term, entity) != nullptr;
     default:
       return term_present(term, chunk, row);
   }
-}
-
-bool RunBuilder::passes_when_dead(Entity entity) const {
-  bool was_removed = false;
-  for (std::size_t number = 0; number < query_.terms.size(); ++number) {
-    const TermKind kind = query_.terms[number].kind;
-    if (kind == TermKind::removed) {
-      const std::vector<Entity>& removed = buffer_.windows[number].removed;
-      if (!std::binary_search(removed.begin(), removed.end(), entity)) return false;
-      was_removed = true;
-    } else if (is_needed(kind) || follows_changes(kind) || kind == TermKind::any_of ||
-               kind == TermKind::parent) {
-      return false;
-    }
-  }
-  return was_removed;
 }
 
 void* RunBuilder::parent_value(const ResolvedTerm& term, Entity entity) const {

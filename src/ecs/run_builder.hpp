@@ -31,9 +31,14 @@ class BorrowedBuffer {
   RunBuffer* buffer_;
 };
 
+// Looks for writes to what the query follows, in all entities or in one. It does nothing where
+// threads may be running; whoever starts them has done it.
+void settle_followed(QueryData& query, Entity only = {});
+
 class RunBuilder {
  public:
-  enum class Changes : bool { peek, consume };
+  // A glance looks for no new writes, and so has no bearing on what a later loop finds.
+  enum class Changes : std::uint8_t { glance, peek, consume };
 
   RunBuilder(QueryData& query, RunBuffer& buffer, Changes changes);
 
@@ -49,7 +54,9 @@ class RunBuilder {
   [[nodiscard]] bool matches(Entity entity) const;
 
  private:
-  void open_window(std::size_t term, Changes changes);
+  void look_at_changes();
+  void visit_changes();
+  [[nodiscard]] std::uint64_t may_pass(std::size_t word) const;
 
   void visit_candidates();
   bool visit_smallest_set();
@@ -59,7 +66,7 @@ class RunBuilder {
 
   [[nodiscard]] bool passes(const Chunk& chunk, std::uint32_t row) const;
   [[nodiscard]] bool passes(std::size_t term, const Chunk& chunk, std::uint32_t row) const;
-  [[nodiscard]] bool passes_when_dead(Entity entity) const;
+  [[nodiscard]] bool is_candidate(Entity entity) const;
   [[nodiscard]] void* parent_value(const ResolvedTerm& term, Entity entity) const;
 
   void emit(const Chunk& chunk, std::uint32_t row);
@@ -71,6 +78,7 @@ class RunBuilder {
   QueryData& query_;
   WorldState& world_;
   RunBuffer& buffer_;
+  Changes changes_;
   const Component* child_of_ = nullptr;
   bool joinable_ = true;
   bool expands_ = false;

@@ -100,7 +100,8 @@ Result<Component*> SaveReader::find_or_stand_in(const SchemaComponent& stored) {
   if (!found) return found.error();
   Component* known = *found;
   if (stored.role == Role::group) {
-    const bool grouped = known != nullptr && known->options.grouped && known->options.saved;
+    const bool grouped = known != nullptr && known->options.grouped &&
+                         (known->options.saved || (restoring_ && can_construct(*known->type)));
     return grouped ? &world_.registry.group(*known, stored.target) : nullptr;
   }
   if (known != nullptr && (own_ || !known->from_save || taken_.contains(known->id))) return known;
@@ -144,7 +145,7 @@ Status SaveReader::match(ComponentIndex index) {
 
   const TypeInfo& type = *component->type;
   if (!component->options.saved) {
-    if (restoring_ && component->role == Role::component && can_construct(type))
+    if (restoring_ && component->role != Role::resource && component->role != Role::event)
       components_[index] = component;
     return {};
   }
@@ -221,13 +222,15 @@ Status SaveReader::check_memory() const {
                std::to_string(bytes >> 20) + " MiB more"};
 }
 
-Archetype& SaveReader::archetype_of(const Table& table, bool with_groups) {
+Archetype& SaveReader::archetype_of(const Table& table, bool with_groups,
+                                    std::span<Component* const> carried) {
   std::vector<Component*>& list = world_.component_list;
-  list.clear();
+  list.assign(carried.begin(), carried.end());
   for (const ComponentIndex index : table.components) {
     Component* component = components_[index];
     if (component == nullptr || !component->in_table ||
-        (component->role == Role::group && !with_groups))
+        (component->role == Role::group && !with_groups) ||
+        (!component->options.saved && !can_construct(*component->type)))
       continue;
     if (std::find(list.begin(), list.end(), component) == list.end()) list.push_back(component);
   }
@@ -237,9 +240,11 @@ Archetype& SaveReader::archetype_of(const Table& table, bool with_groups) {
 SaveReader::Rows SaveReader::rows_of(const Table& table, const Block& block,
                                      const Archetype& archetype) const {
   Rows rows{&block, std::vector<Values>(archetype.columns.size())};
+  for (std::size_t at = 0; at < archetype.columns.size(); ++at)
+    rows.columns[at].component = archetype.columns[at].component;
   for (std::size_t at = 0; at < table.components.size(); ++at) {
     Component* component = components_[table.components[at]];
-    if (component == nullptr || !component->in_table || component->size == 0) continue;
+    if (component == nullptr || component->size == 0 || !archetype.has(*component)) continue;
     rows.columns[archetype.column_of(*component)] = {table.components[at], component, &block,
                                                      &block.columns[at]};
   }
@@ -259,10 +264,13 @@ void SaveReader::load_sparse(const Values& values, std::size_t row, Entity entit
 }
 
 void SaveReader::load_pair(const Values& values, std::size_t row, Entity source, Entity target) {
-  Component& relation = *values.component;
-  const bool acyclic = std::exchange(relation.options.acyclic, false);
   with_value(values, row,
-             [&](ValueSource data) { relate_now(world_, relation, source, target, data); });
+             [&](ValueSource data) { load_pair(*values.component, source, target, data); });
+}
+
+void SaveReader::load_pair(Component& relation, Entity source, Entity target, ValueSource data) {
+  const bool acyclic = std::exchange(relation.options.acyclic, false);
+  relate_now(world_, relation, source, target, data);
   relation.options.acyclic = acyclic;
 }
 

@@ -47,7 +47,9 @@ class SaveReader {
   [[nodiscard]] bool knows(const Component& component) { return names_.has(component); }
   // Null for one that is left out.
   [[nodiscard]] Component* component(ComponentIndex index) const { return components_[index]; }
-  [[nodiscard]] Archetype& archetype_of(const Table& table, bool with_groups);
+  // It leaves out those that are neither saved nor can be made afresh, unless they are `carried`.
+  [[nodiscard]] Archetype& archetype_of(const Table& table, bool with_groups,
+                                        std::span<Component* const> carried = {});
   [[nodiscard]] Rows rows_of(const Table& table, const Block& block,
                              const Archetype& archetype) const;
   // All that does not go from a table to a table: the pools, and types whose storage has changed.
@@ -60,6 +62,7 @@ class SaveReader {
 
   // Without looking for cycles again, which takes as long as the chain is.
   void load_pair(const Values& values, std::size_t row, Entity source, Entity target);
+  void load_pair(Component& relation, Entity source, Entity target, ValueSource data);
 
   // Builds one value aside, and passes it to use(ValueSource).
   template <class F>

@@ -23,6 +23,8 @@ detail::BoundSchedule& binding_for(detail::ScheduleState& schedule, detail::Core
 
 }  // namespace
 
+detail::ScheduleState& detail::ecs::state_of(Schedule& schedule) { return *schedule.state_; }
+
 detail::SystemDefinition& System::edit() const {
   definition_->schedule->changed();
   return *definition_;
@@ -60,6 +62,11 @@ System System::parallel() const {
 
 System System::late_commands() const {
   edit().late_commands = true;
+  return *this;
+}
+
+System System::hears_restores(bool hears) const {
+  edit().hears_restores = hears;
   return *this;
 }
 
@@ -115,6 +122,10 @@ void Schedule::run_phase(World& world, std::string_view phase, double delta) {
 
 void Schedule::set_time(World& world, double elapsed) {
   binding_for(*state_, *world.core_).set_time(elapsed);
+}
+
+float Schedule::blend(std::string_view phase) const {
+  return state_->bindings.empty() ? 0 : state_->bindings.front()->blend(phase);
 }
 
 std::vector<SystemInfo> Schedule::systems() const {

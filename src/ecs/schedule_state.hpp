@@ -1,11 +1,13 @@
 // What a Schedule has been told, and the order that follows from it. It knows no World.
 #pragma once
 
+#include <vitrine/detail/engine_access.hpp>
 #include <vitrine/schedule.hpp>
 
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -27,6 +29,7 @@ struct SystemDefinition {
   Threads threads = Threads::as_schedule;
   bool late_commands = false;
   bool may_match_nothing = false;
+  std::optional<bool> hears_restores;
   bool enabled = true;
   std::vector<const SystemDefinition*> follows;  // From before and after, once ordered.
   std::vector<QueryTerm> touched;
@@ -60,6 +63,7 @@ class ScheduleState {
   [[nodiscard]] const std::vector<PhaseDefinition>& phases() const { return phases_; }
 
   bool parallel = false;
+  std::unique_ptr<StepWatcher> step_watcher;
   std::vector<std::unique_ptr<BoundSchedule>> bindings;  // The one last run on comes first.
 
  private:

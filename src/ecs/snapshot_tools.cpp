@@ -1,9 +1,13 @@
 #include "ecs/snapshot_tools.hpp"
 
+#include "snapshot/block_layout.hpp"
+
 #include <algorithm>
 
 namespace vitrine::detail::inline ecs {
 namespace {
+
+constexpr std::size_t most_remembered = 1024;
 
 // Of where the bytes are, not of what they are: they never change.
 std::uint64_t fingerprint_of(const Snapshot& snapshot) {
@@ -47,10 +51,33 @@ const Attachment* find_attachment(const Snapshot& snapshot, std::string_view nam
 }
 
 void SnapshotTools::remember_as_own(const Snapshot& snapshot) {
-  constexpr std::size_t most_remembered = 1024;
   std::erase_if(own_, [](const Own& own) { return own.storage.expired(); });
   if (own_.size() == most_remembered) own_.erase(own_.begin());
   own_.push_back({find_attachment(snapshot, slots_attachment)->storage, fingerprint_of(snapshot)});
+}
+
+std::uint64_t digest_of_save(const WorldState& world, const Snapshot& snapshot) {
+  bool has_unsaved = false;
+  world.registry.for_each([&](const Component& component) {
+    has_unsaved = has_unsaved || (!component.options.saved &&
+                                  (component.role == Role::component || component.pairs));
+  });
+  if (!has_unsaved) return 0;
+  std::uint64_t digest = snapshot.frame;
+  for (const BlockRun& run : block_runs(snapshot)) {
+    for (const Block& block : run.blocks) digest = content_hash(block, digest);
+  }
+  return digest;
+}
+
+bool SnapshotTools::is_own_save(std::uint64_t digest) const {
+  return std::find(saves_.begin(), saves_.end(), digest) != saves_.end();
+}
+
+void SnapshotTools::remember_save(std::uint64_t digest) {
+  std::erase(saves_, digest);
+  if (saves_.size() == most_remembered) saves_.erase(saves_.begin());
+  saves_.push_back(digest);
 }
 
 bool SnapshotTools::is_own(const Snapshot& snapshot) const {

@@ -15,9 +15,8 @@
 
 namespace vitrine::detail::inline ecs {
 
-// Both are arrays of 64-bit words, described in docs/saving.md.
+// An array of 64-bit words, described in docs/snapshot-format.md.
 inline constexpr std::string_view slots_attachment = "vitrine.slots";
-inline constexpr std::string_view readers_attachment = "vitrine.readers";
 inline constexpr std::uint64_t attachment_version = 1;
 
 // Followed by the free handles, then the retired ones.
@@ -40,6 +39,12 @@ struct SnapshotTools {
   // For when a name has come to mean another type.
   void forget_own() { own_.clear(); }
 
+  // Whether a file's handles mean the World's own entities: it has saved or loaded that file, and
+  // no other World's since. Only what is not saved depends on the answer.
+  [[nodiscard]] bool is_own_save(std::uint64_t digest) const;
+  void remember_save(std::uint64_t digest);
+  void forget_saves() { saves_.clear(); }
+
   StoredTypes stored_types;
   SnapshotWriter for_tools;
   SnapshotWriter for_rows;
@@ -55,9 +60,13 @@ struct SnapshotTools {
   };
 
   std::vector<Own> own_;
+  std::vector<std::uint64_t> saves_;
 };
 
 SnapshotTools& snapshot_tools(WorldState& world);
+
+// Of its rows; 0 if the World has no use for one, since all its components and pairs are saved.
+[[nodiscard]] std::uint64_t digest_of_save(const WorldState& world, const Snapshot& snapshot);
 
 // The two forms of World::snapshot, failing if there is no memory.
 Result<Snapshot> capture_all(WorldState& world, SnapshotWriter& writer);

@@ -209,10 +209,14 @@ void spawn_copies(Core& core, const Signature& signature, const void* const* val
                   std::size_t count, Entity* handles) {
   WorldState& world = state_of(core);
   SpawnRecipe& recipe = recipe_for(world, signature);
-  if (world.depth == 0) {
+  const auto is_observed = [](const Component* component) { return !component->observers.empty(); };
+  if (world.depth == 0 &&
+      std::none_of(recipe.components.begin(), recipe.components.end(), is_observed)) {
     spawn_copies_now(world, recipe, values, count, handles);
     return tidy_if_idle(world);
   }
+  // Through the queue, what the observers of one entity change comes before the next.
+  const Hold hold{world};
   for (std::size_t made = 0; made < count; ++made) {
     const Entity entity =
         queue_spawn(world, recipe, [&](std::size_t i) { return ValueSource::copied(values[i]); });

@@ -1,5 +1,6 @@
 #include "ecs/task_runner.hpp"
 
+#include "ecs/attempt.hpp"
 #include "ecs/query_data.hpp"
 #include "ecs/world_state.hpp"
 
@@ -75,7 +76,7 @@ void TaskRunner::run(Work work, void* context) {
   for (std::size_t number = 0; number < count_; ++number) {
     if (tasks_[number]->commands.empty()) continue;
     world_->commands.take_over(tasks_[number]->commands);
-    world_->overwrites_wait = true;
+    world_->order_matters = true;
   }
   count_ = 0;
   if (failed_.exchange(false)) std::rethrow_exception(std::exchange(failure_, nullptr));
@@ -89,23 +90,16 @@ void TaskRunner::serve(unsigned worker) noexcept {
     task.outer = std::exchange(running, &task);
     task.worker = worker;
     task.start_ns = now;
-    if (!failed_.load(std::memory_order_relaxed)) attempt(number);
+    if (!failed_.load(std::memory_order_relaxed)) run_task(number);
     task.end_ns = now = now_ns();
     running = task.outer;
     task.done.store(true, std::memory_order_release);
   }
 }
 
-void TaskRunner::attempt(std::size_t number) noexcept {
-#if defined(__cpp_exceptions) || defined(_CPPUNWIND)
-  try {
-    work_(context_, number);
-  } catch (...) {
-    if (!failed_.exchange(true)) failure_ = std::current_exception();
-  }
-#else
-  work_(context_, number);
-#endif
+void TaskRunner::run_task(std::size_t number) noexcept {
+  const std::exception_ptr failure = attempt([&] { work_(context_, number); });
+  if (failure && !failed_.exchange(true)) failure_ = failure;
 }
 
 Task* TaskRunner::find_current() const {

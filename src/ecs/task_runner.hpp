@@ -63,7 +63,7 @@ class TaskRunner {
     run([](void* context, std::size_t task) { (*static_cast<F*>(context))(task); }, &work);
   }
   // Of the last run.
-  [[nodiscard]] const Task& task(std::size_t number) const { return *tasks_[number]; }
+  [[nodiscard]] Task& task(std::size_t number) const { return *tasks_[number]; }
 
   // The task that the calling thread is running.
   [[nodiscard]] Task& current() const;
@@ -79,7 +79,7 @@ class TaskRunner {
 
   void run(Work work, void* context);
   void serve(unsigned worker) noexcept;
-  void attempt(std::size_t number) noexcept;
+  void run_task(std::size_t number) noexcept;
 
   WorldState* world_;
   std::shared_ptr<ThreadPool> shared_pool_;

@@ -1,6 +1,8 @@
 // A World's life, its frames, and its figures.
 #include "ecs/bound_schedule.hpp"
 #include "ecs/deferral.hpp"
+#include "ecs/followers.hpp"
+#include "ecs/foresight.hpp"
 #include "ecs/names.hpp"
 #include "ecs/operations.hpp"
 #include "ecs/query_data.hpp"
@@ -32,6 +34,25 @@ void destroy_contents(WorldState& world) {
   world.registry.for_each([&](Component& component) { component.observers.clear(); });
 }
 
+void end_frame_for_changes(WorldState& world) {
+  if (world.names) world.names->forget_removed();
+  world.followers->end_frame();
+  for (Component* component : world.registry.tracked) {
+    // Snapshots, which are mostly taken now, would have to hold the suspects' old values.
+    component->tracker->settle();
+    component->tracker->removals().trim();
+  }
+}
+
+void bound_events(WorldState& world, Component& event) {
+  for (const EventCursor* reader : event.events->end_frame()) {
+    report_warning(world, {reader->label, " is ", std::to_string(unread_events(*reader)),
+                           " events of ", event.name,
+                           " behind, so it loses the oldest from now on. Let it read in every "
+                           "frame, or remove it while it is off"});
+  }
+}
+
 }  // namespace
 
 void set_world_created_hook(void (*hook)(World&)) { world_created_hook = hook; }
@@ -43,6 +64,7 @@ WorldState::WorldState(World& world, const WorldOptions& options)
       owner(&world),
       executor(options.executor),
       allocator(options.memory),
+      followers(std::make_unique<Followers>(*this)),
       queries(std::make_unique<QueryCache>()),
       on_misuse(options.on_misuse) {}
 
@@ -92,10 +114,13 @@ void World::end_frame() {
   detail::WorldState& world = detail::state_of(*core_);
   if (!detail::require_no_loop(world, "end_frame")) return;
   ++world.frame;
+  // The listener sees the state from which the next frame starts, but for the events that have
+  // been read.
+  if (!world.registry.tracked.empty()) detail::end_frame_for_changes(world);
+  for (detail::Component* event : world.registry.event_queues) detail::bound_events(world, *event);
+  ++world.disturbances;
   if (world.listener != nullptr) world.listener->frame_ended(*this);
-  if (world.names) world.names->forget_removed();
   for (detail::Component* event : world.registry.event_queues) event->events->trim();
-  for (detail::Component* component : world.registry.tracked) component->tracker->removals().trim();
   if (world.has_removed_observers) detail::drop_removed_observers(world);
   world.index.tidy();
 }
@@ -109,6 +134,8 @@ bool World::begin_scope(std::string_view name) {
 void World::end_scope() {
   if (WorldListener* tool = listener()) tool->scope_ended(*this);
 }
+
+bool World::restoring() const { return detail::state_of(*core_).restoring; }
 
 std::uint64_t World::frame() const { return detail::state_of(*core_).frame; }
 

@@ -10,10 +10,12 @@
 #include "ecs/library_pins.hpp"
 #include "ecs/misuse.hpp"
 #include "ecs/tables.hpp"
+#include "snapshot/progress.hpp"
 
 #include <vitrine/world.hpp>
 
 #include <algorithm>
+#include <atomic>
 #include <cstdint>
 #include <forward_list>
 #include <functional>
@@ -26,6 +28,8 @@ namespace vitrine::detail::inline ecs {
 
 class BoundSchedule;
 class BoundSystem;
+class Followers;
+class Foresight;
 class NameIndex;
 struct QueryCache;
 struct SnapshotTools;
@@ -70,6 +74,10 @@ struct WorldState : Core {
   bool flushing = false;
   RecentMove recent_destroy;
   bool has_side_storage = false;  // There is a sparse set or a relation for destroy to look at.
+  bool has_destructors = false;   // Of components: they may change the World.
+  bool has_resting = false;       // Some change filter waits for an entity to change archetype.
+  std::uint32_t edit_watches = 0;
+  std::atomic<bool> edited = false;
   InstructionSet instruction_set;
   World* owner;
   Executor* executor;
@@ -89,21 +97,29 @@ struct WorldState : Core {
   // The slots of the handles whose spawn is waiting, and their generations.
   IndexSet promised;
   PagedArray<std::uint32_t, 8> promised_generations{allocator};
-  // An overwrite inside a loop happens at once, unless it would overtake a queued command.
-  FlatMap<std::uint32_t> waiting_removals;
-  bool overwrites_wait = false;
+  Command* unapplied = nullptr;  // During a flush, those that are older than `commands`.
+  // A queued command may read, remove or write a value, so later overwrites have to take their
+  // turn.
+  bool order_matters = false;
+  std::vector<Command*> overwrites;
+  const void* leaving_value = nullptr;  // Observers are hearing that it is about to be removed.
+  std::unique_ptr<Foresight> foresight;
 
   // Guards what tasks may add to: types and queries.
   std::recursive_mutex mutex;
   // Keys that tasks met, which go into the table once no task is reading it.
   std::vector<std::pair<const Key*, void*>> waiting_keys;
+  std::unique_ptr<Followers> followers;
+  IndexSet resting;
   std::unique_ptr<QueryCache> queries;
   std::unique_ptr<TaskRunner> tasks;
   std::unique_ptr<NameIndex> names;
   std::vector<BoundSchedule*> bindings;
+  std::vector<Progress::Clocks> unclaimed_clocks;  // From a restore, for Schedules yet to run.
 
   // Kept for their capacity, so that a steady frame allocates nothing.
   std::vector<Entity> doomed;
+  std::vector<std::pair<Entity, bool>> doomed_path;
   IndexSet doomed_indices;
   IndexSet listed_indices;
   std::vector<Chunk*> loose_chunks;
@@ -114,10 +130,12 @@ struct WorldState : Core {
 
   std::uint64_t frame = 0;
   std::uint64_t last_observer = 0;
+  bool observing = false;
   bool has_removed_observers = false;
   // While the contents are being replaced or destroyed, what destructors ask for no longer applies.
   bool ignoring_commands = false;
-  bool silent = false;  // Observers hear nothing of a restore, or of the World's end.
+  bool silent = false;     // Observers hear nothing of rows that are being rebuilt.
+  bool restoring = false;  // What they hear is the outcome of a restore.
   WorldListener* listener = nullptr;
   // For a listener that follows systems: the one whose run has just ended, and a count that grows
   // whenever a Schedule lets anything change the World that no system's signature shows.

@@ -4,6 +4,7 @@
 #include "ecs/deferral.hpp"
 #include "ecs/operations.hpp"
 #include "ecs/snapshot_tools.hpp"
+#include "ecs/world_progress.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -24,8 +25,8 @@ class WorldWalk {
     }
   }
 
-  void everything() {
-    reader_words_.assign(1, attachment_version);
+  // `with_unsaved` says whether those that were declared include the types that are not saved.
+  void everything(bool with_unsaved = true) {
     world_.tables.for_each_occupied([&](const Archetype& archetype) {
       begin_table(archetype, archetype.size());
       for (const Chunk* chunk : archetype.used_chunks()) add_rows(*chunk, 0, chunk->count);
@@ -47,8 +48,9 @@ class WorldWalk {
       }
     }
     add_slots();
-    if (reader_words_.size() > 1)
-      attach(readers_attachment, {std::as_bytes(std::span{reader_words_})});
+    progress_.clear();
+    encode_progress(save_progress(world_, with_unsaved), progress_);
+    attach(progress_attachment, {progress_.bytes()});
   }
 
   void only(std::span<const Entity> wanted) {
@@ -131,9 +133,6 @@ class WorldWalk {
     begin_pool(component, queue.end() - queue.first());
     for (std::uint64_t number = queue.first(); number < queue.end(); ++number)
       writer_.add_pool_rows(1, nullptr, nullptr, queue.at(number));
-    reader_words_.push_back(queue.cursors().size());
-    for (const EventCursor* cursor : queue.cursors())
-      reader_words_.push_back(cursor->position - queue.first());
   }
 
   void add_slots() {
@@ -167,7 +166,7 @@ class WorldWalk {
   std::vector<ComponentIndex> index_by_id_;
   std::vector<ComponentIndex> table_;
   std::vector<const void*> columns_;
-  std::vector<std::uint64_t> reader_words_;
+  ByteSink progress_;
 };
 
 }  // namespace vitrine::detail::inline ecs

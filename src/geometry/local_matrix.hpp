@@ -61,4 +61,12 @@ inline GlobalTransform local_matrix(const Transform& transform) {
            at.z}};
 }
 
+// The same place, relative to `to` rather than `from`.
+inline Transform rebased(const Transform& local, const GlobalTransform& from,
+                         const GlobalTransform& to) {
+  // No Transform could undo a parent whose scale is zero.
+  if (from == to || glm::determinant(to.matrix()) == 0) return local;
+  return Transform::from_matrix(glm::inverse(to.matrix()) * from.matrix() * local.matrix());
+}
+
 }  // namespace vitrine::geometry

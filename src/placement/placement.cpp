@@ -10,6 +10,18 @@ GlobalTransform inherited_transform(const World& world, Entity entity) {
   return global_transform(world, world.parent(entity));
 }
 
+// Changes the child's Transform for the parent that it is about to get, if it will.
+void prepare_for_parent(World& world, Entity child, void* new_parent) {
+  const Entity parent = *static_cast<Entity*>(new_parent);
+  if (parent && !world.alive(parent)) return;
+  for (Entity above = parent; above; above = world.parent(above)) {
+    if (above == child) return;
+  }
+  const GlobalTransform from = inherited_transform(world, child);
+  const GlobalTransform to = global_transform(world, parent);
+  if (auto* local = world.try_get<Transform>(child)) *local = geometry::rebased(*local, from, to);
+}
+
 }  // namespace
 
 GlobalTransform global_transform(const World& world, Entity entity) {
@@ -22,17 +34,12 @@ GlobalTransform global_transform(const World& world, Entity entity) {
   return result;
 }
 
+// Inside a loop, the places that count are those after the changes that are queued.
 bool set_parent_in_place(World& world, Entity child, Entity parent) {
-  if (!world.alive(child)) return false;
-  const GlobalTransform from = inherited_transform(world, child);
-  const GlobalTransform to = global_transform(world, parent);
-  if (!world.set_parent(child, parent)) return false;
-  auto* local = world.try_get<Transform>(child);
-  // No Transform could undo a parent whose scale is zero.
-  if (local != nullptr && from != to && glm::determinant(to.matrix()) != 0) {
-    *local = Transform::from_matrix(glm::inverse(to.matrix()) * from.matrix() * local->matrix());
-  }
-  return true;
+  if (!world.exists(child)) return false;
+  detail::edit_in_turn(detail::core_of(world), "set_parent_in_place", child, prepare_for_parent,
+                       type_of<Entity>(), &parent);
+  return world.set_parent(child, parent);
 }
 
 }  // namespace vitrine

@@ -1,6 +1,6 @@
 find_package(SDL2 2.0.18 REQUIRED)
 set(plain_sources controls.cpp input.cpp input_script.cpp log.cpp mixer.cpp random.cpp
-                  sound_system.cpp transforms.cpp)
+                  interpolation.cpp sound_system.cpp transforms.cpp)
 set(sdl_sources data_folder.cpp gamepads.cpp speakers.cpp window.cpp)
 vitrine_add_module(runtime
   SOURCES ${plain_sources} ${sdl_sources}

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "geometry/local_matrix.hpp"
+#include "runtime/interpolation.hpp"
 
 namespace vitrine::runtime {
 namespace {
@@ -19,19 +20,6 @@ namespace {
 template <class T>
 bool same_bytes(const T& a, const T& b) {
   return std::memcmp(&a, &b, sizeof(T)) == 0;
-}
-
-Transform between(const Transform& from, const Transform& to, float blend) {
-  Transform result{from.position + (to.position - from.position) * blend, to.rotation,
-                   from.scale + (to.scale - from.scale) * blend};
-  const Vec3 turn = to.rotation - from.rotation;
-  const int axes = (turn.x != 0) + (turn.y != 0) + (turn.z != 0);
-  if (axes == 1) {
-    result.rotation -= (turn - 360.0F * glm::round(turn / 360.0F)) * (1 - blend);
-  } else if (axes > 1) {
-    result.rotation = angles_from_quat(glm::slerp(from.orientation(), to.orientation(), blend));
-  }
-  return result;
 }
 
 }  // namespace
@@ -43,43 +31,28 @@ class Placer {
         left_over_(world.query<>().with<GlobalTransform>().without<Transform>().include_disabled()),
         hierarchy_(world),
         placed_(world.query<const Transform, GlobalTransform>().include_disabled()),
-        interpolated_(world.query<const Transform>().with<Interpolated>().include_disabled()) {}
+        interpolation_(world) {}
 
   void attach() const {
     if (!unplaced_.empty()) unplaced_.set_all(GlobalTransform{});
     if (!left_over_.empty()) left_over_.remove_all<GlobalTransform>();
   }
 
-  void remember_places() {
-    ++step_;
-    interpolated_.each([&](Entity entity, const Transform& transform) {
-      if (entity.index() >= places_.size()) places_.resize(entity.index() + 1);
-      places_[entity.index()] = {entity, step_, transform};
-    });
-  }
+  [[nodiscard]] Interpolation& interpolation() { return interpolation_; }
 
-  void forget_place(Entity entity) {
-    if (entity.index() < places_.size()) places_[entity.index()].entity = {};
-  }
-
-  // The places of another time are no use after a rewind.
-  void note_frame(std::uint64_t frame) {
-    if (frame != frame_ && frame != frame_ + 1) ++step_;
-    frame_ = frame;
-  }
-
-  void place(float blend) {
-    find_members();
+  void place(const World& world, float blend) {
+    if (hierarchy_.update()) {
+      find_members();
+      interpolation_.follow_new_parents(world);
+    }
     placed_.without<Interpolated>().par_each(
         [this](Entity entity, const Transform& local, GlobalTransform& global) {
           take(entity, local, global);
         });
-    placed_.with<Interpolated>().par_each([this, blend](Entity entity, const Transform& local,
-                                                        GlobalTransform& global) {
-      const Place* before = entity.index() < places_.size() ? &places_[entity.index()] : nullptr;
-      const bool known = before != nullptr && before->entity == entity && before->step == step_;
-      take(entity, known && blend < 1 ? between(before->transform, local, blend) : local, global);
-    });
+    placed_.with<Interpolated>().par_each(
+        [this, blend](Entity entity, const Transform& local, GlobalTransform& global) {
+          take(entity, interpolation_.shown(entity, local, blend), global);
+        });
     settle_members();
   }
 
@@ -104,12 +77,6 @@ class Placer {
     Transform local;
   };
 
-  struct Place {
-    Entity entity;
-    std::uint64_t step = 0;
-    Transform transform;
-  };
-
   // Whether an entity's slot is in a hierarchy.
   enum Membership : std::uint8_t { outside, last_pass, this_pass };
 
@@ -130,7 +97,6 @@ class Placer {
   }
 
   void find_members() {
-    if (!hierarchy_.update()) return;
     old_members_.swap(members_);
     members_.clear();
     for (const std::uint32_t index : old_members_) membership_[index] = last_pass;
@@ -196,17 +162,14 @@ class Placer {
   Query<> left_over_;
   detail::HierarchyReader hierarchy_;
   Query<const Transform, GlobalTransform> placed_;
-  Query<const Transform> interpolated_;
+  Interpolation interpolation_;
 
   // By entity index.
   std::vector<Membership> membership_;
   std::vector<Node> nodes_;
   std::vector<Origin> origins_;
-  std::vector<Place> places_;  // before the last fixed step
 
   std::vector<std::uint32_t> members_, old_members_, chain_;
-  std::uint64_t step_ = 0;
-  std::uint64_t frame_ = 0;
 };
 
 struct TransformCache {
@@ -223,19 +186,34 @@ Placer& placer_of(World& world) {
   return *world.resource<TransformCache>().placer;
 }
 
+Interpolation& interpolation_of(World& world) {
+  Interpolation& interpolation = placer_of(world).interpolation();
+  interpolation.note_frame(world.frame());
+  return interpolation;
+}
+
+class OtherSteps final : public detail::StepWatcher {
+  void step_begins(World& world, std::size_t) override {
+    interpolation_of(world).other_step_begins();
+  }
+  void step_ended(World& world, std::size_t clock) override {
+    interpolation_of(world).other_step_ended(clock);
+  }
+  void steps_ended(World& world, std::size_t clock, float blend) override {
+    interpolation_of(world).set_blend(clock, blend);
+  }
+};
+
 }  // namespace
 
 void install_transforms(World& world, Schedule& schedule) {
   placer_of(world);
+  detail::watch_steps(schedule, std::make_unique<OtherSteps>());
   schedule
-      .add("engine.previous_places",
-           [](World& here) {
-             placer_of(here).note_frame(here.frame());
-             placer_of(here).remember_places();
-           })
+      .add("engine.previous_places", [](World& here) { interpolation_of(here).main_step_begins(); })
       .in("fixed_update");
   const auto place = [](World& here, Time time) {
-    placer_of(here).note_frame(time.frame);
+    interpolation_of(here);
     // While time stands still, things are shown where they are.
     update_transforms(here, time.delta > 0 ? time.blend : 1);
   };
@@ -244,7 +222,7 @@ void install_transforms(World& world, Schedule& schedule) {
 
 void update_transforms(World& world, float blend) {
   placer_of(world).attach();
-  placer_of(world).place(blend);
+  placer_of(world).place(world, blend);
 }
 
 }  // namespace vitrine::runtime
@@ -252,6 +230,6 @@ void update_transforms(World& world, float blend) {
 void vitrine::teleport(World& world, Entity entity, Vec3 position) {
   world.get<Transform>(entity).position = position;
   if (auto* cache = world.try_resource<runtime::TransformCache>()) {
-    cache->placer->forget_place(entity);
+    cache->placer->interpolation().forget_place(entity);
   }
 }

@@ -3,6 +3,8 @@
 #include "script/row_loop.hpp"
 #include "script/values.hpp"
 
+#include <vitrine/detail/engine_access.hpp>
+
 #include <algorithm>
 
 namespace vitrine::script {
@@ -42,7 +44,7 @@ std::vector<QueryTerm> ScriptSystem::bind() {
                                 ? ComponentId::none
                                 : context_.require(declared_->event, Role::event);
   if (std::exchange(event_, event) != event) reader_.reset();
-  if (event != ComponentId::none && !reader_) reader_ = world.reader(event);
+  if (event != ComponentId::none && !reader_) reader_ = detail::system_reader(world, event, name_);
 
   std::vector<QueryTerm> terms = declared_->filter.resolve(context_);
   if (terms.empty()) {
@@ -63,7 +65,9 @@ std::vector<QueryTerm> ScriptSystem::bind() {
   };
   if (!query_ || parents_first_ != declared_->parents_first ||
       !std::ranges::equal(terms, terms_, same)) {
-    query_ = declared_->parents_first ? world.query(terms).parents_first() : world.query(terms);
+    // With no call site, saves know it by its system alone.
+    const DynamicQuery query = world.query(terms, {});
+    query_ = declared_->parents_first ? query.parents_first() : query;
     terms_ = terms;
     parents_first_ = declared_->parents_first;
   }
@@ -122,7 +126,7 @@ std::optional<Message> ScriptSystem::run_rows(const DynamicQuery& query) {
 
 std::optional<Message> ScriptSystem::run_events() {
   lua_State* lua = context_.main();
-  if (!reader_) reader_ = context_.world.reader(event_);
+  if (!reader_) reader_ = detail::system_reader(context_.world, event_, name_);
   const TypeInfo& type = *context_.world.info(event_).type;
   for (const std::byte& event : *reader_) {
     declared_->function.push(lua);

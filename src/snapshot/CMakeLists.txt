@@ -4,7 +4,7 @@ vitrine_add_module(snapshot
     copy_plan.cpp decoder.cpp delta_plan.cpp description_codec.cpp encoder.cpp file_io.cpp
     load_plan.cpp patch.cpp row_copier.cpp schema_cache.cpp schema_check.cpp snapshot.cpp
     snapshot_file.cpp snapshot_writer.cpp stored_number.cpp stored_types.cpp stream_format.cpp
-    record_layouts.cpp validation.cpp value_loader.cpp record_match.cpp enum_map.cpp
+    record_layouts.cpp validation.cpp value_loader.cpp record_match.cpp enum_map.cpp progress.cpp
   USES vitrine::reflect Threads::Threads)
 if(WIN32)
   target_sources(vitrine_snapshot PRIVATE windows_files.cpp windows_paths.cpp)

@@ -261,8 +261,48 @@ static void misuse(void) {
   OK(vitrine_query_destroy(query));
 }
 
+static void close_a_cycle(void* pair, size_t rows, const vitrine_entity* entities,
+                          void* const* columns) {
+  const vitrine_entity* ends = pair;
+  OK(vitrine_set_parent(world, ends[0], ends[1]));
+  FAILS(vitrine_set_parent(world, ends[1], ends[0]), VITRINE_INVALID, "cycle");
+  (void)rows, (void)entities, (void)columns;
+}
+
+static void count_rows(void* total, size_t rows, const vitrine_entity* entities,
+                       void* const* columns) {
+  *(size_t*)total += rows;
+  (void)entities, (void)columns;
+}
+
+static void changes(void) {
+  vitrine_entity pair[2] = {spawn(), spawn()};
+  const vitrine_term terms[] = {{position, VITRINE_CHANGED}, {velocity, VITRINE_WITH}};
+  vitrine_query* query;
+  size_t seen = 0;
+  OK(vitrine_add(world, pair[0], position));
+  OK(vitrine_query_create(world, terms, 2, &query));
+  OK(vitrine_query_run(query, count_rows, &seen));
+  OK(vitrine_add(world, pair[0], velocity));
+  OK(vitrine_query_run(query, count_rows, &seen));
+  CHECK(seen == 1);
+  OK(vitrine_query_destroy(query));
+
+  OK(vitrine_query_create(world, terms + 1, 1, &query));
+  FAILS(vitrine_query_run(query, close_a_cycle, pair), VITRINE_INVALID, "cycle");
+  OK(vitrine_query_destroy(query));
+
+  for (int frame = 0; frame < 2; ++frame) {
+    OK(vitrine_query_create(world, terms, 1, &query));
+    OK(vitrine_query_run(query, count_rows, &seen));
+    OK(vitrine_query_destroy(query));
+    OK(vitrine_end_frame(world));
+  }
+  FAILS(vitrine_query_create(world, terms, 1, &query), VITRINE_INVALID, "create it once");
+}
+
 int main(void) {
-  void (*const tests[])(void) = {a_game, fields_and_snapshots, relations, misuse};
+  void (*const tests[])(void) = {a_game, fields_and_snapshots, relations, misuse, changes};
   CHECK(vitrine_api_version() == VITRINE_API_VERSION && strchr(vitrine_version(), '.'));
   for (size_t i = 0; i < sizeof tests / sizeof *tests; ++i) {
     begin();

@@ -18,6 +18,10 @@ set_target_properties(ecs_test_plugin PROPERTIES CXX_VISIBILITY_PRESET hidden)
 add_dependencies(ecs_test ecs_test_plugin)
 target_compile_definitions(ecs_test PRIVATE VITRINE_TEST_PLUGIN="$<TARGET_FILE:ecs_test_plugin>")
 
+vitrine_add_test(ecs_laws
+  SOURCES changes_test.cpp defaults_test.cpp restore_test.cpp loop_law_test.cpp replay_law_test.cpp
+          schedule_law_test.cpp
+  USES vitrine::ecs vitrine::test_support)
 vitrine_add_test(ecs_redefinition SOURCES redefinition_test.cpp USES vitrine::ecs)
 include(namesakes/namesakes.cmake)
 vitrine_add_test(ecs_enum SOURCES enum_test.cpp USES vitrine::ecs)

@@ -79,6 +79,12 @@ inline ::testing::AssertionResult succeeded(const Status& status) {
                 : ::testing::AssertionFailure() << status.error().message;
 }
 
+// How many seeds a property test takes.
+inline unsigned seed_count(unsigned usual) {
+  const char* more = std::getenv("VITRINE_TEST_SEEDS");
+  return more != nullptr ? static_cast<unsigned>(std::stoul(more)) : usual;
+}
+
 // The entities that one loop visits, in order. Unlike Query::entities, it uses up changes.
 template <class Q>
 std::vector<Entity> visited(const Q& query) {

@@ -330,11 +330,6 @@ class ModelRun {
     model_ = saved_->model;
     EXPECT_EQ(order(), saved_->order);
     EXPECT_EQ(world_.state_hash(), saved_->hash);
-    // Observers hear nothing of a restore.
-    observed_.clear();
-    for (const auto& [entity, parts] : model_.entities) {
-      if (parts.contains(label)) observed_[entity] = parts.at(label);
-    }
   }
 
   template <class R>
@@ -443,9 +438,7 @@ class ModelRun {
 };
 
 TEST(Model, WorldAgreesWithAPlainModelThroughRandomOperations) {
-  const char* more = std::getenv("VITRINE_TEST_SEEDS");
-  const unsigned seeds = more != nullptr ? static_cast<unsigned>(std::stoul(more)) : 16;
-  for (unsigned seed = 0; seed < seeds; ++seed) {
+  for (unsigned seed = 0; seed < seed_count(16); ++seed) {
     ModelRun run{seed};
     for (int step = 0; step < 600; ++step) {
       run.step();

@@ -155,7 +155,7 @@ TEST(Changes, EarlyAndRareSystemsSeeEachChangeExactlyOnce) {
   for (int frame = 0; frame < 41; ++frame) schedule.run(world);
   for (const Seen& seen : {early, rare}) {
     EXPECT_EQ(seen.changed, std::vector(handles.begin(), handles.begin() + 20));
-    EXPECT_EQ(seen.removed, std::vector(handles.begin() + 20, handles.end()));
+    EXPECT_THAT(seen.removed, UnorderedElementsAreArray(handles.begin() + 20, handles.end()));
   }
 }
 

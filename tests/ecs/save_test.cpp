@@ -206,8 +206,10 @@ TEST(Saves, TypesMarkedAsNotSavedAreLeftOutOfSavesButOutlastARollback) {
   EXPECT_EQ(world.get<Texture>(kept).pixels, pixels);
   EXPECT_EQ(world.get<Texture>(lost).pixels, nullptr);
   ASSERT_TRUE(succeeded(world.restore(*world.save())));
-  EXPECT_FALSE(world.has<Texture>(kept));
-  EXPECT_EQ(pixels.use_count(), 1);
+  EXPECT_EQ(world.get<Texture>(kept).pixels, pixels);
+  EXPECT_EQ(pixels.use_count(), 2);
+  ASSERT_TRUE(succeeded(bare.restore(*world.save())));
+  EXPECT_FALSE(bare.has<Texture>(kept));
 }
 
 TEST(Saves, MergeGivesNewHandlesAndMendsReferences) {

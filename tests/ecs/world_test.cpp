@@ -61,8 +61,6 @@ TEST(World, MisuseNamesTheTypeAndTheEntity) {
               HasSubstr("get<Health>: entity #1 is not alive"));
   EXPECT_THAT(misuse_of([&] { world.set(dead, Label{}); }),
               HasSubstr("set<Label>: entity #1 is not alive"));
-  EXPECT_THAT(misuse_of([&] { world.remove<Burning>(dead); }),
-              HasSubstr("remove<Burning>: entity #1"));
   EXPECT_THAT(misuse_of([&] { world.relate<Likes>(bare, dead); }),
               HasSubstr("relate<Likes>: entity #1"));
   EXPECT_THAT(misuse_of([&] { (void)world.resource<Score>(); }), HasSubstr("no resource Score"));
@@ -71,7 +69,7 @@ TEST(World, MisuseNamesTheTypeAndTheEntity) {
   EXPECT_THAT(misuse_of([&] { world.add(bare, world.id<Likes, Role::relation>()); }),
               HasSubstr("wrong role"));
   world.query<>().each([&](Entity) {
-    EXPECT_THAT(misuse_of([&] { world.set(dead, Label{}); }), HasSubstr("not alive"));
+    EXPECT_THAT(misuse_of([&] { world.set(Entity{}, Label{}); }), HasSubstr("none is not alive"));
     EXPECT_THAT(misuse_of([&] { (void)world.get<Health>(world.spawn(Health{})); }),
                 HasSubstr("not alive yet"));
     EXPECT_THAT(misuse_of([&] { world.end_frame(); }),
@@ -99,7 +97,7 @@ TEST(World, ChangesInsideLoopsWaitForTheOutermostButOverwritesDoNot) {
     EXPECT_EQ(outer.hp, 2);
     world.remove<Health>(entity);
     world.set(entity, Health{3});
-    EXPECT_EQ(outer.hp, 2);
+    EXPECT_EQ(outer.hp, 3);
   });
   EXPECT_TRUE((world.has<Health, Frozen>(spawned)));
   EXPECT_EQ(world.get<Health>(entity).hp, 3);

@@ -152,6 +152,32 @@ TEST_F(ReplayTest, AnotherEngineResumesASaveWithoutStartingUpAgain) {
   EXPECT_EQ(hash_after(second, 20), hash_after(first, 20));
 }
 
+TEST_F(ReplayTest, AResumedGameReadsEachEventOnceAndKeepsItsOrder) {
+  struct Ping {};
+  struct Rank {
+    int place = 0;
+  };
+  const auto set_up = [](Engine& game) {
+    game.schedule().add("early", [](EventReader<Ping>) {}).in("pre_update");
+    game.schedule().add("spawn", [](Commands commands, EventWriter<Ping> pings, Time time) {
+      pings.send({});
+      time.frame % 2 == 0 ? commands.spawn(Rank{}, Transform{}) : commands.spawn(Rank{});
+    });
+    game.schedule().add("rank", [](EventReader<Ping> pings, Query<Rank> ranks) {
+      int place = 0;
+      for ([[maybe_unused]] const Ping& ping : pings) ++place;
+      ranks.each([&](Rank& rank) { rank.place = rank.place / 2 + place++; });
+    });
+  };
+  Engine first{{.display = Display::headless}}, second{{.display = Display::headless}};
+  set_up(first);
+  set_up(second);
+  hash_after(first, 6);
+  ASSERT_TRUE(first.world().save(folder.file("game.vsnap")));
+  ASSERT_TRUE(second.resume(folder.file("game.vsnap")));
+  EXPECT_EQ(hash_after(second, 3), hash_after(first, 3));
+}
+
 TEST_F(ReplayTest, ItCarriesOnAfterRestoringAWorldThatNoEngineMade) {
   Engine game{{.display = Display::headless}};
   hash_after(game, 2);

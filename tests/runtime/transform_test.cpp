@@ -180,5 +180,72 @@ TEST(Transforms, InterpolateBetweenStepsTheShortWayRoundButNotAcrossATeleport) {
   EXPECT_EQ(world.get<GlobalTransform>(flag).position().x, 100);
 }
 
+struct Drawn {
+  Drawn() {
+    add_phases(schedule, 1);
+    install_transforms(world, schedule);
+  }
+  float x_after(double seconds, Entity entity) {
+    schedule.run(world, seconds);
+    return world.get<GlobalTransform>(entity).position().x;
+  }
+
+  World world;
+  Schedule schedule;
+};
+
+TEST(Transforms, EachEntityIsInterpolatedByThePhaseThatMovesIt) {
+  Drawn game;
+  game.schedule.add_phase("ai", {.after = "update", .step = 4});
+  const Entity quick = game.world.spawn(Transform{}, Interpolated{});
+  const Entity slow = game.world.spawn(Transform{}, Interpolated{});
+  game.schedule.add("run", [&] { game.world.get<Transform>(quick).position.x += 1; })
+      .in("fixed_update");
+  game.schedule.add("plod", [&] { game.world.get<Transform>(slow).position.x += 4; }).in("ai");
+  game.schedule.run(game.world, 4);
+  for (int frame = 1; frame < 40; ++frame) {
+    const float time = 0.25F * static_cast<float>(frame);
+    ASSERT_EQ(game.x_after(0.25, quick), 3 + time);
+    ASSERT_EQ(game.world.get<GlobalTransform>(slow).position().x, time);
+  }
+}
+
+TEST(Transforms, AnInterpolatedEntityMovesOnEvenlyWhenItChangesParent) {
+  Drawn game;
+  World& world = game.world;
+  const Entity lift =
+      world.spawn(Transform{.position = {100, 0, 0}, .scale = Vec3{2}}, Interpolated{});
+  const Entity crate = world.spawn(Transform{.position = {50, 0, 0}}, Interpolated{});
+  int steps = 0;
+  const auto move = [&] {
+    world.get<Transform>(lift).position.x += 1;
+    if (!world.parent(crate)) world.get<Transform>(crate).position.x += 1;
+    if (++steps == 3) set_parent_in_place(world, crate, lift);
+  };
+  game.schedule.add("move", move).in("fixed_update");
+  game.schedule.run(world, 1);
+  for (int frame = 1; frame < 30; ++frame) {
+    if (frame == 18) set_parent_in_place(world, crate, {});
+    ASSERT_NEAR(game.x_after(0.25, crate), 50 + 0.25 * frame, 1e-4) << frame;
+  }
+}
+
+TEST(Transforms, SetParentInPlaceDoesTheSameInsideALoop) {
+  World world{{.on_misuse = [](std::string_view) {}}};
+  const Entity crate = world.spawn(Transform{.position = {11, 0, 0}});
+  Entity last;
+  {
+    const auto loop = world.defer();
+    for (const float x : {100.0F, 20.0F}) {
+      last = world.spawn(Transform{.position = {x, 0, 0}});
+      EXPECT_TRUE(set_parent_in_place(world, crate, last));
+    }
+    EXPECT_FALSE(set_parent_in_place(world, last, crate));
+  }
+  EXPECT_EQ(world.parent(crate), last);
+  EXPECT_EQ(global_transform(world, crate).position().x, 11);
+  EXPECT_EQ(global_transform(world, last).position().x, 20);
+}
+
 }  // namespace
 }  // namespace vitrine::runtime

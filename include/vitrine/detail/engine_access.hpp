@@ -1,6 +1,7 @@
 // All that the engine needs from the ECS beyond its API.
 #pragma once
 
+#include <vitrine/schedule.hpp>
 #include <vitrine/world.hpp>
 
 #include <cstddef>
@@ -17,6 +18,22 @@ namespace vitrine::detail::inline ecs {
 
 // Takes the World's warnings, in place of stderr and the listener.
 void set_warning_handler(World& world, std::function<void(std::string_view)> handler);
+
+// A reader that saves know by the name of its system.
+[[nodiscard]] EventReader<std::byte> system_reader(World& world, ComponentId event,
+                                                   std::string_view system);
+
+// Hears of the steps of the fixed phases that keep another time than "fixed_update". Each such time
+// has a number.
+class StepWatcher {
+ public:
+  virtual ~StepWatcher() = default;
+  virtual void step_begins(World& world, std::size_t clock) = 0;
+  virtual void step_ended(World& world, std::size_t clock) = 0;
+  // In every frame, after its steps.
+  virtual void steps_ended(World& world, std::size_t clock, float blend) = 0;
+};
+void watch_steps(Schedule& schedule, std::unique_ptr<StepWatcher> watcher);
 
 // Reads the pairs of ChildOf in a fraction of the time of a query, and only when they change.
 class HierarchyReader {

@@ -17,7 +17,8 @@ struct RunBuffer;
 class QueryHandle {
  public:
   QueryHandle(Core& core, const QuerySignature& signature);
-  QueryHandle(Core& core, std::span<const QueryTerm> terms);
+  QueryHandle(Core& core, const QuerySignature& signature, const CallSite& site);
+  QueryHandle(Core& core, std::span<const QueryTerm> terms, const CallSite& site = {});
   explicit QueryHandle(QueryData* data);
   QueryHandle(const QueryHandle& other) : data_(other.data_), counted_(other.counted_) {
     if (counted_) retain();
@@ -34,6 +35,9 @@ class QueryHandle {
   [[nodiscard]] QueryHandle refined(TermKind kind, const TypeKey* key, Entity target = {}) const;
   [[nodiscard]] QueryHandle refined(TermKind kind, ComponentId component, Entity target = {}) const;
 
+  [[nodiscard]] QueryHandle following(TermKind kind, const TypeKey& key,
+                                      const CallSite& site) const;
+
   void run(const Kernels& kernels, void* body) const;
   void run_parallel(const Kernels& kernels, void* body) const;
 
@@ -42,9 +46,8 @@ class QueryHandle {
   [[nodiscard]] std::vector<Entity> entities() const;
 
   using SetCopy = void (*)(Core& core, Entity entity, const void* original);
-  // For plain data, and for the rest.
-  void set_all(const TypeKey& key, const void* value) const;
-  void set_each(SetCopy set, const void* value) const;
+  // It may move from `value`. Plain data needs no `set`.
+  void set_all(const TypeKey& key, void* value, SetCopy set = nullptr) const;
   void remove_all(const TypeKey& key) const;
   void add_all(ComponentId component) const;
   void remove_all(ComponentId component) const;
@@ -74,10 +77,14 @@ class Pass {
   [[nodiscard]] void* const* end() const { return end_; }
   [[nodiscard]] std::size_t stride() const { return stride_; }
 
-  // Reports anything but exactly one row.
+  // Reports anything but exactly one row, whose references the caller may keep.
   void require_single() const;
-  // Stable. `less` compares two runs by their present positions.
-  void sort(bool (*less)(const void* keys, std::size_t a, std::size_t b), const void* keys);
+  // For a loop that is left at this row: a change filter keeps the rest for the next.
+  void stop_at(void* const* run, std::size_t row) const;
+  // Stable. Both functions take runs by their present positions. Those that are not ordered go
+  // last.
+  void sort(bool (*less)(const void* keys, std::size_t a, std::size_t b),
+            bool (*is_ordered)(const void* keys, std::size_t run), const void* keys);
 
  private:
   QueryHandle query_;

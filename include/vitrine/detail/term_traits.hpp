@@ -35,6 +35,8 @@ enum class TermKind : std::uint8_t {
   resource,
   parents_first,
   include_disabled,
+  hears_restores,
+  rolls_back,
   // Only systems have these.
   world,
   commands,
@@ -43,6 +45,10 @@ enum class TermKind : std::uint8_t {
   event_writer,
   query,
 };
+
+constexpr bool follows_changes(TermKind kind) {
+  return kind == TermKind::added || kind == TermKind::changed || kind == TermKind::removed;
+}
 
 struct QuerySignature;
 

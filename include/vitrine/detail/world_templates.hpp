@@ -46,24 +46,29 @@ ObserverId add_observer(Core& core, ComponentId component, Moment moment,
                         std::unique_ptr<Observer> observer);
 
 using Construct = void (*)(void* context, void* target);
-// Edits the entity's Many<T> with a moved value, now or when the running loop ends.
-using InstanceEdit = void (*)(World& world, Entity entity, void* value);
+using EntityEdit = void (*)(World& world, Entity entity, void* value);
 
 ComponentId id_of(const Component& component);
 void* emplace_value(Core& core, Component& component, Entity entity, Construct construct,
                     void* context);
-void edit_instances(Core& core, Entity entity, InstanceEdit edit, const TypeInfo& type,
-                    void* value);
+// Calls `edit` with the moved value: now, or in its turn when the running loop ends.
+void edit_in_turn(Core& core, std::string_view call, Entity entity, EntityEdit edit,
+                  const TypeInfo& type, void* value);
 void report_missing_instance(Core& core, const TypeKey& key, Entity entity, std::size_t index);
-bool add_pair(Core& core, Component& relation, Entity source, Entity target, void* data);
+// Whether the caller wants to know if a queued pair will be refused, which takes a look at the
+// queue.
+enum class Outcome : bool { unwanted, wanted };
+bool add_pair(Core& core, Component& relation, Entity source, Entity target, void* data,
+              Outcome outcome);
+bool set_parent(Core& core, Entity child, Entity parent, std::size_t position, Outcome outcome);
 void remove_pairs(Core& core, Component& relation, Entity source, Entity target);
 void remove_all_pairs(Core& core, Component& relation);
 void* find_pair_data(const Component& relation, Entity source, Entity target);
 Entity first_target(const Component& relation, Entity source);
 void instantiate_copies(Core& core, Entity prefab, const Signature& overrides,
                         const void* const* values, std::span<Entity> roots);
-void* find_resource(const Component& resource);
-void* require_resource(Core& core, const TypeKey& key);
+void* find_resource(Core& core, const TypeKey& key, Access access);
+void* require_resource(Core& core, const TypeKey& key, Access access);
 void send_event(Core& core, Component& event, void* value);
 ObserverId add_observer(Core& core, Component& component, Moment moment,
                         std::unique_ptr<Observer> observer);
@@ -76,8 +81,8 @@ VITRINE_INLINE void place(Chunk& chunk, std::uint32_t column, std::uint32_t row,
 }
 
 template <class... Ts>
-inline constexpr bool plain_to_place =
-    ((in_table<Ts> && std::is_nothrow_move_constructible_v<Ts>)&&...);
+inline constexpr bool plain_to_place = ((in_table<Ts> &&
+                                         std::is_nothrow_move_constructible_v<Ts>)&&...);
 
 // Spawns what a generator of spawn_n returned.
 template <class T>
@@ -226,11 +231,7 @@ T& World::emplace(Entity entity, Args&&... arguments) {
 template <class... Ts>
 void World::remove(Entity entity) {
   static_assert(detail::check_components<Ts...>());
-  [[maybe_unused]] const bool may_die = sizeof...(Ts) > 1 && alive(entity);
-  ((may_die && !alive(entity)
-        ? void()
-        : detail::remove_value(*core_, detail::resolve(*core_, detail::ComponentKey<Ts>::key),
-                               entity)),
+  (detail::remove_value(*core_, detail::resolve(*core_, detail::ComponentKey<Ts>::key), entity),
    ...);
 }
 
@@ -282,7 +283,7 @@ void World::get_each(std::span<const Entity> entities, F body) {
 
 template <class T>
 void World::append(Entity entity, T instance) {
-  const detail::InstanceEdit edit = [](World& world, Entity owner, void* value) {
+  const detail::EntityEdit edit = [](World& world, Entity owner, void* value) {
     if (Many<T>* many = world.try_get<Many<T>>(owner)) {
       const auto scope = world.defer();
       many->items.push_back(std::move(*static_cast<T*>(value)));
@@ -292,7 +293,7 @@ void World::append(Entity entity, T instance) {
     first.items.push_back(std::move(*static_cast<T*>(value)));
     world.set(owner, std::move(first));
   };
-  detail::edit_instances(*core_, entity, edit, type_of<T>(), std::addressof(instance));
+  detail::edit_in_turn(*core_, "append", entity, edit, type_of<T>(), std::addressof(instance));
 }
 
 template <class T>
@@ -305,7 +306,7 @@ std::span<T> World::instances(Entity entity) {
 
 template <class T>
 void World::remove_instance(Entity entity, std::size_t index) {
-  const detail::InstanceEdit edit = [](World& world, Entity owner, void* value) {
+  const detail::EntityEdit edit = [](World& world, Entity owner, void* value) {
     const std::size_t position = *static_cast<std::size_t*>(value);
     Many<T>* many = world.try_get<Many<T>>(owner);
     if (many == nullptr || position >= many->items.size()) {
@@ -318,13 +319,14 @@ void World::remove_instance(Entity entity, std::size_t index) {
       many->items.erase(many->items.begin() + static_cast<std::ptrdiff_t>(position));
     }
   };
-  detail::edit_instances(*core_, entity, edit, type_of<std::size_t>(), &index);
+  if (exists(entity))
+    detail::edit_in_turn(*core_, "remove_instance", entity, edit, type_of<std::size_t>(), &index);
 }
 
 template <class R>
 bool World::relate(Entity source, Entity target, R data) {
   return detail::add_pair(*core_, detail::resolve(*core_, detail::RelationKey<R>::key), source,
-                          target, std::addressof(data));
+                          target, std::addressof(data), detail::Outcome::wanted);
 }
 
 template <class R>
@@ -396,13 +398,14 @@ void World::set_resource(T value) {
 
 template <class T>
 T& World::resource() {
-  return *static_cast<T*>(detail::require_resource(*core_, detail::ResourceKey<T>::key));
+  return *static_cast<T*>(
+      detail::require_resource(*core_, detail::ResourceKey<T>::key, detail::access_of<T>));
 }
 
 template <class T>
 T* World::try_resource() {
   return static_cast<T*>(
-      detail::find_resource(detail::peek_component(*core_, detail::ResourceKey<T>::key)));
+      detail::find_resource(*core_, detail::ResourceKey<T>::key, detail::access_of<T>));
 }
 
 template <class T>
@@ -427,9 +430,9 @@ void World::send(E event) {
 }
 
 template <class E>
-EventReader<E> World::reader() {
+EventReader<E> World::reader(detail::CallSite site) {
   return EventReader<E>{
-      detail::open_cursor(*core_, detail::resolve(*core_, detail::EventKey<E>::key))};
+      detail::open_cursor(detail::resolve(*core_, detail::EventKey<E>::key), site)};
 }
 
 template <class T, class F>

@@ -1,0 +1,225 @@
+#include "ecs/followers.hpp"
+
+#include "ecs/bound_system.hpp"
+#include "ecs/operations.hpp"
+#include "ecs/query_data.hpp"
+
+#include <algorithm>
+
+namespace vitrine::detail::inline ecs {
+namespace {
+
+constexpr std::uint32_t frames_parked = 216'000;
+
+// A system's name says enough, and stays when its other parameters are edited.
+std::uint64_t name_of(const QueryData& query, std::string_view system) {
+  std::uint64_t name = hash_name(system);
+  for (const ResolvedTerm& term : query.terms) {
+    if (term.component == nullptr || (query.site == 0 && !follows_changes(term.kind))) continue;
+    name = hash_name(term.component->name, hash_step(name, static_cast<std::uint8_t>(term.kind)));
+    name = hash_step(name, term.target.bits() ^ term.component->target.bits());
+  }
+  return name;
+}
+
+TermKind kind_of(Progress::Change change) {
+  if (change == Progress::Change::removed) return TermKind::removed;
+  return change == Progress::Change::added ? TermKind::added : TermKind::changed;
+}
+
+}  // namespace
+
+ChangeFollower& Followers::add() {
+  const auto place = by_name_.emplace(0, std::make_unique<ChangeFollower>(world_));
+  place->second->place = place;
+  return *place->second;
+}
+
+void Followers::name(ChangeFollower& follower, const Bookmark& bookmark) {
+  follower.bookmark = bookmark;
+  auto node = by_name_.extract(follower.place);
+  node.key() = bookmark.name;
+  follower.place = by_name_.insert(std::move(node));
+}
+
+ChangeFollower* Followers::find_waiting(const ChangeFollower& like, const Bookmark& wanted) {
+  ChangeFollower* exact = nullptr;
+  ChangeFollower* moved = nullptr;
+  for (auto [at, end] = by_name_.equal_range(wanted.name); at != end; ++at) {
+    ChangeFollower& other = *at->second;
+    if (other.idle_frames_left == 0 || !other.has_terms_of(like) ||
+        (!like.may_roll_back() && other.rolls_back())) {
+      continue;
+    }
+    if (other.bookmark->site != wanted.site) {
+      if (other.foreign && moved == nullptr) moved = &other;
+    } else if (exact == nullptr || other.bookmark->slot < exact->bookmark->slot) {
+      exact = &other;
+    }
+  }
+  return exact != nullptr ? exact : moved;
+}
+
+void Followers::start(QueryData& query, const BoundSystem* system) {
+  ChangeFollower* follower = query.changes;
+  const std::string_view owner = system != nullptr ? system->definition->name : std::string_view{};
+  Bookmark bookmark{name_of(query, owner), query.site};
+  if (ChangeFollower* waiting = find_waiting(*follower, bookmark)) {
+    waiting->hears_restores = follower->hears_restores;
+    waiting->edits = waiting->edits || follower->edits;
+    waiting->takes_dead = follower->takes_dead;
+    waiting->first_frame = follower->first_frame;
+    waiting->loops = waiting->idle_frames_left = 0;
+    waiting->parked = waiting->foreign = false;
+    by_name_.erase(follower->place);
+    query.changes = follower = waiting;
+  }
+  follower->system = owner;
+  follower->named_entities.clear();
+  for (const ResolvedTerm& term : query.terms) {
+    if (term.target) follower->named_entities.push_back(term.target);
+    if (term.component != nullptr && term.component->target)
+      follower->named_entities.push_back(term.component->target);
+  }
+  if (follower->bookmark && follower->bookmark->site == bookmark.site) return;
+  std::vector<std::uint32_t> taken;
+  for (auto [at, end] = by_name_.equal_range(bookmark.name); at != end; ++at) {
+    const std::optional<Bookmark>& other = at->second->bookmark;
+    if (other && other->site == bookmark.site) taken.push_back(other->slot);
+  }
+  bookmark.slot = free_slot(std::move(taken));
+  name(*follower, bookmark);
+}
+
+// One that was kept, for several loops or frames, ends with its owner: the next starts afresh.
+void Followers::release(ChangeFollower& follower, bool may_park) {
+  if (may_park && follower.bookmark && follower.loops <= 1 &&
+      world_.frame - follower.first_frame <= 1) {
+    follower.parked = true;
+    follower.idle_frames_left = frames_parked;
+  } else {
+    by_name_.erase(follower.place);
+  }
+}
+
+void Followers::wake(std::uint32_t index) {
+  for (const auto& entry : by_name_) entry.second->wake(index);
+}
+
+void wake_entity(WorldState& world, std::uint32_t index) {
+  if (!world.resting.contains(index)) return;
+  world.resting.erase(index);
+  world.followers->wake(index);
+}
+
+void Followers::end_frame() {
+  std::erase_if(by_name_, [&](const auto& entry) {
+    ChangeFollower& follower = *entry.second;
+    const bool kept_all = follower.stay_in_bounds();
+    if (follower.idle_frames_left != 0) {
+      return --follower.idle_frames_left == 0 || !kept_all ||
+             !std::all_of(follower.named_entities.begin(), follower.named_entities.end(),
+                          [&](Entity entity) { return world_.alive(entity); });
+    }
+    if (!kept_all) {
+      const std::string of = follower.system.empty() ? "" : " of \"" + follower.system + "\"";
+      report_warning(
+          world_, {"the query", of, " for removals of ", follower.terms().front().component->name,
+                   " has not run while millions of entities were destroyed, so it will "
+                   "not see them"});
+    }
+    return false;
+  });
+}
+
+void Followers::save(Progress& progress) {
+  std::vector<ChangeFollower*> saved;
+  std::vector<const Component*> compared;
+  for (const auto& entry : by_name_) {
+    ChangeFollower& follower = *entry.second;
+    if (!follower.bookmark || !follower.may_roll_back() || follower.started_over) continue;
+    saved.push_back(&follower);
+    for (const ChangeFollower::Term& term : follower.terms()) {
+      if (term.kind == TermKind::changed) compared.push_back(term.component);
+    }
+  }
+  std::sort(compared.begin(), compared.end(), by_name);
+  compared.erase(std::unique(compared.begin(), compared.end()), compared.end());
+  for (const Component* component : compared) {
+    Progress::Unsettled values{component->name};
+    if (!world_.moving_rows) component->tracker->list_unsettled(values.indices, values.bytes);
+    if (!values.indices.empty()) progress.unsettled.push_back(std::move(values));
+  }
+  std::sort(saved.begin(), saved.end(), [](const ChangeFollower* a, const ChangeFollower* b) {
+    return *a->bookmark < *b->bookmark;
+  });
+  for (ChangeFollower* follower : saved) progress.filters.push_back(follower->save());
+}
+
+void Followers::add_waiting(const Progress::Filter& saved, bool foreign) {
+  std::vector<Component*> components;
+  for (const Progress::Term& term : saved.terms) {
+    Component* component = find_named(world_, term.component, Role::component);
+    if (component == nullptr) component = world_.registry.find(term.component, Role::tag);
+    if (component == nullptr) return;
+    components.push_back(component);
+  }
+  if (components.empty()) return;
+  ChangeFollower& follower = add();
+  for (std::size_t at = 0; at < components.size(); ++at)
+    follower.add_term(kind_of(saved.terms[at].change), *components[at]);
+  follower.takes_dead = std::all_of(saved.terms.begin(), saved.terms.end(), [](const auto& term) {
+    return term.change == Progress::Change::removed;
+  });
+  follower.edits = true;
+  follower.parked = saved.parked;
+  follower.foreign = foreign;
+  follower.idle_frames_left = saved.parked ? frames_parked : frames_to_claim;
+  name(follower, saved.bookmark);
+  follower.load(saved);
+}
+
+void Followers::restore(const Progress* progress, bool foreign) {
+  // Any entity may be in another archetype now.
+  for (const auto& entry : by_name_) entry.second->wake_all();
+  world_.resting.clear();
+  world_.has_resting = false;
+  if (progress == nullptr) return;
+
+  std::vector<ChangeFollower*> live;
+  std::vector<Bookmark> live_marks;
+  for (const auto& entry : by_name_) {
+    if (!entry.second->bookmark || !entry.second->may_roll_back()) continue;
+    live.push_back(entry.second.get());
+    live_marks.push_back(*entry.second->bookmark);
+  }
+  std::vector<Bookmark> saved_marks;
+  for (const Progress::Filter& saved : progress->filters) saved_marks.push_back(saved.bookmark);
+  const std::vector<std::size_t> places = match_bookmarks(live_marks, saved_marks, foreign);
+
+  std::vector<bool> taken(saved_marks.size());
+  for (std::size_t at = 0; at < live.size(); ++at) {
+    ChangeFollower& follower = *live[at];
+    if (places[at] != unmatched && follower.fits(progress->filters[places[at]])) {
+      const Progress::Filter& saved = progress->filters[places[at]];
+      taken[places[at]] = true;
+      if (saved.rolls_back) follower.note_that_it_edits();
+      if (follower.rolls_back()) follower.load(saved);
+    } else if (follower.rolls_back()) {
+      follower.idle_frames_left != 0 ? release(follower, false) : follower.start_over();
+    }
+  }
+  for (std::size_t at = 0; at < taken.size(); ++at) {
+    if (!taken[at] && progress->filters[at].rolls_back) add_waiting(progress->filters[at], foreign);
+  }
+  for (const Progress::Unsettled& values : progress->unsettled) {
+    const Component* component = world_.registry.find(values.component, Role::component);
+    if (component == nullptr || !component->tracker || values.indices.empty()) continue;
+    const std::size_t size = values.bytes.size() / values.indices.size();
+    for (std::size_t at = 0; at < values.indices.size(); ++at)
+      component->tracker->unsettle(values.indices[at],
+                                   std::span{values.bytes}.subspan(at * size, size));
+  }
+}
+
+}  // namespace vitrine::detail::inline ecs

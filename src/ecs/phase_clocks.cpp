@@ -1,0 +1,94 @@
+#include "ecs/phase_clocks.hpp"
+
+#include "ecs/bookmarks.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace vitrine::detail::inline ecs {
+namespace {
+
+// Three frames of 1/60 s must make three steps of 1/60 s, whatever the rounding.
+constexpr double slack_in_steps = 1e-6;
+
+}  // namespace
+
+bool PhaseClock::is_due() const { return owed + step * slack_in_steps >= step; }
+
+double PhaseClock::remainder() const {
+  const double slack = step * slack_in_steps;
+  return is_due() ? std::fmod(owed + slack, step) - slack : owed;
+}
+
+float PhaseClock::blend() const {
+  return step > 0 ? static_cast<float>(std::max(remainder() / step, 0.0)) : 0;
+}
+
+void PhaseClock::set(double seconds) {
+  elapsed = step > 0 ? std::floor(seconds / step + slack_in_steps) * step : seconds;
+  owed = seconds - elapsed;
+}
+
+void PhaseClocks::take_times(std::span<const Progress::Phase> known) {
+  const auto find = [&](const PhaseClock& clock) {
+    return std::find_if(known.begin(), known.end(),
+                        [&](const Progress::Phase& phase) { return phase.name == clock.name; });
+  };
+  for (PhaseClock& clock : clocks_) {
+    clock.has_run = find(clock) != known.end() && find(clock)->has_run;
+    // Phases with the same step must stay in step.
+    auto model = find(clock);
+    for (auto twin = clocks_.begin(); model == known.end() && twin != clocks_.end(); ++twin) {
+      if (clock.step > 0 && twin->step == clock.step) model = find(*twin);
+    }
+    clock.set(saved_.elapsed);
+    if (model == known.end()) continue;
+    clock.elapsed = model->elapsed;
+    clock.owed = model->owed;
+  }
+}
+
+void PhaseClocks::plan(std::span<const PhaseDefinition> phases) {
+  const std::vector<Progress::Phase> known = save().phases;
+  clocks_.clear();
+  saved_.systems.clear();
+  for (const PhaseDefinition& phase : phases) {
+    if (phase.systems.empty()) continue;
+    clocks_.push_back({{phase.name}, phase.step, phase.max_steps, phase.once && phase.step == 0});
+    for (const SystemDefinition* system : phase.systems)
+      saved_.systems.push_back(hash_name(system->name));
+  }
+  std::sort(saved_.systems.begin(), saved_.systems.end());
+  take_times(known);
+  main_ = clocks_.size();
+  for (std::size_t at = 0; at < clocks_.size(); ++at) {
+    if (clocks_[at].step > 0 && (main() == nullptr || clocks_[at].name == "fixed_update"))
+      main_ = at;
+  }
+}
+
+void PhaseClocks::set(double elapsed) {
+  saved_.elapsed = elapsed;
+  for (PhaseClock& clock : clocks_) clock.set(elapsed);
+}
+
+Progress::Clocks PhaseClocks::save() const {
+  Progress::Clocks saved = saved_;
+  for (const Progress::Phase& phase : clocks_) saved.phases.push_back(phase);
+  return saved;
+}
+
+std::size_t PhaseClocks::likeness(const Progress::Clocks& saved) const {
+  const std::vector<std::uint64_t>& own = saved_.systems;
+  const auto common = static_cast<std::size_t>(std::count_if(
+      saved.systems.begin(), saved.systems.end(),
+      [&](std::uint64_t system) { return std::binary_search(own.begin(), own.end(), system); }));
+  return 2 * common >= std::min(own.size(), saved.systems.size()) ? common : 0;
+}
+
+void PhaseClocks::load(const Progress::Clocks& saved) {
+  saved_.elapsed = saved.elapsed;
+  take_times(saved.phases);
+}
+
+}  // namespace vitrine::detail::inline ecs

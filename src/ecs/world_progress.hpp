@@ -1,0 +1,15 @@
+// Takes the clocks, event readers and change filters of a World into a snapshot, and back.
+#pragma once
+
+#include "ecs/save_reader.hpp"
+#include "snapshot/progress.hpp"
+
+namespace vitrine::detail::inline ecs {
+
+[[nodiscard]] Progress save_progress(WorldState& world, bool shows_unsaved);
+
+// After the entities and events. `progress` is null for a snapshot of release 1.0 or another ECS.
+void restore_progress(WorldState& world, const Snapshot& snapshot, const SaveReader& reader,
+                      const Progress* progress, bool may_repeat_startup);
+
+}  // namespace vitrine::detail::inline ecs
