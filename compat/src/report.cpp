@@ -20,7 +20,7 @@ using Archetypes = std::map<std::vector<ComponentId>, std::vector<Entity>>;
 Archetypes archetypes_of(vitrine::World& world) {
   Archetypes archetypes;
   for (const Entity entity :
-       world.query(std::span<const vitrine::QueryTerm>{}).include_disabled().entities()) {
+       world.query(std::span<const vitrine::QueryTerm>{}, {}).include_disabled().entities()) {
     archetypes[world.components(entity)].push_back(entity);
   }
   return archetypes;

@@ -43,7 +43,7 @@ const vitrine::DynamicQuery& Store::query(const std::vector<vitrine::QueryTerm>&
   }
   if (const auto known = queries_.find(key); known != queries_.end()) return known->second;
   if (queries_.size() == max_kept_queries) queries_.clear();
-  return queries_.emplace(std::move(key), world.query(terms)).first->second;
+  return queries_.emplace(std::move(key), world.query(terms, {})).first->second;
 }
 
 std::recursive_mutex& Call::mutex_of(Store& store) {

@@ -120,9 +120,7 @@ class QueryBase {
 
 template <class Key>
 constexpr bool is_ordered([[maybe_unused]] const Key& key) {
-  if constexpr (std::is_floating_point_v<Key>) {
-    return key <= key;
-  } else if constexpr (std::three_way_comparable<Key>) {
+  if constexpr (std::three_way_comparable<Key>) {
     return std::compare_three_way{}(key, key) == 0;
   } else {
     return true;

@@ -107,6 +107,12 @@ std::optional<std::vector<recording::ColumnUpdate>> WorldHints::changes_from(
   return comparer_->changes_from(state);
 }
 
+Attachment WorldHints::progress() {
+  const auto sink = std::make_shared<detail::ByteSink>();
+  encode_progress(save_progress(world_, true), *sink);
+  return {std::string{detail::progress_attachment}, sink->bytes(), sink};
+}
+
 void WorldHints::release_memory() {
   comparer_.reset();
   writer_.release_memory();

@@ -24,6 +24,7 @@ class WorldHints final : public WriteHints {
   std::optional<std::vector<WrittenColumn>> system_writes() override;
   Result<Snapshot> shared_snapshot() override;
   std::optional<std::vector<recording::ColumnUpdate>> changes_from(const Snapshot& state) override;
+  Attachment progress() override;
   void release_memory() override;
 
  private:

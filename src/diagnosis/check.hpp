@@ -34,5 +34,6 @@ inline constexpr std::size_t least_growth_frames = 50;
 [[nodiscard]] std::unique_ptr<Check> make_accidental_check();
 [[nodiscard]] std::unique_ptr<Check> make_order_check();
 [[nodiscard]] std::unique_ptr<Check> make_archetype_check();
+[[nodiscard]] std::unique_ptr<Check> make_reader_check();
 
 }  // namespace vitrine::diagnosis

@@ -84,7 +84,7 @@ std::string Report::summary() const {
 Result<Report> examine(const analysis::View& view, const std::stop_token& stop) {
   Census census;
   census.advance(std::make_shared<const analysis::View>(view.snapshot()), false);
-  const std::array checks{make_value_check(nullptr), make_archetype_check()};
+  const std::array checks{make_value_check(nullptr), make_archetype_check(), make_reader_check()};
   checks[0]->frame_ended({.frame = view.snapshot().frame}, census, {});
   if (stop.stop_requested()) return Error{"cancelled"};
   return conclude(checks, census,
@@ -95,7 +95,7 @@ Result<Report> examine(const SharedRecording& recording, const Job& job) {
   const std::array checks{make_value_check(recording), make_growth_check(recording, job.stop),
                           make_churn_check(),          make_unmatched_check(),
                           make_accidental_check(),     make_order_check(),
-                          make_archetype_check()};
+                          make_archetype_check(),      make_reader_check()};
   Census census;
   Coverage coverage;
   const auto after_step = [&](const Moment& when, const Snapshot& state) {

@@ -225,15 +225,7 @@ void BoundSystem::add_span(unsigned thread, std::int64_t start_ns, std::int64_t 
   }
 }
 
-// Reading events moves a cursor.
-bool BoundSystem::keeps_to_its_writes() const {
-  const auto has_events = [](const Component* component) {
-    return component->events && component->events->first() != component->events->end();
-  };
-  return !exclusive && !definition->spec.captures &&
-         (readers_.empty() || (std::none_of(reads_.begin(), reads_.end(), has_events) &&
-                               std::none_of(writes_.begin(), writes_.end(), has_events)));
-}
+bool BoundSystem::keeps_to_its_writes() const { return !exclusive && !definition->spec.captures; }
 
 bool BoundSystem::writes_only_its_matches(const Component& component) const {
   return parameters_.empty() &&

@@ -42,8 +42,11 @@ Result<Snapshot> capture_by(WorldState& world, SnapshotWriter& writer, Walk walk
 }
 
 Result<Snapshot> capture_whole(WorldState& world, SnapshotWriter& writer, bool saved_only) {
-  Result<Snapshot> snapshot = capture_by(
-      world, writer, [&] { begin_capture(world, writer, saved_only).everything(!saved_only); });
+  Result<Snapshot> snapshot = capture_by(world, writer, [&] {
+    WorldWalk<SnapshotWriter> walk = begin_capture(world, writer, saved_only);
+    walk.everything();
+    walk.add_progress(!saved_only);
+  });
   if (snapshot) snapshot_tools(world).remember_as_own(*snapshot);
   return snapshot;
 }

@@ -3,6 +3,7 @@
 #include "snapshot/paths.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 #if defined(_WIN32)
 #include <windows.h>
@@ -85,6 +86,12 @@ void LibraryPins::pin(const void* address) {
                    [&](const Pin& pin) { return pin.library == library; })) {
     pins_.push_back({library, hold_library(address)});
   }
+}
+
+void LibraryPins::pin_class_of(const void* object) {
+  const void* table = nullptr;
+  std::memcpy(&table, object, sizeof table);
+  pin(table);
 }
 
 const void* LibraryPins::library_of(const void* address) { return base_of(address); }

@@ -5,8 +5,8 @@
 
 namespace vitrine::detail::inline ecs {
 
-// Keeps shared libraries loaded while a World holds pointers into them. Unloading one succeeds as
-// far as its caller can tell, but takes effect only when the World ends.
+// Keeps shared libraries loaded while a World or a Schedule holds pointers into them. Unloading one
+// succeeds as far as its caller can tell, but takes effect only when that ends.
 class LibraryPins {
  public:
   LibraryPins() = default;
@@ -16,6 +16,8 @@ class LibraryPins {
 
   // Pins the library that holds this code or constant.
   void pin(const void* address);
+  // The same for the code behind an object's virtual functions, whose table it starts with.
+  void pin_class_of(const void* object);
 
   // The same for all addresses in one library or program.
   [[nodiscard]] static const void* library_of(const void* address);

@@ -15,6 +15,17 @@ void update_hooked(WorldState& world, Component& component) {
 
 }  // namespace
 
+void warn_if_relation(const WorldState& world, const Component& component) {
+  const ComponentOptions& options = component.options;
+  if (options.exclusive || options.symmetric || options.acyclic || options.grouped ||
+      options.on_target_death != OnTargetDeath::unrelate ||
+      world.registry.find(component.name, Role::relation) != nullptr) {
+    report_warning(world, {component.name,
+                           " is a relation, and observers and change filters do "
+                           "not hear of pairs; send an event where you relate"});
+  }
+}
+
 void notify_observers(WorldState& world, Component& component, Moment moment, Entity entity,
                       void* value) {
   if (world.silent || component.observers.empty()) return;
@@ -51,6 +62,8 @@ ObserverId add_observer(Core& core, Component& component, Moment moment,
   if (world.threaded)
     fail_misuse(world, {"an observer of ", component.name,
                         " cannot be added from par_each or a parallel system"});
+  warn_if_relation(world, component);
+  world.pins.pin_class_of(observer.get());
   const ObserverId id{++world.last_observer};
   if (!world.commands.empty()) world.order_matters = true;
   component.observers.push_back({id, moment, false, std::move(observer)});
@@ -82,6 +95,7 @@ ChangeTracker& track_changes(WorldState& world, Component& component) {
     fail_misuse(world, {"the first query for changes of ", component.name,
                         " cannot be made inside par_each or a parallel system"});
   }
+  warn_if_relation(world, component);
   component.tracker = std::make_unique<ChangeTracker>(world, component);
   for_each_holder(world, component, [&](Entity entity, const void* value) {
     component.tracker->inherit(entity.index(), value);

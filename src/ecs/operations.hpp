@@ -68,6 +68,8 @@ void announce_removed(WorldState& world, Component& component, Entity entity, vo
 // Without telling the tracker.
 void notify_observers(WorldState& world, Component& component, Moment moment, Entity entity,
                       void* value);
+// For a component that is being observed or tracked, and may have been meant as a relation.
+void warn_if_relation(const WorldState& world, const Component& component);
 void drop_removed_observers(WorldState& world);
 ChangeTracker& track_changes(WorldState& world, Component& component);
 

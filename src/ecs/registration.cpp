@@ -138,6 +138,8 @@ Component& add_component(WorldState& world, std::string_view name, const TypeInf
   Component& component = world.registry.add(name, type, role, options);
   if (component.sparse || component.pairs) world.has_side_storage = true;
   if (!component.plain) world.has_destructors = true;
+  const Component* twin = component.pairs ? world.registry.find(name, Role::component) : nullptr;
+  if (twin != nullptr && twin->hooked && !world.parallel) warn_if_relation(world, *twin);
   return component;
 }
 

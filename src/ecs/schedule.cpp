@@ -46,6 +46,7 @@ System System::after(std::string_view system) const {
 }
 
 System System::add_condition(std::unique_ptr<detail::Condition> condition) const {
+  definition_->schedule->pins.pin_class_of(condition.get());
   edit().conditions.push_back(std::move(condition));
   return *this;
 }

@@ -57,6 +57,7 @@ ScheduleState::~ScheduleState() { bindings.clear(); }
 
 SystemDefinition& ScheduleState::add_system(SystemDefinition definition) {
   changed();
+  pins.pin_class_of(definition.function.get());
   return *systems_.emplace_back(std::make_unique<SystemDefinition>(std::move(definition)));
 }
 

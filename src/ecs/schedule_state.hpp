@@ -1,6 +1,8 @@
 // What a Schedule has been told, and the order that follows from it. It knows no World.
 #pragma once
 
+#include "ecs/library_pins.hpp"
+
 #include <vitrine/detail/engine_access.hpp>
 #include <vitrine/schedule.hpp>
 
@@ -62,6 +64,7 @@ class ScheduleState {
   [[nodiscard]] std::uint64_t revision() const { return revision_; }
   [[nodiscard]] const std::vector<PhaseDefinition>& phases() const { return phases_; }
 
+  LibraryPins pins;  // First, so that code stays loaded while the rest is destroyed.
   bool parallel = false;
   std::unique_ptr<StepWatcher> step_watcher;
   std::vector<std::unique_ptr<BoundSchedule>> bindings;  // The one last run on comes first.

@@ -118,7 +118,6 @@ void World::end_frame() {
   // been read.
   if (!world.registry.tracked.empty()) detail::end_frame_for_changes(world);
   for (detail::Component* event : world.registry.event_queues) detail::bound_events(world, *event);
-  ++world.disturbances;
   if (world.listener != nullptr) world.listener->frame_ended(*this);
   for (detail::Component* event : world.registry.event_queues) event->events->trim();
   if (world.has_removed_observers) detail::drop_removed_observers(world);

@@ -25,8 +25,7 @@ class WorldWalk {
     }
   }
 
-  // `with_unsaved` says whether those that were declared include the types that are not saved.
-  void everything(bool with_unsaved = true) {
+  void everything() {
     world_.tables.for_each_occupied([&](const Archetype& archetype) {
       begin_table(archetype, archetype.size());
       for (const Chunk* chunk : archetype.used_chunks()) add_rows(*chunk, 0, chunk->count);
@@ -48,9 +47,13 @@ class WorldWalk {
       }
     }
     add_slots();
-    progress_.clear();
-    encode_progress(save_progress(world_, with_unsaved), progress_);
-    attach(progress_attachment, {progress_.bytes()});
+  }
+
+  // `shows_unsaved` says whether the types that are not saved were declared.
+  void add_progress(bool shows_unsaved) {
+    ByteSink sink;
+    encode_progress(save_progress(world_, shows_unsaved), sink);
+    attach(progress_attachment, {sink.bytes()});
   }
 
   void only(std::span<const Entity> wanted) {
@@ -166,7 +169,6 @@ class WorldWalk {
   std::vector<ComponentIndex> index_by_id_;
   std::vector<ComponentIndex> table_;
   std::vector<const void*> columns_;
-  ByteSink progress_;
 };
 
 }  // namespace vitrine::detail::inline ecs

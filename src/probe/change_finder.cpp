@@ -1,5 +1,6 @@
 #include "probe/change_finder.hpp"
 
+#include "snapshot/progress.hpp"
 #include "snapshot/record_match.hpp"
 
 #include <algorithm>
@@ -126,7 +127,7 @@ std::optional<std::vector<recording::ColumnUpdate>> ChangeFinder::finish() {
   if (!updates_.empty()) pool_.trim(std::chrono::seconds(2));
   std::vector<recording::ColumnUpdate> updates = std::exchange(updates_, {});
   if (!same_shape_ || tables_ != state_->tables.size() || pools_ != state_->pools.size() ||
-      attachments_ != state_->attachments.size()) {
+      attachments_ + (detail::find_progress(*state_) ? 1 : 0) != state_->attachments.size()) {
     return std::nullopt;
   }
   return updates;

@@ -266,6 +266,7 @@ void Tracer::submit_frame() {
   frame_.summary.number = frame() + (frame_.summary.interrupted ? 1 : 0);
   frame_.summary.detailed = detailed_ && !dropping_;
   frame_.stand_in = dropping_;
+  if (hints_ && frame_.summary.detailed) frame_.progress = hints_->progress();
   frame_.systems = source_.systems();
   frame_.ended_unix_us = unix_time_us();
   frame_.mark = wishes_.mark;

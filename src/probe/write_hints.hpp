@@ -33,6 +33,8 @@ class WriteHints {
   // since. Nothing if only a snapshot will do. It too may be called whoever has had control.
   [[nodiscard]] virtual std::optional<std::vector<recording::ColumnUpdate>> changes_from(
       const Snapshot& state) = 0;
+  // The attachment with the clocks and readers, which those two leave out of account.
+  [[nodiscard]] virtual Attachment progress() = 0;
   virtual void release_memory() = 0;
 
  protected:

@@ -1,6 +1,7 @@
 #include "recording/frame_encoder.hpp"
 
 #include "recording/limits.hpp"
+#include "snapshot/progress.hpp"
 #include "snapshot/validation.hpp"
 
 #include <algorithm>
@@ -95,8 +96,11 @@ std::vector<SystemMatches> FrameEncoder::add_systems(std::vector<SystemInfo> rep
   return matches;
 }
 
-bool FrameEncoder::add_patch(Capture& capture) {
+bool FrameEncoder::add_patch(Capture& capture, bool keeps_progress) {
   if (auto* snapshot = std::get_if<Snapshot>(&capture)) {
+    const std::optional<std::size_t> old = detail::find_progress(state_.view());
+    if (const auto own = detail::find_progress(*snapshot); keeps_progress && own && old)
+      snapshot->attachments[*own] = state_.view().attachments[*old];
     *snapshot = readable_state(std::move(*snapshot), state_.view());
     const bool changed = patches_.add(&state_.view(), *snapshot);
     state_.replace(std::move(*snapshot));
@@ -108,6 +112,18 @@ bool FrameEncoder::add_patch(Capture& capture) {
   const bool changed = !updates.empty() && patches_.add(state_.view(), updates);
   if (changed) state_.apply(updates);
   return changed;
+}
+
+// It goes with the frame's last change.
+void FrameEncoder::add_progress(Attachment progress, std::vector<Step>& steps) {
+  const Snapshot& state = state_.view();
+  const std::optional<std::size_t> place = detail::find_progress(state);
+  if (!place || detail::same_bytes(state.attachments[*place].bytes, progress.bytes)) return;
+  if (patches_.bytes().empty()) {
+    steps.push_back({.kind = StepKind::outside, .changed = true});
+  }
+  patches_.amend(state, *place, progress.bytes);
+  state_.replace_attachment(*place, std::move(progress));
 }
 
 bool FrameEncoder::add(CapturedFrame frame) {
@@ -122,9 +138,10 @@ bool FrameEncoder::add(CapturedFrame frame) {
                      .ended_unix_us = frame.ended_unix_us};
   patches_.clear();
   for (auto& [step, capture] : frame.steps) {
-    step.changed = add_patch(capture);
+    step.changed = add_patch(capture, frame.progress.has_value());
     if (step.changed || step.kind == StepKind::system) detail.steps.push_back(std::move(step));
   }
+  if (frame.progress) add_progress(*std::move(frame.progress), detail.steps);
   if (detail.steps.size() > step_limit.most) detail.steps.resize(step_limit.most);
   frame.summary.entities = state_.view().entity_count();
   encode_frame(frame.summary, detail, head_);

@@ -32,6 +32,9 @@ struct CapturedFrame {
   std::size_t bytes = 0;   // that it holds
   // Only the state at its end, taken while the recorder was behind. A later one may replace it.
   bool stand_in = false;
+  // A World's clocks and readers at the end of the frame. They move with every step but are no
+  // step's doing, so what the captures have of them does not count.
+  std::optional<Attachment> progress;
 };
 
 // Turns captured frames into records, and decides where keys go.
@@ -47,7 +50,8 @@ class FrameEncoder {
   [[nodiscard]] bool key_is_due() const;
   void add_key();
   std::vector<SystemMatches> add_systems(std::vector<SystemInfo> reports);
-  bool add_patch(Capture& capture);
+  bool add_patch(Capture& capture, bool keeps_progress);
+  void add_progress(Attachment progress, std::vector<Step>& steps);
   void add_record(RecordKind kind, Bytes body = {});
 
   Ring& ring_;

@@ -24,6 +24,9 @@ class LiveState {
   void replace(Snapshot snapshot);
   // Each has the size of the column that it replaces.
   void apply(std::span<const ColumnUpdate> updates);
+  void replace_attachment(std::size_t place, Attachment attachment) {
+    snapshot_.attachments[place] = std::move(attachment);
+  }
   // Neither it nor a copy of it outlasts the next change.
   [[nodiscard]] const Snapshot& view() const { return snapshot_; }
 

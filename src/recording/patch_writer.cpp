@@ -194,6 +194,12 @@ bool PatchWriter::add(const Snapshot* base, const Snapshot& state) {
   return finish(start);
 }
 
+void PatchWriter::amend(const Snapshot& state, std::size_t attachment, Bytes bytes) {
+  out_.size() == 0 ? add_number(patch_has_differences) : out_.shrink_to(out_.size() - 1);
+  add_piece(Parts(&state).blocks() + attachment, 0, 0, state.attachments[attachment].bytes, bytes);
+  add_number(0);
+}
+
 bool PatchWriter::add(const Snapshot& base, std::span<const ColumnUpdate> updates) {
   const std::size_t start = out_.size();
   add_number(patch_has_differences);

@@ -23,6 +23,8 @@ class PatchWriter {
   // A null `base` gives a key.
   bool add(const Snapshot* base, const Snapshot& state);
   bool add(const Snapshot& base, std::span<const ColumnUpdate> updates);
+  // Makes the last patch, or else a new one, also change an attachment that it has left alone.
+  void amend(const Snapshot& state, std::size_t attachment, Bytes bytes);
 
   [[nodiscard]] Bytes bytes() const { return out_.bytes(); }
   void clear() { out_.clear(); }

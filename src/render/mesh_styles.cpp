@@ -32,9 +32,9 @@ MeshLook look_from(const Material* material) {
 
 MeshStyles::MeshStyles(World& world, assets::Library& library)
     : library_(library),
-      new_meshes_(world.query<>().include_disabled().changed<Mesh>().hears_restores()),
-      new_materials_(world.query<>().include_disabled().changed<Material>().hears_restores()),
-      lost_materials_(world.query<>().include_disabled().removed<Material>().hears_restores()) {}
+      new_meshes_(world.query<>().include_disabled().changed<Mesh>({}).hears_restores()),
+      new_materials_(world.query<>().include_disabled().changed<Material>({}).hears_restores()),
+      lost_materials_(world.query<>().include_disabled().removed<Material>({}).hears_restores()) {}
 
 void MeshStyles::refresh() {
   const auto forget = [this](Entity entity) {

@@ -87,7 +87,7 @@ SpatialFilter read_filter(Context& context, lua_State* lua, int table) {
   require_known_keys(lua, table, "a spatial query",
                      {"with", "without", "layers", "except", "triggers", "max_distance"});
   const std::vector<QueryTerm> terms = Filter::read(lua, table).resolve(context);
-  if (!terms.empty()) filter.matching = context.world.query(terms);
+  if (!terms.empty()) filter.matching = context.world.query(terms, {});
   filter.layers = read_option(lua, table, "layers", filter.layers);
   filter.except = read_option(lua, table, "except", filter.except);
   filter.triggers = read_option(lua, table, "triggers", filter.triggers);

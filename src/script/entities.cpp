@@ -217,7 +217,7 @@ Filter filter_from_arguments(lua_State* lua) {
 }
 
 int count_matches(Context& context, lua_State* lua) {
-  return push(lua, context.world.query(filter_from_arguments(lua).resolve(context)).count());
+  return push(lua, context.world.query(filter_from_arguments(lua).resolve(context), {}).count());
 }
 
 // Its upvalues are the entities, how many it has passed, and the terms that give arguments.
@@ -248,7 +248,7 @@ int next_match(Context& context, lua_State* lua) {
 int open_query(Context& context, lua_State* lua) {
   const Filter filter = filter_from_arguments(lua);
   const std::vector<QueryTerm> terms = filter.resolve(context);
-  push(lua, context.world.query(terms).entities());
+  push(lua, context.world.query(terms, {}).entities());
   lua_pushinteger(lua, 0);
   void* kept = lua_newuserdatauv(lua, filter.arguments * sizeof(QueryTerm), 0);
   std::uninitialized_copy_n(terms.begin(), filter.arguments, static_cast<QueryTerm*>(kept));

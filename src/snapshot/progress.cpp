@@ -1,6 +1,5 @@
 #include "snapshot/progress.hpp"
 
-#include <algorithm>
 #include <cmath>
 #include <type_traits>
 
@@ -117,12 +116,17 @@ void encode_progress(const Progress& progress, ByteSink& sink) {
   ProgressWriter{sink}(progress_version, progress);
 }
 
+std::optional<std::size_t> find_progress(const Snapshot& snapshot) {
+  for (std::size_t at = 0; at < snapshot.attachments.size(); ++at) {
+    if (snapshot.attachments[at].name == progress_attachment) return at;
+  }
+  return std::nullopt;
+}
+
 Result<std::optional<Progress>> read_progress(const Snapshot& snapshot) {
-  const auto stored = std::find_if(
-      snapshot.attachments.begin(), snapshot.attachments.end(),
-      [](const Attachment& attachment) { return attachment.name == progress_attachment; });
-  if (stored == snapshot.attachments.end()) return std::optional<Progress>{};
-  ByteCursor cursor{stored->bytes};
+  const std::optional<std::size_t> stored = find_progress(snapshot);
+  if (!stored) return std::optional<Progress>{};
+  ByteCursor cursor{snapshot.attachments[*stored].bytes};
   if (cursor.fixed<std::uint64_t>() > progress_version)
     return Error{"the snapshot was saved by a newer version of Vitrine"};
   std::optional<Progress> progress{std::in_place};

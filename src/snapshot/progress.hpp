@@ -92,6 +92,8 @@ struct Progress {
 };
 
 void encode_progress(const Progress& progress, ByteSink& sink);
+// Its place among the attachments.
+[[nodiscard]] std::optional<std::size_t> find_progress(const Snapshot& snapshot);
 // Nothing if the snapshot has no such attachment.
 Result<std::optional<Progress>> read_progress(const Snapshot& snapshot);
 

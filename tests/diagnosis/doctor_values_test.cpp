@@ -171,6 +171,23 @@ TEST(Doctor, AsksForNoChangeToATypeOfVitrinesOwn) {
               ElementsAre(is_finding("churn Disabled 1 #0 recycle", "cannot be changed")));
 }
 
+TEST(Doctor, NamesAReaderThatHasLostEvents) {
+  Game game;
+  game.schedule.add("hud", [](EventReader<Score>) {}).when([] { return false; });
+  const auto frames = [&](int count) {
+    for (; count != 0; --count) {
+      for (int i = 0; i < 500'000; ++i) game.world.send(Score{});
+      game.schedule.run(game.world);
+    }
+  };
+  frames(2);
+  EXPECT_THAT(game.findings_now(), IsEmpty());
+  frames(1);
+  EXPECT_THAT(game.findings_now(),
+              ElementsAre(is_finding("lost_events vitrine::diagnosis::Score",
+                                     "451,424 events were dropped before the system \"hud\"")));
+}
+
 TEST(Doctor, FindsPaddingOnlyWhereAnotherOrderWouldSaveIt) {
   Game game;
   game.world.spawn_n(1000, Tight{}, Aligned{});

@@ -155,6 +155,17 @@ TEST(Defaults, EventsThatHaveBeenReadGoEvenIfNoFrameEnds) {
   EXPECT_LT(world.stats().reserved_bytes, 16U << 20);
 }
 
+TEST(Defaults, WatchingARelationAsIfItWereAComponentIsPointedOut) {
+  World world;
+  const Warnings warnings{world};
+  world.on_add<Health>([](Entity, Health&) {});
+  static_cast<void>(world.query<>().changed<ChildOf>());
+  world.on_add<Likes>([](Entity, Likes&) {});
+  world.relate<Likes>(world.spawn(), world.spawn());
+  EXPECT_THAT(warnings.heard,
+              ElementsAre(HasSubstr("ChildOf is a relation"), HasSubstr("Likes is a relation")));
+}
+
 TEST(Defaults, EachPhaseHasItsOwnBlendAndClock) {
   World world;
   Schedule schedule;

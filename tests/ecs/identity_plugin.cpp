@@ -23,3 +23,12 @@ EXPORTED void spawn_shared(vitrine::World& world) {
 }
 
 EXPORTED void spawn_disputed(vitrine::World& world) { world.spawn(Disputed{}); }
+
+// It uses no type, which would keep it loaded too.
+EXPORTED void add_counter(vitrine::Schedule& schedule, int& count) {
+  schedule.add("count", [&count] { ++count; });
+}
+
+EXPORTED void add_observer(vitrine::World& world, vitrine::ComponentId tag, int& count) {
+  world.on_add(tag, [&count](vitrine::Entity, void*) { ++count; });
+}

@@ -74,30 +74,45 @@ TEST(Identity, NamespacesTemplatesAndLocalStructsAreToldApart) {
   EXPECT_EQ(std::set(names.begin(), names.end()).size(), 6);
 }
 
-void call_plugin(World& world, const char* function) {
+template <class... Ts>
+void call_plugin(const char* function, Ts&&... arguments) {
   const SharedLibrary library(VITRINE_TEST_PLUGIN);
   const auto found = library.find(function);
   ASSERT_NE(found, nullptr) << function << " is not in " << VITRINE_TEST_PLUGIN;
-  reinterpret_cast<void (*)(World&)>(found)(world);
+  reinterpret_cast<void (*)(Ts...)>(found)(arguments...);
 }
 
 TEST(Identity, ATypeFirstUsedInALibraryOutlivesItsUnloading) {
   World world;
-  call_plugin(world, "spawn_shared");
+  call_plugin("spawn_shared", world);
   auto [entity, shared] = world.query<Entity, Shared>().single();
   EXPECT_THAT(shared.text, HasSubstr("from the library"));
   world.set(entity, Frozen{});
   world.spawn(Shared{"from the program"});
-  call_plugin(world, "spawn_shared");
+  call_plugin("spawn_shared", world);
   EXPECT_EQ(world.query<Shared>().count(), 3);
   EXPECT_EQ(world.size(), 7);
   EXPECT_EQ(world.snapshot().component_count(), 4);
 }
 
+TEST(Identity, ALibrarysSystemsAndObserversOutliveItsUnloading) {
+  int count = 0;
+  {
+    World world;
+    Schedule schedule;
+    call_plugin("add_counter", schedule, count);
+    schedule.run(world);
+  }
+  World world;
+  call_plugin("add_observer", world, world.tag("boss"), count);
+  world.add(world.spawn(), world.tag("boss"));
+  EXPECT_EQ(count, 2);
+}
+
 TEST(Identity, OneNameWithTwoLayoutsIsRefused) {
   World world{throwing()};
   world.spawn(Disputed{1});
-  EXPECT_THAT(misuse_of([&] { call_plugin(world, "spawn_disputed"); }),
+  EXPECT_THAT(misuse_of([&] { call_plugin("spawn_disputed", world); }),
               HasSubstr("Disputed is defined twice, with different layouts (4 and 8 bytes)"));
   EXPECT_EQ(world.size(), 1);
 }

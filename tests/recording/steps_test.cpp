@@ -143,6 +143,24 @@ TEST_F(Steps, FrameNumbersMayGoBack) {
   EXPECT_THAT(recorded->notes(), testing::IsEmpty());
 }
 
+TEST_F(Steps, EachRecordedFrameReplaysWithItsClocksAndFilters) {
+  world.spawn_n(3, past::Position{}, past::Health{});
+  schedule.set_parallel(true);
+  schedule.add("react", [](past::Position& p, Changed<past::Health>, Time time) {
+    p.x += static_cast<float>(time.elapsed);
+  });
+  schedule.add("hurt", [](Entity entity, past::Health& health, Time time) {
+    health.hp -= entity.index() == time.frame % 5 ? 1 : 0;
+  });
+  const RecordingPointer recorded = run_frames(12);
+  const std::uint64_t hash = world.state_hash();
+  for (std::size_t frame = 0; frame < 11; ++frame) {
+    ASSERT_TRUE(world.restore(*recording::Player(recorded).frame(frame)));
+    run_frames(static_cast<int>(11 - frame));
+    EXPECT_EQ(world.state_hash(), hash) << frame;
+  }
+}
+
 TEST_F(Steps, UnchangedColumnsCostNoBytesAndKeepTheirAddress) {
   world.spawn_n(5000, past::Position{}, past::Health{});
   schedule.add("could", [](past::Position&, past::Health&) {});
