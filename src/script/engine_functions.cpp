@@ -181,11 +181,13 @@ int entity_direction(Context& context, lua_State* lua) {
 }
 
 int entity_look_at(Context& context, lua_State* lua) {
+  if (!require_changeable(context, lua, 1)) return 0;
   context.world.get<Transform>(placed_entity(context, lua)).look_at(read_point(lua, 2));
   return 0;
 }
 
 int entity_teleport(Context& context, lua_State* lua) {
+  if (!require_changeable(context, lua, 1)) return 0;
   teleport(context.world, placed_entity(context, lua), read_point(lua, 2));
   return 0;
 }

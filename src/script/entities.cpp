@@ -68,11 +68,12 @@ int read_member(Context& context, lua_State* lua) {
 }
 
 int write_member(Context& context, lua_State* lua) {
-  const Entity entity = require_existing(context, lua, 1);
+  const Entity entity = require_changeable(context, lua, 1);
   const std::string_view key = require_text(lua, 2, "a component's name");
+  if (!entity) return 0;
   if (key == "parent") {
-    context.world.set_parent(entity,
-                             lua_isnil(lua, 3) ? Entity{} : require_existing(context, lua, 3));
+    const Entity parent = lua_isnil(lua, 3) ? Entity{} : require_changeable(context, lua, 3);
+    if (parent || lua_isnil(lua, 3)) context.world.set_parent(entity, parent);
   } else if (key == "name") {
     context.world.set_name(entity, read<std::string>(lua, 3, "the name"));
   } else {
@@ -110,7 +111,11 @@ int entity_has(Context& context, lua_State* lua) {
 
 int entity_clone(Context& context, lua_State* lua) {
   context.require_running("clone");
-  return push(lua, context.world.clone(require_existing(context, lua, 1)));
+  const Entity original = require_entity(lua, 1);
+  const bool restoring = context.world.restoring();
+  if (!restoring && !context.world.exists(original)) require_alive(context, original);
+  push_spawned(lua, restoring ? Entity{} : context.world.clone(original));
+  return 1;
 }
 
 int entity_children(Context& context, lua_State* lua) {
@@ -131,15 +136,16 @@ int entity_components(Context& context, lua_State* lua) {
 
 int entity_relate(Context& context, lua_State* lua) {
   const ComponentId relation = require_relation(context, lua);
-  context.world.relate(require_existing(context, lua, 1), relation,
-                       require_existing(context, lua, 3),
-                       object_from(context, lua, relation, 4).data());
+  const Entity source = require_changeable(context, lua, 1);
+  const Entity target = require_changeable(context, lua, 3);
+  const Object value = object_from(context, lua, relation, 4);
+  if (source && target) context.world.relate(source, relation, target, value.data());
   return 0;
 }
 
 int entity_unrelate(Context& context, lua_State* lua) {
-  context.world.unrelate(require_existing(context, lua, 1), require_relation(context, lua),
-                         optional_target(lua));
+  if (const Entity source = require_changeable(context, lua, 1))
+    context.world.unrelate(source, require_relation(context, lua), optional_target(lua));
   return 0;
 }
 
@@ -191,6 +197,8 @@ int write_resource(Context& context, lua_State* lua) {
   return 0;
 }
 
+int is_restoring(Context& context, lua_State* lua) { return push(lua, context.world.restoring()); }
+
 int find_entity(Context& context, lua_State* lua) {
   return push(lua, context.world.find(require_text(lua, 1, "the path")));
 }
@@ -209,6 +217,11 @@ Filter filter_from_arguments(lua_State* lua) {
     lua_createtable(lua, count, 0);
     lua_insert(lua, 1);
     for (int at = count; at >= 1; --at) lua_rawseti(lua, 1, at);
+  }
+  for (const std::string_view key : named_keys(lua, 1)) {
+    if (key == "added" || key == "changed" || key == "removed")
+      fail({"a query is made anew each time, so it cannot know what was ", key,
+            " since the last; give the option ", key, " to a system"});
   }
   require_known_keys(lua, 1, "a query", {"with", "without"});
   Filter filter = Filter::read(lua, 1);
@@ -295,10 +308,14 @@ Entity require_entity(lua_State* lua, int index) {
         index == 1 ? "; call its functions with a colon, as in entity:destroy()" : ""});
 }
 
-Entity require_existing(Context& context, lua_State* lua, int index) {
+Entity require_changeable(Context& context, lua_State* lua, int index) {
   const Entity entity = require_entity(lua, index);
-  if (!context.world.exists(entity)) require_alive(context, entity);
-  return entity;
+  if (!entity && !context.world.restoring()) require_alive(context, entity);
+  return context.world.exists(entity) ? entity : Entity{};
+}
+
+void push_spawned(lua_State* lua, Entity entity) {
+  lua_pushlightuserdata(lua, std::bit_cast<void*>(entity.bits()));
 }
 
 void open_entities(Context& context) {
@@ -306,6 +323,7 @@ void open_entities(Context& context) {
   open_entity_metatable(lua);
   add_functions(lua, {{"alive", native<entity_alive>},
                       {"find", native<find_entity>},
+                      {"restoring", native<is_restoring>},
                       {"send", native<send_event>},
                       {"query", native<open_query>},
                       {"count", native<count_matches>},

@@ -118,7 +118,9 @@ void Installation::hear(const Notice& notice) {
 }
 
 void Installation::notify(Observer& observer, ComponentId component, Entity entity) {
-  if (observer.problem) return;
+  // While its notice waited for the entity to be whole, an observer in C++ may have taken it away.
+  if (observer.problem || std::as_const(context_.world).try_get(entity, component) == nullptr)
+    return;
   const Guard guard{context_};
   lua_State* lua = context_.main();
   require_stack(lua, LUA_MINSTACK);

@@ -66,7 +66,7 @@ class Blueprint {
     if (!base.empty()) add_prefab(base, depth);
     name_ = read_option(lua_, table, "name", name_);
     if (push_field(lua_, table, "parent") != LUA_TNIL)
-      parent_ = require_existing(context_, lua_, -1);
+      parent_ = require_changeable(context_, lua_, -1);
     lua_pop(lua_, 1);
     add_children(table, depth);
     for (const std::string_view key : named_keys(lua_, table)) {
@@ -224,11 +224,12 @@ int spawn_entity(Context& context, lua_State* lua) {
   const int overrides = from_prefab ? 2 : 1;
   if (!lua_isnoneornil(lua, overrides)) blueprint.add_layer(overrides, 0);
   Entity entity;
-  {
+  if (!context.world.restoring()) {
     const auto whole = context.world.defer();
     entity = blueprint.spawn();
   }
-  return push(lua, entity);
+  push_spawned(lua, entity);
+  return 1;
 }
 
 }  // namespace

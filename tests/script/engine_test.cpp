@@ -81,6 +81,8 @@ TEST(LuaGame, ReachesTheRestOfTheEngine) {
   World& world = game.engine.world();
   EXPECT_EQ(world.resource<Audio>().requests.at(0).options.pitch, 2);
   EXPECT_EQ(world.resource<DebugDraw>().notes.at(0).seconds, 5);
+  EXPECT_EQ(game.ask("local e = spawn {}; e:destroy(); e:teleport(vec3(1)); e:look_at(vec3(1))"),
+            "");
   EXPECT_THAT(game.ask("input.bind('jump', 'key:Spcae')"), HasSubstr("Spcae"));
   EXPECT_THAT(game.ask("spawn('prefabs/none.prefab')"), HasSubstr("none.prefab"));
 }

@@ -118,7 +118,7 @@ TEST_F(Scripted, AKeptReferenceStaysRightOrFails) {
   EXPECT_THAT(ask("guard.route = {}; return stop.note"), HasSubstr("no longer in its list"));
   EXPECT_THAT(ask("e.Guard = nil; guard.health = 1"), HasSubstr("no longer has this Guard"));
   ask("e:destroy(); spawn { Guard = {} }");
-  for (const char* use : {"guard.health", "e.Guard", "e.Guard = {}", "e:children()", "e:clone()"})
+  for (const char* use : {"guard.health", "e.Guard", "e:children()", "e:clone()"})
     EXPECT_THAT(ask(use), HasSubstr("has been destroyed")) << use;
   EXPECT_EQ(ask("e:alive(), e:has('Guard'), alive(nil)"), "false, false, false");
 }

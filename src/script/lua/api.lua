@@ -135,6 +135,9 @@ spawn = nil
 find = nil
 ---@type fun(entity: Entity?): boolean
 alive = nil
+---Whether observers are hearing what a rewind or a load has changed.
+---@type fun(): boolean
+restoring = nil
 ---@type fun(...: ComponentName|QueryOptions): fun(): Entity, ...
 query = nil
 ---@type fun(...: ComponentName|QueryOptions): integer

@@ -3,7 +3,7 @@ local native = ...
 
 for _, name in ipairs {
   "component", "resource", "relation", "event", "system", "on_add", "on_set", "on_remove", "prefab",
-  "require", "spawn", "find", "query", "count", "send", "alive", "copy", "no_entity",
+  "require", "spawn", "find", "query", "count", "send", "alive", "copy", "no_entity", "restoring",
 } do
   _G[name] = native[name]
 end
