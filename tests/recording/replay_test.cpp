@@ -43,6 +43,7 @@ class RandomGame {
  public:
   explicit RandomGame(unsigned seed) : random_(seed) {
     world.set_resource(past::Score{});
+    schedule_.set_parallel(seed % 4 != 0);
     add_every_kind_of_system(schedule_);
     schedule_.add("meddle", [this](World&) { meddle(); }).in("pre_update");
   }
