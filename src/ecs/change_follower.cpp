@@ -195,7 +195,8 @@ Progress::Filter ChangeFollower::save() {
 
 bool ChangeFollower::fits(const Progress::Filter& saved) const {
   return std::ranges::equal(terms_, saved.terms, [](const Term& term, const Progress::Term& other) {
-    return change_of(term.kind) == other.change && term.component->name == other.component;
+    return change_of(term.kind) == other.change && term.component->name == other.component &&
+           !term.component->unlisted;
   });
 }
 

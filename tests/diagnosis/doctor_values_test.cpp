@@ -184,7 +184,7 @@ TEST(Doctor, NamesAReaderThatHasLostEvents) {
   EXPECT_THAT(game.findings_now(), IsEmpty());
   frames(1);
   EXPECT_THAT(game.findings_now(),
-              ElementsAre(is_finding("lost_events vitrine::diagnosis::Score",
+              ElementsAre(is_finding("lost_events vitrine::diagnosis::Score 3",
                                      "451,424 events were dropped before the system \"hud\"")));
 }
 

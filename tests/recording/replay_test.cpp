@@ -188,6 +188,12 @@ TEST(Replay, EachStepEqualsItsSnapshotHoweverLittleItChanged) {
       [&] { (void)world.tag(random()); },
       [&] { world.query<Health>().each([](Health& health) { health.hp = 100; }); },
   };
+  // The frame's number, and the clocks in the last attachment, are recorded when it ends.
+  const auto bytes_within_frame = [](Snapshot state) {
+    state.frame = 0;
+    state.attachments.pop_back();
+    return bytes_of(std::move(state));
+  };
   std::vector<std::vector<std::byte>> expected;
   Schedule schedule;
   schedule.add("hurt", [](Health& health) { health.hp = 99; });
@@ -195,9 +201,7 @@ TEST(Replay, EachStepEqualsItsSnapshotHoweverLittleItChanged) {
   for (std::size_t i = 0; i < editors; ++i) {
     schedule.add("edit " + std::to_string(i), [&](World&) {
       edits[random() % std::size(edits)]();
-      Snapshot state = world.snapshot();
-      state.frame = 0;
-      expected.push_back(bytes_of(std::move(state)));
+      expected.push_back(bytes_within_frame(world.snapshot()));
     });
   }
   Probe probe{world, recording_only()};
@@ -211,9 +215,8 @@ TEST(Replay, EachStepEqualsItsSnapshotHoweverLittleItChanged) {
     const std::vector<recording::Step> steps = recorded->detail(frame)->steps;
     for (std::size_t step = 0; step < steps.size(); ++step) {
       if (!steps[step].name.starts_with("edit")) continue;
-      Snapshot state = *player.after_step(frame, step);
-      state.frame = 0;
-      ASSERT_TRUE(bytes_of(state) == expected[next++]) << "frame " << frame << ", step " << step;
+      ASSERT_TRUE(bytes_within_frame(*player.after_step(frame, step)) == expected[next++])
+          << "frame " << frame << ", step " << step;
     }
   }
   EXPECT_EQ(next, frames * editors);

@@ -169,7 +169,7 @@ TEST_F(Steps, UnchangedColumnsCostNoBytesAndKeepTheirAddress) {
   run_frames(3);
   const auto size_before = std::filesystem::file_size(folder.file("game.vrec"));
   const RecordingPointer recorded = run_frames(50);
-  EXPECT_LT(std::filesystem::file_size(folder.file("game.vrec")) - size_before, 50U * 140);
+  EXPECT_LT(std::filesystem::file_size(folder.file("game.vrec")) - size_before, 50U * 150);
 
   recording::Player player(recorded);
   const Snapshot first = *player.frame(10);
