@@ -78,12 +78,6 @@ void ChangeFollower::catch_up() {
   }
 }
 
-Entity ChangeFollower::entity_at(std::uint32_t index) const {
-  if (first_removal_ && terms_[*first_removal_].pending.contains(index))
-    return {index, terms_[*first_removal_].generations[index]};
-  return index < world_->entities.capacity ? world_->index.at(index) : Entity{};
-}
-
 // Where the dead can match, no candidate is set aside, so those that died later are still due.
 void ChangeFollower::list_gone(std::vector<Entity>& gone) const {
   gone.clear();

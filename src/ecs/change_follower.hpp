@@ -54,15 +54,20 @@ class ChangeFollower {
     return true;
   }
   // The handle that a candidate stands for.
-  [[nodiscard]] Entity entity_at(std::uint32_t index) const;
+  [[nodiscard]] Entity entity_at(std::uint32_t index) const {
+    if (first_removal_ && terms_[*first_removal_].pending.contains(index))
+      return {index, terms_[*first_removal_].generations[index]};
+    return index < world_->entities.capacity ? world_->index.at(index) : Entity{};
+  }
   // False if there are none. Of the blocked, it takes the words that may_pass(number) gives.
   template <class F>
   [[nodiscard]] bool list_candidates(IndexSet& candidates, F may_pass) const {
     if (!has_due_ && !has_blocked_) return false;
     candidates = due_;
     for (std::size_t word = 0; has_blocked_ && word < blocked_.word_count(); ++word) {
-      if (const std::uint64_t bits = blocked_.word(word))
-        candidates.insert_word(word, bits & may_pass(word));
+      const std::uint64_t blocked = blocked_.word(word);
+      if (const std::uint64_t bits = blocked != 0 ? blocked & may_pass(word) : 0)
+        candidates.insert_word(word, bits);
     }
     return true;
   }
@@ -105,8 +110,8 @@ class ChangeFollower {
   std::optional<bool> hears_restores;  // As the user said.
   bool edits = false;                  // Its loops change the World.
   bool takes_dead = true;              // Its query matches destroyed entities.
-  std::size_t sweep_allowance = 512;   // A few microseconds for each look.
-  bool started_over = false;  // And has not run since, so it is as good as not there.
+  std::size_t sweep_allowance = 128;   // Under a microsecond for each look.
+  bool started_over = false;           // And has not run since, so it is as good as not there.
 
   // For Followers.
   std::optional<Bookmark> bookmark;  // From its first look on.

@@ -11,9 +11,18 @@
 namespace vitrine::detail::inline ecs {
 namespace {
 
-constexpr std::uint32_t slots_per_sweep = 256;
+constexpr std::uint32_t slots_per_sweep = 32;
 constexpr std::size_t rounds_in_credit = 4;
 constexpr std::size_t most_lent_in_snapshot = 1024;
+
+// memcmp without the call, for the sizes that most components have.
+VITRINE_INLINE bool bytes_differ(const std::byte* a, const std::byte* b, std::size_t size) {
+  if (size > 32 || size % 4 != 0) return std::memcmp(a, b, size) != 0;
+  for (std::size_t at = 0; at < size; at += 4) {
+    if (load_bytes<std::uint32_t>(a + at) != load_bytes<std::uint32_t>(b + at)) return true;
+  }
+  return false;
+}
 
 // An assignment may or may not copy the padding, which must not count as a change.
 std::vector<std::byte> value_bits_of(Allocator& allocator, const TypeInfo& type) {
@@ -97,8 +106,13 @@ void ChangeTracker::removed(Entity entity) {
   removals_.commit();
 }
 
-const void* ChangeTracker::value_at(std::uint32_t index) const {
-  return knows(index) ? value_of(*world_, *component_, world_->index.at(index)) : nullptr;
+inline const void* ChangeTracker::value_at(std::uint32_t index) const {
+  if (!knows(index)) return nullptr;
+  if (!component_->keeps_bases()) return value_of(*world_, *component_, world_->index.at(index));
+  const Record record = world_->entities.record(index);
+  const std::uint64_t chunk = record.chunk_for({index, record.generation()});
+  const std::byte* base = chunk < component_->bases.size() ? component_->bases[chunk] : nullptr;
+  return base != nullptr ? base + std::size_t{record.row()} * component_->size : nullptr;
 }
 
 bool ChangeTracker::is_hashed(std::uint32_t index) const {
@@ -109,33 +123,37 @@ std::uint64_t ChangeTracker::hash_of(const void* value) const {
   return hash_value(*component_->type, value, stable_ ? Opaque::as_bytes : Opaque::skipped);
 }
 
-bool ChangeTracker::differs(std::uint32_t index, const void* value) const {
+inline bool ChangeTracker::differs(std::uint32_t index, const void* value) const {
   const std::byte* known = known_bytes(index);
   if (!comparable_) {
     const auto state = page_of(index)->suspects[index % page_rows].load(std::memory_order_relaxed);
     return (state & handed_out) != 0 ||
            (is_hashed(index) && load_bytes<std::uint64_t>(known) != hash_of(value));
   }
-  if (value_bits_.empty()) return std::memcmp(known, value, known_size_) != 0;
+  if (value_bits_.empty())
+    return bytes_differ(known, static_cast<const std::byte*>(value), known_size_);
   std::byte difference{};
   for (std::size_t at = 0; at < known_size_; ++at)
     difference |= (known[at] ^ static_cast<const std::byte*>(value)[at]) & value_bits_[at];
   return difference != std::byte{};
 }
 
-void ChangeTracker::check(std::uint32_t index) {
+inline void ChangeTracker::check(std::uint32_t index) {
   const void* value = value_at(index);
   if (value != nullptr && differs(index, value)) changed(index, value);
 }
 
-void ChangeTracker::settle(std::uint32_t index) {
-  if (!knows(index)) return;
-  std::atomic<std::uint8_t>& state = page_of(index)->suspects[index % page_rows];
+inline void ChangeTracker::settle(Page& page, std::uint32_t index) {
+  std::atomic<std::uint8_t>& state = page.suspects[index % page_rows];
   const bool was_lent = (state.load(std::memory_order_relaxed) & lent) != 0;
   if (was_lent) lent_.insert(index);
   check(index);
-  state.store(0, std::memory_order_relaxed);
-  if (was_lent) mark(index, look_again);
+  state.store(was_lent ? look_again : 0, std::memory_order_relaxed);
+  if (was_lent) note_suspect(page);
+}
+
+void ChangeTracker::settle(std::uint32_t index) {
+  if (knows(index)) settle(*page_of(index), index);
 }
 
 template <class F>
@@ -149,20 +167,29 @@ void ChangeTracker::for_each_suspect(const Page& page, std::uint32_t first, F vi
 }
 
 void ChangeTracker::settle() {
+  if (!has_suspects_.load(std::memory_order_relaxed)) return;
+  has_suspects_.store(false, std::memory_order_relaxed);
   for_each_page([&](Page& page, std::uint32_t first) {
     if (!page.has_suspects.load(std::memory_order_relaxed)) return;
     page.has_suspects.store(false, std::memory_order_relaxed);
-    for_each_suspect(page, first, [&](std::uint32_t index) { settle(index); });
+    for_each_suspect(page, first, [&](std::uint32_t index) { settle(page, index); });
   });
 }
 
 void ChangeTracker::sweep(Round& round, std::size_t allowance) {
   round.credit = std::min(round.credit + allowance, rounds_in_credit * round.size);
-  for (std::size_t left = std::min(round.size, round.credit); left != 0; --left, --round.credit) {
-    std::optional<std::uint32_t> index = round.members.first_from(round.next);
-    if (!index) index = round.members.first_from(0);
-    check(*index);
-    round.next = *index + 1;
+  std::size_t left = std::min(round.size, round.credit);
+  round.credit -= left;
+  std::size_t word = round.next / 64;
+  std::uint64_t bits = round.members.word(word) & ~std::uint64_t{0} << round.next % 64;
+  for (; left != 0; --left, bits &= bits - 1) {
+    while (bits == 0) {
+      word = word + 1 < round.members.word_count() ? word + 1 : 0;
+      bits = round.members.word(word);
+    }
+    const auto index = static_cast<std::uint32_t>(word * 64 + std::countr_zero(bits));
+    check(index);
+    round.next = index + 1;
   }
 }
 
@@ -170,7 +197,7 @@ void ChangeTracker::sweep(std::size_t allowance) {
   if (component_->size == 0) return;
   if (stable_) return component_->sparse->members().for_each([&](std::uint32_t at) { check(at); });
   sweep(lent_, allowance);
-  sweep(inherited_, allowance / 4);
+  sweep(inherited_, allowance / 8);
   if (!comparable_ || !component_->written_by_loops) return;
   const std::uint32_t slots = world_->entities.next_unused;
   for (std::uint32_t left = std::min(slots, slots_per_sweep); left != 0; --left) {

@@ -119,8 +119,12 @@ class ChangeTracker {
     std::atomic<std::uint8_t>& state = page->suspects[index % page_rows];
     state.store(static_cast<std::uint8_t>(state.load(std::memory_order_relaxed) | suspicion),
                 std::memory_order_relaxed);
-    if (!page->has_suspects.load(std::memory_order_relaxed))
-      page->has_suspects.store(true, std::memory_order_relaxed);
+    note_suspect(*page);
+  }
+  void note_suspect(Page& page) {
+    if (page.has_suspects.load(std::memory_order_relaxed)) return;
+    page.has_suspects.store(true, std::memory_order_relaxed);
+    has_suspects_.store(true, std::memory_order_relaxed);
   }
 
   template <class F>
@@ -138,6 +142,7 @@ class ChangeTracker {
   [[nodiscard]] std::uint64_t hash_of(const void* value) const;
   [[nodiscard]] bool differs(std::uint32_t index, const void* value) const;
   void check(std::uint32_t index);
+  void settle(Page& page, std::uint32_t index);
   void sweep(Round& round, std::size_t allowance);
   [[nodiscard]] std::byte* known_bytes(std::uint32_t index) const;
   [[nodiscard]] std::size_t page_bytes() const { return sizeof(Page) + page_rows * known_size_; }
@@ -148,6 +153,7 @@ class ChangeTracker {
   bool stable_;  // Others point to it, so any value may have been written at any time.
   std::size_t known_size_;
   std::vector<std::byte> value_bits_;  // Zero in the padding. Empty if there is none.
+  std::atomic<bool> has_suspects_ = false;
   std::atomic<Tick> tick_ = 1;
   Tick latest_ = 0;
   std::vector<Page*> pages_;

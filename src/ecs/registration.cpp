@@ -137,7 +137,7 @@ Component& add_component(WorldState& world, std::string_view name, const TypeInf
                          const ComponentOptions& options) {
   Component& component = world.registry.add(name, type, role, options);
   if (component.sparse || component.pairs) world.has_side_storage = true;
-  if (!component.plain) world.has_destructors = true;
+  if (has_own_destructor(type)) world.has_destructors = true;
   const Component* twin = component.pairs ? world.registry.find(name, Role::component) : nullptr;
   if (twin != nullptr && twin->hooked && !world.parallel) warn_if_relation(world, *twin);
   return component;

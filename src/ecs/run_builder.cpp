@@ -123,17 +123,19 @@ void RunBuilder::visit_changes() {
   if (!changes.list_candidates(candidates, [&](std::size_t word) { return may_pass(word); }))
     return;
   bool found = false;
+  const Archetype* matching = nullptr;
   candidates.for_each([&](std::uint32_t index) {
     const Entity entity = changes.entity_at(index);
     const Record record = world_.entities.record_of(entity);
     const Chunk* chunk = world_.entities.chunk_of(entity, record);
     if (chunk == nullptr || !changes.has(entity)) {
       if (consume) changes.pass_over(index);
-    } else if (!query_.filter.matches(*chunk->archetype)) {
+    } else if (chunk->archetype != matching && !query_.filter.matches(*chunk->archetype)) {
       if (consume) changes.rest(index);
     } else if (!passes(*chunk, record.row())) {
       if (consume) changes.block(index);
     } else {
+      matching = chunk->archetype;
       if (!std::exchange(found, true)) watch();
       if (consume) changes.use_up(index);
       if (!query_.parents_first) emit(*chunk, record.row());

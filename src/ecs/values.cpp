@@ -4,6 +4,18 @@
 
 namespace vitrine::detail::inline ecs {
 
+bool has_own_destructor(const TypeInfo& type, int depth) {
+  constexpr int deepest = 4;  // A type may contain itself.
+  if (type.trivial || type.kind == Kind::string) return false;
+  if (depth == deepest) return true;
+  if (type.element != nullptr) return has_own_destructor(*type.element, depth + 1);
+  return std::all_of(type.fields.begin(), type.fields.end(),
+                     [](const FieldInfo& field) { return field.type->trivial; }) ||
+         std::any_of(type.fields.begin(), type.fields.end(), [&](const FieldInfo& field) {
+           return field.type->kind == Kind::pointer || has_own_destructor(*field.type, depth + 1);
+         });
+}
+
 void fill_copies(const TypeInfo& type, std::byte* target, const void* source, std::size_t count) {
   if (type.trivial) {
     const std::size_t total = stored_size(type) * count;

@@ -111,6 +111,9 @@ class ValueSource {
   bool copy_;
 };
 
+// Whether destroying one runs more than the destructors of strings and vectors, by the look of it.
+[[nodiscard]] bool has_own_destructor(const TypeInfo& type, int depth = 0);
+
 // Fills raw memory with copies of one object. If a copy throws, none is left.
 void fill_copies(const TypeInfo& type, std::byte* target, const void* source, std::size_t count);
 

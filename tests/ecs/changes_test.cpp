@@ -93,7 +93,7 @@ TEST(Changes, APointerOutOfALoopIsFoundByTheSweep) {
   loop_over(changed);
   last->hp = 1;
   int seen = 0;
-  for (int look = 0; look < 8; ++look) seen += loop_over(changed);
+  for (int look = 0; look < 40; ++look) seen += loop_over(changed);
   EXPECT_EQ(seen, 1);
 }
 

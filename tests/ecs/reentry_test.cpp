@@ -164,6 +164,19 @@ TEST(Reentry, WhatAnInstancesDestructorAsksForWaitsForItsRemoval) {
   EXPECT_FALSE(world.alive(owner));
 }
 
+TEST(Reentry, WhatADestructorSetsComesBeforeALaterSetInTheSameLoop) {
+  World world;
+  const Entity counter = world.spawn(Health{});
+  const Entity doomed = world.spawn(CallsBack{});
+  CallsBack::call = [&] { world.set(counter, Health{1}); };
+  {
+    const auto scope = world.defer();
+    world.destroy(doomed);
+    world.set(counter, Health{2});
+  }
+  EXPECT_EQ(world.get<Health>(counter).hp, 2);
+}
+
 TEST(ReentryDeathTest, LoopingFromADestructorOrReplacingTheWorldFromASystemIsReported) {
   World world;
   const Entity entity = world.spawn(CallsBack{}, Label{});
