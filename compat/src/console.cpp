@@ -3,6 +3,7 @@
 #include "console_link.hpp"
 #include "ecs/snapshot_tools.hpp"
 #include "probe/edit_hold.hpp"
+#include "probe/misuse_stop.hpp"
 #include "vecs/registry.hpp"
 
 #include <chrono>
@@ -73,6 +74,16 @@ void ConsoleLink::unlock_idle() {
 }
 
 void ConsoleLink::frame_ended(vitrine::World&) { const Call call(store_, Serving::all); }
+
+void ConsoleLink::warned(vitrine::World&, std::string_view message) {
+  vitrine::log(vitrine::LogLevel::warning, message);
+}
+
+void ConsoleLink::misused(vitrine::World&, std::string_view message, std::string_view system,
+                          bool readable) {
+  if (probe_)
+    vitrine::probing::stop_at_misuse(*probe_, message, system, readable && !store_.in_pass_);
+}
 
 // Also when the program gives the World a Probe of its own.
 void ConsoleLink::detached(vitrine::World&) {

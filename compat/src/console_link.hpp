@@ -31,6 +31,9 @@ class ConsoleLink final : private vitrine::probing::WorldSource, private vitrine
   void unlock_idle() override;
 
   void frame_ended(vitrine::World&) override;
+  void warned(vitrine::World&, std::string_view message) override;
+  void misused(vitrine::World&, std::string_view message, std::string_view system,
+               bool readable) override;
   void detached(vitrine::World&) override;
 
   Store& store_;

@@ -42,6 +42,8 @@ struct ProbeOptions {
   std::string token{};
   bool read_only = false;  // The console may look, but not edit, pause or switch systems off.
   RecorderOptions recorder{};
+  // A misuse stops a connected game in place. It ends once no console has held it for this long.
+  double seconds_at_misuse = 10;
 };
 
 // Dials the console in the background, and again whenever the link drops. It works with no console
@@ -96,6 +98,7 @@ class Probe {
   }
 
  private:
+  friend class probing::Link;
   friend class probing::Mailbox;
   friend class probing::WorldAttachment;
   static constexpr std::uint32_t frame_call = 1;

@@ -36,6 +36,10 @@ class WorldListener {
 
   // The World has printed a warning, such as that of a reader which fell too far behind.
   virtual void warned(World& /*world*/, std::string_view /*message*/) {}
+  // A misuse ends the program as soon as this returns. It may come on a worker thread, and the
+  // listener must change nothing. Unless `readable`, it must not even read the World.
+  virtual void misused(World& /*world*/, std::string_view /*message*/, std::string_view /*system*/,
+                       bool /*readable*/) {}
 };
 
 namespace detail::inline ecs {

@@ -3,6 +3,7 @@
 #include "adapters/world_hints.hpp"
 #include "adapters/world_source.hpp"
 #include "probe/link.hpp"
+#include "probe/misuse_stop.hpp"
 
 #include <vitrine/probe.hpp>
 #include <vitrine/world.hpp>
@@ -65,6 +66,10 @@ class WorldAttachment final : public WorldSource, private WorldListener {
   void work_ended(World&) override { probe_.link_->end_step(StepKind::system); }
   bool scope_begins(World&, std::string_view name) override { return probe_.begin_scope(name); }
   void scope_ended(World&) override { probe_.end_scope(); }
+  void warned(World&, std::string_view message) override { log(LogLevel::warning, message); }
+  void misused(World&, std::string_view message, std::string_view system, bool readable) override {
+    stop_at_misuse(probe_, message, system, readable);
+  }
   void world_moved(World& new_home) override { world_ = &new_home; }
 
   void detached(World&) override {

@@ -157,11 +157,8 @@ void* WorldSource::get(const ComponentSlot& slot) {
 void WorldSource::changed(const ComponentSlot& slot) {
   detail::Component& component = *state().registry.find(component_of(slot));
   if (slot.target || !component.hooked) return;
-  // The value is in place whatever an observer goes on to get wrong.
-  (void)refusing_misuse(state(), [&] {
-    const detail::Hold hold{state()};
-    announce_changed(state(), component, slot.entity, get(slot));
-  });
+  const detail::Hold hold{state()};
+  announce_changed(state(), component, slot.entity, get(slot));
 }
 
 Status WorldSource::add(const ComponentSlot& slot, void* object) {

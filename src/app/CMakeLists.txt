@@ -7,7 +7,7 @@ vitrine_add_module(app
     icons.cpp
     jobs.cpp
     pickers.cpp
-    status_line.cpp
+    misuse_bar.cpp status_line.cpp
     text.cpp
     theme.cpp
     value_editor.cpp

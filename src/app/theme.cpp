@@ -105,6 +105,7 @@ QScrollBar::add-page, QScrollBar::sub-page { background: none; }
 QAbstractScrollArea::corner { background: @base; border: none; }
 QDialog, QFrame[role="bar"] { background: @panel; }
 QFrame[role="content"] { background: @base; }
+QFrame[role="alarm"] { background: @base; border: 1px solid @danger; border-radius: 7px; }
 QFrame[role="popup"] { background: @panel; border: 1px solid @faint; }
 QListView { background: @base; border: none; outline: none; }
 QToolButton[role="card"] { background: @base; border: 2px solid @line; border-radius: 8px;

@@ -13,6 +13,7 @@
 #include <cstdio>
 
 #include "app/commands/command_sets.hpp"
+#include "app/misuse_bar.hpp"
 #include "app/settings.hpp"
 #include "app/status_line.hpp"
 #include "app/widgets/banner.hpp"
@@ -33,6 +34,7 @@ QString run_state_text(const Subject* subject) {
   if (!subject->game) return subject->past ? "Saved recording" : "Saved snapshot";
   if (!subject->game->online()) return "The game has gone";
   if (subject->game->silent_since()) return "The game does not answer";
+  if (subject->game->misuse()) return "Stopped at a misuse";
   const wire::RunState state = subject->game->run_state();
   if (!state.paused) return "Running";
   if (const auto& stop = subject->stop) {
@@ -77,6 +79,10 @@ Window::Window(QSettings& settings, std::string token)
   });
   workspace_.selection.group_changed.listen(
       this, [this] { workspace_.subjects.hold_refresh(workspace_.selection.group().count > 1); });
+  subjects.on_game(hub::EventKind::misuse, this, [this] {
+    const Entity named = hub::entity_named_in(*workspace_.subjects.game()->misuse());
+    if (named) workspace_.selection.select(named);
+  });
   close_after_writing();
   report_unwritten_settings(settings, workspace_.activity, this);
 
@@ -92,6 +98,7 @@ void Window::assemble(DockPlan plan, const std::vector<MenuPlan>& menus) {
   add_shortcut_commands(workspace_);
   build_menus(menus);
   build_tool_bar();
+  misuse_ = new MisuseBar(*this, workspace_);
   setStatusBar(new StatusLine(workspace_));
   docks_ = std::move(docks);
   docks_->restore();
@@ -222,12 +229,13 @@ void Window::show_state() {
   // "[*]" in a title is Qt's place for a mark of unsaved changes.
   setWindowTitle(title().replace("[*]", "[*][*]"));
   run_state_->setText(run_state());
+  misuse_->refresh();
   const Past* past = workspace_.subjects.past();
   if (past) past_->setText(("The past: " + past->text()).left(64));
   past_item_->setVisible(past != nullptr);
   live_item_->setVisible(past && subject->game);
   QAction* pause = workspace_.commands["game.pause"];
-  const bool paused = subject && subject->paused;
+  const bool paused = subject && subject->paused && !subject->game->misuse();
   if (const QString text = paused ? " Resume" : " Pause"; pause->iconText() != text) {
     pause->setIconText(text);
     pause->setIcon(themed_icon(paused ? Icon::resume : Icon::pause));

@@ -13,6 +13,7 @@ class QToolBar;
 namespace vitrine::app {
 
 class Banner;
+class MisuseBar;
 
 struct MenuPlan {
   QString title;       // "&File" lists the commands "file.*", unless `starts` says otherwise.
@@ -60,6 +61,7 @@ class Window : public QMainWindow {
   std::unique_ptr<Docks> docks_;
   Banner* banner_;
   QToolBar* tools_ = nullptr;
+  MisuseBar* misuse_ = nullptr;
   QLabel* run_state_;
   QLabel* past_;
   QAction* past_item_ = nullptr;  // A tool bar shows and hides its widgets through these.

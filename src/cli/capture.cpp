@@ -23,20 +23,23 @@ void run_capture(const Options& options) {
                   ExitStatus::wrong_call};
   }
   check_writable(options.output);
-  const auto [snapshot, timings] = GameSession(options, hub::Capability::snapshots).take_snapshot();
+  std::optional<GameSession> session(std::in_place, options, hub::Capability::snapshots);
+  const auto [snapshot, timings] = session->take_snapshot();
+  const std::optional<wire::Misuse> misuse = session->game().misuse();
+  session.reset();
   save_file(snapshot, options.output);
   if (options.json) {
-    return print(JsonObject()
-                     .count("entities", snapshot.entity_count())
-                     .count("bytes", timings.bytes)
-                     .number("pause_ms", round_to(timings.pause_ms, 4))
-                     .number("total_ms", round_to(timings.total_ms, 4))
-                     .number("wait_ms", round_to(timings.wait_ms, 4))
-                     .number("send_ms", round_to(timings.send_ms, 4))
-                     .number("decode_ms", round_to(timings.decode_ms, 4))
-                     .count("frame", snapshot.frame)
-                     .text("name", snapshot.name)
-                     .document());
+    JsonObject json;
+    json.count("entities", snapshot.entity_count())
+        .count("bytes", timings.bytes)
+        .number("pause_ms", round_to(timings.pause_ms, 4))
+        .number("total_ms", round_to(timings.total_ms, 4))
+        .number("wait_ms", round_to(timings.wait_ms, 4))
+        .number("send_ms", round_to(timings.send_ms, 4))
+        .number("decode_ms", round_to(timings.decode_ms, 4))
+        .count("frame", snapshot.frame)
+        .text("name", snapshot.name);
+    return print(add_misuse(json, misuse).document());
   }
   print("saved " + entities_text(snapshot.entity_count()) + " (" + text::bytes_text(timings.bytes) +
         ") to " + text::printable(options.output) + "\nready in " +

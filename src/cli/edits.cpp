@@ -73,19 +73,19 @@ class Editor {
     for (const Part& part : parts) apply(make(part));
   }
 
-  void report(const char* verb) const {
+  // `subject` stands for the entities, if the edit was to none.
+  void report(const char* verb, const std::string& subject = {}) {
+    const Status survived = session_.see_edits_through();
     if (options_.json) {
-      print(JsonObject()
-                .count("changed", changed_)
-                .count("skipped", skipped_)
-                .texts("created", created_)
-                .document());
-    } else if (!created_.empty()) {
-      print(text::join(created_, "\n") + '\n');
-    } else {
-      print(verb + (' ' + entities_text(changed_)) +
-            (skipped_ == 0 ? "" : ", and skipped " + text::count_text(skipped_)) + '\n');
+      JsonObject json;
+      json.count("changed", changed_).count("skipped", skipped_).texts("created", created_);
+      print(add_misuse(json, session_.game().misuse()).document());
     }
+    require(survived);
+    if (options_.json) return;
+    if (!created_.empty()) return print(text::join(created_, "\n") + '\n');
+    print(verb + (' ' + (subject.empty() ? entities_text(changed_) : subject)) +
+          (skipped_ == 0 ? "" : ", and skipped " + text::count_text(skipped_)) + '\n');
   }
 
  private:
@@ -127,8 +127,7 @@ void run_set(const Options& options) {
   editor.apply_together(assignments, [&](const analysis::Assignment& assignment) {
     return wire::SetField{entities, component, assignment.path, {assignment.value}};
   });
-  if (resource && !options.json) return print("changed " + field.name + '\n');
-  editor.report("changed");
+  editor.report("changed", resource ? field.name : "");
 }
 
 void run_add(const Options& options) { edit_components<wire::AddComponent>(options); }

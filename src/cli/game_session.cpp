@@ -4,6 +4,7 @@
 #include <thread>
 #include <utility>
 
+#include "analysis/cells.hpp"
 #include "analysis/number.hpp"
 #include "cli/arguments.hpp"
 #include "cli/terminal.hpp"
@@ -15,6 +16,7 @@ namespace {
 constexpr double default_patience_seconds = 30;
 // A running game dials at least every 400 ms.
 constexpr std::chrono::milliseconds time_for_all_to_dial{600};
+constexpr std::chrono::seconds time_for_a_frame{3};
 constexpr std::chrono::milliseconds silence_check_period{100};
 
 std::string seconds_text(std::chrono::milliseconds time) {
@@ -27,6 +29,13 @@ std::string game_title(const hub::GameInfo& info) {
          ")";
 }
 
+void tell_misuse(const hub::GameInfo& game, const wire::Misuse& misuse) {
+  tell(game_title(game) + " has stopped at a misuse, after frame " + std::to_string(misuse.frame));
+  tell("  message    " + misuse.message);
+  tell("  system     " + (misuse.system.empty() ? "(outside any system)" : misuse.system));
+  tell("  last edit  " + (misuse.last_edit.empty() ? "none" : misuse.last_edit));
+}
+
 bool is_called(const hub::GameInfo& info, const std::string& name) {
   return name.empty() || name == info.name || name == info.world ||
          name == info.name + "/" + info.world || name == std::to_string(info.pid) ||
@@ -34,6 +43,16 @@ bool is_called(const hub::GameInfo& info, const std::string& name) {
 }
 
 }  // namespace
+
+JsonObject& add_misuse(JsonObject& json, const std::optional<wire::Misuse>& misuse) {
+  if (!misuse) return json;
+  return json.raw("misuse", JsonObject()
+                                .text("message", misuse->message)
+                                .text("system", misuse->system)
+                                .count("frame", misuse->frame)
+                                .text("last_edit", misuse->last_edit)
+                                .line());
+}
 
 GameSession::GameSession(const Options& options, hub::Capability needed)
     : patience_(std::llround(std::ceil(options.timeout.value_or(default_patience_seconds) * 1000))),
@@ -44,7 +63,8 @@ GameSession::GameSession(const Options& options, hub::Capability needed)
   wait_for_game(options, gives_up_ ? Patience(patience_) : std::nullopt);
   if (needed == hub::Capability::editing) refuse_several_games(options);
   tell("connected to " + game_title(game_->info()));
-  if (const std::optional<std::string> reason = game_->lacks(needed)) throw Failure{*reason};
+  const std::optional<std::string> reason = game_->lacks(needed);
+  if (reason) throw Failure{game_->misuse() ? misuse_error().message : *reason};
 }
 
 void GameSession::wait_for_game(const Options& options, Patience patience) {
@@ -89,6 +109,9 @@ void GameSession::refuse_several_games(const Options& options) {
 
 void GameSession::on_event(const hub::Event& event) {
   if (event.kind == hub::EventKind::problem) tell(event.message);
+  if (event.kind == hub::EventKind::misuse) {
+    tell_misuse(event.connection->info(), *event.connection->misuse());
+  }
   if (event.kind == hub::EventKind::notice && event.connection->online()) {
     if (const std::string notice = event.connection->notice(); !notice.empty()) tell(notice);
   }
@@ -122,17 +145,19 @@ void GameSession::await(const std::function<bool()>& ready) {
 
 bool GameSession::follow_until(const std::function<bool()>& ready) {
   bool done = false;
-  const auto over = [&] { return (done = ready()) || !game_->online(); };
+  const auto over = [&] { return (done = ready()) || !game_->online() || game_->misuse(); };
   while (!wait_until(over, gives_up_ ? Patience(silence_check_period) : std::nullopt)) {
     const std::optional<hub::Clock::time_point> since = game_->silent_since();
     if (since && hub::Clock::now() - *since >= patience_) {
       throw Failure{"timed out: the game has been silent for over " + seconds_text(patience_)};
     }
   }
+  if (!done && game_->misuse()) throw Failure{misuse_error().message};
   return done;
 }
 
 hub::Capture GameSession::take_snapshot() {
+  game_->hold_at_misuse();  // It does nothing to a game that runs.
   hub::Capture capture = require(game_->take_snapshot(patience_));
   capture.snapshot = with_notes_told(std::move(capture.snapshot));
   return capture;
@@ -151,9 +176,46 @@ wire::EditResult GameSession::edit(wire::Edit edit) {
     if (answer_) result = std::exchange(answer_, std::nullopt);
     return result.has_value();
   });
-  if (!result->applied) throw Failure{result->message};
+  if (!result->applied) throw Failure{game_->misuse() ? misuse_error().message : result->message};
   if (!result->message.empty()) tell(result->message);
   return *result;
+}
+
+// Statistics come at the end of a frame, 200 ms apart. So by the second, the systems have had their
+// turn, those of a fixed phase too.
+Status GameSession::see_edits_through() {
+  const std::size_t before = game_->statistics().size();
+  const auto has_run = [&] {
+    const std::vector<hub::StatisticsSample> samples = game_->statistics();
+    const bool counts_frames = !game_->info().missing.contains(hub::Capability::pausing);
+    return samples.size() > before + 1 &&
+           (!counts_frames || samples.back().statistics.frame != samples[before].statistics.frame);
+  };
+  game_->follow_statistics(true);
+  const bool over = wait_until([&] { return has_run() || !game_->online() || game_->misuse(); },
+                               time_for_a_frame);
+  if (game_->misuse()) return misuse_error();
+  if (game_->vanished()) {
+    return Error{"the edit was applied, and then the game crashed, was killed or lost its link"};
+  }
+  if (!over) tell("note: the game has not finished a frame since the edit");
+  return {};
+}
+
+Error GameSession::misuse_error() {
+  const wire::Misuse misuse = *game_->misuse();
+  if (!misuse.stands) return {"the game has ended at a misuse"};
+  game_->hold_at_misuse();
+  const Result<hub::Capture> capture = game_->take_snapshot(patience_);
+  if (!capture) return {"the game has stopped at a misuse; " + capture.error().message};
+  const analysis::View view(capture->snapshot);
+  const Entity entity = hub::entity_named_in(misuse);
+  const std::optional<analysis::Row> row = view.find(entity);
+  tell("  World      " + entities_text(view.row_count()) +
+       (row ? "; " + to_string(entity) + " has " + row_text(view, *row) : ""));
+  return {"the game has stopped at a misuse, and ends in " +
+          seconds_text(std::chrono::milliseconds(misuse.patience_ms)) +
+          "; until then the window or 'vitrine capture' can show its World"};
 }
 
 }  // namespace vitrine::cli

@@ -8,6 +8,7 @@
 #include <mutex>
 #include <optional>
 
+#include "cli/json_object.hpp"
 #include "cli/options.hpp"
 #include "hub/hub.hpp"
 #include "hub/standstill.hpp"
@@ -25,10 +26,16 @@ class GameSession {
   // Fails if the game refuses it.
   wire::EditResult edit(wire::Edit edit);
 
+  // Lets the game run on for a moment after the edits, and says what has come of them: that it has
+  // stopped at a misuse, or gone without a word.
+  [[nodiscard]] Status see_edits_through();
+  // For a game that has stopped at a misuse, whose message has been told: what its World holds.
+  [[nodiscard]] Error misuse_error();
+
   // Waits for `ready`, which is asked again after each event. Fails if the game goes or is silent.
   void await(const std::function<bool()>& ready);
   // The same for what may take any time: only --timeout makes it fail, and only if the game is
-  // silent. False if the game has gone.
+  // silent, or a misuse. False if the game has gone.
   [[nodiscard]] bool follow_until(const std::function<bool()>& ready);
 
   using Patience = std::optional<std::chrono::milliseconds>;
@@ -49,5 +56,8 @@ class GameSession {
   hub::Hub hub_;  // After what its handlers use, so that it ends first.
   std::shared_ptr<hub::Connection> game_;
 };
+
+// Adds the key "misuse", if there is one.
+JsonObject& add_misuse(JsonObject& json, const std::optional<wire::Misuse>& misuse);
 
 }  // namespace vitrine::cli

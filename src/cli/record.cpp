@@ -18,7 +18,9 @@ bool follow_recording(GameSession& session, const Options& options) {
   StatusLine line;
   std::uint64_t frames = 0;
   auto last_frame_at = hub::Clock::now();
-  const auto over = [&] { return interrupted != 0 || !travel.state().writing; };
+  const auto over = [&] {
+    return interrupted != 0 || !travel.state().writing || session.game().misuse();
+  };
   while (!session.wait_until(over, std::chrono::milliseconds(50))) {
     const hub::RecordingState state = travel.state();
     if (state.frames != frames) last_frame_at = hub::Clock::now();
@@ -40,6 +42,10 @@ void run_record(const Options& options) {
   require(travel.start_file({options.output, !options.no_detail, options.past, options.frames}));
   tell("recording to " + options.output);
   const bool answered = follow_recording(session, options);
+  // The limit of frames may have been reached before it.
+  const bool misused =
+      session.game().misuse() && (options.frames == 0 || travel.state().frames != options.frames);
+  const Status misuse = misused ? session.misuse_error() : Status();
   travel.stop_file();
 
   const hub::RecordingState state = travel.state();
@@ -49,13 +55,19 @@ void run_record(const Options& options) {
   }
   // Also for a file that is cut off, which is good as far as it goes.
   if (options.json && state.frames != 0 && (state.loss || (state.problem.empty() && answered))) {
-    print(JsonObject()
-              .count("frames", state.frames)
-              .count("dropped", state.dropped)
-              .count("lost", state.loss.value_or(recording::Loss{}).frames)
-              .flag("cut_off", state.loss.has_value())
-              .count("bytes", state.bytes)
-              .document());
+    JsonObject json;
+    json.count("frames", state.frames)
+        .count("dropped", state.dropped)
+        .count("lost", state.loss.value_or(recording::Loss{}).frames)
+        .flag("cut_off", state.loss.has_value())
+        .count("bytes", state.bytes);
+    print(add_misuse(json, misused ? session.game().misuse() : std::nullopt).document());
+  }
+  if (!misuse) {
+    tell(state.frames == 0 ? "nothing was recorded"
+                           : options.output + " has " + kept + ", up to the misuse");
+    if (!state.problem.empty()) tell(state.problem);
+    throw Failure{misuse.error().message};
   }
   if (!state.problem.empty()) {
     throw Failure{(answered ? "" : "timed out: the game fell silent; ") + state.problem +

@@ -213,6 +213,7 @@ void BoundSchedule::run_frame(std::optional<double> given_delta) {
     return report_misuse(*world_, {"Schedule::run: delta must be a number of seconds, 0 or more"});
   FrameMode mode = begin_frame();
   {
+    const WorldAtWork at_work{*world_};
     running_ = true;
     const Cleanup finish{[&] { running_ = starting_up_ = false; }};
     has_run_ = true;
@@ -255,6 +256,7 @@ void BoundSchedule::run_one_phase(std::string_view name, double delta) {
     plan();
   }
   FrameMode mode = begin_frame();
+  const WorldAtWork at_work{*world_};
   running_ = true;
   const Cleanup finish{[&] { running_ = starting_up_ = false; }};
   blend_ = clocks_.main() != nullptr ? clocks_.main()->blend() : 0;

@@ -1,10 +1,14 @@
 #include "ecs/misuse.hpp"
 
+#include "ecs/running_system.hpp"
+#include "ecs/task_runner.hpp"
 #include "ecs/world_state.hpp"
 
+#include <atomic>
 #include <cstdio>
 #include <cstdlib>
 #include <string>
+#include <thread>
 
 namespace vitrine::detail::inline ecs {
 namespace {
@@ -15,29 +19,62 @@ std::string join_words(Words words) {
   return message;
 }
 
+std::string with_system(const WorldState& world, std::string message) {
+  const std::string_view system = running_system(world);
+  return system.empty() ? message : join_words({message, " (in the system \"", system, "\")"});
+}
+
 void print_message(std::string_view message) {
   std::fprintf(stderr, "vitrine: %.*s\n", static_cast<int>(message.size()), message.data());
+}
+
+// The listener may hold the game here, so the World's other threads have to stand still too.
+void tell_listener(WorldState& world, std::string_view message) {
+  static std::atomic<std::thread::id> teller;
+  const std::string_view system = running_system(world);
+  Task* const task = world.parallel ? world.tasks->find_current() : nullptr;
+  // Nothing would stop the game's own thread from running on.
+  if (world.parallel && task == nullptr) return;
+  if (task != nullptr) world.tasks->abandon(*task);
+  if (std::thread::id first; !teller.compare_exchange_strong(first, std::this_thread::get_id())) {
+    // The first of several threads ends the program for all.
+    while (first != std::this_thread::get_id()) std::this_thread::sleep_for(std::chrono::hours(1));
+    return;
+  }
+  const bool still = task == nullptr || world.tasks->wait_for_the_others();
+  if (still) world.parallel = world.threaded = false;
+  world.listener->misused(*world.owner, message, system,
+                          still && !world.moving_rows && !world.silent);
+}
+
+[[noreturn]] void end_at_misuse(const WorldState& world, const std::string& message) {
+  print_message(with_system(world, message));
+  // No code will use this World again.
+  if (world.listener != nullptr) tell_listener(const_cast<WorldState&>(world), message);
+  std::abort();
 }
 
 }  // namespace
 
 void end_program(std::string_view message) {
+  if (const WorldState* world = WorldAtWork::current()) end_at_misuse(*world, std::string(message));
   print_message(message);
   std::abort();
 }
 
 void report_misuse(const WorldState& world, Words words) {
-  if (world.on_misuse == nullptr) end_program(join_words(words));
-  world.on_misuse(join_words(words));
+  if (world.on_misuse == nullptr) end_at_misuse(world, join_words(words));
+  world.on_misuse(with_system(world, join_words(words)));
 }
 
 void fail_misuse(const WorldState& world, Words words) {
   report_misuse(world, words);
-  end_program(join_words(words));
+  end_at_misuse(world, join_words(words));
 }
 
 void report_refusal(const WorldState& world, Words words) {
-  (world.on_misuse != nullptr ? world.on_misuse : print_message)(join_words(words));
+  const auto handler = world.on_misuse != nullptr ? world.on_misuse : print_message;
+  handler(with_system(world, join_words(words)));
 }
 
 void report_warning(const WorldState& world, Words words) {

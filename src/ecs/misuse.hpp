@@ -2,6 +2,7 @@
 
 #include <initializer_list>
 #include <string_view>
+#include <utility>
 
 namespace vitrine::detail::inline ecs {
 
@@ -10,6 +11,22 @@ struct WorldState;
 // The pieces of a message.
 using Words = std::initializer_list<std::string_view>;
 
+// While it lives, a failure on this thread that knows no World is put down to this one.
+class WorldAtWork {
+ public:
+  explicit WorldAtWork(const WorldState& world) : outer_(std::exchange(current_, &world)) {}
+  WorldAtWork(const WorldAtWork&) = delete;
+  WorldAtWork& operator=(const WorldAtWork&) = delete;
+  ~WorldAtWork() { current_ = outer_; }
+
+  [[nodiscard]] static const WorldState* current() { return current_; }
+
+ private:
+  static inline thread_local const WorldState* current_ = nullptr;
+  const WorldState* outer_;
+};
+
+// For what no handler may survive.
 [[noreturn]] void end_program(std::string_view message);
 
 // Returns only if the World has a handler that returns. The caller then does nothing.

@@ -83,6 +83,7 @@ void TaskRunner::run(Work work, void* context) {
 }
 
 void TaskRunner::serve(unsigned worker) noexcept {
+  const WorldAtWork at_work{*world_};
   Task*& running = thread_task_();
   std::int64_t now = now_ns();
   for (std::size_t number = next_++; number < count_; number = next_++) {
@@ -127,6 +128,23 @@ bool TaskRunner::wait_for_turn() {
     }
   }
   task.has_turn = true;
+  return true;
+}
+
+void TaskRunner::abandon(Task& task) {
+  failed_ = true;
+  task.done.store(true, std::memory_order_release);
+}
+
+bool TaskRunner::wait_for_the_others() {
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(5);
+  const std::size_t begun = std::min(next_.exchange(count_), count_);
+  for (std::size_t number = 0; number < begun; ++number) {
+    while (!tasks_[number]->done.load(std::memory_order_acquire)) {
+      if (std::chrono::steady_clock::now() > deadline) return false;
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    }
+  }
   return true;
 }
 

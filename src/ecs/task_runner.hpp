@@ -71,6 +71,11 @@ class TaskRunner {
   // Until it returns, another task may be taking handles. False for a task that may not spawn.
   bool wait_for_turn();
 
+  // For a task that has made a misuse, and will never return. No further task begins.
+  void abandon(Task& task);
+  // False if those that had begun are still running after some seconds.
+  [[nodiscard]] bool wait_for_the_others();
+
   void rewind();
   void release_memory();
 

@@ -30,6 +30,8 @@ class Connection {
   [[nodiscard]] virtual std::uint64_t id() const = 0;  // from 1, never reused
   [[nodiscard]] virtual const GameInfo& info() const = 0;
   [[nodiscard]] virtual bool online() const = 0;
+  // Whether it has gone without a word, as when it is killed or crashes.
+  [[nodiscard]] virtual bool vanished() const = 0;
   // What to show beside the game: that it never reaches end_frame(), or why it has gone. Or empty.
   [[nodiscard]] virtual std::string notice() const = 0;
   // When a game that does not answer, such as one in a debugger, was last heard. It changes with
@@ -71,6 +73,12 @@ class Connection {
   virtual void switch_system(std::string name, bool on) = 0;
   [[nodiscard]] virtual wire::RunState run_state() const = 0;
 
+  // What the game has stopped at, for good. It can still be looked at. It ends
+  // by itself after its patience, which hold_at_misuse() puts off until this link has ended.
+  [[nodiscard]] virtual std::optional<wire::Misuse> misuse() const = 0;
+  virtual void hold_at_misuse() = 0;
+  virtual void end_at_misuse() = 0;
+
   // Edits, undos and redos take effect in the order of the calls. `done` is called exactly once,
   // like an EventHandler, also if the edit is refused or the game goes.
   virtual void edit(wire::Edit edit, EditHandler done = {}) = 0;
@@ -87,5 +95,8 @@ class Connection {
   // The lines from number `first` on, of the last 10,000.
   [[nodiscard]] virtual LogLines log(std::uint64_t first = 0) const = 0;
 };
+
+// The first that its message names, or none.
+[[nodiscard]] Entity entity_named_in(const wire::Misuse& misuse);
 
 }  // namespace vitrine::hub

@@ -10,28 +10,8 @@ namespace {
 
 constexpr std::size_t max_history_entries = 1000;
 
-std::string name_entities(const std::vector<Entity>& entities) {
-  return entities.size() == 1 ? to_string(entities.front())
-                              : std::to_string(entities.size()) + " entities";
-}
-
-std::string edit_label(const wire::SetField& edit) {
-  const char* dot = edit.path.empty() || edit.path.front() == '[' ? "" : ".";
-  return "Set " + edit.component.name + dot + edit.path;
-}
-std::string edit_label(const wire::AddComponent& edit) { return "Add " + edit.component.name; }
-std::string edit_label(const wire::RemoveComponent& edit) {
-  return "Remove " + edit.component.name;
-}
-std::string edit_label(const wire::Spawn&) { return "Spawn"; }
-std::string edit_label(const wire::Clone& edit) { return "Clone " + name_entities(edit.entities); }
-std::string edit_label(const wire::Destroy& edit) {
-  return "Destroy " + name_entities(edit.entities);
-}
-std::string edit_label(const wire::Revert&) { return "Revert"; }
-
-std::uint64_t field_identity(const wire::SetField& edit) {
-  const std::string place = edit_label(edit) + to_string(edit.component.target) +
+std::uint64_t field_identity(const wire::SetField& edit, const std::string& label) {
+  const std::string place = label + to_string(edit.component.target) +
                             std::to_string(static_cast<int>(edit.component.role));
   return detail::hash_bytes(std::as_bytes(std::span(edit.entities)),
                             detail::hash_bytes(std::as_bytes(std::span(place))));
@@ -42,9 +22,9 @@ std::uint64_t field_identity(const wire::SetField& edit) {
 EditHistory::Request EditHistory::make_request(wire::Edit edit, std::uint64_t gesture,
                                                EditHandler done) {
   Request request{Action::edit, std::move(edit), gesture, {std::move(done)}};
-  request.label = std::visit([](const auto& body) { return edit_label(body); }, request.edit);
+  request.label = edit_label(request.edit);
   if (const auto* set = std::get_if<wire::SetField>(&request.edit); set && gesture != 0) {
-    request.field = field_identity(*set);
+    request.field = field_identity(*set, request.label);
   }
   return request;
 }

@@ -31,6 +31,7 @@ enum class EventKind : std::uint8_t {
   breakpoints,      // time_travel().breakpoints()
   breakpoint_hit,   // time_travel().hit() and breakpoints(); `run_state` follows
   rewound,          // `message` says why not, or is empty
+  misuse,           // misuse(); `run_state` follows
   problem,          // `message`. With no connection it is about a stranger or a wrong token.
 };
 

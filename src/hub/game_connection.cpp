@@ -1,5 +1,7 @@
 #include "hub/game_connection.hpp"
 
+#include "text/text.hpp"
+
 #include <algorithm>
 #include <exception>
 #include <unordered_set>
@@ -14,7 +16,20 @@ constexpr std::size_t max_statistics_samples = 6000;
 constexpr std::size_t max_log_lines = 10'000;
 constexpr std::size_t max_log_text = 8192;
 
+bool changes_the_game(Capability capability) {
+  using enum Capability;
+  return capability == editing || capability == pausing || capability == system_control ||
+         capability == breakpoints || capability == rewind;
+}
+
 }  // namespace
+
+Entity entity_named_in(const wire::Misuse& misuse) {
+  const std::string_view message = misuse.message;
+  const std::size_t start = std::min(message.find('#'), message.size());
+  const std::size_t end = message.find_first_not_of("#0123456789v", start);
+  return text::parse_entity(message.substr(start, end - start)).value_or(Entity{});
+}
 
 GameConnection::GameConnection(std::uint64_t id, std::unique_ptr<Peer> peer,
                                std::shared_ptr<EventGate> events,
@@ -47,6 +62,7 @@ void GameConnection::converse() {
 
   Lock lock(mutex_);
   std::unique_ptr<Peer> peer = std::move(peer_);
+  const bool vanished = vanished_ = peer->vanished();
   notice_ = cause;
   silent_since_.reset();
   if (!watches_.empty()) watch_memory_->remember(info_, watches_);
@@ -55,7 +71,6 @@ void GameConnection::converse() {
   const std::string failure = info_.name + " went away during the snapshot: " + cause;
   if (interrupted) end_request(Error{failure});
   advance_edits(std::move(lock), {});
-  const bool vanished = peer->vanished();
   peer.reset();
   past_.on_link_ended(vanished);
   if (interrupted) announce(EventKind::snapshot_failed, failure);
@@ -74,6 +89,7 @@ bool GameConnection::online() const {
 
 std::optional<std::string> GameConnection::missing(Capability capability) const {
   if (!peer_) return info_.name + " has gone: " + notice_;
+  if (misuse_ && changes_the_game(capability)) return to_string(*misuse_);
   const auto found = info_.missing.find(capability);
   if (found == info_.missing.end()) return std::nullopt;
   return found->second;
@@ -100,6 +116,11 @@ void GameConnection::travel(wire::ToGame request) {
 
 void GameConnection::on_rewound(std::string problem) {
   announce(EventKind::rewound, std::move(problem));
+}
+
+void GameConnection::on_misuse(wire::Misuse misuse) {
+  past_.on_misuse(misuse);
+  publish(misuse_, std::optional(std::move(misuse)), EventKind::misuse);
 }
 
 // Snapshots

@@ -30,6 +30,7 @@ class GameConnection final : public Connection,
   std::uint64_t id() const override { return id_; }
   const GameInfo& info() const override { return info_; }
   bool online() const override;
+  bool vanished() const override { return read(vanished_); }
   std::string notice() const override { return read(notice_); }
   std::optional<Clock::time_point> silent_since() const override { return read(silent_since_); }
   std::optional<std::string> lacks(Capability capability) const override;
@@ -56,6 +57,10 @@ class GameConnection final : public Connection,
   void run(wire::RunCommand command) override;
   void switch_system(std::string name, bool on) override;
   wire::RunState run_state() const override { return read(run_state_); }
+
+  std::optional<wire::Misuse> misuse() const override { return read(misuse_); }
+  void hold_at_misuse() override { travel(wire::HoldAtMisuse{true}); }
+  void end_at_misuse() override { travel(wire::HoldAtMisuse{false}); }
 
   void edit(wire::Edit edit, EditHandler done) override;
   void edit(wire::Edit edit, std::uint64_t gesture, EditHandler done) override;
@@ -87,6 +92,7 @@ class GameConnection final : public Connection,
   void on_last_frame(const wire::LastFrame& last) override { past_.on_last_frame(last); }
   void on_hit(wire::BreakpointHit hit) override { past_.on_hit(std::move(hit)); }
   void on_rewound(std::string problem) override;
+  void on_misuse(wire::Misuse misuse) override;
 
   template <class T>
   T read(const T& member) const {
@@ -121,6 +127,7 @@ class GameConnection final : public Connection,
 
   mutable std::mutex mutex_;
   std::unique_ptr<Peer> peer_;  // null once the game has gone
+  bool vanished_ = false;
   std::string notice_;
   std::optional<Clock::time_point> silent_since_;
 
@@ -139,6 +146,7 @@ class GameConnection final : public Connection,
   std::deque<StatisticsSample> statistics_;
   std::shared_ptr<const wire::SystemsReport> systems_;
   wire::RunState run_state_;
+  std::optional<wire::Misuse> misuse_;
   EditHistory history_;
   std::deque<wire::LogLine> log_;
   std::uint64_t log_first_ = 0;

@@ -108,14 +108,14 @@ void GamePast::stop_file() {
     if (!stream_news_.wait_for(lock, silence_of_last_frames, has_news)) break;
   }
   const std::uint64_t played = answered() ? answer_.serial : played_ ? played_->serial : 0;
-  end_file(std::move(lock), recording::Closing::after(arrived_, played, !answered()));
+  end_file(std::move(lock), closing_at(played, !answered()));
 }
 
 void GamePast::on_link_ended(bool vanished) {
   Lock lock(stream_mutex_);
   if (!asked_.on) return;
-  const auto closing = recording::Closing::after(arrived_, played_ ? played_->serial : 0,
-                                                 vanished || (!played_ && more_waits_));
+  const auto closing =
+      closing_at(played_ ? played_->serial : 0, vanished || (!played_ && more_waits_));
   {
     const Lock state_lock(mutex_);
     closing_ = closing;
@@ -124,6 +124,17 @@ void GamePast::on_link_ended(bool vanished) {
   publish_state();
   end_file(std::move(lock), closing);
   owner_.announce(EventKind::past, {});
+}
+
+void GamePast::on_misuse(const wire::Misuse& misuse) {
+  const Lock lock(stream_mutex_);
+  crash_ = {recording::Crash::aborted, misuse.system, misuse.frame, crash_cause(misuse)};
+}
+
+recording::Closing GamePast::closing_at(std::uint64_t played, bool at_least) const {
+  recording::Closing closing = recording::Closing::after(arrived_, played, at_least);
+  closing.crash = crash_;
+  return closing;
 }
 
 void GamePast::end_file(Lock lock, const recording::Closing& closing) {

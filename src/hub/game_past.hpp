@@ -44,6 +44,7 @@ class GamePast final : public TimeTravel {
   void on_last_frame(const wire::LastFrame& message);
   // `vanished`: the game went without a word.
   void on_link_ended(bool vanished);
+  void on_misuse(const wire::Misuse& misuse);
   void on_hit(wire::BreakpointHit hit);
 
  private:
@@ -54,6 +55,7 @@ class GamePast final : public TimeTravel {
   void keep(const recording::Record& record);
   // True if the file has just ended.
   bool publish_state();
+  [[nodiscard]] recording::Closing closing_at(std::uint64_t played, bool at_least) const;
   void end_file(Lock lock, const recording::Closing& closing);
 
   void send_breakpoints(Lock lock);
@@ -74,6 +76,7 @@ class GamePast final : public TimeTravel {
   bool more_waits_ = false;                // as the game last said
   std::uint64_t arrived_ = 0;              // the serial of the stream's last frame
   std::optional<wire::LastFrame> played_;  // A game of release 1.0 never says.
+  std::optional<recording::Crash> crash_;
   std::uint64_t last_question_ = 0;
   wire::LastFrame answer_;  // the first to that question
 

@@ -39,6 +39,7 @@ class PeerReports {
   virtual void on_last_frame(const wire::LastFrame& last) = 0;
   virtual void on_hit(wire::BreakpointHit hit) = 0;
   virtual void on_rewound(std::string problem) = 0;
+  virtual void on_misuse(wire::Misuse misuse) = 0;
 
  protected:
   ~PeerReports() = default;
@@ -69,7 +70,7 @@ class Peer {
   virtual void apply(wire::Edit /*edit*/, bool /*wants_receipt*/) {}
   virtual void command(wire::RunCommand /*command*/) {}
   virtual void switch_system(std::string /*name*/, bool /*on*/) {}
-  // A Record, AskLastFrame, SetBreakpoints or Rewind.
+  // A Record, AskLastFrame, SetBreakpoints, Rewind or HoldAtMisuse.
   virtual void travel(wire::ToGame /*request*/) {}
 };
 

@@ -236,6 +236,12 @@ Status ProbePeer::handle(wire::Rewound& rewound) {
   return {};
 }
 
+Status ProbePeer::handle(wire::Misuse& misuse) {
+  misuse_echoes_ = true;
+  reports_->on_misuse(std::move(misuse));
+  return {};
+}
+
 Status ProbePeer::handle(const wire::Stall& stall) {
   stalled_ = stall.stalled;
   return {};
@@ -243,7 +249,7 @@ Status ProbePeer::handle(const wire::Stall& stall) {
 
 Status ProbePeer::handle(const wire::Failure& failure) {
   if (failure.request == 0) {
-    reports_->on_problem(failure.reason);
+    if (!std::exchange(misuse_echoes_, false)) reports_->on_problem(failure.reason);
   } else {
     snapshots_.drop(failure.request);
     reports_->on_snapshot(failure.request, Error{failure.reason});

@@ -64,6 +64,7 @@ class ProbePeer final : public Peer {
   Status handle(const wire::LastFrame& last);
   Status handle(wire::BreakpointHit& hit);
   Status handle(wire::Rewound& rewound);
+  Status handle(wire::Misuse& misuse);
   Status handle(const wire::SnapshotBytes&) { return {}; }
   Status handle(const wire::Hello&) { return Error{"it began a second handshake"}; }
   Status handle(const wire::Proof&) { return handle(wire::Hello{}); }
@@ -86,6 +87,7 @@ class ProbePeer final : public Peer {
   std::uint64_t last_serial_ = 0;
   bool edit_in_flight_ = false;
   bool said_goodbye_ = false;
+  bool misuse_echoes_ = false;  // The next Failure repeats it, for older consoles.
   bool stalled_ = false;
   Clock::time_point quiet_since_;
   const char* notice_ = nullptr;

@@ -160,11 +160,14 @@ void Link::set_problem(std::string problem) {
 void Link::warn(const std::string& problem) {
   if (stop_) return;
   set_problem(problem);
-  if (std::exchange(last_warning_, problem) == problem) return;
-  std::string printable = problem;
+  if (std::exchange(last_warning_, problem) != problem) print_problem(problem);
+}
+
+// A console may have chosen the text.
+void Link::print_problem(std::string text) {
   std::replace_if(
-      printable.begin(), printable.end(), [](unsigned char c) { return c < ' ' || c > '~'; }, '?');
-  std::fprintf(stderr, "vitrine: %s\n", printable.c_str());
+      text.begin(), text.end(), [](unsigned char c) { return c < ' ' || c > '~'; }, '?');
+  std::fprintf(stderr, "vitrine: %s\n", text.c_str());
 }
 
 void Link::end_frame(std::uint64_t frames) {
@@ -232,7 +235,8 @@ void Link::set_frames(std::uint64_t frames) {
   tracer_.set_frames(frames);
 }
 
-void Link::do_work(const Work& work) {
+void Link::do_work(Work given) {
+  Work& work = work_ = std::move(given);
   if (std::exchange(served_session_, work.session) != work.session) {
     tracer_.set_breakpoints({});
     tracer_.configure({});
@@ -240,21 +244,25 @@ void Link::do_work(const Work& work) {
   if (work.record) tracer_.configure(*work.record);
   if (work.breakpoints) tracer_.set_breakpoints(*work.breakpoints);
   mailbox_.set_tracing(tracer_.wants_frames(), tracer_.wants_steps());
-  if (work.rewind) rewind(work);
-  if (work.edits.empty()) return responder_.serve(work);
-  tracer_.prepare_step(StepKind::console);
-  tracer_.begin_step(StepKind::console, {});
+  if (work.rewind) rewind(*work.rewind);
+  work.rewind.reset();
+  const bool edits = !work.edits.empty();
+  if (edits) {
+    tracer_.prepare_step(StepKind::console);
+    tracer_.begin_step(StepKind::console, {});
+  }
   responder_.serve(work);
-  tracer_.end_step(StepKind::console);
+  work = {};
+  if (edits) tracer_.end_step(StepKind::console);
 }
 
-void Link::rewind(const Work& work) {
-  const Status status = tracer_.rewind(*work.rewind);
+void Link::rewind(std::uint64_t serial) {
+  const Status status = tracer_.rewind(serial);
   if (status) {
-    responder_.forget_receipts();
+    responder_.note_rewind();
     mailbox_.move_to_frame(responder_.frame());
   }
-  mailbox_.deliver(work.session, wire::ToConsole{wire::Rewound{status.error().message}});
+  mailbox_.deliver(work_.session, wire::ToConsole{wire::Rewound{status.error().message}});
 }
 
 bool Link::report_hits() {
@@ -370,7 +378,7 @@ Error Link::converse(wire::Channel& channel) {
   in_session_ = true;
   set_problem({});
   const auto hold_session = [&] {
-    return Session({channel, waker_, mailbox_, recorder_, game_, stop_, pulse_,
+    return Session({channel, waker_, mailbox_, recorder_, game_, stop_, ends_at_misuse_, pulse_,
                     [this] { serve_idle_game(); }})
         .run();
   };

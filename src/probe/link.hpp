@@ -52,17 +52,20 @@ class Link {
   void end_step(StepKind kind);
   Status save_recording(const std::string& path);
   bool wait_for_recording(double seconds, std::uint64_t frames);
+  static void stop_at_misuse(Probe& probe, wire::Misuse misuse, bool readable);
 
  private:
   class Turn;
 
   [[nodiscard]] bool has_console() const;
   void set_frames(std::uint64_t frames);
-  void do_work(const Work& work);
-  void rewind(const Work& work);
+  void do_work(Work given);
+  void rewind(std::uint64_t serial);
   // True if there were any, and the game is to stand still.
   bool report_hits();
   void stop_at_hits();
+  void complete(wire::Misuse& misuse);
+  void record_the_end(const wire::Misuse& misuse, bool readable);
 
   void run(Start start);
   void sleep_for(Clock::duration duration);
@@ -74,6 +77,7 @@ class Link {
   void serve_idle_game();
   void set_problem(std::string problem);
   void warn(const std::string& problem);
+  static void print_problem(std::string text);
 
   Source& source_;
   const ProbeOptions options_;
@@ -84,10 +88,12 @@ class Link {
   Recorder recorder_;
   Tracer tracer_;
   std::uint64_t served_session_ = 0;
-  const Mailbox::Serve serve_ = [this](const Work& work) { do_work(work); };
+  Work work_;  // What is left of the Work that is being done.
+  const Mailbox::Serve serve_ = [this](Work work) { do_work(std::move(work)); };
   std::atomic<bool> serving_{false};
   std::atomic<bool> stop_{false};
   std::atomic<bool> leaving_{false};
+  std::atomic<bool> ends_at_misuse_{false};
   std::atomic<bool> in_session_{false};
   std::atomic<std::uint64_t> pulse_{0};
 

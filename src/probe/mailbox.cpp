@@ -10,6 +10,7 @@
 namespace vitrine::probing {
 namespace {
 
+constexpr std::chrono::milliseconds look_for_stop_period{50};
 constexpr std::size_t max_waiting_edits = 1024;
 constexpr std::size_t max_systems_off = 1024;
 constexpr std::size_t max_names_off = 64 << 10;  // in bytes; each RunState repeats them
@@ -105,6 +106,13 @@ void Mailbox::command(wire::RunCommand command) {
   publish();
 }
 
+void Mailbox::hold_at_misuse(bool hold) {
+  const Lock lock(mutex_);
+  if (at_misuse_ != AtMisuse::waiting && at_misuse_ != AtMisuse::held) return;
+  at_misuse_ = hold ? AtMisuse::held : AtMisuse::released;
+  publish();
+}
+
 Status Mailbox::switch_system(const std::string& name, bool on) {
   const Lock lock(mutex_);
   if (on) {
@@ -144,6 +152,7 @@ void Mailbox::end_session() {
   rewind_.reset();
   systems_off_.clear();
   run_state_ = {};
+  if (at_misuse_ == AtMisuse::held) at_misuse_ = AtMisuse::waiting;
   publish();
 }
 
@@ -269,6 +278,36 @@ void Mailbox::stand_within_frame(std::uint64_t frame, const Serve& serve) {
   stepper_.stop_within_frame();
   stand_while_paused(lock, {}, serve);
   publish();
+}
+
+// A console of release 1.0 knows no Misuse, but shows a Failure and a pause.
+void Mailbox::report_misuse(const wire::Misuse& misuse) {
+  answers_.emplace_back(wire::ToConsole{misuse});
+  answers_.emplace_back(wire::ToConsole{wire::Failure{0, to_string(misuse)}});
+  run_state_ = {.paused = misuse.stands, .frame = misuse.frame};
+  report_run_state();
+}
+
+void Mailbox::stand_at_misuse(const wire::Misuse& misuse, Work unfinished,
+                              const std::atomic<bool>& stop, const Serve& serve) {
+  const std::chrono::milliseconds patience(misuse.patience_ms);
+  Lock lock(mutex_);
+  at_misuse_ = misuse.stands ? AtMisuse::waiting : AtMisuse::released;
+  at_frame_end_ = true;  // so that a rewind is handed over, to be refused
+  std::uint64_t told = work_.session;
+  report_misuse(misuse);
+  lock.unlock();
+  serve(std::move(unfinished));
+  lock.lock();
+  for (Clock::time_point deadline = Clock::now() + patience;
+       at_misuse_ != AtMisuse::released && !stop;) {
+    if (std::exchange(told, work_.session) != work_.session) report_misuse(misuse);
+    const bool held = at_misuse_ == AtMisuse::held;
+    if (!held && Clock::now() >= deadline) return;
+    if (!has_work()) game_wanted_.wait_for(lock, look_for_stop_period);
+    if (told == work_.session) serve_waiting(lock, serve);
+    if (held) deadline = Clock::now() + patience;
+  }
 }
 
 void Mailbox::move_to_frame(std::uint64_t frame) {

@@ -79,6 +79,7 @@ class Mailbox {
   void order(const wire::Rewind& rewind);
   void cancel_snapshot(std::uint64_t request);
   void command(wire::RunCommand command);
+  void hold_at_misuse(bool hold);
   Status switch_system(const std::string& name, bool on);
   // Since when the game has been wanted in vain.
   [[nodiscard]] std::optional<Clock::time_point> waiting_since() const;
@@ -102,6 +103,10 @@ class Mailbox {
   // matters.
   [[nodiscard]] bool report_hit(std::uint64_t session, wire::BreakpointHit hit);
   void stand_within_frame(std::uint64_t frame, const Serve& serve);
+  // Tells this console and each later one, and serves them, starting with `unfinished`. It returns
+  // when one lets the game end, when none has held it for its patience, or on `stop`.
+  void stand_at_misuse(const wire::Misuse& misuse, Work unfinished, const std::atomic<bool>& stop,
+                       const Serve& serve);
   // The game has been rewound.
   void move_to_frame(std::uint64_t frame);
   // Dropped if the session that asked has ended.
@@ -116,6 +121,7 @@ class Mailbox {
   void serve_waiting(Lock& lock, const Serve& serve);
   void stand_while_paused(Lock& lock, std::string_view next_system, const Serve& serve);
   void report_run_state();
+  void report_misuse(const wire::Misuse& misuse);
 
   std::atomic<std::uint32_t>& calls_;
   wire::Waker& waker_;
@@ -132,6 +138,7 @@ class Mailbox {
   std::uint64_t frame_ = 0;
   bool at_frame_end_ = false;
   std::optional<std::uint64_t> rewind_;
+  enum class AtMisuse : std::uint8_t { no, waiting, held, released } at_misuse_ = AtMisuse::no;
   bool traces_frames_ = false;
   bool traces_steps_ = false;
   bool wants_first_call_ = false;

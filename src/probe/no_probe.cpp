@@ -1,6 +1,7 @@
 // Takes the place of the probe when VITRINE_PROBE is OFF, so that a game's source need not change.
 #include <vitrine/probe.hpp>
 
+#include "probe/misuse_stop.hpp"
 #include "probe/pause_hook.hpp"
 
 namespace vitrine {
@@ -23,5 +24,6 @@ void Probe::attend_requests() {}
 void log(LogLevel, std::string_view) {}
 
 void probing::set_pause_hook(Probe&, PauseHook) {}
+void probing::stop_at_misuse(Probe&, std::string_view, std::string_view, bool) {}
 
 }  // namespace vitrine

@@ -9,6 +9,8 @@ namespace vitrine::probing {
 namespace {
 
 constexpr std::size_t preview_rows = 200;
+constexpr const char* unreadable =
+    "the World cannot be shown, since the misuse came while it was half changed";
 
 std::vector<Entity> first_entities(const Snapshot& snapshot) {
   std::vector<Entity> entities;
@@ -25,28 +27,66 @@ std::vector<Entity> first_entities(const Snapshot& snapshot) {
 
 }  // namespace
 
-void Responder::serve(const Work& work) {
+void Responder::serve(Work& work) {
   if (std::exchange(session_, work.session) != work.session) {
     editor_.forget_receipts();
     source_.release_memory();
     switch_systems({});
   }
   if (work.systems_off) switch_systems(*work.systems_off);
-  for (const wire::EditRequest& edit : work.edits) {
-    mailbox_.deliver(work.session, wire::ToConsole{editor_.apply(edit)});
+  apply_edits(work);
+  gather_all(work);
+}
+
+void Responder::apply_edits(Work& work) {
+  for (; !work.edits.empty(); work.edits.erase(work.edits.begin())) {
+    // Beforehand, since an observer may make a misuse of it.
+    std::string before = last_edit_;
+    note_edit(edit_text(work.edits.front().edit));
+    editing_ = true;
+    wire::EditResult result = editor_.apply(work.edits.front());
+    editing_ = false;
+    if (!result.applied) last_edit_ = std::move(before);
+    mailbox_.deliver(work.session, wire::ToConsole{std::move(result)});
   }
+}
+
+void Responder::gather_all(const Work& work) {
+  const auto attempt = [&](const auto& order, const auto& failed) {
+    const auto job = [&] { return gather(order); };
+    mailbox_.deliver(work.session, readable_ ? guarded(job, failed) : failed(unreadable));
+  };
   for (const FollowPointer& follow : work.feeds) {
-    const auto failed = [&](std::string reason) -> Answer {
+    attempt(follow, [&](std::string reason) -> Answer {
       return GatheredFeed{follow, wire::ToConsole{wire::Failure{0, std::move(reason)}}};
-    };
-    mailbox_.deliver(work.session, guarded([&] { return gather(follow); }, failed));
+    });
   }
-  if (work.snapshot) {
-    const auto failed = [&](std::string reason) -> Answer {
-      return wire::ToConsole{wire::Failure{work.snapshot->request.request, std::move(reason)}};
-    };
-    mailbox_.deliver(work.session, guarded([&] { return gather(*work.snapshot); }, failed));
+  if (!work.snapshot) return;
+  attempt(*work.snapshot, [&](std::string reason) -> Answer {
+    return wire::ToConsole{wire::Failure{work.snapshot->request.request, std::move(reason)}};
+  });
+}
+
+void Responder::note_edit(const std::string& what) {
+  last_edit_ = what + ", after frame " + std::to_string(frame());
+}
+
+void Responder::note_rewind() {
+  editor_.forget_receipts();
+  last_edit_ = "Rewind to frame " + std::to_string(frame());
+}
+
+void Responder::halt(std::string reason, bool readable) {
+  halted_ = std::move(reason);
+  readable_ = readable;
+}
+
+void Responder::serve_halted(const Work& work) {
+  if (work.rewind) mailbox_.deliver(work.session, wire::ToConsole{wire::Rewound{halted_}});
+  for (std::size_t left = work.edits.size(); left > 0; --left) {
+    mailbox_.deliver(work.session, wire::ToConsole{wire::EditResult{.message = halted_}});
   }
+  gather_all(work);
 }
 
 void Responder::switch_systems(const SystemNames& off) {
@@ -54,7 +94,9 @@ void Responder::switch_systems(const SystemNames& off) {
     if (!off.contains(name)) source_.set_system_enabled(name, true);
   }
   for (const std::string& name : off) {
-    if (!systems_off_.contains(name)) source_.set_system_enabled(name, false);
+    if (systems_off_.contains(name)) continue;
+    source_.set_system_enabled(name, false);
+    note_edit("Switch off \"" + name + '"');
   }
   systems_off_ = off;
 }

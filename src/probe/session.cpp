@@ -60,9 +60,11 @@ void Session::take_leave() {
     return static_cast<bool>(receive());
   };
   send_answers();
-  const bool lingers = records_.followed() && records_.finish(setup_.waker, listen);
+  const bool lingers =
+      records_.followed() ? records_.finish(setup_.waker, listen) : setup_.ends_at_misuse.load();
   send_log(wire::never);
-  send(wire::Goodbye{"the game closed this World"});
+  send(wire::Goodbye{setup_.ends_at_misuse ? "the game ended at a misuse"
+                                           : "the game closed this World"});
   // A socket that is closed while the console still talks is reset, and loses what is under way.
   const Clock::time_point deadline = Clock::now() + patience_at_the_end;
   while (channel_.flush() && lingers && listen() && Clock::now() < deadline) {
@@ -162,6 +164,11 @@ Status Session::handle(const wire::Rewind& rewind) {
 
 Status Session::handle(const wire::AskLastFrame& question) {
   records_.answer(question);
+  return {};
+}
+
+Status Session::handle(const wire::HoldAtMisuse& request) {
+  mailbox_.hold_at_misuse(request.hold);
   return {};
 }
 

@@ -20,6 +20,7 @@ struct SessionSetup {
   const Recorder& recorder;
   const wire::Introduction& game;
   const std::atomic<bool>& stop;
+  const std::atomic<bool>& ends_at_misuse;
   std::atomic<std::uint64_t>& pulse;  // It grows for as long as the session is taking its leave.
   std::function<void()> serve_idle_game;
 };
@@ -45,6 +46,7 @@ class Session {
   Status handle(wire::SetBreakpoints& request);
   Status handle(const wire::Rewind& rewind);
   Status handle(const wire::AskLastFrame& question);
+  Status handle(const wire::HoldAtMisuse& request);
   Status handle(const wire::Goodbye& goodbye) { return Error{goodbye.reason}; }
   Status handle(const wire::Challenge&) { return Error{"the console began a second handshake"}; }
   Status handle(const wire::Welcome&) { return handle(wire::Challenge{}); }

@@ -230,10 +230,18 @@ void Tracer::end_step(StepKind kind) {
   name_running_step();
 }
 
+std::string_view Tracer::running_step() const {
+  return open_steps_.empty() ? std::string_view() : open_steps_.back().name;
+}
+
 void Tracer::name_running_step() {
   if (!crash_) return;
   prepare_for_stack_overflow();  // The game may run on another thread than the one that made it.
-  crash_->set_running(open_steps_.empty() ? std::string_view() : open_steps_.back().name);
+  crash_->set_running(running_step());
+}
+
+void Tracer::name_culprit(std::string_view system) {
+  if (crash_) crash_->set_running(system);
 }
 
 void Tracer::end_frame() {
@@ -259,6 +267,14 @@ void Tracer::interrupt_frame() {
   ++extra_frames_;
   frame_.summary.interrupted = true;
   submit_frame();
+}
+
+void Tracer::end_within_frame() {
+  if (!recording_) return;
+  breakpoints_.clear();
+  settle(Reach::anything, true);
+  dropping_ = false;  // It must not replace the end of the frame before.
+  interrupt_frame();
 }
 
 void Tracer::submit_frame() {

@@ -49,6 +49,11 @@ class Tracer {
   void end_frame();
   // Records the steps so far, so that the console can show them while the game stands at a hit.
   void interrupt_frame();
+  // The same for a frame that will never be finished, whatever the recorder's state.
+  void end_within_frame();
+  // The innermost open system or scope, if steps are followed.
+  [[nodiscard]] std::string_view running_step() const;
+  void name_culprit(std::string_view system);
   // Takes a pause out of the frame's time.
   void skip_time(wire::Clock::duration pause);
   [[nodiscard]] bool has_hits() const { return !hits_.empty(); }

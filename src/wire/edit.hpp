@@ -67,6 +67,11 @@ struct Revert {
 // The order is part of the protocol.
 using Edit = std::variant<SetField, AddComponent, RemoveComponent, Spawn, Clone, Destroy, Revert>;
 
+// "Set Health.hp", for a menu.
+[[nodiscard]] std::string edit_label(const Edit& edit);
+// "Set Health.hp of #7 to 5"
+[[nodiscard]] std::string edit_text(const Edit& edit);
+
 struct EditResult {
   bool applied = false;
   // Why it was refused; or, if applied, what else the user should know. Often empty then.

@@ -43,6 +43,9 @@ auto fields(RecordingBytes& m) { return std::tie(m.stream, m.more, m.bytes); }
 auto fields(BreakpointHit& m) { return std::tie(m.id, m.frame, m.entity, m.entities, m.system); }
 auto fields(Rewound& m) { return std::tie(m.problem); }
 auto fields(LastFrame& m) { return std::tie(m.stream, m.request, m.serial); }
+auto fields(Misuse& m) {
+  return std::tie(m.message, m.system, m.frame, m.last_edit, m.stands, m.patience_ms);
+}
 
 auto fields(Challenge& m) { return std::tie(m.version, m.nonce); }
 auto fields(Welcome& m) { return std::tie(m.proof); }
@@ -69,6 +72,7 @@ auto fields(Breakpoint& m) { return std::tie(m.id, m.trigger, m.where, m.field, 
 auto fields(SetBreakpoints& m) { return std::tie(m.breakpoints); }
 auto fields(Rewind& m) { return std::tie(m.serial); }
 auto fields(AskLastFrame& m) { return std::tie(m.request); }
+auto fields(HoldAtMisuse& m) { return std::tie(m.hold); }
 
 template <class T, class... Options>
 constexpr bool is_one_of = (std::is_same_v<T, Options> || ...);

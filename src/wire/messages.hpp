@@ -174,14 +174,19 @@ struct AskLastFrame {
   std::uint64_t request = 0;
 };
 
+// For a game that stands at a misuse.
+struct HoldAtMisuse {
+  bool hold = true;  // until this connection ends. If not, the game ends now.
+};
+
 // A message's kind is its place here, from 1 and from 101. Only ever append.
 using ToConsole =
     std::variant<Hello, Proof, Introduction, Goodbye, SnapshotPreview, SnapshotBegin, SnapshotBytes,
                  Rows, Statistics, SystemsReport, RunState, Log, EditResult, Stall, Failure,
-                 RecordingBytes, BreakpointHit, Rewound, LastFrame>;
+                 RecordingBytes, BreakpointHit, Rewound, LastFrame, Misuse>;
 using ToGame =
     std::variant<Challenge, Welcome, Goodbye, RequestSnapshot, CancelSnapshot, Follow, EditRequest,
-                 Run, SwitchSystem, Record, SetBreakpoints, Rewind, AskLastFrame>;
+                 Run, SwitchSystem, Record, SetBreakpoints, Rewind, AskLastFrame, HoldAtMisuse>;
 
 inline constexpr std::uint32_t snapshot_bytes_kind = 7;
 inline constexpr std::size_t max_handshake_payload = 4 << 10;

@@ -39,6 +39,21 @@ struct RunState {
 // The numbers are part of the protocol.
 enum class RunCommand : std::uint8_t { pause = 0, resume = 1, step_frame = 2, step_system = 3 };
 
+// A wrong call of the game's own, after which it can only end.
+struct Misuse {
+  std::string message;
+  std::string system;             // or scope, that was running; empty if none was
+  std::uint64_t frame = 0;        // the last that the game finished
+  std::string last_edit;          // that any console made, in words; empty if none has
+  bool stands = false;            // The game waits for the console. If not, it ends at once.
+  std::uint64_t patience_ms = 0;  // How long it waits while no console holds it.
+};
+
+// The message and the last edit, as a recording keeps them.
+[[nodiscard]] std::string crash_cause(const Misuse& misuse);
+// All of it in one line.
+[[nodiscard]] std::string to_string(const Misuse& misuse);
+
 struct LogLine {
   std::int64_t unix_time_us = 0;
   LogLevel level = LogLevel::info;

@@ -147,7 +147,10 @@ int main(int count, char** values) {
   vitrine::log("Loaded sector Orion");
   vitrine::log(vitrine::LogLevel::error, "Raider has no route to its base");
   const vitrine::Probe probe{world,
-                             {.name = "space", .world = "Galaxy", .read_only = given("read-only")}};
+                             {.name = "space",
+                              .world = "Galaxy",
+                              .read_only = given("read-only"),
+                              .seconds_at_misuse = 2}};
 
   std::optional<vitrine::World> menu;
   std::optional<vitrine::Probe> menu_probe;
@@ -165,11 +168,14 @@ int main(int count, char** values) {
     }
   }).detach();
 
-  // The test ends it.
   vitrine::Schedule schedule = space::make_schedule();
   if (given("strikes-medals")) {
     schedule.add("strike", [](space::Pilot& pilot) { std::erase(pilot.medals, 0); });
   }
+  if (given("repairs")) {
+    schedule.add("repair", [&] { world.get<space::Health>(vitrine::Entity(1, 0)).hp = 40; });
+  }
+  // The test ends it.
   for (;;) {
     for (const std::lock_guard lock(mutex); !orders.empty(); orders.pop_front()) {
       space::obey(world, orders.front());

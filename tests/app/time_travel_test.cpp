@@ -2,6 +2,7 @@
 #include <QDockWidget>
 #include <QLineEdit>
 #include <QToolButton>
+#include <csignal>
 #include <filesystem>
 
 #include "app/console_fixture.hpp"
@@ -141,6 +142,29 @@ TEST_F(TimeTravel, NoAnswerIgnoresMissingFrames) {
   workspace().history_wanted.notify(Entity{1, 0}, "Health.hp");
   AWAIT(has(label("History caution"), missing));
   EXPECT_EQ(grid("History").model().cell(0, 0).text, "up to 5");
+}
+
+TEST_F(TimeTravel, AMisuseStopsTheGameInPlaceUntilItIsEnded) {
+  test::ChildProcess& game = connect({"repairs"});
+  run("time.record");
+  AWAIT(workspace().timeline.recording());
+  workspace().subjects.game()->edit(wire::RemoveComponent{{Entity{1, 0}}, {"space::Health"}});
+  AWAIT(has(label("Misuse"), "entity #1 has no space::Health"));
+  EXPECT_THAT(label("Misuse title"), testing::HasSubstr("Stopped at a misuse in “repair”"));
+  EXPECT_THAT(label("Last edit"), testing::HasSubstr("Remove space::Health from #1"));
+  AWAIT(selected() == "#1" && row_named("Inspector", "Position") &&
+        !row_named("Inspector", "Health"));
+  EXPECT_THAT(tip("game.pause"), testing::HasSubstr("misuse"));
+  photograph("misuse");
+
+  // Longer than the game waits for a console that does not hold it.
+  const auto since = hub::Clock::now();
+  AWAIT(hub::Clock::now() > since + std::chrono::milliseconds(2500));
+  ASSERT_TRUE(game.running());
+  run("game.end");
+  AWAIT(has(label("Misuse title"), "Ended at a misuse"));
+  EXPECT_EQ(game.wait(), 128 + SIGABRT);
+  EXPECT_GT(rows("Entities"), 0U);
 }
 
 TEST_F(TimeTravel, ChartsShowTheChosenFrame) {

@@ -124,6 +124,10 @@ wire::ToConsole choose_report(Choices& choices) {
     case 11:
       return wire::Rows{static_cast<wire::Feed>(choices.below(3)), choices.number(), choices.flag(),
                         choose_snapshot(choices)};
+    case 12:
+      if (choices.flag()) return wire::LastFrame{1, choices.number(), choices.number()};
+      return wire::Misuse{choices.text(), choices.text(), choices.number(), choices.text(),
+                          choices.flag()};
     default:
       return wire::RecordingBytes{choices.rarely() ? choices.number() : 1, choices.flag(),
                                   choose_record(choices)};

@@ -163,6 +163,9 @@ wire::ToGame choose_request(Choices& choices) {
       return wire::SetBreakpoints{choices.list(3, [&] { return choose_breakpoint(choices); })};
     case 8:
       return wire::Rewind{choices.number()};
+    case 9:
+      if (choices.flag()) return wire::AskLastFrame{choices.number()};
+      return wire::HoldAtMisuse{choices.flag()};
     default:
       return wire::EditRequest{!choices.rarely(), choose_edit(choices)};
   }

@@ -14,6 +14,7 @@ target_compile_definitions(release_game PRIVATE NDEBUG)
 
 vitrine_add_test(hub_world
                  SOURCES edit_test.cpp live_test.cpp programs_test.cpp random_edit_test.cpp
+                         warning_test.cpp
                  USES vitrine::hub vitrine::vitrine vitrine::test_support)
 add_dependencies(hub_world_test debug_game release_game)
 target_compile_definitions(hub_world_test PRIVATE DEBUG_GAME="$<TARGET_FILE:debug_game>"

@@ -45,6 +45,9 @@ std::vector<Sample<ToConsole>> game_samples() {
       {BreakpointHit{1, 2, Entity{7, 0}, 3, "s"}, 17, "01020700000000000000030173"},
       {Rewound{"x"}, 18, "0178"},
       {LastFrame{1, 2, 300}, 19, "0102ac02"},
+      {Misuse{"m", "s", 2, "e", true, 3}, 20,
+       "016d0173020165"
+       "0103"},
   };
 }
 
@@ -83,6 +86,7 @@ std::vector<Sample<ToGame>> console_samples() {
            field_bytes + "0001" + field_bytes + field_bytes + "01"},
       {Rewind{4}, 112, "04"},
       {AskLastFrame{5}, 113, "05"},
+      {HoldAtMisuse{}, 114, "01"},
   };
 }
 

@@ -55,7 +55,9 @@ void add_snapshot_commands(Workspace& workspace) {
 void add_run_commands(Workspace& workspace) {
   Commands& commands = workspace.commands;
   Subjects& subjects = workspace.subjects;
-  const auto paused = [&subjects] { return subjects.current() && subjects.current()->paused; };
+  const auto paused = [&subjects] {
+    return subjects.current() && subjects.current()->paused && !subjects.game()->misuse();
+  };
   const auto lacks_pausing = [&subjects] { return subjects.lacks(Capability::pausing); };
   commands.add({"game.pause",
                 "Pause or resume",
@@ -79,6 +81,17 @@ void add_run_commands(Workspace& workspace) {
                 {"F8"},
                 [&subjects] { subjects.run(wire::RunCommand::step_system); },
                 [&subjects] { return subjects.lacks(Capability::system_control); }});
+  commands.add({"game.end",
+                "End the game at its misuse",
+                Icon::close,
+                {},
+                [&subjects] { subjects.game()->end_at_misuse(); },
+                [&subjects] {
+                  const auto game = subjects.game();
+                  return game && game->online() && game->misuse()
+                             ? ""
+                             : "The game has not stopped at a misuse.";
+                }});
 }
 
 void choose_next(Subjects& subjects) {
@@ -104,6 +117,7 @@ PickItem item_for_subject(Subjects& subjects, const Subject& subject) {
   item.icon = subject_icon(subject);
   item.detail = !subject.game->online()        ? "gone"
                 : subject.game->silent_since() ? "does not answer"
+                : subject.game->misuse()       ? "stopped at a misuse"
                 : subject.paused               ? "paused"
                                                : "";
   return item;

@@ -32,6 +32,7 @@ bool needs_the_present(hub::Capability capability) {
 Icon subject_icon(const Subject& subject) {
   if (!subject.game) return Icon::file;
   if (!subject.game->online()) return Icon::gone;
+  if (subject.game->misuse()) return Icon::error;
   if (subject.game->silent_since()) return Icon::warning;
   return subject.paused ? Icon::pause : Icon::game;
 }
@@ -238,6 +239,10 @@ void Subjects::handle(const hub::Event& event) {
       break;
     case EventKind::breakpoint_hit:
       subject.stop = subject.game->time_travel().hit();
+      choose(&subject);
+      break;
+    case EventKind::misuse:
+      subject.game->hold_at_misuse();
       choose(&subject);
       break;
     case EventKind::rewound:

@@ -18,7 +18,8 @@ Timeline::Timeline(Subjects& subjects, Activity& activity)
   });
   subjects.switched.listen(this, [this] { start_over(); });
   subjects.file_opened.listen(this, [this](const QString&) { start_over(); });
-  for (const auto kind : {hub::EventKind::breakpoint_hit, hub::EventKind::rewound}) {
+  for (const auto kind :
+       {hub::EventKind::breakpoint_hit, hub::EventKind::rewound, hub::EventKind::misuse}) {
     subjects.on_game(kind, this, [this] { go_to_present(); });
   }
 }

@@ -28,9 +28,10 @@ ListModel::Row subject_row(const Subject& subject) {
   return {{{.text = subject.name,
             .tone = online ? Tone::normal : Tone::dim,
             .icon = subject_icon(subject),
-            .icon_tone = !online  ? Tone::dim
-                         : silent ? Tone::warning
-                                  : Tone::good,
+            .icon_tone = !online                  ? Tone::dim
+                         : subject.game->misuse() ? Tone::danger
+                         : silent                 ? Tone::warning
+                                                  : Tone::good,
             .note = printable_text(info.world),
             .tooltip = tooltip},
            {.text = online ? pid : "gone", .tone = Tone::dim, .tooltip = tooltip}}};
