@@ -46,6 +46,7 @@ struct Case {
 
 constexpr std::array cases{
     Case{"No console", Work::absent, Fault::none},
+    Case{"No console, again", Work::absent, Fault::none},
     Case{"A wrong token", Work::wrong_token, Fault::none},
     Case{"A console that watches", Work::watches, Fault::none},
     Case{"... and stops reading", Work::watches, Fault::stopped},
@@ -53,6 +54,7 @@ constexpr std::array cases{
     Case{"... and has 199 other games", Work::watches, Fault::crowded},
     Case{"A console that records", Work::records, Fault::none},
     Case{"... and stops reading", Work::records, Fault::stopped},
+    Case{"... and is killed again and again", Work::records, Fault::killed},
     Case{"... to a full disk, again and again", Work::records_to_full_disk, Fault::none},
 };
 

@@ -82,7 +82,7 @@ class Source {
   [[nodiscard]] virtual std::vector<SystemInfo> systems() { return {}; }
   // For a scheduler with a switch of its own; others heed what Probe::before_system() returns.
   virtual void set_system_enabled(std::string_view /*name*/, bool /*enabled*/) {}
-  // The console has gone: a good time for SnapshotWriter::release_memory().
+  // The console has been gone for a while: a good time for SnapshotWriter::release_memory().
   virtual void release_memory() {}
   // Becomes what snapshot() once gave, for a rewind. If it fails, nothing may change.
   virtual Status restore(const Snapshot&) { return cannot("be rewound"); }

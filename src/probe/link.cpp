@@ -19,6 +19,8 @@ constexpr std::chrono::milliseconds slowest_redial{400};
 constexpr std::chrono::milliseconds redial_after_refusal{2000};
 constexpr std::chrono::milliseconds wait_for_first_frame{1500};
 constexpr std::chrono::seconds connect_timeout{5};
+// A console that is restarted wants a snapshot at once, and fresh memory would stall that frame.
+constexpr std::chrono::seconds memory_outlasts_console{10};
 constexpr std::size_t max_name_size = 256;
 
 std::string name_or(const std::string& name, const std::string& otherwise) {
@@ -243,6 +245,7 @@ void Link::do_work(Work given) {
   }
   if (work.record) tracer_.configure(*work.record);
   if (work.breakpoints) tracer_.set_breakpoints(*work.breakpoints);
+  if (work.record || work.breakpoints || work.release_memory) tracer_.release_memory();
   mailbox_.set_tracing(tracer_.wants_frames(), tracer_.wants_steps());
   if (work.rewind) rewind(*work.rewind);
   work.rewind.reset();
@@ -307,6 +310,10 @@ void Link::run(Start start) {
   for (Clock::duration pause = first_redial; !stop_;) {
     const Clock::time_point began = Clock::now();
     const bool refused = !call(*address);
+    if (Clock::now() >= release_memory_at_) {
+      release_memory_at_ = wire::never;
+      mailbox_.order_release_of_memory();
+    }
     // A link that drops at once, again and again, is dialled no faster than an absent console.
     const bool lasted = Clock::now() - began > slowest_redial;
     pause = lasted ? first_redial : std::min<Clock::duration>(2 * pause, slowest_redial);
@@ -386,6 +393,7 @@ Error Link::converse(wire::Channel& channel) {
   mailbox_.end_session();
   if (!leaving_) source_.console_attached(false);
   in_session_ = false;
+  release_memory_at_ = Clock::now() + memory_outlasts_console;
   return cause;
 }
 

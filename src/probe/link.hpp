@@ -102,6 +102,7 @@ class Link {
   bool closed_ = false;
   bool looking_up_ = false;
   std::string last_warning_;
+  Clock::time_point release_memory_at_ = wire::never;
   std::thread thread_;
 };
 

@@ -27,7 +27,7 @@ bool is_held(const wire::EditRequest& request) {
 // The end of a session is work too: the game lets go of what it kept for undo.
 bool Mailbox::has_work() const {
   return work_.snapshot || !work_.edits.empty() || !work_.feeds.empty() || work_.systems_off ||
-         work_.record || work_.breakpoints || (rewind_ && at_frame_end_) ||
+         work_.record || work_.breakpoints || work_.release_memory || (rewind_ && at_frame_end_) ||
          work_.session != served_session_;
 }
 
@@ -91,6 +91,12 @@ void Mailbox::order(const wire::Rewind& rewind) {
   const Lock lock(mutex_);
   rewind_ = rewind.serial;
   stepper_.command(wire::RunCommand::pause);
+  publish();
+}
+
+void Mailbox::order_release_of_memory() {
+  const Lock lock(mutex_);
+  work_.release_memory = true;
   publish();
 }
 

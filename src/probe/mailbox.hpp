@@ -44,6 +44,7 @@ struct Work {
   std::optional<wire::Record> record;
   std::optional<std::vector<wire::Breakpoint>> breakpoints;
   std::optional<std::uint64_t> rewind;  // only at the end of a frame
+  bool release_memory = false;
 };
 
 struct GatheredSnapshot {
@@ -77,6 +78,7 @@ class Mailbox {
   void order(wire::SetBreakpoints breakpoints);
   // The game finishes its frame, and is paused afterwards.
   void order(const wire::Rewind& rewind);
+  void order_release_of_memory();
   void cancel_snapshot(std::uint64_t request);
   void command(wire::RunCommand command);
   void hold_at_misuse(bool hold);

@@ -30,9 +30,9 @@ std::vector<Entity> first_entities(const Snapshot& snapshot) {
 void Responder::serve(Work& work) {
   if (std::exchange(session_, work.session) != work.session) {
     editor_.forget_receipts();
-    source_.release_memory();
     switch_systems({});
   }
+  if (work.release_memory) source_.release_memory();
   if (work.systems_off) switch_systems(*work.systems_off);
   apply_edits(work);
   gather_all(work);

@@ -123,9 +123,13 @@ void Tracer::apply_settings() {
     if (was_recording && !dropping_) keep({}, state_.view(), state_.view().byte_count());
   } else if (was_detailed && !detail) {
     state_.replace({});
-    copier_.trim({});
-    if (hints_) hints_->release_memory();
   }
+}
+
+void Tracer::release_memory() {
+  if (detailed_) return;
+  copier_.trim({});
+  if (hints_) hints_->release_memory();
 }
 
 Snapshot Tracer::take_snapshot() {
