@@ -114,6 +114,9 @@ class Source {
   // Brings destroyed entities back with no components. Those that it leaves dead, as when their
   // slots are in use again, come back as new entities.
   virtual void revive(std::span<const Entity>) {}
+  // If siblings have an order: each one's place in it, from 0. Undo moves them back there.
+  [[nodiscard]] virtual std::vector<std::size_t> places(std::span<const Entity>) { return {}; }
+  virtual void move_to_places(std::span<const Entity>, std::span<const std::size_t> /*places*/) {}
 
   // For programs that have no frames and may sit idle. All three are called on the Probe's thread.
   // When a request has waited 20 ms for Probe::serve(), the Probe calls try_lock_idle(), and if

@@ -5,6 +5,8 @@
 #include "ecs/snapshot_tools.hpp"
 
 #include <algorithm>
+#include <map>
+#include <unordered_map>
 #include <unordered_set>
 #include <utility>
 
@@ -240,6 +242,45 @@ std::vector<Entity> WorldSource::referrers(std::span<const Entity> entities) {
   for (const Entity entity : entities)
     append_sources(state(), entity, OnTargetDeath::unrelate, found);
   return found;
+}
+
+std::vector<std::size_t> WorldSource::places(std::span<const Entity> entities) {
+  std::unordered_map<Entity, std::size_t> known;
+  std::vector<std::size_t> places;
+  for (const Entity entity : entities) {
+    const Entity parent = world_->parent(entity);
+    if (parent && !known.contains(entity)) {
+      std::size_t place = 0;
+      for (const Entity sibling : world_->children(parent)) known[sibling] = place++;
+    }
+    places.push_back(parent ? known[entity] : 0);
+  }
+  return known.empty() ? std::vector<std::size_t>() : places;
+}
+
+void WorldSource::move_to_places(std::span<const Entity> entities,
+                                 std::span<const std::size_t> places) {
+  if (state().depth != 0) return;
+  const std::unordered_set<Entity> moving(entities.begin(), entities.end());
+  std::map<Entity, std::multimap<std::size_t, Entity>> by_parent;
+  for (std::size_t i = 0; i < entities.size(); ++i) {
+    if (const Entity parent = world_->parent(entities[i]))
+      by_parent[parent].emplace(places[i], entities[i]);
+  }
+  for (const auto& [parent, returning] : by_parent) {
+    std::vector<Entity> order;
+    auto next = returning.begin();
+    for (const Entity child : world_->children(parent)) {
+      if (moving.contains(child)) continue;
+      for (; next != returning.end() && next->first <= order.size(); ++next)
+        order.push_back(next->second);
+      order.push_back(child);
+    }
+    for (; next != returning.end(); ++next) order.push_back(next->second);
+    // Each goes to the front, which takes no walk along the others.
+    for (auto child = order.rbegin(); child != order.rend(); ++child)
+      world_->set_parent(*child, parent, 0);
+  }
 }
 
 }  // namespace vitrine::probing

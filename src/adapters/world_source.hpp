@@ -42,6 +42,9 @@ class WorldSource : public Source {
   std::vector<Entity> dependents(std::span<const Entity> entities) override;
   std::vector<Entity> referrers(std::span<const Entity> entities) override;
   void revive(std::span<const Entity> entities) override;
+  std::vector<std::size_t> places(std::span<const Entity> entities) override;
+  void move_to_places(std::span<const Entity> entities,
+                      std::span<const std::size_t> places) override;
 
  protected:
   void switch_all_systems_back();

@@ -151,10 +151,18 @@ void EditJob::keep_components(const Subject& subject, std::vector<Entity> entiti
   const Status status =
       component ? restorer.check(*component) : Error{subject.name.name + " is not in snapshots"};
   if (!status && no_undo_.empty()) no_undo_ = status.error().message;
+  if (subject.name.target) keep_places(entities);
   undo_.push_back(OldComponents{std::move(entities), subject.name, std::move(state)});
 }
 
+void EditJob::keep_places(std::span<const Entity> entities) {
+  std::vector<std::size_t> places = source_.places(entities);
+  if (places.size() != entities.size()) return;
+  undo_.push_back(OldPlaces{{entities.begin(), entities.end()}, std::move(places)});
+}
+
 void EditJob::keep_entities(std::span<const Entity> entities) {
+  keep_places(entities);
   std::vector<Entity> referrers = source_.referrers(entities);
   if (!referrers.empty()) {
     undo_.push_back(OldPairs{{entities.begin(), entities.end()},

@@ -39,6 +39,7 @@ class EditJob {
   Status run(const OldComponents& step);
   Status run(const OldEntities& step);
   Status run(const OldPairs& step);
+  Status run(const OldPlaces& step);
   Status take_step(const UndoStep& step);
 
   Result<Subject> find(const wire::ComponentName& name);
@@ -48,6 +49,7 @@ class EditJob {
   Status add(const Subject& subject, Entity entity);
   [[nodiscard]] Snapshot state_for_undo(std::span<const Entity> entities);
   void keep_components(const Subject& subject, std::vector<Entity> entities);
+  void keep_places(std::span<const Entity> entities);
   void keep_entities(std::span<const Entity> entities);
 
   // Each counts an entity that fails as skipped.

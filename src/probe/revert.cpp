@@ -108,6 +108,17 @@ Status EditJob::run(const OldEntities& step) {
   return outcome;
 }
 
+Status EditJob::run(const OldPlaces& step) {
+  OldPlaces living;
+  for (std::size_t i = 0; i < step.entities.size(); ++i) {
+    if (!source_.alive(step.entities[i])) continue;
+    living.entities.push_back(step.entities[i]);
+    living.places.push_back(step.places[i]);
+  }
+  source_.move_to_places(living.entities, living.places);
+  return {};
+}
+
 Status EditJob::run(const OldPairs& step) {
   const std::unordered_set<Entity> targets(step.entities.begin(), step.entities.end());
   Restorer restorer(source_, step.state, store_);

@@ -13,6 +13,7 @@ std::size_t step_bytes(const UndoStep& step) {
   const auto measure = [](const auto& kept) {
     std::size_t bytes = sizeof(UndoStep);
     if constexpr (requires { kept.entities; }) bytes += kept.entities.size() * sizeof(Entity);
+    if constexpr (requires { kept.places; }) bytes += kept.places.size() * sizeof(std::size_t);
     if constexpr (requires { kept.state; }) {
       bytes += kept.state.byte_count() + kept_snapshot_overhead;
     }

@@ -41,7 +41,13 @@ struct OldPairs {
   Snapshot state;
 };
 
-using UndoStep = std::variant<OldValues, OldComponents, OldEntities, OldPairs,
+// Where they were among their siblings.
+struct OldPlaces {
+  std::vector<Entity> entities;
+  std::vector<std::size_t> places;
+};
+
+using UndoStep = std::variant<OldValues, OldComponents, OldEntities, OldPairs, OldPlaces,
                               wire::RemoveComponent, wire::Destroy>;
 using UndoSteps = std::vector<UndoStep>;  // to be taken from last to first
 

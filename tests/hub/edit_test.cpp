@@ -125,6 +125,31 @@ TEST_F(Editing, ReachesResourcesAndTheElementsThatAShorterVectorLost) {
   EXPECT_THAT(in_game(state), testing::Pair(9, testing::ElementsAre("axe", "rope")));
 }
 
+TEST_F(Editing, UndoPutsAChildBackInItsPlace) {
+  Entity parent;
+  std::vector<Entity> born;
+  start([&](World& world) {
+    parent = world.spawn();
+    for (std::size_t i = 0; i < 5; ++i)
+      world.set_parent(born.emplace_back(world.spawn()), parent, 0);
+    std::reverse(born.begin(), born.end());
+  });
+  const auto children = [&](World& world) {
+    std::vector<Entity> found;
+    for (const Entity child : world.children(parent)) found.push_back(child);
+    return found;
+  };
+  const wire::ComponentName pair{"vitrine::ChildOf", Role::relation, parent};
+  for (const wire::Edit& change :
+       {wire::Edit(wire::Destroy{{born[0], born[3]}}),
+        wire::Edit(wire::RemoveComponent{{born[1]}, pair}), wire::Edit(wire::Destroy{{parent}})}) {
+    ASSERT_TRUE(edit(change).applied && undo().applied);
+    EXPECT_EQ(in_game(children), born);
+    ASSERT_TRUE(redo().applied && undo().applied);
+    EXPECT_EQ(in_game(children), born);
+  }
+}
+
 TEST_F(Editing, UndoOfDestroyBringsBackChildrenPairsAndSparseComponents) {
   Entity hat;
   start([&](World& world) {
