@@ -32,6 +32,8 @@ class EnttProbe {
   void end_scope() { probe_.end_scope(); }
   // Writes the frames that the recorder has kept to a .vrec file.
   Status save_recording(const std::string& path) { return probe_.save_recording(path); }
+  // Blocks until a console has asked for a recording. False if none has in time.
+  bool wait_for_recording(double seconds) { return probe_.wait_for_recording(seconds); }
 
   [[nodiscard]] bool connected() const { return probe_.connected(); }
   // Why there is no link. Empty while connected.

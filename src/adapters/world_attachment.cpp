@@ -19,6 +19,7 @@ namespace {
 // Each costs a thread, and a program with hundreds of Worlds did not ask for any.
 constexpr int max_automatic_probes = 16;
 std::atomic<int> automatic_probes{0};
+std::atomic<bool> limit_was_told{false};
 
 }  // namespace
 
@@ -51,6 +52,9 @@ class WorldAttachment final : public WorldSource, private WorldListener {
         attachment->own_probe_ = std::move(probe);
         return;
       }
+    } else if (!limit_was_told.exchange(true)) {
+      log(LogLevel::warning, "only " + std::to_string(max_automatic_probes) +
+                                 " Worlds attach themselves at a time; give the others a Probe");
     }
     --automatic_probes;
   }

@@ -30,6 +30,11 @@ void run_break(const Options& options) {
   hub::TimeTravel& travel = session.game().time_travel();
   const analysis::View names(session.take_snapshot().snapshot);
   require(travel.add_breakpoint(breakpoint_for(names, options), options.query));
+  if (const std::size_t count = rows_matching(names, options.query).size();
+      count != 0 && !options.dies && options.field.empty()) {
+    tell("note: the query matches " + entities_text(count) +
+         " already; only a new match stops the game");
+  }
   tell("waiting for the breakpoint");
   if (!session.follow_until([&] { return travel.hit().has_value(); })) {
     throw Failure{"the game has gone, and never hit the breakpoint"};

@@ -19,6 +19,10 @@ void run_find(const Options& options) {
   job.missing = &missing;
   const std::optional<diagnosis::Match> match =
       require(first_match(recording, options.query, {options.within_frames}, job));
+  job.missing = nullptr;
+  std::optional<diagnosis::Match> passing;
+  if (!match && !options.within_frames)
+    passing = require(first_passing_match(recording, options.query, job));
   job.progress = {};  // Its line is wiped.
   if (options.json) {
     JsonObject json;
@@ -30,6 +34,7 @@ void run_find(const Options& options) {
           .raw("already", onset_json(match->onset));
     } else {
       json.raw("frame", "null");
+      if (passing) json.count("within_frame", passing->when.frame);
     }
     print(add_missing(json, missing).document());
   } else if (match) {
@@ -41,6 +46,12 @@ void run_find(const Options& options) {
           (missing ? "it may have matched earlier: " + missing.text() + '\n' : ""));
   }
   if (match) return;
+  if (passing) {
+    return tell(
+        "no recorded frame ends with a match, but there is one within " +
+        sighting_text(passing->when.frame, passing->when.system, passing->entity, passing->count) +
+        "; see --within-frames");
+  }
   tell(missing ? "cannot tell: the recorded frames do not match, but " + missing.text()
                : "no frame matches, of " + range_text(*recording, job));
 }

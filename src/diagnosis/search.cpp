@@ -140,4 +140,12 @@ Result<std::optional<Match>> first_match(const SharedRecording& recording, std::
   return match;
 }
 
+Result<std::optional<Match>> first_passing_match(const SharedRecording& recording,
+                                                 std::string_view query, const Job& job) {
+  if (std::ranges::none_of(recording->frames(), &recording::FrameSummary::detailed)) {
+    return std::optional<Match>();
+  }
+  return first_match(recording, query, {.within_frames = true}, job);
+}
+
 }  // namespace vitrine::diagnosis

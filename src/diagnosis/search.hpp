@@ -27,4 +27,8 @@ struct Match {
 Result<std::optional<Match>> first_match(const SharedRecording& recording, std::string_view query,
                                          const SearchOptions& options = {}, const Job& job = {});
 
+// For a query that no frame ends with a match of: one that a later system has repaired.
+Result<std::optional<Match>> first_passing_match(const SharedRecording& recording,
+                                                 std::string_view query, const Job& job = {});
+
 }  // namespace vitrine::diagnosis

@@ -61,6 +61,10 @@ int main(int argc, char** argv) {
   }
 
   vitrine::Probe probe{world, {.name = "arena", .read_only = mode == "read-only"}};
+  if (mode == "flickers") {
+    schedule.add("sink", [](Position& at) { at.y = -1; });
+    schedule.add("lift", [](Position& at) { at.y = 0; });
+  }
   schedule.add("age", [](Age& age) { ++age.frames; });
   for (;;) {
     if (mode != "hangs") schedule.run(world);

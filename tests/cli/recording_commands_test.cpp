@@ -68,6 +68,21 @@ TEST_F(RecordingCommands, EveryCommandTakesAFrameOfARecording) {
   expect_failure(run({"doctor", file, "--ignore", "nann"}), 2, "no kind is named");
 }
 
+TEST_F(RecordingCommands, FindDoesNotDenyAMatchThatALaterSystemRepairs) {
+  Listening command({"record", "-o", file, "--frames", "3"});
+  start_game(command, "flickers");
+  result_of(command.finish());
+  const test::Outcome found = run({"find", file, "Position.y < 0", "--json"});
+  EXPECT_EQ(json_of(found)["within_frame"], json_of(run({"info", file, "--json"}))["first_frame"]);
+  EXPECT_THAT(found.err, HasSubstr("by sink"));
+}
+
+TEST_F(RecordingCommands, BreakSaysWhatMatchesAlready) {
+  Listening command({"break", "Health.hp > 75"});
+  start_game(command);
+  EXPECT_TRUE(command.process.wait_for_line("matches 2 entities already"));
+}
+
 TEST_F(RecordingCommands, WithoutDetailNobodyIsBlamed) {
   record({"--frames", "3", "--no-detail"});
   EXPECT_EQ(json_of(run({"history", file, "10", "Age.frames", "--json"})).back()["system"],

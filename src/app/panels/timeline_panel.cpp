@@ -84,8 +84,10 @@ class TimelinePanel : public Panel {
     workspace_.activity.start(
         "Searching the recording",
         [frames, missing, query = search_->text().toStdString()](const std::stop_token& stop) {
-          return diagnosis::first_match(frames, query, {},
-                                        {.stop = stop, .missing = missing.get()});
+          auto found =
+              diagnosis::first_match(frames, query, {}, {.stop = stop, .missing = missing.get()});
+          return !found || *found ? found
+                                  : diagnosis::first_passing_match(frames, query, {.stop = stop});
         },
         [this, frames, missing,
          subject = workspace_.subjects.current()](const std::optional<diagnosis::Match>& match) {
