@@ -1,5 +1,5 @@
-// The game that the command line's tests talk to: cli_game [read-only | dies | hangs | prefabs |
-// aims].
+// The game that the command line's tests talk to: cli_game [read-only | dies | hangs | flickers |
+// prefabs | aims].
 #include <vitrine/vitrine.hpp>
 
 #include <chrono>
