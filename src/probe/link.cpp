@@ -299,6 +299,7 @@ void Link::sleep_for(Clock::duration duration) {
 }
 
 void Link::run(Start start) {
+  wire::never_preempt();
   const Result<wire::Address> address = wire::parse_address(options_.address);
   if (!address) return warn(address.error().message);
   const Clock::time_point latest = Clock::now() + wait_for_first_frame;

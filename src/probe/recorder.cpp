@@ -5,25 +5,12 @@
 
 #include <utility>
 
-#if defined(__linux__)
-#include <pthread.h>
-#include <sched.h>
-#endif
-
 namespace vitrine::probing {
 namespace {
 
 // Small frames may queue up in their hundreds, so that a short hiccup leaves no gap.
 constexpr std::size_t most_waiting_bytes = std::size_t{64} << 20;
 constexpr std::size_t least_waiting_frames = 2;
-
-// A thread that wakes may otherwise take the core from the game that woke it, in mid-frame.
-void never_preempt() {
-#if defined(__linux__)
-  const sched_param no_priority{};
-  pthread_setschedparam(pthread_self(), SCHED_BATCH, &no_priority);
-#endif
-}
 
 }  // namespace
 
@@ -71,7 +58,7 @@ void Recorder::push(Job job) {
 }
 
 void Recorder::run() {
-  never_preempt();
+  wire::never_preempt();
   std::optional<recording::FrameEncoder> encoder;
   std::unique_lock lock(mutex_);
   for (;;) {

@@ -7,6 +7,7 @@
 #include <windows.h>
 #else
 #include <pthread.h>
+#include <sched.h>
 #include <unistd.h>
 #include <cerrno>
 #include <csignal>
@@ -83,5 +84,12 @@ std::string environment_variable(const char* name) {
 }
 
 #endif
+
+void never_preempt() {
+#if defined(__linux__)
+  const sched_param no_priority{};
+  pthread_setschedparam(pthread_self(), SCHED_BATCH, &no_priority);
+#endif
+}
 
 }  // namespace vitrine::wire

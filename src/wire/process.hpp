@@ -15,5 +15,7 @@ namespace vitrine::wire {
 
 // A thread that never takes the program's signals, and that debuggers show by name.
 [[nodiscard]] std::thread start_background_thread(const char* name, std::function<void()> work);
+// For the calling thread, which may otherwise take the core from a game in mid-frame as it wakes.
+void never_preempt();
 
 }  // namespace vitrine::wire
