@@ -63,6 +63,7 @@ void GameConnection::converse() {
   Lock lock(mutex_);
   std::unique_ptr<Peer> peer = std::move(peer_);
   const bool vanished = vanished_ = peer->vanished();
+  if (misuse_ && vanished) cause = "the game ended at a misuse";
   notice_ = cause;
   silent_since_.reset();
   if (!watches_.empty()) watch_memory_->remember(info_, watches_);

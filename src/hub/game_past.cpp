@@ -132,7 +132,7 @@ void GamePast::on_misuse(const wire::Misuse& misuse) {
 }
 
 recording::Closing GamePast::closing_at(std::uint64_t played, bool at_least) const {
-  recording::Closing closing = recording::Closing::after(arrived_, played, at_least);
+  recording::Closing closing = recording::Closing::after(arrived_, played, at_least && !crash_);
   closing.crash = crash_;
   return closing;
 }

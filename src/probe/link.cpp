@@ -143,6 +143,8 @@ void Link::wait_until_left() {
     std::this_thread::sleep_for(std::chrono::milliseconds(1));
     if (const std::uint64_t now = pulse_; std::exchange(pulse, now) != now) felt_at = Clock::now();
   }
+  // Nobody may be left to join it.
+  if (leaving_ && !in_session_ && thread_.joinable()) thread_.detach();
 }
 
 // The child of a fork has no thread, and must leave the parent's sockets alone.

@@ -71,7 +71,9 @@ bool RecordSender::finish(wire::Waker& waker, const std::function<bool()>& liste
   for (std::uint64_t sent = channel_.sent(); stream_ != 0;) {
     if (!listen() || !channel_.flush()) return false;
     const wire::Clock::time_point now = wire::Clock::now();
-    if (std::exchange(sent, channel_.sent()) != channel_.sent()) moved_at = now;
+    // With nothing left to send, it is the recorder that takes the time, and not the console.
+    if (std::exchange(sent, channel_.sent()) != channel_.sent() || channel_.drained())
+      moved_at = now;
     if (now > moved_at + patience_at_the_end || now > start + time_for_last_records) return false;
     if (channel_.drained()) {
       if (now > start + time_for_all_records) recorder_.ring().skip_to_newest(bookmark_);

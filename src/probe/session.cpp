@@ -60,11 +60,11 @@ void Session::take_leave() {
     return static_cast<bool>(receive());
   };
   send_answers();
-  const bool lingers =
-      records_.followed() ? records_.finish(setup_.waker, listen) : setup_.ends_at_misuse.load();
+  const bool lingers = records_.followed() && records_.finish(setup_.waker, listen);
   send_log(wire::never);
-  send(wire::Goodbye{setup_.ends_at_misuse ? "the game ended at a misuse"
-                                           : "the game closed this World"});
+  // A console of release 1.0 would take a Goodbye for a good end.
+  if (setup_.ends_at_misuse) return void(channel_.flush());
+  send(wire::Goodbye{"the game closed this World"});
   // A socket that is closed while the console still talks is reset, and loses what is under way.
   const Clock::time_point deadline = Clock::now() + patience_at_the_end;
   while (channel_.flush() && lingers && listen() && Clock::now() < deadline) {

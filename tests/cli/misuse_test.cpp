@@ -120,8 +120,7 @@ TEST_F(Misuse, AConsoleOfRelease1SeesItAndCannotMakeTheGameHang) {
   EXPECT_THAT((test::next_message<wire::Failure, wire::ToConsole>(console)->reason),
               AllOf(HasSubstr(no_health), HasSubstr("heal"), HasSubstr("Remove Health from #0")));
   EXPECT_TRUE((test::next_message<wire::RunState, wire::ToConsole>(console)->paused));
-  EXPECT_THAT((test::next_message<wire::Goodbye, wire::ToConsole>(console)->reason),
-              HasSubstr("misuse"));
+  EXPECT_FALSE((test::next_message<wire::Goodbye, wire::ToConsole>(console))) << "as after a crash";
   EXPECT_EQ(game->wait(), aborted);
 }
 
