@@ -29,7 +29,7 @@ extern "C" {
 /* ---- Version and errors */
 
 /* It rises when calls or fields are added. Nothing is ever taken away. */
-#define VITRINE_API_VERSION 1
+#define VITRINE_API_VERSION 2
 VITRINE_API uint32_t vitrine_api_version(void);
 /* Of the library, such as "1.2.0". */
 VITRINE_API const char* vitrine_version(void);
@@ -253,7 +253,9 @@ enum {
   VITRINE_CHANGED = 7,
   VITRINE_REMOVED = 8,
   VITRINE_WITH_PAIR = 9, /* These two use `target`. */
-  VITRINE_WITHOUT_PAIR = 10
+  VITRINE_WITHOUT_PAIR = 10,
+  VITRINE_HEARS_RESTORES = 11, /* These two come last, name no component, and decide what a */
+  VITRINE_ROLLS_BACK = 12      /* restore does to the terms that follow changes. */
 };
 
 /* It never grows: what is new comes as another `use`. */

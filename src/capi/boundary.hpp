@@ -102,7 +102,7 @@ struct vitrine_world {
   std::vector<bool> scopes;  // for each that is open, whether the World follows it
   int running_queries = 0;
 
-  // Queries for changes that were run once and destroyed: in how many frames in a row, by their
+  // Queries for changes that were run once and destroyed: in how many frames, by their
   // terms.
   struct ShortLived {
     std::uint64_t last_frame = 0;

@@ -14,6 +14,8 @@ QueryTerm term_from(const vitrine_term& term) {
     return {id, term.use == VITRINE_WITH_PAIR ? QueryTerm::Use::with : QueryTerm::Use::without,
             Entity::from_bits(term.target)};
   }
+  if (term.use == VITRINE_HEARS_RESTORES || term.use == VITRINE_ROLLS_BACK)
+    refuse("VITRINE_HEARS_RESTORES and VITRINE_ROLLS_BACK must be the last term");
   if (term.use < 0 || term.use > VITRINE_REMOVED)
     refuse("no use of a term has the number " + std::to_string(term.use));
   return {id, static_cast<QueryTerm::Use>(term.use)};
@@ -42,19 +44,17 @@ std::uint64_t change_key_of(std::span<const QueryTerm> terms) {
 // C++ knows such a query by its place in the source. Here it would see everything anew each time.
 void refuse_if_made_each_frame(vitrine_world& world, std::uint64_t key) {
   const auto known = world.short_lived.find(key);
-  if (known == world.short_lived.end() || known->second.frames < 2 ||
-      world.world.frame() - known->second.last_frame > 1) {
-    return;
-  }
-  world.short_lived.erase(known);
-  refuse("this query follows changes, but is made anew in each frame; create it once and keep it");
+  if (known == world.short_lived.end() || known->second.frames < 2) return;
+  refuse(
+      "this query follows changes, but is made anew in frame after frame; create it once and keep "
+      "it");
 }
 
 void note_end_of(const vitrine_query& query) {
   if (query.change_key == 0 || query.uses != 1) return;
   vitrine_world::ShortLived& known = query.owner->short_lived[query.change_key];
-  const std::uint64_t since = query.frame - std::exchange(known.last_frame, query.frame);
-  known.frames = since <= 1 && known.frames != 0 ? known.frames + since : 1;
+  if (std::exchange(known.last_frame, query.frame) != query.frame || known.frames == 0)
+    ++known.frames;
 }
 
 class ThrowingMisuse {
@@ -91,12 +91,17 @@ vitrine_status vitrine_query_create(vitrine_world* world, const vitrine_term* te
     World& own = world_of(world);
     given(query, "query");
     std::vector<QueryTerm> made;
-    for (std::size_t i = 0; i < count; ++i) made.push_back(term_from(given(terms, "terms")[i]));
+    const std::int32_t last_use = count != 0 ? given(terms, "terms")[count - 1].use : VITRINE_READ;
+    const bool decides = last_use == VITRINE_HEARS_RESTORES || last_use == VITRINE_ROLLS_BACK;
+    for (std::size_t i = 0; i + (decides ? 1 : 0) < count; ++i) made.push_back(term_from(terms[i]));
     const std::uint64_t key = change_key_of(made);
     refuse_if_made_each_frame(*world, key);
     const ThrowingMisuse throwing(own);
-    auto handle = std::make_unique<vitrine_query>(
-        vitrine_query{world, own.query(made, {}), key, own.frame()});
+    DynamicQuery asked = own.query(made, {});
+    if (decides) asked = asked.hears_restores(last_use == VITRINE_HEARS_RESTORES);
+    // Its first look gives it its name in saves, which so follows the order of creation.
+    if (key != 0) static_cast<void>(asked.contains({}));
+    auto handle = std::make_unique<vitrine_query>(vitrine_query{world, asked, key, own.frame()});
     world->queries.push_back(handle.get());
     *query = handle.release();
   });

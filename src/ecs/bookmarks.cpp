@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 
 namespace vitrine::detail::inline ecs {
 namespace {
@@ -36,23 +37,18 @@ std::uint32_t free_slot(std::vector<std::uint32_t> taken) {
 }
 
 std::vector<std::size_t> match_bookmarks(std::span<const Bookmark> live,
-                                         std::span<const Bookmark> saved, bool foreign) {
+                                         std::span<const Bookmark> saved) {
   std::vector<std::size_t> places(live.size(), unmatched);
-  std::vector<bool> taken(saved.size());
-  const auto pair_up = [&](auto part_of) {
-    std::multimap<Bookmark, std::size_t> open;
-    for (std::size_t at = 0; at < saved.size(); ++at) {
-      if (!taken[at]) open.emplace(part_of(saved[at]), at);
-    }
-    for (std::size_t at = 0; at < live.size(); ++at) {
-      const auto found = open.lower_bound(part_of(live[at]));
-      if (places[at] != unmatched || found == open.end() || found->first != part_of(live[at]))
-        continue;
-      taken[places[at] = open.extract(found).mapped()] = true;
-    }
-  };
-  pair_up([](const Bookmark& whole) { return whole; });
-  if (foreign) pair_up([](const Bookmark& whole) { return Bookmark{whole.name}; });
+  if (std::ranges::equal(live, saved)) {
+    std::iota(places.begin(), places.end(), 0);
+    return places;
+  }
+  std::multimap<Bookmark, std::size_t> open;
+  for (std::size_t at = 0; at < saved.size(); ++at) open.emplace(saved[at], at);
+  for (std::size_t at = 0; at < live.size(); ++at) {
+    const auto found = open.lower_bound(live[at]);
+    if (found != open.end() && found->first == live[at]) places[at] = open.extract(found).mapped();
+  }
   return places;
 }
 

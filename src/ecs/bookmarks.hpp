@@ -1,4 +1,7 @@
 // Finding a reader of events or changes again: after a restore, or when it is made anew.
+//
+// A reader whose place in the source has moved since a save borrows the position of the next saved
+// one of its name. That stays where it is, in case its true owner is yet to come.
 #pragma once
 
 #include "snapshot/progress.hpp"
@@ -14,7 +17,8 @@
 
 namespace vitrine::detail::inline ecs {
 
-// A saved reader that the program has not made again by then is taken to be gone.
+// A saved reader that the program has not made again by then is taken to be gone. The count starts
+// once each saved Schedule has run.
 inline constexpr std::uint32_t frames_to_claim = 600;
 
 [[nodiscard]] std::uint64_t hash_name(std::string_view name, std::uint64_t seed = 0);
@@ -26,10 +30,8 @@ inline constexpr std::uint32_t frames_to_claim = 600;
 [[nodiscard]] std::uint32_t free_slot(std::vector<std::uint32_t> taken);
 
 inline constexpr std::size_t unmatched = ~std::size_t{0};
-// For each of `live`, its place in `saved`. The source of another build has moved, so with
-// `foreign` those that are left over pair up by name alone.
+// For each of `live`, its place in `saved`.
 [[nodiscard]] std::vector<std::size_t> match_bookmarks(std::span<const Bookmark> live,
-                                                       std::span<const Bookmark> saved,
-                                                       bool foreign);
+                                                       std::span<const Bookmark> saved);
 
 }  // namespace vitrine::detail::inline ecs

@@ -81,22 +81,32 @@ void BoundSchedule::plan() {
 }
 
 void BoundSchedule::save_clocks(std::vector<Progress::Clocks>& saved) const {
-  if (!stages_.empty()) saved.push_back(clocks_.save());
+  // What is saved before the fixed steps is played from the start of this frame when it is loaded.
+  if (!stages_.empty()) saved.push_back(clocks_.save(early_delta_.has_value()));
 }
 
 void BoundSchedule::claim_clocks(bool may_repeat_startup) {
-  std::vector<Progress::Clocks>& unclaimed = world_->unclaimed_clocks;
-  const auto best = std::max_element(
-      unclaimed.begin(), unclaimed.end(),
-      [&](const auto& a, const auto& b) { return clocks_.likeness(a) < clocks_.likeness(b); });
+  std::vector<UnclaimedClocks>& unclaimed = world_->unclaimed_clocks;
+  const auto likeness = [&](const UnclaimedClocks& other) {
+    const double share = clocks_.likeness(other.saved);
+    return other.lent && share != 1 ? 0 : share;
+  };
+  const auto best =
+      std::max_element(unclaimed.begin(), unclaimed.end(),
+                       [&](const auto& a, const auto& b) { return likeness(a) < likeness(b); });
   const Progress::Clocks before = clocks_.save();
-  const bool found = best != unclaimed.end() && clocks_.likeness(*best) != 0;
-  clocks_.load(found ? *best : Progress::Clocks{});
-  if (found) unclaimed.erase(best);
+  const double share = best != unclaimed.end() ? likeness(*best) : 0;
+  share != 0 ? clocks_.load(best->saved) : clocks_.load({});
+  if (share == 1) {
+    unclaimed.erase(best);
+  } else if (share != 0) {
+    best->lent = true;
+  }
+  if (early_delta_) clocks_.advance(*early_delta_);
   for (std::size_t phase = 0; phase < stages_.size(); ++phase) {
     PhaseClock& clock = clocks_.all()[phase];
     // A system that restores is in the middle of a frame, whose steps must still come to an end.
-    if (running_) clock.owed = before.phases[phase].owed;
+    if (running_ && !early_delta_) clock.owed = before.phases[phase].owed;
     if (!may_repeat_startup || starting_up_)
       clock.has_run = clock.has_run || before.phases[phase].has_run;
   }
@@ -215,7 +225,10 @@ void BoundSchedule::run_frame(std::optional<double> given_delta) {
   {
     const WorldAtWork at_work{*world_};
     running_ = true;
-    const Cleanup finish{[&] { running_ = starting_up_ = false; }};
+    const Cleanup finish{[&] {
+      running_ = starting_up_ = false;
+      early_delta_.reset();
+    }};
     has_run_ = true;
     blend_ = clocks_.main() != nullptr ? clocks_.main()->blend() : 0;
     clocks_.advance(delta);
@@ -223,6 +236,7 @@ void BoundSchedule::run_frame(std::optional<double> given_delta) {
     for (std::size_t next = 0; next < clocks.size();) {
       const std::size_t first = next++;
       const PhaseClock& clock = clocks[first];
+      early_delta_ = clock.is_early ? std::optional{delta} : std::nullopt;
       if (clock.step > 0) {
         while (next < clocks.size() && clocks[next].step == clock.step) ++next;
         run_steps(first, next, mode);

@@ -56,7 +56,8 @@ class BoundSchedule {
   std::vector<std::vector<Stage>> stages_;  // For each of the clocks.
   Time time_;
   bool needs_delta_ = false;
-  float blend_ = 0;  // Of the main fixed phase, as of its last steps.
+  float blend_ = 0;                    // Of the main fixed phase, as of its last steps.
+  std::optional<double> early_delta_;  // Of a frame that has yet to reach its fixed steps.
   bool running_ = false;
   bool starting_up_ = false;
   bool has_run_ = false;

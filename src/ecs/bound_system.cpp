@@ -68,12 +68,15 @@ BoundSystem::BoundSystem(WorldState& world, SystemDefinition& system, Time& time
   handle_.emplace(query);
   note_access(*query);
   if (!system.touched.empty()) note_access(parameters_.emplace_back(world, system.touched).data());
-  edits_ = takes_world_ || has_commands ||
-           std::any_of(writes_.begin(), writes_.end(),
-                       [](const Component* component) { return component->options.saved; });
+  if (has_commands || (takes_world_ && system.touched.empty())) use_ = Use::may_edit;
+  if (std::any_of(writes_.begin(), writes_.end(), [](const Component* component) {
+        return component->options.saved && component->role != Role::event;
+      })) {
+    use_ = Use::edits;
+  }
   for_each_filter([&](QueryData& filter) {
-    govern(*filter.changes);
-    world.followers->start(filter, this);
+    govern(filter);
+    world.followers->start(filter);
   });
   if (!query->per_entity) {
     once_words_.resize(query->stride);
@@ -173,10 +176,18 @@ void BoundSystem::prepare_queries() const {
   if (!exclusive) for_each_filter([](QueryData& filter) { settle_followed(filter); });
 }
 
-void BoundSystem::govern(ChangeFollower& changes) const {
+void BoundSystem::govern(QueryData& filter) const {
+  ChangeFollower& changes = *filter.changes;
+  if (changes.system.empty()) {
+    changes.system = definition->name;
+    changes.system_hash = hash_name(changes.system);
+  }
   if (!changes.hears_restores && definition->hears_restores)
     changes.hears_restores = definition->hears_restores;
-  if (edits_ && !changes.edits) changes.note_that_it_edits();
+  // With a query that is no parameter, it has the World at hand whatever its signature says.
+  const bool has_world = filter.site != 0 && definition->touched.empty();
+  const Use presumed = std::max(use_, has_world ? Use::may_edit : Use::looks);
+  if (presumed > changes.use) changes.use = presumed;
 }
 
 void BoundSystem::resume_after_restore() const {

@@ -35,7 +35,7 @@ class BoundSystem {
   }
 
   // Decides for a change filter that it loops over whether a restore puts that back.
-  void govern(ChangeFollower& changes) const;
+  void govern(QueryData& filter) const;
   // Filters that a restore had no record of count removals from now on, as new ones would.
   void resume_after_restore() const;
   // For a system that will not run again, so that no event or removal is kept for it.
@@ -82,7 +82,7 @@ class BoundSystem {
   std::vector<const Component*> writes_;
   std::vector<void*> once_words_;
   bool takes_world_ = false;
-  bool edits_ = false;            // Its signature lets it change what a save holds.
+  Use use_ = Use::looks;          // Going by its signature.
   bool reaches_further_ = false;  // Than its signature shows, by the look of it.
   bool needs_preparing_ = false;
 };

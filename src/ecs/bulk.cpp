@@ -30,7 +30,10 @@ struct BulkChange {
 void apply_in_turn(BulkChange change, void* value = nullptr) {
   QueryData& query = change.query.data();
   WorldState& world = *query.world;
-  if (query.follows && !world.parallel) query.changes->note_that_it_edits();
+  if (query.follows && !world.parallel) {
+    const bool unsaved = change.component != nullptr && !change.component->options.saved;
+    query.changes->note_use(unsaved ? Use::builds_unsaved : Use::edits);
+  }
   if (world.depth == 0 ||
       (value != nullptr && world.isolation == 0 && !world.observing && world.commands.empty())) {
     return change.apply(change, value);

@@ -93,6 +93,15 @@ Snapshot require_captured(Result<Snapshot> snapshot) {
   return *std::move(snapshot);
 }
 
+static bool has_unsaved_types(const WorldState& world) {
+  bool found = false;
+  world.registry.for_each([&](const Component& component) {
+    found = found ||
+            (!component.options.saved && (component.role == Role::component || component.pairs));
+  });
+  return found;
+}
+
 Result<Snapshot> capture_saved(WorldState& world) {
   return capture_whole(world, snapshot_tools(world).for_saves, true);
 }
@@ -117,13 +126,19 @@ Result<Snapshot> World::save() const {
   if (!snapshot) return snapshot;
   if (const Status saveable = detail::check_saveable(world, *snapshot); !saveable)
     return saveable.error();
-  detail::snapshot_tools(world).remember_save(detail::digest_of_save(world, *snapshot));
+  // It may be written and loaded again, but the digest is only worth its time if something is at
+  // stake.
+  if (detail::has_unsaved_types(world))
+    detail::snapshot_tools(world).remember_save(detail::digest_of_save(*snapshot));
   return snapshot;
 }
 
 Status World::save(const std::string& path) const {
   const Result<Snapshot> snapshot = save();
   if (!snapshot) return Error{path + ": " + snapshot.error().message};
+  detail::WorldState& world = detail::state_of(*core_);
+  if (!detail::has_unsaved_types(world))
+    detail::snapshot_tools(world).remember_save(detail::digest_of_save(*snapshot));
   return write_snapshot(*snapshot, path);
 }
 

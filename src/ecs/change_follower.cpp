@@ -96,6 +96,7 @@ void ChangeFollower::list_gone(std::vector<Entity>& gone) const {
 
 void ChangeFollower::begin_loop() {
   ++loops;
+  note_use(Use::looks);
   started_over = false;
   if (!first_removal_) return;
   for (Term& term : terms_) {
@@ -167,7 +168,8 @@ bool ChangeFollower::stay_in_bounds() {
 
 Progress::Filter ChangeFollower::save() {
   catch_up();
-  Progress::Filter saved{*bookmark, rolls_back(), parked};
+  Progress::Filter saved{*bookmark, system_hash, hears_restores == false ? Use::edits : use,
+                         parked};
   for (const Term& term : terms_) {
     Progress::Term& out = saved.terms.emplace_back();
     out = {change_of(term.kind), term.component->name, {}, term.gone};
@@ -208,15 +210,20 @@ void ChangeFollower::load(const Progress::Filter& saved) {
   for (std::size_t at = 0; at < terms_.size(); ++at) {
     Term& term = terms_[at];
     term.seen = term.component->tracker->advance();
-    if (term.removals) {
-      for (const Entity entity : saved.terms[at].removed) take_removal(term, entity);
-      sort_gone(term);
-      continue;
-    }
+    if (term.removals) continue;
     for (const Progress::Word word : saved.terms[at].indices) {
       if (word.number <= world_->entities.next_unused / 64)
         term.pending.insert_word(word.number, word.bits);
     }
+  }
+  add_removals(saved);
+}
+
+void ChangeFollower::add_removals(const Progress::Filter& saved) {
+  for (std::size_t at = 0; at < terms_.size(); ++at) {
+    if (!terms_[at].removals) continue;
+    for (const Entity entity : saved.terms[at].removed) take_removal(terms_[at], entity);
+    sort_gone(terms_[at]);
   }
   wake_all();
 }
@@ -239,12 +246,15 @@ void ChangeFollower::skip_removals() {
 void EditWatch::begin(WorldState& world, ChangeFollower& follower) {
   if (std::exchange(follower_, &follower) != nullptr) return;
   outer_edited_ = world.edited.exchange(false);
+  outer_built_ = world.built.exchange(false);
   if (world.edit_watches++ == 0) world.key_index.divert_writes(true);
 }
 
 void EditWatch::end(WorldState& world) {
   if (follower_ == nullptr) return;
-  if (world.edited) follower_->note_that_it_edits();
+  if (world.built) follower_->note_use(Use::builds_unsaved);
+  if (world.edited) follower_->note_use(Use::edits);
+  if (outer_built_) world.built = true;
   if (outer_edited_) world.edited = true;
   if (--world.edit_watches == 0) world.key_index.divert_writes(false);
   follower_ = nullptr;

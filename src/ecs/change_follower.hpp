@@ -18,6 +18,8 @@
 
 namespace vitrine::detail::inline ecs {
 
+using Use = Progress::Use;
+
 class ChangeFollower {
  public:
   struct Term {
@@ -97,30 +99,42 @@ class ChangeFollower {
   [[nodiscard]] bool stay_in_bounds();
 
   // Whether a restore puts it back as it was, rather than showing it what the restore changed.
-  [[nodiscard]] bool rolls_back() const { return may_roll_back() && (edits || hears_restores); }
+  [[nodiscard]] bool rolls_back() const {
+    return may_roll_back() && (hears_restores.has_value() || rolls_back(use));
+  }
+  [[nodiscard]] static bool rolls_back(Use known) {
+    return known == Use::may_edit || known == Use::edits;
+  }
   [[nodiscard]] bool may_roll_back() const { return !follows_unsaved_ && hears_restores != true; }
-  void note_that_it_edits() { edits = true; }
+  [[nodiscard]] bool is_undecided() const {
+    return !follows_unsaved_ && !hears_restores.has_value() && use != Use::edits;
+  }
+  void note_use(Use seen) { use = std::max(use, seen); }
   [[nodiscard]] Progress::Filter save();
   [[nodiscard]] bool fits(const Progress::Filter& saved) const;
   void load(const Progress::Filter& saved);
+  void add_removals(const Progress::Filter& saved);
   // As if it were new: all is added, and nothing has been removed.
   void start_over();
   void skip_removals();
 
   std::optional<bool> hears_restores;  // As the user said.
-  bool edits = false;                  // Its loops change the World.
-  bool takes_dead = true;              // Its query matches destroyed entities.
-  std::size_t sweep_allowance = 128;   // Under a microsecond for each look.
-  bool started_over = false;           // And has not run since, so it is as good as not there.
+  Use use = Use::none_yet;
+  bool takes_dead = true;             // Its query matches destroyed entities.
+  std::size_t sweep_allowance = 128;  // Under a microsecond for each look.
+  bool started_over = false;          // And has not run since, so it is as good as not there.
 
   // For Followers.
   std::optional<Bookmark> bookmark;  // From its first look on.
-  std::string system;                // That it belongs to, if any.
+  std::string system;                // That it runs in, if any.
+  std::uint64_t system_hash = 0;
+  std::uint64_t serial = 0;
   std::uint32_t loops = 0;
   std::uint64_t first_frame = 0;
   std::uint32_t idle_frames_left = 0;  // Above 0 while no query holds it.
   bool parked = false;
-  bool foreign = false;
+  bool foreign = false;  // It may be borrowed from.
+  bool lent = false;
   std::vector<Entity> named_entities;  // By its query.
   std::multimap<std::uint64_t, std::unique_ptr<ChangeFollower>>::iterator place;
 
@@ -139,7 +153,7 @@ class ChangeFollower {
   bool follows_unsaved_ = false;
 };
 
-// Finds out whether a loop changes the World. Both calls may be repeated.
+// Finds out how a loop changes the World. Both calls may be repeated.
 class EditWatch {
  public:
   void begin(WorldState& world, ChangeFollower& follower);
@@ -148,13 +162,22 @@ class EditWatch {
  private:
   ChangeFollower* follower_ = nullptr;
   bool outer_edited_ = false;
+  bool outer_built_ = false;
 };
 
-// Null for a change to whole entities.
+// For a write. Null stands for a change to whole entities.
 inline void note_edit(WorldState& world, const Component* component) {
   if (world.edit_watches != 0 && (component == nullptr || component->options.saved)) [[unlikely]] {
     world.edited.store(true, std::memory_order_relaxed);
   }
+}
+
+// For a set or a queued change.
+inline void note_command(WorldState& world, const Component* component) {
+  if (world.edit_watches == 0) return;
+  note_edit(world, component);
+  if (component != nullptr && component->role == Role::component)
+    world.built.store(true, std::memory_order_relaxed);
 }
 
 void wake_entity(WorldState& world, std::uint32_t index);

@@ -45,6 +45,7 @@ ChangeTracker::ChangeTracker(WorldState& world, const Component& component)
       component_(&component),
       comparable_(component.plain),
       stable_(component.options.storage == Storage::stable),
+      compares_all_(stable_),
       known_size_(comparable_ ? component.size : sizeof(std::uint64_t)),
       value_bits_(value_bits_of(world.allocator, *component.type)),
       removals_(world.allocator, type_of<Entity>()) {}
@@ -138,9 +139,20 @@ inline bool ChangeTracker::differs(std::uint32_t index, const void* value) const
   return difference != std::byte{};
 }
 
-inline void ChangeTracker::check(std::uint32_t index) {
+inline bool ChangeTracker::check(std::uint32_t index) {
   const void* value = value_at(index);
-  if (value != nullptr && differs(index, value)) changed(index, value);
+  if (value == nullptr || !differs(index, value)) return false;
+  changed(index, value);
+  return true;
+}
+
+template <class F>
+void ChangeTracker::for_each_known(F visit) const {
+  for_each_page([&](const Page& page, std::uint32_t first) {
+    for (std::uint32_t row = 0; row < page_rows; ++row) {
+      if (page.changed[row] != 0) visit(first + row);
+    }
+  });
 }
 
 inline void ChangeTracker::settle(Page& page, std::uint32_t index) {
@@ -176,7 +188,7 @@ void ChangeTracker::settle() {
   });
 }
 
-void ChangeTracker::sweep(Round& round, std::size_t allowance) {
+bool ChangeTracker::sweep(Round& round, std::size_t allowance) {
   round.credit = std::min(round.credit + allowance, rounds_in_credit * round.size);
   std::size_t left = std::min(round.size, round.credit);
   round.credit -= left;
@@ -188,29 +200,29 @@ void ChangeTracker::sweep(Round& round, std::size_t allowance) {
       bits = round.members.word(word);
     }
     const auto index = static_cast<std::uint32_t>(word * 64 + std::countr_zero(bits));
-    check(index);
+    if (check(index)) return true;
     round.next = index + 1;
   }
+  return false;
 }
 
 void ChangeTracker::sweep(std::size_t allowance) {
   if (component_->size == 0) return;
-  if (stable_) return component_->sparse->members().for_each([&](std::uint32_t at) { check(at); });
-  sweep(lent_, allowance);
-  sweep(inherited_, allowance / 8);
-  if (!comparable_ || !component_->written_by_loops) return;
-  const std::uint32_t slots = world_->entities.next_unused;
-  for (std::uint32_t left = std::min(slots, slots_per_sweep); left != 0; --left) {
+  compares_all_ = compares_all_ || sweep(lent_, allowance) || sweep(inherited_, allowance / 8);
+  const std::uint32_t slots =
+      comparable_ && component_->written_by_loops ? world_->entities.next_unused : 0;
+  for (std::uint32_t left = std::min(slots, slots_per_sweep); left != 0 && !compares_all_; --left) {
     if (next_swept_ >= slots) next_swept_ = 0;
-    check(next_swept_++);
+    compares_all_ = check(next_swept_++);
   }
+  if (compares_all_) for_each_known([&](std::uint32_t index) { check(index); });
 }
 
 void ChangeTracker::list_unsettled(std::vector<std::uint32_t>& indices,
                                    std::vector<std::byte>& bytes) {
   const auto list = [&](std::uint32_t index) {
     // What is not plain data is sure to count as changed, so it may as well do so now.
-    if (!comparable_) return check(index);
+    if (!comparable_) return void(check(index));
     const void* value = value_at(index);
     if (value != nullptr && differs(index, value)) indices.push_back(index);
   };
@@ -218,8 +230,11 @@ void ChangeTracker::list_unsettled(std::vector<std::uint32_t>& indices,
     if (page.has_suspects.load(std::memory_order_relaxed)) for_each_suspect(page, first, list);
   });
   const std::size_t suspects = indices.size();
-  if (stable_ || lent_.size <= most_lent_in_snapshot)
-    (stable_ ? component_->sparse->members() : lent_.members).for_each(list);
+  if (compares_all_) {
+    for_each_known(list);
+  } else if (lent_.size <= most_lent_in_snapshot) {
+    lent_.members.for_each(list);
+  }
   std::inplace_merge(indices.begin(), indices.begin() + static_cast<std::ptrdiff_t>(suspects),
                      indices.end());
   indices.erase(std::unique(indices.begin(), indices.end()), indices.end());

@@ -7,7 +7,8 @@
 // whenever it is handed out.
 //
 // A reference may be kept and written later. So one from `get` is compared at the next look too,
-// and from then on by a sweep, which takes some more entities at each look.
+// and from then on by a sweep, which takes some more entities at each look. Once a sweep has found
+// a write, the program is known to keep references, and each look compares every value.
 #pragma once
 
 #include "ecs/allocator.hpp"
@@ -141,9 +142,12 @@ class ChangeTracker {
   [[nodiscard]] bool is_hashed(std::uint32_t index) const;
   [[nodiscard]] std::uint64_t hash_of(const void* value) const;
   [[nodiscard]] bool differs(std::uint32_t index, const void* value) const;
-  void check(std::uint32_t index);
+  // Whether it has changed.
+  bool check(std::uint32_t index);
+  template <class F>
+  void for_each_known(F visit) const;
   void settle(Page& page, std::uint32_t index);
-  void sweep(Round& round, std::size_t allowance);
+  [[nodiscard]] bool sweep(Round& round, std::size_t allowance);
   [[nodiscard]] std::byte* known_bytes(std::uint32_t index) const;
   [[nodiscard]] std::size_t page_bytes() const { return sizeof(Page) + page_rows * known_size_; }
 
@@ -151,6 +155,7 @@ class ChangeTracker {
   const Component* component_;
   bool comparable_;
   bool stable_;  // Others point to it, so any value may have been written at any time.
+  bool compares_all_;
   std::size_t known_size_;
   std::vector<std::byte> value_bits_;  // Zero in the padding. Empty if there is none.
   std::atomic<bool> has_suspects_ = false;

@@ -106,7 +106,7 @@ void* put_value(WorldState& world, Component& component, Entity entity, F constr
 // removal, so a table component that is not plain data is first built aside.
 void overwrite_in_loop(WorldState& world, Component& component, Entity entity, ValueSource source) {
   const TypeInfo& type = *component.type;
-  note_edit(world, &component);
+  note_command(world, &component);
   if (type.trivial) return set_now(world, component, entity, source);
   std::byte* aside = world.allocator.allocate(type.size, type.alignment);
   const Cleanup release{[&] { world.allocator.free(aside, type.size, type.alignment); }};
@@ -180,7 +180,8 @@ void remove_now(WorldState& world, Component& component, Entity entity) {
   if (component.hooked) {
     world.leaving_value = value;
     const Cleanup gone{[&] { world.leaving_value = nullptr; }};
-    announce_removed(world, component, entity, value);
+    notify_observers(world, component, Moment::removed, entity, value);
+    if (component.tracker) component.tracker->removed(entity);
   }
   const RowChange change{world};
   destroy_values(*component.type, value);

@@ -236,7 +236,7 @@ Command* CommandBuilder::queue() {
   if (!takes(*world_, command_)) return nullptr;
   Command& queued = buffer_->push(command_);
   command_.value_count = 0;
-  note_edit(*world_, queued.component);
+  note_command(*world_, queued.component);
   if (!world_->parallel && orders_overwrites(*world_, queued)) world_->order_matters = true;
   return &queued;
 }

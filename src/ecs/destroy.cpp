@@ -123,8 +123,10 @@ void destroy_cells(const Archetype& archetype, const Chunk& chunk, std::size_t f
 
 void destroy_one(WorldState& world, Entity entity) {
   for_each_component(world, entity, [&](Component& component, void* value) {
-    if (component.hooked) announce_removed(world, component, entity, value);
+    if (component.hooked) notify_observers(world, component, Moment::removed, entity, value);
   });
+  // Only now, since an observer of one component may have set another.
+  for (const Component* component : world.registry.tracked) component->tracker->removed(entity);
 
   const RowChange change{world};
   for (std::size_t at = 0; at < world.registry.relations.size(); ++at) {

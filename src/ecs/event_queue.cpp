@@ -33,36 +33,42 @@ void* EventQueue::room() {
   return at(end_);
 }
 
+void EventQueue::borrow_position(EventCursor& cursor) {
+  for (Waiting& saved : waiting_) {
+    const Bookmark& other = saved.reader.bookmark;
+    if (!waiting_are_foreign_ || saved.lent ||
+        (other.name != cursor.bookmark.name && other != Bookmark{})) {
+      continue;
+    }
+    cursor.position = saved.position;
+    saved.lent = true;
+    return;
+  }
+}
+
 EventCursor* EventQueue::open(const Bookmark& bookmark, std::string label) {
   const std::lock_guard lock{cursors_mutex_};
-  const auto first_that = [&](auto fits) {
-    return std::find_if(waiting_.begin(), waiting_.end(),
-                        [&](const Waiting& other) { return fits(other.reader.bookmark); });
-  };
   const auto from_here = [&](const Bookmark& other) {
     return other.name == bookmark.name && other.site == bookmark.site;
   };
-  auto* cursor = new EventCursor{this, first_, 0, bookmark, std::move(label)};
-  auto saved = first_that(from_here);
-  const bool has_slot = saved != waiting_.end();
-  if (has_slot) {
-    cursor->bookmark = saved->reader.bookmark;
-  } else if (waiting_are_foreign_) {
-    saved = first_that(
-        [&](const Bookmark& other) { return other.name == bookmark.name || other == Bookmark{}; });
-  }
+  auto* cursor =
+      new EventCursor{this, std::max(first_, first_shown_), 0, bookmark, std::move(label)};
+  const auto saved = std::find_if(waiting_.begin(), waiting_.end(), [&](const Waiting& other) {
+    return from_here(other.reader.bookmark);
+  });
   if (saved != waiting_.end()) {
+    cursor->bookmark = saved->reader.bookmark;
     cursor->position = saved->position;
     cursor->lost = saved->reader.lost;
     waiting_.erase(saved);
+    return cursors_.emplace_back(cursor);
   }
-  if (!has_slot) {
-    std::vector<std::uint32_t> taken;
-    for (const EventCursor* other : cursors_) {
-      if (from_here(other->bookmark)) taken.push_back(other->bookmark.slot);
-    }
-    cursor->bookmark.slot = free_slot(std::move(taken));
+  borrow_position(*cursor);
+  std::vector<std::uint32_t> taken;
+  for (const EventCursor* other : cursors_) {
+    if (from_here(other->bookmark)) taken.push_back(other->bookmark.slot);
   }
+  cursor->bookmark.slot = free_slot(std::move(taken));
   return cursors_.emplace_back(cursor);
 }
 
@@ -94,14 +100,14 @@ std::uint64_t EventQueue::most_kept() const {
                                    most_events);
 }
 
-std::vector<const EventCursor*> EventQueue::end_frame() {
-  if (!waiting_.empty() && --waiting_frames_left_ == 0) waiting_.clear();
+std::vector<const EventCursor*> EventQueue::end_frame(bool saved_readers_age) {
+  if (!waiting_.empty() && saved_readers_age && --waiting_frames_left_ == 0) waiting_.clear();
   // The events of the frame that has just ended stay, however many they are.
   const std::uint64_t newest = std::exchange(frame_start_, end_);
   std::vector<const EventCursor*> behind;
   if (oldest_unread() >= newest) return behind;
   const std::uint64_t kept = std::min(newest, end_ - std::min(end_ - first_, most_kept()));
-  for (Waiting& saved : waiting_) saved.position = std::max(saved.position, kept);
+  std::erase_if(waiting_, [&](const Waiting& saved) { return saved.position < kept; });
   for (EventCursor* cursor : cursors_) {
     if (cursor->position >= kept) continue;
     if (cursor->lost == 0) behind.push_back(cursor);
@@ -117,7 +123,12 @@ std::uint64_t EventQueue::oldest_unread() const {
   return oldest;
 }
 
-void EventQueue::trim() { drop_before(oldest_unread()); }
+void EventQueue::trim() {
+  first_shown_ = end_;
+  for (const EventCursor* cursor : cursors_)
+    first_shown_ = std::min(first_shown_, cursor->position);
+  drop_before(oldest_unread());
+}
 
 void EventQueue::clear() {
   for (EventCursor* cursor : cursors_) cursor->position = end_;
@@ -129,8 +140,9 @@ std::vector<Progress::Reader> EventQueue::save_readers() const {
   std::vector<Progress::Reader> saved;
   for (const EventCursor* cursor : cursors_)
     saved.push_back({cursor->bookmark, cursor->label, end_ - cursor->position, cursor->lost});
-  for (const Waiting& other : waiting_)
-    saved.emplace_back(other.reader).unread = end_ - other.position;
+  for (const Waiting& other : waiting_) {
+    if (!other.lent) saved.emplace_back(other.reader).unread = end_ - other.position;
+  }
   return saved;
 }
 
@@ -144,7 +156,7 @@ void EventQueue::restore_readers(std::span<const Progress::Reader> saved, bool f
   for (const Progress::Reader& reader : saved) saved_marks.push_back(reader.bookmark);
   if (!saved.empty() && saved_marks.front() == Bookmark{})
     std::fill(live_marks.begin(), live_marks.end(), Bookmark{});
-  const std::vector<std::size_t> places = match_bookmarks(live_marks, saved_marks, foreign);
+  const std::vector<std::size_t> places = match_bookmarks(live_marks, saved_marks);
   std::vector<bool> taken(saved.size());
   for (std::size_t at = 0; at < cursors_.size(); ++at) {
     cursors_[at]->position = places[at] != unmatched ? position_of(saved[places[at]]) : first_;
@@ -158,6 +170,9 @@ void EventQueue::restore_readers(std::span<const Progress::Reader> saved, bool f
   }
   waiting_are_foreign_ = foreign;
   waiting_frames_left_ = frames_to_claim;
+  for (std::size_t at = 0; at < cursors_.size(); ++at) {
+    if (places[at] == unmatched) borrow_position(*cursors_[at]);
+  }
   frame_start_ = end_;
 }
 

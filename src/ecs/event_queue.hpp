@@ -57,7 +57,7 @@ class EventQueue {
   [[nodiscard]] const std::vector<EventCursor*>& cursors() const { return cursors_; }
 
   // Moves on the readers that are too far behind. Returns those to which that is new.
-  [[nodiscard]] std::vector<const EventCursor*> end_frame();
+  [[nodiscard]] std::vector<const EventCursor*> end_frame(bool saved_readers_age);
   // Drops the events that every reader has seen.
   void trim();
   void clear();
@@ -72,8 +72,10 @@ class EventQueue {
   struct Waiting {
     Progress::Reader reader;
     std::uint64_t position;
+    bool lent = false;
   };
 
+  void borrow_position(EventCursor& cursor);
   [[nodiscard]] std::uint64_t most_kept() const;
   [[nodiscard]] std::uint64_t oldest_unread() const;
   void drop_before(std::uint64_t number);
@@ -87,6 +89,7 @@ class EventQueue {
   std::mutex cursors_mutex_;
   std::vector<EventCursor*> cursors_;
   std::uint64_t frame_start_ = 0;
+  std::uint64_t first_shown_ = 0;  // Those before it are kept only for saved readers.
   std::vector<Waiting> waiting_;
   bool waiting_are_foreign_ = false;
   std::uint32_t waiting_frames_left_ = 0;

@@ -1,8 +1,8 @@
 #include "ecs/followers.hpp"
 
-#include "ecs/bound_system.hpp"
 #include "ecs/operations.hpp"
 #include "ecs/query_data.hpp"
+#include "ecs/world_progress.hpp"
 
 #include <algorithm>
 
@@ -12,8 +12,8 @@ namespace {
 constexpr std::uint32_t frames_parked = 216'000;
 
 // A system's name says enough, and stays when its other parameters are edited.
-std::uint64_t name_of(const QueryData& query, std::string_view system) {
-  std::uint64_t name = hash_name(system);
+std::uint64_t name_of(const QueryData& query) {
+  std::uint64_t name = query.site == 0 ? query.changes->system_hash : 0;
   for (const ResolvedTerm& term : query.terms) {
     if (term.component == nullptr || (query.site == 0 && !follows_changes(term.kind))) continue;
     name = hash_name(term.component->name, hash_step(name, static_cast<std::uint8_t>(term.kind)));
@@ -32,6 +32,7 @@ TermKind kind_of(Progress::Change change) {
 ChangeFollower& Followers::add() {
   const auto place = by_name_.emplace(0, std::make_unique<ChangeFollower>(world_));
   place->second->place = place;
+  place->second->serial = ++last_serial_;
   return *place->second;
 }
 
@@ -42,59 +43,100 @@ void Followers::name(ChangeFollower& follower, const Bookmark& bookmark) {
   follower.place = by_name_.insert(std::move(node));
 }
 
+// A helper function may make a query for several systems, each of which has its own.
 ChangeFollower* Followers::find_waiting(const ChangeFollower& like, const Bookmark& wanted) {
-  ChangeFollower* exact = nullptr;
-  ChangeFollower* moved = nullptr;
+  const auto rank = [&](const ChangeFollower& other) {
+    return std::pair{other.system_hash != like.system_hash, other.bookmark->slot};
+  };
+  ChangeFollower* best = nullptr;
   for (auto [at, end] = by_name_.equal_range(wanted.name); at != end; ++at) {
     ChangeFollower& other = *at->second;
-    if (other.idle_frames_left == 0 || !other.has_terms_of(like) ||
-        (!like.may_roll_back() && other.rolls_back())) {
+    if (other.idle_frames_left == 0 || other.bookmark->site != wanted.site ||
+        !other.has_terms_of(like) || (!like.may_roll_back() && other.rolls_back())) {
       continue;
     }
-    if (other.bookmark->site != wanted.site) {
-      if (other.foreign && moved == nullptr) moved = &other;
-    } else if (exact == nullptr || other.bookmark->slot < exact->bookmark->slot) {
-      exact = &other;
+    // One that was looped over several times may have been kept, unless a frame has ended since.
+    if (other.parked && (other.system_hash != like.system_hash ||
+                         (other.loops > 1 && other.first_frame == world_.frame))) {
+      continue;
     }
+    if (best == nullptr || rank(other) < rank(*best)) best = &other;
   }
-  return exact != nullptr ? exact : moved;
+  return best;
 }
 
-void Followers::start(QueryData& query, const BoundSystem* system) {
+bool Followers::borrow(ChangeFollower& follower) {
+  for (auto [at, end] = by_name_.equal_range(follower.bookmark->name); at != end; ++at) {
+    ChangeFollower& other = *at->second;
+    if (!other.foreign || other.bookmark->site == follower.bookmark->site ||
+        !other.has_terms_of(follower)) {
+      continue;
+    }
+    follower.load(other.save());
+    other.foreign = false;
+    other.lent = true;
+    return true;
+  }
+  return false;
+}
+
+void Followers::start(QueryData& query) {
   ChangeFollower* follower = query.changes;
-  const std::string_view owner = system != nullptr ? system->definition->name : std::string_view{};
-  Bookmark bookmark{name_of(query, owner), query.site};
-  if (ChangeFollower* waiting = find_waiting(*follower, bookmark)) {
+  Bookmark bookmark{name_of(query), query.site};
+  ChangeFollower* waiting = find_waiting(*follower, bookmark);
+  const auto looker = std::find_if(lookers_.begin(), lookers_.end(), [&](const Looker& other) {
+    return other.bookmark.name == bookmark.name && other.bookmark.site == bookmark.site &&
+           other.system == follower->system_hash;
+  });
+  if (looker != lookers_.end() && (waiting == nullptr || looker->bookmark < *waiting->bookmark)) {
+    follower->note_use(looker->use);
+    name(*follower, looker->bookmark);
+    lookers_.erase(looker);
+  } else if (waiting != nullptr) {
     waiting->hears_restores = follower->hears_restores;
-    waiting->edits = waiting->edits || follower->edits;
+    waiting->note_use(follower->use);
     waiting->takes_dead = follower->takes_dead;
     waiting->first_frame = follower->first_frame;
+    waiting->system = std::move(follower->system);
+    waiting->system_hash = follower->system_hash;
     waiting->loops = waiting->idle_frames_left = 0;
-    waiting->parked = waiting->foreign = false;
+    waiting->parked = waiting->foreign = waiting->lent = false;
     by_name_.erase(follower->place);
     query.changes = follower = waiting;
+  } else {
+    std::vector<std::uint32_t> taken;
+    for (auto [at, end] = by_name_.equal_range(bookmark.name); at != end; ++at) {
+      const std::optional<Bookmark>& other = at->second->bookmark;
+      if (other && other->site == bookmark.site) taken.push_back(other->slot);
+    }
+    bookmark.slot = free_slot(std::move(taken));
+    name(*follower, bookmark);
+    if (follower->rolls_back()) borrow(*follower);
   }
-  follower->system = owner;
   follower->named_entities.clear();
   for (const ResolvedTerm& term : query.terms) {
     if (term.target) follower->named_entities.push_back(term.target);
     if (term.component != nullptr && term.component->target)
       follower->named_entities.push_back(term.component->target);
   }
-  if (follower->bookmark && follower->bookmark->site == bookmark.site) return;
-  std::vector<std::uint32_t> taken;
-  for (auto [at, end] = by_name_.equal_range(bookmark.name); at != end; ++at) {
-    const std::optional<Bookmark>& other = at->second->bookmark;
-    if (other && other->site == bookmark.site) taken.push_back(other->slot);
-  }
-  bookmark.slot = free_slot(std::move(taken));
-  name(*follower, bookmark);
 }
 
-// One that was kept, for several loops or frames, ends with its owner: the next starts afresh.
+// A query that has been kept may have something to see before it has ever looked.
+void Followers::start_all() {
+  if (by_name_.empty()) return;
+  std::vector<QueryData*> unstarted;
+  for (QueryData* query : world_.queries->all) {
+    if (query->changes != nullptr && !query->changes->bookmark) unstarted.push_back(query);
+  }
+  std::sort(unstarted.begin(), unstarted.end(), [](const QueryData* a, const QueryData* b) {
+    return a->changes->serial < b->changes->serial;
+  });
+  for (QueryData* query : unstarted) start(*query);
+}
+
+// One that was kept for several frames ends with its owner, and the next starts afresh.
 void Followers::release(ChangeFollower& follower, bool may_park) {
-  if (may_park && follower.bookmark && follower.loops <= 1 &&
-      world_.frame - follower.first_frame <= 1) {
+  if (may_park && follower.bookmark && world_.frame - follower.first_frame <= 1) {
     follower.parked = true;
     follower.idle_frames_left = frames_parked;
   } else {
@@ -113,11 +155,13 @@ void wake_entity(WorldState& world, std::uint32_t index) {
 }
 
 void Followers::end_frame() {
+  const bool saved_ones_age = !awaits_schedule(world_);
   std::erase_if(by_name_, [&](const auto& entry) {
     ChangeFollower& follower = *entry.second;
     const bool kept_all = follower.stay_in_bounds();
     if (follower.idle_frames_left != 0) {
-      return --follower.idle_frames_left == 0 || !kept_all ||
+      return ((follower.parked || saved_ones_age) && --follower.idle_frames_left == 0) ||
+             !kept_all ||
              !std::all_of(follower.named_entities.begin(), follower.named_entities.end(),
                           [&](Entity entity) { return world_.alive(entity); });
     }
@@ -133,11 +177,13 @@ void Followers::end_frame() {
 }
 
 void Followers::save(Progress& progress) {
+  start_all();
   std::vector<ChangeFollower*> saved;
   std::vector<const Component*> compared;
   for (const auto& entry : by_name_) {
     ChangeFollower& follower = *entry.second;
-    if (!follower.bookmark || !follower.may_roll_back() || follower.started_over) continue;
+    if (!follower.bookmark || !follower.may_roll_back() || follower.started_over || follower.lent)
+      continue;
     saved.push_back(&follower);
     for (const ChangeFollower::Term& term : follower.terms()) {
       if (term.kind == TermKind::changed) compared.push_back(term.component);
@@ -171,7 +217,8 @@ void Followers::add_waiting(const Progress::Filter& saved, bool foreign) {
   follower.takes_dead = std::all_of(saved.terms.begin(), saved.terms.end(), [](const auto& term) {
     return term.change == Progress::Change::removed;
   });
-  follower.edits = true;
+  follower.use = saved.use;
+  follower.system_hash = saved.system;
   follower.parked = saved.parked;
   follower.foreign = foreign;
   follower.idle_frames_left = saved.parked ? frames_parked : frames_to_claim;
@@ -185,6 +232,8 @@ void Followers::restore(const Progress* progress, bool foreign) {
   world_.resting.clear();
   world_.has_resting = false;
   if (progress == nullptr) return;
+  lookers_.clear();
+  start_all();
 
   std::vector<ChangeFollower*> live;
   std::vector<Bookmark> live_marks;
@@ -195,22 +244,33 @@ void Followers::restore(const Progress* progress, bool foreign) {
   }
   std::vector<Bookmark> saved_marks;
   for (const Progress::Filter& saved : progress->filters) saved_marks.push_back(saved.bookmark);
-  const std::vector<std::size_t> places = match_bookmarks(live_marks, saved_marks, foreign);
+  const std::vector<std::size_t> places = match_bookmarks(live_marks, saved_marks);
 
   std::vector<bool> taken(saved_marks.size());
+  std::vector<ChangeFollower*> unsaved;
   for (std::size_t at = 0; at < live.size(); ++at) {
     ChangeFollower& follower = *live[at];
     if (places[at] != unmatched && follower.fits(progress->filters[places[at]])) {
       const Progress::Filter& saved = progress->filters[places[at]];
       taken[places[at]] = true;
-      if (saved.rolls_back) follower.note_that_it_edits();
+      follower.note_use(saved.use);
+      follower.lent = false;
       if (follower.rolls_back()) follower.load(saved);
+      // Nothing says yet which kind it is, so it misses neither kind of removal.
+      if (follower.use == Use::none_yet && !follower.rolls_back()) follower.add_removals(saved);
     } else if (follower.rolls_back()) {
-      follower.idle_frames_left != 0 ? release(follower, false) : follower.start_over();
+      follower.idle_frames_left != 0 ? release(follower, false) : unsaved.push_back(&follower);
     }
   }
   for (std::size_t at = 0; at < taken.size(); ++at) {
-    if (!taken[at] && progress->filters[at].rolls_back) add_waiting(progress->filters[at], foreign);
+    const Progress::Filter& saved = progress->filters[at];
+    if (taken[at]) continue;
+    ChangeFollower::rolls_back(saved.use) || saved.use == Use::none_yet
+        ? add_waiting(saved, foreign)
+        : lookers_.push_back({saved.bookmark, saved.system, saved.use});
+  }
+  for (ChangeFollower* follower : unsaved) {
+    if (!borrow(*follower)) follower->start_over();
   }
   for (const Progress::Unsettled& values : progress->unsettled) {
     const Component* component = world_.registry.find(values.component, Role::component);

@@ -18,7 +18,7 @@ class Followers {
 
   [[nodiscard]] ChangeFollower& add();
   // Names the query's follower, or exchanges it for one of that name that is waiting.
-  void start(QueryData& query, const BoundSystem* system);
+  void start(QueryData& query);
   // For when its query ends, or will not run again.
   void release(ChangeFollower& follower, bool may_park);
 
@@ -30,12 +30,23 @@ class Followers {
   void restore(const Progress* progress, bool foreign);
 
  private:
+  // A saved filter that a restore does not put back. Its query must not take another's place.
+  struct Looker {
+    Bookmark bookmark;
+    std::uint64_t system;
+    Use use;
+  };
+
   void name(ChangeFollower& follower, const Bookmark& bookmark);
+  void start_all();
   [[nodiscard]] ChangeFollower* find_waiting(const ChangeFollower& like, const Bookmark& wanted);
+  bool borrow(ChangeFollower& follower);
   void add_waiting(const Progress::Filter& saved, bool foreign);
 
   WorldState& world_;
   std::multimap<std::uint64_t, std::unique_ptr<ChangeFollower>> by_name_;
+  std::vector<Looker> lookers_;
+  std::uint64_t last_serial_ = 0;
 };
 
 }  // namespace vitrine::detail::inline ecs

@@ -17,17 +17,21 @@ bool is_observed_at(const Component& component, Moment moment) {
 }  // namespace
 
 NetDifference::NetDifference(WorldState& world, const Restorer& restorer) : world_(world) {
+  IndexSet renewed;
   for (Component* component : world.registry.in_name_order()) {
     if (!component->hooked) continue;
+    if (watched_.empty()) renewed = restorer.losers_of_unsaved();
     Watched& watched = watched_.emplace_back(Watched{component});
     // A tracker has its own copy of plain data.
     if (component->options.saved && component->size != 0 &&
         (is_observed_at(*component, Moment::set) || (component->tracker && !component->plain))) {
       watched.hashes.resize(world.entities.next_unused);
     }
-    const IndexSet keepers = restorer.keepers_of(*component);
+    const IndexSet keepers =
+        restorer.same_entities() ? restorer.keepers_of(*component) : IndexSet{};
     for_each_holder(world, *component, [&](Entity entity, const void* value) {
-      if (!keepers.contains(entity.index())) return watched.losers.push_back(entity);
+      const bool is_renewed = component->options.saved && renewed.contains(entity.index());
+      if (is_renewed || !keepers.contains(entity.index())) return watched.losers.push_back(entity);
       watched.keepers.insert(entity.index());
       if (!watched.hashes.empty())
         watched.hashes[entity.index()] = hash_value(*component->type, value);

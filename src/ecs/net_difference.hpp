@@ -1,5 +1,7 @@
 // Tells observers and change trackers what a restore amounts to: the components that go, come, or
-// get another value.
+// get another value. An entity that loses something which is not saved counts as going and coming,
+// so that whoever made that thing makes it again. So do all entities when another World's file is
+// loaded.
 #pragma once
 
 #include "ecs/restorer.hpp"

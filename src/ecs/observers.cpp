@@ -51,11 +51,6 @@ void announce_changed(WorldState& world, Component& component, Entity entity, vo
   notify_observers(world, component, Moment::set, entity, value);
 }
 
-void announce_removed(WorldState& world, Component& component, Entity entity, void* value) {
-  notify_observers(world, component, Moment::removed, entity, value);
-  if (component.tracker) component.tracker->removed(entity);
-}
-
 ObserverId add_observer(Core& core, Component& component, Moment moment,
                         std::unique_ptr<Observer> observer) {
   WorldState& world = state_of(core);

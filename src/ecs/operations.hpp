@@ -64,7 +64,6 @@ void clone_now(WorldState& world, Entity original, Entity root);
 
 void announce_added(WorldState& world, Component& component, Entity entity, void* value);
 void announce_changed(WorldState& world, Component& component, Entity entity, void* value);
-void announce_removed(WorldState& world, Component& component, Entity entity, void* value);
 // Without telling the tracker.
 void notify_observers(WorldState& world, Component& component, Moment moment, Entity entity,
                       void* value);

@@ -52,9 +52,12 @@ void PhaseClocks::plan(std::span<const PhaseDefinition> phases) {
   const std::vector<Progress::Phase> known = save().phases;
   clocks_.clear();
   saved_.systems.clear();
+  bool is_early = true;
   for (const PhaseDefinition& phase : phases) {
+    is_early = is_early && phase.name != "fixed_update" && phase.step == 0;
     if (phase.systems.empty()) continue;
-    clocks_.push_back({{phase.name}, phase.step, phase.max_steps, phase.once && phase.step == 0});
+    clocks_.push_back(
+        {{phase.name}, phase.step, phase.max_steps, phase.once && phase.step == 0, is_early});
     for (const SystemDefinition* system : phase.systems)
       saved_.systems.push_back(hash_name(system->name));
   }
@@ -72,18 +75,26 @@ void PhaseClocks::set(double elapsed) {
   for (PhaseClock& clock : clocks_) clock.set(elapsed);
 }
 
-Progress::Clocks PhaseClocks::save() const {
+Progress::Clocks PhaseClocks::save(bool as_before_frame) const {
   Progress::Clocks saved = saved_;
-  for (const Progress::Phase& phase : clocks_) saved.phases.push_back(phase);
+  if (as_before_frame) saved.elapsed = before_frame_;
+  saved.phases.reserve(clocks_.size());
+  for (const PhaseClock& clock : clocks_) {
+    Progress::Phase& phase = saved.phases.emplace_back(clock);
+    if (as_before_frame) (clock.step > 0 ? phase.owed : phase.elapsed) = clock.before_frame;
+  }
   return saved;
 }
 
-std::size_t PhaseClocks::likeness(const Progress::Clocks& saved) const {
+// A program that has gained systems since keeps all the old ones, or at least most.
+double PhaseClocks::likeness(const Progress::Clocks& saved) const {
   const std::vector<std::uint64_t>& own = saved_.systems;
   const auto common = static_cast<std::size_t>(std::count_if(
       saved.systems.begin(), saved.systems.end(),
       [&](std::uint64_t system) { return std::binary_search(own.begin(), own.end(), system); }));
-  return 2 * common >= std::min(own.size(), saved.systems.size()) ? common : 0;
+  const std::size_t either = own.size() + saved.systems.size() - common;
+  if (common == 0 || (common != saved.systems.size() && 2 * common < either)) return 0;
+  return static_cast<double>(common) / static_cast<double>(either);
 }
 
 void PhaseClocks::load(const Progress::Clocks& saved) {

@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace vitrine::detail::inline ecs {
@@ -15,6 +16,8 @@ struct PhaseClock : Progress::Phase {
   double step = 0;
   int max_steps = 0;
   bool once = false;
+  bool is_early = false;    // It comes before "fixed_update".
+  double before_frame = 0;  // What advance() last added to.
 
   // Whether a whole step is owed.
   [[nodiscard]] bool is_due() const;
@@ -38,14 +41,17 @@ class PhaseClocks {
   void plan(std::span<const PhaseDefinition> phases);
   // All move together, so that they agree in a snapshot that a system takes.
   void advance(double delta) {
-    saved_.elapsed += delta;
-    for (PhaseClock& clock : clocks_) (clock.step > 0 ? clock.owed : clock.elapsed) += delta;
+    before_frame_ = std::exchange(saved_.elapsed, saved_.elapsed + delta);
+    for (PhaseClock& clock : clocks_) {
+      double& time = clock.step > 0 ? clock.owed : clock.elapsed;
+      clock.before_frame = std::exchange(time, time + delta);
+    }
   }
   void set(double elapsed);
 
-  [[nodiscard]] Progress::Clocks save() const;
-  // How many systems the two have in common; 0 if those are too few for it to be this Schedule.
-  [[nodiscard]] std::size_t likeness(const Progress::Clocks& saved) const;
+  [[nodiscard]] Progress::Clocks save(bool as_before_frame = false) const;
+  // 1 if it has the same systems; 0 if they have too few in common for it to be this Schedule.
+  [[nodiscard]] double likeness(const Progress::Clocks& saved) const;
   void load(const Progress::Clocks& saved);
 
  private:
@@ -53,6 +59,7 @@ class PhaseClocks {
 
   std::vector<PhaseClock> clocks_;
   std::size_t main_ = 0;
+  double before_frame_ = 0;
   Progress::Clocks saved_;  // Without the phases.
 };
 

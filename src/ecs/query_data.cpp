@@ -155,7 +155,7 @@ void QueryData::follow_changes() {
     if (term.kind == hears_restores || term.kind == rolls_back)
       changes->hears_restores = term.kind == hears_restores;
     if (term.access == Access::write && term.component != nullptr && term.component->options.saved)
-      changes->note_that_it_edits();
+      changes->note_use(Use::edits);
     if (is_needed(term.kind) || term.kind == added || term.kind == changed || term.kind == any_of ||
         term.kind == parent) {
       changes->takes_dead = false;

@@ -76,7 +76,7 @@ Status World::load(const std::string& path) {
   if (!snapshot) return snapshot.error();
   detail::WorldState& world = detail::state_of(*core_);
   detail::SnapshotTools& tools = detail::snapshot_tools(world);
-  const std::uint64_t digest = detail::digest_of_save(world, *snapshot);
+  const std::uint64_t digest = detail::digest_of_save(*snapshot);
   const bool is_own = tools.is_own_save(digest);
   if (const Status restored = detail::restore_world(world, *snapshot, true, is_own); !restored)
     return Error{prefix + restored.error().message};

@@ -79,6 +79,21 @@ IndexSet Restorer::keepers_of(const Component& component) const {
   return keepers;
 }
 
+IndexSet Restorer::losers_of_unsaved() const {
+  IndexSet losers;
+  world_.registry.for_each([&](const Component& component) {
+    if (component.role != Role::component || component.options.saved ||
+        is_blank_on_load(component)) {
+      return;
+    }
+    const IndexSet keepers = keepers_of(component);
+    for_each_holder(world_, component, [&](Entity entity, const void*) {
+      if (!keepers.contains(entity.index())) losers.insert(entity.index());
+    });
+  });
+  return losers;
+}
+
 void Restorer::apply(const SavedSlots& slots) noexcept {
   const RowChange change{world_};
   world_.silent = world_.ignoring_commands = true;

@@ -24,6 +24,10 @@ class Restorer {
   // It may name others too.
   [[nodiscard]] IndexSet keepers_of(const Component& component) const;
 
+  // Likewise, the living entities that will lose the value of a component that is not saved.
+  [[nodiscard]] IndexSet losers_of_unsaved() const;
+  [[nodiscard]] bool same_entities() const { return options_.same_entities; }
+
   // Stopping halfway would leave neither World, so an exception ends the program. Needs a Hold.
   void apply(const SavedSlots& slots) noexcept;
 

@@ -81,11 +81,10 @@ RunBuilder::RunBuilder(QueryData& query, RunBuffer& buffer, Changes changes)
 void RunBuilder::look_at_changes() {
   const auto lock = lock_if_parallel(world_);
   const BoundSystem* system = find_running_system(world_);
-  if (!query_.changes->bookmark) world_.followers->start(query_, system);
-  if (changes_ != Changes::glance) {
-    if (system != nullptr) system->govern(*query_.changes);
-    settle_followed(query_);
-  }
+  const bool is_the_games = changes_ != Changes::glance;
+  if (system != nullptr && is_the_games) system->govern(query_);
+  if (!query_.changes->bookmark) world_.followers->start(query_);
+  if (is_the_games) settle_followed(query_);
   query_.changes->catch_up();
 }
 
@@ -111,8 +110,7 @@ void RunBuilder::visit_changes() {
   ChangeFollower& changes = *query_.changes;
   const bool consume = changes_ == Changes::consume;
   const auto watch = [&] {
-    if (consume && !changes.rolls_back() && changes.may_roll_back() && !world_.threaded)
-      buffer_.watch.begin(world_, changes);
+    if (consume && changes.is_undecided() && !world_.threaded) buffer_.watch.begin(world_, changes);
   };
   changes.list_gone(buffer_.gone);
   if (consume) changes.begin_loop();

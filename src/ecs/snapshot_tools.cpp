@@ -56,13 +56,7 @@ void SnapshotTools::remember_as_own(const Snapshot& snapshot) {
   own_.push_back({find_attachment(snapshot, slots_attachment)->storage, fingerprint_of(snapshot)});
 }
 
-std::uint64_t digest_of_save(const WorldState& world, const Snapshot& snapshot) {
-  bool has_unsaved = false;
-  world.registry.for_each([&](const Component& component) {
-    has_unsaved = has_unsaved || (!component.options.saved &&
-                                  (component.role == Role::component || component.pairs));
-  });
-  if (!has_unsaved) return 0;
+std::uint64_t digest_of_save(const Snapshot& snapshot) {
   std::uint64_t digest = snapshot.frame;
   for (const BlockRun& run : block_runs(snapshot)) {
     for (const Block& block : run.blocks) digest = content_hash(block, digest);

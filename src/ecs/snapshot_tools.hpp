@@ -40,7 +40,7 @@ struct SnapshotTools {
   void forget_own() { own_.clear(); }
 
   // Whether a file's handles mean the World's own entities: it has saved or loaded that file, and
-  // no other World's since. Only what is not saved depends on the answer.
+  // no other World's since.
   [[nodiscard]] bool is_own_save(std::uint64_t digest) const;
   void remember_save(std::uint64_t digest);
   void forget_saves() { saves_.clear(); }
@@ -65,8 +65,7 @@ struct SnapshotTools {
 
 SnapshotTools& snapshot_tools(WorldState& world);
 
-// Of its rows; 0 if the World has no use for one, since all its components and pairs are saved.
-[[nodiscard]] std::uint64_t digest_of_save(const WorldState& world, const Snapshot& snapshot);
+[[nodiscard]] std::uint64_t digest_of_save(const Snapshot& snapshot);
 
 // The two forms of World::snapshot, failing if there is no memory.
 Result<Snapshot> capture_all(WorldState& world, SnapshotWriter& writer);

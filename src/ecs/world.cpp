@@ -8,6 +8,7 @@
 #include "ecs/query_data.hpp"
 #include "ecs/snapshot_tools.hpp"
 #include "ecs/task_runner.hpp"
+#include "ecs/world_progress.hpp"
 
 #include <algorithm>
 #include <atomic>
@@ -37,15 +38,11 @@ void destroy_contents(WorldState& world) {
 void end_frame_for_changes(WorldState& world) {
   if (world.names) world.names->forget_removed();
   world.followers->end_frame();
-  for (Component* component : world.registry.tracked) {
-    // Snapshots, which are mostly taken now, would have to hold the suspects' old values.
-    component->tracker->settle();
-    component->tracker->removals().trim();
-  }
+  for (Component* component : world.registry.tracked) component->tracker->removals().trim();
 }
 
 void bound_events(WorldState& world, Component& event) {
-  for (const EventCursor* reader : event.events->end_frame()) {
+  for (const EventCursor* reader : event.events->end_frame(!awaits_schedule(world))) {
     report_warning(world, {reader->label, " is ", std::to_string(unread_events(*reader)),
                            " events of ", event.name,
                            " behind, so it loses the oldest from now on. Let it read in every "

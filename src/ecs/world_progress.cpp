@@ -62,8 +62,9 @@ void list_blanks(WorldState& world, std::vector<Progress::Blank>& blanks) {
 Progress save_progress(WorldState& world, bool shows_unsaved) {
   Progress progress{.shows_unsaved = shows_unsaved};
   for (const BoundSchedule* binding : world.bindings) binding->save_clocks(progress.schedules);
-  progress.schedules.insert(progress.schedules.end(), world.unclaimed_clocks.begin(),
-                            world.unclaimed_clocks.end());
+  for (const UnclaimedClocks& clocks : world.unclaimed_clocks) {
+    if (!clocks.lent) progress.schedules.push_back(clocks.saved);
+  }
   for (const Component* event : world.registry.in_name_order()) {
     if (!event->events || (!event->options.saved && !shows_unsaved)) continue;
     std::vector<Progress::Reader> readers = event->events->save_readers();
@@ -74,13 +75,20 @@ Progress save_progress(WorldState& world, bool shows_unsaved) {
   return progress;
 }
 
+bool awaits_schedule(const WorldState& world) {
+  return std::any_of(world.unclaimed_clocks.begin(), world.unclaimed_clocks.end(),
+                     [](const UnclaimedClocks& clocks) { return !clocks.lent; });
+}
+
 void restore_progress(WorldState& world, const Snapshot& snapshot, const SaveReader& reader,
                       const Progress* progress, bool may_repeat_startup) {
   world.followers->restore(progress, !reader.own());
   if (progress == nullptr)
     return restore_readers(world, read_nameless_readers(snapshot, reader), true);
   restore_readers(world, progress->events, !reader.own());
-  world.unclaimed_clocks = progress->schedules;
+  world.unclaimed_clocks.clear();
+  for (const Progress::Clocks& saved : progress->schedules)
+    world.unclaimed_clocks.push_back({saved});
   for (BoundSchedule* binding : world.bindings) binding->claim_clocks(may_repeat_startup);
 }
 

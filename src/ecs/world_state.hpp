@@ -51,6 +51,11 @@ struct SpawnRecipe : SpawnPlan {
   std::vector<void*> targets;  // Where the values of the spawn in progress go.
 };
 
+struct UnclaimedClocks {
+  Progress::Clocks saved;
+  bool lent = false;  // To a Schedule whose systems are not quite the same.
+};
+
 struct WorldState : Core {
   WorldState(World& world, const WorldOptions& options);
   WorldState(const WorldState&) = delete;
@@ -77,7 +82,8 @@ struct WorldState : Core {
   bool has_destructors = false;   // Of components: they may change the World.
   bool has_resting = false;       // Some change filter waits for an entity to change archetype.
   std::uint32_t edit_watches = 0;
-  std::atomic<bool> edited = false;
+  std::atomic<bool> edited = false;  // What a save holds, during such a watch.
+  std::atomic<bool> built = false;   // Any component.
   InstructionSet instruction_set;
   World* owner;
   Executor* executor;
@@ -115,7 +121,7 @@ struct WorldState : Core {
   std::unique_ptr<TaskRunner> tasks;
   std::unique_ptr<NameIndex> names;
   std::vector<BoundSchedule*> bindings;
-  std::vector<Progress::Clocks> unclaimed_clocks;  // From a restore, for Schedules yet to run.
+  std::vector<UnclaimedClocks> unclaimed_clocks;  // From a restore, for Schedules yet to run.
 
   // Kept for their capacity, so that a steady frame allocates nothing.
   std::vector<Entity> doomed;

@@ -26,7 +26,7 @@ Interpolation::Interpolation(World& world)
 void Interpolation::note_frame(std::uint64_t frame) {
   if (frame != frame_ && frame != frame_ + 1) {
     ++step_;
-    moves_.clear();
+    clocks_.clear();
   }
   frame_ = frame;
 }
@@ -35,7 +35,9 @@ void Interpolation::forget_place(Entity entity) {
   const std::uint32_t index = entity.index();
   if (index < places_.size()) places_[index].entity = {};
   if (index < other_places_.size()) other_places_[index].entity = {};
-  if (index < moves_.size()) moves_[index].entity = {};
+  for (Clock& clock : clocks_) {
+    if (index < clock.moves.size()) clock.moves[index].entity = {};
+  }
 }
 
 void Interpolation::remember(std::vector<Place>& places, std::uint64_t step) const {
@@ -59,24 +61,19 @@ void Interpolation::other_step_ended(std::size_t clock) {
   interpolated_.each([&](Entity entity, const Transform& transform) {
     const Place* before = find(other_places_, entity, other_step_);
     if (before == nullptr || before->transform == transform) return;
-    if (entity.index() >= moves_.size()) moves_.resize(other_places_.size());
-    moves_[entity.index()] = {entity, clock, other_step_, before->transform, transform};
+    const Vec3 turn = transform.rotation - before->transform.rotation;
+    const Transform move{transform.position - before->transform.position,
+                         turn - 360.0F * glm::round(turn / 360.0F),
+                         transform.scale - before->transform.scale};
+    std::vector<Place>& moves = clocks_[clock].moves;
+    moves.resize(other_places_.size());
+    moves[entity.index()] = {entity, other_step_, move};
+    if (find(places_, entity, step_) != nullptr) shift(places_[entity.index()].transform, move, 1);
   });
 }
 
 void Interpolation::set_blend(std::size_t clock, float blend) {
   if (clock < clocks_.size()) clocks_[clock].blend = blend;
-}
-
-// Null if anything else has moved it too.
-const Interpolation::Move* Interpolation::only_move(Entity entity, const Transform& local,
-                                                    const Place* before) const {
-  const Move& move = moves_[entity.index()];
-  if (move.entity != entity || move.step != clocks_[move.clock].step || move.to != local)
-    return nullptr;
-  return before == nullptr || before->transform == move.from || before->transform == move.to
-             ? &move
-             : nullptr;
 }
 
 Entity Interpolation::earlier_parent(const World& world, Entity child) const {
@@ -111,11 +108,17 @@ void Interpolation::follow_new_parents(const World& world) {
     const Entity from = earlier_parent(world, entity);
     const Entity to = world.parent(entity);
     if (from == to) return;
+    const GlobalTransform old_space = earlier_place(world, from);
+    const GlobalTransform new_space = earlier_place(world, to);
+    for (Clock& clock : clocks_) {
+      if (find(clock.moves, entity, clock.step) == nullptr) continue;
+      Vec3& way = clock.moves[entity.index()].transform.position;
+      way = geometry::rebased({.position = way}, old_space, new_space).position -
+            geometry::rebased({}, old_space, new_space).position;
+    }
     const bool is_lost = from && !world.alive(from) && find(places_, from, step_) == nullptr;
     moved.push_back({entity, step_,
-                     is_lost ? local
-                             : geometry::rebased(before->transform, earlier_place(world, from),
-                                                 earlier_place(world, to))});
+                     is_lost ? local : geometry::rebased(before->transform, old_space, new_space)});
   });
   for (const Place& place : moved) {
     places_[place.entity.index()] = place;

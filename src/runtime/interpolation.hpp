@@ -1,6 +1,6 @@
 // Remembers where Interpolated entities were before their last fixed step, so that they can be
-// drawn on the way. That is the step of "fixed_update", unless only another fixed phase has moved
-// them.
+// drawn on the way. What a fixed phase with another rate than "fixed_update" adds is kept apart,
+// and fades in at that phase's pace.
 #pragma once
 
 #include <vitrine/detail/engine_access.hpp>
@@ -33,11 +33,12 @@ class Interpolation {
   [[nodiscard]] Transform shown(Entity entity, const Transform& local, float blend) const {
     if (blend >= 1) return local;
     const Place* before = find(places_, entity, step_);
-    if (entity.index() < moves_.size()) {
-      if (const Move* move = only_move(entity, local, before))
-        return between(move->from, local, clocks_[move->clock].blend);
+    Transform result = before != nullptr ? between(before->transform, local, blend) : local;
+    for (const Clock& clock : clocks_) {
+      if (const Place* move = find(clock.moves, entity, clock.step))
+        shift(result, move->transform, clock.blend - 1);
     }
-    return before != nullptr ? between(before->transform, local, blend) : local;
+    return result;
   }
 
  private:
@@ -46,18 +47,17 @@ class Interpolation {
     std::uint64_t step = 0;
     Transform transform;
   };
-  // What a step of another fixed phase did.
-  struct Move {
-    Entity entity;
-    std::size_t clock = 0;
-    std::uint64_t step = 0;
-    Transform from;
-    Transform to;
-  };
   struct Clock {
     std::uint64_t step = 0;
     float blend = 0;
+    std::vector<Place> moves;  // What its last step added to each Transform.
   };
+
+  static void shift(Transform& transform, const Transform& move, float times) {
+    transform.position += move.position * times;
+    transform.rotation += move.rotation * times;
+    transform.scale += move.scale * times;
+  }
 
   [[nodiscard]] static const Place* find(const std::vector<Place>& places, Entity entity,
                                          std::uint64_t step) {
@@ -66,8 +66,6 @@ class Interpolation {
     return place.entity == entity && place.step == step ? &place : nullptr;
   }
   void remember(std::vector<Place>& places, std::uint64_t step) const;
-  [[nodiscard]] const Move* only_move(Entity entity, const Transform& local,
-                                      const Place* before) const;
   [[nodiscard]] Entity earlier_parent(const World& world, Entity child) const;
   [[nodiscard]] GlobalTransform earlier_place(const World& world, Entity entity) const;
 
@@ -77,7 +75,6 @@ class Interpolation {
   // By entity index.
   std::vector<Place> places_;
   std::vector<Place> other_places_;
-  std::vector<Move> moves_;
   std::vector<Clock> clocks_;
   std::uint64_t step_ = 0;
   std::uint64_t other_step_ = 0;

@@ -76,7 +76,7 @@ int declare_system(Context& context, lua_State* lua) {
                            current_place(lua)};
   require_known_keys(lua, 2, "a system",
                      {"with", "without", "added", "changed", "removed", "event", "phase", "before",
-                      "after", "when", "parents_first", "may_match_nothing"});
+                      "after", "when", "parents_first", "may_match_nothing", "hears_restores"});
   require_type(lua, 3, LUA_TFUNCTION, "the last argument of system");
   system.filter = Filter::read(lua, 2);
   system.event = read_option<std::string>(lua, 2, "event");
@@ -85,6 +85,9 @@ int declare_system(Context& context, lua_State* lua) {
   system.after = read_option_names(lua, 2, "after");
   system.parents_first = read_option<bool>(lua, 2, "parents_first");
   system.may_match_nothing = read_option<bool>(lua, 2, "may_match_nothing");
+  if (push_field(lua, 2, "hears_restores") != LUA_TNIL)
+    system.hears_restores = read_option<bool>(lua, 2, "hears_restores");
+  lua_pop(lua, 1);
   if (push_field(lua, 2, "when") != LUA_TNIL) require_type(lua, -1, LUA_TFUNCTION, "when");
   system.when = {lua, -1};
   system.function = {lua, 3};

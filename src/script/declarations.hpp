@@ -47,6 +47,7 @@ struct SystemDeclaration {
   std::vector<std::string> after;
   bool parents_first = false;
   bool may_match_nothing = false;
+  std::optional<bool> hears_restores;
   Held when;
   Held function;
   std::shared_ptr<const Source> source;  // Of the function, if known.

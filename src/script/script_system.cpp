@@ -18,6 +18,7 @@ void ScriptSystem::install(const SystemDeclaration& declared) {
       schedule_.add(name_, [this](World& /*world*/, Time time) { run(time); }).in(declared.phase);
   for (const std::string& other : declared.before) system.before(other);
   for (const std::string& other : declared.after) system.after(other);
+  if (declared.hears_restores) system.hears_restores(*declared.hears_restores);
   if (declared.may_match_nothing) system.may_match_nothing();
   try {
     const Guard guard{context_};
@@ -65,8 +66,8 @@ std::vector<QueryTerm> ScriptSystem::bind() {
   };
   if (!query_ || parents_first_ != declared_->parents_first ||
       !std::ranges::equal(terms, terms_, same)) {
-    // With no call site, saves know it by its system alone.
-    const DynamicQuery query = world.query(terms, {});
+    // Saves know it by the name of its system.
+    const DynamicQuery query = world.query(terms, {.file = name_.c_str()});
     query_ = declared_->parents_first ? query.parents_first() : query;
     terms_ = terms;
     parents_first_ = declared_->parents_first;

@@ -27,7 +27,7 @@ void visit_members(Io& io, T& value) {
   } else if constexpr (std::is_same_v<Type, Progress::Term>) {
     io(value.change, value.component, value.indices, value.removed);
   } else if constexpr (std::is_same_v<Type, Progress::Filter>) {
-    io(value.bookmark, value.rolls_back, value.parked, value.terms);
+    io(value.bookmark, value.system, value.use, value.parked, value.terms);
   } else if constexpr (std::is_same_v<Type, Progress::Unsettled>) {
     io(value.component, value.indices, value.bytes);
   } else if constexpr (std::is_same_v<Type, Progress::Blank>) {
@@ -92,6 +92,10 @@ class ProgressReader {
   void read(Progress::Change& change) {
     change = cursor_.fixed<Progress::Change>();
     if (change > Progress::Change::removed) cursor_.fail();
+  }
+  void read(Progress::Use& use) {
+    use = cursor_.fixed<Progress::Use>();
+    if (use > Progress::Use::edits) cursor_.fail();
   }
   template <class T>
   void read(std::vector<T>& list) {

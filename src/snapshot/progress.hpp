@@ -63,9 +63,12 @@ struct Progress {
     std::vector<Word> indices;
     std::vector<Entity> removed;
   };
+  // What is known of a filter's loops. Each outweighs those before it.
+  enum class Use : std::uint8_t { none_yet, looks, may_edit, builds_unsaved, edits };
   struct Filter {
     Bookmark bookmark;
-    bool rolls_back = false;
+    std::uint64_t system = 0;  // A hash of the name of the one that it runs in.
+    Use use = Use::none_yet;
     bool parked = false;  // It is written inline, and no query holds it between two loops.
     std::vector<Term> terms;
   };

@@ -298,11 +298,44 @@ static void changes(void) {
     OK(vitrine_query_destroy(query));
     OK(vitrine_end_frame(world));
   }
-  FAILS(vitrine_query_create(world, terms, 1, &query), VITRINE_INVALID, "create it once");
+  for (int frame = 0; frame < 3; ++frame) {
+    FAILS(vitrine_query_create(world, terms, 1, &query), VITRINE_INVALID, "create it once");
+    OK(vitrine_end_frame(world));
+  }
+}
+
+static size_t rows_after_a_restore(int32_t access, int32_t decision) {
+  const vitrine_entity entity = spawn();
+  const vitrine_term terms[] = {{position, access}, {position, VITRINE_ADDED}, {0, decision}};
+  vitrine_query* query;
+  vitrine_snapshot* before;
+  size_t seen = 0;
+  OK(vitrine_add(world, entity, position));
+  OK(vitrine_query_create(world, terms, decision != 0 ? 3 : 2, &query));
+  OK(vitrine_query_run(query, count_rows, &seen));
+  OK(vitrine_snapshot_take(world, &before));
+  OK(vitrine_destroy(world, entity));
+  OK(vitrine_snapshot_restore(world, before));
+  seen = 0;
+  OK(vitrine_query_run(query, count_rows, &seen));
+  OK(vitrine_query_destroy(query));
+  vitrine_snapshot_destroy(before);
+  return seen;
+}
+
+static void changes_and_restores(void) {
+  const vitrine_term misplaced[] = {{0, VITRINE_ROLLS_BACK}, {position, VITRINE_ADDED}};
+  vitrine_query* query;
+  CHECK(rows_after_a_restore(VITRINE_READ, 0) == 1);
+  CHECK(rows_after_a_restore(VITRINE_WRITE, 0) == 0);
+  CHECK(rows_after_a_restore(VITRINE_READ, VITRINE_ROLLS_BACK) == 0);
+  CHECK(rows_after_a_restore(VITRINE_WRITE, VITRINE_HEARS_RESTORES) == 1);
+  FAILS(vitrine_query_create(world, misplaced, 2, &query), VITRINE_INVALID, "the last term");
 }
 
 int main(void) {
-  void (*const tests[])(void) = {a_game, fields_and_snapshots, relations, misuse, changes};
+  void (*const tests[])(void) = {a_game,  fields_and_snapshots, relations, misuse,
+                                 changes, changes_and_restores};
   CHECK(vitrine_api_version() == VITRINE_API_VERSION && strchr(vitrine_version(), '.'));
   for (size_t i = 0; i < sizeof tests / sizeof *tests; ++i) {
     begin();

@@ -20,7 +20,7 @@ target_compile_definitions(ecs_test PRIVATE VITRINE_TEST_PLUGIN="$<TARGET_FILE:e
 
 vitrine_add_test(ecs_laws
   SOURCES changes_test.cpp defaults_test.cpp restore_test.cpp loop_law_test.cpp replay_law_test.cpp
-          schedule_law_test.cpp
+          resume_test.cpp schedule_law_test.cpp
   USES vitrine::ecs vitrine::test_support)
 vitrine_add_test(ecs_redefinition SOURCES redefinition_test.cpp USES vitrine::ecs)
 include(namesakes/namesakes.cmake)

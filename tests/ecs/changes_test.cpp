@@ -64,6 +64,19 @@ TEST(Changes, AnEntityThatDiesWhileDisabledIsStillFoundRemoved) {
   EXPECT_THAT(visited(removed), IsEmpty());
 }
 
+TEST(Changes, WhatAnObserverSetsOnADyingEntityIsNotLeftToTheNextInItsSlot) {
+  World world;
+  world.on_remove<Position>([&](Entity entity, Position&) { world.set(entity, Health{1}); });
+  world.on_remove<Health>([&](Entity entity, Health&) { world.set(entity, Position{1}); });
+  const Query<> queries[] = {world.query<>().changed<Health>(),
+                             world.query<>().changed<Position>()};
+  const Entity knight = world.spawn(Health{5}, Position{});
+  for (const Query<>& query : queries) EXPECT_EQ(loop_over(query), 1);
+  world.destroy(knight);
+  world.spawn(Frozen{});
+  for (const Query<>& query : queries) EXPECT_EQ(loop_over(query), 0);
+}
+
 TEST(Changes, AWriteThroughAKeptReferenceIsSeen) {
   World world;
   world.spawn_n(5000, Health{}, Label{});
@@ -150,6 +163,20 @@ TEST(Changes, AQueryWrittenInlineGoesOnFromFrameToFrame) {
   }
   for (int form = 0; form < 4; ++form) EXPECT_THAT(seen[form], ElementsAre(4, 0, 1, 0)) << form;
   EXPECT_THAT(seen[4], ElementsAre(0, 0, 1, 0));
+}
+
+TEST(Changes, ALocalQueryWithTwoLoopsGoesOnToo) {
+  World world;
+  world.spawn_n(3, Health{});
+  int seen = 0;
+  for (int frame = 0; frame < 4; ++frame) {
+    {
+      const auto local = world.query<>().changed<Health>();
+      seen += loop_over(local) + loop_over(local);
+    }
+    world.end_frame();
+  }
+  EXPECT_EQ(seen, 3);
 }
 
 TEST(Changes, QueriesThatAreKeptStayApartAndStartAfresh) {

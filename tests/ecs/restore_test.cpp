@@ -158,6 +158,60 @@ TEST(Restore, ALoopThatOnlyLooksHearsWhatChangedAndOneThatEditsIsPutBack) {
   EXPECT_EQ(runs, (std::map<std::string, int>{{"looks", 1}, {"caches", 1}, {"asked", 1}}));
 }
 
+TEST(Restore, ASystemThatMakesWhatIsNotSavedMakesItAgain) {
+  for (const bool by_commands : {false, true}) {
+    World world;
+    Schedule render;
+    const auto upload = [&](Entity entity, Added<Health>) { world.set(entity, Cached{7}); };
+    const auto queue = [](Entity entity, Added<Health>, Commands& commands) {
+      commands.set(entity, Cached{7});
+    };
+    by_commands ? render.add("upload", queue) : render.add("upload", upload);
+    const Entity comes_back = world.spawn(Health{});
+    render.run(world);
+    const Entity not_uploaded_yet = world.spawn(Health{});
+    const Snapshot before = world.snapshot();
+    render.run(world);
+    world.destroy(comes_back);
+    render.run(world);
+    ASSERT_TRUE(succeeded(world.restore(before)));
+    render.run(world);
+    EXPECT_EQ(world.get<Cached>(comes_back).value, 7) << by_commands;
+    EXPECT_EQ(world.get<Cached>(not_uploaded_yet).value, 7) << by_commands;
+  }
+}
+
+TEST(Restore, ObserversHearAllOfAnotherWorldsFileComeEvenUnderTheSameHandles) {
+  const TempFolder folder;
+  World level;
+  const Entity entity = level.spawn(Health{200});
+  ASSERT_TRUE(succeeded(level.save(folder.file("level.vsnap"))));
+  World world;
+  std::map<int, Entity> index;
+  world.on_add<Health>([&](Entity added, const Health& health) {
+    index[health.hp] = added;
+    world.set(added, Handle{health.hp});
+  });
+  world.on_remove<Health>([&](Entity, const Health& health) { index.erase(health.hp); });
+  ASSERT_EQ(world.spawn(Health{100}), entity);
+  ASSERT_TRUE(succeeded(world.load(folder.file("level.vsnap"))));
+  EXPECT_EQ(index, (std::map<int, Entity>{{200, entity}}));
+  EXPECT_EQ(*world.get<Handle>(entity).value, 200);
+}
+
+TEST(Restore, AWorldKnowsItsOwnFileHoweverEarlyAndByWhateverCallItWasWritten) {
+  const TempFolder folder;
+  World world;
+  const Entity entity = world.spawn(Health{1});
+  ASSERT_TRUE(succeeded(world.save(folder.file("early.vsnap"))));
+  world.set(entity, Handle{5}, Health{2});
+  ASSERT_TRUE(succeeded(write_snapshot(*world.save(), folder.file("late.vsnap"))));
+  for (const char* name : {"early.vsnap", "late.vsnap"}) {
+    ASSERT_TRUE(succeeded(world.load(folder.file(name))));
+    EXPECT_TRUE(world.has<Handle>(entity)) << name;
+  }
+}
+
 TEST(Restore, EachScheduleGetsItsOwnClocksInWhicheverOrderTheyRun) {
   struct Game {
     World world;

@@ -210,6 +210,27 @@ TEST(Transforms, EachEntityIsInterpolatedByThePhaseThatMovesIt) {
   }
 }
 
+TEST(Transforms, AnyRateIsDrawnEvenlyAlsoWhileFixedUpdateTurnsTheEntity) {
+  for (const double step : {0.6, 1.2, 6.0}) {
+    for (const char* after : {"pre_update", "update"}) {
+      Drawn game;
+      game.schedule.add_phase("own", {.after = after, .step = step});
+      const Entity ball = game.world.spawn(Transform{}, Interpolated{});
+      game.schedule
+          .add("roll", [](Transform& ball_at, Time time) { ball_at.position.x += time.delta; })
+          .in("own");
+      game.schedule.add("turn", [](Transform& ball_at) { ball_at.rotation.y += 1; })
+          .in("fixed_update");
+      for (int frame = 0; frame < 30; ++frame) game.schedule.run(game.world, 0.25);
+      float last = game.x_after(0.25, ball);
+      for (int frame = 0; frame < 60; ++frame) {
+        const float x = game.x_after(0.25, ball);
+        ASSERT_NEAR(x - std::exchange(last, x), 0.25, 1e-3) << step << ' ' << after << ' ' << frame;
+      }
+    }
+  }
+}
+
 TEST(Transforms, AnInterpolatedEntityMovesOnEvenlyWhenItChangesParent) {
   Drawn game;
   World& world = game.world;

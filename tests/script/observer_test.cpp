@@ -54,6 +54,21 @@ TEST_F(Scripted, ObserversHearWhatARestoreChangesAndCannotAlterIt) {
   EXPECT_EQ(ask("heard = {}; c:destroy(); return heard, restoring()"), R"({ "remove3" }, false)");
 }
 
+TEST_F(Scripted, ASystemIsPutBackByARestoreUnlessItAsksToHearOfIt) {
+  ASSERT_TRUE(save(R"(component("Coin", { worth = 1 })
+    logic, cache = 0, 0
+    system("logic", { added = { "Coin" } }, function() logic = logic + 1 end)
+    system("cache", { added = { "Coin" }, hears_restores = true }, function() cache = cache + 1 end))"));
+  ask("coin = spawn { Coin = {} }");
+  frames();
+  const Snapshot past = world.snapshot();
+  ask("coin:destroy()");
+  frames();
+  ASSERT_TRUE(world.restore(past));
+  frames();
+  EXPECT_EQ(ask("return logic, cache"), "1, 2");
+}
+
 TEST_F(Scripted, TheSameCallsGiveTheSameWorldInsideASystemAndOutside) {
   ASSERT_TRUE(save(R"(component("Unit")
     component("Health", { hp = 0 })

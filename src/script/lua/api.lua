@@ -98,6 +98,7 @@ no_entity = nil
 ---@field when? fun(): boolean
 ---@field parents_first? boolean
 ---@field may_match_nothing? boolean
+---@field hears_restores? boolean
 
 ---@type fun(name: string, defaults?: table, options?: { sparse?: boolean, saved?: boolean }): string
 component = nil
