@@ -44,6 +44,7 @@ bool GamePast::publish_state() {
   ++changes_;
   state_.following = following_;
   state_.detail = following_ && detail_;
+  state_.files = files_;
   if (file_) file_->describe(state_);
   lock.unlock();
   if (!file_ || !file_->finished()) return false;
@@ -85,6 +86,7 @@ Status GamePast::start_file(FileRequest request) {
   if (file_) return Error{"the game is being recorded to " + file_->request().path + " already"};
   const bool with_past = request.past;
   if (!with_past) asked_.mark = fresh_mark(asked_.mark);
+  ++files_;
   file_.emplace(std::move(request), with_past ? 0 : asked_.mark);
   ask_game();
   if (with_past) {

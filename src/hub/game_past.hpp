@@ -70,6 +70,7 @@ class GamePast final : public TimeTravel {
   std::uint64_t streams_ = 0;
   RecordReceiver receiver_;
   std::optional<RecordingFile> file_;
+  std::uint64_t files_ = 0;
   Clock::time_point announced_at_;
   std::condition_variable stream_news_;
   std::uint64_t messages_ = 0;

@@ -23,6 +23,7 @@ struct FileRequest {
 struct RecordingState {
   bool following = false;  // as given to follow()
   bool detail = false;
+  std::uint64_t files = 0;  // that have been started
   // Of the file that is being written, or else of the last one.
   bool writing = false;
   std::string path;

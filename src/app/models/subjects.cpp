@@ -331,12 +331,11 @@ void Subjects::show(Subject& subject, IndexedSnapshot snapshot) {
 // Says once how each file has ended, also for a game that is not the one shown.
 void Subjects::report_recording(Subject& subject) {
   const hub::RecordingState state = subject.game->time_travel().state();
-  if (state.writing || state.path.empty()) return subject.recording_report.clear();
+  if (state.writing || std::exchange(subject.reported_files, state.files) == state.files) return;
   QString text = "Recorded " + count_text(state.frames, "frame", "frames") + " to " +
                  QFileInfo(QFile::decodeName(state.path.c_str())).fileName();
   if (state.dropped != 0) text += "; " + count_text(state.dropped) + " were dropped";
   if (!state.problem.empty()) text += ": " + printable_text(state.problem);
-  if (std::exchange(subject.recording_report, text) == text) return;
   state.problem.empty() ? activity_.tell(text) : activity_.warn(text);
 }
 

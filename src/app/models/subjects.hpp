@@ -29,7 +29,7 @@ struct Subject {
   bool paused = false;
   std::optional<wire::BreakpointHit> stop;  // that the game still stands at
   Job indexing;
-  QString recording_report;  // what the user was told about the last file
+  std::uint64_t reported_files = 0;  // recordings whose end the user has been told of
 
   SharedRecording recording;  // Null unless it has a frame.
   std::optional<Past> past;   // If set, `snapshot` is of that moment,
