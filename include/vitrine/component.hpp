@@ -42,7 +42,7 @@ template <class T>
 inline constexpr ComponentOptions component_options = {};
 
 template <class T>
-requires requires { T::vitrine_options; }
+  requires requires { T::vitrine_options; }
 inline constexpr ComponentOptions component_options<T> = T::vitrine_options;
 
 struct ComponentInfo {

@@ -128,14 +128,11 @@ constexpr bool is_ordered([[maybe_unused]] const Key& key) {
 }
 
 template <class F, class... As>
-concept TakesRows = requires(F& body, typename As::Cursor&... cursors) {
-  body(As::at(cursors, 0)...);
-};
+concept TakesRows =
+    requires(F& body, typename As::Cursor&... cursors) { body(As::at(cursors, 0)...); };
 
 template <class F, class... As>
-concept TakesSpans = requires(F& body) {
-  body(As::span(nullptr, 0)...);
-};
+concept TakesSpans = requires(F& body) { body(As::span(nullptr, 0)...); };
 
 template <class List>
 struct Rows;

@@ -15,7 +15,10 @@ namespace vitrine::probing {
 // Shows a World to a Probe.
 class WorldSource : public Source {
  public:
-  explicit WorldSource(World& world) : world_(&world) {}
+  explicit WorldSource(World& world) : world_(&world) {
+    // A breakpoint can pass over prefabs that are yet to come only if it knows their tag.
+    static_cast<void>(world.id<Prefab>());
+  }
 
   SourceInfo info() override {
     return {.library = "Vitrine", .editable = true, .systems = true, .restorable = true};

@@ -1,5 +1,7 @@
 #include <vitrine/executor.hpp>
 
+#include "snapshot/stack_room.hpp"
+
 #include <algorithm>
 #include <atomic>
 #include <chrono>
@@ -72,6 +74,7 @@ class ThreadPool::Crew {
 
  private:
   void serve() {
+    const detail::StackRoom room;
     while (!stopping_) {
       if (!run_one()) wait(work_ready_, [&] { return unclaimed_ != 0 || stopping_; });
     }

@@ -1,6 +1,7 @@
 #include "probe/crash_handlers.hpp"
 
 #include "recording/frame.hpp"
+#include "snapshot/stack_room.hpp"
 
 #include <algorithm>
 #include <array>
@@ -10,7 +11,6 @@
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
-#include <vector>
 
 #if defined(_WIN32)
 #include <windows.h>
@@ -149,29 +149,6 @@ void install_signal_handlers() {
   }
 }
 
-// A second stack for the handler, for as long as the thread lives.
-class SignalStack {
- public:
-  SignalStack() {
-    stack_t stack{};
-    if (sigaltstack(nullptr, &stack) != 0 || (stack.ss_flags & SS_DISABLE) == 0) return;
-    memory_.resize(std::size_t{256} << 10);
-    stack = {};
-    stack.ss_sp = memory_.data();
-    stack.ss_size = memory_.size();
-    sigaltstack(&stack, nullptr);
-  }
-  ~SignalStack() {
-    stack_t stack{};
-    if (sigaltstack(nullptr, &stack) != 0 || stack.ss_sp != memory_.data()) return;
-    stack.ss_flags = SS_DISABLE;
-    sigaltstack(&stack, nullptr);
-  }
-
- private:
-  std::vector<char> memory_;
-};
-
 #endif
 
 bool debugger_is_attached() {
@@ -203,14 +180,7 @@ void install_crash_handlers(CrashHandler handler) {
   previous_terminate = std::set_terminate(on_terminate);
 }
 
-void prepare_for_stack_overflow() {
-#if defined(_WIN32)
-  ULONG size = 64 << 10;
-  SetThreadStackGuarantee(&size);
-#else
-  static thread_local const SignalStack stack;
-#endif
-}
+void prepare_for_stack_overflow() { static thread_local const detail::StackRoom room; }
 
 void trap_into_debugger() {
   if (!debugger_is_attached()) return;

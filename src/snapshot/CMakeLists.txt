@@ -5,10 +5,11 @@ vitrine_add_module(snapshot
     load_plan.cpp patch.cpp row_copier.cpp schema_cache.cpp schema_check.cpp snapshot.cpp
     snapshot_file.cpp snapshot_writer.cpp stored_number.cpp stored_types.cpp stream_format.cpp
     record_layouts.cpp validation.cpp value_loader.cpp record_match.cpp enum_map.cpp progress.cpp
+    stack_room.cpp
   USES vitrine::reflect Threads::Threads)
 if(WIN32)
   target_sources(vitrine_snapshot PRIVATE windows_files.cpp windows_paths.cpp)
-  set_source_files_properties(windows_files.cpp windows_paths.cpp
+  set_source_files_properties(stack_room.cpp windows_files.cpp windows_paths.cpp
                               PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endif()
 

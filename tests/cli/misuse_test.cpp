@@ -47,7 +47,10 @@ TEST_F(Misuse, AnEditThatLeadsToOneFailsAndTheWorldCanStillBeSeen) {
   EXPECT_EQ(captured["misuse"]["system"], "heal");
   EXPECT_EQ(result_of(run({"query", file, "Healer, !Health", "--count"})), "3\n");
   expect_failure(Listening({"add", "#0", "Health"}, address).finish(), 1, no_health);
-  expect_failure(Listening({"watch", "#0"}, address).finish(), 1, no_health);
+  // It may print the entity before it hears why the game stands still.
+  const test::Outcome watched = Listening({"watch", "#0"}, address).finish();
+  EXPECT_EQ(watched.status, 1);
+  EXPECT_THAT(watched.err, HasSubstr(no_health));
 
   // The crash file does not wait for the game's end.
   ASSERT_TRUE(game->running());

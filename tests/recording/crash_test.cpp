@@ -56,6 +56,10 @@ TEST(Crash, AStackOverflowOnTheThreadThatRunsTheGame) {
   expect_crash_recording("overflow on a thread", 11, overflow_status);
 }
 
+TEST(Crash, AStackOverflowOnAWorker) {
+  expect_crash_recording("overflow on a worker", 11, overflow_status);
+}
+
 TEST(Crash, EverySignalThatDumpsCore) {
   for (const auto& [signal, in_file] : {std::pair(SIGTRAP, 5),
                                         {SIGQUIT, 3},

@@ -7,6 +7,7 @@
 #include <csignal>
 #include <cstdlib>
 #include <exception>
+#include <latch>
 #include <string>
 #include <thread>
 #include <vector>
@@ -85,6 +86,17 @@ void explode(Fuse& fuse) {
   if (fuse.burnt < 6) return;
   if (how == "abort") std::abort();
   if (how == "overflow" || how == "overflow on a thread") recurse("");
+  if (how == "overflow on a worker") {
+    vitrine::ThreadPool pool{2};
+    pool.run(
+        2,
+        [](void*, unsigned worker) {
+          // The caller waits for ever, so that it cannot take the other job too.
+          if (worker == 0) std::latch{1}.wait();
+          recurse("");
+        },
+        nullptr);
+  }
   if (how == "throw") std::vector<int>().at(0) = 1;
   if (how == "terminate") std::terminate();
 #if !defined(_WIN32)

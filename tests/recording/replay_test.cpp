@@ -42,6 +42,7 @@ void add_every_kind_of_system(Schedule& schedule) {
 class RandomGame {
  public:
   explicit RandomGame(unsigned seed) : random_(seed) {
+    static_cast<void>(world.id<Prefab>());  // As a Probe does, which the twin lacks.
     world.set_resource(past::Score{});
     schedule_.set_parallel(seed % 4 != 0);
     add_every_kind_of_system(schedule_);

@@ -81,8 +81,8 @@ VITRINE_INLINE void place(Chunk& chunk, std::uint32_t column, std::uint32_t row,
 }
 
 template <class... Ts>
-inline constexpr bool plain_to_place = ((in_table<Ts> &&
-                                         std::is_nothrow_move_constructible_v<Ts>)&&...);
+inline constexpr bool plain_to_place =
+    ((in_table<Ts> && std::is_nothrow_move_constructible_v<Ts>)&&...);
 
 // Spawns what a generator of spawn_n returned.
 template <class T>
