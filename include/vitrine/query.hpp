@@ -121,7 +121,7 @@ class QueryBase {
 template <class Key>
 constexpr bool is_ordered([[maybe_unused]] const Key& key) {
   if constexpr (std::three_way_comparable<Key>) {
-    return std::compare_three_way{}(key, key) == 0;
+    return std::is_eq(std::compare_three_way{}(key, key));
   } else {
     return true;
   }
