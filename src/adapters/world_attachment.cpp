@@ -61,7 +61,10 @@ class WorldAttachment final : public WorldSource, private WorldListener {
 
  private:
   void frame_ended(World&) override { probe_.end_frame(); }
-  bool follows_systems() override { return probe_.steps_systems() || probe_.traces(); }
+  bool follows_systems() override {
+    probe_.link_->begin_scheduled_frame(probe_.frames_);
+    return probe_.steps_systems() || probe_.traces();
+  }
   // The World skips what is switched off by itself.
   void before_system(World&, std::string_view name) override { (void)probe_.before_system(name); }
   void work_begins(World&, std::string_view system) override {

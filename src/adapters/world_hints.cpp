@@ -1,6 +1,7 @@
 #include "adapters/world_hints.hpp"
 
 #include "ecs/bound_system.hpp"
+#include "ecs/misuse.hpp"
 #include "ecs/snapshot_tools.hpp"
 #include "ecs/world_walk.hpp"
 #include "probe/change_finder.hpp"
@@ -122,6 +123,10 @@ void WorldHints::remember() {
   disturbances_ = world_.disturbances;
   components_ = world_.registry.in_name_order().size();
 }
+
+bool WorldHints::readable() { return !world_.parallel && detail::rows_are_whole(world_); }
+
+bool WorldHints::in_system() { return detail::WorldAtWork::current() == &world_; }
 
 bool WorldHints::undisturbed() {
   return disturbances_ == world_.disturbances &&

@@ -26,6 +26,8 @@ class WorldHints final : public WriteHints {
   std::optional<std::vector<recording::ColumnUpdate>> changes_from(const Snapshot& state) override;
   Attachment progress() override;
   void release_memory() override;
+  bool readable() override;
+  bool in_system() override;
 
  private:
   class Comparer;

@@ -72,12 +72,14 @@ void add_commands(CLI::App& app, Call& call, Offers& offers) {
             false)
       .snapshots()
       .frame()
-      .frame_number("--from", options.from, "This frame of A instead; B may then be left out")
+      .frame_number("--from", options.from,
+                    "This frame of A instead; B may then be left out. Of two recordings, the first "
+                    "to compare")
       .tolerance()
       .limit("List at most N entities of each kind (default: 20)")
       .json();
   add("export", run_export, "Convert it").file().output("Ends in .vsnap, .json or .csv").exports();
-  add("doctor", run_doctor, "Look for bugs and waste; the exit status is 1 if there are any")
+  add("doctor", run_doctor, "Look for bugs and waste; the exit status is 1 if there are errors")
       .word("FILE", options.file, file_help)
       .snapshots()
       .frame_range()

@@ -144,12 +144,12 @@ void run_diff(const Options& options) {
   const auto frame_of = [&](const InputFile& file, const InputFile& other) {
     return file.is_recording() || !other.is_recording() ? options.frame : std::nullopt;
   };
-  const analysis::View before(a.snapshot(options.from ? options.from : frame_of(a, b)));
+  const bool two_runs = a.is_recording() && b.is_recording() && !options.other_file.empty();
+  const analysis::View before(
+      a.snapshot(options.from && !two_runs ? options.from : frame_of(a, b)));
   const analysis::View after(b.snapshot(frame_of(b, a)));
   const DiffReport report(before, after, options);
-  if (!a.is_recording() || !b.is_recording() || options.other_file.empty()) {
-    return print(options.json ? report.json().document() : report.text());
-  }
+  if (!two_runs) return print(options.json ? report.json().document() : report.text());
   const diagnosis::Divergence divergence =
       require(find_divergence(a.recording(), b.recording(), {options.tolerance}, a.job(options)));
   if (options.json) {

@@ -125,7 +125,11 @@ void run_set(const Options& options) {
   const bool resource = component.role == Role::resource;
   const std::vector<Entity> entities = resource ? std::vector<Entity>() : editor.matches();
   editor.apply_together(assignments, [&](const analysis::Assignment& assignment) {
-    return wire::SetField{entities, component, assignment.path, {assignment.value}};
+    return wire::SetField{entities,
+                          component,
+                          assignment.path,
+                          {assignment.value},
+                          &assignment != &assignments.back()};
   });
   editor.report("changed", resource ? field.name : "");
 }

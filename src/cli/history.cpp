@@ -17,7 +17,21 @@ namespace {
 
 using diagnosis::HistoryEntry;
 
-std::string history_json(std::span<const HistoryEntry> entries, bool typed) {
+// A list without it would pass for the whole story.
+JsonObject missing_json(const diagnosis::MissingFrames& missing, const std::string& field) {
+  return JsonObject()
+      .count("frame", missing.first())
+      .raw("value", "null")
+      .text("system", "(unknown)")
+      .raw("before", "null")
+      .text("change", "missing")
+      .text("field", field)
+      .raw("already", onset_json(diagnosis::Onset::in_gap));
+}
+
+std::string history_json(std::span<const HistoryEntry> entries, const std::string& field,
+                         const diagnosis::MissingFrames& missing) {
+  const bool typed = !field.empty();
   std::vector<JsonObject> list;
   for (const HistoryEntry& entry : entries) {
     const auto as_text = [](const std::string& text) {
@@ -32,20 +46,8 @@ std::string history_json(std::span<const HistoryEntry> entries, bool typed) {
                        .text("field", entry.field)
                        .raw("already", onset_json(entry.onset)));
   }
+  if (missing) list.push_back(missing_json(missing, field));
   return list_document(list);
-}
-
-// An empty list would say that nothing happened.
-std::string unknown_history_json(const diagnosis::MissingFrames& missing,
-                                 const std::string& field) {
-  return list_document({JsonObject()
-                            .count("frame", missing.first())
-                            .raw("value", "null")
-                            .text("system", "(unknown)")
-                            .raw("before", "null")
-                            .text("change", "missing")
-                            .text("field", field)
-                            .raw("already", onset_json(diagnosis::Onset::in_gap))});
 }
 
 std::string entry_text(const HistoryEntry& entry, bool one_field) {
@@ -113,8 +115,7 @@ void run_history(const Options& given) {
   std::span<const HistoryEntry> entries = history.entries;
   entries = entries.last(std::min(entries.size(), options.limit.value_or(entries.size())));
   if (options.json) {
-    print(history.entries.empty() && missing ? unknown_history_json(missing, options.field)
-                                             : history_json(entries, one_field));
+    print(history_json(entries, options.field, missing));
   } else if (!entries.empty()) {
     print(history_table(entries, one_field));
   }

@@ -16,7 +16,7 @@ namespace {
 void allow_for(const MissingFrames& missing, std::vector<Finding>& findings) {
   for (Finding& finding : findings) {
     if (finding.kind != FindingKind::unmatched_system) continue;
-    finding.message += " It may have matched in the frames that are missing.";
+    finding.message += " That is so in the recorded frames; it may have matched in the others.";
   }
   findings.push_back({.kind = FindingKind::missing_frames,
                       .subject = "recording",
@@ -24,6 +24,19 @@ void allow_for(const MissingFrames& missing, std::vector<Finding>& findings) {
                                  ". A fault may have begun there, or come and gone.",
                       .cure = "Record again, with --no-detail or with the recorder's option "
                               "lossless, and let the game end by itself."});
+}
+
+Finding crash_finding(const recording::Recording& recording) {
+  const recording::Crash& crash = *recording.crash();
+  return {.kind = FindingKind::crash,
+          .severity = Severity::error,
+          .subject = crash.system.empty() ? "game" : crash.system,
+          .message = "At the end of the recording, " + describe_crash(crash) + ".",
+          .cure =
+              "Look at the last frame for what that code was given, and at the history of a "
+              "value that is wrong there.",
+          .frame = recording.frames().back().number,
+          .system = crash.system};
 }
 
 Result<Report> conclude(std::span<const std::unique_ptr<Check>> checks, Census& census,
@@ -125,7 +138,11 @@ Result<Report> examine(const SharedRecording& recording, const Job& job) {
   if (const Status done = walk(recording, own, {after_step, frame_ended}); !done)
     return done.error();
   if (coverage.frames == 0) return Error{"the recording holds no whole frame"};
-  return conclude(checks, census, coverage.notes(), missing);
+  Result<Report> report = conclude(checks, census, coverage.notes(), missing);
+  if (report && recording->crash() && job.last >= recording->frames().size()) {
+    report->findings.insert(report->findings.begin(), crash_finding(*recording));
+  }
+  return report;
 }
 
 }  // namespace vitrine::diagnosis

@@ -18,6 +18,7 @@ enum class Severity : std::uint8_t { error, advice };
 // The gravest first. A new kind needs a row below, a Check that reports it (check.hpp), and a row
 // in the manual.
 enum class FindingKind : std::uint8_t {
+  crash,
   missing_frames,
   nan,
   growing_population,
@@ -39,6 +40,7 @@ struct FindingKindNames {
 };
 
 inline constexpr auto finding_kinds = std::to_array<FindingKindNames>({
+    {FindingKind::crash, "crash", "Crash"},
     {FindingKind::missing_frames, "missing_frames", "Missing frames"},
     {FindingKind::nan, "nan", "NaN"},
     {FindingKind::growing_population, "growing_population", "Growing population"},

@@ -31,11 +31,17 @@ void MissingFrames::add_gap_before(const recording::Recording& recording, std::s
 }
 
 void MissingFrames::add_loss(const recording::Recording& recording) {
-  const std::optional<recording::Loss>& loss = recording.loss();
-  if (!loss || recording.frames().empty()) return;
-  const std::uint64_t next = number_after(recording.frames().back());
-  add({next, loss->frames});
-  if (loss->at_least) open_ended_ = next + loss->frames;
+  if (recording.frames().empty()) return;
+  const recording::FrameSummary& last = recording.frames().back();
+  const std::uint64_t next = number_after(last);
+  recording::Loss loss = recording.loss().value_or(recording::Loss{});
+  // A signal leaves no time to record the frame that it strikes in. A crash with a cause does.
+  if (const auto& crash = recording.crash();
+      crash && crash->frame + 1 >= next && (!last.interrupted || crash->cause.empty())) {
+    loss.frames = std::max(loss.frames, crash->frame + 2 - next);
+  }
+  add({next, loss.frames});
+  if (loss.at_least) open_ended_ = next + loss.frames;
 }
 
 MissingFrames MissingFrames::of(const recording::Recording& recording) {

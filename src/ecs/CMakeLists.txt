@@ -20,7 +20,7 @@ vitrine_add_module(ecs
     # The rest
     engine_access.cpp
     instruction_set.cpp library_pins.cpp misuse.cpp names.cpp registration.cpp type_catalog.cpp
-    validate.cpp namesakes.cpp stored_names.cpp
+    validate.cpp thread_end.cpp namesakes.cpp stored_names.cpp
   USES vitrine::reflect vitrine::snapshot Threads::Threads ${CMAKE_DL_LIBS})
 if(WIN32)
   # The macros of <windows.h> must not reach the other files.

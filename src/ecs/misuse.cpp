@@ -43,8 +43,7 @@ void tell_listener(WorldState& world, std::string_view message) {
   }
   const bool still = task == nullptr || world.tasks->wait_for_the_others();
   if (still) world.parallel = world.threaded = false;
-  world.listener->misused(*world.owner, message, system,
-                          still && !world.moving_rows && !world.silent);
+  world.listener->misused(*world.owner, message, system, still && rows_are_whole(world));
 }
 
 [[noreturn]] void end_at_misuse(const WorldState& world, const std::string& message) {
@@ -55,6 +54,8 @@ void tell_listener(WorldState& world, std::string_view message) {
 }
 
 }  // namespace
+
+bool rows_are_whole(const WorldState& world) { return !world.moving_rows && !world.silent; }
 
 void end_program(std::string_view message) {
   if (const WorldState* world = WorldAtWork::current()) end_at_misuse(*world, std::string(message));

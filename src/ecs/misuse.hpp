@@ -26,6 +26,9 @@ class WorldAtWork {
   const WorldState* outer_;
 };
 
+// False in the midst of a change, as in a component's destructor.
+[[nodiscard]] bool rows_are_whole(const WorldState& world);
+
 // For what no handler may survive.
 [[noreturn]] void end_program(std::string_view message);
 

@@ -8,6 +8,7 @@
 #include "ecs/query_data.hpp"
 #include "ecs/snapshot_tools.hpp"
 #include "ecs/task_runner.hpp"
+#include "ecs/thread_end.hpp"
 #include "ecs/world_progress.hpp"
 
 #include <algorithm>
@@ -72,6 +73,7 @@ WorldState::~WorldState() = default;
 namespace vitrine {
 
 World::World(const WorldOptions& options) : core_(new detail::WorldState{*this, options}) {
+  detail::watch_for_thread_end();
   if (const auto hook = detail::world_created_hook.load()) hook(*this);
 }
 
@@ -98,6 +100,11 @@ void World::take_over(World& other) {
 void World::end() {
   if (core_ == nullptr) return;
   detail::WorldState& world = detail::state_of(*core_);
+  // A loop or a system has called exit(), and will never go on. The process takes the memory along.
+  if ((world.depth != 0 || detail::WorldAtWork::current() == &world) &&
+      detail::thread_is_ending()) {
+    return set_listener(nullptr);
+  }
   if (world.depth != 0)
     detail::end_program("a World was destroyed while a loop over it was running");
   set_listener(nullptr);

@@ -68,6 +68,9 @@ Status ProbePeer::follow(Feed feed, bool on, const std::vector<Entity>& entities
 }
 
 void ProbePeer::apply(wire::Edit edit, bool wants_receipt) {
+  if (const auto* set = std::get_if<wire::SetField>(&edit); set && set->more_follows) {
+    post(wire::EditIsPart{});
+  }
   post(wire::EditRequest{wants_receipt, std::move(edit)});
 }
 

@@ -6,9 +6,9 @@ endif()
 
 vitrine_add_module(probe
   SOURCES probe.cpp link.cpp session.cpp mailbox.cpp responder.cpp snapshot_sender.cpp
-          feed_sender.cpp log_book.cpp open_links.cpp misuse_stop.cpp
+          feed_sender.cpp log_book.cpp open_links.cpp misuse_stop.cpp unfinished_frame.cpp
           editor.cpp edit_job.cpp revert.cpp restorer.cpp undo_store.cpp field_path.cpp
-          conversion.cpp heap_size.cpp
+          field_writes.cpp conversion.cpp heap_size.cpp
           tracer.cpp column_copier.cpp recorder.cpp record_sender.cpp
           crash_handlers.cpp crash_recorder.cpp
           armed_breakpoint.cpp predicate.cpp state_rows.cpp stored_field.cpp change_finder.cpp

@@ -5,7 +5,7 @@
 
 namespace vitrine::probing {
 
-// `cause` is the text of an uncaught exception, or empty. It must be async-signal-safe.
+// `cause` is the text of an uncaught exception, or empty. If so, it must be async-signal-safe.
 using CrashHandler = void (*)(int signal, std::string_view cause);
 
 // Call it once. `handler` runs first, and then whatever was there before. It stays for good, since
@@ -13,6 +13,9 @@ using CrashHandler = void (*)(int signal, std::string_view cause);
 void install_crash_handlers(CrashHandler handler);
 // Gives the handlers room to run when the calling thread has used up its stack.
 void prepare_for_stack_overflow();
+
+// Many games call exit() from one, which may have interrupted anything.
+[[nodiscard]] bool may_be_in_signal_handler();
 
 // Stops in the debugger that is attached to this process. Without one it does nothing.
 void trap_into_debugger();

@@ -125,6 +125,10 @@ std::string_view cause_of_failed_write(int code) {
 
 // A second thread that crashes must not end the process while the first is writing.
 void write_all_recordings(int signal, std::string_view cause) {
+  // First, so that a fault in this still leaves a file.
+  for (const auto& slot : crash_recorders) {
+    if (CrashRecorder* recorder = slot; recorder && !cause.empty()) recorder->add_last_steps();
+  }
   if (writing_crash.exchange(true)) {
     while (writing_crash) sleep_a_millisecond();
     return;
@@ -137,8 +141,12 @@ void write_all_recordings(int signal, std::string_view cause) {
 
 }  // namespace
 
-CrashRecorder::CrashRecorder(Recorder& recorder, const std::string& path)
-    : recorder_(recorder), path_(path), temporary_(path + ".part") {
+CrashRecorder::CrashRecorder(Recorder& recorder, const std::string& path,
+                             std::function<void()> last_steps)
+    : recorder_(recorder),
+      path_(path),
+      temporary_(path + ".part"),
+      last_steps_(std::move(last_steps)) {
   prepare_for_stack_overflow();
   const std::lock_guard lock(handlers_mutex);
   if (!std::exchange(handlers_installed, true)) install_crash_handlers(write_all_recordings);

@@ -5,6 +5,7 @@
 #include <array>
 #include <atomic>
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -14,7 +15,8 @@ namespace vitrine::probing {
 // that was there before.
 class CrashRecorder {
  public:
-  CrashRecorder(Recorder& recorder, const std::string& path);
+  // `last_steps` adds the unfinished frame, before a crash that is not a signal.
+  CrashRecorder(Recorder& recorder, const std::string& path, std::function<void()> last_steps);
   CrashRecorder(const CrashRecorder&) = delete;
   CrashRecorder& operator=(const CrashRecorder&) = delete;
   ~CrashRecorder();
@@ -22,6 +24,7 @@ class CrashRecorder {
   void set_running(std::string_view system);
   void set_frame(std::uint64_t frame) { frame_.store(frame, std::memory_order_relaxed); }
 
+  void add_last_steps() { last_steps_(); }
   // Async-signal-safe. `cause` is the message that explains the crash, or empty.
   void write(int signal, std::string_view cause);
   // The same for each CrashRecorder of the process.
@@ -35,6 +38,7 @@ class CrashRecorder {
   Recorder& recorder_;
   const std::string path_;
   const std::string temporary_;
+  const std::function<void()> last_steps_;
   std::atomic<bool> cause_is_known_{false};
   std::atomic<std::uint64_t> frame_{0};
   std::atomic<std::size_t> name_size_{0};

@@ -275,15 +275,13 @@ void EditJob::write(const Subject& subject, const FieldPath& field, const OldVal
     undo_.push_back(std::move(old));
   }
 
+  std::vector<Entity> written;
   for (const std::size_t i : chosen) {
-    // An observer of an earlier write may have changed anything.
-    const Entity entity = change.entities[i];
-    void* place = !entity || source_.alive(entity) ? locate(entity) : nullptr;
-    if (!place) continue;
-    field.write(place, change.values, value_index(i));
-    source_.changed(subject.slot(entity));
-    ++result_.changed;
+    written.push_back(change.entities[i]);
+    field.write(locate(written.back()), change.values, value_index(i));
   }
+  result_.changed += written.size();
+  writes_.add(subject.slot({}), std::move(written));
 }
 
 Status EditJob::add(const Subject& subject, Entity entity) {

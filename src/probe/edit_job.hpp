@@ -1,5 +1,6 @@
 #pragma once
 
+#include "probe/field_writes.hpp"
 #include "probe/undo_store.hpp"
 
 #include <vitrine/source.hpp>
@@ -14,7 +15,8 @@ namespace vitrine::probing {
 // have died or that it does not suit are skipped; it is refused only if that leaves none.
 class EditJob {
  public:
-  EditJob(Source& source, UndoStore& store) : source_(source), store_(store) {}
+  EditJob(Source& source, UndoStore& store, FieldWrites& writes)
+      : source_(source), store_(store), writes_(writes) {}
 
   Status run(const wire::SetField& edit);
   Status run(const wire::AddComponent& edit);
@@ -63,6 +65,7 @@ class EditJob {
 
   Source& source_;
   UndoStore& store_;
+  FieldWrites& writes_;
   wire::EditResult result_;
   UndoSteps undo_;
   std::string first_skip_;

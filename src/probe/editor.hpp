@@ -1,5 +1,6 @@
 #pragma once
 
+#include "probe/field_writes.hpp"
 #include "probe/undo_store.hpp"
 #include "wire/messages.hpp"
 
@@ -13,11 +14,14 @@ class Editor {
   explicit Editor(Source& source) : source_(source) {}
 
   wire::EditResult apply(const wire::EditRequest& request);
+  // For a console that has left between two parts of a value.
+  void finish_value();
   void forget_receipts() { store_.clear(); }
 
  private:
   Source& source_;
   UndoStore store_;
+  FieldWrites writes_;
 };
 
 }  // namespace vitrine::probing

@@ -57,22 +57,6 @@ class Pause {
 
 }  // namespace
 
-// The right to use the Source. An edit can run game code that calls the Probe again, and a program
-// without frames may call it from several threads.
-class Link::Turn {
- public:
-  explicit Turn(Link& link)
-      : serving_(link.serving_), taken_(!serving_.exchange(true, std::memory_order_acquire)) {}
-  ~Turn() {
-    if (taken_) serving_.store(false, std::memory_order_release);
-  }
-  explicit operator bool() const { return taken_; }
-
- private:
-  std::atomic<bool>& serving_;
-  bool taken_;
-};
-
 std::shared_ptr<Link> Link::open(Source& source, ProbeOptions options,
                                  std::atomic<std::uint32_t>& calls, Start start,
                                  WriteHints* hints) {
@@ -103,12 +87,14 @@ Link::Link(Source& source, ProbeOptions options, std::atomic<std::uint32_t>& cal
       mailbox_(calls, waker_),
       responder_(source, mailbox_, snapshot_name(game_)),
       recorder_(options_.recorder.memory),
-      tracer_(source, hints, recorder_, options_.recorder, snapshot_name(game_)) {
+      tracer_(source, hints, recorder_, options_.recorder, snapshot_name(game_),
+              [this] { record_last_steps(); }) {
   mailbox_.set_tracing(tracer_.wants_frames(), tracer_.wants_steps());
 }
 
 void Link::close() {
   // First, so that the last frames can still be sent.
+  record_last_steps(true);
   tracer_.close();
   forget_at_exit(*this);
   std::unique_lock lock(mutex_);
@@ -203,6 +189,7 @@ bool Link::begin_step(StepKind kind, std::string_view name, std::uint64_t frames
   const Turn turn(*this);
   if (!turn) return false;
   set_frames(frames);
+  begun_frame_.store(frames + 1, std::memory_order_relaxed);
   tracer_.prepare_step(kind);
   stop_at_hits();
   tracer_.begin_step(kind, name);
@@ -217,7 +204,8 @@ void Link::end_step(StepKind kind) {
 }
 
 Status Link::save_recording(const std::string& path) {
-  const std::uint64_t played = recorder_.last_serial();
+  const bool whole = record_frame_so_far(is_on_game_thread());
+  const std::uint64_t played = recorder_.last_serial() + (whole ? 0 : 1);
   recorder_.wait_until_idle();
   if (recorder_.ring().footprint() != 0) return recorder_.ring().save(path, played);
   return Error{path + ": there is nothing to save, since no frame has been recorded"};
@@ -235,6 +223,8 @@ bool Link::wait_for_recording(double seconds, std::uint64_t frames) {
 }
 
 void Link::set_frames(std::uint64_t frames) {
+  ended_frame_.store(frames, std::memory_order_relaxed);
+  game_thread_.store(std::this_thread::get_id(), std::memory_order_relaxed);
   responder_.set_frames(frames);
   tracer_.set_frames(frames);
 }

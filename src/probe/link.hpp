@@ -34,8 +34,9 @@ class Link {
   Link(Source& source, ProbeOptions options, std::atomic<std::uint32_t>& calls, WriteHints* hints);
   // Afterwards neither the Source nor `calls` is touched again.
   void close();
-  // For a program that ends without close(): the console gets the last frames and a Goodbye. They
-  // take no lock and never touch the Source, so any thread may call them at any moment.
+  // For a program that ends without close(): the console gets the last frames and a Goodbye. Any
+  // thread may call them at any moment, even from a signal handler.
+  void record_last_steps() { record_last_steps(is_on_game_thread()); }
   void begin_to_leave();
   void wait_until_left();
 
@@ -44,6 +45,9 @@ class Link {
 
   // For the game's thread, with the number of frames that the Probe has counted.
   [[nodiscard]] Mailbox& mailbox() { return mailbox_; }
+  void begin_scheduled_frame(std::uint64_t frames) {
+    begun_frame_.store(scheduled_frame_ = frames + 1, std::memory_order_relaxed);
+  }
   void end_frame(std::uint64_t frames);
   bool before_system(std::string_view name, std::uint64_t frames);
   void serve(std::uint64_t frames);
@@ -64,6 +68,11 @@ class Link {
   // True if there were any, and the game is to stand still.
   bool report_hits();
   void stop_at_hits();
+  [[nodiscard]] bool is_on_game_thread() const;
+  // Records what has happened since the last frame ended, if that is part of a frame. False if a
+  // frame has begun and cannot be recorded. `game_waits` says that no other thread runs it.
+  [[nodiscard]] bool record_frame_so_far(bool game_waits);
+  void record_last_steps(bool game_waits);
   void complete(wire::Misuse& misuse);
   void record_the_end(const wire::Misuse& misuse, bool readable);
 
@@ -90,6 +99,12 @@ class Link {
   std::uint64_t served_session_ = 0;
   Work work_;  // What is left of the Work that is being done.
   const Mailbox::Serve serve_ = [this](Work work) { do_work(std::move(work)); };
+  // These three count as the Probe does.
+  std::atomic<std::uint64_t> ended_frame_{0};
+  std::atomic<std::uint64_t> begun_frame_{0};
+  std::uint64_t scheduled_frame_ = 0;  // the last that a Schedule began
+  std::atomic<std::thread::id> game_thread_;
+  std::atomic<bool> has_last_steps_{false};
   std::atomic<bool> serving_{false};
   std::atomic<bool> stop_{false};
   std::atomic<bool> leaving_{false};
@@ -104,6 +119,22 @@ class Link {
   std::string last_warning_;
   Clock::time_point release_memory_at_ = wire::never;
   std::thread thread_;
+};
+
+// The right to use the Source. An edit can run game code that calls the Probe again, and a program
+// without frames may call it from several threads.
+class Link::Turn {
+ public:
+  explicit Turn(Link& link)
+      : serving_(link.serving_), taken_(!serving_.exchange(true, std::memory_order_acquire)) {}
+  ~Turn() {
+    if (taken_) serving_.store(false, std::memory_order_release);
+  }
+  explicit operator bool() const { return taken_; }
+
+ private:
+  std::atomic<bool>& serving_;
+  bool taken_;
 };
 
 }  // namespace vitrine::probing

@@ -62,7 +62,8 @@ void Link::complete(wire::Misuse& misuse) {
 // At once, since a game that stands may well be killed.
 void Link::record_the_end(const wire::Misuse& misuse, bool readable) {
   if (!misuse.last_edit.empty()) print_problem("the console's last edit: " + misuse.last_edit);
-  if (readable) guarded([&] { tracer_.end_within_frame(); }, [](const std::string&) {});
+  has_last_steps_ = true;
+  if (readable) guarded([&] { tracer_.record_frame_so_far(); }, [](const std::string&) {});
   tracer_.name_culprit(misuse.system);
   CrashRecorder::write_all(SIGABRT, wire::crash_cause(misuse));
 }

@@ -29,6 +29,7 @@ void let_all_leave() {
   // The child of a fork may have inherited a mutex that nobody will unlock.
   if (open.process != wire::process_id()) return;
   const std::lock_guard lock(open.mutex);
+  for (Link* link : open.links) link->record_last_steps();
   for (Link* link : open.links) link->begin_to_leave();
   for (Link* link : open.links) link->wait_until_left();
 }

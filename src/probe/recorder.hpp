@@ -33,6 +33,8 @@ class Recorder {
   [[nodiscard]] bool has_room() const;
   // A stand-in replaces one that is still waiting, so a gap never takes the newest frame.
   void add(recording::CapturedFrame frame);
+  // For a last frame that could not be added, so that readers know of it. It takes no lock.
+  void count_lost_frame() { ++last_serial_; }
   // Later frames are ignored. It takes no lock.
   void seal() { sealed_ = true; }
   // True once after memory has run out. Frames are then left out until one has a start.

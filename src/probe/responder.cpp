@@ -29,6 +29,7 @@ std::vector<Entity> first_entities(const Snapshot& snapshot) {
 
 void Responder::serve(Work& work) {
   if (std::exchange(session_, work.session) != work.session) {
+    editor_.finish_value();
     editor_.forget_receipts();
     switch_systems({});
   }

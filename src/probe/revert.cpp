@@ -26,6 +26,7 @@ Status EditJob::run(const wire::Revert& edit) {
 }
 
 Status EditJob::take_step(const UndoStep& step) {
+  if (!std::holds_alternative<OldValues>(step)) writes_.announce(source_);
   const auto run_with_current_handles = [this](auto kept) {
     if constexpr (requires { kept.entities; }) {
       for (Entity& entity : kept.entities) entity = store_.current(entity);

@@ -111,7 +111,14 @@ Status Session::handle(wire::Follow& follow) {
   return {};
 }
 
+Status Session::handle(const wire::EditIsPart&) {
+  next_edit_is_part_ = true;
+  return {};
+}
+
 Status Session::handle(wire::EditRequest& request) {
+  const bool is_part = std::exchange(next_edit_is_part_, false);
+  if (auto* set = std::get_if<wire::SetField>(&request.edit)) set->more_follows = is_part;
   if (setup_.game.read_only) {
     send(wire::EditResult{.message = "the game's probe is read-only"});
   } else if (!setup_.game.editable) {

@@ -40,6 +40,7 @@ class Session {
   Status handle(const wire::CancelSnapshot& cancel);
   Status handle(wire::Follow& follow);
   Status handle(wire::EditRequest& request);
+  Status handle(const wire::EditIsPart&);
   Status handle(const wire::Run& run);
   Status handle(const wire::SwitchSystem& request);
   Status handle(const wire::Record& record);
@@ -68,6 +69,7 @@ class Session {
   Clock::time_point log_due_;
   std::uint64_t log_queued_until_ = 0;
   std::size_t payload_size_ = 0;  // of the message that is being handled
+  bool next_edit_is_part_ = false;
   bool stalled_ = false;
   Clock::time_point sign_due_;
   std::uint64_t queued_at_last_sign_ = 0;

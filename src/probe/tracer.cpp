@@ -57,6 +57,23 @@ std::size_t bytes_held(const Capture& capture, const Snapshot& earlier) {
   return bytes;
 }
 
+// The end of a frame drops events, after the recorder has seen them.
+bool same_but_for_events(const Snapshot& a, const Snapshot& b) {
+  const auto pieces = [](const Snapshot& state) {
+    std::vector<detail::Bytes> found;
+    for (const detail::BlockRun& run : detail::block_runs(state)) {
+      if (run.is_pool && state.schema->components[run.components[0]].role == Role::event) continue;
+      for (const Block& block : run.blocks) {
+        for (std::size_t piece = 0; piece < detail::piece_count(block); ++piece) {
+          found.push_back(detail::block_piece(block, piece));
+        }
+      }
+    }
+    return found;
+  };
+  return std::ranges::equal(pieces(a), pieces(b), detail::same_bytes);
+}
+
 bool concerns(const ArmedBreakpoint& breakpoint, const Capture& capture, const Snapshot& state) {
   const auto* updates = std::get_if<0>(&capture);
   return !updates || std::any_of(updates->begin(), updates->end(), [&](const ColumnUpdate& update) {
@@ -70,13 +87,15 @@ bool concerns(const ArmedBreakpoint& breakpoint, const Capture& capture, const S
 }  // namespace
 
 Tracer::Tracer(Source& source, WriteHints* hints, Recorder& recorder, RecorderOptions options,
-               std::string name)
+               std::string name, std::function<void()> last_steps)
     : source_(source),
       hints_(hints),
       recorder_(recorder),
       options_(std::move(options)),
       name_(std::move(name)) {
-  if (!options_.crash_file.empty()) crash_.emplace(recorder_, options_.crash_file);
+  if (!options_.crash_file.empty()) {
+    crash_.emplace(recorder_, options_.crash_file, std::move(last_steps));
+  }
   apply_settings();
 }
 
@@ -106,6 +125,7 @@ void Tracer::apply_settings() {
   const bool detail = options_.detail || (wishes_.on && wishes_.detail) || !breakpoints_.empty();
   const bool was_recording = std::exchange(recording_, record);
   const bool was_detailed = std::exchange(detailed_, detail);
+  if (!record || detail) last_end_.reset();
   if (record && !was_recording) {
     // The breakpoints get to see what has happened so far, or the next step would be blamed.
     if (was_detailed && detail) settle(Reach::anything);
@@ -187,6 +207,8 @@ void Tracer::settle(Reach reach, bool ends_frame) {
       state_.apply(*std::get_if<0>(&captured));
     }
     look_for_hits(captured, step, ends_frame);
+  } else if (const auto* snapshot = std::get_if<Snapshot>(&captured); snapshot && hints_) {
+    last_end_ = *snapshot;
   }
   if (keeps) keep(std::move(step), std::move(captured), bytes);
   hints_hold_ = hints_ != nullptr && detailed_ && reach != Reach::anything && !ends_frame;
@@ -248,13 +270,17 @@ void Tracer::name_culprit(std::string_view system) {
   if (crash_) crash_->set_running(system);
 }
 
-void Tracer::end_frame() {
+// An exception has left them.
+void Tracer::forget_abandoned_systems() {
   const auto is_system = [](const recording::Step& step) { return step.kind == StepKind::system; };
-  if (std::erase_if(open_steps_, is_system) != 0) {
-    hints_hold_ = false;
-    behind_ = true;
-    name_running_step();
-  }
+  if (std::erase_if(open_steps_, is_system) == 0) return;
+  hints_hold_ = false;
+  behind_ = true;
+  name_running_step();
+}
+
+void Tracer::end_frame() {
+  forget_abandoned_systems();
   if (crash_) crash_->set_frame(frame());
   if (!recording_ && !detailed_) return;
   settle(Reach::between_systems, true);
@@ -273,12 +299,19 @@ void Tracer::interrupt_frame() {
   submit_frame();
 }
 
-void Tracer::end_within_frame() {
+void Tracer::record_frame_so_far() {
   if (!recording_) return;
-  breakpoints_.clear();
+  if (hints_ && !hints_->in_system()) forget_abandoned_systems();
+  if (!breakpoints_.empty()) settle(Reach::anything);  // Its hits are within the frame.
   settle(Reach::anything, true);
   dropping_ = false;  // It must not replace the end of the frame before.
   interrupt_frame();
+}
+
+bool Tracer::has_changed_since_frame() {
+  if (!detailed_ && !last_end_) return false;
+  const Result<Snapshot> now = source_.snapshot();
+  return !now || !same_but_for_events(*now, detailed_ ? state_.view() : *last_end_);
 }
 
 void Tracer::submit_frame() {

@@ -9,6 +9,7 @@
 
 #include <vitrine/probe.hpp>
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -27,9 +28,9 @@ class Tracer {
     bool trap = false;
   };
 
-  // `hints` may be null. `name` is what snapshots are called.
+  // `hints` may be null. `name` is what snapshots are called. See CrashRecorder for `last_steps`.
   Tracer(Source& source, WriteHints* hints, Recorder& recorder, RecorderOptions options,
-         std::string name);
+         std::string name, std::function<void()> last_steps);
   // Afterwards the Source is not touched again.
   void close();
 
@@ -41,6 +42,7 @@ class Tracer {
   [[nodiscard]] bool wants_frames() const { return recording_ || wants_steps(); }
   [[nodiscard]] bool wants_steps() const { return detailed_ || crash_.has_value(); }
 
+  [[nodiscard]] bool records() const { return recording_; }
   [[nodiscard]] bool records_for_console() const { return wishes_.on; }
 
   void set_frames(std::uint64_t counted) { counted_frames_ = counted; }
@@ -51,8 +53,11 @@ class Tracer {
   void end_frame();
   // Records the steps so far, so that the console can show them while the game stands at a hit.
   void interrupt_frame();
-  // The same for a frame that will never be finished, whatever the recorder's state.
-  void end_within_frame();
+  // The same for a frame that may never be finished, whatever the recorder's state.
+  void record_frame_so_far();
+  // Only a World can say whether it is whole at a moment that the game has not chosen.
+  [[nodiscard]] bool can_look_within_frame() { return recording_ && hints_ && hints_->readable(); }
+  [[nodiscard]] bool has_changed_since_frame();
   // The innermost open system or scope, if steps are followed.
   [[nodiscard]] std::string_view running_step() const;
   void name_culprit(std::string_view system);
@@ -81,6 +86,7 @@ class Tracer {
   void begin_frame();
   void apply_settings();
   void name_running_step();
+  void forget_abandoned_systems();
 
   Source& source_;
   WriteHints* const hints_;
@@ -93,7 +99,8 @@ class Tracer {
   bool recording_ = false;
   bool detailed_ = false;
 
-  recording::LiveState state_;  // kept only while detailed
+  recording::LiveState state_;        // kept only while detailed
+  std::optional<Snapshot> last_end_;  // kept only while not; the recorder holds it anyway
   ColumnCopier copier_;
   std::vector<recording::Step> open_steps_;
   std::vector<Hit> hits_;

@@ -37,6 +37,11 @@ class WriteHints {
   [[nodiscard]] virtual Attachment progress() = 0;
   virtual void release_memory() = 0;
 
+  // These two may be asked at any moment, on the game's thread.
+  // Whether a snapshot can be taken: no row is half moved, and no other thread is at work.
+  [[nodiscard]] virtual bool readable() = 0;
+  [[nodiscard]] virtual bool in_system() = 0;
+
  protected:
   ~WriteHints() = default;
 };

@@ -19,7 +19,7 @@ struct FrameSummary {
   std::uint64_t dropped_before = 0;  // Frames are missing between the one before and this one.
   bool detailed = false;             // Its steps say who made each change.
   bool rewound = false;              // It is the state that the console rewound the game to.
-  // The steps up to a breakpoint's hit. The rest of the frame follows, under the same number.
+  // The steps up to a hit, a save or the game's end. Any rest follows, under the same number.
   bool interrupted = false;
 };
 

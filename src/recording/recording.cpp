@@ -40,18 +40,18 @@ const char* signal_meaning(int signal) {
   }
 }
 
+bool is_damaged(const Result<detail::Buffer>& part) {
+  return !part && part.error().message != no_memory_for_it;
+}
+
+}  // namespace
+
 std::string describe_crash(const Crash& crash) {
   return "the game crashed (signal " + std::to_string(crash.signal) + signal_meaning(crash.signal) +
          ") " + (crash.system.empty() ? "outside any system" : "in \"" + crash.system + "\"") +
          ", after frame " + std::to_string(crash.frame) +
          (crash.cause.empty() ? "" : ": " + crash.cause);
 }
-
-bool is_damaged(const Result<detail::Buffer>& part) {
-  return !part && part.error().message != no_memory_for_it;
-}
-
-}  // namespace
 
 std::string loss_text(const Loss& loss) {
   if (loss.frames == 0) return {};

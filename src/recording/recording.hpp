@@ -90,6 +90,8 @@ class Recording {
   mutable std::map<std::size_t, std::size_t> damage_;  // from first to last
 };
 
+// "the game crashed (signal 6, an abort) in "heal", after frame 12"
+[[nodiscard]] std::string describe_crash(const Crash& crash);
 // "62 later frames were lost", "at least 1 later frame was lost"; nothing if none were counted.
 [[nodiscard]] std::string loss_text(const Loss& loss);
 

@@ -32,6 +32,7 @@ struct SetField {
   // value, or empty for a component that is one value.
   std::string path;
   std::vector<FieldValue> values;  // One for all the entities, or one for each.
+  bool more_follows = false;       // of the same value. It travels as an EditIsPart.
 };
 
 // Adds a value-initialised component, a tag or a pair to those entities that lack it.

@@ -73,6 +73,7 @@ auto fields(SetBreakpoints& m) { return std::tie(m.breakpoints); }
 auto fields(Rewind& m) { return std::tie(m.serial); }
 auto fields(AskLastFrame& m) { return std::tie(m.request); }
 auto fields(HoldAtMisuse& m) { return std::tie(m.hold); }
+auto fields(EditIsPart&) { return std::tie(); }
 
 template <class T, class... Options>
 constexpr bool is_one_of = (std::is_same_v<T, Options> || ...);

@@ -179,14 +179,17 @@ struct HoldAtMisuse {
   bool hold = true;  // until this connection ends. If not, the game ends now.
 };
 
+// The game's observers hear of the next edit only together with the one after it.
+struct EditIsPart {};
+
 // A message's kind is its place here, from 1 and from 101. Only ever append.
 using ToConsole =
     std::variant<Hello, Proof, Introduction, Goodbye, SnapshotPreview, SnapshotBegin, SnapshotBytes,
                  Rows, Statistics, SystemsReport, RunState, Log, EditResult, Stall, Failure,
                  RecordingBytes, BreakpointHit, Rewound, LastFrame, Misuse>;
-using ToGame =
-    std::variant<Challenge, Welcome, Goodbye, RequestSnapshot, CancelSnapshot, Follow, EditRequest,
-                 Run, SwitchSystem, Record, SetBreakpoints, Rewind, AskLastFrame, HoldAtMisuse>;
+using ToGame = std::variant<Challenge, Welcome, Goodbye, RequestSnapshot, CancelSnapshot, Follow,
+                            EditRequest, Run, SwitchSystem, Record, SetBreakpoints, Rewind,
+                            AskLastFrame, HoldAtMisuse, EditIsPart>;
 
 inline constexpr std::uint32_t snapshot_bytes_kind = 7;
 inline constexpr std::size_t max_handshake_payload = 4 << 10;

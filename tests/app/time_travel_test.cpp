@@ -134,7 +134,7 @@ TEST_F(TimeTravel, DraggingScrubsAndAGapIsMarked) {
 
 TEST_F(TimeTravel, NoAnswerIgnoresMissingFrames) {
   open(test::source_file("tests/recording/samples/version-2-loss.vrec"));
-  const std::string missing = "frames 3 to 4 and 7 to 11 are missing";
+  const std::string missing = "frames 3 to 4 and 7 to 12 are missing";
   AWAIT(has(label("Timeline summary"), "5 later frames were lost"));
   run("time.find");
   enter("Health.hp < 0");

@@ -1,5 +1,5 @@
 // The game that the command line's tests talk to: cli_game [read-only | dies | hangs | flickers |
-// prefabs | aims].
+// prefabs | aims | corrects].
 #include <vitrine/vitrine.hpp>
 
 #include <chrono>
@@ -48,6 +48,12 @@ int main(int argc, char** argv) {
     // It would spoil a value of which it saw only a part.
     schedule.add("aim", [](Position& p) {
       if (p.x != p.y) p = {};
+    });
+  }
+  if (mode == "corrects") {
+    world.on_set<Position>([&world](vitrine::Entity entity, const Position& p) {
+      if (p.x != p.y) world.get<Position>(entity) = {};
+      ++world.get<Health>(entity).hp;
     });
   }
   if (mode == "prefabs") {

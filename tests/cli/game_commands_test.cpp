@@ -259,5 +259,10 @@ TEST_F(GameCommands, NoSystemSeesHalfOfAValue) {
   EXPECT_EQ(now("#1", "Position"), "#1,4,4\n");
 }
 
+TEST_F(GameCommands, AnObserverHearsOfAValueOnceAndWhole) {
+  result_of(live({"set", "#1", "Position", "{x: 4, y: 4}"}, "corrects"));
+  EXPECT_EQ(now("#1", "Position,Health"), "#1,4,4,11\n");
+}
+
 }  // namespace
 }  // namespace vitrine::cli

@@ -76,13 +76,13 @@ TEST_F(LastFrames, OfAKilledGameAreSaidToBeMissing) {
   EXPECT_THAT(found.err, HasSubstr(" on are missing"));
 }
 
-// It has frames 1, 2, 5 and 6 of 11. The hp of #0 is always 10, and that of #1 becomes 1 in
-// frame 5.
+// It has frames 1, 2, 5 and 6, and the game crashed in frame 12. The hp of #0 is always 10, and
+// that of #1 becomes 1 in frame 5.
 const std::string& lacking() {
   static const std::string path = test::source_file("tests/recording/samples/version-2-loss.vrec");
   return path;
 }
-constexpr const char* all_missing = "frames 3 to 4 and 7 to 11 are missing";
+constexpr const char* all_missing = "frames 3 to 4 and 7 to 12 are missing";
 
 TEST(MissingFrames, InfoCountsThem) {
   const nlohmann::json info = json_of(run({"info", lacking(), "--json"}));
@@ -95,7 +95,7 @@ TEST(MissingFrames, InfoCountsThem) {
 TEST(MissingFrames, FindSaysNoOnlyOfFramesThatItSaw) {
   const test::Outcome unknown = run({"find", lacking(), "Health.hp < 0", "--json"});
   EXPECT_EQ(json_of(unknown)["complete"], false);
-  EXPECT_EQ(json_of(unknown)["missing_frames"], 7);
+  EXPECT_EQ(json_of(unknown)["missing_frames"], 8);
   EXPECT_THAT(unknown.err, HasSubstr("cannot tell: the recorded frames do not match, but " +
                                      std::string(all_missing)));
   EXPECT_THAT(unknown.err, Not(HasSubstr("no frame matches")));
@@ -124,12 +124,14 @@ TEST(MissingFrames, HistoryNeverSaysNever) {
 
   const test::Outcome changed = run({"history", lacking(), "1", "Health.hp", "--json"});
   EXPECT_EQ(json_of(changed).at(0)["already"], "in_gap");
+  EXPECT_EQ(json_of(changed).back()["change"], "missing");
   EXPECT_THAT(changed.err, HasSubstr("there may be more changes"));
   EXPECT_THAT(run({"history", lacking(), "1", "Health.hp"}).out, HasSubstr("up to 5"));
 }
 
 TEST(MissingFrames, TheDoctorGivesNoCleanBill) {
-  const nlohmann::json findings = json_of(run({"doctor", lacking(), "--json"}));
+  const nlohmann::json findings =
+      json_of(run({"doctor", lacking(), "--ignore", "crash", "--json"}));
   EXPECT_EQ(findings.at(0)["kind"], "missing_frames");
   EXPECT_THAT(findings.at(0)["message"].get<std::string>(), HasSubstr(all_missing));
   EXPECT_EQ(result_of(run({"doctor", lacking(), "--frame", "2"})), "no findings\n");

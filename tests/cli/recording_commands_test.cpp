@@ -49,6 +49,7 @@ TEST_F(RecordingCommands, EveryCommandTakesAFrameOfARecording) {
   result_of(run({"export", file, "--frame", frame, "-o", snapshot}));
   EXPECT_EQ(json_of(run({"diff", snapshot, file, "--frame", frame, "--json"}))["changed"], 0);
   EXPECT_EQ(json_of(run({"diff", file, file, "--json"}))["parted"], nullptr);
+  EXPECT_EQ(json_of(run({"diff", file, file, "--from", frame, "--json"}))["changed"], 0);
   EXPECT_EQ(result_of(run({"history", file, "Gravity.pull", "--json"})), "[]\n");
   EXPECT_EQ(result_of(run({"doctor", file, "--json"})), "[]\n");
   EXPECT_EQ(result_of(run({"doctor", snapshot})), "no findings\n");

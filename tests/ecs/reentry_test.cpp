@@ -190,5 +190,21 @@ TEST(ReentryDeathTest, LoopingFromADestructorOrReplacingTheWorldFromASystemIsRep
   EXPECT_DEATH(schedule.run(world), "replaced by one of its own systems");
 }
 
+TEST(ReentryDeathTest, ALoopOrASystemOfAStaticWorldMayCallExit) {
+  const auto quit_in_loop = [] {
+    static World world;
+    world.spawn(Label{});
+    world.query<Label>().each([](Label&) { std::exit(7); });
+  };
+  EXPECT_EXIT(quit_in_loop(), testing::ExitedWithCode(7), "");
+  const auto quit_in_system = [] {
+    static Schedule schedule;
+    static World world;
+    schedule.add("quit", [](World&) { std::exit(7); });
+    schedule.run(world);
+  };
+  EXPECT_EXIT(quit_in_system(), testing::ExitedWithCode(7), "");
+}
+
 }  // namespace
 }  // namespace vitrine::test

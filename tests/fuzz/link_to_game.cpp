@@ -165,6 +165,7 @@ wire::ToGame choose_request(Choices& choices) {
       return wire::Rewind{choices.number()};
     case 9:
       if (choices.flag()) return wire::AskLastFrame{choices.number()};
+      if (choices.flag()) return wire::EditIsPart{};
       return wire::HoldAtMisuse{choices.flag()};
     default:
       return wire::EditRequest{!choices.rarely(), choose_edit(choices)};

@@ -31,7 +31,8 @@ void expect_crash_recording(const std::string& how, int signal, int status,
   EXPECT_THAT(recorded->crash()->cause, testing::StartsWith(cause));
   EXPECT_EQ(recorded->crash()->system, "explode");
   EXPECT_THAT(recorded->notes().back(), testing::HasSubstr("in \"explode\", after frame 5"));
-  ASSERT_EQ(recorded->frames().size(), 5U);
+  // Only a signal leaves no time for the sixth.
+  ASSERT_EQ(recorded->frames().size(), recorded->crash()->cause.empty() ? 5U : 6U);
   EXPECT_EQ(recording::Player(recorded).frame(4)->entity_count(), 1U);
 }
 

@@ -1,6 +1,6 @@
 add_subdirectory(canvas)
 
-vitrine_add_test(render SOURCES meshes_test.cpp views_test.cpp
+vitrine_add_test(render SOURCES meshes_test.cpp views_test.cpp ../support/keep_drivers_loaded.cpp
                  USES vitrine::render vitrine::test_support)
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   find_program(VITRINE_XVFB Xvfb)

@@ -5,5 +5,8 @@ function(add_sanitizer_test preset)
   set_tests_properties(sanitizers_${preset} PROPERTIES LABELS slow RUN_SERIAL ON TIMEOUT 7200)
 endfunction()
 
-add_sanitizer_test(asan ecs probe recording adapters compat capi hub)
-add_sanitizer_test(tsan ecs compat wire probe)
+add_sanitizer_test(asan reflect snapshot wire ecs probe recording adapters compat capi
+                   analysis formats diagnosis hub cli app
+                   assets collision runtime render scene engine script host survivors
+                   document editing editor scene_view)
+add_sanitizer_test(tsan ecs compat wire probe script)

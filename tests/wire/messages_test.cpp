@@ -87,6 +87,7 @@ std::vector<Sample<ToGame>> console_samples() {
       {Rewind{4}, 112, "04"},
       {AskLastFrame{5}, 113, "05"},
       {HoldAtMisuse{}, 114, "01"},
+      {EditIsPart{}, 115, ""},
   };
 }
 
@@ -130,7 +131,7 @@ void expect_damage_is_survived(const std::vector<Sample<Message>>& samples) {
   for (const Sample<Message>& sample : samples) {
     for (int round = 0; round < 200; ++round) {
       Packet packet = pack(sample.message);
-      for (int i = 0; i < 3; ++i) {
+      for (int i = 0; i < 3 && !packet.payload.empty(); ++i) {
         packet.payload[random() % packet.payload.size()] = static_cast<std::byte>(random());
       }
       // What is accepted came out of the bytes, and so is no longer than they are.

@@ -16,7 +16,11 @@ std::vector<wire::Edit> set_fields(const std::vector<analysis::Assignment>& assi
                                    const std::vector<Entity>& entities) {
   std::vector<wire::Edit> edits;
   for (const analysis::Assignment& assignment : assignments) {
-    edits.emplace_back(wire::SetField{entities, component, assignment.path, {assignment.value}});
+    edits.emplace_back(wire::SetField{entities,
+                                      component,
+                                      assignment.path,
+                                      {assignment.value},
+                                      &assignment != &assignments.back()});
   }
   return edits;
 }

@@ -1,0 +1,98 @@
+// The frame in which a game ends is in its recording, or is named as missing.
+#include "cli/program.hpp"
+
+namespace vitrine::cli {
+namespace {
+
+class UnfinishedFrame : public testing::TestWithParam<bool> {
+ protected:
+  static bool detail() { return GetParam(); }
+
+  static void play(const std::string& console, Words words) {
+    words.insert(words.begin(), QUITTING_GAME);
+    test::ChildProcess(words, {{{"VITRINE_CONSOLE", console}, {"VITRINE_TOKEN", std::nullopt}}})
+        .wait();
+  }
+
+  test::Outcome record(const char* how) const {
+    Words words{"record", "-o", file, "--json"};
+    if (!detail()) words.emplace_back("--no-detail");
+    Listening command(words);
+    play(command.address, {how, "0"});
+    return command.finish();
+  }
+
+  void play_into_file(const char* how) const { play("off", {how, detail() ? "1" : "0", file}); }
+
+  [[nodiscard]] nlohmann::json found() const {
+    return json_of(run({"find", file, "Health.hp < 0", "--json"}));
+  }
+
+  void expect_the_fifth_frame(const char* author) const {
+    const nlohmann::json match = found();
+    EXPECT_EQ(match["frame"], 5);
+    EXPECT_EQ(match["system"], detail() ? author : "(unknown)");
+    EXPECT_EQ(json_of(run({"history", file, "0", "Health.hp", "--json"})).back()["value"], -1);
+  }
+
+  void expect_it_missing() const {
+    const nlohmann::json match = found();
+    EXPECT_EQ(match["complete"], false);
+    EXPECT_EQ(match["missing_frames"], 1);
+    const nlohmann::json last = json_of(run({"history", file, "0", "Health.hp", "--json"})).back();
+    EXPECT_EQ(last["change"], "missing");
+    EXPECT_EQ(last["frame"], 5);
+  }
+
+  test::TempFolder folder;
+  const std::string file = folder.file("run.vrec");
+};
+
+INSTANTIATE_TEST_SUITE_P(WithAndWithoutDetail, UnfinishedFrame, testing::Bool());
+
+TEST_P(UnfinishedFrame, ArrivesAfterAnExitOrAnException) {
+  for (const char* how : {"exit", "throw"}) {
+    SCOPED_TRACE(how);
+    EXPECT_EQ(json_of(record(how))["cut_off"], false);
+    expect_the_fifth_frame("hurt");
+  }
+}
+
+TEST_P(UnfinishedFrame, OfAGamesOwnLoopArrivesOnlyIfItHasBegun) {
+  EXPECT_EQ(json_of(record("break"))["cut_off"], false);
+  expect_the_fifth_frame("(outside any system)");
+  EXPECT_EQ(json_of(record("whole"))["frames"], 4);
+  EXPECT_EQ(found()["complete"], true);
+}
+
+TEST_P(UnfinishedFrame, IsInAFileThatASystemSavesOrAnExceptionLeaves) {
+  for (const char* how : {"save", "uncaught"}) {
+    SCOPED_TRACE(how);
+    play_into_file(how);
+    expect_the_fifth_frame("hurt");
+    EXPECT_EQ(found()["complete"], true);
+  }
+}
+
+TEST_P(UnfinishedFrame, IsMissingWhereTheWorldCannotBeRead) {
+  for (const char* how : {"signal", "worker"}) {
+    SCOPED_TRACE(how);
+    EXPECT_EQ(record(how).status, 1);
+    expect_it_missing();
+  }
+  play_into_file("segv");
+  expect_it_missing();
+}
+
+TEST_P(UnfinishedFrame, OfACrashIsAnErrorToTheDoctor) {
+  play_into_file("segv");
+  const test::Outcome outcome = run({"doctor", file, "--json"});
+  EXPECT_EQ(outcome.status, 1);
+  const nlohmann::json first = nlohmann::json::parse(outcome.out).at(0);
+  EXPECT_EQ(first["kind"], "crash");
+  EXPECT_EQ(first["system"], "game_over");
+  EXPECT_EQ(run({"doctor", file, "--frame", "3"}).status, 0);
+}
+
+}  // namespace
+}  // namespace vitrine::cli
