@@ -124,7 +124,14 @@ void WorldHints::remember() {
   components_ = world_.registry.in_name_order().size();
 }
 
-bool WorldHints::readable() { return !world_.parallel && detail::rows_are_whole(world_); }
+bool WorldHints::look_if_whole(const std::function<void()>& look) {
+  if (world_.parallel || !detail::rows_are_whole(world_)) return false;
+  // Threads may run this code, but only one does.
+  const detail::Cleanup put_back{
+      [this, threaded = std::exchange(world_.threaded, false)] { world_.threaded = threaded; }};
+  look();
+  return true;
+}
 
 bool WorldHints::in_system() { return detail::WorldAtWork::current() == &world_; }
 

@@ -26,7 +26,7 @@ class WorldHints final : public WriteHints {
   std::optional<std::vector<recording::ColumnUpdate>> changes_from(const Snapshot& state) override;
   Attachment progress() override;
   void release_memory() override;
-  bool readable() override;
+  bool look_if_whole(const std::function<void()>& look) override;
   bool in_system() override;
 
  private:

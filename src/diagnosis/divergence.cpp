@@ -108,7 +108,7 @@ Result<Divergence> find_divergence(const SharedRecording& first, const SharedRec
   // After a rewind a number comes again; its occurrences pair up in order.
   std::map<std::uint64_t, std::deque<std::size_t>> positions;
   for (std::size_t i = 0; i < second->frames().size(); ++i) {
-    if (!second->frames()[i].interrupted) positions[second->frames()[i].number].push_back(i);
+    if (!is_continued(*second, i)) positions[second->frames()[i].number].push_back(i);
   }
   recording::Player other(second);
   Divergence divergence;
@@ -125,12 +125,16 @@ Result<Divergence> find_divergence(const SharedRecording& first, const SharedRec
     }
   };
   const auto compare = [&](const Moment& when, const Snapshot& state, const auto& /*detail*/) {
-    if (first->frames()[when.position].interrupted) return true;
+    if (is_continued(*first, when.position)) return true;
     const auto found = positions.find(when.frame);
     if (found == positions.end() || found->second.empty()) return true;
     const std::size_t position = found->second.front();
     found->second.pop_front();
     reach(position);
+    if (const bool cut = firsts[when.position].interrupted; cut != seconds[position].interrupted) {
+      (cut ? divergence.missing_in_first : divergence.missing_in_second).add({when.frame, 1});
+      return true;
+    }
     const Result<Snapshot> other_state = other.frame(position);
     if (other_state ? is_unrecorded(*other_state) : second->damage_at(position).has_value()) {
       divergence.missing_in_second.add({when.frame, 1});

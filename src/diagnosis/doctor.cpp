@@ -119,10 +119,7 @@ Result<Report> examine(const SharedRecording& recording, const Job& job) {
   };
   const auto frame_ended = [&](const Moment& when, const Snapshot& state,
                                const recording::FrameDetail& detail) {
-    // The rest of such a frame follows, unless the game still stands at its breakpoint.
-    if (recording->frames()[when.position].interrupted &&
-        when.position + 1 < recording->frames().size())
-      return true;
+    if (is_continued(*recording, when.position)) return true;
     census.advance(std::make_shared<const analysis::View>(state), false);
     for (const auto& check : checks) check->frame_ended(when, census, detail);
     census.end_frame();

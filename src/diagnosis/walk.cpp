@@ -69,6 +69,10 @@ Moment moment_of(const recording::Recording& recording, std::size_t position,
           author(detail.steps[step])};
 }
 
+bool is_continued(const recording::Recording& recording, std::size_t position) {
+  return recording.frames()[position].interrupted && position + 1 < recording.frames().size();
+}
+
 bool spans_gap(const recording::Recording& recording, const Moment& when) {
   return !when.step || (when.step == 0U && when.kind == recording::StepKind::unknown &&
                         recording.frames()[when.position].dropped_before != 0);

@@ -49,6 +49,9 @@ enum class Onset : std::uint8_t { seen, before_start, in_gap };
 [[nodiscard]] Moment moment_of(const recording::Recording& recording, std::size_t position,
                                const recording::FrameDetail& detail, std::size_t step);
 
+// Whether this is the first part of a frame, whose rest follows.
+[[nodiscard]] bool is_continued(const recording::Recording& recording, std::size_t position);
+
 // Whether what changed at this moment may have done so in the missing frames before it.
 [[nodiscard]] bool spans_gap(const recording::Recording& recording, const Moment& when);
 

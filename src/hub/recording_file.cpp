@@ -40,7 +40,7 @@ void RecordingFile::add_frame(const recording::Record& frame) {
   if (!problem_.empty()) return finish();
   if (frames_++ != 0) dropped_ += summary->serial - last_serial_ - 1;
   last_serial_ = summary->serial;
-  if (frames_ == request_.frames) finish();
+  if (!summary->interrupted && ++whole_frames_ == request_.frames) finish();
 }
 
 // An older file of this name gives way only to one that holds a frame.

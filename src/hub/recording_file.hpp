@@ -43,6 +43,7 @@ class RecordingFile {
   std::chrono::steady_clock::time_point packing_paid_until_;
   std::uint64_t last_serial_ = 0;
   std::uint64_t frames_ = 0;
+  std::uint64_t whole_frames_ = 0;
   std::uint64_t dropped_ = 0;
   std::optional<recording::Loss> loss_;
   std::uint64_t bytes_ = 0;

@@ -7,6 +7,7 @@ endif()
 vitrine_add_module(probe
   SOURCES probe.cpp link.cpp session.cpp mailbox.cpp responder.cpp snapshot_sender.cpp
           feed_sender.cpp log_book.cpp open_links.cpp misuse_stop.cpp unfinished_frame.cpp
+          game_thread.cpp
           editor.cpp edit_job.cpp revert.cpp restorer.cpp undo_store.cpp field_path.cpp
           field_writes.cpp conversion.cpp heap_size.cpp
           tracer.cpp column_copier.cpp recorder.cpp record_sender.cpp

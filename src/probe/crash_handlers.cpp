@@ -182,22 +182,6 @@ void install_crash_handlers(CrashHandler handler) {
 
 void prepare_for_stack_overflow() { static thread_local const detail::StackRoom room; }
 
-bool may_be_in_signal_handler() {
-#if !defined(_WIN32)  // There they run on a thread of their own.
-  // A signal is blocked while its handler runs.
-  sigset_t blocked;
-  pthread_sigmask(SIG_BLOCK, nullptr, &blocked);
-  for (int signal = 1; signal < NSIG; ++signal) {
-    struct sigaction action {};
-    if (sigismember(&blocked, signal) == 1 && sigaction(signal, nullptr, &action) == 0 &&
-        action.sa_handler != SIG_IGN && action.sa_handler != SIG_DFL) {
-      return true;
-    }
-  }
-#endif
-  return false;
-}
-
 void trap_into_debugger() {
   if (!debugger_is_attached()) return;
 #if defined(_WIN32)

@@ -14,9 +14,6 @@ void install_crash_handlers(CrashHandler handler);
 // Gives the handlers room to run when the calling thread has used up its stack.
 void prepare_for_stack_overflow();
 
-// Many games call exit() from one, which may have interrupted anything.
-[[nodiscard]] bool may_be_in_signal_handler();
-
 // Stops in the debugger that is attached to this process. Without one it does nothing.
 void trap_into_debugger();
 

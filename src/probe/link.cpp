@@ -88,13 +88,15 @@ Link::Link(Source& source, ProbeOptions options, std::atomic<std::uint32_t>& cal
       responder_(source, mailbox_, snapshot_name(game_)),
       recorder_(options_.recorder.memory),
       tracer_(source, hints, recorder_, options_.recorder, snapshot_name(game_),
-              [this] { record_last_steps(); }) {
+              [this] { record_last_steps_of_crash(); }),
+      has_world_(hints != nullptr) {
+  game_thread_.note();
   mailbox_.set_tracing(tracer_.wants_frames(), tracer_.wants_steps());
 }
 
 void Link::close() {
   // First, so that the last frames can still be sent.
-  record_last_steps(true);
+  record_last_steps_at_close();
   tracer_.close();
   forget_at_exit(*this);
   std::unique_lock lock(mutex_);
@@ -165,6 +167,7 @@ void Link::end_frame(std::uint64_t frames) {
   if (!turn) return;
   set_frames(frames);
   tracer_.end_frame();
+  if (tracer_.records()) note_recorded_frame();
   const Pause pause(tracer_);
   (void)report_hits();
   mailbox_.pass_frame_end(responder_.frame(), serve_);
@@ -204,7 +207,7 @@ void Link::end_step(StepKind kind) {
 }
 
 Status Link::save_recording(const std::string& path) {
-  const bool whole = record_frame_so_far(is_on_game_thread());
+  const bool whole = record_frame_so_far(game_waits());
   const std::uint64_t played = recorder_.last_serial() + (whole ? 0 : 1);
   recorder_.wait_until_idle();
   if (recorder_.ring().footprint() != 0) return recorder_.ring().save(path, played);
@@ -224,7 +227,7 @@ bool Link::wait_for_recording(double seconds, std::uint64_t frames) {
 
 void Link::set_frames(std::uint64_t frames) {
   ended_frame_.store(frames, std::memory_order_relaxed);
-  game_thread_.store(std::this_thread::get_id(), std::memory_order_relaxed);
+  game_thread_.note_if_other();
   responder_.set_frames(frames);
   tracer_.set_frames(frames);
 }

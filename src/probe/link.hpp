@@ -1,5 +1,6 @@
 #pragma once
 
+#include "probe/game_thread.hpp"
 #include "probe/mailbox.hpp"
 #include "probe/responder.hpp"
 #include "probe/tracer.hpp"
@@ -36,7 +37,7 @@ class Link {
   void close();
   // For a program that ends without close(): the console gets the last frames and a Goodbye. Any
   // thread may call them at any moment, even from a signal handler.
-  void record_last_steps() { record_last_steps(is_on_game_thread()); }
+  void record_last_steps() { record_last_steps(game_waits()); }
   void begin_to_leave();
   void wait_until_left();
 
@@ -45,9 +46,7 @@ class Link {
 
   // For the game's thread, with the number of frames that the Probe has counted.
   [[nodiscard]] Mailbox& mailbox() { return mailbox_; }
-  void begin_scheduled_frame(std::uint64_t frames) {
-    begun_frame_.store(scheduled_frame_ = frames + 1, std::memory_order_relaxed);
-  }
+  void begin_scheduled_frame(std::uint64_t frames);
   void end_frame(std::uint64_t frames);
   bool before_system(std::string_view name, std::uint64_t frames);
   void serve(std::uint64_t frames);
@@ -68,11 +67,17 @@ class Link {
   // True if there were any, and the game is to stand still.
   bool report_hits();
   void stop_at_hits();
-  [[nodiscard]] bool is_on_game_thread() const;
-  // Records what has happened since the last frame ended, if that is part of a frame. False if a
-  // frame has begun and cannot be recorded. `game_waits` says that no other thread runs it.
+  void note_recorded_frame();
+  // Whether no other thread can be running the game.
+  [[nodiscard]] bool game_waits() const {
+    return game_thread_.is_this() || game_thread_.has_ended();
+  }
+  // Records what has happened since the last frame ended, if that is part of a frame. False if one
+  // may have begun, and cannot be recorded.
   [[nodiscard]] bool record_frame_so_far(bool game_waits);
   void record_last_steps(bool game_waits);
+  void record_last_steps_of_crash();
+  void record_last_steps_at_close();
   void complete(wire::Misuse& misuse);
   void record_the_end(const wire::Misuse& misuse, bool readable);
 
@@ -99,11 +104,13 @@ class Link {
   std::uint64_t served_session_ = 0;
   Work work_;  // What is left of the Work that is being done.
   const Mailbox::Serve serve_ = [this](Work work) { do_work(std::move(work)); };
+  const bool has_world_;
+  GameThread game_thread_;
+  bool watches_for_exit_ = false;
   // These three count as the Probe does.
   std::atomic<std::uint64_t> ended_frame_{0};
   std::atomic<std::uint64_t> begun_frame_{0};
-  std::uint64_t scheduled_frame_ = 0;  // the last that a Schedule began
-  std::atomic<std::thread::id> game_thread_;
+  std::atomic<std::uint64_t> scheduled_frame_{0};  // the last that a Schedule began
   std::atomic<bool> has_last_steps_{false};
   std::atomic<bool> serving_{false};
   std::atomic<bool> stop_{false};

@@ -165,6 +165,7 @@ Snapshot Tracer::take_snapshot() {
 Snapshot Tracer::take_start() {
   Snapshot start = take_snapshot();
   if (detailed_) state_.replace(start);
+  if (!detailed_ && hints_) last_end_ = start;
   return start;
 }
 

@@ -56,7 +56,9 @@ class Tracer {
   // The same for a frame that may never be finished, whatever the recorder's state.
   void record_frame_so_far();
   // Only a World can say whether it is whole at a moment that the game has not chosen.
-  [[nodiscard]] bool can_look_within_frame() { return recording_ && hints_ && hints_->readable(); }
+  [[nodiscard]] bool look_within_frame(const std::function<void()>& look) {
+    return hints_ != nullptr && hints_->look_if_whole(look);
+  }
   [[nodiscard]] bool has_changed_since_frame();
   // The innermost open system or scope, if steps are followed.
   [[nodiscard]] std::string_view running_step() const;

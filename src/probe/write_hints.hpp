@@ -4,6 +4,7 @@
 
 #include <vitrine/source.hpp>
 
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -38,8 +39,8 @@ class WriteHints {
   virtual void release_memory() = 0;
 
   // These two may be asked at any moment, on the game's thread.
-  // Whether a snapshot can be taken: no row is half moved, and no other thread is at work.
-  [[nodiscard]] virtual bool readable() = 0;
+  // Calls `look`, which may take snapshots, unless a row is half moved or threads are at work.
+  [[nodiscard]] virtual bool look_if_whole(const std::function<void()>& look) = 0;
   [[nodiscard]] virtual bool in_system() = 0;
 
  protected:

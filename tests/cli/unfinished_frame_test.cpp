@@ -4,12 +4,13 @@
 namespace vitrine::cli {
 namespace {
 
-class UnfinishedFrame : public testing::TestWithParam<bool> {
+class UnfinishedFrame : public testing::TestWithParam<std::tuple<std::string, bool>> {
  protected:
-  static bool detail() { return GetParam(); }
+  static std::string loop() { return std::get<0>(GetParam()); }
+  static bool detail() { return std::get<1>(GetParam()); }
 
   static void play(const std::string& console, Words words) {
-    words.insert(words.begin(), QUITTING_GAME);
+    words.insert(words.begin(), {QUITTING_GAME, loop()});
     test::ChildProcess(words, {{{"VITRINE_CONSOLE", console}, {"VITRINE_TOKEN", std::nullopt}}})
         .wait();
   }
@@ -28,7 +29,8 @@ class UnfinishedFrame : public testing::TestWithParam<bool> {
     return json_of(run({"find", file, "Health.hp < 0", "--json"}));
   }
 
-  void expect_the_fifth_frame(const char* author) const {
+  void expect_the_fifth_frame() const {
+    const char* author = loop() == "own" ? "(outside any system)" : "hurt";
     const nlohmann::json match = found();
     EXPECT_EQ(match["frame"], 5);
     EXPECT_EQ(match["system"], detail() ? author : "(unknown)");
@@ -48,34 +50,39 @@ class UnfinishedFrame : public testing::TestWithParam<bool> {
   const std::string file = folder.file("run.vrec");
 };
 
-INSTANTIATE_TEST_SUITE_P(WithAndWithoutDetail, UnfinishedFrame, testing::Bool());
+INSTANTIATE_TEST_SUITE_P(Loops, UnfinishedFrame,
+                         testing::Combine(testing::Values("schedule", "parallel", "own"),
+                                          testing::Bool()));
 
 TEST_P(UnfinishedFrame, ArrivesAfterAnExitOrAnException) {
-  for (const char* how : {"exit", "throw"}) {
+  for (const char* how : {"exit", "throw", "blocked"}) {
     SCOPED_TRACE(how);
     EXPECT_EQ(json_of(record(how))["cut_off"], false);
-    expect_the_fifth_frame("hurt");
+    expect_the_fifth_frame();
   }
 }
 
-TEST_P(UnfinishedFrame, OfAGamesOwnLoopArrivesOnlyIfItHasBegun) {
-  EXPECT_EQ(json_of(record("break"))["cut_off"], false);
-  expect_the_fifth_frame("(outside any system)");
+TEST_P(UnfinishedFrame, IsNotAddedToAGameThatEndsBetweenFrames) {
   EXPECT_EQ(json_of(record("whole"))["frames"], 4);
   EXPECT_EQ(found()["complete"], true);
+}
+
+TEST_P(UnfinishedFrame, IsComparedWithThatOfAnotherRun) {
+  play_into_file("save");
+  EXPECT_EQ(json_of(run({"diff", file, file, "--json"}))["frames_compared"], 5);
 }
 
 TEST_P(UnfinishedFrame, IsInAFileThatASystemSavesOrAnExceptionLeaves) {
   for (const char* how : {"save", "uncaught"}) {
     SCOPED_TRACE(how);
     play_into_file(how);
-    expect_the_fifth_frame("hurt");
+    expect_the_fifth_frame();
     EXPECT_EQ(found()["complete"], true);
   }
 }
 
 TEST_P(UnfinishedFrame, IsMissingWhereTheWorldCannotBeRead) {
-  for (const char* how : {"signal", "worker"}) {
+  for (const char* how : {"signal", "thread"}) {
     SCOPED_TRACE(how);
     EXPECT_EQ(record(how).status, 1);
     expect_it_missing();
@@ -90,7 +97,7 @@ TEST_P(UnfinishedFrame, OfACrashIsAnErrorToTheDoctor) {
   EXPECT_EQ(outcome.status, 1);
   const nlohmann::json first = nlohmann::json::parse(outcome.out).at(0);
   EXPECT_EQ(first["kind"], "crash");
-  EXPECT_EQ(first["system"], "game_over");
+  EXPECT_EQ(first["subject"], loop() == "own" ? "game" : "game_over");
   EXPECT_EQ(run({"doctor", file, "--frame", "3"}).status, 0);
 }
 
