@@ -4,7 +4,10 @@
 
 extern "C" int dlclose(void*) noexcept { return 0; }
 
-// SDL connects to D-Bus once, and never frees that.
-extern "C" const char* __lsan_default_suppressions() { return "leak:libdbus-1.so\n"; }
+// SDL never frees its link to D-Bus, and Vulkan's validation layer keeps cycles of its own objects.
+// That layer itself reports what the renderer fails to destroy.
+extern "C" const char* __lsan_default_suppressions() {
+  return "leak:libdbus-1.so\nleak:libVkLayer_khronos_validation.so\n";
+}
 
 #endif
