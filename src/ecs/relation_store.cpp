@@ -60,6 +60,21 @@ LinkId RelationStore::insert(Entity source, Entity target, void* data) {
   return id;
 }
 
+VITRINE_INLINE void RelationStore::detach(LinkId id, Side side) {
+  const std::size_t s = index_of(side);
+  const Link& removed = links_[id];
+  const std::uint32_t index = removed.end(side).index();
+  if (removed.next[s] == id) {
+    members_[s].erase(index);
+    return;
+  }
+  List& pairs = lists_[index].of[s];
+  --pairs.size;
+  if (pairs.first == id) pairs.first = removed.next[s];
+  links_[removed.previous[s]].next[s] = removed.next[s];
+  links_[removed.next[s]].previous[s] = removed.previous[s];
+}
+
 void RelationStore::erase(LinkId id) {
   detach(id, Side::source);
   detach(id, Side::target);
@@ -89,21 +104,6 @@ void RelationStore::place_before(LinkId id, LinkId successor, Side side) {
   links_[id].previous[s] = predecessor;
   links_[predecessor].next[s] = id;
   links_[successor].previous[s] = id;
-}
-
-void RelationStore::detach(LinkId id, Side side) {
-  const std::size_t s = index_of(side);
-  const Link& removed = links_[id];
-  const std::uint32_t index = removed.end(side).index();
-  if (removed.next[s] == id) {
-    members_[s].erase(index);
-    return;
-  }
-  List& pairs = lists_[index].of[s];
-  --pairs.size;
-  if (pairs.first == id) pairs.first = removed.next[s];
-  links_[removed.previous[s]].next[s] = removed.next[s];
-  links_[removed.next[s]].previous[s] = removed.previous[s];
 }
 
 void RelationStore::move_to(LinkId id, std::size_t position) {

@@ -95,6 +95,15 @@ std::vector<Stage> plan_stages(std::span<BoundSystem* const> systems) {
   return stages;
 }
 
+// For a tiny World, a call for each stage would be a tenth of the frame.
+VITRINE_INLINE void Stage::run_in_turn(WorldState& world, FrameMode& mode) {
+  for (BoundSystem* system : systems_) {
+    const RunningSystem running{world, system};
+    if (!system->is_due(world)) continue;
+    mode.timed ? run_watched(world, *system, mode) : system->run_alone();
+  }
+}
+
 void Stage::run(WorldState& world, FrameMode& mode) {
   if (mode.timed && !mode.followed && worth_threads(world)) return run_on_threads(world, mode);
   if (!has_late_commands_) return run_in_turn(world, mode);
@@ -129,14 +138,6 @@ bool Stage::worth_threads(WorldState& world) const {
   for (const BoundSystem* system : systems_)
     expected_ns += system->definition->enabled ? system->last_run_ns : 0;
   return expected_ns > worth_threads_ns && task_runner(world).concurrency() > 1;
-}
-
-void Stage::run_in_turn(WorldState& world, FrameMode& mode) {
-  for (BoundSystem* system : systems_) {
-    const RunningSystem running{world, system};
-    if (!system->is_due(world)) continue;
-    mode.timed ? run_watched(world, *system, mode) : system->run_alone();
-  }
 }
 
 void Stage::run_on_threads(WorldState& world, FrameMode& mode) {
