@@ -2,7 +2,6 @@
 
 #include "ecs/deferral.hpp"
 #include "ecs/task_runner.hpp"
-#include "ecs/thread_end.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -20,7 +19,6 @@ constexpr std::uint32_t frames_between_timings = 63;
 BoundSchedule::BoundSchedule(ScheduleState& schedule, WorldState& world)
     : schedule_(&schedule), world_(&world) {
   world.bindings.push_back(this);
-  watch_for_thread_end();
 }
 
 BoundSchedule::~BoundSchedule() {

@@ -2,6 +2,7 @@
 
 #include "ecs/followers.hpp"
 #include "ecs/operations.hpp"
+#include "ecs/thread_end.hpp"
 
 #include <algorithm>
 
@@ -45,6 +46,7 @@ QueryData::QueryData(WorldState& owner, std::vector<ResolvedTerm> all_terms, std
       cached(is_cached),
       stride(run_header_words + word_count),
       terms(std::move(all_terms)) {
+  watch_for_thread_end();
   steps = {0, sizeof(Entity)};
   for (std::size_t number = 0; number < terms.size(); ++number) {
     const ResolvedTerm& term = terms[number];

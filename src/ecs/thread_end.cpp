@@ -1,6 +1,7 @@
 #include "ecs/thread_end.hpp"
 
 #include <atomic>
+#include <cstdlib>
 #include <thread>
 
 namespace vitrine::detail::inline ecs {
@@ -19,9 +20,25 @@ struct ThreadEndWatch {
   ~ThreadEndWatch() { ending_thread = std::this_thread::get_id(); }
 };
 
+std::atomic<bool> has_new_world{false};
+
+void watch_this_thread() { static thread_local const ThreadEndWatch watch; }
+
 }  // namespace
 
-void watch_for_thread_end() { static thread_local const ThreadEndWatch watch; }
+void watch_new_world() {
+  watch_this_thread();
+  has_new_world = true;
+}
+
+void watch_for_thread_end() {
+  watch_this_thread();
+#if defined(__MINGW32__)
+  // Its runtime destroys static objects first. A handler runs before those that are older than it.
+  if (has_new_world.exchange(false))
+    std::atexit([] { ending_thread = std::this_thread::get_id(); });
+#endif
+}
 
 bool thread_is_ending() { return ending_thread == std::this_thread::get_id(); }
 

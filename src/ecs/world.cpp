@@ -73,7 +73,7 @@ WorldState::~WorldState() = default;
 namespace vitrine {
 
 World::World(const WorldOptions& options) : core_(new detail::WorldState{*this, options}) {
-  detail::watch_for_thread_end();
+  detail::watch_new_world();
   if (const auto hook = detail::world_created_hook.load()) hook(*this);
 }
 
