@@ -61,4 +61,4 @@ jobs:
       - name: Test
         run: >
           ctest --test-dir build --build-config "$CONFIGURATION" --output-on-failure --no-tests=error
-          --label-exclude slow --tests-regex '^(reflect|snapshot|wire|ecs|probe|recording|adapters|compat|capi)(_|$)'
+          --label-exclude slow --label-regex '^/game/'

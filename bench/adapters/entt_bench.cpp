@@ -1,8 +1,8 @@
 // How long a million EnTT entities take from the console's request until they can be queried.
 #include <vitrine/entt.hpp>
 
-#include "analysis/filter.hpp"
-#include "hub/hub.hpp"
+#include "console/hub/hub.hpp"
+#include "console/query/filter.hpp"
 
 #include <atomic>
 #include <chrono>

@@ -10,8 +10,8 @@
 #include <random>
 #include <string_view>
 
-#include "assets/library.hpp"
-#include "render/canvas/canvas.hpp"
+#include "engine/assets/library.hpp"
+#include "engine/render/canvas/canvas.hpp"
 #include "timing.hpp"
 
 namespace {

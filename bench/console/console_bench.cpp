@@ -14,10 +14,10 @@
 #include <ctime>
 #include <string_view>
 
-#include "app/widgets/bar_chart.hpp"
-#include "app/widgets/grid.hpp"
-#include "app/widgets/map_canvas.hpp"
-#include "app/window.hpp"
+#include "console/ui/widgets/bar_chart.hpp"
+#include "console/ui/widgets/grid.hpp"
+#include "console/ui/widgets/map_canvas.hpp"
+#include "console/ui/window.hpp"
 #include "moving_game.hpp"
 
 namespace vitrine::app {

@@ -8,11 +8,11 @@
 #include <QThread>
 #include <cstdio>
 
-#include "app/widgets/grid.hpp"
-#include "document/text_file.hpp"
-#include "editing/operations.hpp"
-#include "editor/window.hpp"
-#include "project/create.hpp"
+#include "console/ui/widgets/grid.hpp"
+#include "editor/model/operations.hpp"
+#include "editor/ui/window.hpp"
+#include "project/build/create.hpp"
+#include "project/document/text_file.hpp"
 
 namespace {
 

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "runtime/transforms.hpp"
+#include "engine/transform/transforms.hpp"
 #include "timing.hpp"
 
 namespace {

@@ -21,8 +21,8 @@
 #include <thread>
 #include <vector>
 
-#include "hub/hub.hpp"
-#include "wire/socket.hpp"
+#include "console/hub/hub.hpp"
+#include "game/wire/socket.hpp"
 
 namespace vitrine::bench {
 namespace {

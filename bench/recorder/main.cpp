@@ -2,9 +2,9 @@
 #include <vitrine/ecs.hpp>
 #include <vitrine/probe.hpp>
 
-#include "recording/packing.hpp"
-#include "recording/player.hpp"
-#include "recording/record_store.hpp"
+#include "game/recording/packing.hpp"
+#include "game/recording/player.hpp"
+#include "game/recording/record_store.hpp"
 
 #include <algorithm>
 #include <chrono>

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "project/create.hpp"
-#include "project/files.hpp"
-#include "project/process.hpp"
+#include "game/wire/process.hpp"
+#include "project/build/create.hpp"
+#include "project/build/files.hpp"
+#include "project/build/process.hpp"
 #include "timing.hpp"
-#include "wire/process.hpp"
 
 namespace {
 

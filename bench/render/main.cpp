@@ -8,9 +8,9 @@
 #include <string_view>
 #include <vector>
 
-#include "assets/image_file.hpp"
-#include "assets/library.hpp"
-#include "render/renderer.hpp"
+#include "engine/assets/image_file.hpp"
+#include "engine/assets/library.hpp"
+#include "engine/render/renderer.hpp"
 #include "scenes.hpp"
 #include "timing.hpp"
 

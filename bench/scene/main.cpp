@@ -9,13 +9,13 @@
 #include <cstdio>
 #include <thread>
 
-#include "document/fields.hpp"
-#include "document/project.hpp"
-#include "editing/operations.hpp"
-#include "editing/session.hpp"
-#include "project/files.hpp"
+#include "editor/model/operations.hpp"
+#include "editor/model/session.hpp"
+#include "game/wire/process.hpp"
+#include "project/build/files.hpp"
+#include "project/document/fields.hpp"
+#include "project/document/project.hpp"
 #include "timing.hpp"
-#include "wire/process.hpp"
 
 namespace {
 

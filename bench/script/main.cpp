@@ -1,5 +1,5 @@
 // Lua systems beside the same loops over plain tables, and beside another design for them.
-#include "script/scripts.hpp"
+#include "engine/script/scripts.hpp"
 
 #include <vitrine/ecs.hpp>
 #include <vitrine/engine/transform.hpp>

@@ -5,9 +5,9 @@
 #include <numeric>
 #include <random>
 
-#include "analysis/diff.hpp"
-#include "analysis/filter.hpp"
-#include "analysis/sort.hpp"
+#include "console/query/diff.hpp"
+#include "console/query/filter.hpp"
+#include "console/query/sort.hpp"
 #include "measure.hpp"
 #include "rows.hpp"
 #include "stress/entities.hpp"

@@ -1,10 +1,10 @@
 #include <nlohmann/json.hpp>
 #include <typeinfo>
 
-#include "formats/files.hpp"
+#include "base/file_io.hpp"
+#include "console/formats/files.hpp"
 #include "measure.hpp"
 #include "rows.hpp"
-#include "snapshot/file_io.hpp"
 #include "stress/entities.hpp"
 
 namespace vitrine::bench {

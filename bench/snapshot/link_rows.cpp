@@ -1,9 +1,9 @@
 #include <atomic>
 #include <cmath>
 
-#include "analysis/filter.hpp"
+#include "console/hub/hub.hpp"
+#include "console/query/filter.hpp"
 #include "ecs/process_memory.hpp"
-#include "hub/hub.hpp"
 #include "measure.hpp"
 #include "rows.hpp"
 #include "slow_link.hpp"

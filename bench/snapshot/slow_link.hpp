@@ -5,7 +5,7 @@
 #include <stop_token>
 #include <thread>
 
-#include "wire/socket.hpp"
+#include "game/wire/socket.hpp"
 
 namespace vitrine::bench {
 

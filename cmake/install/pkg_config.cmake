@@ -45,7 +45,7 @@ function(vitrine_install_pkg_config name target description)
   endforeach()
   if(vitrine_ecs IN_LIST libraries)
     # The game's compiler is not known here. Clang takes what g++ needs, and ignores it.
-    get_directory_property(simd_options DIRECTORY src/ecs DEFINITION simd_options)
+    get_directory_property(simd_options DIRECTORY src/game/ecs DEFINITION simd_options)
     string(APPEND options ";${simd_options}")
   endif()
   set(definitions "$<TARGET_PROPERTY:${target},INTERFACE_COMPILE_DEFINITIONS>;${arg_DEFINITIONS}")

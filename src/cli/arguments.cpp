@@ -2,14 +2,14 @@
 
 #include <filesystem>
 
-#include "analysis/filter.hpp"
-#include "analysis/marks.hpp"
-#include "analysis/query.hpp"
-#include "analysis/query_tokens.hpp"
+#include "base/file_io.hpp"
+#include "base/text/text.hpp"
 #include "cli/input_file.hpp"
 #include "cli/terminal.hpp"
-#include "snapshot/file_io.hpp"
-#include "text/text.hpp"
+#include "console/query/filter.hpp"
+#include "console/query/marks.hpp"
+#include "console/query/query.hpp"
+#include "console/query/query_tokens.hpp"
 
 namespace vitrine::cli {
 

@@ -3,8 +3,8 @@
 
 #include <string>
 
-#include "analysis/view.hpp"
 #include "cli/options.hpp"
+#include "console/query/view.hpp"
 
 namespace vitrine::cli {
 

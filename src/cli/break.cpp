@@ -5,8 +5,8 @@
 #include "cli/json_object.hpp"
 #include "cli/save.hpp"
 #include "cli/terminal.hpp"
-#include "diagnosis/breakpoints.hpp"
-#include "hub/time_travel.hpp"
+#include "console/history/breakpoints.hpp"
+#include "console/hub/time_travel.hpp"
 
 namespace vitrine::cli {
 namespace {

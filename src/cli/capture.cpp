@@ -1,12 +1,12 @@
-#include "analysis/number.hpp"
+#include "base/file_names.hpp"
+#include "base/text/text.hpp"
 #include "cli/arguments.hpp"
 #include "cli/commands.hpp"
 #include "cli/game_session.hpp"
 #include "cli/json_object.hpp"
 #include "cli/save.hpp"
 #include "cli/terminal.hpp"
-#include "snapshot/file_names.hpp"
-#include "text/text.hpp"
+#include "console/query/number.hpp"
 
 namespace vitrine::cli {
 namespace {

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "analysis/diff.hpp"
 #include "cli/json_object.hpp"
-#include "diagnosis/walk.hpp"
+#include "console/history/walk.hpp"
+#include "console/query/diff.hpp"
 
 namespace vitrine::cli {
 

@@ -9,11 +9,11 @@
 #include <filesystem>
 #include <sstream>
 
+#include "base/text/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/flags.hpp"
 #include "cli/shell/syntax.hpp"
 #include "cli/terminal.hpp"
-#include "text/text.hpp"
 
 namespace vitrine::cli {
 namespace {

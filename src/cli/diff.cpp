@@ -1,11 +1,11 @@
-#include "analysis/diff.hpp"
-#include "analysis/cells.hpp"
+#include "console/query/diff.hpp"
+#include "base/text/text.hpp"
 #include "cli/changes.hpp"
 #include "cli/commands.hpp"
 #include "cli/input_file.hpp"
 #include "cli/terminal.hpp"
-#include "diagnosis/divergence.hpp"
-#include "text/text.hpp"
+#include "console/history/divergence.hpp"
+#include "console/query/cells.hpp"
 
 namespace vitrine::cli {
 namespace {

@@ -1,12 +1,12 @@
-#include "diagnosis/doctor.hpp"
+#include "console/history/doctor.hpp"
 
 #include <algorithm>
 
+#include "base/text/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/input_file.hpp"
 #include "cli/json_object.hpp"
 #include "cli/terminal.hpp"
-#include "text/text.hpp"
 
 namespace vitrine::cli {
 namespace {

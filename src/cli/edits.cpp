@@ -1,13 +1,13 @@
 // Each edit takes a snapshot, runs its query there, and sends the game the entities that matched.
 #include <algorithm>
 
-#include "analysis/edit.hpp"
+#include "base/text/text.hpp"
 #include "cli/arguments.hpp"
 #include "cli/commands.hpp"
 #include "cli/game_session.hpp"
 #include "cli/json_object.hpp"
 #include "cli/terminal.hpp"
-#include "text/text.hpp"
+#include "console/query/edit.hpp"
 
 namespace vitrine::cli {
 namespace {

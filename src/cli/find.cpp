@@ -1,10 +1,10 @@
-#include "analysis/cells.hpp"
 #include "cli/arguments.hpp"
 #include "cli/changes.hpp"
 #include "cli/commands.hpp"
 #include "cli/input_file.hpp"
 #include "cli/terminal.hpp"
-#include "diagnosis/search.hpp"
+#include "console/history/search.hpp"
+#include "console/query/cells.hpp"
 
 namespace vitrine::cli {
 

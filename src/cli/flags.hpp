@@ -9,10 +9,10 @@
 #include <string>
 #include <vector>
 
-#include "analysis/number.hpp"
 #include "cli/commands.hpp"
 #include "cli/shell/syntax.hpp"
-#include "wire/address.hpp"
+#include "console/query/number.hpp"
+#include "game/wire/address.hpp"
 
 namespace vitrine::cli {
 

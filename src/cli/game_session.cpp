@@ -4,11 +4,11 @@
 #include <thread>
 #include <utility>
 
-#include "analysis/cells.hpp"
-#include "analysis/number.hpp"
+#include "base/text/text.hpp"
 #include "cli/arguments.hpp"
 #include "cli/terminal.hpp"
-#include "text/text.hpp"
+#include "console/query/cells.hpp"
+#include "console/query/number.hpp"
 
 namespace vitrine::cli {
 namespace {

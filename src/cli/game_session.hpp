@@ -10,8 +10,8 @@
 
 #include "cli/json_object.hpp"
 #include "cli/options.hpp"
-#include "hub/hub.hpp"
-#include "hub/standstill.hpp"
+#include "console/hub/hub.hpp"
+#include "console/hub/standstill.hpp"
 
 namespace vitrine::cli {
 

@@ -1,16 +1,16 @@
-#include "diagnosis/history.hpp"
+#include "console/history/history.hpp"
 
 #include <algorithm>
 
+#include "base/text/text.hpp"
 #include "cli/arguments.hpp"
 #include "cli/changes.hpp"
 #include "cli/commands.hpp"
 #include "cli/input_file.hpp"
 #include "cli/json_object.hpp"
 #include "cli/terminal.hpp"
-#include "formats/json_text.hpp"
-#include "formats/text_table.hpp"
-#include "text/text.hpp"
+#include "console/formats/json_text.hpp"
+#include "console/formats/text_table.hpp"
 
 namespace vitrine::cli {
 namespace {

@@ -1,15 +1,15 @@
-#include "analysis/marks.hpp"
-#include "analysis/names.hpp"
-#include "analysis/overview.hpp"
-#include "analysis/value_text.hpp"
+#include "base/text/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/input_file.hpp"
 #include "cli/json_object.hpp"
 #include "cli/terminal.hpp"
-#include "formats/json_shape.hpp"
-#include "formats/json_value_writer.hpp"
-#include "formats/text_table.hpp"
-#include "text/text.hpp"
+#include "console/formats/json_shape.hpp"
+#include "console/formats/json_value_writer.hpp"
+#include "console/formats/text_table.hpp"
+#include "console/query/marks.hpp"
+#include "console/query/names.hpp"
+#include "console/query/overview.hpp"
+#include "console/query/value_text.hpp"
 
 namespace vitrine::cli {
 namespace {

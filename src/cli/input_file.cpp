@@ -4,10 +4,10 @@
 #include <array>
 #include <filesystem>
 
+#include "base/file_io.hpp"
 #include "cli/arguments.hpp"
 #include "cli/terminal.hpp"
-#include "formats/files.hpp"
-#include "snapshot/file_io.hpp"
+#include "console/formats/files.hpp"
 
 namespace vitrine::cli {
 namespace {

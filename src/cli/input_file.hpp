@@ -6,7 +6,7 @@
 #include <string>
 
 #include "cli/options.hpp"
-#include "diagnosis/walk.hpp"
+#include "console/history/walk.hpp"
 
 namespace vitrine::cli {
 

@@ -1,8 +1,8 @@
 #include "cli/json_object.hpp"
 
-#include "formats/json_text.hpp"
-#include "formats/json_value_writer.hpp"
-#include "text/text.hpp"
+#include "base/text/text.hpp"
+#include "console/formats/json_text.hpp"
+#include "console/formats/json_value_writer.hpp"
 
 namespace vitrine::cli {
 

@@ -2,10 +2,10 @@
 #include <csignal>
 #include <new>
 
-#include "app/console.hpp"
 #include "cli/command_line.hpp"
 #include "cli/terminal.hpp"
-#include "editor/editor.hpp"
+#include "console/ui/console.hpp"
+#include "editor/ui/editor.hpp"
 
 namespace {
 

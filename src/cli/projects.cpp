@@ -1,15 +1,15 @@
 // new, build, run and package.
 #include <cstdio>
 
+#include "base/text/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/interruption.hpp"
 #include "cli/json_object.hpp"
 #include "cli/terminal.hpp"
-#include "project/build.hpp"
-#include "project/create.hpp"
-#include "project/package.hpp"
-#include "project/run.hpp"
-#include "text/text.hpp"
+#include "project/build/build.hpp"
+#include "project/build/create.hpp"
+#include "project/build/package.hpp"
+#include "project/build/run.hpp"
 
 namespace vitrine::cli {
 namespace {

@@ -1,15 +1,15 @@
-#include "analysis/query.hpp"
-#include "analysis/cells.hpp"
-#include "analysis/filter.hpp"
-#include "analysis/query_tokens.hpp"
-#include "analysis/sort.hpp"
+#include "console/query/query.hpp"
+#include "base/text/text.hpp"
 #include "cli/arguments.hpp"
 #include "cli/commands.hpp"
 #include "cli/save.hpp"
 #include "cli/terminal.hpp"
-#include "formats/files.hpp"
-#include "formats/row_export.hpp"
-#include "text/text.hpp"
+#include "console/formats/files.hpp"
+#include "console/formats/row_export.hpp"
+#include "console/query/cells.hpp"
+#include "console/query/filter.hpp"
+#include "console/query/query_tokens.hpp"
+#include "console/query/sort.hpp"
 
 namespace vitrine::cli {
 namespace {

@@ -1,11 +1,11 @@
+#include "base/text/text.hpp"
 #include "cli/arguments.hpp"
 #include "cli/commands.hpp"
 #include "cli/game_session.hpp"
 #include "cli/interruption.hpp"
 #include "cli/json_object.hpp"
 #include "cli/terminal.hpp"
-#include "hub/time_travel.hpp"
-#include "text/text.hpp"
+#include "console/hub/time_travel.hpp"
 
 namespace vitrine::cli {
 namespace {

@@ -4,7 +4,7 @@
 #include <stop_token>
 
 #include "cli/terminal.hpp"
-#include "formats/files.hpp"
+#include "console/formats/files.hpp"
 
 namespace vitrine::cli {
 namespace {

@@ -1,12 +1,12 @@
 #include <algorithm>
 
-#include "analysis/statistics.hpp"
+#include "base/text/text.hpp"
 #include "cli/arguments.hpp"
 #include "cli/commands.hpp"
 #include "cli/json_object.hpp"
 #include "cli/terminal.hpp"
-#include "formats/text_table.hpp"
-#include "text/text.hpp"
+#include "console/formats/text_table.hpp"
+#include "console/query/statistics.hpp"
 
 namespace vitrine::cli {
 namespace {

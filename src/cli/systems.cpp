@@ -1,9 +1,9 @@
+#include "base/text/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/game_session.hpp"
 #include "cli/json_object.hpp"
 #include "cli/terminal.hpp"
-#include "formats/text_table.hpp"
-#include "text/text.hpp"
+#include "console/formats/text_table.hpp"
 
 namespace vitrine::cli {
 namespace {

@@ -12,7 +12,7 @@
 #include <cstdio>
 #include <cstring>
 
-#include "text/text.hpp"
+#include "base/text/text.hpp"
 
 namespace vitrine::cli {
 

@@ -1,12 +1,12 @@
 #include <map>
 
-#include "analysis/cells.hpp"
+#include "base/text/text.hpp"
 #include "cli/arguments.hpp"
 #include "cli/changes.hpp"
 #include "cli/commands.hpp"
 #include "cli/game_session.hpp"
 #include "cli/terminal.hpp"
-#include "text/text.hpp"
+#include "console/query/cells.hpp"
 
 namespace vitrine::cli {
 namespace {

@@ -79,7 +79,8 @@ TEST_F(LastFrames, OfAKilledGameAreSaidToBeMissing) {
 // It has frames 1, 2, 5 and 6, and the game crashed in frame 12. The hp of #0 is always 10, and
 // that of #1 becomes 1 in frame 5.
 const std::string& lacking() {
-  static const std::string path = test::source_file("tests/recording/samples/version-2-loss.vrec");
+  static const std::string path =
+      test::source_file("tests/game/recording/samples/version-2-loss.vrec");
   return path;
 }
 constexpr const char* all_missing = "frames 3 to 4 and 7 to 12 are missing";

@@ -2,8 +2,8 @@
 #include <csignal>
 
 #include "cli/program.hpp"
-#include "wire/handshake.hpp"
-#include "wire/loopback.hpp"
+#include "game/wire/handshake.hpp"
+#include "game/wire/loopback.hpp"
 
 namespace vitrine::cli {
 namespace {

@@ -1,13 +1,1 @@
-if(NOT UNIX)
-  return()
-endif()
-
-find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Test)
-
-vitrine_add_test(editor OWN_MAIN
-  SOURCES editor_fixture.cpp hour_test.cpp panels_test.cpp safety_test.cpp
-          ../app/console_fixture.cpp ../app/main.cpp
-  USES vitrine::editor vitrine::test_support Qt6::Test)
-add_dependencies(editor_test vitrine-host)
-target_compile_definitions(editor_test PRIVATE BUILD_FOLDER="${PROJECT_BINARY_DIR}"
-  SPACE_GAME="$<TARGET_FILE:space_game>" EDITOR_TEST="$<TARGET_FILE:editor_test>")
+vitrine_add_test_folders(model ui scene_view)

@@ -7,8 +7,8 @@
 
 #include "fuzz/game_uses.hpp"
 #include "fuzz/harness.hpp"
-#include "limits/by_hand.hpp"
-#include "snapshot/encoder.hpp"
+#include "game/snapshot/encoder.hpp"
+#include "product/limits/by_hand.hpp"
 #include "support/sample_snapshots.hpp"
 
 namespace r {

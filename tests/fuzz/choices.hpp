@@ -2,7 +2,7 @@
 // reach the code behind the parser. Once the input is used up, every choice is 0.
 #pragma once
 
-#include "wire/messages.hpp"
+#include "game/wire/messages.hpp"
 
 #include <algorithm>
 #include <cstdint>

@@ -3,18 +3,18 @@
 #include <algorithm>
 #include <tuple>
 
-#include "analysis/cells.hpp"
-#include "analysis/diff.hpp"
-#include "analysis/filter.hpp"
-#include "analysis/hierarchy.hpp"
-#include "analysis/inspect.hpp"
-#include "analysis/long_form.hpp"
-#include "analysis/map.hpp"
-#include "analysis/overview.hpp"
-#include "analysis/sort.hpp"
-#include "analysis/statistics.hpp"
-#include "formats/json_snapshot.hpp"
-#include "formats/row_export.hpp"
+#include "console/formats/json_snapshot.hpp"
+#include "console/formats/row_export.hpp"
+#include "console/query/cells.hpp"
+#include "console/query/diff.hpp"
+#include "console/query/filter.hpp"
+#include "console/query/hierarchy.hpp"
+#include "console/query/inspect.hpp"
+#include "console/query/long_form.hpp"
+#include "console/query/map.hpp"
+#include "console/query/overview.hpp"
+#include "console/query/sort.hpp"
+#include "console/query/statistics.hpp"
 #include "fuzz/harness.hpp"
 
 namespace vitrine::fuzz {

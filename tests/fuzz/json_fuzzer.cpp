@@ -3,11 +3,11 @@
 #include <cstdint>
 #include <cstring>
 
-#include "formats/files.hpp"
-#include "formats/json_snapshot.hpp"
+#include "console/formats/files.hpp"
+#include "console/formats/json_snapshot.hpp"
+#include "console/hub/vecs_watches.hpp"
 #include "fuzz/console_uses.hpp"
 #include "fuzz/harness.hpp"
-#include "hub/vecs_watches.hpp"
 #include "support/files.hpp"
 
 namespace vitrine::fuzz {

@@ -2,8 +2,8 @@
 #include "fuzz/choices.hpp"
 #include "fuzz/harness.hpp"
 #include "fuzz/link_world.hpp"
-#include "wire/handshake.hpp"
-#include "wire/loopback.hpp"
+#include "game/wire/handshake.hpp"
+#include "game/wire/loopback.hpp"
 
 #include <vitrine/probe.hpp>
 

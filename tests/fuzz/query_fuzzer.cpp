@@ -3,12 +3,12 @@
 #include <cstdint>
 #include <string>
 
-#include "analysis/edit.hpp"
-#include "analysis/query.hpp"
-#include "analysis/query_tokens.hpp"
-#include "analysis/sort.hpp"
-#include "analysis/statistics.hpp"
-#include "diagnosis/breakpoints.hpp"
+#include "console/history/breakpoints.hpp"
+#include "console/query/edit.hpp"
+#include "console/query/query.hpp"
+#include "console/query/query_tokens.hpp"
+#include "console/query/sort.hpp"
+#include "console/query/statistics.hpp"
 #include "fuzz/harness.hpp"
 #include "support/sample_snapshots.hpp"
 

@@ -2,12 +2,12 @@
 #include <cstdint>
 #include <tuple>
 
+#include "engine/scene/capture.hpp"
+#include "engine/scene/mirror.hpp"
+#include "engine/scene/sample_game.hpp"
+#include "engine/scene/scene_loader.hpp"
 #include "fuzz/harness.hpp"
 #include "fuzz/small_texts.hpp"
-#include "scene/capture.hpp"
-#include "scene/mirror.hpp"
-#include "scene/sample_game.hpp"
-#include "scene/scene_loader.hpp"
 #include "support/files.hpp"
 
 namespace raid {

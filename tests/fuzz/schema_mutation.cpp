@@ -5,8 +5,8 @@
 #include <iterator>
 #include <limits>
 
-#include "snapshot/description_codec.hpp"
-#include "snapshot/schema_check.hpp"
+#include "game/snapshot/description_codec.hpp"
+#include "game/snapshot/schema_check.hpp"
 
 namespace vitrine::fuzz {
 namespace {

@@ -2,15 +2,15 @@
 
 #include <tuple>
 
-#include "document/project.hpp"
-#include "editing/link/messages.hpp"
-#include "editing/scene_file.hpp"
+#include "editor/model/scene_file.hpp"
+#include "engine/editor_link/messages.hpp"
+#include "engine/platform/input_script.hpp"
 #include "fuzz/harness.hpp"
-#include "project/kit.hpp"
-#include "project/report.hpp"
-#include "runtime/input_script.hpp"
+#include "game/wire/address.hpp"
+#include "project/build/kit.hpp"
+#include "project/build/report.hpp"
+#include "project/document/project.hpp"
 #include "support/files.hpp"
-#include "wire/address.hpp"
 
 namespace vitrine::fuzz {
 namespace {

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "base/checksum.hpp"
 #include "fuzz/schema_mutation.hpp"
-#include "snapshot/block_layout.hpp"
-#include "snapshot/checksum.hpp"
-#include "snapshot/compression.hpp"
-#include "snapshot/decoder.hpp"
+#include "game/snapshot/block_layout.hpp"
+#include "game/snapshot/compression.hpp"
+#include "game/snapshot/decoder.hpp"
 
 #if defined(VITRINE_LIBFUZZER)
 extern "C" std::size_t LLVMFuzzerMutate(std::uint8_t* data, std::size_t size, std::size_t most);

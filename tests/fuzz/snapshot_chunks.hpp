@@ -8,7 +8,7 @@
 #include <random>
 #include <vector>
 
-#include "snapshot/stream_format.hpp"
+#include "game/snapshot/stream_format.hpp"
 
 namespace vitrine::fuzz {
 

@@ -3,18 +3,18 @@
 #include <cstdint>
 #include <tuple>
 
-#include "diagnosis/divergence.hpp"
-#include "diagnosis/doctor.hpp"
-#include "diagnosis/history.hpp"
-#include "diagnosis/search.hpp"
+#include "base/checksum.hpp"
+#include "console/history/divergence.hpp"
+#include "console/history/doctor.hpp"
+#include "console/history/history.hpp"
+#include "console/history/search.hpp"
 #include "fuzz/console_uses.hpp"
 #include "fuzz/harness.hpp"
 #include "fuzz/schema_mutation.hpp"
 #include "fuzz/snapshot_chunks.hpp"
-#include "recording/packing.hpp"
-#include "recording/patch_writer.hpp"
-#include "recording/player.hpp"
-#include "snapshot/checksum.hpp"
+#include "game/recording/packing.hpp"
+#include "game/recording/patch_writer.hpp"
+#include "game/recording/player.hpp"
 #include "support/files.hpp"
 
 namespace {

@@ -7,8 +7,8 @@
 #include "fuzz/game_uses.hpp"
 #include "fuzz/harness.hpp"
 #include "fuzz/snapshot_chunks.hpp"
-#include "snapshot/decoder.hpp"
-#include "snapshot/encoder.hpp"
+#include "game/snapshot/decoder.hpp"
+#include "game/snapshot/encoder.hpp"
 
 namespace {
 

@@ -4,7 +4,7 @@
 
 #include <filesystem>
 
-#include "editing/scene_file.hpp"
+#include "editor/model/scene_file.hpp"
 #include "support/files.hpp"
 
 namespace vitrine::editing {

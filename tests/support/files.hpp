@@ -28,7 +28,7 @@ class TempFolder {
 // Empty if the file cannot be read.
 [[nodiscard]] std::string read_file(const std::string& path);
 
-// A file of the checkout, such as "tests/formats/samples/version-1.json".
+// A file of the checkout, such as "tests/console/formats/samples/version-1.json".
 [[nodiscard]] std::string source_file(std::string_view relative);
 // A file under ../shared, beside the checkout. Skip the test if there is none.
 [[nodiscard]] std::optional<std::string> shared_file(std::string_view relative);

@@ -1,4 +1,4 @@
-// The part of a World that the inlined calls (get, has, spawn) read. The rest is in src/ecs.
+// The part of a World that the inlined calls (get, has, spawn) read. The rest is in src/game/ecs.
 //
 // Finding the Position of entity 7: its record says "chunk 3, row 12"; Position's KeySlot has one
 // base pointer for each chunk; the answer is bases[3] + 12. Neither look-up waits for the other.
@@ -136,7 +136,8 @@ struct KeyTable {
     const KeySlot* slot = &slots[key.hash & mask];
     while (slot->key != &key) [[unlikely]] {
       if (slot->key == nullptr) break;
-      ++slot;  // The table ends in a run of slots that no hash leads to, and the last stays empty.
+      ++slot;  // The table ends in a run of slots that no hash leads to, and the last stays
+               // empty.
     }
     return *slot;
   }

@@ -1,5 +1,6 @@
 // The compiler spells out template arguments in a function's signature. That text is the source of
-// every type, field and enumerator name; src/reflect parses it at run time, to keep builds quick.
+// every type, field and enumerator name; src/game/reflect parses it at run time, to keep builds
+// quick.
 #pragma once
 
 #include <vitrine/detail/requirements.hpp>

@@ -1,5 +1,5 @@
 // The seam between the thin templates, which only report what the compiler knows about a type, and
-// src/reflect, which turns that into a TypeInfo.
+// src/game/reflect, which turns that into a TypeInfo.
 #pragma once
 
 #include <vitrine/type_info.hpp>

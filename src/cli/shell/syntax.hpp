@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "text/text.hpp"
+#include "base/text/text.hpp"
 
 namespace vitrine::cli {
 

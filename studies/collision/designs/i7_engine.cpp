@@ -1,10 +1,10 @@
-// I7: the engine's own collision, as any game gets it. The work is in src/collision.
+// I7: the engine's own collision, as any game gets it. The work is in src/engine/collision.
 //
 // Cells are not entities, nor lists: the bodies are sorted by cell into flat arrays. Three
 // neighbouring cells are then one run, tested eight at a time; half the block of nine is enough;
 // and stretches of the array go to different threads. The World is read once and written once.
-#include "collision/install.hpp"
 #include "designs/makers.hpp"
+#include "engine/collision/install.hpp"
 #include "world_simulation.hpp"
 
 #include <vitrine/engine/transform.hpp>

@@ -1,0 +1,1 @@
+vitrine_add_module(watch SOURCES file_watcher.cpp USES vitrine::base)

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "console/formats/json_shape.hpp"
+#include "console/query/value.hpp"
+
+namespace vitrine::formats {
+
+// A number, or "nan", "inf" or "-inf" as a string, since JSON has no such numbers.
+void append_json_number(std::string& out, double value);
+
+class JsonValueWriter {
+ public:
+  enum class Style : std::uint8_t {
+    exact,  // Every bit can be read back.
+    plain,  // For scripts: text is always a string, and every NaN is "nan".
+  };
+
+  JsonValueWriter(const Schema& schema, Style style)
+      : shapes_(object_shapes(schema)), exact_(style == Style::exact) {}
+
+  void append(std::string& out, analysis::Value value) const;
+
+ private:
+  void append_text(std::string& out, std::string_view text) const;
+  void append_real(std::string& out, analysis::Value value) const;
+  void append_object(std::string& out, analysis::Value value) const;
+  void append_list(std::string& out, analysis::Value value) const;
+
+  std::vector<ObjectShape> shapes_;
+  bool exact_;
+};
+
+}  // namespace vitrine::formats

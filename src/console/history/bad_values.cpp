@@ -1,0 +1,141 @@
+#include "console/history/bad_values.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace vitrine::diagnosis {
+namespace {
+
+using analysis::Value;
+
+bool can_be_bad(Kind kind) { return analysis::is_floating(kind) || kind == Kind::entity; }
+
+bool has_elements(Kind kind) {
+  return kind == Kind::array || kind == Kind::vector || kind == Kind::optional;
+}
+
+// Whether each type holds a float or an entity somewhere. Types may hold themselves.
+std::vector<bool> types_worth_reading(const Schema& schema) {
+  std::vector<bool> worth(schema.types.size());
+  for (bool grew = true; grew;) {
+    grew = false;
+    for (TypeIndex i = 0; i < worth.size(); ++i) {
+      const SchemaType& type = schema.types[i];
+      if (worth[i]) continue;
+      worth[i] = can_be_bad(type.kind) || (has_elements(type.kind) && worth[type.element]) ||
+                 std::any_of(type.fields.begin(), type.fields.end(),
+                             [&](const SchemaField& field) { return worth[field.type]; });
+      grew = grew || worth[i];
+    }
+  }
+  return worth;
+}
+
+class BadValueScan {
+ public:
+  BadValueScan(const analysis::View& view, const std::function<void(const BadValue&)>& visit)
+      : view_(view), schema_(view.schema()), visit_(visit), worth_(types_worth_reading(schema_)) {}
+
+  void scan(ComponentIndex component, const Block& block, const Column& column) {
+    const TypeIndex type = schema_.components[component].type;
+    if (!worth_[type] || schema_.components[component].role == Role::event) return;
+    leaves_.clear();
+    const bool flat = flatten(type, 0);
+    const std::size_t stride = schema_.types[type].size;
+    if (flat && std::none_of(leaves_.begin(), leaves_.end(), [&](const Leaf& leaf) {
+          return any_bad(leaf.kind, column.records.data() + leaf.offset, stride, block.rows);
+        })) {
+      return;
+    }
+    for (std::uint32_t i = 0; i < block.rows; ++i) {
+      walk(component, block.entities.empty() ? Entity() : block.entities[i],
+           Value(schema_, type, column.records.data() + i * stride, column.heap));
+    }
+  }
+
+ private:
+  struct Leaf {
+    Kind kind;
+    std::uint32_t offset;
+  };
+
+  // False if the places of the type's floats and entities vary, or are too many to list.
+  bool flatten(TypeIndex index, std::uint32_t offset) {
+    constexpr std::size_t most_leaves = 256;
+    const SchemaType& type = schema_.types[index];
+    if (!worth_[index]) return true;
+    if (can_be_bad(type.kind)) leaves_.push_back({type.kind, offset});
+    if (type.kind == Kind::vector || type.kind == Kind::optional) return false;
+    for (std::uint32_t i = 0; type.kind == Kind::array && i < type.count; ++i) {
+      if (!flatten(type.element, offset + i * schema_.types[type.element].size)) return false;
+    }
+    for (const SchemaField& field : type.fields) {
+      if (!flatten(field.type, offset + field.offset)) return false;
+    }
+    return leaves_.size() <= most_leaves;
+  }
+
+  template <class T, class Test>
+  static bool any_of(const std::byte* first, std::size_t stride, std::size_t count, Test test) {
+    bool any = false;
+    for (std::size_t i = 0; i < count; ++i) any |= test(analysis::load<T>(first + i * stride));
+    return any;
+  }
+
+  bool any_bad(Kind kind, const std::byte* first, std::size_t stride, std::size_t count) const {
+    const auto not_finite = [](auto number) { return !std::isfinite(number); };
+    if (kind == Kind::float32) return any_of<float>(first, stride, count, not_finite);
+    if (kind == Kind::float64) return any_of<double>(first, stride, count, not_finite);
+    return any_of<std::uint64_t>(first, stride, count, [this](std::uint64_t bits) {
+      return Entity::from_bits(bits) && !view_.find(Entity::from_bits(bits));
+    });
+  }
+
+  void walk(ComponentIndex component, Entity holder, Value value) {
+    if (!worth_[value.type_index()]) return;
+    if (can_be_bad(value.kind())) {
+      if (!any_bad(value.kind(), value.record(), 0, 1)) return;
+      const FindingKind kind = value.kind() == Kind::entity ? FindingKind::dead_reference
+                               : std::isnan(value.number().to_double()) ? FindingKind::nan
+                                                                        : FindingKind::infinity;
+      return visit_({kind, component, holder, path_, value});
+    }
+    for (std::uint32_t i = 0, count = value.child_count(); i < count; ++i) {
+      path_.push_back(i);
+      walk(component, holder, value.child(i));
+      path_.pop_back();
+    }
+  }
+
+  const analysis::View& view_;
+  const Schema& schema_;
+  const std::function<void(const BadValue&)>& visit_;
+  std::vector<bool> worth_;
+  std::vector<Leaf> leaves_;
+  analysis::ValuePath path_;
+};
+
+}  // namespace
+
+void for_each_bad_value(const analysis::View& view,
+                        const std::function<void(const BadValue&)>& visit) {
+  BadValueScan scan(view, visit);
+  for (const Table& table : view.snapshot().tables) {
+    for (const Block& block : table.blocks) {
+      for (std::size_t i = 0; i < table.components.size(); ++i) {
+        scan.scan(table.components[i], block, block.columns[i]);
+      }
+    }
+  }
+  for (const Pool& pool : view.snapshot().pools) {
+    for (const Block& block : pool.blocks) scan.scan(pool.component, block, block.columns[0]);
+  }
+}
+
+analysis::Field field_of(const analysis::View& view, const BadValue& bad) {
+  analysis::Field field = view.whole(bad.component);
+  for (const std::uint32_t step : bad.path) field = child_field(view.schema(), field, step);
+  return field;
+}
+
+}  // namespace vitrine::diagnosis

@@ -1,0 +1,26 @@
+// Compiles the query language to the tests that a game runs for a data breakpoint.
+#pragma once
+
+#include <vitrine/status.hpp>
+
+#include <string_view>
+
+#include "console/query/view.hpp"
+#include "game/wire/breakpoint.hpp"
+
+namespace vitrine::diagnosis {
+
+// `view` is any snapshot of the game, even one with no entities: only its names are used. Each
+// fails with QueryError::describe() if the query is wrong, or with the reason why a game cannot
+// evaluate it.
+
+// When an entity starts to match.
+Result<wire::Breakpoint> break_on_match(const analysis::View& view, std::string_view query);
+// When a field or a whole component changes, in a resource or in an entity that matches `query`,
+// such as "#42".
+Result<wire::Breakpoint> break_on_change(const analysis::View& view, std::string_view field,
+                                         std::string_view query = {});
+// When an entity that matches is destroyed.
+Result<wire::Breakpoint> break_on_death(const analysis::View& view, std::string_view query);
+
+}  // namespace vitrine::diagnosis

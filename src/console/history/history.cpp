@@ -1,0 +1,200 @@
+#include "console/history/history.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "console/formats/json_text.hpp"
+#include "console/formats/json_value_writer.hpp"
+#include "console/history/excerpt.hpp"
+#include "console/query/cells.hpp"
+#include "console/query/diff.hpp"
+#include "console/query/names.hpp"
+
+namespace vitrine::diagnosis {
+namespace {
+
+using analysis::View;
+using Sort = HistoryEntry::Sort;
+using Comparison = std::function<void(const Moment&, const View& before, const View& after)>;
+
+// Calls `compare` with excerpts at each step that may have changed the entity; and first with the
+// state that the walk starts from as both.
+Status follow_entity(const SharedRecording& recording, Entity entity, const Job& job,
+                     const Comparison& compare) {
+  std::unique_ptr<const View> before;
+  const auto look = [&](const Moment& when, const Snapshot& state) {
+    Snapshot excerpt = excerpt_of(state, entity);
+    if (before && same_excerpt(before->snapshot(), excerpt)) return true;
+    auto after = std::make_unique<const View>(std::move(excerpt));
+    compare(when, before ? *before : *after, *after);
+    before = std::move(after);
+    return true;
+  };
+  return walk(recording, job, {look});
+}
+
+// Finds one field in excerpts, whose schema may grow on the way.
+class FieldTracker {
+ public:
+  explicit FieldTracker(std::string key) : key_(std::move(key)) {}
+
+  struct Reading {
+    std::vector<std::pair<Entity, analysis::Value>> values;  // one, or one for each pair
+    bool pairs = false;
+  };
+
+  [[nodiscard]] Reading read(const View& view) {
+    if (schema_ != view.snapshot().schema) adopt(view);
+    if (!field_) return {};
+    Reading reading{.pairs = analysis::is_relation(schema_->components[field_->component].role)};
+    const auto add = [&](Entity target, analysis::Value whole) {
+      if (const analysis::Value value = whole.at(field_->path))
+        reading.values.emplace_back(target, value);
+    };
+    if (schema_->components[field_->component].role == Role::resource) {
+      add({}, view.pool_value(field_->component));
+    } else if (view.row_count() != 0 && !reading.pairs) {
+      add({}, view.value(0, field_->component));
+    } else if (view.row_count() != 0) {
+      for (const analysis::Link& link : view.links_from(0, field_->component)) {
+        add(link.target, link.data);
+      }
+    }
+    return reading;
+  }
+
+  // Both are of the last reading.
+  [[nodiscard]] static std::string text(const Reading& reading) {
+    std::string text;
+    for (const auto& [target, value] : reading.values) {
+      if (!text.empty()) text += ", ";
+      if (reading.pairs) text += to_string(target) + (has_data(value) ? " " : "");
+      if (has_data(value)) text += value_text(value);
+    }
+    return text;
+  }
+
+  [[nodiscard]] std::string json(const Reading& reading) const {
+    if (reading.values.empty()) return "null";
+    std::string json;
+    for (const auto& [target, value] : reading.values) {
+      std::string data = "true";
+      if (has_data(value)) writer_->append(data.erase(), value);
+      if (!reading.pairs) return data;
+      const std::string handle = formats::json_string(to_string(target));
+      json += json.empty() ? "[" : ", ";
+      json += has_data(value) ? "{\"target\": " + handle + ", \"value\": " + data + '}' : handle;
+    }
+    return json + ']';
+  }
+
+ private:
+  static bool has_data(analysis::Value value) { return value.type().size != 0; }
+
+  void adopt(const View& view) {
+    schema_ = view.snapshot().schema;
+    Result<analysis::Field> field = view.find_field(key_);
+    field_ = field ? std::optional(std::move(*field)) : std::nullopt;
+    writer_.emplace(*schema_, formats::JsonValueWriter::Style::plain);
+  }
+
+  std::string key_;
+  std::shared_ptr<const Schema> schema_;
+  std::optional<analysis::Field> field_;
+  std::optional<formats::JsonValueWriter> writer_;
+};
+
+bool same_reading(const FieldTracker::Reading& a, const FieldTracker::Reading& b) {
+  return std::equal(a.values.begin(), a.values.end(), b.values.begin(), b.values.end(),
+                    [](const auto& x, const auto& y) {
+                      return x.first == y.first && same_value(x.second, y.second);
+                    });
+}
+
+std::optional<Sort> life_event(const View& before, const View& after) {
+  if (before.row_count() == after.row_count()) return std::nullopt;
+  return after.row_count() != 0 ? Sort::spawned : Sort::destroyed;
+}
+
+History with_onsets(History history, const recording::Recording& recording) {
+  for (HistoryEntry& entry : history.entries) {
+    if (spans_gap(recording, entry.when)) entry.onset = Onset::in_gap;
+  }
+  return history;
+}
+
+Sort sort_of(const analysis::Change& change) {
+  if (change.sort == analysis::Change::Sort::changed) return Sort::changed;
+  return change.sort == analysis::Change::Sort::added ? Sort::added : Sort::removed;
+}
+
+}  // namespace
+
+std::string_view name_of(HistoryEntry::Sort sort) {
+  constexpr std::array<std::string_view, 5> names{"spawned", "destroyed", "added", "removed",
+                                                  "changed"};
+  return names[static_cast<std::size_t>(sort)];
+}
+
+Result<History> field_history(const SharedRecording& recording, Entity entity,
+                              std::string_view field, const Job& job) {
+  Result<Snapshot> last = last_state(recording, job);
+  if (!last) return last.error();
+  const View names(std::move(*last));
+  const Result<analysis::Field> named = names.find_field(field);
+  if (!named) return named.error();
+  const Role role = names.schema().components[named->component].role;
+  if (role == Role::event) return Error{named->name + " is an event, which has no history"};
+
+  History history;
+  FieldTracker tracker(named->key);
+  FieldTracker::Reading old;  // It points into `before`.
+  std::string old_text, old_json;
+  const auto compare = [&](const Moment& when, const View& before, const View& after) {
+    FieldTracker::Reading now = tracker.read(after);
+    const bool start = &before == &after;
+    history.entity_seen |= role == Role::resource || after.row_count() != 0;
+    history.field_seen |= !now.values.empty();
+    if (start || !same_reading(old, now)) {
+      const Sort sort = life_event(before, after)
+                            .value_or(old.values.empty()   ? Sort::added
+                                      : now.values.empty() ? Sort::removed
+                                                           : Sort::changed);
+      HistoryEntry entry{
+          sort, when, named->name, old_text, FieldTracker::text(now), old_json, tracker.json(now)};
+      old_text = entry.after;
+      old_json = entry.after_json;
+      if (!start) history.entries.push_back(std::move(entry));
+    }
+    old = std::move(now);
+  };
+  const Status done =
+      follow_entity(recording, role == Role::resource ? Entity() : entity, job, compare);
+  if (!done) return done.error();
+  return with_onsets(std::move(history), *recording);
+}
+
+Result<History> entity_history(const SharedRecording& recording, Entity entity, Detail detail,
+                               const Job& job) {
+  History history;
+  const auto compare = [&](const Moment& when, const View& before, const View& after) {
+    history.entity_seen |= after.row_count() != 0;
+    if (const std::optional<Sort> sort = life_event(before, after)) {
+      const auto text = [](const View& view) {
+        return view.row_count() != 0 ? row_text(view, 0) : std::string();
+      };
+      history.entries.push_back({*sort, when, {}, text(before), text(after)});
+      return;
+    }
+    for (const analysis::Change& change : entity_changes(before, after, entity)) {
+      if (detail == Detail::structure && sort_of(change) == Sort::changed) continue;
+      history.entries.push_back({sort_of(change), when, change.field, change.before, change.after});
+    }
+  };
+  if (const Status done = follow_entity(recording, entity, job, compare); !done)
+    return done.error();
+  history.field_seen = history.entity_seen;
+  return with_onsets(std::move(history), *recording);
+}
+
+}  // namespace vitrine::diagnosis

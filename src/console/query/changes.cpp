@@ -1,0 +1,174 @@
+// The changes of one entity or of the resources, in words. diff.cpp finds which entities have any.
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "base/text/text.hpp"
+#include "console/query/component_match.hpp"
+#include "console/query/diff.hpp"
+#include "console/query/hierarchy.hpp"
+#include "console/query/names.hpp"
+#include "console/query/value_text.hpp"
+
+namespace vitrine::analysis {
+namespace {
+
+// Longer lists are one change, as are lists of different lengths.
+constexpr std::uint32_t longest_itemised_list = 64;
+
+class ChangeList {
+ public:
+  explicit ChangeList(double tolerance) : tolerance_(tolerance) {}
+
+  void compare(const std::string& name, Value before, Value after) {
+    if (same_value(before, after, tolerance_)) return;
+    if (!before) return add(Change::Sort::added, name, before, after);
+    if (!after) return add(Change::Sort::removed, name, before, after);
+    const std::uint32_t count = after.child_count();
+    if (before.kind() != after.kind() || count == 0 || before.child_count() == 0) {
+      return add(Change::Sort::changed, name, before, after);
+    }
+    if (after.kind() == Kind::structure) return compare_fields(name, before, after);
+    if (after.kind() == Kind::optional) return compare(name, before.child(0), after.child(0));
+    if (count != before.child_count() || count > longest_itemised_list) {
+      return add(Change::Sort::changed, name, before, after);
+    }
+    for (std::uint32_t i = 0; i < count; ++i) {
+      compare(name + '[' + std::to_string(i) + ']', before.child(i), after.child(i));
+    }
+  }
+
+  void compare_links(const std::string& name, const std::vector<Link>& before,
+                     const std::vector<Link>& after) {
+    std::map<Entity, std::pair<Value, Value>> by_target;
+    for (const Link& link : before) by_target[link.target].first = link.data;
+    for (const Link& link : after) by_target[link.target].second = link.data;
+    for (const auto& [target, data] : by_target) {
+      compare(name + '(' + to_string(target) + ')', data.first, data.second);
+    }
+  }
+
+  // A child that came or went is a change of that child.
+  void compare_child_order(std::vector<Entity> before, std::vector<Entity> after) {
+    const std::set<Entity> old_ones(before.begin(), before.end());
+    const std::set<Entity> new_ones(after.begin(), after.end());
+    std::erase_if(before, [&](Entity child) { return !new_ones.contains(child); });
+    std::erase_if(after, [&](Entity child) { return !old_ones.contains(child); });
+    const auto [was, is] = std::ranges::mismatch(before, after);
+    if (was == before.end() || is == after.end()) return;
+    changes_.push_back({Change::Sort::changed, "order of children",
+                        to_string(*was) + " before " + to_string(*is),
+                        to_string(*is) + " before " + to_string(*was)});
+  }
+
+  // Queues of one length are compared up to their first difference.
+  void compare_events(const std::string& name, const std::vector<Value>& before,
+                      const std::vector<Value>& after) {
+    if (before.size() != after.size()) {
+      changes_.push_back({Change::Sort::changed, name,
+                          text::counted(before.size(), "event", "events"),
+                          text::counted(after.size(), "event", "events")});
+      return;
+    }
+    for (std::size_t i = 0; i < after.size(); ++i) {
+      if (same_value(before[i], after[i], tolerance_)) continue;
+      return compare(name + '[' + std::to_string(i) + ']', before[i], after[i]);
+    }
+  }
+
+  std::vector<Change> take() { return std::move(changes_); }
+
+ private:
+  void compare_fields(const std::string& name, Value before, Value after) {
+    for (std::uint32_t i = 0; i < after.child_count(); ++i) {
+      const std::string& member = after.type().fields[i].name;
+      const std::optional<std::uint32_t> old = find_member(before.type(), member);
+      compare(name + '.' + spell_member(member), old ? before.child(*old) : Value(),
+              after.child(i));
+    }
+    for (std::uint32_t i = 0; i < before.child_count(); ++i) {
+      const std::string& member = before.type().fields[i].name;
+      if (find_member(after.type(), member)) continue;
+      compare(name + '.' + spell_member(member), before.child(i), {});
+    }
+  }
+
+  void add(Change::Sort sort, const std::string& name, Value before, Value after) {
+    const auto text = [](Value value) {
+      return value && value.type().size != 0 ? value_text(value) : std::string();
+    };
+    changes_.push_back({sort, name, text(before), text(after)});
+  }
+
+  double tolerance_;
+  std::vector<Change> changes_;
+};
+
+std::vector<Value> events_in(const View& view, std::optional<ComponentIndex> queue) {
+  std::vector<Value> events(queue ? view.count(*queue) : 0);
+  for (std::size_t i = 0; i < events.size(); ++i) events[i] = view.pool_value(*queue, i);
+  return events;
+}
+
+std::string name_of(const ComponentMatch& match, const View& before, const View& after) {
+  return (match.after ? after.whole(*match.after) : before.whole(*match.before)).name;
+}
+
+}  // namespace
+
+std::vector<Change> entity_changes(const View& before, const View& after, Entity entity,
+                                   const DiffOptions& options) {
+  return ChangeFinder(before, after, options).of(entity);
+}
+
+ChangeFinder::ChangeFinder(const View& before, const View& after, const DiffOptions& options)
+    : before_(&before),
+      after_(&after),
+      options_(options),
+      matches_(match_components(before, after)) {}
+
+std::vector<Change> ChangeFinder::of(Entity entity) const {
+  const std::optional<Row> old_row = before_->find(entity);
+  const std::optional<Row> new_row = after_->find(entity);
+  ChangeList changes(options_.tolerance);
+  for (const ComponentMatch& match : matches_) {
+    if (is_global(match.role)) continue;
+    const bool had = old_row && match.before;
+    const bool has = new_row && match.after;
+    if (match.role == Role::relation) {
+      changes.compare_links(
+          name_of(match, *before_, *after_),
+          had ? before_->links_from(*old_row, *match.before) : std::vector<Link>(),
+          has ? after_->links_from(*new_row, *match.after) : std::vector<Link>());
+      continue;
+    }
+    const Value old_value = had ? before_->value(*old_row, *match.before) : Value();
+    const Value new_value = has ? after_->value(*new_row, *match.after) : Value();
+    if (old_value || new_value) {
+      changes.compare(name_of(match, *before_, *after_), old_value, new_value);
+    }
+  }
+  if (options_.child_order && old_row && new_row) {
+    changes.compare_child_order(before_->entities(Hierarchy(*before_).children(*old_row)),
+                                after_->entities(Hierarchy(*after_).children(*new_row)));
+  }
+  return changes.take();
+}
+
+std::vector<Change> resource_changes(const View& before, const View& after,
+                                     const DiffOptions& options) {
+  ChangeList changes(options.tolerance);
+  for (const ComponentMatch& match : match_components(before, after)) {
+    if (match.role == Role::event && options.events) {
+      changes.compare_events(name_of(match, before, after), events_in(before, match.before),
+                             events_in(after, match.after));
+    }
+    if (match.role != Role::resource) continue;
+    changes.compare(name_of(match, before, after),
+                    match.before ? before.pool_value(*match.before) : Value(),
+                    match.after ? after.pool_value(*match.after) : Value());
+  }
+  return changes.take();
+}
+
+}  // namespace vitrine::analysis

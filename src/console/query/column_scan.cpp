@@ -1,0 +1,46 @@
+#include "console/query/column_scan.hpp"
+
+#include <limits>
+
+namespace vitrine::analysis {
+namespace {
+
+constexpr double no_number = std::numeric_limits<double>::quiet_NaN();
+
+template <class T>
+void widen(const std::byte* first, std::size_t stride, std::span<double> out) {
+  for (std::size_t i = 0; i < out.size(); ++i) {
+    out[i] = static_cast<double>(load<T>(first + i * stride));
+  }
+}
+
+}  // namespace
+
+NumberReader::NumberReader(const View& view, const Field& field, NumberLayout layout)
+    : component_(view, field.component),
+      path_(field.path),
+      layout_(layout),
+      strided_(field.offset && !view.is_pooled(field.component)) {}
+
+void NumberReader::read(Row first, std::span<double> out) {
+  if (!strided_) {
+    for (double& number : out) {
+      const Value value = component_(first++).at(path_);
+      number = value ? layout_.real(value.record()) : no_number;
+    }
+    return;
+  }
+  const Value whole = component_(first);
+  if (!whole) return std::fill(out.begin(), out.end(), no_number);
+  const std::byte* const records = whole.at(path_).record();
+  const std::size_t stride = whole.type().size;
+  if (layout_.form == NumberLayout::Form::real) {
+    (layout_.width == 4 ? widen<float> : widen<double>)(records, stride, out);
+  } else if (layout_.form == NumberLayout::Form::integer && layout_.width == 4) {
+    widen<std::int32_t>(records, stride, out);
+  } else {
+    for (std::size_t i = 0; i < out.size(); ++i) out[i] = layout_.real(records + i * stride);
+  }
+}
+
+}  // namespace vitrine::analysis

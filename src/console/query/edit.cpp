@@ -1,0 +1,252 @@
+#include "console/query/edit.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "base/text/text.hpp"
+#include "console/query/number_layout.hpp"
+
+namespace vitrine::analysis {
+namespace {
+
+using Scalar = Assignment::Scalar;
+
+constexpr std::size_t max_edit_depth = 64;
+
+// The lowest and highest finite numbers of a type.
+std::pair<Number, Number> type_limits(const NumberLayout& layout) {
+  const std::uint64_t infinity = layout.form == NumberLayout::Form::real ? 1 : 0;
+  return {layout.number_of_key(layout.lowest_key() + infinity),
+          layout.number_of_key(layout.highest_key() - infinity)};
+}
+
+Status check_hints(const Field& field, const Number& number, std::string_view text) {
+  if (field.hints == nullptr) return {};
+  const double min = field.hints->min;
+  const double max = field.hints->max;
+  if (std::isinf(min) && std::isinf(max)) return {};
+  if (number >= Number(min) && number <= Number(max)) return {};
+  return Error{text::printable(text) + " is outside its range, " + number_text(min) + " to " +
+               number_text(max)};
+}
+
+Result<Scalar> fit_number(const Schema& schema, const Field& field, Number number,
+                          std::string_view text) {
+  const std::optional<NumberLayout> layout = NumberLayout::of(schema, field.type);
+  if (!layout) return Error{"it cannot be edited"};
+  const bool real = layout->form == NumberLayout::Form::real;
+  const auto [min, max] = type_limits(*layout);
+  const double rough = number.to_double();
+  // The shortest text of the largest float lies a little above it, and rounds to it.
+  const bool rounds_into_range = real && std::abs(rough) < 0x1.ffffffp127;
+  if (!(real && !std::isfinite(rough)) && !rounds_into_range && !(number >= min && number <= max)) {
+    const bool narrow = real && layout->width == 4;
+    const auto show = [&](const Number& limit) {
+      return narrow ? number_text(static_cast<float>(limit.to_double())) : number_text(limit);
+    };
+    return Error{text::printable(text) + " does not fit " +
+                 text::printable(schema.types[field.type].name) + ", which holds " + show(min) +
+                 " to " + show(max)};
+  }
+  if (Status hinted = check_hints(field, number, text); !hinted) return hinted.error();
+  if (real) {
+    return Scalar(std::isfinite(rough) ? std::clamp(rough, min.to_double(), max.to_double())
+                                       : rough);
+  }
+  const std::optional<Number> whole = number.to_integer();
+  if (!whole) return Error{text::printable(text) + " is not a whole number"};
+  if (layout->form == NumberLayout::Form::natural) return Scalar(whole->bits());
+  return Scalar(static_cast<std::int64_t>(whole->bits()));
+}
+
+Error unknown_name(std::string_view text, const char* what, std::span<const std::string> names) {
+  std::string message = text::quote(text) + " is not " + what;
+  if (const auto nearest = text::nearest_name(text, names)) {
+    message += "; did you mean " + text::printable(names[*nearest]) + "?";
+  }
+  return Error{message};
+}
+
+Result<Scalar> parse_word(const Schema& schema, const Field& field, std::string_view text) {
+  const SchemaType& type = schema.types[field.type];
+  if (type.kind == Kind::entity) {
+    if (const std::optional<Entity> entity = text::parse_entity(text)) return Scalar(*entity);
+    return Error{text::quote(text) + " is not an entity, such as #42, #42v3 or none"};
+  }
+  if (type.kind == Kind::boolean) {
+    const std::string word = text::lower_case(text);
+    if (word == "true" || word == "1") return Scalar(true);
+    if (word == "false" || word == "0") return Scalar(false);
+    return Error{text::quote(text) + " is neither true nor false"};
+  }
+  std::optional<Number> number = parse_enumerator(schema, type, text);
+  if (!number) number = Number::parse(text);
+  if (number) return fit_number(schema, field, *number, text);
+  if (type.kind == Kind::enumeration) {
+    return unknown_name(text, "one of its names", enumerator_names(type));
+  }
+  const bool comma = text.find(',') != std::string_view::npos;
+  return Error{text::quote(text) + " is not a number" +
+               (comma ? "; write decimals with a point, and no commas" : " that it can hold")};
+}
+
+bool is_text_type(const SchemaType& type) {
+  return type.kind == Kind::string || (type.kind == Kind::character && type.size == 1);
+}
+
+class EditParser {
+ public:
+  EditParser(const Schema& schema, std::string_view text) : schema_(schema), rest_(text) {}
+
+  Result<std::vector<Assignment>> parse(const Field& field) && {
+    if (Status status = read(field, 0); !status) return status.error();
+    if (!text::trim(rest_).empty())
+      return fail(field, "unexpected " + text::quote(text::trim(rest_)));
+    return std::move(assignments_);
+  }
+
+ private:
+  static Error fail(const Field& field, const std::string& why) {
+    return Error{field.name + ": " + why};
+  }
+
+  bool take(char mark) {
+    rest_ = text::trim(rest_);
+    if (!rest_.starts_with(mark)) return false;
+    rest_.remove_prefix(1);
+    return true;
+  }
+
+  std::string_view take_until(std::string_view ends) {
+    const std::string_view word = rest_.substr(0, rest_.find_first_of(ends));
+    rest_.remove_prefix(word.size());
+    return word;
+  }
+
+  Status assign(const Field& field, Result<Scalar> value) {
+    if (!value) return fail(field, value.error().message);
+    assignments_.push_back({edit_path(schema_, field), std::move(*value)});
+    return {};
+  }
+
+  Status read(const Field& field, std::size_t depth) {
+    if (field.read_only) return fail(field, "it is read-only");
+    if (depth > max_edit_depth) return Error{"the value nests more than 64 deep"};
+    const SchemaType& type = schema_.types[field.type];
+    if (type.kind == Kind::structure) return read_fields(field, depth);
+    if (type.kind == Kind::array || type.kind == Kind::vector) return read_elements(field, depth);
+    if (type.kind == Kind::optional) return read_optional(field, depth);
+    if (is_text_type(type)) return assign(field, read_text(type, depth));
+    return assign(field,
+                  parse_word(schema_, field, text::trim(take_until(depth == 0 ? "" : ",]}"))));
+  }
+
+  Result<Scalar> read_text(const SchemaType& type, std::size_t depth) {
+    if (depth > 0) rest_ = text::trim(rest_);
+    std::string_view after = rest_;
+    Result<std::string> text = Error{"text inside brackets needs double quotes"};
+    if (after.starts_with('"')) text = text::take_quoted(after);
+    if (depth == 0 && !(text && after.empty())) {
+      text = std::string(rest_);
+      after = {};
+    }
+    rest_ = after;
+    if (!text) return text.error();
+    if (type.kind == Kind::character && text->size() != 1) {
+      return Error{text::quote(*text) + " is not one byte"};
+    }
+    return Scalar(std::move(*text));
+  }
+
+  Status read_optional(const Field& field, std::size_t depth) {
+    const std::string_view before = rest_;
+    if (text::trim(take_until(",]}")) == "none") return assign(field, Scalar(std::uint64_t{0}));
+    rest_ = before;
+    assignments_.push_back({edit_path(schema_, field), std::uint64_t{1}});
+    return read(child_field(schema_, field, 0), depth);
+  }
+
+  Status read_elements(const Field& field, std::size_t depth) {
+    const SchemaType& type = schema_.types[field.type];
+    if (!take('[')) return fail(field, "expected a list, such as [1, 2]");
+    const bool fixed = type.kind == Kind::array;
+    const std::size_t length = assignments_.size();
+    if (!fixed) assignments_.push_back({edit_path(schema_, field), std::uint64_t{0}});
+    std::uint32_t count = 0;
+    for (; !take(']'); ++count) {
+      if (count != 0 && !take(',')) return fail(field, "expected a comma or ]");
+      if (fixed && count == type.count) break;
+      if (Status status = read(child_field(schema_, field, count), depth + 1); !status) {
+        return status;
+      }
+      if (fixed && count + 1 == type.count && take(']')) return {};
+    }
+    if (fixed) return fail(field, "it has exactly " + std::to_string(type.count) + " elements");
+    assignments_[length].value = std::uint64_t{count};
+    return {};
+  }
+
+  Status read_fields(const Field& field, std::size_t depth) {
+    const SchemaType& type = schema_.types[field.type];
+    if (!take('{')) {
+      if (type.fields.size() == 1) return read(child_field(schema_, field, 0), depth);
+      return fail(field, "expected fields, such as {x: 1, y: 2}");
+    }
+    for (bool first = true; !take('}'); first = false) {
+      if (!first && !take(',')) return fail(field, "expected a comma or }");
+      rest_ = text::trim(rest_);
+      const Result<std::string> name = rest_.starts_with('`')
+                                           ? text::take_quoted(rest_)
+                                           : Result(std::string(text::trim(take_until(":,}"))));
+      if (!name || !take(':')) return fail(field, "expected a field's name and a colon");
+      const std::optional<std::uint32_t> member = find_member(type, *name);
+      if (!member) return fail(field, unknown_name(*name, "a field", member_names(type)).message);
+      if (Status status = read(child_field(schema_, field, *member), depth + 1); !status) {
+        return status;
+      }
+    }
+    return {};
+  }
+
+  const Schema& schema_;
+  std::string_view rest_;
+  std::vector<Assignment> assignments_;
+};
+
+}  // namespace
+
+Result<std::vector<Assignment>> parse_edit(const Schema& schema, const Field& field,
+                                           std::string_view text) {
+  return EditParser(schema, text).parse(field);
+}
+
+std::string edit_path(const Schema& schema, const Field& field) {
+  std::string path;
+  const SchemaType* type = &schema.types[schema.components[field.component].type];
+  for (const std::uint32_t step : field.path) {
+    if (type->kind == Kind::structure) {
+      if (!path.empty()) path += '.';
+      path += type->fields[step].name;
+      type = &schema.types[type->fields[step].type];
+    } else {
+      path += '[' + std::to_string(step) + ']';
+      type = &schema.types[type->element];
+    }
+  }
+  return path;
+}
+
+NumberRange number_range(const Schema& schema, const Field& field) {
+  const std::optional<NumberLayout> layout = NumberLayout::of(schema, field.type);
+  if (!layout) return {};
+  const auto [min, max] = type_limits(*layout);
+  NumberRange range{min.to_double(), max.to_double()};
+  if (Number(range.max) > max) range.max = std::nextafter(range.max, 0.0);
+  if (field.hints != nullptr) {
+    range = {std::max(range.min, field.hints->min), std::min(range.max, field.hints->max)};
+  }
+  return range;
+}
+
+}  // namespace vitrine::analysis

@@ -1,0 +1,167 @@
+#include "console/query/inspect.hpp"
+
+#include <algorithm>
+
+#include "base/text/text.hpp"
+#include "console/query/cells.hpp"
+#include "console/query/hierarchy.hpp"
+#include "console/query/names.hpp"
+
+namespace vitrine::analysis {
+namespace {
+
+class TreeBuilder {
+ public:
+  TreeBuilder(const View& view, const TreeLimits& limits)
+      : view_(view), hierarchy_(view), limits_(limits) {}
+
+  TreeNode component(ComponentIndex index, Value value) {
+    const Field field = view_.whole(index);
+    TreeNode node = value_node(field.name, value, field);
+    node.sort = TreeNode::Sort::component;
+    if (is_tag_column(view_, field)) node.text.clear();
+    return node;
+  }
+
+  TreeNode relation(ComponentIndex index, const std::vector<Link>& links) {
+    const Field field = view_.whole(index);
+    TreeNode node{.sort = TreeNode::Sort::relation, .label = field.name};
+    add_children(node, links.size(), [&](std::size_t i) {
+      TreeNode pair;
+      if (links[i].data.type().size != 0) {
+        const bool typed_as_relation = links[i].data.type_index() == field.type;
+        pair =
+            value_node({}, links[i].data, typed_as_relation ? std::optional(field) : std::nullopt);
+      }
+      return as_pair(std::move(pair), links[i].target);
+    });
+    describe_pairs(node, links.size());
+    return node;
+  }
+
+  TreeNode incoming(ComponentIndex index, const RowList& sources) {
+    TreeNode node{.sort = TreeNode::Sort::incoming, .label = "← " + view_.whole(index).name};
+    add_children(node, sources.size(),
+                 [&](std::size_t i) { return as_pair({}, view_.entity(sources[i])); });
+    describe_pairs(node, sources.size());
+    return node;
+  }
+
+  TreeNode events(ComponentIndex index) {
+    const std::size_t count = view_.count(index);
+    TreeNode node{.sort = TreeNode::Sort::component,
+                  .label = view_.label(index),
+                  .text = text::counted(count, "event", "events"),
+                  .type_name = text::printable(view_.schema().components[index].name)};
+    add_children(node, count, [&](std::size_t i) {
+      return value_node(element_label(i), view_.pool_value(index, i), std::nullopt);
+    });
+    return node;
+  }
+
+ private:
+  static std::string element_label(std::size_t index) { return '[' + std::to_string(index) + ']'; }
+
+  template <class Make>
+  void add_children(TreeNode& node, std::size_t count, Make make) {
+    std::size_t shown = 0;
+    for (; shown < std::min(count, limits_.children) && nodes_ < limits_.nodes; ++shown) {
+      ++nodes_;
+      node.children.push_back(make(shown));
+    }
+    if (shown == count) return;
+    node.children.push_back({.sort = TreeNode::Sort::omitted,
+                             .label = "…",
+                             .text = text::count_text(count - shown) + " more"});
+  }
+
+  TreeNode value_node(std::string label, Value value, std::optional<Field> field) {
+    TreeNode node{.label = std::move(label),
+                  .text = value_text(value),
+                  .type_name = text::printable(value.type().name),
+                  .value = value,
+                  .field = field};
+    const auto step = [&](std::uint32_t index) -> std::optional<Field> {
+      if (!field) return std::nullopt;
+      return child_field(view_.schema(), *field, index);
+    };
+    // An optional shows the parts of what it holds as its own.
+    while (value.kind() == Kind::optional && value.child_count() != 0) {
+      value = value.child(0);
+      field = step(0);
+    }
+    node.link = value.entity();
+    add_children(node, value.child_count(), [&](std::size_t i) {
+      const auto index = static_cast<std::uint32_t>(i);
+      const bool named = value.kind() == Kind::structure;
+      return value_node(named ? text::printable(value.type().fields[i].name) : element_label(i),
+                        value.child(index), step(index));
+    });
+    std::erase_if(node.children,
+                  [](const TreeNode& child) { return child.field && child.field->hidden; });
+    return node;
+  }
+
+  [[nodiscard]] TreeNode as_pair(TreeNode node, Entity other) const {
+    const std::optional<Row> row = view_.find(other);
+    node.sort = TreeNode::Sort::pair;
+    node.label = row ? hierarchy_.title(*row) : to_string(other);
+    node.link = other;
+    return node;
+  }
+
+  static void describe_pairs(TreeNode& node, std::size_t count) {
+    if (count == 1 && node.children[0].sort == TreeNode::Sort::pair) {
+      node.text = node.children[0].label;
+      node.link = node.children[0].link;
+    } else {
+      node.text = text::counted(count, "entity", "entities");
+    }
+  }
+
+  const View& view_;
+  Hierarchy hierarchy_;
+  TreeLimits limits_;
+  std::size_t nodes_ = 0;
+};
+
+}  // namespace
+
+std::vector<TreeNode> inspect_entity(const View& view, Row row, const TreeLimits& limits) {
+  TreeBuilder builder(view, limits);
+  std::vector<TreeNode> nodes;
+  for (const ComponentIndex component : view.components_of(row)) {
+    if (is_relation(view.schema().components[component].role)) continue;
+    nodes.push_back(builder.component(component, view.value(row, component)));
+  }
+  for (const ComponentIndex relation : view.relations()) {
+    const std::vector<Link> links = view.links_from(row, relation);
+    if (!links.empty()) nodes.push_back(builder.relation(relation, links));
+  }
+  for (const ComponentIndex relation : view.relations()) {
+    const RowList sources = view.sources_of(view.entity(row), relation);
+    if (!sources.empty()) nodes.push_back(builder.incoming(relation, sources));
+  }
+  return nodes;
+}
+
+std::vector<TreeNode> inspect_resources(const View& view, const TreeLimits& limits) {
+  TreeBuilder builder(view, limits);
+  std::vector<TreeNode> nodes;
+  for (ComponentIndex i = 0; i < view.schema().components.size(); ++i) {
+    if (view.schema().components[i].role != Role::resource || view.count(i) == 0) continue;
+    nodes.push_back(builder.component(i, view.pool_value(i)));
+  }
+  return nodes;
+}
+
+std::vector<TreeNode> inspect_events(const View& view, const TreeLimits& limits) {
+  TreeBuilder builder(view, limits);
+  std::vector<TreeNode> nodes;
+  for (ComponentIndex i = 0; i < view.schema().components.size(); ++i) {
+    if (view.schema().components[i].role == Role::event) nodes.push_back(builder.events(i));
+  }
+  return nodes;
+}
+
+}  // namespace vitrine::analysis

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+#include "console/query/value.hpp"
+
+namespace vitrine::analysis {
+
+inline constexpr std::size_t cell_text_limit = 256;
+inline constexpr std::size_t no_text_limit = ~std::size_t{0};
+
+// One line of valid UTF-8: `1.5`, `Red`, `#42`, `orc`, `{x: 1, name: "orc"}`, `[1, 2]`, `none`, and
+// nothing for an absent value. Past about `limit` bytes it ends with an ellipsis.
+[[nodiscard]] std::string value_text(Value value, std::size_t limit = cell_text_limit);
+
+// What an editor starts with: never cut short, and parse_edit() reads it back as the same value.
+[[nodiscard]] std::string edit_text(Value value);
+
+}  // namespace vitrine::analysis

@@ -1,0 +1,17 @@
+// QSettings writes in the background, and keeps it to itself if that fails.
+#pragma once
+
+#include <vitrine/status.hpp>
+
+#include <QSettings>
+
+#include "console/ui/models/activity.hpp"
+
+namespace vitrine::app {
+
+// Writes the changes now. Those that fail stay in memory, for the next try.
+Status write_settings(const QSettings& settings);
+// For as long as `context` lives, warns when the settings begin to fail to be written.
+void report_unwritten_settings(QSettings& settings, const Activity& activity, QObject* context);
+
+}  // namespace vitrine::app

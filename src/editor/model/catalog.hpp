@@ -1,0 +1,43 @@
+// The game's component types, rebuilt in the editor from a host's TypeList. They have the names,
+// hints and defaults of the originals, so the editor reads and writes fields as the engine does.
+#pragma once
+
+#include <vitrine/runtime_type.hpp>
+
+#include <forward_list>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/editor_link/type_list.hpp"
+
+namespace vitrine::editing {
+
+struct ComponentType {
+  std::string name;     // as the console knows it: "vitrine::Transform"
+  std::string written;  // as files do, and as a list should show it: "Transform"
+  std::string renamed_from;
+  Role role = Role::component;  // or relation, or resource
+  bool exclusive = false;
+  const TypeInfo* type = nullptr;  // Fields and hints. A new object has the game's defaults.
+};
+
+class Catalog {
+ public:
+  // Until a host has answered: Transform alone.
+  Catalog();
+  explicit Catalog(const TypeList& list);
+
+  // All that can be added, sorted by their written names.
+  [[nodiscard]] const std::vector<ComponentType>& components() const { return components_; }
+  // By any name that a file may use. Null if it is unknown or ambiguous.
+  [[nodiscard]] const ComponentType* find(std::string_view name, Role role = Role::component) const;
+
+ private:
+  const TypeInfo* rebuild(const ListedType& listed, const std::vector<const TypeInfo*>& earlier);
+
+  std::forward_list<RuntimeType> types_;  // Newest first: a type ends before its parts.
+  std::vector<ComponentType> components_;
+};
+
+}  // namespace vitrine::editing

@@ -1,0 +1,306 @@
+#include <algorithm>
+
+#include "editor/model/component_lists.hpp"
+#include "game/reflect/scratch_object.hpp"
+#include "project/document/fields.hpp"
+#include "project/document/scanner.hpp"
+
+namespace vitrine::editing {
+namespace {
+
+using document::Component;
+using document::Field;
+using Verdict = document::FieldOutcome::Verdict;
+
+constexpr std::size_t longest_vector = 1'000'000;
+
+// In the editor's objects, an entity is only a number that stands for an id.
+class IdNumbers : public document::FieldContext {
+ public:
+  Entity entity_for(std::string_view id) override {
+    ids_.emplace_back(id);
+    return {static_cast<std::uint32_t>(ids_.size() - 1), 0};
+  }
+  std::string id_of(Entity entity) override { return ids_[entity.index()]; }
+
+ private:
+  std::vector<ObjectId> ids_;
+};
+
+// A new object with the fields of `lines`, which may be null.
+class LoadedValue {
+ public:
+  LoadedValue(const TypeInfo& type, const Component* lines, IdNumbers& ids)
+      : object_(type, [&](void* raw) { type.operations.construct(type, raw); }) {
+    if (lines == nullptr) return;
+    for (const Field& field : lines->fields)
+      static_cast<void>(read_field(type, get(), field.path, field.value, ids));
+  }
+  [[nodiscard]] void* get() const { return object_.get(); }
+
+ private:
+  reflect::ScratchObject object_;
+};
+
+const ComponentType* type_for(const Scene& scene, Ids ids, const ComponentKey& key) {
+  const bool resource = !ids.empty() && ids[0].empty();
+  return scene.catalog()->find(key.type, resource             ? Role::resource
+                                         : key.target.empty() ? Role::component
+                                                              : Role::relation);
+}
+
+ComponentKey as_written(const Scene& scene, Ids ids, const ComponentKey& key) {
+  const ComponentType* type = type_for(scene, ids, key);
+  return {type != nullptr ? type->written : key.type, key.target};
+}
+
+Error unknown_type(const ComponentKey& key) {
+  return {key.type +
+          " cannot be set in a scene: the game's code has no such type, or does not save it"};
+}
+
+bool is_removal_of(const Component& component, const ComponentKey& key) {
+  return component.removal && component.type == key.type && component.target == key.target;
+}
+
+// What the object's own lines for this component are laid over.
+Components below_own(const Scene& scene, const ObjectId& id, const Components& own) {
+  Components below = scene.inherited(id);
+  for (const Component& component : own) {
+    if (component.removal) overlay(below, {component});
+  }
+  return below;
+}
+
+template <class F>
+Status edit_each(Scene& scene, std::string label, Gesture gesture, Ids ids, F change) {
+  return scene.edit(std::move(label), gesture, [&]() -> Status {
+    for (const ObjectId& id : ids) {
+      if (!id.empty() && !scene.exists(id)) return no_such_object(id);
+      if (id.empty() && scene.is_prefab()) return Error{"a prefab cannot have resources"};
+      if (Status changed = change(id); !changed) return changed;
+    }
+    return {};
+  });
+}
+
+// Lets change(object, ids) alter the component, and writes anew the lines of the member that `path`
+// starts with, or of every member for an empty path. Other lines stay as they were typed.
+template <class F>
+Status change_value(Scene& scene, const ObjectId& id, const TypeInfo& type, const ComponentKey& key,
+                    std::string_view path, F change) {
+  Components own = scene.own_components(id);
+  Components below = below_own(scene, id, own);
+  const Component* inherited = find_component(below, key);
+  if (inherited == nullptr && find_component(own, key) == nullptr && !id.empty()) return {};
+  IdNumbers ids;
+  const LoadedValue base(type, inherited, ids);
+  const bool is_inherited = inherited != nullptr;
+  Component& lines = require_component(own, key);
+  overlay(below, {lines});
+  const LoadedValue value(type, find_component(below, key), ids);
+  if (Status changed = change(value.get(), ids); !changed) return changed;
+
+  const std::string_view member = document::first_field(type, path);
+  const auto is_rewritten = [&](const Field& field) {
+    const std::string_view first = document::first_field(type, field.path);
+    return !first.empty() && (path.empty() || first == member);
+  };
+  std::vector<Field> fields = write_fields(type, value.get(), base.get(), ids);
+  std::erase_if(fields, std::not_fn(is_rewritten));
+  const auto is_unknown = [&](const Field& field) {
+    const TypeInfo* found = &type;
+    return read_field(type, value.get(), field.path, field.value, ids).verdict ==
+               Verdict::unknown &&
+           document::find_field(found, value.get(), field.path) == nullptr;
+  };
+  for (Field& old : lines.fields) {
+    const auto same = std::find_if(fields.begin(), fields.end(),
+                                   [&](const Field& field) { return field.path == old.path; });
+    if (same != fields.end()) {
+      same->comment = std::move(old.comment);
+    } else if (!is_rewritten(old) || is_unknown(old)) {
+      fields.push_back(std::move(old));
+    }
+  }
+  lines.fields = std::move(fields);
+  if (is_inherited && lines.fields.empty() && lines.comment.empty())
+    own.erase(own.begin() + (&lines - own.data()));
+  set_own_components(scene, id, std::move(own));
+  return {};
+}
+
+template <class F>
+Status change_field(Scene& scene, Ids ids, const ComponentKey& key, std::string_view path,
+                    Gesture gesture, F change) {
+  const ComponentType* type = type_for(scene, ids, key);
+  if (type == nullptr) return unknown_type(key);
+  const std::string name = type->written + (path.empty() ? "" : ".") + std::string(path);
+  const Status changed = edit_each(scene, "Set " + name, gesture, ids, [&](const ObjectId& id) {
+    return change_value(
+        scene, id, *type->type, {type->written, key.target}, path,
+        [&](void* object, IdNumbers& numbers) { return change(*type->type, object, numbers); });
+  });
+  return changed ? Status{} : Error{name + ": " + changed.error().message};
+}
+
+Result<std::string> canonical_value(std::string_view typed) {
+  document::Scanner scanner(typed, "");
+  std::string value;
+  if (scanner.value(value) && (!scanner.next_line() || scanner.fail_expecting("one value")))
+    return value;
+  const std::string message = scanner.error().message;
+  return Error{message.substr(message.find(' ') + 1)};
+}
+
+}  // namespace
+
+Component* find_component(Components& components, const ComponentKey& key) {
+  for (Component& component : components) {
+    if (!component.removal && component.type == key.type && component.target == key.target)
+      return &component;
+  }
+  return nullptr;
+}
+
+Component& require_component(Components& components, const ComponentKey& key) {
+  if (Component* found = find_component(components, key)) return *found;
+  return components.emplace_back(Component{.type = key.type, .target = key.target});
+}
+
+void set_own_components(Scene& scene, const ObjectId& id, Components components) {
+  document::Object object = scene.own_object(id);
+  object.body = encode(std::move(components));
+  scene.put(std::move(object));
+}
+
+Error no_such_object(std::string_view id) { return {"there is no object " + std::string(id)}; }
+
+Status add_component(Scene& scene, Ids ids, const ComponentKey& key) {
+  const ComponentType* type = type_for(scene, ids, key);
+  if (type == nullptr) return unknown_type(key);
+  if (!key.target.empty() && !scene.exists(key.target)) return no_such_object(key.target);
+  const ComponentKey written{type->written, key.target};
+  return edit_each(scene, "Add " + written.type, 0, ids, [&](const ObjectId& id) -> Status {
+    Components all = scene.components(id);
+    if (find_component(all, written) != nullptr) return {};
+    for (const Component& other : all) {
+      if (!type->exclusive || other.type != written.type || other.target.empty()) continue;
+      if (Status gone = remove_component(scene, {&id, 1}, {other.type, other.target}); !gone)
+        return gone;
+    }
+    Components own = scene.own_components(id);
+    std::erase_if(own, [&](const Component& c) { return is_removal_of(c, written); });
+    Components below = below_own(scene, id, own);
+    if (find_component(below, written) == nullptr) require_component(own, written);
+    set_own_components(scene, id, std::move(own));
+    return {};
+  });
+}
+
+Status remove_component(Scene& scene, Ids ids, const ComponentKey& key) {
+  const ComponentKey written = as_written(scene, ids, key);
+  return edit_each(scene, "Remove " + written.type, 0, ids, [&](const ObjectId& id) -> Status {
+    if (Components all = scene.components(id); find_component(all, written) == nullptr) return {};
+    Components own = scene.own_components(id);
+    std::erase_if(own, [&](const Component& c) {
+      return c.type == written.type && c.target == written.target;
+    });
+    if (Components below = below_own(scene, id, own); find_component(below, written) != nullptr)
+      own.push_back({.type = written.type, .target = written.target, .removal = true});
+    set_own_components(scene, id, std::move(own));
+    return {};
+  });
+}
+
+Status reset_component(Scene& scene, Ids ids, const ComponentKey& key) {
+  const ComponentKey written = as_written(scene, ids, key);
+  return edit_each(scene, "Reset " + written.type, 0, ids, [&](const ObjectId& id) -> Status {
+    Components own = scene.own_components(id);
+    if (find_component(own, written) == nullptr) return {};
+    std::erase_if(own, [&](const Component& c) {
+      return c.type == written.type && c.target == written.target;
+    });
+    if (Components below = below_own(scene, id, own); find_component(below, written) == nullptr)
+      require_component(own, written);
+    set_own_components(scene, id, std::move(own));
+    return {};
+  });
+}
+
+Status set_field(Scene& scene, Ids ids, const ComponentKey& key, std::string_view path,
+                 std::string_view value, Gesture gesture) {
+  const Result<std::string> text = canonical_value(value);
+  return change_field(scene, ids, key, path, gesture,
+                      [&](const TypeInfo& type, void* object, IdNumbers& numbers) -> Status {
+                        if (!text) return text.error();
+                        const auto outcome = read_field(type, object, path, *text, numbers);
+                        return outcome.verdict == Verdict::read ? Status{} : Error{outcome.message};
+                      });
+}
+
+Status resize_field(Scene& scene, Ids ids, const ComponentKey& key, std::string_view path,
+                    std::size_t length, Gesture gesture) {
+  return change_field(scene, ids, key, path, gesture,
+                      [&](const TypeInfo& whole, void* object, IdNumbers&) -> Status {
+                        const TypeInfo* type = &whole;
+                        void* container = document::find_field(type, object, path);
+                        if (container == nullptr || type->operations.resize == nullptr)
+                          return Error{"it is not a list"};
+                        const std::size_t most = type->kind == Kind::optional ? 1 : longest_vector;
+                        if (length > most) return Error{"it holds at most " + std::to_string(most)};
+                        type->operations.resize(*type, container, length);
+                        return {};
+                      });
+}
+
+Result<std::string> field_value(const Scene& scene, const ObjectId& id, const ComponentKey& key,
+                                std::string_view path) {
+  const ComponentType* component = type_for(scene, {&id, 1}, key);
+  if (component == nullptr) return unknown_type(key);
+  Components all = scene.components(id);
+  const Component* lines = find_component(all, {component->written, key.target});
+  if (lines == nullptr && !id.empty()) return Error{id + " has no " + component->written};
+  IdNumbers ids;
+  const TypeInfo* type = component->type;
+  const LoadedValue value(*type, lines, ids);
+  const void* field = document::find_field(type, value.get(), path);
+  if (field == nullptr) return Error{component->written + " has no field " + std::string(path)};
+  return value_text(*type, field, ids);
+}
+
+std::string transform_name(const Scene& scene) {
+  const ComponentType* type = scene.catalog()->find(type_of<Transform>().name);
+  return type != nullptr ? type->written : "Transform";
+}
+
+std::optional<Transform> local_transform(const Scene& scene, const ObjectId& id) {
+  if (id.empty()) return std::nullopt;
+  Components all = scene.components(id);
+  const Component* lines = find_component(all, {transform_name(scene)});
+  if (lines == nullptr) return std::nullopt;
+  IdNumbers ids;
+  return *static_cast<Transform*>(LoadedValue(type_of<Transform>(), lines, ids).get());
+}
+
+Mat4 world_matrix(const Scene& scene, const ObjectId& id) {
+  GlobalTransform world;
+  for (auto node = scene.node(id); node; node = scene.node(node->parent)) {
+    if (const std::optional<Transform> local = local_transform(scene, node->id))
+      world = GlobalTransform::of(*local) * world;
+  }
+  return world.matrix();
+}
+
+Status set_transform(Scene& scene, const ObjectId& id, const Transform& local, Gesture gesture) {
+  const ComponentKey key{transform_name(scene)};
+  return scene.edit("Transform", gesture, [&] {
+    if (Status added = add_component(scene, {&id, 1}, key); !added) return added;
+    return change_value(scene, id, type_of<Transform>(), key, {}, [&](void* object, IdNumbers&) {
+      *static_cast<Transform*>(object) = local;
+      return Status{};
+    });
+  });
+}
+
+}  // namespace vitrine::editing

@@ -1,0 +1,49 @@
+// Compiles and packages the game in the background, one job at a time, and compiles again whenever
+// a source file is saved.
+#pragma once
+
+#include <QObject>
+#include <functional>
+
+#include "base/watch/file_watcher.hpp"
+#include "editor/ui/state.hpp"
+#include "project/build/kit.hpp"
+#include "project/build/report.hpp"
+
+namespace vitrine::editor {
+
+class Builds : public QObject {
+ public:
+  // Adds "play.build" and "play.package", and starts the first build.
+  Builds(State& state, project::Kit kit);
+
+  // Whether the hosts' code is about to change.
+  [[nodiscard]] bool compiling() const { return job_ == Job::build || build_wanted_; }
+  // Why the last build failed, or nothing.
+  [[nodiscard]] const QString& problem() const { return problem_; }
+
+  app::Notifier<> started;
+  app::Notifier<const project::Message&> said;
+  app::Notifier<> finished;
+
+ private:
+  enum class Job : std::uint8_t { none, build, package };
+  // Runs on another thread, and gives what to do on this one afterwards.
+  using Work = std::function<Result<std::function<void()>>(const project::Reporter&)>;
+
+  void follow_files();
+  void build();
+  void package();
+  void start(Job job, const QString& title, const Work& work);
+  void finish(const Result<std::function<void()>>& outcome, bool cancelled);
+
+  State& state_;
+  project::Kit kit_;
+  watch::FileWatcher watcher_;
+  Job job_ = Job::none;
+  bool build_wanted_ = false;
+  bool library_loaded_ = false;
+  QString problem_;
+};
+
+}  // namespace vitrine::editor

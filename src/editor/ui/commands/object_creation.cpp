@@ -1,0 +1,78 @@
+// New objects, from the built-in kinds and from the project's assets.
+#include "console/ui/pickers.hpp"
+#include "editor/ui/commands/object_commands.hpp"
+#include "editor/ui/models/assets.hpp"
+#include "editor/ui/pickers.hpp"
+
+namespace vitrine::editor {
+
+std::optional<Vec3> new_position(const State& state) {
+  return state.point_of_interest ? std::optional(state.point_of_interest()) : std::nullopt;
+}
+
+void pick_object_to_create(State& state, QPoint place) {
+  using app::Icon;
+  std::vector<app::PickItem> items;
+  const auto offer = [&](const char* name, const char* detail, Icon icon,
+                         const std::vector<document::Component>& components) {
+    items.push_back(
+        {.text = name, .detail = detail, .icon = icon, .choose = [&state, name, components](bool) {
+           state.done(editing::create(
+               state.scene(),
+               {.name = name, .position = new_position(state), .components = components}));
+         }});
+  };
+  offer("Object", "empty", Icon::object, {});
+  for (const char* shape : {"Cube", "Sphere", "Plane", "Cylinder", "Cone", "Capsule"}) {
+    offer(shape, "3D", Icon::cube,
+          {{.type = "vitrine::Mesh",
+            .fields = {{"model", '"' + QString(shape).toLower().toStdString() + '"'}}},
+           {"vitrine::Material"}});
+  }
+  offer("Sprite", "2D", Icon::image, {{"vitrine::Sprite"}});
+  offer("Text", "in the world", Icon::text,
+        {{.type = "vitrine::Text", .fields = {{"text", "\"Text\""}}}});
+  offer("Label", "on the screen", Icon::text,
+        {{"vitrine::Widget"}, {.type = "vitrine::Label", .fields = {{"text", "\"Label\""}}}});
+  offer("Button", "on the screen", Icon::pointer,
+        {{"vitrine::Widget"},
+         {"vitrine::Button"},
+         {.type = "vitrine::Label", .fields = {{"text", "\"Button\""}}}});
+  offer("Camera", "", Icon::camera, {{"vitrine::Camera"}});
+  offer("Sun", "", Icon::light,
+        {{.type = "vitrine::Transform", .fields = {{"rotation", "(-50, -30, 0)"}}},
+         {"vitrine::Sun"}});
+  offer("Point light", "", Icon::light, {{"vitrine::PointLight"}});
+  offer("Spot light", "", Icon::light,
+        {{.type = "vitrine::Transform", .fields = {{"rotation", "(-90, 0, 0)"}}},
+         {"vitrine::SpotLight"}});
+  offer("Sound", "", Icon::sound, {{"vitrine::Sound"}});
+  for (const Asset& asset : find_assets(state.folder)) {
+    if (!can_be_placed(asset.kind) || asset.kind == AssetKind::shape) continue;
+    items.push_back({.text = asset.name(),
+                     .detail = asset.folder(),
+                     .icon = icon_of(asset.kind),
+                     .choose = [&state, path = asset.path](bool) { place_assets(state, {path}); }});
+  }
+  (new app::PickList(&state.workspace.window, std::move(items), {.prompt = "The object to create"}))
+      ->open_at(place);
+}
+
+void place_assets(State& state, const QStringList& paths, const ObjectId& parent) {
+  if (!state.obstacle().isEmpty()) return state.workspace.activity.warn(state.obstacle());
+  std::vector<ObjectId> placed;
+  const Status status =
+      state.scene().edit("Place " + paths.join(", ").left(40).toStdString(), 0, [&]() -> Status {
+        for (const QString& path : paths) {
+          const Result<ObjectId> id =
+              editing::place_asset(state.scene(), path.toStdString(), parent,
+                                   parent.empty() ? new_position(state) : std::nullopt);
+          if (!id) return id.error();
+          placed.push_back(*id);
+        }
+        return {};
+      });
+  if (state.done(status)) state.selection.select(std::move(placed));
+}
+
+}  // namespace vitrine::editor

@@ -1,0 +1,108 @@
+// The messages that keep a host's World equal to the editor's scene, and that run a game. A host
+// also sends a TypeList, at its start and whenever a script has changed.
+#pragma once
+
+#include <vitrine/entity.hpp>
+#include <vitrine/log_level.hpp>
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "engine/editor_link/type_list.hpp"
+#include "project/document/document.hpp"
+
+namespace vitrine::editing {
+
+inline constexpr std::uint32_t link_version = 1;
+
+enum class HostRole : std::uint8_t { edit, play };
+
+// ---- From the editor
+
+// The first. The host loads the game's code, and answers Ready.
+struct Start {
+  std::uint32_t version = link_version;
+  HostRole role = HostRole::edit;
+  bool draws = false;
+};
+
+// An edit host answers each of these three with Mirrored.
+struct ShowScene {
+  std::uint64_t revision = 0;
+  std::string path;
+  std::string text;
+};
+struct ChangeScene {
+  std::uint64_t revision = 0;
+  std::vector<document::Object> objects;
+  std::vector<document::ObjectId> removed;
+};
+struct ReloadPrefabs {
+  std::uint64_t revision = 0;
+};
+
+// A play host answers with Running. `text` stands for the file at `path` throughout the game.
+struct Play {
+  std::string path;
+  std::string text;
+  bool is_scene = true;  // For a prefab, the project's first scene is played.
+  std::string save;      // A file to resume from instead.
+};
+// The game answers Saved, and then stands still until CarryOn or its end.
+struct SaveWorld {
+  std::string file;
+};
+struct CarryOn {};
+
+// These three get an Answer.
+struct Evaluate {
+  std::uint64_t request = 0;
+  std::string lua;
+};
+struct DescribeWorld {
+  std::uint64_t request = 0;
+};
+struct Ping {
+  std::uint64_t request = 0;
+};
+
+// ---- From a host
+
+struct Ready {};
+struct Running {};
+struct Saved {
+  std::string file;
+  std::string problem;
+};
+
+struct ObjectEntity {
+  document::ObjectId id;
+  Entity entity;  // None if the object has gone.
+};
+struct Mirrored {
+  std::uint64_t revision = 0;
+  std::vector<ObjectEntity> entities;  // Those that came or went.
+  std::vector<std::string> prefabs;    // All the files that the scene uses.
+};
+
+struct Answer {
+  std::uint64_t request = 0;
+  bool failed = false;
+  std::string text;
+};
+
+enum class LineSource : std::uint8_t { engine, game, lua, editor };
+
+struct LogLine {
+  LogLevel level = LogLevel::info;
+  LineSource source = LineSource::editor;
+  std::string text;
+  std::string file;  // Relative to the project's folder, or absolute; empty for none.
+  int line = 0;
+};
+
+// A message in the form "file:line: text" points there.
+[[nodiscard]] LogLine line_from(std::string_view message, LogLevel level, LineSource source);
+
+}  // namespace vitrine::editing

@@ -1,0 +1,101 @@
+#include <vitrine/engine/app.hpp>
+#include <vitrine/engine/debug_draw.hpp>
+#include <vitrine/engine/input.hpp>
+#include <vitrine/engine/sprites.hpp>
+#include <vitrine/engine/widgets.hpp>
+#include <vitrine/schedule.hpp>
+
+#include <algorithm>
+#include <initializer_list>
+
+#include "engine/render/canvas/canvas.hpp"
+#include "engine/render/canvas/menus.hpp"
+
+namespace vitrine::canvas {
+namespace {
+
+MenuControls read_controls(const Input& input) {
+  // A project that has the action replaces the usual controls with it.
+  const auto pressed = [&](std::string_view action, std::initializer_list<std::string_view> usual) {
+    if (input.knows(action)) return input.pressed(action);
+    return std::any_of(usual.begin(), usual.end(),
+                       [&](std::string_view control) { return input.pressed(control); });
+  };
+  MenuControls controls;
+  controls.mouse = input.mouse();
+  controls.mouse_moved = input.mouse_motion() != Vec2{0};
+  controls.clicked = input.pressed("mouse:left");
+  if (pressed("menu_up", {"key:Up", "key:W", "pad:up", "pad:left_y+"})) --controls.step.y;
+  if (pressed("menu_down", {"key:Down", "key:S", "pad:down", "pad:left_y-"})) ++controls.step.y;
+  if (pressed("menu_left", {"key:Left", "key:A", "pad:left", "pad:left_x-"})) --controls.step.x;
+  if (pressed("menu_right", {"key:Right", "key:D", "pad:right", "pad:left_x+"})) ++controls.step.x;
+  controls.next = pressed("menu_next", {"key:Tab"});
+  controls.accepted = pressed("menu_accept", {"key:Enter", "key:Space", "pad:a"});
+  controls.pressed = [&input](std::string_view shortcut) { return input.pressed(shortcut); };
+  return controls;
+}
+
+void advance_animation(Sprite& sprite, SpriteAnimation& animation, float delta) {
+  if (!animation.playing || !(animation.rate > 0)) return;
+  const double span = static_cast<double>(animation.last) - animation.first;
+  const double last = std::abs(span);
+  const double lap =
+      animation.playback == Playback::back_and_forth ? std::max(2 * last, 1.0) : last + 1;
+  const double period = lap / animation.rate;
+  double time = animation.time + delta;
+  if (animation.playback == Playback::once && time >= period) {
+    animation.playing = false;
+    animation.time = 0;
+    sprite.frame = animation.last;
+    return;
+  }
+  if (time >= period) time = std::fmod(time, period);
+  if (!(time >= 0)) time = 0;
+  animation.time = static_cast<float>(time);
+  const double step = std::min(std::floor(time * animation.rate), lap - 1);
+  sprite.frame =
+      static_cast<int>(animation.first + std::copysign(step > last ? lap - step : step, span));
+}
+
+template <class Mark>
+void expire_marks(std::vector<Mark>& marks, float delta) {
+  for (Mark& mark : marks) mark.seconds -= delta;
+  std::erase_if(marks, [](const Mark& mark) { return !(mark.seconds > 0); });
+}
+
+template <class... Components>
+void make_known(World& world) {
+  (static_cast<void>(world.id<Components>()), ...);
+}
+
+}  // namespace
+
+void install(World& world, Schedule& schedule, assets::Library& library) {
+  make_known<Sprite, SpriteAnimation, TileMap, Text, Widget, Layout, Panel, Label, Bar, Image,
+             Button, Menu>(world);
+  static_cast<void>(world.id<ButtonPressed, Role::event>());
+  world.set_resource(Interface{});
+  world.set_resource(DebugDraw{});
+
+  const auto expire = [](Res<DebugDraw> debug, Time time) {
+    expire_marks(debug->lines, time.delta);
+    expire_marks(debug->notes, time.delta);
+  };
+  const auto menus = [layout = WidgetLayout{library}](World& live) mutable {
+    const World& seen = live;
+    layout.update(live, seen.resource<Screen>().size());
+    operate_menus(
+        live, layout,
+        layout.widgets().empty() ? MenuControls{} : read_controls(seen.resource<Input>()));
+  };
+  const auto animate = [](Query<Sprite, SpriteAnimation> animated, Time time) {
+    animated.each([delta = time.delta](Sprite& sprite, SpriteAnimation& animation) {
+      advance_animation(sprite, animation, delta);
+    });
+  };
+  schedule.add("engine.debug_draw", expire).in("pre_update").parallel();
+  schedule.add("engine.menus", menus).in("pre_update");
+  schedule.add("engine.sprite_animation", animate).in("post_update").parallel().may_match_nothing();
+}
+
+}  // namespace vitrine::canvas

@@ -1,0 +1,283 @@
+#include "engine/scene/blueprint.hpp"
+
+#include <vitrine/engine/scene.hpp>
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <unordered_set>
+
+#include "base/prefetch.hpp"
+#include "engine/scene/type_names.hpp"
+#include "game/reflect/objects.hpp"
+#include "game/reflect/scratch_object.hpp"
+#include "project/document/fields.hpp"
+
+namespace vitrine::scene {
+
+using document::BodyLine;
+
+namespace {
+
+// Nodes are in the order of the hierarchy, and their text in that of the ids, so each of the three
+// steps to it would miss the cache.
+void fetch_ahead(std::span<const document::Node> nodes) {
+  if (nodes.size() <= 6) return;
+  detail::prefetch(nodes[6].layers.data());
+  detail::prefetch(&nodes[4].layers.back().object->body);
+  const std::string_view body =
+      std::string_view(nodes[2].layers.back().object->body).substr(0, 512);
+  detail::prefetch(body.data(), body.size());
+}
+
+}  // namespace
+
+class Blueprint::Compiler : document::FieldContext {
+ public:
+  Compiler(Blueprint& blueprint, World& world, const Exists& exists,
+           std::vector<document::Problem>& problems)
+      : out_(blueprint), world_(world), exists_(exists), problems_(problems) {}
+
+  void compile(const document::Node& node) {
+    node_ = &node;
+    for (const document::Layer& layer : node.layers) {
+      layer_ = &layer;
+      layer_is_new_ = true;
+      document::BodyReader reader(layer.object->body);
+      while (reader.next(line_)) {
+        if (line_.form == BodyLine::Form::field) {
+          read_field();
+        } else if (line_.form != BodyLine::Form::comment) {
+          read_heading();
+        }
+      }
+      if (!unknown_here_.empty()) document::overlay(unknown_, std::exchange(unknown_here_, {}));
+    }
+    if (!unknown_.empty()) {
+      const ComponentId id = node.id.empty() ? world_.id<UnknownComponents, Role::resource>()
+                                             : world_.id<UnknownComponents>();
+      void* kept = add_value({.id = id, .type = &type_of<UnknownComponents>()}).object;
+      static_cast<UnknownComponents*>(kept)->text = document::encode(std::exchange(unknown_, {}));
+    }
+    out_.starts_.push_back(out_.values_.size());
+  }
+
+ private:
+  static constexpr std::size_t most_problems = 200;
+
+  struct Known {
+    Value blank;
+    std::string why_not;
+    std::string written;
+  };
+
+  const Known& type_named(std::string_view name, Role role) {
+    document::IdMap<Known>& known = types_[static_cast<std::size_t>(role)];
+    if (const auto found = known.find(name); found != known.end()) return found->second;
+    Known& made = known[std::string(name)];
+    made.written = name;
+    const Result<ComponentId> id = find_type(world_, name, role);
+    if (!id) {
+      made.why_not = id.error().message;
+      out_.types_.push_back({std::string(name), role, ComponentId::none});
+      return made;
+    }
+    const ComponentInfo info = world_.info(*id);
+    out_.types_.push_back({std::string(info.name), info.role, *id});
+    if (belongs_in_files(info)) {
+      made.blank = {*id, detail::holds_entities(*info.type), info.type};
+      made.written = written_name(world_, *id);
+    } else {
+      made.why_not = std::string(name) + " cannot be set in a file";
+    }
+    return made;
+  }
+
+  Value& add_value(Value value) {
+    if (detail::stored_size(*value.type) != 0) {
+      value.object = out_.memory_.allocate(value.type->size, value.type->alignment);
+      value.type->operations.construct(*value.type, value.object);
+    }
+    return out_.values_.emplace_back(value);
+  }
+
+  void read_heading() {
+    if (layer_is_new_ || heading_.name != line_.name || heading_.form != line_.form)
+      run_start_ = out_.values_.size();
+    layer_is_new_ = false;
+    heading_ = line_;
+    current_ = nullptr;
+    heading_kept_ = false;
+    const bool removal = line_.form == BodyLine::Form::removal;
+    const Role role = node_->id.empty()     ? Role::resource
+                      : line_.value.empty() ? Role::component
+                                            : Role::relation;
+    const Known* known = &type_named(line_.name, role);
+    if (removal && known->blank.type == nullptr) known = &type_named(line_.name, Role::relation);
+    heading_type_ = known;
+    if (removal || known->blank.type == nullptr) keep_heading();
+    if (known->blank.type == nullptr) {
+      if (!removal) report(false, known->why_not);
+      return;
+    }
+
+    const document::ObjectId target = layer_->resolve(line_.value);
+    const auto is_meant = [&](const Value& value) {
+      return value.id == known->blank.id && (target.empty() || !value.target ||
+                                             out_.references_[value.target.index()].id == target);
+    };
+    std::vector<Value>& values = out_.values_;
+    const auto first = values.begin() + static_cast<std::ptrdiff_t>(out_.starts_.back());
+    if (removal) {
+      const auto gone = std::stable_partition(first, values.end(), std::not_fn(is_meant));
+      std::for_each(gone, values.end(), [](const Value& value) {
+        if (value.object != nullptr) detail::destroy_values(*value.type, value.object);
+      });
+      values.erase(gone, values.end());
+      return;
+    }
+    const auto last = values.begin() + static_cast<std::ptrdiff_t>(run_start_);
+    if (const auto found = std::find_if(first, last, is_meant); found != last) {
+      current_ = &*found;
+    } else {
+      current_ = &add_value(known->blank);
+      if (role == Role::relation) current_->target = entity_for(line_.value);
+    }
+  }
+
+  void read_field() {
+    using Verdict = document::FieldOutcome::Verdict;
+    if (current_ != nullptr) {
+      const document::FieldOutcome outcome =
+          document::read_field(*current_->type, current_->object, line_.name, line_.value, *this);
+      if (outcome.verdict == Verdict::read) return;
+      report(outcome.verdict == Verdict::wrong, outcome.message);
+    }
+    if (!heading_kept_) keep_heading();
+    unknown_here_.back().fields.push_back(
+        {std::string(line_.name),
+         document::rename_references(line_.value,
+                                     [&](std::string_view id) { return layer_->resolve(id); })});
+  }
+
+  void keep_heading() {
+    heading_kept_ = true;
+    unknown_here_.push_back({.type = heading_type_->written,
+                             .target = layer_->resolve(heading_.value),
+                             .removal = heading_.form == BodyLine::Form::removal});
+  }
+
+  Entity entity_for(std::string_view id) override {
+    out_.references_.push_back({layer_->resolve(id), out_.starts_.size() - 1});
+    if (!exists_(out_.references_.back().id))
+      report(false, "there is no object " + std::string(id));
+    return {static_cast<std::uint32_t>(out_.references_.size() - 1), 0};
+  }
+
+  // A type that 100,000 objects lack is worth one message.
+  void report(bool fatal, const std::string& message) {
+    std::string what = message;
+    if (line_.form == BodyLine::Form::field)
+      what = std::string(heading_.name) + "." + std::string(line_.name) + ": " + message;
+    std::unordered_set<std::string>& reported = reported_[fatal ? 1 : 0];
+    if (reported.size() == most_problems || !reported.insert(what).second) return;
+    const document::Object& object = *layer_->object;
+    problems_.push_back({fatal,
+                         place_of(*layer_->document, object, object.lines.of(line_.number)) + what,
+                         node_->id});
+  }
+
+  Blueprint& out_;
+  World& world_;
+  const Exists& exists_;
+  std::vector<document::Problem>& problems_;
+  std::array<document::IdMap<Known>, 6> types_;  // by Role
+  std::array<std::unordered_set<std::string>, 2> reported_;
+
+  const document::Node* node_ = nullptr;
+  const document::Layer* layer_ = nullptr;
+  BodyLine line_;
+  BodyLine heading_;
+  const Known* heading_type_ = nullptr;
+  Value* current_ = nullptr;
+  bool heading_kept_ = false;
+  bool layer_is_new_ = false;
+  // The values from here on came from headings of one name, so their targets all differ.
+  std::size_t run_start_ = 0;
+  std::vector<document::Component> unknown_here_;  // in this layer
+  std::vector<document::Component> unknown_;
+};
+
+Blueprint::Blueprint(World& world, std::span<const document::Node> nodes, const Exists& exists,
+                     std::vector<document::Problem>& problems) {
+  values_.reserve(3 * nodes.size());
+  Compiler compiler(*this, world, exists, problems);
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    fetch_ahead(nodes.subspan(i));
+    compiler.compile(nodes[i]);
+  }
+}
+
+Blueprint::~Blueprint() {
+  for (const Value& value : values_) {
+    if (value.object != nullptr) detail::destroy_values(*value.type, value.object);
+  }
+}
+
+std::span<const Blueprint::Value> Blueprint::values(std::size_t node) const {
+  return std::span(values_).subspan(starts_[node], starts_[node + 1] - starts_[node]);
+}
+
+bool Blueprint::copyable() const {
+  return std::all_of(values_.begin(), values_.end(), [](const Value& value) {
+    return value.type->trivial || detail::can_copy(*value.type);
+  });
+}
+
+bool Blueprint::current(World& world) const {
+  return std::all_of(types_.begin(), types_.end(), [&](const NamedType& type) {
+    return world.find_component(type.name, type.role) == type.id;
+  });
+}
+
+void Blueprint::give(World& world, std::size_t node, Entity entity,
+                     std::span<const Entity> referred, Use use) const {
+  for (const Value& value : values(node)) {
+    const auto set = [&](void* object) {
+      if (value.holds_entities) {
+        detail::visit_entities(*value.type, object, [&](Entity& field) {
+          if (field) field = field.index() < referred.size() ? referred[field.index()] : Entity{};
+        });
+      }
+      if (value.target) {
+        const Entity target = referred[value.target.index()];
+        if (world.exists(target)) world.relate(entity, value.id, target, object);
+      } else if (object == nullptr) {
+        world.add(entity, value.id);
+      } else {
+        world.set_raw(entity, value.id, object);
+      }
+    };
+    // An observer may have destroyed it.
+    if (entity && !world.exists(entity)) return;
+    if (use == Use::move || value.object == nullptr ||
+        (value.type->trivial && !value.holds_entities)) {
+      set(value.object);
+    } else {
+      const reflect::ScratchObject copy(*value.type, [&](void* raw) {
+        if (value.type->trivial) {
+          std::memcpy(raw, value.object, value.type->size);
+        } else {
+          value.type->operations.copy(*value.type, raw, value.object);
+        }
+      });
+      set(copy.get());
+    }
+  }
+}
+
+document::Node resources_node(const document::Document& document) {
+  return {.layers = {{&document, &document.resources}}};
+}
+
+}  // namespace vitrine::scene

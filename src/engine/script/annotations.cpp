@@ -1,0 +1,120 @@
+// Describes the World's types in the notation of LuaLS, the Lua language server.
+#include "engine/script/globals.hpp"
+#include "engine/script/lua_files.hpp"
+#include "engine/script/scalars.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+#include <locale>
+#include <map>
+#include <set>
+#include <sstream>
+
+namespace vitrine::script {
+namespace {
+
+std::string one_line(std::string text) {
+  std::replace_if(
+      text.begin(), text.end(), [](char c) { return c == '\n' || c == '\r'; }, ' ');
+  return text;
+}
+
+bool is_name_letter(char c) { return std::isalnum(c, std::locale::classic()) || c == '_'; }
+
+std::string note_of(const FieldHints& hints) {
+  std::ostringstream note;
+  note.imbue(std::locale::classic());
+  if (!hints.tooltip.empty()) note << ' ' << hints.tooltip << '.';
+  if (std::isfinite(hints.min)) note << " At least " << hints.min << '.';
+  if (std::isfinite(hints.max)) note << " At most " << hints.max << '.';
+  if (!hints.unit.empty()) note << " In " << hints.unit << '.';
+  return note.str().empty() ? std::string{} : " #" + one_line(note.str());
+}
+
+class ClassWriter {
+ public:
+  std::string name_of(const TypeInfo& type) {
+    switch (type.kind) {
+      case Kind::boolean:
+        return "boolean";
+      case Kind::float32:
+      case Kind::float64:
+        return "number";
+      case Kind::entity:
+        return "Entity?";
+      case Kind::string:
+        return "string";
+      case Kind::enumeration:
+        return choices_of(type);
+      case Kind::structure:
+        return class_of(type);
+      case Kind::array:
+      case Kind::vector:
+        return join({"(", name_of(*type.element), ")[]"});
+      case Kind::optional:
+        return join({"(", name_of(*type.element), ")?"});
+      default:
+        return is_scalar(type.kind) ? "integer" : "any";
+    }
+  }
+
+  [[nodiscard]] std::string text() const {
+    std::string all;
+    for (const auto& entry : classes_) all += entry.second;
+    return all;
+  }
+
+ private:
+  static std::string choices_of(const TypeInfo& type) {
+    std::string choices;
+    for (const EnumeratorInfo& one : type.enumerators)
+      choices += join({choices.empty() ? "\"" : "|\"", one.name, "\""});
+    return choices.empty() ? "integer" : choices;
+  }
+
+  std::string class_of(const TypeInfo& type) {
+    std::string name{type.name.substr(type.name.starts_with("vitrine::") ? 9 : 0)};
+    for (std::size_t at = 0; (at = name.find("::")) != std::string::npos;) name.replace(at, 2, ".");
+    std::replace_if(
+        name.begin(), name.end(), [](char c) { return !is_name_letter(c) && c != '.'; }, '_');
+    if (!classes_.emplace(name, "").second) return name;
+    std::string text = join({"\n---@class ", name, "\n"});
+    for (const FieldInfo& field : type.fields)
+      text +=
+          join({"---@field ", field.name, " ", name_of(*field.type), note_of(field.hints), "\n"});
+    classes_[name] = text;
+    return name;
+  }
+
+  // api.lua has these.
+  std::map<std::string, std::string> classes_{{"Vec2", ""}, {"Vec3", ""}, {"Color", ""}};
+};
+
+}  // namespace
+
+std::string make_annotations(World& world) {
+  ClassWriter classes;
+  std::map<Role, std::map<std::string_view, std::string>> types;
+  for (const ComponentId id : world.components()) {
+    const ComponentInfo info = world.info(id);
+    const std::string_view name = short_name(info.name);
+    if (info.role != Role::tag && std::all_of(name.begin(), name.end(), is_name_letter))
+      types[info.role][name] = classes.name_of(*info.type);
+  }
+  std::string text = join({api_lua, classes.text(), "\n---@class EntityComponents\n"});
+  for (const auto& [name, type] : types[Role::component])
+    text += join({"---@field ", name, " ", type, "\n"});
+  text += "\n---@class Resources\n";
+  for (const auto& [name, type] : types[Role::resource])
+    text += join({"---@field ", name, " ", type, "\n"});
+  for (const auto& [role, alias] : {std::pair{Role::component, "ComponentName"},
+                                    {Role::relation, "RelationName"},
+                                    {Role::event, "EventName"}}) {
+    text += join({"\n---@alias ", alias, types[role].empty() ? " string\n" : "\n"});
+    for (const auto& entry : types[role]) text += join({"---| \"", entry.first, "\"\n"});
+  }
+  return text;
+}
+
+}  // namespace vitrine::script

@@ -1,0 +1,182 @@
+#include "engine/script/context.hpp"
+
+#include "base/text/text.hpp"
+#include "engine/scene/type_names.hpp"
+#include "engine/script/moves.hpp"
+#include "engine/script/row_loop.hpp"
+
+#include <algorithm>
+#include <cstdio>
+#include <random>
+
+namespace vitrine::script {
+namespace {
+
+std::string_view role_word(Role role) {
+  constexpr std::string_view words[] = {"component", "tag",      "relation",
+                                        "group",     "resource", "event"};
+  return words[static_cast<std::size_t>(role)];
+}
+
+// The number of results, or -1 with the message on the stack.
+int run_guarded(Context& context, lua_State* lua, Native function) {
+  const bool strict = context.set_strict(false);
+  RowLoop* const loop = context.loop != nullptr && !context.loop->lent() ? context.loop : nullptr;
+  int results = -1;
+  try {
+    context.require_memory(lua);
+    results = function(context, lua);
+  } catch (const std::exception& failure) {
+    lua_settop(lua, 0);
+    lua_pushstring(lua, failure.what());
+  }
+  if (loop != nullptr && loop->lent()) loop->take_back();
+  context.set_strict(strict);
+  return results;
+}
+
+}  // namespace
+
+Context::Context(World& scripted, const ScriptOptions& options)
+    : Interpreter(options.time_limit, options.memory_limit),
+      world(scripted),
+      on_message(options.on_message),
+      moves(std::make_unique<Moves>()),
+      random_bits([generator = std::mt19937{}]() mutable {
+        return static_cast<std::uint32_t>(generator());
+      }),
+      store_file([file = options.store_file] { return Result<std::string>{file}; }) {
+  before_unwinding_ = [this] {
+    if (loop != nullptr) loop->rescue();
+  };
+}
+
+Context::~Context() = default;
+
+ComponentId Context::find(std::string_view name, Role role) {
+  Names& names = names_[role];
+  if (const auto known = names.find(name); known != names.end()) return known->second;
+  ComponentId found = world.find_component(name, role);
+  if (found == ComponentId::none) found = world.find_component(join({"vitrine::", name}), role);
+  if (found == ComponentId::none) {
+    for (const ComponentId id : world.components()) {
+      const ComponentInfo info = world.info(id);
+      if (info.role != role || short_name(info.name) != name) continue;
+      if (found != ComponentId::none)
+        fail({name, " could be ", world.info(found).name, " or ", info.name, "; give it in full"});
+      found = id;
+    }
+  }
+  if (found == ComponentId::none && role == Role::component)
+    found = world.find_component(name, Role::tag);
+  if (found == ComponentId::none) return found;
+  if (const Result<ComponentId> sure = scene::unless_ambiguous(world, found); !sure)
+    fail({sure.error().message});
+  names.emplace(name, found);
+  return found;
+}
+
+ComponentId Context::require(std::string_view name, Role role) {
+  if (const ComponentId found = find(name, role); found != ComponentId::none) return found;
+  for (const Role other : {Role::component, Role::relation, Role::resource, Role::event}) {
+    if (find(name, other) != ComponentId::none)
+      fail({name, " is no ", role_word(role), ", but one of the ", role_word(other), "s"});
+  }
+  std::vector<std::string_view> names;
+  for (const ComponentId id : world.components()) {
+    if (world.info(id).role == role) names.push_back(short_name(world.info(id).name));
+  }
+  fail({"there is no ", role_word(role), " ", name,
+        loading != nullptr ? "; what scripts declare exists once they have loaded"
+                           : suggestion(name, names)});
+}
+
+void Context::forget_names() { names_.clear(); }
+
+void Context::report(const Message& message) const {
+  if (on_message) return on_message(message);
+  std::fprintf(stderr, "%s\n", to_string(message).c_str());
+}
+
+void Context::require_running(std::string_view action) const {
+  if (loading == nullptr) return;
+  fail({action, " cannot be used while a file loads, which it does whenever it is saved; move it ",
+        "into a system with phase = \"startup\""});
+}
+
+void Context::touch(Entity entity) {
+  if (loop != nullptr) loop->lend(entity);
+}
+
+void Context::touch_any() {
+  if (loop != nullptr) loop->lend(loop->current());
+}
+
+Guard::Guard(Context& context)
+    : timed_(context),
+      context_(context),
+      outer_(context.world.set_misuse_handler([](std::string_view message) { fail({message}); })) {}
+
+Guard::~Guard() {
+  context_.world.set_misuse_handler(outer_);
+  if (timed_.outermost()) context_.moves->end_run();
+}
+
+int run_native(lua_State* lua, Native function) {
+  const int results = run_guarded(Context::of(lua), lua, function);
+  return results >= 0 ? results : lua_error(lua);
+}
+
+void add_functions(lua_State* lua, std::initializer_list<luaL_Reg> functions) {
+  for (const luaL_Reg& function : functions) {
+    lua_pushcfunction(lua, function.func);
+    set_field(lua, -2, function.name);
+  }
+}
+
+std::string_view short_name(std::string_view type_name) {
+  const std::size_t colons = type_name.substr(0, type_name.find('<')).rfind("::");
+  return colons != std::string_view::npos ? type_name.substr(colons + 2) : type_name;
+}
+
+std::string suggestion(std::string_view typed, const std::vector<std::string_view>& names) {
+  const std::vector<std::string> candidates(names.begin(), names.end());
+  const std::optional<std::size_t> nearest = text::nearest_name(typed, candidates);
+  return nearest ? join({"; did you mean ", names[*nearest], "?"}) : std::string{};
+}
+
+std::vector<std::string_view> named_keys(lua_State* lua, int table) {
+  table = lua_absindex(lua, table);
+  std::vector<std::string_view> keys;
+  for (lua_pushnil(lua); lua_next(lua, table) != 0; lua_pop(lua, 1)) {
+    if (lua_type(lua, -2) == LUA_TSTRING) keys.push_back(require_text(lua, -2, "a key"));
+  }
+  std::sort(keys.begin(), keys.end());
+  return keys;
+}
+
+void require_known_keys(lua_State* lua, int table, std::string_view what,
+                        const std::vector<std::string_view>& keys) {
+  require_type(lua, table, LUA_TTABLE, join({"the options of ", what}));
+  for (const std::string_view key : named_keys(lua, table)) {
+    if (std::find(keys.begin(), keys.end(), key) == keys.end())
+      fail({what, " has no option ", key, suggestion(key, keys)});
+  }
+}
+
+std::vector<std::string> read_names(lua_State* lua, int index, std::string_view what) {
+  std::vector<std::string> names;
+  if (lua_istable(lua, index)) {
+    index = lua_absindex(lua, index);
+    for (lua_Integer at = 1; at <= static_cast<lua_Integer>(lua_rawlen(lua, index)); ++at) {
+      lua_rawgeti(lua, index, at);
+      names.emplace_back(require_text(lua, -1, what));
+      lua_pop(lua, 1);
+    }
+  } else if (!lua_isnoneornil(lua, index)) {
+    names.emplace_back(require_text(lua, index, what));
+  }
+  return names;
+}
+
+}  // namespace vitrine::script

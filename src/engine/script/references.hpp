@@ -1,0 +1,56 @@
+// What a script holds when it holds a component, or a part of one: not an address, but the way to
+// it ("entity 7's Route, its list `points`, the third element"). Each use follows that way anew, so
+// a reference stays right through every move, and fails once its target is gone.
+#pragma once
+
+#include "engine/script/context.hpp"
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+namespace vitrine::script {
+
+enum class Access : bool { read, write };
+
+struct Reference {
+  // Into a vector or an optional. The steps follow the Reference in its userdata.
+  struct Step {
+    std::size_t offset;
+    const TypeInfo* container;
+    std::size_t index;
+
+    bool operator==(const Step&) const = default;
+  };
+
+  ComponentId component = ComponentId::none;
+  std::uint32_t steps = 0;
+  const TypeInfo* type = nullptr;
+  Entity entity;           // None for a resource.
+  Entity target;           // Of a pair.
+  std::size_t offset = 0;  // After the last step.
+  // The last of the Moves that it knows of. If it is detached, the one that keeps its value.
+  mutable std::uint64_t seen : 63 = 0;
+  mutable std::uint64_t detached : 1 = 0;
+};
+
+// Moves change them, so that a reference follows its element.
+[[nodiscard]] inline std::span<Reference::Step> steps_of(const Reference& reference) {
+  return {reinterpret_cast<Reference::Step*>(const_cast<Reference*>(&reference) + 1),
+          reference.steps};
+}
+
+// Puts the metatable of references into the table on top of the stack, as `Reference`.
+void open_references(Context& context);
+
+void push_reference(lua_State* lua, const Reference& whole);
+Reference& push_duplicate(lua_State* lua, const Reference& original);
+// Null for any other value.
+[[nodiscard]] const Reference* to_reference(lua_State* lua, int index);
+[[nodiscard]] void* resolve(Context& context, const Reference& reference, Access access);
+// Adds the value on top of the stack to the end of the list, whose object is at `value`.
+void append_element(lua_State* lua, const Reference& list, void* value);
+// Says why, unless it is.
+void require_alive(Context& context, Entity entity);
+
+}  // namespace vitrine::script

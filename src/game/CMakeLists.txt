@@ -1,0 +1,6 @@
+vitrine_add_folders(reflect snapshot recording wire ecs probe sources/world sources/vecs)
+if(PROJECT_IS_TOP_LEVEL OR VITRINE_INSTALL)
+  add_subdirectory(capi)
+else()
+  add_subdirectory(capi EXCLUDE_FROM_ALL)
+endif()

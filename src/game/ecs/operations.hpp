@@ -1,0 +1,126 @@
+// The structural changes, as they happen at once. Public calls check their arguments and come here,
+// or queue a command that does later. Entities must be alive unless it says otherwise.
+#pragma once
+
+#include "game/ecs/storage/values.hpp"
+#include "game/ecs/world_state.hpp"
+
+#include <span>
+
+namespace vitrine::detail::inline ecs {
+
+// ---- spawn.cpp
+
+SpawnRecipe& recipe_for(WorldState& world, const Signature& signature);
+void forget_spawn_archetypes(WorldState& world);
+// `entity` is a promised handle, or the default for a new one.
+Entity spawn_now(WorldState& world, const Signature& signature, void* const* values, Entity entity);
+// Brings handles that have been taken to life. It runs no observer, and needs a Hold.
+void place_copies(WorldState& world, std::span<const Prototype> prototypes,
+                  std::span<const Entity> handles);
+void announce_copies(WorldState& world, std::span<const Prototype> prototypes,
+                     std::span<const Entity> handles);
+// Gives back those of the taken handles that did not come to life.
+void give_back_unplaced(WorldState& world, std::span<const Entity> handles);
+
+// ---- component_edits.cpp
+
+// For a resource, the entity is ignored.
+void set_now(WorldState& world, Component& component, Entity entity, ValueSource source);
+void remove_now(WorldState& world, Component& component, Entity entity);
+// Checks the arguments, then sets at once or queues.
+void set_checked(WorldState& world, Component& component, Entity entity, ValueSource source);
+
+// ---- bulk.cpp
+
+void apply_bulk_change(const Command& command);
+
+// ---- destroy.cpp
+
+void destroy_archetypes(WorldState& world, std::span<Archetype* const> archetypes,
+                        bool respect_forbid);
+void clear_now(WorldState& world);
+
+// ---- relations.cpp
+
+bool relate_now(WorldState& world, Component& relation, Entity source, Entity target,
+                ValueSource data);
+void unrelate_now(WorldState& world, Component& relation, Entity source, Entity target);
+void unrelate_all_now(WorldState& world, Component& relation);
+// Removes the pairs that the entity is in, on either side. Needs a Hold.
+void drop_pairs_of(WorldState& world, Component& relation, Entity entity);
+// Empties the store and leaves the archetypes as they are.
+void drop_all_pairs(Component& relation);
+bool set_parent_now(WorldState& world, Entity child, Entity parent, std::size_t position);
+
+// ---- prefabs.cpp
+
+// `roots` have been taken.
+bool instantiate_now(WorldState& world, Entity prefab, const Signature& overrides,
+                     const void* const* values, std::span<const Entity> roots);
+void clone_now(WorldState& world, Entity original, Entity root);
+
+// ---- observers.cpp. The announcements need a Hold.
+
+void announce_added(WorldState& world, Component& component, Entity entity, void* value);
+void announce_changed(WorldState& world, Component& component, Entity entity, void* value);
+// Without telling the tracker.
+void notify_observers(WorldState& world, Component& component, Moment moment, Entity entity,
+                      void* value);
+// For a component that is being observed or tracked, and may have been meant as a relation.
+void warn_if_relation(const WorldState& world, const Component& component);
+void drop_removed_observers(WorldState& world);
+ChangeTracker& track_changes(WorldState& world, Component& component);
+
+// ---- migration.cpp
+
+// Gives all that has `from` a `to` in its place, with what fits of its value. No observer hears.
+void migrate_values(WorldState& world, Component& from, Component& to);
+
+// ---- registration.cpp
+
+// Reports an id that this World did not give out, or whose role is not among `roles`.
+Component* require_component(WorldState& world, std::string_view call, ComponentId id,
+                             std::initializer_list<Role> roles);
+// Also looks among the types that the program has but this World has not met, and at old names.
+Component* find_named(WorldState& world, std::string_view name, Role role);
+// Of the program's C++ types with this name, from every library.
+std::vector<const TypeKey*> keys_called(const WorldState& world, std::string_view name, Role role);
+// The key's component, or the stand-in that it will replace.
+Component& component_for(WorldState& world, const TypeKey& key);
+Component& add_component(WorldState& world, std::string_view name, const TypeInfo& type, Role role,
+                         const ComponentOptions& options);
+
+// Calls visit(entity, value) for each entity that has the component.
+template <class F>
+void for_each_holder(const WorldState& world, const Component& component, F visit) {
+  if (component.sparse) {
+    component.sparse->members().for_each(
+        [&](std::uint32_t index) { visit(world.index.at(index), component.sparse->at(index)); });
+    return;
+  }
+  world.tables.for_each_occupied([&](const Archetype& archetype) {
+    if (!archetype.has(component)) return;
+    for (const Chunk* chunk : archetype.used_chunks()) {
+      for (std::uint32_t row = 0; row < chunk->count; ++row) {
+        visit(chunk->entities[row], value_in(component, *chunk, row));
+      }
+    }
+  });
+}
+
+// Calls visit(component, value) for each table and sparse component of a living entity.
+template <class F>
+void for_each_component(const WorldState& world, Entity entity, F visit) {
+  const Chunk& chunk = *world.chunk_of(entity);
+  const std::uint32_t row = world.entities.record(entity.index()).row();
+  for (Component* component : chunk.archetype->in_name_order)
+    visit(*component, value_in(*component, chunk, row));
+  // By index, since a visit may register a type.
+  for (std::size_t at = 0; at < world.registry.sparse_sets.size(); ++at) {
+    Component& component = *world.registry.sparse_sets[at];
+    if (void* value = component.sparse->find(entity.index())) visit(component, value);
+  }
+}
+
+}  // namespace vitrine::detail::inline ecs

@@ -1,0 +1,52 @@
+// Owns the ChangeFollowers of one World, so that one can outlast its query.
+//
+// A query that is written inline, `world.query<const Health>().changed<Health>().each(...)`, is
+// made anew each frame. Its follower is parked when it ends, and the next query from the same place
+// in the source takes it over. The followers that a restore brings wait for their queries in the
+// same way.
+#pragma once
+
+#include "game/ecs/query/change_follower.hpp"
+
+namespace vitrine::detail::inline ecs {
+
+class QueryData;
+
+class Followers {
+ public:
+  explicit Followers(WorldState& world) : world_(world) {}
+
+  [[nodiscard]] ChangeFollower& add();
+  // Names the query's follower, or exchanges it for one of that name that is waiting.
+  void start(QueryData& query);
+  // For when its query ends, or will not run again.
+  void release(ChangeFollower& follower, bool may_park);
+
+  void wake(std::uint32_t index);
+  void end_frame();
+
+  void save(Progress& progress);
+  // `progress` is null for a snapshot that has none.
+  void restore(const Progress* progress, bool foreign);
+
+ private:
+  // A saved filter that a restore does not put back. Its query must not take another's place.
+  struct Looker {
+    Bookmark bookmark;
+    std::uint64_t system;
+    Use use;
+  };
+
+  void name(ChangeFollower& follower, const Bookmark& bookmark);
+  void start_all();
+  [[nodiscard]] ChangeFollower* find_waiting(const ChangeFollower& like, const Bookmark& wanted);
+  bool borrow(ChangeFollower& follower);
+  void add_waiting(const Progress::Filter& saved, bool foreign);
+
+  WorldState& world_;
+  std::multimap<std::uint64_t, std::unique_ptr<ChangeFollower>> by_name_;
+  std::vector<Looker> lookers_;
+  std::uint64_t last_serial_ = 0;
+};
+
+}  // namespace vitrine::detail::inline ecs

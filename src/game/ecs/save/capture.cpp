@@ -1,0 +1,145 @@
+// World to Snapshot.
+#include "base/out_of_memory.hpp"
+#include "game/ecs/save/snapshot_tools.hpp"
+#include "game/ecs/save/world_walk.hpp"
+#include "game/snapshot/validation.hpp"
+
+#include <utility>
+
+namespace vitrine::detail::inline ecs {
+namespace {
+
+WorldWalk<SnapshotWriter> begin_capture(WorldState& world, SnapshotWriter& writer,
+                                        bool saved_only) {
+  if (world.threaded)
+    fail_misuse(world, {"a snapshot cannot be taken from par_each or a parallel system"});
+  writer.discard();
+  std::vector<const Component*> declared;
+  for (const Component* component : world.registry.in_name_order()) {
+    if (saved_only && !component->options.saved) continue;
+    writer.add_component(*component->type, {.name = component->name,
+                                            .role = component->role,
+                                            .storage = component->options.storage,
+                                            .tag_number = component->tag_number,
+                                            .target = component->target,
+                                            .origin = component->origin});
+    declared.push_back(component);
+  }
+  return {world, writer, std::move(declared)};
+}
+
+template <class Walk>
+Result<Snapshot> capture_by(WorldState& world, SnapshotWriter& writer, Walk walk) {
+  return unless_out_of_memory(
+      [&] {
+        walk();
+        return writer.finish({}, world.frame);
+      },
+      [&] {
+        writer.discard();
+        return Error{"there is not enough memory for the snapshot"};
+      });
+}
+
+Result<Snapshot> capture_whole(WorldState& world, SnapshotWriter& writer, bool saved_only) {
+  Result<Snapshot> snapshot = capture_by(world, writer, [&] {
+    WorldWalk<SnapshotWriter> walk = begin_capture(world, writer, saved_only);
+    walk.everything();
+    walk.add_progress(!saved_only);
+  });
+  if (snapshot) snapshot_tools(world).remember_as_own(*snapshot);
+  return snapshot;
+}
+
+// Against the limits, and the types that the snapshot has values of.
+Status check_saveable(const WorldState& world, const Snapshot& snapshot) {
+  const auto traits = check_schema(*snapshot.schema);
+  if (const Status within = traits ? check_outline(snapshot) : traits.error(); !within)
+    return Error{"the World cannot be saved, because " + within.error().message};
+  if (!snapshot.notes.empty())
+    return Error{"the World cannot be saved whole: " + snapshot.notes.front()};
+  std::vector<bool> used(snapshot.schema->components.size());
+  for (const Table& table : snapshot.tables) {
+    for (const ComponentIndex index : table.components) used[index] = true;
+  }
+  for (const Pool& pool : snapshot.pools) used[pool.component] = true;
+  std::string problems;
+  for (std::size_t index = 0; index < used.size(); ++index) {
+    const SchemaComponent& stored = snapshot.schema->components[index];
+    const Component* component =
+        used[index] ? world.registry.find(stored.name, stored.role) : nullptr;
+    if (component == nullptr || component->from_save) continue;
+    if (const std::optional<std::string> reason = why_not_saveable(*component->type)) {
+      problems += component->name + " cannot be saved: " + *reason + ". ";
+    }
+  }
+  if (problems.empty()) return {};
+  return Error{problems + "Describe such a type's fields, or set ComponentOptions::saved to false"};
+}
+
+}  // namespace
+
+Result<Snapshot> capture_all(WorldState& world, SnapshotWriter& writer) {
+  return capture_whole(world, writer, false);
+}
+
+Result<Snapshot> capture_only(WorldState& world, std::span<const Entity> entities) {
+  SnapshotWriter& writer = snapshot_tools(world).for_rows;
+  return capture_by(world, writer, [&] { begin_capture(world, writer, false).only(entities); });
+}
+
+Snapshot require_captured(Result<Snapshot> snapshot) {
+  if (!snapshot) throw_out_of_memory();
+  return *std::move(snapshot);
+}
+
+static bool has_unsaved_types(const WorldState& world) {
+  bool found = false;
+  world.registry.for_each([&](const Component& component) {
+    found = found ||
+            (!component.options.saved && (component.role == Role::component || component.pairs));
+  });
+  return found;
+}
+
+Result<Snapshot> capture_saved(WorldState& world) {
+  return capture_whole(world, snapshot_tools(world).for_saves, true);
+}
+
+}  // namespace vitrine::detail::inline ecs
+
+namespace vitrine {
+
+Snapshot World::snapshot() const {
+  detail::WorldState& world = detail::state_of(*core_);
+  return detail::require_captured(
+      detail::capture_all(world, detail::snapshot_tools(world).for_tools));
+}
+
+Snapshot World::snapshot(std::span<const Entity> entities) const {
+  return detail::require_captured(detail::capture_only(detail::state_of(*core_), entities));
+}
+
+Result<Snapshot> World::save() const {
+  detail::WorldState& world = detail::state_of(*core_);
+  Result<Snapshot> snapshot = detail::capture_saved(world);
+  if (!snapshot) return snapshot;
+  if (const Status saveable = detail::check_saveable(world, *snapshot); !saveable)
+    return saveable.error();
+  // It may be written and loaded again, but the digest is only worth its time if something is at
+  // stake.
+  if (detail::has_unsaved_types(world))
+    detail::snapshot_tools(world).remember_save(detail::digest_of_save(*snapshot));
+  return snapshot;
+}
+
+Status World::save(const std::string& path) const {
+  const Result<Snapshot> snapshot = save();
+  if (!snapshot) return Error{path + ": " + snapshot.error().message};
+  detail::WorldState& world = detail::state_of(*core_);
+  if (!detail::has_unsaved_types(world))
+    detail::snapshot_tools(world).remember_save(detail::digest_of_save(*snapshot));
+  return write_snapshot(*snapshot, path);
+}
+
+}  // namespace vitrine

@@ -1,0 +1,88 @@
+// The steps of a restore: check the snapshot, rebuild the rows, tell observers and trackers, and
+// put the systems' clocks and readers back.
+#include "base/out_of_memory.hpp"
+#include "game/ecs/attempt.hpp"
+#include "game/ecs/deferral.hpp"
+#include "game/ecs/operations.hpp"
+#include "game/ecs/save/net_difference.hpp"
+#include "game/ecs/save/world_progress.hpp"
+
+namespace vitrine::detail::inline ecs {
+namespace {
+
+void settle_every_value(WorldState& world) {
+  for (const Component* component : world.registry.tracked) {
+    for_each_holder(world, *component, [&](Entity entity, const void*) {
+      component->tracker->settle(entity.index());
+    });
+  }
+}
+
+// `is_load` is for a file, which may be of another World or an older program.
+Status restore_world(WorldState& world, const Snapshot& snapshot, bool is_load,
+                     bool same_entities) {
+  if (world.depth != 0 || world.flushing)
+    return Error{"a World cannot be restored inside a loop, a system's body or an observer"};
+  SaveReader reader{world, snapshot, true};
+  if (Status opened = reader.open(); !opened) return opened;
+  const Result<SavedSlots> slots =
+      within_memory("to load it", [&] { return read_slots(snapshot, reader.own()); });
+  if (!slots) return slots.error();
+  const auto saved = within_memory("to load it", [&] { return read_progress(snapshot); });
+  if (!saved) return saved.error();
+  const Progress* progress = saved->has_value() ? &**saved : nullptr;
+
+  Restorer::Options options{
+      .keeps_new_resources = is_load, .progress = progress, .same_entities = same_entities};
+  world.restoring = true;
+  const Cleanup finish{[&] { world.restoring = false; }};
+  bool applied = false;
+  bool observed = false;
+  const std::exception_ptr failure = attempt([&] {
+    const Hold hold{world};
+    Restorer restorer{world, snapshot, reader, options};
+    NetDifference difference{world, restorer};
+    difference.announce_losses();
+    restorer.apply(*slots);
+    applied = true;
+    difference.stamp_gains();
+    observed = difference.has_gains_to_announce() || !world.commands.empty();
+    difference.announce_gains();
+  });
+  if (observed) {
+    // What observers ask for is dropped, but they can write through any reference.
+    const Hold hold{world};
+    options.same_entities = true;
+    Restorer{world, snapshot, reader, options}.apply(*slots);
+    settle_every_value(world);
+  }
+  if (applied) restore_progress(world, snapshot, reader, progress, !is_load);
+  if (failure) std::rethrow_exception(failure);
+  return {};
+}
+
+}  // namespace
+}  // namespace vitrine::detail::inline ecs
+
+namespace vitrine {
+
+Status World::restore(const Snapshot& snapshot) {
+  return detail::restore_world(detail::state_of(*core_), snapshot, false, true);
+}
+
+Status World::load(const std::string& path) {
+  const std::string prefix = path + ": ";  // The path may live in a component or an event.
+  const Result<Snapshot> snapshot = read_snapshot(path);
+  if (!snapshot) return snapshot.error();
+  detail::WorldState& world = detail::state_of(*core_);
+  detail::SnapshotTools& tools = detail::snapshot_tools(world);
+  const std::uint64_t digest = detail::digest_of_save(*snapshot);
+  const bool is_own = tools.is_own_save(digest);
+  if (const Status restored = detail::restore_world(world, *snapshot, true, is_own); !restored)
+    return Error{prefix + restored.error().message};
+  if (!is_own) tools.forget_saves();
+  tools.remember_save(digest);
+  return {};
+}
+
+}  // namespace vitrine

@@ -1,0 +1,289 @@
+#include "game/ecs/save/save_reader.hpp"
+
+#include "base/out_of_memory.hpp"
+#include "game/ecs/operations.hpp"
+#include "game/ecs/save/pair_graph.hpp"
+#include "game/snapshot/block_layout.hpp"
+#include "game/snapshot/type_extract.hpp"
+
+#include <algorithm>
+
+namespace vitrine::detail::inline ecs {
+namespace {
+
+// What unknown types may cost to keep: a fixed amount, and more for each byte of the snapshot.
+constexpr std::size_t least_stand_in_allowance = std::size_t{8} << 20;
+constexpr std::size_t stand_in_allowance_per_byte = 64;
+// Each holds its own copy of the types that it shares with others, such as a long enum.
+constexpr std::size_t freely_described_components = 256;
+
+constexpr std::uint64_t least_checked_bytes = 4 << 20;
+constexpr std::uint64_t bytes_to_merge_an_entity = 96;
+
+}  // namespace
+
+SaveReader::SaveReader(WorldState& world, const Snapshot& snapshot, bool restoring)
+    : world_(world),
+      tools_(snapshot_tools(world)),
+      snapshot_(snapshot),
+      restoring_(restoring),
+      own_(tools_.is_own(snapshot)),
+      names_(world, snapshot.schema.get(), own_) {}
+
+SaveReader::~SaveReader() {
+  for (const auto& [old, fresh] : stand_ins_) {
+    world_.registry.unlist(*fresh);
+    if (old != nullptr) world_.registry.relist(*old);
+  }
+}
+
+void SaveReader::commit() {
+  for (const auto& [old, fresh] : std::exchange(stand_ins_, {})) {
+    if (old == nullptr) continue;
+    if (std::exchange(old->has_resource, false)) destroy_values(*old->type, old->resource);
+    tools_.forget_own();
+  }
+}
+
+Status SaveReader::open() {
+  return within_memory("to load it", [&] { return match_and_check(); });
+}
+
+Status SaveReader::match_and_check() {
+  stand_in_allowance_ = SIZE_MAX;
+  if (!own_) {
+    if (Status valid = validate_snapshot(snapshot_); !valid) return valid;
+    stand_in_allowance_ = static_cast<std::size_t>(std::min<std::uint64_t>(
+        least_stand_in_allowance +
+            std::uint64_t{stand_in_allowance_per_byte} * snapshot_.byte_count(),
+        SIZE_MAX));
+  }
+  const std::size_t count = snapshot_.schema->components.size();
+  matched_.resize(count);
+  components_.resize(count);
+  if (tools_.loaded_schema != snapshot_.schema) tools_.loaders.assign(count, {});
+  tools_.loaded_schema = snapshot_.schema;
+
+  for (const Table& table : snapshot_.tables) {
+    if (Status checked = check_table(table); !checked) return checked;
+  }
+  for (const Pool& pool : snapshot_.pools) {
+    if (Status found = match(pool.component); !found) return found;
+    for (const Block& block : pool.blocks) {
+      if (Status checked = check_values(pool.component, block, block.columns.front(), false);
+          !checked)
+        return checked;
+    }
+    if (Status checked = check_pairs(pool); !checked) return checked;
+  }
+  return own_ ? Status{} : check_memory();
+}
+
+Status SaveReader::check_table(const Table& table) {
+  for (std::size_t at = 0; at < table.components.size(); ++at) {
+    const ComponentIndex index = table.components[at];
+    if (Status found = match(index); !found) return found;
+    for (const Block& block : table.blocks) {
+      if (Status checked = check_values(index, block, block.columns[at], true); !checked)
+        return checked;
+    }
+  }
+  return {};
+}
+
+Result<Component*> SaveReader::find_or_stand_in(const SchemaComponent& stored) {
+  if (stored.role == Role::tag) {
+    return stored.tag_number ? &world_.registry.tag(*stored.tag_number)
+                             : &world_.registry.tag(stored.name);
+  }
+  const Result<Component*> found = names_.find(stored);
+  if (!found) return found.error();
+  Component* known = *found;
+  if (stored.role == Role::group) {
+    const bool grouped = known != nullptr && known->options.grouped &&
+                         (known->options.saved || (restoring_ && can_construct(*known->type)));
+    return grouped ? &world_.registry.group(*known, stored.target) : nullptr;
+  }
+  if (known != nullptr && (own_ || !known->from_save || taken_.contains(known->id))) return known;
+  if (!own_ && unknown_components_++ < freely_described_components) {
+    const std::size_t free = cost_of_describing(extract_type(*snapshot_.schema, stored.type));
+    stand_in_allowance_ += std::min(free, SIZE_MAX - stand_in_allowance_);
+  }
+  const Result<const TypeInfo*> type =
+      tools_.stored_types.make(*snapshot_.schema, stored.type, stand_in_allowance_);
+  if (!type) return type.error();
+  if (known != nullptr && same_layout(*known->type, **type)) return known;
+  if (known != nullptr && !restoring_)
+    return Error{"the World holds it from another save, with other fields"};
+  if (known != nullptr) world_.registry.unlist(*known);
+  Component& stand_in =
+      add_component(world_, stored.name, **type, stored.role, {.storage = stored.storage});
+  stand_in.from_save = true;
+  world_.registry.set_origin(stand_in, stored.origin);
+  stand_ins_.emplace_back(known, &stand_in);
+  return &stand_in;
+}
+
+Status SaveReader::match(ComponentIndex index) {
+  if (matched_[index]) return {};
+  matched_[index] = true;
+  const SchemaComponent& stored = snapshot_.schema->components[index];
+  // Saved again, it would take its type's name, which may be another component's.
+  if (stored.name.empty() && !stored.tag_number && !own_)
+    return Error{"a component of the snapshot has no name"};
+  const auto cannot_load = [&](const std::string& reason) {
+    return Error{stored.name + " cannot be loaded: " + reason};
+  };
+  const Result<Component*> found = find_or_stand_in(stored);
+  if (!found) return cannot_load(found.error().message);
+  Component* component = *found;
+  if (component == nullptr) return {};
+  if (component->role != Role::group && taken_.contains(component->id)) {
+    return cannot_load("the snapshot has " + component->name + " under two names");
+  }
+  taken_.insert(component->id);
+
+  const TypeInfo& type = *component->type;
+  if (!component->options.saved) {
+    if (restoring_ && component->role != Role::resource && component->role != Role::event)
+      components_[index] = component;
+    return {};
+  }
+  components_[index] = component;
+  SnapshotTools::CachedLoader& cached = tools_.loaders[index];
+  if (component->size == 0 || cached.type == &type) return {};
+  if (const auto reason = component->from_save ? std::nullopt : why_not_saveable(type)) {
+    return cannot_load(*reason + "; describe its fields, or set ComponentOptions::saved to false");
+  }
+  if (!can_move(type) && !component->sparse) return cannot_load("it cannot be moved");
+  Result<ValueLoader> loader = ValueLoader::make(*snapshot_.schema, stored.type, type);
+  if (!loader) return cannot_load(loader.error().message);
+  cached = {&type, *loader};
+  return {};
+}
+
+Status SaveReader::check_values(ComponentIndex index, const Block& block, const Column& column,
+                                bool from_table) {
+  Component* component = components_[index];
+  if (component == nullptr) return {};
+  if (!from_table || !component->in_table) loose_.push_back({index, component, &block, &column});
+  if (own_ || component->size == 0 || !component->options.saved) return {};
+  const Status fits = tools_.loaders[index].loader->check(column, block.rows);
+  return fits ? fits : Error{component->name + " cannot be loaded: " + fits.error().message};
+}
+
+// The relation may have become exclusive or acyclic since the save.
+Status SaveReader::check_pairs(const Pool& pool) {
+  const Component* relation = components_[pool.component];
+  if (own_ || relation == nullptr || !relation->pairs ||
+      !(relation->options.exclusive || relation->options.acyclic))
+    return {};
+  PairGraph graph;
+  const auto refuse = [&](Entity entity, std::string_view problem) {
+    return Error{relation->name + " cannot be loaded: entity " + to_string(entity) +
+                 std::string{problem}};
+  };
+  for (const Block& block : pool.blocks) {
+    for (std::size_t row = 0; row < block.rows; ++row) {
+      if (graph.add(block.entities[row], block.targets[row]) > 1 && relation->options.exclusive)
+        return refuse(block.entities[row], " has several targets, but the relation is exclusive");
+    }
+  }
+  const std::optional<Entity> in_cycle =
+      relation->options.acyclic ? graph.entity_in_a_cycle() : std::nullopt;
+  return in_cycle ? refuse(*in_cycle, " is part of a cycle") : Status{};
+}
+
+// Loading cannot stop halfway, so this asks the system beforehand for about what it will take.
+Status SaveReader::check_memory() const {
+  std::uint64_t bytes = 0;
+  for (const BlockRun& run : block_runs(snapshot_)) {
+    std::uint64_t row_size = run.is_pool ? 0 : 2 * sizeof(Entity);
+    if (!run.is_pool && !restoring_) row_size += bytes_to_merge_an_entity;
+    for (const ComponentIndex index : run.components) {
+      const Component* component = components_[index];
+      if (component == nullptr) continue;
+      row_size += component->size + (component->pairs    ? sizeof(Link) + 2 * sizeof(Entity)
+                                     : component->sparse ? sizeof(void*)
+                                                         : 0);
+    }
+    for (const Block& block : run.blocks) {
+      bytes += block.rows * row_size;
+      for (const Column& column : block.columns) bytes += 2 * column.heap.size();
+    }
+  }
+  bytes += bytes / 8;
+  if (restoring_) bytes -= std::min<std::uint64_t>(bytes, world_.allocator.reserved_bytes());
+  if (bytes < least_checked_bytes ||
+      (bytes <= SIZE_MAX && BufferPool{}.acquire(static_cast<std::size_t>(bytes)).owner)) {
+    return {};
+  }
+  return Error{"there is not enough memory to load it: it needs about " +
+               std::to_string(bytes >> 20) + " MiB more"};
+}
+
+Archetype& SaveReader::archetype_of(const Table& table, bool with_groups,
+                                    std::span<Component* const> carried) {
+  std::vector<Component*>& list = world_.component_list;
+  list.assign(carried.begin(), carried.end());
+  for (const ComponentIndex index : table.components) {
+    Component* component = components_[index];
+    if (component == nullptr || !component->in_table ||
+        (component->role == Role::group && !with_groups) ||
+        (!component->options.saved && !can_construct(*component->type)))
+      continue;
+    if (std::find(list.begin(), list.end(), component) == list.end()) list.push_back(component);
+  }
+  return world_.graph.find(list);
+}
+
+SaveReader::Rows SaveReader::rows_of(const Table& table, const Block& block,
+                                     const Archetype& archetype) const {
+  Rows rows{&block, std::vector<Values>(archetype.columns.size())};
+  for (std::size_t at = 0; at < archetype.columns.size(); ++at)
+    rows.columns[at].component = archetype.columns[at].component;
+  for (std::size_t at = 0; at < table.components.size(); ++at) {
+    Component* component = components_[table.components[at]];
+    if (component == nullptr || component->size == 0 || !archetype.has(*component)) continue;
+    rows.columns[archetype.column_of(*component)] = {table.components[at], component, &block,
+                                                     &block.columns[at]};
+  }
+  return rows;
+}
+
+void SaveReader::load_sparse(const Values& values, std::size_t row, Entity entity) const {
+  const Component& component = *values.component;
+  SparseSet& set = *component.sparse;
+  if (set.contains(entity.index())) {
+    if (!component.options.saved) return;
+    destroy_values(*component.type, set.at(entity.index()));
+  } else {
+    set.insert(entity.index(), set.values().take());
+  }
+  construct(values, row, 1, set.at(entity.index()));
+}
+
+void SaveReader::load_pair(const Values& values, std::size_t row, Entity source, Entity target) {
+  with_value(values, row,
+             [&](ValueSource data) { load_pair(*values.component, source, target, data); });
+}
+
+void SaveReader::load_pair(Component& relation, Entity source, Entity target, ValueSource data) {
+  const bool acyclic = std::exchange(relation.options.acyclic, false);
+  relate_now(world_, relation, source, target, data);
+  relation.options.acyclic = acyclic;
+}
+
+void SaveReader::construct(const Values& values, std::size_t first, std::size_t count,
+                           void* memory) const {
+  const Component& component = *values.component;
+  if (component.size == 0) return;
+  if (component.options.saved)
+    return tools_.loaders[values.index].loader->construct(*values.column, first, count, memory);
+  for (std::size_t row = 0; row < count; ++row) {
+    ValueSource::fresh().construct(*component.type,
+                                   static_cast<std::byte*>(memory) + row * component.size);
+  }
+}
+
+}  // namespace vitrine::detail::inline ecs

@@ -1,0 +1,85 @@
+#include "game/ecs/save/snapshot_tools.hpp"
+
+#include "game/snapshot/block_layout.hpp"
+
+#include <algorithm>
+
+namespace vitrine::detail::inline ecs {
+namespace {
+
+constexpr std::size_t most_remembered = 1024;
+
+// Of where the bytes are, not of what they are: they never change.
+std::uint64_t fingerprint_of(const Snapshot& snapshot) {
+  std::uint64_t hash = 0;
+  const auto mix = [&](std::uint64_t word) { hash = hash_step(hash, word); };
+  const auto mix_address = [&](const void* address) {
+    mix(reinterpret_cast<std::uintptr_t>(address));
+  };
+  const auto mix_blocks = [&](const std::vector<Block>& blocks) {
+    for (const Block& block : blocks) {
+      mix(block.rows);
+      mix_address(block.entities.data());
+      mix_address(block.targets.data());
+      for (const Column& column : block.columns) mix_address(column.records.data());
+    }
+  };
+  mix_address(snapshot.schema.get());
+  for (const Table& table : snapshot.tables) {
+    for (const ComponentIndex component : table.components) mix(component);
+    mix_blocks(table.blocks);
+  }
+  for (const Pool& pool : snapshot.pools) {
+    mix(pool.component);
+    mix_blocks(pool.blocks);
+  }
+  return hash;
+}
+
+}  // namespace
+
+SnapshotTools& snapshot_tools(WorldState& world) {
+  if (!world.snapshot_tools) world.snapshot_tools = std::make_unique<SnapshotTools>();
+  return *world.snapshot_tools;
+}
+
+const Attachment* find_attachment(const Snapshot& snapshot, std::string_view name) {
+  const auto found =
+      std::find_if(snapshot.attachments.begin(), snapshot.attachments.end(),
+                   [&](const Attachment& attachment) { return attachment.name == name; });
+  return found != snapshot.attachments.end() ? &*found : nullptr;
+}
+
+void SnapshotTools::remember_as_own(const Snapshot& snapshot) {
+  std::erase_if(own_, [](const Own& own) { return own.storage.expired(); });
+  if (own_.size() == most_remembered) own_.erase(own_.begin());
+  own_.push_back({find_attachment(snapshot, slots_attachment)->storage, fingerprint_of(snapshot)});
+}
+
+std::uint64_t digest_of_save(const Snapshot& snapshot) {
+  std::uint64_t digest = snapshot.frame;
+  for (const BlockRun& run : block_runs(snapshot)) {
+    for (const Block& block : run.blocks) digest = content_hash(block, digest);
+  }
+  return digest;
+}
+
+bool SnapshotTools::is_own_save(std::uint64_t digest) const {
+  return std::find(saves_.begin(), saves_.end(), digest) != saves_.end();
+}
+
+void SnapshotTools::remember_save(std::uint64_t digest) {
+  std::erase(saves_, digest);
+  if (saves_.size() == most_remembered) saves_.erase(saves_.begin());
+  saves_.push_back(digest);
+}
+
+bool SnapshotTools::is_own(const Snapshot& snapshot) const {
+  const Attachment* slots = find_attachment(snapshot, slots_attachment);
+  const std::uint64_t fingerprint = fingerprint_of(snapshot);
+  return slots != nullptr && std::any_of(own_.begin(), own_.end(), [&](const Own& own) {
+           return own.fingerprint == fingerprint && own.storage.lock() == slots->storage;
+         });
+}
+
+}  // namespace vitrine::detail::inline ecs

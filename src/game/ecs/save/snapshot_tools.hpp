@@ -1,0 +1,79 @@
+// What a World keeps between snapshots, and the layout of the attachments that it writes.
+#pragma once
+
+#include "game/ecs/world_state.hpp"
+#include "game/snapshot/stored_types.hpp"
+#include "game/snapshot/value_loader.hpp"
+
+#include <vitrine/snapshot_writer.hpp>
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+namespace vitrine::detail::inline ecs {
+
+// An array of 64-bit words, described in docs/snapshot-format.md.
+inline constexpr std::string_view slots_attachment = "vitrine.slots";
+inline constexpr std::uint64_t attachment_version = 1;
+
+// Followed by the free handles, then the retired ones.
+struct SlotsHeader {
+  std::uint64_t version;
+  std::uint64_t slot_count;
+  std::uint64_t free_count;
+  std::uint64_t retired_count;
+};
+
+struct SnapshotTools {
+  struct CachedLoader {
+    const TypeInfo* type = nullptr;
+    std::optional<ValueLoader> loader;
+  };
+
+  // A snapshot that this World made needs no checking, which a rollback has no time for.
+  void remember_as_own(const Snapshot& snapshot);
+  [[nodiscard]] bool is_own(const Snapshot& snapshot) const;
+  // For when a name has come to mean another type.
+  void forget_own() { own_.clear(); }
+
+  // Whether a file's handles mean the World's own entities: it has saved or loaded that file, and
+  // no other World's since.
+  [[nodiscard]] bool is_own_save(std::uint64_t digest) const;
+  void remember_save(std::uint64_t digest);
+  void forget_saves() { saves_.clear(); }
+
+  StoredTypes stored_types;
+  SnapshotWriter for_tools;
+  SnapshotWriter for_rows;
+  SnapshotWriter for_saves{{.text = SnapshotText::none}};
+
+  std::shared_ptr<const Schema> loaded_schema;
+  std::vector<CachedLoader> loaders;
+
+ private:
+  struct Own {
+    std::weak_ptr<const void> storage;
+    std::uint64_t fingerprint;
+  };
+
+  std::vector<Own> own_;
+  std::vector<std::uint64_t> saves_;
+};
+
+SnapshotTools& snapshot_tools(WorldState& world);
+
+[[nodiscard]] std::uint64_t digest_of_save(const Snapshot& snapshot);
+
+// The two forms of World::snapshot, failing if there is no memory.
+Result<Snapshot> capture_all(WorldState& world, SnapshotWriter& writer);
+Result<Snapshot> capture_only(WorldState& world, std::span<const Entity> entities);
+// What World::save stores, whether or not all of it could be loaded again.
+Result<Snapshot> capture_saved(WorldState& world);
+// For callers that cannot return the error.
+[[nodiscard]] Snapshot require_captured(Result<Snapshot> snapshot);
+[[nodiscard]] const Attachment* find_attachment(const Snapshot& snapshot, std::string_view name);
+
+}  // namespace vitrine::detail::inline ecs

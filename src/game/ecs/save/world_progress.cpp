@@ -1,0 +1,95 @@
+#include "game/ecs/save/world_progress.hpp"
+
+#include "game/ecs/operations.hpp"
+#include "game/ecs/query/followers.hpp"
+#include "game/ecs/save/unsaved_values.hpp"
+#include "game/ecs/schedule/bound_schedule.hpp"
+
+#include <algorithm>
+
+namespace vitrine::detail::inline ecs {
+namespace {
+
+// Release 1.0 stored, for each pool of events, how many each reader had seen, but no names.
+std::vector<Progress::Readers> read_nameless_readers(const Snapshot& snapshot,
+                                                     const SaveReader& reader) {
+  std::vector<Progress::Readers> events;
+  const Attachment* stored = find_attachment(snapshot, "vitrine.readers");
+  ByteCursor words{stored != nullptr ? stored->bytes : Bytes{}};
+  if (words.fixed<std::uint64_t>() != 1) return events;
+  for (const Pool& pool : snapshot.pools) {
+    if (snapshot.schema->components[pool.component].role != Role::event) continue;
+    std::uint64_t count = 0;
+    for (const Block& block : pool.blocks) count += block.rows;
+    std::vector<Progress::Reader> readers;
+    for (auto left = words.fixed<std::uint64_t>(); left != 0 && words.remaining() != 0; --left)
+      readers.push_back({.unread = count - std::min(words.fixed<std::uint64_t>(), count)});
+    if (const Component* event = reader.component(pool.component))
+      events.push_back({event->name, std::move(readers)});
+  }
+  return events;
+}
+
+void restore_readers(WorldState& world, std::span<const Progress::Readers> events, bool foreign) {
+  FlatMap<const Progress::Readers*> by_event;
+  for (const Progress::Readers& saved : events) {
+    if (const Component* event = find_named(world, saved.event, Role::event))
+      by_event[event->id] = &saved;
+  }
+  for (const Component* event : world.registry.event_queues) {
+    if (!event->options.saved) continue;
+    const Progress::Readers* const* saved = by_event.find(event->id);
+    event->events->restore_readers(
+        saved != nullptr ? std::span{(*saved)->readers} : std::span<const Progress::Reader>{},
+        foreign);
+  }
+}
+
+void list_blanks(WorldState& world, std::vector<Progress::Blank>& blanks) {
+  for (const Component* component : world.registry.in_name_order()) {
+    if (!is_blank_on_load(*component)) continue;
+    Progress::Blank& blank = blanks.emplace_back(Progress::Blank{component->name});
+    std::uint32_t table = 0;
+    world.tables.for_each_occupied([&](const Archetype& archetype) {
+      if (archetype.has(*component)) blank.tables.push_back(table);
+      ++table;
+    });
+  }
+}
+
+}  // namespace
+
+Progress save_progress(WorldState& world, bool shows_unsaved) {
+  Progress progress{.shows_unsaved = shows_unsaved};
+  for (const BoundSchedule* binding : world.bindings) binding->save_clocks(progress.schedules);
+  for (const UnclaimedClocks& clocks : world.unclaimed_clocks) {
+    if (!clocks.lent) progress.schedules.push_back(clocks.saved);
+  }
+  for (const Component* event : world.registry.in_name_order()) {
+    if (!event->events || (!event->options.saved && !shows_unsaved)) continue;
+    std::vector<Progress::Reader> readers = event->events->save_readers();
+    if (!readers.empty()) progress.events.push_back({event->name, std::move(readers)});
+  }
+  world.followers->save(progress);
+  if (!shows_unsaved) list_blanks(world, progress.blanks);
+  return progress;
+}
+
+bool awaits_schedule(const WorldState& world) {
+  return std::any_of(world.unclaimed_clocks.begin(), world.unclaimed_clocks.end(),
+                     [](const UnclaimedClocks& clocks) { return !clocks.lent; });
+}
+
+void restore_progress(WorldState& world, const Snapshot& snapshot, const SaveReader& reader,
+                      const Progress* progress, bool may_repeat_startup) {
+  world.followers->restore(progress, !reader.own());
+  if (progress == nullptr)
+    return restore_readers(world, read_nameless_readers(snapshot, reader), true);
+  restore_readers(world, progress->events, !reader.own());
+  world.unclaimed_clocks.clear();
+  for (const Progress::Clocks& saved : progress->schedules)
+    world.unclaimed_clocks.push_back({saved});
+  for (BoundSchedule* binding : world.bindings) binding->claim_clocks(may_repeat_startup);
+}
+
+}  // namespace vitrine::detail::inline ecs

@@ -1,0 +1,18 @@
+// Takes the clocks, event readers and change filters of a World into a snapshot, and back.
+#pragma once
+
+#include "game/ecs/save/save_reader.hpp"
+#include "game/snapshot/progress.hpp"
+
+namespace vitrine::detail::inline ecs {
+
+[[nodiscard]] Progress save_progress(WorldState& world, bool shows_unsaved);
+
+// Whether a restore has brought the clocks of a Schedule that has not run since.
+[[nodiscard]] bool awaits_schedule(const WorldState& world);
+
+// After the entities and events. `progress` is null for a snapshot of release 1.0 or another ECS.
+void restore_progress(WorldState& world, const Snapshot& snapshot, const SaveReader& reader,
+                      const Progress* progress, bool may_repeat_startup);
+
+}  // namespace vitrine::detail::inline ecs

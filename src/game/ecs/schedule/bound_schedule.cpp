@@ -1,0 +1,317 @@
+#include "game/ecs/schedule/bound_schedule.hpp"
+
+#include "game/ecs/deferral.hpp"
+#include "game/ecs/schedule/task_runner.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace vitrine::detail::inline ecs {
+namespace {
+
+// Where systems take less than this each, reading the clock would be a real part of the frame, and
+// so only some frames are timed.
+constexpr std::int64_t worth_timing_ns = 2'500;
+constexpr std::uint32_t frames_between_timings = 63;
+
+}  // namespace
+
+BoundSchedule::BoundSchedule(ScheduleState& schedule, WorldState& world)
+    : schedule_(&schedule), world_(&world) {
+  world.bindings.push_back(this);
+}
+
+BoundSchedule::~BoundSchedule() {
+  if (world_ != nullptr) std::erase(world_->bindings, this);
+}
+
+void BoundSchedule::world_ended() {
+  if (running_)
+    end_program(
+        "a World was destroyed or replaced by one of its own systems; use clear or restore");
+  world_ = nullptr;
+}
+
+bool BoundSchedule::binds(const SystemDefinition& definition) const {
+  return std::any_of(systems_.begin(), systems_.end(),
+                     [&](const auto& system) { return system->definition == &definition; });
+}
+
+bool BoundSchedule::get_ready(std::string_view call) {
+  if (running_) {
+    report_misuse(*world_, {call, " cannot be called by one of the Schedule's own systems"});
+    return false;
+  }
+  if (!require_no_loop(*world_, call)) return false;
+  if (restored_) [[unlikely]] {
+    resume_after_restore();
+  }
+  if (revision_ == schedule_->revision()) [[likely]] {
+    return true;
+  }
+  if (const Status ordered = schedule_->order(); !ordered) {
+    report_misuse(*world_, {ordered.error().message});
+    return false;
+  }
+  plan();
+  return true;
+}
+
+// A system keeps its cursors when the Schedule changes.
+void BoundSchedule::plan() {
+  stages_.clear();
+  needs_delta_ = false;
+  for (const PhaseDefinition& definition : schedule_->phases()) {
+    if (definition.systems.empty()) continue;
+    std::vector<BoundSystem*> systems;
+    for (SystemDefinition* system : definition.systems) {
+      systems.push_back(&bound(*system));
+      systems.back()->classify();
+      needs_delta_ = needs_delta_ || systems.back()->uses_time || definition.step > 0;
+    }
+    stages_.push_back(plan_stages(systems));
+  }
+  if (std::erase_if(systems_, [](const auto& system) { return system->definition->removed; }) != 0)
+    world_->last_system = nullptr;
+  clocks_.plan(schedule_->phases());
+  if (!std::exchange(planned_, true)) claim_clocks(true);
+  for (std::size_t phase = 0; phase < stages_.size(); ++phase) retire(phase);
+  untimed_frames_left_ = 0;
+  revision_ = schedule_->revision();
+}
+
+void BoundSchedule::save_clocks(std::vector<Progress::Clocks>& saved) const {
+  // What is saved before the fixed steps is played from the start of this frame when it is loaded.
+  if (!stages_.empty()) saved.push_back(clocks_.save(early_delta_.has_value()));
+}
+
+void BoundSchedule::claim_clocks(bool may_repeat_startup) {
+  std::vector<UnclaimedClocks>& unclaimed = world_->unclaimed_clocks;
+  const auto likeness = [&](const UnclaimedClocks& other) {
+    const double share = clocks_.likeness(other.saved);
+    return other.lent && share != 1 ? 0 : share;
+  };
+  const auto best =
+      std::max_element(unclaimed.begin(), unclaimed.end(),
+                       [&](const auto& a, const auto& b) { return likeness(a) < likeness(b); });
+  const Progress::Clocks before = clocks_.save();
+  const double share = best != unclaimed.end() ? likeness(*best) : 0;
+  share != 0 ? clocks_.load(best->saved) : clocks_.load({});
+  if (share == 1) {
+    unclaimed.erase(best);
+  } else if (share != 0) {
+    best->lent = true;
+  }
+  if (early_delta_) clocks_.advance(*early_delta_);
+  for (std::size_t phase = 0; phase < stages_.size(); ++phase) {
+    PhaseClock& clock = clocks_.all()[phase];
+    // A system that restores is in the middle of a frame, whose steps must still come to an end.
+    if (running_ && !early_delta_) clock.owed = before.phases[phase].owed;
+    if (!may_repeat_startup || starting_up_)
+      clock.has_run = clock.has_run || before.phases[phase].has_run;
+  }
+  restored_ = true;
+}
+
+void BoundSchedule::resume_after_restore() {
+  restored_ = false;
+  for (const auto& system : systems_) system->resume_after_restore();
+  for (std::size_t phase = 0; phase < stages_.size(); ++phase) {
+    retire(phase);
+    if (clocks_.all()[phase].has_run) continue;
+    for (const Stage& stage : stages_[phase]) {
+      for (const BoundSystem* system : stage.systems()) {
+        if (system->retired) revision_ = 0;
+      }
+    }
+  }
+}
+
+// One that has retired is bound anew, in case it is to run again.
+BoundSystem& BoundSchedule::bound(SystemDefinition& definition) {
+  auto known = std::find_if(systems_.begin(), systems_.end(),
+                            [&](const auto& system) { return system->definition == &definition; });
+  if (known != systems_.end() && !(*known)->retired) return **known;
+  auto system = std::make_unique<BoundSystem>(*world_, definition, time_);
+  if (known == systems_.end()) return *systems_.emplace_back(std::move(system));
+  world_->last_system = nullptr;
+  return *(*known = std::move(system));
+}
+
+double BoundSchedule::measure_delta() {
+  if (!needs_delta_) return 0;
+  const std::int64_t now = now_ns();
+  const std::int64_t last = std::exchange(last_frame_start_ns_, now);
+  // A pause in a debugger should not fling things across the map.
+  constexpr double longest_delta = 0.25;
+  return last != 0 ? std::min(static_cast<double>(now - last) * 1e-9, longest_delta) : 0;
+}
+
+FrameMode BoundSchedule::begin_frame() {
+  FrameMode mode;
+  ++world_->disturbances;
+  mode.followed = world_->listener != nullptr && world_->listener->follows_systems();
+  if (!mode.followed && untimed_frames_left_ != 0 &&
+      world_->entities.alive <= 2 * entities_when_timed_ + 64) {
+    --untimed_frames_left_;
+    return mode;
+  }
+  mode.timed = true;
+  mode.start_ns = mode.clock_ns = now_ns();
+  entities_when_timed_ = world_->entities.alive;
+  for (const auto& system : systems_) {
+    system->frame_ns = 0;
+    system->spans.clear();
+  }
+  return mode;
+}
+
+void BoundSchedule::run_stages(std::size_t phase, double delta, FrameMode& mode) {
+  PhaseClock& clock = clocks_.all()[phase];
+  time_.delta = static_cast<float>(delta);
+  time_.elapsed = clock.elapsed;
+  time_.frame = world_->frame;
+  time_.blend = clock.step > 0 ? clock.blend() : blend_;
+  clock.has_run = true;
+  starting_up_ = clock.once;
+  std::vector<Stage>& stages = stages_[phase];
+  for (auto stage = stages.begin(); stage != stages.end();) {
+    if (mode.timed && !mode.followed && stage->fused && stage->fused->worthwhile()) {
+      stage->fused->run(*world_, mode.start_ns);
+      mode.clock_ns = now_ns();
+      stage += static_cast<std::ptrdiff_t>(stage->fused_stages);
+    } else {
+      (stage++)->run(*world_, mode);
+    }
+  }
+}
+
+// Does so if the phase runs once, and has.
+void BoundSchedule::retire(std::size_t phase) {
+  if (!clocks_.all()[phase].once || !clocks_.all()[phase].has_run) return;
+  for (const Stage& stage : stages_[phase]) {
+    for (BoundSystem* system : stage.systems()) system->retire();
+  }
+}
+
+// The first of the phases keeps the time for all.
+void BoundSchedule::run_steps(std::size_t first, std::size_t end, FrameMode& mode) {
+  const std::span<PhaseClock> clocks = clocks_.all().subspan(first, end - first);
+  const PhaseClock& lead = clocks.front();
+  const bool is_main = clocks_.main() >= &lead && clocks_.main() <= &clocks.back();
+  StepWatcher* watcher = is_main ? nullptr : schedule_->step_watcher.get();
+  for (int step = 0; lead.is_due(); ++step) {
+    const bool dropped = step == lead.max_steps;
+    const double owed = dropped ? lead.remainder() : lead.owed - lead.step;
+    for (PhaseClock& clock : clocks) {
+      clock.owed = owed;
+      if (!dropped) clock.elapsed += lead.step;
+    }
+    if (dropped) break;
+    if (watcher != nullptr) watcher->step_begins(*world_->owner, first);
+    for (std::size_t phase = first; phase < end; ++phase) run_stages(phase, lead.step, mode);
+    if (watcher != nullptr) watcher->step_ended(*world_->owner, first);
+  }
+  if (is_main) blend_ = lead.blend();
+  if (watcher != nullptr) watcher->steps_ended(*world_->owner, first, lead.blend());
+}
+
+void BoundSchedule::run_frame(std::optional<double> given_delta) {
+  if (!get_ready("Schedule::run")) return;
+  const double delta = given_delta ? *given_delta : measure_delta();
+  if (!(delta >= 0) || std::isinf(delta))
+    return report_misuse(*world_, {"Schedule::run: delta must be a number of seconds, 0 or more"});
+  FrameMode mode = begin_frame();
+  {
+    const WorldAtWork at_work{*world_};
+    running_ = true;
+    const Cleanup finish{[&] {
+      running_ = starting_up_ = false;
+      early_delta_.reset();
+    }};
+    has_run_ = true;
+    blend_ = clocks_.main() != nullptr ? clocks_.main()->blend() : 0;
+    clocks_.advance(delta);
+    const std::span<const PhaseClock> clocks = clocks_.all();
+    for (std::size_t next = 0; next < clocks.size();) {
+      const std::size_t first = next++;
+      const PhaseClock& clock = clocks[first];
+      early_delta_ = clock.is_early ? std::optional{delta} : std::nullopt;
+      if (clock.step > 0) {
+        while (next < clocks.size() && clocks[next].step == clock.step) ++next;
+        run_steps(first, next, mode);
+      } else if (!clock.once) {
+        run_stages(first, delta, mode);
+      } else if (!clock.has_run) {
+        run_stages(first, delta, mode);
+        retire(first);
+      }
+    }
+  }
+  if (mode.timed) {
+    const bool cheap = mode.clock_ns - mode.start_ns <
+                       worth_timing_ns * static_cast<std::int64_t>(systems_.size());
+    untimed_frames_left_ = cheap ? frames_between_timings : 0;
+  }
+  world_->owner->end_frame();
+}
+
+void BoundSchedule::run_one_phase(std::string_view name, double delta) {
+  if (!get_ready("Schedule::run_phase")) return;
+  const auto is_named = [&](const auto& phase) { return phase.name == name; };
+  if (std::none_of(schedule_->phases().begin(), schedule_->phases().end(), is_named)) {
+    return report_misuse(*world_, {"Schedule::run_phase: there is no phase \"", name, "\""});
+  }
+  const auto clock = std::find_if(clocks_.all().begin(), clocks_.all().end(), is_named);
+  if (clock == clocks_.all().end()) return;
+  const auto phase = static_cast<std::size_t>(clock - clocks_.all().begin());
+  if (clock->once) {
+    clock->has_run = false;
+    plan();
+  }
+  FrameMode mode = begin_frame();
+  const WorldAtWork at_work{*world_};
+  running_ = true;
+  const Cleanup finish{[&] { running_ = starting_up_ = false; }};
+  blend_ = clocks_.main() != nullptr ? clocks_.main()->blend() : 0;
+  clocks_.all()[phase].elapsed += delta;
+  run_stages(phase, delta, mode);
+  retire(phase);
+  ++world_->disturbances;
+}
+
+float BoundSchedule::blend(std::string_view phase) const {
+  for (const PhaseClock& clock : clocks_.all()) {
+    if (clock.name == phase) return clock.blend();
+  }
+  return 0;
+}
+
+void BoundSchedule::set_time(double elapsed) {
+  if (!get_ready("Schedule::set_time")) return;
+  if (!(elapsed >= 0) || std::isinf(elapsed))
+    return report_misuse(*world_, {"Schedule::set_time: it takes a number of seconds, 0 or more"});
+  clocks_.set(elapsed);
+  for (std::size_t phase = 0; !has_run_ && elapsed > 0 && phase < stages_.size(); ++phase) {
+    clocks_.all()[phase].has_run = true;
+    retire(phase);
+  }
+}
+
+void BoundSchedule::describe(std::vector<SystemInfo>& systems) const {
+  std::vector<std::uint64_t> tables;
+  world_->tables.for_each_occupied([&](const Archetype& table) { tables.push_back(table.order); });
+  for (std::size_t phase = 0; phase < stages_.size(); ++phase) {
+    for (const Stage& stage : stages_[phase]) {
+      for (const BoundSystem* system : stage.systems()) {
+        if (system->definition->removed) continue;
+        system->describe(systems.emplace_back(SystemInfo{.name = system->definition->name,
+                                                         .phase = clocks_.all()[phase].name,
+                                                         .enabled = system->definition->enabled}),
+                         tables);
+      }
+    }
+  }
+}
+
+}  // namespace vitrine::detail::inline ecs

@@ -1,0 +1,71 @@
+// One Schedule on one World: the stages of each phase, and the clocks.
+#pragma once
+
+#include "game/ecs/schedule/phase_clocks.hpp"
+#include "game/ecs/schedule/stage.hpp"
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace vitrine::detail::inline ecs {
+
+class BoundSchedule {
+ public:
+  BoundSchedule(ScheduleState& schedule, WorldState& world);
+  BoundSchedule(const BoundSchedule&) = delete;
+  BoundSchedule& operator=(const BoundSchedule&) = delete;
+  ~BoundSchedule();
+
+  [[nodiscard]] ScheduleState& schedule() const { return *schedule_; }
+  // Null once it has ended.
+  [[nodiscard]] WorldState* world() const { return world_; }
+  void world_ended();
+  [[nodiscard]] bool binds(const SystemDefinition& definition) const;
+
+  void run_frame(std::optional<double> delta);
+  void run_one_phase(std::string_view name, double delta);
+  void set_time(double elapsed);
+  [[nodiscard]] float blend(std::string_view phase) const;
+  void describe(std::vector<SystemInfo>& systems) const;
+
+  void save_clocks(std::vector<Progress::Clocks>& saved) const;
+  // Takes its own from among the World's unclaimed clocks. Without any, it starts again from 0.
+  void claim_clocks(bool may_repeat_startup);
+
+ private:
+  [[nodiscard]] bool get_ready(std::string_view call);
+  void resume_after_restore();
+  void plan();
+  [[nodiscard]] BoundSystem& bound(SystemDefinition& definition);
+  [[nodiscard]] double measure_delta();
+  [[nodiscard]] FrameMode begin_frame();
+  void run_stages(std::size_t phase, double delta, FrameMode& mode);
+  void retire(std::size_t phase);
+  void run_steps(std::size_t first, std::size_t end, FrameMode& mode);
+
+  ScheduleState* schedule_;
+  WorldState* world_;
+  std::uint64_t revision_ = 0;
+  std::vector<std::unique_ptr<BoundSystem>> systems_;
+  PhaseClocks clocks_;
+  std::vector<std::vector<Stage>> stages_;  // For each of the clocks.
+  Time time_;
+  bool needs_delta_ = false;
+  float blend_ = 0;                    // Of the main fixed phase, as of its last steps.
+  std::optional<double> early_delta_;  // Of a frame that has yet to reach its fixed steps.
+  bool running_ = false;
+  bool starting_up_ = false;
+  bool has_run_ = false;
+  bool planned_ = false;
+  bool restored_ = false;
+  std::int64_t last_frame_start_ns_ = 0;
+  std::uint32_t untimed_frames_left_ = 0;
+  std::size_t entities_when_timed_ = 0;
+};
+
+}  // namespace vitrine::detail::inline ecs

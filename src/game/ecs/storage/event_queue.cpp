@@ -1,0 +1,209 @@
+#include "game/ecs/storage/event_queue.hpp"
+
+#include <vitrine/handles.hpp>
+
+#include <algorithm>
+
+namespace vitrine::detail::inline ecs {
+namespace {
+
+// What is kept for a reader that falls behind.
+constexpr std::uint64_t most_events = 1 << 20;
+constexpr std::uint64_t most_event_bytes = 64 << 20;
+
+}  // namespace
+
+EventQueue::EventQueue(Allocator& allocator, const TypeInfo& type)
+    : allocator_(&allocator),
+      type_(&type),
+      page_rows_(std::max<std::size_t>(4096 / std::max<std::size_t>(type.size, 1), 1)) {}
+
+EventQueue::~EventQueue() {
+  clear();
+  for (std::byte* page : pages_) allocator_->free(page, page_rows_ * type_->size, type_->alignment);
+  for (EventCursor* cursor : cursors_) cursor->queue = nullptr;
+}
+
+void* EventQueue::room() {
+  const auto is_full = [&] { return end_ / page_rows_ - first_ / page_rows_ == pages_.size(); };
+  // A program that never ends a frame. A reader may still be looking at the last that it has read.
+  if (is_full() && end_ - first_ > 2 * most_kept() && !cursors_.empty())
+    drop_before(std::clamp(oldest_unread(), first_ + 1, end_ - most_kept()) - 1);
+  if (is_full()) pages_.push_back(allocator_->allocate(page_rows_ * type_->size, type_->alignment));
+  return at(end_);
+}
+
+void EventQueue::borrow_position(EventCursor& cursor) {
+  for (Waiting& saved : waiting_) {
+    const Bookmark& other = saved.reader.bookmark;
+    if (!waiting_are_foreign_ || saved.lent ||
+        (other.name != cursor.bookmark.name && other != Bookmark{})) {
+      continue;
+    }
+    cursor.position = saved.position;
+    saved.lent = true;
+    return;
+  }
+}
+
+EventCursor* EventQueue::open(const Bookmark& bookmark, std::string label) {
+  const std::lock_guard lock{cursors_mutex_};
+  const auto from_here = [&](const Bookmark& other) {
+    return other.name == bookmark.name && other.site == bookmark.site;
+  };
+  auto* cursor =
+      new EventCursor{this, std::max(first_, first_shown_), 0, bookmark, std::move(label)};
+  const auto saved = std::find_if(waiting_.begin(), waiting_.end(), [&](const Waiting& other) {
+    return from_here(other.reader.bookmark);
+  });
+  if (saved != waiting_.end()) {
+    cursor->bookmark = saved->reader.bookmark;
+    cursor->position = saved->position;
+    cursor->lost = saved->reader.lost;
+    waiting_.erase(saved);
+    return cursors_.emplace_back(cursor);
+  }
+  borrow_position(*cursor);
+  std::vector<std::uint32_t> taken;
+  for (const EventCursor* other : cursors_) {
+    if (from_here(other->bookmark)) taken.push_back(other->bookmark.slot);
+  }
+  cursor->bookmark.slot = free_slot(std::move(taken));
+  return cursors_.emplace_back(cursor);
+}
+
+OwnedCursor EventQueue::open_for_system(std::string_view system) {
+  OwnedCursor cursor{
+      open({hash_name(system)}, std::string{"the system \""}.append(system).append("\""))};
+  share_cursor(cursor.get());
+  return cursor;
+}
+
+OwnedCursor EventQueue::open_at_end() {
+  const std::lock_guard lock{cursors_mutex_};
+  return OwnedCursor{cursors_.emplace_back(new EventCursor{this, end_, 1})};
+}
+
+void EventQueue::close(EventCursor* cursor) {
+  const std::lock_guard lock{cursors_mutex_};
+  std::erase(cursors_, cursor);
+}
+
+// What an event holds on the heap is judged by the oldest few.
+std::uint64_t EventQueue::most_kept() const {
+  const std::uint64_t samples = type_->trivial ? 0 : std::min<std::uint64_t>(end_ - first_, 16);
+  std::uint64_t heap = 0;
+  for (std::uint64_t number = first_; number < first_ + samples; ++number)
+    heap += heap_bytes(*type_, at(number));
+  const std::uint64_t each = type_->size + (samples != 0 ? heap / samples : 0);
+  return std::clamp<std::uint64_t>(most_event_bytes / std::max<std::uint64_t>(each, 1), 1,
+                                   most_events);
+}
+
+std::vector<const EventCursor*> EventQueue::end_frame(bool saved_readers_age) {
+  if (!waiting_.empty() && saved_readers_age && --waiting_frames_left_ == 0) waiting_.clear();
+  // The events of the frame that has just ended stay, however many they are.
+  const std::uint64_t newest = std::exchange(frame_start_, end_);
+  std::vector<const EventCursor*> behind;
+  if (oldest_unread() >= newest) return behind;
+  const std::uint64_t kept = std::min(newest, end_ - std::min(end_ - first_, most_kept()));
+  std::erase_if(waiting_, [&](const Waiting& saved) { return saved.position < kept; });
+  for (EventCursor* cursor : cursors_) {
+    if (cursor->position >= kept) continue;
+    if (cursor->lost == 0) behind.push_back(cursor);
+    cursor->lost += kept - std::exchange(cursor->position, kept);
+  }
+  return behind;
+}
+
+std::uint64_t EventQueue::oldest_unread() const {
+  std::uint64_t oldest = end_;
+  for (const EventCursor* cursor : cursors_) oldest = std::min(oldest, cursor->position);
+  for (const Waiting& saved : waiting_) oldest = std::min(oldest, saved.position);
+  return oldest;
+}
+
+void EventQueue::trim() {
+  first_shown_ = end_;
+  for (const EventCursor* cursor : cursors_)
+    first_shown_ = std::min(first_shown_, cursor->position);
+  drop_before(oldest_unread());
+}
+
+void EventQueue::clear() {
+  for (EventCursor* cursor : cursors_) cursor->position = end_;
+  waiting_.clear();
+  drop_before(end_);
+}
+
+std::vector<Progress::Reader> EventQueue::save_readers() const {
+  std::vector<Progress::Reader> saved;
+  for (const EventCursor* cursor : cursors_)
+    saved.push_back({cursor->bookmark, cursor->label, end_ - cursor->position, cursor->lost});
+  for (const Waiting& other : waiting_) {
+    if (!other.lent) saved.emplace_back(other.reader).unread = end_ - other.position;
+  }
+  return saved;
+}
+
+void EventQueue::restore_readers(std::span<const Progress::Reader> saved, bool foreign) {
+  const auto position_of = [&](const Progress::Reader& reader) {
+    return end_ - std::min(reader.unread, end_ - first_);
+  };
+  std::vector<Bookmark> live_marks;
+  std::vector<Bookmark> saved_marks;
+  for (const EventCursor* cursor : cursors_) live_marks.push_back(cursor->bookmark);
+  for (const Progress::Reader& reader : saved) saved_marks.push_back(reader.bookmark);
+  if (!saved.empty() && saved_marks.front() == Bookmark{})
+    std::fill(live_marks.begin(), live_marks.end(), Bookmark{});
+  const std::vector<std::size_t> places = match_bookmarks(live_marks, saved_marks);
+  std::vector<bool> taken(saved.size());
+  for (std::size_t at = 0; at < cursors_.size(); ++at) {
+    cursors_[at]->position = places[at] != unmatched ? position_of(saved[places[at]]) : first_;
+    if (places[at] == unmatched) continue;
+    cursors_[at]->lost = saved[places[at]].lost;
+    taken[places[at]] = true;
+  }
+  waiting_.clear();
+  for (std::size_t at = 0; at < saved.size(); ++at) {
+    if (!taken[at]) waiting_.push_back({saved[at], position_of(saved[at])});
+  }
+  waiting_are_foreign_ = foreign;
+  waiting_frames_left_ = frames_to_claim;
+  for (std::size_t at = 0; at < cursors_.size(); ++at) {
+    if (places[at] == unmatched) borrow_position(*cursors_[at]);
+  }
+  frame_start_ = end_;
+}
+
+void EventQueue::drop_before(std::uint64_t number) {
+  if (!type_->trivial) {
+    for (std::uint64_t event = first_; event < number; ++event) destroy_values(*type_, at(event));
+  }
+  // The emptied pages go to the back, for later events.
+  const auto emptied = static_cast<std::ptrdiff_t>(number / page_rows_ - first_ / page_rows_);
+  std::rotate(pages_.begin(), pages_.begin() + emptied, pages_.end());
+  first_ = number;
+}
+
+void CloseCursor::operator()(EventCursor* cursor) const { close_cursor(cursor); }
+
+void share_cursor(EventCursor* cursor) { cursor->owners.fetch_add(1, std::memory_order_relaxed); }
+
+void close_cursor(EventCursor* cursor) {
+  if (cursor->owners.fetch_sub(1, std::memory_order_acq_rel) != 1) return;
+  if (cursor->queue != nullptr) cursor->queue->close(cursor);
+  delete cursor;
+}
+
+std::size_t unread_events(const EventCursor& cursor) {
+  return cursor.queue != nullptr ? static_cast<std::size_t>(cursor.queue->end() - cursor.position)
+                                 : 0;
+}
+
+const void* next_event(EventCursor& cursor) {
+  if (unread_events(cursor) == 0) return nullptr;
+  return cursor.queue->at(cursor.position++);
+}
+
+}  // namespace vitrine::detail::inline ecs

@@ -1,0 +1,187 @@
+// A World's life, its frames, and its figures.
+#include "game/ecs/deferral.hpp"
+#include "game/ecs/foresight.hpp"
+#include "game/ecs/names.hpp"
+#include "game/ecs/operations.hpp"
+#include "game/ecs/query/followers.hpp"
+#include "game/ecs/query/query_data.hpp"
+#include "game/ecs/save/snapshot_tools.hpp"
+#include "game/ecs/save/world_progress.hpp"
+#include "game/ecs/schedule/bound_schedule.hpp"
+#include "game/ecs/schedule/task_runner.hpp"
+#include "game/ecs/thread_end.hpp"
+
+#include <algorithm>
+#include <atomic>
+
+namespace vitrine::detail::inline ecs {
+namespace {
+
+constinit std::atomic<void (*)(World&)> world_created_hook = nullptr;
+
+// The World is whole while its components' destructors run, but does nothing that they ask for.
+void destroy_contents(WorldState& world) {
+  world.silent = world.ignoring_commands = true;
+  ++world.depth;
+  ++world.isolation;
+  world.registry.for_each([&](Component& component) { component.hooked = false; });
+  for (const auto& archetype : world.graph.all()) archetype->hooked = false;
+  for (Component* relation : world.registry.relations) drop_all_pairs(*relation);
+  clear_now(world);
+  for (Component* event : world.registry.event_queues) event->events->clear();
+  world.registry.for_each([&](Component& component) {
+    if (std::exchange(component.has_resource, false))
+      destroy_values(*component.type, component.resource);
+  });
+  world.registry.for_each([&](Component& component) { component.observers.clear(); });
+}
+
+void end_frame_for_changes(WorldState& world) {
+  if (world.names) world.names->forget_removed();
+  world.followers->end_frame();
+  for (Component* component : world.registry.tracked) component->tracker->removals().trim();
+}
+
+void bound_events(WorldState& world, Component& event) {
+  for (const EventCursor* reader : event.events->end_frame(!awaits_schedule(world))) {
+    report_warning(world, {reader->label, " is ", std::to_string(unread_events(*reader)),
+                           " events of ", event.name,
+                           " behind, so it loses the oldest from now on. Let it read in every "
+                           "frame, or remove it while it is off"});
+  }
+}
+
+}  // namespace
+
+void set_world_created_hook(void (*hook)(World&)) { world_created_hook = hook; }
+
+Core& core_of(World& world) { return *world.core_; }
+
+WorldState::WorldState(World& world, const WorldOptions& options)
+    : instruction_set(std::min(options.instruction_set, best_instruction_set())),
+      owner(&world),
+      executor(options.executor),
+      allocator(options.memory),
+      followers(std::make_unique<Followers>(*this)),
+      queries(std::make_unique<QueryCache>()),
+      on_misuse(options.on_misuse) {}
+
+WorldState::~WorldState() = default;
+
+}  // namespace vitrine::detail::inline ecs
+
+namespace vitrine {
+
+World::World(const WorldOptions& options) : core_(new detail::WorldState{*this, options}) {
+  detail::watch_new_world();
+  if (const auto hook = detail::world_created_hook.load()) hook(*this);
+}
+
+World::World(World&& other) noexcept : core_(nullptr) { take_over(other); }
+
+World& World::operator=(World&& other) noexcept {
+  if (this != &other) {
+    end();
+    take_over(other);
+  }
+  return *this;
+}
+
+World::~World() { end(); }
+
+void World::take_over(World& other) {
+  core_ = std::exchange(other.core_, nullptr);
+  if (core_ == nullptr) return;
+  detail::WorldState& world = detail::state_of(*core_);
+  world.owner = this;
+  if (world.listener != nullptr) world.listener->world_moved(*this);
+}
+
+void World::end() {
+  if (core_ == nullptr) return;
+  detail::WorldState& world = detail::state_of(*core_);
+  // A loop or a system has called exit(), and will never go on. The process takes the memory along.
+  if ((world.depth != 0 || detail::WorldAtWork::current() == &world) &&
+      detail::thread_is_ending()) {
+    return set_listener(nullptr);
+  }
+  if (world.depth != 0)
+    detail::end_program("a World was destroyed while a loop over it was running");
+  set_listener(nullptr);
+  for (detail::BoundSchedule* binding : world.bindings) binding->world_ended();
+  detail::destroy_contents(world);
+  delete &world;
+  core_ = nullptr;
+}
+
+void World::end_frame() {
+  detail::WorldState& world = detail::state_of(*core_);
+  if (!detail::require_no_loop(world, "end_frame")) return;
+  ++world.frame;
+  // The listener sees the state from which the next frame starts, but for the events that have
+  // been read.
+  if (!world.registry.tracked.empty()) detail::end_frame_for_changes(world);
+  for (detail::Component* event : world.registry.event_queues) detail::bound_events(world, *event);
+  if (world.listener != nullptr) world.listener->frame_ended(*this);
+  for (detail::Component* event : world.registry.event_queues) event->events->trim();
+  if (world.has_removed_observers) detail::drop_removed_observers(world);
+  world.index.tidy();
+}
+
+bool World::begin_scope(std::string_view name) {
+  const detail::WorldState& world = detail::state_of(*core_);
+  return world.listener != nullptr && !world.parallel && world.depth == 0 && !world.flushing &&
+         world.listener->scope_begins(*this, name);
+}
+
+void World::end_scope() {
+  if (WorldListener* tool = listener()) tool->scope_ended(*this);
+}
+
+bool World::restoring() const { return detail::state_of(*core_).restoring; }
+
+std::uint64_t World::frame() const { return detail::state_of(*core_).frame; }
+
+void World::set_listener(WorldListener* listener) {
+  WorldListener* previous = std::exchange(detail::state_of(*core_).listener, listener);
+  if (previous != nullptr && previous != listener) previous->detached(*this);
+}
+
+WorldListener* World::listener() const { return detail::state_of(*core_).listener; }
+
+WorldStats World::stats() const {
+  const detail::WorldState& world = detail::state_of(*core_);
+  WorldStats stats{.entities = size(), .reserved_bytes = world.allocator.reserved_bytes()};
+  const auto count = [&](const detail::Component& component, std::size_t instances) {
+    if (component.role == Role::component) stats.components += instances;
+    stats.component_bytes += instances * component.size;
+  };
+  world.tables.for_each_occupied([&](const detail::Archetype& archetype) {
+    ++stats.archetypes;
+    const std::size_t rows = archetype.size();
+    for (const detail::Component* component : archetype.components) count(*component, rows);
+  });
+  stats.empty_archetypes = world.graph.all().size() - stats.archetypes;
+  for (const detail::Component* component : world.registry.sparse_sets)
+    count(*component, component->sparse->size());
+  for (const detail::Component* relation : world.registry.relations) {
+    stats.pairs += relation->pairs->size();
+    count(*relation, relation->pairs->size());
+  }
+  return stats;
+}
+
+std::vector<SystemInfo> World::systems() const {
+  std::vector<SystemInfo> all;
+  for (detail::BoundSchedule* binding : detail::state_of(*core_).bindings) binding->describe(all);
+  return all;
+}
+
+bool World::set_system_enabled(std::string_view name, bool enabled) {
+  bool found = false;
+  for (detail::BoundSchedule* binding : detail::state_of(*core_).bindings)
+    found = binding->schedule().set_enabled(name, enabled) || found;
+  return found;
+}
+
+}  // namespace vitrine

@@ -1,0 +1,76 @@
+#pragma once
+
+#include "game/probe/field_writes.hpp"
+#include "game/probe/undo_store.hpp"
+
+#include <vitrine/source.hpp>
+
+#include <span>
+#include <string>
+#include <vector>
+
+namespace vitrine::probing {
+
+// One edit as it is carried out, noting the steps that would undo it. Of many entities, those that
+// have died or that it does not suit are skipped; it is refused only if that leaves none.
+class EditJob {
+ public:
+  EditJob(Source& source, UndoStore& store, FieldWrites& writes)
+      : source_(source), store_(store), writes_(writes) {}
+
+  Status run(const wire::SetField& edit);
+  Status run(const wire::AddComponent& edit);
+  Status run(const wire::RemoveComponent& edit);
+  Status run(const wire::Spawn& edit);
+  Status run(const wire::Clone& edit);
+  Status run(const wire::Destroy& edit);
+  Status run(const wire::Revert& edit);
+
+  [[nodiscard]] wire::EditResult finish(const Status& status, bool wants_receipt);
+
+ private:
+  // A component of the Source, by the name that the console used.
+  struct Subject {
+    const wire::ComponentName& name;
+    SourceComponent live;
+
+    [[nodiscard]] ComponentSlot slot(Entity entity) const { return {entity, live.id, name.target}; }
+  };
+
+  Status run(const OldValues& step);
+  Status run(const OldComponents& step);
+  Status run(const OldEntities& step);
+  Status run(const OldPairs& step);
+  Status run(const OldPlaces& step);
+  Status take_step(const UndoStep& step);
+
+  Result<Subject> find(const wire::ComponentName& name);
+  Result<FieldPath> find_field(const Subject& subject, const std::string& path);
+  Status check_growth(const Subject& subject, const FieldPath& field, const OldValues& change);
+  void write(const Subject& subject, const FieldPath& field, const OldValues& change);
+  Status add(const Subject& subject, Entity entity);
+  [[nodiscard]] Snapshot state_for_undo(std::span<const Entity> entities);
+  void keep_components(const Subject& subject, std::vector<Entity> entities);
+  void keep_places(std::span<const Entity> entities);
+  void keep_entities(std::span<const Entity> entities);
+
+  // Each counts an entity that fails as skipped.
+  bool is_alive(Entity entity);
+  bool has(const Subject& subject, Entity entity);
+  template <class Reason>
+  bool skip(Reason reason) {
+    if (result_.skipped++ == 0) first_skip_ = reason();
+    return false;
+  }
+
+  Source& source_;
+  UndoStore& store_;
+  FieldWrites& writes_;
+  wire::EditResult result_;
+  UndoSteps undo_;
+  std::string first_skip_;
+  std::string no_undo_;   // why there is none
+  bool resized_ = false;  // An earlier receipt for the same length would not bring elements back.
+};
+
+}  // namespace vitrine::probing

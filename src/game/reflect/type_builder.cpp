@@ -1,0 +1,206 @@
+#include <vitrine/reflect.hpp>
+
+#include "game/reflect/composite_operations.hpp"
+#include "game/reflect/signature_text.hpp"
+#include "game/reflect/type_record.hpp"
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <locale>
+#include <mutex>
+#include <sstream>
+#include <unordered_set>
+
+namespace vitrine::detail {
+namespace {
+
+struct DescribedTypes {
+  std::recursive_mutex mutex;
+  std::forward_list<TypeRecord> records;
+};
+
+// Never destroyed: the destructor of a global World still needs its types.
+DescribedTypes& described_types() {
+  static auto* const types = new DescribedTypes;
+  return *types;
+}
+
+FieldInfo* find_field(TypeRecord& record, std::size_t offset, const TypeInfo& type) {
+  for (FieldInfo& field : record.fields) {
+    if (field.offset == offset && field.type == &type) return &field;
+  }
+  return nullptr;
+}
+
+// In order of value, before other names for the same.
+void insert_enumerator(TypeRecord& record, std::string_view name, std::uint64_t bits) {
+  const std::int64_t value = reflect::as_integer(*record.info.element, bits);
+  std::vector<EnumeratorInfo>& known = record.enumerators;
+  const auto is_lower = [&](const EnumeratorInfo& other) { return other.value < value; };
+  known.insert(std::partition_point(known.begin(), known.end(), is_lower),
+               {record.keep(name), value});
+}
+
+// A value beyond the enum's range may show a name again; the first is the true one.
+template <class F>
+void add_found(TypeRecord& record, const char* signature, std::size_t count, F value_at) {
+  const std::vector<std::string_view> names = reflect::enumerators_in_signature(signature);
+  if (names.size() != count) return;
+  std::unordered_set<std::string_view> known;
+  for (const EnumeratorInfo& one : record.enumerators) known.insert(one.name);
+  for (std::size_t at = 0; at < count; ++at) {
+    if (!names[at].empty() && known.insert(names[at]).second)
+      insert_enumerator(record, names[at], value_at(at));
+  }
+}
+
+}  // namespace
+
+const TypeInfo& resolve(TypeSlot& slot) {
+  DescribedTypes& types = described_types();
+  const std::lock_guard lock(types.mutex);
+  if (slot.info) return *slot.info;
+  TypeRecord& record = types.records.emplace_front();
+  slot.info = &record.info;  // First, because a type may contain itself.
+  TypeBuilder builder(record);
+  slot.describe(builder);
+  record.sample = std::vector<std::byte>();
+  record.publish();
+  return record.info;
+}
+
+std::string portable_type_name(std::string_view spelled) {
+  return reflect::normalize_type_name(spelled);
+}
+
+TypeInfo& TypeBuilder::begin(const char* signature, std::size_t size, std::size_t alignment,
+                             Kind kind) {
+  set_name(portable_type_name(reflect::type_in_signature(signature)));
+  record_.info.size = size;
+  record_.info.alignment = alignment;
+  record_.info.kind = kind;
+  return record_.info;
+}
+
+void TypeBuilder::begin_scalar(const char* signature, std::size_t size, std::size_t alignment,
+                               Kind kind) {
+  TypeInfo& info = begin(signature, size, alignment, kind);
+  info.trivial = true;
+  info.operations = {.construct = &construct_zeroed, .copy = &copy_bytes, .move = &move_bytes};
+  if (kind != Kind::pointer) info.operations.clear_padding = &clear_no_padding;
+}
+
+void TypeBuilder::set_name(std::string_view name) {
+  if (!name.empty()) record_.info.name = record_.keep(name);
+}
+
+void TypeBuilder::set_element(TypeSlot& element) { record_.info.element = &resolve(element); }
+
+void TypeBuilder::set_array(TypeSlot& element, std::size_t count) {
+  TypeInfo& info = record_.info;
+  const bool is_c_array = info.kind == Kind::array;
+  info.kind = Kind::array;
+  info.count = count;
+  set_element(element);
+  if (is_c_array) reflect::derive_lifetime_from_parts(info);
+  reflect::derive_clear_padding_from_parts(info);
+}
+
+void TypeBuilder::set_enumerators(TypeSlot& underlying, const char* signature) {
+  set_element(underlying);
+  record_.info.may_hide_names = true;
+  add_found(record_, signature, enum_candidate_count(record_.info.size), enum_candidate);
+}
+
+void TypeBuilder::add_enumerator_run(const char* signature, std::uint64_t first) {
+  add_found(record_, signature, enum_run_length, [&](std::size_t at) { return first + at; });
+}
+
+void TypeBuilder::add_enumerator(std::string_view name, std::int64_t value) {
+  std::erase_if(record_.enumerators, [&](const EnumeratorInfo& one) { return one.name == name; });
+  insert_enumerator(record_, name, static_cast<std::uint64_t>(value));
+}
+
+void* TypeBuilder::sample() {
+  const TypeInfo& info = record_.info;
+  record_.sample.resize(info.size + info.alignment);
+  const auto address = reinterpret_cast<std::uintptr_t>(record_.sample.data());
+  return record_.sample.data() + (reflect::round_up(address, info.alignment) - address);
+}
+
+void TypeBuilder::set_fields(const char* signature, const volatile void* const* addresses,
+                             TypeSlot* const* types, std::size_t count) {
+  const std::vector<std::string_view> names = reflect::fields_in_signature(signature);
+  const auto start = reinterpret_cast<std::uintptr_t>(sample());
+  record_.info.kind = Kind::structure;
+  for (std::size_t i = 0; i < count; ++i) {
+    const bool named = names.size() == count && reflect::is_identifier(names[i]);
+    record_.fields.push_back(
+        {.name = named ? record_.keep(names[i]) : record_.keep("field" + std::to_string(i)),
+         .offset = reinterpret_cast<std::uintptr_t>(addresses[i]) - start,
+         .type = &resolve(*types[i])});
+  }
+  record_.publish();
+  reflect::derive_clear_padding_from_parts(record_.info);
+}
+
+void TypeBuilder::add_field(std::string_view name, std::size_t offset, TypeSlot& type) {
+  const TypeInfo& field_type = resolve(type);
+  FieldInfo* field = find_field(record_, offset, field_type);
+  if (!field) field = &record_.fields.emplace_back();
+  *field = {record_.keep(name), offset, &field_type, field->hints};
+  record_.info.kind = Kind::structure;
+}
+
+void TypeBuilder::set_hints(std::size_t offset, TypeSlot& type, const FieldHints& hints) {
+  if (FieldInfo* field = find_field(record_, offset, resolve(type))) {
+    field->hints = record_.keep(hints);
+    return;
+  }
+  std::fprintf(stderr,
+               "vitrine: the hints for a member of %s are ignored, because its fields cannot be "
+               "found; describe it with field(name, member, hints)\n",
+               std::string(record_.info.name).c_str());
+}
+
+// In both the Itanium and the Microsoft ABI, a pointer to a data member starts with its offset.
+std::size_t TypeBuilder::offset_of(const void* member) {
+#if defined(_MSC_VER)
+  std::int32_t offset = 0;
+#else
+  std::ptrdiff_t offset = 0;
+#endif
+  std::memcpy(&offset, member, sizeof(offset));
+  return static_cast<std::size_t>(offset);
+}
+
+std::string stream_text(void (*write)(std::ostream&, const void*), const void* object) {
+  std::ostringstream out;
+  out.imbue(std::locale::classic());
+  write(out, object);
+  return std::move(out).str();
+}
+
+std::string long_double_text(const TypeInfo&, const void* object) {
+  const auto write = [](std::ostream& out, const void* value) {
+    out.precision(std::numeric_limits<long double>::digits10);
+    out << *static_cast<const long double*>(value);
+  };
+  return stream_text(write, object);
+}
+
+void describe_string(TypeBuilder& builder) {
+  using T = std::string;
+  set_lifetime<T>(builder.begin(type_signature<T>(), sizeof(T), alignof(T), Kind::string));
+}
+
+void describe_entity(TypeBuilder& builder) {
+  using T = Entity;
+  TypeInfo& info = builder.begin(type_signature<T>(), sizeof(T), alignof(T), Kind::entity);
+  set_lifetime<T>(info);
+  info.operations.clear_padding = &clear_no_padding;
+}
+
+}  // namespace vitrine::detail

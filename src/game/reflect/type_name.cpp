@@ -1,0 +1,242 @@
+// Saves and shared libraries match types by name, so a name must not depend on the compiler:
+//   g++    std::vector<long unsigned int, std::allocator<long unsigned int> >
+//   MSVC   class std::vector<unsigned long,class std::allocator<unsigned long> >
+// both become std::vector<unsigned long>.
+#include "game/reflect/signature_text.hpp"
+
+#include <algorithm>
+#include <initializer_list>
+
+namespace vitrine::reflect {
+namespace {
+
+bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::find(words.begin(), words.end(), word) != words.end();
+}
+
+bool starts_with_one_of(std::string_view text, std::initializer_list<std::string_view> starts) {
+  return std::any_of(starts.begin(), starts.end(),
+                     [&](std::string_view start) { return text.starts_with(start); });
+}
+
+bool is_integer_word(std::string_view word) {
+  return is_one_of(word, {"signed", "unsigned", "short", "long", "int", "char", "__int64"});
+}
+
+// What the standard library's templates take when nothing else is given.
+bool is_default_argument(const std::string& owner, const std::vector<std::string>& arguments) {
+  const std::string& last = arguments.back();
+  const std::string& first = arguments.front();
+  if (last == "std::allocator<std::pair<const " + first + ", " + arguments[1] + ">>") return true;
+  if (owner == "std::queue" || owner == "std::stack") return last == "std::deque<" + first + ">";
+  if (owner == "std::priority_queue" && last == "std::vector<" + first + ">") return true;
+  if (owner == "std::span") return is_one_of(last, {"18446744073709551615", "4294967295", "-1"});
+  if (owner == "std::chrono::duration") return last == "std::ratio<1>";
+  if (owner == "std::ratio") return last == "1";
+  if (is_one_of(owner, {"std::pair", "std::tuple", "std::variant"})) return false;
+  for (const char* helper :
+       {"allocator", "char_traits", "less", "hash", "equal_to", "default_delete"}) {
+    if (last == std::string("std::") + helper + "<" + first + ">") return true;
+  }
+  return false;
+}
+
+std::string joined(const std::vector<std::string>& items) {
+  std::string text;
+  for (const std::string& item : items) text.append(text.empty() ? "" : ", ").append(item);
+  return text;
+}
+
+// Reads one type or template argument from left to right, and writes its normal form.
+class NameWriter {
+ public:
+  explicit NameWriter(std::string_view text) : rest_(text) {}
+
+  std::string write() {
+    while (!rest_.empty()) step();
+    return std::move(out_);
+  }
+
+ private:
+  void step() {
+    const char c = rest_.front();
+    if (is_identifier_character(c)) {
+      word();
+    } else if (c == '`' || c == '\'') {
+      quoted();
+    } else if (c == '<' || c == '(' || c == '{' || c == '[') {
+      group();
+    } else {
+      if (c != ' ') out_ += c;
+      rest_.remove_prefix(1);
+    }
+  }
+
+  std::string_view next_word() {
+    while (rest_.starts_with(' ')) rest_.remove_prefix(1);
+    const auto end = std::find_if_not(rest_.begin(), rest_.end(), is_identifier_character);
+    return rest_.substr(0, static_cast<std::size_t>(end - rest_.begin()));
+  }
+
+  bool skip(std::string_view text) {
+    if (!rest_.starts_with(text)) return false;
+    rest_.remove_prefix(text.size());
+    return true;
+  }
+
+  void append_name(std::string_view name) {
+    if (!out_.ends_with("::")) {
+      const char before = out_.empty() ? ' ' : out_.back();
+      if (is_identifier_character(before) || before == '>' || before == '*' || before == ')') {
+        out_ += ' ';
+      }
+      name_start_ = out_.size();
+    }
+    out_ += name;
+  }
+
+  void word() {
+    std::string_view name = next_word();
+    if (is_integer_word(name)) return integer();
+    rest_.remove_prefix(name.size());
+    if (is_one_of(name, {"class", "struct", "union", "enum", "__ptr64", "__cdecl"})) return;
+    if (is_one_of(name, {"__cxx11", "__1", "__ndk1", "_V2", "__debug", "__fs"}) && skip("::"))
+      return;
+    if (is_one_of(name, {"const", "volatile"})) return qualifier(name);
+    if (name == "operator") skip_operator_symbol();
+    if (!is_identifier(name)) name = name.substr(0, name.find_last_not_of("uUlL") + 1);
+    append_name(name);
+  }
+
+  void integer() {
+    std::vector<std::string_view> words;
+    for (std::string_view name; is_integer_word(name = next_word()); skip(name)) {
+      words.push_back(name);
+    }
+    const auto count = [&](std::string_view name) {
+      return std::count(words.begin(), words.end(), name);
+    };
+    if (count("unsigned")) append_name("unsigned");
+    if (count("signed") && count("char")) append_name("signed");
+    if (count("char")) return append_name("char");
+    if (count("short")) return append_name("short");
+    if (count("long") == 2 || count("__int64")) return append_name("long long");
+    if (count("long")) return append_name("long");
+    if (next_word() != "__int128") append_name("int");
+  }
+
+  // "int const" becomes "const int"; "int* const" stays.
+  void qualifier(std::string_view name) {
+    if (out_.empty() || out_.ends_with('*') || out_.ends_with(')') || out_.ends_with("const")) {
+      append_name(name);
+    } else {
+      out_.insert(0, std::string(name) + ' ');
+      name_start_ += name.size() + 1;
+    }
+  }
+
+  void quoted() {
+    const std::size_t from = rest_.starts_with("'\\") ? 3 : 2;
+    const std::size_t length = std::min(rest_.find('\'', from), rest_.size() - 1) + 1;
+    const std::string_view text = rest_.substr(0, length);
+    rest_.remove_prefix(length);
+    if (text.starts_with('\'')) {
+      out_ += text;
+    } else if (text.starts_with("`anonymous")) {
+      append_name("(anonymous)");
+    } else if (skip("::") && out_.ends_with("::")) {
+      out_.resize(name_start_);
+    }
+  }
+
+  void skip_operator_symbol() {
+    skip("()");
+    rest_.remove_prefix(std::min(rest_.find('('), rest_.size()));
+  }
+
+  // Clang does not print the function around a local type, so no name has it.
+  bool leave_function() {
+    const std::string_view start = rest_;
+    while (skip(" const") || skip(" volatile") || skip(" mutable") || skip(" &") || skip("&")) {
+    }
+    if (!skip("::")) {
+      rest_ = start;
+      return false;
+    }
+    out_.resize(std::min(name_start_, out_.size()));
+    if (out_.ends_with(' ')) out_.pop_back();
+    return true;
+  }
+
+  void group() {
+    const std::size_t close = find_outside_brackets(rest_, 1, "");
+    const std::string_view text = rest_.substr(0, close + 1);
+    rest_.remove_prefix(text.size());
+    if (text == "{anonymous}" || text == "(anonymous namespace)") return append_name("(anonymous)");
+    if (starts_with_one_of(text, {"<lambda(", "<lambda_", "(lambda at "})) {
+      if (out_.ends_with("::")) out_.resize(name_start_);
+      if (!leave_function()) append_name("(lambda)");
+    } else if (starts_with_one_of(text, {"<unnamed ", "<unnamed-", "(unnamed ", "(anonymous "})) {
+      append_name("(unnamed)");
+    } else if (text.front() != '(' || !leave_function()) {
+      list(text);
+    }
+  }
+
+  void list(std::string_view text) {
+    std::vector<std::string> items;
+    for (const std::string_view item : split_list(text.substr(1))) {
+      items.push_back(normalize_type_name(item));
+    }
+    const std::string owner = out_.substr(std::min(name_start_, out_.size()));
+    if (text.front() == '(' && joined(items) == "void") items.clear();
+    if (text.front() == '<' && owner.starts_with("std::")) {
+      while (items.size() > 1 && is_default_argument(owner, items)) items.pop_back();
+      if (owner.starts_with("std::basic_string") && shorten_string(owner, joined(items))) return;
+    }
+    out_.append(1, text.front()).append(joined(items)).append(1, text.back());
+  }
+
+  // std::basic_string<wchar_t> is std::wstring, and so on.
+  bool shorten_string(std::string_view owner, std::string_view character) {
+    constexpr std::pair<std::string_view, std::string_view> prefixes[] = {{"char", ""},
+                                                                          {"wchar_t", "w"},
+                                                                          {"char8_t", "u8"},
+                                                                          {"char16_t", "u16"},
+                                                                          {"char32_t", "u32"}};
+    for (const auto& [type, prefix] : prefixes) {
+      if (character != type) continue;
+      out_.resize(name_start_);
+      out_.append("std::").append(prefix).append(owner.substr(sizeof("std::basic_") - 1));
+      return true;
+    }
+    return false;
+  }
+
+  std::string_view rest_;
+  std::string out_;
+  std::size_t name_start_ = 0;  // Where the qualified name at the end of out_ begins.
+};
+
+}  // namespace
+
+std::string normalize_type_name(std::string_view name) { return NameWriter(name).write(); }
+
+std::string with_long_spelled(std::string_view name, std::string_view spelling) {
+  const auto first_word = [](std::string_view text) {
+    const auto end = std::find_if_not(text.begin(), text.end(), is_identifier_character);
+    return text.substr(0, static_cast<std::size_t>(end - text.begin()));
+  };
+  std::string result;
+  while (!name.empty()) {
+    std::string_view piece = name.substr(0, std::max<std::size_t>(first_word(name).size(), 1));
+    const std::string_view next = name.starts_with("long ") ? first_word(name.substr(5)) : "";
+    const bool is_integer = piece == "long" && next != "double";
+    if (next == "long") piece = name.substr(0, 9);
+    result += is_integer ? spelling : piece;
+    name.remove_prefix(piece.size());
+  }
+  return result;
+}
+
+}  // namespace vitrine::reflect

@@ -1,0 +1,213 @@
+#include "game/snapshot/record_layouts.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <numeric>
+
+namespace vitrine::detail {
+namespace {
+
+// Repeats the mask of one record until a long loop over whole vector registers fits it.
+void set_mask(CopyPlan& plan, const std::vector<std::byte>& bits) {
+  if (std::all_of(bits.begin(), bits.end(), [](std::byte b) { return b == std::byte{0xff}; })) {
+    return;
+  }
+  const std::size_t size =
+      bits.size() > 1024 ? bits.size() : round_up_to(1024, std::lcm(bits.size(), std::size_t{32}));
+  plan.mask.resize(size);
+  for (std::size_t at = 0; at < size; at += bits.size()) copy_bytes(&plan.mask[at], bits);
+}
+
+void make_plain(CopyPlan& plan, const TypeInfo& type, const std::vector<std::byte>& bits = {}) {
+  plan.plain = true;
+  plan.record_size = type.size;
+  plan.record_alignment = std::min<std::size_t>(type.alignment, 8);
+  set_mask(plan, bits);
+}
+
+void add_kept_bits(const CopyPlan& part, std::byte* bits) {
+  for (std::size_t i = 0; i < part.record_size; ++i) {
+    bits[i] |= part.mask.empty() ? std::byte{0xff} : part.mask[i];
+  }
+}
+
+void add_fixed(CopyPlan& plan, const FixedCopy& step) {
+  FixedCopy* last = plan.fixed.empty() ? nullptr : &plan.fixed.back();
+  if (last != nullptr && last->mask == nullptr && step.mask == nullptr &&
+      last->from + last->size == step.from && last->to + last->size == step.to) {
+    last->size += step.size;
+  } else {
+    plan.fixed.push_back(step);
+  }
+}
+
+void add_whole_object(CopyPlan& plan, const CopyPlan& part, std::size_t from, std::size_t to) {
+  add_fixed(plan, {from, to, part.record_size, part.mask.empty() ? nullptr : part.mask.data()});
+}
+
+// Turns a plain plan into the first step of one whose record has more.
+void make_extendable(CopyPlan& plan) {
+  if (plan.plain) add_whole_object(plan, plan, 0, 0);
+  plan.plain = false;
+}
+
+// Makes room at the end of the record, and returns where.
+std::size_t extend_record(CopyPlan& plan, std::size_t size, std::size_t alignment) {
+  const std::size_t offset = round_up_to(plan.record_size, alignment);
+  plan.record_size = offset + size;
+  plan.record_alignment = std::max(plan.record_alignment, alignment);
+  return offset;
+}
+
+std::size_t append_part(CopyPlan& plan, const CopyPlan& part, std::size_t from) {
+  const std::size_t to = extend_record(plan, part.record_size, part.record_alignment);
+  if (part.plain) add_whole_object(plan, part, from, to);
+  for (const FixedCopy& step : part.fixed) {
+    add_fixed(plan, {from + step.from, to + step.to, step.size, step.mask});
+  }
+  for (const HeapCopy& step : part.heap) {
+    plan.heap.push_back({step.source, from + step.from, to + step.to, step.type, step.element});
+  }
+  return to;
+}
+
+std::uint32_t append_range(CopyPlan& plan, HeapCopy::Source source, const TypeInfo& type,
+                           const CopyPlan* element = nullptr) {
+  make_extendable(plan);
+  const std::size_t to = extend_record(plan, sizeof(HeapRange), alignof(HeapRange));
+  plan.heap.push_back({source, 0, to, &type, element});
+  return static_cast<std::uint32_t>(to);
+}
+
+SchemaField describe_field(const FieldInfo& field, TypeIndex type) {
+  const FieldHints& hints = field.hints;
+  return {.name = std::string(field.name),
+          .type = type,
+          .min = hints.min,
+          .max = hints.max,
+          .unit = std::string(hints.unit),
+          .tooltip = std::string(hints.tooltip),
+          .color = hints.color,
+          .hidden = hints.hidden,
+          .read_only = hints.read_only};
+}
+
+}  // namespace
+
+TypeIndex RecordLayouts::add(const TypeInfo& type) {
+  const std::size_t first_new = types_.size();
+  const TypeIndex index = lay_out(type);
+  // The elements of vectors come last, because one may hold the very type that holds the vector.
+  for (std::size_t i = first_new; i < waiting_.size(); ++i) {
+    if (waiting_[i] != nullptr) lay_out(*waiting_[i]);
+  }
+  return index;
+}
+
+TypeIndex RecordLayouts::reserve(const TypeInfo& type) {
+  const auto [entry, is_new] = indices_.try_emplace(&type, static_cast<TypeIndex>(types_.size()));
+  if (is_new) {
+    waiting_.push_back(&type);
+    types_.emplace_back();
+    plans_.emplace_back();
+  }
+  return entry->second;
+}
+
+bool RecordLayouts::wants_text(const TypeInfo& type) const {
+  if (type.operations.text == nullptr || type.empty || text_ == SnapshotText::none) return false;
+  if (type.kind == Kind::opaque) return true;
+  return type.kind == Kind::structure && (type.fields.empty() || text_ == SnapshotText::always);
+}
+
+TypeIndex RecordLayouts::lay_out(const TypeInfo& type) {
+  const TypeIndex index = reserve(type);
+  if (waiting_[index] == nullptr) return index;
+  waiting_[index] = nullptr;
+
+  SchemaType stored{.name = std::string(type.name), .kind = type.kind};
+  CopyPlan& plan = plans_[index];
+  plan.object_size = type.size;
+  switch (type.kind) {
+    case Kind::boolean:
+      // A bool that the game never initialised must not make the snapshot invalid.
+      make_plain(plan, type, {std::byte{1}});
+      break;
+    case Kind::enumeration:
+      stored.element = lay_out(*type.element);
+      for (const auto& [name, value] : type.enumerators) {
+        stored.enumerators.push_back({std::string(name), value});
+      }
+      make_plain(plan, type, plans_[stored.element].mask);
+      break;
+    case Kind::string:
+      append_range(plan, HeapCopy::Source::string, type);
+      break;
+    case Kind::vector:
+    case Kind::optional:
+      stored.element = reserve(*type.element);
+      append_range(plan, HeapCopy::Source::sequence, type, &plans_[stored.element]);
+      break;
+    case Kind::opaque:
+    case Kind::structure:
+      lay_out_structure(type, stored, plan);
+      break;
+    case Kind::array:
+      lay_out_array(type, stored, plan);
+      break;
+    default:
+      make_plain(plan, type);
+  }
+  if (wants_text(type)) stored.text_offset = append_range(plan, HeapCopy::Source::text, type);
+  if (!plan.plain) plan.record_size = round_up_to(plan.record_size, plan.record_alignment);
+
+  stored.size = static_cast<std::uint32_t>(plan.record_size);
+  stored.memory_size = static_cast<std::uint32_t>(type.size);
+  types_[index] = std::move(stored);
+  return index;
+}
+
+void RecordLayouts::lay_out_structure(const TypeInfo& type, SchemaType& stored, CopyPlan& plan) {
+  bool all_plain = true;
+  std::size_t field_bytes = 0;
+  for (const FieldInfo& field : type.fields) {
+    stored.fields.push_back(describe_field(field, lay_out(*field.type)));
+    const CopyPlan& part = plans_[stored.fields.back().type];
+    all_plain = all_plain && (part.plain || field.type->empty);
+    field_bytes += part.record_size;
+  }
+
+  std::vector<std::byte> bits = hidden_bits(type);
+  stored.raw = !bits.empty();
+  const bool plain =
+      all_plain && (field_bytes > 0 || stored.raw) && (type.trivial || field_bytes == type.size);
+  if (plain) {
+    bits.resize(type.size);
+  } else if (stored.raw) {
+    make_plain(plan, type, bits);
+    make_extendable(plan);
+  }
+  for (std::size_t i = 0; i < type.fields.size(); ++i) {
+    const CopyPlan& part = plans_[stored.fields[i].type];
+    const std::size_t from = type.fields[i].offset;
+    if (plain) add_kept_bits(part, bits.data() + from);
+    stored.fields[i].offset =
+        static_cast<std::uint32_t>(plain ? from : append_part(plan, part, from));
+  }
+  if (plain) make_plain(plan, type, bits);
+}
+
+void RecordLayouts::lay_out_array(const TypeInfo& type, SchemaType& stored, CopyPlan& plan) {
+  stored.element = lay_out(*type.element);
+  stored.count = static_cast<std::uint32_t>(type.count);
+  const CopyPlan& part = plans_[stored.element];
+  if (part.plain && type.count * part.object_size == type.size) {
+    std::vector<std::byte> bits(part.mask.empty() ? 0 : type.size);
+    for (std::size_t at = 0; at < bits.size(); at += part.object_size)
+      add_kept_bits(part, &bits[at]);
+    return make_plain(plan, type, bits);
+  }
+  for (std::size_t i = 0; i < type.count; ++i) append_part(plan, part, i * part.object_size);
+}
+
+}  // namespace vitrine::detail

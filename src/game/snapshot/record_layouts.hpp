@@ -1,0 +1,41 @@
+#pragma once
+
+#include <vitrine/schema.hpp>
+#include <vitrine/snapshot_writer.hpp>
+#include <vitrine/type_info.hpp>
+
+#include <deque>
+#include <unordered_map>
+#include <vector>
+
+#include "game/snapshot/copy_plan.hpp"
+
+namespace vitrine::detail {
+
+// Decides how each live type is stored: its SchemaType, and the CopyPlan that writes it. Indices
+// depend only on the order in which types are added, and adding never changes an earlier type.
+class RecordLayouts {
+ public:
+  explicit RecordLayouts(SnapshotText text) : text_(text) {}
+
+  // Adds the type and all that it is made of.
+  TypeIndex add(const TypeInfo& type);
+
+  [[nodiscard]] const std::vector<SchemaType>& types() const { return types_; }
+  [[nodiscard]] const CopyPlan& plan(TypeIndex type) const { return plans_[type]; }
+
+ private:
+  TypeIndex reserve(const TypeInfo& type);
+  TypeIndex lay_out(const TypeInfo& type);
+  void lay_out_structure(const TypeInfo& type, SchemaType& stored, CopyPlan& plan);
+  void lay_out_array(const TypeInfo& type, SchemaType& stored, CopyPlan& plan);
+  [[nodiscard]] bool wants_text(const TypeInfo& type) const;
+
+  SnapshotText text_;
+  std::unordered_map<const TypeInfo*, TypeIndex> indices_;
+  std::vector<const TypeInfo*> waiting_;  // by index; null once laid out
+  std::vector<SchemaType> types_;
+  std::deque<CopyPlan> plans_;
+};
+
+}  // namespace vitrine::detail

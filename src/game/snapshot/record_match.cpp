@@ -1,0 +1,94 @@
+#include "game/snapshot/record_match.hpp"
+
+#include <algorithm>
+#include <string>
+
+namespace vitrine::detail {
+namespace {
+
+// The bits in which the two differ, folded into one word.
+template <bool Masked>
+std::uint64_t differing_bits(const std::byte* live, const std::byte* stored, const std::byte* mask,
+                             std::size_t size) {
+  std::uint64_t bits = 0;
+  std::size_t at = 0;
+  const auto fold = [&]<class Word>(Word) {
+    for (; at + sizeof(Word) <= size; at += sizeof(Word)) {
+      auto word = load_bytes<Word>(live + at);
+      if constexpr (Masked) word &= load_bytes<Word>(mask + at);
+      bits |= static_cast<Word>(word ^ load_bytes<Word>(stored + at));
+    }
+  };
+  fold(std::uint64_t{});
+  fold(std::uint32_t{});
+  fold(std::uint8_t{});
+  return bits;
+}
+
+bool same_plain(const CopyPlan& plan, const std::byte* objects, std::size_t size,
+                const std::byte* records) {
+  if (plan.mask.empty()) return same_bytes({objects, size}, {records, size});
+  for (std::size_t at = 0; at < size; at += plan.mask.size()) {
+    const std::size_t part = std::min(plan.mask.size(), size - at);
+    if (differing_bits<true>(objects + at, records + at, plan.mask.data(), part) != 0) return false;
+  }
+  return true;
+}
+
+template <bool Masked>
+bool same_strided(const CopyPlan& plan, const FixedCopy& step, const std::byte* objects,
+                  std::size_t count, const std::byte* records) {
+  std::uint64_t bits = 0;
+  for (std::size_t row = 0; row < count; ++row) {
+    bits |=
+        differing_bits<Masked>(objects + row * plan.object_size + step.from,
+                               records + row * plan.record_size + step.to, step.mask, step.size);
+  }
+  return bits == 0;
+}
+
+bool same_text(const std::string& text, HeapRange range, Bytes heap) {
+  return same_bytes(text_bytes(text), heap.subspan(range.offset, range.count));
+}
+
+// It goes no deeper than the stored value.
+bool same_range(const HeapCopy& step, const std::byte* source, HeapRange range, Bytes heap) {
+  const TypeInfo& type = *step.type;
+  if (step.source == HeapCopy::Source::string) {
+    return same_text(*reinterpret_cast<const std::string*>(source), range, heap);
+  }
+  if (step.source == HeapCopy::Source::text) {
+    return same_text(type.operations.text(type, source), range, heap);
+  }
+  if (type.operations.size(type, source) != range.count) return false;
+  if (range.count == 0) return true;
+  const auto* objects = static_cast<const std::byte*>(type.operations.data(type, source));
+  const std::byte* records = heap.data() + range.offset;
+  return same_fixed_parts(*step.element, objects, range.count, records) &&
+         same_heap_parts(*step.element, objects, range.count, records, heap);
+}
+
+}  // namespace
+
+bool same_fixed_parts(const CopyPlan& plan, const std::byte* objects, std::size_t count,
+                      const std::byte* records) {
+  if (plan.plain) return same_plain(plan, objects, count * plan.record_size, records);
+  return std::all_of(plan.fixed.begin(), plan.fixed.end(), [&](const FixedCopy& step) {
+    return step.mask != nullptr ? same_strided<true>(plan, step, objects, count, records)
+                                : same_strided<false>(plan, step, objects, count, records);
+  });
+}
+
+bool same_heap_parts(const CopyPlan& plan, const std::byte* objects, std::size_t count,
+                     const std::byte* records, Bytes heap) {
+  for (const HeapCopy& step : plan.heap) {
+    for (std::size_t row = 0; row < count; ++row) {
+      const auto range = load_bytes<HeapRange>(records + row * plan.record_size + step.to);
+      if (!same_range(step, objects + row * plan.object_size + step.from, range, heap))
+        return false;
+    }
+  }
+  return true;
+}
+
+}  // namespace vitrine::detail

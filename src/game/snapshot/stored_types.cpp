@@ -1,0 +1,187 @@
+#include "game/snapshot/stored_types.hpp"
+
+#include <vitrine/reflect.hpp>
+
+#include <algorithm>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "base/bytes.hpp"
+#include "game/reflect/composite_operations.hpp"
+#include "game/reflect/type_record.hpp"
+#include "game/snapshot/description_codec.hpp"
+#include "game/snapshot/type_extract.hpp"
+
+namespace vitrine::detail {
+namespace {
+
+constexpr std::size_t max_rebuilt_size = std::size_t{16} << 20;
+
+// One type and all that it is made of, each with the index that it has in extract_type(). Plain
+// data keeps its stored layout, so that it is written back byte for byte.
+class RebuiltTypes {
+ public:
+  Status build(const Schema& schema) {
+    Result<std::vector<TypeTraits>> traits = check_schema(schema);
+    if (!traits) return traits.error();
+    traits_ = std::move(*traits);
+    records_ = std::vector<TypeRecord>(schema.types.size());
+    for (TypeIndex index = 0; index < schema.types.size(); ++index) {
+      if (Status status = build_type(schema, index); !status) return status;
+    }
+    return {};
+  }
+
+  [[nodiscard]] const TypeInfo* root() const { return &records_.front().info; }
+
+ private:
+  Status build_type(const Schema& schema, TypeIndex index) {
+    TypeRecord& record = records_[index];
+    TypeInfo& info = record.info;
+    if (info.size != 0) return {};
+    const SchemaType& stored = schema.types[index];
+    if (stored.kind == Kind::array || stored.kind == Kind::enumeration) {
+      if (Status status = build_type(schema, stored.element); !status) return status;
+    }
+    for (const SchemaField& field : stored.fields) {
+      if (Status status = build_type(schema, field.type); !status) return status;
+    }
+    if (stored.raw && !stored.fields.empty() && traits_[index].has_ranges) {
+      return Error{"cannot keep " + stored.name + ": it mixes unnamed members with text or lists"};
+    }
+
+    lay_out(stored, traits_[index].has_ranges, record);
+    info.name = record.keep(stored.name);
+    info.kind = stored.kind;
+    if (has_element(stored.kind)) info.element = &records_[stored.element].info;
+    if (info.size > max_rebuilt_size)
+      return Error{"cannot keep " + stored.name + ": it is over 16 MiB"};
+    return {};
+  }
+
+  void lay_out(const SchemaType& stored, bool has_ranges, TypeRecord& record) {
+    TypeInfo& info = record.info;
+    if (stored.kind == Kind::string) {
+      info = type_of<std::string>();
+    } else if (is_sequence_kind(stored.kind)) {
+      // The element may be the very type that is being built, so another stands in for it. An
+      // optional is kept as a vector too, which makes an empty one small whatever it could hold.
+      info.element = &type_of<char>();
+      reflect::make_runtime_vector(info);
+    } else if (stored.kind == Kind::array && stored.size != 0) {
+      info.kind = Kind::array;
+      info.element = &records_[stored.element].info;
+      info.count = stored.count;
+      info.size = static_cast<std::size_t>(std::min<std::uint64_t>(
+          std::uint64_t{stored.count} * info.element->size, max_rebuilt_size + 1));
+      info.alignment = info.element->alignment;
+      derive_operations(info);
+    } else if (stored.kind == Kind::structure && stored.size != 0) {
+      lay_out_structure(stored, has_ranges, record);
+    } else {
+      lay_out_bytes(stored, record);
+    }
+  }
+
+  static void lay_out_bytes(const SchemaType& stored, TypeRecord& record) {
+    TypeInfo& info = record.info;
+    const bool is_opaque = stored.kind == Kind::opaque;
+    const std::size_t size = !is_opaque ? stored.size : stored.raw ? stored.memory_size : 0;
+    info = type_of<std::uint8_t>();
+    info.empty = size == 0;
+    info.size = std::max<std::size_t>(size, 1);
+    info.alignment = is_opaque ? 1 : info.size;
+    if (stored.kind == Kind::pointer) info.operations.clear_padding = nullptr;
+    for (const auto& [name, value] : stored.enumerators) {
+      record.enumerators.push_back({record.keep(name), value});
+    }
+    record.publish();
+  }
+
+  void lay_out_structure(const SchemaType& stored, bool has_ranges, TypeRecord& record) {
+    TypeInfo& info = record.info;
+    for (const SchemaField& field : stored.fields) {
+      const TypeInfo& type = records_[field.type].info;
+      const std::size_t offset = has_ranges ? round_up_to(info.size, type.alignment) : field.offset;
+      const FieldHints hints{.min = field.min,
+                             .max = field.max,
+                             .unit = field.unit,
+                             .tooltip = field.tooltip,
+                             .color = field.color,
+                             .hidden = field.hidden,
+                             .read_only = field.read_only};
+      // Beside a string or vector, an empty field needs a byte to be constructed in.
+      const bool takes_room = has_ranges || !type.empty;
+      record.fields.push_back(
+          {record.keep(field.name), takes_room ? offset : 0, &type, record.keep(hints)});
+      if (takes_room) info.size = std::min(offset + type.size, max_rebuilt_size + 1);
+      info.alignment = std::max(info.alignment, type.alignment);
+    }
+    info.size =
+        has_ranges ? round_up_to(std::max<std::size_t>(info.size, 1), info.alignment) : stored.size;
+    while (info.size % info.alignment != 0) info.alignment /= 2;
+    info.kind = Kind::structure;
+    record.publish();
+    derive_operations(info);
+    if (stored.raw && !has_ranges) info.operations.clear_padding = &clear_no_padding;
+  }
+
+  static void derive_operations(TypeInfo& info) {
+    reflect::derive_lifetime_from_parts(info);
+    reflect::derive_clear_padding_from_parts(info);
+  }
+
+  std::vector<TypeTraits> traits_;
+  std::vector<TypeRecord> records_;
+};
+
+// Plans for loading and saving also hold masks of each record's size.
+std::uint64_t cost_of_keeping(const Schema& extract) {
+  std::uint64_t cost = cost_of_describing(extract);
+  for (const SchemaType& type : extract.types) cost += 4 * std::uint64_t{type.size};
+  return cost;
+}
+
+}  // namespace
+
+struct StoredTypes::State {
+  std::map<std::string, const TypeInfo*> by_encoding;
+  std::vector<std::shared_ptr<const void>> owners;
+};
+
+StoredTypes::StoredTypes() : state_(std::make_unique<State>()) {}
+StoredTypes::StoredTypes(StoredTypes&&) noexcept = default;
+StoredTypes& StoredTypes::operator=(StoredTypes&&) noexcept = default;
+StoredTypes::~StoredTypes() = default;
+
+Result<const TypeInfo*> StoredTypes::make(const Schema& schema, TypeIndex type) {
+  std::size_t allowance = SIZE_MAX;
+  return make(schema, type, allowance);
+}
+
+Result<const TypeInfo*> StoredTypes::make(const Schema& schema, TypeIndex type,
+                                          std::size_t& allowance) {
+  if (type >= schema.types.size()) return Error{"the schema has no type " + std::to_string(type)};
+  const Schema extract = extract_type(schema, type);
+  ByteSink encoded;
+  encode_schema(extract, encoded);
+  const std::uint64_t cost = cost_of_keeping(extract);
+  if (cost > allowance) {
+    return Error{
+        "the types that this program does not know are over the limit for a snapshot of this size"};
+  }
+  allowance -= static_cast<std::size_t>(cost);
+  std::string key(reinterpret_cast<const char*>(encoded.bytes().data()), encoded.size());
+  if (const auto known = state_->by_encoding.find(key); known != state_->by_encoding.end()) {
+    return known->second;
+  }
+
+  const auto rebuilt = std::make_shared<RebuiltTypes>();
+  if (Status status = rebuilt->build(extract); !status) return status.error();
+  state_->owners.push_back(rebuilt);
+  state_->by_encoding.emplace(std::move(key), rebuilt->root());
+  return rebuilt->root();
+}
+
+}  // namespace vitrine::detail

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "game/wire/process.hpp"
+#include "project/build/files.hpp"
+
+namespace vitrine::project {
+
+// build/run-PID holds one run's libraries and saves. Those of runs that were killed are cleared.
+class RunFolder {
+ public:
+  explicit RunFolder(const fs::path& project)
+      : folder_(project / "build" / ("run-" + std::to_string(wire::process_id()))) {
+    std::error_code error;
+    for (fs::directory_iterator at(project / "build", error);
+         !error && at != fs::directory_iterator(); at.increment(error)) {
+      const fs::path lock = at->path() / lock_name;
+      if (is_file(lock) && FileLock::take(lock)) const Temporary abandoned(at->path());
+    }
+  }
+
+  Result<std::shared_ptr<Temporary>> new_file(const std::string& ending) {
+    if (const Status made = make_folder(folder_.path()); !made) return made.error();
+    if (!lock_) lock_ = FileLock::take(folder_.path() / lock_name);
+    return std::make_shared<Temporary>(folder_.path() /
+                                       ("game-" + std::to_string(++files_) + ending));
+  }
+
+ private:
+  static constexpr const char* lock_name = "vitrine-run.lock";
+
+  Temporary folder_;
+  std::optional<FileLock> lock_;
+  int files_ = 0;
+};
+
+}  // namespace vitrine::project

@@ -1,0 +1,68 @@
+// Between the text of a field and an object that reflection describes.
+#pragma once
+
+#include <vitrine/entity.hpp>
+#include <vitrine/status.hpp>
+#include <vitrine/type_info.hpp>
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "project/document/body.hpp"
+
+namespace vitrine::document {
+
+// The one field of a component that is not a structure, such as an enum.
+inline constexpr std::string_view whole_value = "value";
+
+// What only the owner of the objects knows.
+class FieldContext {
+ public:
+  virtual ~FieldContext() = default;
+
+  virtual Entity entity_for(std::string_view /*id*/) { return {}; }
+  // Empty if the entity is no object.
+  virtual std::string id_of(Entity) { return {}; }
+};
+
+struct FieldOutcome {
+  enum class Verdict {
+    read,
+    unknown,  // The type has no such field, or no field that the value names. The rest was read.
+    wrong,
+  };
+  Verdict verdict = Verdict::read;
+  std::string message;  // It does not name the field.
+};
+
+// An empty `path` is the whole object. `value` is canonical text. A list replaces the whole vector;
+// a tuple or {…} leaves the fields that it does not mention.
+[[nodiscard]] FieldOutcome read_field(const TypeInfo& type, void* object, std::string_view path,
+                                      std::string_view value, FieldContext& context);
+
+// The object at `path`, or null if there is none. Sets `type` to its type.
+[[nodiscard]] void* find_field(const TypeInfo*& type, void* object, std::string_view path);
+
+// The fields that turn `base` into `object`.
+[[nodiscard]] std::vector<Field> write_fields(const TypeInfo& type, const void* object,
+                                              const void* base, FieldContext& context);
+[[nodiscard]] std::string value_text(const TypeInfo& type, const void* object,
+                                     FieldContext& context);
+
+// The shortest text that reads back as the same number.
+[[nodiscard]] std::string number_text(double number);
+[[nodiscard]] std::string number_text(float number);
+[[nodiscard]] bool read_number(std::string_view text, double& number);
+
+// The member of `type` that `path` starts with, by its present name; or else empty.
+[[nodiscard]] std::string_view first_field(const TypeInfo& type, std::string_view path);
+
+// Of the canonical value that `text` starts with.
+[[nodiscard]] std::size_t value_length(std::string_view text);
+
+// "; did you mean X?", or nothing if none of `names` is near.
+[[nodiscard]] std::string suggestion(std::string_view name, const std::vector<std::string>& names);
+
+}  // namespace vitrine::document

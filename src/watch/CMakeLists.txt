@@ -1,1 +1,0 @@
-vitrine_add_module(watch SOURCES file_watcher.cpp USES vitrine::snapshot)

@@ -1,0 +1,22 @@
+find_package(GTest REQUIRED)
+
+# Their tests are labelled with their folder, such as /game/ecs/, by which ./dev chooses them.
+function(vitrine_add_test_folders)
+  foreach(folder IN LISTS ARGN)
+    add_subdirectory(${folder})
+    file(RELATIVE_PATH label ${PROJECT_SOURCE_DIR}/tests ${CMAKE_CURRENT_SOURCE_DIR}/${folder})
+    set_property(DIRECTORY ${folder} PROPERTY LABELS /${label}/)
+  endforeach()
+endfunction()
+
+vitrine_add_test_folders(support game fuzz)
+if(VITRINE_BUILD_CONSOLE)
+  vitrine_add_test_folders(console cli)
+endif()
+if(VITRINE_BUILD_ENGINE)
+  vitrine_add_test_folders(project engine)
+endif()
+if(VITRINE_BUILD_CONSOLE AND VITRINE_BUILD_ENGINE)
+  vitrine_add_test_folders(editor)
+endif()
+vitrine_add_test_folders(release product)

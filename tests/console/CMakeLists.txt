@@ -1,0 +1,1 @@
+vitrine_add_test_folders(query formats history hub ui)

@@ -1,0 +1,1 @@
+vitrine_add_test_folders(reflect snapshot wire ecs probe recording sources/entt sources/vecs capi)

@@ -1,0 +1,247 @@
+// Ordinary code that must give the right result with no option set.
+#include "game/ecs/components.hpp"
+
+#include <cmath>
+
+namespace vitrine::test {
+namespace {
+
+struct Warnings : WorldListener {
+  explicit Warnings(World& world) : world_(world) { world.set_listener(this); }
+  ~Warnings() override { world_.set_listener(nullptr); }
+  void frame_ended(World&) override {}
+  void warned(World&, std::string_view message) override { heard.emplace_back(message); }
+
+  std::vector<std::string> heard;
+  World& world_;
+};
+
+TEST(Defaults, AChangeToAnEntityThatTheLastSystemDestroyedIsDropped) {
+  World world{throwing()};
+  const Entity orc = world.spawn(Health{});
+  const Entity archer = world.spawn(Aim{orc});
+  Schedule schedule;
+  schedule.add("die",
+               [](Entity entity, With<Health>, Commands commands) { commands.destroy(entity); });
+  schedule.add("shoot", [](Entity entity, const Aim& aim, Commands commands) {
+    commands.set(aim.at, Burning{}, Label{});
+    commands.remove<Health>(aim.at);
+    commands.append(aim.at, Damage{});
+    commands.relate<Likes>(entity, aim.at);
+    commands.unrelate<Likes>(aim.at);
+    commands.set_parent(entity, aim.at);
+    commands.clone(aim.at);
+  });
+  schedule.run(world);
+  world.remove<Health, Burning>(orc);
+  world.unrelate<Likes>(orc);
+  world.remove_instance<Damage>(orc, 0);
+  world.enable(orc);
+  EXPECT_THAT(world.query<>().entities(), ElementsAre(archer));
+  EXPECT_EQ(world.stats().pairs, 0);
+
+  World plain;
+  const Entity dead = plain.spawn();
+  plain.destroy(dead);
+  testing::internal::CaptureStderr();
+  plain.set(dead, Health{});
+  EXPECT_THAT(testing::internal::GetCapturedStderr(), HasSubstr("#0 is not alive"));
+}
+
+TEST(Defaults, AnOverwriteIsReadableAtOnceThoughItWaitsForItsTurn) {
+  World world;
+  const Entity player = world.spawn(Score{}, Label{});
+  world.spawn_n(3, Health{});
+  world.on_remove<Health>([](Entity, Health&) {});
+  world.query<Health>().each([&](Entity entity, Health&) {
+    world.destroy(entity);
+    world.set(player, Label{world.get<Label>(player).text + std::string(20, 'x')});
+    world.get<Label>(player).text += 'y';
+  });
+  EXPECT_EQ(world.get<Label>(player).text.size(), 63);
+
+  world.on_remove<Frozen>([&](Entity, Frozen&) {
+    world.set(player, Score{world.get<Score>(player).points + 1});
+    world.spawn();
+  });
+  world.spawn_n(3, Frozen{});
+  world.query<Frozen>().destroy_all();
+  EXPECT_EQ(world.get<Score>(player).points, 3);
+}
+
+TEST(Defaults, AnExceptionLosesNoQueuedChangeAndASecondOneEndsNothing) {
+  SKIP_WITHOUT_EXCEPTIONS();
+  World world;
+  const Warnings warnings{world};
+  world.spawn(Health{});
+  world.on_add<Frozen>([](Entity, Frozen&) { throw_exception(std::logic_error{"observer"}); });
+  const auto loop = [&](bool throws) {
+    for ([[maybe_unused]] auto row : world.query<Health>()) {
+      world.spawn(Frozen{});
+      world.spawn(Position{});
+      if (throws) throw_exception(std::runtime_error{"body"});
+    }
+  };
+  EXPECT_THROW(loop(false), std::logic_error);
+  EXPECT_THAT(warnings.heard, IsEmpty());
+  EXPECT_THROW(loop(true), std::runtime_error);
+  EXPECT_THAT(warnings.heard, ElementsAre(HasSubstr("dropped: observer")));
+  EXPECT_EQ(world.query<Position>().count(), 2);
+  EXPECT_TRUE(succeeded(world.validate()));
+}
+
+TEST(Defaults, SetParentInParEachSaysWhetherItClosesACycle) {
+  for (const unsigned count : {1U, 4U}) {
+    ThreadPool threads{count};
+    World world{{.executor = &threads, .on_misuse = [](std::string_view) {}}};
+    std::vector<Entity> ring(2000);
+    world.spawn_n(ring, Health{});
+    world.query<Health>().par_each([&](Entity entity, Health& held) {
+      held.hp = world.set_parent(entity, ring[(entity.index() + 1) % ring.size()]) ? 1 : 0;
+    });
+    for (const Entity entity : ring) {
+      ASSERT_EQ(world.get<Health>(entity).hp == 1, entity != ring.back());
+      ASSERT_EQ(static_cast<bool>(world.parent(entity)), entity != ring.back());
+    }
+  }
+}
+
+TEST(Defaults, AReaderThatIsOffLosesTheOldestEventsPastTheBoundAndIsNamed) {
+  struct Big {
+    int number = 0;
+    char rest[(64 << 10) - 4] = {};
+  };
+  World world;
+  const Warnings warnings{world};
+  std::vector<int> seen;
+  int sent = 0;
+  Schedule schedule;
+  schedule.add("hud", [&](EventReader<Big> events) {
+    for (const Big& event : events) seen.push_back(event.number);
+  });
+  const auto frames = [&](int count, int events) {
+    for (; count != 0; --count) {
+      for (int i = 0; i < events; ++i) world.send(Big{sent++});
+      schedule.run(world);
+    }
+  };
+  schedule.set_enabled("hud", false);
+  frames(8, 128);
+  EXPECT_THAT(warnings.heard, IsEmpty());
+  frames(8, 128);
+  EXPECT_THAT(warnings.heard, ElementsAre(AllOf(HasSubstr("\"hud\""), HasSubstr("Big"))));
+  EXPECT_LT(world.stats().reserved_bytes, 90U << 20);
+  schedule.set_enabled("hud", true);
+  frames(1, 0);
+  EXPECT_EQ(seen.size(), 1024);
+  EXPECT_EQ(seen.back(), sent - 1);
+
+  schedule.set_enabled("hud", false);
+  frames(1, 1100);
+  schedule.set_enabled("hud", true);
+  frames(1, 0);
+  EXPECT_EQ(seen.size(), 1024 + 1100) << "the events of one frame all stay";
+}
+
+TEST(Defaults, EventsThatHaveBeenReadGoEvenIfNoFrameEnds) {
+  World world;
+  EventReader<Damage> reader = world.reader<Damage>();
+  int next = 0;
+  for (int sent = 0; sent < 5'000'000;) {
+    for (int i = 0; i < 1000; ++i) world.send(Damage{sent++});
+    for (const Damage& event : reader) next += event.amount == next ? 1 : 0;
+  }
+  EXPECT_EQ(next, 5'000'000);
+  EXPECT_LT(world.stats().reserved_bytes, 16U << 20);
+}
+
+TEST(Defaults, WatchingARelationAsIfItWereAComponentIsPointedOut) {
+  World world;
+  const Warnings warnings{world};
+  world.on_add<Health>([](Entity, Health&) {});
+  static_cast<void>(world.query<>().changed<ChildOf>());
+  world.on_add<Likes>([](Entity, Likes&) {});
+  world.relate<Likes>(world.spawn(), world.spawn());
+  EXPECT_THAT(warnings.heard,
+              ElementsAre(HasSubstr("ChildOf is a relation"), HasSubstr("Likes is a relation")));
+}
+
+TEST(Defaults, EachPhaseHasItsOwnBlendAndClock) {
+  World world;
+  Schedule schedule;
+  schedule.add_phase("fixed_update", {.step = 1});
+  schedule.add_phase("ai", {.after = "pre_update", .step = 4});
+  Time step, thought, frame, late, late_step;
+  schedule.add("step", [&](Time time) { step = time; }).in("fixed_update");
+  schedule.add("think", [&](Time time) { thought = time; }).in("ai");
+  schedule.add("draw", [&](Time time) { frame = time; });
+  schedule.run(world, 5.5);
+  EXPECT_EQ(std::tuple(step.blend, thought.blend, frame.blend), std::tuple(0.5F, 0.375F, 0.5F));
+  EXPECT_EQ(std::tuple(step.elapsed, thought.elapsed, frame.elapsed), std::tuple(5, 4, 5.5));
+  EXPECT_EQ(schedule.blend("ai"), 0.375F);
+
+  schedule.add_phase("slow", {.step = 2});
+  schedule.add("late", [&](Time time) { late = time; }).in("post_update");
+  schedule.add("late step", [&](Time time) { late_step = time; }).in("slow");
+  schedule.run(world, 0.75);
+  EXPECT_EQ(std::tuple(late.elapsed, late.blend, late_step.elapsed), std::tuple(6.25, 0.25F, 6));
+}
+
+TEST(Defaults, AVariantOverridesEachChildOnce) {
+  World world;
+  const auto child = [&](Entity parent, Entity made) { return world.set_parent(made, parent); };
+  const Entity turret = world.prefab(EntityName{"turret"}, Damage{1}, Health{1});
+  child(turret, world.prefab(Frozen{}));
+  const Entity tank = world.prefab();
+  child(tank, world.variant(turret, Health{2}));
+  child(tank, world.prefab(EntityName{"wheel"}, Damage{2}));
+  child(tank, world.prefab(EntityName{"wheel"}, Damage{3}));
+  const Entity heavy = world.variant(tank);
+  for (const int amount : {20, 30, 40})
+    child(heavy, world.prefab(EntityName{"wheel"}, Damage{amount}));
+  child(heavy, world.variant(turret, Damage{10}));
+
+  const std::vector<Entity> parts = world.children(world.instantiate(heavy)).to_vector();
+  std::vector<int> amounts;
+  for (const Entity part : parts) amounts.push_back(world.get<Damage>(part).amount);
+  EXPECT_THAT(amounts, ElementsAre(10, 20, 30, 40));
+  EXPECT_EQ(world.get<Health>(parts[0]).hp, 2);
+  EXPECT_EQ(world.children(parts[0]).size(), 1);
+}
+
+struct OwnedBy {
+  static constexpr ComponentOptions vitrine_options{.on_target_death =
+                                                        OnTargetDeath::destroy_source};
+};
+
+TEST(Defaults, ChildrenGoBeforeTheirParentsWhateverElseTiesThem) {
+  for (unsigned ties = 0; ties < 1U << 8; ++ties) {
+    World world;
+    std::vector<Entity> line(4);
+    world.spawn_n(line, Frozen{});
+    for (std::size_t at = 1; at < line.size(); ++at) world.set_parent(line[at], line[at - 1]);
+    world.relate<OwnedBy>(line[ties & 3], line[ties >> 2 & 3]);
+    world.relate<OwnedBy>(line[ties >> 4 & 3], line[ties >> 6]);
+    std::vector<Entity> order;
+    world.on_remove<Frozen>([&](Entity entity, Frozen&) { order.insert(order.begin(), entity); });
+    world.destroy(line[0]);
+    ASSERT_EQ(order, line) << ties;
+  }
+}
+
+TEST(Defaults, AKeyWithANanIsSortedLast) {
+  World world;
+  for (const float x : {3.0F, NAN, 1.0F, NAN, 2.0F}) world.spawn(Position{x, 0});
+  const auto sorted_by = [&](auto key) {
+    std::string order;
+    world.query<const Position>().each_sorted(key, [&](const Position& p) {
+      order += std::isnan(p.x) ? "-" : std::to_string(static_cast<int>(p.x));
+    });
+    return order;
+  };
+  EXPECT_EQ(sorted_by([](const Position& p) { return p.x; }), "123--");
+  EXPECT_EQ(sorted_by([](const Position& p) { return std::pair{p.y, -p.x}; }), "321--");
+}
+
+}  // namespace
+}  // namespace vitrine::test

@@ -1,0 +1,11 @@
+#include "game/ecs/namesakes/game.hpp"
+
+namespace {
+
+struct State {
+  int value;
+};
+
+const bool added = add_part<State, &State::value>("other");
+
+}  // namespace

@@ -1,0 +1,235 @@
+// A program that starts anew and loads a save finds its own filters, readers and clocks, whatever
+// else it makes first.
+#include "game/ecs/components.hpp"
+#include "support/files.hpp"
+
+#include <array>
+#include <utility>
+
+namespace vitrine::test {
+namespace {
+
+// Returns the score after `frames` more, once for each way of getting there: by playing on from
+// the end of `first_frames`, by a restore, and by a load into a new Game.
+template <class Game, class... Arguments>
+std::vector<int> scores_three_ways(int first_frames, int frames, Arguments... arguments) {
+  const auto play = [](Game& game, int count) {
+    for (int frame = 0; frame < count; ++frame) game.frame();
+    return game.world.template resource<Score>().points;
+  };
+  const TempFolder folder;
+  Game first{arguments...};
+  first.world.set_resource(Score{});
+  play(first, first_frames);
+  const Snapshot snapshot = first.world.snapshot();
+  EXPECT_TRUE(succeeded(first.world.save(folder.file("game.vsnap"))));
+  const int played_on = play(first, frames);
+  first.world.template query<Health>().destroy_all();
+  EXPECT_TRUE(succeeded(first.world.restore(snapshot)));
+  Game later{arguments...};
+  EXPECT_TRUE(succeeded(later.world.load(folder.file("game.vsnap"))));
+  return {played_on, play(first, frames), play(later, frames)};
+}
+
+TEST(Resume, AFilterThatLooksDoesNotTakeThePlaceOfOneThatEdits) {
+  struct Game {
+    World world;
+    void frame() {
+      if (world.frame() == 0) world.spawn_n(5, Health{});
+      std::size_t icons = 0;
+      world.query<>().added<Health>().each([&] { ++icons; });
+      world.query<>().added<Health>().each([&] { ++world.resource<Score>().points; });
+      world.end_frame();
+    }
+  };
+  EXPECT_THAT(scores_three_ways<Game>(1, 2), ElementsAre(5, 5, 5));
+}
+
+TEST(Resume, AKeptQueryInASystemReplaysHoweverItMakesItsChange) {
+  enum Form { after_the_loop, not_until_later, not_looped_yet, begun_in_startup, fetched_before };
+  struct Game {
+    World world;
+    Schedule schedule;
+    Query<> born = world.query<>().added<Health>();
+    Query<> died = world.query<>().removed<Health>();
+    explicit Game(Form form) {
+      schedule.add("waves", [this] {
+        if (world.frame() % 2 == 0) world.spawn(Health{});
+        if (world.frame() == 2) world.destroy(world.query<Health>().entities()[0]);
+      });
+      if (form == begun_in_startup)
+        schedule.add("skip", [this] { born.each([] {}); }).in("startup");
+      schedule.add("count", [this, form] { count(form); });
+    }
+    void count(Form form) {
+      const auto score = [&] { ++world.resource<Score>().points; };
+      if (form == after_the_loop) {
+        int seen = 0;
+        born.each([&] { ++seen; });
+        world.resource<Score>().points += seen;
+      } else if (form == not_until_later) {
+        born.each([&] { world.frame() >= 5 ? score() : void(); });
+      } else if (form == not_looped_yet) {
+        if (world.frame() == 9) died.each(score);
+      } else if (form == begun_in_startup) {
+        born.each(score);
+      } else {
+        Score& kept = world.resource<Score>();
+        born.each([&] { ++kept.points; });
+      }
+    }
+    void frame() { schedule.run(world, 1); }
+  };
+  for (const auto& [form, score] : {std::pair{after_the_loop, 8},
+                                    {not_until_later, 5},
+                                    {not_looped_yet, 1},
+                                    {begun_in_startup, 8},
+                                    {fetched_before, 8}}) {
+    EXPECT_THAT(scores_three_ways<Game>(5, 10, form), ElementsAre(score, score, score)) << form;
+  }
+}
+
+TEST(Resume, WhatRunsOnceInAThousandFramesMissesNothing) {
+  struct Game {
+    World world;
+    Schedule day;
+    Schedule night;
+    Query<> built = world.query<>().added<Health>();
+    Game() {
+      day.add("sell", [](EventWriter<Damage> sales) { sales.send({1}); });
+      night.add("count", [](EventReader<Damage> sales, Res<Score> score) {
+        for (const Damage& sale : sales) score->points += sale.amount;
+      });
+    }
+    void frame() {
+      if (world.frame() == 0) world.spawn_n(3, Health{});
+      if (world.frame() % 1000 == 0) {
+        night.run_phase(world, "update", 0);
+        built.each([&] { world.resource<Score>().points += 10'000; });
+      }
+      day.run(world, 1);
+    }
+  };
+  EXPECT_THAT(scores_three_ways<Game>(100, 950), ElementsAre(31'000, 31'000, 31'000));
+}
+
+TEST(Resume, AMenuWithSomeOfTheSameSystemsLeavesTheGameItsClock) {
+  struct Game {
+    World world;
+    Schedule menu;
+    Schedule play;
+    Game() {
+      for (const char* name : {"input", "buttons", "draw"}) menu.add(name, [] {});
+      for (const char* name : {"input", "draw"}) play.add(name, [] {});
+      play.add("set up", [](Res<Score> score) { score->points += 1000; }).in("startup");
+      play.add("clock", [](Res<Score> score, Time time) {
+        score->points = score->points / 1000 * 1000 + static_cast<int>(time.elapsed);
+      });
+    }
+    void frame() {
+      if (world.frame() == 10) menu.run(world, 1);
+      play.run(world, 1);
+    }
+  };
+  EXPECT_THAT(scores_three_ways<Game>(10, 2), ElementsAre(1012, 1012, 1012));
+}
+
+TEST(Resume, WritesThroughManyKeptPointersAreAllSeenAndReplay) {
+  struct Game {
+    World world;
+    Schedule schedule;
+    std::vector<Health*> kept;
+    std::uint64_t next_frame = 1;
+    Game() {
+      schedule.add("write", [this] {
+        for (Health* health : kept) ++health->hp;
+      });
+      schedule.add("see", [](Changed<Health>, Res<Score> score) { ++score->points; });
+    }
+    void frame() {
+      if (world.frame() == 0) world.spawn_n(2000, Health{});
+      if (std::exchange(next_frame, world.frame() + 1) != world.frame()) {
+        kept.clear();
+        for (const Entity entity : world.query<Health>().entities())
+          kept.push_back(&world.get<Health>(entity));
+      }
+      schedule.run(world, 1);
+    }
+  };
+  EXPECT_THAT(scores_three_ways<Game>(20, 5), ElementsAre(50'000, 50'000, 50'000));
+}
+
+TEST(Resume, ANewReaderDoesNotTakeThePlaceOfOneThatIsYetToCome) {
+  const auto quests_of = [](World& world) { return world.reader<Damage>(); };
+  const auto score_of = [](World& world) { return world.reader<Damage>(); };
+  World first;
+  const EventReader<Damage> quests = quests_of(first);
+  EventReader<Damage> score = score_of(first);
+  first.send(Damage{});
+  for (const Damage& damage : score) EXPECT_EQ(damage.amount, 0);
+  World world;
+  ASSERT_TRUE(succeeded(world.restore(*first.save())));
+  const EventReader<Damage> loading_screen = world.reader<Damage>();
+  EXPECT_EQ(quests_of(world).size(), 1);
+  EXPECT_EQ(score_of(world).size(), 0);
+}
+
+TEST(Resume, EventsKeptForAnAbsentReaderAreNotShownToNewOnes) {
+  World world;
+  const Snapshot with_window = [&] {
+    const EventReader<Damage> window = world.reader<Damage>();
+    return world.snapshot();
+  }();
+  ASSERT_TRUE(succeeded(world.restore(with_window)));
+  for (int frame = 0; frame < 5; ++frame) {
+    world.send(Damage{});
+    EXPECT_EQ(world.reader<Damage>().size(), 1);
+    world.end_frame();
+  }
+}
+
+TEST(Resume, ASaveFromBeforeTheFixedStepsPlaysThemOnce) {
+  const TempFolder folder;
+  const auto steps_after_ten_frames = [&](bool loads) {
+    World world;
+    world.set_resource(Score{});
+    Schedule schedule;
+    const auto save = [&](World& running) {
+      if (!loads && running.frame() == 5) {
+        EXPECT_TRUE(running.save(folder.file("game.vsnap")));
+      }
+    };
+    schedule.add("keys", save).in("pre_update");
+    schedule.add("step", [](Res<Score> score) { ++score->points; }).in("fixed_update");
+    EXPECT_TRUE(!loads || world.load(folder.file("game.vsnap")));
+    while (world.frame() < 10) schedule.run(world, 1 / 60.0);
+    return world.resource<Score>().points;
+  };
+  EXPECT_EQ(steps_after_ten_frames(false), 10);
+  EXPECT_EQ(steps_after_ten_frames(true), 10);
+}
+
+TEST(Resume, FixedStepsReplayAloneAsTheyPlayedInFrames) {
+  World world;
+  world.set_resource(Score{});
+  world.set_resource(Damage{});
+  world.spawn(Health{10});
+  Schedule schedule;
+  schedule.add("alarm", [](Changed<Health>, Res<Score> score) { ++score->points; })
+      .in("fixed_update")
+      .when([](World& running) { return running.resource<Damage>().amount % 4 == 0; });
+  const auto hit_and_heal = [](Health& health, Res<Damage> tick) {
+    health.hp += std::array{0, -1, 1, 0}[tick->amount++ % 4];
+  };
+  schedule.add("hit and heal", hit_and_heal).in("fixed_update");
+  schedule.run(world, 1 / 60.0);
+  const Snapshot before = world.snapshot();
+  for (int frame = 0; frame < 8; ++frame) schedule.run(world, 1 / 60.0);
+  const std::uint64_t hash = world.state_hash();
+  ASSERT_TRUE(succeeded(world.restore(before)));
+  for (int step = 0; step < 8; ++step) schedule.run_phase(world, "fixed_update", 1 / 60.0);
+  EXPECT_EQ(world.state_hash(), hash);
+}
+
+}  // namespace
+}  // namespace vitrine::test

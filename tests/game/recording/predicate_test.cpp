@@ -1,0 +1,104 @@
+#include "game/probe/predicate.hpp"
+#include "game/recording/recorded.hpp"
+
+#include <cmath>
+
+namespace vitrine::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::IsEmpty;
+using testing::UnorderedElementsAre;
+using wire::Operation;
+
+struct Predicates : testing::Test {
+  Predicates() {
+    world.relate(elf, orc, past::Likes{7});
+    world.set_resource(past::Score{3});
+  }
+
+  std::vector<Entity> matching(const wire::Predicate& predicate) {
+    EXPECT_TRUE(validate(wire::Breakpoint{.where = predicate}));
+    const Snapshot snapshot = world.snapshot();
+    probing::StateRows rows(snapshot);
+    const probing::Truths truths = probing::evaluate(predicate, rows);
+    std::vector<Entity> found;
+    for (std::size_t row = 0; row + 1 < rows.size(); ++row) {
+      if (truths[row] != 0) found.push_back(rows.entities()[row]);
+    }
+    return found;
+  }
+
+  std::vector<Entity> matching(const char* component, const char* path, Operation operation,
+                               wire::FieldValue value = {}) {
+    return matching({{operation, {{component}, path}, std::move(value)}});
+  }
+
+  World world;
+  Entity orc = world.spawn(past::Position{0.1F, NAN}, past::Health{true, -5}, past::Burning{2});
+  Entity elf =
+      world.spawn(past::Position{3, 4}, past::Bag{"Old Tom", {4, 9}, past::Position{INFINITY, 1}});
+};
+
+TEST_F(Predicates, CompareNumbersExactly) {
+  EXPECT_THAT(matching("past::Health", "hp", Operation::less, std::uint64_t{0}), ElementsAre(orc));
+  EXPECT_THAT(matching("past::Health", "hp", Operation::greater, -5.5), ElementsAre(orc));
+  EXPECT_THAT(matching("past::Health", "hp", Operation::not_equal, std::int64_t{-5}), IsEmpty());
+  EXPECT_THAT(matching("past::Health", "shielded", Operation::equal, true), ElementsAre(orc));
+  EXPECT_THAT(matching("past::Position", "x", Operation::equal, 0.1), ElementsAre(orc));
+  EXPECT_THAT(matching("past::Position", "y", Operation::less_equal, std::int64_t{4}),
+              ElementsAre(elf));
+  EXPECT_THAT(matching("past::Burning", "heat", Operation::greater_equal, 2.0), ElementsAre(orc));
+  EXPECT_TRUE(std::is_lt(probing::compare_scalars(UINT64_MAX, 0x1p64)));
+  EXPECT_TRUE(std::is_gt(probing::compare_scalars(std::int64_t{1} << 60 | 1, 0x1p60)));
+}
+
+TEST_F(Predicates, FollowPathsIntoTheHeap) {
+  EXPECT_THAT(matching("past::Bag", "owner", Operation::contains, std::string("d to")),
+              ElementsAre(elf));
+  EXPECT_THAT(matching("past::Bag", "owner.size", Operation::equal, 7.0), ElementsAre(elf));
+  EXPECT_THAT(matching("past::Bag", "coins", Operation::equal, 2.0), ElementsAre(elf));
+  EXPECT_THAT(matching("past::Bag", "coins[*]", Operation::equal, 9.0), ElementsAre(elf));
+  EXPECT_THAT(matching("past::Bag", "coins[0]", Operation::equal, 9.0), IsEmpty());
+  EXPECT_THAT(matching("past::Bag", "coins[2]", Operation::has), IsEmpty());
+  EXPECT_THAT(matching("past::Bag", "home[0].y", Operation::equal, 1.0), ElementsAre(elf));
+  EXPECT_THAT(matching("past::Bag", "", Operation::is_infinite), ElementsAre(elf));
+  EXPECT_THAT(matching("past::Position", "", Operation::is_nan), ElementsAre(orc));
+  for (const char* path : {"nothing", "coins[", "coins[-1]", "owner[0]", "..", "coins.size.size"}) {
+    EXPECT_THAT(matching("past::Bag", path, Operation::has), IsEmpty()) << path;
+  }
+}
+
+TEST_F(Predicates, JoinTestsOfFieldsPairsAndResources) {
+  const wire::Instruction is_orc{.operation = Operation::is_entity, .value = orc};
+  const wire::Instruction likes_orc{Operation::has, {{"past::Likes", Role::relation, orc}}};
+  const wire::Instruction scored{
+      Operation::equal, {{"past::Score", Role::resource}, "points"}, 3.0};
+  EXPECT_THAT(matching({is_orc, likes_orc, {Operation::either}}), UnorderedElementsAre(orc, elf));
+  EXPECT_THAT(matching({is_orc, {Operation::negate}, scored, {Operation::both}}), ElementsAre(elf));
+  EXPECT_THAT(matching({{Operation::has, {{"past::Likes", Role::relation, elf}}}}), IsEmpty());
+  EXPECT_THAT(matching({{.operation = Operation::less,
+                         .field = {{"past::Health"}, "hp"},
+                         .other = {{"past::Burning"}, "heat"}}}),
+              ElementsAre(orc));
+}
+
+TEST(Breakpoint, MalformedOnesAreRefused) {
+  const wire::Instruction test{Operation::has, {{"Health"}}};
+  for (const wire::Predicate& where :
+       std::vector<wire::Predicate>{{{Operation::negate}},
+                                    {test, {Operation::both}},
+                                    {test, test},
+                                    {wire::Instruction{}},
+                                    {{Operation::is_entity}},
+                                    {{Operation::contains, test.field}},
+                                    {{static_cast<Operation>(99)}},
+                                    wire::Predicate(wire::max_predicate_length + 1, test)}) {
+    EXPECT_FALSE(validate(wire::Breakpoint{.where = where}));
+  }
+  EXPECT_FALSE(validate(wire::Breakpoint{.trigger = wire::Trigger::changes}));
+  EXPECT_TRUE(validate(wire::Breakpoint{.trigger = wire::Trigger::dies}));
+}
+
+}  // namespace
+}  // namespace vitrine::test

@@ -1,0 +1,10 @@
+vitrine_add_test(project_docs SOURCES docs_test.cpp markdown.cpp)
+target_compile_definitions(project_docs_test PRIVATE VITRINE_CHECKOUT="${PROJECT_SOURCE_DIR}")
+include(layers.cmake)
+
+find_program(VITRINE_PYTHON python3)
+if(VITRINE_PYTHON)
+  add_test(NAME project_api COMMAND ${VITRINE_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/api_reference.py)
+else()
+  vitrine_add_skipped_test(project_api "Python was not found")
+endif()
