@@ -175,8 +175,9 @@ void BoundSchedule::run_stages(std::size_t phase, double delta, FrameMode& mode)
   clock.has_run = true;
   starting_up_ = clock.once;
   std::vector<Stage>& stages = stages_[phase];
+  if (!mode.timed) return Stage::run_untimed(stages, *world_, mode);
   for (auto stage = stages.begin(); stage != stages.end();) {
-    if (mode.timed && !mode.followed && stage->fused && stage->fused->worthwhile()) {
+    if (!mode.followed && stage->fused && stage->fused->worthwhile()) {
       stage->fused->run(*world_, mode.start_ns);
       mode.clock_ns = now_ns();
       stage += static_cast<std::ptrdiff_t>(stage->fused_stages);

@@ -95,8 +95,21 @@ std::vector<Stage> plan_stages(std::span<BoundSystem* const> systems) {
   return stages;
 }
 
-// For a tiny World, a call for each stage would be a tenth of the frame.
-VITRINE_INLINE void Stage::run_in_turn(WorldState& world, FrameMode& mode) {
+void Stage::run_untimed(std::span<Stage> stages, WorldState& world, FrameMode& mode) {
+  const RunningSystem nobody{world, nullptr};
+  for (Stage& stage : stages) {
+    if (stage.has_late_commands_) [[unlikely]] {
+      stage.run(world, mode);
+      continue;
+    }
+    for (const BoundSystem* system : stage.systems_) {
+      world.running_system = system;
+      if (system->is_due(world)) system->run_alone();
+    }
+  }
+}
+
+void Stage::run_in_turn(WorldState& world, FrameMode& mode) {
   for (BoundSystem* system : systems_) {
     const RunningSystem running{world, system};
     if (!system->is_due(world)) continue;

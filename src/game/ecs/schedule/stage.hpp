@@ -28,6 +28,8 @@ class Stage {
   [[nodiscard]] std::span<BoundSystem* const> systems() const { return systems_; }
 
   void run(WorldState& world, FrameMode& mode);
+  // The same for all, with fewer steps: in a frame too short to time, those are much of its cost.
+  static void run_untimed(std::span<Stage> stages, WorldState& world, FrameMode& mode);
 
   // The systems of this stage and of the next `fused_stages - 1`, if they can be fused.
   std::unique_ptr<FusedSystems> fused;

@@ -80,10 +80,24 @@ void Tables::unpublish(const Chunk& chunk, const Archetype& archetype) {
 
 void Tables::write_records(const Chunk& chunk, std::uint32_t first, std::uint32_t rows) {
   const EntityTable table = *table_;
-  const Entity* entities = chunk.entities;
   const std::uint32_t id = chunk.id;
-  for (std::uint32_t row = first; row < first + rows; ++row) {
-    table.record(entities[row].index()) = {entities[row], id, row};
+  for (const std::uint32_t end = first + rows; first < end; first += rows) {
+    // Fresh handles count up. Their records then lie side by side, and both loops are vectorised.
+    const Entity* entities = chunk.entities + first;
+    const Entity lowest = entities[0];
+    rows = std::min(end - first, EntityTable::page_rows - lowest.index() % EntityTable::page_rows);
+    std::uint64_t gaps = entities[rows - 1].bits() ^ (lowest.bits() + rows - 1);
+    if (gaps == 0) {
+      for (std::size_t at = 0; at < rows; ++at) gaps |= entities[at].bits() ^ (lowest.bits() + at);
+    }
+    if (gaps == 0) {
+      Record* records = &table.record(lowest.index());
+      for (std::size_t at = 0; at < rows; ++at)
+        records[at] = {lowest, id, first + static_cast<std::uint32_t>(at)};
+      continue;
+    }
+    for (std::uint32_t at = 0; at < rows; ++at)
+      table.record(entities[at].index()) = {entities[at], id, first + at};
   }
 }
 
