@@ -12,9 +12,9 @@ optional_packages=(clang-16 gdb iproute2 xvfb openbox pkg-config zsh fish groff-
 fuzz_packages=(clang-16 libclang-rt-16-dev llvm-16)
 deb_packages=(dpkg-dev file)
 slow_test_packages=(g++-mingw-w64-x86-64-posix wine wine64 g++-aarch64-linux-gnu qemu-user
-  googletest libc++-16-dev libc++abi-16-dev
+  googletest libc++-16-dev libc++abi-16-dev libfast-float-dev
   "${deb_packages[@]}" lintian desktop-file-utils shared-mime-info libglib2.0-bin procps x11-utils
-  xdotool libc++-16-dev libc++abi-16-dev googletest)
+  xdotool)
 
 conda_prefix=$PWD/build/conda
 conda_stamp=$conda_prefix/built-from.yml

@@ -1,1 +1,13 @@
-vitrine_add_module(text SOURCES classic_locale.cpp decimal.cpp encoding.cpp text.cpp)
+vitrine_add_module(text SOURCES encoding.cpp text.cpp)
+
+include(CheckCXXSourceCompiles)
+set(CMAKE_CXX_STANDARD 20)
+check_cxx_source_compiles("#include <charconv>\nint main() { return __cpp_lib_to_chars; }"
+                          VITRINE_FROM_CHARS_READS_FLOATS)
+if(NOT VITRINE_FROM_CHARS_READS_FLOATS)
+  find_package(FastFloat REQUIRED)
+  if(FastFloat_VERSION VERSION_LESS 6)
+    message(FATAL_ERROR "This standard library needs fast_float 6 or later, not ${FastFloat_VERSION}")
+  endif()
+  target_link_libraries(vitrine_text PUBLIC FastFloat::fast_float)
+endif()

@@ -2,22 +2,26 @@
 #pragma once
 
 #include <charconv>
+#if !defined(__cpp_lib_to_chars)
+#include <fast_float/fast_float.h>
+#endif
 
 namespace vitrine::text {
 
-// By way of the C library, whatever the locale. Not on Windows, which has no need of it.
-std::from_chars_result read_decimal(const char* first, const char* last, float& value);
-std::from_chars_result read_decimal(const char* first, const char* last, double& value);
-
+#if defined(__cpp_lib_to_chars)
+using std::from_chars;
+#else
 // The format of a float is always std::chars_format::general.
 template <class T, class... Format>
 std::from_chars_result from_chars(const char* first, const char* last, T& value,
                                   [[maybe_unused]] Format... format) {
-  if constexpr (requires { std::from_chars(first, last, value, format...); }) {
-    return std::from_chars(first, last, value, format...);
+  if constexpr (std::is_floating_point_v<T>) {
+    const auto read = fast_float::from_chars(first, last, value);
+    return {read.ptr, read.ec};
   } else {
-    return read_decimal(first, last, value);
+    return std::from_chars(first, last, value, format...);
   }
 }
+#endif
 
 }  // namespace vitrine::text

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "base/text/decimal.hpp"
 #include "engine/assets/stroke_font.hpp"
 
 namespace vitrine::assets {
@@ -175,24 +176,12 @@ constexpr Accent glyph_accents[] = {
     {U"ÇŞçş", U"CScs", "0,0 0.8,-2.6 -1,-4", true},
 };
 
-// Unlike strtof, it ignores the locale.
 float take_number(std::string_view& text) {
-  const bool negative = text.starts_with('-');
-  float digits = 0;
-  float scale = 1;
-  bool in_fraction = false;
-  for (text.remove_prefix(negative); !text.empty(); text.remove_prefix(1)) {
-    if (text[0] == '.') {
-      in_fraction = true;
-    } else if (text[0] >= '0' && text[0] <= '9') {
-      digits = 10 * digits + static_cast<float>(text[0] - '0');
-      if (in_fraction) scale *= 10;
-    } else {
-      break;
-    }
-  }
+  float number = 0;
+  const char* const end = text.data() + text.size();
+  text = {text::from_chars(text.data(), end, number).ptr, end};
   if (text.starts_with(',')) text.remove_prefix(1);
-  return (negative ? -digits : digits) / scale;
+  return number;
 }
 
 void take_arc(std::string_view& text, Stroke& stroke) {

@@ -117,7 +117,7 @@ int Interpreter::locate_error(lua_State* lua) {
 }
 
 std::optional<Message> Interpreter::compile(std::string_view text, const std::string& name) {
-  const text::ClassicLocale classic;
+  const ClassicLocale classic;
   require_stack(main_, LUA_MINSTACK);
   if (luaL_loadbufferx(main_, text.data(), text.size(), name.c_str(), "t") == LUA_OK) return {};
   const std::string whole = lua_tostring(main_, -1);

@@ -6,7 +6,7 @@
 // context.hpp turns that into a Lua error once their frames are gone.
 #pragma once
 
-#include "base/text/classic_locale.hpp"
+#include "engine/script/classic_locale.hpp"
 #include "engine/script/scripts.hpp"
 #include "engine/script/watchdog.hpp"
 
@@ -79,7 +79,7 @@ class Interpreter {
 
    private:
     Interpreter& interpreter_;
-    text::ClassicLocale classic_;
+    ClassicLocale classic_;
   };
 
  protected:

@@ -23,6 +23,7 @@ LIBRARIES = {
     "Assimp": (r"assimp/.*", r"assimp::.*"),
     "CLI11": (r"CLI/.*", r"CLI11::.*"),
     "EnTT": (r"entt/.*", r"EnTT::.*"),
+    "fast_float": (r"fast_float/.*", r"FastFloat::.*"),
     "FreeType": (r"ft2build\.h|freetype/.*", r"Freetype::.*"),
     "GLM": (r"glm/.*", r"glm::.*"),
     "libarchive": (r"archive(_entry)?\.h", r"LibArchive::.*"),

@@ -1,42 +1,43 @@
+// Whichever library reads decimals on this system must give these answers.
 #include "base/text/decimal.hpp"
 
 #include <gtest/gtest.h>
 
 #include <cmath>
-#include <random>
-#include <string>
+#include <string_view>
+#include <utility>
 
 namespace vitrine::test {
 namespace {
 
 template <class T>
-void expect_as_the_standard([[maybe_unused]] const std::string& digits) {
-#if defined(__cpp_lib_to_chars)
-  const char* const end = digits.data() + digits.size();
-  T wanted = 7;
-  T got = 7;
-  const auto standard = std::from_chars(digits.data(), end, wanted);
-  const auto ours = text::read_decimal(digits.data(), end, got);
-  EXPECT_EQ(ours.ec, standard.ec) << digits;
-  EXPECT_EQ(ours.ptr, standard.ptr) << digits;
-  EXPECT_TRUE(got == wanted || (std::isnan(got) && std::isnan(wanted))) << digits;
-#else
-  GTEST_SKIP() << "the standard library has nothing to compare with";
-#endif
+void expect_the_standards_answers() {
+  T value = 0;
+  const auto read = [&](std::string_view digits) {
+    const auto result = text::from_chars(digits.data(), digits.data() + digits.size(), value);
+    return std::pair(result.ec, static_cast<int>(result.ptr - digits.data()));
+  };
+  const struct {
+    const char* digits;
+    int length;
+    T value;
+  } numbers[] = {{"-1.75", 5, -1.75}, {".75", 3, 0.75}, {"1.", 2, 1},          {"75E-2", 5, 0.75},
+                 {"1e+1", 4, 10},     {"1e", 1, 1},     {"1e-a", 1, 1},        {"1,75", 1, 1},
+                 {"0x1p1", 1, 0},     {"1 1", 1, 1},    {"-inf", 4, -INFINITY}};
+  for (const auto& number : numbers) {
+    EXPECT_EQ(read(number.digits), std::pair(std::errc{}, number.length)) << number.digits;
+    EXPECT_EQ(value, number.value) << number.digits;
+  }
+  EXPECT_EQ(read("nan"), std::pair(std::errc{}, 3));
+  EXPECT_TRUE(std::isnan(value));
+  for (const char* digits : {"", "-", "+1", " 1", ".", "e1", "a"})
+    EXPECT_EQ(read(digits), std::pair(std::errc::invalid_argument, 0)) << digits;
+  for (const char* digits : {"10e400", "1e-400"})
+    EXPECT_EQ(read(digits), std::pair(std::errc::result_out_of_range, 6)) << digits;
 }
 
-TEST(Decimal, TheStandInForApplesLibraryReadsAsTheStandardDoes) {
-  const char* const pieces[] = {"-", "+", "0",    "1",    "75",  ".",   "e", "E",    "e-",
-                                " ", ",", "e400", "0x1p", "inf", "nan", "a", "e-400"};
-  std::mt19937 random(1);
-  for (int round = 0; round < 20'000 && !HasFailure(); ++round) {
-    std::string digits;
-    for (auto count = random() % 6; count != 0; --count)
-      digits += pieces[random() % std::size(pieces)];
-    expect_as_the_standard<float>(digits);
-    expect_as_the_standard<double>(digits);
-  }
-}
+TEST(Decimal, AFloatReadsAsTheStandardSays) { expect_the_standards_answers<float>(); }
+TEST(Decimal, ADoubleReadsAsTheStandardSays) { expect_the_standards_answers<double>(); }
 
 }  // namespace
 }  // namespace vitrine::test

@@ -2,10 +2,10 @@
 
 #include <string>
 
-namespace vitrine::text {
+namespace vitrine::script {
 
-// While it lives, the C library writes and reads numbers, and compares text, on this thread as it
-// does in the "C" locale, whatever the program has chosen.
+// While it lives, the C library, and so Lua, writes and reads numbers and compares text on this
+// thread as it does in the "C" locale, whatever the program has chosen.
 class ClassicLocale {
  public:
   ClassicLocale();
@@ -22,4 +22,4 @@ class ClassicLocale {
 #endif
 };
 
-}  // namespace vitrine::text
+}  // namespace vitrine::script

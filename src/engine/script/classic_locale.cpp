@@ -1,4 +1,4 @@
-#include "base/text/classic_locale.hpp"
+#include "engine/script/classic_locale.hpp"
 
 #include <clocale>
 #include <string_view>
@@ -6,7 +6,7 @@
 #include <xlocale.h>
 #endif
 
-namespace vitrine::text {
+namespace vitrine::script {
 
 #if defined(_WIN32)
 
@@ -35,4 +35,4 @@ ClassicLocale::~ClassicLocale() { uselocale(static_cast<locale_t>(outer_)); }
 
 #endif
 
-}  // namespace vitrine::text
+}  // namespace vitrine::script
