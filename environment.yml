@@ -12,6 +12,7 @@ dependencies:
   - qt6-main >=6.4
   - simdjson
   - nlohmann_json
+  - utfcpp
   - fast_float >=6
   - zstd
   - cli11

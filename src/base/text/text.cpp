@@ -90,26 +90,6 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
 
 }  // namespace
 
-std::size_t utf8_length(std::string_view text) {
-  if (text.empty()) return 0;
-  const auto first = static_cast<unsigned char>(text[0]);
-  if (first < 0x80) return 1;
-  if (first < 0xC2 || first > 0xF4) return 0;
-  const std::size_t length = first < 0xE0 ? 2 : first < 0xF0 ? 3 : 4;
-  if (text.size() < length || !std::all_of(&text[1], text.data() + length, is_continuation)) {
-    return 0;
-  }
-  const auto second = static_cast<unsigned char>(text[1]);
-  const bool overlong = (first == 0xE0 && second < 0xA0) || (first == 0xF0 && second < 0x90);
-  const bool not_unicode = (first == 0xED && second > 0x9F) || (first == 0xF4 && second > 0x8F);
-  return overlong || not_unicode ? 0 : length;
-}
-
-bool is_utf8(std::string_view text) {
-  while (const std::size_t length = utf8_length(text)) text.remove_prefix(length);
-  return text.empty();
-}
-
 std::size_t count_characters(std::string_view text) {
   return text.size() -
          static_cast<std::size_t>(std::count_if(text.begin(), text.end(), is_continuation));

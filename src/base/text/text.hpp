@@ -10,11 +10,10 @@
 #include <string>
 #include <string_view>
 
+#include "base/text/encoding.hpp"
+
 namespace vitrine::text {
 
-// The length of the well-formed UTF-8 character that `text` starts with, or 0.
-[[nodiscard]] std::size_t utf8_length(std::string_view text);
-[[nodiscard]] bool is_utf8(std::string_view text);
 [[nodiscard]] std::size_t count_characters(std::string_view text);
 
 // One line of valid UTF-8: control characters and stray bytes become \n, \0, \xE9 and the like.

@@ -25,7 +25,9 @@ std::string_view as_text(std::span<const std::byte> bytes) {
 Status check_text_start(std::string_view start) {
   if (start.empty()) return Error{"the file is empty"};
   std::string converted;
-  const std::string_view text = text::trim(text::to_utf8(start, converted));
+  const Result<std::string_view> decoded = text::to_utf8(start, converted);
+  if (!decoded) return {};  // The rest of the file may complete its last character.
+  const std::string_view text = text::trim(*decoded);
   if (text.starts_with('{') || (text.empty() && start.size() >= sniffed_bytes)) return {};
   if (text.empty()) return Error{"the file is empty, but for white space"};
   if (text.starts_with('[') || text.starts_with("entity,") || text.starts_with("entity\t")) {
@@ -43,10 +45,11 @@ Result<Snapshot> read_any(std::span<const std::byte> bytes) {
     return fit.error();
   }
   std::string converted;
-  const std::string_view text = text::to_utf8(as_text(bytes), converted);
-  if (!looks_like_vecs_snapshot(text)) return read_json_snapshot(text);
+  const Result<std::string_view> text = text::to_utf8(as_text(bytes), converted);
+  if (!text) return text.error();
+  if (!looks_like_vecs_snapshot(*text)) return read_json_snapshot(*text);
   // With its byte-order mark, so that the offsets in errors are those of the file.
-  Result<VecsSnapshot> vecs = read_vecs_snapshot(converted.empty() ? as_text(bytes) : text);
+  Result<VecsSnapshot> vecs = read_vecs_snapshot(converted.empty() ? as_text(bytes) : *text);
   if (!vecs) return vecs.error();
   return std::move(vecs->snapshot);
 }

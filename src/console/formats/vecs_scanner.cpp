@@ -4,12 +4,12 @@
 #include <bit>
 #include <charconv>
 #include <cmath>
-#include <cstdio>
 #include <limits>
 #include <utility>
 
 #include "base/bytes.hpp"
 #include "base/text/decimal.hpp"
+#include "base/text/text.hpp"
 
 namespace vitrine::formats {
 namespace {
@@ -28,13 +28,6 @@ const char* find_quote_or_backslash(const char* from, const char* end) {
   }
   while (from != end && *from != '"' && *from != '\\') ++from;
   return from;
-}
-
-void append_code_point(std::string& text, std::uint32_t code) {
-  const int extra = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-  constexpr std::uint32_t lead[] = {0, 0xc0, 0xe0, 0xf0};
-  text += static_cast<char>(lead[extra] | code >> 6 * extra);
-  for (int i = extra - 1; i >= 0; --i) text += static_cast<char>(0x80 | (code >> 6 * i & 0x3f));
 }
 
 // A long double of the game may lie beyond the range of a double.
@@ -98,7 +91,7 @@ void VecsScanner::read_escape() {
         at_ = after_first;
       }
     }
-    return append_code_point(unescaped_, code);
+    return text::append_character(unescaped_, code);
   }
   const std::size_t index = at_ == end_ ? letters.npos : letters.find(*at_);
   if (index == letters.npos) return fail("one of \" \\ / b f n r t u after a backslash");
@@ -242,15 +235,8 @@ Error VecsScanner::error() const {
   if (begins("nan") || begins("inf") || begins("null") || begins("(ind)")) {
     return {"cut off at byte " + std::to_string(end_ - begin_) + ": expected " + expected_};
   }
-  std::string found;
-  for (const char c : rest.substr(0, 20)) {
-    char escaped[8];
-    std::snprintf(escaped, sizeof escaped, c >= ' ' && c <= '~' ? "%c" : "\\x%02x",
-                  static_cast<unsigned char>(c));
-    found += escaped;
-  }
   return {"at byte " + std::to_string(*fault_offset_) + ": expected " + expected_ +
-          ", but found `" + found + "`"};
+          ", but found `" + text::printable(rest.substr(0, 20)) + "`"};
 }
 
 }  // namespace vitrine::formats

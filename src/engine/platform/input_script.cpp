@@ -81,7 +81,9 @@ Result<InputScript::Line> InputScript::parse_line(std::string_view text, const I
 Result<InputScript> InputScript::parse(std::string_view text, const std::string& file,
                                        const Input& input) {
   std::string converted;
-  text = text::to_utf8(text, converted);
+  const Result<std::string_view> decoded = text::to_utf8(text, converted);
+  if (!decoded) return Error{file + ": " + decoded.error().message};
+  text = *decoded;
   InputScript script;
   bool has_header = false;
   for (int number = 1; !text.empty(); ++number) {

@@ -1,6 +1,5 @@
 #include "engine/script/loader.hpp"
 
-#include "base/file_io.hpp"
 #include "base/paths.hpp"
 #include "base/text/encoding.hpp"
 #include "base/text/text.hpp"
@@ -40,14 +39,11 @@ std::optional<std::string> misspelt_scripts_folder(const std::string& folder) {
 
 // With no byte-order mark, and one kind of line end.
 Result<std::string> read_script(const std::string& path) {
-  const Result<detail::Buffer> file = detail::read_whole_file(path);
+  const Result<std::string> file = text::read_utf8_file(path);
   if (!file) return file.error();
-  std::string converted;
-  const std::string_view bytes = text::to_utf8(
-      {reinterpret_cast<const char*>(file->bytes.data()), file->bytes.size()}, converted);
   std::string text;
   char previous = 0;
-  for (const char letter : bytes) {
+  for (const char letter : *file) {
     if (letter != '\n' || previous != '\r') text += letter == '\r' ? '\n' : letter;
     previous = letter;
   }

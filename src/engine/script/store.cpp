@@ -18,12 +18,9 @@ int read_store(Context& context, lua_State* lua) {
   if (path->empty()) return 0;
   push_text(lua, *path);
   if (!std::filesystem::exists(detail::native_path(*path))) return 1;
-  const Result<detail::Buffer> file = detail::read_whole_file(*path);
+  const Result<std::string> file = text::read_utf8_file(*path);
   if (!file) fail({file.error().message});
-  std::string converted;
-  const std::string_view text{reinterpret_cast<const char*>(file->bytes.data()),
-                              file->bytes.size()};
-  push_text(lua, text::to_utf8(text, converted));
+  push_text(lua, *file);
   return 2;
 }
 

@@ -74,12 +74,15 @@ bool is_id(std::string_view text) {
 }
 
 Scanner::Scanner(std::string_view bytes, std::string_view file) : file_(file) {
-  const std::string_view text = text::to_utf8(bytes, converted_);
+  const Result<std::string_view> decoded = text::to_utf8(bytes, converted_);
+  if (!decoded) message_ = std::string(file) + ": " + decoded.error().message;
+  const std::string_view text = decoded ? *decoded : "";
   begin_ = at_ = text.data();
   end_ = begin_ + text.size();
 }
 
 bool Scanner::header(std::string_view expected, std::string_view& kind) {
+  if (!message_.empty()) return false;  // The bytes are no text.
   const std::string advice = "the file must start with the line \"vitrine " +
                              std::string(expected) + " " + std::to_string(format_version) + "\"";
   if (!next_line()) return fail_at(1, "it is empty; " + advice);

@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "base/text/encoding.hpp"
+#include "base/text/text.hpp"
 #include "console/formats/files.hpp"
 #include "console/formats/row_export.hpp"
 #include "console/query/filter.hpp"
@@ -110,7 +111,34 @@ TEST(Files, AStoppedSaveLeavesTheOldFile) {
 
 TEST(Files, ConvertsUtf16) {
   std::string storage;
-  EXPECT_EQ(text::to_utf8({"\xFF\xFEx\0\xE9\0\xAC\x20\x3D\xD8\x00\xDE", 12}, storage), "xé€😀");
+  EXPECT_EQ(*text::to_utf8({"\xFF\xFEx\0\xE9\0\xAC\x20\x3D\xD8\x00\xDE", 12}, storage), "xé€😀");
+}
+
+TEST(Files, BrokenUtf16IsRefusedWithItsLine) {
+  const test::TempFolder folder;
+  const auto problem = [&](std::string_view bytes) {
+    return open_snapshot(folder.write("a.json", std::string(bytes))).error().message;
+  };
+  EXPECT_THAT(problem({"\xFF\xFE{\0\n\0\x3D\xD8}\0", 10}),
+              testing::HasSubstr("a.json: line 2 is not valid UTF-16"));
+  EXPECT_THAT(problem({"\xFE\xFF\0{\0\n\0", 7}), testing::HasSubstr("a.json: line 2 is cut off"));
+}
+
+// The start of a file is looked at alone, and may end between the halves of a character.
+TEST(Files, ALongCharacterOfUtf16MayLieAnywhere) {
+  const test::TempFolder folder;
+  for (const char* indent : {"", " "}) {
+    std::u16string units = u"\uFEFF";
+    for (const char letter : indent + std::string(R"({"format": "vitrine-snapshot", "version": 1,
+        "types": [], "components": [], "tables": [], "name": ")"))
+      units += static_cast<char16_t>(letter);
+    for (int i = 0; i < 2000; ++i) units += u"😀";
+    units += u"\"}";
+    const Result<Snapshot> read = open_snapshot(folder.write(
+        "a.json", std::string(reinterpret_cast<const char*>(units.data()), 2 * units.size())));
+    ASSERT_TRUE(read) << read.error().message;
+    EXPECT_EQ(text::count_characters(read->name), 2000U);
+  }
 }
 
 }  // namespace

@@ -34,6 +34,7 @@ LIBRARIES = {
     "Qt": (r"Q[\w/]+|q\w+\.h", r"Qt6::.*"),
     "SDL": (r"SDL[\w/]*\.h", r"SDL2::.*"),
     "simdjson": (r"simdjson\.h", r"simdjson::.*"),
+    "utfcpp": (r"utf8\.h", r"utf8cpp.*"),
     "Vulkan": (r"vulkan/.*", r"Vulkan::.*"),
     "zstd": (r"zstd(_errors)?\.h", r"zstd::.*"),
 }

@@ -55,6 +55,16 @@ TEST(Document, LoadsTheSameHoweverItWasSaved) {
   }
 }
 
+TEST(Document, Utf16IsReadOrElseItsBrokenLineIsNamed) {
+  const auto bytes_of = [](std::u16string_view units) {
+    return std::string(reinterpret_cast<const char*>(units.data()), 2 * units.size());
+  };
+  const std::string whole = bytes_of(u"\uFEFFvitrine scene 1\r\nobject a \"Grôk\"\r\n");
+  EXPECT_EQ(tidied(whole), mistake_in("object a \"Grôk\""));
+  EXPECT_THAT(tidied(whole + bytes_of(u"\xDE00")),
+              HasSubstr("a.scene: line 3 is not valid UTF-16"));
+}
+
 TEST(Document, OrderOfLinesDoesNotMatterAndCommentsFollowTheirLines) {
   EXPECT_EQ(mistake_in("object b\nZ\ny=1 # why\nx=2\nparent a\nA\nobject \"A\"\n# end"),
             "vitrine scene 1\n\nobject a \"A\"\n  order 2\n\nobject b \"b\"\n  parent a\n"

@@ -2,36 +2,16 @@
 
 #include <algorithm>
 
+#include "base/text/encoding.hpp"
 #include "engine/render/canvas/packing.hpp"
 
 namespace vitrine::canvas {
-namespace {
-
-// A byte that starts no valid sequence reads as one replacement character.
-char32_t take_character(std::string_view& text) {
-  constexpr char32_t replacement = 0xFFFD;
-  constexpr std::array<char32_t, 4> smallest{0, 0x80, 0x800, 0x10000};
-  const auto lead = static_cast<unsigned char>(text.front());
-  text.remove_prefix(1);
-  if (lead < 0x80) return lead;
-  const std::size_t more = lead >= 0xF0 ? 3 : lead >= 0xE0 ? 2 : 1;
-  if (lead < 0xC0 || lead > 0xF4 || text.size() < more) return replacement;
-  char32_t character = lead & (0x3FU >> more);
-  for (const char byte : text.substr(0, more)) {
-    if ((byte & 0xC0) != 0x80) return replacement;
-    character = character << 6 | static_cast<char32_t>(byte & 0x3F);
-  }
-  text.remove_prefix(more);
-  return character < smallest[more] || character > 0x10FFFF ? replacement : character;
-}
-
-}  // namespace
 
 void TextBlock::lay_out(const assets::Font& font, std::string_view text, float wrap, Align align) {
   letters_.clear();
   lines_.clear();
   while (!text.empty()) {
-    const char32_t character = take_character(text);
+    const char32_t character = text::take_character(text);
     if (character == U'\t') {
       letters_.insert(letters_.end(), 4, {U' ', &font.glyph(U' ')});
     } else if (character == U'\n') {
