@@ -1,5 +1,4 @@
 find_package(simdjson REQUIRED)
-find_package(nlohmann_json REQUIRED)
 
 vitrine_add_module(formats
   SOURCES
@@ -8,4 +7,4 @@ vitrine_add_module(formats
     output.cpp row_export.cpp text_table.cpp
     vecs_messages.cpp vecs_scanner.cpp vecs_snapshot.cpp vecs_table.cpp vecs_type_name.cpp
   USES vitrine::analysis)
-target_link_libraries(vitrine_formats PRIVATE simdjson::simdjson nlohmann_json::nlohmann_json)
+target_link_libraries(vitrine_formats PRIVATE simdjson::simdjson)

@@ -1,63 +1,61 @@
+// simdjson says that a text is not JSON, but not where. So the scanner, which knows its place,
+// follows the brackets and commas, and simdjson judges each string and number alone.
 #include "console/formats/json_syntax.hpp"
 
-#include <nlohmann/json.hpp>
+#include <simdjson.h>
 
 #include <algorithm>
 
 #include "base/text/text.hpp"
+#include "console/formats/vecs_scanner.hpp"
 
 namespace vitrine::formats {
 namespace {
 
-// Keeps nothing but the first fault.
-struct SyntaxChecker {
-  std::string_view text;
-  std::size_t offset = 0;
-  std::string fault;
-
-  static bool null() { return true; }
-  static bool boolean(bool) { return true; }
-  static bool number_integer(std::int64_t) { return true; }
-  static bool number_unsigned(std::uint64_t) { return true; }
-  static bool string(std::string&) { return true; }
-  static bool binary(nlohmann::json::binary_t&) { return true; }
-  static bool start_object(std::size_t) { return true; }
-  static bool key(std::string&) { return true; }
-  static bool end_object() { return true; }
-  static bool start_array(std::size_t) { return true; }
-  static bool end_array() { return true; }
-
-  bool number_float(double, const std::string& digits) {
-    if (digits.find_first_not_of("-0123456789") != std::string::npos) return true;
-    offset = text.find(digits);
-    fault = "the integer " + digits + " needs more than 64 bits";
-    return false;
+const char* expected_in_place_of(std::string_view token) {
+  if (token[0] == '"') {
+    return text::is_utf8(token) ? "a closed string, with whole characters and \\n for a line break"
+                                : "a string in UTF-8";
   }
+  const bool is_long_integer =
+      token.size() > 18 && token.find_first_not_of("-0123456789") == token.npos;
+  return is_long_integer ? "a smaller integer, as this one needs more than 64 bits"
+                         : "a finite number with no leading zero, or \"nan\" or \"inf\" in quotes";
+}
 
-  bool parse_error(std::size_t position, const std::string&, const std::exception& error) {
-    offset = position - std::min<std::size_t>(position, 1);
-    fault = error.what();
-    const std::size_t dash = fault.find(" - ");
-    fault.erase(0, dash != std::string::npos ? dash + 3 : fault.find("] ") + 2);
-    if (offset >= text.size()) fault = "the file is cut off";
-    return false;
+void check_value(VecsScanner& in, simdjson::dom::parser& parser, std::size_t depth) {
+  if (depth > parser.max_depth()) return in.fail("fewer levels of nesting");
+  if (in.peek() == '[') return in.read_array("", [&] { check_value(in, parser, depth + 1); });
+  if (in.accept('{')) {
+    if (in.accept('}')) return;
+    do {
+      if (in.peek() != '"') in.fail("a key in quotes");
+      check_value(in, parser, depth);
+      in.expect(':', "':' after the key");
+      check_value(in, parser, depth + 1);
+    } while (in.accept(','));
+    return in.expect('}', "',' or '}'");
   }
-};
+  const std::size_t start = in.offset();
+  const std::string_view token = in.skip_value();
+  if (in.ok() && parser.parse(token.data(), token.size()).error() != simdjson::SUCCESS)
+    in.fail_at(start, expected_in_place_of(token));
+}
 
 }  // namespace
 
 std::optional<std::string> find_syntax_error(std::string_view text) {
-  SyntaxChecker checker{text};
-  if (nlohmann::json::sax_parse(text.data(), text.data() + text.size(), &checker)) {
-    return std::nullopt;
-  }
-  const std::string_view before = text.substr(0, checker.offset);
+  VecsScanner in(text);
+  simdjson::dom::parser parser;
+  check_value(in, parser, 0);
+  in.expect_end();
+  if (in.ok()) return std::nullopt;
+  const std::string_view before = in.is_cut_off() ? text : text.substr(0, in.fault_offset());
   const auto line = std::count(before.begin(), before.end(), '\n') + 1;
   const std::size_t column = text::count_characters(before.substr(before.rfind('\n') + 1)) + 1;
-  std::string fault = text::printable(checker.fault);
-  text::shorten(fault, 200);
   return "at line " + std::to_string(line) + ", column " + std::to_string(column) + " (byte " +
-         std::to_string(before.size()) + "): " + fault;
+         std::to_string(before.size()) +
+         "): " + (in.is_cut_off() ? "the file is cut off" : in.fault());
 }
 
 }  // namespace vitrine::formats

@@ -6,7 +6,7 @@
 
 namespace vitrine::formats {
 
-// Where `text` stops being JSON, and why. The fast parser only says that it does; this one is slow.
+// Where `text` stops being JSON, and why. It is slow, so call it only once parsing has failed.
 [[nodiscard]] std::optional<std::string> find_syntax_error(std::string_view text);
 
 }  // namespace vitrine::formats

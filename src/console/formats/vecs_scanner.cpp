@@ -225,18 +225,23 @@ void VecsScanner::fail_at(std::size_t offset, std::string_view expected) {
   at_ = end_;
 }
 
-Error VecsScanner::error() const {
-  const std::string_view rest =
-      std::string_view(begin_, static_cast<std::size_t>(end_ - begin_)).substr(*fault_offset_);
+bool VecsScanner::is_cut_off() const {
+  const std::string_view rest(begin_ + *fault_offset_, end_);
   // The text may also end within a word.
-  const auto begins = [&](std::string_view word) {
-    return word.size() > rest.size() && word.starts_with(rest);
-  };
-  if (begins("nan") || begins("inf") || begins("null") || begins("(ind)")) {
+  constexpr std::string_view words[] = {"nan", "inf", "(ind)", "null", "true", "false"};
+  return std::ranges::any_of(
+      words, [&](std::string_view word) { return word != rest && word.starts_with(rest); });
+}
+
+std::string VecsScanner::fault() const {
+  const std::string_view rest(begin_ + *fault_offset_, end_);
+  return "expected " + expected_ + ", but found `" + text::printable(rest.substr(0, 20)) + "`";
+}
+
+Error VecsScanner::error() const {
+  if (is_cut_off())
     return {"cut off at byte " + std::to_string(end_ - begin_) + ": expected " + expected_};
-  }
-  return {"at byte " + std::to_string(*fault_offset_) + ": expected " + expected_ +
-          ", but found `" + text::printable(rest.substr(0, 20)) + "`"};
+  return {"at byte " + std::to_string(*fault_offset_) + ": " + fault()};
 }
 
 }  // namespace vitrine::formats

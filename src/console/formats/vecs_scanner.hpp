@@ -104,8 +104,11 @@ class VecsScanner {
   void fail(std::string_view expected) { fail_at(offset(), expected); }
   void fail_at(std::size_t offset, std::string_view expected);
   [[nodiscard]] bool ok() const { return !fault_offset_; }
-  // "at byte 12: expected ',' or ']', but found \"x\"".
-  [[nodiscard]] Error error() const;
+  // These four are for after a fault.
+  [[nodiscard]] std::size_t fault_offset() const { return *fault_offset_; }
+  [[nodiscard]] bool is_cut_off() const;
+  [[nodiscard]] std::string fault() const;  // "expected ',' or ']', but found `x`"
+  [[nodiscard]] Error error() const;        // "at byte 12: expected ..."
 
  private:
   static bool is_space(char c) {

@@ -146,6 +146,28 @@ TEST(JsonSnapshot, AnErrorNamesThePlace) {
               HasSubstr("(byte 1000): the file is cut off"));
 }
 
+TEST(JsonSnapshot, ASyntaxErrorHasItsLineAndColumn) {
+  const std::vector<std::array<const char*, 2>> cases{
+      {R"("é": 1,})", "column 8 (byte 10): expected a key in quotes"},
+      {R"("é" 1})", "column 5 (byte 7): expected ':' after the key"},
+      {R"("é": [1,]})", "column 9 (byte 11): expected a value"},
+      {R"("é": 1} 2)", "column 9 (byte 11): expected the end of the text"},
+      {R"("é": nan})", "column 6 (byte 8): expected a finite number"},
+      {R"("é": 1e999})", "column 6 (byte 8): expected a finite number"},
+      {R"("é": 01})", "column 6 (byte 8): expected a finite number with no leading zero"},
+      {R"("é": "\q"})", "column 8 (byte 10): expected one of"},
+      {R"("é": "\uD83D"})", "column 6 (byte 8): expected a closed string, with whole characters"},
+      {"\"é\": \"a,\n\"b\": 1}", "column 6 (byte 8): expected a closed string"},
+      {"\"\xE9\": 1}", "column 1 (byte 2): expected a string in UTF-8, but found `\"\\xE9\""},
+      {R"("é": tru)", "column 9 (byte 11): the file is cut off"}};
+  for (const auto& [rest, expected] : cases) {
+    EXPECT_THAT(read_json_snapshot(std::string("{\n") + rest).error().message,
+                HasSubstr(std::string("at line 2, ") + expected));
+  }
+  EXPECT_THAT(read_json_snapshot(std::string(100'000, '[') + '"').error().message,
+              HasSubstr("fewer levels of nesting"));
+}
+
 TEST(JsonSnapshot, AShortFileCannotClaimMuchMemory) {
   const Result<Snapshot> read = read_json_snapshot(
       R"({"format": "vitrine-snapshot", "version": 1,

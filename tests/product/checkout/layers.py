@@ -30,7 +30,6 @@ LIBRARIES = {
     "libjpeg": (r"jpeglib\.h|jerror\.h", r"JPEG::.*"),
     "libpng": (r"png\.h", r"PNG::.*"),
     "Lua": (r"(lua|lauxlib|lualib)\.h(pp)?", r"(.*/)?(lib)?lua[^/]*"),
-    "nlohmann_json": (r"nlohmann/.*", r"nlohmann_json::.*"),
     "Qt": (r"Q[\w/]+|q\w+\.h", r"Qt6::.*"),
     "SDL": (r"SDL[\w/]*\.h", r"SDL2::.*"),
     "simdjson": (r"simdjson\.h", r"simdjson::.*"),
