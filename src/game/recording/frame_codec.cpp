@@ -174,12 +174,10 @@ Result<FrameDetail> decode_detail(Bytes head) {
     matches.tables.resize(in.count());
     for (std::uint32_t& table : matches.tables) table = in.varint32();
   }
-  if (in.remaining() != 0) {
-    const std::uint64_t ended = in.varint();
-    detail.ended_unix_us = static_cast<std::int64_t>(ended);
-    for (Step& step : detail.steps)
-      step.ended_unix_us = static_cast<std::int64_t>(ended - in.varint());
-  }
+  const std::uint64_t ended = in.varint();
+  detail.ended_unix_us = static_cast<std::int64_t>(ended);
+  for (Step& step : detail.steps)
+    step.ended_unix_us = static_cast<std::int64_t>(ended - in.varint());
   if (!in.ok()) return Error{"its steps are malformed"};
   return detail;
 }

@@ -25,29 +25,28 @@ bool has_recording_magic(std::span<const std::byte> bytes) {
                             detail::text_bytes(recording_magic));
 }
 
-FileHeader file_header(std::uint32_t version) {
+FileHeader file_header() {
   FileHeader header{};
   detail::copy_bytes(header.data(), detail::text_bytes(recording_magic));
-  store_bytes(&header[8], version);
+  store_bytes(&header[8], format_version);
   store_bytes(&header[12], short_hash(Bytes(header).first(12)));
   return header;
 }
 
 Result<bool> check_file_header(Bytes bytes) {
-  for (std::uint32_t version = 1; version <= format_version; ++version) {
-    const FileHeader known = file_header(version);
-    if (detail::same_bytes(bytes, Bytes(known).first(bytes.size()))) {
-      return bytes.size() == known.size();
-    }
-  }
+  const FileHeader known = file_header();
+  if (detail::same_bytes(bytes, Bytes(known).first(bytes.size())))
+    return bytes.size() == known.size();
   if (!has_recording_magic(bytes)) return Error{"it is not a Vitrine recording"};
   if (bytes.size() < sizeof(FileHeader) ||
       load_bytes<std::uint32_t>(&bytes[12]) != short_hash(bytes.first(12))) {
     return Error{"its header is damaged"};
   }
-  return Error{"it has version " + std::to_string(load_bytes<std::uint32_t>(&bytes[8])) +
-               " of the recording format, and this program reads up to version " +
-               std::to_string(format_version) + "; open it with a newer Vitrine"};
+  const auto version = load_bytes<std::uint32_t>(&bytes[8]);
+  return Error{"it has version " + std::to_string(version) +
+               " of the recording format, and this program reads version " +
+               std::to_string(format_version) +
+               (version > format_version ? "; open it with a newer Vitrine" : "; record it again")};
 }
 
 RecordHeader::Encoded RecordHeader::encode(RecordKind kind, Bytes head, Bytes body) {

@@ -24,7 +24,7 @@ inline constexpr std::uint64_t max_body_size = std::uint64_t{64} << 30;
 inline constexpr const char* no_memory_for_it = "there is not enough memory for it";
 
 using FileHeader = std::array<std::byte, 16>;
-[[nodiscard]] FileHeader file_header(std::uint32_t version = format_version);
+[[nodiscard]] FileHeader file_header();
 // False for a header that is cut short, and an error for one of another format or version.
 Result<bool> check_file_header(Bytes bytes);
 

@@ -14,7 +14,7 @@ using testing::HasSubstr;
 
 // Made once: a game of four frames in which "move" adds 1 to the x of entity 0, "reap" destroys
 // entity 1 in frame 3, and a scope renames the bag of entity 0 in frame 2.
-std::string sample_path() { return source_file("tests/game/recording/samples/version-1.vrec"); }
+std::string sample_path() { return source_file("tests/game/recording/samples/unpacked.vrec"); }
 
 std::vector<std::vector<std::byte>> all_frames(const RecordingPointer& recorded) {
   std::vector<std::vector<std::byte>> frames;
@@ -27,7 +27,7 @@ std::vector<std::vector<std::byte>> all_frames(const RecordingPointer& recorded)
   return frames;
 }
 
-TEST(RecordingFile, ReadsVersion1) {
+TEST(RecordingFile, ReadsRecordsThatAreNotPacked) {
   const RecordingPointer recorded = *recording::Recording::open(sample_path());
   ASSERT_EQ(recorded->frames().size(), 4U);
   EXPECT_FALSE(recorded->cut_off());
@@ -55,6 +55,15 @@ TEST(RecordingFile, ReadsVersion2) {
   const auto position = component_in<past::Position>(last, Entity{499, 0});
   EXPECT_EQ(position.x, static_cast<float>(last.frame));
   EXPECT_EQ(position.y, 499);
+}
+
+TEST(RecordingFile, ReadsAllThatTheFirstReleaseWrote) {
+  const RecordingPointer recorded =
+      *recording::Recording::open(source_file("tests/release/1.0/files/arena.vrec"));
+  ASSERT_EQ(all_frames(recorded).size(), 4U);
+  for (std::size_t position = 0; position < 4; ++position)
+    EXPECT_THAT(authors_of(*recorded, position), testing::Contains("poison"));
+  EXPECT_THAT(recorded->notes(), testing::IsEmpty());
 }
 
 // Made once: frames 1, 2, 5 and 6 of a game that played 11, and then ended at a misuse.
@@ -157,11 +166,16 @@ TEST(RecordingFile, RefusesOtherFormatsAndVersions) {
     return recording::Recording::open(folder.write("odd.vrec", bytes)).error().message;
   };
   EXPECT_THAT(problem("{\"entities\": []}"), HasSubstr("odd.vrec: it is not a Vitrine recording"));
-  std::string later = read_file(sample_path());
-  later[8] = 3;
-  detail::store_bytes(&later[12], static_cast<std::uint32_t>(
-                                      detail::hash_bytes(detail::text_bytes(later).first(12))));
-  EXPECT_THAT(problem(later), HasSubstr("version 3"));
+  const auto of_version = [](char version) {
+    std::string bytes = read_file(sample_path());
+    bytes[8] = version;
+    detail::store_bytes(&bytes[12], static_cast<std::uint32_t>(
+                                        detail::hash_bytes(detail::text_bytes(bytes).first(12))));
+    return bytes;
+  };
+  EXPECT_THAT(problem(of_version(3)), testing::AllOf(HasSubstr("version 3"), HasSubstr("newer")));
+  EXPECT_THAT(problem(of_version(1)),
+              testing::AllOf(HasSubstr("version 1"), HasSubstr("record it again")));
   EXPECT_THAT(recording::Recording::open(folder.file("none.vrec")).error().message,
               HasSubstr("none.vrec: cannot read"));
 }

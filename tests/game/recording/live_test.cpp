@@ -178,7 +178,7 @@ TEST_F(LivePast, AShortRunIsRecordedFromItsFirstFrameToItsLast) {
 
 // A game that has played nine frames, and sent four when it goes.
 TEST_F(LivePast, CountsTheFramesThatNeverArrived) {
-  const std::string sample = read_file(source_file("tests/game/recording/samples/version-1.vrec"));
+  const std::string sample = read_file(source_file("tests/game/recording/samples/unpacked.vrec"));
   const auto records = detail::text_bytes(sample).subspan(sizeof(recording::FileHeader));
   for (const bool says_goodbye : {true, false}) {
     std::optional<wire::Channel> game(dial(*console.hub->address()));

@@ -65,7 +65,7 @@ struct CappedCommands : testing::Test {
 TEST_F(CappedCommands, WorkOnNormalFiles) {
   for (const std::string& file :
        {folder.write("a.vsnap", as_string(encode_snapshot(village_snapshot()))),
-        source_file("tests/game/recording/samples/version-1.vrec")}) {
+        source_file("tests/game/recording/samples/unpacked.vrec")}) {
     for (const Words& command : commands_on(file)) {
       const Outcome outcome = run(command);
       const bool has_findings = command[0] == "doctor" && !outcome.out.empty();
