@@ -122,8 +122,7 @@ Cost play(const vitrine::RecorderOptions& recorder, std::size_t entities, int fr
     std::this_thread::sleep_until(next);
   }
   if (!recorder.on) return cost;
-  const auto recording = reopen(probe, path);
-  for (const auto& frame : recording->frames()) cost.dropped += frame.dropped_before;
+  cost.dropped += reopen(probe, path)->dropped();
   return cost;
 }
 

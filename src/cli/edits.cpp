@@ -7,7 +7,7 @@
 #include "cli/game_session.hpp"
 #include "cli/json_object.hpp"
 #include "cli/terminal.hpp"
-#include "console/query/edit.hpp"
+#include "console/hub/edit_requests.hpp"
 
 namespace vitrine::cli {
 namespace {
@@ -36,11 +36,6 @@ class Editor {
     return view_.entities(rows);
   }
 
-  [[nodiscard]] wire::ComponentName name_of(ComponentIndex index) const {
-    const SchemaComponent& component = view_.schema().components[index];
-    return {component.name, component.role == Role::group ? Role::relation : component.role};
-  }
-
   // Reads "Health", "tag(boss)" or "ChildOf(#42)".
   [[nodiscard]] wire::ComponentName component_named(const std::string& text) const {
     const std::size_t bracket = text.rfind("(#");
@@ -49,7 +44,7 @@ class Editor {
       target = text::parse_entity(text.substr(bracket + 1, text.size() - bracket - 2));
     }
     const analysis::Field field = field_named(view_, target ? text.substr(0, bracket) : text);
-    wire::ComponentName name = name_of(field.component);
+    wire::ComponentName name = hub::component_name(view_.schema(), field.component);
     if (!field.path.empty() || (name.role == Role::relation) != target.has_value()) {
       throw Failure{text + " is not a component, a tag, or a pair such as ChildOf(#42)",
                     ExitStatus::wrong_call};
@@ -118,18 +113,15 @@ void run_set(const Options& options) {
   const analysis::Field field = field_named(editor.view(), options.field);
   const std::vector<analysis::Assignment> assignments =
       require(parse_edit(editor.view().schema(), field, options.value), ExitStatus::wrong_call);
-  const wire::ComponentName component = editor.name_of(field.component);
+  const wire::ComponentName component =
+      hub::component_name(editor.view().schema(), field.component);
   if (component.role != Role::component && component.role != Role::resource) {
     throw Failure{field.name + " is not part of a component or a resource", ExitStatus::wrong_call};
   }
   const bool resource = component.role == Role::resource;
   const std::vector<Entity> entities = resource ? std::vector<Entity>() : editor.matches();
   editor.apply_together(assignments, [&](const analysis::Assignment& assignment) {
-    return wire::SetField{entities,
-                          component,
-                          assignment.path,
-                          {assignment.value},
-                          &assignment != &assignments.back()};
+    return hub::set_field(entities, component, assignments, assignment);
   });
   editor.report("changed", resource ? field.name : "");
 }

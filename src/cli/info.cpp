@@ -104,13 +104,11 @@ JsonObject info_json(const analysis::View& view) {
 
 void add_recording(JsonObject& json, const recording::Recording& recording) {
   const std::uint64_t lost = recording.loss().value_or(recording::Loss{}).frames;
-  std::uint64_t dropped = 0;
-  for (const recording::FrameSummary& frame : recording.frames()) dropped += frame.dropped_before;
   json.count("frames", recording.frames().size())
       .count("first_frame", recording.frames().front().number)
       .count("last_frame", recording.frames().back().number)
       .flag("cut_off", recording.cut_off())
-      .count("dropped", dropped)
+      .count("dropped", recording.dropped())
       .count("lost", lost);
   if (const std::optional<recording::Crash>& crash = recording.crash()) {
     json.raw("crash", JsonObject()

@@ -119,6 +119,7 @@ class Recording::Indexer {
     if (!frames.empty()) {
       if (summary->serial <= frames.back().serial) return false;
       summary->dropped_before = summary->serial - frames.back().serial - 1;
+      recording_.dropped_ += summary->dropped_before;
     }
     frames.push_back(*summary);
     next_.frame = record;
@@ -186,14 +187,10 @@ void Recording::write_notes(Ending ending, const std::string& cause) {
              : " after frame " + std::to_string(frames_.back().number) + ", its last whole one") +
         (more.empty() ? "" : ": " + more));
   }
-  std::uint64_t gaps = 0;
-  std::uint64_t dropped = 0;
-  for (const FrameSummary& frame : frames_) {
-    gaps += frame.dropped_before != 0 ? 1 : 0;
-    dropped += frame.dropped_before;
-  }
+  const auto gaps = static_cast<std::uint64_t>(std::ranges::count_if(
+      frames_, [](const FrameSummary& frame) { return frame.dropped_before != 0; }));
   if (gaps != 0) {
-    notes_.push_back("the recording lacks " + counted(dropped, "frame") + ", in " +
+    notes_.push_back("the recording lacks " + counted(dropped_, "frame") + ", in " +
                      counted(gaps, "gap") + ", where the recorder could not keep up or was off");
   }
   if (crash_) notes_.push_back(describe_crash(*crash_));

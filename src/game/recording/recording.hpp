@@ -43,6 +43,8 @@ class Recording {
   [[nodiscard]] std::optional<std::size_t> find_serial(std::uint64_t serial) const;
   Result<FrameDetail> detail(std::size_t position) const;
 
+  // How many frames are missing between the first one and the last.
+  [[nodiscard]] std::uint64_t dropped() const { return dropped_; }
   // Whether frames are missing after the last one, or may be.
   [[nodiscard]] bool cut_off() const { return loss_.has_value(); }
   [[nodiscard]] const std::optional<Loss>& loss() const { return loss_; }
@@ -79,6 +81,7 @@ class Recording {
   std::unique_ptr<const RecordStore> store_;
   std::vector<FrameSummary> frames_;
   std::vector<Place> places_;
+  std::uint64_t dropped_ = 0;
   std::optional<Loss> loss_;
   std::optional<Crash> crash_;
   std::vector<std::string> notes_;

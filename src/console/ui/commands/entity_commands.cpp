@@ -29,7 +29,7 @@ void pick_component(Workspace& workspace, const QString& prompt,
     if (component.role != Role::component && component.role != Role::tag && !relation) continue;
     const bool tag = analysis::is_marker(view->schema().types[component.type]);
     const auto choose = [&workspace, chosen, relation,
-                         name = component_name(view->schema(), i)](bool) {
+                         name = hub::component_name(view->schema(), i)](bool) {
       if (!relation) return chosen(name);
       pick_entity(workspace, popup_place(workspace), "The relation's target",
                   [chosen, name](Entity target) {

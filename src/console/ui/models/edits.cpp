@@ -3,7 +3,6 @@
 #include <QCoreApplication>
 
 #include "console/hub/standstill.hpp"
-#include "console/query/edit.hpp"
 #include "console/ui/models/color_value.hpp"
 
 namespace vitrine::app {
@@ -15,13 +14,8 @@ std::vector<wire::Edit> set_fields(const std::vector<analysis::Assignment>& assi
                                    const wire::ComponentName& component,
                                    const std::vector<Entity>& entities) {
   std::vector<wire::Edit> edits;
-  for (const analysis::Assignment& assignment : assignments) {
-    edits.emplace_back(wire::SetField{entities,
-                                      component,
-                                      assignment.path,
-                                      {assignment.value},
-                                      &assignment != &assignments.back()});
-  }
+  for (const analysis::Assignment& assignment : assignments)
+    edits.emplace_back(hub::set_field(entities, component, assignments, assignment));
   return edits;
 }
 
@@ -40,12 +34,6 @@ std::vector<wire::Edit> one_edit(wire::Edit edit) {
 }
 
 }  // namespace
-
-wire::ComponentName component_name(const Schema& schema, ComponentIndex component, Entity target) {
-  const SchemaComponent& found = schema.components[component];
-  if (found.role == Role::group) return {found.name, Role::relation, found.target};
-  return {found.name, found.role, target};
-}
 
 Edits::Edits(Subjects& subjects, const LiveValues& live, Selection& selection, Activity& activity)
     : subjects_(subjects), live_(live), selection_(selection), activity_(activity) {}
@@ -73,7 +61,7 @@ Status Edits::set(const EditTarget& target, std::string_view text, std::uint64_t
   const hub::EditHandler done =
       holding_still(subjects_.game(), is_color ? 1 : assignments->size(), handler({}));
   if (gesture == 0) gesture = new_gesture();
-  const auto component = component_name(schema, target.field.component, target.pair_target);
+  const auto component = hub::component_name(schema, target.field.component, target.pair_target);
   const auto entities = target.entity ? std::vector{target.entity} : std::vector<Entity>{};
   for (wire::Edit& edit : set_fields(*assignments, component, entities)) {
     subjects_.game()->edit(std::move(edit), gesture, done);
@@ -95,7 +83,7 @@ Status Edits::set_all(const RowSettings& rows, const analysis::View& view,
     return EntityGroup::of(std::move(*entities));
   };
   const MakeEdits make = [assignments = *assignments,
-                          component = component_name(view.schema(), field.component)](
+                          component = hub::component_name(view.schema(), field.component)](
                              const std::vector<Entity>& entities) {
     return set_fields(assignments, component, entities);
   };

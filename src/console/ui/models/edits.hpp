@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "console/hub/edit_requests.hpp"
 #include "console/ui/models/live_values.hpp"
 #include "console/ui/models/row_filter.hpp"
 #include "console/ui/models/selection.hpp"
@@ -68,8 +69,5 @@ class Edits : public QObject {
   Activity& activity_;
   std::uint64_t gestures_ = 0;
 };
-
-[[nodiscard]] wire::ComponentName component_name(const Schema& schema, ComponentIndex component,
-                                                 Entity target = {});
 
 }  // namespace vitrine::app

@@ -159,7 +159,8 @@ std::optional<wire::ComponentName> ValueTree::removable_at(std::size_t row) cons
   if (!inspection_.entity || (line.top->sort != NodeSort::component && !is_pair)) return {};
   const analysis::View& view = *inspection_.view;
   for (ComponentIndex i = 0; i < view.schema().components.size(); ++i) {
-    if (view.label(i) == line.top->label) return component_name(view.schema(), i, line.pair_target);
+    if (view.label(i) == line.top->label)
+      return hub::component_name(view.schema(), i, line.pair_target);
   }
   return {};
 }

@@ -61,7 +61,7 @@ Status SceneKeeper::set(const app::EditTarget& target, std::string_view text,
   const auto assignments = analysis::parse_edit(schema, target.field, text);
   if (!assignments) return assignments.error();
   wire::SetField edit{.component =
-                          app::component_name(schema, target.field.component, target.pair_target)};
+                          hub::component_name(schema, target.field.component, target.pair_target)};
   for (const ObjectId& id : ids_) {
     if (!id.empty()) edit.entities.push_back(number_of(numbers_, id));
   }
