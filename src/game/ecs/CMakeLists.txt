@@ -6,7 +6,7 @@ vitrine_add_module(ecs
     storage/relation_store.cpp storage/tables.cpp storage/values.cpp
     bulk.cpp component_edits.cpp deferral.cpp destroy.cpp engine_access.cpp foresight.cpp
     library_pins.cpp lookup.cpp misuse.cpp names.cpp observers.cpp prefabs.cpp registration.cpp
-    relations.cpp shrink.cpp spawn.cpp thread_end.cpp type_catalog.cpp validate.cpp world.cpp
+    relations.cpp shrink.cpp spawn.cpp type_catalog.cpp validate.cpp world.cpp
     query/change_follower.cpp query/followers.cpp query/instruction_set.cpp query/query_data.cpp
     query/query_handle.cpp query/query_loops.cpp query/run_builder.cpp
     schedule/bound_schedule.cpp schedule/bound_system.cpp schedule/fused_systems.cpp

@@ -1,4 +1,5 @@
 // A World's life, its frames, and its figures.
+#include "base/thread_end.hpp"
 #include "game/ecs/deferral.hpp"
 #include "game/ecs/foresight.hpp"
 #include "game/ecs/names.hpp"
@@ -9,7 +10,6 @@
 #include "game/ecs/save/world_progress.hpp"
 #include "game/ecs/schedule/bound_schedule.hpp"
 #include "game/ecs/schedule/task_runner.hpp"
-#include "game/ecs/thread_end.hpp"
 
 #include <algorithm>
 #include <atomic>

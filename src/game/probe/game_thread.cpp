@@ -1,5 +1,7 @@
 #include "game/probe/game_thread.hpp"
 
+#include "base/thread_end.hpp"
+
 #include <csignal>
 
 namespace vitrine::probing {
@@ -18,25 +20,13 @@ std::uint64_t blocked_signals() {
   return bits;
 }
 
-// Frames may still run after this thread's objects have gone, as in the destructor of a static.
-std::weak_ptr<const void> this_threads_life() {
-  static thread_local bool over = false;
-  struct Life {
-    std::shared_ptr<const void> token = std::make_shared<char>();
-    ~Life() { over = true; }
-  };
-  if (over) return {};
-  static thread_local const Life life;
-  return life.token;
-}
-
 }  // namespace
 
 void GameThread::note() {
   usually_blocked_ = blocked_signals();
   if (is_this() && !has_ended()) return;  // A new thread may have the id of one that has ended.
   const std::lock_guard lock(mutex_);
-  life_ = this_threads_life();
+  life_ = detail::this_threads_life();
   id_ = std::this_thread::get_id();
 }
 

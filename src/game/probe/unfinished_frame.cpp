@@ -1,16 +1,10 @@
 // A game may end, or save its recording, in the midst of a frame: often the very one that matters.
+#include "base/thread_end.hpp"
 #include "game/probe/guarded.hpp"
 #include "game/probe/link.hpp"
 #include "game/wire/process.hpp"
 
-#include <cstdlib>
-
 namespace vitrine::probing {
-namespace {
-
-std::atomic<bool> process_is_exiting{false};
-
-}  // namespace
 
 void Link::begin_scheduled_frame(std::uint64_t frames) {
   scheduled_frame_.store(frames + 1, std::memory_order_relaxed);
@@ -20,8 +14,8 @@ void Link::begin_scheduled_frame(std::uint64_t frames) {
 
 void Link::note_recorded_frame() {
   game_thread_.note();
-  // Registered this late, it runs before the destructor of a static Probe.
-  if (!std::exchange(watches_for_exit_, true)) std::atexit([] { process_is_exiting = true; });
+  // By now a static Probe is whole.
+  if (!std::exchange(watches_for_exit_, true)) detail::watch_for_exit();
 }
 
 bool Link::record_frame_so_far(bool game_waits) {
@@ -54,6 +48,8 @@ void Link::record_last_steps_of_crash() {
 }
 
 // Whoever ends a Probe has stopped its game, but exit() ends a static one on any thread.
-void Link::record_last_steps_at_close() { record_last_steps(!process_is_exiting || game_waits()); }
+void Link::record_last_steps_at_close() {
+  record_last_steps(!detail::process_is_exiting() || game_waits());
+}
 
 }  // namespace vitrine::probing

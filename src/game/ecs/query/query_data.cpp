@@ -1,8 +1,8 @@
 #include "game/ecs/query/query_data.hpp"
 
+#include "base/thread_end.hpp"
 #include "game/ecs/operations.hpp"
 #include "game/ecs/query/followers.hpp"
-#include "game/ecs/thread_end.hpp"
 
 #include <algorithm>
 
