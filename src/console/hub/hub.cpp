@@ -8,10 +8,6 @@
 #include "game/wire/process.hpp"
 
 #include <algorithm>
-#include <condition_variable>
-#include <list>
-#include <map>
-#include <mutex>
 #include <system_error>
 #include <utility>
 
@@ -41,66 +37,26 @@ std::shared_ptr<GameConnection> one_too_many(const GoneGames& gone, std::size_t 
 
 }  // namespace
 
-class Hub::State {
- public:
-  explicit State(HubOptions options)
-      : compression_(options.compression),
-        events_(std::make_shared<EventGate>(std::move(options.on_event))),
-        token_(options.token.empty() ? wire::environment_variable("VITRINE_TOKEN")
-                                     : std::move(options.token)) {}
-  ~State();
-
-  Status listen(const wire::Address& address);
-  void stop_listening();
-  std::optional<wire::Address> address() const;
-  Status set_token(std::string token);
-  std::vector<std::shared_ptr<Connection>> connections() const;
-  std::shared_ptr<Connection> wait_for_game(std::chrono::milliseconds timeout) const;
-  void forget(const Connection& connection);
-
- private:
-  using Lock = std::unique_lock<std::mutex>;
-
-  // The thread that serves one caller, from its first byte to its last.
-  struct Line {
-    std::atomic<bool> stop{false};
-    std::optional<wire::Waker> waker{std::in_place};  // for the handshake
-    std::shared_ptr<GameConnection> connection;
-    bool silent = false;  // It let the start of the handshake pass.
-    bool finished = false;
-    std::thread thread;
-  };
-
-  Status bind(const wire::Endpoint& endpoint);
-  void replace_listener(std::unique_ptr<Listener> listener);
-  void accept(Result<wire::Socket> socket);
-  void serve(Line& line, wire::Socket socket);
-  void limit_handshakes();
-  void limit_silent_callers(Line& newest);
-  void limit_gone_games(const std::shared_ptr<GameConnection>& latest);
-  void report_problem(const std::string& message);
-
-  const Compression compression_;
-  const std::shared_ptr<EventGate> events_;
-  const std::shared_ptr<WatchMemory> watch_memory_ = std::make_shared<WatchMemory>();
-
-  std::mutex listening_mutex_;  // taken before mutex_, by those who change the listener or token
-  std::unique_ptr<Listener> listener_;
-
-  mutable std::mutex mutex_;
-  mutable std::condition_variable game_arrived_;
-  std::optional<wire::Address> address_;
-  std::string token_;
-  std::list<Line> lines_;
-  std::vector<std::shared_ptr<GameConnection>> connections_;
-  GoneGames gone_;  // in the order of their going
-  std::uint64_t last_id_ = 0;
-  std::map<std::string, Clock::time_point> recent_problems_;
+// The thread that serves one caller, from its first byte to its last.
+struct Hub::Line {
+  std::atomic<bool> stop{false};
+  std::optional<wire::Waker> waker{std::in_place};  // for the handshake
+  std::shared_ptr<GameConnection> connection;
+  bool silent = false;  // It let the start of the handshake pass.
+  bool finished = false;
+  std::thread thread;
 };
 
-Hub::State::~State() {
+Hub::Hub(HubOptions options)
+    : compression_(options.compression),
+      events_(std::make_shared<EventGate>(std::move(options.on_event))),
+      watch_memory_(std::make_shared<WatchMemory>()),
+      token_(options.token.empty() ? wire::environment_variable("VITRINE_TOKEN")
+                                   : std::move(options.token)) {}
+
+Hub::~Hub() {
   events_->close();
-  stop_listening();
+  replace_listener(nullptr);
   Lock lock(mutex_);
   for (Line& line : lines_) {
     line.stop = true;
@@ -111,13 +67,13 @@ Hub::State::~State() {
   for (Line& line : lines_) line.thread.join();
 }
 
-void Hub::State::replace_listener(std::unique_ptr<Listener> listener) {
+void Hub::replace_listener(std::unique_ptr<Listener> listener) {
   listener_ = std::move(listener);
   const Lock lock(mutex_);
   address_ = listener_ ? std::optional(listener_->endpoint().address()) : std::nullopt;
 }
 
-Status Hub::State::bind(const wire::Endpoint& endpoint) {
+Status Hub::bind(const wire::Endpoint& endpoint) {
   Result<wire::Socket> socket = wire::Socket::listen(endpoint);
   if (!socket) return socket.error();
   allow_descriptors(max_callers * descriptors_per_caller + other_descriptors);
@@ -126,7 +82,7 @@ Status Hub::State::bind(const wire::Endpoint& endpoint) {
   return {};
 }
 
-Status Hub::State::listen(const wire::Address& address) {
+Status Hub::move_listener(const wire::Address& address) {
   const Result<std::vector<wire::Endpoint>> endpoints = resolve(address);
   if (!endpoints) return endpoints.error();
   const wire::Endpoint& endpoint = endpoints->front();
@@ -147,17 +103,20 @@ Status Hub::State::listen(const wire::Address& address) {
   return status;
 }
 
-void Hub::State::stop_listening() {
-  const Lock lock(listening_mutex_);
-  replace_listener(nullptr);
+Status Hub::listen(std::string_view address) {
+  const Result<wire::Address> parsed = wire::parse_address(address);
+  if (!parsed) return parsed.error();
+  const Status status = move_listener(*parsed);
+  return status ? status
+                : Error{"cannot listen on " + to_string(*parsed) + ": " + status.error().message};
 }
 
-std::optional<wire::Address> Hub::State::address() const {
+std::optional<wire::Address> Hub::address() const {
   const Lock lock(mutex_);
   return address_;
 }
 
-Status Hub::State::set_token(std::string token) {
+Status Hub::set_token(std::string token) {
   const Lock listening_lock(listening_mutex_);
   if (token.empty() && listener_ && !listener_->endpoint().loopback()) {
     return Error{"the token cannot be empty while the console listens beyond this machine"};
@@ -168,7 +127,7 @@ Status Hub::State::set_token(std::string token) {
   return {};
 }
 
-void Hub::State::accept(Result<wire::Socket> socket) {
+void Hub::accept(Result<wire::Socket> socket) {
   if (!socket) return report_problem("cannot accept a game: " + socket.error().message);
   Lock lock(mutex_);
   lines_.remove_if([](Line& line) {
@@ -182,7 +141,8 @@ void Hub::State::accept(Result<wire::Socket> socket) {
                                                   std::to_string(max_callers) + " connections"});
     return report_problem("turned a game away: " + full.message);
   }
-  limit_handshakes();
+  // Callers that never finish must not keep games out.
+  limit_greetings(max_handshakes - 1, false);
   Line& line = lines_.emplace_back();
   const auto shared_socket = std::make_shared<wire::Socket>(std::move(*socket));
   try {
@@ -200,7 +160,7 @@ void Hub::State::accept(Result<wire::Socket> socket) {
   }
 }
 
-void Hub::State::serve(Line& line, wire::Socket socket) {
+void Hub::serve(Line& line, wire::Socket socket) {
   const wire::Endpoint from = socket.remote();
   Lock lock(mutex_);
   std::string token = token_;
@@ -228,29 +188,27 @@ void Hub::State::serve(Line& line, wire::Socket socket) {
   limit_gone_games(connection);
 }
 
-// With the lock held. Callers that never finish must not keep games out.
-void Hub::State::limit_handshakes() {
-  const auto greets = [](const Line& line) { return line.waker && !line.stop; };
-  if (std::cmp_less(std::count_if(lines_.begin(), lines_.end(), greets), max_handshakes)) return;
-  Line& oldest = *std::find_if(lines_.begin(), lines_.end(), greets);
+// With the lock held. Hangs up on the oldest of those that are still greeting, if they are too
+// many.
+void Hub::limit_greetings(std::size_t most, bool silent_only) {
+  const auto greets = [&](const Line& line) {
+    return line.waker && !line.stop && (line.silent || !silent_only);
+  };
+  if (std::cmp_less_equal(std::ranges::count_if(lines_, greets), most)) return;
+  Line& oldest = *std::ranges::find_if(lines_, greets);
   oldest.stop = true;
   oldest.waker->wake();
 }
 
 // They may be VECS games that stand still, so they have no deadline, but must leave room for
 // others.
-void Hub::State::limit_silent_callers(Line& newest) {
+void Hub::limit_silent_callers(Line& newest) {
   const Lock lock(mutex_);
   newest.silent = true;
-  const auto waits = [](const Line& line) { return line.silent && line.waker && !line.stop; };
-  if (std::cmp_less_equal(std::count_if(lines_.begin(), lines_.end(), waits), max_silent_callers))
-    return;
-  Line& oldest = *std::find_if(lines_.begin(), lines_.end(), waits);
-  oldest.stop = true;
-  oldest.waker->wake();
+  limit_greetings(max_silent_callers, true);
 }
 
-void Hub::State::limit_gone_games(const std::shared_ptr<GameConnection>& latest) {
+void Hub::limit_gone_games(const std::shared_ptr<GameConnection>& latest) {
   Lock lock(mutex_);
   if (std::find(connections_.begin(), connections_.end(), latest) == connections_.end()) return;
   gone_.push_back(latest);
@@ -266,7 +224,7 @@ void Hub::State::limit_gone_games(const std::shared_ptr<GameConnection>& latest)
 }
 
 // A game with the wrong token dials again every two seconds, and a stranger as often as it likes.
-void Hub::State::report_problem(const std::string& message) {
+void Hub::report_problem(const std::string& message) {
   const Clock::time_point now = Clock::now();
   Lock lock(mutex_);
   std::erase_if(recent_problems_,
@@ -277,12 +235,12 @@ void Hub::State::report_problem(const std::string& message) {
   events_->emit_event({EventKind::problem, nullptr, message});
 }
 
-std::vector<std::shared_ptr<Connection>> Hub::State::connections() const {
+std::vector<std::shared_ptr<Connection>> Hub::connections() const {
   const Lock lock(mutex_);
   return {connections_.begin(), connections_.end()};
 }
 
-std::shared_ptr<Connection> Hub::State::wait_for_game(std::chrono::milliseconds timeout) const {
+std::shared_ptr<Connection> Hub::wait_for_game(std::chrono::milliseconds timeout) const {
   timeout = std::min<std::chrono::milliseconds>(timeout, std::chrono::hours(24 * 365));
   std::shared_ptr<Connection> game;
   Lock lock(mutex_);
@@ -295,7 +253,7 @@ std::shared_ptr<Connection> Hub::State::wait_for_game(std::chrono::milliseconds 
   return game;
 }
 
-void Hub::State::forget(const Connection& connection) {
+void Hub::forget(const Connection& connection) {
   Lock lock(mutex_);
   const auto found = std::find_if(connections_.begin(), connections_.end(),
                                   [&](const auto& known) { return known.get() == &connection; });
@@ -307,26 +265,5 @@ void Hub::State::forget(const Connection& connection) {
   forgotten->close();
   events_->emit_event({EventKind::forgotten, forgotten});
 }
-
-Hub::Hub(HubOptions options) : state_(std::make_unique<State>(std::move(options))) {}
-Hub::~Hub() = default;
-
-Status Hub::listen(std::string_view address) {
-  const Result<wire::Address> parsed = wire::parse_address(address);
-  if (!parsed) return parsed.error();
-  if (const Status status = state_->listen(*parsed); !status) {
-    return Error{"cannot listen on " + to_string(*parsed) + ": " + status.error().message};
-  }
-  return {};
-}
-
-void Hub::stop_listening() { state_->stop_listening(); }
-std::optional<wire::Address> Hub::address() const { return state_->address(); }
-Status Hub::set_token(std::string token) { return state_->set_token(std::move(token)); }
-std::vector<std::shared_ptr<Connection>> Hub::connections() const { return state_->connections(); }
-std::shared_ptr<Connection> Hub::wait_for_game(std::chrono::milliseconds timeout) const {
-  return state_->wait_for_game(timeout);
-}
-void Hub::forget(const Connection& connection) { state_->forget(connection); }
 
 }  // namespace vitrine::hub

@@ -2,18 +2,27 @@
 
 #include "console/hub/connection.hpp"
 #include "console/hub/event.hpp"
-#include "game/wire/address.hpp"
+#include "game/wire/socket.hpp"
 
 #include <vitrine/status.hpp>
 
 #include <chrono>
+#include <condition_variable>
+#include <list>
+#include <map>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace vitrine::hub {
+
+class EventGate;
+class GameConnection;
+class Listener;
+class WatchMemory;
 
 enum class Compression : std::uint8_t {
   automatic,  // for games on another machine, also through a tunnel
@@ -41,7 +50,6 @@ class Hub {
   // Starts listening, or moves to another address; port 0 picks a free one. Games that are
   // connected stay. On failure it listens where it did. Beyond loopback it needs a token.
   Status listen(std::string_view address);
-  void stop_listening();
   [[nodiscard]] std::optional<wire::Address> address() const;  // as bound
   // For games that connect from now on.
   Status set_token(std::string token);
@@ -55,8 +63,35 @@ class Hub {
   void forget(const Connection& connection);
 
  private:
-  class State;
-  std::unique_ptr<State> state_;
+  using Lock = std::unique_lock<std::mutex>;
+  struct Line;
+
+  Status move_listener(const wire::Address& address);
+  Status bind(const wire::Endpoint& endpoint);
+  void replace_listener(std::unique_ptr<Listener> listener);
+  void accept(Result<wire::Socket> socket);
+  void serve(Line& line, wire::Socket socket);
+  void limit_greetings(std::size_t most, bool silent_only);
+  void limit_silent_callers(Line& newest);
+  void limit_gone_games(const std::shared_ptr<GameConnection>& latest);
+  void report_problem(const std::string& message);
+
+  const Compression compression_;
+  const std::shared_ptr<EventGate> events_;
+  const std::shared_ptr<WatchMemory> watch_memory_;
+
+  std::mutex listening_mutex_;  // taken before mutex_, by those who change the listener or token
+  std::unique_ptr<Listener> listener_;
+
+  mutable std::mutex mutex_;
+  mutable std::condition_variable game_arrived_;
+  std::optional<wire::Address> address_;
+  std::string token_;
+  std::list<Line> lines_;
+  std::vector<std::shared_ptr<GameConnection>> connections_;
+  std::vector<std::shared_ptr<GameConnection>> gone_;  // in the order of their going
+  std::uint64_t last_id_ = 0;
+  std::map<std::string, Clock::time_point> recent_problems_;
 };
 
 }  // namespace vitrine::hub

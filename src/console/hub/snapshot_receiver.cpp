@@ -31,7 +31,7 @@ void SnapshotReceiver::drop(std::uint64_t request) {
 
 void SnapshotReceiver::begin(const wire::SnapshotBegin& begin, PeerReports& reports) {
   decoder_.reset();
-  if (!expecting() || begin.request != request_) return;
+  if (request_ == 0 || begin.request != request_) return;
   begin_ = begin;
   decoder_.emplace(detail::DecodeOptions{.pool = pool_, .base = base_});
   decoding_ = {};

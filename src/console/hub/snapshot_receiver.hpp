@@ -17,7 +17,6 @@ class SnapshotReceiver {
   // Notes a request that is being sent, and names the base for a delta in it.
   void expect(wire::RequestSnapshot& request);
   void drop(std::uint64_t request);
-  [[nodiscard]] bool expecting() const { return request_ != 0; }
 
   void begin(const wire::SnapshotBegin& begin, PeerReports& reports);
   // Reads some of a SnapshotBytes message. Only a broken link is an error: a bad snapshot is

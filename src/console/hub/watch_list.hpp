@@ -3,7 +3,6 @@
 #include "console/hub/game.hpp"
 
 #include <map>
-#include <memory>
 #include <mutex>
 #include <span>
 #include <string>
