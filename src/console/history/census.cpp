@@ -50,15 +50,10 @@ PartId Kinds::part_of(const analysis::View& view, ComponentIndex component) {
 }
 
 KindId Kinds::kind_of(Parts parts) {
-  std::sort(parts.begin(), parts.end());
-  parts.erase(std::unique(parts.begin(), parts.end()), parts.end());
-  const auto [found, added] = kind_ids_.emplace(std::move(parts), static_cast<KindId>(size()));
+  const auto [found, added] =
+      kind_ids_.emplace(in_order(std::move(parts)), static_cast<KindId>(size()));
   if (added) kinds_.push_back(&found->first);
   return found->second;
-}
-
-bool Kinds::has(KindId kind, PartId part) const {
-  return std::binary_search(parts(kind).begin(), parts(kind).end(), part);
 }
 
 std::vector<std::string> Kinds::labels(const Parts& parts) const {
@@ -69,6 +64,12 @@ std::vector<std::string> Kinds::labels(const Parts& parts) const {
 }
 
 std::string Kinds::query(KindId kind) const { return text::join(labels(parts(kind)), ", "); }
+
+Parts in_order(Parts parts) {
+  std::sort(parts.begin(), parts.end());
+  parts.erase(std::unique(parts.begin(), parts.end()), parts.end());
+  return parts;
+}
 
 Parts common_parts(const Parts& a, const Parts& b) {
   Parts common;

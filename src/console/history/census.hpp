@@ -9,7 +9,6 @@
 #include <memory>
 #include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "console/query/view.hpp"
@@ -36,7 +35,6 @@ class Kinds {
 
   [[nodiscard]] const Part& part(PartId part) const { return parts_[part]; }
   [[nodiscard]] const Parts& parts(KindId kind) const { return *kinds_[kind]; }
-  [[nodiscard]] bool has(KindId kind, PartId part) const;
   [[nodiscard]] std::size_t size() const { return kinds_.size(); }
 
   [[nodiscard]] std::vector<std::string> labels(const Parts& parts) const;
@@ -50,6 +48,8 @@ class Kinds {
   std::vector<const Parts*> kinds_;
 };
 
+// Sorted, and each once.
+[[nodiscard]] Parts in_order(Parts parts);
 [[nodiscard]] Parts common_parts(const Parts& a, const Parts& b);
 [[nodiscard]] Parts parts_not_in(const Parts& parts, const Parts& others);
 

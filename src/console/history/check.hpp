@@ -34,6 +34,10 @@ inline constexpr std::size_t least_growth_frames = 50;
 [[nodiscard]] std::unique_ptr<Check> make_accidental_check();
 [[nodiscard]] std::unique_ptr<Check> make_order_check();
 [[nodiscard]] std::unique_ptr<Check> make_archetype_check();
-[[nodiscard]] std::unique_ptr<Check> make_reader_check();
+
+// These two need only the last state.
+// Structures that another order of their fields would make smaller.
+void check_padding(const analysis::View& view, std::vector<Finding>& findings);
+Status check_readers(const Snapshot& state, std::vector<Finding>& findings);
 
 }  // namespace vitrine::diagnosis

@@ -6,7 +6,6 @@
 
 #include "base/text/text.hpp"
 #include "console/history/check.hpp"
-#include "console/history/layout_checks.hpp"
 #include "console/history/system_graph.hpp"
 
 namespace vitrine::diagnosis {
@@ -44,6 +43,9 @@ Result<Report> conclude(std::span<const std::unique_ptr<Check>> checks, Census& 
   Report report{.notes = std::move(notes)};
   for (const std::unique_ptr<Check>& check : checks) {
     if (const Status done = check->conclude(census, report.findings); !done) return done.error();
+  }
+  if (const Status done = check_readers(census.view().snapshot(), report.findings); !done) {
+    return done.error();
   }
   check_padding(census.view(), report.findings);
   if (missing) allow_for(missing, report.findings);
@@ -97,7 +99,7 @@ std::string Report::summary() const {
 Result<Report> examine(const analysis::View& view, const std::stop_token& stop) {
   Census census;
   census.advance(std::make_shared<const analysis::View>(view.snapshot()), false);
-  const std::array checks{make_value_check(nullptr), make_archetype_check(), make_reader_check()};
+  const std::array checks{make_value_check(nullptr), make_archetype_check()};
   checks[0]->frame_ended({.frame = view.snapshot().frame}, census, {});
   if (stop.stop_requested()) return Error{"cancelled"};
   return conclude(checks, census,
@@ -108,7 +110,7 @@ Result<Report> examine(const SharedRecording& recording, const Job& job) {
   const std::array checks{make_value_check(recording), make_growth_check(recording, job.stop),
                           make_churn_check(),          make_unmatched_check(),
                           make_accidental_check(),     make_order_check(),
-                          make_archetype_check(),      make_reader_check()};
+                          make_archetype_check()};
   Census census;
   Coverage coverage;
   const auto after_step = [&](const Moment& when, const Snapshot& state) {

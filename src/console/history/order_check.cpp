@@ -10,7 +10,6 @@
 #include "console/history/check.hpp"
 #include "console/history/system_filter.hpp"
 #include "console/history/system_graph.hpp"
-#include "console/history/wording.hpp"
 #include "console/query/diff.hpp"
 
 namespace vitrine::diagnosis {

@@ -2,8 +2,7 @@
 #include <map>
 
 #include "base/text/text.hpp"
-#include "console/history/layout_checks.hpp"
-#include "console/history/wording.hpp"
+#include "console/history/check.hpp"
 
 namespace vitrine::diagnosis {
 namespace {

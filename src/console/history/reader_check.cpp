@@ -4,37 +4,28 @@
 #include "game/snapshot/progress.hpp"
 
 namespace vitrine::diagnosis {
-namespace {
 
-class ReaderCheck final : public Check {
- public:
-  // The counts only grow, so the last state says it all.
-  Status conclude(Census& census, std::vector<Finding>& findings) override {
-    const Snapshot& state = census.view().snapshot();
-    const Result<std::optional<detail::Progress>> progress = detail::read_progress(state);
-    if (!progress) return progress.error();
-    if (!*progress) return {};
-    for (const detail::Progress::Readers& event : (*progress)->events) {
-      for (const detail::Progress::Reader& reader : event.readers) {
-        if (reader.lost == 0) continue;
-        findings.push_back(
-            {.kind = FindingKind::lost_events,
-             .severity = Severity::error,
-             .subject = event.event,
-             .message = text::counted(reader.lost, "event was", "events were") +
-                        " dropped before " + reader.label + " read them, and " +
-                        text::count_text(reader.unread) + " more are kept for it.",
-             .cure = "Let it read in every frame, even while it has no use for the events, or "
-                     "remove it while it is off.",
-             .frame = state.frame});
-      }
+// The counts only grow, so the last state says it all.
+Status check_readers(const Snapshot& state, std::vector<Finding>& findings) {
+  const Result<std::optional<detail::Progress>> progress = detail::read_progress(state);
+  if (!progress) return progress.error();
+  if (!*progress) return {};
+  for (const detail::Progress::Readers& event : (*progress)->events) {
+    for (const detail::Progress::Reader& reader : event.readers) {
+      if (reader.lost == 0) continue;
+      findings.push_back(
+          {.kind = FindingKind::lost_events,
+           .severity = Severity::error,
+           .subject = event.event,
+           .message = text::counted(reader.lost, "event was", "events were") + " dropped before " +
+                      reader.label + " read them, and " + text::count_text(reader.unread) +
+                      " more are kept for it.",
+           .cure = "Let it read in every frame, even while it has no use for the events, or "
+                   "remove it while it is off.",
+           .frame = state.frame});
     }
-    return {};
   }
-};
-
-}  // namespace
-
-std::unique_ptr<Check> make_reader_check() { return std::make_unique<ReaderCheck>(); }
+  return {};
+}
 
 }  // namespace vitrine::diagnosis

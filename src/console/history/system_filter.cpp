@@ -11,9 +11,7 @@ namespace {
 Parts parts_named(const std::vector<std::string>& names, Kinds& kinds) {
   Parts parts;
   for (const std::string& name : names) parts.push_back(kinds.part_named(name));
-  std::sort(parts.begin(), parts.end());
-  parts.erase(std::unique(parts.begin(), parts.end()), parts.end());
-  return parts;
+  return in_order(std::move(parts));
 }
 
 }  // namespace

@@ -1,7 +1,6 @@
 // Pieces of the doctor's sentences.
 #pragma once
 
-#include <cstddef>
 #include <span>
 #include <string>
 #include <string_view>
