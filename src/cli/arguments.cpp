@@ -25,7 +25,7 @@ Snapshot open_file(const Options& options) {
 void check_query(const analysis::View& view, const std::string& query) {
   const analysis::Query parsed(view, query);
   if (parsed.error()) {
-    throw Failure{"in the query, " + parsed.error()->describe(query), ExitStatus::wrong_call};
+    throw wrong_call("in the query, " + parsed.error()->describe(query));
   }
 }
 
@@ -48,7 +48,7 @@ void tell_of_prefabs(const analysis::View& view, const std::string& query) {
 
 void check_query_syntax(const std::string& query) {
   if (const auto error = analysis::find_syntax_error(query)) {
-    throw Failure{"in the query, " + error->describe(query), ExitStatus::wrong_call};
+    throw wrong_call("in the query, " + error->describe(query));
   }
 }
 

@@ -19,8 +19,7 @@ std::string milliseconds_text(double time) {
 
 void run_capture(const Options& options) {
   if (detail::has_ending(options.output, ".vrec")) {
-    throw Failure{"capture saves one snapshot; for a recording (.vrec), use 'vitrine record'",
-                  ExitStatus::wrong_call};
+    throw wrong_call("capture saves one snapshot; for a recording (.vrec), use 'vitrine record'");
   }
   check_writable(options.output);
   std::optional<GameSession> session(std::in_place, options, hub::Capability::snapshots);

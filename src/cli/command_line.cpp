@@ -223,10 +223,9 @@ void name_the_command(const CLI::App& app, std::vector<std::string>& words) {
   if (!first.starts_with('-') && first.find_first_of("./\\") == std::string::npos &&
       !std::filesystem::is_regular_file(first, ignored)) {
     const std::optional<std::size_t> nearest = text::nearest_name(first, names);
-    throw Failure{
+    throw wrong_call(
         "unknown command " + text::quote(first) + "; " +
-            (nearest ? "did you mean " + names[*nearest] + "?" : "'vitrine --help' lists them"),
-        ExitStatus::wrong_call};
+        (nearest ? "did you mean " + names[*nearest] + "?" : "'vitrine --help' lists them"));
   }
   words.insert(words.begin(), default_command);
 }
@@ -251,8 +250,7 @@ Call parse_command_line(std::vector<std::string> words) {
     if (call.sort == Call::Sort::nothing) print_for_shell(app, offers, call.options.value);
   } catch (const CLI::ParseError& error) {
     if (error.get_exit_code() != 0) {
-      throw Failure{text::printable(error.what()) + "; see 'vitrine " + command + " --help'",
-                    ExitStatus::wrong_call};
+      throw wrong_call(text::printable(error.what()) + "; see 'vitrine " + command + " --help'");
     }
     std::ostringstream answer;
     app.exit(error, answer);

@@ -135,8 +135,7 @@ std::string divergence_text(const diagnosis::Divergence& divergence) {
 
 void run_diff(const Options& options) {
   if (options.other_file.empty() && !options.from) {
-    throw Failure{"B is required, unless --from names an earlier frame of A",
-                  ExitStatus::wrong_call};
+    throw wrong_call("B is required, unless --from names an earlier frame of A");
   }
   const InputFile a(options.file);
   const InputFile b = options.other_file.empty() ? a : InputFile(options.other_file);

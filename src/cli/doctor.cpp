@@ -21,9 +21,8 @@ void check_ignored_kinds(const std::vector<std::string>& entries) {
   for (const std::string& entry : entries) {
     const std::string kind = entry.substr(0, entry.find(':'));
     if (std::find(kinds.begin(), kinds.end(), kind) != kinds.end()) continue;
-    throw Failure{"--ignore: no kind is named " + text::quote(kind) + "; there are " +
-                      text::join(kinds, ", "),
-                  ExitStatus::wrong_call};
+    throw wrong_call("--ignore: no kind is named " + text::quote(kind) + "; there are " +
+                     text::join(kinds, ", "));
   }
 }
 

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/commands.hpp"
+#include "cli/options.hpp"
 #include "cli/shell/syntax.hpp"
 #include "console/query/number.hpp"
 #include "game/wire/address.hpp"
@@ -52,8 +52,7 @@ class Flags {
   }
 
   Flags& frame_number(const char* name, std::optional<std::uint64_t>& target, const char* help) {
-    return number(name, "N", help, {0, 9e15, true},
-                  [&target](double value) { target = static_cast<std::uint64_t>(value); });
+    return number<std::uint64_t>(name, "N", help, {0, 9e15}, target);
   }
 
   Flags& frame() {
@@ -77,11 +76,9 @@ class Flags {
   }
 
   Flags& recording() {
-    return number("--frames", "N", "Stop after N frames (default: at Ctrl-C or the game's end)",
-                  {1, 9e15, true},
-                  [&options = options_](double value) {
-                    options.frames = static_cast<std::uint64_t>(value);
-                  })
+    return number<std::uint64_t>("--frames", "N",
+                                 "Stop after N frames (default: at Ctrl-C or the game's end)",
+                                 {1, 9e15}, options_.frames)
         .flag("--past", options_.past, "Start with the frames that the game remembers")
         .flag("--no-detail", options_.no_detail, "Cost the game less: do not note who wrote what");
   }
@@ -109,25 +106,22 @@ class Flags {
   }
 
   Flags& json(const char* help = "Print the result as JSON") {
-    app_.add_flag("--json", options_.json, help);
-    return *this;
+    return flag("--json", options_.json, help);
   }
 
   Flags& limit(const char* help) {
-    return number("--limit", "N", help, {0, 1e18, true}, [&options = options_](double value) {
-      options.limit = static_cast<std::size_t>(value);
-    });
+    return number<std::size_t>("--limit", "N", help, {0, 1e18}, options_.limit);
   }
 
   Flags& tolerance() {
-    return number("--tolerance", "X", "Count floating-point values at most X apart as equal",
-                  {0, 1e308}, [&options = options_](double value) { options.tolerance = value; });
+    return number<double>("--tolerance", "X",
+                          "Count floating-point values at most X apart as equal", {0, 1e308},
+                          options_.tolerance);
   }
 
   Flags& bins() {
-    return number(
-        "--bins", "N", "Make at most N bins (default: 20)", {2, 10'000, true},
-        [&options = options_](double value) { options.bins = static_cast<std::size_t>(value); });
+    return number<std::size_t>("--bins", "N", "Make at most N bins (default: 20)", {2, 10'000},
+                               options_.bins);
   }
 
   Flags& listen() {
@@ -145,16 +139,15 @@ class Flags {
 
   // Of every command that waits for a game.
   Flags& live() {
-    listen().number("--timeout", "S", "Give up if no game connects or answers for S seconds",
-                    {0, 1e9}, [&options = options_](double value) { options.timeout = value; });
-    app_.add_option("--game", options_.game,
-                    "Wait for the game with this name, World or process id")
-        ->type_name("NAME");
-    return *this;
+    listen().number<double>("--timeout", "S",
+                            "Give up if no game connects or answers for S seconds", {0, 1e9},
+                            options_.timeout);
+    return text("--game", "NAME", options_.game,
+                "Wait for the game with this name, World or process id");
   }
 
   Flags& rows() {
-    app_.add_flag("--count", options_.count, "Print only how many entities match");
+    flag("--count", options_.count, "Print only how many entities match");
     text("--format", "FORMAT", options_.format, "table (the default), csv, tsv or json")
         .one_of({"table", "csv", "tsv", "json"});
     app_.add_flag_callback(
@@ -203,10 +196,8 @@ class Flags {
   Flags& playing() {
     ProjectFlags& flags = options_.project;
     flag("--headless", flags.headless, "With no window and no sound");
-    number("--frames", "N", "End after N frames, and print the state's hash", {1, 9e15, true},
-           [&options = options_](double value) {
-             options.frames = static_cast<std::uint64_t>(value);
-           });
+    number<std::uint64_t>("--frames", "N", "End after N frames, and print the state's hash",
+                          {1, 9e15}, options_.frames);
     frame_number("--seed", flags.seed, "For the game's random numbers (default: 0)");
     text("--input", "FILE", flags.input, "Play this scripted input").files();
     text("--scene", "FILE", flags.scene, "Start with this scene of the project").files({"scene"});
@@ -223,15 +214,15 @@ class Flags {
         ->type_name("WxH");
     text("--screenshot", "FILE", flags.screenshot, "Save the last frame as a PNG").files({"png"});
     flag("--no-watch", flags.no_watch, "Do not reload files as they are saved");
-    return number("--patience", "S", "A longer frame counts as a hang (default: 5; 0: never)",
-                  {0, 1e6}, [&flags](double value) { flags.patience = value; });
+    return number<double>("--patience", "S",
+                          "A longer frame counts as a hang (default: 5; 0: never)", {0, 1e6},
+                          flags.patience);
   }
 
  private:
   struct Range {
     double min;
     double max;
-    bool whole = false;
   };
 
   Flags& offer(Offer values) {
@@ -240,17 +231,19 @@ class Flags {
   }
 
   // CLI11's own conversion would wrap -1 around, and read 010 as 8.
+  template <class T>
   Flags& number(const std::string& name, const char* placeholder, const char* help, Range range,
-                const std::function<void(double)>& set) {
-    const auto convert = [name, range, set](const std::string& text) {
+                auto& target) {
+    const auto convert = [name, range, &target](const std::string& text) {
+      constexpr bool whole = std::is_integral_v<T>;
       const std::optional<analysis::Number> number = analysis::Number::parse(text);
       const double value = number ? number->to_double() : -1;
-      if (!(value >= range.min && value <= range.max) || (range.whole && !number->to_integer())) {
-        throw CLI::ValidationError(name, text + " is not a " + (range.whole ? "whole " : "") +
+      if (!(value >= range.min && value <= range.max) || (whole && !number->to_integer())) {
+        throw CLI::ValidationError(name, text + " is not a " + (whole ? "whole " : "") +
                                              "number from " + analysis::number_text(range.min) +
                                              " to " + analysis::number_text(range.max));
       }
-      set(value);
+      target = static_cast<T>(value);
     };
     app_.add_option_function<std::string>(name, convert, help)->type_name(placeholder);
     return *this;

@@ -102,9 +102,8 @@ void GameSession::refuse_several_games(const Options& options) {
     game_ = connection;
   }
   if (titles.size() <= 1) return;
-  throw Failure{"nothing was changed, since the edit could go to " + text::join(titles, " or ") +
-                    "; choose with --game NAME, WORLD, PID or PID/WORLD",
-                ExitStatus::wrong_call};
+  throw wrong_call("nothing was changed, since the edit could go to " + text::join(titles, " or ") +
+                   "; choose with --game NAME, WORLD, PID or PID/WORLD");
 }
 
 void GameSession::on_event(const hub::Event& event) {

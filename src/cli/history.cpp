@@ -82,8 +82,7 @@ Entity entity_in(Options& options, const analysis::View& view) {
     options.field = options.entity;
     return {};
   }
-  throw Failure{text::quote(options.entity) + " is not an entity, such as '#42' or 42v3",
-                ExitStatus::wrong_call};
+  throw wrong_call(text::quote(options.entity) + " is not an entity, such as '#42' or 42v3");
 }
 
 }  // namespace

@@ -41,8 +41,7 @@ InputFile::InputFile(std::string path) : path_(std::move(path)) {
 const diagnosis::SharedRecording& InputFile::recording() const {
   if (recording_) return recording_;
   require(formats::open_snapshot(path_));
-  throw Failure{path_ + " is one snapshot, not a recording; 'vitrine record' makes one",
-                ExitStatus::wrong_call};
+  throw wrong_call(path_ + " is one snapshot, not a recording; 'vitrine record' makes one");
 }
 
 Snapshot InputFile::snapshot(std::optional<std::uint64_t> frame) const {
@@ -53,8 +52,7 @@ Snapshot InputFile::snapshot(std::optional<std::uint64_t> frame) const {
   }
   Snapshot snapshot = require(formats::open_snapshot(path_));
   if (frame && *frame != snapshot.frame) {
-    throw Failure{path_ + " is one snapshot, of frame " + std::to_string(snapshot.frame),
-                  ExitStatus::wrong_call};
+    throw wrong_call(path_ + " is one snapshot, of frame " + std::to_string(snapshot.frame));
   }
   return with_notes_told(std::move(snapshot));
 }
@@ -63,7 +61,7 @@ diagnosis::Job InputFile::job(const Options& options) const {
   diagnosis::Job job;
   if (options.from) job.first = position_of(*options.from);
   if (options.frame) job.last = position_of(*options.frame);
-  if (job.first > job.last) throw Failure{"--from comes after --frame", ExitStatus::wrong_call};
+  if (job.first > job.last) throw wrong_call("--from comes after --frame");
   job.progress = [line = std::make_shared<StatusLine>()](std::size_t done, std::size_t total) {
     line->show("frame " + std::to_string(done) + " of " + std::to_string(total));
   };
@@ -77,10 +75,9 @@ std::size_t InputFile::position_of(std::uint64_t frame) const {
       std::minmax_element(frames.begin(), frames.end(),
                           [](const auto& a, const auto& b) { return a.number < b.number; });
   const bool in_gap = frame > low->number && frame < high->number;
-  throw Failure{path_ + " has no frame " + std::to_string(frame) + "; it holds frames " +
-                    std::to_string(low->number) + " to " + std::to_string(high->number) +
-                    (in_gap ? ", with gaps" : ""),
-                ExitStatus::wrong_call};
+  throw wrong_call(path_ + " has no frame " + std::to_string(frame) + "; it holds frames " +
+                   std::to_string(low->number) + " to " + std::to_string(high->number) +
+                   (in_gap ? ", with gaps" : ""));
 }
 
 }  // namespace vitrine::cli

@@ -1,7 +1,6 @@
 // new, build, run and package.
 #include <cstdio>
 
-#include "base/text/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/interruption.hpp"
 #include "cli/json_object.hpp"
@@ -67,7 +66,7 @@ void run_build(const Options& options) {
   if (options.json) {
     JsonObject result;
     built.library.empty() ? result.raw("library", "null") : result.text("library", built.library);
-    print(result.raw("changed", built.changed ? "true" : "false")
+    print(result.flag("changed", built.changed)
               .number("total_ms", round_to(built.seconds * 1000, 0))
               .document());
   } else if (built.library.empty()) {

@@ -14,7 +14,7 @@ std::string systems_json(const wire::SystemsReport& report) {
     systems.push_back(JsonObject()
                           .text("name", system.name)
                           .text("phase", system.phase)
-                          .raw("enabled", system.enabled ? "true" : "false")
+                          .flag("enabled", system.enabled)
                           .number("ms", static_cast<double>(system.duration_ns) / 1e6)
                           .count("matches", system.matches)
                           .texts("reads", system.reads)

@@ -18,6 +18,10 @@ struct Failure {
   ExitStatus status = ExitStatus::failed;
 };
 
+[[nodiscard]] inline Failure wrong_call(std::string message) {
+  return {std::move(message), ExitStatus::wrong_call};
+}
+
 inline void require(const Status& status) {
   if (!status) throw Failure{status.error().message};
 }
