@@ -2,7 +2,6 @@
 
 #include <csetjmp>
 #include <cstdio>
-#include <cstring>
 
 // It needs <cstdio> first.
 #include <jpeglib.h>

@@ -2,12 +2,10 @@
 
 #include "engine/collision/tasks.hpp"
 
-#include <array>
 #include <bit>
 #include <cmath>
 #include <numeric>
 #include <span>
-#include <utility>
 
 namespace vitrine::collision {
 namespace {

@@ -9,12 +9,6 @@
 namespace vitrine::runtime {
 namespace {
 
-std::string folded(std::string_view text) {
-  std::string lower{text};
-  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-  return lower;
-}
-
 struct ControlNames {
   std::array<std::string, control_count> names;
   std::unordered_map<std::string, Control> by_folded_name;
@@ -43,7 +37,8 @@ struct ControlNames {
            "left_x+ left_x- left_y+ left_y- right_x+ right_x- right_y+ right_y-");
     }
     for (Control control = 0; control < control_count; ++control) {
-      if (!names[control].empty()) by_folded_name.emplace(folded(names[control]), control);
+      if (!names[control].empty())
+        by_folded_name.emplace(text::lower_case(names[control]), control);
     }
     by_folded_name.emplace("key:return", 40);
     by_folded_name.emplace("key:esc", 41);
@@ -69,14 +64,14 @@ const std::string& control_name(Control control) { return control_names().names[
 
 std::optional<Control> find_control(std::string_view name) {
   const auto& known = control_names().by_folded_name;
-  const auto found = known.find(folded(name));
+  const auto found = known.find(text::lower_case(name));
   return found != known.end() ? std::optional{found->second} : std::nullopt;
 }
 
 std::string unknown_control(std::string_view name) {
   const auto& names = control_names().names;
   // A name that lacks only its device, or its side.
-  const std::string wanted = folded(name.substr(name.find(':') + 1));
+  const std::string wanted = text::lower_case(name.substr(name.find(':') + 1));
   std::optional<std::size_t> near;
   for (const char* prefix : {"key:", "key:left", "mouse:", "pad:"}) {
     const std::optional<Control> found = find_control(prefix + wanted);

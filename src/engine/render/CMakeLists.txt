@@ -4,6 +4,7 @@ find_package(Vulkan REQUIRED)
 find_program(VITRINE_GLSLC glslc HINTS $ENV{VULKAN_SDK}/bin REQUIRED)
 
 set(compiled_shaders)
+set(cases)
 foreach(shader line.vert line.frag mesh.vert mesh.frag outline.frag quad.vert quad.frag screen.vert
                shadow.frag silhouette.vert silhouette.frag sky.frag smooth_edges.frag)
   set(source ${CMAKE_CURRENT_SOURCE_DIR}/shaders/${shader})
@@ -12,7 +13,12 @@ foreach(shader line.vert line.frag mesh.vert mesh.frag outline.frag quad.vert qu
     COMMAND ${VITRINE_GLSLC} --target-env=vulkan1.1 -Werror -mfmt=num -MD -MF ${words}.d
             -o ${words} ${source})
   list(APPEND compiled_shaders ${words})
+  string(REPLACE . _ name ${shader})
+  string(APPEND cases "case Shader::${name}: {\n  static constexpr std::uint32_t code[] = {\n"
+                      "#include \"${shader}.inc\"\n  };\n  return code;\n}\n")
 endforeach()
+# The body of the switch in shaders.cpp.
+file(CONFIGURE OUTPUT shader_cases.inc CONTENT "${cases}")
 
 set(world_sources lighting.cpp lines.cpp mesh_batcher.cpp mesh_styles.cpp picker.cpp viewpoint.cpp)
 set(vulkan_sources vulkan/allocator.cpp vulkan/device.cpp vulkan/device_assets.cpp vulkan/memory.cpp

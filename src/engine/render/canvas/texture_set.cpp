@@ -1,8 +1,5 @@
 #include "engine/render/canvas/texture_set.hpp"
 
-#include <algorithm>
-#include <cstring>
-
 namespace vitrine::canvas {
 namespace {
 

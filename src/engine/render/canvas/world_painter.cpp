@@ -6,7 +6,6 @@
 #include <vitrine/world.hpp>
 
 #include <algorithm>
-#include <limits>
 
 #include "engine/render/canvas/packing.hpp"
 
