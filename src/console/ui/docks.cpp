@@ -10,6 +10,7 @@
 
 #include "console/ui/panels/panel.hpp"
 #include "console/ui/pickers.hpp"
+#include "console/ui/settings.hpp"
 #include "console/ui/widgets/form.hpp"
 
 namespace vitrine::app {
@@ -17,6 +18,7 @@ namespace {
 
 // Qt drops a layout of any other version, so raising this loses what users have saved.
 constexpr int layout_version = 2;
+constexpr const char* layouts_key = "window/layouts";
 
 // Qt sizes a title bar by its hint, and a row of tools must not keep a dock from being narrow.
 class TitleBar : public QFrame {
@@ -68,8 +70,7 @@ void Docks::add_dock(const PanelKind& kind) {
   dock.widget->setTitleBarWidget(make_title_bar(dock, *panel));
   connect(dock.widget, &QDockWidget::visibilityChanged, this, [this, panel](bool visible) {
     panel->set_showing(visible);
-    QMetaObject::invokeMethod(
-        this, [this] { show_titles_without_tabs(); }, Qt::QueuedConnection);
+    call_later(this, [this] { show_titles_without_tabs(); });
   });
   connect(
       dock.widget, &QDockWidget::dockLocationChanged, this, [this] { show_titles_without_tabs(); },
@@ -142,7 +143,7 @@ void Docks::add_layout_commands() {
                 .run = [this] { pick_layout(); },
                 .obstacle =
                     [this] {
-                      return workspace_.settings.value("window/layouts").toMap().isEmpty()
+                      return workspace_.settings.value(layouts_key).toMap().isEmpty()
                                  ? "No layout has been saved."
                                  : "";
                     }});
@@ -152,9 +153,8 @@ void Docks::add_layout_commands() {
 void Docks::name_layout() {
   const auto submit = [this](const QStringList& texts) -> Status {
     if (texts[0].trimmed().isEmpty()) return Error{"Give it a name."};
-    QVariantMap layouts = workspace_.settings.value("window/layouts").toMap();
-    layouts[texts[0].trimmed()] = window_.saveState(layout_version);
-    workspace_.settings.setValue("window/layouts", layouts);
+    set_named(workspace_.settings, layouts_key, texts[0].trimmed(),
+              window_.saveState(layout_version));
     workspace_.commands.refresh();
     return {};
   };
@@ -167,21 +167,17 @@ void Docks::name_layout() {
 }
 
 void Docks::pick_layout() {
-  const QVariantMap layouts = workspace_.settings.value("window/layouts").toMap();
+  const QVariantMap layouts = workspace_.settings.value(layouts_key).toMap();
   std::vector<PickItem> items;
   for (const QString& name : layouts.keys()) {
     items.push_back({.text = name,
                      .choose = [this, state = layouts[name].toByteArray()](
                                    bool) { window_.restoreState(state, layout_version); },
-                     .remove =
-                         [&settings = workspace_.settings, name] {
-                           QVariantMap left = settings.value("window/layouts").toMap();
-                           left.remove(name);
-                           settings.setValue("window/layouts", left);
-                         }});
+                     .remove = [&settings = workspace_.settings,
+                                name] { set_named(settings, layouts_key, name, {}); }});
   }
-  (new PickList(&window_, std::move(items), {.prompt = "Layouts; Shift+Delete removes one"}))
-      ->open_at(popup_place(workspace_));
+  open_pick_list(&window_, popup_place(workspace_), std::move(items),
+                 {.prompt = "Layouts; Shift+Delete removes one"});
 }
 
 QDockWidget* Docks::focused() const {

@@ -103,7 +103,6 @@ const char* icon_shapes(Icon icon) {
     case Icon::unfilter: return "<path d='M1.5 3h10L8 7.5v6L5 12V7.5zM11 9.5l3.5 3.5M14.5 9.5L11 13'/>";
     case Icon::warning: return "<path d='M8 2.2l6.3 11.3H1.7zM8 6.5v3M8 11.5h.01'/>";
     case Icon::watch: return "<path d='M1.5 8c3-6 10-6 13 0-3 6-10 6-13 0z'/><circle cx='8' cy='8' r='1.8'/>";
-    case Icon::wireframe: return "<path d='M8 2l5.5 3v6L8 14l-5.5-3V5zM2.5 5l11 6M13.5 5l-11 6M8 2v12'/>";
   }
   // clang-format on
   return "";

@@ -100,7 +100,6 @@ enum class Icon : std::uint8_t {
   unfilter,
   warning,
   watch,
-  wireframe,
 };
 
 // An icon that follows the theme, and is sharp at any size.

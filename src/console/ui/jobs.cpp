@@ -41,10 +41,9 @@ void Job::enqueue(Step step) {
         if (!stop.stop_requested()) step->work(stop);
         step->work = nullptr;
         if (stop.stop_requested()) return;
-        const auto deliver = [this, step, stop] {
+        call_later(qApp, [this, step, stop] {
           if (!stop.stop_requested()) finish(*step);
-        };
-        QMetaObject::invokeMethod(qApp, deliver, Qt::QueuedConnection);
+        });
       });
 }
 
@@ -52,6 +51,10 @@ void Job::finish(const Step& step) {
   stop_ = std::stop_source(std::nostopstate);
   if (auto next = std::exchange(waiting_, std::nullopt)) enqueue(std::move(*next));
   step.done();  // Last, since it may destroy this Job.
+}
+
+void call_later(QObject* context, std::function<void()> call) {
+  QMetaObject::invokeMethod(context, std::move(call), Qt::QueuedConnection);
 }
 
 void release_in_background(std::shared_ptr<const void> object) {

@@ -7,6 +7,8 @@
 #include <stop_token>
 #include <utility>
 
+class QObject;
+
 namespace vitrine::app {
 
 // One piece of background work at a time: `work(stop)` runs on a pool thread, and then
@@ -53,6 +55,9 @@ class Job {
   std::stop_source stop_{std::nostopstate};
   std::optional<Step> waiting_;
 };
+
+// From any thread. The call is made from the event loop, unless `context` has gone by then.
+void call_later(QObject* context, std::function<void()> call);
 
 // Lets go of `object` on a pool thread.
 void release_in_background(std::shared_ptr<const void> object);

@@ -13,14 +13,11 @@ MisuseBar::MisuseBar(QMainWindow& window, Workspace& workspace)
     : window_(window),
       workspace_(workspace),
       icon_(plain_label()),
-      title_(plain_label({}, "title")),
-      message_(plain_label()),
-      last_edit_(plain_label({}, "dim")) {
+      title_(clipped_label("Misuse title", "title")),
+      message_(clipped_label("Misuse")),
+      last_edit_(clipped_label("Last edit", "dim")) {
   setObjectName("Misuse bar");
   setMovable(false);
-  title_->setObjectName("Misuse title");
-  message_->setObjectName("Misuse");
-  last_edit_->setObjectName("Last edit");
   auto* end = new QPushButton("End the game");
   end->setToolTip(tooltip_text("A game cannot go on after a misuse. Its snapshot stays here."));
   connect(end, &QPushButton::clicked, workspace.commands["game.end"], &QAction::trigger);
@@ -36,7 +33,6 @@ MisuseBar::MisuseBar(QMainWindow& window, Workspace& workspace)
   grid->addWidget(icon_, 0, 0);
   int row = 0;
   for (QLabel* label : {title_, message_, last_edit_}) {
-    label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     label->setTextInteractionFlags(Qt::TextSelectableByMouse);
     grid->addWidget(label, row++, 1);
   }

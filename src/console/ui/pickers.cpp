@@ -36,7 +36,7 @@ void open_entity_list(Workspace& workspace, QPoint place, PickOptions options,
     const auto entity = text::parse_entity(typed.toStdString());
     return entity ? std::optional(item_of(*entity)) : std::nullopt;
   };
-  (new PickList(&workspace.window, std::move(items), std::move(options)))->open_at(place);
+  open_pick_list(&workspace.window, place, std::move(items), std::move(options));
 }
 
 }  // namespace
@@ -62,7 +62,7 @@ void pick_field(Workspace& workspace, QPoint place, const QString& prompt,
                      .detail = printable_text(view->schema().types[field.type].name),
                      .choose = [view, field, chosen](bool) { chosen(field); }});
   }
-  (new PickList(&workspace.window, std::move(first), {.prompt = prompt}))->open_at(place);
+  open_pick_list(&workspace.window, place, std::move(first), {.prompt = prompt});
 }
 
 QPoint popup_place(const Workspace& workspace) {

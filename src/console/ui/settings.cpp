@@ -42,6 +42,20 @@ class SettingsWatch : public QObject {
 
 }  // namespace
 
+void remember_recent(QSettings& settings, const char* key, const QString& entry, qsizetype most) {
+  QStringList recent = settings.value(key).toStringList();
+  recent.removeAll(entry);
+  recent.prepend(entry);
+  settings.setValue(key, recent.mid(0, most));
+}
+
+void set_named(QSettings& settings, const char* key, const QString& name, const QVariant& value) {
+  QVariantMap entries = settings.value(key).toMap();
+  entries.remove(name);
+  if (value.isValid()) entries.insert(name, value);
+  settings.setValue(key, entries);
+}
+
 Status write_settings(const QSettings& settings) {
   // It shares the changes, but not the status, which never recovers from a failure.
   QSettings twin(settings.fileName(), settings.format());

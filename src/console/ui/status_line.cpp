@@ -41,19 +41,15 @@ QString transfer_text(const IndexedSnapshot& snapshot) {
 
 StatusLine::StatusLine(Workspace& workspace)
     : workspace_(workspace),
-      message_(plain_label()),
+      message_(clipped_label("Status")),
       task_(plain_label({}, "dim")),
       progress_(new QProgressBar),
       cancel_(new QToolButton),
-      counts_(plain_label()),
-      timings_(plain_label({}, "dim")) {
+      counts_(named_label("Counts")),
+      timings_(named_label("Timings", "dim")) {
   setSizeGripEnabled(false);
   setContentsMargins(8, 0, 8, 2);
   setMinimumHeight(fontMetrics().height() + 16);
-  message_->setObjectName("Status");
-  counts_->setObjectName("Counts");
-  timings_->setObjectName("Timings");
-  message_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
   for (QLabel* label : {task_, counts_, timings_}) {
     label->setMinimumWidth(1);
     label->setContentsMargins(14, 0, 0, 0);

@@ -61,4 +61,22 @@ QLabel* plain_label(const QString& text, const char* role) {
   return label;
 }
 
+QLabel* named_label(const char* name, const char* role) {
+  QLabel* label = plain_label({}, role);
+  label->setObjectName(name);
+  return label;
+}
+
+QLabel* clipped_label(const char* name, const char* role) {
+  QLabel* label = named_label(name, role);
+  label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+  return label;
+}
+
+QLabel* wrapped_label(const char* name, const char* role) {
+  QLabel* label = named_label(name, role);
+  label->setWordWrap(true);
+  return label;
+}
+
 }  // namespace vitrine::app

@@ -27,5 +27,11 @@ namespace vitrine::app {
 [[nodiscard]] QString menu_text(QString text);
 // `role` picks a style from the theme: "dim", "title", "figure" or "error".
 [[nodiscard]] QLabel* plain_label(const QString& text = {}, const char* role = "");
+// An empty one, which tests find by `name`.
+[[nodiscard]] QLabel* named_label(const char* name, const char* role = "");
+// One that is cut short rather than take room from its neighbours.
+[[nodiscard]] QLabel* clipped_label(const char* name, const char* role = "");
+// One that wraps its lines.
+[[nodiscard]] QLabel* wrapped_label(const char* name, const char* role = "");
 
 }  // namespace vitrine::app

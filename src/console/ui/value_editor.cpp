@@ -111,9 +111,7 @@ Status ValueEditor::set(const EditTarget& target, const std::string& text, std::
 }
 
 void ValueEditor::apply(const EditTarget& target, const std::string& text, std::uint64_t gesture) {
-  if (const Status status = set(target, text, gesture); !status) {
-    workspace_.activity.fail(status.error());
-  }
+  workspace_.activity.check(set(target, text, gesture));
 }
 
 void ValueEditor::edit_enum(const EditTarget& target, QPoint place) {
@@ -133,9 +131,8 @@ void ValueEditor::edit_enum(const EditTarget& target, QPoint place) {
     return analysis::Number::parse(typed.toStdString()) ? std::optional(item_of(typed))
                                                         : std::nullopt;
   };
-  (new PickList(&workspace_.window, std::move(items),
-                {.prompt = to_qt(target.field.name), .width = 240, .item_for = number_item}))
-      ->open_at(place);
+  open_pick_list(&workspace_.window, place, std::move(items),
+                 {.prompt = to_qt(target.field.name), .width = 240, .item_for = number_item});
 }
 
 // The game shows each colour as it is tried; cancelling undoes them all.
@@ -173,9 +170,7 @@ void ValueEditor::edit_as_text(const EditTarget& target, GridIndex index) {
 }
 
 bool ValueEditor::commit_text() {
-  const Status status = set(*target_, input_->text().toStdString(), gesture_);
-  if (!status) workspace_.activity.fail(status.error());
-  return static_cast<bool>(status);
+  return workspace_.activity.check(set(*target_, input_->text().toStdString(), gesture_));
 }
 
 void ValueEditor::step_number(int steps) {

@@ -21,14 +21,6 @@
 namespace vitrine::app {
 namespace {
 
-QStringList local_files(const QMimeData& data) {
-  QStringList paths;
-  for (const QUrl& url : data.urls()) {
-    if (url.isLocalFile()) paths << url.toLocalFile();
-  }
-  return paths;
-}
-
 QString run_state_text(const Subject* subject) {
   if (!subject) return {};
   if (!subject->game) return subject->past ? "Saved recording" : "Saved snapshot";
@@ -58,8 +50,8 @@ Window::Window(QSettings& settings, const ConsoleOptions& options)
 Window::Window(QSettings& settings, std::string token)
     : workspace_(*this, settings, std::move(token)),
       banner_(new Banner(*this)),
-      run_state_(plain_label({}, "dim")),
-      past_(plain_label({}, "past")) {
+      run_state_(named_label("Run state", "dim")),
+      past_(named_label("Past", "past")) {
   apply_theme(*this, settings.value("theme") == "light" ? Theme::light : Theme::dark);
   setAcceptDrops(true);
   setContextMenuPolicy(Qt::NoContextMenu);
@@ -109,10 +101,9 @@ Window::~Window() = default;
 
 void Window::listen(const std::string& address) {
   const QString usual = to_qt(to_string(wire::Address{}));
-  const Status status = workspace_.subjects.listen(
+  workspace_.activity.check(workspace_.subjects.listen(
       address.empty() ? workspace_.settings.value("listen", usual).toString().toStdString()
-                      : address);
-  if (!status) workspace_.activity.fail(status.error());
+                      : address));
 }
 
 void Window::add_window_commands() {
@@ -196,13 +187,11 @@ void Window::build_tool_bar() {
   tools_->setMovable(false);
   tools_->setIconSize({16, 16});
   add_tools();
-  past_->setObjectName("Past");
   past_item_ = tools_->addWidget(past_);
   auto* live = new QToolButton;
   live->setDefaultAction(commands["time.live"]);
   live->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
   live_item_ = tools_->addWidget(live);
-  run_state_->setObjectName("Run state");
   run_state_->setContentsMargins(10, 0, 0, 0);
   run_state_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
   run_state_->setMinimumWidth(1);
@@ -273,12 +262,20 @@ void Window::close_after_writing() {
   });
 }
 
+QStringList Window::local_files(const QDropEvent& drop) {
+  QStringList paths;
+  for (const QUrl& url : drop.mimeData()->urls()) {
+    if (url.isLocalFile()) paths << url.toLocalFile();
+  }
+  return paths;
+}
+
 void Window::dragEnterEvent(QDragEnterEvent* event) {
-  if (!local_files(*event->mimeData()).isEmpty()) event->acceptProposedAction();
+  if (!local_files(*event).isEmpty()) event->acceptProposedAction();
 }
 
 void Window::dropEvent(QDropEvent* event) {
-  for (const QString& path : local_files(*event->mimeData())) workspace_.subjects.open_file(path);
+  for (const QString& path : local_files(*event)) workspace_.subjects.open_file(path);
 }
 
 void Window::mousePressEvent(QMouseEvent* event) {

@@ -44,6 +44,7 @@ class Window : public QMainWindow {
   [[nodiscard]] virtual QString run_state() const;
   [[nodiscard]] virtual hub::HistoryState history() const;
   void show_state();
+  [[nodiscard]] static QStringList local_files(const QDropEvent& drop);
 
   void closeEvent(QCloseEvent* event) override;
   void dragEnterEvent(QDragEnterEvent* event) override;

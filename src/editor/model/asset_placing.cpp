@@ -64,4 +64,20 @@ Result<ObjectId> place_asset(Scene& scene, const std::string& path, const Object
   return create(scene, std::move(object));
 }
 
+Result<std::vector<ObjectId>> place_assets(Scene& scene, std::string label,
+                                           std::span<const std::string> paths,
+                                           const ObjectId& parent, std::optional<Vec3> position,
+                                           float spacing) {
+  return scene.make(std::move(label), [&]() -> Result<std::vector<ObjectId>> {
+    std::vector<ObjectId> placed;
+    for (const std::string& path : paths) {
+      const Result<ObjectId> id = place_asset(scene, path, parent, position);
+      if (!id) return id.error();
+      placed.push_back(*id);
+      if (position) position->x += spacing;
+    }
+    return placed;
+  });
+}
+
 }  // namespace vitrine::editing

@@ -59,8 +59,8 @@ Error unknown_type(const ComponentKey& key) {
           " cannot be set in a scene: the game's code has no such type, or does not save it"};
 }
 
-bool is_removal_of(const Component& component, const ComponentKey& key) {
-  return component.removal && component.type == key.type && component.target == key.target;
+bool is_about(const Component& component, const ComponentKey& key) {
+  return component.type == key.type && component.target == key.target;
 }
 
 // What the object's own lines for this component are laid over.
@@ -155,16 +155,16 @@ Result<std::string> canonical_value(std::string_view typed) {
 
 }  // namespace
 
-Component* find_component(Components& components, const ComponentKey& key) {
-  for (Component& component : components) {
-    if (!component.removal && component.type == key.type && component.target == key.target)
-      return &component;
+const Component* find_component(const Components& components, const ComponentKey& key) {
+  for (const Component& component : components) {
+    if (!component.removal && is_about(component, key)) return &component;
   }
   return nullptr;
 }
 
 Component& require_component(Components& components, const ComponentKey& key) {
-  if (Component* found = find_component(components, key)) return *found;
+  if (const Component* found = find_component(components, key))
+    return components[found - components.data()];
   return components.emplace_back(Component{.type = key.type, .target = key.target});
 }
 
@@ -190,9 +190,9 @@ Status add_component(Scene& scene, Ids ids, const ComponentKey& key) {
         return gone;
     }
     Components own = scene.own_components(id);
-    std::erase_if(own, [&](const Component& c) { return is_removal_of(c, written); });
-    Components below = below_own(scene, id, own);
-    if (find_component(below, written) == nullptr) require_component(own, written);
+    std::erase_if(own, [&](const Component& c) { return c.removal && is_about(c, written); });
+    if (find_component(below_own(scene, id, own), written) == nullptr)
+      require_component(own, written);
     set_own_components(scene, id, std::move(own));
     return {};
   });
@@ -201,12 +201,10 @@ Status add_component(Scene& scene, Ids ids, const ComponentKey& key) {
 Status remove_component(Scene& scene, Ids ids, const ComponentKey& key) {
   const ComponentKey written = as_written(scene, ids, key);
   return edit_each(scene, "Remove " + written.type, 0, ids, [&](const ObjectId& id) -> Status {
-    if (Components all = scene.components(id); find_component(all, written) == nullptr) return {};
+    if (find_component(scene.components(id), written) == nullptr) return {};
     Components own = scene.own_components(id);
-    std::erase_if(own, [&](const Component& c) {
-      return c.type == written.type && c.target == written.target;
-    });
-    if (Components below = below_own(scene, id, own); find_component(below, written) != nullptr)
+    std::erase_if(own, [&](const Component& c) { return is_about(c, written); });
+    if (find_component(below_own(scene, id, own), written) != nullptr)
       own.push_back({.type = written.type, .target = written.target, .removal = true});
     set_own_components(scene, id, std::move(own));
     return {};
@@ -218,10 +216,8 @@ Status reset_component(Scene& scene, Ids ids, const ComponentKey& key) {
   return edit_each(scene, "Reset " + written.type, 0, ids, [&](const ObjectId& id) -> Status {
     Components own = scene.own_components(id);
     if (find_component(own, written) == nullptr) return {};
-    std::erase_if(own, [&](const Component& c) {
-      return c.type == written.type && c.target == written.target;
-    });
-    if (Components below = below_own(scene, id, own); find_component(below, written) == nullptr)
+    std::erase_if(own, [&](const Component& c) { return is_about(c, written); });
+    if (find_component(below_own(scene, id, own), written) == nullptr)
       require_component(own, written);
     set_own_components(scene, id, std::move(own));
     return {};

@@ -11,7 +11,8 @@ namespace vitrine::editing {
 using Components = std::vector<document::Component>;
 
 // `key.type` must be spelt as in the list. Null if there is none; a removal does not count.
-[[nodiscard]] document::Component* find_component(Components& components, const ComponentKey& key);
+[[nodiscard]] const document::Component* find_component(const Components& components,
+                                                        const ComponentKey& key);
 // Adds it if need be.
 document::Component& require_component(Components& components, const ComponentKey& key);
 // Within Scene::edit.

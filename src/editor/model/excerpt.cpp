@@ -1,7 +1,5 @@
 #include "editor/model/excerpt.hpp"
 
-#include <algorithm>
-
 namespace vitrine::editing {
 
 ObjectId renamed(const document::IdMap<ObjectId>& ids, std::string_view id) {

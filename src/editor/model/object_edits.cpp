@@ -180,7 +180,7 @@ Status reparent(Scene& scene, Ids ids, const Destination& destination) {
   return scene.edit(counted("Move", tops.size()), 0, [&]() -> Status {
     const Mat4 to = world_matrix(scene, *parent);
     for (const ObjectId& id : tops) {
-      const Mat4 from = destination.keep_place ? world_matrix(scene, parent_of(scene, id)) : to;
+      const Mat4 from = world_matrix(scene, parent_of(scene, id));
       if (Status kept = keep_in_place(scene, id, from, to); !kept) return kept;
     }
     insert_children(scene, tops, *parent, destination.before);
@@ -188,10 +188,25 @@ Status reparent(Scene& scene, Ids ids, const Destination& destination) {
   });
 }
 
+Result<ObjectId> group(Scene& scene, Ids ids, std::string name) {
+  const std::vector<ObjectId> tops = topmost(scene, ids);
+  if (tops.empty()) return Error{"select the objects to group"};
+  Vec3 sum{0};
+  for (const ObjectId& id : tops) sum += Vec3(world_matrix(scene, id)[3]);
+  return scene.make("Group", [&]() -> Result<ObjectId> {
+    Result<ObjectId> parent = create(scene, {.name = std::move(name),
+                                             .parent = parent_of(scene, tops[0]),
+                                             .position = sum / static_cast<float>(tops.size())});
+    if (!parent) return parent;
+    if (const Status moved = reparent(scene, tops, {.parent = *parent}); !moved)
+      return moved.error();
+    return parent;
+  });
+}
+
 Result<std::vector<ObjectId>> duplicate(Scene& scene, Ids ids) {
   const std::vector<ObjectId> tops = topmost(scene, ids);
-  std::vector<ObjectId> added;
-  const Status made = scene.edit(counted("Duplicate", tops.size()), 0, [&]() -> Status {
+  return scene.make(counted("Duplicate", tops.size()), [&]() -> Result<std::vector<ObjectId>> {
     document::IdMap<std::vector<ObjectId>> lists;  // by parent
     for (const ObjectId& top : tops) {
       const ObjectId parent = parent_of(scene, top);
@@ -199,7 +214,7 @@ Result<std::vector<ObjectId>> duplicate(Scene& scene, Ids ids) {
       if (!lists.contains(parent)) lists[parent] = scene.children(parent);
     }
     Excerpt excerpt = take_excerpt(scene, tops);
-    added = add_copies(scene, std::move(excerpt.objects), excerpt.roots);
+    std::vector<ObjectId> added = add_copies(scene, std::move(excerpt.objects), excerpt.roots);
     document::IdMap<ObjectId> copies;
     for (std::size_t i = 0; i < tops.size(); ++i) copies[tops[i]] = added[i];
     const IdSet moved(added.begin(), added.end());
@@ -213,10 +228,8 @@ Result<std::vector<ObjectId>> duplicate(Scene& scene, Ids ids) {
       }
       arrange(scene, parent, wanted, moved);
     }
-    return {};
+    return added;
   });
-  if (!made) return made.error();
-  return added;
 }
 
 std::string copy(Scene& scene, Ids ids) {
@@ -252,18 +265,15 @@ Result<std::vector<ObjectId>> paste(Scene& scene, std::string_view text, const O
       return allowed.error();
     if (object.parent.empty() && !document::is_part(object.id)) object.parent = *under;
   }
-  std::vector<ObjectId> added;
-  const Status made = scene.edit(counted("Paste", roots.size()), 0, [&]() -> Status {
-    added = add_copies(scene, std::move(objects), roots);
+  return scene.make(counted("Paste", roots.size()), [&]() -> Result<std::vector<ObjectId>> {
+    std::vector<ObjectId> added = add_copies(scene, std::move(objects), roots);
     insert_children(scene, added, *under, {});
     const Mat4 to = world_matrix(scene, *under);
     for (const ObjectId& id : added) {
-      if (Status kept = keep_in_place(scene, id, Mat4{1}, to); !kept) return kept;
+      if (Status kept = keep_in_place(scene, id, Mat4{1}, to); !kept) return kept.error();
     }
-    return {};
+    return added;
   });
-  if (!made) return made.error();
-  return added;
 }
 
 }  // namespace vitrine::editing

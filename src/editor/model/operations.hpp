@@ -32,17 +32,24 @@ Result<ObjectId> create(Scene& scene, NewObject object = {});
 Result<ObjectId> place_asset(Scene& scene, const std::string& path, const ObjectId& parent = {},
                              std::optional<Vec3> position = {});
 
+// Several as one step, each `spacing` further along x than the one before.
+Result<std::vector<ObjectId>> place_assets(Scene& scene, std::string label,
+                                           std::span<const std::string> paths,
+                                           const ObjectId& parent, std::optional<Vec3> position,
+                                           float spacing = 0);
 Status rename(Scene& scene, const ObjectId& id, std::string name);
 // With their children. References to them become none.
 Status destroy(Scene& scene, Ids ids);
 
 struct Destination {
-  ObjectId parent;         // Empty for the top.
-  ObjectId before;         // A child of `parent`, or empty for the end.
-  bool keep_place = true;  // in the world, by changing the Transform
+  ObjectId parent;  // Empty for the top.
+  ObjectId before;  // A child of `parent`, or empty for the end.
 };
+// They stay where they are in the world, by a change of their Transforms.
 Status reparent(Scene& scene, Ids ids, const Destination& destination);
 
+// Gives them a new parent in their midst, beside the first of them, and returns it.
+Result<ObjectId> group(Scene& scene, Ids ids, std::string name);
 // The copies' references to each other lead to the copies. Both return the topmost new objects.
 Result<std::vector<ObjectId>> duplicate(Scene& scene, Ids ids);
 Result<std::vector<ObjectId>> paste(Scene& scene, std::string_view text,

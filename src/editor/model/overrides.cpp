@@ -45,8 +45,7 @@ document::Component take_lines(Scene& scene, const Override& change) {
     std::copy_if(lines->fields.begin(), lines->fields.end(), std::back_inserter(taken.fields),
                  is_it);
     std::erase_if(lines->fields, is_it);
-    Components below = scene.inherited(change.object);
-    if (lines->fields.empty() && find_component(below, change.component) != nullptr)
+    if (lines->fields.empty() && find_component(scene.inherited(change.object), change.component))
       own.erase(lines);
   }
   set_own_components(scene, change.object, std::move(own));

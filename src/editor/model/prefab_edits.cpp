@@ -30,21 +30,6 @@ Components take_outward_lines(document::Object& object, const Renaming& inside) 
   return outward;
 }
 
-Result<ObjectId> common_root(Scene& scene, Ids tops, const std::string& path) {
-  if (tops.size() == 1) return tops[0];
-  Vec3 middle{0};
-  for (const ObjectId& id : tops)
-    middle += Vec3(world_matrix(scene, id)[3]) / static_cast<float>(tops.size());
-  const std::optional<document::Node> first = scene.node(tops[0]);
-  Result<ObjectId> root =
-      create(scene, {.name = project::utf8_path(project::native_path(path).stem()),
-                     .parent = first ? first->parent : "",
-                     .position = middle});
-  if (!root) return root;
-  if (const Status moved = reparent(scene, tops, {.parent = *root}); !moved) return moved.error();
-  return root;
-}
-
 Status replace_with_instance(Scene& scene, const ObjectId& root, const std::string& path) {
   const std::optional<Transform> place = local_transform(scene, root);
   if (place) {
@@ -94,15 +79,15 @@ Result<ObjectId> make_prefab(Scene& scene, Ids ids, const std::string& path) {
   if (tops.empty()) return Error{"select the objects to make a prefab of"};
   if (std::any_of(tops.begin(), tops.end(), document::is_part))
     return Error{"a part of a prefab cannot become one; duplicate it, or unpack its instance"};
-  ObjectId instance;
-  const Status made = scene.edit("Make prefab", 0, [&]() -> Status {
-    const Result<ObjectId> root = common_root(scene, tops, path);
-    if (!root) return root.error();
-    instance = *root;
-    return replace_with_instance(scene, instance, path);
+  return scene.make("Make prefab", [&]() -> Result<ObjectId> {
+    Result<ObjectId> root =
+        tops.size() == 1
+            ? tops[0]
+            : group(scene, tops, project::utf8_path(project::native_path(path).stem()));
+    if (!root) return root;
+    if (const Status made = replace_with_instance(scene, *root, path); !made) return made.error();
+    return root;
   });
-  if (!made) return made.error();
-  return instance;
 }
 
 Status unpack_instance(Scene& scene, const ObjectId& instance) {

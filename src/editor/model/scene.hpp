@@ -64,6 +64,16 @@ class Scene {
   // Makes all that `work` does one step; if it fails, nothing has changed. Calls may nest, and the
   // outermost gives the label.
   Status edit(std::string label, Gesture gesture, const std::function<Status()>& work);
+  // The same for work that returns a Result, such as the object that it has made.
+  template <class Work>
+  auto make(std::string label, Work work) {
+    decltype(work()) made = Error{};
+    static_cast<void>(edit(std::move(label), 0, [&] {
+      made = work();
+      return made ? Status{} : made.error();
+    }));
+    return made;
+  }
   // Such as "Set Transform.position"; empty if there is nothing to undo or redo.
   [[nodiscard]] std::string undo_label() const;
   [[nodiscard]] std::string redo_label() const;

@@ -20,12 +20,9 @@ using Afterwards = std::function<void()>;
 
 // From any thread.
 void post_to(const QPointer<QObject>& owner, std::function<void()> call) {
-  QMetaObject::invokeMethod(
-      qApp,
-      [owner, call = std::move(call)] {
-        if (owner) call();
-      },
-      Qt::QueuedConnection);
+  app::call_later(qApp, [owner, call = std::move(call)] {
+    if (owner) call();
+  });
 }
 
 void announce_package(State& state, const project::Package& made) {

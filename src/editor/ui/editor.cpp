@@ -5,6 +5,7 @@
 #include <cstdio>
 
 #include "console/ui/console.hpp"
+#include "console/ui/jobs.hpp"
 #include "editor/ui/start_screen.hpp"
 #include "editor/ui/window.hpp"
 
@@ -24,8 +25,7 @@ class Launcher : public QObject {
     window_ = std::move(*opened);
     window_->on_leave = [this] {
       show_start_screen();
-      QMetaObject::invokeMethod(
-          this, [this] { window_.reset(); }, Qt::QueuedConnection);
+      app::call_later(this, [this] { window_.reset(); });
     };
     window_->show();
     return {};

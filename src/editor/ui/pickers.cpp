@@ -31,8 +31,7 @@ void pick_object(State& state, QPoint place, const QString& prompt, bool or_none
       return found.empty() ? std::nullopt : std::optional(item_of(found.front()));
     };
   }
-  (new app::PickList(&state.workspace.window, std::move(items), std::move(options)))
-      ->open_at(place);
+  app::open_pick_list(&state.workspace.window, place, std::move(items), std::move(options));
 }
 
 void pick_component_to_add(State& state, const std::vector<ObjectId>& ids, QPoint place) {
@@ -70,9 +69,8 @@ void pick_component_to_add(State& state, const std::vector<ObjectId>& ids, QPoin
                        state.workspace.commands["project.new_component"]->trigger();
                      }});
   }
-  (new app::PickList(&state.workspace.window, std::move(items),
-                     {.prompt = resources ? "The resource to add" : "The component to add"}))
-      ->open_at(place);
+  app::open_pick_list(&state.workspace.window, place, std::move(items),
+                      {.prompt = resources ? "The resource to add" : "The component to add"});
 }
 
 void pick_component_to_remove(State& state, const std::vector<ObjectId>& ids, QPoint place) {
@@ -84,9 +82,8 @@ void pick_component_to_remove(State& state, const std::vector<ObjectId>& ids, QP
          .choose = [&state, ids, key = editing::ComponentKey{component.type, component.target}](
                        bool) { state.done(editing::remove_component(state.scene(), ids, key)); }});
   }
-  (new app::PickList(&state.workspace.window, std::move(items),
-                     {.prompt = "The component to remove"}))
-      ->open_at(place);
+  app::open_pick_list(&state.workspace.window, place, std::move(items),
+                      {.prompt = "The component to remove"});
 }
 
 }  // namespace vitrine::editor

@@ -15,10 +15,8 @@ Play::Play(State& state) : state_(state) {
                             active() ? stop() : start();
                           }});
   // Later, since it changes the list that the console is going through.
-  workspace.subjects.state_changed.listen(this, [this] {
-    QMetaObject::invokeMethod(
-        this, [this] { follow_connections(); }, Qt::QueuedConnection);
-  });
+  workspace.subjects.state_changed.listen(
+      this, [this] { app::call_later(this, [this] { follow_connections(); }); });
   workspace.subjects.view_changed.listen(this, [this] { select_same_object(); });
   state.host_changed.listen(this, [this](HostRole role) {
     if (role == HostRole::play) follow_hosts();

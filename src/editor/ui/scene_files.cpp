@@ -55,9 +55,7 @@ void name_copy(State& state) {
         path_from_name(texts[0], prefab ? "prefabs" : "scenes", prefab ? ".prefab" : ".scene");
     if (!path) return path.error();
     // Once this dialog has closed, since there may be a question.
-    QMetaObject::invokeMethod(
-        &state, [&state, chosen = *path] { save_scene(state, {}, {.path = chosen}); },
-        Qt::QueuedConnection);
+    app::call_later(&state, [&state, chosen = *path] { save_scene(state, {}, {.path = chosen}); });
     return {};
   };
   app::open_form(&state.workspace.window, {.title = "Save as",
@@ -77,9 +75,8 @@ void pick_scene(State& state) {
            .choose = [&state, path = asset.path.toStdString()](bool) { open_scene(state, path); }});
     }
   }
-  (new app::PickList(&state.workspace.window, std::move(items),
-                     {.prompt = "Open a scene or a prefab"}))
-      ->open_at(app::popup_place(state.workspace));
+  app::open_pick_list(&state.workspace.window, app::popup_place(state.workspace), std::move(items),
+                      {.prompt = "Open a scene or a prefab"});
 }
 
 // Changes that one value, so that the user's comments and order stay.

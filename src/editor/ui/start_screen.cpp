@@ -9,6 +9,7 @@
 #include <QPushButton>
 #include <QToolButton>
 
+#include "console/ui/settings.hpp"
 #include "console/ui/text.hpp"
 #include "editor/ui/question.hpp"
 #include "project/document/project.hpp"
@@ -35,18 +36,14 @@ QString shortened_path(const QString& path) {
 
 void remember_project(QSettings& settings, const QString& folder) {
   constexpr qsizetype most = 12;
-  QStringList recent = settings.value(recent_key).toStringList();
-  const QString path = QDir(folder).absolutePath();
-  recent.removeAll(path);
-  recent.prepend(path);
-  settings.setValue(recent_key, recent.mid(0, most));
+  app::remember_recent(settings, recent_key, QDir(folder).absolutePath(), most);
 }
 
 StartScreen::StartScreen(QSettings& settings, project::Kit kit, Open open)
     : settings_(settings),
       kit_(std::move(kit)),
       open_(std::move(open)),
-      problem_(app::plain_label({}, "error")) {
+      problem_(app::wrapped_label("Start problem", "error")) {
   app::apply_theme(*this,
                    settings.value("theme") == "light" ? app::Theme::light : app::Theme::dark);
   setWindowTitle("Vitrine");
@@ -179,8 +176,6 @@ QWidget* StartScreen::make_new_side() {
   auto* create = new QPushButton("Create project");
   create->setObjectName("Create project");
   connect(create, &QPushButton::clicked, this, [this] { create_project(); });
-  problem_->setObjectName("Start problem");
-  problem_->setWordWrap(true);
   auto* foot = new QHBoxLayout;
   foot->addWidget(problem_, 1);
   foot->addWidget(create, 0, Qt::AlignBottom);

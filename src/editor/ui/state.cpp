@@ -26,10 +26,7 @@ Result<std::unique_ptr<State>> State::open(app::Workspace& workspace,
   options.on_log = [self](editing::HostRole role, const editing::LogLine& line) {
     self->logged.notify(role, line);
   };
-  options.on_wake = [self] {
-    QMetaObject::invokeMethod(
-        self, [self] { self->poll(); }, Qt::QueuedConnection);
-  };
+  options.on_wake = [self] { app::call_later(self, [self] { self->poll(); }); };
   auto session = editing::Session::open(std::move(options));
   if (!session) return session.error();
   state->session_ = std::move(*session);
@@ -52,16 +49,13 @@ QString State::obstacle() const {
 }
 
 bool State::done(const Status& outcome) {
-  if (!outcome) workspace.activity.fail(outcome.error());
+  workspace.activity.check(outcome);
   poll();
   return static_cast<bool>(outcome);
 }
 
 bool State::done(const Result<ObjectId>& made) {
-  if (!made) return done(Status(made.error()));
-  poll();
-  selection.select({*made});
-  return true;
+  return made ? done(Result(std::vector{*made})) : done(Status(made.error()));
 }
 
 bool State::done(const Result<std::vector<ObjectId>>& made) {

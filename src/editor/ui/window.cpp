@@ -2,8 +2,6 @@
 
 #include <QCloseEvent>
 #include <QDir>
-#include <QMimeData>
-#include <QUrl>
 
 #include "editor/ui/commands/object_commands.hpp"
 #include "editor/ui/commands/source_commands.hpp"
@@ -66,13 +64,10 @@ void Window::furnish(const project::Kit& kit) {
                                         {"&Console", {"entity.", "table.", "file."}},
                                         {"&View"}});
   follow_state();
-  QMetaObject::invokeMethod(
-      this,
-      [&state] {
-        offer_recovery(state);
-        explain_unread_scene(state);
-      },
-      Qt::QueuedConnection);
+  app::call_later(this, [&state] {
+    offer_recovery(state);
+    explain_unread_scene(state);
+  });
 }
 
 void Window::follow_state() {
@@ -151,10 +146,7 @@ void Window::closeEvent(QCloseEvent* event) {
 }
 
 void Window::dropEvent(QDropEvent* event) {
-  QStringList files;
-  for (const QUrl& url : event->mimeData()->urls()) {
-    if (url.isLocalFile()) files << url.toLocalFile();
-  }
+  const QStringList files = local_files(*event);
   if (files.isEmpty()) return;
   if (files[0].endsWith(".vsnap", Qt::CaseInsensitive) ||
       files[0].endsWith(".vrec", Qt::CaseInsensitive))

@@ -89,6 +89,19 @@ TEST_F(Operations, MovingAndPastingKeepThePlaceInTheWorld) {
               HasSubstr("part of a prefab"));
 }
 
+TEST_F(Operations, AGroupLiesInTheMidstOfItsMembersAndIsOneStep) {
+  const ObjectId left = *create(scene, {.name = "Left", .position = Vec3{-2, 0, 0}});
+  const ObjectId right = *create(scene, {.name = "Right", .position = Vec3{4, 2, 0}});
+  const ObjectId pair = *group(scene, ids({left, right}), "Pair");
+  EXPECT_THAT(names(pair), ElementsAre("Left", "Right"));
+  EXPECT_EQ(body(pair), "  Transform\n    position = (1, 1, 0)\n");
+  EXPECT_EQ(body(right), "  Transform\n    position = (3, 1, 0)\n");
+  ASSERT_TRUE(scene.undo());
+  EXPECT_THAT(group(scene, ids({"boss/axe"}), "Pair").error().message,
+              HasSubstr("part of a prefab"));
+  EXPECT_THAT(names({}), ElementsAre("Ship", "Grôk", "Left", "Right"));
+}
+
 TEST_F(Operations, ThereIsAlwaysRoomBetweenTwoSiblings) {
   std::vector<ObjectId> wanted = scene.children({});
   for (int i = 0; i < 70; ++i) {

@@ -15,8 +15,8 @@
 
 #include "console/ui/panels/panel.hpp"
 #include "editor/model/operations.hpp"
+#include "editor/scene_view/view_probe.hpp"
 #include "editor/ui/scene_view/scene_panel.hpp"
-#include "editor/ui/scene_view/scene_view.hpp"
 #include "editor/ui/state.hpp"
 #include "support/child_process.hpp"
 #include "support/files.hpp"

@@ -4,8 +4,8 @@
 #include <QDir>
 #include <QLineEdit>
 
+#include "editor/scene_view/view_probe.hpp"
 #include "editor/ui/editor_fixture.hpp"
-#include "editor/ui/scene_view/scene_view.hpp"
 #include "editor/ui/start_screen.hpp"
 
 namespace vitrine::editor {

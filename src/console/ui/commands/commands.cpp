@@ -89,8 +89,8 @@ void Commands::open_palette() const {
   }
   std::stable_partition(items.begin(), items.end(),
                         [](const PickItem& item) { return item.obstacle.isEmpty(); });
-  (new PickList(&window_, std::move(items), {.prompt = "Type a command", .width = width}))
-      ->open_at(window_.mapToGlobal(QPoint((window_.width() - width) / 2, 72)));
+  open_pick_list(&window_, window_.mapToGlobal(QPoint((window_.width() - width) / 2, 72)),
+                 std::move(items), {.prompt = "Type a command", .width = width});
 }
 
 void add_menu_item(QMenu& menu, Icon icon, const QString& text, const QString& obstacle,

@@ -45,8 +45,7 @@ void pick_component(Workspace& workspace, const QString& prompt,
                                       : Icon::component,
                      .choose = choose});
   }
-  (new PickList(&workspace.window, std::move(items), {.prompt = prompt}))
-      ->open_at(popup_place(workspace));
+  open_pick_list(&workspace.window, popup_place(workspace), std::move(items), {.prompt = prompt});
 }
 
 void destroy_group(Workspace& workspace) {
@@ -127,8 +126,7 @@ void add_structure_commands(Workspace& workspace) {
       pick_component(workspace, prompt,
                      [&workspace, member, group = workspace.selection.group(),
                       game = workspace.edits.game_id()](auto name) {
-                       const Status status = workspace.edits.check_game(game);
-                       if (!status) return workspace.activity.fail(status.error());
+                       if (!workspace.activity.check(workspace.edits.check_game(game))) return;
                        (workspace.edits.*member)(group, std::move(name));
                      });
     };
@@ -240,9 +238,7 @@ void add_value_items(QMenu& menu, Workspace& workspace, const EditTarget& target
   QString unplottable = workspace.traces.obstacle();
   if (!analysis::is_numeric(target.value.kind())) unplottable = "Only numbers can be plotted.";
   add_menu_item(menu, Icon::plot, "Plot " + name + " over time", unplottable, [&workspace, target] {
-    if (const Status status = workspace.traces.add(target.entity, target.field); !status) {
-      return workspace.activity.fail(status.error());
-    }
+    if (!workspace.activity.check(workspace.traces.add(target.entity, target.field))) return;
     workspace.commands["view.plot"]->trigger();
   });
   add_menu_item(menu, Icon::histogram, "Histogram of " + name, {},

@@ -5,6 +5,7 @@
 
 #include "console/formats/files.hpp"
 #include "console/ui/commands/command_sets.hpp"
+#include "console/ui/settings.hpp"
 #include "console/ui/widgets/form.hpp"
 #include "console/ui/widgets/pick_list.hpp"
 #include "console/ui/workspace.hpp"
@@ -29,10 +30,7 @@ QFileDialog* make_file_dialog(Workspace& workspace, const QString& title,
 
 void remember_file(QSettings& settings, const QString& path) {
   constexpr qsizetype most = 12;
-  QStringList recent = settings.value("recent_files").toStringList();
-  recent.removeAll(path);
-  recent.prepend(path);
-  settings.setValue("recent_files", recent.mid(0, most));
+  remember_recent(settings, "recent_files", path, most);
 }
 
 void open_from_dialog(Workspace& workspace) {
@@ -52,8 +50,8 @@ void open_recent(Workspace& workspace) {
                      .icon = Icon::file,
                      .choose = [&workspace, path](bool) { workspace.subjects.open_file(path); }});
   }
-  (new PickList(&workspace.window, std::move(items), {.prompt = "Recent files", .width = 600}))
-      ->open_at(workspace.window.mapToGlobal(QPoint(8, 72)));
+  open_pick_list(&workspace.window, workspace.window.mapToGlobal(QPoint(8, 72)), std::move(items),
+                 {.prompt = "Recent files", .width = 600});
 }
 
 void save_from_dialog(Workspace& workspace) {

@@ -128,9 +128,8 @@ void pick_subject(Workspace& workspace) {
   for (const auto& subject : workspace.subjects.all()) {
     items.push_back(item_for_subject(workspace.subjects, *subject));
   }
-  (new PickList(&workspace.window, std::move(items),
-                {.prompt = "A name, a World or a process", .width = 520}))
-      ->open_at(workspace.window.mapToGlobal(QPoint(8, 100)));
+  open_pick_list(&workspace.window, workspace.window.mapToGlobal(QPoint(8, 100)), std::move(items),
+                 {.prompt = "A name, a World or a process", .width = 520});
 }
 
 }  // namespace

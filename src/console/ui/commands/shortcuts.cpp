@@ -23,7 +23,6 @@ class ShortcutsDialog : public QDialog {
     search_->setObjectName("Shortcut search");
     search_->setPlaceholderText("Search commands and keys");
     keys_->setObjectName("Shortcut keys");
-    note_->setObjectName("Shortcut note");
     connect(search_, &QLineEdit::textChanged, this, [this] {
       show_commands();
       grid_->set_current(0);
@@ -117,7 +116,7 @@ class ShortcutsDialog : public QDialog {
   QLineEdit* search_ = new QLineEdit;
   Grid* grid_ = new Grid(model_, "Shortcuts");
   QKeySequenceEdit* keys_ = new QKeySequenceEdit;
-  QLabel* note_ = plain_label({}, "dim");
+  QLabel* note_ = named_label("Shortcut note", "dim");
 };
 
 }  // namespace

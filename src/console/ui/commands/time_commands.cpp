@@ -18,14 +18,13 @@ void record_to_file(Workspace& workspace) {
     };
     return workspace.activity.start_writing("Finishing the recording", finish, [](bool) {});
   }
-  choose_save_path(workspace, "Record to a file", {"Recording (*.vrec)"},
-                   [&workspace, game](const QString& path) {
-                     const hub::RecordingState state = game->time_travel().state();
-                     const Status status =
-                         game->time_travel().start_file({QFile::encodeName(path).toStdString(),
-                                                         state.detail || !state.following, true});
-                     if (!status) workspace.activity.fail(status.error());
-                   });
+  choose_save_path(
+      workspace, "Record to a file", {"Recording (*.vrec)"},
+      [&workspace, game](const QString& path) {
+        const hub::RecordingState state = game->time_travel().state();
+        workspace.activity.check(game->time_travel().start_file(
+            {QFile::encodeName(path).toStdString(), state.detail || !state.following, true}));
+      });
 }
 
 void add_recorder_commands(Workspace& workspace) {
@@ -59,12 +58,9 @@ void add_recorder_commands(Workspace& workspace) {
 
 void ask_for_frame(Workspace& workspace) {
   const auto submit = [&timeline = workspace.timeline](const QStringList& texts) -> Status {
-    const SharedRecording frames = timeline.recording();
-    bool valid = false;
-    const std::uint64_t number = QString(texts[0]).remove(',').toULongLong(&valid);
-    const auto position = frames && valid ? frames->find_number(number) : std::nullopt;
-    if (!position) return Error{"The recording has no frame " + texts[0].toStdString() + '.'};
-    timeline.go_to({frames, *position});
+    const auto frame = timeline.frame_named(QString(texts[0]).remove(','));
+    if (!frame) return Error{"The recording has no frame " + texts[0].toStdString() + '.'};
+    timeline.go_to(*frame);
     return {};
   };
   const auto frames = workspace.timeline.recording()->frames();
@@ -142,8 +138,8 @@ void add_return_commands(Workspace& workspace) {
                           {},
                           true});
   const auto rewind = [&workspace, &subjects] {
-    const Status status = subjects.game()->time_travel().rewind(subjects.past()->at.frame().serial);
-    if (!status) workspace.activity.fail(status.error());
+    workspace.activity.check(
+        subjects.game()->time_travel().rewind(subjects.past()->at.frame().serial));
   };
   workspace.commands.add({"time.rewind",
                           "Rewind the game to the end of this frame",

@@ -69,6 +69,12 @@ class Activity {
     message.notify(Tone::danger, printable_text(error.message));
   }
 
+  // Tells the user if it is a failure, and returns whether all went well.
+  bool check(const Status& status) const {
+    if (!status) fail(status.error());
+    return static_cast<bool>(status);
+  }
+
   Notifier<> changed;
   Notifier<Tone, QString> message;
 

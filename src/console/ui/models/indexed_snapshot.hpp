@@ -2,7 +2,6 @@
 
 #include <vitrine/snapshot.hpp>
 
-#include <cstdint>
 #include <memory>
 #include <optional>
 

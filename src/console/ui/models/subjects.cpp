@@ -193,9 +193,7 @@ void Subjects::post(const hub::Event& event) {
            other.message == event.message;
   });
   if (repeated) return;
-  if (inbox_.empty())
-    QMetaObject::invokeMethod(
-        this, [this] { drain(); }, Qt::QueuedConnection);
+  if (inbox_.empty()) call_later(this, [this] { drain(); });
   inbox_.push_back(event);
 }
 

@@ -28,6 +28,13 @@ SharedRecording Timeline::recording() const {
   return subjects_.current() ? subjects_.current()->recording : nullptr;
 }
 
+std::optional<Instant> Timeline::frame_named(const QString& number) const {
+  bool valid = false;
+  const std::uint64_t wanted = number.toULongLong(&valid);
+  const auto position = recording() && valid ? recording()->find_number(wanted) : std::nullopt;
+  return position ? std::optional(Instant{recording(), *position}) : std::nullopt;
+}
+
 QString Timeline::obstacle() const {
   if (recording()) return {};
   QString reason = subjects_.lacks(hub::Capability::recording);
@@ -41,8 +48,7 @@ hub::RecordingState Timeline::recorder() const {
 
 void Timeline::record(bool on, bool detail) {
   if (!subjects_.game()) return;
-  const Status status = subjects_.game()->time_travel().follow(on, detail);
-  if (!status) activity_.fail(status.error());
+  activity_.check(subjects_.game()->time_travel().follow(on, detail));
   changed.notify();
 }
 

@@ -14,6 +14,8 @@ class Timeline : public QObject {
 
   // Null unless it has a frame.
   [[nodiscard]] SharedRecording recording() const;
+  // The frame of that recording whose number the user has typed, if there is one.
+  [[nodiscard]] std::optional<Instant> frame_named(const QString& number) const;
   // Why there is no frame to go to, or nothing.
   [[nodiscard]] QString obstacle() const;
   [[nodiscard]] hub::RecordingState recorder() const;

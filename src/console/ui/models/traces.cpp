@@ -1,6 +1,5 @@
 #include "console/ui/models/traces.hpp"
 
-#include <algorithm>
 #include <cmath>
 
 namespace vitrine::app {

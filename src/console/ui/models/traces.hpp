@@ -2,7 +2,6 @@
 #pragma once
 
 #include <QObject>
-#include <deque>
 #include <memory>
 #include <string>
 #include <vector>

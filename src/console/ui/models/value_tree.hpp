@@ -2,7 +2,6 @@
 
 #include <QSet>
 #include <functional>
-#include <memory>
 #include <optional>
 #include <vector>
 

@@ -49,8 +49,6 @@ class ConnectionsPanel : public Panel {
     grid_->on_menu = [&commands = workspace.commands](QMenu& menu, GridIndex) {
       menu.addActions({commands["game.snapshot"], commands["file.save"], commands["file.close"]});
     };
-    notice_->setObjectName("Notice");
-    notice_->setWordWrap(true);
     notice_->setContentsMargins(10, 6, 10, 6);
     add_tool_gap();
     add_tool("file.open");
@@ -76,7 +74,6 @@ class ConnectionsPanel : public Panel {
     auto* change = new QToolButton;
     change->setDefaultAction(workspace_.commands["file.listen"]);
     change->setIconSize({14, 14});
-    address_->setObjectName("Address");
     address_->setMinimumWidth(1);
     auto* row = new QHBoxLayout(footer);
     row->setContentsMargins(10, 2, 4, 2);
@@ -109,8 +106,8 @@ class ConnectionsPanel : public Panel {
   Grid* grid_ = new Grid(model_, "Connections", {.stripes = false});
   QToolButton* finder_ = nullptr;
   bool reveals_current_ = false;
-  QLabel* notice_ = plain_label({}, "dim");
-  QLabel* address_ = plain_label({}, "dim");
+  QLabel* notice_ = wrapped_label("Notice", "dim");
+  QLabel* address_ = named_label("Address", "dim");
 };
 
 }  // namespace

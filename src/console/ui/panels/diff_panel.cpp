@@ -111,18 +111,13 @@ class DiffPanel : public Panel {
         items.push_back(item_of(shown_by(*subject)));
     }
     const auto typed_frame = [this, item_of](const QString& text) -> std::optional<PickItem> {
-      const SharedRecording frames = workspace_.timeline.recording();
-      bool valid = false;
-      const std::uint64_t number = text.toULongLong(&valid);
-      const auto position = frames && valid ? frames->find_number(number) : std::nullopt;
-      if (!position) return {};
-      return item_of(
-          Comparand::frame_end(workspace_.subjects.current()->name, {frames, *position}));
+      const auto frame = workspace_.timeline.frame_named(text);
+      if (!frame) return {};
+      return item_of(Comparand::frame_end(workspace_.subjects.current()->name, *frame));
     };
-    (new PickList(
-         this, std::move(items),
-         {.prompt = "Choose, or type a frame's number", .width = 420, .item_for = typed_frame}))
-        ->open_at(below(*buttons_[side]));
+    open_pick_list(
+        this, below(*buttons_[side]), std::move(items),
+        {.prompt = "Choose, or type a frame's number", .width = 420, .item_for = typed_frame});
   }
 
   [[nodiscard]] std::vector<const Subject*> rivals() const {
@@ -146,8 +141,7 @@ class DiffPanel : public Panel {
                        }});
     }
     if (items.size() == 1) return items[0].choose(true);
-    (new PickList(this, std::move(items), {.prompt = "The other recording"}))
-        ->open_at(below(*buttons_[1]));
+    open_pick_list(this, below(*buttons_[1]), std::move(items), {.prompt = "The other recording"});
   }
 
   void find_parting(const QString& name, const SharedRecording& other) {

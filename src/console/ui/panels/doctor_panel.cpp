@@ -1,7 +1,6 @@
 #include <QLabel>
 #include <QMenu>
 #include <QScrollArea>
-#include <QSplitter>
 #include <QVBoxLayout>
 
 #include "console/history/doctor.hpp"
@@ -27,13 +26,7 @@ ListModel::Row finding_row(const diagnosis::Finding& finding) {
 class DoctorPanel : public Panel {
  public:
   explicit DoctorPanel(Workspace& workspace) : Panel(workspace) {
-    auto* halves = new QSplitter;
-    halves->setHandleWidth(1);
-    halves->addWidget(grid_);
-    halves->addWidget(make_details());
-    halves->setSizes({620, 380});
-    halves->setFocusProxy(grid_);
-    set_content(halves);
+    set_content(split_of(grid_, make_details(), {620, 380}));
     const auto run = [this] {
       examine();
       workspace_.commands["view.doctor"]->trigger();
@@ -41,9 +34,7 @@ class DoctorPanel : public Panel {
     workspace.commands.add({"time.examine", "Examine", Icon::doctor, {}, run, [&workspace] {
                               return workspace.lacks_snapshot();
                             }});
-    summary_->setObjectName("Doctor summary");
     summary_->setContentsMargins(8, 0, 0, 0);
-    summary_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     add_tool("time.examine", "Examine");
     add_tool(summary_, 1);
 
@@ -62,8 +53,6 @@ class DoctorPanel : public Panel {
     auto* column = new QVBoxLayout(page);
     column->setContentsMargins(14, 8, 14, 8);
     column->setSpacing(4);
-    evidence_->setObjectName("Evidence");
-    cure_->setObjectName("Cure");
     for (QLabel* label : {plain_label("Evidence", "title"), evidence_, plain_label("Cure", "title"),
                           cure_, notes_}) {
       label->setWordWrap(true);
@@ -163,9 +152,9 @@ class DoctorPanel : public Panel {
                     {.title = "System", .min_chars = 12},
                     {.title = "Severity"}}};
   Grid* grid_ = new Grid(model_, "Findings", {.stripes = false});
-  QLabel* summary_ = plain_label({}, "dim");
-  QLabel* evidence_ = plain_label();
-  QLabel* cure_ = plain_label();
+  QLabel* summary_ = clipped_label("Doctor summary", "dim");
+  QLabel* evidence_ = named_label("Evidence");
+  QLabel* cure_ = named_label("Cure");
   QLabel* notes_ = plain_label({}, "dim");
   SharedRecording examined_;  // null for a snapshot
   std::optional<Result<diagnosis::Report>> report_;

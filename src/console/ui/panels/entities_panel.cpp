@@ -207,8 +207,8 @@ class EntitiesPanel : public Panel {
     for (const analysis::Field& field : table_.shown().columns) {
       items.push_back(item_of(to_qt(field.name), field.key, field.hidden));
     }
-    (new PickList(this, std::move(items), {.prompt = "Columns", .multiple = true}))
-        ->open_at(below(*columns_button_));
+    open_pick_list(this, below(*columns_button_), std::move(items),
+                   {.prompt = "Columns", .multiple = true});
   }
 
   void flip_column(const std::string& key) {

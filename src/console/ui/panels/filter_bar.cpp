@@ -7,6 +7,7 @@
 
 #include "console/ui/panels/panel.hpp"
 #include "console/ui/pickers.hpp"
+#include "console/ui/settings.hpp"
 #include "console/ui/widgets/form.hpp"
 #include "console/ui/widgets/query_box.hpp"
 
@@ -26,7 +27,7 @@ void set_listed(std::vector<T>& list, const T& value, bool listed) {
 }  // namespace
 
 FilterBar::FilterBar(Workspace& workspace, QWidget& table)
-    : workspace_(workspace), query_(new QueryBox), error_(plain_label({}, "error")) {
+    : workspace_(workspace), query_(new QueryBox), error_(wrapped_label("Query error", "error")) {
   setProperty("role", "bar");
   query_->on_checked = [this] { show_error(); };
   query_->on_query = [this] {
@@ -37,11 +38,8 @@ FilterBar::FilterBar(Workspace& workspace, QWidget& table)
   query_->on_submit = [this] { remember_query(); };
   query_->on_history = [this] { open_history(); };
   query_->on_leave = [&table] { table.setFocus(); };
-  error_->setObjectName("Query error");
-  error_->setWordWrap(true);
   error_->hide();
-  age_ = plain_label({}, "dim");
-  age_->setObjectName("Query age");
+  age_ = named_label("Query age", "dim");
   age_->setContentsMargins(6, 0, 6, 0);
   region_ = make_tool_button(Icon::close, "Stop showing only the region chosen on the map", [this] {
     workspace_.filter.change([](RowSettings& settings) { settings.region.reset(); });
@@ -178,8 +176,8 @@ void FilterBar::open_names(const QToolButton& button, Names names, Offers offers
                      }});
   }
   const int width = names == &analysis::Picks::archetypes ? 560 : 340;
-  (new PickList(this, std::move(items), {.prompt = "Search", .multiple = true, .width = width}))
-      ->open_at(below(button));
+  open_pick_list(this, below(button), std::move(items),
+                 {.prompt = "Search", .multiple = true, .width = width});
 }
 
 void FilterBar::open_entities(const QToolButton& button) {
@@ -200,15 +198,12 @@ void FilterBar::open_history() {
   const QVariantMap saved = settings.value(saved_key).toMap();
   for (auto entry = saved.begin(); entry != saved.end(); ++entry) {
     const QString query = entry.value().toString();
-    items.push_back({.text = entry.key(),
-                     .detail = query,
-                     .icon = Icon::bookmark,
-                     .choose = use(query),
-                     .remove = [&settings, name = entry.key()] {
-                       QVariantMap rest = settings.value(saved_key).toMap();
-                       rest.remove(name);
-                       settings.setValue(saved_key, rest);
-                     }});
+    items.push_back(
+        {.text = entry.key(),
+         .detail = query,
+         .icon = Icon::bookmark,
+         .choose = use(query),
+         .remove = [&settings, name = entry.key()] { set_named(settings, saved_key, name, {}); }});
   }
   for (const QString& query : settings.value(history_key).toStringList()) {
     items.push_back(
@@ -218,10 +213,9 @@ void FilterBar::open_history() {
            settings.setValue(history_key, rest);
          }});
   }
-  (new PickList(this, std::move(items),
-                {.prompt = "Saved and recent queries; Shift+Delete removes one",
-                 .width = std::max(query_->width(), 400)}))
-      ->open_at(below(*query_));
+  open_pick_list(this, below(*query_), std::move(items),
+                 {.prompt = "Saved and recent queries; Shift+Delete removes one",
+                  .width = std::max(query_->width(), 400)});
 }
 
 void FilterBar::save_query() {
@@ -231,9 +225,7 @@ void FilterBar::save_query() {
                    .verb = "Save",
                    .submit = [this](const QStringList& texts) -> Status {
                      if (texts[0].trimmed().isEmpty()) return Error{"Give the query a name."};
-                     QVariantMap saved = workspace_.settings.value(saved_key).toMap();
-                     saved[texts[0].trimmed()] = texts[1];
-                     workspace_.settings.setValue(saved_key, saved);
+                     set_named(workspace_.settings, saved_key, texts[0].trimmed(), texts[1]);
                      return {};
                    }});
 }
@@ -241,11 +233,7 @@ void FilterBar::save_query() {
 void FilterBar::remember_query() {
   constexpr qsizetype most = 50;
   const QString query = query_->text().trimmed();
-  if (query.isEmpty()) return;
-  QStringList history = workspace_.settings.value(history_key).toStringList();
-  history.removeAll(query);
-  history.prepend(query);
-  workspace_.settings.setValue(history_key, history.mid(0, most));
+  if (!query.isEmpty()) remember_recent(workspace_.settings, history_key, query, most);
 }
 
 // The cells are live, so they may no longer fit the query that chose their rows.

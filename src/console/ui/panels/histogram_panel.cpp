@@ -1,4 +1,3 @@
-#include <QSplitter>
 #include <QToolButton>
 #include <algorithm>
 
@@ -35,13 +34,7 @@ std::vector<ListModel::Row> summary_rows(const analysis::Distribution& found) {
 class HistogramPanel : public Panel {
  public:
   explicit HistogramPanel(Workspace& workspace) : Panel(workspace) {
-    auto* halves = new QSplitter;
-    halves->setHandleWidth(1);
-    halves->addWidget(bars_);
-    halves->addWidget(summary_);
-    halves->setSizes({760, 240});
-    halves->setFocusProxy(bars_);
-    set_content(halves);
+    set_content(split_of(bars_, summary_, {760, 240}));
     field_button_ =
         add_tool(Icon::expanded, "Field", "Choose the field", [this] { choose_field(); });
     add_tool_gap();

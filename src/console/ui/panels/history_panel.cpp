@@ -64,8 +64,6 @@ class HistoryPanel : public Panel {
  public:
   explicit HistoryPanel(Workspace& workspace) : Panel(workspace) {
     set_content(stack_of({caution_, grid_}, grid_));
-    title_->setObjectName("History title");
-    title_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     add_tool(title_, 1);
     whole_ = add_tool(Icon::inspector, "Whole entity", "Show the history of the whole entity",
                       [this] { ask(entity_, {}); });
@@ -208,7 +206,7 @@ class HistoryPanel : public Panel {
 
   HistoryModel model_;
   Grid* grid_ = new Grid(model_, "History");
-  QLabel* title_ = plain_label({}, "title");
+  QLabel* title_ = clipped_label("History title", "title");
   QLabel* caution_ = make_headline("History caution", "dim");
   QToolButton* whole_ = nullptr;
   QToolButton* values_ = nullptr;

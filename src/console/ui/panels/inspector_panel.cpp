@@ -33,8 +33,6 @@ void add_links_from_snapshot(Inspection& live, const ViewPtr& whole) {
 class InspectorPanel : public Panel {
  public:
   explicit InspectorPanel(Workspace& workspace) : Panel(workspace) {
-    title_->setObjectName("Inspected");
-    title_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     add_tool(title_, 1);
     for (const char* id : {"entity.watch", "edit.add_component", "edit.clone", "edit.destroy"}) {
       add_tool(id);
@@ -92,7 +90,7 @@ class InspectorPanel : public Panel {
     show_content();
   }
 
-  QLabel* title_ = plain_label({}, "title");
+  QLabel* title_ = clipped_label("Inspected", "title");
   ValueTreeView* tree_ = new ValueTreeView(workspace_, "Inspector");
   Job job_;
 };

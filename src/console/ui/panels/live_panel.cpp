@@ -1,6 +1,5 @@
 #include <QHBoxLayout>
 #include <array>
-#include <cmath>
 #include <set>
 
 #include "console/ui/models/past_series.hpp"

@@ -3,6 +3,7 @@
 #include <QBoxLayout>
 #include <QLabel>
 #include <QPushButton>
+#include <QSplitter>
 #include <QStackedLayout>
 #include <QToolButton>
 
@@ -24,10 +25,8 @@ QWidget* Panel::make_empty_state() {
   empty_icon_ = new QToolButton;
   empty_icon_->setEnabled(false);
   empty_icon_->setIconSize({32, 32});
-  empty_title_ = plain_label({}, "title");
-  empty_title_->setObjectName("Empty title");
-  empty_hint_ = plain_label({}, "dim");
-  empty_hint_->setObjectName("Empty hint");
+  empty_title_ = wrapped_label("Empty title", "title");
+  empty_hint_ = wrapped_label("Empty hint", "dim");
   empty_button_ = new QPushButton;
   connect(empty_button_, &QPushButton::clicked, this, [this] { empty_action_->trigger(); });
 
@@ -40,7 +39,6 @@ QWidget* Panel::make_empty_state() {
   column->addWidget(empty_icon_, 0, Qt::AlignHCenter);
   for (QLabel* label : {empty_title_, empty_hint_}) {
     label->setAlignment(Qt::AlignCenter);
-    label->setWordWrap(true);
     column->addWidget(label);
   }
   column->addSpacing(6);
@@ -56,11 +54,10 @@ void Panel::set_showing(bool showing) {
 
 void Panel::invalidate() {
   if (!showing_ || std::exchange(refresh_posted_, true)) return;
-  const auto run = [this] {
+  call_later(this, [this] {
     refresh_posted_ = false;
     if (showing_) refresh();
-  };
-  QMetaObject::invokeMethod(this, run, Qt::QueuedConnection);
+  });
 }
 
 void Panel::refresh_on(Notifier<>& notifier) {
@@ -138,10 +135,26 @@ QWidget* stack_of(std::initializer_list<QWidget*> widgets, QWidget* stretching) 
   return stack;
 }
 
+QWidget* row_of(std::initializer_list<QWidget*> widgets, QMargins margins) {
+  auto* row = new QWidget;
+  auto* layout = new QHBoxLayout(row);
+  layout->setContentsMargins(margins);
+  for (QWidget* widget : widgets) layout->addWidget(widget, widget == *widgets.begin() ? 1 : 0);
+  return row;
+}
+
+QWidget* split_of(QWidget* first, QWidget* second, const QList<int>& sizes, Qt::Orientation way) {
+  auto* halves = new QSplitter(way);
+  halves->setHandleWidth(1);
+  halves->addWidget(first);
+  halves->addWidget(second);
+  halves->setSizes(sizes);
+  halves->setFocusProxy(first);
+  return halves;
+}
+
 QLabel* make_headline(const char* name, const char* role) {
-  QLabel* label = plain_label({}, role);
-  label->setObjectName(name);
-  label->setWordWrap(true);
+  QLabel* label = wrapped_label(name, role);
   label->setContentsMargins(8, 5, 8, 5);
   return label;
 }

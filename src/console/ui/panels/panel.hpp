@@ -69,6 +69,11 @@ class Panel : public QFrame {
 
 // A column of widgets with no gaps; `stretching` takes the spare room.
 [[nodiscard]] QWidget* stack_of(std::initializer_list<QWidget*> widgets, QWidget* stretching);
+// A row whose first widget takes the spare room.
+[[nodiscard]] QWidget* row_of(std::initializer_list<QWidget*> widgets, QMargins margins);
+// Two halves with a line to drag between them. The first gets the keyboard.
+[[nodiscard]] QWidget* split_of(QWidget* first, QWidget* second, const QList<int>& sizes,
+                                Qt::Orientation way = Qt::Horizontal);
 // A line of text above a list. `name` is for tests.
 [[nodiscard]] QLabel* make_headline(const char* name, const char* role = "title");
 [[nodiscard]] QToolButton* make_tool_button(Icon icon, const QString& tip,

@@ -1,5 +1,4 @@
 #include <QGridLayout>
-#include <algorithm>
 #include <cmath>
 
 #include "console/ui/models/past_series.hpp"
@@ -59,8 +58,7 @@ class PlotPanel : public Panel {
     workspace_.commands["view.plot"]->trigger();
     pick_field(workspace_, below(*add_button_), "A field of " + to_qt(to_string(entity)), fields,
                [this, entity](const analysis::Field& field) {
-                 const Status status = workspace_.traces.add(entity, field);
-                 if (!status) workspace_.activity.fail(status.error());
+                 workspace_.activity.check(workspace_.traces.add(entity, field));
                });
   }
 

@@ -37,8 +37,7 @@ class SpanButton : public QToolButton {
                          changed_();
                        }});
     }
-    (new PickList(this, std::move(items), {.prompt = "Show the last", .width = 200}))
-        ->open_at(below(*this));
+    open_pick_list(this, below(*this), std::move(items), {.prompt = "Show the last", .width = 200});
   }
 
   std::function<void()> changed_;

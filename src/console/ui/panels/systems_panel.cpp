@@ -1,5 +1,4 @@
 #include <QLabel>
-#include <QSplitter>
 #include <algorithm>
 
 #include "console/ui/panels/panel.hpp"
@@ -65,13 +64,7 @@ wire::RunState recorded_run_state(const Past& past) {
 class SystemsPanel : public Panel {
  public:
   explicit SystemsPanel(Workspace& workspace) : Panel(workspace) {
-    auto* halves = new QSplitter(Qt::Vertical);
-    halves->setHandleWidth(1);
-    halves->addWidget(grid_);
-    halves->addWidget(timeline_);
-    halves->setSizes({620, 380});
-    halves->setFocusProxy(grid_);
-    set_content(halves);
+    set_content(split_of(grid_, timeline_, {620, 380}, Qt::Vertical));
     add_tool(summary_, 1);
     add_tool("game.step_frame");
     add_tool("game.step_system");

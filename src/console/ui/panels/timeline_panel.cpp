@@ -41,9 +41,7 @@ class TimelinePanel : public Panel {
                            "time.next_system", "time.next_frame"}) {
       add_tool(id);
     }
-    summary_->setObjectName("Timeline summary");
     summary_->setContentsMargins(12, 0, 8, 0);
-    summary_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     add_tool(summary_, 3);
     add_tool(search_, 2);
     add_tool("time.rewind", "Rewind to here");
@@ -153,7 +151,7 @@ class TimelinePanel : public Panel {
 
   FrameTrack* track_ = new FrameTrack;
   QueryBox* search_ = new QueryBox;
-  QLabel* summary_ = plain_label({}, "dim");
+  QLabel* summary_ = clipped_label("Timeline summary", "dim");
   bool playing_ = false;
 };
 

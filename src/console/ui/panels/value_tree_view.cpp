@@ -3,7 +3,6 @@
 #include <QVBoxLayout>
 
 #include "console/ui/commands/command_sets.hpp"
-#include "console/ui/value_editor.hpp"
 #include "console/ui/workspace.hpp"
 
 namespace vitrine::app {

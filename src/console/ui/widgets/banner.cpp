@@ -16,9 +16,7 @@ constexpr int banner_icon_room = 40;
 
 }  // namespace
 
-Banner::Banner(QWidget& window) : QFrame(&window), text_(plain_label()) {
-  text_->setObjectName("Problem");
-  text_->setWordWrap(true);
+Banner::Banner(QWidget& window) : QFrame(&window), text_(wrapped_label("Problem")) {
   auto* row = new QHBoxLayout(this);
   row->setContentsMargins(banner_icon_room, 12, banner_icon_room, 12);
   row->addWidget(text_);

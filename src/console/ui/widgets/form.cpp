@@ -31,9 +31,7 @@ void open_form(QWidget* parent, Form form) {
     if (field.secret) input->setEchoMode(QLineEdit::Password);
     layout->addRow(plain_label(field.label, "dim"), input);
   }
-  QLabel* problem = plain_label({}, "error");
-  problem->setObjectName("Form problem");
-  problem->setWordWrap(true);
+  QLabel* problem = wrapped_label("Form problem", "error");
   problem->hide();
   layout->addRow(problem);
 

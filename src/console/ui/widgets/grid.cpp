@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "console/ui/jobs.hpp"
 #include "console/ui/text.hpp"
 
 namespace vitrine::app {
@@ -107,8 +108,7 @@ void Grid::widen_for(const Cell& cell, std::size_t column) {
   Width& width = width_of(column);
   if (width.chosen || needed <= width.pixels) return;
   width.pixels = needed;
-  QMetaObject::invokeMethod(
-      this, [this] { lay_out(); }, Qt::QueuedConnection);
+  call_later(this, [this] { lay_out(); });
 }
 
 void Grid::lay_out() {

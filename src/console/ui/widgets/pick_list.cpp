@@ -140,4 +140,9 @@ bool PickList::eventFilter(QObject* watched, QEvent* event) {
   }
 }
 
+void open_pick_list(QWidget* parent, QPoint global, std::vector<PickItem> items,
+                    PickOptions options) {
+  (new PickList(parent, std::move(items), std::move(options)))->open_at(global);
+}
+
 }  // namespace vitrine::app

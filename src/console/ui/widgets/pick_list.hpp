@@ -54,4 +54,7 @@ class PickList : public QFrame {
   Grid* grid_;
 };
 
+void open_pick_list(QWidget* parent, QPoint global, std::vector<PickItem> items,
+                    PickOptions options);
+
 }  // namespace vitrine::app

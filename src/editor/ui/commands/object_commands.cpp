@@ -13,17 +13,15 @@ namespace {
 
 using Obstacle = std::function<QString()>;
 
-// `for_scene` takes the place of the console's command, which comes back while there is a game.
-void share_command(State& state, const app::Command& for_scene) {
-  state.workspace.commands.change(for_scene.id, [&](app::Command& command) {
+// Gives one of the console's commands another meaning, except while there is a game.
+void share_command(State& state, const char* id, const char* text, const Obstacle& obstacle,
+                   const std::function<void()>& run) {
+  state.workspace.commands.change(id, [&](app::Command& command) {
     const app::Subjects& subjects = state.workspace.subjects;
-    command.text = for_scene.text;
-    if (!for_scene.keys.isEmpty()) command.keys = for_scene.keys;
-    command.run = [&subjects, game = command.run, scene = for_scene.run] {
-      subjects.current() ? game() : scene();
-    };
-    command.obstacle = [&subjects, game = command.obstacle, scene = for_scene.obstacle] {
-      return subjects.current() ? game() : scene();
+    command.text = text;
+    command.run = [&subjects, game = command.run, run] { subjects.current() ? game() : run(); };
+    command.obstacle = [&subjects, game = command.obstacle, obstacle] {
+      return subjects.current() ? game() : obstacle();
     };
   });
 }
@@ -35,57 +33,31 @@ void share_history(State& state) {
       return (state.scene().*label)().empty() ? none : state.obstacle();
     };
   };
-  share_command(state,
-                {.id = "edit.undo",
-                 .text = "Undo",
-                 .run = [&state] { state.done(state.scene().undo()); },
-                 .obstacle = lacks(&editing::Scene::undo_label, "There is nothing to undo.")});
-  share_command(state,
-                {.id = "edit.redo",
-                 .text = "Redo",
-                 .run = [&state] { state.done(state.scene().redo()); },
-                 .obstacle = lacks(&editing::Scene::redo_label, "There is nothing to redo.")});
+  share_command(state, "edit.undo", "Undo",
+                lacks(&editing::Scene::undo_label, "There is nothing to undo."),
+                [&state] { state.done(state.scene().undo()); });
+  share_command(state, "edit.redo", "Redo",
+                lacks(&editing::Scene::redo_label, "There is nothing to redo."),
+                [&state] { state.done(state.scene().redo()); });
 }
 
 void share_structure(State& state) {
   const Obstacle lacks = [&state] { return lacks_selection(state); };
   share_command(
-      state, {.id = "edit.spawn",
-              .text = "New object",
-              .run =
-                  [&state] {
-                    state.done(editing::create(state.scene(), {.position = new_position(state)}));
-                  },
-              .obstacle = [&state] { return state.obstacle(); }});
-  share_command(
-      state,
-      {.id = "edit.clone",
-       .text = "Duplicate",
-       .run = [&state] { state.done(editing::duplicate(state.scene(), state.selection.ids())); },
-       .obstacle = lacks});
-  share_command(
-      state,
-      {.id = "edit.destroy",
-       .text = "Delete",
-       .keys = {"Del"},
-       .run = [&state] { state.done(editing::destroy(state.scene(), state.selection.ids())); },
-       .obstacle = lacks});
-  share_command(state, {.id = "edit.add_component",
-                        .text = "Add a component…",
-                        .run =
-                            [&state] {
-                              pick_component_to_add(state, state.selection.ids(),
-                                                    app::popup_place(state.workspace));
-                            },
-                        .obstacle = lacks});
-  share_command(state, {.id = "edit.remove_component",
-                        .text = "Remove a component…",
-                        .run =
-                            [&state] {
-                              pick_component_to_remove(state, state.selection.ids(),
-                                                       app::popup_place(state.workspace));
-                            },
-                        .obstacle = lacks});
+      state, "edit.spawn", "New object", [&state] { return state.obstacle(); },
+      [&state] { state.done(editing::create(state.scene(), {.position = new_position(state)})); });
+  share_command(state, "edit.clone", "Duplicate", lacks,
+                [&state] { state.done(editing::duplicate(state.scene(), state.selection.ids())); });
+  share_command(state, "edit.destroy", "Delete", lacks,
+                [&state] { state.done(editing::destroy(state.scene(), state.selection.ids())); });
+  state.workspace.commands.change("edit.destroy",
+                                  [](app::Command& command) { command.keys = {"Del"}; });
+  share_command(state, "edit.add_component", "Add a component…", lacks, [&state] {
+    pick_component_to_add(state, state.selection.ids(), app::popup_place(state.workspace));
+  });
+  share_command(state, "edit.remove_component", "Remove a component…", lacks, [&state] {
+    pick_component_to_remove(state, state.selection.ids(), app::popup_place(state.workspace));
+  });
 }
 
 void add_clipboard_commands(State& state) {
@@ -128,26 +100,6 @@ void add_clipboard_commands(State& state) {
                 [&state] { state.selection.select(state.scene().children({})); }, lacks_scene});
 }
 
-void group_selection(State& state) {
-  editing::Scene& scene = state.scene();
-  const std::vector<ObjectId> members = editing::topmost(scene, state.selection.ids());
-  const auto first = scene.node(members.front());
-  if (!first) return;
-  Vec3 sum{0};
-  for (const ObjectId& id : members) sum += Vec3(editing::world_matrix(scene, id)[3]);
-  const editing::NewObject wanted{.name = "Group",
-                                  .parent = first->parent,
-                                  .position = sum / static_cast<float>(members.size())};
-  ObjectId group;
-  const Status status = scene.edit("Group", 0, [&]() -> Status {
-    const Result<ObjectId> made = editing::create(scene, wanted);
-    if (!made) return made.error();
-    group = *made;
-    return editing::reparent(scene, members, {.parent = group});
-  });
-  if (state.done(status)) state.selection.select({group});
-}
-
 }  // namespace
 
 QString lacks_selection(const State& state) {
@@ -176,12 +128,13 @@ void add_object_commands(State& state) {
                   state.done(editing::create(state.scene(), {.parent = state.selection.current()}));
                 },
                 lacks});
-  commands.add({"object.group",
-                "Group",
-                Icon::none,
-                {"Ctrl+Shift+G"},
-                [&state] { group_selection(state); },
-                lacks});
+  commands.add(
+      {"object.group",
+       "Group",
+       Icon::none,
+       {"Ctrl+Shift+G"},
+       [&state] { state.done(editing::group(state.scene(), state.selection.ids(), "Group")); },
+       lacks});
   commands.add({"object.set_parent",
                 "Choose the parent…",
                 Icon::none,

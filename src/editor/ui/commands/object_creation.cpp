@@ -54,25 +54,17 @@ void pick_object_to_create(State& state, QPoint place) {
                      .icon = icon_of(asset.kind),
                      .choose = [&state, path = asset.path](bool) { place_assets(state, {path}); }});
   }
-  (new app::PickList(&state.workspace.window, std::move(items), {.prompt = "The object to create"}))
-      ->open_at(place);
+  app::open_pick_list(&state.workspace.window, place, std::move(items),
+                      {.prompt = "The object to create"});
 }
 
 void place_assets(State& state, const QStringList& paths, const ObjectId& parent) {
   if (!state.obstacle().isEmpty()) return state.workspace.activity.warn(state.obstacle());
-  std::vector<ObjectId> placed;
-  const Status status =
-      state.scene().edit("Place " + paths.join(", ").left(40).toStdString(), 0, [&]() -> Status {
-        for (const QString& path : paths) {
-          const Result<ObjectId> id =
-              editing::place_asset(state.scene(), path.toStdString(), parent,
-                                   parent.empty() ? new_position(state) : std::nullopt);
-          if (!id) return id.error();
-          placed.push_back(*id);
-        }
-        return {};
-      });
-  if (state.done(status)) state.selection.select(std::move(placed));
+  std::vector<std::string> assets;
+  for (const QString& path : paths) assets.push_back(path.toStdString());
+  state.done(editing::place_assets(state.scene(),
+                                   "Place " + paths.join(", ").left(40).toStdString(), assets,
+                                   parent, parent.empty() ? new_position(state) : std::nullopt));
 }
 
 }  // namespace vitrine::editor

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <deque>
 
+#include "editor/model/component_lists.hpp"
 #include "game/reflect/scratch_object.hpp"
 #include "project/document/fields.hpp"
 
@@ -12,7 +13,7 @@ namespace vitrine::editor {
 namespace {
 
 using document::Component;
-using Components = std::vector<Component>;
+using editing::Components;
 
 class NumberedObjects : public document::FieldContext {
  public:
@@ -26,11 +27,7 @@ class NumberedObjects : public document::FieldContext {
 };
 
 const Component* find_same(const Components& components, const Component& wanted) {
-  const auto found =
-      std::find_if(components.begin(), components.end(), [&](const Component& other) {
-        return !other.removal && other.type == wanted.type && other.target == wanted.target;
-      });
-  return found == components.end() ? nullptr : &*found;
+  return editing::find_component(components, {wanted.type, wanted.target});
 }
 
 class ValuesWriter {

@@ -1,4 +1,3 @@
-#include <QBoxLayout>
 #include <QElapsedTimer>
 #include <QGuiApplication>
 #include <QKeyEvent>
@@ -29,14 +28,11 @@ class ObjectsPanel : public app::Panel {
       tree_.close_all();
       invalidate();
     });
-    auto* search_row = new QWidget;
-    (new QHBoxLayout(search_row))->addWidget(search_);
-    search_row->layout()->setContentsMargins(6, 6, 6, 4);
     back_->setDefaultAction(workspace_.commands["project.back"]);
     back_->setObjectName("Back to the scene");
     back_->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
     back_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
-    set_content(app::stack_of({back_, search_row, grid_}, grid_));
+    set_content(app::stack_of({back_, app::row_of({search_}, {6, 6, 6, 4}), grid_}, grid_));
     back_->hide();
     name_->setObjectName("Object name");
     name_->setProperty("role", "cell");

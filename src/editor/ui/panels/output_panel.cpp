@@ -1,4 +1,3 @@
-#include <QBoxLayout>
 #include <QKeyEvent>
 #include <QScrollBar>
 #include <QToolButton>
@@ -71,10 +70,7 @@ class OutputPanel : public app::Panel {
                        QLineEdit::LeadingPosition);
     prompt_->installEventFilter(this);
     connect(prompt_, &QLineEdit::returnPressed, this, [this] { evaluate(); });
-    auto* prompt_row = new QWidget;
-    (new QHBoxLayout(prompt_row))->addWidget(prompt_);
-    prompt_row->layout()->setContentsMargins(6, 4, 6, 6);
-    set_content(app::stack_of({grid_, prompt_row}, grid_));
+    set_content(app::stack_of({grid_, app::row_of({prompt_}, {6, 4, 6, 6})}, grid_));
     grid_->on_click = [this](app::GridIndex index) {
       const OutputLine& line = model_.shown[index.row];
       if (!line.file.isEmpty()) open_in_text_editor(state_, line.file, line.line);
@@ -129,9 +125,8 @@ class OutputPanel : public app::Panel {
              invalidate();
            }});
     }
-    (new app::PickList(this, std::move(items),
-                       {.prompt = "Sources", .multiple = true, .width = 200}))
-        ->open_at(app::below(*sources_));
+    app::open_pick_list(this, app::below(*sources_), std::move(items),
+                        {.prompt = "Sources", .multiple = true, .width = 200});
   }
 
   // A new host says again what is wrong with the scene. The last may have lacked the game's C++.

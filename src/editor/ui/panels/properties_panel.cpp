@@ -1,4 +1,3 @@
-#include <QBoxLayout>
 #include <QLabel>
 #include <QLineEdit>
 #include <QMenu>
@@ -16,14 +15,6 @@
 
 namespace vitrine::editor {
 namespace {
-
-QWidget* padded_row(std::initializer_list<QWidget*> widgets, int top, int bottom) {
-  auto* row = new QWidget;
-  auto* layout = new QHBoxLayout(row);
-  layout->setContentsMargins(8, top, 8, bottom);
-  for (QWidget* widget : widgets) layout->addWidget(widget, widget == *widgets.begin() ? 1 : 0);
-  return row;
-}
 
 // What the selection's properties and the scene's resources have in common.
 class ValuesPanel : public app::Panel {
@@ -75,22 +66,19 @@ class PropertiesPanel : public ValuesPanel {
   explicit PropertiesPanel(State& state) : ValuesPanel(state, "Properties", " Add component") {
     add_tool(name_, 100);
     add_tool(several_, 100);
-    several_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     add_tool_gap();
     name_->setProperty("role", "compact");
     name_->setObjectName("Name");
     name_->setAccessibleName("Name");
     connect(name_, &QLineEdit::editingFinished, this, [this] { rename(); });
-    several_->setObjectName("Several");
-    prefab_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     changes_->setObjectName("Overrides");
     connect(changes_, &QToolButton::clicked, this, [this] { list_overrides(); });
     QToolButton* open = app::make_tool_button(app::Icon::edit, "Open the prefab", [this] {
       workspace_.commands["object.open_prefab"]->trigger();
     });
-    prefab_row_ = padded_row({prefab_, changes_, open}, 3, 3);
+    prefab_row_ = app::row_of({prefab_, changes_, open}, {8, 3, 8, 3});
     tree_->grid().set_placeholder("No components.");
-    set_content(app::stack_of({prefab_row_, tree_, padded_row({add_}, 6, 8)}, tree_));
+    set_content(app::stack_of({prefab_row_, tree_, app::row_of({add_}, {8, 6, 8, 8})}, tree_));
     refresh_on(state.selection.changed);
   }
   // The field tells of losing the keyboard even as it goes.
@@ -156,8 +144,8 @@ class PropertiesPanel : public ValuesPanel {
   }
 
   QLineEdit* name_ = new QLineEdit;
-  QLabel* several_ = app::plain_label({}, "title");
-  QLabel* prefab_ = app::plain_label({}, "dim");
+  QLabel* several_ = app::clipped_label("Several", "title");
+  QLabel* prefab_ = app::clipped_label("Prefab", "dim");
   QToolButton* changes_ = new QToolButton;
   QWidget* prefab_row_ = nullptr;
 };
@@ -169,7 +157,7 @@ class SceneResourcesPanel : public ValuesPanel {
     add_tool_gap();
     tree_->grid().set_placeholder(
         "A resource holds settings for the whole scene, such as CollisionSettings.");
-    set_content(app::stack_of({tree_, padded_row({add_}, 6, 8)}, tree_));
+    set_content(app::stack_of({tree_, app::row_of({add_}, {8, 6, 8, 8})}, tree_));
   }
 
  private:

@@ -106,9 +106,8 @@ bool SceneKeeper::offer_choices(const app::EditTarget& target, QPoint place) {
     return paths.filter(typed, Qt::CaseInsensitive).isEmpty() ? std::optional(item_of(typed))
                                                               : std::nullopt;
   };
-  (new app::PickList(&state_.workspace.window, std::move(items),
-                     {.prompt = app::to_qt(target.field.name), .item_for = typed_item}))
-      ->open_at(place);
+  app::open_pick_list(&state_.workspace.window, place, std::move(items),
+                      {.prompt = app::to_qt(target.field.name), .item_for = typed_item});
   return true;
 }
 

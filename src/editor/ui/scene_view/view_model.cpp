@@ -184,23 +184,9 @@ void ViewModel::place(std::vector<std::string> assets, Vec2 pixel) {
                                                : options.snap ? options.steps.move
                                                               : fine);
     }
-    place_at(all, position, hit.bounds ? std::ceil(hit.bounds->size().x * 1.25F) : 1);
+    const float spacing = hit.bounds ? std::ceil(hit.bounds->size().x * 1.25F) : 1;
+    state.done(editing::place_assets(state.scene(), "Place", all, {}, position, spacing));
   });
-}
-
-void ViewModel::place_at(const std::vector<std::string>& assets, Vec3 position, float spacing) {
-  editing::Scene& scene = state.scene();
-  std::vector<ObjectId> made;
-  const Status placed = scene.edit("Place", 0, [&]() -> Status {
-    for (const std::string& asset : assets) {
-      const Result<ObjectId> id = editing::place_asset(scene, asset, {}, position);
-      if (!id) return id.error();
-      made.push_back(*id);
-      position.x += spacing;
-    }
-    return {};
-  });
-  if (state.done(placed)) state.selection.select(std::move(made));
 }
 
 void ViewModel::focus() {

@@ -60,7 +60,6 @@ class ViewModel : public QObject {
   void survey();
   void select(const std::vector<ObjectId>& ids, Picking how);
   void select_clicked(Entity entity, Picking how);
-  void place_at(const std::vector<std::string>& assets, Vec3 position, float spacing);
 
   Vec2 size_{800, 600};
   float pixel_ratio_ = 1;

@@ -4,9 +4,7 @@
 #include <QMimeData>
 #include <QMouseEvent>
 
-#include "console/ui/text.hpp"
 #include "editor/ui/scene_view/overlay.hpp"
-#include "editor/ui/scene_view/scene_view.hpp"
 
 namespace vitrine::editor {
 namespace {
@@ -19,8 +17,6 @@ Picking picking_for(Qt::KeyboardModifiers modifiers) {
   if (modifiers.testFlag(Qt::ControlModifier)) return Picking::toggle;
   return modifiers.testFlag(Qt::ShiftModifier) ? Picking::add : Picking::replace;
 }
-
-const Viewport& as_viewport(const QWidget& view) { return dynamic_cast<const Viewport&>(view); }
 
 }  // namespace
 
@@ -202,22 +198,6 @@ void Viewport::dropEvent(QDropEvent* event) {
   event->setDropAction(Qt::CopyAction);
   event->accept();
   setFocus();
-}
-
-bool view_is_settled(const QWidget& view) { return as_viewport(view).model().settled(); }
-
-std::optional<QPoint> gizmo_grip(const QWidget& view, Handle handle) {
-  const std::optional<Gizmo> gizmo = as_viewport(view).gizmo();
-  if (!gizmo) return std::nullopt;
-  for (const HandleShape& shape : gizmo->shapes()) {
-    if (shape.handle == handle) return to_point(shape.grip).toPoint();
-  }
-  return std::nullopt;
-}
-
-std::optional<QPoint> point_in_view(const QWidget& view, Vec3 point) {
-  const std::optional<Vec2> pixel = as_viewport(view).model().viewpoint().to_screen(point);
-  return pixel ? std::optional{to_point(*pixel).toPoint()} : std::nullopt;
 }
 
 }  // namespace vitrine::editor
