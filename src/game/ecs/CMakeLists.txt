@@ -10,8 +10,8 @@ vitrine_add_module(ecs
     query/change_follower.cpp query/followers.cpp query/instruction_set.cpp query/query_data.cpp
     query/query_handle.cpp query/query_loops.cpp query/run_builder.cpp
     schedule/bound_schedule.cpp schedule/bound_system.cpp schedule/fused_systems.cpp
-    schedule/phase_clocks.cpp schedule/running_system.cpp schedule/schedule.cpp
-    schedule/schedule_state.cpp schedule/stage.cpp schedule/task_runner.cpp schedule/thread_pool.cpp
+    schedule/phase_clocks.cpp schedule/schedule.cpp schedule/schedule_state.cpp
+    schedule/schedules.cpp schedule/stage.cpp schedule/task_runner.cpp schedule/thread_pool.cpp
     save/capture.cpp save/merge.cpp save/migration.cpp save/net_difference.cpp save/restore.cpp
     save/restorer.cpp save/save_reader.cpp save/saved_slots.cpp save/snapshot_tools.cpp
     save/state_hash.cpp save/stored_names.cpp save/unsaved_values.cpp save/value_hash.cpp

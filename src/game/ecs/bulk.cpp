@@ -2,7 +2,6 @@
 // they are: records name a chunk and not an archetype, so tagging a million entities touches none.
 #include "game/ecs/deferral.hpp"
 #include "game/ecs/operations.hpp"
-#include "game/ecs/query/change_follower.hpp"
 #include "game/ecs/query/query_data.hpp"
 #include "game/ecs/query/run_builder.hpp"
 
@@ -30,12 +29,12 @@ struct BulkChange {
 void apply_in_turn(BulkChange change, void* value = nullptr) {
   QueryData& query = change.query.data();
   WorldState& world = *query.world;
-  if (query.follows && !world.parallel) {
+  if (query.follows && !world.sections.parallel()) {
     const bool unsaved = change.component != nullptr && !change.component->options.saved;
     query.changes->note_use(unsaved ? Use::builds_unsaved : Use::edits);
   }
-  if (world.depth == 0 ||
-      (value != nullptr && world.isolation == 0 && !world.observing && world.commands.empty())) {
+  if (world.depth == 0 || (value != nullptr && !world.sections.isolated() &&
+                           !world.observers.running() && world.commands.empty())) {
     return change.apply(change, value);
   }
   CommandBuilder builder{world, {.kind = Command::Kind::bulk, .component = change.component}, 2};
@@ -61,23 +60,23 @@ void change_one_by_one(QueryData& query, F change) {
 }
 
 std::span<Archetype*> list_matched(QueryData& query) {
-  std::vector<Archetype*>& list = query.world->archetype_list;
+  std::vector<Archetype*>& list = query.world->queries->matched;
   list.clear();
   for (const Occupancy& entry : query.archetypes()) list.push_back(entry.archetype);
   return list;
 }
 
 // `value` is that of the component which the edge adds, if it has any.
-void copy_chunk_rows(WorldState& world, Chunk& chunk, const Edge& edge, const Component& component,
+void copy_chunk_rows(EntityStore& store, Chunk& chunk, const Edge& edge, const Component& component,
                      const void* value) {
   for (std::uint32_t row = 0; row < chunk.count; ++row) {
-    Chunk& target = world.tables.room(*edge.to, chunk.count - row);
+    Chunk& target = store.tables.room(*edge.to, chunk.count - row);
     if (value != nullptr)
       copy_bytes(cell(target, edge.column, target.count), value, component.size);
-    world.tables.move_row(chunk, row, target, edge);
-    world.tables.commit_row(target, chunk.entities[row]);
+    store.tables.move_row(chunk, row, target, edge);
+    store.tables.commit_row(target, chunk.entities[row]);
   }
-  world.tables.release(chunk);
+  store.tables.release(chunk);
 }
 
 // Gives every entity of `from` the component, which must be plain, or takes it away.
@@ -85,12 +84,9 @@ void move_archetype(WorldState& world, Archetype& from, Component& component, co
   const bool adding = !from.has(component);
   if (!adding || component.size == 0) value = nullptr;
   const Edge edge = world.graph.toggle(from, component);
-  std::vector<Chunk*>& chunks = world.loose_chunks;
-  chunks.clear();
-  world.tables.detach_all(from, chunks);
-  for (Chunk* chunk : chunks) {
-    for (std::uint32_t row = 0; world.has_resting && row < chunk->count; ++row)
-      note_move(world, chunk->entities[row]);
+  for (Chunk* chunk : world.tables.detach_all(from)) {
+    for (std::uint32_t row = 0; world.followers.has_resting() && row < chunk->count; ++row)
+      world.followers.note_move(chunk->entities[row]);
     if (!adding && component.size != 0)
       destroy_values(*component.type, chunk->columns[edge.column], chunk->count);
     // Taking a chunk over strands the room in the last one, and small ones make for short runs.
@@ -117,7 +113,7 @@ void set_on_all(QueryData& query, Component& component, const void* value) {
     });
   }
   const Hold hold{world};
-  const RowChange change{world};
+  const auto change = world.sections.change_rows();
   for (Archetype* archetype : list_matched(query)) {
     if (!archetype->has(component)) {
       move_archetype(world, *archetype, component, value);
@@ -136,7 +132,7 @@ void remove_from_all(QueryData& query, Component& component) {
     });
   }
   const Hold hold{world};
-  const RowChange change{world};
+  const auto change = world.sections.change_rows();
   for (Archetype* archetype : list_matched(query)) {
     if (archetype->has(component)) move_archetype(world, *archetype, component, nullptr);
   }

@@ -1,7 +1,6 @@
 // Giving an entity one component, and taking one away.
 #include "game/ecs/deferral.hpp"
 #include "game/ecs/operations.hpp"
-#include "game/ecs/query/change_follower.hpp"
 
 namespace vitrine::detail::inline ecs {
 namespace {
@@ -20,11 +19,11 @@ void move_entity(WorldState& world, Entity entity, Chunk& target, const Edge& ed
   world.tables.move_row(chunk, row, target, edge);
   world.tables.close_hole<false>(*chunk.archetype, chunk, row);
   world.tables.commit_row(target, entity);
-  note_move(world, entity);
+  world.followers.note_move(entity);
 }
 
-void remember_move(WorldState& world, Component& component, Archetype& from, RecentMove& move) {
-  const Edge edge = world.graph.toggle(from, component);
+void remember_move(EntityStore& store, Component& component, Archetype& from, RecentMove& move) {
+  const Edge edge = store.graph.toggle(from, component);
   move = {&from, &from, edge.to, edge.column};
 }
 
@@ -33,7 +32,7 @@ template <bool Adding>
 VITRINE_INLINE void toggle_plain(WorldState& world, const Component& component, Entity entity,
                                  Chunk& chunk, std::uint32_t row, const void* value = nullptr) {
   const RecentMove move = Adding ? component.recent_add : component.recent_remove;
-  note_move(world, entity);
+  world.followers.note_move(entity);
   Chunk& target = world.tables.room(*move.to);
   if (component.size == 0)
     return world.tables.transfer_plain<0>(entity, *move.from, chunk, row, target, 0);
@@ -45,19 +44,14 @@ VITRINE_INLINE void toggle_plain(WorldState& world, const Component& component, 
 // Returns where the new value is. If its constructor throws, nothing has changed.
 template <class F>
 void* attach(WorldState& world, Component& component, Entity entity, F construct) {
-  const RowChange change{world};
+  const auto change = world.sections.change_rows();
   if (component.role == Role::resource) {
     construct(component.resource);
     component.has_resource = true;
     return component.resource;
   }
-  if (component.sparse) {
-    void* slot = component.sparse->values().take();
-    Cleanup undo{[&] { component.sparse->values().give_back(slot); }};
-    construct(slot);
-    undo.dismiss();
-    return component.sparse->insert(entity.index(), slot);
-  }
+  if (SparseSet* set = component.sparse.get())
+    return set->insert(entity.index(), set->values().make(construct));
   const Edge edge = world.graph.toggle(*world.chunk_of(entity)->archetype, component);
   Chunk& target = world.tables.room(*edge.to);
   void* value = gained_cell(component, target, edge);
@@ -71,7 +65,7 @@ void detach(WorldState& world, Component& component, Entity entity) {
   if (component.role == Role::resource) {
     component.has_resource = false;
   } else if (component.sparse) {
-    component.sparse->give_back(component.sparse->extract(entity.index()));
+    component.sparse->erase(entity.index(), false);
   } else {
     const Edge edge = world.graph.toggle(*world.chunk_of(entity)->archetype, component);
     move_entity(world, entity, world.tables.room(*edge.to), edge);
@@ -81,6 +75,7 @@ void detach(WorldState& world, Component& component, Entity entity) {
 // Destroying and constructing, rather than assigning, works for every type.
 template <class F>
 void* put_value(WorldState& world, Component& component, Entity entity, F construct) {
+  VITRINE_ASSERT(component.role == Role::resource || world.alive(entity), "a holder is alive");
   const Hold hold{world};
   void* value = value_of(world, component, entity);
   if (value == nullptr) {
@@ -89,7 +84,7 @@ void* put_value(WorldState& world, Component& component, Entity entity, F constr
     return value;
   }
   {
-    const RowChange change{world};
+    const auto change = world.sections.change_rows();
     destroy_values(*component.type, value);
     Cleanup lose_component{[&] {
       if (component.tracker) component.tracker->removed(entity);
@@ -106,7 +101,7 @@ void* put_value(WorldState& world, Component& component, Entity entity, F constr
 // removal, so a table component that is not plain data is first built aside.
 void overwrite_in_loop(WorldState& world, Component& component, Entity entity, ValueSource source) {
   const TypeInfo& type = *component.type;
-  note_command(world, &component);
+  world.edits.note_command(&component);
   if (type.trivial) return set_now(world, component, entity, source);
   std::byte* aside = world.allocator.allocate(type.size, type.alignment);
   const Cleanup release{[&] { world.allocator.free(aside, type.size, type.alignment); }};
@@ -116,16 +111,16 @@ void overwrite_in_loop(WorldState& world, Component& component, Entity entity, V
 
 // Otherwise it, or what its observers do, could overtake a command.
 bool may_overwrite_now(const WorldState& world, const Component& component) {
-  return !world.order_matters && !world.restoring && !world.ignoring_commands &&
-         (component.observers.empty() || (world.commands.empty() && !world.observing));
+  return !world.commands.order_matters() && world.lifecycle.takes_every_command() &&
+         (component.observers.empty() || (world.commands.empty() && !world.observers.running()));
 }
 
 void set_in_loop(WorldState& world, Component& component, Entity entity, ValueSource source) {
-  void* value = world.isolation == 0 ? value_of(world, component, entity) : nullptr;
+  void* value = !world.sections.isolated() ? value_of(world, component, entity) : nullptr;
   const Command set{.kind = Command::Kind::set, .entity = entity, .component = &component};
   if (value == nullptr) {
     // A resource moves no row.
-    if (component.role == Role::resource && world.isolation == 0 &&
+    if (component.role == Role::resource && !world.sections.isolated() &&
         may_overwrite_now(world, component)) {
       return overwrite_in_loop(world, component, entity, source);
     }
@@ -133,7 +128,7 @@ void set_in_loop(WorldState& world, Component& component, Entity entity, ValueSo
   }
   if (may_overwrite_now(world, component))
     return overwrite_in_loop(world, component, entity, source);
-  if (value == world.leaving_value || component.size == 0)
+  if (world.observers.is_leaving(value) || component.size == 0)
     return enqueue(world, set, *component.type, source);
   overwrite_ahead_of_turn(world, component, entity, value, source);
 }
@@ -160,8 +155,8 @@ void remove_checked(WorldState& world, Component& component, Entity entity) {
 }
 
 // Plain data with nobody watching runs no code of the user's.
-VITRINE_INLINE bool needs_no_guard(const WorldState& world, const Component& component) {
-  return world.depth == 0 && component.plain && !component.hooked;
+VITRINE_INLINE bool needs_no_guard(const EntityStore& store, const Component& component) {
+  return store.depth == 0 && component.plain && !component.hooked;
 }
 
 constexpr std::initializer_list<Role> holdable_roles = {Role::component, Role::tag, Role::resource};
@@ -178,12 +173,11 @@ void remove_now(WorldState& world, Component& component, Entity entity) {
   if (value == nullptr) return;
   const Hold hold{world};
   if (component.hooked) {
-    world.leaving_value = value;
-    const Cleanup gone{[&] { world.leaving_value = nullptr; }};
+    const auto leaving = world.observers.see_off(value);
     notify_observers(world, component, Moment::removed, entity, value);
     if (component.tracker) component.tracker->removed(entity);
   }
-  const RowChange change{world};
+  const auto change = world.sections.change_rows();
   destroy_values(*component.type, value);
   detach(world, component, entity);
 }
@@ -222,7 +216,7 @@ void remove_value(Core& core, Component& component, Entity entity) {
   Chunk* chunk = world.entities.chunk_of(entity, record);
   if (chunk != nullptr && needs_no_guard(world, component)) [[likely]] {
     if (SparseSet* set = component.sparse.get()) {
-      if (set->contains(entity.index())) set->give_back(set->extract(entity.index()));
+      if (set->contains(entity.index())) set->erase(entity.index(), false);
       return;
     }
     Archetype& archetype = *chunk->archetype;

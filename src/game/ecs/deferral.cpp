@@ -1,9 +1,7 @@
 #include "game/ecs/deferral.hpp"
 
 #include "game/ecs/attempt.hpp"
-#include "game/ecs/foresight.hpp"
 #include "game/ecs/operations.hpp"
-#include "game/ecs/query/change_follower.hpp"
 #include "game/ecs/schedule/task_runner.hpp"
 
 #include <algorithm>
@@ -13,7 +11,7 @@ namespace {
 
 bool orders_overwrites(const WorldState& world, const Command& command) {
   using enum Command::Kind;
-  if (world.isolation != 0 || world.last_observer != 0) return true;
+  if (world.sections.isolated() || world.observers.ever_added()) return true;
   switch (command.kind) {
     case spawn:
     case set:
@@ -25,16 +23,17 @@ bool orders_overwrites(const WorldState& world, const Command& command) {
     case relate:
     case unrelate:
     case unrelate_all:
-      return world.has_destructors;
+      return world.registry.has_destructors();
     default:
       return true;
   }
 }
 
 // While observers hear of a restore, they may change only what no save holds.
-bool takes(const WorldState& world, const Command& command) {
-  if (world.ignoring_commands) return false;
-  return !world.restoring || (command.component != nullptr && !command.component->options.saved);
+bool takes(const Lifecycle& lifecycle, const Command& command) {
+  return lifecycle.takes_every_command() ||
+         (!lifecycle.takes_no_command() && command.component != nullptr &&
+          !command.component->options.saved);
 }
 
 void swap_values(WorldState& world, const TypeInfo& type, void* first, void* second) {
@@ -43,49 +42,33 @@ void swap_values(WorldState& world, const TypeInfo& type, void* first, void* sec
     std::swap_ranges(bytes, bytes + stored_size(type), static_cast<std::byte*>(second));
     return;
   }
-  const RowChange change{world};
-  void* aside = world.commands.allocate(type.size, type.alignment);
+  const auto change = world.sections.change_rows();
+  void* aside = world.commands.buffer().allocate(type.size, type.alignment);
   relocate(type, aside, first);
   relocate(type, first, second);
   relocate(type, second, aside);
 }
 
-// Each command gets what its value had become by the time of the next, writes through references
+// The command gets what its value had become by the time of the next, writes through references
 // included.
-void take_overwrites_back(WorldState& world) {
+void take_overwrite_back(WorldState& world, Command& command) {
   ++world.depth;
-  for (; !world.overwrites.empty(); world.overwrites.pop_back()) {
-    Command& command = *world.overwrites.back();
-    if (void* value = value_of(world, *command.component, command.entity)) {
-      swap_values(world, *command.component->type, value, command.values[0]);
-    } else {
-      command.kind = Command::Kind::nothing;
-    }
+  if (void* value = value_of(world, *command.component, command.entity)) {
+    swap_values(world, *command.component->type, value, command.values[0]);
+  } else {
+    command.kind = Command::Kind::nothing;
   }
   --world.depth;
 }
 
-// Null once there is none.
 Command* next_command(WorldState& world) {
-  if (!world.commands.empty()) {
-    take_overwrites_back(world);
-    world.commands.move_in_front_of(world.unapplied);
-    world.order_matters = false;
-    if (world.foresight) world.foresight->forget();
-  }
-  return world.unapplied != nullptr ? std::exchange(world.unapplied, world.unapplied->next)
-                                    : nullptr;
-}
-
-void mark_promised(WorldState& world, Entity entity) {
-  world.promised.insert(entity.index());
-  world.promised_generations.ensure(entity.index()) = entity.generation();
+  return world.commands.next([&](Command& command) { take_overwrite_back(world, command); });
 }
 
 // Whether it was applied, cut short or discarded.
 void finish_command(WorldState& world, Command& command) {
-  for (const Entity entity : promised_by(command)) world.promised.erase(entity.index());
-  give_back_unplaced(world, promised_by(command));
+  for (const Entity entity : command.promised()) world.commands.end_promise(entity);
+  give_back_unplaced(world, command.promised());
   ++world.depth;  // The values' destructors may queue more.
   command.destroy_values();
   --world.depth;
@@ -144,7 +127,7 @@ void apply_command(WorldState& world, Command& command) {
       break;
     case instantiate:
       if (alive)
-        instantiate_now(world, entity, *command.signature, command.values, promised_by(command));
+        instantiate_now(world, entity, *command.signature, command.values, command.promised());
       break;
     case clone:
       if (alive) clone_now(world, entity, command.roots[0]);
@@ -167,28 +150,29 @@ void apply_commands(WorldState& world) {
 // Commands are left only where an exception has passed through code that was built without them.
 void end_flush(WorldState& world) {
   while (Command* command = next_command(world)) finish_command(world, *command);
-  world.commands.rewind();
+  world.commands.end_flush();
   if (world.tasks) world.tasks->rewind();
-  world.flushing = false;
   world.index.tidy();
 }
 
 }  // namespace
 
 void flush(WorldState& world) {
+  VITRINE_ASSERT(world.depth == 0 && !world.sections.isolated(), "commands wait for every loop");
   // The flush that is running will find the new commands, so chains need no stack.
-  if (world.flushing) return;
-  world.flushing = true;
-  ++world.disturbances;
+  if (world.commands.flushing()) return;
+  world.commands.begin_flush();
+  world.trace.disturb();
   const Cleanup finish{[&] { end_flush(world); }};
   std::exception_ptr first;
   while (const std::exception_ptr failure = attempt([&] { apply_commands(world); })) {
     if (!first && std::uncaught_exceptions() == 0) {
       first = failure;
     } else {
-      report_warning(world, {"a queued change threw while another exception was under way, so "
-                             "this one is dropped: ",
-                             message_of(failure)});
+      world.audience.warn(
+          {"a queued change threw while another exception was under way, so "
+           "this one is dropped: ",
+           message_of(failure)});
     }
   }
   if (first) std::rethrow_exception(first);
@@ -196,9 +180,11 @@ void flush(WorldState& world) {
 
 CommandBuilder::CommandBuilder(WorldState& world, const Command& header, std::size_t value_count)
     : world_(&world),
-      buffer_(world.parallel ? &world.tasks->current().commands : &world.commands),
+      buffer_(world.sections.parallel() ? &world.tasks->current().commands
+                                        : &world.commands.buffer()),
       command_(header) {
-  if (world.commands_undeclared || (world.parallel && !world.tasks->current().may_spawn)) {
+  if (world.sections.forbids_commands() ||
+      (world.sections.parallel() && !world.tasks->current().may_spawn)) {
     fail_misuse(world, {"a parallel system that changes the World's structure must take "
                         "vitrine::Commands"});
   }
@@ -215,29 +201,30 @@ void CommandBuilder::add_value(const TypeInfo& type, ValueSource source) {
 }
 
 Entity CommandBuilder::promise_entity() {
-  if (!takes(*world_, command_)) return {};
-  if (world_->parallel) world_->tasks->wait_for_turn();
+  if (!takes(world_->lifecycle, command_)) return {};
+  if (world_->sections.parallel()) world_->tasks->wait_for_turn();
   command_.entity = world_->index.take();
-  mark_promised(*world_, command_.entity);
+  world_->commands.promise(command_.entity);
   return command_.entity;
 }
 
 void CommandBuilder::promise_roots(std::span<Entity> roots) {
-  if (!takes(*world_, command_)) return;
-  if (world_->parallel) world_->tasks->wait_for_turn();
+  if (!takes(world_->lifecycle, command_)) return;
+  if (world_->sections.parallel()) world_->tasks->wait_for_turn();
   command_.roots = buffer_->allocate_array<Entity>(roots.size());
   command_.number = roots.size();
   world_->index.take(roots);
   std::uninitialized_copy(roots.begin(), roots.end(), command_.roots);
-  for (const Entity root : roots) mark_promised(*world_, root);
+  for (const Entity root : roots) world_->commands.promise(root);
 }
 
 Command* CommandBuilder::queue() {
-  if (!takes(*world_, command_)) return nullptr;
+  if (!takes(world_->lifecycle, command_)) return nullptr;
   Command& queued = buffer_->push(command_);
   command_.value_count = 0;
-  note_command(*world_, queued.component);
-  if (!world_->parallel && orders_overwrites(*world_, queued)) world_->order_matters = true;
+  world_->edits.note_command(queued.component);
+  if (!world_->sections.parallel() && orders_overwrites(*world_, queued))
+    world_->commands.keep_order();
   return &queued;
 }
 
@@ -256,46 +243,41 @@ void overwrite_ahead_of_turn(WorldState& world, Component& component, Entity ent
   builder.add_value(*component.type, source);
   Command* command = builder.queue();
   if (command == nullptr) return;
-  world.overwrites.push_back(command);
+  world.commands.note_overwrite(*command);
   swap_values(world, *component.type, value, command->values[0]);
 }
 
-std::span<const Entity> promised_by(const Command& command) {
-  switch (command.kind) {
-    case Command::Kind::spawn:
-      return {&command.entity, 1};
-    case Command::Kind::instantiate:
-    case Command::Kind::clone:
-      return {command.roots, command.number};
-    default:
-      return {};
-  }
-}
-
-std::vector<Entity> promised_handles(const WorldState& world) {
+std::vector<Entity> CommandQueue::promised_handles() const {
   std::vector<Entity> handles;
-  for (const Command* command :
-       {world.commands.first(), static_cast<const Command*>(world.unapplied)}) {
-    for (; command != nullptr; command = command->next) {
-      const std::span<const Entity> promised = promised_by(*command);
-      handles.insert(handles.end(), promised.begin(), promised.end());
-    }
+  for (const Command* command : {buffer_.first(), static_cast<const Command*>(unapplied_)}) {
+    for (; command != nullptr; command = command->next)
+      handles.insert(handles.end(), command->promised().begin(), command->promised().end());
   }
   return handles;
 }
 
+bool CommandQueue::validate() const {
+  if (empty() && (order_matters_ || !overwrites_.empty())) return false;
+  const std::vector<Entity> handles = promised_handles();
+  std::size_t slots = 0;
+  promised_.for_each([&](std::uint32_t) { ++slots; });
+  // The command that is being applied is in no list.
+  return std::ranges::all_of(handles, [&](Entity entity) { return is_promised(entity); }) &&
+         (flushing_ || (unapplied_ == nullptr && slots == handles.size()));
+}
+
 bool exists_or_promised(WorldState& world, Entity entity) {
   if (world.alive(entity)) return true;
-  if (world.depth == 0 || (world.parallel && !world.tasks->wait_for_turn())) return false;
-  return world.promised.contains(entity.index()) &&
-         world.promised_generations[entity.index()] == entity.generation();
+  if (world.depth == 0 || (world.sections.parallel() && !world.tasks->wait_for_turn()))
+    return false;
+  return world.commands.is_promised(entity);
 }
 
 bool require_entity(WorldState& world, std::string_view call, std::string_view type,
                     Entity entity) {
   if (exists_or_promised(world, entity)) return true;
   // A queued change would be dropped in silence had the entity died a moment later.
-  if ((world.depth == 0 || !entity) && !world.ignoring_commands && !world.restoring) {
+  if ((world.depth == 0 || !entity) && world.lifecycle.takes_every_command()) {
     report_refusal(world, {call, "<", type, ">: entity ", to_string(entity),
                            " is not alive, so nothing was done"});
   }
@@ -303,7 +285,7 @@ bool require_entity(WorldState& world, std::string_view call, std::string_view t
 }
 
 bool require_no_loop(WorldState& world, std::string_view call) {
-  if (world.depth == 0 && !world.flushing) return true;
+  if (world.idle()) return true;
   report_misuse(world, {call,
                         " cannot be called inside a loop, a system's body, an observer or a "
                         "component's destructor"});

@@ -17,81 +17,28 @@ namespace vitrine::detail::inline ecs {
 void flush(WorldState& world);
 
 inline void begin_hold(WorldState& world) {
-  if (!world.parallel) ++world.depth;
+  if (!world.sections.parallel()) ++world.depth;
 }
 
 VITRINE_INLINE void end_hold(WorldState& world) {
-  if (!world.parallel && --world.depth == 0 && !world.commands.empty()) flush(world);
+  VITRINE_ASSERT(world.depth != 0, "a Hold that ends has begun");
+  if (!world.sections.parallel() && --world.depth == 0 && !world.commands.empty()) flush(world);
 }
 
 // Structural changes wait while one of these lives.
-class Hold {
+class Hold : Immovable {
  public:
   explicit Hold(WorldState& world) : world_(&world) { begin_hold(world); }
-  Hold(const Hold&) = delete;
-  Hold& operator=(const Hold&) = delete;
   VITRINE_INLINE ~Hold() noexcept(false) { end_hold(*world_); }
 
  private:
   WorldState* world_;
 };
 
-// Inside a Hold, makes overwrites and events wait as well.
-class Isolation {
- public:
-  explicit Isolation(WorldState& world) : world_(&world) {
-    if (!world.parallel) ++world.isolation;
-  }
-  Isolation(const Isolation&) = delete;
-  Isolation& operator=(const Isolation&) = delete;
-  ~Isolation() {
-    if (!world_->parallel) --world_->isolation;
-  }
-
- private:
-  WorldState* world_;
-};
-
-// An Isolation during which constructors and destructors may run on rows that are not whole.
-class RowChange {
- public:
-  explicit RowChange(WorldState& world)
-      : isolation_(world), world_(&world), outer_(std::exchange(world.moving_rows, true)) {}
-  ~RowChange() { world_->moving_rows = outer_; }
-
- private:
-  Isolation isolation_;
-  WorldState* world_;
-  bool outer_;
-};
-
-// An Isolation around code that threads may run. It must not be made by a task.
-class ThreadedSection {
- public:
-  ThreadedSection(WorldState& world, bool has_commands)
-      : isolation_(world),
-        world_(&world),
-        outer_threaded_(std::exchange(world.threaded, true)),
-        outer_undeclared_(
-            std::exchange(world.commands_undeclared, world.commands_undeclared || !has_commands)) {}
-  ~ThreadedSection() {
-    world_->threaded = outer_threaded_;
-    world_->commands_undeclared = outer_undeclared_;
-  }
-
- private:
-  Isolation isolation_;
-  WorldState* world_;
-  bool outer_threaded_;
-  bool outer_undeclared_;
-};
-
 // Puts one command together. If a value's constructor throws, nothing is queued.
-class CommandBuilder {
+class CommandBuilder : Immovable {
  public:
   CommandBuilder(WorldState& world, const Command& header, std::size_t value_count = 0);
-  CommandBuilder(const CommandBuilder&) = delete;
-  CommandBuilder& operator=(const CommandBuilder&) = delete;
   ~CommandBuilder() { command_.destroy_values(); }
 
   void add_value(const TypeInfo& type, ValueSource source);
@@ -114,8 +61,6 @@ void enqueue(WorldState& world, const Command& command, const TypeInfo& type, Va
 void overwrite_ahead_of_turn(WorldState& world, Component& component, Entity entity, void* value,
                              ValueSource source);
 
-[[nodiscard]] std::span<const Entity> promised_by(const Command& command);
-[[nodiscard]] std::vector<Entity> promised_handles(const WorldState& world);
 // Alive, or spawned by a command that is waiting.
 [[nodiscard]] bool exists_or_promised(WorldState& world, Entity entity);
 // Whether the entity exists or is promised. If not, the call is to be dropped.
@@ -126,7 +71,7 @@ void overwrite_ahead_of_turn(WorldState& world, Component& component, Entity ent
 
 // Frees what the entity index no longer needs, if no handle is between being taken and placed.
 inline void tidy_if_idle(WorldState& world) {
-  if (world.depth == 0 && !world.flushing) world.index.tidy();
+  if (world.idle()) world.index.tidy();
 }
 
 }  // namespace vitrine::detail::inline ecs

@@ -6,11 +6,11 @@
 namespace vitrine::detail::inline ecs {
 namespace {
 
-bool in_side_storage(const WorldState& world, std::uint32_t index) {
-  for (const Component* component : world.registry.sparse_sets) {
+bool in_side_storage(const EntityStore& store, std::uint32_t index) {
+  for (const Component* component : store.registry.sparse_sets) {
     if (component->sparse->contains(index)) return true;
   }
-  for (const Component* relation : world.registry.relations) {
+  for (const Component* relation : store.registry.relations) {
     const RelationStore& pairs = *relation->pairs;
     if (pairs.members(Side::source).contains(index) || pairs.members(Side::target).contains(index))
       return true;
@@ -18,9 +18,9 @@ bool in_side_storage(const WorldState& world, std::uint32_t index) {
   return false;
 }
 
-bool any_in_side_storage(const WorldState& world, const Archetype& archetype) {
-  const auto& sets = world.registry.sparse_sets;
-  const auto& relations = world.registry.relations;
+bool any_in_side_storage(const EntityStore& store, const Archetype& archetype) {
+  const auto& sets = store.registry.sparse_sets;
+  const auto& relations = store.registry.relations;
   if (std::none_of(sets.begin(), sets.end(),
                    [](const Component* set) { return set->sparse->size() != 0; }) &&
       std::none_of(relations.begin(), relations.end(),
@@ -29,87 +29,10 @@ bool any_in_side_storage(const WorldState& world, const Archetype& archetype) {
   }
   for (const Chunk* chunk : archetype.used_chunks()) {
     for (const Entity entity : std::span{chunk->entities, chunk->count}) {
-      if (in_side_storage(world, entity.index())) return true;
+      if (in_side_storage(store, entity.index())) return true;
     }
   }
   return false;
-}
-
-// Calls visit(relation, source) for each pair that points to `target` and has this policy.
-template <class F>
-void for_each_dependent(const WorldState& world, Entity target, OnTargetDeath policy, F visit) {
-  for (const Component* relation : world.registry.relations) {
-    if (relation->options.on_target_death != policy) continue;
-    const RelationStore& pairs = *relation->pairs;
-    pairs.for_each(pairs.list_at(target.index(), Side::target), Side::target,
-                   [&](const Link& link) { visit(*relation, link.source); });
-  }
-}
-
-// Sorts world.doomed so that each comes after those that it depends on through `only`, or through
-// any relation. It walks depth first, and takes doomed_indices for those that it has yet to meet.
-void sort_doomed(WorldState& world, const Component* only) {
-  std::vector<std::pair<Entity, bool>>& path = world.doomed_path;
-  for (const Entity entity : world.doomed) path.emplace_back(entity, false);
-  auto place = world.doomed.rbegin();
-  while (!path.empty()) {
-    const auto [entity, met] = path.back();
-    if (met) *place++ = entity;
-    if (met || !world.doomed_indices.contains(entity.index())) {
-      path.pop_back();
-      continue;
-    }
-    path.back().second = true;
-    world.doomed_indices.erase(entity.index());
-    for_each_dependent(world, entity, OnTargetDeath::destroy_source,
-                       [&](const Component& relation, Entity source) {
-                         if (only == nullptr || only == &relation) path.emplace_back(source, false);
-                       });
-  }
-  for (const Entity entity : world.doomed) world.doomed_indices.insert(entity.index());
-}
-
-// Fills world.doomed with the entity and all that go with it, each after the one it depends on.
-// False if a relation forbids it.
-bool gather_doomed(WorldState& world, Entity entity, bool respect_forbid) {
-  std::vector<Entity>& doomed = world.doomed;
-  doomed.assign(1, entity);
-  world.doomed_indices.insert(entity.index());
-  const Cleanup unmark{[&] {
-    for (const Entity marked : doomed) world.doomed_indices.erase(marked.index());
-  }};
-  bool is_tree = true;
-  for (std::size_t next = 0; next < doomed.size(); ++next) {
-    for_each_dependent(world, doomed[next], OnTargetDeath::destroy_source,
-                       [&](const Component&, Entity source) {
-                         if (world.doomed_indices.contains(source.index())) {
-                           is_tree = false;
-                           return;
-                         }
-                         world.doomed_indices.insert(source.index());
-                         doomed.push_back(source);
-                       });
-  }
-  if (!is_tree) {
-    sort_doomed(world, nullptr);
-    // Where several relations make a cycle, the hierarchy has the last word.
-    sort_doomed(world, &peek_component(world, RelationKey<ChildOf>::key));
-  }
-  bool allowed = true;
-  for (std::size_t at = 0; respect_forbid && at < doomed.size(); ++at) {
-    for_each_dependent(
-        world, doomed[at], OnTargetDeath::forbid, [&](const Component& relation, Entity source) {
-          const std::uint32_t index = source.index();
-          if (!allowed || world.doomed_indices.contains(index) ||
-              world.listed_indices.contains(index))
-            return;
-          allowed = false;
-          report_misuse(
-              world, {"destroy: entity ", to_string(source), " still has ", relation.name, "(",
-                      to_string(doomed[at]), "), and that relation forbids destroying its target"});
-        });
-  }
-  return allowed;
 }
 
 void destroy_cells(const Archetype& archetype, const Chunk& chunk, std::size_t first,
@@ -122,13 +45,14 @@ void destroy_cells(const Archetype& archetype, const Chunk& chunk, std::size_t f
 }
 
 void destroy_one(WorldState& world, Entity entity) {
+  VITRINE_ASSERT(world.depth != 0 && world.alive(entity), "an entity dies once, under a Hold");
   for_each_component(world, entity, [&](Component& component, void* value) {
     if (component.hooked) notify_observers(world, component, Moment::removed, entity, value);
   });
   // Only now, since an observer of one component may have set another.
   for (const Component* component : world.registry.tracked) component->tracker->removed(entity);
 
-  const RowChange change{world};
+  const auto change = world.sections.change_rows();
   for (std::size_t at = 0; at < world.registry.relations.size(); ++at) {
     drop_pairs_of(world, *world.registry.relations[at], entity);
   }
@@ -137,11 +61,8 @@ void destroy_one(WorldState& world, Entity entity) {
   const std::uint32_t row = std::exchange(world.entities.record(entity.index()), {}).row();
   --world.entities.alive;
   for (std::size_t at = 0; at < world.registry.sparse_sets.size(); ++at) {
-    Component& component = *world.registry.sparse_sets[at];
-    if (!component.sparse->contains(entity.index())) continue;
-    void* value = component.sparse->extract(entity.index());
-    destroy_values(*component.type, value);
-    component.sparse->give_back(value);
+    SparseSet& set = *world.registry.sparse_sets[at]->sparse;
+    if (set.contains(entity.index())) set.erase(entity.index(), true);
   }
   destroy_cells(*chunk.archetype, chunk, row, 1);
   world.tables.close_hole<false>(*chunk.archetype, chunk, row);
@@ -150,17 +71,15 @@ void destroy_one(WorldState& world, Entity entity) {
 
 bool destroy_with_dependents(WorldState& world, Entity entity, bool respect_forbid) {
   world.registry.sort_side_storage();
-  if (!gather_doomed(world, entity, respect_forbid)) return false;
+  const std::span<const Entity> doomed = world.doomed.gather(world, entity, respect_forbid);
   // Children first, so that their observers still find their parents.
-  for (std::size_t at = world.doomed.size(); at-- != 0;) destroy_one(world, world.doomed[at]);
-  return true;
+  for (std::size_t at = doomed.size(); at-- != 0;) destroy_one(world, doomed[at]);
+  return !doomed.empty();
 }
 
 void destroy_whole_chunks(WorldState& world, Archetype& archetype) {
-  const RowChange change{world};
-  std::vector<Chunk*>& chunks = world.loose_chunks;
-  chunks.clear();
-  world.tables.detach_all(archetype, chunks);
+  const auto change = world.sections.change_rows();
+  const std::span<Chunk* const> chunks = world.tables.detach_all(archetype);
   for (Chunk* chunk : chunks) {
     world.tables.unpublish(*chunk, archetype);
     chunk->archetype = nullptr;
@@ -183,6 +102,75 @@ bool destroy_checked(WorldState& world, Entity entity) {
 
 }  // namespace
 
+// Sorts the doomed so that each comes after those that it depends on through `only`, or through
+// any relation. It walks depth first, and takes the marked for those that it has yet to meet.
+void DoomList::sort(const EntityStore& store, const Component* only) {
+  for (const Entity entity : doomed_) path_.emplace_back(entity, false);
+  auto place = doomed_.rbegin();
+  while (!path_.empty()) {
+    const auto [entity, met] = path_.back();
+    if (met) *place++ = entity;
+    if (met || !marked_.contains(entity.index())) {
+      path_.pop_back();
+      continue;
+    }
+    path_.back().second = true;
+    marked_.erase(entity.index());
+    for_each_dependent(store, entity, OnTargetDeath::destroy_source,
+                       [&](const Component& relation, Entity source) {
+                         if (only == nullptr || only == &relation)
+                           path_.emplace_back(source, false);
+                       });
+  }
+  for (const Entity entity : doomed_) marked_.insert(entity.index());
+}
+
+std::span<const Entity> DoomList::gather(WorldState& world, Entity entity, bool respect_forbid) {
+  doomed_.assign(1, entity);
+  marked_.insert(entity.index());
+  const Cleanup unmark{[&] {
+    for (const Entity marked : doomed_) marked_.erase(marked.index());
+  }};
+  bool is_tree = true;
+  for (std::size_t next = 0; next < doomed_.size(); ++next) {
+    for_each_dependent(world, doomed_[next], OnTargetDeath::destroy_source,
+                       [&](const Component&, Entity source) {
+                         if (marked_.contains(source.index())) {
+                           is_tree = false;
+                           return;
+                         }
+                         marked_.insert(source.index());
+                         doomed_.push_back(source);
+                       });
+  }
+  if (!is_tree) {
+    sort(world, nullptr);
+    // Where several relations make a cycle, the hierarchy has the last word.
+    sort(world, &peek_component(world, RelationKey<ChildOf>::key));
+  }
+  bool allowed = true;
+  for (std::size_t at = 0; respect_forbid && at < doomed_.size(); ++at) {
+    for_each_dependent(
+        world, doomed_[at], OnTargetDeath::forbid, [&](const Component& relation, Entity source) {
+          const std::uint32_t index = source.index();
+          if (!allowed || marked_.contains(index) || in_batch_.contains(index)) return;
+          allowed = false;
+          report_misuse(world, {"destroy: entity ", to_string(source), " still has ", relation.name,
+                                "(", to_string(doomed_[at]),
+                                "), and that relation forbids destroying its target"});
+        });
+  }
+  return allowed ? doomed_ : std::span<const Entity>{};
+}
+
+std::span<const Entity> DoomList::begin_batch(std::span<Archetype* const> archetypes) {
+  batch_.clear();
+  for (const Archetype* archetype : archetypes)
+    archetype->for_each_entity([&](Entity entity) { batch_.push_back(entity); });
+  for (const Entity entity : batch_) in_batch_.insert(entity.index());
+  return batch_;
+}
+
 void destroy_archetypes(WorldState& world, std::span<Archetype* const> archetypes,
                         bool respect_forbid) {
   const Hold hold{world};
@@ -195,24 +183,14 @@ void destroy_archetypes(WorldState& world, std::span<Archetype* const> archetype
     return;
   }
   // Listed first, since losing a grouped pair moves an entity to another archetype.
-  std::vector<Entity>& listed = world.handles;
-  listed.clear();
-  for (const Archetype* archetype : archetypes) {
-    for (const Chunk* chunk : archetype->used_chunks())
-      listed.insert(listed.end(), chunk->entities, chunk->entities + chunk->count);
-  }
-  for (const Entity entity : listed) world.listed_indices.insert(entity.index());
-  const Cleanup unmark{[&] { world.listed_indices.clear(); }};
-  for (const Entity entity : listed) {
+  const Cleanup end{[&] { world.doomed.end_batch(); }};
+  for (const Entity entity : world.doomed.begin_batch(archetypes)) {
     if (world.alive(entity)) destroy_with_dependents(world, entity, respect_forbid);
   }
 }
 
 void clear_now(WorldState& world) {
-  std::vector<Archetype*>& occupied = world.archetype_list;
-  occupied.clear();
-  world.tables.for_each_occupied([&](Archetype& archetype) { occupied.push_back(&archetype); });
-  destroy_archetypes(world, occupied, false);
+  destroy_archetypes(world, world.tables.list_occupied(), false);
 }
 
 }  // namespace vitrine::detail::inline ecs
@@ -225,13 +203,11 @@ bool World::destroy(Entity entity) {
   detail::Chunk* chunk = world.entities.chunk_of(entity, record);
   if (chunk == nullptr || world.depth != 0 || !chunk->archetype->plain ||
       chunk->archetype->hooked ||
-      (world.has_side_storage && detail::in_side_storage(world, entity.index()))) [[unlikely]] {
+      (world.registry.has_side_storage() && detail::in_side_storage(world, entity.index())))
+      [[unlikely]] {
     return detail::destroy_checked(world, entity);
   }
-  if (world.recent_destroy.key != chunk->archetype) [[unlikely]] {
-    world.recent_destroy = {chunk->archetype, chunk->archetype};
-  }
-  world.tables.close_hole<true>(*world.recent_destroy.from, *chunk, record.row());
+  world.tables.drop_plain_row(*chunk, record.row());
   world.index.give_back(entity);
   --world.entities.alive;
   return true;

@@ -13,7 +13,7 @@ std::vector<std::string> program_type_names(Role role) {
 }
 
 void set_warning_handler(World& world, std::function<void(std::string_view)> handler) {
-  state_of(core_of(world)).on_warning = std::move(handler);
+  state_of(core_of(world)).audience.set_on_warning(std::move(handler));
 }
 
 EventReader<std::byte> system_reader(World& world, ComponentId event, std::string_view system) {

@@ -91,7 +91,7 @@ bool Foresight::reaches(Entity start, const Component* relation, F is_goal) {
       if (!is_destroyed(entity)) for_each_target(*relation, entity, open);
       continue;
     }
-    for (const Component* other : world_.registry.relations) {
+    for (const Component* other : store_.registry.relations) {
       if (destroys_sources(*other)) for_each_target(*other, entity, open);
     }
   }
@@ -124,7 +124,7 @@ bool Foresight::add_pair(const Component& relation, Entity source, Entity target
 bool Foresight::take_in(const Command& command) {
   using enum Command::Kind;
   const Component* relation = command.component;
-  for (const Entity entity : clears_ != 0 ? promised_by(command) : std::span<const Entity>{})
+  for (const Entity entity : clears_ != 0 ? command.promised() : std::span<const Entity>{})
     write(Note::born, 0, entity, clears_);
   switch (command.kind) {
     case relate:
@@ -141,9 +141,9 @@ bool Foresight::take_in(const Command& command) {
     case clone:
     case instantiate:
       if (is_doomed(command.entity)) {
-        for (const Entity root : promised_by(command)) write(Note::destroyed, 0, root, 1);
+        for (const Entity root : command.promised()) write(Note::destroyed, 0, root, 1);
       } else if (command.kind == clone) {
-        const Component& child_of = resolve(world_, RelationKey<ChildOf>::key);
+        const Component& child_of = resolve(store_, RelationKey<ChildOf>::key);
         Entity parent;
         for_each_target(child_of, command.entity, [&](Entity target) { parent = target; });
         change_targets(child_of, command.roots[0], {}, parent);
@@ -164,14 +164,15 @@ bool Foresight::take_in(const Command& command) {
 }
 
 bool last_pair_will_hold(WorldState& world) {
-  if (world.ignoring_commands || world.restoring) return false;
-  if (world.parallel) world.tasks->wait_for_turn();
-  const auto lock = lock_if_parallel(world);
-  if (!world.foresight) world.foresight = std::make_unique<Foresight>(world);
+  if (!world.lifecycle.takes_every_command()) return false;
+  if (world.sections.parallel()) world.tasks->wait_for_turn();
+  const auto lock = world.sections.lock_if_parallel();
+  Foresight& foresight = world.commands.foresight(world);
   bool holds = true;
-  const auto take_in = [&](const Command& command) { holds = world.foresight->take_in(command); };
-  world.commands.for_each_unforeseen(take_in);
-  for (std::size_t task = 0; world.parallel && task <= world.tasks->current().number; ++task)
+  const auto take_in = [&](const Command& command) { holds = foresight.take_in(command); };
+  world.commands.buffer().for_each_unforeseen(take_in);
+  for (std::size_t task = 0; world.sections.parallel() && task <= world.tasks->current().number;
+       ++task)
     world.tasks->task(task).commands.for_each_unforeseen(take_in);
   return holds;
 }

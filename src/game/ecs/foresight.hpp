@@ -3,16 +3,19 @@
 // asked, and lays what it finds over the live pairs. What observers will do is beyond it.
 #pragma once
 
-#include "game/ecs/world_state.hpp"
+#include "game/ecs/storage/command_buffer.hpp"
+#include "game/ecs/storage/entity_store.hpp"
 
 #include <cstdint>
 #include <vector>
 
 namespace vitrine::detail::inline ecs {
 
+struct WorldState;
+
 class Foresight {
  public:
-  explicit Foresight(WorldState& world) : world_(world) {}
+  explicit Foresight(EntityStore& store) : store_(store) {}
 
   // Returns false for a pair that will be refused or dropped.
   bool take_in(const Command& command);
@@ -42,7 +45,7 @@ class Foresight {
   [[nodiscard]] bool is_doomed(Entity entity);
   bool add_pair(const Component& relation, Entity source, Entity target);
 
-  WorldState& world_;
+  EntityStore& store_;
   FlatMap<std::uint32_t> notes_;
   std::vector<std::uint64_t> keys_;
   std::vector<Edge> edges_;

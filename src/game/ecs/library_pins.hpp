@@ -1,5 +1,7 @@
 #pragma once
 
+#include "game/ecs/guards.hpp"
+
 #include <string>
 #include <vector>
 
@@ -7,11 +9,9 @@ namespace vitrine::detail::inline ecs {
 
 // Keeps shared libraries loaded while a World or a Schedule holds pointers into them. Unloading one
 // succeeds as far as its caller can tell, but takes effect only when that ends.
-class LibraryPins {
+class LibraryPins : Immovable {
  public:
   LibraryPins() = default;
-  LibraryPins(const LibraryPins&) = delete;
-  LibraryPins& operator=(const LibraryPins&) = delete;
   ~LibraryPins();
 
   // Pins the library that holds this code or constant.

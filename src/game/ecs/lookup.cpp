@@ -2,7 +2,6 @@
 #include "base/prefetch.hpp"
 #include "game/ecs/deferral.hpp"
 #include "game/ecs/operations.hpp"
-#include "game/ecs/query/change_follower.hpp"
 
 #include <algorithm>
 
@@ -13,7 +12,7 @@ void* hand_out(WorldState& world, const Component& component, Entity entity, Acc
   void* value = value_of(world, component, entity);
   if (value == nullptr || access == Access::read) return value;
   if (component.tracker) component.tracker->lend(entity.index());
-  note_edit(world, &component);
+  world.edits.note_write(&component);
   return value;
 }
 
@@ -93,7 +92,7 @@ void* require_value(Core& core, const TypeKey& key, Entity entity, Access access
 
 void* find_resource(Core& core, const TypeKey& key, Access access) {
   const Component& resource = peek_component(core, key);
-  if (access == Access::write) note_edit(state_of(core), &resource);
+  if (access == Access::write) state_of(core).edits.note_write(&resource);
   return resource.has_resource ? resource.resource : nullptr;
 }
 

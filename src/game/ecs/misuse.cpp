@@ -1,8 +1,7 @@
 #include "game/ecs/misuse.hpp"
 
-#include "game/ecs/schedule/running_system.hpp"
+#include "game/ecs/schedule/bound_system.hpp"
 #include "game/ecs/schedule/task_runner.hpp"
-#include "game/ecs/world_state.hpp"
 
 #include <atomic>
 #include <cstdio>
@@ -19,6 +18,11 @@ std::string join_words(Words words) {
   return message;
 }
 
+std::string_view running_system(const WorldState& world) {
+  const BoundSystem* system = find_running_system(world);
+  return system != nullptr ? system->definition->name : std::string_view{};
+}
+
 std::string with_system(const WorldState& world, std::string message) {
   const std::string_view system = running_system(world);
   return system.empty() ? message : join_words({message, " (in the system \"", system, "\")"});
@@ -32,9 +36,9 @@ void print_message(std::string_view message) {
 void tell_listener(WorldState& world, std::string_view message) {
   static std::atomic<std::thread::id> teller;
   const std::string_view system = running_system(world);
-  Task* const task = world.parallel ? world.tasks->find_current() : nullptr;
+  Task* const task = world.sections.parallel() ? world.tasks->find_current() : nullptr;
   // Nothing would stop the game's own thread from running on.
-  if (world.parallel && task == nullptr) return;
+  if (world.sections.parallel() && task == nullptr) return;
   if (task != nullptr) world.tasks->abandon(*task);
   if (std::thread::id first; !teller.compare_exchange_strong(first, std::this_thread::get_id())) {
     // The first of several threads ends the program for all.
@@ -42,20 +46,18 @@ void tell_listener(WorldState& world, std::string_view message) {
     return;
   }
   const bool still = task == nullptr || world.tasks->wait_for_the_others();
-  if (still) world.parallel = world.threaded = false;
-  world.listener->misused(*world.owner, message, system, still && rows_are_whole(world));
+  if (still) world.sections.abandon_threads();
+  world.audience.tell(&WorldListener::misused, message, system, still && world.rows_are_whole());
 }
 
 [[noreturn]] void end_at_misuse(const WorldState& world, const std::string& message) {
   print_message(with_system(world, message));
   // No code will use this World again.
-  if (world.listener != nullptr) tell_listener(const_cast<WorldState&>(world), message);
+  if (world.audience.listener() != nullptr) tell_listener(const_cast<WorldState&>(world), message);
   std::abort();
 }
 
 }  // namespace
-
-bool rows_are_whole(const WorldState& world) { return !world.moving_rows && !world.silent; }
 
 void end_program(std::string_view message) {
   if (const WorldState* world = WorldAtWork::current()) end_at_misuse(*world, std::string(message));
@@ -64,8 +66,9 @@ void end_program(std::string_view message) {
 }
 
 void report_misuse(const WorldState& world, Words words) {
-  if (world.on_misuse == nullptr) end_at_misuse(world, join_words(words));
-  world.on_misuse(with_system(world, join_words(words)));
+  const MisuseHandler handler = world.audience.on_misuse();
+  if (handler == nullptr) end_at_misuse(world, join_words(words));
+  handler(with_system(world, join_words(words)));
 }
 
 void fail_misuse(const WorldState& world, Words words) {
@@ -74,15 +77,20 @@ void fail_misuse(const WorldState& world, Words words) {
 }
 
 void report_refusal(const WorldState& world, Words words) {
-  const auto handler = world.on_misuse != nullptr ? world.on_misuse : print_message;
-  handler(with_system(world, join_words(words)));
+  const MisuseHandler handler = world.audience.on_misuse();
+  (handler != nullptr ? handler : print_message)(with_system(world, join_words(words)));
 }
 
-void report_warning(const WorldState& world, Words words) {
+void Audience::warn(Words words) const {
   const std::string message = join_words(words);
-  if (world.on_warning) return world.on_warning(message);
+  if (on_warning_) return on_warning_(message);
   print_message(message);
-  if (world.listener != nullptr) world.listener->warned(*world.owner, message);
+  tell(&WorldListener::warned, message);
+}
+
+void Audience::set_listener(WorldListener* listener) {
+  WorldListener* previous = std::exchange(listener_, listener);
+  if (previous != nullptr && previous != listener) previous->detached(*owner_);
 }
 
 void fail_unbound_ref(const TypeKey& key) {
@@ -93,5 +101,5 @@ void fail_unbound_ref(const TypeKey& key) {
 }  // namespace vitrine::detail::inline ecs
 
 vitrine::MisuseHandler vitrine::World::set_misuse_handler(MisuseHandler handler) {
-  return std::exchange(detail::state_of(*core_).on_misuse, handler);
+  return detail::state_of(*core_).audience.swap_on_misuse(handler);
 }

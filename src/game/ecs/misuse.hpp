@@ -1,8 +1,13 @@
 #pragma once
 
+#include "game/ecs/guards.hpp"
+
+#include <vitrine/world.hpp>
+#include <vitrine/world_listener.hpp>
+
+#include <functional>
 #include <initializer_list>
 #include <string_view>
-#include <utility>
 
 namespace vitrine::detail::inline ecs {
 
@@ -12,11 +17,9 @@ struct WorldState;
 using Words = std::initializer_list<std::string_view>;
 
 // While it lives, a failure on this thread that knows no World is put down to this one.
-class WorldAtWork {
+class WorldAtWork : Immovable {
  public:
   explicit WorldAtWork(const WorldState& world) : outer_(std::exchange(current_, &world)) {}
-  WorldAtWork(const WorldAtWork&) = delete;
-  WorldAtWork& operator=(const WorldAtWork&) = delete;
   ~WorldAtWork() { current_ = outer_; }
 
   [[nodiscard]] static const WorldState* current() { return current_; }
@@ -26,8 +29,33 @@ class WorldAtWork {
   const WorldState* outer_;
 };
 
-// False in the midst of a change, as in a component's destructor.
-[[nodiscard]] bool rows_are_whole(const WorldState& world);
+// Those outside a World who hear of it: a listener, and the handlers of misuse and warnings.
+class Audience {
+ public:
+  using WarningHandler = std::function<void(std::string_view)>;
+
+  Audience(World* const& owner, MisuseHandler handler) : owner_(owner), on_misuse_(handler) {}
+
+  [[nodiscard]] WorldListener* listener() const { return listener_; }
+  void set_listener(WorldListener* listener);
+  // Calls the listener, if there is one.
+  template <class... Ts>
+  void tell(void (WorldListener::*call)(World&, Ts...), std::type_identity_t<Ts>... details) const {
+    if (listener_ != nullptr) (listener_->*call)(*owner_, details...);
+  }
+
+  [[nodiscard]] MisuseHandler on_misuse() const { return on_misuse_; }
+  MisuseHandler swap_on_misuse(MisuseHandler handler) { return std::exchange(on_misuse_, handler); }
+  void set_on_warning(WarningHandler handler) { on_warning_ = std::move(handler); }
+  // For a loss that is no call's fault. Not from a task.
+  void warn(Words words) const;
+
+ private:
+  World* const& owner_;
+  WorldListener* listener_ = nullptr;
+  MisuseHandler on_misuse_;
+  WarningHandler on_warning_;
+};
 
 // For what no handler may survive.
 [[noreturn]] void end_program(std::string_view message);
@@ -38,8 +66,5 @@ void report_misuse(const WorldState& world, Words words);
 [[noreturn]] void fail_misuse(const WorldState& world, Words words);
 // For a call that tells its caller that it did nothing. By default it only prints.
 void report_refusal(const WorldState& world, Words words);
-
-// For a loss that is no call's fault. Not from a task.
-void report_warning(const WorldState& world, Words words);
 
 }  // namespace vitrine::detail::inline ecs

@@ -41,7 +41,7 @@ Entity find_while_names_may_change(const World& world, WorldState& state, Entity
 }
 
 // A path names an entity that has no name by its handle.
-Entity find_by_handle(const World& world, const WorldState& state, Entity parent,
+Entity find_by_handle(const World& world, const EntityStore& state, Entity parent,
                       std::string_view text) {
   std::uint32_t index = 0;
   for (const char digit : text.substr(1, text.find('v') - 1))
@@ -139,12 +139,12 @@ Relatives World::children(Entity parent) const { return sources<ChildOf>(parent)
 
 Entity World::find(std::string_view path, Entity from) {
   detail::WorldState& world = detail::state_of(*core_);
-  if (world.moving_rows) {
+  if (world.sections.moving_rows()) {
     detail::report_misuse(world, {"a component's constructor or destructor cannot call find; use "
                                   "an observer"});
     return {};
   }
-  if (world.threaded) {
+  if (world.sections.threaded()) {
     detail::report_misuse(world, {"find cannot be called from par_each or a parallel system; "
                                   " look the entity up before"});
     return {};

@@ -1,16 +1,15 @@
 // Telling observers and change trackers what happened to a component, and sending events.
 #include "game/ecs/deferral.hpp"
 #include "game/ecs/operations.hpp"
-#include "game/ecs/query/change_follower.hpp"
 
 #include <algorithm>
 
 namespace vitrine::detail::inline ecs {
 namespace {
 
-void update_hooked(WorldState& world, Component& component) {
+void update_hooked(EntityStore& store, Component& component) {
   component.hooked = component.tracker || !component.observers.empty();
-  world.graph.refresh_hooks(component);
+  store.graph.refresh_hooks(component);
 }
 
 }  // namespace
@@ -20,17 +19,14 @@ void warn_if_relation(const WorldState& world, const Component& component) {
   if (options.exclusive || options.symmetric || options.acyclic || options.grouped ||
       options.on_target_death != OnTargetDeath::unrelate ||
       world.registry.find(component.name, Role::relation) != nullptr) {
-    report_warning(world, {component.name,
-                           " is a relation, and observers and change filters do "
-                           "not hear of pairs; send an event where you relate"});
+    world.audience.warn({component.name,
+                         " is a relation, and observers and change filters do "
+                         "not hear of pairs; send an event where you relate"});
   }
 }
 
-void notify_observers(WorldState& world, Component& component, Moment moment, Entity entity,
-                      void* value) {
-  if (world.silent || component.observers.empty()) return;
-  const Cleanup done{
-      [&, outer = std::exchange(world.observing, true)] { world.observing = outer; }};
+inline void Observers::notify(Component& component, Moment moment, Entity entity, void* value) {
+  const ScopedValue running{running_, true};
   // By index, since an observer may add another, which hears only of later changes.
   for (std::size_t at = 0, count = component.observers.size(); at < count; ++at) {
     const ObserverEntry& entry = component.observers[at];
@@ -38,6 +34,13 @@ void notify_observers(WorldState& world, Component& component, Moment moment, En
     entry.observer->notify(entity, value);
     if (component.tracker && moment != Moment::removed) component.tracker->suspect(entity.index());
   }
+}
+
+void notify_observers(WorldState& world, Component& component, Moment moment, Entity entity,
+                      void* value) {
+  VITRINE_ASSERT(world.depth != 0, "observers are called under a Hold");
+  if (world.lifecycle.silent() || component.observers.empty()) return;
+  world.observers.notify(component, moment, entity, value);
 }
 
 void announce_added(WorldState& world, Component& component, Entity entity, void* value) {
@@ -54,16 +57,12 @@ void announce_changed(WorldState& world, Component& component, Entity entity, vo
 ObserverId add_observer(Core& core, Component& component, Moment moment,
                         std::unique_ptr<Observer> observer) {
   WorldState& world = state_of(core);
-  if (world.threaded)
+  if (world.sections.threaded())
     fail_misuse(world, {"an observer of ", component.name,
                         " cannot be added from par_each or a parallel system"});
   warn_if_relation(world, component);
-  world.pins.pin_class_of(observer.get());
-  const ObserverId id{++world.last_observer};
-  if (!world.commands.empty()) world.order_matters = true;
-  component.observers.push_back({id, moment, false, std::move(observer)});
-  update_hooked(world, component);
-  return id;
+  if (!world.commands.empty()) world.commands.keep_order();
+  return world.observers.add(world, component, moment, std::move(observer));
 }
 
 ObserverId add_observer(Core& core, ComponentId id, Moment moment,
@@ -74,19 +73,37 @@ ObserverId add_observer(Core& core, ComponentId id, Moment moment,
                               : ObserverId{};
 }
 
-void drop_removed_observers(WorldState& world) {
-  if (!std::exchange(world.has_removed_observers, false)) return;
-  world.registry.for_each([&](Component& component) {
+ObserverId Observers::add(EntityStore& store, Component& component, Moment moment,
+                          std::unique_ptr<Observer> observer) {
+  store.pins.pin_class_of(observer.get());
+  const ObserverId id{++last_id_};
+  component.observers.push_back({id, moment, false, std::move(observer)});
+  update_hooked(store, component);
+  return id;
+}
+
+void Observers::remove(const ComponentRegistry& registry, ObserverId id) {
+  registry.for_each([&](Component& component) {
+    for (ObserverEntry& entry : component.observers)
+      entry.removed = entry.removed || entry.id == id;
+  });
+  has_removed_ = true;
+}
+
+void Observers::drop_removed(EntityStore& store) {
+  VITRINE_ASSERT(!running_, "no observer is dropped while one runs");
+  has_removed_ = false;
+  store.registry.for_each([&](Component& component) {
     if (std::erase_if(component.observers,
                       [](const ObserverEntry& entry) { return entry.removed; }) != 0) {
-      update_hooked(world, component);
+      update_hooked(store, component);
     }
   });
 }
 
 ChangeTracker& track_changes(WorldState& world, Component& component) {
   if (component.tracker) return *component.tracker;
-  if (world.threaded) {
+  if (world.sections.threaded()) {
     fail_misuse(world, {"the first query for changes of ", component.name,
                         " cannot be made inside par_each or a parallel system"});
   }
@@ -103,11 +120,12 @@ ChangeTracker& track_changes(WorldState& world, Component& component) {
 
 void send_event(Core& core, Component& event, void* value) {
   WorldState& world = state_of(core);
-  if (world.isolation != 0 || (world.depth != 0 && (world.order_matters || world.restoring))) {
+  if (world.sections.isolated() ||
+      (world.depth != 0 && (world.commands.order_matters() || world.lifecycle.restoring()))) {
     return enqueue(world, {.kind = Command::Kind::send, .component = &event}, *event.type,
                    ValueSource::moved(value));
   }
-  note_edit(world, &event);
+  world.edits.note_write(&event);
   move_construct(*event.type, event.events->room(), value);
   event.events->commit();
 }
@@ -137,16 +155,11 @@ EventReader<std::byte> World::reader(ComponentId id, detail::CallSite site) {
 
 void World::remove_observer(ObserverId observer) {
   detail::WorldState& world = detail::state_of(*core_);
-  if (world.threaded)
+  if (world.sections.threaded())
     return detail::report_misuse(
         world, {"an observer cannot be removed from par_each or a parallel system"});
-  world.registry.for_each([&](detail::Component& component) {
-    for (detail::ObserverEntry& entry : component.observers)
-      entry.removed = entry.removed || entry.id == observer;
-  });
-  // It may be the one that is running.
-  world.has_removed_observers = true;
-  if (world.depth == 0) detail::drop_removed_observers(world);
+  world.observers.remove(world.registry, observer);
+  if (world.depth == 0) world.observers.drop_removed(world);
 }
 
 }  // namespace vitrine

@@ -12,7 +12,6 @@ namespace vitrine::detail::inline ecs {
 // ---- spawn.cpp
 
 SpawnRecipe& recipe_for(WorldState& world, const Signature& signature);
-void forget_spawn_archetypes(WorldState& world);
 // `entity` is a promised handle, or the default for a new one.
 Entity spawn_now(WorldState& world, const Signature& signature, void* const* values, Entity entity);
 // Brings handles that have been taken to life. It runs no observer, and needs a Hold.
@@ -21,7 +20,7 @@ void place_copies(WorldState& world, std::span<const Prototype> prototypes,
 void announce_copies(WorldState& world, std::span<const Prototype> prototypes,
                      std::span<const Entity> handles);
 // Gives back those of the taken handles that did not come to life.
-void give_back_unplaced(WorldState& world, std::span<const Entity> handles);
+void give_back_unplaced(EntityStore& store, std::span<const Entity> handles);
 
 // ---- component_edits.cpp
 
@@ -69,7 +68,6 @@ void notify_observers(WorldState& world, Component& component, Moment moment, En
                       void* value);
 // For a component that is being observed or tracked, and may have been meant as a relation.
 void warn_if_relation(const WorldState& world, const Component& component);
-void drop_removed_observers(WorldState& world);
 ChangeTracker& track_changes(WorldState& world, Component& component);
 
 // ---- migration.cpp
@@ -85,42 +83,11 @@ Component* require_component(WorldState& world, std::string_view call, Component
 // Also looks among the types that the program has but this World has not met, and at old names.
 Component* find_named(WorldState& world, std::string_view name, Role role);
 // Of the program's C++ types with this name, from every library.
-std::vector<const TypeKey*> keys_called(const WorldState& world, std::string_view name, Role role);
+std::vector<const TypeKey*> keys_called(const ComponentRegistry& registry, std::string_view name,
+                                        Role role);
 // The key's component, or the stand-in that it will replace.
 Component& component_for(WorldState& world, const TypeKey& key);
 Component& add_component(WorldState& world, std::string_view name, const TypeInfo& type, Role role,
                          const ComponentOptions& options);
-
-// Calls visit(entity, value) for each entity that has the component.
-template <class F>
-void for_each_holder(const WorldState& world, const Component& component, F visit) {
-  if (component.sparse) {
-    component.sparse->members().for_each(
-        [&](std::uint32_t index) { visit(world.index.at(index), component.sparse->at(index)); });
-    return;
-  }
-  world.tables.for_each_occupied([&](const Archetype& archetype) {
-    if (!archetype.has(component)) return;
-    for (const Chunk* chunk : archetype.used_chunks()) {
-      for (std::uint32_t row = 0; row < chunk->count; ++row) {
-        visit(chunk->entities[row], value_in(component, *chunk, row));
-      }
-    }
-  });
-}
-
-// Calls visit(component, value) for each table and sparse component of a living entity.
-template <class F>
-void for_each_component(const WorldState& world, Entity entity, F visit) {
-  const Chunk& chunk = *world.chunk_of(entity);
-  const std::uint32_t row = world.entities.record(entity.index()).row();
-  for (Component* component : chunk.archetype->in_name_order)
-    visit(*component, value_in(*component, chunk, row));
-  // By index, since a visit may register a type.
-  for (std::size_t at = 0; at < world.registry.sparse_sets.size(); ++at) {
-    Component& component = *world.registry.sparse_sets[at];
-    if (void* value = component.sparse->find(entity.index())) visit(component, value);
-  }
-}
 
 }  // namespace vitrine::detail::inline ecs

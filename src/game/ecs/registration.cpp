@@ -27,9 +27,9 @@ bool has_namesake(const TypeKey& key, std::span<const TypeKey* const> others) {
 }
 
 // Of the values that were loaded before the program had their types, those that are this key's.
-Component* find_own_stand_in(WorldState& world, const TypeKey& key,
+Component* find_own_stand_in(const ComponentRegistry& registry, const TypeKey& key,
                              std::span<Component* const> known) {
-  std::vector<const TypeKey*> keys = keys_called(world, key.type().name, key.role);
+  std::vector<const TypeKey*> keys = keys_called(registry, key.type().name, key.role);
   if (std::count(keys.begin(), keys.end(), &key) == 0) keys.push_back(&key);
 
   std::vector<Namesake> live;
@@ -53,8 +53,8 @@ Component* find_own_stand_in(WorldState& world, const TypeKey& key,
   return nullptr;
 }
 
-Component* find_counterpart(WorldState& world, const TypeKey& key) {
-  const std::vector<Component*> known = world.registry.namesakes(key.type().name, key.role);
+Component* find_counterpart(const ComponentRegistry& registry, const TypeKey& key) {
+  const std::vector<Component*> known = registry.namesakes(key.type().name, key.role);
   Component* candidate = nullptr;
   bool has_stand_in = false;
   for (Component* named : known) {
@@ -63,16 +63,15 @@ Component* find_counterpart(WorldState& world, const TypeKey& key) {
     if (candidate == nullptr && !named->from_save && could_be_same_type(*named, key))
       candidate = named;
   }
-  return candidate == nullptr && has_stand_in ? find_own_stand_in(world, key, known) : candidate;
+  return candidate == nullptr && has_stand_in ? find_own_stand_in(registry, key, known) : candidate;
 }
 
 // A library that is loaded later may bring the first namesake of a type that the World has met.
-void note_origins(WorldState& world, const TypeKey& key) {
-  const std::vector<const TypeKey*> keys = keys_called(world, key.type().name, key.role);
+void note_origins(ComponentRegistry& registry, const TypeKey& key) {
+  const std::vector<const TypeKey*> keys = keys_called(registry, key.type().name, key.role);
   if (!has_namesake(key, keys)) return;
-  for (Component* named : world.registry.namesakes(key.type().name, key.role)) {
-    if (!named->keys.empty())
-      world.registry.set_origin(*named, origin_of(*named->keys.front(), keys));
+  for (Component* named : registry.namesakes(key.type().name, key.role)) {
+    if (!named->keys.empty()) registry.set_origin(*named, origin_of(*named->keys.front(), keys));
   }
 }
 
@@ -105,7 +104,7 @@ Result<Component*> replace_stand_in(WorldState& world, Component& stand_in, cons
                                     const ComponentOptions& options) {
   const std::string problem =
       "the saved values of " + stand_in.name + " cannot be given to the type of that name: ";
-  if (world.depth != 0 || world.flushing) return Error{problem + "it was first used inside a loop"};
+  if (!world.idle()) return Error{problem + "it was first used inside a loop"};
   const Snapshot before = world.owner->snapshot();
   snapshot_tools(world).forget_own();
   world.registry.unlist(stand_in);
@@ -113,8 +112,7 @@ Result<Component*> replace_stand_in(WorldState& world, Component& stand_in, cons
   world.registry.set_origin(component, stand_in.origin);
   const Status restored = world.owner->restore(before);
   if (restored) {
-    if (std::exchange(stand_in.has_resource, false))
-      destroy_values(*stand_in.type, stand_in.resource);
+    stand_in.destroy_resource();
     return &component;
   }
   world.registry.unlist(component);
@@ -136,18 +134,17 @@ Result<Component*> meet_type(WorldState& world, Component* known, const TypeInfo
 Component& add_component(WorldState& world, std::string_view name, const TypeInfo& type, Role role,
                          const ComponentOptions& options) {
   Component& component = world.registry.add(name, type, role, options);
-  if (component.sparse || component.pairs) world.has_side_storage = true;
-  if (has_own_destructor(type)) world.has_destructors = true;
   const Component* twin = component.pairs ? world.registry.find(name, Role::component) : nullptr;
-  if (twin != nullptr && twin->hooked && !world.parallel) warn_if_relation(world, *twin);
+  if (twin != nullptr && twin->hooked && !world.sections.parallel()) warn_if_relation(world, *twin);
   return component;
 }
 
-std::vector<const TypeKey*> keys_called(const WorldState& world, std::string_view name, Role role) {
+std::vector<const TypeKey*> keys_called(const ComponentRegistry& registry, std::string_view name,
+                                        Role role) {
   std::vector<const TypeKey*> keys = TypeCatalog::find(name, role);
   std::erase_if(keys, [&](const TypeKey* key) { return key->type().name != name; });
   // A library with its own copy of Vitrine has its own catalog.
-  for (const Component* named : world.registry.namesakes(name, role)) {
+  for (const Component* named : registry.namesakes(name, role)) {
     for (const TypeKey* key : named->keys) {
       if (std::count(keys.begin(), keys.end(), key) == 0) keys.push_back(key);
     }
@@ -156,24 +153,24 @@ std::vector<const TypeKey*> keys_called(const WorldState& world, std::string_vie
 }
 
 Component& component_for(WorldState& world, const TypeKey& key) {
-  Component* known = find_counterpart(world, key);
+  Component* known = find_counterpart(world.registry, key);
   return known != nullptr ? *known : resolve(world, key);
 }
 
 Component& register_component(Core& core, const TypeKey& key) {
   WorldState& world = state_of(core);
-  const auto lock = lock_if_parallel(world);
-  Component* component = find_counterpart(world, key);
+  const auto lock = world.sections.lock_if_parallel();
+  Component* component = find_counterpart(world.registry, key);
   if (component == nullptr || !has_key(*component, key)) {
     const Result<Component*> met = meet_type(world, component, key.type(), key.role, *key.options);
     if (!met) fail_misuse(world, {met.error().message});
     component = *met;
     component->keys.push_back(&key);
     world.pins.pin(&key);
-    note_origins(world, key);
+    note_origins(world.registry, key);
   }
   publish_key(world, key, component);
-  if (!world.parallel) world.key_index.publish(*component);
+  if (!world.sections.parallel()) world.key_index.publish(*component);
   return *component;
 }
 
@@ -181,17 +178,17 @@ const Component& peek_component(Core& core, const TypeKey& key) {
   static const Component nothing;
   if (void* known = core.keys.find(key).object) return *static_cast<Component*>(known);
   WorldState& world = state_of(core);
-  const auto lock = lock_if_parallel(world);
-  return find_counterpart(world, key) != nullptr ? register_component(core, key) : nothing;
+  const auto lock = world.sections.lock_if_parallel();
+  return find_counterpart(world.registry, key) != nullptr ? register_component(core, key) : nothing;
 }
 
 ComponentId id_of(const Component& component) { return ComponentId{component.id}; }
 
 Component* require_component(WorldState& world, std::string_view call, ComponentId id,
                              std::initializer_list<Role> roles) {
-  Component* component = world.parallel ? world.registry.find_frozen(id) : nullptr;
+  Component* component = world.sections.parallel() ? world.registry.find_frozen(id) : nullptr;
   if (component == nullptr) {
-    const auto lock = lock_if_parallel(world);
+    const auto lock = world.sections.lock_if_parallel();
     component = world.registry.find(id);
   }
   if (component == nullptr || component->unlisted) {
@@ -225,13 +222,13 @@ namespace vitrine {
 
 ComponentId World::tag(std::uint64_t number) {
   detail::WorldState& world = detail::state_of(*core_);
-  const auto lock = detail::lock_if_parallel(world);
+  const auto lock = world.sections.lock_if_parallel();
   return detail::id_of(world.registry.tag(number));
 }
 
 ComponentId World::tag(std::string_view name) {
   detail::WorldState& world = detail::state_of(*core_);
-  const auto lock = detail::lock_if_parallel(world);
+  const auto lock = world.sections.lock_if_parallel();
   return detail::id_of(world.registry.tag(name));
 }
 
@@ -240,18 +237,18 @@ Result<ComponentId> World::define(RuntimeType type, const ComponentOptions& opti
   const TypeInfo& info = type.info();
   if (role == Role::tag || role == Role::group)
     return Error{"a tag has no type to define; use World::tag"};
-  const auto lock = detail::lock_if_parallel(world);
+  const auto lock = world.sections.lock_if_parallel();
   const Result<detail::Component*> met =
       detail::meet_type(world, world.registry.find(info.name, role), info, role, options);
-  world.defined_types.push_front(std::move(type));
+  world.types.keep(std::move(type));
   if (!met) return met.error();
   return detail::id_of(**met);
 }
 
 const TypeInfo& World::keep(RuntimeType type) {
   detail::WorldState& world = detail::state_of(*core_);
-  const auto lock = detail::lock_if_parallel(world);
-  return world.defined_types.emplace_front(std::move(type)).info();
+  const auto lock = world.sections.lock_if_parallel();
+  return world.types.keep(std::move(type));
 }
 
 Result<ComponentId> World::redefine(RuntimeType type, const ComponentOptions& options, Role role) {
@@ -261,10 +258,10 @@ Result<ComponentId> World::redefine(RuntimeType type, const ComponentOptions& op
   if (known == nullptr || role == Role::tag) return define(std::move(type), options, role);
   const std::string problem = "the type " + known->name + " cannot be redefined: ";
   if (!known->keys.empty()) return Error{problem + "it is defined in C++"};
-  if (world.depth != 0 || world.flushing) return Error{problem + "a loop is running"};
+  if (!world.idle()) return Error{problem + "a loop is running"};
   if (const Status valid = detail::check_options(info.name, role, options); !valid)
     return valid.error();
-  world.defined_types.push_front(std::move(type));
+  world.types.keep(std::move(type));
   detail::snapshot_tools(world).forget_own();
   if (!known->from_save && detail::check_agreement(*known, info, options)) {
     known->type = &info;  // Its hints and initial values may differ.
@@ -279,7 +276,7 @@ Result<ComponentId> World::redefine(RuntimeType type, const ComponentOptions& op
 
 ComponentId World::find_component(std::string_view name, Role role) {
   detail::WorldState& world = detail::state_of(*core_);
-  const auto lock = detail::lock_if_parallel(world);
+  const auto lock = world.sections.lock_if_parallel();
   const detail::Component* component = detail::find_named(world, name, role);
   return component != nullptr ? detail::id_of(*component) : ComponentId::none;
 }
@@ -293,7 +290,7 @@ ComponentInfo World::info(ComponentId id) const {
 
 std::vector<ComponentId> World::components() const {
   detail::WorldState& world = detail::state_of(*core_);
-  const auto lock = detail::lock_if_parallel(world);
+  const auto lock = world.sections.lock_if_parallel();
   std::vector<ComponentId> ids;
   world.registry.for_each([&](const detail::Component& component) {
     if (component.role != Role::group) ids.push_back(detail::id_of(component));

@@ -1,5 +1,4 @@
 #include "game/ecs/deferral.hpp"
-#include "game/ecs/foresight.hpp"
 #include "game/ecs/operations.hpp"
 
 #include <algorithm>
@@ -67,8 +66,8 @@ bool relate_checked(WorldState& world, Component& relation, Entity source, Entit
 }
 
 // No code of the user's can run, and one pair is one link.
-bool is_simple(const WorldState& world, const Component& relation) {
-  return world.depth == 0 && relation.plain && !relation.options.symmetric &&
+bool is_simple(const EntityStore& store, const Component& relation) {
+  return store.depth == 0 && relation.plain && !relation.options.symmetric &&
          !relation.options.grouped;
 }
 
@@ -82,6 +81,7 @@ const Component& relation_by_id(WorldState& world, std::string_view call, Compon
 
 bool relate_now(WorldState& world, Component& relation, Entity source, Entity target,
                 ValueSource data) {
+  VITRINE_ASSERT(world.alive(source) && world.alive(target), "both ends of a new pair are alive");
   if (relation.options.acyclic &&
       relation.pairs->leads_to(target, source, relation.options.exclusive)) {
     report_refusal(world, {relation.name, ": relating ", to_string(source), " to ",
@@ -89,17 +89,13 @@ bool relate_now(WorldState& world, Component& relation, Entity source, Entity ta
     return false;
   }
   const Hold hold{world};
-  const Isolation isolation{world};
+  const auto isolation = world.sections.isolate();
   RelationStore& pairs = *relation.pairs;
   if (const LinkId known = pairs.find(source, target)) {
     overwrite_pair(world, relation, known, data);
     return true;
   }
-  void* value = pairs.values().take();
-  Cleanup undo{[&] { pairs.values().give_back(value); }};
-  data.construct(*relation.type, value);
-  undo.dismiss();
-
+  void* value = pairs.values().make([&](void* slot) { data.construct(*relation.type, slot); });
   const bool both_ways = relation.options.symmetric && source != target;
   if (relation.options.exclusive) {
     drop_side(world, relation, source, Side::source);
@@ -112,13 +108,13 @@ bool relate_now(WorldState& world, Component& relation, Entity source, Entity ta
 
 void unrelate_now(WorldState& world, Component& relation, Entity source, Entity target) {
   const Hold hold{world};
-  const Isolation isolation{world};
+  const auto isolation = world.sections.isolate();
   while (const LinkId id = relation.pairs->find(source, target)) drop_pair(world, relation, id);
 }
 
 void unrelate_all_now(WorldState& world, Component& relation) {
   const Hold hold{world};
-  const Isolation isolation{world};
+  const auto isolation = world.sections.isolate();
   if (!relation.options.grouped) return drop_all_pairs(relation);
   relation.pairs->members(Side::source).for_each([&](std::uint32_t index) {
     drop_side(world, relation, world.index.at(index), Side::source);

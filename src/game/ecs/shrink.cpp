@@ -8,18 +8,16 @@ namespace vitrine::detail::inline ecs {
 namespace {
 
 // Moves the rows into chunks of the right size, in the same order.
-void repack(WorldState& world, Archetype& archetype) {
+void repack(EntityStore& store, Archetype& archetype) {
   std::size_t rows = archetype.size();
   if (archetype.capacity <= 2 * rows + 16) return;
-  std::vector<Chunk*> chunks;
-  world.tables.detach_all(archetype, chunks);
-  for (Chunk* chunk : chunks) {
+  for (Chunk* chunk : store.tables.detach_all(archetype)) {
     for (std::uint32_t row = 0; row < chunk->count; ++row, --rows) {
-      Chunk& target = world.tables.room(archetype, rows);
-      world.tables.move_row(*chunk, row, target, {&archetype, 0});
-      world.tables.commit_row(target, chunk->entities[row]);
+      Chunk& target = store.tables.room(archetype, rows);
+      store.tables.move_row(*chunk, row, target, {&archetype, 0});
+      store.tables.commit_row(target, chunk->entities[row]);
     }
-    world.tables.release(*chunk);
+    store.tables.release(*chunk);
   }
 }
 
@@ -40,17 +38,15 @@ void forget_unused_groups(WorldState& world) {
 }
 
 void shrink_tables(WorldState& world) {
-  std::vector<Archetype*> occupied;
-  world.tables.for_each_occupied([&](Archetype& archetype) { occupied.push_back(&archetype); });
   for (const auto& archetype : world.graph.all()) world.tables.release_spares(*archetype);
-  for (Archetype* archetype : occupied) {
+  for (Archetype* archetype : world.tables.list_occupied()) {
     repack(world, *archetype);
     world.tables.renew(*archetype);
   }
   hear_news(world);
   world.tables.drop_stale_occupancies();
   for (QueryData* query : world.queries->all) query->forget_archetypes();
-  forget_spawn_archetypes(world);
+  world.recipes.forget_archetypes();
   world.graph.forget_empty();
   forget_unused_groups(world);
 }
@@ -66,7 +62,7 @@ void World::shrink() {
   world.index.repack();
   {
     const detail::Hold hold{world};
-    const detail::RowChange change{world};
+    const auto change = world.sections.change_rows();
     detail::shrink_tables(world);
     for (detail::Component* component : world.registry.sparse_sets) {
       component->sparse->shrink(component->options.storage == Storage::sparse &&
@@ -74,11 +70,9 @@ void World::shrink() {
     }
     for (detail::Component* relation : world.registry.relations) relation->pairs->shrink();
   }
-  world.commands.release();
-  world.promised_generations.clear();
+  world.commands.release_memory();
   if (world.tasks) world.tasks->release_memory();
   world.queries->spare_buffers.clear();
-  world.handles = {};
   world.doomed = {};
   if (detail::SnapshotTools* tools = world.snapshot_tools.get()) {
     for (SnapshotWriter* writer : {&tools->for_tools, &tools->for_rows, &tools->for_saves})

@@ -9,15 +9,14 @@ namespace {
 
 Chunk* const never_open = &full_chunk;
 
-Archetype& archetype_of(WorldState& world, SpawnRecipe& recipe) {
+Archetype& archetype_of(EntityStore& store, SpawnRecipe& recipe) {
   if (recipe.archetype != nullptr) return *recipe.archetype;
-  std::vector<Component*> in_table = recipe.components;
-  std::erase_if(in_table, [](const Component* component) { return !component->in_table; });
-  Archetype& archetype = world.graph.find(in_table);
+  Archetype& archetype =
+      store.graph.find([&](auto add) { std::ranges::for_each(recipe.components, add); });
   for (std::size_t i = 0; i < recipe.components.size(); ++i) {
     recipe.column_numbers[i] = archetype.column_of(*recipe.components[i]);
   }
-  if (in_table.size() == recipe.components.size()) recipe.open_chunk = &archetype.open;
+  if (archetype.components.size() == recipe.components.size()) recipe.open_chunk = &archetype.open;
   recipe.archetype = &archetype;
   return archetype;
 }
@@ -68,20 +67,17 @@ void fill_rows(const Chunk& chunk, std::span<const Prototype> prototypes, std::s
 
 void fill_sparse(const Prototype& prototype, std::span<const Entity> handles) {
   SparseSet& set = *prototype.component->sparse;
-  for (const Entity entity : handles) {
-    void* slot = set.values().take();
-    Cleanup undo{[&] { set.values().give_back(slot); }};
+  const auto copy = [&](void* slot) {
     copy_construct(*prototype.component->type, slot, prototype.value);
-    undo.dismiss();
-    set.insert(entity.index(), slot);
-  }
+  };
+  for (const Entity entity : handles) set.insert(entity.index(), set.values().make(copy));
 }
 
 // name_rows(handles, first) fills in the handles of rows `first` and on of the `count`.
 template <class F>
 void place_rows(WorldState& world, Archetype& archetype, std::span<const Prototype> prototypes,
-                std::size_t count, F name_rows) {
-  const Isolation isolation{world};
+                std::size_t count, bool announce, F name_rows) {
+  const auto isolation = world.sections.isolate();
   for (std::size_t done = 0; done < count;) {
     Chunk& chunk = world.tables.room(archetype, count - done);
     const auto rows = static_cast<std::uint32_t>(
@@ -96,6 +92,7 @@ void place_rows(WorldState& world, Archetype& archetype, std::span<const Prototy
     for (const Prototype& prototype : prototypes) {
       if (prototype.component->sparse) fill_sparse(prototype, handles);
     }
+    if (announce) announce_copies(world, prototypes, handles);
     done += rows;
   }
 }
@@ -112,27 +109,18 @@ Entity queue_spawn(WorldState& world, const SpawnRecipe& recipe, F source_of) {
   return entity;
 }
 
+// No component may have an observer. Trackers hear of the rows chunk by chunk.
 void spawn_copies_now(WorldState& world, SpawnRecipe& recipe, const void* const* values,
                       std::size_t count, Entity* handles) {
-  std::vector<Prototype>& prototypes = world.prototypes;
-  prototypes.clear();
-  bool hooked = false;
-  for (Component* component : recipe.components) {
-    prototypes.push_back({component, *values++});
-    hooked = hooked || component->hooked;
-  }
-  std::vector<Entity>& kept = world.handles;
-  if (hooked && handles == nullptr) {
-    kept.resize(count);
-    handles = kept.data();
-  }
+  recipe.prototypes.clear();
+  for (Component* component : recipe.components)
+    recipe.prototypes.push_back({component, *values++});
   const Hold hold{world};
-  place_rows(world, archetype_of(world, recipe), prototypes, count,
+  place_rows(world, archetype_of(world, recipe), recipe.prototypes, count, true,
              [&](std::span<Entity> rows, std::size_t first) {
                world.index.take(rows);
                if (handles != nullptr) std::copy(rows.begin(), rows.end(), handles + first);
              });
-  if (hooked) announce_copies(world, prototypes, {handles, count});
 }
 
 }  // namespace
@@ -141,30 +129,31 @@ SpawnRecipe& recipe_for(WorldState& world, const Signature& signature) {
   if (void* known = world.keys.find(signature).object) {
     return static_cast<SpawnRecipe&>(*static_cast<SpawnPlan*>(known));
   }
-  const auto lock = lock_if_parallel(world);
-  const auto made_in_parallel =
-      std::find_if(world.recipes.begin(), world.recipes.end(),
-                   [&](const auto& recipe) { return recipe->signature == &signature; });
-  SpawnRecipe* recipe = made_in_parallel != world.recipes.end() ? made_in_parallel->get() : nullptr;
-  if (recipe == nullptr) {
-    auto made = std::make_unique<SpawnRecipe>();
-    for (const TypeKey* key : std::span{signature.keys, signature.count}) {
-      made->components.push_back(&resolve(world, *key));
-    }
-    made->signature = &signature;
-    made->column_numbers.resize(signature.count);
-    made->targets.resize(signature.count);
-    made->columns = made->column_numbers.data();
-    made->open_chunk = &never_open;
-    world.pins.pin(&signature);
-    recipe = world.recipes.emplace_back(std::move(made)).get();
-  }
-  publish_key(world, signature, static_cast<SpawnPlan*>(recipe));
-  return *recipe;
+  const auto lock = world.sections.lock_if_parallel();
+  SpawnRecipe& recipe = world.recipes.find_or_add(world, signature);
+  publish_key(world, signature, static_cast<SpawnPlan*>(&recipe));
+  return recipe;
 }
 
-void forget_spawn_archetypes(WorldState& world) {
-  for (const auto& recipe : world.recipes) {
+SpawnRecipe& SpawnRecipes::find_or_add(EntityStore& store, const Signature& signature) {
+  // A task may have made it, whose key is not in the table yet.
+  for (const auto& recipe : recipes_) {
+    if (recipe->signature == &signature) return *recipe;
+  }
+  auto made = std::make_unique<SpawnRecipe>();
+  for (const TypeKey* key : std::span{signature.keys, signature.count})
+    made->components.push_back(&resolve(store, *key));
+  made->signature = &signature;
+  made->column_numbers.resize(signature.count);
+  made->targets.resize(signature.count);
+  made->columns = made->column_numbers.data();
+  made->open_chunk = &never_open;
+  store.pins.pin(&signature);
+  return *recipes_.emplace_back(std::move(made));
+}
+
+void SpawnRecipes::forget_archetypes() {
+  for (const auto& recipe : recipes_) {
     recipe->archetype = nullptr;
     recipe->open_chunk = &never_open;
   }
@@ -172,11 +161,12 @@ void forget_spawn_archetypes(WorldState& world) {
 
 Entity spawn_now(WorldState& world, const Signature& signature, void* const* values,
                  Entity entity) {
+  VITRINE_ASSERT(!world.alive(entity), "a handle comes to life once");
   SpawnRecipe& recipe = recipe_for(world, signature);
   Chunk& chunk = world.tables.room(archetype_of(world, recipe));
   const Hold hold{world};
   {
-    const Isolation isolation{world};
+    const auto isolation = world.sections.isolate();
     construct_spawned(recipe, chunk, values);
   }
   if (!entity) entity = world.index.take();
@@ -236,12 +226,9 @@ void reserve_rows(Core& core, const Signature& signature, std::size_t count, boo
 
 void place_copies(WorldState& world, std::span<const Prototype> prototypes,
                   std::span<const Entity> handles) {
-  std::vector<Component*>& in_table = world.component_list;
-  in_table.clear();
-  for (const Prototype& prototype : prototypes) {
-    if (prototype.component->in_table) in_table.push_back(prototype.component);
-  }
-  place_rows(world, world.graph.find(in_table), prototypes, handles.size(),
+  Archetype& archetype = world.graph.find(
+      [&](auto add) { std::ranges::for_each(prototypes, add, &Prototype::component); });
+  place_rows(world, archetype, prototypes, handles.size(), false,
              [&](std::span<Entity> rows, std::size_t first) {
                std::copy_n(handles.begin() + static_cast<std::ptrdiff_t>(first), rows.size(),
                            rows.begin());
@@ -258,10 +245,10 @@ void announce_copies(WorldState& world, std::span<const Prototype> prototypes,
   }
 }
 
-void give_back_unplaced(WorldState& world, std::span<const Entity> handles) {
-  world.index.cover();
+void give_back_unplaced(EntityStore& store, std::span<const Entity> handles) {
+  store.index.cover();
   for (const Entity entity : handles) {
-    if (!world.alive(entity)) world.index.give_back(entity);
+    if (!store.alive(entity)) store.index.give_back(entity);
   }
 }
 

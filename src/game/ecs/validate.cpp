@@ -1,5 +1,5 @@
 // Checks the World's structures against each other. The property tests call it after every step.
-#include "game/ecs/operations.hpp"
+#include "game/ecs/query/query_data.hpp"
 
 #include <algorithm>
 
@@ -17,6 +17,10 @@ class Validator {
     expect(logged == occupied_, "the log of non-empty archetypes is incomplete");
     check_slots();
     world_.registry.for_each([&](const Component& component) { check_component(component); });
+    for (const QueryData* query : world_.queries->all)
+      expect(query->validate(), "a query's runs are not those of its matching chunks");
+    expect(world_.commands.validate(), "the promised handles are not those of the commands");
+    expect(!world_.idle() || world_.commands.empty(), "a command has outlasted every loop");
     return problem_.empty() ? Status{} : Error{problem_};
   }
 
@@ -40,6 +44,7 @@ class Validator {
                    (archetype.used != 0 ? archetype.chunks[archetype.used - 1] : &full_chunk) ||
                archetype.last->capacity == 0,
            "an archetype's last chunk is wrong");
+    expect(!archetype.hooked || archetype.open->capacity == 0, "a spawn can bypass its observers");
     std::size_t capacity = 0;
     for (std::size_t at = 0; at < archetype.chunks.size(); ++at) {
       const Chunk& chunk = *archetype.chunks[at];
@@ -87,7 +92,7 @@ class Validator {
         expect(!world_.alive(world_.index.at(entity.index())), "a free slot looks alive");
       }
     }
-    world_.promised.for_each([&](std::uint32_t index) { claim({index, 0}); });
+    world_.commands.promised_slots().for_each([&](std::uint32_t index) { claim({index, 0}); });
     expect(claims_ == world_.entities.next_unused, "a slot is neither in use nor free");
   }
 
@@ -124,6 +129,8 @@ class Validator {
         ++links;
         expect(link.end(side).index() == index && world_.alive(link.end(side)),
                "a pair is in the wrong list, or names a dead entity");
+        const std::size_t s = RelationStore::index_of(side);
+        expect(&pairs.link(pairs.link(link.next[s]).previous[s]) == &link, "a list is broken");
         expect(!relation.options.symmetric || pairs.find(link.pair.target, link.source) != no_link,
                "a symmetric pair lacks its twin");
       });

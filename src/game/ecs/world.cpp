@@ -1,13 +1,10 @@
 // A World's life, its frames, and its figures.
 #include "base/thread_end.hpp"
 #include "game/ecs/deferral.hpp"
-#include "game/ecs/foresight.hpp"
 #include "game/ecs/names.hpp"
 #include "game/ecs/operations.hpp"
-#include "game/ecs/query/followers.hpp"
 #include "game/ecs/query/query_data.hpp"
 #include "game/ecs/save/snapshot_tools.hpp"
-#include "game/ecs/save/world_progress.hpp"
 #include "game/ecs/schedule/bound_schedule.hpp"
 #include "game/ecs/schedule/task_runner.hpp"
 
@@ -21,33 +18,30 @@ constinit std::atomic<void (*)(World&)> world_created_hook = nullptr;
 
 // The World is whole while its components' destructors run, but does nothing that they ask for.
 void destroy_contents(WorldState& world) {
-  world.silent = world.ignoring_commands = true;
+  world.lifecycle.end();
   ++world.depth;
-  ++world.isolation;
+  const auto isolation = world.sections.isolate();
   world.registry.for_each([&](Component& component) { component.hooked = false; });
   for (const auto& archetype : world.graph.all()) archetype->hooked = false;
   for (Component* relation : world.registry.relations) drop_all_pairs(*relation);
   clear_now(world);
   for (Component* event : world.registry.event_queues) event->events->clear();
-  world.registry.for_each([&](Component& component) {
-    if (std::exchange(component.has_resource, false))
-      destroy_values(*component.type, component.resource);
-  });
+  world.registry.for_each([&](Component& component) { component.destroy_resource(); });
   world.registry.for_each([&](Component& component) { component.observers.clear(); });
 }
 
 void end_frame_for_changes(WorldState& world) {
   if (world.names) world.names->forget_removed();
-  world.followers->end_frame();
+  world.followers.end_frame();
   for (Component* component : world.registry.tracked) component->tracker->removals().trim();
 }
 
 void bound_events(WorldState& world, Component& event) {
-  for (const EventCursor* reader : event.events->end_frame(!awaits_schedule(world))) {
-    report_warning(world, {reader->label, " is ", std::to_string(unread_events(*reader)),
-                           " events of ", event.name,
-                           " behind, so it loses the oldest from now on. Let it read in every "
-                           "frame, or remove it while it is off"});
+  for (const EventCursor* reader : event.events->end_frame(!world.schedules.awaits_one())) {
+    world.audience.warn({reader->label, " is ", std::to_string(unread_events(*reader)),
+                         " events of ", event.name,
+                         " behind, so it loses the oldest from now on. Let it read in every "
+                         "frame, or remove it while it is off"});
   }
 }
 
@@ -58,13 +52,12 @@ void set_world_created_hook(void (*hook)(World&)) { world_created_hook = hook; }
 Core& core_of(World& world) { return *world.core_; }
 
 WorldState::WorldState(World& world, const WorldOptions& options)
-    : instruction_set(std::min(options.instruction_set, best_instruction_set())),
+    : EntityStore(options.memory),
       owner(&world),
+      instruction_set(std::min(options.instruction_set, best_instruction_set())),
       executor(options.executor),
-      allocator(options.memory),
-      followers(std::make_unique<Followers>(*this)),
-      queries(std::make_unique<QueryCache>()),
-      on_misuse(options.on_misuse) {}
+      audience(owner, options.on_misuse),
+      queries(std::make_unique<QueryCache>()) {}
 
 WorldState::~WorldState() = default;
 
@@ -94,7 +87,7 @@ void World::take_over(World& other) {
   if (core_ == nullptr) return;
   detail::WorldState& world = detail::state_of(*core_);
   world.owner = this;
-  if (world.listener != nullptr) world.listener->world_moved(*this);
+  world.audience.tell(&WorldListener::world_moved);
 }
 
 void World::end() {
@@ -108,7 +101,7 @@ void World::end() {
   if (world.depth != 0)
     detail::end_program("a World was destroyed while a loop over it was running");
   set_listener(nullptr);
-  for (detail::BoundSchedule* binding : world.bindings) binding->world_ended();
+  for (detail::BoundSchedule* binding : world.schedules.all()) binding->world_ended();
   detail::destroy_contents(world);
   delete &world;
   core_ = nullptr;
@@ -122,32 +115,28 @@ void World::end_frame() {
   // been read.
   if (!world.registry.tracked.empty()) detail::end_frame_for_changes(world);
   for (detail::Component* event : world.registry.event_queues) detail::bound_events(world, *event);
-  if (world.listener != nullptr) world.listener->frame_ended(*this);
+  if (WorldListener* tool = world.audience.listener()) tool->frame_ended(*this);
   for (detail::Component* event : world.registry.event_queues) event->events->trim();
-  if (world.has_removed_observers) detail::drop_removed_observers(world);
+  if (world.observers.has_removed()) world.observers.drop_removed(world);
   world.index.tidy();
 }
 
 bool World::begin_scope(std::string_view name) {
   const detail::WorldState& world = detail::state_of(*core_);
-  return world.listener != nullptr && !world.parallel && world.depth == 0 && !world.flushing &&
-         world.listener->scope_begins(*this, name);
+  return listener() != nullptr && world.idle() && listener()->scope_begins(*this, name);
 }
 
-void World::end_scope() {
-  if (WorldListener* tool = listener()) tool->scope_ended(*this);
-}
+void World::end_scope() { detail::state_of(*core_).audience.tell(&WorldListener::scope_ended); }
 
-bool World::restoring() const { return detail::state_of(*core_).restoring; }
+bool World::restoring() const { return detail::state_of(*core_).lifecycle.restoring(); }
 
 std::uint64_t World::frame() const { return detail::state_of(*core_).frame; }
 
 void World::set_listener(WorldListener* listener) {
-  WorldListener* previous = std::exchange(detail::state_of(*core_).listener, listener);
-  if (previous != nullptr && previous != listener) previous->detached(*this);
+  detail::state_of(*core_).audience.set_listener(listener);
 }
 
-WorldListener* World::listener() const { return detail::state_of(*core_).listener; }
+WorldListener* World::listener() const { return detail::state_of(*core_).audience.listener(); }
 
 WorldStats World::stats() const {
   const detail::WorldState& world = detail::state_of(*core_);
@@ -173,13 +162,14 @@ WorldStats World::stats() const {
 
 std::vector<SystemInfo> World::systems() const {
   std::vector<SystemInfo> all;
-  for (detail::BoundSchedule* binding : detail::state_of(*core_).bindings) binding->describe(all);
+  for (detail::BoundSchedule* binding : detail::state_of(*core_).schedules.all())
+    binding->describe(all);
   return all;
 }
 
 bool World::set_system_enabled(std::string_view name, bool enabled) {
   bool found = false;
-  for (detail::BoundSchedule* binding : detail::state_of(*core_).bindings)
+  for (detail::BoundSchedule* binding : detail::state_of(*core_).schedules.all())
     found = binding->schedule().set_enabled(name, enabled) || found;
   return found;
 }

@@ -1,5 +1,6 @@
 #include "game/recording/ring.hpp"
 
+#include "base/assert.hpp"
 #include "base/file_io.hpp"
 #include "game/recording/frame_codec.hpp"
 #include "game/recording/record_store.hpp"
@@ -47,7 +48,9 @@ void Ring::add(Record record) {
   groups_.back()->footprint += footprint;
   footprint_ += footprint;
   ++count_;
+  VITRINE_ASSERT(groups_.back()->number + 1 == next_number_, "groups are numbered in turn");
   while (groups_.size() > 1 && (footprint_ > memory_ || count_ > max_records)) {
+    VITRINE_ASSERT(groups_.front()->footprint <= footprint_, "the total counts every group");
     dropped.push_back(groups_.front());
     footprint_ -= groups_.front()->footprint;
     count_ -= groups_.front()->records.size();
@@ -112,6 +115,7 @@ std::optional<Record> Ring::next(Bookmark& bookmark) const {
     bookmark = {wanted < oldest ? groups_.back()
                                 : groups_[static_cast<std::size_t>(wanted - oldest)]};
   }
+  VITRINE_ASSERT(bookmark.next < bookmark.group->records.size(), "a bookmark is inside its group");
   return bookmark.group->records[bookmark.next++];
 }
 

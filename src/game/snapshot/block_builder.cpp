@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/assert.hpp"
+
 namespace vitrine::detail {
 namespace {
 
@@ -49,6 +51,7 @@ void BlockBuilder::add(std::size_t count, const Entity* entities, const Entity* 
     if (rows_ + run > capacity_) make_room(run, entities != nullptr, targets != nullptr);
     if (out_of_memory_) return;
     if (has_heap_) run = std::min(run, heap_check_rows - rows_ % heap_check_rows);
+    VITRINE_ASSERT(run != 0 && rows_ + run <= capacity_, "the open block has room");
 
     if (entities != nullptr) put(entities_, sizeof(Entity), entities + done, run);
     if (targets != nullptr) put(targets_, sizeof(Entity), targets + done, run);
@@ -186,6 +189,7 @@ bool BlockBuilder::block_is_full() {
 }
 
 void BlockBuilder::close_block() {
+  VITRINE_ASSERT(rows_ <= capacity_ && rows_ <= row_limit_, "a block keeps to its limit");
   std::vector<std::shared_ptr<const void>> owners;
   owners.reserve(2 + 2 * width_);
   std::vector<Buffer> pieces;

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <memory>
 
+#include "base/assert.hpp"
 #include "base/bytes.hpp"
 #include "base/out_of_memory.hpp"
 #include "game/snapshot/limits.hpp"
@@ -29,9 +30,10 @@ class HeapBuilder {
     return size_ - size;
   }
 
-  // The bytes must fit. An empty range is always {0, 0}, so that equal values have equal records.
+  // An empty range is always {0, 0}, so that equal values have equal records.
   HeapRange append(Bytes bytes) {
     if (bytes.empty()) return {};
+    VITRINE_ASSERT(fits(bytes.size()), "a heap's offsets fit 32 bits");
     const std::size_t offset = extend(bytes.size());
     std::memcpy(data() + offset, bytes.data(), bytes.size());
     return {static_cast<std::uint32_t>(offset), static_cast<std::uint32_t>(bytes.size())};

@@ -1,5 +1,7 @@
 #include "game/wire/channel.hpp"
 
+#include "base/assert.hpp"
+
 #include <algorithm>
 #include <string>
 
@@ -56,6 +58,7 @@ Status Channel::flush() {
       outgoing_.pop_front();
     }
   }
+  VITRINE_ASSERT(outgoing_.empty() == drained(), "the totals count every queued byte");
   return {};
 }
 
@@ -130,6 +133,7 @@ Result<std::optional<Packet>> Channel::receive() {
 
 Result<std::size_t> Channel::receive_bulk(std::span<std::byte> target) {
   if (header_read_ < sizeof header_) return std::size_t{0};
+  VITRINE_ASSERT(payload_read_ <= header_[0], "no more is read than was announced");
   Result<std::size_t> count =
       read(target.first(std::min<std::size_t>(target.size(), header_[0] - payload_read_)));
   if (count) payload_read_ += *count;

@@ -25,6 +25,7 @@ vitrine_add_test(ecs_laws
 vitrine_add_test(ecs_redefinition SOURCES redefinition_test.cpp USES vitrine::ecs)
 include(namesakes/namesakes.cmake)
 vitrine_add_test(ecs_enum SOURCES enum_test.cpp USES vitrine::ecs)
+vitrine_add_test(ecs_invariants SOURCES invariants_test.cpp USES vitrine::ecs vitrine::test_support)
 vitrine_add_test(ecs_memory SOURCES memory_test.cpp USES vitrine::ecs)
 
 function(expect_compile_error case message)

@@ -26,7 +26,10 @@ class Caller {
   }
 
   void call_outside(int calls) {
-    for (; calls != 0; --calls) call();
+    for (; calls != 0; --calls) {
+      call();
+      ASSERT_TRUE(succeeded(world_.validate()));
+    }
   }
 
   void call_inside(int calls) {

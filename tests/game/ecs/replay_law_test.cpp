@@ -56,6 +56,7 @@ class ReplayedGame {
       schedule_.run(world, static_cast<double>(random() % 40) / 1000);
     }
     check_mirrors();
+    EXPECT_TRUE(succeeded(world.validate()));
     return world.state_hash();
   }
 

@@ -67,6 +67,7 @@ auto play(unsigned seed, bool scheduled) {
     globals.total = 0;
     if (scheduled) schedule.run(world, 0.1);
     for (std::size_t at = 0; !scheduled && at < calls.size(); ++at) calls[at]();
+    EXPECT_TRUE(succeeded(world.validate()));
   }
   return std::tuple{world.state_hash(), globals.count,  globals.total,
                     globals.listed,     globals.dice(), globals.left_the_thread};

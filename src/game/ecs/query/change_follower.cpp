@@ -1,7 +1,5 @@
 #include "game/ecs/query/change_follower.hpp"
 
-#include "game/ecs/operations.hpp"
-
 #include <algorithm>
 
 namespace vitrine::detail::inline ecs {
@@ -24,11 +22,11 @@ bool ChangeFollower::Term::has_removal(Entity entity) const {
 }
 
 void ChangeFollower::add_term(TermKind kind, Component& component) {
-  ChangeTracker& tracker = track_changes(*world_, component);
+  VITRINE_ASSERT(component.tracker, "a followed component is tracked");
   follows_unsaved_ = follows_unsaved_ || !component.options.saved;
   Term& term = terms_.emplace_back(Term{kind, &component});
   if (kind != TermKind::removed) return;
-  term.removals = tracker.removals().open_at_end();
+  term.removals = component.tracker->removals().open_at_end();
   if (!first_removal_) first_removal_ = terms_.size() - 1;
 }
 
@@ -40,11 +38,11 @@ bool ChangeFollower::has_terms_of(const ChangeFollower& other) const {
 
 void ChangeFollower::take_removal(Term& term, Entity entity) {
   const std::uint32_t index = entity.index();
-  if (!world_->alive(entity)) {
+  if (!store_->alive(entity)) {
     if (takes_dead) term.gone.push_back(entity);
     return;
   }
-  if (index >= term.generations.size()) term.generations.resize(world_->entities.capacity);
+  if (index >= term.generations.size()) term.generations.resize(store_->entities.capacity);
   const Entity earlier{index, std::exchange(term.generations[index], entity.generation())};
   if (takes_dead && term.pending.contains(index) && earlier != entity) term.gone.push_back(earlier);
   term.pending.insert(index);
@@ -65,7 +63,7 @@ void ChangeFollower::catch_up() {
       while (const void* entity = next_event(*term.removals))
         take_removal(term, *static_cast<const Entity*>(entity));
       sort_gone(term);
-      if (!world_->parallel) tracker.removals().trim();
+      if (!sections_->parallel()) tracker.removals().trim();
     } else if (tracker.latest() > term.seen) {
       tracker.for_each_word_since(term.seen, term.kind == TermKind::added,
                                   [&](std::size_t word, std::uint64_t bits) {
@@ -86,7 +84,7 @@ void ChangeFollower::list_gone(std::vector<Entity>& gone) const {
   const std::size_t sorted = gone.size();
   if (has_due_) {
     due_.for_each([&](std::uint32_t index) {
-      if (!world_->alive(entity_at(index))) gone.push_back(entity_at(index));
+      if (!store_->alive(entity_at(index))) gone.push_back(entity_at(index));
     });
   }
   if (gone.size() != sorted) std::sort(gone.begin(), gone.end());
@@ -103,21 +101,13 @@ void ChangeFollower::begin_loop() {
     term.gone.clear();
     if (!term.removals || !has_due_) continue;
     due_.for_each([&](std::uint32_t index) {
-      if (term.pending.contains(index) && !world_->alive({index, term.generations[index]}))
+      if (term.pending.contains(index) && !store_->alive({index, term.generations[index]}))
         term.pending.erase(index);
     });
   }
 }
 
 void ChangeFollower::end_loop() { has_due_ = has_due_ && due_.first_from(0).has_value(); }
-
-void ChangeFollower::rest(std::uint32_t index) {
-  if (takes_dead) return;
-  pass_over(index);
-  const auto lock = lock_if_parallel(*world_);
-  world_->resting.insert(index);
-  world_->has_resting = true;
-}
 
 void ChangeFollower::block(std::uint32_t index) {
   if (takes_dead) return;
@@ -128,7 +118,7 @@ void ChangeFollower::block(std::uint32_t index) {
 
 void ChangeFollower::give_back(Entity entity) {
   for (Term& term : terms_) {
-    if (!world_->alive(entity)) {
+    if (!store_->alive(entity)) {
       const auto place_in_list = std::lower_bound(term.gone.begin(), term.gone.end(), entity);
       term.gone.insert(place_in_list, entity);
     } else if (term.removals) {
@@ -167,6 +157,7 @@ bool ChangeFollower::stay_in_bounds() {
 }
 
 Progress::Filter ChangeFollower::save() {
+  VITRINE_ASSERT(bookmark, "only a follower that has a name is saved");
   catch_up();
   Progress::Filter saved{*bookmark, system_hash, hears_restores == false ? Use::edits : use,
                          parked};
@@ -176,7 +167,7 @@ Progress::Filter ChangeFollower::save() {
     term.pending.for_each([&](std::uint32_t index) {
       if (term.removals) {
         const Entity entity{index, term.generations[index]};
-        if (takes_dead || world_->alive(entity)) out.removed.push_back(entity);
+        if (takes_dead || store_->alive(entity)) out.removed.push_back(entity);
       } else if (term.component->tracker->knows(index)) {
         if (out.indices.empty() || out.indices.back().number != index / 64)
           out.indices.push_back({index / 64});
@@ -212,7 +203,7 @@ void ChangeFollower::load(const Progress::Filter& saved) {
     term.seen = term.component->tracker->advance();
     if (term.removals) continue;
     for (const Progress::Word word : saved.terms[at].indices) {
-      if (word.number <= world_->entities.next_unused / 64)
+      if (word.number <= store_->entities.next_unused / 64)
         term.pending.insert_word(word.number, word.bits);
     }
   }
@@ -243,21 +234,22 @@ void ChangeFollower::skip_removals() {
   }
 }
 
-void EditWatch::begin(WorldState& world, ChangeFollower& follower) {
-  if (std::exchange(follower_, &follower) != nullptr) return;
-  outer_edited_ = world.edited.exchange(false);
-  outer_built_ = world.built.exchange(false);
-  if (world.edit_watches++ == 0) world.key_index.divert_writes(true);
+void EditWatches::begin(Watch& watch, ChangeFollower& follower) {
+  if (std::exchange(watch.follower, &follower) != nullptr) return;
+  watch.outer_edited = edited_.exchange(false);
+  watch.outer_built = built_.exchange(false);
+  if (open_++ == 0) keys_->divert_writes(true);
 }
 
-void EditWatch::end(WorldState& world) {
-  if (follower_ == nullptr) return;
-  if (world.built) follower_->note_use(Use::builds_unsaved);
-  if (world.edited) follower_->note_use(Use::edits);
-  if (outer_built_) world.built = true;
-  if (outer_edited_) world.edited = true;
-  if (--world.edit_watches == 0) world.key_index.divert_writes(false);
-  follower_ = nullptr;
+void EditWatches::end(Watch& watch) {
+  if (watch.follower == nullptr) return;
+  VITRINE_ASSERT(open_ != 0, "a watch that ends has begun");
+  if (built_) watch.follower->note_use(Use::builds_unsaved);
+  if (edited_) watch.follower->note_use(Use::edits);
+  if (watch.outer_built) built_ = true;
+  if (watch.outer_edited) edited_ = true;
+  if (--open_ == 0) keys_->divert_writes(false);
+  watch.follower = nullptr;
 }
 
 }  // namespace vitrine::detail::inline ecs

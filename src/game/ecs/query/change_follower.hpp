@@ -6,9 +6,11 @@
 // archetype, and one that lacks a sparse component is blocked until that set has it.
 #pragma once
 
+#include "game/ecs/modes.hpp"
 #include "game/ecs/storage/bookmarks.hpp"
-#include "game/ecs/world_state.hpp"
+#include "game/ecs/storage/entity_store.hpp"
 
+#include <atomic>
 #include <cstdint>
 #include <map>
 #include <memory>
@@ -40,7 +42,8 @@ class ChangeFollower {
     [[nodiscard]] bool has_removal(Entity entity) const;
   };
 
-  explicit ChangeFollower(WorldState& world) : world_(&world) {}
+  ChangeFollower(const EntityStore& store, const Sections& sections)
+      : store_(&store), sections_(&sections) {}
   void add_term(TermKind kind, Component& component);
   [[nodiscard]] std::span<const Term> terms() const { return terms_; }
   [[nodiscard]] bool has_terms_of(const ChangeFollower& other) const;
@@ -59,7 +62,7 @@ class ChangeFollower {
   [[nodiscard]] Entity entity_at(std::uint32_t index) const {
     if (first_removal_ && terms_[*first_removal_].pending.contains(index))
       return {index, terms_[*first_removal_].generations[index]};
-    return index < world_->entities.capacity ? world_->index.at(index) : Entity{};
+    return index < store_->entities.capacity ? store_->index.at(index) : Entity{};
   }
   // False if there are none. Of the blocked, it takes the words that may_pass(number) gives.
   template <class F>
@@ -76,7 +79,8 @@ class ChangeFollower {
   // Those that every term has seen removed and that are dead, sorted.
   void list_gone(std::vector<Entity>& gone) const;
 
-  // A loop gives one of the four verdicts on each candidate, between these two.
+  // A loop gives one of the four verdicts on each candidate, between these two. The fourth is
+  // Followers::rest.
   void begin_loop();
   void end_loop();
   void use_up(std::uint32_t index) {
@@ -88,7 +92,6 @@ class ChangeFollower {
     due_.erase_if_member(index);
     if (has_blocked_) blocked_.erase_if_member(index);
   }
-  void rest(std::uint32_t index);
   void block(std::uint32_t index);
   // For one that was used up, but that the loop did not reach.
   void give_back(Entity entity);
@@ -143,7 +146,8 @@ class ChangeFollower {
   static void sort_gone(Term& term);
   void forget_pending();
 
-  WorldState* world_;
+  const EntityStore* store_;
+  const Sections* sections_;
   std::vector<Term> terms_;
   std::optional<std::size_t> first_removal_;
   IndexSet due_;
@@ -153,40 +157,41 @@ class ChangeFollower {
   bool follows_unsaved_ = false;
 };
 
-// Finds out how a loop changes the World. Both calls may be repeated.
-class EditWatch {
+// Finds out how loops change the World. While any is watched, every mutable get comes here.
+class EditWatches {
  public:
-  void begin(WorldState& world, ChangeFollower& follower);
-  void end(WorldState& world);
+  // One loop's. It keeps what the loops around it have done so far.
+  struct Watch {
+    ChangeFollower* follower = nullptr;
+    bool outer_edited = false;
+    bool outer_built = false;
+  };
+
+  explicit EditWatches(KeyIndex& keys) : keys_(&keys) {}
+
+  // Both calls may be repeated.
+  void begin(Watch& watch, ChangeFollower& follower);
+  void end(Watch& watch);
+
+  // Null stands for a change to whole entities.
+  void note_write(const Component* component) {
+    if (open_ != 0 && (component == nullptr || component->options.saved)) [[unlikely]] {
+      edited_.store(true, std::memory_order_relaxed);
+    }
+  }
+  // For a set or a queued change.
+  void note_command(const Component* component) {
+    if (open_ == 0) return;
+    note_write(component);
+    if (component != nullptr && component->role == Role::component)
+      built_.store(true, std::memory_order_relaxed);
+  }
 
  private:
-  ChangeFollower* follower_ = nullptr;
-  bool outer_edited_ = false;
-  bool outer_built_ = false;
+  KeyIndex* keys_;
+  std::uint32_t open_ = 0;
+  std::atomic<bool> edited_ = false;  // What a save holds.
+  std::atomic<bool> built_ = false;   // Any component.
 };
-
-// For a write. Null stands for a change to whole entities.
-inline void note_edit(WorldState& world, const Component* component) {
-  if (world.edit_watches != 0 && (component == nullptr || component->options.saved)) [[unlikely]] {
-    world.edited.store(true, std::memory_order_relaxed);
-  }
-}
-
-// For a set or a queued change.
-inline void note_command(WorldState& world, const Component* component) {
-  if (world.edit_watches == 0) return;
-  note_edit(world, component);
-  if (component != nullptr && component->role == Role::component)
-    world.built.store(true, std::memory_order_relaxed);
-}
-
-void wake_entity(WorldState& world, std::uint32_t index);
-
-// The entity changes archetype.
-VITRINE_INLINE void note_move(WorldState& world, Entity entity) {
-  if (world.has_resting) [[unlikely]] {
-    wake_entity(world, entity.index());
-  }
-}
 
 }  // namespace vitrine::detail::inline ecs

@@ -2,7 +2,6 @@
 
 #include "game/ecs/operations.hpp"
 #include "game/ecs/query/query_data.hpp"
-#include "game/ecs/save/world_progress.hpp"
 
 #include <algorithm>
 
@@ -30,7 +29,7 @@ TermKind kind_of(Progress::Change change) {
 }  // namespace
 
 ChangeFollower& Followers::add() {
-  const auto place = by_name_.emplace(0, std::make_unique<ChangeFollower>(world_));
+  const auto place = by_name_.emplace(0, std::make_unique<ChangeFollower>(world_, world_.sections));
   place->second->place = place;
   place->second->serial = ++last_serial_;
   return *place->second;
@@ -82,6 +81,7 @@ bool Followers::borrow(ChangeFollower& follower) {
 
 void Followers::start(QueryData& query) {
   ChangeFollower* follower = query.changes;
+  VITRINE_ASSERT(!follower->bookmark, "a follower is named once");
   Bookmark bookmark{name_of(query), query.site};
   ChangeFollower* waiting = find_waiting(*follower, bookmark);
   const auto looker = std::find_if(lookers_.begin(), lookers_.end(), [&](const Looker& other) {
@@ -144,18 +144,22 @@ void Followers::release(ChangeFollower& follower, bool may_park) {
   }
 }
 
+void Followers::rest(ChangeFollower& follower, std::uint32_t index) {
+  if (follower.takes_dead) return;
+  follower.pass_over(index);
+  const auto lock = world_.sections.lock_if_parallel();
+  resting_.insert(index);
+  has_resting_ = true;
+}
+
 void Followers::wake(std::uint32_t index) {
+  if (!resting_.contains(index)) return;
+  resting_.erase(index);
   for (const auto& entry : by_name_) entry.second->wake(index);
 }
 
-void wake_entity(WorldState& world, std::uint32_t index) {
-  if (!world.resting.contains(index)) return;
-  world.resting.erase(index);
-  world.followers->wake(index);
-}
-
 void Followers::end_frame() {
-  const bool saved_ones_age = !awaits_schedule(world_);
+  const bool saved_ones_age = !world_.schedules.awaits_one();
   std::erase_if(by_name_, [&](const auto& entry) {
     ChangeFollower& follower = *entry.second;
     const bool kept_all = follower.stay_in_bounds();
@@ -167,10 +171,10 @@ void Followers::end_frame() {
     }
     if (!kept_all) {
       const std::string of = follower.system.empty() ? "" : " of \"" + follower.system + "\"";
-      report_warning(
-          world_, {"the query", of, " for removals of ", follower.terms().front().component->name,
-                   " has not run while millions of entities were destroyed, so it will "
-                   "not see them"});
+      world_.audience.warn({"the query", of, " for removals of ",
+                            follower.terms().front().component->name,
+                            " has not run while millions of entities were destroyed, so it will "
+                            "not see them"});
     }
     return false;
   });
@@ -193,7 +197,8 @@ void Followers::save(Progress& progress) {
   compared.erase(std::unique(compared.begin(), compared.end()), compared.end());
   for (const Component* component : compared) {
     Progress::Unsettled values{component->name};
-    if (!world_.moving_rows) component->tracker->list_unsettled(values.indices, values.bytes);
+    if (!world_.sections.moving_rows())
+      component->tracker->list_unsettled(values.indices, values.bytes);
     if (!values.indices.empty()) progress.unsettled.push_back(std::move(values));
   }
   std::sort(saved.begin(), saved.end(), [](const ChangeFollower* a, const ChangeFollower* b) {
@@ -211,6 +216,7 @@ void Followers::add_waiting(const Progress::Filter& saved, bool foreign) {
     components.push_back(component);
   }
   if (components.empty()) return;
+  for (Component* component : components) track_changes(world_, *component);
   ChangeFollower& follower = add();
   for (std::size_t at = 0; at < components.size(); ++at)
     follower.add_term(kind_of(saved.terms[at].change), *components[at]);
@@ -229,8 +235,8 @@ void Followers::add_waiting(const Progress::Filter& saved, bool foreign) {
 void Followers::restore(const Progress* progress, bool foreign) {
   // Any entity may be in another archetype now.
   for (const auto& entry : by_name_) entry.second->wake_all();
-  world_.resting.clear();
-  world_.has_resting = false;
+  resting_.clear();
+  has_resting_ = false;
   if (progress == nullptr) return;
   lookers_.clear();
   start_all();

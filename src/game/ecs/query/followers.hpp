@@ -11,6 +11,7 @@
 namespace vitrine::detail::inline ecs {
 
 class QueryData;
+struct WorldState;
 
 class Followers {
  public:
@@ -22,7 +23,14 @@ class Followers {
   // For when its query ends, or will not run again.
   void release(ChangeFollower& follower, bool may_park);
 
-  void wake(std::uint32_t index);
+  // Sets a candidate aside until it changes archetype, which note_move must be told.
+  void rest(ChangeFollower& follower, std::uint32_t index);
+  [[nodiscard]] bool has_resting() const { return has_resting_; }
+  VITRINE_INLINE void note_move(Entity entity) {
+    if (has_resting_) [[unlikely]] {
+      wake(entity.index());
+    }
+  }
   void end_frame();
 
   void save(Progress& progress);
@@ -37,6 +45,7 @@ class Followers {
     Use use;
   };
 
+  void wake(std::uint32_t index);
   void name(ChangeFollower& follower, const Bookmark& bookmark);
   void start_all();
   [[nodiscard]] ChangeFollower* find_waiting(const ChangeFollower& like, const Bookmark& wanted);
@@ -47,6 +56,8 @@ class Followers {
   std::multimap<std::uint64_t, std::unique_ptr<ChangeFollower>> by_name_;
   std::vector<Looker> lookers_;
   std::uint64_t last_serial_ = 0;
+  IndexSet resting_;
+  bool has_resting_ = false;
 };
 
 }  // namespace vitrine::detail::inline ecs

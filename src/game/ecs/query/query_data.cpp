@@ -2,7 +2,6 @@
 
 #include "base/thread_end.hpp"
 #include "game/ecs/operations.hpp"
-#include "game/ecs/query/followers.hpp"
 
 #include <algorithm>
 
@@ -77,9 +76,10 @@ QueryData::QueryData(WorldState& owner, std::vector<ResolvedTerm> all_terms, std
 
 QueryData::~QueryData() {
   if (world == nullptr) return;
-  const auto lock = lock_if_parallel(*world);
-  if (changes != nullptr) world->followers->release(*changes, site != 0);
+  const auto lock = world->sections.lock_if_parallel();
+  if (changes != nullptr) world->followers.release(*changes, site != 0);
   std::vector<QueryData*>& all = world->queries->all;
+  VITRINE_ASSERT(all[place_in_cache_] == this, "a query knows its place in the cache");
   all[place_in_cache_] = all.back();
   all.back()->place_in_cache_ = place_in_cache_;
   all.pop_back();
@@ -149,7 +149,7 @@ void QueryData::follow_changes() {
   for (const ResolvedTerm& term : terms) {
     if (follows_changes(term.kind)) track_changes(*world, *term.component);
   }
-  changes = &world->followers->add();
+  changes = &world->followers.add();
   changes->first_frame = world->frame;
   for (const ResolvedTerm& term : terms) {
     using enum TermKind;
@@ -165,9 +165,14 @@ void QueryData::follow_changes() {
   }
 }
 
+inline void QueryData::write_run(void** run, Chunk& chunk) const {
+  run[0] = &chunk.count;
+  if (!filtered) fill_words(run, &chunk, 0);
+}
+
 void QueryData::refresh() {
-  const auto lock = lock_if_parallel(*world);
-  if (!world->parallel) hear_news(*world);
+  const auto lock = world->sections.lock_if_parallel();
+  if (!world->sections.parallel()) hear_news(*world);
   if (!dirty_.load(std::memory_order_relaxed)) return;
   match_new_archetypes();
   std::size_t count = 0;
@@ -175,9 +180,7 @@ void QueryData::refresh() {
   for (const Occupancy& entry : matched_) {
     for (Chunk* chunk : entry.archetype->used_chunks()) {
       if (words_.size() < (count + 1) * stride) words_.resize(2 * (count + 1) * stride);
-      void** run = &words_[count++ * stride];
-      run[0] = &chunk->count;
-      if (!filtered) fill_words(run, chunk, 0);
+      write_run(&words_[count++ * stride], *chunk);
     }
   }
   runs_ = {words_.data(), count, stride};
@@ -230,7 +233,7 @@ void QueryData::note_tracked_writes(const RunList& runs) const {
   for (std::size_t word = run_header_words; word < stride; ++word) {
     const ResolvedTerm& term = terms[word - run_header_words];
     if (term.access != Access::write || term.component == nullptr) continue;
-    if (runs.count != 0) note_edit(*world, term.component);
+    if (runs.count != 0) world->edits.note_write(term.component);
     if (!term.component->tracker) continue;
     ChangeTracker& tracker = *term.component->tracker;
     for (std::size_t run = 0; run < runs.count; ++run) {
@@ -263,6 +266,21 @@ bool QueryData::splittable() const {
         return false;
     }
   });
+}
+
+// Runs that are known to be stale are never read.
+bool QueryData::validate() const {
+  const auto matches = [&](const Archetype* archetype) { return filter.matches(*archetype); };
+  if (dirty_ || std::ranges::any_of(world->tables.news, matches)) return true;
+  std::vector<void*> words;
+  world->tables.for_each_occupied([&](const Archetype& archetype) {
+    if (!filter.matches(archetype)) return;
+    for (Chunk* chunk : archetype.used_chunks()) {
+      words.resize(words.size() + stride);
+      write_run(&words[words.size() - stride], *chunk);
+    }
+  });
+  return std::equal(words.begin(), words.end(), runs_[0], runs_[runs_.count]);
 }
 
 QueryCache::~QueryCache() {

@@ -5,7 +5,6 @@
 // query tests only the entries that are new to it. Empty archetypes cost it nothing.
 #pragma once
 
-#include "game/ecs/query/change_follower.hpp"
 #include "game/ecs/world_state.hpp"
 
 #include <atomic>
@@ -72,13 +71,11 @@ struct RunPosition {
 // The chunk of a cached run, whose count word points to the chunk's first member.
 inline Chunk& chunk_of_run(void* const* run) { return *static_cast<Chunk*>(run[0]); }
 
-class QueryData {
+class QueryData : Immovable {
  public:
   // The first `word_count` terms get a word in each run.
   QueryData(WorldState& owner, std::vector<ResolvedTerm> all_terms, std::size_t word_count,
             bool is_cached);
-  QueryData(const QueryData&) = delete;
-  QueryData& operator=(const QueryData&) = delete;
   ~QueryData();
 
   // The runs of the matching chunks, before any row is tested.
@@ -112,6 +109,7 @@ class QueryData {
   }
   // Whether threads may share out its rows without touching each other's data.
   [[nodiscard]] bool splittable() const;
+  [[nodiscard]] bool validate() const;
 
   WorldState* world;  // Null once the World is gone.
   const bool cached;  // Owned by the World, and shared by all who ask for the same terms.
@@ -135,6 +133,7 @@ class QueryData {
   void add_term(std::size_t number);
   void add_any_of(std::size_t first);
   void follow_changes();
+  void write_run(void** run, Chunk& chunk) const;
   void refresh();
   void match_new_archetypes();
   void note_tracked_writes(const RunList& runs) const;
@@ -154,7 +153,7 @@ struct RunBuffer {
   std::vector<Entity> frontier;
   IndexSet candidates;
   std::vector<Entity> gone;
-  EditWatch watch;
+  EditWatches::Watch watch;
 };
 
 struct QueryCache {
@@ -171,6 +170,7 @@ struct QueryCache {
   std::vector<std::unique_ptr<RunBuffer>> spare_buffers;
   FlatMap<Cost> costs;
   std::vector<RunPosition> cuts;
+  std::vector<Archetype*> matched;  // By the bulk change in progress.
 };
 
 // Whether only entities that have the term's component can match.

@@ -15,7 +15,7 @@ bool is_shareable(const ResolvedTerm& term) {
 }
 
 QueryData* query_for(WorldState& world, const QuerySignature& signature) {
-  const auto lock = lock_if_parallel(world);
+  const auto lock = world.sections.lock_if_parallel();
   const auto address = reinterpret_cast<std::uintptr_t>(&signature);
   QueryData** known = world.queries->by_signature.find(address);
   QueryData* query = known != nullptr ? *known : nullptr;
@@ -82,7 +82,7 @@ ResolvedTerm dynamic_term(WorldState& world, const QueryTerm& term) {
 }
 
 QueryData* dynamic_query(WorldState& world, std::span<const QueryTerm> terms) {
-  const auto lock = lock_if_parallel(world);
+  const auto lock = world.sections.lock_if_parallel();
   std::vector<ResolvedTerm> resolved;
   for (const QueryTerm& term : terms) resolved.push_back(dynamic_term(world, term));
   return new QueryData{world, std::move(resolved), terms.size(), false};
@@ -129,14 +129,14 @@ void QueryHandle::release() const {
 
 QueryHandle QueryHandle::refined(TermKind kind, const TypeKey* key, Entity target) const {
   WorldState& world = *data_->world;
-  const auto lock = lock_if_parallel(world);
+  const auto lock = world.sections.lock_if_parallel();
   return QueryHandle{refine(
       *data_, filter_term(world, kind, key != nullptr ? &resolve(world, *key) : nullptr, target))};
 }
 
 QueryHandle QueryHandle::refined(TermKind kind, ComponentId component, Entity target) const {
   WorldState& world = *data_->world;
-  const auto lock = lock_if_parallel(world);
+  const auto lock = world.sections.lock_if_parallel();
   const auto use = kind == TermKind::with ? QueryTerm::Use::with : QueryTerm::Use::without;
   return QueryHandle{refine(*data_, dynamic_term(world, {component, use, target}))};
 }

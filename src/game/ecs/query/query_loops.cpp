@@ -16,7 +16,7 @@ namespace {
 }
 
 VITRINE_INLINE void require_ready(const QueryData& query) {
-  if (query.world->moving_rows) [[unlikely]] {
+  if (query.world->sections.moving_rows()) [[unlikely]] {
     fail_loop_among_moving_rows(*query.world);
   }
   if (query.has_resources) query.require_resources();
@@ -100,6 +100,7 @@ void cut_runs(const RunList& runs, std::size_t parts, std::vector<RunPosition>& 
 
 void run_slice(const QueryData& query, const Body& body, void* const* run, std::uint32_t first,
                std::uint32_t rows) {
+  VITRINE_ASSERT(query.stride <= max_cut_words && first + rows <= rows_of(run), "a slice fits");
   void* slice[max_cut_words];
   slice[0] = count_word(rows);
   for (std::size_t word = 1; word < query.stride; ++word) {
@@ -132,17 +133,17 @@ void QueryHandle::run(const Kernels& kernels, void* body) const {
 void QueryHandle::run_parallel(const Kernels& kernels, void* function) const {
   QueryData& query = data();
   WorldState& world = *query.world;
-  if (world.parallel) return run(kernels, function);
+  if (world.sections.parallel()) return run(kernels, function);
   require_ready(query);
   const Body body{world, kernels, function};
   const Hold hold{world};
   if (!query.filtered) {
-    const ThreadedSection section{world, true};
+    const auto section = world.sections.allow_threads(true);
     return run_where_cheapest(query, body, query.chunk_runs());
   }
   const BorrowedBuffer buffer{world};
   const RunList runs = all_runs(query, *buffer);
-  const ThreadedSection section{world, true};
+  const auto section = world.sections.allow_threads(true);
   run_where_cheapest(query, body, runs);
 }
 

@@ -28,8 +28,8 @@ struct Body {
 
 void run_filtered(QueryData& query, const Body& body);
 
-// Needs a Hold.
 VITRINE_INLINE void run_rows(QueryData& query, const Body& body) {
+  VITRINE_ASSERT(query.world->depth != 0, "a loop runs under a Hold");
   if (query.filtered) return run_filtered(query, body);
   body(query, query.chunk_runs());
 }

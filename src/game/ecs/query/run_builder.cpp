@@ -1,9 +1,7 @@
 #include "game/ecs/query/run_builder.hpp"
 
 #include "game/ecs/operations.hpp"
-#include "game/ecs/query/followers.hpp"
 #include "game/ecs/schedule/bound_system.hpp"
-#include "game/ecs/schedule/running_system.hpp"
 
 #include <algorithm>
 #include <array>
@@ -33,7 +31,7 @@ bool term_present(const ResolvedTerm& term, const Chunk& chunk, std::uint32_t ro
 void* count_word(std::size_t rows) { return const_cast<std::uint32_t*>(&row_counts[rows]); }
 
 RunBuffer* borrow_buffer(WorldState& world) {
-  const auto lock = lock_if_parallel(world);
+  const auto lock = world.sections.lock_if_parallel();
   auto& spare = world.queries->spare_buffers;
   if (spare.empty()) return new RunBuffer;
   RunBuffer* buffer = spare.back().release();
@@ -42,14 +40,14 @@ RunBuffer* borrow_buffer(WorldState& world) {
 }
 
 void return_buffer(WorldState& world, RunBuffer* buffer) {
-  buffer->watch.end(world);
-  const auto lock = lock_if_parallel(world);
+  world.edits.end(buffer->watch);
+  const auto lock = world.sections.lock_if_parallel();
   world.queries->spare_buffers.emplace_back(buffer);
 }
 
 void settle_followed(QueryData& query, Entity only) {
   WorldState& world = *query.world;
-  if (world.threaded || world.moving_rows) return;
+  if (world.sections.threaded() || world.sections.moving_rows()) return;
   for (const ChangeFollower::Term& term : query.changes->terms()) {
     if (term.kind != TermKind::changed) continue;
     ChangeTracker& tracker = *term.component->tracker;
@@ -79,11 +77,11 @@ RunBuilder::RunBuilder(QueryData& query, RunBuffer& buffer, Changes changes)
 }
 
 void RunBuilder::look_at_changes() {
-  const auto lock = lock_if_parallel(world_);
+  const auto lock = world_.sections.lock_if_parallel();
   const BoundSystem* system = find_running_system(world_);
   const bool is_the_games = changes_ != Changes::glance;
   if (system != nullptr && is_the_games) system->govern(query_);
-  if (!query_.changes->bookmark) world_.followers->start(query_);
+  if (!query_.changes->bookmark) world_.followers.start(query_);
   if (is_the_games) settle_followed(query_);
   query_.changes->catch_up();
 }
@@ -110,7 +108,8 @@ void RunBuilder::visit_changes() {
   ChangeFollower& changes = *query_.changes;
   const bool consume = changes_ == Changes::consume;
   const auto watch = [&] {
-    if (consume && changes.is_undecided() && !world_.threaded) buffer_.watch.begin(world_, changes);
+    if (consume && changes.is_undecided() && !world_.sections.threaded())
+      world_.edits.begin(buffer_.watch, changes);
   };
   changes.list_gone(buffer_.gone);
   if (consume) changes.begin_loop();
@@ -129,7 +128,7 @@ void RunBuilder::visit_changes() {
     if (chunk == nullptr || !changes.has(entity)) {
       if (consume) changes.pass_over(index);
     } else if (chunk->archetype != matching && !query_.filter.matches(*chunk->archetype)) {
-      if (consume) changes.rest(index);
+      if (consume) world_.followers.rest(changes, index);
     } else if (!passes(*chunk, record.row())) {
       if (consume) changes.block(index);
     } else {

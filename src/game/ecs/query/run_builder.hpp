@@ -17,11 +17,9 @@ namespace vitrine::detail::inline ecs {
 [[nodiscard]] RunBuffer* borrow_buffer(WorldState& world);
 void return_buffer(WorldState& world, RunBuffer* buffer);
 
-class BorrowedBuffer {
+class BorrowedBuffer : Immovable {
  public:
   explicit BorrowedBuffer(WorldState& world) : world_(&world), buffer_(borrow_buffer(world)) {}
-  BorrowedBuffer(const BorrowedBuffer&) = delete;
-  BorrowedBuffer& operator=(const BorrowedBuffer&) = delete;
   ~BorrowedBuffer() { return_buffer(*world_, buffer_); }
 
   RunBuffer& operator*() const { return *buffer_; }

@@ -11,7 +11,7 @@ namespace {
 
 WorldWalk<SnapshotWriter> begin_capture(WorldState& world, SnapshotWriter& writer,
                                         bool saved_only) {
-  if (world.threaded)
+  if (world.sections.threaded())
     fail_misuse(world, {"a snapshot cannot be taken from par_each or a parallel system"});
   writer.discard();
   std::vector<const Component*> declared;
@@ -52,7 +52,7 @@ Result<Snapshot> capture_whole(WorldState& world, SnapshotWriter& writer, bool s
 }
 
 // Against the limits, and the types that the snapshot has values of.
-Status check_saveable(const WorldState& world, const Snapshot& snapshot) {
+Status check_saveable(const ComponentRegistry& registry, const Snapshot& snapshot) {
   const auto traits = check_schema(*snapshot.schema);
   if (const Status within = traits ? check_outline(snapshot) : traits.error(); !within)
     return Error{"the World cannot be saved, because " + within.error().message};
@@ -66,8 +66,7 @@ Status check_saveable(const WorldState& world, const Snapshot& snapshot) {
   std::string problems;
   for (std::size_t index = 0; index < used.size(); ++index) {
     const SchemaComponent& stored = snapshot.schema->components[index];
-    const Component* component =
-        used[index] ? world.registry.find(stored.name, stored.role) : nullptr;
+    const Component* component = used[index] ? registry.find(stored.name, stored.role) : nullptr;
     if (component == nullptr || component->from_save) continue;
     if (const std::optional<std::string> reason = why_not_saveable(*component->type)) {
       problems += component->name + " cannot be saved: " + *reason + ". ";
@@ -75,6 +74,22 @@ Status check_saveable(const WorldState& world, const Snapshot& snapshot) {
   }
   if (problems.empty()) return {};
   return Error{problems + "Describe such a type's fields, or set ComponentOptions::saved to false"};
+}
+
+// A snapshot that is not for a file may still be written and loaded again. But its digest is only
+// worth the time if values that are not saved are at stake.
+Result<Snapshot> save_world(WorldState& world, bool for_file) {
+  Result<Snapshot> snapshot = capture_saved(world);
+  if (!snapshot) return snapshot;
+  if (const Status saveable = check_saveable(world.registry, *snapshot); !saveable)
+    return saveable.error();
+  bool remember = for_file;
+  world.registry.for_each([&](const Component& component) {
+    if (!component.options.saved && (component.role == Role::component || component.pairs))
+      remember = true;
+  });
+  if (remember) snapshot_tools(world).remember_save(digest_of_save(*snapshot));
+  return snapshot;
 }
 
 }  // namespace
@@ -91,15 +106,6 @@ Result<Snapshot> capture_only(WorldState& world, std::span<const Entity> entitie
 Snapshot require_captured(Result<Snapshot> snapshot) {
   if (!snapshot) throw_out_of_memory();
   return *std::move(snapshot);
-}
-
-static bool has_unsaved_types(const WorldState& world) {
-  bool found = false;
-  world.registry.for_each([&](const Component& component) {
-    found = found ||
-            (!component.options.saved && (component.role == Role::component || component.pairs));
-  });
-  return found;
 }
 
 Result<Snapshot> capture_saved(WorldState& world) {
@@ -120,25 +126,11 @@ Snapshot World::snapshot(std::span<const Entity> entities) const {
   return detail::require_captured(detail::capture_only(detail::state_of(*core_), entities));
 }
 
-Result<Snapshot> World::save() const {
-  detail::WorldState& world = detail::state_of(*core_);
-  Result<Snapshot> snapshot = detail::capture_saved(world);
-  if (!snapshot) return snapshot;
-  if (const Status saveable = detail::check_saveable(world, *snapshot); !saveable)
-    return saveable.error();
-  // It may be written and loaded again, but the digest is only worth its time if something is at
-  // stake.
-  if (detail::has_unsaved_types(world))
-    detail::snapshot_tools(world).remember_save(detail::digest_of_save(*snapshot));
-  return snapshot;
-}
+Result<Snapshot> World::save() const { return detail::save_world(detail::state_of(*core_), false); }
 
 Status World::save(const std::string& path) const {
-  const Result<Snapshot> snapshot = save();
+  const Result<Snapshot> snapshot = detail::save_world(detail::state_of(*core_), true);
   if (!snapshot) return Error{path + ": " + snapshot.error().message};
-  detail::WorldState& world = detail::state_of(*core_);
-  if (!detail::has_unsaved_types(world))
-    detail::snapshot_tools(world).remember_save(detail::digest_of_save(*snapshot));
   return write_snapshot(*snapshot, path);
 }
 

@@ -12,8 +12,8 @@ class Merger {
 
   // Stopping halfway would leave rows without values, so an exception ends the program.
   std::vector<MergedEntity> add(const Snapshot& snapshot) noexcept {
-    const RowChange change{world_};
-    world_.silent = true;
+    const auto change = world_.sections.change_rows();
+    const auto filling = world_.lifecycle.fill();
     for (const Table& table : snapshot.tables) {
       Archetype& archetype = reader_.archetype_of(table, false);
       for (const Block& block : table.blocks)
@@ -24,7 +24,6 @@ class Merger {
       for_each_component(world_, entity.live,
                          [&](const Component& component, void* value) { remap(component, value); });
     }
-    world_.silent = false;
     return std::move(merged_);
   }
 
@@ -93,7 +92,7 @@ namespace vitrine {
 
 Result<std::vector<MergedEntity>> World::merge(const Snapshot& snapshot) {
   detail::WorldState& world = detail::state_of(*core_);
-  if (world.depth != 0 || world.flushing)
+  if (!world.idle())
     return Error{"a snapshot cannot be merged inside a loop, a system's body or an observer"};
   detail::SaveReader reader{world, snapshot, false};
   if (const Status opened = reader.open(); !opened) return opened.error();

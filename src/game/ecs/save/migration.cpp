@@ -94,7 +94,7 @@ void carry_over(EnumMaps& maps, const TypeInfo& from, std::byte* source, const T
 
 void migrate_values(WorldState& world, Component& from, Component& to) {
   const Hold hold{world};
-  const Cleanup speak{[&, silent = std::exchange(world.silent, true)] { world.silent = silent; }};
+  const auto filling = world.lifecycle.fill();
   EnumMaps maps;
   const auto carry = [&](void* source, void* target) {
     if (source == nullptr || target == nullptr) return;

@@ -10,9 +10,9 @@
 namespace vitrine::detail::inline ecs {
 namespace {
 
-void settle_every_value(WorldState& world) {
-  for (const Component* component : world.registry.tracked) {
-    for_each_holder(world, *component, [&](Entity entity, const void*) {
+void settle_every_value(const EntityStore& store) {
+  for (const Component* component : store.registry.tracked) {
+    for_each_holder(store, *component, [&](Entity entity, const void*) {
       component->tracker->settle(entity.index());
     });
   }
@@ -21,7 +21,7 @@ void settle_every_value(WorldState& world) {
 // `is_load` is for a file, which may be of another World or an older program.
 Status restore_world(WorldState& world, const Snapshot& snapshot, bool is_load,
                      bool same_entities) {
-  if (world.depth != 0 || world.flushing)
+  if (!world.idle())
     return Error{"a World cannot be restored inside a loop, a system's body or an observer"};
   SaveReader reader{world, snapshot, true};
   if (Status opened = reader.open(); !opened) return opened;
@@ -34,8 +34,7 @@ Status restore_world(WorldState& world, const Snapshot& snapshot, bool is_load,
 
   Restorer::Options options{
       .keeps_new_resources = is_load, .progress = progress, .same_entities = same_entities};
-  world.restoring = true;
-  const Cleanup finish{[&] { world.restoring = false; }};
+  const auto restoring = world.lifecycle.restore();
   bool applied = false;
   bool observed = false;
   const std::exception_ptr failure = attempt([&] {

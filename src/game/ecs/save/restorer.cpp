@@ -95,12 +95,11 @@ IndexSet Restorer::losers_of_unsaved() const {
 }
 
 void Restorer::apply(const SavedSlots& slots) noexcept {
-  const RowChange change{world_};
-  world_.silent = world_.ignoring_commands = true;
+  VITRINE_ASSERT(world_.depth != 0, "a restore runs under a Hold");
+  const auto change = world_.sections.change_rows();
+  const auto replacing = world_.lifecycle.replace_contents();
   empty_side_storage();
-  std::vector<Archetype*> occupied;
-  world_.tables.for_each_occupied([&](Archetype& archetype) { occupied.push_back(&archetype); });
-  for (Archetype* archetype : occupied) vacate(*archetype);
+  for (Archetype* archetype : world_.tables.list_occupied()) vacate(*archetype);
 
   world_.index.reset(slots.count, slots.free, slots.retired);
   for (const auto& [chunk, row] : replaced_) world_.tables.write_records(*chunk, row, 1);
@@ -113,7 +112,6 @@ void Restorer::apply(const SavedSlots& slots) noexcept {
   drop_groups_without_pairs();
   world_.frame = snapshot_.frame;
   reader_.commit();
-  world_.silent = world_.ignoring_commands = false;
 }
 
 // Pairs up the archetype's rows with the saved ones, as far as both go, and calls
@@ -149,10 +147,7 @@ void Restorer::empty_side_storage() {
     if (set.size() == 0) continue;
     const IndexSet keepers = keepers_of(*component);
     set.members().for_each([&](std::uint32_t index) {
-      if (keepers.contains(index)) return;
-      void* value = set.extract(index);
-      destroy_values(*component->type, value);
-      set.give_back(value);
+      if (!keepers.contains(index)) set.erase(index, true);
     });
   }
   world_.registry.for_each([&](Component& component) {
@@ -200,6 +195,7 @@ void Restorer::vacate(Archetype& archetype) {
 void Restorer::fill(Target& target) {
   Archetype& archetype = *target.archetype;
   std::size_t present = archetype.size();
+  VITRINE_ASSERT(present <= target.rows, "surplus rows have been vacated");
   std::size_t missing = target.rows - present;
   for (const Piece& piece : target.pieces) {
     std::span<const Entity> handles =
@@ -262,12 +258,10 @@ void Restorer::drop_groups_without_pairs() {
     world_.tables.for_each_occupied([&](const Archetype& archetype) {
       for (Component* group : archetype.components) {
         if (group->group_of != relation) continue;
-        for (const Chunk* chunk : archetype.used_chunks()) {
-          for (const Entity entity : std::span{chunk->entities, chunk->count}) {
-            if (!group->target || relation->pairs->find(entity, group->target) == no_link)
-              strays.emplace_back(group, entity);
-          }
-        }
+        archetype.for_each_entity([&](Entity entity) {
+          if (!group->target || relation->pairs->find(entity, group->target) == no_link)
+            strays.emplace_back(group, entity);
+        });
       }
     });
   }

@@ -40,7 +40,7 @@ SaveReader::~SaveReader() {
 void SaveReader::commit() {
   for (const auto& [old, fresh] : std::exchange(stand_ins_, {})) {
     if (old == nullptr) continue;
-    if (std::exchange(old->has_resource, false)) destroy_values(*old->type, old->resource);
+    old->destroy_resource();
     tools_.forget_own();
   }
 }
@@ -110,7 +110,7 @@ Result<Component*> SaveReader::find_or_stand_in(const SchemaComponent& stored) {
     stand_in_allowance_ += std::min(free, SIZE_MAX - stand_in_allowance_);
   }
   const Result<const TypeInfo*> type =
-      tools_.stored_types.make(*snapshot_.schema, stored.type, stand_in_allowance_);
+      world_.types.from_saves().make(*snapshot_.schema, stored.type, stand_in_allowance_);
   if (!type) return type.error();
   if (known != nullptr && same_layout(*known->type, **type)) return known;
   if (known != nullptr && !restoring_)
@@ -224,17 +224,14 @@ Status SaveReader::check_memory() const {
 
 Archetype& SaveReader::archetype_of(const Table& table, bool with_groups,
                                     std::span<Component* const> carried) {
-  std::vector<Component*>& list = world_.component_list;
-  list.assign(carried.begin(), carried.end());
-  for (const ComponentIndex index : table.components) {
-    Component* component = components_[index];
-    if (component == nullptr || !component->in_table ||
-        (component->role == Role::group && !with_groups) ||
-        (!component->options.saved && !can_construct(*component->type)))
-      continue;
-    if (std::find(list.begin(), list.end(), component) == list.end()) list.push_back(component);
-  }
-  return world_.graph.find(list);
+  return world_.graph.find([&](auto add) {
+    std::ranges::for_each(carried, add);
+    for (const ComponentIndex index : table.components) {
+      Component* component = components_[index];
+      if (component == nullptr || (component->role == Role::group && !with_groups)) continue;
+      if (component->options.saved || can_construct(*component->type)) add(component);
+    }
+  });
 }
 
 SaveReader::Rows SaveReader::rows_of(const Table& table, const Block& block,
@@ -269,9 +266,8 @@ void SaveReader::load_pair(const Values& values, std::size_t row, Entity source,
 }
 
 void SaveReader::load_pair(Component& relation, Entity source, Entity target, ValueSource data) {
-  const bool acyclic = std::exchange(relation.options.acyclic, false);
+  const ScopedValue unchecked{relation.options.acyclic, false};
   relate_now(world_, relation, source, target, data);
-  relation.options.acyclic = acyclic;
 }
 
 void SaveReader::construct(const Values& values, std::size_t first, std::size_t count,

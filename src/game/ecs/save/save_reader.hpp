@@ -13,7 +13,7 @@
 
 namespace vitrine::detail::inline ecs {
 
-class SaveReader {
+class SaveReader : Immovable {
  public:
   // One block's values of one component.
   struct Values {
@@ -33,8 +33,6 @@ class SaveReader {
   // one of its name from an earlier save.
   SaveReader(WorldState& world, const Snapshot& snapshot, bool restoring);
 
-  SaveReader(const SaveReader&) = delete;
-  SaveReader& operator=(const SaveReader&) = delete;
   ~SaveReader();
 
   Status open();

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "game/ecs/world_state.hpp"
-#include "game/snapshot/stored_types.hpp"
 #include "game/snapshot/value_loader.hpp"
 
 #include <vitrine/snapshot_writer.hpp>
@@ -45,7 +44,6 @@ struct SnapshotTools {
   void remember_save(std::uint64_t digest);
   void forget_saves() { saves_.clear(); }
 
-  StoredTypes stored_types;
   SnapshotWriter for_tools;
   SnapshotWriter for_rows;
   SnapshotWriter for_saves{{.text = SnapshotText::none}};

@@ -10,9 +10,9 @@ namespace vitrine::detail::inline ecs {
 namespace {
 
 // One key for each type that has this name, or had it.
-std::vector<const TypeKey*> types_called(const WorldState& world, std::string_view name,
+std::vector<const TypeKey*> types_called(const ComponentRegistry& registry, std::string_view name,
                                          Role role) {
-  std::vector<const TypeKey*> keys = keys_called(world, name, role);
+  std::vector<const TypeKey*> keys = keys_called(registry, name, role);
   for (const TypeKey* key : TypeCatalog::all(role)) {
     if (without_number(key->options->renamed_from) == name) keys.push_back(key);
   }
@@ -80,7 +80,7 @@ void StoredNames::match(Family& family) {
       [&](const SchemaComponent* one) { return one->origin.empty() && one->type == first.type; });
   const Component* known = world_.registry.find(name, first.role);
   if (was_alone && known != nullptr && !known->from_save && known->origin.empty()) return;
-  const std::vector<const TypeKey*> types = types_called(world_, name, first.role);
+  const std::vector<const TypeKey*> types = types_called(world_.registry, name, first.role);
   const auto has_name = [&](const TypeKey* key) { return key->type().name == name; };
   if (was_alone && std::count_if(types.begin(), types.end(), has_name) <= 1 &&
       world_.registry.namesakes(name, first.role).size() <= 1)

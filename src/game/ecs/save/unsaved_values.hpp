@@ -18,13 +18,11 @@ namespace vitrine::detail::inline ecs {
          can_construct(*component.type);
 }
 
-class UnsavedValues {
+class UnsavedValues : Immovable {
  public:
   // Without `same_entities`, the snapshot's handles mean other entities than the World's.
   UnsavedValues(WorldState& world, const Snapshot& snapshot, SaveReader& reader,
                 const Progress* progress, bool same_entities);
-  UnsavedValues(const UnsavedValues&) = delete;
-  UnsavedValues& operator=(const UnsavedValues&) = delete;
 
   [[nodiscard]] bool same_entities() const { return same_entities_; }
   // Whether the snapshot says who has it.

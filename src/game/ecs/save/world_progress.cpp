@@ -1,9 +1,7 @@
 #include "game/ecs/save/world_progress.hpp"
 
 #include "game/ecs/operations.hpp"
-#include "game/ecs/query/followers.hpp"
 #include "game/ecs/save/unsaved_values.hpp"
-#include "game/ecs/schedule/bound_schedule.hpp"
 
 #include <algorithm>
 
@@ -45,12 +43,12 @@ void restore_readers(WorldState& world, std::span<const Progress::Readers> event
   }
 }
 
-void list_blanks(WorldState& world, std::vector<Progress::Blank>& blanks) {
-  for (const Component* component : world.registry.in_name_order()) {
+void list_blanks(EntityStore& store, std::vector<Progress::Blank>& blanks) {
+  for (const Component* component : store.registry.in_name_order()) {
     if (!is_blank_on_load(*component)) continue;
     Progress::Blank& blank = blanks.emplace_back(Progress::Blank{component->name});
     std::uint32_t table = 0;
-    world.tables.for_each_occupied([&](const Archetype& archetype) {
+    store.tables.for_each_occupied([&](const Archetype& archetype) {
       if (archetype.has(*component)) blank.tables.push_back(table);
       ++table;
     });
@@ -61,35 +59,24 @@ void list_blanks(WorldState& world, std::vector<Progress::Blank>& blanks) {
 
 Progress save_progress(WorldState& world, bool shows_unsaved) {
   Progress progress{.shows_unsaved = shows_unsaved};
-  for (const BoundSchedule* binding : world.bindings) binding->save_clocks(progress.schedules);
-  for (const UnclaimedClocks& clocks : world.unclaimed_clocks) {
-    if (!clocks.lent) progress.schedules.push_back(clocks.saved);
-  }
+  progress.schedules = world.schedules.save_clocks();
   for (const Component* event : world.registry.in_name_order()) {
     if (!event->events || (!event->options.saved && !shows_unsaved)) continue;
     std::vector<Progress::Reader> readers = event->events->save_readers();
     if (!readers.empty()) progress.events.push_back({event->name, std::move(readers)});
   }
-  world.followers->save(progress);
+  world.followers.save(progress);
   if (!shows_unsaved) list_blanks(world, progress.blanks);
   return progress;
 }
 
-bool awaits_schedule(const WorldState& world) {
-  return std::any_of(world.unclaimed_clocks.begin(), world.unclaimed_clocks.end(),
-                     [](const UnclaimedClocks& clocks) { return !clocks.lent; });
-}
-
 void restore_progress(WorldState& world, const Snapshot& snapshot, const SaveReader& reader,
                       const Progress* progress, bool may_repeat_startup) {
-  world.followers->restore(progress, !reader.own());
+  world.followers.restore(progress, !reader.own());
   if (progress == nullptr)
     return restore_readers(world, read_nameless_readers(snapshot, reader), true);
   restore_readers(world, progress->events, !reader.own());
-  world.unclaimed_clocks.clear();
-  for (const Progress::Clocks& saved : progress->schedules)
-    world.unclaimed_clocks.push_back({saved});
-  for (BoundSchedule* binding : world.bindings) binding->claim_clocks(may_repeat_startup);
+  world.schedules.restore_clocks(progress->schedules, may_repeat_startup);
 }
 
 }  // namespace vitrine::detail::inline ecs

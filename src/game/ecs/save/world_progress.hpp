@@ -8,9 +8,6 @@ namespace vitrine::detail::inline ecs {
 
 [[nodiscard]] Progress save_progress(WorldState& world, bool shows_unsaved);
 
-// Whether a restore has brought the clocks of a Schedule that has not run since.
-[[nodiscard]] bool awaits_schedule(const WorldState& world);
-
 // After the entities and events. `progress` is null for a snapshot of release 1.0 or another ECS.
 void restore_progress(WorldState& world, const Snapshot& snapshot, const SaveReader& reader,
                       const Progress* progress, bool may_repeat_startup);

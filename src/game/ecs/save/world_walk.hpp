@@ -147,7 +147,7 @@ class WorldWalk {
       parts.push_back(std::as_bytes(handles));
     }
     // Inside a loop, the handles of waiting spawns are in no table. They go down as free.
-    const std::vector<Entity> promised = promised_handles(world_);
+    const std::vector<Entity> promised = world_.commands.promised_handles();
     header.free_count += promised.size();
     parts.push_back(std::as_bytes(std::span{promised}));
     parts.push_back(std::as_bytes(world_.index.retired()));

@@ -18,11 +18,11 @@ constexpr std::uint32_t frames_between_timings = 63;
 
 BoundSchedule::BoundSchedule(ScheduleState& schedule, WorldState& world)
     : schedule_(&schedule), world_(&world) {
-  world.bindings.push_back(this);
+  world.schedules.add(*this);
 }
 
 BoundSchedule::~BoundSchedule() {
-  if (world_ != nullptr) std::erase(world_->bindings, this);
+  if (world_ != nullptr) world_->schedules.remove(*this);
 }
 
 void BoundSchedule::world_ended() {
@@ -72,7 +72,7 @@ void BoundSchedule::plan() {
     stages_.push_back(plan_stages(systems));
   }
   if (std::erase_if(systems_, [](const auto& system) { return system->definition->removed; }) != 0)
-    world_->last_system = nullptr;
+    world_->trace.forget_last();
   clocks_.plan(schedule_->phases());
   if (!std::exchange(planned_, true)) claim_clocks(true);
   for (std::size_t phase = 0; phase < stages_.size(); ++phase) retire(phase);
@@ -86,22 +86,8 @@ void BoundSchedule::save_clocks(std::vector<Progress::Clocks>& saved) const {
 }
 
 void BoundSchedule::claim_clocks(bool may_repeat_startup) {
-  std::vector<UnclaimedClocks>& unclaimed = world_->unclaimed_clocks;
-  const auto likeness = [&](const UnclaimedClocks& other) {
-    const double share = clocks_.likeness(other.saved);
-    return other.lent && share != 1 ? 0 : share;
-  };
-  const auto best =
-      std::max_element(unclaimed.begin(), unclaimed.end(),
-                       [&](const auto& a, const auto& b) { return likeness(a) < likeness(b); });
   const Progress::Clocks before = clocks_.save();
-  const double share = best != unclaimed.end() ? likeness(*best) : 0;
-  share != 0 ? clocks_.load(best->saved) : clocks_.load({});
-  if (share == 1) {
-    unclaimed.erase(best);
-  } else if (share != 0) {
-    best->lent = true;
-  }
+  world_->schedules.hand_over_clocks(clocks_);
   if (early_delta_) clocks_.advance(*early_delta_);
   for (std::size_t phase = 0; phase < stages_.size(); ++phase) {
     PhaseClock& clock = clocks_.all()[phase];
@@ -134,7 +120,7 @@ BoundSystem& BoundSchedule::bound(SystemDefinition& definition) {
   if (known != systems_.end() && !(*known)->retired) return **known;
   auto system = std::make_unique<BoundSystem>(*world_, definition, time_);
   if (known == systems_.end()) return *systems_.emplace_back(std::move(system));
-  world_->last_system = nullptr;
+  world_->trace.forget_last();
   return *(*known = std::move(system));
 }
 
@@ -149,8 +135,9 @@ double BoundSchedule::measure_delta() {
 
 FrameMode BoundSchedule::begin_frame() {
   FrameMode mode;
-  ++world_->disturbances;
-  mode.followed = world_->listener != nullptr && world_->listener->follows_systems();
+  world_->trace.disturb();
+  WorldListener* listener = world_->audience.listener();
+  mode.followed = listener != nullptr && listener->follows_systems();
   if (!mode.followed && untimed_frames_left_ != 0 &&
       world_->entities.alive <= 2 * entities_when_timed_ + 64) {
     --untimed_frames_left_;
@@ -167,6 +154,7 @@ FrameMode BoundSchedule::begin_frame() {
 }
 
 void BoundSchedule::run_stages(std::size_t phase, double delta, FrameMode& mode) {
+  VITRINE_ASSERT(running_ && stages_.size() == clocks_.all().size(), "each phase has a clock");
   PhaseClock& clock = clocks_.all()[phase];
   time_.delta = static_cast<float>(delta);
   time_.elapsed = clock.elapsed;
@@ -278,7 +266,7 @@ void BoundSchedule::run_one_phase(std::string_view name, double delta) {
   clocks_.all()[phase].elapsed += delta;
   run_stages(phase, delta, mode);
   retire(phase);
-  ++world_->disturbances;
+  world_->trace.disturb();
 }
 
 float BoundSchedule::blend(std::string_view phase) const {

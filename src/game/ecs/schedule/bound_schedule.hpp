@@ -14,11 +14,9 @@
 
 namespace vitrine::detail::inline ecs {
 
-class BoundSchedule {
+class BoundSchedule : Immovable {
  public:
   BoundSchedule(ScheduleState& schedule, WorldState& world);
-  BoundSchedule(const BoundSchedule&) = delete;
-  BoundSchedule& operator=(const BoundSchedule&) = delete;
   ~BoundSchedule();
 
   [[nodiscard]] ScheduleState& schedule() const { return *schedule_; }

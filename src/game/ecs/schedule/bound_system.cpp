@@ -1,7 +1,6 @@
 #include "game/ecs/schedule/bound_system.hpp"
 
 #include "game/ecs/deferral.hpp"
-#include "game/ecs/query/followers.hpp"
 #include "game/ecs/query/run_builder.hpp"
 
 #include <algorithm>
@@ -76,7 +75,7 @@ BoundSystem::BoundSystem(WorldState& world, SystemDefinition& system, Time& time
   }
   for_each_filter([&](QueryData& filter) {
     govern(filter);
-    world.followers->start(filter);
+    world.followers.start(filter);
   });
   if (!query->per_entity) {
     once_words_.resize(query->stride);
@@ -166,7 +165,7 @@ bool BoundSystem::follows(const BoundSystem& other) const {
 }
 
 bool BoundSystem::conditions_hold(WorldState& world) const {
-  ++world.disturbances;
+  world.trace.disturb();
   return std::all_of(definition->conditions.begin(), definition->conditions.end(),
                      [&](const auto& condition) { return condition->holds(*world.owner); });
 }
@@ -203,18 +202,18 @@ void BoundSystem::run_alone() const {
   const auto run = [&] { query->per_entity ? run_rows(*query, body) : body(*query, once()); };
   const Hold hold{world};
   if (!exclusive) {
-    const ThreadedSection section{world, has_commands};
+    const auto section = world.sections.allow_threads(has_commands);
     return run();
   }
   if (!has_commands) return run();
-  const Isolation isolation{world};
+  const auto isolation = world.sections.isolate();
   run();
 }
 
 void BoundSystem::retire() {
   if (std::exchange(retired, true)) return;
   for_each_filter([](QueryData& filter) {
-    filter.world->followers->release(*std::exchange(filter.changes, nullptr), false);
+    filter.world->followers.release(*std::exchange(filter.changes, nullptr), false);
   });
   for (const OwnedCursor& reader : readers_) {
     if (EventQueue* queue = std::exchange(reader->queue, nullptr)) queue->close(reader.get());

@@ -1,7 +1,6 @@
 #include "game/ecs/schedule/fused_systems.hpp"
 
 #include "game/ecs/deferral.hpp"
-#include "game/ecs/schedule/running_system.hpp"
 #include "game/ecs/schedule/task_runner.hpp"
 
 #include <algorithm>
@@ -70,6 +69,7 @@ void FusedSystems::cut_slices() {
 }
 
 void FusedSystems::run_slices(std::span<const Slice> slices, std::span<double> sampled_ns) const {
+  WorldState& world = *systems_.front()->query->world;
   for (std::size_t number = 0; number < slices.size(); ++number) {
     const Slice& slice = slices[number];
     // A chunk's first slice is always sampled, so that no system goes unseen.
@@ -79,7 +79,8 @@ void FusedSystems::run_slices(std::span<const Slice> slices, std::span<double> s
       const Piece& piece = pieces_[at];
       const BoundSystem& system = *systems_[piece.system];
       if (!system.definition->enabled) continue;
-      const RunningSystem running{*system.query->world, &system};
+      const auto running = world.sections.parallel() ? world.tasks->work_for(&system)
+                                                     : world.trace.work_for(&system);
       run_slice(*system.query, system.body, piece.run, slice.first_row, slice.rows);
       if (!sampled) continue;
       const std::int64_t end = now_ns();
@@ -104,13 +105,13 @@ void FusedSystems::share_out_time(unsigned thread, std::int64_t start_ns, std::i
 void FusedSystems::run(WorldState& world, std::int64_t frame_start_ns) {
   double expected_ns = 0;
   for (BoundSystem* system : systems_) {
-    const RunningSystem running{world, system};
+    const auto running = world.trace.work_for(system);
     if (system->definition->enabled) system->prepare();
     expected_ns += std::exchange(system->last_run_ns, 0);
   }
   cut_slices();
   const Hold hold{world};
-  const ThreadedSection section{world, false};
+  const auto section = world.sections.allow_threads(false);
   TaskRunner& runner = task_runner(world);
   const bool threaded = runner.concurrency() > 1 && expected_ns > worth_threads_ns;
   const std::size_t tasks = threaded ? std::min(runner.task_count(expected_ns), slices_.size()) : 1;

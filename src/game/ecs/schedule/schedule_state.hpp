@@ -46,11 +46,9 @@ struct PhaseDefinition {
   std::vector<SystemDefinition*> systems;  // Once ordered.
 };
 
-class ScheduleState {
+class ScheduleState : Immovable {
  public:
   ScheduleState();
-  ScheduleState(const ScheduleState&) = delete;
-  ScheduleState& operator=(const ScheduleState&) = delete;
   ~ScheduleState();
 
   SystemDefinition& add_system(SystemDefinition definition);

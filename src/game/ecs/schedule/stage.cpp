@@ -1,7 +1,6 @@
 #include "game/ecs/schedule/stage.hpp"
 
 #include "game/ecs/deferral.hpp"
-#include "game/ecs/schedule/running_system.hpp"
 #include "game/ecs/schedule/task_runner.hpp"
 
 #include <algorithm>
@@ -10,16 +9,16 @@ namespace vitrine::detail::inline ecs {
 namespace {
 
 void end_work(WorldState& world, const BoundSystem* system) {
-  world.last_system = system;
-  if (world.listener != nullptr) world.listener->work_ended(*world.owner);
+  world.trace.work_ended(system);
+  world.audience.tell(&WorldListener::work_ended);
 }
 
 void run_watched(WorldState& world, BoundSystem& system, FrameMode& mode) {
   const std::string& name = system.definition->name;
-  if (mode.followed && world.listener != nullptr) {
-    world.listener->before_system(*world.owner, name);
+  if (mode.followed && world.audience.listener() != nullptr) {
+    world.audience.tell(&WorldListener::before_system, name);
     const bool due = system.definition->enabled;
-    if (due && world.listener != nullptr) world.listener->work_begins(*world.owner, name);
+    if (due) world.audience.tell(&WorldListener::work_begins, name);
     // Time spent paused is no part of the frame.
     const std::int64_t now = now_ns();
     mode.start_ns += now - std::exchange(mode.clock_ns, now);
@@ -28,7 +27,7 @@ void run_watched(WorldState& world, BoundSystem& system, FrameMode& mode) {
   // What the handler of an exception writes is not the system's doing.
   Cleanup end_if_thrown{[&] {
     if (mode.followed) end_work(world, &system);
-    ++world.disturbances;
+    world.trace.disturb();
   }};
   system.run_alone();
   end_if_thrown.dismiss();
@@ -37,12 +36,12 @@ void run_watched(WorldState& world, BoundSystem& system, FrameMode& mode) {
   system.add_span(0, start - mode.start_ns, mode.clock_ns - mode.start_ns);
   if (!mode.followed) return;
   end_work(world, &system);
-  if (world.listener != nullptr) world.listener->after_system(*world.owner, name);
+  world.audience.tell(&WorldListener::after_system, name);
 }
 
-std::size_t waiting_commands(const WorldState& world) {
+std::size_t count_commands(const CommandBuffer& buffer) {
   std::size_t count = 0;
-  for (const Command* command = world.commands.first(); command != nullptr; command = command->next)
+  for (const Command* command = buffer.first(); command != nullptr; command = command->next)
     ++count;
   return count;
 }
@@ -96,14 +95,14 @@ std::vector<Stage> plan_stages(std::span<BoundSystem* const> systems) {
 }
 
 void Stage::run_untimed(std::span<Stage> stages, WorldState& world, FrameMode& mode) {
-  const RunningSystem nobody{world, nullptr};
+  const auto running = world.trace.work_for(nullptr);
   for (Stage& stage : stages) {
     if (stage.has_late_commands_) [[unlikely]] {
       stage.run(world, mode);
       continue;
     }
     for (const BoundSystem* system : stage.systems_) {
-      world.running_system = system;
+      running.change_to(system);
       if (system->is_due(world)) system->run_alone();
     }
   }
@@ -111,7 +110,7 @@ void Stage::run_untimed(std::span<Stage> stages, WorldState& world, FrameMode& m
 
 void Stage::run_in_turn(WorldState& world, FrameMode& mode) {
   for (BoundSystem* system : systems_) {
-    const RunningSystem running{world, system};
+    const auto running = world.trace.work_for(system);
     if (!system->is_due(world)) continue;
     mode.timed ? run_watched(world, *system, mode) : system->run_alone();
   }
@@ -120,7 +119,7 @@ void Stage::run_in_turn(WorldState& world, FrameMode& mode) {
 void Stage::run(WorldState& world, FrameMode& mode) {
   if (mode.timed && !mode.followed && worth_threads(world)) return run_on_threads(world, mode);
   if (!has_late_commands_) return run_in_turn(world, mode);
-  const RunningSystem running{world, last_with_commands_};
+  const auto running = world.trace.work_for(last_with_commands_);
   if (mode.followed) return run_followed_late(world, mode);
   const Hold hold{world};
   run_in_turn(world, mode);
@@ -132,14 +131,13 @@ void Stage::run_followed_late(WorldState& world, FrameMode& mode) {
   {
     const Hold hold{world};
     for (BoundSystem* system : systems_) {
-      const RunningSystem running{world, system};
-      const std::size_t before = waiting_commands(world);
+      const auto running = world.trace.work_for(system);
+      const std::size_t before = count_commands(world.commands.buffer());
       if (system->is_due(world)) run_watched(world, *system, mode);
-      if (waiting_commands(world) == before) continue;
+      if (count_commands(world.commands.buffer()) == before) continue;
       authors += (authors.empty() ? "" : " or ") + system->definition->name;
     }
-    if (!authors.empty() && world.listener != nullptr)
-      world.listener->work_begins(*world.owner, authors);
+    if (!authors.empty()) world.audience.tell(&WorldListener::work_begins, authors);
   }
   if (!authors.empty()) end_work(world, nullptr);
 }
@@ -156,15 +154,15 @@ bool Stage::worth_threads(WorldState& world) const {
 void Stage::run_on_threads(WorldState& world, FrameMode& mode) {
   due_.clear();
   for (BoundSystem* system : systems_) {
-    const RunningSystem running{world, system};
+    const auto running = world.trace.work_for(system);
     if (!system->is_due(world)) continue;
     system->prepare();
     due_.push_back(system);
   }
   const Cleanup read_clock{[&] { mode.clock_ns = now_ns(); }};
-  const RunningSystem author{world, last_with_commands_};
+  const auto author = world.trace.work_for(last_with_commands_);
   const Hold hold{world};
-  const ThreadedSection section{world, true};
+  const auto section = world.sections.allow_threads(true);
   TaskRunner& runner = *world.tasks;
   buffers_.resize(systems_.size());
   shares_.clear();
@@ -180,7 +178,7 @@ void Stage::run_on_threads(WorldState& world, FrameMode& mode) {
   for (const Share& share : shares_) runner.add_task(share.system->has_commands);
   runner.run([&](std::size_t task) {
     const Share& share = shares_[task];
-    const RunningSystem running{world, share.system};
+    const auto running = runner.work_for(share.system);
     run_share(*share.system->query, share.system->body, share.runs, share.from, share.to);
   });
   for (std::size_t number = 0; number < shares_.size(); ++number) {

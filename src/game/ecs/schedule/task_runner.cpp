@@ -57,26 +57,27 @@ void TaskRunner::add_task(bool may_spawn) {
 }
 
 void TaskRunner::run(Work work, void* context) {
+  VITRINE_ASSERT(world_->depth != 0, "tasks run under a Hold");
   hear_news(*world_);
   work_ = work;
   context_ = context;
   next_.store(0, std::memory_order_relaxed);
   world_->registry.freeze();
-  world_->parallel = true;
-  executor_->run(
-      static_cast<unsigned>(std::min<std::size_t>(concurrency_, count_)),
-      [](void* runner, unsigned worker) { static_cast<TaskRunner*>(runner)->serve(worker); }, this);
-  world_->parallel = false;
-  if (!world_->waiting_keys.empty()) {
-    for (const auto& [key, object] : std::exchange(world_->waiting_keys, {}))
-      world_->key_index.put(*key, object);
+  {
+    const auto section = world_->sections.run_tasks();
+    executor_->run(
+        static_cast<unsigned>(std::min<std::size_t>(concurrency_, count_)),
+        [](void* runner, unsigned worker) { static_cast<TaskRunner*>(runner)->serve(worker); },
+        this);
+  }
+  if (world_->key_index.put_waiting()) {
     world_->registry.for_each(
         [&](const Component& component) { world_->key_index.publish(component); });
   }
   for (std::size_t number = 0; number < count_; ++number) {
     if (tasks_[number]->commands.empty()) continue;
-    world_->commands.take_over(tasks_[number]->commands);
-    world_->order_matters = true;
+    world_->commands.buffer().take_over(tasks_[number]->commands);
+    world_->commands.keep_order();
   }
   count_ = 0;
   if (failed_.exchange(false)) std::rethrow_exception(std::exchange(failure_, nullptr));

@@ -57,7 +57,7 @@ class TaskRunner {
 
   // Declares the next task of the coming run.
   void add_task(bool may_spawn);
-  // Calls work(task number) for each. Needs a Hold and an Isolation. Passes on the first exception.
+  // Calls work(task number) for each. Threads must be allowed. Passes on the first exception.
   template <class F>
   void run(F work) {
     run([](void* context, std::size_t task) { (*static_cast<F*>(context))(task); }, &work);
@@ -68,6 +68,9 @@ class TaskRunner {
   // The task that the calling thread is running.
   [[nodiscard]] Task& current() const;
   [[nodiscard]] Task* find_current() const;
+  ScopedValue<const BoundSystem*> work_for(const BoundSystem* system) const {
+    return {current().system, system};
+  }
   // Until it returns, another task may be taking handles. False for a task that may not spawn.
   bool wait_for_turn();
 

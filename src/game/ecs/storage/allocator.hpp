@@ -3,6 +3,8 @@
 // the next request of the same size.
 #pragma once
 
+#include "base/assert.hpp"
+#include "game/ecs/guards.hpp"
 #include "game/ecs/storage/flat_map.hpp"
 
 #include <cstddef>
@@ -13,13 +15,11 @@
 namespace vitrine::detail::inline ecs {
 
 // Thread-safe, for the sake of the command buffers.
-class Allocator {
+class Allocator : Immovable {
  public:
   static constexpr std::size_t line = 64;
 
   explicit Allocator(std::pmr::memory_resource* upstream);
-  Allocator(const Allocator&) = delete;
-  Allocator& operator=(const Allocator&) = delete;
   ~Allocator();
 
   // Aligned to a cache line at least.

@@ -64,6 +64,11 @@ class Archetype {
     for (const Chunk* chunk : used_chunks()) rows += chunk->count;
     return rows;
   }
+  template <class F>
+  void for_each_entity(F visit) const {
+    for (const Chunk* chunk : used_chunks())
+      std::for_each(chunk->entities, chunk->entities + chunk->count, visit);
+  }
 
   static bool by_id(const Component* a, const Component* b) { return a->id < b->id; }
 

@@ -5,14 +5,6 @@
 namespace vitrine::detail::inline ecs {
 namespace {
 
-std::uint64_t hash_components(const std::vector<Component*>& components) {
-  std::uint64_t hash = 0;
-  for (const Component* component : components) {
-    hash = hash_step(hash, component->id + 1);
-  }
-  return hash;
-}
-
 void update_hooks(Archetype& archetype) {
   archetype.hooked = std::any_of(archetype.components.begin(), archetype.components.end(),
                                  [](const Component* component) { return component->hooked; });
@@ -21,17 +13,19 @@ void update_hooks(Archetype& archetype) {
 
 }  // namespace
 
-Archetype& ArchetypeGraph::find(std::vector<Component*>& components) {
-  std::sort(components.begin(), components.end(), Archetype::by_id);
-  const std::uint64_t hash = hash_components(components);
+Archetype& ArchetypeGraph::find_wanted() {
+  std::sort(wanted_.begin(), wanted_.end(), Archetype::by_id);
+  wanted_.erase(std::unique(wanted_.begin(), wanted_.end()), wanted_.end());
+  std::uint64_t hash = 0;
+  for (const Component* component : wanted_) hash = hash_step(hash, component->id + 1);
   for (auto [at, end] = by_hash_.equal_range(hash); at != end; ++at) {
-    if (at->second->components == components) return *at->second;
+    if (at->second->components == wanted_) return *at->second;
   }
 
   Archetype& archetype = *archetypes_.emplace_back(std::make_unique<Archetype>());
-  archetype.components = archetype.in_name_order = components;
+  archetype.components = archetype.in_name_order = wanted_;
   std::sort(archetype.in_name_order.begin(), archetype.in_name_order.end(), by_name);
-  for (Component* component : components) {
+  for (Component* component : wanted_) {
     if (component->id < ComponentMask::width) archetype.mask.set(component->id);
     if (component->size != 0) archetype.columns.push_back({component->size, component});
     archetype.plain = archetype.plain && component->plain;
@@ -42,9 +36,9 @@ Archetype& ArchetypeGraph::find(std::vector<Component*>& components) {
 }
 
 Edge ArchetypeGraph::add_edge(Archetype& from, Component& component) {
-  std::vector<Component*> components = from.components;
-  if (std::erase(components, &component) == 0) components.push_back(&component);
-  Archetype& to = find(components);
+  wanted_ = from.components;
+  if (std::erase(wanted_, &component) == 0) wanted_.push_back(&component);
+  Archetype& to = find_wanted();
   const std::uint32_t column = from.column_of(component);
   to.edges[component.id] = {&from, column};
   return from.edges[component.id] = {&to, column};

@@ -14,11 +14,19 @@ namespace vitrine::detail::inline ecs {
 
 class ArchetypeGraph {
  public:
-  // Sorts `components`, which must be distinct.
-  Archetype& find(std::vector<Component*>& components);
+  // list(add) calls add(component) for each. Repeats and those outside the tables do not count.
+  template <class F>
+  Archetype& find(F list) {
+    wanted_.clear();
+    list([&](Component* component) {
+      if (component->in_table) wanted_.push_back(component);
+    });
+    return find_wanted();
+  }
 
   // To the archetype without `component` if `from` has it, and else to the one with it.
   VITRINE_INLINE Edge toggle(Archetype& from, Component& component) {
+    VITRINE_ASSERT(component.in_table, "only table components make archetypes");
     const Edge* known = from.edges.find(component.id);
     return known != nullptr ? *known : add_edge(from, component);
   }
@@ -31,10 +39,12 @@ class ArchetypeGraph {
   void forget_empty();
 
  private:
+  Archetype& find_wanted();
   Edge add_edge(Archetype& from, Component& component);
 
   std::vector<std::unique_ptr<Archetype>> archetypes_;
   std::unordered_multimap<std::uint64_t, Archetype*> by_hash_;
+  std::vector<Component*> wanted_;  // Kept for its capacity.
 };
 
 }  // namespace vitrine::detail::inline ecs

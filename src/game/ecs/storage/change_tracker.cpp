@@ -1,7 +1,7 @@
 #include "game/ecs/storage/change_tracker.hpp"
 
 #include "game/ecs/save/value_hash.hpp"
-#include "game/ecs/world_state.hpp"
+#include "game/ecs/storage/entity_store.hpp"
 
 #include <vitrine/reflect.hpp>
 
@@ -40,18 +40,18 @@ std::vector<std::byte> value_bits_of(Allocator& allocator, const TypeInfo& type)
 
 }  // namespace
 
-ChangeTracker::ChangeTracker(WorldState& world, const Component& component)
-    : world_(&world),
+ChangeTracker::ChangeTracker(EntityStore& store, const Component& component)
+    : store_(&store),
       component_(&component),
       comparable_(component.plain),
       stable_(component.options.storage == Storage::stable),
       compares_all_(stable_),
       known_size_(comparable_ ? component.size : sizeof(std::uint64_t)),
-      value_bits_(value_bits_of(world.allocator, *component.type)),
-      removals_(world.allocator, type_of<Entity>()) {}
+      value_bits_(value_bits_of(store.allocator, *component.type)),
+      removals_(store.allocator, type_of<Entity>()) {}
 
 ChangeTracker::~ChangeTracker() {
-  for_each_page([&](Page& page, std::uint32_t) { world_->allocator.free(&page, page_bytes()); });
+  for_each_page([&](Page& page, std::uint32_t) { store_->allocator.free(&page, page_bytes()); });
 }
 
 void ChangeTracker::Round::insert(std::uint32_t index) {
@@ -76,7 +76,7 @@ void ChangeTracker::added(std::uint32_t index, const void* value) {
   const std::size_t number = index / page_rows;
   if (number >= pages_.size()) pages_.resize(number + 1);
   if (pages_[number] == nullptr)
-    pages_[number] = ::new (world_->allocator.allocate(page_bytes())) Page{};
+    pages_[number] = ::new (store_->allocator.allocate(page_bytes())) Page{};
   changed(index, value);
   pages_[number]->added[index % page_rows] = latest_;
 }
@@ -109,8 +109,8 @@ void ChangeTracker::removed(Entity entity) {
 
 inline const void* ChangeTracker::value_at(std::uint32_t index) const {
   if (!knows(index)) return nullptr;
-  if (!component_->keeps_bases()) return value_of(*world_, *component_, world_->index.at(index));
-  const Record record = world_->entities.record(index);
+  if (!component_->keeps_bases()) return value_of(*store_, *component_, store_->index.at(index));
+  const Record record = store_->entities.record(index);
   const std::uint64_t chunk = record.chunk_for({index, record.generation()});
   const std::byte* base = chunk < component_->bases.size() ? component_->bases[chunk] : nullptr;
   return base != nullptr ? base + std::size_t{record.row()} * component_->size : nullptr;
@@ -210,7 +210,7 @@ void ChangeTracker::sweep(std::size_t allowance) {
   if (component_->size == 0) return;
   compares_all_ = compares_all_ || sweep(lent_, allowance) || sweep(inherited_, allowance / 8);
   const std::uint32_t slots =
-      comparable_ && component_->written_by_loops ? world_->entities.next_unused : 0;
+      comparable_ && component_->written_by_loops ? store_->entities.next_unused : 0;
   for (std::uint32_t left = std::min(slots, slots_per_sweep); left != 0 && !compares_all_; --left) {
     if (next_swept_ >= slots) next_swept_ = 0;
     compares_all_ = check(next_swept_++);

@@ -26,15 +26,13 @@
 namespace vitrine::detail::inline ecs {
 
 struct Component;
-struct WorldState;
+struct EntityStore;
 
-class ChangeTracker {
+class ChangeTracker : Immovable {
  public:
   using Tick = std::uint64_t;
 
-  ChangeTracker(WorldState& world, const Component& component);
-  ChangeTracker(const ChangeTracker&) = delete;
-  ChangeTracker& operator=(const ChangeTracker&) = delete;
+  ChangeTracker(EntityStore& store, const Component& component);
   ~ChangeTracker();
 
   // For a value that was there before the tracker, and so may have been lent unseen.
@@ -151,7 +149,7 @@ class ChangeTracker {
   [[nodiscard]] std::byte* known_bytes(std::uint32_t index) const;
   [[nodiscard]] std::size_t page_bytes() const { return sizeof(Page) + page_rows * known_size_; }
 
-  WorldState* world_;
+  EntityStore* store_;
   const Component* component_;
   bool comparable_;
   bool stable_;  // Others point to it, so any value may have been written at any time.

@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 namespace vitrine::detail::inline ecs {
@@ -45,6 +46,11 @@ struct Command {
   void** values = nullptr;  // The command owns them.
   const TypeInfo** types = nullptr;
 
+  // The handles that it will bring to life.
+  [[nodiscard]] std::span<const Entity> promised() const {
+    if (kind == Kind::spawn) return {&entity, 1};
+    return {roots, kind == Kind::instantiate || kind == Kind::clone ? number : 0};
+  }
   void destroy_values() {
     for (; value_count != 0; --value_count) {
       detail::destroy_values(*types[value_count - 1], values[value_count - 1]);
@@ -53,11 +59,9 @@ struct Command {
 };
 
 // A list of commands, and the memory for them and their values. The memory is kept for reuse.
-class CommandBuffer {
+class CommandBuffer : Immovable {
  public:
   explicit CommandBuffer(Allocator& allocator) : allocator_(&allocator) {}
-  CommandBuffer(const CommandBuffer&) = delete;
-  CommandBuffer& operator=(const CommandBuffer&) = delete;
   ~CommandBuffer() { release(); }
 
   [[nodiscard]] bool empty() const { return first_ == nullptr; }
@@ -76,6 +80,7 @@ class CommandBuffer {
   }
   // Empties the buffer into the front of a list. The commands stay in its memory.
   void move_in_front_of(Command*& list) {
+    VITRINE_ASSERT(!empty(), "there are commands to move");
     last_->next = std::exchange(list, std::exchange(first_, nullptr));
     foreseen_ = nullptr;
   }

@@ -77,6 +77,9 @@ struct Component {
   bool unlisted = false;   // Such a stand-in, after the real type has taken its place.
 
   [[nodiscard]] bool keeps_bases() const { return in_table && role == Role::component; }
+  void destroy_resource() {
+    if (std::exchange(has_resource, false)) destroy_values(*type, resource);
+  }
 };
 
 // An order that does not depend on when the program first used each type.

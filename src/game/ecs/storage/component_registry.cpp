@@ -57,6 +57,8 @@ Component& ComponentRegistry::add(std::string_view name, const TypeInfo& type, R
     free_name = std::string{without_number(name)} + " (" + std::to_string(number) + ")";
   Component& component = add_unnamed(type, role, options);
   component.name = std::move(free_name);
+  if (component.sparse || component.pairs) has_side_storage_ = true;
+  if (has_own_destructor(type)) has_destructors_ = true;
   relist(component);
   return component;
 }
@@ -147,6 +149,7 @@ void ComponentRegistry::relist(Component& component) {
 }
 
 void ComponentRegistry::forget_group(Component& group) {
+  VITRINE_ASSERT(group.role == Role::group, "only a group gives up its id");
   group.group_of->groups.erase(group.target.bits());
   free_ids_.push_back(group.id);
   name_order_.clear();

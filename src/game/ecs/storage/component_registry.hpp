@@ -44,11 +44,15 @@ class ComponentRegistry {
   void for_each(F visit) const {
     // By index, since a visit may add components.
     for (std::size_t id = 0; id < by_id_.size(); ++id) {
-      if (by_id_[id] && listed(*by_id_[id])) visit(*by_id_[id]);
+      if (by_id_[id] && !by_id_[id]->unlisted) visit(*by_id_[id]);
     }
   }
   [[nodiscard]] std::span<Component* const> in_name_order();
 
+  // Whether there is a sparse set or a relation for destroy to look at.
+  [[nodiscard]] bool has_side_storage() const { return has_side_storage_; }
+  // Whether some type has a destructor that may change the World.
+  [[nodiscard]] bool has_destructors() const { return has_destructors_; }
   // Puts sparse_sets and relations in name order. Nothing may be walking them.
   void sort_side_storage();
 
@@ -66,7 +70,6 @@ class ComponentRegistry {
 
  private:
   Component& add_unnamed(const TypeInfo& type, Role role, const ComponentOptions& options);
-  [[nodiscard]] static bool listed(const Component& component) { return !component.unlisted; }
 
   Allocator* allocator_;
   std::vector<std::unique_ptr<Component>> by_id_;
@@ -77,6 +80,8 @@ class ComponentRegistry {
   std::vector<Component*> name_order_;
   std::vector<Component*> frozen_;
   bool side_storage_sorted_ = true;
+  bool has_side_storage_ = false;
+  bool has_destructors_ = false;
 };
 
 }  // namespace vitrine::detail::inline ecs

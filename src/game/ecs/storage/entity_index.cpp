@@ -98,6 +98,7 @@ void EntityIndex::expose_top() {
 }
 
 void EntityIndex::give_back_all(Chunk& chunk) {
+  VITRINE_ASSERT(chunk.count <= table_->alive, "a chunk's entities are counted as alive");
   chunk.archetype = nullptr;
   table_->alive -= chunk.count;
   push_segment({chunk.entities, chunk.count, chunk.capacity, &chunk});
@@ -148,6 +149,7 @@ Chunk& EntityIndex::new_chunk() {
 }
 
 void EntityIndex::delete_chunk(Chunk& chunk) {
+  VITRINE_ASSERT(chunk.id != 0 && chunk.capacity != 0, "a chunk is deleted once");
   chunk = {.id = chunk.id};
   free_chunks_.push_back(chunk.id);
 }

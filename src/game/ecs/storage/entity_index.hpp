@@ -36,6 +36,7 @@ class EntityIndex {
 
   // For a handle that was taken: living, or never placed.
   void give_back(Entity entity) {
+    VITRINE_ASSERT(entity.index() < table_->next_unused, "a handle that comes back was taken");
     table_->record(entity.index()) = {};
     if (table_->free_top == table_->free_end) [[unlikely]] {
       add_segment();
@@ -57,6 +58,7 @@ class EntityIndex {
 
   // The handle that lives in a slot.
   [[nodiscard]] Entity at(std::uint32_t index) const {
+    VITRINE_ASSERT(index < table_->capacity, "the slot has a record");
     return {index, table_->record(index).generation()};
   }
 

@@ -177,6 +177,7 @@ void EventQueue::restore_readers(std::span<const Progress::Reader> saved, bool f
 }
 
 void EventQueue::drop_before(std::uint64_t number) {
+  VITRINE_ASSERT(first_ <= number && number <= end_, "events are dropped in order");
   if (!type_->trivial) {
     for (std::uint64_t event = first_; event < number; ++event) destroy_values(*type_, at(event));
   }

@@ -31,16 +31,15 @@ struct CloseCursor {
 };
 using OwnedCursor = std::unique_ptr<EventCursor, CloseCursor>;
 
-class EventQueue {
+class EventQueue : Immovable {
  public:
   EventQueue(Allocator& allocator, const TypeInfo& type);
-  EventQueue(const EventQueue&) = delete;
-  EventQueue& operator=(const EventQueue&) = delete;
   ~EventQueue();
 
   [[nodiscard]] std::uint64_t first() const { return first_; }
   [[nodiscard]] std::uint64_t end() const { return end_; }
   [[nodiscard]] void* at(std::uint64_t number) const {
+    VITRINE_ASSERT(first_ <= number && number <= end_, "an event is kept until it is read");
     return pages_[number / page_rows_ - first_ / page_rows_] + number % page_rows_ * type_->size;
   }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/assert.hpp"
+
 #include <vitrine/detail/type_key.hpp>
 
 #include <algorithm>
@@ -26,8 +28,10 @@ class IndexSet {
     words_[index / 64] |= std::uint64_t{1} << index % 64;
   }
 
-  // The index must have been inserted once.
-  void erase(std::uint32_t index) { words_[index / 64] &= ~(std::uint64_t{1} << index % 64); }
+  void erase(std::uint32_t index) {
+    VITRINE_ASSERT(index / 64 < words_.size(), "an erased index has been inserted once");
+    words_[index / 64] &= ~(std::uint64_t{1} << index % 64);
+  }
 
   void erase_if_member(std::uint32_t index) {
     if (index / 64 < words_.size()) erase(index);

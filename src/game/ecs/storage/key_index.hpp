@@ -4,6 +4,7 @@
 
 #include <vitrine/detail/core.hpp>
 
+#include <algorithm>
 #include <cstddef>
 #include <vector>
 
@@ -22,6 +23,18 @@ class KeyIndex {
     if (slot.key == nullptr) ++size_;
     slot = {&key, object};
     copy_to_front(slot);
+  }
+
+  // For a key that a task has met, while others may be reading the table.
+  void put_later(const Key& key, void* object) {
+    const std::pair<const Key*, void*> entry{&key, object};
+    if (std::ranges::count(waiting_, entry) == 0) waiting_.push_back(entry);
+  }
+  // False if there were none.
+  bool put_waiting() {
+    if (waiting_.empty()) return false;
+    for (const auto& [key, object] : std::exchange(waiting_, {})) put(*key, object);
+    return true;
   }
 
   // Call when the component's bases have moved, or it has gained a tracker.
@@ -72,6 +85,7 @@ class KeyIndex {
 
   KeyTable* table_;
   std::vector<KeySlot> slots_;
+  std::vector<std::pair<const Key*, void*>> waiting_;
   std::size_t size_ = 0;
   bool diverted_ = false;
 };

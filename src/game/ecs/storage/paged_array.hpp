@@ -14,13 +14,11 @@ namespace vitrine::detail::inline ecs {
 
 // An array with holes: a page exists once one of its elements is asked for. Elements never move.
 template <class T, unsigned PageBits>
-class PagedArray {
+class PagedArray : Immovable {
   static_assert(std::is_trivially_destructible_v<T>);
 
  public:
   explicit PagedArray(Allocator& allocator) : allocator_(&allocator) {}
-  PagedArray(const PagedArray&) = delete;
-  PagedArray& operator=(const PagedArray&) = delete;
   ~PagedArray() { clear(); }
 
   [[nodiscard]] T& operator[](std::uint32_t index) const {

@@ -64,6 +64,7 @@ VITRINE_INLINE void RelationStore::detach(LinkId id, Side side) {
   const std::size_t s = index_of(side);
   const Link& removed = links_[id];
   const std::uint32_t index = removed.end(side).index();
+  VITRINE_ASSERT(links_[removed.next[s]].previous[s] == id, "a link is in its list");
   if (removed.next[s] == id) {
     members_[s].erase(index);
     return;
@@ -76,6 +77,7 @@ VITRINE_INLINE void RelationStore::detach(LinkId id, Side side) {
 }
 
 void RelationStore::erase(LinkId id) {
+  VITRINE_ASSERT(id != no_link && size_ != 0, "an erased pair exists");
   detach(id, Side::source);
   detach(id, Side::target);
   links_[id].next[0] = free_;
@@ -107,6 +109,7 @@ void RelationStore::place_before(LinkId id, LinkId successor, Side side) {
 }
 
 void RelationStore::move_to(LinkId id, std::size_t position) {
+  VITRINE_ASSERT(id != no_link, "a moved pair exists");
   constexpr std::size_t s = index_of(Side::target);
   List& pairs = lists_[links_[id].pair.target.index()].of[s];
   if (pairs.size == 1) return;

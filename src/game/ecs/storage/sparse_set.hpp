@@ -12,7 +12,7 @@
 
 namespace vitrine::detail::inline ecs {
 
-// Indices must be those of living entities. The caller constructs and destroys the values.
+// Indices must be those of living entities. The caller constructs the values.
 class SparseSet {
  public:
   SparseSet(Allocator& allocator, const TypeInfo& type, Storage storage)
@@ -39,6 +39,7 @@ class SparseSet {
 
   // `value` comes from values(). Returns where it is now.
   void* insert(std::uint32_t index, void* value) {
+    VITRINE_ASSERT(!contains(index), "an entity joins a sparse set once");
     if (in_slots_) {
       std::memcpy(&slots_.ensure(index), value, type_->size);
       values_.give_back(value);
@@ -63,14 +64,14 @@ class SparseSet {
     return room;
   }
 
-  // Returns the value, which is then for give_back.
-  VITRINE_INLINE void* extract(std::uint32_t index) {
+  // With `destroy`, the value's destructor runs once the entity is no longer a member.
+  VITRINE_INLINE void erase(std::uint32_t index, bool destroy) {
+    VITRINE_ASSERT(contains(index), "only a member leaves a sparse set");
     members_.erase(index);
     --size_;
-    return at(index);
-  }
-  void give_back(void* extracted) {
-    if (!in_slots_) values_.give_back(extracted);
+    void* value = at(index);
+    if (destroy) destroy_values(*type_, value);
+    if (!in_slots_) values_.give_back(value);
   }
 
   // Gives back unused memory. With `may_move`, packs the values first.

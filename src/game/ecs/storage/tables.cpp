@@ -117,6 +117,7 @@ void Tables::append_handles(Archetype& archetype, std::span<const Entity> handle
 
 void Tables::start_using(Chunk& chunk) {
   Archetype& archetype = *chunk.archetype;
+  VITRINE_ASSERT(archetype.chunks[archetype.used] == &chunk, "chunks are filled in order");
   if (archetype.used++ == 0) {
     ++occupied_;
     renew(archetype);
@@ -125,6 +126,7 @@ void Tables::start_using(Chunk& chunk) {
 }
 
 void Tables::stop_using_last(Archetype& archetype) {
+  VITRINE_ASSERT(archetype.used != 0 && archetype.last->count == 0, "the last chunk is empty");
   if (--archetype.used == 0) {
     --occupied_;
     archetype.order = 0;
@@ -132,9 +134,7 @@ void Tables::stop_using_last(Archetype& archetype) {
   // One spare stays, so that an entity that comes and goes at the boundary allocates nothing.
   while (archetype.chunks.size() > archetype.used + 1 &&
          archetype.capacity - archetype.chunks.back()->capacity >= archetype.reserved) {
-    archetype.capacity -= archetype.chunks.back()->capacity;
-    release(*archetype.chunks.back());
-    archetype.chunks.pop_back();
+    release_last_spare(archetype);
   }
   used_chunks_changed(archetype);
 }
@@ -157,23 +157,29 @@ void Tables::drop_stale_occupancies() {
   std::erase_if(occupancies_, [](const Occupancy& entry) { return !entry.current(); });
 }
 
-void Tables::detach_all(Archetype& archetype, std::vector<Chunk*>& chunks) {
-  if (archetype.used == 0) return;
-  for (Chunk* chunk : archetype.used_chunks()) {
-    chunks.push_back(chunk);
-    archetype.capacity -= chunk->capacity;
-  }
+std::span<Archetype* const> Tables::list_occupied() {
+  listed_.clear();
+  for_each_occupied([&](Archetype& archetype) { listed_.push_back(&archetype); });
+  return listed_;
+}
+
+std::span<Chunk* const> Tables::detach_all(Archetype& archetype) {
+  if (archetype.used == 0) return {};
+  detached_.assign(archetype.used_chunks().begin(), archetype.used_chunks().end());
+  for (const Chunk* chunk : detached_) archetype.capacity -= chunk->capacity;
   archetype.chunks.erase(archetype.chunks.begin(),
                          archetype.chunks.begin() + static_cast<std::ptrdiff_t>(archetype.used));
   archetype.used = 0;
   archetype.order = 0;
   --occupied_;
   used_chunks_changed(archetype);
+  return detached_;
 }
 
 void Tables::adopt(Chunk& chunk, const Edge& edge, std::byte* gained) {
   const Archetype& from = *chunk.archetype;
   Archetype& to = *edge.to;
+  VITRINE_ASSERT((gained != nullptr) == (to.columns.size() > from.columns.size()), "columns match");
   unpublish(chunk, from);
   if (from.columns.size() != to.columns.size()) {
     std::byte** old = chunk.columns;
@@ -225,11 +231,15 @@ void Tables::truncate(Archetype& archetype, std::size_t rows) {
   }
 }
 
+void Tables::release_last_spare(Archetype& archetype) {
+  VITRINE_ASSERT(archetype.chunks.back()->count == 0, "a spare chunk has no rows");
+  archetype.capacity -= archetype.chunks.back()->capacity;
+  release(*archetype.chunks.back());
+  archetype.chunks.pop_back();
+}
+
 void Tables::release_spares(Archetype& archetype) {
-  for (; archetype.chunks.size() > archetype.used; archetype.chunks.pop_back()) {
-    archetype.capacity -= archetype.chunks.back()->capacity;
-    release(*archetype.chunks.back());
-  }
+  while (archetype.chunks.size() > archetype.used) release_last_spare(archetype);
   archetype.reserved = 0;
 }
 

@@ -40,6 +40,7 @@ class Tables {
 
   // Counts rows that have been filled in, handles included. The caller writes their records.
   VITRINE_INLINE void commit(Chunk& chunk, std::uint32_t rows) {
+    VITRINE_ASSERT(chunk.count + rows <= chunk.capacity, "the rows fit their chunk");
     if (chunk.count == 0) [[unlikely]] {
       start_using(chunk);
     }
@@ -60,6 +61,7 @@ class Tables {
   // the entity that left must be written afterwards.
   template <bool Plain>
   VITRINE_INLINE void close_hole(Archetype& archetype, Chunk& chunk, std::uint32_t row) {
+    VITRINE_ASSERT(chunk.archetype == &archetype && row < chunk.count, "a hole is a row in use");
     Chunk& last = *archetype.last;
     const std::size_t last_row = --last.count;
     std::byte* const* to = chunk.columns;
@@ -77,9 +79,18 @@ class Tables {
     }
   }
 
+  // The same for a plain row whose entity is destroyed.
+  VITRINE_INLINE void drop_plain_row(Chunk& chunk, std::uint32_t row) {
+    if (recent_drop_.key != chunk.archetype) [[unlikely]] {
+      recent_drop_ = {chunk.archetype, chunk.archetype};
+    }
+    close_hole<true>(*recent_drop_.from, chunk, row);
+  }
+
   // Moves a row to the next row of `target`, along an edge. A column that it gains must have been
   // filled in; one that it loses, destroyed.
   void move_row(Chunk& chunk, std::uint32_t row, Chunk& target, const Edge& edge) {
+    VITRINE_ASSERT(target.archetype == edge.to, "a row moves to the end of its edge");
     const std::vector<Archetype::Column>& before = chunk.archetype->columns;
     const std::vector<Archetype::Column>& after = edge.to->columns;
     const std::size_t gained = after.size() > before.size() ? 1 : 0;
@@ -103,6 +114,7 @@ class Tables {
   template <int ColumnChange>
   VITRINE_INLINE void transfer_plain(Entity entity, Archetype& archetype, Chunk& chunk,
                                      std::size_t row, Chunk& target, std::uint32_t changed_column) {
+    VITRINE_ASSERT(chunk.archetype == &archetype && archetype.plain, "the recent move applies");
     Chunk& last = *archetype.last;
     const std::size_t last_row = --last.count;
     const std::size_t target_row = target.count;
@@ -126,8 +138,8 @@ class Tables {
     }
   }
 
-  // Takes all used chunks out of the archetype, into `chunks`.
-  void detach_all(Archetype& archetype, std::vector<Chunk*>& chunks);
+  // Takes all used chunks out of the archetype. The list lasts until the next call.
+  [[nodiscard]] std::span<Chunk* const> detach_all(Archetype& archetype);
   // Makes a detached chunk the last of the archetype at the end of `edge`. `gained` is the new
   // column, if the edge adds one; a column that it loses must have been destroyed.
   void adopt(Chunk& chunk, const Edge& edge, std::byte* gained);
@@ -142,7 +154,6 @@ class Tables {
   void release_spares(Archetype& archetype);
 
   [[nodiscard]] std::byte* allocate_column(const Component& component, std::uint32_t capacity);
-  void free_column(const Component& component, std::byte* column, std::uint32_t capacity);
 
   // Oldest first. Entries that are no longer current are dropped now and then.
   [[nodiscard]] std::span<const Occupancy> occupancies() const { return occupancies_; }
@@ -156,6 +167,8 @@ class Tables {
       if (entry.current()) visit(*entry.archetype);
     }
   }
+  // The same, for a caller that changes them. The list lasts until the next call.
+  [[nodiscard]] std::span<Archetype* const> list_occupied();
 
   // The archetypes whose lists of used chunks have changed. Whoever reads it empties it.
   std::vector<Archetype*> news;
@@ -180,7 +193,9 @@ class Tables {
   Chunk& next_chunk(Archetype& archetype, std::size_t wanted);
   void add_spare(Archetype& archetype, std::size_t wanted);
   void publish(const Chunk& chunk);
+  void free_column(const Component& component, std::byte* column, std::uint32_t capacity);
   void free_columns(Chunk& chunk, const Archetype& archetype);
+  void release_last_spare(Archetype& archetype);
   void start_using(Chunk& chunk);
   void stop_using_last(Archetype& archetype);
   void used_chunks_changed(Archetype& archetype);
@@ -192,6 +207,9 @@ class Tables {
   std::vector<Occupancy> occupancies_;
   std::size_t occupied_ = 0;
   std::uint64_t last_order_ = 0;
+  RecentMove recent_drop_;
+  std::vector<Chunk*> detached_;
+  std::vector<Archetype*> listed_;
 };
 
 }  // namespace vitrine::detail::inline ecs

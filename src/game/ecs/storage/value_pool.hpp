@@ -12,7 +12,7 @@
 namespace vitrine::detail::inline ecs {
 
 // Raw room for objects of one type, at addresses that never change. Tags all share one address.
-class ValuePool {
+class ValuePool : Immovable {
  public:
   ValuePool(Allocator& allocator, const TypeInfo& type)
       : allocator_(&allocator),
@@ -20,8 +20,6 @@ class ValuePool {
         stride_(stored_size(type) == 0 ? 0 : std::max(type.size, sizeof(void*))) {
     stride_ = (stride_ + alignment_ - 1) / alignment_ * alignment_;
   }
-  ValuePool(const ValuePool&) = delete;
-  ValuePool& operator=(const ValuePool&) = delete;
   ~ValuePool() { clear(); }
 
   [[nodiscard]] void* take() {
@@ -35,6 +33,16 @@ class ValuePool {
       add_page();
     }
     return std::exchange(next_, next_ + stride_);
+  }
+
+  // Takes room and calls construct(room). If that throws, nothing is taken.
+  template <class F>
+  [[nodiscard]] void* make(F construct) {
+    void* slot = take();
+    Cleanup undo{[&] { give_back(slot); }};
+    construct(slot);
+    undo.dismiss();
+    return slot;
   }
 
   void give_back(void* slot) {

@@ -8,27 +8,10 @@
 #include <cstring>
 #include <utility>
 
+#include "game/ecs/guards.hpp"
 #include "game/reflect/objects.hpp"
 
 namespace vitrine::detail::inline ecs {
-
-// Runs `action` when the scope is left, unless dismissed. The library may be built without
-// exceptions, so it cleans up after a user's exception with these rather than with catch.
-template <class F>
-class Cleanup {
- public:
-  explicit Cleanup(F action) : action_(std::move(action)) {}
-  Cleanup(const Cleanup&) = delete;
-  Cleanup& operator=(const Cleanup&) = delete;
-  ~Cleanup() {
-    if (armed_) action_();
-  }
-  void dismiss() { armed_ = false; }
-
- private:
-  F action_;
-  bool armed_ = true;
-};
 
 template <std::size_t N>
 VITRINE_INLINE void copy_ends(std::byte* target, const std::byte* source, std::size_t size) {

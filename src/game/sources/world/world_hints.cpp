@@ -11,12 +11,12 @@
 namespace vitrine::probing {
 namespace {
 
-void list_table_columns(const detail::WorldState& world, const detail::BoundSystem& system,
+void list_table_columns(const detail::EntityStore& store, const detail::BoundSystem& system,
                         const detail::Component& component, ComponentIndex index,
                         std::vector<WrittenColumn>& columns) {
   const bool only_matches = system.writes_only_its_matches(component);
   std::size_t next_table = 0;
-  world.tables.for_each_occupied([&](const detail::Archetype& archetype) {
+  store.tables.for_each_occupied([&](const detail::Archetype& archetype) {
     const std::size_t table = next_table++;
     if (!archetype.has(component) || (only_matches && !system.query->filter.matches(archetype))) {
       return;
@@ -104,7 +104,7 @@ Result<Snapshot> WorldHints::shared_snapshot() {
 
 std::optional<std::vector<recording::ColumnUpdate>> WorldHints::changes_from(
     const Snapshot& state) {
-  if (world_.threaded || !comparer_ || !comparer_->serves(state)) return std::nullopt;
+  if (world_.sections.threaded() || !comparer_ || !comparer_->serves(state)) return std::nullopt;
   return comparer_->changes_from(state);
 }
 
@@ -120,15 +120,13 @@ void WorldHints::release_memory() {
 }
 
 void WorldHints::remember() {
-  disturbances_ = world_.disturbances;
+  disturbances_ = world_.trace.disturbances();
   components_ = world_.registry.in_name_order().size();
 }
 
 bool WorldHints::look_if_whole(const std::function<void()>& look) {
-  if (world_.parallel || !detail::rows_are_whole(world_)) return false;
-  // Threads may run this code, but only one does.
-  const detail::Cleanup put_back{
-      [this, threaded = std::exchange(world_.threaded, false)] { world_.threaded = threaded; }};
+  if (world_.sections.parallel() || !world_.rows_are_whole()) return false;
+  const auto paused = world_.sections.pause_threads();
   look();
   return true;
 }
@@ -136,12 +134,12 @@ bool WorldHints::look_if_whole(const std::function<void()>& look) {
 bool WorldHints::in_system() { return detail::WorldAtWork::current() == &world_; }
 
 bool WorldHints::undisturbed() {
-  return disturbances_ == world_.disturbances &&
+  return disturbances_ == world_.trace.disturbances() &&
          components_ == world_.registry.in_name_order().size();
 }
 
 std::optional<std::vector<WrittenColumn>> WorldHints::system_writes() {
-  const detail::BoundSystem* system = world_.last_system;
+  const detail::BoundSystem* system = world_.trace.last();
   if (system == nullptr || !system->keeps_to_its_writes()) return std::nullopt;
   const std::span<detail::Component* const> schema = world_.registry.in_name_order();
   std::vector<WrittenColumn> columns;

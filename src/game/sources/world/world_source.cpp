@@ -23,16 +23,10 @@ ComponentId component_of(const ComponentSlot& slot) {
 template <class Change>
 Status refusing_misuse(detail::WorldState& world, Change change) {
   static thread_local std::string first_misuse;
-  struct Trap {
-    void (*&handler)(std::string_view);
-    void (*before)(std::string_view);
-    ~Trap() { handler = before; }
-  };
-  auto& handler = world.on_misuse;
-  const Trap trap{handler, handler};
-  handler = [](std::string_view message) {
+  const MisuseHandler before = world.audience.swap_on_misuse([](std::string_view message) {
     if (first_misuse.empty()) first_misuse = message;
-  };
+  });
+  const detail::Cleanup put_back{[&] { world.audience.swap_on_misuse(before); }};
   first_misuse.clear();
   change();
   if (first_misuse.empty()) return {};
@@ -46,8 +40,8 @@ Status change_structure(detail::WorldState& world, Change change) {
   return refusing_misuse(world, change);
 }
 
-void list_table_runs(const detail::WorldState& world, std::vector<ObjectRun>& runs) {
-  for (const auto& archetype : world.graph.all()) {
+void list_table_runs(const detail::EntityStore& store, std::vector<ObjectRun>& runs) {
+  for (const auto& archetype : store.graph.all()) {
     for (std::size_t column = 0; column < archetype->columns.size(); ++column) {
       const TypeInfo* type = archetype->columns[column].component->type;
       if (type->trivial) continue;
@@ -58,11 +52,11 @@ void list_table_runs(const detail::WorldState& world, std::vector<ObjectRun>& ru
   }
 }
 
-void sample_sparse_set(const detail::WorldState& world, const detail::Component& component,
+void sample_sparse_set(const detail::EntityStore& store, const detail::Component& component,
                        std::vector<ObjectRun>& runs) {
   const detail::SparseSet& set = *component.sparse;
   const std::uint32_t stride =
-      set.size() <= sparse_samples ? 1 : std::max(world.entities.next_unused / sparse_samples, 1U);
+      set.size() <= sparse_samples ? 1 : std::max(store.entities.next_unused / sparse_samples, 1U);
   const std::size_t first = runs.size();
   for (auto index = set.members().first_from(0); index;
        index = set.members().first_from(std::uint64_t{*index} + stride)) {
@@ -75,15 +69,11 @@ void sample_sparse_set(const detail::WorldState& world, const detail::Component&
 }
 
 // The sources of the pairs that lead to `target`, by relations with this policy.
-void append_sources(const detail::WorldState& world, Entity target, OnTargetDeath policy,
+void append_sources(const detail::EntityStore& store, Entity target, OnTargetDeath policy,
                     std::vector<Entity>& out) {
-  for (const detail::Component* relation : world.registry.relations) {
-    if (relation->options.on_target_death != policy) continue;
-    for (const Entity source :
-         world.owner->sources(target, static_cast<ComponentId>(relation->id))) {
-      out.push_back(source);
-    }
-  }
+  if (!store.alive(target)) return;
+  for_each_dependent(store, target, policy,
+                     [&](const detail::Component&, Entity source) { out.push_back(source); });
 }
 
 }  // namespace

@@ -1,0 +1,66 @@
+// What a World knows of the Schedules that run on it.
+#pragma once
+
+#include "game/ecs/guards.hpp"
+#include "game/snapshot/progress.hpp"
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace vitrine::detail::inline ecs {
+
+class BoundSchedule;
+class BoundSystem;
+class PhaseClocks;
+struct WorldState;
+
+// The Schedules, and the clocks that a restore has brought for those that are yet to run.
+class Schedules {
+ public:
+  void add(BoundSchedule& schedule) { bound_.push_back(&schedule); }
+  void remove(BoundSchedule& schedule) { std::erase(bound_, &schedule); }
+  [[nodiscard]] std::span<BoundSchedule* const> all() const { return bound_; }
+
+  [[nodiscard]] std::vector<Progress::Clocks> save_clocks() const;
+  void restore_clocks(std::span<const Progress::Clocks> saved, bool may_repeat_startup);
+  // Loads the unclaimed clocks that are most like these. Without any, they start again from 0.
+  void hand_over_clocks(PhaseClocks& clocks);
+  // Whether a restore has brought the clocks of a Schedule that has not run since.
+  [[nodiscard]] bool awaits_one() const;
+
+ private:
+  struct Unclaimed {
+    Progress::Clocks saved;
+    bool lent = false;  // To a Schedule whose systems are not quite the same.
+  };
+
+  std::vector<BoundSchedule*> bound_;
+  std::vector<Unclaimed> unclaimed_;
+};
+
+// Which system answers for what happens to the World.
+class SystemTrace {
+ public:
+  // On the game's thread. A task names its own: see TaskRunner::work_for.
+  ScopedValue<const BoundSystem*> work_for(const BoundSystem* system) { return {running_, system}; }
+  [[nodiscard]] const BoundSystem* running() const { return running_; }
+
+  // For a listener that follows systems: the one whose run has just ended, if it is known.
+  void work_ended(const BoundSystem* system) { last_ = system; }
+  void forget_last() { last_ = nullptr; }
+  [[nodiscard]] const BoundSystem* last() const { return last_; }
+  // Counts each time that something may change the World which no system's signature shows.
+  void disturb() { ++disturbances_; }
+  [[nodiscard]] std::uint64_t disturbances() const { return disturbances_; }
+
+ private:
+  const BoundSystem* running_ = nullptr;
+  const BoundSystem* last_ = nullptr;
+  std::uint64_t disturbances_ = 0;
+};
+
+// That of the calling thread, or null. A system's conditions and its commands count as part of it.
+[[nodiscard]] const BoundSystem* find_running_system(const WorldState& world);
+
+}  // namespace vitrine::detail::inline ecs

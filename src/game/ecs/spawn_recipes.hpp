@@ -1,0 +1,33 @@
+#pragma once
+
+#include "game/ecs/storage/entity_store.hpp"
+
+namespace vitrine::detail::inline ecs {
+
+// An object for each new entity to have a copy of.
+struct Prototype {
+  Component* component;
+  const void* value;
+};
+
+// A SpawnPlan, and what the slow path needs besides.
+struct SpawnRecipe : SpawnPlan {
+  const Signature* signature = nullptr;
+  Archetype* archetype = nullptr;  // Null until first needed, and again after a shrink.
+  std::vector<Component*> components;
+  std::vector<std::uint32_t> column_numbers;
+  std::vector<void*> targets;         // Where the values of the spawn in progress go.
+  std::vector<Prototype> prototypes;  // What the spawn_n in progress copies.
+};
+
+// One recipe for each Signature that has been spawned.
+class SpawnRecipes {
+ public:
+  SpawnRecipe& find_or_add(EntityStore& store, const Signature& signature);
+  void forget_archetypes();
+
+ private:
+  std::vector<std::unique_ptr<SpawnRecipe>> recipes_;
+};
+
+}  // namespace vitrine::detail::inline ecs
