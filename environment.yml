@@ -6,6 +6,7 @@ channels:
 dependencies:
   - cxx-compiler
   - binutils
+  - patchelf
   - cmake >=3.22
   - ninja
   - ccache

@@ -36,7 +36,7 @@ set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${CMAKE_CURRENT_LIST_DIR}/debian/triggers
 set(recommended "g++ (>= 4:12) | clang" "cmake (>= 3.22)" "ninja-build | make" libzstd-dev)
 if(TARGET vitrine)
   # dpkg-shlibdeps cannot see what is loaded at run time.
-  set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, fontconfig")
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, fontconfig, binutils, patchelf")
   list(APPEND recommended qt6-wayland xdg-utils)
 endif()
 if(TARGET vitrine-host)

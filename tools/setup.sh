@@ -4,7 +4,8 @@
 build_packages=(g++ cmake ninja-build ccache qt6-base-dev qt6-svg-dev qt6-qpa-plugins libgl-dev
   fonts-dejavu-core libsimdjson-dev nlohmann-json3-dev libzstd-dev libcli11-dev libgtest-dev
   libgmock-dev libsdl2-dev libvulkan-dev glslc mesa-vulkan-drivers vulkan-validationlayers libglm-dev
-  libassimp-dev libpng-dev libjpeg-dev libfreetype-dev liblua5.4-dev libutfcpp-dev libarchive-dev)
+  libassimp-dev libpng-dev libjpeg-dev libfreetype-dev liblua5.4-dev libutfcpp-dev libarchive-dev
+  binutils patchelf)
 lint_packages=(clang-format-16 clang-tidy-16 python3 git shellcheck)
 study_packages=(python3 pmccabe clang-tidy-16 valgrind)
 # The tests that use these skip without them.

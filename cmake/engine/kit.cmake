@@ -2,6 +2,7 @@
 # gets the same layout as an installed prefix, so that the program finds either from its own place.
 include(CMakePackageConfigHelpers)
 find_package(glm REQUIRED)
+find_program(VITRINE_PATCHELF patchelf)
 
 set(kit_source ${CMAKE_CURRENT_LIST_DIR})
 set(kit_package share/cmake/vitrine-engine)
@@ -50,6 +51,8 @@ host ${kit_host}
 templates ${templates}
 cmake_package ${kit_package}
 compiler ${CMAKE_CXX_COMPILER}
+objdump ${CMAKE_OBJDUMP}
+patchelf ${VITRINE_PATCHELF}
 system ${CMAKE_SYSTEM_NAME}
 processor ${CMAKE_SYSTEM_PROCESSOR}
 optimised $<CONFIG:Release,RelWithDebInfo,MinSizeRel>

@@ -8,7 +8,7 @@
 #include "project/build/build.hpp"
 #include "project/build/create.hpp"
 #include "project/build/package.hpp"
-#include "project/build/run.hpp"
+#include "project/supervisor/run.hpp"
 
 namespace vitrine::cli {
 namespace {

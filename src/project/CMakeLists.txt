@@ -1,4 +1,4 @@
-add_subdirectory(document)
+vitrine_add_folders(document host_link)
 if(VITRINE_BUILD_CONSOLE)
-  add_subdirectory(build)
+  vitrine_add_folders(build supervisor)
 endif()

@@ -6,7 +6,6 @@
 #include "console/hub/probe_peer.hpp"
 #include "console/query/value_text.hpp"
 #include "console/query/view.hpp"
-#include "engine/editor_link/message.hpp"
 #include "engine/editor_link/messages.hpp"
 #include "engine/editor_link/view_messages.hpp"
 #include "fuzz/choices.hpp"

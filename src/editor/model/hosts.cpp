@@ -1,42 +1,84 @@
 #include "editor/model/hosts.hpp"
 
+#include "game/wire/process.hpp"
+
 namespace vitrine::editing {
 namespace {
-
-using HostClock = HostProcess::Clock;
 
 constexpr int tries_in_a_row = 3;
 constexpr std::chrono::seconds proof_of_health{2};
 constexpr std::chrono::milliseconds ping_interval{500};
-constexpr int lines_a_poll = 1000;
 
-template <class T>
-bool unpack_into(const Message& message, T& read) {
-  return unpack(message, type_of<T>(), &read);
+LogLine log_line_of(const project::OutputLine& line) {
+  constexpr std::string_view mark = ": error: ";
+  if (!line.from_stderr) return line_from(line.text, LogLevel::info, LineSource::game);
+  const std::size_t at = line.text.find(mark);
+  if (at == std::string::npos) return line_from(line.text, LogLevel::warning, LineSource::game);
+  return line_from(line.text.substr(at + mark.size()), LogLevel::error, LineSource::engine);
+}
+
+LogLevel log_level_of(project::Level level) {
+  if (level == project::Level::error) return LogLevel::error;
+  return level == project::Level::warning ? LogLevel::warning : LogLevel::info;
 }
 
 }  // namespace
 
 Hosts::Hosts(const SessionOptions& options, Notices& notices, Owner owner)
-    : options_(options), notices_(notices), owner_(std::move(owner)) {}
+    : options_(options),
+      notices_(notices),
+      owner_(std::move(owner)),
+      files_(project::native_path(options.folder)),
+      edit_{{files_, supervision_of(HostRole::edit)}},
+      play_{{files_, supervision_of(HostRole::play)}} {}
+
+project::SupervisorOptions Hosts::supervision_of(HostRole role) {
+  const bool edits = role == HostRole::edit;
+  // In seconds, and with no decimal point that the locale could turn into a comma.
+  const std::string patience = std::to_string(options_.patience.count()) + "e-3";
+  project::ProcessOptions process{
+      .command = {options_.host_program, options_.folder, "--editor", "--patience", patience},
+      .environment = {{"VITRINE_CONSOLE", options_.console}}};
+  // Huge pages for glibc's heap. A large scene otherwise spends much of its time on page faults.
+  if (edits && wire::environment_variable("GLIBC_TUNABLES").empty())
+    process.environment["GLIBC_TUNABLES"] = "glibc.malloc.hugetlb=1";
+  const auto greet = [this, role](host_link::Link& link) {
+    link.send(pack(Start{role, options_.draws}));
+    if (role == HostRole::play) link.send(pack(game_));
+  };
+  const auto on_hand_over = [this, edits](project::HandOver outcome) {
+    if (edits && outcome == project::HandOver::failed)
+      library_ = edit_.supervisor.host()->library();
+    if (edits && outcome != project::HandOver::failed) failures_ = 0;
+  };
+  return {.host = {.process = std::move(process),
+                   .greet = greet,
+                   .on_output = [this, role](auto& line) { owner_.log(role, log_line_of(line)); },
+                   .on_message = std::bind_front(&Hosts::take, this, role),
+                   .on_wake = options_.on_wake},
+          .subject = edits ? "the scene's host" : "the game",
+          .say = [this, role](auto level, auto& text) { tell(role, log_level_of(level), text); },
+          .on_hand_over = on_hand_over,
+          .on_new_host = [this, role] { on_new_host(role); }};
+}
 
 HostStatus Hosts::status(HostRole role) const {
   using State = HostStatus::State;
-  const Seat& held = seats_[static_cast<std::size_t>(role)];
-  if (held.host)
-    return {held.host->running ? State::running : State::starting, held.host->process.id()};
+  const Seat& held = role == HostRole::edit ? edit_ : play_;
+  if (const project::HostProcess* host = held.supervisor.host())
+    return {host->report().running ? State::running : State::starting, host->id()};
   return {held.problem.empty() ? State::stopped : State::failed, 0, held.problem};
 }
 
 void Hosts::send(HostRole role, Message message) {
-  if (HostProcess* host = seat(role).host.get()) host->link->send(std::move(message));
+  if (project::HostProcess* host = seat(role).supervisor.host()) host->send(std::move(message));
 }
 
 void Hosts::ask(HostRole role, const std::function<Message(std::uint64_t)>& make,
                 Session::Reply done) {
-  if (HostProcess* host = seat(role).host.get()) {
-    host->requests[++last_request_] = std::move(done);
-    host->link->send(make(last_request_));
+  if (seat(role).supervisor.host() != nullptr) {
+    seat(role).requests[++last_request_] = std::move(done);
+    send(role, make(last_request_));
   } else {
     notices_.emplace_back([reply = std::move(done)] { reply(Error{"the game is not running"}); });
   }
@@ -46,178 +88,107 @@ void Hosts::tell(HostRole role, LogLevel level, const std::string& text) {
   owner_.log(role, {level, LineSource::editor, text});
 }
 
-Result<SharedFile> Hosts::new_file(const std::string& ending) {
-  project::RunFolder& files =
-      files_ ? *files_ : files_.emplace(project::native_path(options_.folder));
-  return files.new_file(ending);
+void Hosts::on_new_host(HostRole role) {
+  for (auto& [number, done] : std::exchange(seat(role).requests, {}))
+    notices_.emplace_back(
+        [reply = std::move(done)] { reply(Error{"the game ended before it answered"}); });
+  seat(role).problem.clear();
+  if (role == HostRole::play) return;
+  heard_at_ = Clock::now();
+  running_since_ = pinged_at_ = std::nullopt;
+  owner_.edit_host_is_new();
 }
 
-void Hosts::seat_host(HostRole role, std::unique_ptr<HostProcess> host) {
-  Seat& held = seat(role);
-  if (held.host) {
-    for (auto& [number, done] : held.host->requests)
-      notices_.emplace_back(
-          [reply = std::move(done)] { reply(Error{"the game ended before it answered"}); });
+void Hosts::take(HostRole role, Message message) {
+  if (role == HostRole::edit) {
+    heard_at_ = Clock::now();
+    pinged_at_.reset();
   }
-  held.host = std::move(host);
-  held.problem.clear();
-  if (role == HostRole::edit) owner_.edit_host_is_new();
-}
-
-void Hosts::start_edit_host(const SharedFile& library) {
-  auto host = HostProcess::start(options_, HostRole::edit, library);
-  seat_host(HostRole::edit, host ? std::move(*host) : nullptr);
-  if (host) return;
-  seat(HostRole::edit).problem = host.error().message;
-  tell(HostRole::edit, LogLevel::error, host.error().message);
-}
-
-void Hosts::restart_edit_host() {
-  failures_ = 0;
-  seat(HostRole::edit).successor.reset();
-  start_edit_host(library_);
-}
-
-void Hosts::retry_edit_host() {
-  if (seat(HostRole::edit).host) return;
-  failures_ = tries_in_a_row - 1;
-  start_edit_host(library_);
+  if (LogLine line; unpack(message, type_of<LogLine>(), &line)) {
+    owner_.log(role, std::move(line));
+  } else if (Answer answer; unpack(message, type_of<Answer>(), &answer)) {
+    if (auto request = seat(role).requests.extract(answer.request)) {
+      notices_.emplace_back([reply = std::move(request.mapped()), answer] {
+        reply(answer.failed ? Result<std::string>(Error{answer.text}) : answer.text);
+      });
+    }
+  } else {
+    owner_.deliver(role, std::move(message));
+  }
 }
 
 Status Hosts::set_library(const std::string& library) {
-  SharedFile copy;
-  if (!library.empty()) {
-    // A host loads a copy, so that the linker may replace the library.
-    const project::fs::path original = project::native_path(library);
-    const Result<SharedFile> file = new_file(project::utf8_path(original.extension()));
-    if (!file) return file.error();
-    if (Status copied = project::copy_one_file(original, (*file)->path()); !copied) return copied;
-    copy = *file;
+  const Result<project::SharedFile> copy = files_.copy_library(project::native_path(library));
+  if (!copy) return copy.error();
+  library_ = *copy;
+  for (Seat* held : {&edit_, &play_}) {
+    if (held->supervisor.host() == nullptr) continue;
+    if (Status begun = held->supervisor.hand_over(library_); !begun) return begun;
   }
-  library_ = copy;
-  for (const HostRole role : {HostRole::edit, HostRole::play}) {
-    if (!seat(role).host) continue;
-    drop_successor(role, {});
-    auto successor = HostProcess::start(options_, role, library_);
-    if (!successor) return successor.error();
-    seat(role).successor = std::move(*successor);
-  }
-  if (!seat(HostRole::edit).host) restart_edit_host();
+  if (edit_.supervisor.host() == nullptr) restart_edit_host();
   return {};
 }
 
 Status Hosts::play(Play game) {
   stop();
-  auto host = HostProcess::start(options_, HostRole::play, library_);
-  if (!host) return host.error();
   game_ = std::move(game);
-  (*host)->send(game_);
-  seat_host(HostRole::play, std::move(*host));
-  return {};
+  return play_.supervisor.start(library_);
 }
 
 void Hosts::stop() {
-  seat(HostRole::play).successor.reset();
-  seat_host(HostRole::play, nullptr);
-  saved_world_.reset();
+  play_.supervisor.stop();
   game_ = {};
 }
 
-void Hosts::drop_successor(HostRole role, const std::string& why) {
-  Seat& held = seat(role);
-  held.successor.reset();
-  if (role == HostRole::play && std::exchange(saved_world_, nullptr)) held.host->send(CarryOn{});
-  if (!why.empty()) tell(role, LogLevel::error, why + "; the last good code runs on");
-}
-
-void Hosts::on_ready(HostProcess& host) {
-  if (host.role == HostRole::edit) {
-    host.running = true;
-    host.running_since = HostClock::now();
-  } else if (&host == seat(HostRole::play).successor.get()) {
-    const Result<SharedFile> file = new_file(".vsnap");
-    if (!file) return tell(host.role, LogLevel::error, file.error().message);
-    saved_world_ = *file;
-    seat(HostRole::play).host->send(SaveWorld{project::utf8_path(saved_world_->path())});
+void Hosts::poll() {
+  if (const std::optional<project::Ending> ending = edit_.supervisor.poll()) {
+    lose_edit_host(ending->text);
+  } else if (edit_host_hangs()) {
+    lose_edit_host("the scene's host stopped answering");
+  }
+  if (const std::optional<project::Ending> ending = play_.supervisor.poll()) {
+    stop();
+    if (!ending->well) tell(HostRole::play, LogLevel::error, play_.problem = ending->text);
   }
 }
 
-void Hosts::on_saved(const Saved& saved) {
-  HostProcess* successor = seat(HostRole::play).successor.get();
-  // It may answer for a hand-over that was given up.
-  if (successor == nullptr || !saved_world_ ||
-      saved.file != project::utf8_path(saved_world_->path()))
-    return;
-  if (!saved.problem.empty())
-    return drop_successor(HostRole::play,
-                          "the game's state cannot be handed over: " + saved.problem);
-  Play resumed = game_;
-  resumed.save = saved.file;
-  successor->send(resumed);
+// ---- The edit host. It holds nothing of its own, so another simply takes its place.
+
+void Hosts::start_edit_host(project::SharedFile library) {
+  if (const Status started = edit_.supervisor.start(std::move(library)); !started)
+    tell(HostRole::edit, LogLevel::error, edit_.problem = started.error().message);
 }
 
-void Hosts::take(HostProcess& host, Message message) {
-  host.heard_at = HostClock::now();
-  host.pinged_at.reset();
-  if (Ready ready; unpack_into(message, ready)) {
-    on_ready(host);
-  } else if (Running running; unpack_into(message, running)) {
-    host.running = true;
-  } else if (Saved saved; unpack_into(message, saved)) {
-    on_saved(saved);
-  } else if (LogLine line; unpack_into(message, line)) {
-    owner_.log(host.role, std::move(line));
-  } else if (Answer answer; unpack_into(message, answer)) {
-    if (auto request = host.requests.extract(answer.request)) {
-      notices_.emplace_back([reply = std::move(request.mapped()), answer] {
-        reply(answer.failed ? Result<std::string>(Error{answer.text}) : answer.text);
-      });
-    }
-  } else if (&host == seat(host.role).host.get()) {
-    owner_.deliver(host.role, std::move(message));
-  }
+void Hosts::restart_edit_host() {
+  failures_ = 0;
+  edit_.supervisor.stop();
+  start_edit_host(library_);
 }
 
-std::string Hosts::listen_to(HostProcess& host) {
-  const bool succeeds = &host == seat(host.role).successor.get();
-  // What follows a successor's taking over is for when it has its seat.
-  while (!(succeeds && host.running)) {
-    std::optional<Message> message = host.link->receive();
-    if (!message) break;
-    take(host, std::move(*message));
-  }
-  for (int count = 0; count < lines_a_poll; ++count) {
-    const std::optional<project::OutputLine> line = host.process.next_line();
-    if (!line) break;
-    constexpr std::string_view mark = ": error: ";
-    const std::size_t at = line->from_stderr ? line->text.find(mark) : std::string::npos;
-    if (at != std::string::npos) host.last_error = line->text.substr(at + mark.size());
-    owner_.log(host.role,
-               at != std::string::npos
-                   ? line_from(host.last_error, LogLevel::error, LineSource::engine)
-                   : line_from(line->text, line->from_stderr ? LogLevel::warning : LogLevel::info,
-                               LineSource::game));
-  }
-  if (const std::optional<project::ProcessEnd> end = host.process.end()) return host.epitaph(*end);
-  // A game may stand still for as long as the console or a debugger likes.
-  if (host.role == HostRole::play) return {};
-  const HostClock::time_point now = HostClock::now();
-  if (!host.pinged_at && now - host.heard_at > ping_interval) {
-    host.pinged_at = now;
-    host.send(Ping{});
-  }
-  const bool hangs =
-      host.pinged_at && now - *host.pinged_at > options_.patience * (host.running ? 1 : 3);
-  return hangs ? "stopped answering" : "";
+void Hosts::retry_edit_host() {
+  if (edit_.supervisor.host() != nullptr) return;
+  failures_ = tries_in_a_row - 1;
+  start_edit_host(library_);
 }
 
-void Hosts::lose_edit_host(const std::string& why) {
-  Seat& held = seat(HostRole::edit);
-  const SharedFile library = held.host->library;
-  const bool was_healthy =
-      held.host->running && held.host->heard_at - held.host->running_since > proof_of_health;
+// It is asked, where a game is left to say so itself: a game may stand still for as long as the
+// console or a debugger likes.
+bool Hosts::edit_host_hangs() {
+  project::HostProcess* host = edit_.supervisor.host();
+  if (host == nullptr) return false;
+  const Clock::time_point now = Clock::now();
+  if (host->report().running && !running_since_) running_since_ = now;
+  if (!pinged_at_ && now - heard_at_ > ping_interval) {
+    pinged_at_ = now;
+    host->send(pack(Ping{}));
+  }
+  return pinged_at_ && now - *pinged_at_ > options_.patience * (running_since_ ? 1 : 3);
+}
+
+void Hosts::lose_edit_host(const std::string& what) {
+  const project::SharedFile library = edit_.supervisor.host()->library();
+  const bool was_healthy = running_since_ && heard_at_ - *running_since_ > proof_of_health;
   failures_ = was_healthy ? 1 : failures_ + 1;
-  const std::string what = "the scene's host " + why;
   if (failures_ < tries_in_a_row) {
     tell(HostRole::edit, LogLevel::warning, what + "; starting another, and nothing is lost");
     start_edit_host(library);
@@ -227,33 +198,8 @@ void Hosts::lose_edit_host(const std::string& why) {
     start_edit_host(nullptr);
   } else {
     tell(HostRole::edit, LogLevel::error, what + "; the scene can still be edited and saved");
-    seat_host(HostRole::edit, nullptr);
-    held.problem = what;
-  }
-}
-
-void Hosts::poll() {
-  for (const HostRole role : {HostRole::edit, HostRole::play}) {
-    Seat& held = seat(role);
-    if (held.successor) {
-      if (const std::string why = listen_to(*held.successor); !why.empty()) {
-        if (role == HostRole::edit && held.host) library_ = held.host->library;
-        drop_successor(role, "the new code " + why);
-      } else if (held.successor->running) {
-        if (role == HostRole::play) saved_world_.reset();
-        if (role == HostRole::edit) failures_ = 0;
-        seat_host(role, std::move(held.successor));
-      }
-    }
-    const std::string why = held.host ? listen_to(*held.host) : "";
-    if (why.empty()) continue;
-    if (role == HostRole::edit) {
-      lose_edit_host(why);
-      continue;
-    }
-    const bool quit = held.host->process.end().value_or(project::ProcessEnd{}).succeeded();
-    stop();
-    if (!quit) tell(role, LogLevel::error, held.problem = "the game " + why);
+    edit_.supervisor.stop();
+    edit_.problem = what;
   }
 }
 

@@ -1,14 +1,14 @@
-// The lives of a Session's host processes. New code gets a new process, which takes over only once
-// it has loaded, and for a game only once it has run a frame from the old one's World.
+// A Session's two hosts, each under a project::Supervisor. What is the editor's own is here:
+// requests and their answers, the log, and replacing an edit host that has died or hangs.
 #pragma once
 
 #include <array>
 #include <deque>
 #include <functional>
-#include <memory>
+#include <map>
 
-#include "editor/model/host_process.hpp"
-#include "project/build/run_folder.hpp"
+#include "editor/model/session.hpp"
+#include "project/supervisor/supervisor.hpp"
 
 namespace vitrine::editing {
 
@@ -42,36 +42,38 @@ class Hosts {
   void stop();
 
  private:
+  using Clock = std::chrono::steady_clock;
   struct Seat {
-    std::unique_ptr<HostProcess> host;
-    std::unique_ptr<HostProcess> successor;
+    project::Supervisor supervisor;
+    std::map<std::uint64_t, Session::Reply> requests;
     std::string problem;
   };
 
-  Seat& seat(HostRole role) { return seats_[static_cast<std::size_t>(role)]; }
-  Result<SharedFile> new_file(const std::string& ending);
-  void start_edit_host(const SharedFile& library);
-  void seat_host(HostRole role, std::unique_ptr<HostProcess> host);
+  Seat& seat(HostRole role) { return role == HostRole::edit ? edit_ : play_; }
+  project::SupervisorOptions supervision_of(HostRole role);
+  void on_new_host(HostRole role);
+  void take(HostRole role, Message message);
   void tell(HostRole role, LogLevel level, const std::string& text);
 
-  // Why it has ended or must, or empty while all is well.
-  std::string listen_to(HostProcess& host);
-  void take(HostProcess& host, Message message);
-  void on_ready(HostProcess& host);
-  void on_saved(const Saved& saved);
-  void drop_successor(HostRole role, const std::string& why);
-  void lose_edit_host(const std::string& why);
+  void start_edit_host(project::SharedFile library);
+  bool edit_host_hangs();
+  void lose_edit_host(const std::string& what);
 
   const SessionOptions& options_;
   Notices& notices_;
   Owner owner_;
-  std::optional<project::RunFolder> files_;
-  SharedFile library_;
-  SharedFile saved_world_;  // while a game is handed over
+  project::RunFolder files_;
+  project::SharedFile library_;
   Play game_;
-  std::array<Seat, 2> seats_;
-  int failures_ = 0;  // of the edit host, in a row
+  Seat edit_;
+  Seat play_;
   std::uint64_t last_request_ = 0;
+
+  // Of the edit host
+  int failures_ = 0;  // in a row
+  Clock::time_point heard_at_;
+  std::optional<Clock::time_point> running_since_;
+  std::optional<Clock::time_point> pinged_at_;  // until it says anything
 };
 
 }  // namespace vitrine::editing

@@ -16,7 +16,6 @@
 
 #include "editor/model/entity_map.hpp"
 #include "editor/model/scene.hpp"
-#include "engine/editor_link/message.hpp"
 #include "engine/editor_link/messages.hpp"
 
 namespace vitrine::editing {
@@ -40,7 +39,7 @@ struct SessionOptions {
   std::string console = "off";  // Where the hosts' probes dial. The edit host's is read-only.
   bool draws = true;            // Display::off_screen; otherwise headless.
   std::chrono::milliseconds autosave_interval{10'000};
-  std::chrono::milliseconds patience{20'000};  // with an edit host that does not answer
+  std::chrono::milliseconds patience{20'000};  // with a host that does not answer, or a frame
 
   std::function<void(SessionEvent)> on_event;
   std::function<void(HostRole, const LogLine&)> on_log;
@@ -106,6 +105,7 @@ class Session {
 
   [[nodiscard]] HostStatus status(HostRole role) const;
   // After a build. Each host goes on until its successor runs, and a game keeps its state.
+  // If the new code crashes later, the game goes back to the code and the state before it.
   Status set_library(const std::string& library);
   // After a failure, or a change to the project's file.
   void restart_edit_host();

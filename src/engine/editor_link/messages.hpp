@@ -11,18 +11,21 @@
 
 #include "engine/editor_link/type_list.hpp"
 #include "project/document/document.hpp"
+#include "project/host_link/message.hpp"
 
 namespace vitrine::editing {
 
-inline constexpr std::uint32_t link_version = 1;
+using host_link::Handlers;
+using host_link::Message;
+using host_link::pack;
+using host_link::unpack;
 
 enum class HostRole : std::uint8_t { edit, play };
 
 // ---- From the editor
 
-// The first. The host loads the game's code, and answers Ready.
+// The first. The host then loads the game's code.
 struct Start {
-  std::uint32_t version = link_version;
   HostRole role = HostRole::edit;
   bool draws = false;
 };
@@ -42,18 +45,12 @@ struct ReloadPrefabs {
   std::uint64_t revision = 0;
 };
 
-// A play host answers with Running. `text` stands for the file at `path` throughout the game.
+// Before the order to begin. `text` stands for the file at `path` throughout the game.
 struct Play {
   std::string path;
   std::string text;
   bool is_scene = true;  // For a prefab, the project's first scene is played.
-  std::string save;      // A file to resume from instead.
 };
-// The game answers Saved, and then stands still until CarryOn or its end.
-struct SaveWorld {
-  std::string file;
-};
-struct CarryOn {};
 
 // These three get an Answer.
 struct Evaluate {
@@ -68,13 +65,6 @@ struct Ping {
 };
 
 // ---- From a host
-
-struct Ready {};
-struct Running {};
-struct Saved {
-  std::string file;
-  std::string problem;
-};
 
 struct ObjectEntity {
   document::ObjectId id;

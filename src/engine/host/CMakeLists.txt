@@ -1,21 +1,21 @@
 include(${PROJECT_SOURCE_DIR}/cmake/engine/kit.cmake)
 
 vitrine_add_module(hosting
-  SOURCES game.cpp game_library.cpp supervision.cpp ${vitrine_stamp_source}
+  SOURCES game.cpp game_library.cpp player.cpp ${vitrine_stamp_source}
   USES vitrine::engine vitrine::script vitrine::document vitrine::vitrine vitrine::wire
        ${CMAKE_DL_LIBS})
 add_dependencies(vitrine_hosting vitrine_stamp)
 
 if(VITRINE_PROBE)
-  vitrine_add_module(editor_host
-    SOURCES editor_host.cpp editor_view.cpp editor_view_guides.cpp editor_view_studio.cpp
+  vitrine_add_module(supervision
+    SOURCES supervision.cpp editor_host.cpp editor_view.cpp editor_view_guides.cpp
+            editor_view_studio.cpp
     USES vitrine::hosting vitrine::editor_link)
 else()
-  vitrine_add_module(editor_host SOURCES no_editor_host.cpp USES vitrine::hosting)
+  vitrine_add_module(supervision SOURCES no_supervision.cpp USES vitrine::hosting)
 endif()
 
-vitrine_add_program(vitrine-host SOURCES main.cpp arguments.cpp player.cpp
-                    USES vitrine::hosting vitrine::editor_host)
+vitrine_add_program(vitrine-host SOURCES main.cpp arguments.cpp USES vitrine::supervision)
 vitrine_use_utf8(vitrine-host)
 add_executable(vitrine::host ALIAS vitrine-host)
 set_source_files_properties(main.cpp game_library.cpp ${vitrine_stamp_source}

@@ -6,7 +6,6 @@
 #include "base/file_io.hpp"
 #include "base/paths.hpp"
 #include "base/text/decimal.hpp"
-#include "game/wire/host_words.hpp"
 #include "game/wire/process.hpp"
 #include "game/wire/program_path.hpp"
 
@@ -16,14 +15,14 @@ namespace {
 void look_for_package(Arguments& arguments) {
   namespace fs = std::filesystem;
   const fs::path folder = detail::native_path(wire::program_path()).parent_path();
-  const fs::path data = folder / wire::host_words::package_data;
+  const fs::path data = folder / wire::package_data;
   std::error_code ignored;
-  if (!fs::exists(data / wire::host_words::package_mark, ignored)) return;
+  if (!fs::exists(data / wire::package_mark, ignored)) return;
   arguments.packaged = true;
   arguments.game.engine.project = detail::utf8_path(data);
   // The mark says whether there is a library, so that losing it is an error and not an idle game.
   const Result<detail::Buffer> mark =
-      detail::read_whole_file(detail::utf8_path(data / wire::host_words::package_mark));
+      detail::read_whole_file(detail::utf8_path(data / wire::package_mark));
   if (!mark) return;
   const std::string_view text(reinterpret_cast<const char*>(mark->bytes.data()),
                               mark->bytes.size());
@@ -63,7 +62,7 @@ bool read_switch(const std::string& flag, Arguments& arguments) {
   } else if (flag == "--version") {
     arguments.version = true;
   } else if (flag == "--editor" && !arguments.packaged) {
-    arguments.editor = true;
+    arguments.editor = arguments.supervised = true;
   } else if (flag == "--supervised" && !arguments.packaged) {
     arguments.supervised = true;
   } else if (flag == "--no-watch") {

@@ -3,8 +3,6 @@
 #include <vitrine/engine/scene.hpp>
 
 #include <algorithm>
-#include <cstdio>
-#include <cstdlib>
 #include <set>
 
 #include "engine/host/editor_view.hpp"
@@ -13,7 +11,6 @@
 #include "engine/scene/mirror.hpp"
 #include "engine/scene/scene_loader.hpp"
 #include "engine/scene/type_names.hpp"
-#include "game/wire/process.hpp"
 
 namespace vitrine::host {
 namespace {
@@ -48,16 +45,16 @@ TypeList list_types(World& world) {
   return std::move(lister.list);
 }
 
-void forward_log(Log& log, const std::shared_ptr<Link>& link) {
+void forward_log(Log& log, host_link::Link& link) {
   log.print_nothing();
-  log.listen([link](const LogMessage& message) {
-    if (link->backlog() > most_log_backlog) return;
+  log.listen([&link](const LogMessage& message) {
+    if (link.backlog() > most_log_backlog) return;
     const LineSource source = message.source == LogSource::lua    ? LineSource::lua
                               : message.source == LogSource::game ? LineSource::game
                                                                   : LineSource::engine;
-    link->send(pack(message.file.empty() ? line_from(message.text, message.level, source)
-                                         : LogLine{message.level, source, message.text,
-                                                   message.file, message.line}));
+    link.send(pack(message.file.empty()
+                       ? line_from(message.text, message.level, source)
+                       : LogLine{message.level, source, message.text, message.file, message.line}));
   });
 }
 
@@ -92,31 +89,24 @@ class MirrorReports {
 
 }  // namespace
 
-void EditorHost::take_messages(milliseconds patience) {
-  const TurnClock::time_point began = TurnClock::now();
-  for (auto message = link_.receive(patience); message; message = link_.receive()) {
-    handlers_.deliver(*message);
-    // A stream of changes must not keep the picture from following them.
-    if (TurnClock::now() - began > 8 * turn_length) break;
-  }
-}
-
 void EditorHost::answer_requests() {
-  handlers_.on<Ping>([this](const Ping& ping) { send(Answer{ping.request}); });
-  handlers_.on<Evaluate>([this](const Evaluate& line) {
+  handlers().on<Ping>([this](const Ping& ping) { send(Answer{ping.request}); });
+  handlers().on<Evaluate>([this](const Evaluate& line) {
     const Result<std::string> result = game_.scripts().evaluate(line.lua);
     send(Answer{line.request, !result, result ? *result : result.error().message});
   });
-  handlers_.on<DescribeWorld>([this](const DescribeWorld& asked) {
+  handlers().on<DescribeWorld>([this](const DescribeWorld& asked) {
     send(Answer{asked.request, false, to_text(scene::capture(game_.engine().world()))});
   });
 }
 
-void EditorHost::attach_game_probe() {
-  probing::set_pause_hook(game_.attach_probe({.world = "Play"}), [this](bool changed) {
-    take_messages(milliseconds(0));
+const Probe* EditorHost::attach_game_probe() {
+  Probe& probe = game_.attach_probe({.world = "Play"});
+  probing::set_pause_hook(probe, [this](bool changed) {
+    supervision_.take_messages();
     if (pause_hook_) pause_hook_(changed);
   });
+  return &probe;
 }
 
 Status EditorHost::run() {
@@ -130,7 +120,7 @@ Status EditorHost::run_editing() {
   if (Status started = engine.start(); !started) return started;
   scene::Mirror mirror(engine.world(), engine.options().project);
   MirrorReports reports(*this, mirror);
-  handlers_.on<ShowScene>([&](const ShowScene& show) {
+  handlers().on<ShowScene>([&](const ShowScene& show) {
     Result<document::Document> document = document::parse(show.text, show.path);
     scene::Mirror::Outcome outcome;
     if (document) {
@@ -140,22 +130,22 @@ Status EditorHost::run_editing() {
     }
     reports.report(show.revision, std::move(outcome), true);
   });
-  handlers_.on<ChangeScene>([&](ChangeScene&& change) {
+  handlers().on<ChangeScene>([&](ChangeScene&& change) {
     reports.report(change.revision, mirror.change(std::move(change.objects), change.removed),
                    false);
   });
-  handlers_.on<ReloadPrefabs>([&](const ReloadPrefabs& reload) {
+  handlers().on<ReloadPrefabs>([&](const ReloadPrefabs& reload) {
     reports.report(reload.revision, mirror.refresh(), true);
   });
   // The scene is the truth, so what a line of Lua did to it does not last.
-  handlers_.on<Evaluate>([&](const Evaluate&) { reports.refresh(); });
+  handlers().on<Evaluate>([&](const Evaluate&) { reports.refresh(); });
   // Read-only, for the same reason.
   game_.attach_probe({.world = "Scene", .read_only = true});
-  send(Ready{});
+  supervision_.stand_by(game_);
   send(list_types(engine.world()));
 
   for (;;) {
-    take_messages(frame_wanted_ ? milliseconds(0) : turn_length);
+    supervision_.take_messages(TurnClock::now() + (frame_wanted_ ? milliseconds(0) : turn_length));
     if (game_.scripts().poll()) {
       send(list_types(engine.world()));
       reports.refresh();
@@ -172,76 +162,48 @@ Status EditorHost::run_editing() {
 
 Status EditorHost::run_game() {
   Engine& engine = game_.engine();
-  std::optional<Play> play;
-  bool stands = false;
-  handlers_.on<Play>([&](Play&& wanted) { play = std::move(wanted); });
-  handlers_.on<ReloadPrefabs>([&](const ReloadPrefabs&) { forget_prefabs(engine.world()); });
-  handlers_.on<CarryOn>([&](const CarryOn&) { stands = false; });
-  handlers_.on<SaveWorld>([&](const SaveWorld& save) {
-    const Status saved = engine.world().save(save.file);
-    stands = static_cast<bool>(saved);
-    send(Saved{save.file, saved.error().message});
+  handlers().on<Play>([&](Play&& play) {
+    scene::stand_in(engine.world(), play.path, std::move(play.text));
+    if (play.is_scene) engine::Parts::of(engine).options.scene = play.path;
   });
-  send(Ready{});
-  while (!play) {
-    if (const std::optional<Message> message = link_.receive(turn_length))
-      handlers_.deliver(*message);
-  }
+  handlers().on<ReloadPrefabs>([&](const ReloadPrefabs&) { forget_prefabs(engine.world()); });
 
-  scene::stand_in(engine.world(), play->path, std::move(play->text));
-  if (play->is_scene) engine::Parts::of(engine).options.scene = play->path;
-  const bool resumes = !play->save.empty();
-  if (!resumes) attach_game_probe();
-  if (Status started = resumes ? engine.resume(play->save) : engine.start(); !started)
-    return started;
-
-  const bool real_time = engine.options().display != Display::headless;
-  const double step = engine::Parts::of(engine).step();
-  const auto period = std::chrono::duration_cast<TurnClock::duration>(
-      std::chrono::duration<double>(real_time ? 1.0 / 60 : step));
-  TurnClock::time_point last = TurnClock::now() - period;
-  for (bool first = true;; first = false) {
+  std::optional<TurnClock::time_point> last;
+  const auto frame = [&]() -> GameLoop::Due {
+    const bool real_time = engine.options().display != Display::headless;
+    const double step = engine::Parts::of(engine).step();
+    const auto period = std::chrono::duration_cast<TurnClock::duration>(
+        std::chrono::duration<double>(real_time ? 1.0 / 60 : step));
     const TurnClock::time_point now = TurnClock::now();
-    // After a pause, the game goes on from where it stood.
-    const double passed = std::chrono::duration<double>(now - std::exchange(last, now)).count();
+    const std::chrono::duration<double> passed =
+        now - std::exchange(last, now).value_or(now - period);
     for (const auto& hook : turn_hooks_) hook();
     game_.scripts().poll();
-    if (!engine.step(real_time && passed < 0.25 ? passed : step))
-      return engine::Parts::of(engine).status;
-    if (first) send(Running{});
-    if (first && resumes) attach_game_probe();
+    // After a pause, the game goes on from where it stood.
+    if (!engine.step(real_time && passed.count() < 0.25 ? passed.count() : step))
+      return std::nullopt;
     for (const auto& hook : frame_hooks_) hook();
-    do {
-      take_messages(stands ? turn_length
-                           : std::chrono::floor<milliseconds>(now + period - TurnClock::now()));
-    } while (stands || TurnClock::now() + milliseconds(1) < now + period);
-  }
+    return now + period;
+  };
+  const Status ran = supervision_.run_game(game_, {[this] { return attach_game_probe(); }, frame});
+  return ran ? engine::Parts::of(engine).status : ran;
 }
 
-Status serve_editor(GameOptions options) {
-  std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
-  auto dialled = Link::dial(wire::environment_variable(invitation_variable),
-                            {.on_close = [] { std::_Exit(1); }});
-  if (!dialled) return dialled.error();
-  const std::shared_ptr<Link> link = std::move(*dialled);
-  const std::optional<Message> first = link->receive(milliseconds(60'000));
+Status serve_editor(Supervision& supervision, GameOptions options) {
+  const auto first = supervision.link().receive(TurnClock::now() + std::chrono::minutes(1));
   Start start;
-  if (!first || !unpack(*first, type_of<Start>(), &start) || start.version != link_version)
-    return Error{"this host and the editor are from different versions of Vitrine"};
+  if (!first || !unpack(*first, type_of<Start>(), &start))
+    return Error{"the editor did not say what this host is for"};
 
   options.engine.display = start.draws ? Display::off_screen : Display::headless;
   options.engine.editing = start.role == HostRole::edit;
   options.engine.sound = start.role == HostRole::play;
-  options.prepare = [&](Engine& engine) { forward_log(engine.log(), link); };
+  options.prepare = [&](Engine& engine) { forward_log(engine.log(), supervision.link()); };
   const Result<std::unique_ptr<Game>> game = Game::load(options);
-  Status outcome = game ? Status{} : game.error();
-  if (game) {
-    EditorHost host(*link, **game, start.role);
-    EditorView view(host);
-    outcome = host.run();
-  }
-  link->flush(milliseconds(1000));
-  return outcome;
+  if (!game) return game.error();
+  EditorHost host(supervision, **game, start.role);
+  EditorView view(host);
+  return host.run();
 }
 
 }  // namespace vitrine::host

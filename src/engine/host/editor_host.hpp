@@ -1,33 +1,31 @@
-// The host's end of editing/session.hpp. In the edit role it mirrors the editor's scene, and runs a
-// frame only when one is wanted. In the play role it runs the game in real time.
+// The host's end of editor/model/session.hpp. In the edit role it mirrors the editor's scene, and
+// runs a frame only when one is wanted. In the play role it runs the game in real time.
 #pragma once
 
 #include <functional>
 #include <memory>
 #include <vector>
 
-#include "engine/editor_link/link.hpp"
 #include "engine/editor_link/messages.hpp"
-#include "engine/host/game.hpp"
+#include "engine/host/supervision.hpp"
 #include "game/probe/pause_hook.hpp"
 
 namespace vitrine::host {
 
 class EditorHost {
  public:
-  EditorHost(editing::Link& link, Game& game, editing::HostRole role)
-      : link_(link), game_(game), role_(role) {}
+  EditorHost(Supervision& supervision, Game& game, editing::HostRole role)
+      : supervision_(supervision), game_(game), role_(role) {}
 
   [[nodiscard]] editing::HostRole role() const { return role_; }
   [[nodiscard]] Game& game() { return game_; }
-  [[nodiscard]] editing::Link& link() { return link_; }
 
   template <class T>
   void send(const T& message) {
-    link_.send(editing::pack(message));
+    supervision_.link().send(editing::pack(message));
   }
   // handlers().on<T>([](T&& message) { ... }). They run between frames.
-  [[nodiscard]] editing::Handlers<>& handlers() { return handlers_; }
+  [[nodiscard]] editing::Handlers<>& handlers() { return supervision_.handlers(); }
 
   // A change to the scene asks for one by itself.
   void request_frame() { frame_wanted_ = true; }
@@ -43,22 +41,19 @@ class EditorHost {
  private:
   Status run_editing();
   Status run_game();
-  // Waits at most `patience` for the first.
-  void take_messages(std::chrono::milliseconds patience);
   void answer_requests();
-  void attach_game_probe();
+  const Probe* attach_game_probe();
 
-  editing::Link& link_;
+  Supervision& supervision_;
   Game& game_;
   editing::HostRole role_;
-  editing::Handlers<> handlers_;
   std::vector<std::function<void()>> turn_hooks_;
   std::vector<std::function<void()>> frame_hooks_;
   probing::PauseHook pause_hook_;
   bool frame_wanted_ = false;
 };
 
-// What `vitrine-host --editor` does. The process ends at once when the editor does.
-Status serve_editor(GameOptions options);
+// What `vitrine-host --editor` does.
+Status serve_editor(Supervision& supervision, GameOptions options);
 
 }  // namespace vitrine::host

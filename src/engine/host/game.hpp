@@ -1,11 +1,12 @@
-// A project brought to life: an Engine with the game's library and scripts in it. The player, the
-// supervised host and the editor's back end each put their own loop around one.
+// A project brought to life: an Engine with the game's library and scripts in it. The player and
+// the editor's back end each put a GameLoop around one.
 #pragma once
 
 #include <vitrine/engine/loop.hpp>
 #include <vitrine/probe.hpp>
 #include <vitrine/status.hpp>
 
+#include <chrono>
 #include <functional>
 #include <memory>
 #include <optional>
@@ -19,6 +20,13 @@ struct GameOptions {
   EngineOptions engine;  // `watch_files` also covers scripts, and `editing` reaches them too.
   std::string library;   // Empty for a project with no C++.
   std::function<void(Engine&)> prepare;  // Runs before any of the game's code.
+};
+
+struct GameLoop {
+  using Due = std::optional<std::chrono::steady_clock::time_point>;
+
+  std::function<const Probe*()> attach_probe;  // Null if the game is to have none.
+  std::function<Due()> frame;  // Runs one, and says when the next is due, if the game goes on.
 };
 
 class Game {

@@ -13,8 +13,8 @@
 
 #include "base/paths.hpp"
 #include "engine/host/arguments.hpp"
-#include "engine/host/editor_host.hpp"
 #include "engine/host/player.hpp"
+#include "engine/host/supervision.hpp"
 #include "game/wire/process.hpp"
 
 namespace {
@@ -51,7 +51,7 @@ int main(int argc, char** argv) try {
     return 0;
   }
   const vitrine::Status played =
-      arguments->editor ? host::serve_editor(arguments->game) : host::play(*arguments);
+      arguments->supervised ? host::serve_supervisor(*arguments) : host::play(*arguments);
   return played ? 0 : fail_with(played.error().message, 1);
 } catch (const std::bad_alloc&) {
   return fail_with("there is not enough memory", 1);

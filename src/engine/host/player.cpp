@@ -12,21 +12,13 @@
 #include <cstdlib>
 #include <thread>
 
-#include "engine/host/supervision.hpp"
-#include "game/wire/host_words.hpp"
-
 namespace vitrine::host {
 namespace {
 
-namespace said = wire::host_words;
 using WallClock = std::chrono::steady_clock;
-
-// Opening a window and loading a scene may take this many times as long as a frame may.
-constexpr double start_allowance = 6;
 
 // With --json, stdout holds the result alone, and what the game prints goes to stderr.
 std::FILE* take_result_stream(const Arguments& arguments) {
-  if (arguments.supervised) std::setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
   if (!arguments.json) return stdout;
   std::FILE* results = fdopen(dup(1), "w");
   if (results == nullptr) return stdout;
@@ -48,113 +40,45 @@ class Player {
   explicit Player(const Arguments& arguments)
       : arguments_(arguments), results_(take_result_stream(arguments)) {
     if (arguments.packaged) switch_probes_off();
-    if (arguments.supervised) supervision_.emplace(results_);
-  }
-  ~Player() {
-    if (supervision_) supervision_->excuse(nullptr);
   }
 
-  Status play() {
-    if (Status started = start(); !started) return started;
-    if (arguments_.check) return first_script_error();
-    const WallClock::time_point began = WallClock::now();
-    for (bool goes_on = true; goes_on;) {
-      const std::uint64_t before = game_->engine().world().frame();
-      goes_on = game_->step();
-      if (supervision_ && frames_ == 0) supervision_->report(said::running);
-      if (goes_on || game_->engine().world().frame() != before) ++frames_;
-      if (supervision_ && goes_on) goes_on = attend_supervisor();
-      keep_time();
-    }
-    expect_progress(0);
-    Status finished = finish(std::chrono::duration<double>(WallClock::now() - began).count());
-    if (supervision_) supervision_->report(said::finished);
-    return finished;
-  }
-
- private:
-  Status start() {
-    expect_progress(2);
+  Status play(const Driver& driver) {
     Result<std::unique_ptr<Game>> loaded = Game::load(arguments_.game);
     if (!loaded) return loaded.error();
     game_ = std::move(*loaded);
-    Engine& engine = game_->engine();
-    if (Status ordered = engine.schedule().check(); !ordered) return ordered;
+    if (Status ordered = game_->engine().schedule().check(); !ordered) return ordered;
+    const GameLoop loop{[this] { return attach_probe(); }, [this] { return frame(); }};
+    if (Status ran = driver ? driver(*game_, loop) : run_alone(); !ran) return ran;
+    if (arguments_.check) return first_script_error();
+    return finish(std::chrono::duration<double>(WallClock::now() - began_).count());
+  }
 
-    Order order{std::string(said::start), ""};
-    if (supervision_) {
-      supervision_->report(said::ready);
-      for (order = supervision_->wait_for_order(); order.word == said::place;) {
-        WindowPlace place;
-        if (std::sscanf(order.rest.c_str(), "%d %d %d %d", &place.x, &place.y, &place.width,
-                        &place.height) == 4) {
-          engine.set_window_place(place);
-        }
-        order = supervision_->wait_for_order();
-      }
-    }
-    expect_progress(start_allowance);
-    if (order.word == said::resume) return engine.resume(order.rest);
+ private:
+  Status run_alone() {
     attach_probe();
-    return engine.start();
+    if (Status started = game_->engine().start(); !started || arguments_.check) return started;
+    while (const GameLoop::Due due = frame()) std::this_thread::sleep_until(*due);
+    return {};
   }
 
-  void attach_probe() {
-    if (arguments_.packaged || arguments_.check) return;
-    const Probe& probe = game_->attach_probe();
-    if (supervision_) supervision_->excuse(&probe);
+  const Probe* attach_probe() {
+    return arguments_.packaged || arguments_.check ? nullptr : &game_->attach_probe();
   }
 
-  void expect_progress(double allowance) const {
-    if (supervision_) supervision_->expect_progress_within(arguments_.patience * allowance);
-  }
-
-  // False if the game is to end.
-  bool attend_supervisor() {
-    report_place();
-    for (std::optional<Order> order = supervision_->next_order(); order;) {
-      if (order->word == said::quit) return false;
-      if (order->word == said::leave) leave();
-      if (order->word == said::attach) attach_probe();
-      const bool stands = order->word == said::save && save(order->rest);
-      order = stands ? supervision_->wait_for_order() : supervision_->next_order();
-    }
-    expect_progress(1);
-    return true;
-  }
-
-  // The console hears a goodbye. Nothing else needs tidying, and the old window should go at once.
-  [[noreturn]] void leave() {
-    supervision_->excuse(nullptr);
-    game_->detach_probe();
-    std::_Exit(0);
-  }
-
-  bool save(const std::string& file) {
-    expect_progress(0);
-    const Status saved = game_->engine().world().save(file);
-    std::fflush(stdout);
-    supervision_->report(saved ? said::saved : said::not_saved, saved.error().message);
-    return static_cast<bool>(saved);
-  }
-
-  // As it changes, so that the window also comes back to its place after a crash.
-  void report_place() {
-    const std::optional<WindowPlace> place = game_->engine().window_place();
-    if (!place) return;
-    const std::string text = std::to_string(place->x) + ' ' + std::to_string(place->y) + ' ' +
-                             std::to_string(place->width) + ' ' + std::to_string(place->height);
-    if (std::exchange(place_, text) != text) supervision_->report(said::place, text);
-  }
-
-  // With no window and no last frame, it is a server, and keeps real time.
-  void keep_time() {
+  GameLoop::Due frame() {
+    if (frames_ == 0) began_ = WallClock::now();
+    const std::uint64_t before = game_->engine().world().frame();
+    const bool goes_on = game_->step();
+    if (goes_on || game_->engine().world().frame() != before) ++frames_;
+    if (!goes_on) return std::nullopt;
+    // With no window and no last frame, it is a server, and keeps real time.
     const EngineOptions& options = game_->engine().options();
-    if (options.display == Display::window || options.frames != 0) return;
-    const std::chrono::duration<double> step{1 / options.steps_per_second};
-    next_frame_ = std::max(next_frame_ + std::chrono::duration_cast<WallClock::duration>(step),
-                           WallClock::now());
-    std::this_thread::sleep_until(next_frame_);
+    if (options.display != Display::window && options.frames == 0) {
+      const std::chrono::duration<double> step{1 / options.steps_per_second};
+      next_frame_ = std::max(next_frame_ + std::chrono::duration_cast<WallClock::duration>(step),
+                             WallClock::now());
+    }
+    return next_frame_;
   }
 
   Status finish(double seconds) {
@@ -188,15 +112,16 @@ class Player {
 
   const Arguments& arguments_;
   std::FILE* results_;
-  std::optional<Supervision> supervision_;
   std::unique_ptr<Game> game_;
   std::uint64_t frames_ = 0;
-  std::string place_;
+  WallClock::time_point began_;
   WallClock::time_point next_frame_;
 };
 
 }  // namespace
 
-Status play(const Arguments& arguments) { return Player(arguments).play(); }
+Status play(const Arguments& arguments, const Driver& driver) {
+  return Player(arguments).play(driver);
+}
 
 }  // namespace vitrine::host

@@ -6,7 +6,11 @@
 
 namespace vitrine::host {
 
-// Runs the game to its end: alone, as a package, or under `vitrine run`. Call it once a process.
-Status play(const Arguments& arguments);
+// Starts a game and runs its frames. It fails only if the game does not start.
+using Driver = std::function<Status(Game&, const GameLoop&)>;
+
+// Runs the game to its end: alone, as a package, or with `vitrine run` as its driver. Call it once
+// a process.
+Status play(const Arguments& arguments, const Driver& driver = {});
 
 }  // namespace vitrine::host

@@ -92,6 +92,10 @@ Result<bool> Channel::read_header() {
   header_read_ += *count;
   if (*count < rest.size()) return false;
   const auto [size, kind] = header_;
+  if (unlimited_) {
+    payload_.resize(size);
+    return true;
+  }
   // A large snapshot comes in stretches, as fast as the link can carry them.
   const bool counts = !rest.empty() && (!trusted_ || kind != snapshot_bytes_kind || size < 1024);
   if (counts && !rate_.admits(Clock::now())) {

@@ -26,6 +26,8 @@ class Channel {
   [[nodiscard]] Socket& socket() { return socket_; }
   // Lifts the limit on payloads from the handshake's to max_payload().
   void trust() { trusted_ = true; }
+  // For a peer that is part of the same program: any size and any rate will do.
+  void lift_limits() { unlimited_ = true; }
   // Passes over the one JSON object that a console sends to a peer that was slow to speak.
   void allow_json_greeting() { greeting_left_ = 256; }
 
@@ -73,6 +75,7 @@ class Channel {
 
   Socket socket_;
   bool trusted_ = false;
+  bool unlimited_ = false;
   std::deque<Piece> outgoing_;
   std::uint64_t queued_ = 0;
   std::uint64_t sent_ = 0;

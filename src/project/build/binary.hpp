@@ -1,33 +1,24 @@
-// What a program or a shared library says about the libraries that it needs. It is read here, and
-// not by ldd or objdump, so that packaging needs no tools and works for another system's files.
+// What a program or a shared library says about the libraries that it needs, as the tools of its
+// system read and change it. None of them is a compiler or CMake, which a Lua project does without.
 #pragma once
 
-#include <vitrine/status.hpp>
-
-#include <cstddef>
-#include <cstdint>
-#include <string>
-#include <string_view>
-#include <vector>
+#include "project/build/files.hpp"
+#include "project/build/kit.hpp"
 
 namespace vitrine::project {
 
-// A zero-terminated text in the file.
-struct BinaryText {
-  std::string text;
-  std::size_t offset = 0;
-};
-
 struct Binary {
-  std::uint32_t machine = 0;  // The processor, in the format's own numbers.
-  std::vector<BinaryText> needed;
-  std::vector<BinaryText> search_paths;  // In ELF, each is a list with colons.
+  std::string format;  // such as "elf64-x86-64"
+  std::vector<std::string> needed;
+  std::vector<std::string> search_paths;  // In ELF, each is a list with colons.
 };
 
-// Little-endian ELF, PE, and 64-bit Mach-O.
-Result<Binary> read_binary(std::string_view bytes);
-
-// False if `text` is longer than what it replaces.
-[[nodiscard]] bool overwrite(std::string& bytes, const BinaryText& old, std::string_view text);
+// ELF, PE or Mach-O.
+Result<Binary> read_binary(const Kit& kit, const fs::path& file);
+// For ELF. It also holds for the libraries that the file needs.
+Status set_search_path(const Kit& kit, const fs::path& file, const std::string& path);
+// For Mach-O. They are then looked for in `folder`.
+Status move_dylibs(const fs::path& file, const std::vector<std::string>& dylibs,
+                   const std::string& folder);
 
 }  // namespace vitrine::project

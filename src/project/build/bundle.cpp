@@ -1,14 +1,12 @@
 #include "project/build/bundle.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <deque>
-#include <map>
+#include <set>
 
 #include "base/text/text.hpp"
 #include "game/wire/process.hpp"
 #include "project/build/binary.hpp"
-#include "project/build/tool.hpp"
 
 namespace vitrine::project {
 namespace {
@@ -23,17 +21,8 @@ bool starts_with_any(std::string_view text, std::initializer_list<std::string_vi
 struct Part {
   fs::path source;
   fs::path target;  // relative to the package
-  std::string bytes;
   Binary binary;
 };
-
-Result<Part> read_part(const fs::path& source, const fs::path& target) {
-  Result<std::string> bytes = read_bytes(source);
-  if (!bytes) return bytes.error();
-  Result<Binary> binary = read_binary(*bytes);
-  if (!binary) return Error{utf8_path(source) + ": " + binary.error().message};
-  return Part{source, target, std::move(*bytes), std::move(*binary)};
-}
 
 void add_folders(std::vector<fs::path>& folders, std::string_view list, char separator,
                  const fs::path& origin) {
@@ -48,13 +37,18 @@ void add_folders(std::vector<fs::path>& folders, std::string_view list, char sep
 }
 
 // Where SDL 2 is sdl2-compat, it loads SDL 3 as it starts, and no header of the file says so.
-std::vector<BinaryText> needs_of(const Part& part) {
-  std::vector<BinaryText> needs = part.binary.needed;
-  if (!starts_with_any(utf8_path(part.target.filename()), {"libSDL2-", "SDL2."})) return needs;
+void add_hidden_needs(Part& part, const std::string& bytes) {
+  if (!starts_with_any(utf8_path(part.target.filename()), {"libSDL2-", "SDL2."})) return;
   for (const char* name : {"libSDL3.so.0", "SDL3.dll", "libSDL3.dylib"}) {
-    if (part.bytes.find(name) != std::string::npos) needs.push_back({name});
+    if (bytes.find(name) != std::string::npos) part.binary.needed.emplace_back(name);
   }
-  return needs;
+}
+
+// No tool changes what a DLL imports, so the name is overwritten where it stands.
+void rename_import(std::string& bytes, const std::string& old, std::string name) {
+  name.resize(old.size() + 1, '\0');
+  for (std::size_t at = 0; (at = bytes.find(old + '\0', at)) != std::string::npos; ++at)
+    bytes.replace(at, name.size(), name);
 }
 
 class Bundler {
@@ -65,7 +59,7 @@ class Bundler {
   Result<Bundle> bundle(const fs::path& game_library, std::string name) {
     const fs::path host = native_path(kit_.host);
     host_name_ = utf8_path(host.filename());
-    // A DLL names the program whose functions it uses, and the new name must fit in its place.
+    // A DLL names the program whose functions it uses, so the new name cannot be longer.
     if (windows() && !game_library.empty()) {
       std::erase_if(name, [](char letter) { return static_cast<unsigned char>(letter) > 127; });
       name = name.empty() ? "game" : name.substr(0, utf8_path(host.stem()).size());
@@ -78,8 +72,8 @@ class Bundler {
     }
     for (; done && !waiting_.empty(); waiting_.pop_front()) {
       done = reporter_.go_on();
-      if (done) done = add_needs_of(waiting_.front());
       if (done) done = write(waiting_.front());
+      if (done) done = add_needs_of(waiting_.front());
     }
     if (!done) return done.error();
     return bundle_;
@@ -90,18 +84,20 @@ class Bundler {
   [[nodiscard]] bool macos() const { return kit_.system == "Darwin"; }
   [[nodiscard]] fs::path library_folder() const { return windows() ? "" : "lib"; }
 
-  Status add(const fs::path& source, const fs::path& target) {
-    Result<Part> part = read_part(source, target);
-    if (!part) return part.error();
-    waiting_.push_back(std::move(*part));
+  // It must be in `format`, if one is named.
+  Status add(const fs::path& source, const fs::path& target, const std::string& format = {}) {
+    Result<Binary> binary = read_binary(kit_, source);
+    if (!binary) return binary.error();
+    if (!format.empty() && binary->format != format) return Error{"it is for another processor"};
+    waiting_.push_back({source, target, std::move(*binary)});
     return {};
   }
 
   // In the order in which the system's loader looks.
   [[nodiscard]] std::vector<fs::path> folders_for(const Part& part) {
     std::vector<fs::path> folders;
-    for (const BinaryText& list : part.binary.search_paths) {
-      add_folders(folders, list.text, ':', part.source.parent_path());
+    for (const std::string& list : part.binary.search_paths) {
+      add_folders(folders, list, ':', part.source.parent_path());
     }
     if (part.target == bundle_.program) program_folders_ = folders;
     folders.insert(folders.end(), program_folders_.begin(), program_folders_.end());
@@ -123,16 +119,16 @@ class Bundler {
 
   Status add_needs_of(const Part& part) {
     const std::vector<fs::path> folders = folders_for(part);
-    for (const BinaryText& needed : needs_of(part)) {
-      const fs::path path = native_path(needed.text);
+    for (const std::string& needed : part.binary.needed) {
+      const fs::path path = native_path(needed);
       const fs::path name = path.filename();
-      if (needed.text == host_name_ ||
-          (belongs_to_system(kit_.system, needed.text) && !is_own_runtime(needed.text)) ||
-          std::exchange(seen_[lower_case(utf8_path(name))], true)) {
+      if (needed == host_name_ ||
+          (belongs_to_system(kit_.system, needed) && !is_own_runtime(needed)) ||
+          !seen_.insert(lower_case(utf8_path(name))).second) {
         continue;
       }
       if (path.is_absolute() && !macos()) {
-        return Error{utf8_path(part.source) + " needs " + needed.text +
+        return Error{utf8_path(part.source) + " needs " + needed +
                      " by its full path, which other machines lack; give that library a SONAME"};
       }
       std::vector<fs::path> candidates;
@@ -140,13 +136,10 @@ class Bundler {
       for (const fs::path& folder : folders) candidates.push_back(folder / name);
       const auto found =
           std::find_if(candidates.begin(), candidates.end(), [&](const fs::path& file) {
-            Result<Part> library = read_part(file, library_folder() / name);
-            if (!library || library->binary.machine != part.binary.machine) return false;
-            waiting_.push_back(std::move(*library));
-            return true;
+            return is_file(file) && add(file, library_folder() / name, part.binary.format);
           });
       if (found == candidates.end()) {
-        return Error{utf8_path(part.source) + " needs " + needed.text +
+        return Error{utf8_path(part.source) + " needs " + needed +
                      ", which was not found; add its folder to " +
                      (windows() ? "PATH" : "LD_LIBRARY_PATH")};
       }
@@ -155,43 +148,24 @@ class Bundler {
     return {};
   }
 
-  Status write(Part& part) {
-    const bool is_program = part.target == bundle_.program;
-    if (windows()) {
-      for (const BinaryText& needed : part.binary.needed) {
-        if (needed.text != host_name_) continue;
-        static_cast<void>(overwrite(part.bytes, needed, utf8_path(bundle_.program)));
-      }
-    } else if (!macos()) {
-      // A library with no search path of its own uses the program's.
-      for (const BinaryText& list : part.binary.search_paths) {
-        if (!overwrite(part.bytes, list, is_program ? "$ORIGIN/lib" : "$ORIGIN")) {
-          reporter_.say(Level::warning,
-                        utf8_path(part.source) + " keeps its search path " + list.text);
-        }
-      }
-    }
+  Status write(Part& part) const {
+    Result<std::string> bytes = read_bytes(part.source);
+    if (!bytes) return bytes.error();
+    add_hidden_needs(part, *bytes);
+    std::vector<std::string> bundled = part.binary.needed;
+    std::erase_if(bundled,
+                  [&](const std::string& name) { return belongs_to_system(kit_.system, name); });
+    if (windows() && std::count(bundled.begin(), bundled.end(), host_name_) != 0)
+      rename_import(*bytes, host_name_, utf8_path(bundle_.program));
     const fs::path file = package_ / part.target;
-    if (Status written = write_bytes(file, part.bytes); !written) return written;
+    if (Status written = write_bytes(file, *bytes); !written) return written;
     std::error_code ignored;
     fs::permissions(file, fs::perms::owner_exec | fs::perms::group_exec | fs::perms::others_exec,
                     fs::perm_options::add, ignored);
-    return macos() ? rename_dylibs(part, utf8_path(file)) : Status{};
-  }
-
-  // Changing a Mach-O file breaks its signature, so this is left to Apple's tools.
-  Status rename_dylibs(const Part& part, const std::string& file) const {
-    std::vector<std::string> command{"install_name_tool"};
-    for (const BinaryText& needed : part.binary.needed) {
-      if (belongs_to_system(kit_.system, needed.text)) continue;
-      const std::string name = utf8_path(native_path(needed.text).filename());
-      command.insert(command.end(), {"-change", needed.text, "@executable_path/lib/" + name});
-    }
-    if (command.size() == 1) return {};
-    command.push_back(file);
-    const auto pass_on = [&](const std::string& line) { reporter_.message(parse_message(line)); };
-    if (Status changed = run_tool({command}, reporter_, pass_on); !changed) return changed;
-    return run_tool({{"codesign", "--force", "--sign", "-", file}}, reporter_, pass_on);
+    if (macos()) return move_dylibs(file, bundled, "@executable_path/lib/");
+    // A library with no search path of its own uses the program's.
+    if (part.binary.search_paths.empty()) return {};
+    return set_search_path(kit_, file, part.target == bundle_.program ? "$ORIGIN/lib" : "$ORIGIN");
   }
 
   const Kit& kit_;
@@ -200,7 +174,7 @@ class Bundler {
   std::string host_name_;
   std::vector<fs::path> program_folders_;
   std::deque<Part> waiting_;
-  std::map<std::string, bool> seen_;
+  std::set<std::string> seen_;
   Bundle bundle_;
 };
 

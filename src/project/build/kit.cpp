@@ -32,6 +32,8 @@ Result<Kit> find_kit(const std::string& prefix) {
     if (key == "templates") kit.templates = path;
     if (key == "cmake_package") kit.cmake_package = path;
     if (key == "compiler") kit.compiler = value;
+    if (key == "objdump") kit.objdump = value;
+    if (key == "patchelf") kit.patchelf = value;
     if (key == "system") kit.system = value;
     if (key == "processor") kit.processor = value;
     if (key == "optimised") kit.optimised = value == "1";

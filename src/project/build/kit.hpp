@@ -14,7 +14,9 @@ struct Kit {
   std::string templates;      // a folder
   std::string cmake_package;  // the folder of vitrine-engine-config.cmake
   std::string compiler;       // that built the host
-  std::string system;         // as CMake names it: Linux, Windows or Darwin
+  std::string objdump;        // Likewise from that machine, so either may be missing here.
+  std::string patchelf;
+  std::string system;  // as CMake names it: Linux, Windows or Darwin
   std::string processor;
   bool optimised = false;
   std::vector<std::string> library_folders;  // where the host's shared libraries were found

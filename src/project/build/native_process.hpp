@@ -15,7 +15,6 @@ class NativeProcess {
   virtual ~NativeProcess() = default;
 
   [[nodiscard]] virtual std::uint64_t id() const = 0;
-  virtual bool write(std::string_view bytes) = 0;
   // Appends what has come. False if nothing did in time.
   virtual bool read(Output& output, std::chrono::milliseconds patience) = 0;
   virtual std::optional<ProcessEnd> end() = 0;

@@ -4,8 +4,8 @@
 #include <set>
 
 #include "base/text/text.hpp"
-#include "game/wire/host_words.hpp"
 #include "game/wire/process.hpp"
+#include "game/wire/program_path.hpp"
 #include "project/build/archive_file.hpp"
 #include "project/build/build.hpp"
 #include "project/build/bundle.hpp"
@@ -23,12 +23,10 @@ constexpr const char* licence_folder = "licences";
 // "Café Run!" gives "café-run".
 std::string file_name_for(std::string_view name) {
   std::string plain;
-  for (const char letter : name) {
+  for (const char letter : text::lower_case(name)) {
     const bool kept = (letter >= 'a' && letter <= 'z') || (letter >= '0' && letter <= '9') ||
                       letter == '_' || static_cast<unsigned char>(letter) > 127;
-    if (letter >= 'A' && letter <= 'Z') {
-      plain += static_cast<char>(letter - 'A' + 'a');
-    } else if (kept) {
+    if (kept) {
       plain += letter;
     } else if (!plain.empty() && !plain.ends_with('-')) {
       plain += '-';
@@ -36,8 +34,7 @@ std::string file_name_for(std::string_view name) {
   }
   if (plain.ends_with('-')) plain.pop_back();
   if (plain.empty()) return "game";
-  const bool taken =
-      plain == "lib" || plain == wire::host_words::package_data || plain == licence_folder;
+  const bool taken = plain == "lib" || plain == wire::package_data || plain == licence_folder;
   return taken ? plain + "-game" : plain;
 }
 
@@ -84,7 +81,7 @@ Status copy_data(const fs::path& project, const fs::path& package, const Reporte
     if (Status wanted = reporter.go_on(); !wanted) return wanted;
     warn_of_files_left_behind(project, *files, file, reporter);
     const fs::path folder =
-        *file.begin() == licence_folder ? package : package / wire::host_words::package_data;
+        *file.begin() == licence_folder ? package : package / wire::package_data;
     if (Status copied = copy_one_file(project / file, folder / file); !copied) return copied;
   }
   return {};

@@ -4,7 +4,7 @@
 #include <set>
 #include <sstream>
 
-#include "game/wire/host_words.hpp"
+#include "game/wire/program_path.hpp"
 #include "project/build/archive_file.hpp"
 
 namespace vitrine::project {
@@ -13,9 +13,7 @@ namespace {
 constexpr std::string_view listed_file = "file ";
 constexpr std::string_view mark_heading = "vitrine package 1\n";
 
-fs::path mark_path() {
-  return fs::path(wire::host_words::package_data) / wire::host_words::package_mark;
-}
+fs::path mark_path() { return fs::path(wire::package_data) / wire::package_mark; }
 
 // With the folders that they are in.
 std::set<fs::path> packaged_paths(const fs::path& folder) {

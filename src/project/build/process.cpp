@@ -77,10 +77,6 @@ Process::~Process() = default;
 
 std::uint64_t Process::id() const { return state_->native->id(); }
 
-bool Process::write_line(std::string_view text) {
-  return state_->native->write(std::string(text) + '\n');
-}
-
 std::optional<OutputLine> Process::next_line(std::chrono::milliseconds patience) {
   using std::chrono::milliseconds;
   const auto deadline = std::chrono::steady_clock::now() + patience;

@@ -35,7 +35,7 @@ struct ProcessEnd {
 };
 
 // For one thread at a time. Nothing happens in the background: call next_line() regularly, or the
-// child waits once its pipe is full. Its stdin ends when this object or this process does.
+// child waits once its pipe is full. Its stdin is empty.
 class Process {
  public:
   static Result<Process> start(const ProcessOptions& options);
@@ -44,8 +44,6 @@ class Process {
   ~Process();  // Kills it, if it still runs.
 
   [[nodiscard]] std::uint64_t id() const;
-  // To its stdin. False if it no longer reads.
-  bool write_line(std::string_view text);
   // Nothing if no whole line comes in time. With a time of 0 it never blocks.
   std::optional<OutputLine> next_line(std::chrono::milliseconds patience = {});
   // Nothing until it has ended and next_line() has handed out all that it wrote.

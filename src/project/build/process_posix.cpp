@@ -1,10 +1,10 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <spawn.h>
-#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <csignal>
 #include <cstring>
@@ -16,17 +16,6 @@ extern char** environ;
 
 namespace vitrine::project {
 namespace {
-
-// A socket pair and not a pipe, so that writing to a dead child raises no SIGPIPE.
-bool open_input_channel(std::array<int, 2>& ends) {
-#ifdef SOCK_CLOEXEC
-  return ::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) == 0;
-#else
-  if (::socketpair(AF_UNIX, SOCK_STREAM, 0, ends.data()) != 0) return false;
-  for (const int end : ends) ::fcntl(end, F_SETFD, FD_CLOEXEC);
-  return true;
-#endif
-}
 
 bool open_output_channel(std::array<int, 2>& ends) {
 #ifdef __APPLE__
@@ -71,15 +60,14 @@ class PosixProcess final : public NativeProcess {
   }
 
   Status spawn(const ProcessOptions& options) {
-    if (!open_input_channel(channels_[0]) || !open_output_channel(channels_[1]) ||
-        !open_output_channel(channels_[2])) {
+    if (!open_output_channel(channels_[0]) || !open_output_channel(channels_[1])) {
       return Error{std::strerror(errno)};
     }
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    for (int stream = 0; stream < 3; ++stream) {
-      posix_spawn_file_actions_adddup2(&actions, channels_[stream][1], stream);
-    }
+    posix_spawn_file_actions_addopen(&actions, 0, "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_adddup2(&actions, channels_[0][1], 1);
+    posix_spawn_file_actions_adddup2(&actions, channels_[1][1], 2);
     if (!options.folder.empty()) {
       posix_spawn_file_actions_addchdir_np(&actions, options.folder.c_str());
     }
@@ -109,17 +97,11 @@ class PosixProcess final : public NativeProcess {
 
   [[nodiscard]] std::uint64_t id() const override { return static_cast<std::uint64_t>(pid_); }
 
-  bool write(std::string_view bytes) override {
-    while (!bytes.empty()) {
-      const ssize_t count = ::send(channels_[0][0], bytes.data(), bytes.size(), MSG_NOSIGNAL);
-      if (count < 0 && errno != EINTR) return false;
-      if (count > 0) bytes.remove_prefix(static_cast<std::size_t>(count));
-    }
-    return true;
-  }
-
   bool read(Output& output, std::chrono::milliseconds patience) override {
-    std::array<pollfd, 2> streams{{{channels_[1][0], POLLIN, 0}, {channels_[2][0], POLLIN, 0}}};
+    std::array<pollfd, 2> streams{{{channels_[0][0], POLLIN, 0}, {channels_[1][0], POLLIN, 0}}};
+    // With both closed it is about to end, and nothing would cut the wait short.
+    if (streams[0].fd < 0 && streams[1].fd < 0)
+      patience = std::min(patience, std::chrono::milliseconds(1));
     if (::poll(streams.data(), streams.size(), static_cast<int>(patience.count())) <= 0) {
       return false;
     }
@@ -132,7 +114,7 @@ class PosixProcess final : public NativeProcess {
         output[stream].append(buffer.data(), static_cast<std::size_t>(count));
         any = true;
       } else if (count == 0 || errno != EINTR) {
-        close_channel_end(channels_[stream + 1][0]);
+        close_channel_end(channels_[stream][0]);
       }
     }
     return any;
@@ -169,8 +151,8 @@ class PosixProcess final : public NativeProcess {
   }
 
   pid_t pid_ = -1;
-  // For stdin, stdout and stderr: this process's end, then the child's.
-  std::array<std::array<int, 2>, 3> channels_{{{-1, -1}, {-1, -1}, {-1, -1}}};
+  // For stdout and stderr: this process's end, then the child's.
+  std::array<std::array<int, 2>, 2> channels_{{{-1, -1}, {-1, -1}}};
   std::optional<ProcessEnd> end_;
 };
 

@@ -3,6 +3,7 @@
 #include <cwchar>
 #include <mutex>
 #include <system_error>
+#include <utility>
 
 #include "base/paths.hpp"
 #include "project/build/native_process.hpp"
@@ -89,6 +90,7 @@ class WindowsProcess final : public NativeProcess {
       if (handle != nullptr) CloseHandle(handle);
     }
     if (!done) return error;
+    CloseHandle(std::exchange(ours_[0], nullptr));
 
     job_ = CreateJobObjectW(nullptr, nullptr);
     AssignProcessToJobObject(job_, process_.hProcess);
@@ -97,11 +99,6 @@ class WindowsProcess final : public NativeProcess {
   }
 
   [[nodiscard]] std::uint64_t id() const override { return process_.dwProcessId; }
-
-  bool write(std::string_view bytes) override {
-    DWORD written = 0;
-    return WriteFile(ours_[0], bytes.data(), static_cast<DWORD>(bytes.size()), &written, nullptr);
-  }
 
   // Anonymous pipes cannot be waited for.
   bool read(Output& output, std::chrono::milliseconds patience) override {

@@ -1,5 +1,6 @@
 #include <vitrine/engine.hpp>
 
+#include <unistd.h>
 #include <csignal>
 
 namespace farm {
@@ -17,5 +18,9 @@ struct Blight {};
 
 VITRINE_GAME(game) {
   game.schedule().add("grow", [](farm::Crop& crop) { ++crop.age; });
+  game.schedule().add("wilt", [](const farm::Crop& crop) {
+    if (crop.thirst == -1) std::raise(SIGKILL);
+    while (crop.thirst == -2) pause();
+  });
   game.world().on_add<farm::Blight>([](vitrine::Entity, farm::Blight&) { std::raise(SIGKILL); });
 }

@@ -180,6 +180,57 @@ TEST_F(EditorSession, PlayStartsFromTheUnsavedSceneTakesNewCodeAndLeavesNoTrace)
   EXPECT_THAT(session->status(HostRole::play).problem, HasSubstr("the game crashed"));
 }
 
+TEST_F(EditorSession, NewCodeThatCrashesOrHangsLaterGoesBackToTheCodeAndStateBefore) {
+  options.patience = std::chrono::seconds(2);
+  hub::Hub hub;
+  ASSERT_TRUE(hub.listen("127.0.0.1:0"));
+  options.console = to_string(hub.address().value_or(wire::Address{}));
+  open();
+  ASSERT_TRUE(session->play());
+  const auto set_thirst = [&](const std::string& thirst) {
+    lua("find('Wheat').Crop.thirst = " + thirst);
+  };
+  const auto await_connection = [&] {
+    std::shared_ptr<hub::Connection> found;
+    wait_until([&] {
+      for (const auto& game : hub.connections()) {
+        if (game->info().pid == session->status(HostRole::play).process) found = game;
+      }
+      return found != nullptr;
+    });
+    return found;
+  };
+  for (const char* thirst : {"1.25", "1.5"}) {
+    set_thirst(thirst);
+    // A game that is paused hands over too.
+    const auto console = await_connection();
+    ASSERT_TRUE(console);
+    console->run(wire::RunCommand::pause);
+    wait_until([&] { return console->run_state().paused; });
+    const pid_t before = process(HostRole::play);
+    ASSERT_TRUE(session->set_library(GAME_LIBRARY));
+    wait_until([&] { return process(HostRole::play) != before; });
+  }
+
+  const auto expect_fall_back = [&](const char* bad, const std::string& trouble,
+                                    const char* state) {
+    await_connection();
+    log.clear();
+    set_thirst(bad);
+    wait_for_log("back on the last good code and its state");
+    EXPECT_THAT(log, testing::AllOf(HasSubstr("the new code " + trouble), HasSubstr("are lost")));
+    EXPECT_EQ(session->status(HostRole::play).state, State::running);
+    EXPECT_THAT(world(HostRole::play), HasSubstr(state));
+  };
+  expect_fall_back("-1", "crashed (signal 9", "thirst = 1.5");
+  expect_fall_back("-2", "hung (no frame for 2 s)", "thirst = 1.25");
+
+  // The first code has nothing to go back to.
+  set_thirst("-1");
+  wait_until([&] { return session->status(HostRole::play).state == State::failed; });
+  EXPECT_THAT(session->status(HostRole::play).problem, HasSubstr("the game crashed"));
+}
+
 TEST_F(EditorSession, AFileThatChangedOnDiskIsNeverOverwrittenUnasked) {
   open();
   write("scenes/main.scene", "vitrine scene 1\nobject wheat\nCrop\nage = 77\nthirst = wet\n");

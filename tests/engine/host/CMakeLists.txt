@@ -5,8 +5,8 @@ endif()
 find_package(nlohmann_json REQUIRED)
 find_package(vitrine-engine REQUIRED)
 
-vitrine_add_test(host SOURCES project_test.cpp templates_test.cpp journey_test.cpp
-  USES vitrine::project vitrine::hub vitrine::test_support nlohmann_json::nlohmann_json)
+vitrine_add_test(host SOURCES project_test.cpp templates_test.cpp journey_test.cpp link_test.cpp
+  USES vitrine::project vitrine::host_link vitrine::hub vitrine::test_support nlohmann_json::nlohmann_json)
 add_dependencies(host_test vitrine vitrine-host)
 target_compile_definitions(host_test PRIVATE VITRINE_PROGRAM="$<TARGET_FILE:vitrine>"
   VITRINE_HOST="$<TARGET_FILE:vitrine-host>" TEMPLATE_GAMES="${CMAKE_CURRENT_BINARY_DIR}"

@@ -159,7 +159,8 @@ void expect_package_to_stand_alone(const Workshop& shop, const std::string& prog
   EXPECT_THAT(read_file(folder + "/licences/README.txt"), HasSubstr("libSDL2"));
 
 #ifdef __linux__
-  EXPECT_EQ(project::read_binary(read_file(command[0]))->search_paths.at(0).text, "$ORIGIN/lib");
+  EXPECT_EQ(project::read_binary(*project::find_kit(), command[0])->search_paths,
+            Words{"$ORIGIN/lib"});
   ChildProcess game({command[0], "--headless"}, friends);
   ASSERT_TRUE(
       eventually([&] { return (game.out() + game.err()).find("frames 9") != std::string::npos; }));

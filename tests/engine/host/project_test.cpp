@@ -26,25 +26,23 @@ TEST(Process, ArgumentsStayText) {
   auto process = project::Process::start({{"printf", "%s\\r\\n%s", "a b; $(x) 'é\"", "no break"}});
   EXPECT_THAT(all_lines(*process), testing::ElementsAre("out a b; $(x) 'é\"", "out no break"));
   EXPECT_TRUE(process->end().value().succeeded());
-  EXPECT_FALSE(process->write_line("nobody reads this"));
 }
 
-TEST(Process, HasItsInputFolderVariablesAndStatus) {
+TEST(Process, HasNoInputButItsFolderVariablesAndStatus) {
   auto process =
-      project::Process::start({.command = {"sh", "-c", "read a; echo $a $B; pwd >&2; exit 3"},
+      project::Process::start({.command = {"sh", "-c", "read a || echo none $B; pwd >&2; exit 3"},
                                .folder = "/",
                                .environment = {{"B", "two"}}});
-  EXPECT_FALSE(process->next_line());
-  ASSERT_TRUE(process->write_line("one"));
-  EXPECT_THAT(all_lines(*process), testing::UnorderedElementsAre("out one two", "err /"));
+  EXPECT_THAT(all_lines(*process), testing::UnorderedElementsAre("out none two", "err /"));
   EXPECT_EQ(process->end().value().text(), "exit status 3");
   EXPECT_THAT(project::Process::start({{"/no/such program"}}).error().message,
               HasSubstr("cannot start /no/such program: No such file"));
 }
 
 TEST(Process, KillEndsOneThatIgnoresBeingAsked) {
-  auto process = project::Process::start({{"sh", "-c", "trap '' TERM; echo deaf; read a"}});
+  auto process = project::Process::start({{"sh", "-c", "trap '' TERM; echo deaf; sleep 600"}});
   ASSERT_TRUE(process->next_line(patience));
+  EXPECT_FALSE(process->next_line());
   process->kill();
   EXPECT_EQ(process->end().value().signal, SIGKILL);
 }
@@ -80,36 +78,73 @@ TEST(Messages, HaveTheirPlaceAndLevel) {
 
 std::string binary_with(std::string bytes, std::initializer_list<std::pair<int, unsigned>> words,
                         std::size_t offset, const std::string& text) {
-  bytes.resize(512);
+  bytes.resize(1024);
   for (const auto& [at, word] : words) {
     for (int byte = 0; byte < 4; ++byte) bytes[at + byte] = static_cast<char>(word >> 8 * byte);
   }
   return bytes.replace(offset, text.size(), text);
 }
 
-TEST(Binary, NamesItsLibrariesOrIsRefused) {
-  // One section at address 0x1000 and offset 384, with the import table in it.
-  const std::string pe = binary_with("MZ",
-                                     {{0x3C, 64},
-                                      {68, 0x18664},
-                                      {84, 240},
-                                      {88, 0x20B},
-                                      {208, 0x1000},
-                                      {340, 0x1000},
-                                      {344, 128},
-                                      {348, 384},
-                                      {396, 0x1040}},
-                                     448, "SDL2.dll");
-  EXPECT_EQ(project::read_binary(pe)->needed.at(0).text, "SDL2.dll");
-  const std::string mach_o = binary_with(
-      "\xCF\xFA\xED\xFE", {{16, 1}, {32, 0xC}, {36, 56}, {40, 24}}, 56, "@rpath/libSDL2.dylib");
-  EXPECT_EQ(project::read_binary(mach_o)->needed.at(0).text, "@rpath/libSDL2.dylib");
+// One section at address 0x1000 and offset 512, with the import table in it.
+std::string pe_importing(const std::string& library) {
+  return binary_with(
+      "MZ", {{0x3C, 64},    {64, 0x4550}, {68, 0x18664},     {84, 0x2200F0},    {88, 0x20B},
+             {120, 0x1000}, {124, 512},   {144, 0x2000},     {148, 512},        {196, 16},
+             {208, 0x1000}, {212, 40},    {328, 0x6164692E}, {332, 0x6174},     {336, 512},
+             {340, 0x1000}, {344, 512},   {348, 512},        {364, 0xC0000040}, {512, 0x1030},
+             {524, 0x1040}, {528, 0x1030}},
+      576, library);
+}
 
-  for (const std::string& cut :
-       {pe.substr(0, 450), mach_o.substr(0, 60), read_file(VITRINE_HOST).substr(0, 2000),
-        std::string("#!/bin/sh")}) {
-    EXPECT_FALSE(project::read_binary(cut));
-  }
+TEST(Binary, NamesItsLibrariesOrIsRefused) {
+  const TempFolder folder;
+  const project::Kit kit = *project::find_kit();
+  const auto read = [&](const std::string& bytes) {
+    return project::read_binary(kit, folder.write("é file format 1", bytes));
+  };
+  const std::string host = read_file(VITRINE_HOST);
+  EXPECT_THAT(read(host)->needed, testing::Contains(HasSubstr("libSDL2")));
+  EXPECT_THAT(read(host.substr(0, 2000)).error().message, HasSubstr("objdump ended with"));
+  EXPECT_FALSE(read("#!/bin/sh"));
+  EXPECT_FALSE(read(pe_importing("SDL2.dll").substr(0, 200)));
+}
+
+TEST(Binary, NamesTheLibrariesOfMachO) {
+  const TempFolder folder;
+  const project::Kit kit{.objdump = project::find_program("llvm-objdump")};
+  if (kit.objdump.empty()) GTEST_SKIP() << "needs llvm-objdump, which is the objdump of macOS";
+  std::string bytes = binary_with("\xCF\xFA\xED\xFE",
+                                  {{4, 0x1000007},
+                                   {8, 3},
+                                   {12, 2},
+                                   {16, 2},
+                                   {20, 88},
+                                   {32, 0xC},
+                                   {36, 56},
+                                   {40, 24},
+                                   {88, 0x8000001C},
+                                   {92, 32},
+                                   {96, 12}},
+                                  56, "@rpath/libSDL2.dylib");
+  bytes.replace(100, 9, "/opt/a b/");
+  const Result<project::Binary> binary = project::read_binary(kit, folder.write("whole", bytes));
+  EXPECT_EQ(binary->needed, Words{"@rpath/libSDL2.dylib"});
+  EXPECT_EQ(binary->search_paths, Words{"/opt/a b/"});
+  EXPECT_FALSE(project::read_binary(kit, folder.write("cut", bytes.substr(0, 60))));
+}
+
+TEST(Package, ForWindowsHasItsDllsAndAGameThatImportsTheRenamedProgram) {
+  const TempFolder folder;
+  const project::Kit kit{.host = folder.write("vitrine-host.exe", pe_importing("SDL2.dll")),
+                         .system = "Windows"};
+  folder.write("SDL2.dll", pe_importing("KERNEL32.dll"));
+  const Result<project::Bundle> bundle =
+      project::bundle_program(kit, folder.write("game.dll", pe_importing("vitrine-host.exe")),
+                              folder.file("out"), "bricks", {});
+  ASSERT_TRUE(bundle) << bundle.error().message;
+  EXPECT_EQ(project::read_binary(kit, folder.file("out/bricks.exe"))->needed, Words{"SDL2.dll"});
+  EXPECT_EQ(project::read_binary(kit, folder.file("out/game.dll"))->needed, Words{"bricks.exe"});
+  EXPECT_EQ(read_file(folder.file("out/SDL2.dll")), pe_importing("KERNEL32.dll"));
 }
 
 TEST(New, NeverOverwrites) {
@@ -233,6 +268,22 @@ TEST(Package, TellsWhatWouldFailElsewhere) {
 }
 
 #ifdef __linux__
+TEST(Package, NamesTheToolThatIsMissing) {
+  const Workshop shop({"-t", "empty", "--lua"});
+  const project::Kit kit = *project::find_kit();
+  const TempFolder engine;
+  fs::create_directories(engine.file("share/vitrine"));
+  ProcessOptions no_tools = bare_machine();
+  no_tools.environment["PATH"] = engine.path();
+  const auto package_with = [&](const std::string& tools) {
+    engine.write("share/vitrine/kit.txt", "kit 1\nsystem Linux\nhost " + kit.host + '\n' + tools);
+    return run_vitrine({"package", shop.folder, "--engine", engine.path()}, no_tools);
+  };
+  expect_refusal(package_with(""), "objdump, which is not on PATH; install binutils");
+  expect_refusal(package_with("objdump " + kit.objdump), "patchelf, which is not on PATH");
+  EXPECT_TRUE(fs::is_empty(shop.file("dist")));
+}
+
 TEST(Package, TakesTheCompilersOwnRuntimeAndTheSdlBehindSdl2) {
   const TempFolder folder;
   project::Kit kit = *project::find_kit();

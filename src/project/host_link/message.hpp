@@ -1,4 +1,4 @@
-// What the editor and its hosts send each other. Any plain struct is a message: it goes by its
+// What a supervisor and its hosts send each other. Any plain struct is a message: it goes by its
 // type's name, and reflection writes its numbers, enums, strings, vectors and optionals.
 #pragma once
 
@@ -12,7 +12,7 @@
 #include <utility>
 #include <vector>
 
-namespace vitrine::editing {
+namespace vitrine::host_link {
 
 using Message = std::vector<std::byte>;
 
@@ -47,4 +47,4 @@ class Handlers {
   std::multimap<std::string_view, std::function<void(Context..., const Message&)>> handlers_;
 };
 
-}  // namespace vitrine::editing
+}  // namespace vitrine::host_link

@@ -1,11 +1,8 @@
-#include "engine/editor_link/message.hpp"
-
-#include <charconv>
+#include "project/host_link/message.hpp"
 
 #include "base/bytes.hpp"
-#include "engine/editor_link/messages.hpp"
 
-namespace vitrine::editing {
+namespace vitrine::host_link {
 namespace {
 
 bool is_whole(const TypeInfo& type) { return type.trivial && type.kind != Kind::optional; }
@@ -89,16 +86,4 @@ std::string_view type_name_of(const Message& message) {
   return {reinterpret_cast<const char*>(name.data()), name.size()};
 }
 
-LogLine line_from(std::string_view message, LogLevel level, LineSource source) {
-  LogLine line{level, source, std::string(message)};
-  const std::string_view place = message.substr(0, message.find(": "));
-  const std::size_t colon = place.rfind(':');
-  if (place.size() == message.size() || colon == place.npos) return line;
-  int number = 0;
-  const char* const end = place.data() + place.size();
-  if (std::from_chars(place.data() + colon + 1, end, number).ptr != end || number <= 0) return line;
-  return {level, source, std::string(message.substr(place.size() + 2)),
-          std::string(place.substr(0, colon)), number};
-}
-
-}  // namespace vitrine::editing
+}  // namespace vitrine::host_link
