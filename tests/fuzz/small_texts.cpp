@@ -3,7 +3,6 @@
 #include <tuple>
 
 #include "editor/model/scene_file.hpp"
-#include "engine/editor_link/messages.hpp"
 #include "engine/platform/input_script.hpp"
 #include "fuzz/harness.hpp"
 #include "game/wire/address.hpp"
@@ -63,8 +62,6 @@ void read_as_one_line(std::string_view line) {
   const project::Message message = project::parse_message(line);
   require(message.line >= 0 && message.column >= 0 && line.find(message.file) != line.npos,
           "a message points at a place that it does not name");
-  require(editing::line_from(line, LogLevel::error, editing::LineSource::editor).line >= 0,
-          "a logged line has a negative number");
   std::ignore = wire::parse_address(line);
 }
 

@@ -11,18 +11,20 @@ constexpr std::chrono::milliseconds ping_interval{500};
 
 LogLine log_line_of(const project::OutputLine& line) {
   constexpr std::string_view mark = ": error: ";
-  if (!line.from_stderr) return line_from(line.text, LogLevel::info, LineSource::game);
+  if (!line.from_stderr) return {LogLevel::info, LineSource::game, line.text};
   const std::size_t at = line.text.find(mark);
-  if (at == std::string::npos) return line_from(line.text, LogLevel::warning, LineSource::game);
-  return line_from(line.text.substr(at + mark.size()), LogLevel::error, LineSource::engine);
-}
-
-LogLevel log_level_of(project::Level level) {
-  if (level == project::Level::error) return LogLevel::error;
-  return level == project::Level::warning ? LogLevel::warning : LogLevel::info;
+  if (at == std::string::npos) return {LogLevel::warning, LineSource::game, line.text};
+  return {LogLevel::error, LineSource::engine, line.text.substr(at + mark.size())};
 }
 
 }  // namespace
+
+LogLine with_place(LogLine line) {
+  std::string_view text = line.text;
+  project::Message place;
+  if (!line.file.empty() || !take_place(text, place)) return line;
+  return {line.level, line.source, std::string(text), place.file, place.line};
+}
 
 Hosts::Hosts(const SessionOptions& options, Notices& notices, Owner owner)
     : options_(options),
@@ -53,11 +55,11 @@ project::SupervisorOptions Hosts::supervision_of(HostRole role) {
   };
   return {.host = {.process = std::move(process),
                    .greet = greet,
-                   .on_output = [this, role](auto& line) { owner_.log(role, log_line_of(line)); },
+                   .on_output = [this](auto& line) { owner_.log(with_place(log_line_of(line))); },
                    .on_message = std::bind_front(&Hosts::take, this, role),
                    .on_wake = options_.on_wake},
           .subject = edits ? "the scene's host" : "the game",
-          .say = [this, role](auto level, auto& text) { tell(role, log_level_of(level), text); },
+          .say = std::bind_front(&Hosts::tell, this),
           .on_hand_over = on_hand_over,
           .on_new_host = [this, role] { on_new_host(role); }};
 }
@@ -74,18 +76,17 @@ void Hosts::send(HostRole role, Message message) {
   if (project::HostProcess* host = seat(role).supervisor.host()) host->send(std::move(message));
 }
 
-void Hosts::ask(HostRole role, const std::function<Message(std::uint64_t)>& make,
-                Session::Reply done) {
-  if (seat(role).supervisor.host() != nullptr) {
-    seat(role).requests[++last_request_] = std::move(done);
-    send(role, make(last_request_));
-  } else {
+std::uint64_t Hosts::await_answer(HostRole role, Session::Reply done) {
+  if (seat(role).supervisor.host() == nullptr) {
     notices_.emplace_back([reply = std::move(done)] { reply(Error{"the game is not running"}); });
+    return 0;
   }
+  seat(role).requests[++last_request_] = std::move(done);
+  return last_request_;
 }
 
-void Hosts::tell(HostRole role, LogLevel level, const std::string& text) {
-  owner_.log(role, {level, LineSource::editor, text});
+void Hosts::tell(LogLevel level, const std::string& text) {
+  owner_.log({level, LineSource::editor, text});
 }
 
 void Hosts::on_new_host(HostRole role) {
@@ -105,7 +106,7 @@ void Hosts::take(HostRole role, Message message) {
     pinged_at_.reset();
   }
   if (LogLine line; unpack(message, type_of<LogLine>(), &line)) {
-    owner_.log(role, std::move(line));
+    owner_.log(with_place(std::move(line)));
   } else if (Answer answer; unpack(message, type_of<Answer>(), &answer)) {
     if (auto request = seat(role).requests.extract(answer.request)) {
       notices_.emplace_back([reply = std::move(request.mapped()), answer] {
@@ -148,7 +149,7 @@ void Hosts::poll() {
   }
   if (const std::optional<project::Ending> ending = play_.supervisor.poll()) {
     stop();
-    if (!ending->well) tell(HostRole::play, LogLevel::error, play_.problem = ending->text);
+    if (!ending->well) tell(LogLevel::error, play_.problem = ending->text);
   }
 }
 
@@ -156,7 +157,7 @@ void Hosts::poll() {
 
 void Hosts::start_edit_host(project::SharedFile library) {
   if (const Status started = edit_.supervisor.start(std::move(library)); !started)
-    tell(HostRole::edit, LogLevel::error, edit_.problem = started.error().message);
+    tell(LogLevel::error, edit_.problem = started.error().message);
 }
 
 void Hosts::restart_edit_host() {
@@ -190,14 +191,13 @@ void Hosts::lose_edit_host(const std::string& what) {
   const bool was_healthy = running_since_ && heard_at_ - *running_since_ > proof_of_health;
   failures_ = was_healthy ? 1 : failures_ + 1;
   if (failures_ < tries_in_a_row) {
-    tell(HostRole::edit, LogLevel::warning, what + "; starting another, and nothing is lost");
+    tell(LogLevel::warning, what + "; starting another, and nothing is lost");
     start_edit_host(library);
   } else if (library) {
-    tell(HostRole::edit, LogLevel::error,
-         what + "; going on without the game's C++ until it is built again");
+    tell(LogLevel::error, what + "; going on without the game's C++ until it is built again");
     start_edit_host(nullptr);
   } else {
-    tell(HostRole::edit, LogLevel::error, what + "; the scene can still be edited and saved");
+    tell(LogLevel::error, what + "; the scene can still be edited and saved");
     edit_.supervisor.stop();
     edit_.problem = what;
   }

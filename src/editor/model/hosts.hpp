@@ -2,7 +2,6 @@
 // requests and their answers, the log, and replacing an edit host that has died or hangs.
 #pragma once
 
-#include <array>
 #include <deque>
 #include <functional>
 #include <map>
@@ -16,12 +15,15 @@ namespace vitrine::editing {
 // in turn.
 using Notices = std::deque<std::function<void()>>;
 
+// A text in the form "file:line: text" points there.
+[[nodiscard]] LogLine with_place(LogLine line);
+
 class Hosts {
  public:
   struct Owner {
     std::function<void()> edit_host_is_new;  // It needs the whole scene.
     std::function<void(HostRole, Message)> deliver;
-    std::function<void(HostRole, LogLine)> log;
+    std::function<void(LogLine)> log;
   };
 
   Hosts(const SessionOptions& options, Notices& notices, Owner owner);
@@ -31,8 +33,8 @@ class Hosts {
   void poll();
   [[nodiscard]] HostStatus status(HostRole role) const;
   void send(HostRole role, Message message);
-  // `make` gets the request's number.
-  void ask(HostRole role, const std::function<Message(std::uint64_t)>& make, Session::Reply done);
+  // Gives the number for a request, which the caller then sends.
+  std::uint64_t await_answer(HostRole role, Session::Reply done);
 
   Status set_library(const std::string& library);
   void restart_edit_host();
@@ -53,7 +55,7 @@ class Hosts {
   project::SupervisorOptions supervision_of(HostRole role);
   void on_new_host(HostRole role);
   void take(HostRole role, Message message);
-  void tell(HostRole role, LogLevel level, const std::string& text);
+  void tell(LogLevel level, const std::string& text);
 
   void start_edit_host(project::SharedFile library);
   bool edit_host_hangs();

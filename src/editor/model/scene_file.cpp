@@ -1,9 +1,9 @@
 // A copy is the scene's text after one comment, which has the hash and path of its file.
 #include "editor/model/scene_file.hpp"
 
-#include <algorithm>
 #include <charconv>
 #include <fstream>
+#include <map>
 #include <random>
 
 #include "base/bytes.hpp"
@@ -27,34 +27,20 @@ fs::path recovery_folder(const std::string& folder) {
 
 fs::path lock_of(fs::path copy) { return copy += ".lock"; }
 
-// Once its lock has been let go of.
-void remove_copy(const fs::path& copy) {
-  std::error_code ignored;
-  fs::remove(copy, ignored);
-  fs::remove(lock_of(copy), ignored);
-}
-
 // The newest first.
-std::vector<fs::path> copies_in(const std::string& folder) {
-  std::vector<std::pair<fs::file_time_type, fs::path>> dated;
-  std::error_code error;
-  for (fs::directory_iterator at(recovery_folder(folder), error);
-       !error && at != fs::directory_iterator(); at.increment(error)) {
-    std::error_code ignored;
-    if (at->path().extension() == ".unsaved")
-      dated.emplace_back(at->last_write_time(ignored), at->path());
+auto copies_in(const std::string& folder) {
+  std::multimap<fs::file_time_type, fs::path, std::greater<>> copies;
+  std::error_code ignored;
+  for (const fs::path& file : project::entries_of(recovery_folder(folder))) {
+    if (file.extension() == ".unsaved") copies.emplace(fs::last_write_time(file, ignored), file);
   }
-  std::sort(dated.rbegin(), dated.rend());
-  std::vector<fs::path> copies;
-  copies.reserve(dated.size());
-  for (auto& [time, path] : dated) copies.push_back(std::move(path));
   return copies;
 }
 
 }  // namespace
 
 std::string scene_to_recover(const std::string& folder) {
-  for (const fs::path& copy : copies_in(folder)) {
+  for (const auto& [time, copy] : copies_in(folder)) {
     if (!project::FileLock::take(lock_of(copy))) continue;
     std::string heading;
     std::ifstream file(copy, std::ios::binary);
@@ -67,23 +53,16 @@ std::string scene_to_recover(const std::string& folder) {
 
 SceneFile::SceneFile(std::string folder, std::string path)
     : folder_(std::move(folder)), path_(std::move(path)) {
-  find_recovery();
+  for (const auto& [time, copy] : copies_in(folder_)) {
+    if (found_ || !project::utf8_path(copy.filename()).starts_with(copy_prefix())) continue;
+    if (auto lock = project::FileLock::take(lock_of(copy))) found_ = Copy{copy, std::move(*lock)};
+  }
 }
 
 SceneFile::~SceneFile() { static_cast<void>(finish_autosave()); }
 
 std::string SceneFile::copy_prefix() const {
   return path_.substr(path_.rfind('/') + 1) + "." + std::to_string(hash_of(path_) >> 32) + ".";
-}
-
-void SceneFile::find_recovery() {
-  for (const fs::path& copy : copies_in(folder_)) {
-    if (!project::utf8_path(copy.filename()).starts_with(copy_prefix())) continue;
-    if (std::optional<project::FileLock> lock = project::FileLock::take(lock_of(copy))) {
-      found_ = Copy{copy, std::move(*lock)};
-      return;
-    }
-  }
 }
 
 Result<SceneFile::Contents> SceneFile::read(const std::function<void(std::string_view)>& preview) {
@@ -140,12 +119,18 @@ Status SceneFile::autosave(const document::Document& document) {
   return {};
 }
 
+void SceneFile::drop(std::optional<Copy>& copy) {
+  if (!copy) return;
+  const fs::path path = copy->path;
+  copy.reset();  // Its lock must be let go of first.
+  std::error_code ignored;
+  fs::remove(path, ignored);
+  fs::remove(lock_of(path), ignored);
+}
+
 void SceneFile::drop_autosave() {
   static_cast<void>(finish_autosave());
-  if (!own_) return;
-  const fs::path path = own_->path;
-  own_.reset();
-  remove_copy(path);
+  drop(own_);
 }
 
 Result<document::Document> SceneFile::read_recovery() {
@@ -159,13 +144,6 @@ Result<document::Document> SceneFile::read_recovery() {
   if (document)
     std::from_chars(text.data() + copy_heading.size(), text.data() + text.size(), known_hash_);
   return document;
-}
-
-void SceneFile::drop_recovery() {
-  if (!found_) return;
-  const fs::path path = found_->path;
-  found_.reset();
-  remove_copy(path);
 }
 
 }  // namespace vitrine::editing

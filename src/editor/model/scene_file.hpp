@@ -43,7 +43,7 @@ class SceneFile {
   [[nodiscard]] bool can_recover() const { return found_.has_value(); }
   // The file then counts as it did for the editor that ended. The copy stays until it is dropped.
   Result<document::Document> read_recovery();
-  void drop_recovery();
+  void drop_recovery() { drop(found_); }
   Status finish_autosave();
 
  private:
@@ -53,7 +53,7 @@ class SceneFile {
   };
 
   [[nodiscard]] std::string copy_prefix() const;
-  void find_recovery();
+  static void drop(std::optional<Copy>& copy);
 
   std::string folder_;
   std::string path_;

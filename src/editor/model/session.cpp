@@ -46,12 +46,12 @@ class Session::State {
   void notify(SessionEvent event) {
     if (options.on_event) notices.emplace_back([this, event] { options.on_event(event); });
   }
-  void log(HostRole role, LogLine line) {
+  void log(LogLine line) {
     if (options.on_log)
-      notices.emplace_back([this, role, said = std::move(line)] { options.on_log(role, said); });
+      notices.emplace_back([this, said = std::move(line)] { options.on_log(said); });
   }
   void complain(const std::string& message) {
-    log(HostRole::edit, line_from(message, LogLevel::error, LineSource::editor));
+    log(with_place({LogLevel::error, LineSource::editor, message}));
   }
 
   void give_notices() {
@@ -206,18 +206,18 @@ class Session::State {
   std::string scene_problem;
   EntityMap entities;
   std::optional<std::uint64_t> discarded_revision;
-  Hosts hosts{
-      options,
-      notices,
-      {.edit_host_is_new =
-           [this] {
-             entities = {};
-             show_scene();
-           },
-       .deliver = [this](HostRole role, Message message) { deliver(role, std::move(message)); },
-       .log = [this](HostRole role, LogLine line) { log(role, std::move(line)); }}};
+  Hosts hosts{options,
+              notices,
+              {.edit_host_is_new = std::bind_front(&State::meet_edit_host, this),
+               .deliver = std::bind_front(&State::deliver, this),
+               .log = std::bind_front(&State::log, this)}};
 
  private:
+  void meet_edit_host() {
+    entities = {};
+    show_scene();
+  }
+
   void forget_autosave() { autosaved_revision_ = ~std::uint64_t{0}; }
 
   // One that failed is tried again, with no further edit.
@@ -404,19 +404,11 @@ void Session::stop() { state_->hosts.stop(); }
 
 void Session::evaluate(std::string lua, Reply done) {
   const HostRole role = status(HostRole::play).process != 0 ? HostRole::play : HostRole::edit;
-  state_->send_changes();
-  state_->hosts.ask(
-      role,
-      [&](std::uint64_t request) {
-        return pack(Evaluate{request, lua});
-      },
-      std::move(done));
+  send(role, Evaluate{state_->hosts.await_answer(role, std::move(done)), std::move(lua)});
 }
 
 void Session::describe_world(HostRole role, Reply done) {
-  state_->send_changes();
-  state_->hosts.ask(
-      role, [](std::uint64_t request) { return pack(DescribeWorld{request}); }, std::move(done));
+  send(role, DescribeWorld{state_->hosts.await_answer(role, std::move(done))});
 }
 
 void Session::send_packed(HostRole role, Message message) {

@@ -42,7 +42,7 @@ struct SessionOptions {
   std::chrono::milliseconds patience{20'000};  // with a host that does not answer, or a frame
 
   std::function<void(SessionEvent)> on_event;
-  std::function<void(HostRole, const LogLine&)> on_log;
+  std::function<void(const LogLine&)> on_log;
   std::function<void()> on_wake;  // A message has come: call poll() soon.
 };
 

@@ -8,15 +8,11 @@
 
 #include "editor/ui/question.hpp"
 #include "editor/ui/scene_files.hpp"
-#include "project/build/build.hpp"
 #include "project/build/package.hpp"
 #include "project/document/project.hpp"
-#include "project/document/text_file.hpp"
 
 namespace vitrine::editor {
 namespace {
-
-using Afterwards = std::function<void()>;
 
 // From any thread.
 void post_to(const QPointer<QObject>& owner, std::function<void()> call) {
@@ -30,7 +26,7 @@ void announce_package(State& state, const project::Package& made) {
   const auto show = [folder = QFileInfo(app::to_qt(made.archive)).absolutePath()] {
     QDesktopServices::openUrl(QUrl::fromLocalFile(folder));
   };
-  state.logged.notify(editing::HostRole::edit, {.text = "Packaged " + made.archive});
+  state.logged.notify({.text = "Packaged " + made.archive});
   ask(state.workspace.window, {.title = "The game is packaged",
                                .explanation = archive + " (" + app::bytes_text(made.archive_bytes) +
                                               ") runs on machines that have no Vitrine.",
@@ -69,9 +65,6 @@ Builds::Builds(State& state, project::Kit kit) : state_(state), kit_(std::move(k
                 },
                 lacks_time});
 
-  watcher_.watch_folder(document::join_path(state.folder, "src"), project::cpp_endings());
-  watcher_.watch_file(document::join_path(state.folder, "CMakeLists.txt"));
-  watcher_.watch_file(document::join_path(state.folder, document::project_file_name));
   auto* timer = new QTimer(this);
   connect(timer, &QTimer::timeout, this, [this] { follow_files(); });
   timer->start(200);
@@ -141,7 +134,10 @@ void Builds::start(Job job, const QString& title, const Work& work) {
       });
     };
     const auto on_message = [this, self](const project::Message& message) {
-      post_to(self, [this, message] { said.notify(message); });
+      const editing::LogLine line{message.level, editing::LineSource::compiler,
+                                  message.file.empty() ? message.line_of_output : message.text,
+                                  message.file, message.line};
+      post_to(self, [this, line] { state_.logged.notify(line); });
     };
     ending->outcome = work({on_progress, on_message, [stop] { return stop.stop_requested(); }});
     ending->cancelled = stop.stop_requested();
@@ -159,8 +155,7 @@ void Builds::finish(const Result<Afterwards>& outcome, bool cancelled) {
   } else if (cancelled) {
     state_.workspace.activity.tell("Cancelled");
   } else {
-    const std::string& message = outcome.error().message;
-    said.notify({.level = project::Level::error, .line_of_output = message, .text = message});
+    state_.logged.notify({LogLevel::error, editing::LineSource::compiler, outcome.error().message});
     state_.workspace.commands["view.output"]->trigger();
   }
   finished.notify();

@@ -5,10 +5,8 @@
 #include <QObject>
 #include <functional>
 
-#include "base/watch/file_watcher.hpp"
 #include "editor/ui/state.hpp"
-#include "project/build/kit.hpp"
-#include "project/build/report.hpp"
+#include "project/build/build.hpp"
 
 namespace vitrine::editor {
 
@@ -23,23 +21,23 @@ class Builds : public QObject {
   [[nodiscard]] const QString& problem() const { return problem_; }
 
   app::Notifier<> started;
-  app::Notifier<const project::Message&> said;
   app::Notifier<> finished;
 
  private:
   enum class Job : std::uint8_t { none, build, package };
+  using Afterwards = std::function<void()>;
   // Runs on another thread, and gives what to do on this one afterwards.
-  using Work = std::function<Result<std::function<void()>>(const project::Reporter&)>;
+  using Work = std::function<Result<Afterwards>(const project::Reporter&)>;
 
   void follow_files();
   void build();
   void package();
   void start(Job job, const QString& title, const Work& work);
-  void finish(const Result<std::function<void()>>& outcome, bool cancelled);
+  void finish(const Result<Afterwards>& outcome, bool cancelled);
 
   State& state_;
   project::Kit kit_;
-  watch::FileWatcher watcher_;
+  watch::FileWatcher watcher_ = project::watch_sources(state_.folder);
   Job job_ = Job::none;
   bool build_wanted_ = false;
   bool library_loaded_ = false;

@@ -23,9 +23,7 @@ Result<std::unique_ptr<State>> State::open(app::Workspace& workspace,
   std::unique_ptr<State> state(new State(workspace, options.folder));
   State* const self = state.get();
   options.on_event = [self](editing::SessionEvent event) { self->handle(event); };
-  options.on_log = [self](editing::HostRole role, const editing::LogLine& line) {
-    self->logged.notify(role, line);
-  };
+  options.on_log = [self](const editing::LogLine& line) { self->logged.notify(line); };
   options.on_wake = [self] { app::call_later(self, [self] { self->poll(); }); };
   auto session = editing::Session::open(std::move(options));
   if (!session) return session.error();

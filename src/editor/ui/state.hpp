@@ -72,7 +72,7 @@ class State : public QObject {
   app::Notifier<> mirrored;
   app::Notifier<> types_changed;
   app::Notifier<editing::HostRole> host_changed;
-  app::Notifier<editing::HostRole, const editing::LogLine&> logged;
+  app::Notifier<const editing::LogLine&> logged;
 
   // ---- Between the scene view and the other panels
 

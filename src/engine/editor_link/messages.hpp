@@ -60,9 +60,7 @@ struct Evaluate {
 struct DescribeWorld {
   std::uint64_t request = 0;
 };
-struct Ping {
-  std::uint64_t request = 0;
-};
+struct Ping {};
 
 // ---- From a host
 
@@ -82,7 +80,8 @@ struct Answer {
   std::string text;
 };
 
-enum class LineSource : std::uint8_t { engine, game, lua, editor };
+// The first three are LogSource's.
+enum class LineSource : std::uint8_t { engine, game, lua, editor, compiler };
 
 struct LogLine {
   LogLevel level = LogLevel::info;
@@ -91,8 +90,5 @@ struct LogLine {
   std::string file;  // Relative to the project's folder, or absolute; empty for none.
   int line = 0;
 };
-
-// A message in the form "file:line: text" points there.
-[[nodiscard]] LogLine line_from(std::string_view message, LogLevel level, LineSource source);
 
 }  // namespace vitrine::editing

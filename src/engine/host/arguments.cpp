@@ -1,11 +1,8 @@
 #include "engine/host/arguments.hpp"
 
-#include <charconv>
-#include <cstdlib>
-
-#include "base/file_io.hpp"
 #include "base/paths.hpp"
 #include "base/text/decimal.hpp"
+#include "base/text/encoding.hpp"
 #include "game/wire/process.hpp"
 #include "game/wire/program_path.hpp"
 
@@ -21,20 +18,18 @@ void look_for_package(Arguments& arguments) {
   arguments.packaged = true;
   arguments.game.engine.project = detail::utf8_path(data);
   // The mark says whether there is a library, so that losing it is an error and not an idle game.
-  const Result<detail::Buffer> mark =
-      detail::read_whole_file(detail::utf8_path(data / wire::package_mark));
+  const Result<std::string> mark =
+      text::read_utf8_file(detail::utf8_path(data / wire::package_mark));
   if (!mark) return;
-  const std::string_view text(reinterpret_cast<const char*>(mark->bytes.data()),
-                              mark->bytes.size());
   constexpr std::string_view key = "\nlibrary ";
-  if (const std::size_t at = text.find(key); at != std::string_view::npos) {
-    const std::string_view rest = text.substr(at + key.size());
+  if (const std::size_t at = mark->find(key); at != std::string::npos) {
+    const std::string rest = mark->substr(at + key.size());
     arguments.game.library = detail::utf8_path(folder / rest.substr(0, rest.find_first_of("\r\n")));
   }
 }
 
 template <class Number>
-bool read_whole_number(std::string_view text, Number& number) {
+bool read_number(std::string_view text, Number& number) {
   const auto [end, error] = text::from_chars(text.data(), text.data() + text.size(), number);
   return error == std::errc{} && end == text.data() + text.size();
 }
@@ -42,9 +37,8 @@ bool read_whole_number(std::string_view text, Number& number) {
 bool read_size(std::string_view text, EngineOptions& engine) {
   constexpr int largest = 16384;
   const std::size_t cross = text.find('x');
-  return cross != std::string_view::npos &&
-         read_whole_number(text.substr(0, cross), engine.width) &&
-         read_whole_number(text.substr(cross + 1), engine.height) && engine.width > 0 &&
+  return cross != std::string_view::npos && read_number(text.substr(0, cross), engine.width) &&
+         read_number(text.substr(cross + 1), engine.height) && engine.width > 0 &&
          engine.height > 0 && engine.width <= largest && engine.height <= largest;
 }
 
@@ -77,16 +71,15 @@ Status read_setting(const std::string& flag, const std::string& value, Arguments
   EngineOptions& engine = arguments.game.engine;
   const char* needed = value.empty() ? "a file" : nullptr;
   if (flag == "--frames") {
-    const bool good = read_whole_number(value, engine.frames) && engine.frames > 0;
+    const bool good = read_number(value, engine.frames) && engine.frames > 0;
     needed = good ? nullptr : "a whole number above 0";
   } else if (flag == "--seed") {
-    needed = read_whole_number(value, engine.seed) ? nullptr : "a whole number";
+    needed = read_number(value, engine.seed) ? nullptr : "a whole number";
   } else if (flag == "--size") {
     needed = read_size(value, engine) ? nullptr : "a size such as 1280x720";
   } else if (flag == "--patience" && !arguments.packaged) {
-    char* end = nullptr;
-    arguments.patience = std::strtod(value.c_str(), &end);
-    needed = !value.empty() && *end == 0 && arguments.patience >= 0 ? nullptr : "seconds";
+    needed =
+        read_number(value, arguments.patience) && arguments.patience >= 0 ? nullptr : "seconds";
   } else if (flag == "--input") {
     engine.input_script = value;
   } else if (flag == "--scene") {

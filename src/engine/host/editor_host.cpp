@@ -5,12 +5,14 @@
 #include <algorithm>
 #include <set>
 
+#include "engine/editor_link/messages.hpp"
 #include "engine/host/editor_view.hpp"
 #include "engine/loop/parts.hpp"
 #include "engine/scene/capture.hpp"
 #include "engine/scene/mirror.hpp"
 #include "engine/scene/scene_loader.hpp"
 #include "engine/scene/type_names.hpp"
+#include "game/probe/pause_hook.hpp"
 
 namespace vitrine::host {
 namespace {
@@ -49,125 +51,112 @@ void forward_log(Log& log, host_link::Link& link) {
   log.print_nothing();
   log.listen([&link](const LogMessage& message) {
     if (link.backlog() > most_log_backlog) return;
-    const LineSource source = message.source == LogSource::lua    ? LineSource::lua
-                              : message.source == LogSource::game ? LineSource::game
-                                                                  : LineSource::engine;
-    link.send(pack(message.file.empty()
-                       ? line_from(message.text, message.level, source)
-                       : LogLine{message.level, source, message.text, message.file, message.line}));
+    link.send(pack(LogLine{message.level, static_cast<LineSource>(message.source), message.text,
+                           message.file, message.line}));
   });
 }
 
-// Tells the editor what came of each change.
-class MirrorReports {
- public:
-  MirrorReports(EditorHost& host, scene::Mirror& mirror) : host_(host), mirror_(mirror) {}
+void answer_requests(Supervision& editor, Game& game) {
+  editor.handlers().on<Ping>([&](const Ping&) { editor.send(Answer{}); });
+  editor.handlers().on<Evaluate>([&](const Evaluate& line) {
+    const Result<std::string> result = game.scripts().evaluate(line.lua);
+    editor.send(Answer{line.request, !result, result ? *result : result.error().message});
+  });
+  editor.handlers().on<DescribeWorld>([&](const DescribeWorld& asked) {
+    editor.send(Answer{asked.request, false, to_text(scene::capture(game.engine().world()))});
+  });
+}
 
+// Keeps the World equal to the editor's scene, and tells the editor what came of each change.
+class ShownScene {
+ public:
+  ShownScene(Supervision& editor, Engine& engine)
+      : editor_(editor), mirror_(engine.world(), engine.options().project) {
+    editor.handlers().on<ShowScene>([this](const ShowScene& show) {
+      Result<document::Document> document = document::parse(show.text, show.path);
+      report(show.revision,
+             document ? mirror_.show(std::move(*document))
+                      : scene::Mirror::Outcome{.problems = {{true, document.error().message}}},
+             true);
+    });
+    editor.handlers().on<ChangeScene>([this](ChangeScene&& change) {
+      report(change.revision, mirror_.change(std::move(change.objects), change.removed), false);
+    });
+    editor.handlers().on<ReloadPrefabs>(
+        [this](const ReloadPrefabs& reload) { report(reload.revision, mirror_.refresh(), true); });
+    // The scene is the truth, so what a line of Lua did to it does not last.
+    editor.handlers().on<Evaluate>([this](const Evaluate&) { refresh(); });
+  }
+
+  void refresh() { report(revision_, mirror_.refresh(), true); }
+
+  bool changed = false;  // since the last frame
+
+ private:
   // A problem is told once, until the whole scene is read again.
   void report(std::uint64_t revision, scene::Mirror::Outcome outcome, bool whole) {
     if (whole) told_.clear();
     for (const document::Problem& problem : outcome.problems) {
       if (told_.size() == most_problems || !told_.insert(problem.message).second) continue;
-      host_.send(line_from(problem.message, problem.fatal ? LogLevel::error : LogLevel::warning,
-                           LineSource::engine));
+      editor_.send(LogLine{problem.fatal ? LogLevel::error : LogLevel::warning, LineSource::engine,
+                           problem.message});
     }
     Mirrored mirrored{revision_ = revision, {}, mirror_.prefabs().paths()};
     mirrored.entities.reserve(outcome.entities.size());
     for (scene::Mirror::Placed& placed : outcome.entities)
       mirrored.entities.push_back({std::move(placed.id), placed.entity});
-    host_.send(mirrored);
-    host_.request_frame();
+    editor_.send(mirrored);
+    changed = true;
   }
-  void refresh() { report(revision_, mirror_.refresh(), true); }
 
- private:
-  EditorHost& host_;
-  scene::Mirror& mirror_;
+  Supervision& editor_;
+  scene::Mirror mirror_;
   std::set<std::string> told_;
   std::uint64_t revision_ = 0;
 };
 
-}  // namespace
-
-void EditorHost::answer_requests() {
-  handlers().on<Ping>([this](const Ping& ping) { send(Answer{ping.request}); });
-  handlers().on<Evaluate>([this](const Evaluate& line) {
-    const Result<std::string> result = game_.scripts().evaluate(line.lua);
-    send(Answer{line.request, !result, result ? *result : result.error().message});
-  });
-  handlers().on<DescribeWorld>([this](const DescribeWorld& asked) {
-    send(Answer{asked.request, false, to_text(scene::capture(game_.engine().world()))});
-  });
-}
-
-const Probe* EditorHost::attach_game_probe() {
-  Probe& probe = game_.attach_probe({.world = "Play"});
-  probing::set_pause_hook(probe, [this](bool changed) {
-    supervision_.take_messages();
-    if (pause_hook_) pause_hook_(changed);
-  });
-  return &probe;
-}
-
-Status EditorHost::run() {
-  answer_requests();
-  return role_ == HostRole::edit ? run_editing() : run_game();
-}
-
-Status EditorHost::run_editing() {
-  Engine& engine = game_.engine();
+Status show_scene(Supervision& editor, Game& game, EditorView& view) {
+  Engine& engine = game.engine();
   engine::Parts::of(engine).options.scene.clear();
   if (Status started = engine.start(); !started) return started;
-  scene::Mirror mirror(engine.world(), engine.options().project);
-  MirrorReports reports(*this, mirror);
-  handlers().on<ShowScene>([&](const ShowScene& show) {
-    Result<document::Document> document = document::parse(show.text, show.path);
-    scene::Mirror::Outcome outcome;
-    if (document) {
-      outcome = mirror.show(std::move(*document));
-    } else {
-      outcome.problems.push_back({true, document.error().message});
-    }
-    reports.report(show.revision, std::move(outcome), true);
-  });
-  handlers().on<ChangeScene>([&](ChangeScene&& change) {
-    reports.report(change.revision, mirror.change(std::move(change.objects), change.removed),
-                   false);
-  });
-  handlers().on<ReloadPrefabs>([&](const ReloadPrefabs& reload) {
-    reports.report(reload.revision, mirror.refresh(), true);
-  });
-  // The scene is the truth, so what a line of Lua did to it does not last.
-  handlers().on<Evaluate>([&](const Evaluate&) { reports.refresh(); });
-  // Read-only, for the same reason.
-  game_.attach_probe({.world = "Scene", .read_only = true});
-  supervision_.stand_by(game_);
-  send(list_types(engine.world()));
+  ShownScene shown(editor, engine);
+  // Read-only, since the scene is the truth.
+  game.attach_probe({.world = "Scene", .read_only = true});
+  editor.stand_by(game);
+  editor.send(list_types(engine.world()));
 
   for (;;) {
-    supervision_.take_messages(TurnClock::now() + (frame_wanted_ ? milliseconds(0) : turn_length));
-    if (game_.scripts().poll()) {
-      send(list_types(engine.world()));
-      reports.refresh();
+    editor.take_messages(TurnClock::now() + turn_length);
+    if (game.scripts().poll()) {
+      editor.send(list_types(engine.world()));
+      shown.refresh();
     }
-    for (const auto& hook : turn_hooks_) hook();
-    if (!std::exchange(frame_wanted_, false)) {
+    const bool changed = std::exchange(shown.changed, false);
+    if (!view.editing_turn() && !changed) {
       engine.world().end_frame();
-      continue;
+    } else if (!engine.step()) {
+      return engine::Parts::of(engine).status;
     }
-    if (!engine.step()) return engine::Parts::of(engine).status;
-    for (const auto& hook : frame_hooks_) hook();
   }
 }
 
-Status EditorHost::run_game() {
-  Engine& engine = game_.engine();
-  handlers().on<Play>([&](Play&& play) {
+Status play_game(Supervision& editor, Game& game, EditorView& view) {
+  Engine& engine = game.engine();
+  editor.handlers().on<Play>([&](Play&& play) {
     scene::stand_in(engine.world(), play.path, std::move(play.text));
     if (play.is_scene) engine::Parts::of(engine).options.scene = play.path;
   });
-  handlers().on<ReloadPrefabs>([&](const ReloadPrefabs&) { forget_prefabs(engine.world()); });
+  editor.handlers().on<ReloadPrefabs>(
+      [&](const ReloadPrefabs&) { forget_prefabs(engine.world()); });
 
+  const auto attach_probe = [&] {
+    Probe& probe = game.attach_probe({.world = "Play"});
+    probing::set_pause_hook(probe, [&editor, &view](bool changed) {
+      editor.take_messages();
+      view.paused_turn(changed);
+    });
+    return &probe;
+  };
   std::optional<TurnClock::time_point> last;
   const auto frame = [&]() -> GameLoop::Due {
     const bool real_time = engine.options().display != Display::headless;
@@ -177,17 +166,18 @@ Status EditorHost::run_game() {
     const TurnClock::time_point now = TurnClock::now();
     const std::chrono::duration<double> passed =
         now - std::exchange(last, now).value_or(now - period);
-    for (const auto& hook : turn_hooks_) hook();
-    game_.scripts().poll();
+    view.playing_turn();
+    game.scripts().poll();
     // After a pause, the game goes on from where it stood.
     if (!engine.step(real_time && passed.count() < 0.25 ? passed.count() : step))
       return std::nullopt;
-    for (const auto& hook : frame_hooks_) hook();
     return now + period;
   };
-  const Status ran = supervision_.run_game(game_, {[this] { return attach_game_probe(); }, frame});
+  const Status ran = editor.run_game(game, {attach_probe, frame});
   return ran ? engine::Parts::of(engine).status : ran;
 }
+
+}  // namespace
 
 Status serve_editor(Supervision& supervision, GameOptions options) {
   const auto first = supervision.link().receive(TurnClock::now() + std::chrono::minutes(1));
@@ -201,9 +191,10 @@ Status serve_editor(Supervision& supervision, GameOptions options) {
   options.prepare = [&](Engine& engine) { forward_log(engine.log(), supervision.link()); };
   const Result<std::unique_ptr<Game>> game = Game::load(options);
   if (!game) return game.error();
-  EditorHost host(supervision, **game, start.role);
-  EditorView view(host);
-  return host.run();
+  answer_requests(supervision, **game);
+  EditorView view(supervision, (*game)->engine());
+  return options.engine.editing ? show_scene(supervision, **game, view)
+                                : play_game(supervision, **game, view);
 }
 
 }  // namespace vitrine::host

@@ -4,9 +4,7 @@
 
 #include <algorithm>
 
-#include "engine/host/editor_host.hpp"
 #include "engine/host/editor_view_guides.hpp"
-#include "engine/host/editor_view_studio.hpp"
 #include "engine/loop/parts.hpp"
 #include "engine/math/projection.hpp"
 #include "engine/transform/transforms.hpp"
@@ -34,20 +32,30 @@ std::optional<Box> bounds_of(Engine& engine, const std::vector<Entity>& entities
 
 }  // namespace
 
-EditorView::EditorView(EditorHost& host)
-    : host_(host),
-      engine_(host.game().engine()),
-      studio_(
-          std::make_unique<Studio>(engine::Parts::of(engine_).assets, engine_.options().project)) {
+EditorView::EditorView(Supervision& editor, Engine& engine)
+    : editor_(editor),
+      engine_(engine),
+      studio_(engine::Parts::of(engine).assets, engine.options().project) {
   open_renderer();
   engine_.schedule().remove("engine.draw");
   engine_.schedule().add("engine.draw", [this](World&) { present(); }).in("draw");
-  host.handlers().on<editing::ViewSettings>([this](const auto& settings) { take(settings); });
-  host.handlers().on<editing::FrameTaken>([this](const auto&) { lent_ = false; });
-  host.role() == editing::HostRole::edit ? serve_editing() : serve_game();
-}
+  // Qt has no gamepads, so the editor cannot pass them on.
+  if (!engine.editing()) pads_.emplace();
 
-EditorView::~EditorView() = default;
+  auto& handlers = editor.handlers();
+  handlers.on<editing::ViewSettings>([this](const auto& settings) { take(settings); });
+  handlers.on<editing::FrameTaken>([this](const auto&) { lent_ = false; });
+  handlers.on<editing::ViewSelection>([this](editing::ViewSelection&& selection) {
+    selection_ = std::move(selection.entities);
+    stale_ = true;
+  });
+  handlers.on<editing::PickInView>([this](const auto& pick) { answer(pick); });
+  handlers.on<editing::MeasureInView>([this](const auto& measure) { answer(measure); });
+  handlers.on<editing::DrawThumbnail>([this](const auto& wanted) {
+    if (problem_.empty()) studio_.queue(wanted.asset);
+  });
+  handlers.on<editing::GameInput>([this](const auto& input) { feed(input); });
+}
 
 void EditorView::open_renderer() {
   engine::Parts& parts = engine::Parts::of(engine_);
@@ -59,39 +67,13 @@ void EditorView::open_renderer() {
   }
 }
 
-void EditorView::serve_editing() {
-  auto& handlers = host_.handlers();
-  handlers.on<editing::ViewSelection>([this](editing::ViewSelection&& selection) {
-    selection_ = std::move(selection.entities);
-    stale_ = true;
-  });
-  handlers.on<editing::PickInView>([this](const auto& pick) { answer(pick); });
-  handlers.on<editing::MeasureInView>([this](const auto& measure) { answer(measure); });
-  handlers.on<editing::DrawThumbnail>([this](const auto& wanted) {
-    if (problem_.empty()) studio_->queue(wanted.asset);
-  });
-  host_.each_turn([this] { editing_turn(); });
-}
-
-void EditorView::serve_game() {
-  host_.handlers().on<editing::GameInput>([this](const auto& input) { feed(input); });
-  // Qt has no gamepads, so the editor cannot pass them on.
-  pads_.emplace();
-  host_.each_turn(
-      [this] { pads_->poll(engine_.input(), engine_.world().resource<Screen>().focused); });
-  host_.while_paused([this](bool changed) {
-    if (changed) runtime::update_transforms(engine_.world());
-    if (changed || stale_) present();
-  });
-}
-
 void EditorView::take(const editing::ViewSettings& settings) {
   settings_ = settings;
   Vec2& size = settings_.view.size;
   size = glm::clamp(glm::round(size), 0.0F, static_cast<float>(assets::Image::max_side));
   if (size.x > 0 && size.y > 0) engine_.resize(static_cast<int>(size.x), static_cast<int>(size.y));
   stale_ = true;
-  if (!problem_.empty()) host_.send(editing::CannotDraw{problem_});
+  if (!problem_.empty()) editor_.send(editing::CannotDraw{problem_});
 }
 
 void EditorView::feed(const editing::GameInput& input) {
@@ -122,8 +104,8 @@ void EditorView::answer(const editing::PickInView& pick) {
   } else if (const std::optional<SpatialHit> hit = engine_.picker().at(pick.view, pick.pixel)) {
     found = {pick.request, {hit->entity}, hit->point, hit->normal};
   }
-  if (!pick.asset.empty()) found.bounds = studio_->measure(pick.asset);
-  host_.send(found);
+  if (!pick.asset.empty()) found.bounds = studio_.measure(pick.asset);
+  editor_.send(found);
 }
 
 void EditorView::answer(const editing::MeasureInView& measure) {
@@ -136,10 +118,10 @@ void EditorView::answer(const editing::MeasureInView& measure) {
   if (engine::Parts::of(engine_).assets.finish()) found.bounds = bounds_of(engine_, entities);
   if (!world.query<const Camera, const GlobalTransform>().empty())
     found.camera = viewpoint(world, {1, 1});
-  host_.send(found);
+  editor_.send(found);
 }
 
-void EditorView::editing_turn() {
+bool EditorView::editing_turn() {
   assets::Library& assets = engine::Parts::of(engine_).assets;
   assets.poll();
   if (std::exchange(assets_version_, assets.version()) != assets.version()) stale_ = true;
@@ -147,10 +129,21 @@ void EditorView::editing_turn() {
       !settings_.dragging && std::chrono::steady_clock::now() - presented_ > stillness;
   if (can_present() && (stale_ || (draft_ && still))) {
     refining_ = !stale_;
-    host_.request_frame();
-  } else if (still && studio_->has_work()) {
-    if (const std::optional<editing::Thumbnail> done = studio_->work()) host_.send(*done);
+    return true;
   }
+  if (still && studio_.has_work()) {
+    if (const std::optional<editing::Thumbnail> done = studio_.work()) editor_.send(*done);
+  }
+  return false;
+}
+
+void EditorView::playing_turn() {
+  if (pads_) pads_->poll(engine_.input(), engine_.world().resource<Screen>().focused);
+}
+
+void EditorView::paused_turn(bool changed) {
+  if (changed) runtime::update_transforms(engine_.world());
+  if (changed || stale_) present();
 }
 
 bool EditorView::can_present() const {
@@ -171,9 +164,9 @@ void EditorView::present() {
   if (status) status = share(frame);
   if (!status) {
     problem_ = status.error().message;
-    return host_.send(editing::CannotDraw{problem_});
+    return editor_.send(editing::CannotDraw{problem_});
   }
-  host_.send(frame);
+  editor_.send(frame);
   lent_ = true;
   presented_ = std::chrono::steady_clock::now();
 }

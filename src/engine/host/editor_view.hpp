@@ -9,45 +9,40 @@
 
 #include "engine/editor_link/shared_memory.hpp"
 #include "engine/editor_link/view_messages.hpp"
+#include "engine/host/editor_view_studio.hpp"
+#include "engine/host/supervision.hpp"
 #include "engine/platform/gamepads.hpp"
-#include "engine/render/renderer.hpp"
-
-namespace vitrine {
-class Engine;
-}
 
 namespace vitrine::host {
-
-class EditorHost;
-class Studio;
 
 class EditorView {
  public:
   // Before the Engine starts. It takes over the drawing, so that a host with no graphics device
   // still runs.
-  explicit EditorView(EditorHost& host);
-  ~EditorView();
+  EditorView(Supervision& editor, Engine& engine);
+
+  // Some sixty times a second, one of these three. The first says whether it wants a frame.
+  [[nodiscard]] bool editing_turn();
+  void playing_turn();
+  void paused_turn(bool changed);
 
  private:
   using Time = std::chrono::steady_clock::time_point;
 
   void open_renderer();
-  void serve_editing();
-  void serve_game();
   void take(const editing::ViewSettings& settings);
   void feed(const editing::GameInput& input);
   void answer(const editing::PickInView& pick);
   void answer(const editing::MeasureInView& measure);
 
-  void editing_turn();
   [[nodiscard]] bool can_present() const;
   void present();
   Status draw_scene(render::FrameOptions options, editing::FrameReady& frame);
   Status share(editing::FrameReady& frame);
 
-  EditorHost& host_;
+  Supervision& editor_;
   Engine& engine_;
-  std::unique_ptr<Studio> studio_;
+  Studio studio_;
   std::unique_ptr<editing::SharedMemory> memory_;
   std::optional<runtime::Gamepads> pads_;  // only while a game plays
   editing::ViewSettings settings_;

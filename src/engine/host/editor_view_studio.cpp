@@ -3,7 +3,6 @@
 #include <vitrine/engine/scene.hpp>
 #include <vitrine/engine/sprites.hpp>
 #include <vitrine/engine/transform.hpp>
-#include <vitrine/world.hpp>
 
 #include <algorithm>
 #include <filesystem>
@@ -58,11 +57,6 @@ Viewpoint portrait_of(const Box& box, bool flat) {
 }
 
 }  // namespace
-
-Studio::Studio(assets::Library& library, std::string folder)
-    : library_(library), folder_(std::move(folder)) {}
-
-Studio::~Studio() = default;
 
 World& Studio::cleared_world() {
   if (!world_) {

@@ -2,6 +2,8 @@
 // knows only the engine's components, so none of the game's code runs in it.
 #pragma once
 
+#include <vitrine/world.hpp>
+
 #include <deque>
 #include <memory>
 #include <optional>
@@ -9,14 +11,15 @@
 #include <vector>
 
 #include "engine/editor_link/view_messages.hpp"
+#include "engine/render/renderer.hpp"
 
 namespace vitrine::host {
 
 // An asset is a model, a built-in shape, a prefab or a scene.
 class Studio {
  public:
-  Studio(assets::Library& library, std::string folder);
-  ~Studio();
+  Studio(assets::Library& library, std::string folder)
+      : library_(library), folder_(std::move(folder)) {}
 
   // Around its own origin. Nothing if it cannot be read, or draws nothing.
   [[nodiscard]] std::optional<Box> measure(const std::string& asset);

@@ -152,14 +152,14 @@ void Supervision::report_place() {
 void Supervision::report(const std::function<void(Report&)>& change) {
   const std::lock_guard lock(mutex_);
   change(report_);
-  link_->send(host_link::pack(report_));
+  send(report_);
 }
 
 void Supervision::expect_progress(double allowance) {
   const std::lock_guard lock(mutex_);
   limit_ = patience_ * allowance;
   waited_ = 0;
-  if (std::exchange(report_.hung_for, 0) > 0) link_->send(host_link::pack(report_));
+  if (std::exchange(report_.hung_for, 0) > 0) send(report_);
 }
 
 void Supervision::excuse(const Probe* probe) {
@@ -179,7 +179,7 @@ void Supervision::watch() {
     if (probe_ != nullptr && probe_->holds_game()) waited_ = 0;
     if (limit_ <= 0 || waited_ <= limit_ || report_.hung_for > 0) continue;
     report_.hung_for = limit_;
-    link_->send(host_link::pack(report_));
+    send(report_);
   }
 }
 

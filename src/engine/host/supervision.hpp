@@ -16,6 +16,10 @@ class Supervision {
   Supervision(std::unique_ptr<host_link::Link> link, double patience);
 
   [[nodiscard]] host_link::Link& link() { return *link_; }
+  template <class T>
+  void send(const T& message) {
+    link_->send(host_link::pack(message));
+  }
   // For messages other than orders.
   [[nodiscard]] host_link::Handlers<>& handlers() { return handlers_; }
   // Waits for the first until the deadline.

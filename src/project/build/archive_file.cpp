@@ -108,7 +108,7 @@ Status write_archive(const fs::path& folder, const std::string& root, const fs::
   }
   double done = 0;
   for (const fs::path& one : *files) {
-    reporter.progress("Compressing", done++ / static_cast<double>(files->size()));
+    reporter.on_progress("Compressing", done++ / static_cast<double>(files->size()));
     Status added = add_to_archive(writer.get(), folder / one, native_path(root) / one, reporter);
     if (!added) return added;
   }

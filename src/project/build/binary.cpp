@@ -2,7 +2,7 @@
 
 #include <sstream>
 
-#include "project/build/tool.hpp"
+#include "project/build/process.hpp"
 
 namespace vitrine::project {
 namespace {

@@ -1,14 +1,14 @@
 #include "project/build/build.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cstdio>
 #include <thread>
 
 #include "base/file_names.hpp"
 #include "game/wire/process.hpp"
 #include "project/build/files.hpp"
-#include "project/build/tool.hpp"
+#include "project/build/process.hpp"
+#include "project/document/project.hpp"
 
 namespace vitrine::project {
 namespace {
@@ -38,14 +38,14 @@ class BuildOutput {
       return;
     }
     const Message message = parse_message(line);
-    if (message.level == Level::error && first_error_.empty()) {
+    if (message.level == LogLevel::error && first_error_.empty()) {
       const bool has_own_place = message.file.empty() || message.text == line;
       first_error_ = has_own_place
                          ? message.text
                          : message.file + ":" + std::to_string(message.line) + ": " + message.text;
       if (first_error_.ends_with(':')) first_error_.pop_back();
     }
-    reporter_.message(message);
+    reporter_.on_message(message);
   }
 
   [[nodiscard]] Error failure(const Error& of_tool) const {
@@ -63,7 +63,7 @@ class BuildOutput {
     }
     if (step == 0) return false;
     const std::string name = step_name(line.substr(static_cast<std::size_t>(step)));
-    if (!name.empty()) reporter_.progress(name, 0.1 + 0.9 * done / std::max(total, 1));
+    if (!name.empty()) reporter_.on_progress(name, 0.1 + 0.9 * done / std::max(total, 1));
     return true;
   }
 
@@ -79,7 +79,7 @@ Result<FileLock> wait_for_build_folder(const fs::path& folder, const Reporter& r
     if (std::optional<FileLock> lock = FileLock::take(file)) return std::move(*lock);
     if (!is_file(file)) return Error{utf8_path(file) + ": cannot be made"};
     if (const Status wanted = reporter.go_on(); !wanted) return wanted.error();
-    reporter.progress("Waiting for another build of this project", 0);
+    reporter.on_progress("Waiting for another build of this project", 0);
     std::this_thread::sleep_for(std::chrono::milliseconds(50));
   }
 }
@@ -128,7 +128,7 @@ Status configure(const std::vector<std::string>& arguments, const fs::path& bina
   const Result<std::string> before = read_bytes(record);
   if (before && *before == wanted && is_file(binary / "CMakeCache.txt")) return {};
 
-  reporter.progress("Configuring", 0);
+  reporter.on_progress("Configuring", 0);
   std::error_code ignored;
   for (const fs::path& stale : {record, binary / "CMakeCache.txt", binary / "CMakeFiles"}) {
     fs::remove_all(stale, ignored);
@@ -137,19 +137,28 @@ Status configure(const std::vector<std::string>& arguments, const fs::path& bina
   return write_bytes(record, wanted);
 }
 
-}  // namespace
-
-bool has_cpp(const std::string& folder) { return is_file(full_path(folder) / "CMakeLists.txt"); }
-
 std::vector<std::string> cpp_endings() {
   return {".cpp", ".hpp", ".cc",  ".hh",  ".cxx",   ".hxx",
           ".c",   ".h",   ".inl", ".ipp", ".cmake", "CMakeLists.txt"};
 }
 
+}  // namespace
+
+bool has_cpp(const std::string& folder) { return is_file(full_path(folder) / "CMakeLists.txt"); }
+
 bool is_cpp_source(const std::string& path) {
   const std::vector<std::string> endings = cpp_endings();
   return std::any_of(endings.begin(), endings.end(),
                      [&](const std::string& ending) { return detail::has_ending(path, ending); });
+}
+
+watch::FileWatcher watch_sources(const std::string& folder) {
+  watch::FileWatcher watcher;
+  for (const char* name : {"/src", "/include", "/cmake"})
+    watcher.watch_folder(folder + name, cpp_endings());
+  watcher.watch_file(folder + "/CMakeLists.txt");
+  watcher.watch_file(folder + '/' + std::string(document::project_file_name));
+  return watcher;
 }
 
 Result<Built> build(const Kit& kit, const BuildOptions& options, const Reporter& reporter) {
@@ -172,7 +181,7 @@ Result<Built> build(const Kit& kit, const BuildOptions& options, const Reporter&
   const fs::file_time_type before = fs::last_write_time(library, missing);
   Status done = configure(configure_arguments(kit, options, *source, binary), binary, reporter);
   if (done) {
-    reporter.progress("Building", 0.1);
+    reporter.on_progress("Building", 0.1);
     done = run_cmake(
         {"--build", utf8_path(binary), "--config", options.release ? "Release" : "Develop"},
         reporter);
@@ -182,7 +191,7 @@ Result<Built> build(const Kit& kit, const BuildOptions& options, const Reporter&
     return Error{"the build made no " + utf8_path(library) +
                  "; the project's CMakeLists.txt must call vitrine_add_game"};
   }
-  reporter.progress("Built", 1);
+  reporter.on_progress("Built", 1);
   return Built{utf8_path(library), fs::last_write_time(library, missing) != before,
                std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count()};
 }

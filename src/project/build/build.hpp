@@ -4,8 +4,8 @@
 #include <vitrine/status.hpp>
 
 #include <string>
-#include <vector>
 
+#include "base/watch/file_watcher.hpp"
 #include "project/build/kit.hpp"
 #include "project/build/report.hpp"
 
@@ -28,8 +28,8 @@ struct Built {
 Result<Built> build(const Kit& kit, const BuildOptions& options, const Reporter& reporter = {});
 
 [[nodiscard]] bool has_cpp(const std::string& folder);
-// Of the files whose change calls for a build.
-[[nodiscard]] std::vector<std::string> cpp_endings();
 [[nodiscard]] bool is_cpp_source(const std::string& path);
+// The files whose change calls for a build, and project.vitrine.
+[[nodiscard]] watch::FileWatcher watch_sources(const std::string& folder);
 
 }  // namespace vitrine::project

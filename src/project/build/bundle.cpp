@@ -24,11 +24,9 @@ struct Part {
   Binary binary;
 };
 
-void add_folders(std::vector<fs::path>& folders, std::string_view list, char separator,
+void add_folders(std::vector<fs::path>& folders, const std::string& list, char separator,
                  const fs::path& origin) {
-  while (!list.empty()) {
-    std::string folder(list.substr(0, list.find(separator)));
-    list.remove_prefix(std::min(list.size(), folder.size() + 1));
+  for (std::string& folder : split(list, separator)) {
     for (const std::string_view own : {"$ORIGIN", "${ORIGIN}", "@loader_path"}) {
       if (folder.starts_with(own)) folder.replace(0, own.size(), utf8_path(origin));
     }
@@ -42,13 +40,6 @@ void add_hidden_needs(Part& part, const std::string& bytes) {
   for (const char* name : {"libSDL3.so.0", "SDL3.dll", "libSDL3.dylib"}) {
     if (bytes.find(name) != std::string::npos) part.binary.needed.emplace_back(name);
   }
-}
-
-// No tool changes what a DLL imports, so the name is overwritten where it stands.
-void rename_import(std::string& bytes, const std::string& old, std::string name) {
-  name.resize(old.size() + 1, '\0');
-  for (std::size_t at = 0; (at = bytes.find(old + '\0', at)) != std::string::npos; ++at)
-    bytes.replace(at, name.size(), name);
 }
 
 class Bundler {
@@ -155,8 +146,12 @@ class Bundler {
     std::vector<std::string> bundled = part.binary.needed;
     std::erase_if(bundled,
                   [&](const std::string& name) { return belongs_to_system(kit_.system, name); });
-    if (windows() && std::count(bundled.begin(), bundled.end(), host_name_) != 0)
-      rename_import(*bytes, host_name_, utf8_path(bundle_.program));
+    if (windows() && std::count(bundled.begin(), bundled.end(), host_name_) != 0) {
+      // No tool changes what a DLL imports, so the name is overwritten where it stands.
+      std::string name = utf8_path(bundle_.program);
+      name.resize(host_name_.size() + 1, '\0');
+      replace_every(*bytes, host_name_ + '\0', name);
+    }
     const fs::path file = package_ / part.target;
     if (Status written = write_bytes(file, *bytes); !written) return written;
     std::error_code ignored;

@@ -93,13 +93,6 @@ Result<SourceNames> source_names(const std::string& name) {
   return names;
 }
 
-void replace_every(std::string& text, std::string_view from, const std::string& to) {
-  for (std::size_t at = text.find(from); at != std::string::npos;
-       at = text.find(from, at + to.size())) {
-    text.replace(at, from.size(), to);
-  }
-}
-
 struct EditedFile {
   fs::path path;
   std::string text;

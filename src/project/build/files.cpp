@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <span>
+#include <sstream>
 
 #include "base/file_io.hpp"
 #include "project/document/project.hpp"
@@ -51,6 +52,14 @@ Result<std::string> read_bytes(const fs::path& path) {
   return std::string(reinterpret_cast<const char*>(buffer->bytes.data()), buffer->bytes.size());
 }
 
+bool have_same_bytes(const fs::path& one, const fs::path& other) {
+  std::error_code error;
+  if (fs::file_size(one, error) != fs::file_size(other, error) || !is_file(one)) return false;
+  const Result<std::string> first = read_bytes(one);
+  const Result<std::string> second = read_bytes(other);
+  return first && second && *first == *second;
+}
+
 Status make_folder(const fs::path& path) {
   std::error_code error;
   fs::create_directories(path, error);
@@ -70,6 +79,14 @@ Status copy_one_file(const fs::path& from, const fs::path& to) {
   if (!error) fs::permissions(to, fs::perms::owner_write, fs::perm_options::add, error);
   if (!error) return {};
   return Error{"cannot copy " + utf8_path(from) + " to " + utf8_path(to) + ": " + error.message()};
+}
+
+std::vector<fs::path> entries_of(const fs::path& folder) {
+  std::vector<fs::path> entries;
+  std::error_code error;
+  for (fs::directory_iterator at(folder, error), end; !error && at != end; at.increment(error))
+    entries.push_back(at->path());
+  return entries;
 }
 
 Result<std::vector<fs::path>> files_below(const fs::path& folder,
@@ -92,6 +109,21 @@ Result<std::vector<fs::path>> files_below(const fs::path& folder,
   if (error) return Error{utf8_path(folder) + ": cannot list the folder: " + error.message()};
   std::sort(files.begin(), files.end());
   return files;
+}
+
+std::vector<std::string> split(const std::string& list, char separator) {
+  std::vector<std::string> items;
+  std::istringstream stream(list);
+  for (std::string item; std::getline(stream, item, separator);) {
+    if (item.ends_with('\r')) item.pop_back();
+    if (!item.empty()) items.push_back(item);
+  }
+  return items;
+}
+
+void replace_every(std::string& text, std::string_view from, const std::string& to) {
+  for (std::size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size())
+    text.replace(at, from.size(), to);
 }
 
 Temporary::~Temporary() {

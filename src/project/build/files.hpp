@@ -30,14 +30,21 @@ Result<fs::path> project_folder(const std::string& folder);
 [[nodiscard]] bool is_hidden(const fs::path& path);
 
 Result<std::string> read_bytes(const fs::path& path);
+[[nodiscard]] bool have_same_bytes(const fs::path& one, const fs::path& other);
 // These make the folders that are missing.
 Status make_folder(const fs::path& path);
 Status write_bytes(const fs::path& path, std::string_view bytes);
 Status copy_one_file(const fs::path& from, const fs::path& to);
 
+// What lies directly in `folder`, as far as it can be listed.
+[[nodiscard]] std::vector<fs::path> entries_of(const fs::path& folder);
 // The files below `folder`, relative to it and sorted. `skip` is asked about files and folders.
 Result<std::vector<fs::path>> files_below(const fs::path& folder,
                                           const std::function<bool(const fs::path&)>& skip = {});
+
+// The items of a list such as PATH, or the lines of a file, but for empty ones.
+[[nodiscard]] std::vector<std::string> split(const std::string& list, char separator);
+void replace_every(std::string& text, std::string_view from, const std::string& to);
 
 // Held until it is destroyed or its process ends, however that happens.
 class FileLock {

@@ -1,6 +1,6 @@
 #include "project/build/kit.hpp"
 
-#include <sstream>
+#include <algorithm>
 
 #include "game/wire/program_path.hpp"
 #include "project/build/files.hpp"
@@ -22,10 +22,9 @@ Result<Kit> find_kit(const std::string& prefix) {
   }
   Kit kit{.prefix = utf8_path(root)};
   std::string version;
-  std::istringstream lines(*text);
-  for (std::string key, value; lines >> key && std::getline(lines, value);) {
-    value.erase(0, 1);
-    if (value.ends_with('\r')) value.pop_back();
+  for (const std::string& line : split(*text, '\n')) {
+    const std::string key = line.substr(0, line.find(' '));
+    const std::string value = line.substr(std::min(line.size(), key.size() + 1));
     const std::string path = utf8_path(root / native_path(value));
     if (key == "kit") version = value;
     if (key == "host") kit.host = path;

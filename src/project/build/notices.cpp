@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "project/build/tool.hpp"
+#include "project/build/process.hpp"
 
 namespace vitrine::project {
 namespace {
@@ -121,8 +121,8 @@ Status write_notices(const Kit& kit, const std::vector<fs::path>& libraries, con
     list += utf8_path(library.filename()) + ": ";
     if (notice.files.empty()) {
       list += "no licence was found\n";
-      reporter.say(Level::warning, "found no licence for " + utf8_path(library) +
-                                       "; put it in the project's licences folder");
+      reporter.say(LogLevel::warning, "found no licence for " + utf8_path(library) +
+                                          "; put it in the project's licences folder");
       continue;
     }
     if (Status written = write_notice(notice, folder); !written) return written;

@@ -12,7 +12,7 @@
 #include "project/build/files.hpp"
 #include "project/build/notices.hpp"
 #include "project/build/package_folder.hpp"
-#include "project/build/tool.hpp"
+#include "project/build/process.hpp"
 #include "project/document/project.hpp"
 
 namespace vitrine::project {
@@ -68,9 +68,10 @@ void warn_of_files_left_behind(const fs::path& project, const std::vector<fs::pa
     if (!is_file(project / path) || std::binary_search(shipped.begin(), shipped.end(), path)) {
       continue;
     }
-    reporter.say(Level::warning, utf8_path(file) + " names " + name +
-                                     ", which the package will not have; put it in assets/, and " +
-                                     "name it from the project's folder");
+    reporter.say(LogLevel::warning,
+                 utf8_path(file) + " names " + name +
+                     ", which the package will not have; put it in assets/, and " +
+                     "name it from the project's folder");
   }
 }
 
@@ -95,12 +96,12 @@ Status check_that_it_loads(const fs::path& program, const Reporter& reporter) {
     if (const std::size_t at = line.find(label); at != std::string::npos) {
       cause = line.substr(at + label.size());
     }
-    reporter.message(parse_message(line));
+    reporter.on_message(parse_message(line));
   };
   const Status ran = run_tool({{utf8_path(program), "--check"}}, reporter, read);
   if (Status wanted = reporter.go_on(); ran || !wanted) return wanted;
   if (ran.error().message.starts_with("cannot start")) {
-    reporter.say(Level::warning, "the package was not tried: " + ran.error().message);
+    reporter.say(LogLevel::warning, "the package was not tried: " + ran.error().message);
     return {};
   }
   return Error{"the packaged game would not start: " + cause};
@@ -135,7 +136,7 @@ Result<Package> package(const Kit& kit, const PackageOptions& options, const Rep
     return Error{utf8_path(output) + " holds the project itself; name a new folder"};
   }
   if (!kit.optimised) {
-    reporter.say(Level::warning,
+    reporter.say(LogLevel::warning,
                  "this build of the engine is not optimised, so the game will be "
                  "slow; package it with a Release build of Vitrine");
   }
@@ -146,17 +147,17 @@ Result<Package> package(const Kit& kit, const PackageOptions& options, const Rep
   if (!built) return built.error();
 
   const Temporary draft(output.parent_path() / (".package-" + std::to_string(wire::process_id())));
-  reporter.progress("Gathering libraries", 0.6);
+  reporter.on_progress("Gathering libraries", 0.6);
   const Result<Bundle> bundle =
       bundle_program(kit, native_path(built->library), draft.path(), name, reporter);
   if (!bundle) return bundle.error();
 
-  reporter.progress("Copying the game's files", 0.65);
+  reporter.on_progress("Copying the game's files", 0.65);
   Status done = write_notices(kit, bundle->libraries, draft.path() / licence_folder, reporter);
   if (done) done = copy_data(*source, draft.path(), reporter);
   if (done) done = write_package_mark(draft.path(), bundle->game_library);
   if (done && kit.prefix == own_kit_prefix()) {
-    reporter.progress("Loading the game", 0.68);
+    reporter.on_progress("Loading the game", 0.68);
     done = check_that_it_loads(draft.path() / bundle->program, reporter);
   }
   if (done) done = check_replaceable(output, archive);
@@ -167,9 +168,10 @@ Result<Package> package(const Kit& kit, const PackageOptions& options, const Rep
   if (done) done = replace_package(output, draft.path());
   if (!done) return done.error();
   for (const fs::path& path : *added) {
-    reporter.say(Level::info, utf8_path(path) + " stays in the folder, and is not in the archive");
+    reporter.say(LogLevel::info,
+                 utf8_path(path) + " stays in the folder, and is not in the archive");
   }
-  reporter.progress("Packaged", 1);
+  reporter.on_progress("Packaged", 1);
 
   std::error_code ignored;
   Package made{.folder = utf8_path(output),

@@ -2,7 +2,6 @@
 
 #include <cstdio>
 #include <set>
-#include <sstream>
 
 #include "game/wire/program_path.hpp"
 #include "project/build/archive_file.hpp"
@@ -19,9 +18,7 @@ fs::path mark_path() { return fs::path(wire::package_data) / wire::package_mark;
 std::set<fs::path> packaged_paths(const fs::path& folder) {
   std::set<fs::path> paths{mark_path(), mark_path().parent_path()};
   const Result<std::string> mark = read_bytes(folder / mark_path());
-  std::istringstream lines(mark ? *mark : "");
-  for (std::string line; std::getline(lines, line);) {
-    if (line.ends_with('\r')) line.pop_back();
+  for (const std::string& line : split(mark ? *mark : "", '\n')) {
     if (!line.starts_with(listed_file)) continue;
     fs::path path = native_path(line.substr(listed_file.size()));
     while (!path.empty() && paths.insert(path).second) path = path.parent_path();
@@ -34,13 +31,6 @@ bool is_newer_package(const fs::path& folder) {
   const Result<std::string> mark = read_bytes(folder / mark_path());
   int version = 0;
   return mark && std::sscanf(mark->c_str(), "vitrine package %9d", &version) == 1 && version > 1;
-}
-
-bool have_same_bytes(const fs::path& one, const fs::path& other) {
-  if (!is_file(one) || !is_file(other)) return false;
-  const Result<std::string> first = read_bytes(one);
-  const Result<std::string> second = read_bytes(other);
-  return first && second && *first == *second;
 }
 
 }  // namespace

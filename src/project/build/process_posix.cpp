@@ -10,7 +10,7 @@
 #include <cstring>
 #include <thread>
 
-#include "project/build/native_process.hpp"
+#include "project/build/process.hpp"
 
 extern char** environ;
 
@@ -68,9 +68,6 @@ class PosixProcess final : public NativeProcess {
     posix_spawn_file_actions_addopen(&actions, 0, "/dev/null", O_RDONLY, 0);
     posix_spawn_file_actions_adddup2(&actions, channels_[0][1], 1);
     posix_spawn_file_actions_adddup2(&actions, channels_[1][1], 2);
-    if (!options.folder.empty()) {
-      posix_spawn_file_actions_addchdir_np(&actions, options.folder.c_str());
-    }
     // A group of its own, so that kill() reaches its children, and Ctrl-C only this process.
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
@@ -125,7 +122,8 @@ class PosixProcess final : public NativeProcess {
     return end_;
   }
 
-  void kill() override {
+ private:
+  void kill() {
     if (end()) return;
     // Ninja gives each compiler a group of its own, and passes only a polite signal on.
     ::kill(-pid_, SIGTERM);
@@ -137,7 +135,6 @@ class PosixProcess final : public NativeProcess {
     while (!end_) reap(0);
   }
 
- private:
   void reap(int flags) {
     if (end_) return;
     int status = 0;

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "base/paths.hpp"
-#include "project/build/native_process.hpp"
+#include "project/build/process.hpp"
 
 namespace vitrine::project {
 namespace {
@@ -55,7 +55,11 @@ Error last_windows_error() {
 class WindowsProcess final : public NativeProcess {
  public:
   ~WindowsProcess() override {
-    if (process_.hProcess != nullptr) kill();
+    if (process_.hProcess != nullptr && !end()) {
+      TerminateJobObject(job_, 1);
+      TerminateProcess(process_.hProcess, 1);
+      WaitForSingleObject(process_.hProcess, INFINITE);
+    }
     for (HANDLE handle :
          {ours_[0], ours_[1], ours_[2], process_.hProcess, process_.hThread, job_}) {
       if (handle != nullptr) CloseHandle(handle);
@@ -79,12 +83,10 @@ class WindowsProcess final : public NativeProcess {
     startup.hStdInput = theirs[0];
     startup.hStdOutput = theirs[1];
     startup.hStdError = theirs[2];
-    const std::wstring folder = wide_text(options.folder);
     done = done &&
            CreateProcessW(nullptr, command_line(options.command).data(), nullptr, nullptr, TRUE,
                           CREATE_SUSPENDED | CREATE_UNICODE_ENVIRONMENT | CREATE_NO_WINDOW,
-                          environment_block(options).data(),
-                          folder.empty() ? nullptr : folder.c_str(), &startup, &process_);
+                          environment_block(options).data(), nullptr, &startup, &process_);
     const Error error = last_windows_error();
     for (HANDLE handle : theirs) {
       if (handle != nullptr) CloseHandle(handle);
@@ -122,13 +124,6 @@ class WindowsProcess final : public NativeProcess {
     DWORD status = 0;
     GetExitCodeProcess(process_.hProcess, &status);
     return ProcessEnd{.status = static_cast<int>(status)};
-  }
-
-  void kill() override {
-    if (end()) return;
-    TerminateJobObject(job_, 1);
-    TerminateProcess(process_.hProcess, 1);
-    WaitForSingleObject(process_.hProcess, INFINITE);
   }
 
  private:

@@ -14,19 +14,22 @@ bool take_prefix(std::string_view& text, std::string_view prefix) {
   return true;
 }
 
-bool take_number(std::string_view& text, int& number) {
-  if (text.starts_with('-')) return false;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error != std::errc{}) return false;
-  text.remove_prefix(static_cast<std::size_t>(end - text.data()));
+// Removes such as ":12" from the end of `text`.
+bool take_last_number(std::string_view& text, char mark, int& number) {
+  const std::size_t at = text.find_last_not_of("0123456789");
+  if (at == std::string_view::npos || text[at] != mark) return false;
+  if (std::from_chars(text.data() + at + 1, text.data() + text.size(), number).ec != std::errc{})
+    return false;
+  text = text.substr(0, at);
   return true;
 }
 
-bool take_level(std::string_view& text, Level& level) {
-  constexpr std::array<std::pair<std::string_view, Level>, 4> words{{{"fatal error", Level::error},
-                                                                     {"error", Level::error},
-                                                                     {"warning", Level::warning},
-                                                                     {"note", Level::note}}};
+bool take_level(std::string_view& text, LogLevel& level) {
+  constexpr std::array<std::pair<std::string_view, LogLevel>, 4> words{
+      {{"fatal error", LogLevel::error},
+       {"error", LogLevel::error},
+       {"warning", LogLevel::warning},
+       {"note", LogLevel::info}}};
   for (const auto& [word, meant] : words) {
     std::string_view rest = text;
     // MSVC puts a code after the word.
@@ -39,48 +42,40 @@ bool take_level(std::string_view& text, Level& level) {
   return false;
 }
 
-// "file:12:5: ", "file:12: " or "file(12,5): "
-bool take_place(std::string_view& text, Message& message) {
-  const std::size_t last = std::min(text.find(": "), text.size());
-  for (std::size_t at = text.find_first_of(":(", 1); at < last;
-       at = text.find_first_of(":(", at + 1)) {
-    const bool bracketed = text[at] == '(';
-    std::string_view rest = text.substr(at + 1);
-    int line = 0;
-    int column = 0;
-    if (!take_number(rest, line)) continue;
-    if (std::string_view more = rest;
-        take_prefix(more, bracketed ? "," : ":") && take_number(more, column)) {
-      rest = more;
-    }
-    const std::string_view file = text.substr(0, at);
-    if (!take_prefix(rest, bracketed ? "): " : ": ") || file.starts_with(' ') ||
-        file.find_first_of("./") == std::string_view::npos) {
-      continue;
-    }
-    message.file = file;
-    message.line = line;
-    message.column = column;
-    text = rest.substr(std::min(rest.size(), rest.find_first_not_of(' ')));
-    return true;
-  }
-  return false;
-}
-
 // "CMake Error at CMakeLists.txt:4 (add_library):"
 bool read_cmake_heading(std::string_view text, Message& message) {
   if (!text.starts_with("CMake Error") && !text.starts_with("CMake Warning")) return false;
-  message.level = text.starts_with("CMake Error") ? Level::error : Level::warning;
+  message.level = text.starts_with("CMake Error") ? LogLevel::error : LogLevel::warning;
   const std::size_t at = text.find(" at ");
-  const std::size_t colon = text.rfind(':', text.rfind(" ("));
-  if (at == std::string_view::npos || colon == std::string_view::npos || colon < at) return true;
-  if (std::string_view rest = text.substr(colon + 1); take_number(rest, message.line)) {
-    message.file = text.substr(at + 4, colon - at - 4);
-  }
+  if (at == std::string_view::npos) return true;
+  std::string_view place = text.substr(at + 4);
+  place = place.substr(0, place.ends_with("):") ? place.rfind(" (") : place.rfind(':'));
+  if (take_last_number(place, ':', message.line)) message.file = place;
   return true;
 }
 
 }  // namespace
+
+bool take_place(std::string_view& text, Message& message) {
+  std::string_view file = text.substr(0, text.find(": "));
+  const std::size_t length = file.size() + 2;
+  const bool bracketed = file.ends_with(')');
+  if (bracketed) file.remove_suffix(1);
+  int line = 0;
+  int column = 0;
+  const bool has_number = take_last_number(file, bracketed ? ',' : ':', column);
+  if (!take_last_number(file, bracketed ? '(' : ':', line)) {
+    if (bracketed || !has_number) return false;
+    line = std::exchange(column, 0);
+  }
+  if (length > text.size() || file.starts_with(' ') || file.find_first_of("./") == file.npos)
+    return false;
+  message.file = file;
+  message.line = line;
+  message.column = column;
+  text.remove_prefix(std::min(text.size(), text.find_first_not_of(' ', length)));
+  return true;
+}
 
 Message parse_message(std::string_view line_of_output) {
   Message message{.line_of_output = std::string(line_of_output),
@@ -96,41 +91,33 @@ Message parse_message(std::string_view line_of_output) {
   if (take_place(rest, message)) {
     has_level = has_level || take_level(rest, message.level);
     const bool is_context = rest.starts_with("required ") || rest.starts_with("in ");
-    if (!has_level) message.level = is_context ? Level::note : Level::error;
+    if (!has_level) message.level = is_context ? LogLevel::info : LogLevel::error;
   } else if (!has_level) {
     for (const std::string_view sign :
          {": error", ": fatal error", "undefined reference", "multiple definition"}) {
-      if (rest.find(sign) != std::string_view::npos) message.level = Level::error;
+      if (rest.find(sign) != std::string_view::npos) message.level = LogLevel::error;
     }
   }
   message.text = rest;
   return message;
 }
 
-void Reporter::progress(std::string_view step, double fraction) const {
-  if (on_progress) on_progress(step, fraction);
-}
-
-void Reporter::message(const Message& message) const {
-  if (on_message) on_message(message);
-}
-
-void Reporter::say(Level level, const std::string& text) const {
-  const char* prefix = level == Level::error     ? "error: "
-                       : level == Level::warning ? "warning: "
-                                                 : "";
-  message({.level = level, .line_of_output = prefix + text, .text = text});
+void Reporter::say(LogLevel level, const std::string& text) const {
+  const char* prefix = level == LogLevel::error     ? "error: "
+                       : level == LogLevel::warning ? "warning: "
+                                                    : "";
+  on_message({.level = level, .line_of_output = prefix + text, .text = text});
 }
 
 Status Reporter::go_on() const {
-  if (wants_cancel && wants_cancel()) return Error{"cancelled"};
+  if (wants_cancel()) return Error{"cancelled"};
   return {};
 }
 
 Reporter Reporter::part(double from, double to) const {
   Reporter scaled = *this;
   scaled.on_progress = [whole = on_progress, from, to](std::string_view step, double fraction) {
-    if (whole) whole(step, from + (to - from) * fraction);
+    whole(step, from + (to - from) * fraction);
   };
   return scaled;
 }

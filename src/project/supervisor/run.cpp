@@ -2,7 +2,6 @@
 
 #include <cstdio>
 
-#include "base/watch/file_watcher.hpp"
 #include "project/build/build.hpp"
 #include "project/document/project.hpp"
 #include "project/supervisor/supervisor.hpp"
@@ -23,13 +22,7 @@ class Run {
         files_(folder_),
         supervisor_(files_, {.host = {.process = {host_command()}, .on_output = options.on_output},
                              .say = std::bind_front(&Reporter::say, &reporter),
-                             .on_hand_over = [this](HandOver outcome) { tell_times(outcome); }}) {
-    for (const char* name : {"src", "include", "cmake"}) {
-      watcher_.watch_folder(utf8_path(folder_ / name), cpp_endings());
-    }
-    watcher_.watch_file(utf8_path(folder_ / "CMakeLists.txt"));
-    watcher_.watch_file(utf8_path(folder_ / document::project_file_name));
-  }
+                             .on_hand_over = [this](HandOver outcome) { tell_times(outcome); }}) {}
 
   Status run() {
     if (Status built = build_library(reporter_); !built) return built;
@@ -56,8 +49,9 @@ class Run {
     if (ending_ || !reporter_.go_on()) return false;
     if (!options_.watch) return true;
     if (supervisor_.host()->report().running && !std::exchange(told_of_start_, true)) {
-      reporter_.say(Level::info, "running as process " + std::to_string(supervisor_.host()->id()) +
-                                     "; save a file, and the game has it");
+      reporter_.say(LogLevel::info, "running as process " +
+                                        std::to_string(supervisor_.host()->id()) +
+                                        "; save a file, and the game has it");
     }
     if (Clock::now() - looked_at_ > milliseconds(40)) follow_sources();
     return true;
@@ -69,7 +63,7 @@ class Run {
       if (!unbuilt_since_) unbuilt_since_ = looked_at_;
       must_build_ = true;
       must_reload_ = must_reload_ || file.ends_with(document::project_file_name);
-      reporter_.say(Level::info,
+      reporter_.say(LogLevel::info,
                     utf8_path(native_path(file).lexically_relative(folder_)) + " has changed");
     }
   }
@@ -100,11 +94,11 @@ class Run {
     changed_at_ = *std::exchange(unbuilt_since_, std::nullopt);
     built_at_ = Clock::now();
     if (done && !std::exchange(must_reload_, false))
-      return reporter_.say(Level::info, "the game is up to date");
+      return reporter_.say(LogLevel::info, "the game is up to date");
     if (done) done = supervisor_.hand_over(library_);
     if (done) return;
-    reporter_.say(Level::error, done.error().message);
-    if (!supervisor_.host()->hangs()) reporter_.say(Level::info, "the last good code runs on");
+    reporter_.say(LogLevel::error, done.error().message);
+    if (!supervisor_.host()->hangs()) reporter_.say(LogLevel::info, "the last good code runs on");
   }
 
   void tell_times(HandOver outcome) const {
@@ -115,7 +109,7 @@ class Run {
                   outcome == HandOver::with_state ? "reloaded" : "restarted",
                   Seconds(Clock::now() - changed_at_).count(),
                   Seconds(built_at_ - changed_at_).count());
-    reporter_.say(Level::info, times.data() + std::to_string(supervisor_.host()->id()));
+    reporter_.say(LogLevel::info, times.data() + std::to_string(supervisor_.host()->id()));
   }
 
   const Kit& kit_;
@@ -127,7 +121,7 @@ class Run {
   std::optional<Ending> ending_;
   bool told_of_start_ = false;
 
-  watch::FileWatcher watcher_;
+  watch::FileWatcher watcher_ = watch_sources(utf8_path(folder_));
   Clock::time_point looked_at_;
   std::optional<Clock::time_point> unbuilt_since_;
   Clock::time_point changed_at_;  // These two are of the last build.

@@ -17,11 +17,9 @@ class RunFolder {
  public:
   explicit RunFolder(const fs::path& project)
       : folder_(project / "build" / ("run-" + std::to_string(wire::process_id()))) {
-    std::error_code error;
-    for (fs::directory_iterator at(project / "build", error);
-         !error && at != fs::directory_iterator(); at.increment(error)) {
-      const fs::path lock = at->path() / lock_name;
-      if (is_file(lock) && FileLock::take(lock)) const Temporary abandoned(at->path());
+    for (const fs::path& run : entries_of(project / "build")) {
+      if (is_file(run / lock_name) && FileLock::take(run / lock_name))
+        const Temporary abandoned(run);
     }
   }
 

@@ -66,8 +66,8 @@ std::optional<Ending> Supervisor::poll(std::chrono::milliseconds patience) {
   if (std::optional<Ending> ended = mend_trouble()) return ended;
   if (const Status advanced = successor_ ? advance_successor() : Status{}; !advanced) {
     drop_successor();
-    options_.say(Level::error, advanced.error().message);
-    if (!host_->hangs()) options_.say(Level::info, "the last good code runs on");
+    options_.say(LogLevel::error, advanced.error().message);
+    if (!host_->hangs()) options_.say(LogLevel::info, "the last good code runs on");
     options_.on_hand_over(HandOver::failed);
   }
   return std::nullopt;
@@ -118,7 +118,7 @@ Status Supervisor::pass_state() {
   } else if (report.saved != utf8_path(from.state->path())) {
     const bool slow = Clock::now() - from.saved_at > std::chrono::seconds(1);
     if (slow && !std::exchange(successor_->told_of_waiting, true))
-      options_.say(Level::info, "waiting for the frame to end; resume the game if it is paused");
+      options_.say(LogLevel::info, "waiting for the frame to end; resume the game if it is paused");
     return {};
   } else if (!report.save_problem.empty()) {
     return Error{"the state cannot be handed over: " + report.save_problem +
@@ -160,12 +160,12 @@ std::optional<Ending> Supervisor::mend_trouble() {
     if (host_->end()) return ending();
     // With nothing to fall back on, a game that hangs is left to come round.
     if (!std::exchange(warned_of_hang_, host_->hangs()) && host_->hangs())
-      options_.say(Level::warning, ending().text);
+      options_.say(LogLevel::warning, ending().text);
     return std::nullopt;
   }
   if (!falling_back_to_) {
     first_trouble_ = trouble;
-    options_.say(Level::error, "the new code " + trouble);
+    options_.say(LogLevel::error, "the new code " + trouble);
   }
   // A hand-over whose code fails this soon is not told of as a success.
   predecessor_.reset();
@@ -183,10 +183,10 @@ void Supervisor::finish_falling_back() {
   const Time saved_at = std::exchange(falling_back_to_, std::nullopt)->saved_at;
   const auto lost = std::chrono::ceil<std::chrono::seconds>(Clock::now() - saved_at);
   host_->order({OrderKind::attach});
-  options_.say(Level::warning, "going back to the state before that code was loaded; the last " +
-                                   std::to_string(lost.count()) + " s of play are lost");
-  options_.say(Level::info, "back on the last good code and its state, as process " +
-                                std::to_string(host_->id()));
+  options_.say(LogLevel::warning, "going back to the state before that code was loaded; the last " +
+                                      std::to_string(lost.count()) + " s of play are lost");
+  options_.say(LogLevel::info, "back on the last good code and its state, as process " +
+                                   std::to_string(host_->id()));
 }
 
 }  // namespace vitrine::project

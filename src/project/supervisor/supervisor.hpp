@@ -15,7 +15,7 @@ enum class HandOver : std::uint8_t { failed, afresh, with_state };
 struct SupervisorOptions {
   HostOptions host;
   std::string subject = "the game";  // of its messages
-  std::function<void(Level, const std::string&)> say;
+  std::function<void(LogLevel, const std::string&)> say;
   std::function<void(HandOver)> on_hand_over;  // once it is over
   std::function<void()> on_new_host;           // Optional. host() is another, or none.
 };

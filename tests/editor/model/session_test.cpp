@@ -32,7 +32,7 @@ class EditorSession : public testing::Test {
                .draws = false,
                .on_event = [this](SessionEvent event) { events.push_back(event); },
                .on_log =
-                   [this](HostRole, const LogLine& line) {
+                   [this](const LogLine& line) {
                      log += line.file + ":" + std::to_string(line.line) + ": " + line.text + "\n";
                    }};
   }

@@ -12,8 +12,6 @@
 namespace vitrine::test {
 namespace {
 
-using project::Level;
-
 std::vector<std::string> all_lines(project::Process& process) {
   std::vector<std::string> lines;
   while (const auto line = process.next_line(patience)) {
@@ -28,45 +26,53 @@ TEST(Process, ArgumentsStayText) {
   EXPECT_TRUE(process->end().value().succeeded());
 }
 
-TEST(Process, HasNoInputButItsFolderVariablesAndStatus) {
-  auto process =
-      project::Process::start({.command = {"sh", "-c", "read a || echo none $B; pwd >&2; exit 3"},
-                               .folder = "/",
-                               .environment = {{"B", "two"}}});
-  EXPECT_THAT(all_lines(*process), testing::UnorderedElementsAre("out none two", "err /"));
+TEST(Process, HasNoInputButItsVariablesAndStatus) {
+  auto process = project::Process::start(
+      {.command = {"sh", "-c", "read a || echo none $B; echo oh >&2; exit 3"},
+       .environment = {{"B", "two"}}});
+  EXPECT_THAT(all_lines(*process), testing::UnorderedElementsAre("out none two", "err oh"));
   EXPECT_EQ(process->end().value().text(), "exit status 3");
   EXPECT_THAT(project::Process::start({{"/no/such program"}}).error().message,
               HasSubstr("cannot start /no/such program: No such file"));
 }
 
-TEST(Process, KillEndsOneThatIgnoresBeingAsked) {
-  auto process = project::Process::start({{"sh", "-c", "trap '' TERM; echo deaf; sleep 600"}});
+TEST(Process, DestroyingItEndsOneThatIgnoresBeingAsked) {
+  std::optional process =
+      *project::Process::start({{"sh", "-c", "trap '' TERM; echo deaf; sleep 600"}});
   ASSERT_TRUE(process->next_line(patience));
   EXPECT_FALSE(process->next_line());
-  process->kill();
-  EXPECT_EQ(process->end().value().signal, SIGKILL);
+  const auto id = static_cast<pid_t>(process->id());
+  ASSERT_EQ(::kill(id, 0), 0);
+  process.reset();
+  EXPECT_NE(::kill(id, 0), 0);
 }
 
 TEST(Messages, HaveTheirPlaceAndLevel) {
   struct Case {
     const char* line;
-    Level level;
+    LogLevel level;
     const char* place;
     const char* text;
   };
   for (const Case& one : std::initializer_list<Case>{
-           {"/a (2)/é.cpp:12:5: error: no 'x': 3", Level::error, "/a (2)/é.cpp:12:5", "no 'x': 3"},
-           {"a.cpp:1:10: fatal error: b.h: gone", Level::error, "a.cpp:1:10", "b.h: gone"},
-           {"a.hpp:7:1: warning: unused", Level::warning, "a.hpp:7:1", "unused"},
-           {"a.hpp:7:1:   required from here", Level::note, "a.hpp:7:1", "required from here"},
-           {"C:\\g\\a.cpp(9,2): error C2065: x", Level::error, "C:\\g\\a.cpp:9:2", "C2065: x"},
-           {"scripts/a.lua:4: nil value", Level::error, "scripts/a.lua:4:0", "nil value"},
-           {"[lua] scripts/a.lua:4: warning: slow", Level::warning, "scripts/a.lua:4:0", "slow"},
-           {"CMake Error at CMakeLists.txt:4 (a):", Level::error, "CMakeLists.txt:4:0", nullptr},
-           {"collect2: error: ld returned 1", Level::error, ":0:0", nullptr},
-           {"   12 | a.b:3: error: quoted code", Level::info, ":0:0", nullptr},
-           {"In file included from a.cpp:1:", Level::info, ":0:0", nullptr},
-           {"at 12:30: lunch", Level::info, ":0:0", nullptr}}) {
+           {"/a (2)/é.cpp:12:5: error: no 'x': 3", LogLevel::error, "/a (2)/é.cpp:12:5",
+            "no 'x': 3"},
+           {"a.cpp:1:10: fatal error: b.h: gone", LogLevel::error, "a.cpp:1:10", "b.h: gone"},
+           {"a.hpp:7:1: warning: unused", LogLevel::warning, "a.hpp:7:1", "unused"},
+           {"a.hpp:7:1:   required from here", LogLevel::info, "a.hpp:7:1", "required from here"},
+           {"C:\\g\\a.cpp(9,2): error C2065: x", LogLevel::error, "C:\\g\\a.cpp:9:2", "C2065: x"},
+           {"scripts/a.lua:4: nil value", LogLevel::error, "scripts/a.lua:4:0", "nil value"},
+           {"[lua] scripts/a.lua:4: warning: slow", LogLevel::warning, "scripts/a.lua:4:0", "slow"},
+           {"CMake Error at CMakeLists.txt:4 (a):", LogLevel::error, "CMakeLists.txt:4:0", nullptr},
+           {"CMake Warning (dev) at a (2)/b.cmake:7:", LogLevel::warning, "a (2)/b.cmake:7:0",
+            nullptr},
+           {"a (2)/b.cpp(9): warning C4100: x", LogLevel::warning, "a (2)/b.cpp:9:0", "C4100: x"},
+           {"a.cpp:3:1: note: declared here", LogLevel::info, "a.cpp:3:1", "declared here"},
+           {"a.cpp:-3: minus", LogLevel::info, ":0:0", nullptr},
+           {"collect2: error: ld returned 1", LogLevel::error, ":0:0", nullptr},
+           {"   12 | a.b:3: error: quoted code", LogLevel::info, ":0:0", nullptr},
+           {"In file included from a.cpp:1:", LogLevel::info, ":0:0", nullptr},
+           {"at 12:30: lunch", LogLevel::info, ":0:0", nullptr}}) {
     const project::Message message = project::parse_message(one.line);
     EXPECT_EQ(message.level, one.level) << one.line;
     EXPECT_EQ(

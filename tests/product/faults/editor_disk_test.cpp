@@ -28,7 +28,7 @@ class EditorDisk : public testing::Test {
          .host_program = VITRINE_HOST,
          .draws = false,
          .autosave_interval = std::chrono::milliseconds(20),
-         .on_log = [this](editing::HostRole, const editing::LogLine& line) { log += line.text; }});
+         .on_log = [this](const editing::LogLine& line) { log += line.text; }});
     EXPECT_TRUE(eventually([&] { return session->poll(), session->in_step(); })) << log;
     return session;
   }

@@ -13,25 +13,20 @@
 namespace vitrine::editor {
 namespace {
 
-QByteArray bytes_of_file(const QString& path) {
-  QFile file(path);
-  return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
-}
+project::fs::path native(const QString& path) { return project::native_path(path.toStdString()); }
 
 bool same_contents(const QString& one, const QString& other) {
-  return one == other || (QFileInfo(one).size() == QFileInfo(other).size() &&
-                          bytes_of_file(one) == bytes_of_file(other));
+  return one == other || project::have_same_bytes(native(one), native(other));
 }
 
 // QFile::copy() can take a file that a full disk has cut short for a success.
 Status import_file(const QString& source, const QString& target) {
-  const Result<std::string> bytes = project::read_bytes(project::native_path(source.toStdString()));
-  if (!bytes) return bytes.error();
-  return project::write_bytes(project::native_path(target.toStdString()), *bytes);
+  const Result<std::string> bytes = project::read_bytes(native(source));
+  return bytes ? project::write_bytes(native(target), *bytes) : bytes.error();
 }
 
-QStringList named_by_gltf(const QString& path) {
-  const QJsonObject model = QJsonDocument::fromJson(bytes_of_file(path)).object();
+QStringList named_by_gltf(QFile& file) {
+  const QJsonObject model = QJsonDocument::fromJson(file.readAll()).object();
   QStringList names;
   for (const char* list : {"buffers", "images"}) {
     const QJsonArray items = model.value(list).toArray();
@@ -44,10 +39,8 @@ QStringList named_by_gltf(const QString& path) {
 }
 
 // In OBJ and MTL, a name may have spaces, or options before it. So both readings are given.
-QStringList named_by_obj(const QString& path) {
+QStringList named_by_obj(QFile& file) {
   QStringList names;
-  QFile file(path);
-  if (!file.open(QIODevice::ReadOnly)) return names;
   while (!file.atEnd()) {
     const QByteArray line = file.readLine().simplified();
     for (const char* keyword : {"mtllib ", "map_", "bump ", "norm "}) {
@@ -86,11 +79,9 @@ class ImportList {
     const QFileInfo file(around.filePath(name));
     if (!file.isFile() || !add(name, file.filePath())) return;
     const QString ending = file.suffix().toLower();
-    const QStringList companions = ending == "gltf" ? named_by_gltf(file.filePath())
-                                   : ending == "obj" || ending == "mtl"
-                                       ? named_by_obj(file.filePath())
-                                       : QStringList();
-    for (const QString& companion : companions) {
+    QFile model(file.filePath());
+    if (!QStringList{"gltf", "obj", "mtl"}.contains(ending) || !model.open(QFile::ReadOnly)) return;
+    for (const QString& companion : ending == "gltf" ? named_by_gltf(model) : named_by_obj(model)) {
       if (document::stays_in_project(companion.toStdString()))
         add_with_companions(around, QDir::cleanPath(companion));
     }

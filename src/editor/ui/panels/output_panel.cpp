@@ -13,19 +13,22 @@
 namespace vitrine::editor {
 namespace {
 
-enum class Severity : std::uint8_t { info, warning, error };
-// The first four are editing::LineSource's.
-enum class Origin : std::uint8_t { engine, game, lua, editor, compiler };
+using Origin = editing::LineSource;
 constexpr std::array origin_names{"Engine", "Game", "Lua", "Editor", "Compiler"};
 
 struct OutputLine {
-  Severity severity = Severity::info;
+  LogLevel level = LogLevel::info;
   Origin origin = Origin::editor;
   QString text;
   QString file;
   int line = 0;
   bool continues = false;  // the line above
   std::size_t times = 1;
+
+  // 0 for messages, 1 for warnings and 2 for errors.
+  [[nodiscard]] std::size_t severity() const {
+    return std::max<std::size_t>(static_cast<std::size_t>(level), 1) - 1;
+  }
 };
 
 class OutputLines : public app::GridModel {
@@ -42,7 +45,7 @@ class OutputLines : public app::GridModel {
     using app::Icon;
     using app::Tone;
     const OutputLine& line = shown[row];
-    const auto severity = static_cast<std::size_t>(line.severity);
+    const std::size_t severity = line.severity();
     const Tone tone = std::array{Tone::dim, Tone::warning, Tone::danger}[severity];
     if (column == 1)
       return {.text = line.text,
@@ -82,10 +85,8 @@ class OutputPanel : public app::Panel {
                                prompt_->setFocus();
                              }});
 
-    state.logged.listen(this,
-                        [this](editing::HostRole, const editing::LogLine& line) { take(line); });
+    state.logged.listen(this, [this](const editing::LogLine& line) { take(line); });
     state.host_changed.listen(this, [this](editing::HostRole) { meet_host(); });
-    builds.said.listen(this, [this](const project::Message& message) { take(message); });
     builds.started.listen(this, [this] {
       std::erase_if(lines_, [](const OutputLine& line) { return line.origin == Origin::compiler; });
       invalidate();
@@ -135,31 +136,18 @@ class OutputPanel : public app::Panel {
     const std::uint64_t process = state_.session().status(editing::HostRole::edit).process;
     if (process == 0 || std::exchange(host_, process) == process) return;
     std::erase_if(lines_, [](const OutputLine& line) {
-      return line.origin == Origin::engine && line.severity == Severity::warning &&
+      return line.origin == Origin::engine && line.level == LogLevel::warning &&
              (line.file.endsWith(".scene", Qt::CaseInsensitive) ||
               line.file.endsWith(".prefab", Qt::CaseInsensitive));
     });
   }
 
   void take(const editing::LogLine& line) {
-    const Severity severity = line.level == LogLevel::error     ? Severity::error
-                              : line.level == LogLevel::warning ? Severity::warning
-                                                                : Severity::info;
-    add({severity, static_cast<Origin>(line.source), {}, app::to_qt(line.file), line.line},
-        line.text);
-    if (severity == Severity::error && !showing())
+    add({line.level, line.source, {}, app::to_qt(line.file), line.line}, line.text);
+    if (line.level == LogLevel::error && line.source != Origin::compiler && !showing())
       workspace_.activity.warn(
           app::printable_text(line.text.substr(0, line.text.find('\n'))).left(160) +
           " (see Output)");
-  }
-
-  void take(const project::Message& message) {
-    using project::Level;
-    const Severity severity = message.level == Level::error     ? Severity::error
-                              : message.level == Level::warning ? Severity::warning
-                                                                : Severity::info;
-    add({severity, Origin::compiler, {}, app::to_qt(message.file), message.line},
-        message.file.empty() ? message.line_of_output : message.text);
   }
 
   void add(OutputLine line, std::string_view text) {
@@ -172,7 +160,7 @@ class OutputPanel : public app::Panel {
       line.continues = !first;
       OutputLine* last = lines_.empty() ? nullptr : &lines_.back();
       if (last && first && text.empty() && last->text == line.text && last->origin == line.origin &&
-          last->severity == line.severity && last->file == line.file && last->line == line.line) {
+          last->level == line.level && last->file == line.file && last->line == line.line) {
         ++last->times;
         return;
       }
@@ -188,7 +176,7 @@ class OutputPanel : public app::Panel {
     model_.shown.clear();
     const QString wanted = search_->text();
     for (const OutputLine& line : lines_) {
-      const auto severity = static_cast<std::size_t>(line.severity);
+      const std::size_t severity = line.severity();
       if (hidden_[static_cast<std::size_t>(line.origin)] ||
           !(line.text.contains(wanted, Qt::CaseInsensitive) || line.file.contains(wanted)))
         continue;
@@ -220,12 +208,12 @@ class OutputPanel : public app::Panel {
     typed_ << code;
     recalled_ = typed_.size();
     prompt_->clear();
-    add({Severity::info, Origin::lua}, "> " + code.toStdString());
+    add({LogLevel::info, Origin::lua}, "> " + code.toStdString());
     grid_->verticalScrollBar()->triggerAction(QScrollBar::SliderToMaximum);
     state_.session().evaluate(code.toStdString(),
                               [this, alive = QPointer(this)](const Result<std::string>& answer) {
                                 if (!alive || (answer && answer->empty())) return;
-                                add({answer ? Severity::info : Severity::error, Origin::lua},
+                                add({answer ? LogLevel::info : LogLevel::error, Origin::lua},
                                     answer ? *answer : answer.error().message);
                               });
   }
