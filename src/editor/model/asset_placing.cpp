@@ -1,5 +1,4 @@
-#include <algorithm>
-
+#include "base/file_names.hpp"
 #include "base/text/text.hpp"
 #include "editor/model/operations.hpp"
 #include "project/document/fields.hpp"
@@ -32,31 +31,41 @@ Vec2 image_proportions(const std::string& path) {
 
 }  // namespace
 
+std::optional<AssetKind> kind_of_file(std::string_view path) {
+  using enum AssetKind;
+  static constexpr std::pair<const char*, AssetKind> endings[] = {
+      {".scene", scene}, {".prefab", prefab}, {".glb", model},  {".gltf", model}, {".obj", model},
+      {".png", image},   {".jpg", image},     {".jpeg", image}, {".wav", sound},  {".ttf", font},
+      {".otf", font},    {".lua", source},    {".cpp", source}, {".hpp", source}, {".h", source}};
+  for (const auto& [ending, kind] : endings) {
+    if (detail::has_ending(path, ending)) return kind;
+  }
+  return {};
+}
+
 Result<ObjectId> place_asset(Scene& scene, const std::string& path, const ObjectId& parent,
                              std::optional<Vec3> position) {
   if (!document::stays_in_project(path))
     return Error{path + " is outside the project; copy it into the project's assets first"};
   const std::string file = path.substr(path.rfind('/') + 1);
-  const std::size_t dot = std::min(file.rfind('.'), file.size());
-  const std::string ending = text::lower_case(file.substr(dot));
-  NewObject object{.name = file.substr(0, dot), .parent = parent, .position = position};
+  const std::optional<AssetKind> kind = kind_of_file(file);
+  NewObject object{.name = file.substr(0, file.rfind('.')), .parent = parent, .position = position};
   if (!object.name.empty() && object.name[0] >= 'a' && object.name[0] <= 'z')
     object.name[0] = static_cast<char>(object.name[0] - 'a' + 'A');
   const auto show_with = [&](const char* type, const char* field) {
     object.components.push_back({.type = type, .fields = {{field, text::quote(path)}}});
   };
-  if (ending == ".prefab") {
+  if (kind == AssetKind::prefab) {
     object.prefab = path;
     object.name.clear();
-  } else if (ending == ".glb" || ending == ".gltf" || ending == ".obj" ||
-             (ending.empty() && file == path)) {
+  } else if (kind == AssetKind::model || path.find_first_of("./") == path.npos) {
     show_with("vitrine::Mesh", "model");
-  } else if (ending == ".png" || ending == ".jpg" || ending == ".jpeg") {
+  } else if (kind == AssetKind::image) {
     show_with("vitrine::Sprite", "image");
     const Vec2 size = image_proportions(document::join_path(scene.prefabs().folder(), path));
     document::FieldContext none;
     object.components.back().fields.push_back({"size", value_text(type_of<Vec2>(), &size, none)});
-  } else if (ending == ".wav") {
+  } else if (kind == AssetKind::sound) {
     show_with("vitrine::Sound", "clip");
   } else {
     return Error{path + " cannot be placed: it is no model, image, sound or prefab"};

@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "editor/model/component_lists.hpp"
-#include "game/reflect/scratch_object.hpp"
 #include "project/document/fields.hpp"
 #include "project/document/scanner.hpp"
 
@@ -13,34 +12,6 @@ using document::Field;
 using Verdict = document::FieldOutcome::Verdict;
 
 constexpr std::size_t longest_vector = 1'000'000;
-
-// In the editor's objects, an entity is only a number that stands for an id.
-class IdNumbers : public document::FieldContext {
- public:
-  Entity entity_for(std::string_view id) override {
-    ids_.emplace_back(id);
-    return {static_cast<std::uint32_t>(ids_.size() - 1), 0};
-  }
-  std::string id_of(Entity entity) override { return ids_[entity.index()]; }
-
- private:
-  std::vector<ObjectId> ids_;
-};
-
-// A new object with the fields of `lines`, which may be null.
-class LoadedValue {
- public:
-  LoadedValue(const TypeInfo& type, const Component* lines, IdNumbers& ids)
-      : object_(type, [&](void* raw) { type.operations.construct(type, raw); }) {
-    if (lines == nullptr) return;
-    for (const Field& field : lines->fields)
-      static_cast<void>(read_field(type, get(), field.path, field.value, ids));
-  }
-  [[nodiscard]] void* get() const { return object_.get(); }
-
- private:
-  reflect::ScratchObject object_;
-};
 
 const ComponentType* type_for(const Scene& scene, Ids ids, const ComponentKey& key) {
   const bool resource = !ids.empty() && ids[0].empty();
@@ -72,6 +43,16 @@ Components below_own(const Scene& scene, const ObjectId& id, const Components& o
   return below;
 }
 
+// Replaces the object's own lines about the component with the fewest by which it has it, or not.
+void clear_own_lines(Scene& scene, const ObjectId& id, const ComponentKey& key, bool present) {
+  Components own = scene.own_components(id);
+  std::erase_if(own, [&](const Component& c) { return is_about(c, key); });
+  const bool inherited = find_component(below_own(scene, id, own), key) != nullptr;
+  if (present != inherited)
+    own.push_back({.type = key.type, .target = key.target, .removal = !present});
+  set_own_components(scene, id, std::move(own));
+}
+
 template <class F>
 Status edit_each(Scene& scene, std::string label, Gesture gesture, Ids ids, F change) {
   return scene.edit(std::move(label), gesture, [&]() -> Status {
@@ -93,7 +74,7 @@ Status change_value(Scene& scene, const ObjectId& id, const TypeInfo& type, cons
   Components below = below_own(scene, id, own);
   const Component* inherited = find_component(below, key);
   if (inherited == nullptr && find_component(own, key) == nullptr && !id.empty()) return {};
-  IdNumbers ids;
+  ObjectNumbers ids;
   const LoadedValue base(type, inherited, ids);
   const bool is_inherited = inherited != nullptr;
   Component& lines = require_component(own, key);
@@ -139,7 +120,7 @@ Status change_field(Scene& scene, Ids ids, const ComponentKey& key, std::string_
   const Status changed = edit_each(scene, "Set " + name, gesture, ids, [&](const ObjectId& id) {
     return change_value(
         scene, id, *type->type, {type->written, key.target}, path,
-        [&](void* object, IdNumbers& numbers) { return change(*type->type, object, numbers); });
+        [&](void* object, ObjectNumbers& numbers) { return change(*type->type, object, numbers); });
   });
   return changed ? Status{} : Error{name + ": " + changed.error().message};
 }
@@ -154,6 +135,22 @@ Result<std::string> canonical_value(std::string_view typed) {
 }
 
 }  // namespace
+
+LoadedValue::LoadedValue(const TypeInfo& type, const Component* lines, ObjectNumbers& numbers)
+    : ScratchObject(type, [&](void* raw) { type.operations.construct(type, raw); }) {
+  if (lines == nullptr) return;
+  for (const Field& field : lines->fields)
+    static_cast<void>(read_field(type, get(), field.path, field.value, numbers));
+}
+
+std::optional<std::string> value_at(const TypeInfo& whole, const Component* lines,
+                                    std::string_view path) {
+  ObjectNumbers numbers;
+  const LoadedValue value(whole, lines, numbers);
+  const TypeInfo* type = &whole;
+  const void* field = document::find_field(type, value.get(), path);
+  return field != nullptr ? std::optional(value_text(*type, field, numbers)) : std::nullopt;
+}
 
 const Component* find_component(const Components& components, const ComponentKey& key) {
   for (const Component& component : components) {
@@ -174,6 +171,12 @@ void set_own_components(Scene& scene, const ObjectId& id, Components components)
   scene.put(std::move(object));
 }
 
+void remove_type(Scene& scene, const ObjectId& id, const std::string& type) {
+  for (const Component& had : scene.components(id)) {
+    if (had.type == type) clear_own_lines(scene, id, {had.type, had.target}, false);
+  }
+}
+
 Error no_such_object(std::string_view id) { return {"there is no object " + std::string(id)}; }
 
 Status add_component(Scene& scene, Ids ids, const ComponentKey& key) {
@@ -182,18 +185,9 @@ Status add_component(Scene& scene, Ids ids, const ComponentKey& key) {
   if (!key.target.empty() && !scene.exists(key.target)) return no_such_object(key.target);
   const ComponentKey written{type->written, key.target};
   return edit_each(scene, "Add " + written.type, 0, ids, [&](const ObjectId& id) -> Status {
-    Components all = scene.components(id);
-    if (find_component(all, written) != nullptr) return {};
-    for (const Component& other : all) {
-      if (!type->exclusive || other.type != written.type || other.target.empty()) continue;
-      if (Status gone = remove_component(scene, {&id, 1}, {other.type, other.target}); !gone)
-        return gone;
-    }
-    Components own = scene.own_components(id);
-    std::erase_if(own, [&](const Component& c) { return c.removal && is_about(c, written); });
-    if (find_component(below_own(scene, id, own), written) == nullptr)
-      require_component(own, written);
-    set_own_components(scene, id, std::move(own));
+    if (find_component(scene.components(id), written) != nullptr) return {};
+    if (type->exclusive && !written.target.empty()) remove_type(scene, id, written.type);
+    clear_own_lines(scene, id, written, true);
     return {};
   });
 }
@@ -201,12 +195,8 @@ Status add_component(Scene& scene, Ids ids, const ComponentKey& key) {
 Status remove_component(Scene& scene, Ids ids, const ComponentKey& key) {
   const ComponentKey written = as_written(scene, ids, key);
   return edit_each(scene, "Remove " + written.type, 0, ids, [&](const ObjectId& id) -> Status {
-    if (find_component(scene.components(id), written) == nullptr) return {};
-    Components own = scene.own_components(id);
-    std::erase_if(own, [&](const Component& c) { return is_about(c, written); });
-    if (find_component(below_own(scene, id, own), written) != nullptr)
-      own.push_back({.type = written.type, .target = written.target, .removal = true});
-    set_own_components(scene, id, std::move(own));
+    if (find_component(scene.components(id), written) != nullptr)
+      clear_own_lines(scene, id, written, false);
     return {};
   });
 }
@@ -214,12 +204,8 @@ Status remove_component(Scene& scene, Ids ids, const ComponentKey& key) {
 Status reset_component(Scene& scene, Ids ids, const ComponentKey& key) {
   const ComponentKey written = as_written(scene, ids, key);
   return edit_each(scene, "Reset " + written.type, 0, ids, [&](const ObjectId& id) -> Status {
-    Components own = scene.own_components(id);
-    if (find_component(own, written) == nullptr) return {};
-    std::erase_if(own, [&](const Component& c) { return is_about(c, written); });
-    if (find_component(below_own(scene, id, own), written) == nullptr)
-      require_component(own, written);
-    set_own_components(scene, id, std::move(own));
+    if (find_component(scene.own_components(id), written) != nullptr)
+      clear_own_lines(scene, id, written, true);
     return {};
   });
 }
@@ -228,7 +214,7 @@ Status set_field(Scene& scene, Ids ids, const ComponentKey& key, std::string_vie
                  std::string_view value, Gesture gesture) {
   const Result<std::string> text = canonical_value(value);
   return change_field(scene, ids, key, path, gesture,
-                      [&](const TypeInfo& type, void* object, IdNumbers& numbers) -> Status {
+                      [&](const TypeInfo& type, void* object, ObjectNumbers& numbers) -> Status {
                         if (!text) return text.error();
                         const auto outcome = read_field(type, object, path, *text, numbers);
                         return outcome.verdict == Verdict::read ? Status{} : Error{outcome.message};
@@ -238,7 +224,7 @@ Status set_field(Scene& scene, Ids ids, const ComponentKey& key, std::string_vie
 Status resize_field(Scene& scene, Ids ids, const ComponentKey& key, std::string_view path,
                     std::size_t length, Gesture gesture) {
   return change_field(scene, ids, key, path, gesture,
-                      [&](const TypeInfo& whole, void* object, IdNumbers&) -> Status {
+                      [&](const TypeInfo& whole, void* object, ObjectNumbers&) -> Status {
                         const TypeInfo* type = &whole;
                         void* container = document::find_field(type, object, path);
                         if (container == nullptr || type->operations.resize == nullptr)
@@ -248,21 +234,6 @@ Status resize_field(Scene& scene, Ids ids, const ComponentKey& key, std::string_
                         type->operations.resize(*type, container, length);
                         return {};
                       });
-}
-
-Result<std::string> field_value(const Scene& scene, const ObjectId& id, const ComponentKey& key,
-                                std::string_view path) {
-  const ComponentType* component = type_for(scene, {&id, 1}, key);
-  if (component == nullptr) return unknown_type(key);
-  Components all = scene.components(id);
-  const Component* lines = find_component(all, {component->written, key.target});
-  if (lines == nullptr && !id.empty()) return Error{id + " has no " + component->written};
-  IdNumbers ids;
-  const TypeInfo* type = component->type;
-  const LoadedValue value(*type, lines, ids);
-  const void* field = document::find_field(type, value.get(), path);
-  if (field == nullptr) return Error{component->written + " has no field " + std::string(path)};
-  return value_text(*type, field, ids);
 }
 
 std::string transform_name(const Scene& scene) {
@@ -275,7 +246,7 @@ std::optional<Transform> local_transform(const Scene& scene, const ObjectId& id)
   Components all = scene.components(id);
   const Component* lines = find_component(all, {transform_name(scene)});
   if (lines == nullptr) return std::nullopt;
-  IdNumbers ids;
+  ObjectNumbers ids;
   return *static_cast<Transform*>(LoadedValue(type_of<Transform>(), lines, ids).get());
 }
 
@@ -292,10 +263,11 @@ Status set_transform(Scene& scene, const ObjectId& id, const Transform& local, G
   const ComponentKey key{transform_name(scene)};
   return scene.edit("Transform", gesture, [&] {
     if (Status added = add_component(scene, {&id, 1}, key); !added) return added;
-    return change_value(scene, id, type_of<Transform>(), key, {}, [&](void* object, IdNumbers&) {
-      *static_cast<Transform*>(object) = local;
-      return Status{};
-    });
+    return change_value(scene, id, type_of<Transform>(), key, {},
+                        [&](void* object, ObjectNumbers&) {
+                          *static_cast<Transform*>(object) = local;
+                          return Status{};
+                        });
   });
 }
 

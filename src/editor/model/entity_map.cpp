@@ -29,4 +29,10 @@ void EntityMap::reserve(std::size_t count) {
   ids_.reserve(2 * count);
 }
 
+Entity ObjectNumbers::entity_for(std::string_view object) {
+  if (!object.empty() && !entity(object))
+    set(std::string(object), Entity(static_cast<std::uint32_t>(size()), 0));
+  return entity(object);
+}
+
 }  // namespace vitrine::editing

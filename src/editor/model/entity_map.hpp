@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "project/document/document.hpp"
+#include "project/document/fields.hpp"
 
 namespace vitrine::editing {
 
@@ -25,6 +26,14 @@ class EntityMap {
  private:
   document::IdMap<Entity> entities_;
   std::unordered_map<Entity, document::ObjectId> ids_;
+};
+
+// In the editor's own values, an entity is only a number that stands for an id. It is made up when
+// first asked for.
+class ObjectNumbers : public EntityMap, public document::FieldContext {
+ public:
+  Entity entity_for(std::string_view object) override;
+  std::string id_of(Entity number) override { return id(number); }
 };
 
 }  // namespace vitrine::editing

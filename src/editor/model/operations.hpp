@@ -4,6 +4,7 @@
 
 #include <vitrine/engine/transform.hpp>
 
+#include <array>
 #include <optional>
 #include <span>
 #include <string>
@@ -28,6 +29,12 @@ struct NewObject {
   std::string prefab;
 };
 Result<ObjectId> create(Scene& scene, NewObject object = {});
+
+enum class AssetKind : std::uint8_t { scene, prefab, model, image, sound, font, source, shape };
+inline constexpr std::array built_in_shapes{"cube",     "sphere", "plane",
+                                            "cylinder", "cone",   "capsule"};
+// By its ending.
+[[nodiscard]] std::optional<AssetKind> kind_of_file(std::string_view path);
 // A model, an image, a sound or a prefab, by its path in the project, or a built-in shape.
 Result<ObjectId> place_asset(Scene& scene, const std::string& path, const ObjectId& parent = {},
                              std::optional<Vec3> position = {});
@@ -78,9 +85,6 @@ Status set_field(Scene& scene, Ids ids, const ComponentKey& key, std::string_vie
 // Of a vector, or 1 or 0 for an optional.
 Status resize_field(Scene& scene, Ids ids, const ComponentKey& key, std::string_view path,
                     std::size_t length, Gesture gesture = 0);
-// As a file would write it, even if it has its default.
-Result<std::string> field_value(const Scene& scene, const ObjectId& id, const ComponentKey& key,
-                                std::string_view path);
 
 // ---- Transforms
 

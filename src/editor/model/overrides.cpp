@@ -136,12 +136,9 @@ class Applier {
       return {};
     }
     // "remove Likes" stands for every target.
-    for (const document::Component& had : prefab_.components(id)) {
-      if (had.type != lines[0].type || (!lines[0].target.empty() && had.target != lines[0].target))
-        continue;
-      if (Status gone = remove_component(prefab_, {&id, 1}, {had.type, had.target}); !gone)
-        return gone;
-    }
+    if (!lines[0].target.empty())
+      return remove_component(prefab_, {&id, 1}, {lines[0].type, lines[0].target});
+    remove_type(prefab_, id, lines[0].type);
     return {};
   }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "console/ui/widgets/pick_list.hpp"
-#include "editor/model/operations.hpp"
+#include "editor/model/component_lists.hpp"
 #include "editor/ui/models/object_tree.hpp"
 
 namespace vitrine::editor {
@@ -47,10 +47,7 @@ void pick_component_to_add(State& state, const std::vector<ObjectId>& ids, QPoin
     const auto add = [&state, owners, name = type.written](const ObjectId& target) {
       state.done(editing::add_component(state.scene(), *owners, {name, target}));
     };
-    const bool has =
-        !relation && std::any_of(present.begin(), present.end(),
-                                 [&](const auto& other) { return other.type == type.written; });
-    if (has) continue;
+    if (!relation && editing::find_component(present, {type.written})) continue;
     items.push_back({.text = app::printable_text(type.written),
                      .detail = type.name.starts_with("vitrine::") ? "engine" : "game",
                      .icon = resources                   ? Icon::resource

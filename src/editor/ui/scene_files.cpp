@@ -6,7 +6,6 @@
 
 #include "base/text/text.hpp"
 #include "console/ui/pickers.hpp"
-#include "console/ui/widgets/form.hpp"
 #include "editor/ui/models/assets.hpp"
 #include "editor/ui/question.hpp"
 #include "project/document/project.hpp"
@@ -33,47 +32,37 @@ void ask_about_disk(State& state) {
 }
 
 void name_new_scene(State& state) {
-  const auto submit = [&state](const QStringList& texts) -> Status {
-    const Result<std::string> path = path_from_name(texts[0], "scenes", ".scene");
-    if (!path) return path.error();
+  const app::Form form{.title = "New scene",
+                       .explanation = "It starts empty, in the folder scenes.",
+                       .fields = {{"Name", {}, "level2"}},
+                       .verb = "Create"};
+  ask_for_path(state, form, "scene", [&state](const std::string& path) {
     state.session().stop();
-    if (Status made = state.session().new_scene(*path); !made) return made;
-    save_scene(state);
-    return {};
-  };
-  app::open_form(&state.workspace.window, {.title = "New scene",
-                                           .explanation = "It starts empty, in the folder scenes.",
-                                           .fields = {{"Name", {}, "level2"}},
-                                           .verb = "Create",
-                                           .submit = submit});
+    Status made = state.session().new_scene(path);
+    if (made) save_scene(state);
+    return made;
+  });
 }
 
 void name_copy(State& state) {
-  const auto submit = [&state](const QStringList& texts) -> Status {
-    const bool prefab = state.scene().is_prefab();
-    const Result<std::string> path =
-        path_from_name(texts[0], prefab ? "prefabs" : "scenes", prefab ? ".prefab" : ".scene");
-    if (!path) return path.error();
+  const app::Form form{.title = "Save as",
+                       .explanation = "You go on working in the new file.",
+                       .fields = {{"Name", scene_name(state)}},
+                       .verb = "Save"};
+  const char* kind = state.scene().is_prefab() ? "prefab" : "scene";
+  ask_for_path(state, form, kind, [&state](const std::string& path) {
     // Once this dialog has closed, since there may be a question.
-    app::call_later(&state, [&state, chosen = *path] { save_scene(state, {}, {.path = chosen}); });
-    return {};
-  };
-  app::open_form(&state.workspace.window, {.title = "Save as",
-                                           .explanation = "You go on working in the new file.",
-                                           .fields = {{"Name", scene_name(state)}},
-                                           .verb = "Save",
-                                           .submit = submit});
+    app::call_later(&state, [&state, path] { save_scene(state, {}, {.path = path}); });
+    return Status{};
+  });
 }
 
 void pick_scene(State& state) {
   std::vector<app::PickItem> items;
-  for (const AssetKind kind : {AssetKind::scene, AssetKind::prefab}) {
-    for (const Asset& asset : find_assets(state.folder, kind)) {
-      items.push_back(
-          {.text = asset.path,
-           .icon = icon_of(kind),
-           .choose = [&state, path = asset.path.toStdString()](bool) { open_scene(state, path); }});
-    }
+  for (const Asset& asset : find_assets(state.folder)) {
+    if (asset.kind != AssetKind::scene && asset.kind != AssetKind::prefab) continue;
+    const auto open = [&state, path = asset.path.toStdString()](bool) { open_scene(state, path); };
+    items.push_back({.text = asset.path, .icon = icon_of(asset.kind), .choose = open});
   }
   app::open_pick_list(&state.workspace.window, app::popup_place(state.workspace), std::move(items),
                       {.prompt = "Open a scene or a prefab"});
@@ -118,15 +107,17 @@ void add_way_back(State& state) {
 
 }  // namespace
 
-Result<std::string> path_from_name(const QString& name, const QString& folder,
-                                   const QString& ending) {
-  QString path = name.trimmed();
-  if (path.isEmpty() || path.endsWith('/')) return Error{"Give it a name."};
-  if (!path.contains('/')) path.prepend(folder + '/');
-  if (!path.endsWith(ending, Qt::CaseInsensitive)) path += ending;
-  if (!document::stays_in_project(path.toStdString()))
+void ask_for_path(State& state, app::Form form, const QString& kind,
+                  const std::function<Status(const std::string&)>& chosen) {
+  form.submit = [kind, chosen](const QStringList& texts) -> Status {
+    QString path = texts[0].trimmed();
+    if (path.isEmpty() || path.endsWith('/')) return Error{"Give it a name."};
+    if (!path.contains('/')) path.prepend(kind + "s/");
+    if (!path.endsWith('.' + kind, Qt::CaseInsensitive)) path += '.' + kind;
+    if (document::stays_in_project(path.toStdString())) return chosen(path.toStdString());
     return Error{path.toStdString() + " is outside the project."};
-  return path.toStdString();
+  };
+  app::open_form(&state.workspace.window, std::move(form));
 }
 
 void finish_typing(State& state) {

@@ -4,6 +4,7 @@
 #include <functional>
 #include <string>
 
+#include "console/ui/widgets/form.hpp"
 #include "editor/ui/state.hpp"
 
 namespace vitrine::editor {
@@ -28,8 +29,9 @@ void explain_unread_scene(State& state);
 // Adds "project.*" for scenes, and asks when the scene's file changes under unsaved edits.
 void add_scene_commands(State& state);
 
-// "Level 2" gives "scenes/Level 2.scene"; a name with a folder or the ending keeps them.
-Result<std::string> path_from_name(const QString& name, const QString& folder,
-                                   const QString& ending);
+// For a file of the kind "scene" or "prefab". In the form's one field, "Level 2" gives
+// "scenes/Level 2.scene"; a name with a folder or the ending keeps them.
+void ask_for_path(State& state, app::Form form, const QString& kind,
+                  const std::function<Status(const std::string&)>& chosen);
 
 }  // namespace vitrine::editor

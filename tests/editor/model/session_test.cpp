@@ -9,6 +9,7 @@
 #include <filesystem>
 
 #include "console/hub/hub.hpp"
+#include "editor/model/field_value.hpp"
 #include "editor/model/prefab_edits.hpp"
 #include "support/child_process.hpp"
 #include "support/files.hpp"

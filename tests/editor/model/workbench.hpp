@@ -8,6 +8,7 @@
 #include <map>
 
 #include "editor/model/console_edits.hpp"
+#include "editor/model/field_value.hpp"
 #include "editor/model/prefab_edits.hpp"
 #include "engine/scene/capture.hpp"
 #include "engine/scene/mirror.hpp"

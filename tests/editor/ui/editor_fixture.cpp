@@ -3,6 +3,7 @@
 #include <QAbstractButton>
 #include <QElapsedTimer>
 
+#include "editor/model/field_value.hpp"
 #include "editor/ui/models/object_tree.hpp"
 #include "project/build/create.hpp"
 #include "project/document/text_file.hpp"

@@ -5,13 +5,17 @@
 #include <QMenu>
 
 #include "console/ui/pickers.hpp"
-#include "editor/ui/commands/prefab_commands.hpp"
 #include "editor/ui/pickers.hpp"
 
 namespace vitrine::editor {
 namespace {
 
 using Obstacle = std::function<QString()>;
+
+QString lacks_selection(const State& state) {
+  const QString obstacle = state.obstacle();
+  return obstacle.isEmpty() && state.selection.empty() ? "No object is selected." : obstacle;
+}
 
 // Gives one of the console's commands another meaning, except while there is a game.
 void share_command(State& state, const char* id, const char* text, const Obstacle& obstacle,
@@ -63,7 +67,6 @@ void share_structure(State& state) {
 void add_clipboard_commands(State& state) {
   using app::Icon;
   app::Commands& commands = state.workspace.commands;
-  const Obstacle lacks = [&state] { return lacks_selection(state); };
   const Obstacle lacks_scene = [&state] { return state.obstacle(); };
   const auto copy = [&state] {
     QApplication::clipboard()->setText(
@@ -73,38 +76,31 @@ void add_clipboard_commands(State& state) {
     state.done(
         editing::paste(state.scene(), QApplication::clipboard()->text().toStdString(), parent));
   };
-  commands.add({"edit.cut",
-                "Cut",
-                Icon::none,
-                QKeySequence::Cut,
-                [&state, copy] {
-                  copy();
-                  state.done(editing::destroy(state.scene(), state.selection.ids()));
-                },
-                lacks,
-                {},
-                true});
-  commands.add({"edit.copy", "Copy", Icon::copy, QKeySequence::Copy, copy, lacks});
+  add_selection_command(
+      state, {.id = "edit.cut", .text = "Cut", .keys = QKeySequence::Cut, .starts_group = true},
+      [&state, copy] {
+        copy();
+        state.done(editing::destroy(state.scene(), state.selection.ids()));
+      });
+  add_selection_command(state, {"edit.copy", "Copy", Icon::copy, QKeySequence::Copy}, copy);
   const auto paste_beside = [&state, paste] {
     const auto sibling = state.scene().node(document::owner_of(state.selection.current()));
     paste(sibling ? sibling->parent : ObjectId());
   };
   commands.add({"edit.paste", "Paste", Icon::none, QKeySequence::Paste, paste_beside, lacks_scene});
-  commands.add({"edit.paste_into",
-                "Paste as a child",
-                Icon::none,
-                {"Ctrl+Shift+V"},
-                [&state, paste] { paste(state.selection.current()); },
-                lacks});
+  add_selection_command(state,
+                        {"edit.paste_into", "Paste as a child", Icon::none, {"Ctrl+Shift+V"}},
+                        [&state, paste] { paste(state.selection.current()); });
   commands.add({"edit.select_all", "Select all", Icon::none, QKeySequence::SelectAll,
                 [&state] { state.selection.select(state.scene().children({})); }, lacks_scene});
 }
 
 }  // namespace
 
-QString lacks_selection(const State& state) {
-  const QString obstacle = state.obstacle();
-  return obstacle.isEmpty() && state.selection.empty() ? "No object is selected." : obstacle;
+void add_selection_command(State& state, app::Command command, std::function<void()> run) {
+  command.run = std::move(run);
+  command.obstacle = [&state] { return lacks_selection(state); };
+  state.workspace.commands.add(std::move(command));
 }
 
 void add_object_commands(State& state) {
@@ -112,41 +108,27 @@ void add_object_commands(State& state) {
   share_history(state);
   share_structure(state);
   add_clipboard_commands(state);
-  app::Commands& commands = state.workspace.commands;
-  const Obstacle lacks = [&state] { return lacks_selection(state); };
-  commands.add({"object.create",
-                "Create…",
-                Icon::add,
-                {"Ctrl+Shift+N"},
-                [&state] { pick_object_to_create(state, app::popup_place(state.workspace)); },
-                [&state] { return state.obstacle(); }});
-  commands.add({"object.child",
-                "New child",
-                Icon::hierarchy,
-                {"Ctrl+Alt+N"},
-                [&state] {
-                  state.done(editing::create(state.scene(), {.parent = state.selection.current()}));
-                },
-                lacks});
-  commands.add(
-      {"object.group",
-       "Group",
-       Icon::none,
-       {"Ctrl+Shift+G"},
-       [&state] { state.done(editing::group(state.scene(), state.selection.ids(), "Group")); },
-       lacks});
-  commands.add({"object.set_parent",
-                "Choose the parent…",
-                Icon::none,
-                {},
-                [&state] {
-                  pick_object(state, app::popup_place(state.workspace), "The new parent", true,
-                              [&state](const ObjectId& parent) {
-                                state.done(editing::reparent(state.scene(), state.selection.ids(),
-                                                             {.parent = parent}));
-                              });
-                },
-                lacks});
+  state.workspace.commands.add(
+      {"object.create",
+       "Create…",
+       Icon::add,
+       {"Ctrl+Shift+N"},
+       [&state] { pick_object_to_create(state, app::popup_place(state.workspace)); },
+       [&state] { return state.obstacle(); }});
+  add_selection_command(
+      state, {"object.child", "New child", Icon::hierarchy, {"Ctrl+Alt+N"}}, [&state] {
+        state.done(editing::create(state.scene(), {.parent = state.selection.current()}));
+      });
+  add_selection_command(state, {"object.group", "Group", Icon::none, {"Ctrl+Shift+G"}}, [&state] {
+    state.done(editing::group(state.scene(), state.selection.ids(), "Group"));
+  });
+  add_selection_command(state, {"object.set_parent", "Choose the parent…"}, [&state] {
+    pick_object(
+        state, app::popup_place(state.workspace), "The new parent", true,
+        [&state](const ObjectId& parent) {
+          state.done(editing::reparent(state.scene(), state.selection.ids(), {.parent = parent}));
+        });
+  });
   add_prefab_commands(state);
 }
 

@@ -13,39 +13,37 @@ std::optional<Vec3> new_position(const State& state) {
 void pick_object_to_create(State& state, QPoint place) {
   using app::Icon;
   std::vector<app::PickItem> items;
-  const auto offer = [&](const char* name, const char* detail, Icon icon,
+  const auto offer = [&](const std::string& name, const char* detail, Icon icon,
                          const std::vector<document::Component>& components) {
-    items.push_back(
-        {.text = name, .detail = detail, .icon = icon, .choose = [&state, name, components](bool) {
-           state.done(editing::create(
-               state.scene(),
-               {.name = name, .position = new_position(state), .components = components}));
-         }});
+    items.push_back({.text = app::to_qt(name),
+                     .detail = detail,
+                     .icon = icon,
+                     .choose = [&state, name, components](bool) {
+                       state.done(editing::create(state.scene(), {.name = name,
+                                                                  .position = new_position(state),
+                                                                  .components = components}));
+                     }});
+  };
+  const auto with = [](const char* type, const char* field, const std::string& value) {
+    return document::Component{.type = type, .fields = {{field, value}}};
   };
   offer("Object", "empty", Icon::object, {});
-  for (const char* shape : {"Cube", "Sphere", "Plane", "Cylinder", "Cone", "Capsule"}) {
-    offer(shape, "3D", Icon::cube,
-          {{.type = "vitrine::Mesh",
-            .fields = {{"model", '"' + QString(shape).toLower().toStdString() + '"'}}},
-           {"vitrine::Material"}});
+  for (const std::string shape : editing::built_in_shapes) {
+    offer(static_cast<char>(shape[0] - 'a' + 'A') + shape.substr(1), "3D", Icon::cube,
+          {with("vitrine::Mesh", "model", '"' + shape + '"'), {"vitrine::Material"}});
   }
   offer("Sprite", "2D", Icon::image, {{"vitrine::Sprite"}});
-  offer("Text", "in the world", Icon::text,
-        {{.type = "vitrine::Text", .fields = {{"text", "\"Text\""}}}});
+  offer("Text", "in the world", Icon::text, {with("vitrine::Text", "text", "\"Text\"")});
   offer("Label", "on the screen", Icon::text,
-        {{"vitrine::Widget"}, {.type = "vitrine::Label", .fields = {{"text", "\"Label\""}}}});
+        {{"vitrine::Widget"}, with("vitrine::Label", "text", "\"Label\"")});
   offer("Button", "on the screen", Icon::pointer,
-        {{"vitrine::Widget"},
-         {"vitrine::Button"},
-         {.type = "vitrine::Label", .fields = {{"text", "\"Button\""}}}});
+        {{"vitrine::Widget"}, {"vitrine::Button"}, with("vitrine::Label", "text", "\"Button\"")});
   offer("Camera", "", Icon::camera, {{"vitrine::Camera"}});
   offer("Sun", "", Icon::light,
-        {{.type = "vitrine::Transform", .fields = {{"rotation", "(-50, -30, 0)"}}},
-         {"vitrine::Sun"}});
+        {with("vitrine::Transform", "rotation", "(-50, -30, 0)"), {"vitrine::Sun"}});
   offer("Point light", "", Icon::light, {{"vitrine::PointLight"}});
   offer("Spot light", "", Icon::light,
-        {{.type = "vitrine::Transform", .fields = {{"rotation", "(-90, 0, 0)"}}},
-         {"vitrine::SpotLight"}});
+        {with("vitrine::Transform", "rotation", "(-90, 0, 0)"), {"vitrine::SpotLight"}});
   offer("Sound", "", Icon::sound, {{"vitrine::Sound"}});
   for (const Asset& asset : find_assets(state.folder)) {
     if (!can_be_placed(asset.kind) || asset.kind == AssetKind::shape) continue;

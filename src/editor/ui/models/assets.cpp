@@ -20,7 +20,7 @@ void collect_assets(const QDir& folder, const QString& prefix, std::vector<Asset
       constexpr int deepest = 16;
       if (!made && !loops && path.count('/') < deepest)
         collect_assets(QDir(entry.filePath()), path + '/', found);
-    } else if (const auto kind = kind_of_file(path)) {
+    } else if (const auto kind = editing::kind_of_file(path.toStdString())) {
       found.push_back({path, *kind, entry.lastModified().toMSecsSinceEpoch()});
     }
   }
@@ -28,25 +28,10 @@ void collect_assets(const QDir& folder, const QString& prefix, std::vector<Asset
 
 }  // namespace
 
-std::optional<AssetKind> kind_of_file(const QString& path) {
-  using enum AssetKind;
-  static constexpr std::pair<const char*, AssetKind> endings[] = {
-      {".scene", scene}, {".prefab", prefab}, {".glb", model},  {".gltf", model}, {".obj", model},
-      {".png", image},   {".jpg", image},     {".jpeg", image}, {".wav", sound},  {".ttf", font},
-      {".otf", font},    {".lua", source},    {".cpp", source}, {".hpp", source}, {".h", source}};
-  for (const auto& [ending, kind] : endings) {
-    if (path.endsWith(QLatin1String(ending), Qt::CaseInsensitive)) return kind;
-  }
-  return {};
-}
-
-std::vector<Asset> find_assets(const std::string& folder, std::optional<AssetKind> only) {
+std::vector<Asset> find_assets(const std::string& folder) {
   std::vector<Asset> found;
   collect_assets(QDir(app::to_qt(folder)), {}, found);
-  for (const char* shape : {"cube", "sphere", "plane", "cylinder", "cone", "capsule"}) {
-    found.push_back({shape, AssetKind::shape});
-  }
-  std::erase_if(found, [&](const Asset& asset) { return only && asset.kind != *only; });
+  for (const char* shape : editing::built_in_shapes) found.push_back({shape, AssetKind::shape});
   std::stable_sort(found.begin(), found.end(),
                    [](const Asset& a, const Asset& b) { return a.kind < b.kind; });
   return found;

@@ -3,15 +3,15 @@
 
 #include <QString>
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <vector>
 
 #include "console/ui/icons.hpp"
+#include "editor/model/operations.hpp"
 
 namespace vitrine::editor {
 
-enum class AssetKind : std::uint8_t { scene, prefab, model, image, sound, font, source, shape };
+using editing::AssetKind;
 
 struct Asset {
   QString path;  // in the project, or the name of a built-in shape
@@ -23,10 +23,8 @@ struct Asset {
   bool operator==(const Asset&) const = default;
 };
 
-[[nodiscard]] std::optional<AssetKind> kind_of_file(const QString& path);
 // Sorted by kind and path. What is hidden, built or packaged does not count.
-[[nodiscard]] std::vector<Asset> find_assets(const std::string& folder,
-                                             std::optional<AssetKind> only = {});
+[[nodiscard]] std::vector<Asset> find_assets(const std::string& folder);
 [[nodiscard]] app::Icon icon_of(AssetKind kind);
 [[nodiscard]] constexpr bool can_be_placed(AssetKind kind) {
   return kind != AssetKind::scene && kind != AssetKind::font && kind != AssetKind::source;

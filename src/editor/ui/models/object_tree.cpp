@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "base/text/text.hpp"
+#include "editor/model/component_lists.hpp"
 
 namespace vitrine::editor {
 namespace {
@@ -13,15 +14,12 @@ class ObjectSearch {
  public:
   explicit ObjectSearch(const QString& text)
       : text_(text),
-        bytes_(text.toStdString()),
-        lower_(text::lower_case(bytes_)),
-        ascii_(bytes_.size() == static_cast<std::size_t>(text.size())) {}
+        lower_(text::lower_case(text.toStdString())),
+        ascii_(lower_.size() == static_cast<std::size_t>(text.size())) {}
 
   [[nodiscard]] bool finds_name(std::string_view name) const {
     if (!ascii_) return app::to_qt(name).contains(text_, Qt::CaseInsensitive);
-    return std::search(name.begin(), name.end(), lower_.begin(), lower_.end(), [](char a, char b) {
-             return (a >= 'A' && a <= 'Z' ? a - 'A' + 'a' : a) == b;
-           }) != name.end();
+    return text::contains_ignoring_case(name, lower_);
   }
   [[nodiscard]] bool finds_component(const document::Object& object) const {
     const std::string_view body = object.body;
@@ -42,7 +40,6 @@ class ObjectSearch {
 
  private:
   QString text_;
-  std::string bytes_;
   std::string lower_;
   bool ascii_;
 };
@@ -87,23 +84,22 @@ QString name_of(const editing::Scene& scene, const ObjectId& id) {
 }
 
 std::string prefab_of(const editing::Scene& scene, const ObjectId& id) {
-  const document::Object* object = id.empty() ? nullptr : scene.document().find(id);
+  const document::Object* object =
+      id.empty() ? nullptr : scene.document().find(document::owner_of(id));
   return object ? object->prefab : std::string();
 }
 
 app::Icon icon_of(const editing::Scene& scene, const ObjectId& id) {
   using app::Icon;
-  static constexpr std::pair<std::string_view, Icon> icons[] = {
+  static constexpr std::pair<const char*, Icon> icons[] = {
       {"Camera", Icon::camera},   {"Mesh", Icon::cube},   {"Sprite", Icon::image},
       {"TileMap", Icon::grid},    {"Sun", Icon::light},   {"PointLight", Icon::light},
       {"SpotLight", Icon::light}, {"Text", Icon::text},   {"Label", Icon::text},
       {"Widget", Icon::columns},  {"Sound", Icon::sound}, {"Environment", Icon::globe}};
-  if (!prefab_of(scene, id).empty()) return Icon::prefab;
+  if (!document::is_part(id) && !prefab_of(scene, id).empty()) return Icon::prefab;
   const std::vector<document::Component> components = scene.components(id);
   for (const auto& [type, icon] : icons) {
-    for (const document::Component& component : components) {
-      if (component.type == type) return icon;
-    }
+    if (editing::find_component(components, {type})) return icon;
   }
   return Icon::object;
 }
@@ -176,7 +172,7 @@ app::Cell ObjectTree::cell(std::size_t row, std::size_t) const {
   const Row& shown = rows_[row];
   const auto node = scene.node(shown.id);
   if (!node) return {};
-  const std::string prefab = prefab_of(scene, ObjectId(document::owner_of(shown.id)));
+  const std::string prefab = prefab_of(scene, shown.id);
   app::Cell cell{.text = name_of(scene, shown.id),
                  .icon = icon_of(scene, shown.id),
                  .icon_tone = prefab.empty() ? app::Tone::dim : app::Tone::accent,

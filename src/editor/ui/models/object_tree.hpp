@@ -14,7 +14,7 @@ namespace vitrine::editor {
 // Never empty.
 [[nodiscard]] QString name_of(const editing::Scene& scene, const ObjectId& id);
 [[nodiscard]] app::Icon icon_of(const editing::Scene& scene, const ObjectId& id);
-// The file that the object is an instance of, or nothing.
+// The file that the object is an instance of, or a part of; or nothing.
 [[nodiscard]] std::string prefab_of(const editing::Scene& scene, const ObjectId& id);
 // Those whose name holds `text`, or that have a component of just that name; sorted by name.
 [[nodiscard]] std::vector<ObjectId> find_objects(const editing::Scene& scene, const QString& text);

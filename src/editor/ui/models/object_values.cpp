@@ -6,8 +6,6 @@
 #include <deque>
 
 #include "editor/model/component_lists.hpp"
-#include "game/reflect/scratch_object.hpp"
-#include "project/document/fields.hpp"
 
 namespace vitrine::editor {
 namespace {
@@ -15,25 +13,14 @@ namespace {
 using document::Component;
 using editing::Components;
 
-class NumberedObjects : public document::FieldContext {
- public:
-  explicit NumberedObjects(editing::EntityMap& numbers) : numbers_(numbers) {}
-  Entity entity_for(std::string_view id) override {
-    return number_of(numbers_, editing::ObjectId(id));
-  }
-
- private:
-  editing::EntityMap& numbers_;
-};
-
 const Component* find_same(const Components& components, const Component& wanted) {
   return editing::find_component(components, {wanted.type, wanted.target});
 }
 
 class ValuesWriter {
  public:
-  ValuesWriter(const editing::Catalog& catalog, editing::EntityMap& numbers)
-      : catalog_(catalog), context_(numbers) {}
+  ValuesWriter(const editing::Catalog& catalog, editing::ObjectNumbers& numbers)
+      : catalog_(catalog), numbers_(numbers) {}
 
   void write_objects(editing::Ids ids, const std::vector<Components>& objects,
                      const Components& shared) {
@@ -52,10 +39,10 @@ class ValuesWriter {
       values.reserve(columns.size());
       for (const auto& [component, type] : columns)
         values.push_back(load(*type, *find_same(objects[i], *component)));
-      const Entity entity = context_.entity_for(ids[i]);
+      const Entity entity = numbers_.entity_for(ids[i]);
       writer_.add_rows({&entity, 1}, values);
     }
-    write_pairs(context_.entity_for(ids.back()), shared);
+    write_pairs(numbers_.entity_for(ids.back()), shared);
   }
 
   void write_resources(const Components& resources) {
@@ -83,7 +70,7 @@ class ValuesWriter {
         writer_.begin_pool(
             writer_.add_component(*type, {.name = pair.type, .role = Role::relation}));
       }
-      const Entity target = context_.entity_for(pair.target);
+      const Entity target = numbers_.entity_for(pair.target);
       writer_.add_pool_rows(1, &source, &target, load(*type, pair));
     }
   }
@@ -97,32 +84,20 @@ class ValuesWriter {
     return nullptr;
   }
 
-  // A line that does not suit its field leaves the default; the host reports it, with its place.
   const void* load(const TypeInfo& type, const Component& lines) {
-    void* object =
-        loaded_.emplace_back(type, [&](void* raw) { type.operations.construct(type, raw); }).get();
-    for (const document::Field& field : lines.fields) {
-      static_cast<void>(read_field(type, object, field.path, field.value, context_));
-    }
-    return object;
+    return loaded_.emplace_back(type, &lines, numbers_).get();
   }
 
   const editing::Catalog& catalog_;
-  NumberedObjects context_;
-  std::deque<reflect::ScratchObject> loaded_;
+  editing::ObjectNumbers& numbers_;
+  std::deque<editing::LoadedValue> loaded_;
   SnapshotWriter writer_;
 };
 
 }  // namespace
 
-Entity number_of(editing::EntityMap& numbers, const editing::ObjectId& id) {
-  if (id.empty()) return {};
-  if (!numbers.entity(id)) numbers.set(id, Entity(static_cast<std::uint32_t>(numbers.size()), 0));
-  return numbers.entity(id);
-}
-
 app::Inspection inspect_objects(const editing::Scene& scene, editing::Ids ids,
-                                editing::EntityMap& numbers) {
+                                editing::ObjectNumbers& numbers) {
   ids = ids.last(std::min(ids.size(), most_objects_compared));
   std::vector<Components> objects;
   for (const editing::ObjectId& id : ids) objects.push_back(scene.components(id));
@@ -140,7 +115,7 @@ app::Inspection inspect_objects(const editing::Scene& scene, editing::Ids ids,
 
   ValuesWriter writer(*scene.catalog(), numbers);
   ids.back().empty() ? writer.write_resources(shared) : writer.write_objects(ids, objects, shared);
-  app::Inspection inspection{writer.finish(), number_of(numbers, ids.back())};
+  app::Inspection inspection{writer.finish(), numbers.entity_for(ids.back())};
   if (inspection.entity) {
     const auto last = static_cast<analysis::Row>(ids.size() - 1);
     inspection.nodes = analysis::inspect_entity(*inspection.view, last);
@@ -156,15 +131,6 @@ app::Inspection inspect_objects(const editing::Scene& scene, editing::Ids ids,
   }
   inspection.nodes.insert(inspection.nodes.end(), writer.unknown.begin(), writer.unknown.end());
   return inspection;
-}
-
-std::optional<std::string> default_value(const TypeInfo& type, std::string_view path) {
-  const reflect::ScratchObject fresh(type,
-                                     [&](void* raw) { type.operations.construct(type, raw); });
-  const TypeInfo* field_type = &type;
-  const void* field = document::find_field(field_type, fresh.get(), path);
-  document::FieldContext no_objects;
-  return field ? std::optional(document::value_text(*field_type, field, no_objects)) : std::nullopt;
 }
 
 }  // namespace vitrine::editor

@@ -11,15 +11,9 @@ namespace vitrine::editor {
 // Of a larger selection, only the last so many are read. Edits still reach all.
 inline constexpr std::size_t most_objects_compared = 250;
 
-// The entity that stands for an object in such snapshots. It is made up when first asked for.
-Entity number_of(editing::EntityMap& numbers, const editing::ObjectId& id);
-
 // The components that all of `ids` have, with the values of the last; one of a type that the game
 // lacks has its text and no field. The empty id gives the resources.
 [[nodiscard]] app::Inspection inspect_objects(const editing::Scene& scene, editing::Ids ids,
-                                              editing::EntityMap& numbers);
-
-// As a file would write it. Nothing if a new component has no such field.
-[[nodiscard]] std::optional<std::string> default_value(const TypeInfo& type, std::string_view path);
+                                              editing::ObjectNumbers& numbers);
 
 }  // namespace vitrine::editor

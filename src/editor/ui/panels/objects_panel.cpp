@@ -48,14 +48,9 @@ class ObjectsPanel : public app::Panel {
   static constexpr int pause_milliseconds = 150;
 
   void add_commands() {
-    workspace_.commands.add({"object.rename",
-                             "Rename",
-                             app::Icon::edit,
-                             {"F2"},
-                             [this] { start_renaming(); },
-                             [this] { return lacks_selection(state_); },
-                             {},
-                             true});
+    add_selection_command(state_,
+                          {"object.rename", "Rename", app::Icon::edit, {"F2"}, {}, {}, {}, true},
+                          [this] { start_renaming(); });
     workspace_.commands.add({"object.find",
                              "Find objects",
                              app::Icon::search,

@@ -7,6 +7,7 @@
 #include "base/text/text.hpp"
 #include "console/ui/panels/panel.hpp"
 #include "console/ui/pickers.hpp"
+#include "editor/ui/commands/object_commands.hpp"
 #include "editor/ui/models/object_tree.hpp"
 #include "editor/ui/models/object_values.hpp"
 #include "editor/ui/panels/panels.hpp"
@@ -104,7 +105,7 @@ class PropertiesPanel : public ValuesPanel {
     if (const auto node = scene.node(ids.back()); node && !name_->isModified())
       name_->setText(app::to_qt(node->name));
 
-    const std::string prefab = prefab_of(scene, ObjectId(document::owner_of(ids.back())));
+    const std::string prefab = prefab_of(scene, ids.back());
     prefab_row_->setVisible(ids.size() == 1 && !prefab.empty());
     prefab_->setText((document::is_part(ids.back()) ? "Part of " : "") + app::to_qt(prefab));
     const std::size_t count = keeper_.overrides().size();
@@ -132,13 +133,7 @@ class PropertiesPanel : public ValuesPanel {
     for (const editing::Override& change : all.first(std::min(all.size(), most_listed))) {
       QMenu* one = menu->addMenu(
           app::menu_text(app::printable_text(to_string(state_.scene(), change)).left(80)));
-      app::add_menu_item(*one, app::Icon::prefab, "Apply to the prefab", {},
-                         [this, change, id = keeper_.ids().back()] {
-                           state_.done(editing::apply_overrides(state_.scene(), id, {&change, 1}));
-                         });
-      app::add_menu_item(*one, app::Icon::undo, "Revert to the prefab", {}, [this, change] {
-        state_.done(editing::revert_overrides(state_.scene(), {&change, 1}));
-      });
+      add_override_items(*one, state_, keeper_.ids().back(), {change});
     }
     menu->popup(app::below(*changes_));
   }

@@ -6,7 +6,9 @@
 #include "console/query/edit.hpp"
 #include "console/query/value_text.hpp"
 #include "console/ui/widgets/pick_list.hpp"
+#include "editor/model/component_lists.hpp"
 #include "editor/model/console_edits.hpp"
+#include "editor/ui/commands/object_commands.hpp"
 #include "editor/ui/models/assets.hpp"
 #include "editor/ui/models/object_tree.hpp"
 #include "editor/ui/models/object_values.hpp"
@@ -42,9 +44,7 @@ app::Inspection SceneKeeper::inspect(std::vector<ObjectId> ids) {
   ids_ = std::move(ids);
   overrides_.clear();
   if (ids_.empty()) return {};
-  if (!prefab_of(state_.scene(), ObjectId(document::owner_of(ids_.back()))).empty()) {
-    overrides_ = editing::overrides(state_.scene(), ids_.back());
-  }
+  overrides_ = editing::overrides(state_.scene(), ids_.back());
   return inspect_objects(state_.scene(), ids_, numbers_);
 }
 
@@ -63,7 +63,7 @@ Status SceneKeeper::set(const app::EditTarget& target, std::string_view text,
   wire::SetField edit{.component =
                           hub::component_name(schema, target.field.component, target.pair_target)};
   for (const ObjectId& id : ids_) {
-    if (!id.empty()) edit.entities.push_back(number_of(numbers_, id));
+    if (!id.empty()) edit.entities.push_back(numbers_.entity_for(id));
   }
   Status status = state_.scene().edit("Set " + target.field.name, gesture, [&]() -> Status {
     for (const analysis::Assignment& assignment : *assignments) {
@@ -84,7 +84,7 @@ bool SceneKeeper::offer_choices(const app::EditTarget& target, QPoint place) {
   const auto apply = [this, target](const std::string& text) { state_.done(set(target, text, 0)); };
   if (target.value.kind() == Kind::entity) {
     pick_object(state_, place, app::to_qt(target.field.name), true,
-                [this, apply](const ObjectId& id) { apply(to_string(number_of(numbers_, id))); });
+                [this, apply](const ObjectId& id) { apply(to_string(numbers_.entity_for(id))); });
     return true;
   }
   const std::vector<AssetKind> kinds = kinds_named_by(target);
@@ -158,7 +158,7 @@ void SceneKeeper::add_field_items(QMenu& menu, const Line& line) {
   const std::string path = analysis::edit_path(node.value.schema(), *node.field);
   const Role role = node.value.schema().components[node.field->component].role;
   const editing::ComponentType* type = state_.scene().catalog()->find(key.type, role);
-  if (const auto value = type ? default_value(*type->type, path) : std::nullopt) {
+  if (const auto value = type ? editing::value_at(*type->type, nullptr, path) : std::nullopt) {
     app::add_menu_item(menu, Icon::undo, "Reset " + app::to_qt(node.label), obstacle(),
                        [this, key, path, text = *value] {
                          state_.done(editing::set_field(state_.scene(), ids_, key, path, text));
@@ -180,12 +180,7 @@ void SceneKeeper::add_field_items(QMenu& menu, const Line& line) {
 void SceneKeeper::fill_menu(QMenu& menu, const Line& line) {
   using app::Icon;
   if (const auto changes = overrides_at(line); !changes.empty()) {
-    app::add_menu_item(menu, Icon::prefab, "Apply to the prefab", obstacle(), [this, changes] {
-      state_.done(editing::apply_overrides(state_.scene(), changes.front().object, changes));
-    });
-    app::add_menu_item(menu, Icon::undo, "Revert to the prefab", obstacle(), [this, changes] {
-      state_.done(editing::revert_overrides(state_.scene(), changes));
-    });
+    add_override_items(menu, state_, changes.front().object, changes);
     menu.addSeparator();
   }
   add_field_items(menu, line);

@@ -37,7 +37,7 @@ class SceneKeeper : public app::TreeKeeper {
 
   State& state_;
   std::vector<ObjectId> ids_;
-  editing::EntityMap numbers_;
+  editing::ObjectNumbers numbers_;
   std::vector<editing::Override> overrides_;
   editing::Gesture last_gesture_ = 0;
 };

@@ -3,6 +3,7 @@
 #include <QCursor>
 #include <QGuiApplication>
 #include <QKeyEvent>
+#include <QMetaEnum>
 #include <QMouseEvent>
 #include <QWheelEvent>
 
@@ -25,51 +26,37 @@ QString key_by_place(const QKeyEvent& event) {
   return main_block.value(static_cast<qsizetype>(event.nativeScanCode()) - (is_xkb ? 9 : 1));
 }
 
+// Most are called as in Qt::Key. The host passes over a name that it does not know.
 QString key_by_meaning(const QKeyEvent& event) {
-  // clang-format off
-  static const std::map<int, const char*> names{
-      {Qt::Key_Space, "Space"}, {Qt::Key_Return, "Enter"}, {Qt::Key_Enter, "Enter"},
-      {Qt::Key_Escape, "Escape"}, {Qt::Key_Backspace, "Backspace"}, {Qt::Key_Tab, "Tab"},
-      {Qt::Key_Backtab, "Tab"}, {Qt::Key_Left, "Left"}, {Qt::Key_Right, "Right"}, {Qt::Key_Up, "Up"},
-      {Qt::Key_Down, "Down"}, {Qt::Key_Shift, "LeftShift"}, {Qt::Key_Control, "LeftCtrl"},
-      {Qt::Key_Alt, "LeftAlt"}, {Qt::Key_AltGr, "RightAlt"}, {Qt::Key_Meta, "LeftMeta"},
-      {Qt::Key_Insert, "Insert"}, {Qt::Key_Delete, "Delete"}, {Qt::Key_Home, "Home"},
-      {Qt::Key_End, "End"}, {Qt::Key_PageUp, "PageUp"}, {Qt::Key_PageDown, "PageDown"},
-      {Qt::Key_CapsLock, "CapsLock"}, {Qt::Key_Pause, "Pause"}, {Qt::Key_Menu, "Menu"},
-      {Qt::Key_Minus, "Minus"}, {Qt::Key_Equal, "Equals"}, {Qt::Key_BracketLeft, "LeftBracket"},
-      {Qt::Key_BracketRight, "RightBracket"}, {Qt::Key_Backslash, "Backslash"},
-      {Qt::Key_Semicolon, "Semicolon"}, {Qt::Key_Apostrophe, "Apostrophe"},
-      {Qt::Key_QuoteLeft, "Grave"}, {Qt::Key_Comma, "Comma"}, {Qt::Key_Period, "Period"},
-      {Qt::Key_Slash, "Slash"}};
-  static const std::map<int, const char*> keypad{
-      {Qt::Key_Enter, "KeypadEnter"}, {Qt::Key_Plus, "KeypadPlus"}, {Qt::Key_Minus, "KeypadMinus"},
-      {Qt::Key_Asterisk, "KeypadMultiply"}, {Qt::Key_Slash, "KeypadDivide"},
-      {Qt::Key_Period, "KeypadPeriod"}};
-  // clang-format on
-  const int key = event.key();
-  const bool on_keypad = event.modifiers().testFlag(Qt::KeypadModifier);
-  if (key >= Qt::Key_A && key <= Qt::Key_Z) return QChar(key);
-  if (key >= Qt::Key_0 && key <= Qt::Key_9) return QString(on_keypad ? "Keypad" : "") + QChar(key);
-  if (key >= Qt::Key_F1 && key <= Qt::Key_F12) return "F" + QString::number(key - Qt::Key_F1 + 1);
-  if (on_keypad && keypad.contains(key)) return keypad.at(key);
-  return names.contains(key) ? names.at(key) : "";
+  static const QHash<QString, QString> renamed{{"Return", "Enter"},
+                                               {"Backtab", "Tab"},
+                                               {"Shift", "LeftShift"},
+                                               {"Control", "LeftCtrl"},
+                                               {"Alt", "LeftAlt"},
+                                               {"AltGr", "RightAlt"},
+                                               {"Meta", "LeftMeta"},
+                                               {"Equal", "Equals"},
+                                               {"BracketLeft", "LeftBracket"},
+                                               {"BracketRight", "RightBracket"},
+                                               {"QuoteLeft", "Grave"}};
+  static const QHash<QString, QString> keypad{{"Enter", "Enter"},  {"Plus", "Plus"},
+                                              {"Minus", "Minus"},  {"Asterisk", "Multiply"},
+                                              {"Slash", "Divide"}, {"Period", "Period"}};
+  const QString name =
+      QString(QMetaEnum::fromType<Qt::Key>().valueToKey(event.key())).remove("Key_");
+  const bool is_digit = event.key() >= Qt::Key_0 && event.key() <= Qt::Key_9;
+  if (event.modifiers().testFlag(Qt::KeypadModifier) && (is_digit || keypad.contains(name)))
+    return "Keypad" + keypad.value(name, name);
+  return renamed.value(name, name);
 }
 
 const char* button_control(Qt::MouseButton button) {
-  switch (button) {
-    case Qt::LeftButton:
-      return "mouse:left";
-    case Qt::MiddleButton:
-      return "mouse:middle";
-    case Qt::RightButton:
-      return "mouse:right";
-    case Qt::BackButton:
-      return "mouse:back";
-    case Qt::ForwardButton:
-      return "mouse:forward";
-    default:
-      return nullptr;
-  }
+  static const QHash<int, const char*> controls{{Qt::LeftButton, "mouse:left"},
+                                                {Qt::MiddleButton, "mouse:middle"},
+                                                {Qt::RightButton, "mouse:right"},
+                                                {Qt::BackButton, "mouse:back"},
+                                                {Qt::ForwardButton, "mouse:forward"}};
+  return controls.value(button);
 }
 
 }  // namespace

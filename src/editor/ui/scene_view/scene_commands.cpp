@@ -1,5 +1,3 @@
-#include "editor/ui/scene_view/scene_commands.hpp"
-
 #include "console/ui/widgets/form.hpp"
 #include "editor/ui/scene_view/viewport.hpp"
 

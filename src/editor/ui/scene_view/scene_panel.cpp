@@ -5,7 +5,6 @@
 
 #include "console/ui/panels/panel.hpp"
 #include "console/ui/text.hpp"
-#include "editor/ui/scene_view/scene_commands.hpp"
 #include "editor/ui/scene_view/viewport.hpp"
 
 namespace vitrine::editor {

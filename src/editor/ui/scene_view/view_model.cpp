@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "editor/model/operations.hpp"
+#include "editor/model/component_lists.hpp"
 
 namespace vitrine::editor {
 namespace {
@@ -15,17 +15,14 @@ float clearance(const Box& bounds, Vec3 normal) {
 }
 
 bool has_solid_shape(const std::string& asset) {
-  const QString name = QString::fromStdString(asset).toLower();
-  return !name.endsWith(".png") && !name.endsWith(".jpg") && !name.endsWith(".jpeg") &&
-         !name.endsWith(".wav");
+  const auto kind = editing::kind_of_file(asset);
+  return kind != editing::AssetKind::image && kind != editing::AssetKind::sound;
 }
 
 bool is_widget(const editing::Scene& scene, const ObjectId& id) {
   if (id.empty()) return false;
   const editing::ComponentType* widget = scene.catalog()->find("vitrine::Widget");
-  const std::vector<document::Component> components = scene.components(id);
-  return widget != nullptr && std::any_of(components.begin(), components.end(),
-                                          [&](const auto& c) { return c.type == widget->written; });
+  return widget != nullptr && editing::find_component(scene.components(id), {widget->written});
 }
 
 }  // namespace

@@ -67,4 +67,7 @@ class Viewport : public QWidget {
   bool crash_seen_ = false;
 };
 
+// Adds the commands "scene.*", and restores the options that are kept between runs.
+void add_scene_commands(Viewport& view);
+
 }  // namespace vitrine::editor
