@@ -1,11 +1,9 @@
 #include "editor/ui/builds.hpp"
 
 #include <QCoreApplication>
-#include <QDesktopServices>
-#include <QDir>
 #include <QTimer>
-#include <QUrl>
 
+#include "editor/ui/commands/source_commands.hpp"
 #include "editor/ui/question.hpp"
 #include "editor/ui/scene_files.hpp"
 #include "project/build/package.hpp"
@@ -22,10 +20,8 @@ void post_to(const QPointer<QObject>& owner, std::function<void()> call) {
 }
 
 void announce_package(State& state, const project::Package& made) {
-  const QString archive = QDir(app::to_qt(state.folder)).relativeFilePath(app::to_qt(made.archive));
-  const auto show = [folder = QFileInfo(app::to_qt(made.archive)).absolutePath()] {
-    QDesktopServices::openUrl(QUrl::fromLocalFile(folder));
-  };
+  const QString archive = state.directory.relativeFilePath(app::to_qt(made.archive));
+  const auto show = [&state, archive] { show_folder(state, QFileInfo(archive).path()); };
   state.logged.notify({.text = "Packaged " + made.archive});
   ask(state.workspace.window, {.title = "The game is packaged",
                                .explanation = archive + " (" + app::bytes_text(made.archive_bytes) +

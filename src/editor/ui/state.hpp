@@ -4,6 +4,7 @@
 
 #include <vitrine/engine/math.hpp>
 
+#include <QDir>
 #include <QImage>
 #include <QObject>
 #include <QString>
@@ -64,6 +65,7 @@ class State : public QObject {
 
   app::Workspace& workspace;  // commands, settings, and activity for messages
   const std::string folder;   // the project's
+  const QDir directory{app::to_qt(folder)};
   ObjectSelection selection;
 
   app::Notifier<> scene_opened;  // scene_changed follows.

@@ -1,6 +1,7 @@
 #include "engine/host/editor_view_guides.hpp"
 
 #include <vitrine/engine/collision.hpp>
+#include <vitrine/engine/debug_draw.hpp>
 #include <vitrine/engine/sound.hpp>
 #include <vitrine/engine/sprites.hpp>
 #include <vitrine/engine/transform.hpp>
@@ -8,7 +9,6 @@
 
 #include <algorithm>
 #include <array>
-#include <numbers>
 #include <unordered_set>
 
 namespace vitrine::host {
@@ -28,99 +28,47 @@ Marker::Kind marker_kind(const World& world, Entity entity) {
   return world.has<Sound>(entity) ? Marker::Kind::sound : Marker::Kind::empty;
 }
 
-// Draws in an entity's own directions, but in the world's units.
-class GuidePen {
- public:
-  GuidePen(std::vector<render::OverlayLine>& lines, const GlobalTransform& place, float width)
-      : lines_(lines), place_(place), width_(width) {}
+// These draw in an entity's own directions, but in the world's units. `reach` is how far to draw
+// what has no end.
+constexpr std::array rim{Vec2{1, 0}, Vec2{0, 1}, Vec2{-1, 0}, Vec2{0, -1}};
 
-  // `reach` is how far to draw what has no end.
-  void camera(const Camera& camera, float aspect, float reach) {
-    color_ = camera_guide;
-    if (camera.projection == Projection::orthographic) {
-      rectangle({0, 0, 0}, Vec2{aspect, 1} * camera.height / 2.0F);
-      return;
-    }
-    const float depth = std::min(reach, camera.far_plane);
-    const Vec2 half = Vec2{aspect, 1} * std::tan(glm::radians(camera.field_of_view) / 2) * depth;
-    for (const Vec3 corner : rectangle({0, 0, -depth}, half)) line({0, 0, 0}, corner);
+void draw_camera(DebugDraw& pen, const Camera& camera, float aspect, float reach) {
+  if (camera.projection == Projection::orthographic)
+    return pen.rectangle({0, 0, 0}, Vec2{aspect, 1} * camera.height, camera_guide);
+  const float depth = std::min(reach, camera.far_plane);
+  const Vec2 half = Vec2{aspect, 1} * std::tan(glm::radians(camera.field_of_view) / 2) * depth;
+  pen.rectangle({0, 0, -depth}, half * 2.0F, camera_guide);
+  for (const Vec2 corner : {Vec2{-1, -1}, Vec2{-1, 1}, Vec2{1, -1}, Vec2{1, 1}})
+    pen.line({0, 0, 0}, {corner * half, -depth}, camera_guide);
+}
+
+void draw_sun(DebugDraw& pen, float reach) {
+  const float radius = reach / 12;
+  pen.circle({0, 0, 0}, radius, light_guide);
+  for (const Vec2 side : rim) pen.line({side * radius, 0}, {side * radius, -reach}, light_guide);
+}
+
+void draw_spot_light(DebugDraw& pen, const SpotLight& light) {
+  const float half_angle = glm::radians(light.angle) / 2;
+  const float radius = std::sin(half_angle) * light.range;
+  const float depth = std::cos(half_angle) * light.range;
+  pen.circle({0, 0, -depth}, radius, light_guide);
+  for (const Vec2 side : rim) pen.line({0, 0, 0}, {side * radius, -depth}, light_guide);
+}
+
+void draw_collider(DebugDraw& pen, const Collider& collider, Vec3 scale) {
+  const Color color = collider.trigger ? trigger_guide : solid_guide;
+  const Vec3 center = collider.offset * scale;
+  if (collider.shape == Shape::circle) {
+    pen.circle(center, collider.radius * std::max(scale.x, scale.y), color);
+  } else if (collider.shape == Shape::sphere) {
+    pen.sphere(center, collider.radius * std::max({scale.x, scale.y, scale.z}), color);
+  } else if (collider.shape == Shape::rectangle) {
+    pen.rectangle(center, Vec2{collider.size * scale}, color);
+  } else {
+    pen.box(center, collider.size * scale, color);
   }
-
-  void sun(float reach) {
-    color_ = light_guide;
-    const float radius = reach / 12;
-    circle({0, 0, 0}, 2, radius);
-    for (const Vec2 side : sides) line({side * radius, 0}, {side * radius, -reach});
-  }
-
-  void point_light(const PointLight& light) {
-    color_ = light_guide;
-    for (int normal = 0; normal < 3; ++normal) circle({0, 0, 0}, normal, light.range);
-  }
-
-  void spot_light(const SpotLight& light) {
-    color_ = light_guide;
-    const float half_angle = glm::radians(light.angle) / 2;
-    const float radius = std::sin(half_angle) * light.range;
-    const float depth = std::cos(half_angle) * light.range;
-    circle({0, 0, -depth}, 2, radius);
-    for (const Vec2 side : sides) line({0, 0, 0}, {side * radius, -depth});
-  }
-
-  void collider(const Collider& collider) {
-    color_ = collider.trigger ? trigger_guide : solid_guide;
-    const Vec3 scale = place_.scale();
-    const Vec3 center = collider.offset * scale;
-    const Vec3 half = collider.size * scale / 2.0F;
-    if (collider.shape == Shape::circle) {
-      circle(center, 2, collider.radius * std::max(scale.x, scale.y));
-    } else if (collider.shape == Shape::sphere) {
-      const float radius = collider.radius * std::max({scale.x, scale.y, scale.z});
-      for (int normal = 0; normal < 3; ++normal) circle(center, normal, radius);
-    } else if (collider.shape == Shape::rectangle) {
-      rectangle(center, Vec2{half});
-    } else {
-      const Vec3 depth{0, 0, half.z};
-      rectangle(center + depth, Vec2{half});
-      for (const Vec3 corner : rectangle(center - depth, Vec2{half}))
-        line(corner, corner + depth * 2.0F);
-    }
-  }
-
- private:
-  static constexpr std::array sides{Vec2{1, 0}, Vec2{0, 1}, Vec2{-1, 0}, Vec2{0, -1}};
-
-  void line(Vec3 from, Vec3 to) {
-    const Vec3 scale = glm::max(place_.scale(), 1e-9F);
-    lines_.push_back({place_.point(from / scale), place_.point(to / scale), color_, width_});
-  }
-
-  std::array<Vec3, 4> rectangle(Vec3 center, Vec2 half) {
-    const Vec3 across{half.x, 0, 0};
-    const Vec3 up{0, half.y, 0};
-    const std::array corners{center - across - up, center + across - up, center + across + up,
-                             center - across + up};
-    for (std::size_t at = 0; at < 4; ++at) line(corners[at], corners[(at + 1) % 4]);
-    return corners;
-  }
-
-  void circle(Vec3 center, int normal, float radius) {
-    constexpr int pieces = 48;
-    const auto point = [&](int piece) {
-      const float angle = 2 * std::numbers::pi_v<float> * static_cast<float>(piece) / pieces;
-      Vec3 at = center;
-      at[(normal + 1) % 3] += std::cos(angle) * radius;
-      at[(normal + 2) % 3] += std::sin(angle) * radius;
-      return at;
-    };
-    for (int piece = 0; piece < pieces; ++piece) line(point(piece), point(piece + 1));
-  }
-
-  std::vector<render::OverlayLine>& lines_;
-  GlobalTransform place_;
-  float width_;
-  Color color_;
-};
+}
 
 }  // namespace
 
@@ -179,12 +127,20 @@ std::vector<render::OverlayLine> guides_for(const World& world, std::span<const 
     const float reach = view.camera.projection == Projection::orthographic
                             ? view.camera.height / 4
                             : glm::distance(view.position, place->position()) / 4;
-    GuidePen pen(lines, *place, 1.5F * settings.pixel_ratio);
-    if (const auto* camera = world.try_get<Camera>(entity)) pen.camera(*camera, aspect, reach);
-    if (world.has<Sun>(entity)) pen.sun(reach);
-    if (const auto* light = world.try_get<PointLight>(entity)) pen.point_light(*light);
-    if (const auto* light = world.try_get<SpotLight>(entity)) pen.spot_light(*light);
-    if (const auto* collider = world.try_get<Collider>(entity)) pen.collider(*collider);
+    const Vec3 scale = glm::max(place->scale(), 1e-9F);
+    DebugDraw pen;
+    if (const auto* camera = world.try_get<Camera>(entity))
+      draw_camera(pen, *camera, aspect, reach);
+    if (world.has<Sun>(entity)) draw_sun(pen, reach);
+    if (const auto* light = world.try_get<PointLight>(entity))
+      pen.sphere({0, 0, 0}, light->range, light_guide);
+    if (const auto* light = world.try_get<SpotLight>(entity)) draw_spot_light(pen, *light);
+    if (const auto* collider = world.try_get<Collider>(entity))
+      draw_collider(pen, *collider, scale);
+    for (const DebugDraw::Line& line : pen.lines) {
+      lines.push_back({place->point(line.from / scale), place->point(line.to / scale), line.color,
+                       1.5F * settings.pixel_ratio});
+    }
     if (lines.size() > most_lines) break;
   }
   return lines;

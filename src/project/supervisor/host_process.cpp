@@ -1,6 +1,6 @@
 #include "project/supervisor/host_process.hpp"
 
-#include <sstream>
+#include "project/document/fields.hpp"
 
 namespace vitrine::project {
 
@@ -58,9 +58,8 @@ std::string HostProcess::trouble() const {
     return error_.empty() ? "stopped (" + ended->text() + ")" : "failed (" + error_ + ")";
   }
   if (!hangs()) return {};
-  std::ostringstream text;
-  text << "hung (no frame for " << report_.hung_for << " s)";
-  return text.str();
+  return "hung (no frame for " + document::number_text(static_cast<float>(report_.hung_for)) +
+         " s)";
 }
 
 }  // namespace vitrine::project

@@ -359,8 +359,19 @@ TEST_F(SceneView, AGameTakesInputAndIsShownWhilePausedAndRewound) {
   QTest::keyPress(view, Qt::Key_W);
   EXPECT_TRUE(soon([&] { return is_red(center); }));
   EXPECT_TRUE(workspace.commands["scene.select"]->isChecked());
+  const auto expect_held = [&](const std::string& control) {
+    EXPECT_TRUE(soon([&] { return lua("input.held('" + control + "')") == "true"; })) << control;
+  };
+  QTest::keyPress(view, Qt::Key_Space);
+  expect_held("key:Space");
+  QTest::keyPress(view, Qt::Key_Return);
+  expect_held("key:Enter");
+  QTest::keyPress(view, Qt::Key_5, Qt::KeypadModifier);
+  expect_held("key:Keypad5");
+  QTest::keyPress(view, Qt::Key_Slash, Qt::KeypadModifier);
+  expect_held("key:KeypadDivide");
   QTest::mousePress(view, Qt::LeftButton, {}, {30, 40});
-  EXPECT_TRUE(soon([&] { return lua("input.held('mouse:left')") == "true"; }));
+  expect_held("mouse:left");
   view->clearFocus();
   EXPECT_TRUE(
       soon([&] { return lua("input.held('key:W') or input.held('mouse:left')") == "false"; }));

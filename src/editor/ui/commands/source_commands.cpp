@@ -1,7 +1,6 @@
 #include "editor/ui/commands/source_commands.hpp"
 
 #include <QDesktopServices>
-#include <QDir>
 #include <QFileDialog>
 #include <QProcess>
 #include <QStandardPaths>
@@ -59,8 +58,7 @@ void name_source(State& state, const project::Kit& kit, project::SourceKind kind
     const Result<std::string> path = project::create_source(
         kit, {state.folder, kind, language, texts[0].trimmed().toStdString()});
     if (!path) return path.error();
-    state.workspace.activity.tell(
-        "Made " + QDir(app::to_qt(state.folder)).relativeFilePath(app::to_qt(*path)));
+    state.workspace.activity.tell("Made " + state.directory.relativeFilePath(app::to_qt(*path)));
     if (!text_editor_command(state.workspace.settings).isEmpty())
       open_in_text_editor(state, app::to_qt(*path));
     return {};
@@ -104,7 +102,7 @@ void choose_files_to_import(State& state) {
 }  // namespace
 
 void open_in_text_editor(State& state, const QString& file, int line) {
-  const QString path = QDir(app::to_qt(state.folder)).absoluteFilePath(file);
+  const QString path = state.directory.absoluteFilePath(file);
   if (!QFileInfo(path).isFile()) return state.workspace.activity.warn("There is no file " + path);
   // The command is split before the path goes in, so no path can become a second argument.
   QStringList words = QProcess::splitCommand(text_editor_command(state.workspace.settings));
@@ -114,6 +112,10 @@ void open_in_text_editor(State& state, const QString& file, int line) {
   if (!words.isEmpty())
     state.workspace.activity.warn("The text editor " + words[0] + " does not start.");
   choose_text_editor(state, [&state, file, line] { open_in_text_editor(state, file, line); });
+}
+
+void show_folder(const State& state, const QString& folder) {
+  QDesktopServices::openUrl(QUrl::fromLocalFile(state.directory.absoluteFilePath(folder)));
 }
 
 void import_files(State& state, const QStringList& files, const QString& folder) {
@@ -154,7 +156,7 @@ void add_source_commands(State& state, const project::Kit& kit) {
                   choose_text_editor(state, {});
                 }});
   commands.add({"project.show", "Show the project's folder", Icon::open, {}, [&state] {
-                  QDesktopServices::openUrl(QUrl::fromLocalFile(app::to_qt(state.folder)));
+                  show_folder(state);
                 }});
 }
 

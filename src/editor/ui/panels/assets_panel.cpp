@@ -1,11 +1,9 @@
 #include <QApplication>
 #include <QBoxLayout>
 #include <QClipboard>
-#include <QDesktopServices>
 #include <QMenu>
 #include <QTimer>
 #include <QToolButton>
-#include <QUrl>
 #include <set>
 
 #include "console/ui/panels/panel.hpp"
@@ -142,10 +140,8 @@ class AssetsPanel : public app::Panel {
     app::add_menu_item(menu, Icon::copy, "Copy its path", {},
                        [asset] { QApplication::clipboard()->setText(asset.path); });
     if (asset.kind == AssetKind::shape) return;
-    app::add_menu_item(menu, Icon::open, "Show its folder", {}, [this, asset] {
-      QDesktopServices::openUrl(
-          QUrl::fromLocalFile(app::to_qt(state_.folder) + '/' + asset.folder()));
-    });
+    app::add_menu_item(menu, Icon::open, "Show its folder", {},
+                       [this, asset] { show_folder(state_, asset.folder()); });
   }
 
   void open_menu(const Asset* asset, QPoint place) {
