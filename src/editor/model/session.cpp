@@ -404,10 +404,12 @@ void Session::stop() { state_->hosts.stop(); }
 
 void Session::evaluate(std::string lua, Reply done) {
   const HostRole role = status(HostRole::play).process != 0 ? HostRole::play : HostRole::edit;
+  state_->send_changes();  // This may start the host that is asked.
   send(role, Evaluate{state_->hosts.await_answer(role, std::move(done)), std::move(lua)});
 }
 
 void Session::describe_world(HostRole role, Reply done) {
+  state_->send_changes();
   send(role, DescribeWorld{state_->hosts.await_answer(role, std::move(done))});
 }
 
