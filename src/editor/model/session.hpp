@@ -120,7 +120,7 @@ class Session {
   // That host's World, as the text of a scene.
   void describe_world(HostRole role, Reply done);
 
-  // Messages of your own, which host::EditorHost receives and sends. They follow the scene's
+  // Messages of your own, which the host's Supervision receives and sends. They follow the scene's
   // changes so far. One for a host that is not there is dropped.
   template <class T>
   void send(HostRole role, const T& message) {
