@@ -1,4 +1,4 @@
-vitrine_add_module(base SOURCES buffer_pool.cpp checksum.cpp file_io.cpp stack_room.cpp thread_end.cpp
+vitrine_add_module(base SOURCES buffer_pool.cpp checksum.cpp file_io.cpp number.cpp stack_room.cpp thread_end.cpp
                    USES Threads::Threads)
 if(WIN32)
   target_sources(vitrine_base PRIVATE windows_files.cpp windows_paths.cpp)

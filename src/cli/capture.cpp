@@ -1,4 +1,5 @@
 #include "base/file_names.hpp"
+#include "base/text/numbers.hpp"
 #include "base/text/text.hpp"
 #include "cli/arguments.hpp"
 #include "cli/commands.hpp"
@@ -6,13 +7,12 @@
 #include "cli/json_object.hpp"
 #include "cli/save.hpp"
 #include "cli/terminal.hpp"
-#include "console/query/number.hpp"
 
 namespace vitrine::cli {
 namespace {
 
 std::string milliseconds_text(double time) {
-  return analysis::number_text(round_to(time, time < 10 ? 2 : 1)) + " ms";
+  return number_text(round_to(time, time < 10 ? 2 : 1)) + " ms";
 }
 
 }  // namespace

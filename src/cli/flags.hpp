@@ -9,9 +9,9 @@
 #include <string>
 #include <vector>
 
+#include "base/text/numbers.hpp"
 #include "cli/options.hpp"
 #include "cli/shell/syntax.hpp"
-#include "console/query/number.hpp"
 #include "game/wire/address.hpp"
 
 namespace vitrine::cli {
@@ -236,12 +236,12 @@ class Flags {
                 auto& target) {
     const auto convert = [name, range, &target](const std::string& text) {
       constexpr bool whole = std::is_integral_v<T>;
-      const std::optional<analysis::Number> number = analysis::Number::parse(text);
+      const std::optional<Number> number = text::parse_number(text);
       const double value = number ? number->to_double() : -1;
       if (!(value >= range.min && value <= range.max) || (whole && !number->to_integer())) {
         throw CLI::ValidationError(name, text + " is not a " + (whole ? "whole " : "") +
-                                             "number from " + analysis::number_text(range.min) +
-                                             " to " + analysis::number_text(range.max));
+                                             "number from " + number_text(range.min) + " to " +
+                                             number_text(range.max));
       }
       target = static_cast<T>(value);
     };

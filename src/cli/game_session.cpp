@@ -4,11 +4,11 @@
 #include <thread>
 #include <utility>
 
+#include "base/text/numbers.hpp"
 #include "base/text/text.hpp"
 #include "cli/arguments.hpp"
 #include "cli/terminal.hpp"
 #include "console/query/cells.hpp"
-#include "console/query/number.hpp"
 
 namespace vitrine::cli {
 namespace {
@@ -20,7 +20,7 @@ constexpr std::chrono::seconds time_for_a_frame{3};
 constexpr std::chrono::milliseconds silence_check_period{100};
 
 std::string seconds_text(std::chrono::milliseconds time) {
-  return analysis::number_text(static_cast<double>(time.count()) / 1000) + " s";
+  return number_text(static_cast<double>(time.count()) / 1000) + " s";
 }
 
 std::string game_title(const hub::GameInfo& info) {

@@ -34,7 +34,7 @@ std::vector<std::string> host_arguments(const Options& options) {
   if (options.json) words.emplace_back("--json");
   if (options.frames != 0) add("--frames", std::to_string(options.frames));
   if (flags.seed) add("--seed", std::to_string(*flags.seed));
-  if (flags.patience) add("--patience", analysis::number_text(*flags.patience));
+  if (flags.patience) add("--patience", number_text(*flags.patience));
   add("--input", flags.input);
   add("--scene", flags.scene);
   add("--size", flags.size);

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "base/text/numbers.hpp"
 #include "base/text/text.hpp"
 #include "cli/arguments.hpp"
 #include "cli/commands.hpp"
@@ -41,10 +42,10 @@ std::string distribution_text(const analysis::Distribution& found) {
     if (count != 0) summary.push_back({name, text::count_text(count)});
   }
   if (found.moments) {
-    summary.push_back({"min", analysis::rounded_text(found.moments->min)});
-    summary.push_back({"max", analysis::rounded_text(found.moments->max)});
-    summary.push_back({"mean", analysis::rounded_text(found.moments->mean)});
-    summary.push_back({"deviation", analysis::rounded_text(found.moments->deviation)});
+    summary.push_back({"min", text::rounded_text(found.moments->min)});
+    summary.push_back({"max", text::rounded_text(found.moments->max)});
+    summary.push_back({"mean", text::rounded_text(found.moments->mean)});
+    summary.push_back({"deviation", text::rounded_text(found.moments->deviation)});
   }
   std::size_t most = 1;
   for (const analysis::Bin& bin : found.bins) most = std::max(most, bin.count);

@@ -1,4 +1,4 @@
-vitrine_add_module(text SOURCES encoding.cpp text.cpp USES vitrine::base)
+vitrine_add_module(text SOURCES encoding.cpp numbers.cpp text.cpp USES vitrine::base)
 # The name of its CMake target differs from release to release.
 find_path(UTFCPP_INCLUDE_DIR utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 target_include_directories(vitrine_text SYSTEM PRIVATE ${UTFCPP_INCLUDE_DIR})

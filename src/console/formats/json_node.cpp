@@ -5,6 +5,7 @@
 #include <cmath>
 #include <unordered_set>
 
+#include "base/text/numbers.hpp"
 #include "base/text/text.hpp"
 
 namespace vitrine::formats {
@@ -112,38 +113,33 @@ Entity JsonNode::entity() const {
   return *value;
 }
 
-analysis::Number JsonNode::number() const {
+Number JsonNode::number() const {
   switch (element_.type()) {
     case simdjson::dom::element_type::INT64:
-      return analysis::Number(element_.get_int64().value_unsafe());
+      return Number(element_.get_int64().value_unsafe());
     case simdjson::dom::element_type::UINT64:
-      return analysis::Number(element_.get_uint64().value_unsafe());
+      return Number(element_.get_uint64().value_unsafe());
     case simdjson::dom::element_type::DOUBLE:
-      return analysis::Number(element_.get_double().value_unsafe());
+      return Number(element_.get_double().value_unsafe());
     default:
       if (is_string()) {
-        if (const auto parsed = analysis::Number::parse(string())) return *parsed;
+        if (const auto parsed = text::parse_number(string())) return *parsed;
       }
       fail_expecting("a number");
   }
 }
 
-std::uint64_t JsonNode::integer(const analysis::Number& min, const analysis::Number& max) const {
-  const analysis::Number written = number();
-  const std::optional<analysis::Number> whole = written.to_integer();
-  // A tool that holds numbers as doubles may have rounded it.
-  if (whole && !written.is_integer() && std::abs(written.to_double()) > 0x1p53) {
+Number JsonNode::exact_number() const {
+  const Number written = number();
+  if (written.may_lack_digits() && written.to_integer())
     fail_expecting("a large integer with all its digits");
-  }
-  if (!whole || *whole < min || *whole > max) {
-    fail_expecting("a whole number from " + analysis::number_text(min) + " to " +
-                   analysis::number_text(max));
-  }
-  return whole->bits();
+  return written;
 }
 
 std::uint64_t JsonNode::natural(std::uint64_t max) const {
-  return integer(analysis::Number(), analysis::Number(max));
+  const std::optional<std::uint64_t> whole = exact_number().to<std::uint64_t>();
+  if (!whole || *whole > max) fail_expecting("a whole number from 0 to " + number_text(max));
+  return *whole;
 }
 
 std::size_t JsonNode::one_of(std::span<const std::string_view> names) const {

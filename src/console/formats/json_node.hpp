@@ -15,7 +15,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "console/query/number.hpp"
+#include "base/text/numbers.hpp"
 
 namespace vitrine::formats {
 
@@ -30,6 +30,7 @@ class JsonNode {
 
   [[nodiscard]] bool is_null() const { return element_.is_null(); }
   [[nodiscard]] bool is_string() const { return element_.is_string(); }
+  [[nodiscard]] bool is_text() const { return is_string() || element_.is_object(); }
 
   [[nodiscard]] std::optional<JsonNode> find(std::string_view key) const;
   [[nodiscard]] JsonNode operator[](std::string_view key) const;
@@ -53,10 +54,9 @@ class JsonNode {
   [[nodiscard]] std::string text() const;  // a string, or {"$escaped": ...}
   [[nodiscard]] std::vector<std::byte> hex() const;
   [[nodiscard]] Entity entity() const;
-  [[nodiscard]] analysis::Number number() const;  // also from a string
-  // A whole number in a range, as two's complement.
-  [[nodiscard]] std::uint64_t integer(const analysis::Number& min,
-                                      const analysis::Number& max) const;
+  [[nodiscard]] Number number() const;  // also from a string
+  // For an integer: it refuses one that a tool which holds numbers as doubles may have rounded.
+  [[nodiscard]] Number exact_number() const;
   [[nodiscard]] std::uint64_t natural(std::uint64_t max = UINT64_MAX) const;
   [[nodiscard]] std::size_t one_of(std::span<const std::string_view> names) const;
 

@@ -36,7 +36,7 @@ SchemaType read_type(const JsonNode& node, const IdList& types) {
                   .size = read_size(node["size"]),
                   .raw = read_flag(node, "raw")};
   type.memory_size = read_size(node.find("memory_size").value_or(node["size"]));
-  if (detail::has_element(type.kind) || node.find("element")) {
+  if (has_element_type(type.kind) || node.find("element")) {
     type.element = types.index_of(node["element"]);
   }
   if (const auto count = node.find("count")) type.count = read_size(*count);
@@ -44,9 +44,11 @@ SchemaType read_type(const JsonNode& node, const IdList& types) {
   node.for_each_in("fields",
                    [&](const JsonNode& field) { type.fields.push_back(read_field(field, types)); });
   node.for_each_in("enumerators", [&](const JsonNode& enumerator) {
-    const std::uint64_t bits = enumerator["value"].integer(
-        analysis::Number(std::int64_t{INT64_MIN}), analysis::Number(std::uint64_t{UINT64_MAX}));
-    type.enumerators.push_back({enumerator["name"].text(), static_cast<std::int64_t>(bits)});
+    const JsonNode written = enumerator["value"];
+    const std::optional<Number> whole = written.exact_number().to_integer();
+    if (!whole) written.fail_expecting("a whole number");
+    type.enumerators.push_back(
+        {enumerator["name"].text(), static_cast<std::int64_t>(whole->bits())});
   });
   return type;
 }

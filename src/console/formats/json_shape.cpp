@@ -9,7 +9,7 @@ namespace vitrine::formats {
 namespace {
 
 ObjectShape shape_of(const Schema& schema, const SchemaType& type) {
-  ObjectShape shape{unique_keys(analysis::member_names(type), {"$text", "$bytes"})};
+  ObjectShape shape{unique_keys(value::names_of(type.fields), {"$text", "$bytes"})};
   std::vector<std::pair<std::uint32_t, std::uint32_t>> covered{{type.size, type.size}};
   if (type.text_offset) covered.emplace_back(*type.text_offset, *type.text_offset + 8);
   for (const SchemaField& field : type.fields) {
@@ -32,8 +32,7 @@ ObjectShape shape_of(const Schema& schema, const SchemaType& type) {
 std::vector<ObjectShape> object_shapes(const Schema& schema) {
   std::vector<ObjectShape> shapes;
   for (const SchemaType& type : schema.types) {
-    const bool is_object = type.kind == Kind::structure || type.kind == Kind::opaque;
-    shapes.push_back(is_object ? shape_of(schema, type) : ObjectShape{});
+    shapes.push_back(is_class(type.kind) ? shape_of(schema, type) : ObjectShape{});
   }
   return shapes;
 }

@@ -1,55 +1,42 @@
 #include "console/formats/json_value_reader.hpp"
 
-#include <bit>
 #include <cmath>
 #include <cstring>
 
+#include "base/text/numbers.hpp"
 #include "base/text/text.hpp"
-#include "console/query/number_layout.hpp"
 #include "game/snapshot/limits.hpp"
 #include "game/snapshot/schema_check.hpp"
+#include "game/value/conversion.hpp"
 
 namespace vitrine::formats {
 namespace {
 
-std::uint64_t real_bits(const JsonNode& node, const analysis::NumberLayout& layout) {
-  if (node.is_string() && node.string().starts_with("nan:")) {
-    const std::optional<analysis::Number> bits = analysis::Number::parse(node.string().substr(4));
-    if (!bits || !bits->is_integer() || bits->bits() > layout.all_bits() ||
-        !std::isnan(layout.number_of_key(layout.key_of_bits(bits->bits())).to_double())) {
-      node.fail_expecting("the bits of a NaN");
-    }
-    return bits->bits();
+std::uint64_t nan_bits(const JsonNode& node, value::StoredType type) {
+  const Number written = text::parse_number(node.string().substr(4)).value_or(Number());
+  const std::uint64_t bits = written.bits();
+  if (!written.is_integer() || (type->size == 4 && bits >> 32 != 0) ||
+      !std::isnan(value::load_number(type->kind, &bits).to_double())) {
+    node.fail_expecting("the bits of a NaN");
   }
-  const double wide = node.number().to_double();
-  if (layout.width == 8) return std::bit_cast<std::uint64_t>(wide);
-  if (std::isfinite(wide) && std::abs(wide) >= 0x1.ffffffp127) {
-    node.fail_expecting("a number that fits a float");
-  }
-  return std::bit_cast<std::uint32_t>(static_cast<float>(wide));
+  return bits;
 }
 
-std::uint64_t scalar_bits(const JsonNode& node, const Schema& schema, TypeIndex index) {
-  const SchemaType& type = schema.types[index];
-  if (type.kind == Kind::entity) return node.entity().bits();
-  if (type.kind == Kind::boolean) return node.boolean() ? 1 : 0;
-  if (type.kind == Kind::character) {
+std::uint64_t scalar_bits(const JsonNode& node, value::StoredType type) {
+  if (type->kind == Kind::entity) return node.entity().bits();
+  if (type->kind == Kind::boolean) return node.boolean() ? 1 : 0;
+  std::uint64_t bits = 0;
+  if (node.is_text()) {
     const std::string text = node.text();
-    if (text.size() != 1) node.fail_expecting("a string of one byte");
-    return static_cast<unsigned char>(text[0]);
+    if (is_floating(type->kind) && text.starts_with("nan:")) return nan_bits(node, type);
+    if (store_scalar(type, text, &bits)) return bits;
+    if (type->kind == Kind::character || !text::parse_number(text))
+      node.fail_expecting(what_it_takes(type));
   }
-  if (type.kind == Kind::pointer && node.is_string() && node.string() == "null") return 0;
-  if (type.kind == Kind::enumeration && node.is_string()) {
-    if (const auto named = analysis::parse_enumerator(schema, type, node.string())) {
-      return named->bits();
-    }
-    if (!analysis::Number::parse(node.string())) {
-      node.fail_expecting("a value of " + text::printable(type.name));
-    }
-  }
-  const analysis::NumberLayout layout = *analysis::NumberLayout::of(schema, index);
-  if (analysis::is_floating(type.kind)) return real_bits(node, layout);
-  return node.integer(layout.number_of_key(0), layout.number_of_key(layout.all_bits()));
+  const Kind kind = number_kind(type);
+  const Number number = is_floating(kind) ? node.number() : node.exact_number();
+  if (!value::store_number(kind, number, &bits)) node.fail_expecting(what_it_takes(type));
+  return bits;
 }
 
 }  // namespace
@@ -85,36 +72,35 @@ JsonValueReader::Place JsonValueReader::add_range(const JsonNode& node, Place pl
 }
 
 void JsonValueReader::read(const JsonNode& node, TypeIndex index, Place place) {
-  const SchemaType& type = schema_.types[index];
-  switch (type.kind) {
-    case Kind::string:
-      return read_text(node, place);
-    case Kind::opaque:
-    case Kind::structure:
-      return read_object(node, index, place);
-    case Kind::array:
-    case Kind::vector:
-    case Kind::optional:
-      return read_list(node, type, place);
-    default:
-      const std::uint64_t bits = scalar_bits(node, schema_, index);
-      place.store(&bits, type.size);
-  }
+  visit_kind(schema_.types[index].kind, *this, node, index, place);
 }
 
-void JsonValueReader::read_text(const JsonNode& node, Place place) {
+void JsonValueReader::scalar(const JsonNode& node, TypeIndex index, Place place) const {
+  const std::uint64_t bits = scalar_bits(node, {schema_, index});
+  place.store(&bits, schema_.types[index].size);
+}
+
+void JsonValueReader::opaque(const JsonNode& node, TypeIndex index, Place place) {
+  const SchemaType& type = schema_.types[index];
+  if (type.kind != Kind::pointer) return structure(node, index, place);
+  if (node.is_string() && node.string() == "null") return;
+  const std::uint64_t address = node.natural(type.size == 4 ? UINT32_MAX : UINT64_MAX);
+  place.store(&address, type.size);
+}
+
+void JsonValueReader::string(const JsonNode& node, TypeIndex, Place place) {
   const std::string text = node.text();
   add_range(node, place, text.size(), text.size()).store(text.data(), text.size());
 }
 
-void JsonValueReader::read_object(const JsonNode& node, TypeIndex index, Place place) {
+void JsonValueReader::structure(const JsonNode& node, TypeIndex index, Place place) {
   const SchemaType& type = schema_.types[index];
   const ObjectShape& shape = shapes_[index];
   JsonMembers members(node);
   for (std::size_t i = 0; i < type.fields.size(); ++i) {
     read(members[shape.keys[i]], type.fields[i].type, place + type.fields[i].offset);
   }
-  if (type.text_offset) read_text(node["$text"], place + *type.text_offset);
+  if (type.text_offset) string(node["$text"], index, place + *type.text_offset);
   const std::optional<JsonNode> rest = type.raw ? node["$bytes"] : node.find("$bytes");
   node.check_members(type.fields.size() + (type.text_offset ? 1 : 0) + (rest ? 1 : 0), shape.keys);
   if (!rest) return;
@@ -129,13 +115,16 @@ void JsonValueReader::read_object(const JsonNode& node, TypeIndex index, Place p
   }
 }
 
-void JsonValueReader::read_list(const JsonNode& node, const SchemaType& type, Place place) {
+void JsonValueReader::optional(const JsonNode& node, TypeIndex index, Place place) {
+  if (node.is_null()) return;
+  const value::StoredType element = value::StoredType(schema_, index).element();
+  place = add_range(node, place, 1, detail::heap_stride(*element));
+  element->kind == Kind::optional ? list(node, index, place) : read(node, element.index(), place);
+}
+
+void JsonValueReader::list(const JsonNode& node, TypeIndex index, Place place) {
+  const SchemaType& type = schema_.types[index];
   const SchemaType& element = schema_.types[type.element];
-  if (type.kind == Kind::optional) {
-    if (node.is_null()) return;
-    place = add_range(node, place, 1, detail::heap_stride(element));
-    if (element.kind != Kind::optional) return read(node, type.element, place);
-  }
   const std::size_t count = node.size();
   if (type.kind == Kind::vector) {
     place = add_range(node, place, count, count * detail::heap_stride(element));

@@ -24,7 +24,6 @@ class JsonValueReader {
 
   void append(const JsonNode& node, TypeIndex type, ColumnBytes& column);
 
- private:
   // An offset rather than a pointer, since the bytes move as they grow.
   struct Place {
     std::vector<std::byte>* bytes;
@@ -34,12 +33,18 @@ class JsonValueReader {
     void store(const void* source, std::size_t size) const;
   };
 
+  // For visit_kind().
+  void scalar(const JsonNode& node, TypeIndex index, Place place) const;
+  void string(const JsonNode& node, TypeIndex index, Place place);
+  void structure(const JsonNode& node, TypeIndex index, Place place);
+  void list(const JsonNode& node, TypeIndex index, Place place);
+  void optional(const JsonNode& node, TypeIndex index, Place place);
+  void opaque(const JsonNode& node, TypeIndex index, Place place);
+
+ private:
   Place extend(const JsonNode& node, std::vector<std::byte>& bytes, std::size_t size);
   Place add_range(const JsonNode& node, Place place, std::size_t count, std::size_t size);
   void read(const JsonNode& node, TypeIndex index, Place place);
-  void read_text(const JsonNode& node, Place place);
-  void read_object(const JsonNode& node, TypeIndex index, Place place);
-  void read_list(const JsonNode& node, const SchemaType& type, Place place);
 
   const Schema& schema_;
   std::vector<ObjectShape> shapes_;

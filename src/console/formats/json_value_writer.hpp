@@ -24,11 +24,16 @@ class JsonValueWriter {
 
   void append(std::string& out, analysis::Value value) const;
 
+  // For visit_kind().
+  void scalar(std::string& out, analysis::Value value) const;
+  void string(std::string& out, analysis::Value value) const;
+  void structure(std::string& out, analysis::Value value) const;
+  void list(std::string& out, analysis::Value value) const;
+  void optional(std::string& out, analysis::Value value) const;
+  void opaque(std::string& out, analysis::Value value) const;
+
  private:
-  void append_text(std::string& out, std::string_view text) const;
   void append_real(std::string& out, analysis::Value value) const;
-  void append_object(std::string& out, analysis::Value value) const;
-  void append_list(std::string& out, analysis::Value value) const;
 
   std::vector<ObjectShape> shapes_;
   bool exact_;

@@ -112,7 +112,7 @@ class JsonSnapshotWriter {
     append_json_string(key("kind"), kind_names[static_cast<std::size_t>(type.kind)]);
     number("size", type.size);
     if (type.memory_size != type.size) number("memory_size", type.memory_size);
-    if (detail::has_element(type.kind) || type.element != 0) {
+    if (has_element_type(type.kind) || type.element != 0) {
       append_json_string(key("element"), type_ids_[type.element]);
     }
     if (type.count != 0) number("count", type.count);

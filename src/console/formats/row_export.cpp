@@ -17,9 +17,7 @@ namespace {
 constexpr std::size_t table_cell_limit = 60;
 constexpr std::size_t table_rows_measured = 10'000;
 
-bool is_plain_number(Kind kind) {
-  return analysis::is_integer(kind) || analysis::is_floating(kind);
-}
+bool is_plain_number(Kind kind) { return is_integer(kind) || is_floating(kind); }
 
 class RowWriter {
  public:
@@ -134,8 +132,7 @@ class RowWriter {
     const std::string text = value_text(value, analysis::no_text_limit);
     // A spreadsheet takes "-inf" for a formula; after the space, programs still read a number.
     if (is_plain_number(value.kind())) return text == "-inf" ? " -inf" : text;
-    const bool unnamed = value.kind() == Kind::enumeration &&
-                         find_enumerator(value.type(), value.number()) == nullptr;
+    const bool unnamed = value.kind() == Kind::enumeration && enumerator_of(value) == nullptr;
     return unnamed ? text : spreadsheet_cell(text, separator);
   }
 

@@ -53,7 +53,7 @@ VecsNumber number_in_string(std::string_view text) {
 
 bool integer_fits(Kind kind, std::uint32_t size, std::uint64_t magnitude, bool negative) {
   const std::uint64_t most = ~std::uint64_t{0} >> (64 - 8 * size);
-  if (!detail::is_signed_kind(kind)) return magnitude <= (negative ? 0 : most);
+  if (!is_signed(kind)) return magnitude <= (negative ? 0 : most);
   return magnitude <= most / 2 + (negative ? 1 : 0);
 }
 
@@ -116,10 +116,10 @@ void VecsTableBuilder::read_list(VecsScanner& in, bool decimal_commas) {
 
 inline bool VecsTableBuilder::accept_usual_value(VecsScanner& in, Lane& lane) {
   if (lane.hidden) return in.accept_exactly(R"("<unknown>")");
-  if (double value = 0; detail::is_float_kind(lane.kind)) {
+  if (double value = 0; is_floating(lane.kind)) {
     return in.accept_six_decimals(value) && (stage_real(lane, value), true);
   }
-  if (lane.size < 4 || !detail::is_integer_kind(lane.kind)) return false;
+  if (lane.size < 4 || !is_whole(lane.kind)) return false;
   const std::size_t start = in.offset();
   if (!in.accept_digits(lane.staged)) return false;
   if (lane.staged <= INT32_MAX) return true;
@@ -128,9 +128,8 @@ inline bool VecsTableBuilder::accept_usual_value(VecsScanner& in, Lane& lane) {
 }
 
 void VecsTableBuilder::read_value(VecsScanner& in, Lane& lane, bool decimal_commas) const {
-  if (detail::is_float_kind(lane.kind)) return read_real(in, lane, decimal_commas);
-  if (detail::is_integer_kind(lane.kind) && lane.kind != Kind::character)
-    return read_integer(in, lane);
+  if (is_floating(lane.kind)) return read_real(in, lane, decimal_commas);
+  if (is_whole(lane.kind) && lane.kind != Kind::character) return read_integer(in, lane);
 
   const bool may_be_bare = lane.kind == Kind::opaque && numbers_ == Numbers::in_any_spelling;
   const bool is_bare = in.peek() != '"' && may_be_bare;
@@ -175,9 +174,7 @@ void VecsTableBuilder::read_real(VecsScanner& in, Lane& lane, bool decimal_comma
     const std::size_t start = in.offset();
     const VecsNumber number = in.read_number(lane.expected.c_str(), decimal_commas);
     value = number.real;
-    // 2^128 - 2^103 is where rounding to a float starts to give infinity.
-    const bool too_large =
-        lane.kind == Kind::float32 && std::isfinite(value) && std::abs(value) >= 0x1.ffffffp127;
+    const bool too_large = lane.kind == Kind::float32 && !Number(value).to<float>();
     if (too_large || (number.magnitude && numbers_ == Numbers::as_the_game_writes)) {
       return in.fail_at(start, lane.expected);
     }

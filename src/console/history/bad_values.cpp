@@ -8,11 +8,7 @@ namespace {
 
 using analysis::Value;
 
-bool can_be_bad(Kind kind) { return analysis::is_floating(kind) || kind == Kind::entity; }
-
-bool has_elements(Kind kind) {
-  return kind == Kind::array || kind == Kind::vector || kind == Kind::optional;
-}
+bool can_be_bad(Kind kind) { return is_floating(kind) || kind == Kind::entity; }
 
 // Whether each type holds a float or an entity somewhere. Types may hold themselves.
 std::vector<bool> types_worth_reading(const Schema& schema) {
@@ -78,7 +74,7 @@ class BadValueScan {
   template <class T, class Test>
   static bool any_of(const std::byte* first, std::size_t stride, std::size_t count, Test test) {
     bool any = false;
-    for (std::size_t i = 0; i < count; ++i) any |= test(analysis::load<T>(first + i * stride));
+    for (std::size_t i = 0; i < count; ++i) any |= test(detail::load_bytes<T>(first + i * stride));
     return any;
   }
 

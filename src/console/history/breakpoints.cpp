@@ -28,9 +28,9 @@ wire::FieldName field_name(const Schema& schema, const analysis::Field& field, b
   return {{component.name, component.role == Role::group ? Role::relation : component.role}, path};
 }
 
-wire::FieldValue field_value(const analysis::Number& number) {
+wire::FieldValue field_value(const Number& number) {
   if (!number.is_integer()) return number.to_double();
-  if (number < analysis::Number()) return static_cast<std::int64_t>(number.bits());
+  if (number < Number()) return static_cast<std::int64_t>(number.bits());
   return number.bits();
 }
 
@@ -101,7 +101,7 @@ class PredicateCompiler {
   void operator()(const Condition::Text& test) {
     const SchemaType& type = schema_.types[test.field.type];
     const bool one_letter = test.comparator <= Comparator::unequal && test.text.size() == 1;
-    if (analysis::is_numeric(type.kind) && !(type.kind == Kind::character && one_letter)) {
+    if (is_numeric(type.kind) && !(type.kind == Kind::character && one_letter)) {
       return refuse("this test of " + test.field.name + " as text", "compare its number");
     }
     program_.push_back({operation_of(test.comparator), field_name(schema_, test.field), test.text});
@@ -119,8 +119,7 @@ class PredicateCompiler {
       refuse("~ between two fields", "put text after it");
     for (const analysis::Operand* side : {&test.left, &test.right}) {
       const Kind kind = schema_.types[side->field.type].kind;
-      if (!side->size && !analysis::is_numeric(kind) && kind != Kind::string &&
-          kind != Kind::entity) {
+      if (!side->size && !is_numeric(kind) && kind != Kind::string && kind != Kind::entity) {
         refuse("a comparison of all of " + side->field.name, "compare single fields");
       }
     }
@@ -170,13 +169,12 @@ class PredicateCompiler {
       return program_.push_back(test(Operation::equal, range.low));
     wire::Predicate tests;
     if (range.low > layout.lowest_key()) {
-      tests.push_back(at(range.low) == analysis::Number()
-                          ? test(Operation::greater_equal, range.low)
-                          : test(Operation::greater, range.low - 1));
+      tests.push_back(at(range.low) == Number() ? test(Operation::greater_equal, range.low)
+                                                : test(Operation::greater, range.low - 1));
     }
     if (range.high < layout.highest_key()) {
-      tests.push_back(at(range.high) == analysis::Number() ? test(Operation::less_equal, range.high)
-                                                           : test(Operation::less, range.high + 1));
+      tests.push_back(at(range.high) == Number() ? test(Operation::less_equal, range.high)
+                                                 : test(Operation::less, range.high + 1));
     }
     if (tests.empty()) tests.push_back(test(Operation::greater_equal, range.low));
     emit_joined(tests, Operation::both);

@@ -6,6 +6,7 @@
 #include <iterator>
 #include <map>
 
+#include "base/text/numbers.hpp"
 #include "base/text/text.hpp"
 #include "console/history/check.hpp"
 #include "console/history/system_filter.hpp"
@@ -117,7 +118,7 @@ std::optional<Conflict> late_read_of(const std::string& component, SystemRun& wr
 // Whether two changes add the same amount, as nearly as a float can.
 bool adds_the_same(const Change& a, const Change& b) {
   const auto number = [](const std::string& text) {
-    const std::optional<analysis::Number> parsed = analysis::Number::parse(text);
+    const std::optional<Number> parsed = text::parse_number(text);
     return parsed ? parsed->to_double() : std::nan("");
   };
   const double size = std::abs(number(a.after)) + std::abs(number(a.before)) +

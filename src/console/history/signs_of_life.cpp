@@ -26,7 +26,7 @@ void note_stand_ins(const std::string& field, analysis::Value value, Courses& co
   }
   // A few bytes that cannot be seen into are mostly a vector of floats.
   for (std::size_t at = 0; at < raw.size(); at += sizeof(float)) {
-    const auto word = analysis::load<float>(raw.data() + at);
+    const auto word = detail::load_bytes<float>(raw.data() + at);
     if (std::isfinite(word)) courses[field + '[' + std::to_string(at) + ']'].push_back(word);
   }
 }
@@ -41,7 +41,7 @@ void note_numbers(const analysis::View& view, Entity entity, Courses& courses) {
   for (const analysis::Field& field : fields) {
     const analysis::Value value = view.value(*row, field);
     if (!value || analysis::is_marker(value.type())) continue;
-    if (!analysis::is_numeric(value.kind())) {
+    if (!is_numeric(value.kind())) {
       note_stand_ins(field.name, value, courses);
     } else if (const double number = value.number().to_double(); std::isfinite(number)) {
       courses[field.name].push_back(number);

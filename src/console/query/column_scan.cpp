@@ -10,7 +10,7 @@ constexpr double no_number = std::numeric_limits<double>::quiet_NaN();
 template <class T>
 void widen(const std::byte* first, std::size_t stride, std::span<double> out) {
   for (std::size_t i = 0; i < out.size(); ++i) {
-    out[i] = static_cast<double>(load<T>(first + i * stride));
+    out[i] = static_cast<double>(detail::load_bytes<T>(first + i * stride));
   }
 }
 

@@ -2,62 +2,31 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
+#include "base/text/numbers.hpp"
 #include "base/text/text.hpp"
-#include "console/query/number_layout.hpp"
 
 namespace vitrine::analysis {
 namespace {
 
-using Scalar = Assignment::Scalar;
+using value::Scalar;
 
 constexpr std::size_t max_edit_depth = 64;
 
-// The lowest and highest finite numbers of a type.
-std::pair<Number, Number> type_limits(const NumberLayout& layout) {
-  const std::uint64_t infinity = layout.form == NumberLayout::Form::real ? 1 : 0;
-  return {layout.number_of_key(layout.lowest_key() + infinity),
-          layout.number_of_key(layout.highest_key() - infinity)};
-}
-
-Status check_hints(const Field& field, const Number& number, std::string_view text) {
-  if (field.hints == nullptr) return {};
-  const double min = field.hints->min;
-  const double max = field.hints->max;
-  if (std::isinf(min) && std::isinf(max)) return {};
-  if (number >= Number(min) && number <= Number(max)) return {};
-  return Error{text::printable(text) + " is outside its range, " + number_text(min) + " to " +
-               number_text(max)};
-}
-
-Result<Scalar> fit_number(const Schema& schema, const Field& field, Number number,
-                          std::string_view text) {
-  const std::optional<NumberLayout> layout = NumberLayout::of(schema, field.type);
-  if (!layout) return Error{"it cannot be edited"};
-  const bool real = layout->form == NumberLayout::Form::real;
-  const auto [min, max] = type_limits(*layout);
-  const double rough = number.to_double();
-  // The shortest text of the largest float lies a little above it, and rounds to it.
-  const bool rounds_into_range = real && std::abs(rough) < 0x1.ffffffp127;
-  if (!(real && !std::isfinite(rough)) && !rounds_into_range && !(number >= min && number <= max)) {
-    const bool narrow = real && layout->width == 4;
-    const auto show = [&](const Number& limit) {
-      return narrow ? number_text(static_cast<float>(limit.to_double())) : number_text(limit);
-    };
-    return Error{text::printable(text) + " does not fit " +
-                 text::printable(schema.types[field.type].name) + ", which holds " + show(min) +
-                 " to " + show(max)};
+// The game judges the value again, by the same rules.
+Result<Scalar> fit_number(value::StoredType type, const Field& field, Number number) {
+  const Kind kind = number_kind(type);
+  std::uint64_t bits = 0;
+  if (!value::store_number(kind, number, &bits) || (is_whole(kind) && number.may_lack_digits()))
+    return Error{number_text(number) + " is not " + what_it_takes(type)};
+  if (field.hints != nullptr) {
+    if (Status within = value::check_range(kind, number, field.hints->min, field.hints->max);
+        !within)
+      return within.error();
   }
-  if (Status hinted = check_hints(field, number, text); !hinted) return hinted.error();
-  if (real) {
-    return Scalar(std::isfinite(rough) ? std::clamp(rough, min.to_double(), max.to_double())
-                                       : rough);
-  }
-  const std::optional<Number> whole = number.to_integer();
-  if (!whole) return Error{text::printable(text) + " is not a whole number"};
-  if (layout->form == NumberLayout::Form::natural) return Scalar(whole->bits());
-  return Scalar(static_cast<std::int64_t>(whole->bits()));
+  if (is_floating(kind)) return Scalar(number.to_double());
+  bits = value::load_number(kind, &bits).bits();
+  return is_signed(kind) ? Scalar(static_cast<std::int64_t>(bits)) : Scalar(bits);
 }
 
 Error unknown_name(std::string_view text, const char* what, std::span<const std::string> names) {
@@ -69,30 +38,26 @@ Error unknown_name(std::string_view text, const char* what, std::span<const std:
 }
 
 Result<Scalar> parse_word(const Schema& schema, const Field& field, std::string_view text) {
-  const SchemaType& type = schema.types[field.type];
-  if (type.kind == Kind::entity) {
+  const value::StoredType type(schema, field.type);
+  if (type->kind == Kind::entity) {
     if (const std::optional<Entity> entity = text::parse_entity(text)) return Scalar(*entity);
     return Error{text::quote(text) + " is not an entity, such as #42, #42v3 or none"};
   }
-  if (type.kind == Kind::boolean) {
+  if (type->kind == Kind::boolean) {
     const std::string word = text::lower_case(text);
     if (word == "true" || word == "1") return Scalar(true);
     if (word == "false" || word == "0") return Scalar(false);
     return Error{text::quote(text) + " is neither true nor false"};
   }
-  std::optional<Number> number = parse_enumerator(schema, type, text);
-  if (!number) number = Number::parse(text);
-  if (number) return fit_number(schema, field, *number, text);
-  if (type.kind == Kind::enumeration) {
-    return unknown_name(text, "one of its names", enumerator_names(type));
+  std::optional<Number> number = number_named(type, text);
+  if (!number) number = text::parse_number(text);
+  if (number) return fit_number(type, field, *number);
+  if (type->kind == Kind::enumeration) {
+    return unknown_name(text, "one of its names", value::names_of(type->enumerators));
   }
   const bool comma = text.find(',') != std::string_view::npos;
   return Error{text::quote(text) + " is not a number" +
                (comma ? "; write decimals with a point, and no commas" : " that it can hold")};
-}
-
-bool is_text_type(const SchemaType& type) {
-  return type.kind == Kind::string || (type.kind == Kind::character && type.size == 1);
 }
 
 class EditParser {
@@ -104,6 +69,89 @@ class EditParser {
     if (!text::trim(rest_).empty())
       return fail(field, "unexpected " + text::quote(text::trim(rest_)));
     return std::move(assignments_);
+  }
+
+  Status scalar(const Field& field, std::size_t depth) {
+    const std::string_view before = rest_;
+    const std::string_view word = take_until(depth == 0 ? "" : ",]}");
+    // A char is text, unless that is a number which is longer than its one byte.
+    if (schema_.types[field.type].kind == Kind::character &&
+        ((depth == 0 && word.size() == 1) || !text::parse_number(text::trim(word)))) {
+      rest_ = before;
+      return string(field, depth);
+    }
+    return assign(field, parse_word(schema_, field, text::trim(word)));
+  }
+
+  Status string(const Field& field, std::size_t depth) {
+    if (depth > 0) rest_ = text::trim(rest_);
+    std::string_view after = rest_;
+    Result<std::string> text = Error{"text inside brackets needs double quotes"};
+    if (after.starts_with('"')) text = text::take_quoted(after);
+    if (depth == 0 && !(text && after.empty())) {
+      text = std::string(rest_);
+      after = {};
+    }
+    rest_ = after;
+    if (!text) return fail(field, text.error().message);
+    if (schema_.types[field.type].kind == Kind::character && text->size() != 1)
+      return fail(field, text::quote(*text) + " is not one byte");
+    return assign(field, Scalar(std::move(*text)));
+  }
+
+  Status optional(const Field& field, std::size_t depth) {
+    const std::string_view before = rest_;
+    if (text::trim(take_until(",]}")) == "none") return assign(field, Scalar(std::uint64_t{0}));
+    rest_ = before;
+    assignments_.push_back({edit_path(schema_, field), std::uint64_t{1}});
+    return read(child_field(schema_, field, 0), depth);
+  }
+
+  Status list(const Field& field, std::size_t depth) {
+    const SchemaType& type = schema_.types[field.type];
+    if (!take('[')) return fail(field, "expected a list, such as [1, 2]");
+    const bool fixed = type.kind == Kind::array;
+    const std::size_t length = assignments_.size();
+    if (!fixed) assignments_.push_back({edit_path(schema_, field), std::uint64_t{0}});
+    std::uint32_t count = 0;
+    for (; !take(']'); ++count) {
+      if (count != 0 && !take(',')) return fail(field, "expected a comma or ]");
+      if (fixed && count == type.count) break;
+      if (Status status = read(child_field(schema_, field, count), depth + 1); !status) {
+        return status;
+      }
+      if (fixed && count + 1 == type.count && take(']')) return {};
+    }
+    if (fixed) return fail(field, "it has exactly " + std::to_string(type.count) + " elements");
+    assignments_[length].value = std::uint64_t{count};
+    return {};
+  }
+
+  Status structure(const Field& field, std::size_t depth) {
+    const SchemaType& type = schema_.types[field.type];
+    if (!take('{')) {
+      if (type.fields.size() == 1) return read(child_field(schema_, field, 0), depth);
+      return fail(field, "expected fields, such as {x: 1, y: 2}");
+    }
+    for (bool first = true; !take('}'); first = false) {
+      if (!first && !take(',')) return fail(field, "expected a comma or }");
+      rest_ = text::trim(rest_);
+      const Result<std::string> name = rest_.starts_with('`')
+                                           ? text::take_quoted(rest_)
+                                           : Result(std::string(text::trim(take_until(":,}"))));
+      if (!name || !take(':')) return fail(field, "expected a field's name and a colon");
+      const std::optional<std::uint32_t> member = find_member(type, *name);
+      if (!member)
+        return fail(field, unknown_name(*name, "a field", value::names_of(type.fields)).message);
+      if (Status status = read(child_field(schema_, field, *member), depth + 1); !status) {
+        return status;
+      }
+    }
+    return {};
+  }
+
+  static Status opaque(const Field& field, std::size_t) {
+    return fail(field, "it cannot be edited");
   }
 
  private:
@@ -133,80 +181,7 @@ class EditParser {
   Status read(const Field& field, std::size_t depth) {
     if (field.read_only) return fail(field, "it is read-only");
     if (depth > max_edit_depth) return Error{"the value nests more than 64 deep"};
-    const SchemaType& type = schema_.types[field.type];
-    if (type.kind == Kind::structure) return read_fields(field, depth);
-    if (type.kind == Kind::array || type.kind == Kind::vector) return read_elements(field, depth);
-    if (type.kind == Kind::optional) return read_optional(field, depth);
-    if (is_text_type(type)) return assign(field, read_text(type, depth));
-    return assign(field,
-                  parse_word(schema_, field, text::trim(take_until(depth == 0 ? "" : ",]}"))));
-  }
-
-  Result<Scalar> read_text(const SchemaType& type, std::size_t depth) {
-    if (depth > 0) rest_ = text::trim(rest_);
-    std::string_view after = rest_;
-    Result<std::string> text = Error{"text inside brackets needs double quotes"};
-    if (after.starts_with('"')) text = text::take_quoted(after);
-    if (depth == 0 && !(text && after.empty())) {
-      text = std::string(rest_);
-      after = {};
-    }
-    rest_ = after;
-    if (!text) return text.error();
-    if (type.kind == Kind::character && text->size() != 1) {
-      return Error{text::quote(*text) + " is not one byte"};
-    }
-    return Scalar(std::move(*text));
-  }
-
-  Status read_optional(const Field& field, std::size_t depth) {
-    const std::string_view before = rest_;
-    if (text::trim(take_until(",]}")) == "none") return assign(field, Scalar(std::uint64_t{0}));
-    rest_ = before;
-    assignments_.push_back({edit_path(schema_, field), std::uint64_t{1}});
-    return read(child_field(schema_, field, 0), depth);
-  }
-
-  Status read_elements(const Field& field, std::size_t depth) {
-    const SchemaType& type = schema_.types[field.type];
-    if (!take('[')) return fail(field, "expected a list, such as [1, 2]");
-    const bool fixed = type.kind == Kind::array;
-    const std::size_t length = assignments_.size();
-    if (!fixed) assignments_.push_back({edit_path(schema_, field), std::uint64_t{0}});
-    std::uint32_t count = 0;
-    for (; !take(']'); ++count) {
-      if (count != 0 && !take(',')) return fail(field, "expected a comma or ]");
-      if (fixed && count == type.count) break;
-      if (Status status = read(child_field(schema_, field, count), depth + 1); !status) {
-        return status;
-      }
-      if (fixed && count + 1 == type.count && take(']')) return {};
-    }
-    if (fixed) return fail(field, "it has exactly " + std::to_string(type.count) + " elements");
-    assignments_[length].value = std::uint64_t{count};
-    return {};
-  }
-
-  Status read_fields(const Field& field, std::size_t depth) {
-    const SchemaType& type = schema_.types[field.type];
-    if (!take('{')) {
-      if (type.fields.size() == 1) return read(child_field(schema_, field, 0), depth);
-      return fail(field, "expected fields, such as {x: 1, y: 2}");
-    }
-    for (bool first = true; !take('}'); first = false) {
-      if (!first && !take(',')) return fail(field, "expected a comma or }");
-      rest_ = text::trim(rest_);
-      const Result<std::string> name = rest_.starts_with('`')
-                                           ? text::take_quoted(rest_)
-                                           : Result(std::string(text::trim(take_until(":,}"))));
-      if (!name || !take(':')) return fail(field, "expected a field's name and a colon");
-      const std::optional<std::uint32_t> member = find_member(type, *name);
-      if (!member) return fail(field, unknown_name(*name, "a field", member_names(type)).message);
-      if (Status status = read(child_field(schema_, field, *member), depth + 1); !status) {
-        return status;
-      }
-    }
-    return {};
+    return visit_kind(schema_.types[field.type].kind, *this, field, depth);
   }
 
   const Schema& schema_;
@@ -238,9 +213,9 @@ std::string edit_path(const Schema& schema, const Field& field) {
 }
 
 NumberRange number_range(const Schema& schema, const Field& field) {
-  const std::optional<NumberLayout> layout = NumberLayout::of(schema, field.type);
-  if (!layout) return {};
-  const auto [min, max] = type_limits(*layout);
+  const Kind kind = number_kind(value::StoredType(schema, field.type));
+  if (!is_numeric(kind)) return {};
+  const auto [min, max] = value::limits_of(kind);
   NumberRange range{min.to_double(), max.to_double()};
   if (Number(range.max) > max) range.max = std::nextafter(range.max, 0.0);
   if (field.hints != nullptr) {

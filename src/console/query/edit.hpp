@@ -6,7 +6,6 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <variant>
 #include <vector>
 
 #include "console/query/field.hpp"
@@ -15,10 +14,8 @@ namespace vitrine::analysis {
 
 // The path and the value of one wire::SetField.
 struct Assignment {
-  using Scalar = std::variant<bool, std::int64_t, std::uint64_t, double, std::string, Entity>;
-
   std::string path;
-  Scalar value;  // For a vector or an optional, its new length.
+  value::Scalar value;  // For a vector or an optional, its new length.
 
   bool operator==(const Assignment&) const = default;
 };

@@ -9,7 +9,6 @@
 #include <cstdint>
 #include <optional>
 
-#include "console/query/number.hpp"
 #include "console/query/value.hpp"
 
 namespace vitrine::analysis {
@@ -35,9 +34,10 @@ struct NumberLayout {
 
   [[nodiscard]] std::uint64_t bits(const std::byte* record) const {
     record += offset;
-    if (width == 4) return load<std::uint32_t>(record);
-    if (width == 8) return load<std::uint64_t>(record);
-    return width == 2 ? load<std::uint16_t>(record) : load<std::uint8_t>(record);
+    if (width == 4) return detail::load_bytes<std::uint32_t>(record);
+    if (width == 8) return detail::load_bytes<std::uint64_t>(record);
+    return width == 2 ? detail::load_bytes<std::uint16_t>(record)
+                      : detail::load_bytes<std::uint8_t>(record);
   }
 
   [[nodiscard]] std::uint64_t key_of_bits(std::uint64_t stored) const {
@@ -52,7 +52,8 @@ struct NumberLayout {
 
   [[nodiscard]] double real(const std::byte* record) const {
     if (form == Form::real) {
-      return width == 4 ? load<float>(record + offset) : load<double>(record + offset);
+      return width == 4 ? detail::load_bytes<float>(record + offset)
+                        : detail::load_bytes<double>(record + offset);
     }
     if (form == Form::natural) return static_cast<double>(bits(record));
     return static_cast<double>(static_cast<std::int64_t>(key(record) - sign_bit()));

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "base/text/numbers.hpp"
 #include "base/text/text.hpp"
 #include "console/query/names.hpp"
 #include "console/query/prefab_guard.hpp"
@@ -185,7 +186,7 @@ class QueryParser {
     const Token& token = tokens_.peek();
     const bool any = token.is("*");
     const bool named = token.sort == Token::Sort::name || token.sort == Token::Sort::text;
-    const std::optional<Number> number = Number::parse(token.source);
+    const std::optional<Number> number = text::parse_number(token.source);
     if (!any && !named && !(number && number->is_integer())) {
       tokens_.fail_expecting("a tag's number or name");
     }

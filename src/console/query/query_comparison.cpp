@@ -5,6 +5,7 @@
 #include <cmath>
 #include <utility>
 
+#include "base/text/numbers.hpp"
 #include "base/text/text.hpp"
 #include "console/query/names.hpp"
 #include "console/query/query_path.hpp"
@@ -135,10 +136,11 @@ Condition compare_with_entity(const Schema& schema, Subject subject, Comparator 
   return in_range(field, layout, comparator, Number(other.entity.bits() & layout.all_bits()));
 }
 
-Number literal_number(const Schema& schema, const SchemaType& type, const Token& literal) {
+Number literal_number(value::StoredType stored, const Token& literal) {
+  const SchemaType& type = *stored;
   if (type.kind == Kind::enumeration && literal.sort != Token::Sort::number) {
-    if (const auto named = parse_enumerator(schema, type, literal.value)) return *named;
-    const std::vector<std::string> names = enumerator_names(type);
+    if (const auto named = number_named(stored, literal.value)) return *named;
+    const std::vector<std::string> names = value::names_of(type.enumerators);
     const auto nearest = text::nearest_name(literal.value, names);
     std::string message =
         text::printable(type.name) + " has no value " + text::printable(literal.value);
@@ -149,7 +151,7 @@ Number literal_number(const Schema& schema, const SchemaType& type, const Token&
   }
   if (literal.is_word("true")) return Number(std::uint64_t{1});
   if (literal.is_word("false") || literal.is_word("null")) return {};
-  if (const std::optional<Number> number = Number::parse(literal.value)) return *number;
+  if (const std::optional<Number> number = text::parse_number(literal.value)) return *number;
   fail_at(literal, text::printable(literal.source) + " is not a number that a field can hold");
 }
 
@@ -212,9 +214,9 @@ bool is_literal(const Token& token) {
 
 bool is_enumerator(const View& view, const Subject& subject, const Token& token) {
   const Schema& schema = view.schema();
-  const SchemaType& type = schema.types[single_value(schema, subject.operand.field).type];
-  if (type.kind != Kind::enumeration || token.sort != Token::Sort::name) return false;
-  return parse_enumerator(schema, type, token.value) || view.names().resolve(token.value).empty();
+  const value::StoredType type(schema, single_value(schema, subject.operand.field).type);
+  if (type->kind != Kind::enumeration || token.sort != Token::Sort::name) return false;
+  return number_named(type, token.value) || view.names().resolve(token.value).empty();
 }
 
 Condition::Is read_entity(const Token& token) {
@@ -231,7 +233,7 @@ Condition compare_with_literal(const Schema& schema, Subject subject, Comparator
   Field& field = subject.operand.field;
   const Field single = single_value(schema, field);
   const bool names_value =
-      parse_enumerator(schema, schema.types[single.type], literal.value).has_value();
+      number_named(value::StoredType(schema, single.type), literal.value).has_value();
   if (literal.sort == Token::Sort::entity || (literal.is_word("none") && !names_value)) {
     return compare_with_entity(schema, std::move(subject), comparator, literal);
   }
@@ -251,7 +253,7 @@ Condition compare_with_literal(const Schema& schema, Subject subject, Comparator
   if (searches(comparator) || (quoted && type.kind != Kind::enumeration)) {
     fail_on_type(schema, subject, "text");
   }
-  return in_range(field, *layout, comparator, literal_number(schema, type, literal));
+  return in_range(field, *layout, comparator, literal_number({schema, field.type}, literal));
 }
 
 Condition compare_fields(const Schema& schema, Subject left, Comparator comparator, Subject right) {

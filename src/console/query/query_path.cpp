@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/text/numbers.hpp"
 #include "base/text/text.hpp"
 #include "console/query/names.hpp"
 
@@ -46,7 +47,7 @@ void read_member(const Schema& schema, TokenCursor& tokens, Operand& operand) {
     operand.field = child_field(schema, operand.field, *member);
     return;
   }
-  std::vector<std::string> names = member_names(type);
+  std::vector<std::string> names = value::names_of(type.fields);
   if (type.kind == Kind::string || type.kind == Kind::vector) {
     operand.size = token.value == "size";
     if (operand.size) return;
@@ -72,7 +73,7 @@ Field read_element(const Schema& schema, TokenCursor& tokens, const Field& field
     fail_at(tokens.previous(), field.name + " is not an array or a vector");
   }
   if (tokens.take("*")) return any_element_of(schema, field);
-  const std::optional<Number> index = Number::parse(tokens.peek().source);
+  const std::optional<Number> index = text::parse_number(tokens.peek().source);
   if (!index || !index->is_integer() || index->bits() >= any_element) {
     tokens.fail_expecting("an index or *");
   }

@@ -84,9 +84,10 @@ template <std::size_t Stride>
     for (unsigned lane = 0; lane < 64; lane += 4, next += 4 * stride) {
       const __m256i stored =
           stride == 8 ? _mm256_loadu_si256(reinterpret_cast<const __m256i*>(next))
-                      : _mm256_setr_epi64x(load<long long>(next), load<long long>(next + stride),
-                                           load<long long>(next + 2 * stride),
-                                           load<long long>(next + 3 * stride));
+                      : _mm256_setr_epi64x(detail::load_bytes<long long>(next),
+                                           detail::load_bytes<long long>(next + stride),
+                                           detail::load_bytes<long long>(next + 2 * stride),
+                                           detail::load_bytes<long long>(next + 3 * stride));
       const __m256i negative = _mm256_cmpgt_epi64(_mm256_setzero_si256(), stored);
       const __m256i key = _mm256_xor_si256(stored, _mm256_and_si256(negative, magnitude));
       const __m256i over = _mm256_cmpgt_epi64(_mm256_sub_epi64(key, low), span);

@@ -12,16 +12,16 @@ constexpr std::uint32_t longest_unrolled_array = 16;
 
 template <class Real>
 bool reals_differ(const std::byte* before, const std::byte* after, double tolerance) {
-  const double a = load<Real>(before);
-  const double b = load<Real>(after);
+  const double a = detail::load_bytes<Real>(before);
+  const double b = detail::load_bytes<Real>(after);
   if (a == b) return false;
   return !(std::abs(a - b) <= tolerance) && !(std::isnan(a) && std::isnan(b));
 }
 
 bool texts_differ(const std::byte* before, const std::byte* old_heap, const std::byte* after,
                   const std::byte* new_heap) {
-  const auto a = load<HeapRange>(before);
-  const auto b = load<HeapRange>(after);
+  const auto a = detail::load_bytes<HeapRange>(before);
+  const auto b = detail::load_bytes<HeapRange>(after);
   return a.count != b.count ||
          (a.count != 0 && std::memcmp(old_heap + a.offset, new_heap + b.offset, a.count) != 0);
 }
@@ -52,7 +52,7 @@ void RecordComparer::add_checks(Check whole) {
   whole.size = a.size;
   if (a.kind != b.kind) return checks_.push_back(whole);
   if (a.kind == Kind::structure && !a.text_offset && !b.text_offset &&
-      member_names(a) == member_names(b)) {
+      value::names_of(a.fields) == value::names_of(b.fields)) {
     for (std::size_t i = 0; i < a.fields.size(); ++i) {
       add_part(a.fields[i].offset, b.fields[i].offset, a.fields[i].type, b.fields[i].type);
     }
@@ -117,7 +117,7 @@ std::uint64_t RecordComparer::differences(std::span<const Stored> before, Value 
       });
     } else if (check.sort == Check::Sort::bytes && check.size == 4) {
       run([](Bytes a, const Heap&, Bytes b) {
-        return load<std::uint32_t>(a) != load<std::uint32_t>(b);
+        return detail::load_bytes<std::uint32_t>(a) != detail::load_bytes<std::uint32_t>(b);
       });
     } else if (check.sort == Check::Sort::bytes) {
       run([&](Bytes a, const Heap&, Bytes b) { return std::memcmp(a, b, check.size) != 0; });

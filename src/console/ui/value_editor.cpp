@@ -8,6 +8,7 @@
 #include <cmath>
 #include <limits>
 
+#include "base/text/numbers.hpp"
 #include "console/query/edit.hpp"
 #include "console/query/value_text.hpp"
 #include "console/ui/commands/command_sets.hpp"
@@ -26,7 +27,7 @@ std::string stepped_text(const EditTarget& target, double start, int steps) {
   const bool narrow = high - low < 1e6;
   const double rough = narrow ? (high - low) / 100 : start == 0 ? 0.1 : std::abs(start) / 100;
   double step = std::pow(10.0, std::floor(std::log10(std::max(rough, 1e-30))));
-  const bool whole = analysis::is_integer(target.value.kind());
+  const bool whole = is_integer(target.value.kind());
   if (whole) step = high - low < 1e5 ? 1 : std::max(step, 1.0);
   const double value = std::clamp((std::round(start / step) + steps) * step, low, high);
   return (whole ? QString::number(value, 'f', 0) : QString::number(value, 'g', 7)).toStdString();
@@ -123,13 +124,11 @@ void ValueEditor::edit_enum(const EditTarget& target, QPoint place) {
   for (const SchemaEnumerator& enumerator : target.value.type().enumerators) {
     PickItem& item = items.emplace_back(item_of(to_qt(enumerator.name)));
     item.detail = QString::number(enumerator.value);
-    item.checked =
-        &enumerator == analysis::find_enumerator(target.value.type(), target.value.number());
+    item.checked = &enumerator == analysis::enumerator_of(target.value);
   }
   // Flags combine into numbers that have no name.
   const auto number_item = [item_of](const QString& typed) -> std::optional<PickItem> {
-    return analysis::Number::parse(typed.toStdString()) ? std::optional(item_of(typed))
-                                                        : std::nullopt;
+    return text::parse_number(typed.toStdString()) ? std::optional(item_of(typed)) : std::nullopt;
   };
   open_pick_list(&workspace_.window, place, std::move(items),
                  {.prompt = to_qt(target.field.name), .width = 240, .item_for = number_item});
@@ -174,7 +173,7 @@ bool ValueEditor::commit_text() {
 }
 
 void ValueEditor::step_number(int steps) {
-  const auto typed = analysis::Number::parse(input_->text().toStdString());
+  const auto typed = text::parse_number(input_->text().toStdString());
   if (!typed || !is_number(target_->value.kind())) return;
   input_->setText(to_qt(stepped_text(*target_, typed->to_double(), steps)));
   commit_text();

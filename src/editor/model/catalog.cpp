@@ -30,9 +30,7 @@ Result<RuntimeType> rebuild_structure(const ListedType& listed,
   for (const ListedField& field : listed.fields) {
     const TypeInfo* type = type_at(earlier, field.type);
     if (type == nullptr) continue;
-    void* initial =
-        initials.emplace_back(*type, [&](void* raw) { type->operations.construct(*type, raw); })
-            .get();
+    void* initial = initials.emplace_back(*type).get();
     document::FieldContext none;
     static_cast<void>(read_field(*type, initial, {}, field.initial, none));
     fields.push_back({field.name,

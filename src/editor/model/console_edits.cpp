@@ -1,28 +1,12 @@
 #include "editor/model/console_edits.hpp"
 
-#include <algorithm>
-
 #include "base/text/text.hpp"
 #include "editor/model/component_lists.hpp"
+#include "game/value/field_path.hpp"
 #include "project/document/fields.hpp"
 
 namespace vitrine::editing {
 namespace {
-
-// The type at a path of the console's, such as "items[2].count"; null if there is none.
-const TypeInfo* type_at_path(const TypeInfo* type, std::string_view path) {
-  while (type != nullptr && !path.empty()) {
-    if (path[0] == '.') path.remove_prefix(1);
-    const std::string_view step = path.substr(0, path.find_first_of(".[", 1));
-    path.remove_prefix(step.size());
-    const auto field = std::find_if(type->fields.begin(), type->fields.end(),
-                                    [&](const FieldInfo& f) { return f.name == step; });
-    type = step.starts_with('[')         ? type->element
-           : field != type->fields.end() ? field->type
-                                         : nullptr;
-  }
-  return type;
-}
 
 class EditTranslator {
  public:
@@ -158,10 +142,7 @@ class EditTranslator {
   }
 
   Result<std::string> text_of(const wire::FieldValue& value) {
-    if (const auto* truth = std::get_if<bool>(&value)) return std::string(*truth ? "1" : "0");
-    if (const auto* number = std::get_if<std::int64_t>(&value)) return std::to_string(*number);
-    if (const auto* number = std::get_if<std::uint64_t>(&value)) return std::to_string(*number);
-    if (const auto* number = std::get_if<double>(&value)) return document::number_text(*number);
+    if (const std::optional<Number> number = value::number_in(value)) return number_text(*number);
     if (const auto* text = std::get_if<std::string>(&value)) return text::quote(*text);
     const Result<ObjectId> id = object_of(std::get<Entity>(value));
     if (!id) return id.error();
@@ -172,15 +153,14 @@ class EditTranslator {
              std::string path, const wire::FieldValue& value) {
     const Result<std::string> text = text_of(value);
     if (!text) return text.error();
-    const TypeInfo* field = component != nullptr ? type_at_path(component->type, path) : nullptr;
-    if (component != nullptr && component->type->kind != Kind::structure)
-      path.insert(0, document::whole_value);
-    if (field == nullptr || (field->kind != Kind::vector && field->kind != Kind::optional))
-      return set_field(scene_, {&id, 1}, key, path, *text);
-    double length = 0;
-    if (!document::read_number(*text, length) || !(length >= 0 && length < 1e15))
-      return Error{key.type + "." + path + ": expected a length"};
-    return resize_field(scene_, {&id, 1}, key, path, static_cast<std::size_t>(length));
+    if (component == nullptr) return set_field(scene_, {&id, 1}, key, path, *text);
+    value::LivePath field(*component->type);
+    const bool is_length = field.follow(path) && is_sequence(field.type()->kind);
+    if (component->type->kind != Kind::structure) path.insert(0, document::whole_value);
+    if (!is_length) return set_field(scene_, {&id, 1}, key, path, *text);
+    const Result<std::size_t> length = value::length_for(*field.type(), value);
+    if (!length) return Error{key.type + "." + path + ": " + length.error().message};
+    return resize_field(scene_, {&id, 1}, key, path, *length);
   }
 
   Scene& scene_;

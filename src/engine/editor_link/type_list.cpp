@@ -25,8 +25,7 @@ std::uint32_t TypeLister::index_of(const TypeInfo& type) {
     listed.enumerators.push_back({std::string(enumerator.name), enumerator.value});
 
   std::optional<reflect::ScratchObject> fresh;
-  if (!type.fields.empty() && type.operations.construct != nullptr)
-    fresh.emplace(type, [&](void* raw) { type.operations.construct(type, raw); });
+  if (!type.fields.empty() && type.operations.construct != nullptr) fresh.emplace(type);
   for (const FieldInfo& field : type.fields) {
     const std::uint32_t index = index_of(*field.type);
     if (index == unlisted) continue;
@@ -34,9 +33,8 @@ std::uint32_t TypeLister::index_of(const TypeInfo& type) {
     const FieldHints& hints = field.hints;
     listed.fields.push_back(
         {std::string(field.name), index,
-         fresh ? value_text(*field.type, static_cast<std::byte*>(fresh->get()) + field.offset, none)
-               : "",
-         hints.min, hints.max, std::string(hints.unit), std::string(hints.tooltip),
+         fresh ? value_text(value::Live(type, fresh->get()).field(field), none) : "", hints.min,
+         hints.max, std::string(hints.unit), std::string(hints.tooltip),
          std::string(hints.renamed_from), hints.color, hints.hidden, hints.read_only});
   }
   list.types.push_back(std::move(listed));

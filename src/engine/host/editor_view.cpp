@@ -77,20 +77,20 @@ void EditorView::take(const editing::ViewSettings& settings) {
 }
 
 void EditorView::feed(const editing::GameInput& input) {
-  using Kind = editing::GameInput::Kind;
+  using InputKind = editing::GameInput::Kind;
   Input& live = engine_.input();
   switch (input.kind) {
-    case Kind::control:
+    case InputKind::control:
       return static_cast<void>(live.inject(input.text, input.value.x));
-    case Kind::pointer:
+    case InputKind::pointer:
       return live.inject_mouse(input.value);
-    case Kind::motion:
+    case InputKind::motion:
       return live.inject_motion(input.value);
-    case Kind::wheel:
+    case InputKind::wheel:
       return live.inject_wheel(input.value.x);
-    case Kind::text:
+    case InputKind::text:
       return live.inject_text(input.text);
-    case Kind::focus:
+    case InputKind::focus:
       engine_.world().resource<Screen>().focused = input.value.x != 0;
       if (input.value.x == 0) live.release_all();
   }

@@ -11,6 +11,7 @@
 #include "engine/scene/type_names.hpp"
 #include "game/reflect/objects.hpp"
 #include "game/reflect/scratch_object.hpp"
+#include "game/value/walks.hpp"
 #include "project/document/fields.hpp"
 
 namespace vitrine::scene {
@@ -85,7 +86,7 @@ class Blueprint::Compiler : document::FieldContext {
     const ComponentInfo info = world_.info(*id);
     out_.types_.push_back({std::string(info.name), info.role, *id});
     if (belongs_in_files(info)) {
-      made.blank = {*id, detail::holds_entities(*info.type), info.type};
+      made.blank = {*id, value::holds_entities(*info.type), info.type};
       made.written = written_name(world_, *id);
     } else {
       made.why_not = std::string(name) + " cannot be set in a file";
@@ -245,7 +246,7 @@ void Blueprint::give(World& world, std::size_t node, Entity entity,
   for (const Value& value : values(node)) {
     const auto set = [&](void* object) {
       if (value.holds_entities) {
-        detail::visit_entities(*value.type, object, [&](Entity& field) {
+        value::visit_entities(*value.type, object, [&](Entity& field) {
           if (field) field = field.index() < referred.size() ? referred[field.index()] : Entity{};
         });
       }

@@ -140,8 +140,7 @@ class SceneCapture : document::FieldContext {
 std::vector<document::Field> own_fields(const TypeInfo& type, const void* object,
                                         document::FieldContext& context) {
   if (type.empty) return {};
-  const reflect::ScratchObject fresh(type,
-                                     [&](void* raw) { type.operations.construct(type, raw); });
+  const reflect::ScratchObject fresh(type);
   return write_fields(type, object, fresh.get(), context);
 }
 

@@ -34,30 +34,18 @@ std::string note_of(const FieldHints& hints) {
 
 class ClassWriter {
  public:
-  std::string name_of(const TypeInfo& type) {
-    switch (type.kind) {
-      case Kind::boolean:
-        return "boolean";
-      case Kind::float32:
-      case Kind::float64:
-        return "number";
-      case Kind::entity:
-        return "Entity?";
-      case Kind::string:
-        return "string";
-      case Kind::enumeration:
-        return choices_of(type);
-      case Kind::structure:
-        return class_of(type);
-      case Kind::array:
-      case Kind::vector:
-        return join({"(", name_of(*type.element), ")[]"});
-      case Kind::optional:
-        return join({"(", name_of(*type.element), ")?"});
-      default:
-        return is_scalar(type.kind) ? "integer" : "any";
-    }
+  std::string name_of(const TypeInfo& type) { return visit_kind(type.kind, *this, type); }
+
+  static std::string scalar(const TypeInfo& type) {
+    if (type.kind == Kind::boolean) return "boolean";
+    if (type.kind == Kind::entity) return "Entity?";
+    return is_floating(type.kind) ? "number" : choices_of(type);
   }
+  static std::string string(const TypeInfo&) { return "string"; }
+  std::string structure(const TypeInfo& type) { return class_of(type); }
+  std::string list(const TypeInfo& type) { return join({"(", name_of(*type.element), ")[]"}); }
+  std::string optional(const TypeInfo& type) { return join({"(", name_of(*type.element), ")?"}); }
+  static std::string opaque(const TypeInfo&) { return "any"; }
 
   [[nodiscard]] std::string text() const {
     std::string all;

@@ -62,11 +62,11 @@ class TypeMaker {
     }
     const int value = lua_gettop(lua_);
     made.type = &infer(value, join({owner, "::", key}));
-    made.initial = objects_.emplace_back(*made.type).data();
+    made.initial = objects_.emplace_back(*made.type).get();
     const std::string marker = marker_of(lua_, value);
     const bool has_own_defaults = marker.empty() && made.type->kind == Kind::structure;
     if (marker != "list" && marker != "choice" && !has_own_defaults)
-      assign(lua_, value, *made.type, objects_.back().data(), {key});
+      assign(lua_, value, *made.type, objects_.back().get(), {key});
     return made;
   }
 

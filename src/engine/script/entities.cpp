@@ -14,7 +14,7 @@ Object object_from(Context& context, lua_State* lua, ComponentId component, int 
   Object value{*info.type};
   if (!lua_isnoneornil(lua, index) &&
       !(lua_isboolean(lua, index) && lua_toboolean(lua, index) != 0))
-    assign(lua, index, *info.type, value.data(), {info.name});
+    assign(lua, index, *info.type, value.get(), {info.name});
   return value;
 }
 
@@ -42,7 +42,7 @@ void set_or_remove(Context& context, lua_State* lua, Entity entity, ComponentId 
   const Object value = earlier != nullptr ? Object{*spot.way.type, earlier}
                                           : object_from(context, lua, component, 3);
   context.moves->before_replacing(lua, spot, present, source);
-  world.set_raw(entity, component, value.data());
+  world.set_raw(entity, component, value.get());
 }
 
 Entity require_living(Context& context, lua_State* lua) {
@@ -139,7 +139,7 @@ int entity_relate(Context& context, lua_State* lua) {
   const Entity source = require_changeable(context, lua, 1);
   const Entity target = require_changeable(context, lua, 3);
   const Object value = object_from(context, lua, relation, 4);
-  if (source && target) context.world.relate(source, relation, target, value.data());
+  if (source && target) context.world.relate(source, relation, target, value.get());
   return 0;
 }
 
@@ -206,7 +206,7 @@ int find_entity(Context& context, lua_State* lua) {
 int send_event(Context& context, lua_State* lua) {
   context.require_running("send");
   const ComponentId event = context.require(require_text(lua, 1, "the event's name"), Role::event);
-  context.world.send_raw(event, object_from(context, lua, event, 2).data());
+  context.world.send_raw(event, object_from(context, lua, event, 2).get());
   return 0;
 }
 

@@ -17,16 +17,14 @@ class List {
     value = resolve(context, reference, Access::write);
   }
 
-  [[nodiscard]] std::size_t size() const {
-    return type.kind == Kind::array ? type.count : type.operations.size(type, value);
-  }
+  [[nodiscard]] std::size_t size() const { return value::Live(type, value).length(); }
 
   // Takes out the element at `first`, fills each hole from next(hole), and puts it in the last.
   template <class F>
   void rotate(std::size_t first, F next) const {
     const TypeInfo& element = *type.element;
-    void* const data = type.kind == Kind::array ? value : type.operations.data(type, value);
-    const auto at = [&](std::size_t index) { return reflect::byte_at(data, index * element.size); };
+    const auto elements = value::Live(type, value).elements();
+    const auto at = [&](std::size_t index) { return elements[index].object(); };
     const auto move = [&](void* to, void* from) { element.operations.move(element, to, from); };
     const reflect::ScratchObject held(element, [&](void* raw) { move(raw, at(first)); });
     for (std::size_t hole = first;;) {

@@ -106,7 +106,7 @@ Moves::Start Moves::start_of(const Reference& detached) const {
   const auto kept = std::ranges::lower_bound(changes_, number, {}, &Change::number);
   if (kept == changes_.end() || kept->number != number || !kept->old)
     fail({"this value has been replaced, or is no longer in its list; keep a copy() of it"});
-  return {kept->old->data(), kept->spot.steps.size(), kept->spot.way.offset};
+  return {kept->old->get(), kept->spot.steps.size(), kept->spot.way.offset};
 }
 
 // The source's place was overwritten with another's value, and the target's value went elsewhere.
@@ -118,7 +118,7 @@ const void* Moves::swapped_out(const Reference* source, const Spot& target) cons
   const bool vacated = std::any_of(lost, recent_.end(), [&](const Assignment& one) {
     return is_at(target.way, target.steps, one.source);
   });
-  return vacated ? lost->old.data() : nullptr;
+  return vacated ? lost->old.get() : nullptr;
 }
 
 void Moves::before_replacing(lua_State* lua, const Spot& target, const void* value,

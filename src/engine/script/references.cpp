@@ -11,9 +11,7 @@
 namespace vitrine::script {
 namespace {
 
-bool has_parts(Kind kind) {
-  return kind == Kind::structure || kind == Kind::array || kind == Kind::vector;
-}
+bool has_parts(Kind kind) { return kind == Kind::structure || is_list(kind); }
 
 Reference& new_reference(lua_State* lua, const Reference& like, std::uint32_t steps) {
   void* memory = lua_newuserdatauv(lua, sizeof(Reference) + steps * sizeof(Reference::Step), 0);
@@ -78,7 +76,7 @@ const Reference& own_reference(lua_State* lua) {
 
 std::size_t element_count(const TypeInfo& type, const void* value) {
   if (type.kind == Kind::structure) fail({short_name(type.name), " is no list"});
-  return type.kind == Kind::array ? type.count : type.operations.size(type, value);
+  return value::Live(type, value).length();
 }
 
 std::size_t read_position(lua_State* lua) {
@@ -91,11 +89,10 @@ Part field_of(const Reference& whole, void* value, const FieldInfo& field) {
 
 Part element_of(const Reference& list, void* value, std::size_t at) {
   const TypeInfo& type = *list.type;
-  const std::size_t offset = at * type.element->size;
+  void* const element = value::Live(type, value).elements()[at].object();
   if (type.kind == Kind::array)
-    return {type.element, reflect::byte_at(value, offset), list.offset + offset};
-  return {type.element, reflect::byte_at(type.operations.data(type, value), offset), 0,
-          Reference::Step{list.offset, &type, at}};
+    return {type.element, element, list.offset + at * type.element->size};
+  return {type.element, element, 0, Reference::Step{list.offset, &type, at}};
 }
 
 Spot spot_of(const Reference& whole, const Part& part) {
@@ -109,14 +106,14 @@ Spot spot_of(const Reference& whole, const Part& part) {
 // Built aside, so that a failure changes nothing and the value may refer to what it replaces.
 void replace_value(lua_State* lua, const Reference& whole, const Part& part, const Path& path) {
   const TypeInfo& type = *part.type;
-  if (is_scalar(type.kind) || type.operations.copy == nullptr)
+  if (is_plain_scalar(type.kind) || type.operations.copy == nullptr)
     return assign(lua, 3, type, part.value, path);
   Moves& moves = *Context::of(lua).moves;
   const Spot spot = spot_of(whole, part);
   const Reference* source = to_reference(lua, 3);
   const void* earlier = moves.swapped_out(source, spot);
   const Object aside{type, earlier != nullptr ? earlier : part.value};
-  if (earlier == nullptr) assign(lua, 3, type, aside.data(), path);
+  if (earlier == nullptr) assign(lua, 3, type, aside.get(), path);
   moves.before_replacing(lua, spot, part.value, source);
   aside.move_to(part.value);
 }
@@ -132,7 +129,7 @@ int read_part(Context& context, lua_State* lua) {
     return 1;
   }
   const std::string_view name = require_text(lua, 2, "a field's name");
-  if (const FieldInfo* field = find_field(type, name)) {
+  if (const FieldInfo* field = value::find_named(type.fields, name)) {
     push_part(lua, whole, field_of(whole, value, *field));
     return 1;
   }
@@ -169,7 +166,7 @@ int write_part(Context& context, lua_State* lua) {
     return 0;
   }
   const std::string_view name = require_text(lua, 2, "a field's name");
-  const FieldInfo* field = find_field(*whole.type, name);
+  const FieldInfo* field = value::find_named(whole.type->fields, name);
   if (field == nullptr) fail_no_field(*whole.type, name);
   const Path outer{whole.type->name};
   replace_value(lua, whole, field_of(whole, value, *field), {name, &outer});
@@ -211,7 +208,7 @@ Reference& push_duplicate(lua_State* lua, const Reference& original) {
 void append_element(lua_State* lua, const Reference& list, void* value) {
   const TypeInfo& type = *list.type;
   const Object added{*type.element};
-  assign(lua, -1, *type.element, added.data(), {"the element"});
+  assign(lua, -1, *type.element, added.get(), {"the element"});
   const std::size_t count = type.operations.size(type, value);
   type.operations.resize(type, value, count + 1);
   added.move_to(element_of(list, value, count).value);
@@ -238,11 +235,11 @@ void* resolve(Context& context, const Reference& reference, Access access) {
                            ? context.moves->start_of(reference)
                            : Moves::Start{require_whole(context, reference, access)};
   for (const auto& [offset, container, index] : steps_of(reference).subspan(start.steps)) {
-    void* list = reflect::byte_at(start.value, offset - start.offset);
-    if (index >= container->operations.size(*container, list))
+    const auto elements =
+        value::Live(*container, reflect::byte_at(start.value, offset - start.offset)).elements();
+    if (index >= elements.size())
       fail({"element ", std::to_string(index + 1), " is no longer in its list"});
-    start = {reflect::byte_at(container->operations.data(*container, list),
-                              index * container->element->size)};
+    start = {elements[index].object()};
   }
   return reflect::byte_at(start.value, reference.offset - start.offset);
 }

@@ -132,7 +132,7 @@ class Rewriter {
     std::vector<const Mention*> whole;
     for (const Mention& mention : variable.mentions) {
       Use use = descend(mention, part);
-      if (!mention.captured && is_scalar(use.field.type->kind)) {
+      if (!mention.captured && is_plain_scalar(use.field.type->kind)) {
         if (mention.assigned && use.last == mention.last)
           use.field.written_at = source_[mention.clause_end].line;
         uses_.push_back(std::move(use));

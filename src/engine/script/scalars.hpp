@@ -8,8 +8,8 @@
 
 #include <bit>
 #include <cstdint>
-#include <cstring>
-#include <utility>
+
+#include "game/value/conversion.hpp"
 
 namespace vitrine::script {
 
@@ -26,81 +26,41 @@ inline Entity to_entity(lua_State* lua, int index) {
   return Entity::from_bits(std::bit_cast<std::uint64_t>(lua_touserdata(lua, index)));
 }
 
-constexpr bool is_scalar(Kind kind) {
-  return (kind >= Kind::boolean && kind <= Kind::float64) || kind == Kind::entity;
-}
-
-template <class T>
-T load_as(const void* source) {
-  T value;
-  std::memcpy(&value, source, sizeof value);
-  return value;
-}
-
-template <class T>
-bool store_as(void* target, T value) {
-  std::memcpy(target, &value, sizeof value);
-  return true;
-}
-
-// Calls visit with a zero of the integer's type. Lua's integers stand for all 64 bits of a uint64.
-template <class F>
-auto with_integer_type(Kind kind, F visit) {
-  switch (kind) {
-    case Kind::character:
-    case Kind::uint8:
-      return visit(std::uint8_t{});
-    case Kind::int8:
-      return visit(std::int8_t{});
-    case Kind::int16:
-      return visit(std::int16_t{});
-    case Kind::uint16:
-      return visit(std::uint16_t{});
-    case Kind::int32:
-      return visit(std::int32_t{});
-    case Kind::uint32:
-      return visit(std::uint32_t{});
-    default:
-      return visit(std::int64_t{});
-  }
-}
-
-inline lua_Integer load_integer(Kind kind, const void* source) {
-  return with_integer_type(kind,
-                           [&](auto zero) { return lua_Integer{load_as<decltype(zero)>(source)}; });
-}
-
-inline bool store_integer(Kind kind, void* target, lua_Integer value) {
-  return with_integer_type(kind, [&](auto zero) {
-    using Integer = decltype(zero);
-    return std::in_range<Integer>(value) && store_as(target, static_cast<Integer>(value));
-  });
-}
+// An enum reads as its name, which takes its type to find.
+constexpr bool is_plain_scalar(Kind kind) { return is_scalar(kind) && kind != Kind::enumeration; }
 
 inline void push_scalar(lua_State* lua, Kind kind, const void* source) {
-  if (kind == Kind::float32) return lua_pushnumber(lua, load_as<float>(source));
-  if (kind == Kind::float64) return lua_pushnumber(lua, load_as<double>(source));
-  if (kind == Kind::boolean) return lua_pushboolean(lua, load_as<std::uint8_t>(source));
-  if (kind == Kind::entity) return push_entity(lua, load_as<Entity>(source));
-  lua_pushinteger(lua, load_integer(kind, source));
+  using detail::load_bytes;
+  if (kind == Kind::float32) return lua_pushnumber(lua, load_bytes<float>(source));
+  if (kind == Kind::float64) return lua_pushnumber(lua, load_bytes<double>(source));
+  if (kind == Kind::boolean) return lua_pushboolean(lua, load_bytes<std::uint8_t>(source));
+  if (kind == Kind::entity) return push_entity(lua, load_bytes<Entity>(source));
+  lua_pushinteger(lua, static_cast<lua_Integer>(value::load_number(kind, source).bits()));
 }
 
 // False, with nothing written, if the value does not fit.
 inline bool store_scalar(lua_State* lua, int index, Kind kind, void* target) {
-  int fits = 0;
-  if (kind == Kind::float32 || kind == Kind::float64) {
-    const double number = lua_tonumberx(lua, index, &fits);
-    return fits != 0 && (kind == Kind::float32 ? store_as(target, static_cast<float>(number))
-                                               : store_as(target, number));
+  int is_number = 0;
+  if (is_floating(kind)) {
+    const Number number(lua_tonumberx(lua, index, &is_number));
+    // With the kind spelled out, the compiler keeps only its branch.
+    return is_number != 0 &&
+           (kind == Kind::float32 ? value::store_number(Kind::float32, number, target)
+                                  : value::store_number(Kind::float64, number, target));
   }
-  if (kind == Kind::boolean)
-    return lua_isboolean(lua, index) && store_as(target, lua_toboolean(lua, index) != 0);
+  if (kind == Kind::boolean) {
+    return lua_isboolean(lua, index) &&
+           value::store_number(kind, Number(lua_toboolean(lua, index)), target);
+  }
   if (kind == Kind::entity) {
-    return (lua_islightuserdata(lua, index) || lua_isnil(lua, index)) &&
-           store_as(target, to_entity(lua, index));
+    const bool is_entity = lua_islightuserdata(lua, index) || lua_isnil(lua, index);
+    if (is_entity) detail::store_bytes(target, to_entity(lua, index));
+    return is_entity;
   }
-  const lua_Integer integer = lua_tointegerx(lua, index, &fits);
-  return fits != 0 && store_integer(kind, target, integer);
+  const lua_Integer integer = lua_tointegerx(lua, index, &is_number);
+  // Lua's integers stand for all 64 bits of a uint64.
+  return is_number != 0 &&
+         value::store_number(kind == Kind::uint64 ? Kind::int64 : kind, Number(integer), target);
 }
 
 }  // namespace vitrine::script

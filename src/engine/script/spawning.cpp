@@ -8,6 +8,7 @@
 #include "engine/script/values.hpp"
 #include "game/reflect/composite_operations.hpp"
 #include "game/reflect/objects.hpp"
+#include "game/value/walks.hpp"
 
 #include <algorithm>
 #include <list>
@@ -30,8 +31,8 @@ Object take_value(const scene::Blueprint::Value& value, bool reusable) {
   if (value.object == nullptr) return Object{type};
   if (reusable) return Object{type, value.object};
   Object moved{type};
-  reflect::destroy(type, moved.data(), 1);
-  type.operations.move(type, moved.data(), value.object);
+  reflect::destroy(type, moved.get(), 1);
+  type.operations.move(type, moved.get(), value.object);
   return moved;
 }
 
@@ -116,7 +117,7 @@ class Blueprint {
       made.push_back(&part);
       for (const scene::Blueprint::Value& value : values) {
         Value own{value.id, take_value(value, file->reusable)};
-        if (value.holds_entities) detail::visit_entities(*value.type, own.second.data(), mark);
+        if (value.holds_entities) value::visit_entities(*value.type, own.second.get(), mark);
         if (value.target) {
           mark(part.pairs_.emplace_back(Pair{std::move(own), value.target}).target);
         } else {
@@ -142,11 +143,11 @@ class Blueprint {
     };
     for (auto& [value, target] : pairs_) {
       find_part(target);
-      detail::visit_entities(value.second.type(), value.second.data(), find_part);
-      if (target) context_.world.relate(entity_, value.first, target, value.second.data());
+      value::visit_entities(value.second.type(), value.second.get(), find_part);
+      if (target) context_.world.relate(entity_, value.first, target, value.second.get());
     }
     for (const auto& [component, value] : values_) {
-      if (parts_) detail::visit_entities(value.type(), value.data(), find_part);
+      if (parts_) value::visit_entities(value.type(), value.get(), find_part);
     }
     set_values(entity_);
     for (Blueprint& child : children_) child.fill_entities();
@@ -162,7 +163,7 @@ class Blueprint {
     if (std::ranges::count_if(values_, observed) > 1)
       context_.unfinished[entity] = values_.back().first;
     for (const auto& [component, value] : values_)
-      context_.world.set_raw(entity, component, value.data());
+      context_.world.set_raw(entity, component, value.get());
   }
 
   void add_children(int table, int depth) {
@@ -198,7 +199,7 @@ class Blueprint {
     }
     const TypeInfo& type = *context_.world.info(component).type;
     if (known == values_.end()) known = values_.emplace(known, component, Object{type});
-    if (!lua_isboolean(lua_, -1)) assign(lua_, -1, type, known->second.data(), {name});
+    if (!lua_isboolean(lua_, -1)) assign(lua_, -1, type, known->second.get(), {name});
   }
 
   Context& context_;

@@ -2,16 +2,14 @@
 
 #include "engine/script/references.hpp"
 #include "game/reflect/composite_operations.hpp"
-#include "game/reflect/enumerators.hpp"
-#include "game/snapshot/stored_number.hpp"
+#include "game/value/enumerators.hpp"
 
 #include <algorithm>
-#include <new>
 
 namespace vitrine::script {
 namespace {
 
-using reflect::byte_at;
+using value::Live;
 
 // A table may contain itself.
 constexpr int deepest_nesting = 100;
@@ -29,48 +27,11 @@ std::string describe_value(lua_State* lua, int index) {
 }
 
 std::string describe_type(const TypeInfo& type) {
-  switch (type.kind) {
-    case Kind::boolean:
-      return "true or false";
-    case Kind::float32:
-    case Kind::float64:
-      return "a number";
-    case Kind::entity:
-      return "an entity";
-    case Kind::string:
-      return "a string";
-    case Kind::structure:
-      return type.name.starts_with("Vec") ? "a vector" : "a table";
-    case Kind::array:
-      return join({"a list of at most ", std::to_string(type.count)});
-    case Kind::vector:
-      return "a list";
-    case Kind::enumeration: {
-      std::string names;
-      for (const EnumeratorInfo& one : type.enumerators)
-        names += join({names.empty() ? "one of \"" : ", \"", one.name, "\""});
-      return names;
-    }
-    default:
-      return join({"a whole number (", type.name, ")"});
-  }
-}
-
-void push_enumerator(lua_State* lua, const TypeInfo& type, const void* source) {
-  const Kind integer = type.element->kind;
-  const auto number = detail::StoredNumber::read(integer, static_cast<const std::byte*>(source));
-  if (const EnumeratorInfo* named = reflect::enumerator_with(type.enumerators, number.bits()))
-    return push_text(lua, named->name);
-  lua_pushinteger(lua, load_integer(integer, source));
-}
-
-bool assign_enumerator(lua_State* lua, int index, const TypeInfo& type, void* target) {
-  if (lua_type(lua, index) != LUA_TSTRING)
-    return store_scalar(lua, index, type.element->kind, target);
-  const auto bits = reflect::value_named(type.enumerators, lua_tostring(lua, index));
-  auto* const bytes = static_cast<std::byte*>(target);
-  const Kind integer = type.element->kind;
-  return bits && detail::StoredNumber::from_bits(integer, *bits).write(integer, bytes);
+  if (is_scalar(type.kind)) return what_it_takes(value::LiveType(type));
+  if (type.kind == Kind::string) return "a string";
+  if (type.kind == Kind::structure) return type.name.starts_with("Vec") ? "a vector" : "a table";
+  return type.kind == Kind::array ? join({"a list of at most ", std::to_string(type.count)})
+                                  : "a list";
 }
 
 // A table cannot hold the nil that an empty entity or optional reads as. A copy that has such gaps
@@ -106,80 +67,141 @@ bool may_be_empty(const TypeInfo& type) {
   return type.kind == Kind::entity || type.kind == Kind::optional;
 }
 
-void push_structure(lua_State* lua, const TypeInfo& type, const void* source) {
-  lua_createtable(lua, 0, static_cast<int>(type.fields.size()));
-  bool has_gaps = false;
-  for (const FieldInfo& field : type.fields) {
-    push_text(lua, field.name);
-    push_copy(lua, *field.type, byte_at(source, field.offset));
-    has_gaps = has_gaps || (may_be_empty(*field.type) && lua_isnil(lua, -1));
-    lua_rawset(lua, -3);
-  }
-  if (has_gaps) return mark_gaps(lua, type.fields.size());
-  Context::of(lua).value_metatables.push(lua);
-  push_field(lua, -1, type.name);
-  lua_setmetatable(lua, -3);
-  lua_pop(lua, 1);
-}
+struct Pusher {
+  lua_State* lua;
 
-void push_elements(lua_State* lua, const TypeInfo& element, const void* first, std::size_t count) {
-  lua_createtable(lua, static_cast<int>(count), 0);
-  bool has_gaps = false;
-  for (std::size_t at = 0; at < count; ++at) {
-    push_copy(lua, element, byte_at(first, at * element.size));
-    has_gaps = has_gaps || (may_be_empty(element) && lua_isnil(lua, -1));
-    lua_rawseti(lua, -2, static_cast<lua_Integer>(at) + 1);
+  void push(Live value) const {
+    if (is_plain_scalar(value.kind())) return push_scalar(lua, value.kind(), value.record());
+    require_stack(lua, LUA_MINSTACK);
+    visit_kind(value.kind(), *this, value);
   }
-  if (has_gaps) mark_gaps(lua, count);
-}
 
-void assign_fields(lua_State* lua, int table, const TypeInfo& type, void* target,
-                   const Path& path) {
-  for (lua_pushnil(lua); lua_next(lua, table) != 0; lua_pop(lua, 1)) {
-    const FieldInfo* field = nullptr;
-    if (lua_isinteger(lua, -2) != 0) {
-      const auto position = static_cast<std::size_t>(lua_tointeger(lua, -2)) - 1;
-      if (position >= type.fields.size())
-        fail({path.text(), " has only ", std::to_string(type.fields.size()), " fields"});
-      field = &type.fields[position];
-    } else {
-      const std::string_view name = require_text(lua, -2, "a field's name");
-      field = find_field(type, name);
-      if (field == nullptr) fail_no_field(type, name);
+  // Only an enum comes here.
+  void scalar(Live value) const {
+    const EnumeratorInfo* named = enumerator_with(value.typed(), value.number());
+    if (named != nullptr) return push_text(lua, named->name);
+    lua_pushinteger(lua, static_cast<lua_Integer>(value.number().bits()));
+  }
+
+  void structure(Live whole) const {
+    const TypeInfo& type = whole.type();
+    lua_createtable(lua, 0, static_cast<int>(type.fields.size()));
+    bool has_gaps = false;
+    for (const FieldInfo& field : type.fields) {
+      push_text(lua, field.name);
+      push(whole.field(field));
+      has_gaps = has_gaps || (may_be_empty(*field.type) && lua_isnil(lua, -1));
+      lua_rawset(lua, -3);
     }
-    assign(lua, -1, *field->type, byte_at(target, field->offset), {field->name, &path});
-  }
-  for (const FieldInfo& field : type.fields) {
-    if (!may_be_empty(*field.type)) continue;
-    if (push_field(lua, table, field.name) == LUA_TNIL && parts_with_gaps(lua, table) != 0)
-      assign(lua, -1, *field.type, byte_at(target, field.offset), {field.name, &path});
+    if (has_gaps) return mark_gaps(lua, type.fields.size());
+    Context::of(lua).value_metatables.push(lua);
+    push_field(lua, -1, type.name);
+    lua_setmetatable(lua, -3);
     lua_pop(lua, 1);
   }
-}
 
-void resize_anew(const TypeInfo& type, void* target, std::size_t count, const Path& path) {
-  if (type.operations.resize == nullptr) fail({path.text(), " cannot be resized"});
-  type.operations.resize(type, target, 0);
-  type.operations.resize(type, target, count);
-}
-
-void assign_elements(lua_State* lua, int table, const TypeInfo& type, void* target,
-                     const Path& path) {
-  const auto count = std::max(static_cast<std::size_t>(lua_rawlen(lua, table)),
-                              may_be_empty(*type.element) ? parts_with_gaps(lua, table) : 0);
-  if ((type.kind == Kind::array && count > type.count) || !named_keys(lua, table).empty())
-    fail_to_store(lua, table, type, path);
-  if (type.kind == Kind::vector) {
-    resize_anew(type, target, count, path);
-    target = type.operations.data(type, target);
+  void list(Live whole) const {
+    const auto elements = whole.elements();
+    lua_createtable(lua, static_cast<int>(elements.size()), 0);
+    bool has_gaps = false;
+    for (std::size_t at = 0; at < elements.size(); ++at) {
+      push(elements[at]);
+      has_gaps = has_gaps || (may_be_empty(*elements.type) && lua_isnil(lua, -1));
+      lua_rawseti(lua, -2, static_cast<lua_Integer>(at) + 1);
+    }
+    if (has_gaps) mark_gaps(lua, elements.size());
   }
-  for (std::size_t at = 0; at < count; ++at) {
-    lua_rawgeti(lua, table, static_cast<lua_Integer>(at) + 1);
-    const std::string position = std::to_string(at + 1);
-    assign(lua, -1, *type.element, byte_at(target, at * type.element->size), {position, &path});
+
+  void string(Live value) const { push_text(lua, *value.text()); }
+  void optional(Live whole) const { whole.length() == 0 ? lua_pushnil(lua) : push(whole.child(0)); }
+  void opaque(Live value) const {
+    const auto text = value.type().operations.text;
+    text == nullptr ? lua_pushnil(lua) : push_text(lua, text(value.type(), value.record()));
+  }
+};
+
+// Each function is false if the Lua value is of the wrong sort.
+struct Assigner {
+  lua_State* lua;
+  int index;
+  const Path& path;
+
+  [[nodiscard]] bool scalar(Live target) const {
+    const Kind kind = number_kind(target.typed());
+    const bool takes_text = target.kind() == Kind::character || target.kind() == Kind::enumeration;
+    if (!takes_text || lua_type(lua, index) != LUA_TSTRING)
+      return store_scalar(lua, index, kind, target.object());
+    return store_scalar(target.typed(), std::string(require_text(lua, index, "the text")),
+                        target.object());
+  }
+
+  [[nodiscard]] bool string(Live target) const {
+    if (lua_isstring(lua, index) == 0) return false;
+    lua_pushvalue(lua, index);
+    lua_tostring(lua, -1);
+    *static_cast<std::string*>(target.object()) = require_text(lua, -1, "the text");
     lua_pop(lua, 1);
+    return true;
   }
-}
+
+  [[nodiscard]] bool structure(Live target) const {
+    if (!lua_istable(lua, index)) return false;
+    const TypeInfo& type = target.type();
+    for (lua_pushnil(lua); lua_next(lua, index) != 0; lua_pop(lua, 1)) {
+      const FieldInfo* field = nullptr;
+      if (lua_isinteger(lua, -2) != 0) {
+        const auto position = static_cast<std::size_t>(lua_tointeger(lua, -2)) - 1;
+        if (position >= type.fields.size())
+          fail({path.text(), " has only ", std::to_string(type.fields.size()), " fields"});
+        field = &type.fields[position];
+      } else {
+        const std::string_view name = require_text(lua, -2, "a field's name");
+        field = value::find_named(type.fields, name);
+        if (field == nullptr) fail_no_field(type, name);
+      }
+      assign_top(target.field(*field), field->name);
+    }
+    for (const FieldInfo& field : type.fields) {
+      if (!may_be_empty(*field.type)) continue;
+      if (push_field(lua, index, field.name) == LUA_TNIL && parts_with_gaps(lua, index) != 0)
+        assign_top(target.field(field), field.name);
+      lua_pop(lua, 1);
+    }
+    return true;
+  }
+
+  [[nodiscard]] bool list(Live target) const {
+    if (!lua_istable(lua, index) || !named_keys(lua, index).empty()) return false;
+    const auto count =
+        std::max(static_cast<std::size_t>(lua_rawlen(lua, index)),
+                 may_be_empty(*target.type().element) ? parts_with_gaps(lua, index) : 0);
+    if (target.kind() == Kind::vector) renew(target, count);
+    const auto elements = target.elements();
+    if (count > elements.size()) return false;
+    for (std::size_t at = 0; at < count; ++at) {
+      lua_rawgeti(lua, index, static_cast<lua_Integer>(at) + 1);
+      assign_top(elements[at], std::to_string(at + 1));
+      lua_pop(lua, 1);
+    }
+    return true;
+  }
+
+  [[nodiscard]] bool optional(Live target) const {
+    renew(target, lua_isnil(lua, index) ? 0 : 1);
+    if (const Live held = target.child(0)) assign(lua, index, held.type(), held.object(), path);
+    return true;
+  }
+
+  static bool opaque(Live) { return false; }
+
+ private:
+  void assign_top(Live part, std::string_view name) const {
+    assign(lua, -1, part.type(), part.object(), {name, &path});
+  }
+  void renew(Live list, std::size_t count) const {
+    if (!list.renew(count)) fail({path.text(), " cannot be resized"});
+  }
+};
 
 void copy_lua_value(lua_State* lua, int index, int depth) {
   if (const Reference* reference = to_reference(lua, index))
@@ -199,45 +221,24 @@ void copy_lua_value(lua_State* lua, int index, int depth) {
 
 }  // namespace
 
-Object::Object(const TypeInfo& type, const void* original) : type_(&type) {
-  if (original == nullptr && type.operations.construct == nullptr && !type.empty)
-    fail({"a script cannot make a ", type.name, ": it has no default constructor"});
-  const auto release = [&](void* data) {
-    ::operator delete(data, std::align_val_t{type.alignment});
-  };
-  std::unique_ptr<void, decltype(release)> room{
-      ::operator new(type.size, std::align_val_t{type.alignment}), release};
-  if (original != nullptr) {
-    type.operations.copy(type, room.get(), original);
-  } else if (type.operations.construct != nullptr) {
-    type.operations.construct(type, room.get());
-  }
-  data_ = room.release();
-}
-
-Object::~Object() {
-  if (data_ == nullptr) return;
-  reflect::destroy(*type_, data_, 1);
-  ::operator delete(data_, std::align_val_t{type_->alignment});
-}
+Object::Object(const TypeInfo& type, const void* original)
+    : ScratchObject(type, [&](void* raw) {
+        if (original != nullptr) return type.operations.copy(type, raw, original);
+        if (type.operations.construct != nullptr) return type.operations.construct(type, raw);
+        if (!type.empty)
+          fail({"a script cannot make a ", type.name, ": it has no default constructor"});
+      }) {}
 
 void Object::move_to(void* target) const {
-  if (type_->operations.move == nullptr) fail({"a ", type_->name, " cannot be replaced"});
-  reflect::destroy(*type_, target, 1);
-  type_->operations.move(*type_, target, data_);
+  if (type().operations.move == nullptr) fail({"a ", type().name, " cannot be replaced"});
+  reflect::destroy(type(), target, 1);
+  type().operations.move(type(), target, get());
 }
 
 std::string Path::text() const {
   if (outer == nullptr) return std::string{short_name(name)};
   const bool is_position = name.front() >= '0' && name.front() <= '9';
   return outer->text() + (is_position ? join({"[", name, "]"}) : join({".", name}));
-}
-
-const FieldInfo* find_field(const TypeInfo& type, std::string_view name) {
-  for (const FieldInfo& field : type.fields) {
-    if (field.name == name) return &field;
-  }
-  return nullptr;
 }
 
 void fail_no_field(const TypeInfo& type, std::string_view name) {
@@ -260,37 +261,15 @@ void fail_to_store(lua_State* lua, int index, const TypeInfo& type, const Path& 
 }
 
 void push_copy(lua_State* lua, const TypeInfo& type, const void* source) {
-  if (is_scalar(type.kind)) return push_scalar(lua, type.kind, source);
-  require_stack(lua, LUA_MINSTACK);
-  const TypeOperations& operations = type.operations;
-  switch (type.kind) {
-    case Kind::string:
-      return push_text(lua, *static_cast<const std::string*>(source));
-    case Kind::enumeration:
-      return push_enumerator(lua, type, source);
-    case Kind::structure:
-      return push_structure(lua, type, source);
-    case Kind::array:
-      return push_elements(lua, *type.element, source, type.count);
-    case Kind::vector:
-      return push_elements(lua, *type.element, operations.data(type, source),
-                           operations.size(type, source));
-    case Kind::optional:
-      if (operations.size(type, source) == 0) return lua_pushnil(lua);
-      return push_copy(lua, *type.element, operations.data(type, source));
-    default:
-      if (operations.text == nullptr) return lua_pushnil(lua);
-      push_text(lua, operations.text(type, source));
-  }
+  Pusher{lua}.push({type, source});
 }
 
 void push_copy_of(lua_State* lua, int index) { copy_lua_value(lua, index, 0); }
 
 void assign(lua_State* lua, int index, const TypeInfo& type, void* target, const Path& path) {
-  if (is_scalar(type.kind)) {
-    if (!store_scalar(lua, index, type.kind, target)) fail_to_store(lua, index, type, path);
+  if (is_plain_scalar(type.kind) && type.kind != Kind::character &&
+      store_scalar(lua, index, type.kind, target))
     return;
-  }
   int depth = 0;
   for (const Path* step = &path; step != nullptr; step = step->outer) ++depth;
   if (depth > deepest_nesting) fail({"a table that contains itself cannot be stored"});
@@ -305,20 +284,8 @@ void assign(lua_State* lua, int index, const TypeInfo& type, void* target, const
     push_copy_of(lua, index);
     assign(lua, -1, type, target, path);
     lua_pop(lua, 1);
-  } else if (type.kind == Kind::optional) {
-    const bool present = !lua_isnil(lua, index);
-    resize_anew(type, target, present ? 1 : 0, path);
-    if (present) assign(lua, index, *type.element, type.operations.data(type, target), path);
-  } else if (type.kind == Kind::string && lua_isstring(lua, index) != 0) {
-    lua_pushvalue(lua, index);
-    lua_tostring(lua, -1);
-    *static_cast<std::string*>(target) = require_text(lua, -1, "the text");
-    lua_pop(lua, 1);
-  } else if (type.kind == Kind::structure && lua_istable(lua, index)) {
-    assign_fields(lua, index, type, target, path);
-  } else if ((type.kind == Kind::array || type.kind == Kind::vector) && lua_istable(lua, index)) {
-    assign_elements(lua, index, type, target, path);
-  } else if (type.kind != Kind::enumeration || !assign_enumerator(lua, index, type, target)) {
+  } else if (const Assigner assigner{lua, index, path};
+             !visit_kind(type.kind, assigner, Live(type, target))) {
     fail_to_store(lua, index, type, path);
   }
 }

@@ -3,6 +3,8 @@
 
 #include "engine/script/context.hpp"
 #include "engine/script/scalars.hpp"
+#include "game/reflect/scratch_object.hpp"
+#include "game/value/cursor.hpp"
 
 #include <vitrine/reflect.hpp>
 
@@ -13,23 +15,13 @@
 namespace vitrine::script {
 
 // One object of a type that is known only at run time.
-class Object {
+class Object : public reflect::ScratchObject {
  public:
   // A copy of `original`, or by default a new one.
   explicit Object(const TypeInfo& type, const void* original = nullptr);
-  Object(Object&& other) noexcept
-      : type_(other.type_), data_(std::exchange(other.data_, nullptr)) {}
-  Object& operator=(Object&&) = delete;
-  ~Object();
 
-  [[nodiscard]] const TypeInfo& type() const { return *type_; }
-  [[nodiscard]] void* data() const { return data_; }
   // Replaces the living object at `target`.
   void move_to(void* target) const;
-
- private:
-  const TypeInfo* type_;
-  void* data_ = nullptr;
 };
 
 // Names a value in a failure: "Transform.position.x".
@@ -40,7 +32,6 @@ struct Path {
   [[nodiscard]] std::string text() const;
 };
 
-[[nodiscard]] const FieldInfo* find_field(const TypeInfo& type, std::string_view name);
 [[noreturn]] void fail_no_field(const TypeInfo& type, std::string_view name);
 [[noreturn]] void fail_to_store(lua_State* lua, int index, const TypeInfo& type, const Path& path);
 

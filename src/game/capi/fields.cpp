@@ -1,9 +1,8 @@
 // Single fields by name, with the same paths and checks as the console's edits.
 #include "game/capi/boundary.hpp"
-#include "game/probe/field_path.hpp"
-#include "game/snapshot/stored_number.hpp"
+#include "game/value/enumerators.hpp"
+#include "game/value/field_path.hpp"
 
-#include <cstring>
 #include <utility>
 
 using namespace vitrine;
@@ -20,8 +19,8 @@ struct NamedField {
         name(given(field, "field")),
         path(find_path()) {}
 
-  [[nodiscard]] probing::FieldPath find_path() const {
-    Result<probing::FieldPath> found = probing::FieldPath::find(*info_of(world, id).type, name);
+  [[nodiscard]] value::FieldPath find_path() const {
+    Result<value::FieldPath> found = value::FieldPath::find(*info_of(world, id).type, name);
     if (!found) fail(found.error().message, VITRINE_NOT_FOUND);
     return *std::move(found);
   }
@@ -39,46 +38,37 @@ struct NamedField {
   }
 
   // Reading must not count as a change.
-  [[nodiscard]] const void* value() const {
-    return within(std::as_const(world).try_get(owner, ComponentId{id}));
+  [[nodiscard]] value::Live get() const {
+    return {path.type(), within(std::as_const(world).try_get(owner, ComponentId{id}))};
   }
 
-  void set(const wire::FieldValue& wanted) const {
-    probing::FieldValues values;
+  void set(const value::Scalar& wanted) const {
+    value::FieldValues values;
     if (const Status fits = path.convert(wanted, values); !fits) fail(fits.error().message);
     path.write(within(world.try_get(owner, ComponentId{id})), values, 0);
   }
 
   void get_as(Kind wanted, void* out) const {
-    const TypeInfo& type = path.type();
-    const Kind kind = type.kind == Kind::enumeration ? type.element->kind : type.kind;
-    if (kind == Kind::string || kind == Kind::entity) fail("it is not a number");
-    const auto number =
-        path.is_length()
-            ? detail::StoredNumber::from_bits(Kind::uint64, type.operations.size(type, value()))
-            : detail::StoredNumber::read(kind, static_cast<const std::byte*>(value()));
-    if (!number.write(wanted, static_cast<std::byte*>(given(out, "value")))) {
-      fail(number.text() + " does not fit an int64_t");
-    }
+    if (!is_numeric(path.type().kind) && !path.is_length()) fail("it is not a number");
+    const Number number = path.is_length() ? Number(get().length()) : get().number();
+    if (!value::store_number(wanted, number, given(out, "value")))
+      fail(number_text(number) + " does not fit an int64_t");
   }
 
   [[nodiscard]] std::string_view text() const {
-    const TypeInfo& type = path.type();
-    if (type.kind == Kind::string) return *static_cast<const std::string*>(value());
-    if (type.kind != Kind::enumeration) fail("it is not a string");
-    std::int64_t number = 0;
-    get_as(Kind::int64, &number);
-    for (const EnumeratorInfo& one : type.enumerators) {
-      if (one.value == number) return one.name;
-    }
-    fail("its value " + std::to_string(number) + " has no name");
+    const value::Live field = get();
+    if (const std::optional<std::string_view> text = field.text()) return *text;
+    if (field.kind() != Kind::enumeration) fail("it is not a string");
+    if (const EnumeratorInfo* named = enumerator_with(field.typed(), field.number()))
+      return named->name;
+    fail("its value " + number_text(field.number()) + " has no name");
   }
 
   World& world;
   Entity owner;
   vitrine_component id;
   const char* name;
-  probing::FieldPath path;
+  value::FieldPath path;
 };
 
 }  // namespace
@@ -134,8 +124,6 @@ vitrine_status vitrine_get_entity(vitrine_world* world, vitrine_entity entity,
   return call(__func__, [&] {
     const NamedField named(world, entity, component, field);
     if (named.path.type().kind != Kind::entity) named.fail("it is not an entity");
-    Entity stored;  // A type from a file may have it at any offset.
-    std::memcpy(&stored, named.value(), sizeof stored);
-    *given(value, "value") = stored.bits();
+    *given(value, "value") = named.get().entity().bits();
   });
 }

@@ -14,7 +14,7 @@ vitrine_add_module(ecs
     schedule/schedules.cpp schedule/stage.cpp schedule/task_runner.cpp schedule/thread_pool.cpp
     save/capture.cpp save/merge.cpp save/migration.cpp save/net_difference.cpp save/restore.cpp
     save/restorer.cpp save/save_reader.cpp save/saved_slots.cpp save/snapshot_tools.cpp
-    save/state_hash.cpp save/stored_names.cpp save/unsaved_values.cpp save/value_hash.cpp
+    save/state_hash.cpp save/stored_names.cpp save/unsaved_values.cpp
     save/world_progress.cpp
   USES vitrine::reflect vitrine::snapshot Threads::Threads ${CMAKE_DL_LIBS})
 if(WIN32)

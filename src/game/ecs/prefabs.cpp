@@ -2,6 +2,7 @@
 // fill each node's rows in bulk for all copies at once, and last mend the references among them.
 #include "game/ecs/deferral.hpp"
 #include "game/ecs/operations.hpp"
+#include "game/value/walks.hpp"
 
 #include <algorithm>
 #include <map>
@@ -207,7 +208,7 @@ class TreeCopier {
   }
 
   void remap(const Component& component, void* value, std::size_t node, std::size_t copy) {
-    visit_entities(*component.type, value, [&](Entity& entity) {
+    value::visit_entities(*component.type, value, [&](Entity& entity) {
       if (const auto original = node_for(node, entity)) entity = copies_of(*original)[copy];
     });
   }

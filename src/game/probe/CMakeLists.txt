@@ -1,6 +1,5 @@
 if(NOT VITRINE_PROBE)
-  # The C API reaches fields by path.
-  vitrine_add_module(probe SOURCES no_probe.cpp field_path.cpp conversion.cpp USES vitrine::snapshot)
+  vitrine_add_module(probe SOURCES no_probe.cpp USES vitrine::snapshot)
   return()
 endif()
 
@@ -8,8 +7,8 @@ vitrine_add_module(probe
   SOURCES probe.cpp link.cpp session.cpp mailbox.cpp responder.cpp snapshot_sender.cpp
           feed_sender.cpp log_book.cpp open_links.cpp misuse_stop.cpp unfinished_frame.cpp
           game_thread.cpp
-          editor.cpp edit_job.cpp revert.cpp restorer.cpp undo_store.cpp field_path.cpp
-          field_writes.cpp conversion.cpp heap_size.cpp
+          editor.cpp edit_job.cpp revert.cpp restorer.cpp undo_store.cpp
+          field_writes.cpp heap_size.cpp
           tracer.cpp column_copier.cpp recorder.cpp record_sender.cpp
           crash_handlers.cpp crash_recorder.cpp
           armed_breakpoint.cpp predicate.cpp state_rows.cpp stored_field.cpp change_finder.cpp

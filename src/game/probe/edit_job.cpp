@@ -127,10 +127,10 @@ Result<EditJob::Subject> EditJob::find(const wire::ComponentName& name) {
   return Subject{name, *live};
 }
 
-Result<FieldPath> EditJob::find_field(const Subject& subject, const std::string& path) {
+Result<value::FieldPath> EditJob::find_field(const Subject& subject, const std::string& path) {
   const TypeInfo* type = subject.live.type;
   if (!type || type->empty) return Error{subject.name.name + " is a tag, and has no value"};
-  Result<FieldPath> field = FieldPath::find(*type, path);
+  Result<value::FieldPath> field = value::FieldPath::find(*type, path);
   if (!field) return field_error(subject.name, path, field.error());
   return field;
 }
@@ -180,7 +180,7 @@ void EditJob::keep_entities(std::span<const Entity> entities) {
 Status EditJob::run(const wire::SetField& edit) {
   const Result<Subject> subject = find(edit.component);
   if (!subject) return subject.error();
-  const Result<FieldPath> field = find_field(*subject, edit.path);
+  const Result<value::FieldPath> field = find_field(*subject, edit.path);
   if (!field) return field.error();
   OldValues change{edit.entities, edit.component, edit.path};
   if (edit.component.role == Role::resource) change.entities = {Entity{}};
@@ -212,9 +212,9 @@ Status EditJob::run(const wire::SetField& edit) {
   return {};
 }
 
-Status EditJob::check_growth(const Subject& subject, const FieldPath& field,
+Status EditJob::check_growth(const Subject& subject, const value::FieldPath& field,
                              const OldValues& change) {
-  const FieldValues& values = change.values;
+  const value::FieldValues& values = change.values;
   std::uint64_t bytes = 0;
   // A text counts only where it is copied beyond what was sent.
   if (values.texts.size() == 1) bytes = values.texts[0].size() * (change.entities.size() - 1);
@@ -237,13 +237,14 @@ Status EditJob::check_growth(const Subject& subject, const FieldPath& field,
 Status EditJob::run(const OldValues& step) {
   const Result<Subject> subject = find(step.component);
   if (!subject) return subject.error();
-  const Result<FieldPath> field = find_field(*subject, step.path);
+  const Result<value::FieldPath> field = find_field(*subject, step.path);
   if (!field) return field.error();
   write(*subject, *field, step);
   return {};
 }
 
-void EditJob::write(const Subject& subject, const FieldPath& field, const OldValues& change) {
+void EditJob::write(const Subject& subject, const value::FieldPath& field,
+                    const OldValues& change) {
   const auto locate = [&](Entity entity) -> void* {
     void* object = source_.get(subject.slot(entity));
     return object ? field.locate(object) : nullptr;
@@ -292,8 +293,7 @@ Status EditJob::add(const Subject& subject, Entity entity) {
   }
   if (!type || type->empty) return source_.add(subject.slot(entity), nullptr);
   if (!type->operations.construct) return Error{subject.name.name + " has no default constructor"};
-  const reflect::ScratchObject object(
-      *type, [&](void* memory) { type->operations.construct(*type, memory); });
+  const reflect::ScratchObject object(*type);
   return source_.add(subject.slot(entity), object.get());
 }
 

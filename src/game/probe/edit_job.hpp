@@ -45,9 +45,10 @@ class EditJob {
   Status take_step(const UndoStep& step);
 
   Result<Subject> find(const wire::ComponentName& name);
-  Result<FieldPath> find_field(const Subject& subject, const std::string& path);
-  Status check_growth(const Subject& subject, const FieldPath& field, const OldValues& change);
-  void write(const Subject& subject, const FieldPath& field, const OldValues& change);
+  Result<value::FieldPath> find_field(const Subject& subject, const std::string& path);
+  Status check_growth(const Subject& subject, const value::FieldPath& field,
+                      const OldValues& change);
+  void write(const Subject& subject, const value::FieldPath& field, const OldValues& change);
   Status add(const Subject& subject, Entity entity);
   [[nodiscard]] Snapshot state_for_undo(std::span<const Entity> entities);
   void keep_components(const Subject& subject, std::vector<Entity> entities);

@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <string>
 #include <unordered_map>
 #include <vector>
+
+#include "game/value/walks.hpp"
 
 namespace vitrine::probing {
 namespace {
@@ -47,7 +48,7 @@ class HeapWalk {
       }
       const auto* objects = static_cast<const std::byte*>(runs.front().objects);
       bytes +=
-          owned_by(type, objects + (index - run_start) % runs.front().count * type.size, depth);
+          owned_by({type, objects + (index - run_start) % runs.front().count * type.size}, depth);
     }
     return bytes * static_cast<double>(total) / static_cast<double>(samples);
   }
@@ -55,47 +56,16 @@ class HeapWalk {
   bool estimated = false;
 
  private:
-  double owned_by(const TypeInfo& type, const std::byte* object, int depth) {
+  double owned_by(value::Live object, int depth) {
     ++visits_;
-    if (type.trivial || depth > max_heap_depth) return 0;
-    switch (type.kind) {
-      case Kind::string:
-        return owned_by(*reinterpret_cast<const std::string*>(object));
-      case Kind::structure: {
-        double bytes = 0;
-        for (const FieldInfo& field : type.fields) {
-          bytes += owned_by(*field.type, object + field.offset, depth);
-        }
-        return bytes;
-      }
-      case Kind::array:
-        return elements({type.element, object, type.count}, depth);
-      case Kind::vector:
-      case Kind::optional:
-        return owned_by_container(type, object, depth);
-      default:
-        return 0;
-    }
-  }
-
-  static double owned_by(const std::string& text) {
-    static const std::size_t inline_capacity = std::string().capacity();
-    return text.capacity() > inline_capacity ? static_cast<double>(text.capacity() + 1) : 0;
-  }
-
-  double owned_by_container(const TypeInfo& type, const std::byte* object, int depth) {
-    const TypeOperations& operations = type.operations;
-    const std::size_t size = operations.size(type, object);
-    double bytes = 0;
-    if (type.kind == Kind::vector && operations.capacity) {
-      bytes = static_cast<double>(operations.capacity(type, object) * type.element->size);
-    }
-    if (size == 0) return bytes;
-    return bytes + elements({type.element, operations.data(type, object), size}, depth);
-  }
-
-  double elements(const ObjectRun& run, int depth) {
-    return sample(*run.type, {&run, 1}, samples_in_a_container, depth + 1);
+    if (object.type().trivial || depth > max_heap_depth) return 0;
+    auto bytes = static_cast<double>(allocated_bytes(object));
+    for (const FieldInfo& field : object.type().fields)
+      bytes += owned_by(object.field(field), depth);
+    if (!has_elements(object.kind())) return bytes;
+    const auto elements = object.elements();
+    const ObjectRun run{&*elements.type, elements.items.first, elements.size()};
+    return bytes + sample(*run.type, {&run, 1}, samples_in_a_container, depth + 1);
   }
 
   std::size_t visits_ = 0;

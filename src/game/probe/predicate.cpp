@@ -84,10 +84,9 @@ Truths compare_fields(Operation operation, const StoredField& field, const Store
 
 Scalar operand_for(const StoredField& field, const wire::FieldValue& value) {
   const auto* real = std::get_if<double>(&value);
-  if (real && field.is_float32() && std::abs(*real) <= std::numeric_limits<float>::max()) {
-    return double{static_cast<float>(*real)};
-  }
-  return scalar_of(value);
+  const std::optional<float> nearest =
+      real && field.is_float32() ? Number(*real).to<float>() : std::nullopt;
+  return nearest ? Number(*nearest) : scalar_of(value);
 }
 
 Truths test_field(const wire::Instruction& test, const StoredField& field, StateRows& rows) {
@@ -104,7 +103,7 @@ Truths test_field(const wire::Instruction& test, const StoredField& field, State
     if (test.operation == Operation::is_infinite) {
       is_odd = [](double number) { return std::isinf(number); };
     }
-    mark([&](StoredValue value) { return field.any_number(value, is_odd); });
+    mark([&](StoredValue value) { return StoredField::any_number(value, is_odd); });
   } else {
     const Scalar operand = operand_for(field, test.value);
     mark([&](StoredValue value) { return relates(test.operation, field.scalar(value), operand); });

@@ -1,7 +1,7 @@
 // What edits overwrote, kept in the game under the receipts that the console holds.
 #pragma once
 
-#include "game/probe/field_path.hpp"
+#include "game/value/field_path.hpp"
 #include "game/wire/edit.hpp"
 
 #include <vitrine/snapshot.hpp>
@@ -21,7 +21,7 @@ struct OldValues {
   std::vector<Entity> entities;  // For a resource, the one Entity{}.
   wire::ComponentName component;
   std::string path;
-  FieldValues values;
+  value::FieldValues values;
 };
 
 // One component as it was in `state`: put back where it is missing, and overwritten elsewhere.

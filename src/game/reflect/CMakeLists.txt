@@ -1,4 +1,4 @@
 vitrine_add_module(reflect
-  SOURCES composite_operations.cpp enumerators.cpp objects.cpp runtime_containers.cpp runtime_type.cpp
+  SOURCES composite_operations.cpp objects.cpp runtime_containers.cpp runtime_type.cpp
           signature_text.cpp type_builder.cpp type_info.cpp type_name.cpp
-  USES Threads::Threads)
+  USES vitrine::base Threads::Threads)

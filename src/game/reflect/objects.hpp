@@ -1,10 +1,10 @@
 // What can be done with objects whose type is known only as a TypeInfo.
 #pragma once
 
-#include <vitrine/entity.hpp>
 #include <vitrine/type_info.hpp>
 
 #include <cstddef>
+#include <vector>
 
 namespace vitrine::detail {
 
@@ -27,17 +27,9 @@ inline void destroy_values(const TypeInfo& type, void* objects, std::size_t coun
   if (type.operations.destroy != nullptr) type.operations.destroy(type, objects, count);
 }
 
-[[nodiscard]] bool holds_entities(const TypeInfo& type);
-
-// Calls `visit` on every Entity that reflection finds in the object.
-using EntityVisitor = void (*)(void* context, Entity& entity);
-void visit_entities(const TypeInfo& type, void* object, EntityVisitor visit, void* context);
-
-template <class F>
-void visit_entities(const TypeInfo& type, void* object, F visit) {
-  visit_entities(
-      type, object, [](void* context, Entity& entity) { (*static_cast<F*>(context))(entity); },
-      &visit);
-}
+// The bits of an opaque type or a structure that are neither padding nor in a field. Empty if there
+// are none, or if they cannot be stored: the type is not trivially copyable, or its padding
+// unknown.
+[[nodiscard]] std::vector<std::byte> hidden_bits(const TypeInfo& type);
 
 }  // namespace vitrine::detail

@@ -1,4 +1,5 @@
 // Vectors and optionals whose element type is known only at run time.
+#include "base/bytes.hpp"
 #include "game/reflect/composite_operations.hpp"
 
 #include <vitrine/detail/type_builder.hpp>
@@ -151,7 +152,7 @@ void make_runtime_vector(TypeInfo& type) {
 void make_runtime_optional(TypeInfo& type) {
   const TypeOperations& element = type.element->operations;
   type.alignment = type.element->alignment;
-  type.size = round_up(type.element->size + 1, type.alignment);
+  type.size = detail::round_up_to(type.element->size + 1, type.alignment);
   type.trivial = type.element->trivial;
   type.operations = {.construct = &detail::construct_zeroed,
                      .copy = element.copy ? &copy_optional : nullptr,

@@ -1,7 +1,9 @@
 #include <vitrine/reflect.hpp>
 #include <vitrine/runtime_type.hpp>
 
+#include "base/bytes.hpp"
 #include "game/reflect/composite_operations.hpp"
+#include "game/reflect/kinds.hpp"
 #include "game/reflect/signature_text.hpp"
 #include "game/reflect/type_record.hpp"
 
@@ -112,7 +114,7 @@ Result<RuntimeType> RuntimeType::structure(std::string_view name,
     if (!(field.hints.min <= field.hints.max)) {
       return definition_error(name, what + " has a minimum above its maximum");
     }
-    const std::size_t offset = reflect::round_up(info.size, field.type->alignment);
+    const std::size_t offset = detail::round_up_to(info.size, field.type->alignment);
     record.fields.push_back(
         {record.keep(field.name), offset, field.type, record.keep(field.hints)});
     info.size = offset + field.type->size;
@@ -120,7 +122,7 @@ Result<RuntimeType> RuntimeType::structure(std::string_view name,
     if (info.size > max_size) return too_large(name);
   }
   info.empty = fields.empty();
-  info.size = info.empty ? 1 : reflect::round_up(info.size, info.alignment);
+  info.size = info.empty ? 1 : detail::round_up_to(info.size, info.alignment);
   record.publish();
   reflect::derive_lifetime_from_parts(info);
   reflect::derive_clear_padding_from_parts(info);
@@ -139,7 +141,8 @@ Result<RuntimeType> RuntimeType::enumeration(std::string_view name,
   RuntimeType type(name, Kind::enumeration);
   detail::TypeRecord& record = *type.record_;
   for (const auto& [label, value] : enumerators) {
-    if (reflect::as_integer(*integer, static_cast<std::uint64_t>(value)) != value) {
+    if (static_cast<std::int64_t>(
+            truncated(integer->kind, static_cast<std::uint64_t>(value)).bits()) != value) {
       return definition_error(name, std::string(label) + " = " + std::to_string(value) +
                                         " does not fit in " + std::string(integer->name));
     }

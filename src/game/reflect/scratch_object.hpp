@@ -2,9 +2,8 @@
 
 #include <vitrine/type_info.hpp>
 
-#include <cstddef>
 #include <memory>
-#include <vector>
+#include <new>
 
 namespace vitrine::reflect {
 
@@ -14,23 +13,29 @@ class ScratchObject {
   // `construct` is handed the raw memory.
   template <class Construct>
   ScratchObject(const TypeInfo& type, Construct construct)
-      : type_(type), memory_(type.size + type.alignment), object_(memory_.data()) {
-    std::size_t room = memory_.size();
-    std::align(type.alignment, type.size, object_, room);
-    construct(object_);
+      : object_(::operator new(type.size, std::align_val_t{type.alignment}), Release{&type}) {
+    construct(get());
+    object_.get_deleter().is_constructed = true;
   }
-  ScratchObject(const ScratchObject&) = delete;
-  ScratchObject& operator=(const ScratchObject&) = delete;
-  ~ScratchObject() {
-    if (type_.operations.destroy) type_.operations.destroy(type_, object_, 1);
-  }
+  // With its defaults.
+  explicit ScratchObject(const TypeInfo& type)
+      : ScratchObject(type, [&](void* raw) { type.operations.construct(type, raw); }) {}
 
-  [[nodiscard]] void* get() const { return object_; }
+  [[nodiscard]] const TypeInfo& type() const { return *object_.get_deleter().type; }
+  [[nodiscard]] void* get() const { return object_.get(); }
 
  private:
-  const TypeInfo& type_;
-  std::vector<std::byte> memory_;
-  void* object_;
+  struct Release {
+    const TypeInfo* type;
+    bool is_constructed = false;
+
+    void operator()(void* object) const {
+      if (is_constructed && type->operations.destroy) type->operations.destroy(*type, object, 1);
+      ::operator delete(object, std::align_val_t{type->alignment});
+    }
+  };
+
+  std::unique_ptr<void, Release> object_;
 };
 
 }  // namespace vitrine::reflect

@@ -1,6 +1,8 @@
 #include <vitrine/reflect.hpp>
 
+#include "base/bytes.hpp"
 #include "game/reflect/composite_operations.hpp"
+#include "game/reflect/kinds.hpp"
 #include "game/reflect/signature_text.hpp"
 #include "game/reflect/type_record.hpp"
 
@@ -36,7 +38,7 @@ FieldInfo* find_field(TypeRecord& record, std::size_t offset, const TypeInfo& ty
 
 // In order of value, before other names for the same.
 void insert_enumerator(TypeRecord& record, std::string_view name, std::uint64_t bits) {
-  const std::int64_t value = reflect::as_integer(*record.info.element, bits);
+  const auto value = static_cast<std::int64_t>(truncated(record.info.element->kind, bits).bits());
   std::vector<EnumeratorInfo>& known = record.enumerators;
   const auto is_lower = [&](const EnumeratorInfo& other) { return other.value < value; };
   known.insert(std::partition_point(known.begin(), known.end(), is_lower),
@@ -127,7 +129,7 @@ void* TypeBuilder::sample() {
   const TypeInfo& info = record_.info;
   record_.sample.resize(info.size + info.alignment);
   const auto address = reinterpret_cast<std::uintptr_t>(record_.sample.data());
-  return record_.sample.data() + (reflect::round_up(address, info.alignment) - address);
+  return record_.sample.data() + (detail::round_up_to(address, info.alignment) - address);
 }
 
 void TypeBuilder::set_fields(const char* signature, const volatile void* const* addresses,

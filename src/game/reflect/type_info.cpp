@@ -1,7 +1,5 @@
 #include <vitrine/type_info.hpp>
 
-#include "game/reflect/composite_operations.hpp"
-
 #include <algorithm>
 #include <utility>
 #include <vector>
@@ -46,44 +44,10 @@ class LayoutComparison {
   std::vector<std::pair<const TypeInfo*, const TypeInfo*>> met_;
 };
 
-std::size_t heap_bytes_of_elements(const TypeInfo& element, const void* first, std::size_t count) {
-  if (element.trivial) return 0;
-  std::size_t bytes = 0;
-  for (std::size_t i = 0; i < count; ++i) {
-    bytes += heap_bytes(element, reflect::byte_at(first, i * element.size));
-  }
-  return bytes;
-}
-
 }  // namespace
 
 bool same_layout(const TypeInfo& first, const TypeInfo& second) {
   return LayoutComparison().same(first, second);
-}
-
-std::size_t heap_bytes(const TypeInfo& type, const void* object) {
-  if (type.trivial) return 0;
-  const TypeOperations& operations = type.operations;
-  std::size_t bytes = 0;
-  switch (type.kind) {
-    case Kind::string: {
-      const std::size_t capacity = static_cast<const std::string*>(object)->capacity();
-      return capacity > std::string().capacity() ? capacity + 1 : 0;
-    }
-    case Kind::array:
-      return heap_bytes_of_elements(*type.element, object, type.count);
-    case Kind::vector:
-      bytes = operations.capacity(type, object) * type.element->size;
-      [[fallthrough]];
-    case Kind::optional:
-      return bytes + heap_bytes_of_elements(*type.element, operations.data(type, object),
-                                            operations.size(type, object));
-    default:
-      for (const FieldInfo& field : type.fields) {
-        bytes += heap_bytes(*field.type, reflect::byte_at(object, field.offset));
-      }
-      return bytes;
-  }
 }
 
 }  // namespace vitrine

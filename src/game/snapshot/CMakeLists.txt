@@ -1,11 +1,11 @@
 vitrine_add_module(snapshot
   SOURCES
     assembler.cpp block_builder.cpp block_layout.cpp compression.cpp copy_plan.cpp decoder.cpp
-    delta_plan.cpp description_codec.cpp encoder.cpp enum_map.cpp load_plan.cpp patch.cpp
+    delta_plan.cpp description_codec.cpp encoder.cpp patch.cpp
     progress.cpp record_layouts.cpp record_match.cpp row_copier.cpp schema_cache.cpp
-    schema_check.cpp snapshot.cpp snapshot_file.cpp snapshot_writer.cpp stored_number.cpp
+    schema_check.cpp snapshot.cpp snapshot_file.cpp snapshot_writer.cpp
     stored_types.cpp stream_format.cpp validation.cpp value_loader.cpp
-  USES vitrine::base vitrine::reflect Threads::Threads)
+  USES vitrine::value Threads::Threads)
 
 # A game stands still while its columns are copied, and the console is mostly used on debug builds.
 if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang" AND NOT MSVC)

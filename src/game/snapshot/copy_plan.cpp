@@ -143,18 +143,4 @@ bool copy_records(const CopyPlan& plan, const std::byte* objects, std::size_t co
   return copier.complete();
 }
 
-std::vector<std::byte> hidden_bits(const TypeInfo& type) {
-  if (type.empty || !type.trivial || type.operations.clear_padding == nullptr) return {};
-  std::vector<std::byte> room(type.size + type.alignment, std::byte{0xff});
-  const auto address = reinterpret_cast<std::uintptr_t>(room.data());
-  std::byte* object = room.data() + (round_up_to(address, type.alignment) - address);
-  type.operations.clear_padding(type, object);
-  for (const FieldInfo& field : type.fields) {
-    if (!field.type->empty) std::memset(object + field.offset, 0, field.type->size);
-  }
-  if (std::all_of(object, object + type.size, [](std::byte b) { return b == std::byte{0}; }))
-    return {};
-  return {object, object + type.size};
-}
-
 }  // namespace vitrine::detail

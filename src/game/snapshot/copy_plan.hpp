@@ -50,9 +50,4 @@ struct CopyPlan {
 bool copy_records(const CopyPlan& plan, const std::byte* objects, std::size_t count,
                   std::byte* records, HeapBuilder& heap);
 
-// The bits of an opaque type or a structure that are neither padding nor in a field. Empty if there
-// are none, or if they cannot be stored: the type is not trivially copyable, or its padding
-// unknown.
-[[nodiscard]] std::vector<std::byte> hidden_bits(const TypeInfo& type);
-
 }  // namespace vitrine::detail

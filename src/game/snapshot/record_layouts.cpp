@@ -4,6 +4,8 @@
 #include <bit>
 #include <numeric>
 
+#include "game/reflect/objects.hpp"
+
 namespace vitrine::detail {
 namespace {
 

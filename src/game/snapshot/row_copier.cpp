@@ -25,7 +25,7 @@ class RangeMover {
     const SchemaType& type = types_.schema.types[index];
     if (type.kind == Kind::string) return move_range(place, 1).has_value();
     if (type.kind == Kind::array) return move_elements(type.element, place, type.count);
-    if (is_sequence_kind(type.kind)) {
+    if (is_sequence(type.kind)) {
       const std::optional<HeapRange> range =
           move_range(place, types_.schema.types[type.element].size);
       return range && move_elements(type.element, {nullptr, range->offset}, range->count);

@@ -9,31 +9,14 @@ namespace vitrine::detail {
 namespace {
 
 bool size_suits_kind(const Schema& schema, const SchemaType& type) {
-  switch (type.kind) {
-    case Kind::boolean:
-    case Kind::character:
-    case Kind::int8:
-    case Kind::uint8:
-      return type.size == 1;
-    case Kind::int16:
-    case Kind::uint16:
-      return type.size == 2;
-    case Kind::int32:
-    case Kind::uint32:
-    case Kind::float32:
-      return type.size == 4;
-    case Kind::pointer:
-      return type.size == 4 || type.size == 8;
-    case Kind::enumeration:
-      return type.size == schema.types[type.element].size;
-    case Kind::array:
-      return type.size == std::uint64_t{type.count} * schema.types[type.element].size;
-    case Kind::opaque:
-    case Kind::structure:
-      return !type.raw || (type.memory_size != 0 && type.memory_size <= type.size);
-    default:
-      return type.size == 8;
-  }
+  if (type.kind == Kind::pointer) return type.size == 4 || type.size == 8;
+  if (is_class(type.kind))
+    return !type.raw || (type.memory_size != 0 && type.memory_size <= type.size);
+  const std::uint64_t element_size = schema.types[type.element].size;
+  if (type.kind == Kind::enumeration) return type.size == element_size;
+  if (type.kind == Kind::array) return type.size == type.count * element_size;
+  // An entity and a HeapRange have eight bytes.
+  return type.size == (is_numeric(type.kind) ? size_of(type.kind) : 8);
 }
 
 template <class Member>
@@ -54,7 +37,7 @@ const char* local_fault(const Schema& schema, const SchemaType& type) {
     return "has a field or enumerator whose name is over the limit of 1 KiB";
   }
   if (!size_suits_kind(schema, type)) return "has the wrong size for its kind";
-  if (type.kind == Kind::enumeration && !is_integer_kind(schema.types[type.element].kind)) {
+  if (type.kind == Kind::enumeration && !is_whole(schema.types[type.element].kind)) {
     return "is an enumeration that is not made of an integer";
   }
   if ((!type.fields.empty() && type.kind != Kind::structure) ||
@@ -121,8 +104,8 @@ class NestingCheck {
   const char* measure_parts(TypeIndex index, std::uint32_t level) {
     const SchemaType& type = schema_.types[index];
     traits_[index] = {type.kind == Kind::boolean,
-                      type.text_offset || type.kind == Kind::string || is_sequence_kind(type.kind)};
-    if (has_element(type.kind) && type.kind != Kind::vector) {
+                      type.text_offset || type.kind == Kind::string || is_sequence(type.kind)};
+    if (has_element_type(type.kind) && type.kind != Kind::vector) {
       if (const char* fault = fault_of(type.element, level + 1)) return fault;
       add_part(index, type.element, type.kind == Kind::array ? type.count : 0);
       if (type.kind == Kind::enumeration) traits_[index] = traits_[type.element];
@@ -148,7 +131,7 @@ class NestingCheck {
   // Every cycle must pass through a structure: no vector is a vector of itself.
   [[nodiscard]] bool ends_in_time(TypeIndex index) const {
     for (std::uint32_t level = 0; level < max_type_depth; ++level) {
-      if (!has_element(schema_.types[index].kind)) return true;
+      if (!has_element_type(schema_.types[index].kind)) return true;
       index = schema_.types[index].element;
     }
     return false;

@@ -54,7 +54,7 @@ class RebuiltTypes {
     lay_out(stored, traits_[index].has_ranges, record);
     info.name = record.keep(stored.name);
     info.kind = stored.kind;
-    if (has_element(stored.kind)) info.element = &records_[stored.element].info;
+    if (has_element_type(stored.kind)) info.element = &records_[stored.element].info;
     if (info.size > max_rebuilt_size)
       return Error{"cannot keep " + stored.name + ": it is over 16 MiB"};
     return {};
@@ -64,7 +64,7 @@ class RebuiltTypes {
     TypeInfo& info = record.info;
     if (stored.kind == Kind::string) {
       info = type_of<std::string>();
-    } else if (is_sequence_kind(stored.kind)) {
+    } else if (is_sequence(stored.kind)) {
       // The element may be the very type that is being built, so another stands in for it. An
       // optional is kept as a vector too, which makes an empty one small whatever it could hold.
       info.element = &type_of<char>();

@@ -25,7 +25,7 @@ namespace vitrine::detail {
   Schema extract;
   while (extract.types.size() < order.size()) {
     SchemaType type = schema.types[order[extract.types.size()]];
-    type.element = has_element(type.kind) ? renumber(type.element) : 0;
+    type.element = has_element_type(type.kind) ? renumber(type.element) : 0;
     for (SchemaField& field : type.fields) field.type = renumber(field.type);
     extract.types.push_back(std::move(type));
   }

@@ -14,9 +14,7 @@ namespace vitrine::detail {
 
 struct LoadPlan;
 
-// Fields match by name or by FieldHints::renamed_from, and enumerators by name. A field that was
-// not stored keeps its default, and one that is no longer there is skipped. Numbers may change
-// type and arrays length. Pointers become null. Cheap to copy; it keeps no reference to the schema.
+// A value::Migration for whole columns. Cheap to copy; it keeps no reference to the schema.
 class ValueLoader {
  public:
   // Fails, naming the field, where the two types cannot be matched. The schema must be valid.

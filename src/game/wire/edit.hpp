@@ -10,12 +10,12 @@
 #include <variant>
 #include <vector>
 
+#include "game/value/conversion.hpp"
+
 namespace vitrine::wire {
 
-// The game converts a value to the field's type, and refuses one that does not fit. Any number
-// suits any numeric field if it is in range (and whole, for an integer). An enumeration takes a
-// number or an enumerator's name, and a char a number or a string of one byte.
-using FieldValue = std::variant<bool, std::int64_t, std::uint64_t, double, std::string, Entity>;
+// The game converts it to the field's type, and refuses one that does not fit.
+using FieldValue = value::Scalar;
 
 // A component as the snapshot's schema names it.
 struct ComponentName {

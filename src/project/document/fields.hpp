@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "game/value/cursor.hpp"
 #include "project/document/body.hpp"
 
 namespace vitrine::document {
@@ -42,19 +43,14 @@ struct FieldOutcome {
 [[nodiscard]] FieldOutcome read_field(const TypeInfo& type, void* object, std::string_view path,
                                       std::string_view value, FieldContext& context);
 
-// The object at `path`, or null if there is none. Sets `type` to its type.
-[[nodiscard]] void* find_field(const TypeInfo*& type, void* object, std::string_view path);
+// The value at `path`. Absent if there is none.
+[[nodiscard]] value::Live find_field(const TypeInfo& type, const void* object,
+                                     std::string_view path);
 
 // The fields that turn `base` into `object`.
 [[nodiscard]] std::vector<Field> write_fields(const TypeInfo& type, const void* object,
                                               const void* base, FieldContext& context);
-[[nodiscard]] std::string value_text(const TypeInfo& type, const void* object,
-                                     FieldContext& context);
-
-// The shortest text that reads back as the same number.
-[[nodiscard]] std::string number_text(double number);
-[[nodiscard]] std::string number_text(float number);
-[[nodiscard]] bool read_number(std::string_view text, double& number);
+[[nodiscard]] std::string value_text(value::Live value, FieldContext& context);
 
 // The member of `type` that `path` starts with, by its present name; or else empty.
 [[nodiscard]] std::string_view first_field(const TypeInfo& type, std::string_view path);

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "base/file_names.hpp"
+#include "base/text/numbers.hpp"
 #include "base/text/text.hpp"
 #include "project/document/body.hpp"
 #include "project/document/document.hpp"
@@ -164,9 +165,9 @@ class SceneParser {
     if (attribute == parent && !read_id(object_.parent)) return false;
     if (attribute == prefab && !in_.quoted(object_.prefab)) return false;
     if (object_.prefab.size() > max_path_length) return fail_on_long_path();
-    if (attribute == order &&
-        !(read_number(in_.word(), object_.order) && std::isfinite(object_.order))) {
-      return in_.fail("expected a number");
+    if (attribute == order) {
+      object_.order = text::parse_number(in_.word()).value_or(Number(HUGE_VAL)).to_double();
+      if (!std::isfinite(object_.order)) return in_.fail("expected a number");
     }
     object_.removed = object_.removed || attribute == removed;
     if (!in_.end_line()) return false;

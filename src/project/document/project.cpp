@@ -48,10 +48,9 @@ class ProjectParser {
     std::string value;
     if (!in_.value(value) || !in_.end_line()) return false;
     // The project's own settings may also follow a section. An action's value is always a binding.
-    const TypeInfo* type = &type_of<Project>();
     const bool is_binding = value.find(':') != value.npos || value[0] == '[';
     const bool is_setting = (section_ != "actions" || !is_binding) && !covers("actions", key) &&
-                            find_field(type, &project_, key) != nullptr;
+                            find_field(type_of<Project>(), &project_, key);
     if (is_setting) in_.set_subject({}, key);
     const std::string path =
         (is_setting || section_.empty() ? "" : std::string(section_) + ".") + std::string(key);
@@ -124,7 +123,7 @@ std::string to_text(const Project& project) {
   FieldContext none;
   for (const Action& action : project.actions) {
     text += "  " + action.name + " = " +
-            value_text(type_of<std::vector<std::string>>(), &action.bindings, none) + "\n";
+            value_text({type_of<std::vector<std::string>>(), &action.bindings}, none) + "\n";
   }
   return text;
 }

@@ -82,7 +82,7 @@ TEST(Breakpoints, EveryComparisonOfEveryNumberAgrees) {
   for (const Snapshot& snapshot : {test::village_snapshot(), test::odd_snapshot()}) {
     const analysis::View view(snapshot);
     for (const analysis::Field& field : view.columns()) {
-      if (!analysis::is_numeric(view.schema().types[field.type].kind)) continue;
+      if (!is_numeric(view.schema().types[field.type].kind)) continue;
       for (const char* comparator : {" == ", " != ", " < ", " <= ", " > ", " >= "}) {
         for (const char* value : {"0", "1", "-1", "0.1", "258", "1e300", "inf", "-inf", "nan",
                                   "18446744073709551615"}) {

@@ -2,6 +2,7 @@
 #include <cmath>
 #include <random>
 
+#include "base/text/numbers.hpp"
 #include "console/query/fixtures.hpp"
 
 namespace vitrine::analysis {
@@ -23,7 +24,7 @@ TEST(ValueText, ShowsHardNumbersAsTheyAre) {
               ElementsAre("18446744073709551615", "18446744073709551614", "9007199254740993", "0"));
   EXPECT_EQ(number_text(0.1F), "0.1");
   EXPECT_EQ(number_text(100000.0), "100000");
-  EXPECT_EQ(rounded_text(1.0 / 3), "0.3333333");
+  EXPECT_EQ(text::rounded_text(1.0 / 3), "0.3333333");
 }
 
 TEST(ValueText, ShowsHardTextOnOneLineOfUtf8) {
@@ -93,12 +94,12 @@ TEST(Number, TextReadsBackAsTheSameValue) {
   for (int round = 0; round < 5000; ++round) {
     const auto wide = std::bit_cast<double>(random());
     if (std::isnan(wide)) continue;
-    ASSERT_EQ(Number::parse(number_text(wide)).value().to_double(), wide);
+    ASSERT_EQ(text::parse_number(number_text(wide)).value().to_double(), wide);
   }
 }
 
 TEST(Number, ComparesIntegersWithRealsExactly) {
-  const auto n = [](const char* text) { return Number::parse(text).value(); };
+  const auto n = [](const char* text) { return text::parse_number(text).value(); };
   EXPECT_LT(n("18446744073709551615"), n("18446744073709551616"));
   EXPECT_GT(n("9007199254740993"), n("9007199254740992.0"));
   EXPECT_GT(n("-9223372036854775808"), n("-9223372036854775809"));
@@ -106,7 +107,7 @@ TEST(Number, ComparesIntegersWithRealsExactly) {
   EXPECT_EQ(n("1_000"), n("1000.0f"));
   EXPECT_NE(n("nan"), n("nan"));
   for (const char* wrong : {"", "-", "--1", "1x", "0x", "1e", "1e999", "f", "1,5"}) {
-    EXPECT_FALSE(Number::parse(wrong)) << wrong;
+    EXPECT_FALSE(text::parse_number(wrong)) << wrong;
   }
 }
 

@@ -1,7 +1,7 @@
 vitrine_add_test(reflect
   SOURCES description_test.cpp fields_test.cpp layout_test.cpp lifetime_test.cpp names_test.cpp
           runtime_type_test.cpp
-  USES vitrine::reflect)
+  USES vitrine::value)
 
 # Two libraries that disagree about a struct.
 foreach(variant narrow wide)

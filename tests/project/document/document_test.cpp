@@ -7,7 +7,7 @@
 #include <cmath>
 #include <random>
 
-#include "project/document/fields.hpp"
+#include "base/text/numbers.hpp"
 #include "project/document/prefabs.hpp"
 #include "support/child_process.hpp"
 #include "support/files.hpp"
@@ -153,14 +153,13 @@ TEST(Document, DamagedTextIsRefusedOrReadsBackStably) {
 TEST(Document, NumbersAreShortAndExact) {
   EXPECT_EQ(number_text(0.1F), "0.1");
   EXPECT_EQ(number_text(100000.0F), "100000");
-  EXPECT_EQ(number_text(-0.0), "-0");
+  EXPECT_EQ(number_text(-0.0), "-0.0");
   EXPECT_EQ(number_text(-INFINITY), "-inf");
   EXPECT_EQ(number_text(-NAN), "nan");
   std::mt19937_64 random(2);
   for (int i = 0; i < 10000; ++i) {
     const auto number = std::bit_cast<double>(random());
-    double read = 0;
-    ASSERT_TRUE(read_number(number_text(number), read));
+    const double read = text::parse_number(number_text(number)).value().to_double();
     ASSERT_TRUE(read == number || std::isnan(number)) << number;
   }
 }

@@ -236,7 +236,7 @@ void add_value_items(QMenu& menu, Workspace& workspace, const EditTarget& target
   if (!target.entity || target.pair_target) return;
   const QString name = to_qt(target.field.name);
   QString unplottable = workspace.traces.obstacle();
-  if (!analysis::is_numeric(target.value.kind())) unplottable = "Only numbers can be plotted.";
+  if (!is_numeric(target.value.kind())) unplottable = "Only numbers can be plotted.";
   add_menu_item(menu, Icon::plot, "Plot " + name + " over time", unplottable, [&workspace, target] {
     if (!workspace.activity.check(workspace.traces.add(target.entity, target.field))) return;
     workspace.commands["view.plot"]->trigger();

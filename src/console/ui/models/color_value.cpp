@@ -13,9 +13,7 @@ bool is_named_rgb(const SchemaType& type) {
          fields[2].name == "b";
 }
 
-double full_channel(analysis::Value channel) {
-  return analysis::is_floating(channel.kind()) ? 1 : 255;
-}
+double full_channel(analysis::Value channel) { return is_floating(channel.kind()) ? 1 : 255; }
 
 }  // namespace
 
@@ -30,7 +28,7 @@ QColor color_of(analysis::Value value, const SchemaField* hints) {
   std::array<float, 4> channels{0, 0, 0, 1};
   for (std::uint32_t i = 0; i < count; ++i) {
     const analysis::Value channel = value.child(i);
-    if (!analysis::is_floating(channel.kind()) && !analysis::is_integer(channel.kind())) return {};
+    if (!is_floating(channel.kind()) && !is_integer(channel.kind())) return {};
     const double share = channel.number().to_double() / full_channel(channel);
     channels[i] = std::isnan(share) ? 0 : static_cast<float>(std::clamp(share, 0.0, 1.0));
   }

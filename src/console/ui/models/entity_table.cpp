@@ -54,7 +54,7 @@ GridColumn column_of(const analysis::View& view, const analysis::Field& field) {
                     .group = field.member.empty() ? QString() : component,
                     .numeric = is_number(type.kind),
                     .tooltip = field_tooltip(view.schema(), field)};
-  if (analysis::is_floating(type.kind)) column.min_chars = 10;
+  if (is_floating(type.kind)) column.min_chars = 10;
   return column;
 }
 

@@ -13,7 +13,7 @@ void decorate(Cell& cell, analysis::Value value, const SchemaField* hints) {
   if (!value) return;
   if (value.kind() == Kind::entity && !cell.link) cell.link = value.entity();
   cell.swatch = color_of(value, hints);
-  if (analysis::is_floating(value.kind()) && !std::isfinite(value.number().to_double())) {
+  if (is_floating(value.kind()) && !std::isfinite(value.number().to_double())) {
     cell.tone = Tone::warning;
   }
 }

@@ -6,9 +6,7 @@
 
 namespace vitrine::app {
 
-[[nodiscard]] constexpr bool is_number(Kind kind) {
-  return analysis::is_integer(kind) || analysis::is_floating(kind);
-}
+[[nodiscard]] constexpr bool is_number(Kind kind) { return is_integer(kind) || is_floating(kind); }
 
 // Adds a colour's swatch, an entity's link, or a warning for NaN and infinity.
 void decorate(Cell& cell, analysis::Value value, const SchemaField* hints);

@@ -28,7 +28,7 @@ bool fits_one_row(const analysis::TreeNode& node) {
 
 // Short enough for a third of a cell; an editor shows every digit.
 QString part_text(const analysis::TreeNode& part) {
-  if (!analysis::is_floating(part.value.kind())) return to_qt(part.text);
+  if (!is_floating(part.value.kind())) return to_qt(part.text);
   const double number = part.value.number().to_double();
   return std::abs(number) < 1e6 ? QString::number(std::round(number * 1000) / 1000 + 0.0, 'g',
                                                   std::abs(number) < 1e4 ? 4 : 6)

@@ -53,7 +53,7 @@ class PlotPanel : public Panel {
     std::vector<analysis::Field> fields;
     for (const analysis::Field& field : view->columns()) {
       const analysis::Value value = view->value(*row, field);
-      if (value && analysis::is_numeric(value.kind())) fields.push_back(field);
+      if (value && is_numeric(value.kind())) fields.push_back(field);
     }
     workspace_.commands["view.plot"]->trigger();
     pick_field(workspace_, below(*add_button_), "A field of " + to_qt(to_string(entity)), fields,

@@ -104,19 +104,19 @@ void paint_drag(QPainter& painter, const GizmoDrag& drag, const Gizmo& now) {
 }
 
 void paint_marker(QPainter& painter, editing::Marker::Kind kind, QPointF at, bool selected) {
-  using Kind = editing::Marker::Kind;
+  using MarkerKind = editing::Marker::Kind;
   const QColor color = selected ? selected_marker : overlay_paper;
   painter.setBrush(translucent(overlay_ink, 175));
-  if (kind == Kind::empty) {
+  if (kind == MarkerKind::empty) {
     painter.setPen(round_pen(color, selected ? 2 : 1.25));
     const QPolygonF diamond(QList<QPointF>{{0, -5}, {5, 0}, {0, 5}, {-5, 0}});
     return painter.drawPolygon(diamond.translated(at));
   }
   painter.setPen(selected ? round_pen(color, 2) : round_pen(translucent(color, 70), 1));
   painter.drawEllipse(at, 14, 14);
-  const app::Icon icon = kind == Kind::camera  ? app::Icon::camera
-                         : kind == Kind::light ? app::Icon::light
-                                               : app::Icon::sound;
+  const app::Icon icon = kind == MarkerKind::camera  ? app::Icon::camera
+                         : kind == MarkerKind::light ? app::Icon::light
+                                                     : app::Icon::sound;
   painter.drawPixmap(at.toPoint() - QPoint(8, 8),
                      app::icon_pixmap(icon, color, 16, painter.device()->devicePixelRatioF()));
 }

@@ -2,6 +2,7 @@
 #include "game/ecs/deferral.hpp"
 #include "game/ecs/operations.hpp"
 #include "game/ecs/save/save_reader.hpp"
+#include "game/value/walks.hpp"
 
 namespace vitrine::detail::inline ecs {
 namespace {
@@ -36,7 +37,8 @@ class Merger {
 
   void remap(const Component& component, void* value) {
     if (component.holds_entities)
-      visit_entities(*component.type, value, [&](Entity& entity) { entity = live_for(entity); });
+      value::visit_entities(*component.type, value,
+                            [&](Entity& entity) { entity = live_for(entity); });
   }
 
   void add_rows(Archetype& archetype, const SaveReader::Rows& rows) {

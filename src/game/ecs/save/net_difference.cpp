@@ -1,7 +1,7 @@
 #include "game/ecs/save/net_difference.hpp"
 
 #include "game/ecs/operations.hpp"
-#include "game/ecs/save/value_hash.hpp"
+#include "game/value/walks.hpp"
 
 #include <algorithm>
 
@@ -34,7 +34,8 @@ NetDifference::NetDifference(WorldState& world, const Restorer& restorer) : worl
       if (is_renewed || !keepers.contains(entity.index())) return watched.losers.push_back(entity);
       watched.keepers.insert(entity.index());
       if (!watched.hashes.empty())
-        watched.hashes[entity.index()] = hash_value(*component->type, value);
+        watched.hashes[entity.index()] =
+            hash(value::Live(*component->type, value), value::Hashed::addresses);
     });
   }
 }
@@ -62,7 +63,8 @@ void NetDifference::stamp_gains() {
       const std::uint32_t index = entity.index();
       const bool is_new = !watched.keepers.contains(index);
       const bool differs = !is_new && !watched.hashes.empty() &&
-                           watched.hashes[index] != hash_value(*component.type, value);
+                           watched.hashes[index] !=
+                               hash(value::Live(*component.type, value), value::Hashed::addresses);
       if (is_new && hears_additions) gains_.push_back({&component, entity, Moment::added});
       if ((is_new || differs) && hears_values) gains_.push_back({&component, entity, Moment::set});
       if (tracker == nullptr) return;

@@ -2,8 +2,7 @@
 // are spread over archetypes, which components that are not saved can change.
 #include "base/checksum.hpp"
 #include "game/ecs/save/snapshot_tools.hpp"
-
-#include <cstring>
+#include "game/value/walks.hpp"
 
 namespace vitrine::detail::inline ecs {
 namespace {
@@ -12,44 +11,9 @@ std::uint64_t hash_word(std::uint64_t word, std::uint64_t seed) {
   return hash_bytes(std::as_bytes(std::span{&word, 1}), seed);
 }
 
-// Follows heap ranges, since their offsets depend on the neighbouring rows.
-std::uint64_t hash_record(const Schema& schema, const SchemaType& type, const std::byte* record,
-                          std::span<const std::byte> heap, std::uint64_t hash) {
-  HeapRange range{0, type.count};
-  if (type.kind == Kind::string || type.kind == Kind::vector || type.kind == Kind::optional) {
-    std::memcpy(&range, record, sizeof range);
-    record = heap.data() + range.offset;
-    hash = hash_word(range.count, hash);
-  }
-  switch (type.kind) {
-    case Kind::structure:
-      for (const SchemaField& field : type.fields)
-        hash = hash_record(schema, schema.types[field.type], record + field.offset, heap, hash);
-      return hash;
-    case Kind::string:
-      return hash_bytes({record, range.count}, hash);
-    case Kind::array:
-    case Kind::vector:
-    case Kind::optional:
-      for (const SchemaType& element = schema.types[type.element]; range.count != 0;
-           --range.count, record += element.size) {
-        hash = hash_record(schema, element, record, heap, hash);
-      }
-      return hash;
-    case Kind::pointer:
-      return hash;
-    default:
-      return hash_bytes({record, type.size}, hash);
-  }
-}
-
-bool is_flat(const Schema& schema, const SchemaType& type) {
-  if (type.kind == Kind::array) return is_flat(schema, schema.types[type.element]);
-  for (const SchemaField& field : type.fields) {
-    if (!is_flat(schema, schema.types[field.type])) return false;
-  }
-  return type.kind != Kind::string && type.kind != Kind::vector && type.kind != Kind::optional &&
-         type.kind != Kind::pointer;
+// Its bytes may differ where its value does not.
+bool leads_elsewhere(Kind kind) {
+  return is_sequence(kind) || kind == Kind::string || kind == Kind::pointer;
 }
 
 // The pairs of a relation are hashed with their position, since their order can be seen.
@@ -57,17 +21,17 @@ std::uint64_t hash_column(const Schema& schema, ComponentIndex index, const Bloc
                           const Column& column, std::uint64_t position) {
   const SchemaComponent& component = schema.components[index];
   if (component.role == Role::event || component.role == Role::group) return 0;
-  const SchemaType& type = schema.types[component.type];
-  const bool flat = is_flat(schema, type);
+  const value::StoredType type(schema, component.type);
+  const bool flat = !value::holds(type, &leads_elsewhere);
   const std::uint64_t name = identity_hash(component);
   std::uint64_t sum = 0;
   for (std::size_t row = 0; row < block.rows; ++row) {
     std::uint64_t seed =
         block.entities.empty() ? name : hash_word(block.entities[row].bits(), name);
     if (!block.targets.empty()) seed = hash_word(block.targets[row].bits(), seed + position + row);
-    const std::byte* record = column.records.data() + row * type.size;
-    sum += flat ? hash_bytes({record, type.size}, seed)
-                : hash_record(schema, type, record, column.heap, seed);
+    const std::byte* record = column.records.data() + row * type->size;
+    sum += flat ? hash_bytes({record, type->size}, seed)
+                : hash(value::Stored(type, record, column.heap), value::Hashed::state, seed);
   }
   return sum;
 }

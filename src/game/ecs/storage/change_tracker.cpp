@@ -1,7 +1,7 @@
 #include "game/ecs/storage/change_tracker.hpp"
 
-#include "game/ecs/save/value_hash.hpp"
 #include "game/ecs/storage/entity_store.hpp"
+#include "game/value/walks.hpp"
 
 #include <vitrine/reflect.hpp>
 
@@ -121,7 +121,8 @@ bool ChangeTracker::is_hashed(std::uint32_t index) const {
 }
 
 std::uint64_t ChangeTracker::hash_of(const void* value) const {
-  return hash_value(*component_->type, value, stable_ ? Opaque::as_bytes : Opaque::skipped);
+  return value::hash(value::Live(*component_->type, value),
+                     stable_ ? value::Hashed::all_bytes : value::Hashed::addresses);
 }
 
 inline bool ChangeTracker::differs(std::uint32_t index, const void* value) const {

@@ -1,4 +1,5 @@
 #include "game/ecs/storage/component_registry.hpp"
+#include "game/value/walks.hpp"
 
 #include <algorithm>
 
@@ -31,7 +32,7 @@ Component& ComponentRegistry::add_unnamed(const TypeInfo& type, Role role,
   component.options = options;
   component.renamed_from = options.renamed_from;
   component.options.renamed_from = component.renamed_from;
-  component.holds_entities = holds_entities(type);
+  component.holds_entities = value::holds_entities(type);
 
   if (role == Role::relation) {
     component.pairs = std::make_unique<RelationStore>(*allocator_, type);

@@ -69,7 +69,7 @@ void list_fields(std::span<const SchemaType> types, TypeIndex index, const std::
     for (const SchemaField& field : type.fields) {
       if (budget > 0) list_fields(types, field.type, path + "." + field.name, budget, fields);
     }
-    if (has_element(type.kind)) list_fields(types, type.element, path + "[]", budget, fields);
+    if (has_element_type(type.kind)) list_fields(types, type.element, path + "[]", budget, fields);
   }
   if (fields.size() == before)
     fields.push_back(path + ":" + std::to_string(static_cast<int>(type.kind)));

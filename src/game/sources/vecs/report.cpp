@@ -3,9 +3,10 @@
 
 #include <charconv>
 #include <chrono>
-#include <cstring>
 #include <iostream>
 #include <map>
+
+#include "game/value/cursor.hpp"
 
 namespace vecs {
 namespace {
@@ -26,13 +27,6 @@ Archetypes archetypes_of(vitrine::World& world) {
   return archetypes;
 }
 
-template <class T>
-T read_as(const void* object) {
-  T value;
-  std::memcpy(&value, object, sizeof(T));
-  return value;
-}
-
 // Six decimals, whatever the locale.
 std::string fixed_text(double value) {
   char digits[400];
@@ -47,37 +41,12 @@ struct ValueText {
 ValueText text_of(const TypeInfo& type, const void* object) {
   if (type.operations.text) return {type.operations.text(type, object)};
   if (type.name.starts_with("vsty::")) return {text_of(*type.fields[0].type, object).text};
-  switch (type.kind) {
-    case Kind::int32:
-      return {std::to_string(read_as<std::int32_t>(object)), true};
-    case Kind::int64:
-      return {std::to_string(read_as<std::int64_t>(object)), true};
-    case Kind::uint32:
-      return {std::to_string(read_as<std::uint32_t>(object)), true};
-    case Kind::uint64:
-      return {std::to_string(read_as<std::uint64_t>(object)), true};
-    case Kind::float32:
-      return {fixed_text(read_as<float>(object)), true};
-    case Kind::float64:
-      return {fixed_text(read_as<double>(object)), true};
-    case Kind::int8:
-      return {std::to_string(read_as<std::int8_t>(object))};
-    case Kind::int16:
-      return {std::to_string(read_as<std::int16_t>(object))};
-    case Kind::boolean:
-    case Kind::uint8:
-      return {std::to_string(read_as<std::uint8_t>(object))};
-    case Kind::uint16:
-      return {std::to_string(read_as<std::uint16_t>(object))};
-    case Kind::character:
-      return {std::string(1, read_as<char>(object))};
-    case Kind::string:
-      return {*static_cast<const std::string*>(object)};
-    case Kind::enumeration:
-      return {text_of(*type.element, object).text};
-    default:
-      return {"<unknown>"};
-  }
+  const vitrine::value::Live value(type, object);
+  if (const std::optional<std::string_view> text = value.text()) return {std::string(*text)};
+  if (is_floating(type.kind)) return {fixed_text(value.number().to_double()), true};
+  if (!is_numeric(type.kind) || type.kind == Kind::pointer) return {"<unknown>"};
+  // VECS writes the smaller integers as strings.
+  return {number_text(value.number()), is_integer(type.kind) && type.size >= 4};
 }
 
 std::string json_string(std::string_view text) {
@@ -95,8 +64,7 @@ std::string json_string(std::string_view text) {
 
 // Readers take a name that starts like MSVC's as it is, and try to demangle any other.
 std::string map_json(const TypeInfo& type, std::size_t number) {
-  const bool is_class = type.kind == Kind::structure || type.kind == Kind::opaque;
-  const std::string name = (is_class ? "struct " : "") + std::string(type.name);
+  const std::string name = (is_class(type.kind) ? "struct " : "") + std::string(type.name);
   return R"({"name":)" + json_string(name) + R"(,"id":)" + std::to_string(number) + "},";
 }
 

@@ -1,12 +1,12 @@
-#include "game/snapshot/enum_map.hpp"
+#include "game/value/enum_map.hpp"
 
 #include <algorithm>
 #include <bit>
 #include <map>
 
-#include "game/reflect/enumerators.hpp"
+#include "game/value/enumerators.hpp"
 
-namespace vitrine::detail {
+namespace vitrine::value {
 namespace {
 
 std::uint64_t bits_of(const EnumeratorInfo& one) { return static_cast<std::uint64_t>(one.value); }
@@ -34,7 +34,7 @@ EnumMap::EnumMap(std::vector<EnumeratorInfo> old, Kind kind, const TypeInfo& liv
     backward_.try_emplace(bits_of(one));
   }
   for (EnumeratorInfo& one : old_) {
-    one.value = static_cast<std::int64_t>(StoredNumber::from_bits(kind, bits_of(one)).bits());
+    one.value = static_cast<std::int64_t>(truncated(kind, bits_of(one)).bits());
     std::optional<std::uint64_t>& now = forward_[bits_of(one)];
     const auto found = live_values.find(one.name);
     if (now || found == live_values.end()) continue;
@@ -78,11 +78,11 @@ void EnumMap::match_hidden_names() {
   }
 }
 
-std::optional<StoredNumber> EnumMap::live_value(StoredNumber old) const {
+std::optional<Number> EnumMap::live_value(Number old) const {
   const auto named = forward_.find(old.bits());
   if (named == forward_.end()) return unnamed_value(old);
   if (!named->second) return std::nullopt;
-  return StoredNumber::from_bits(live_->element->kind, *named->second);
+  return truncated(live_->element->kind, *named->second);
 }
 
 bool EnumMap::is_new_name_at(std::uint64_t value) const {
@@ -90,10 +90,10 @@ bool EnumMap::is_new_name_at(std::uint64_t value) const {
   return found != backward_.end() && !found->second;
 }
 
-std::optional<StoredNumber> EnumMap::unnamed_value(StoredNumber old) const {
+std::optional<Number> EnumMap::unnamed_value(Number old) const {
   const std::uint64_t value = old.bits();
   if (value == 0) return old;
-  const auto flags = reflect::flags_in(old_, StoredNumber::size_of(kind_), value);
+  const auto flags = flags_in(old_, size_of(kind_), value);
   // Release 1.0 stored no name for most large values, so this may be one that it did not see.
   const bool maybe_unseen = live_->may_hide_names && !was_always_searched(value);
   if (flags.empty() || (maybe_unseen && is_new_name_at(value))) {
@@ -113,22 +113,24 @@ std::optional<StoredNumber> EnumMap::unnamed_value(StoredNumber old) const {
       return std::nullopt;
     result |= *now;
   }
-  return StoredNumber::from_bits(live_->element->kind, result);
+  return truncated(live_->element->kind, result);
 }
 
-std::string EnumMap::why_lost(StoredNumber old) const {
+std::string EnumMap::why_lost(Number old) const {
   const std::string type(live_->name);
-  if (const EnumeratorInfo* named = reflect::enumerator_with(old_, old.bits())) {
+  const auto named = std::find_if(old_.begin(), old_.end(),
+                                  [&](const auto& one) { return bits_of(one) == old.bits(); });
+  if (named != old_.end()) {
     return " is " + std::string(named->name) + ", which is no longer in " + type +
-           reflect::hidden_name_advice(*live_, named->name);
+           hidden_name_advice(*live_, named->name);
   }
-  for (const auto* flag : reflect::flags_in(old_, StoredNumber::size_of(kind_), old.bits())) {
+  for (const auto* flag : flags_in(old_, size_of(kind_), old.bits())) {
     if (forward_.at(bits_of(*flag))) continue;
     return " has the flag " + std::string(flag->name) + ", which is no longer in " + type +
-           reflect::hidden_name_advice(*live_, flag->name);
+           hidden_name_advice(*live_, flag->name);
   }
-  return " is " + old.text() + ", which was stored without a name, and " + type +
+  return " is " + number_text(old) + ", which was stored without a name, and " + type +
          " has been renumbered there; load it with the old numbers once, and save it again";
 }
 
-}  // namespace vitrine::detail
+}  // namespace vitrine::value

@@ -9,9 +9,9 @@
 #include <unordered_map>
 #include <vector>
 
-#include "game/snapshot/stored_number.hpp"
+#include "base/number.hpp"
 
-namespace vitrine::detail {
+namespace vitrine::value {
 
 class EnumMap {
  public:
@@ -22,14 +22,14 @@ class EnumMap {
 
   // Flags go one by one, and another value without a name keeps its number. Empty if a name that
   // it needs has gone, or if its number may have come to mean something else.
-  [[nodiscard]] std::optional<StoredNumber> live_value(StoredNumber old) const;
+  [[nodiscard]] std::optional<Number> live_value(Number old) const;
 
   // For a value that has none: the rest of a sentence that starts with its field.
-  [[nodiscard]] std::string why_lost(StoredNumber old) const;
+  [[nodiscard]] std::string why_lost(Number old) const;
 
  private:
   void match_hidden_names();
-  [[nodiscard]] std::optional<StoredNumber> unnamed_value(StoredNumber old) const;
+  [[nodiscard]] std::optional<Number> unnamed_value(Number old) const;
   [[nodiscard]] bool is_new_name_at(std::uint64_t value) const;
 
   std::vector<EnumeratorInfo> old_;
@@ -42,4 +42,4 @@ class EnumMap {
   bool keeps_all_numbers_ = true;
 };
 
-}  // namespace vitrine::detail
+}  // namespace vitrine::value

@@ -1,4 +1,4 @@
-#include "game/probe/field_path.hpp"
+#include "game/value/field_path.hpp"
 
 #include <vitrine/reflect.hpp>
 
@@ -42,7 +42,7 @@ void vitrine_describe(vitrine::Description<Everything>& type) {
 
 }  // namespace field_path_test
 
-namespace vitrine::probing {
+namespace vitrine::value {
 namespace {
 
 using field_path_test::Everything;
@@ -50,7 +50,7 @@ using testing::HasSubstr;
 
 struct FieldPathTest : testing::Test {
   // Why it was refused, or nothing.
-  std::string set(std::string_view path, const wire::FieldValue& value) {
+  std::string set(std::string_view path, const Scalar& value) {
     const Result<FieldPath> field = FieldPath::find(type_of<Everything>(), path);
     if (!field) return field.error().message;
     FieldValues values;
@@ -89,18 +89,18 @@ TEST_F(FieldPathTest, ReachesEveryKindOfValue) {
 TEST_F(FieldPathTest, WhatDoesNotFitIsRefusedAndNotWrapped) {
   EXPECT_EQ(set("pair[0]", 65536.0), "65536 is out of range: it takes 0 to 65535");
   for (const auto& [path, value] :
-       std::vector<std::pair<const char*, wire::FieldValue>>{{"big", std::int64_t{-1}},
-                                                             {"big", 0x1p64},
-                                                             {"wide", std::uint64_t{1} << 63},
-                                                             {"wide", HUGE_VAL},
-                                                             {"flag", 2.0},
-                                                             {"any", 1e39},
-                                                             {"ratio", 0.11},
-                                                             {"ratio", -1e-9},
-                                                             {"ratio", std::nan("")},
-                                                             {"held", 2.0},
-                                                             {"items", 1e9},
-                                                             {"team", 256.0}}) {
+       std::vector<std::pair<const char*, Scalar>>{{"big", std::int64_t{-1}},
+                                                   {"big", 0x1p64},
+                                                   {"wide", std::uint64_t{1} << 63},
+                                                   {"wide", HUGE_VAL},
+                                                   {"flag", 2.0},
+                                                   {"any", 1e39},
+                                                   {"ratio", 0.11},
+                                                   {"ratio", -1e-9},
+                                                   {"ratio", std::nan("")},
+                                                   {"held", 2.0},
+                                                   {"items", 1e9},
+                                                   {"team", 256.0}}) {
     EXPECT_THAT(set(path, value), HasSubstr("out of range")) << path;
   }
   EXPECT_THAT(set("wide", 1.5), HasSubstr("not a whole number"));
@@ -154,4 +154,4 @@ TEST_F(FieldPathTest, RandomPathsStayWithinTheObjectOrItsElements) {
 }
 
 }  // namespace
-}  // namespace vitrine::probing
+}  // namespace vitrine::value

@@ -1,0 +1,71 @@
+// Turns values of a type as it was into objects of the type as it is, matched once for many values.
+// Loading a save does it from stored records, and redefining a component from live objects.
+//
+// Fields match by name or by FieldHints::renamed_from, and enumerators by name. A field that is new
+// keeps its default, and one that has gone is skipped. Numbers may change type and arrays length.
+#pragma once
+
+#include <vitrine/status.hpp>
+
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "game/value/cursor.hpp"
+#include "game/value/enum_map.hpp"
+
+namespace vitrine::value {
+
+// How the values of one old type become objects of one live type.
+template <class Old>
+struct MigrationStep {
+  enum class Action : std::uint8_t {
+    keep_default,
+    copy,  // The old bytes are the object.
+    move,  // from a live object of the same type
+    clear,
+    number,
+    string,
+    fields,
+    elements,
+  };
+  struct Field {
+    const FieldInfo* live = nullptr;
+    std::size_t old_offset = 0;
+    const MigrationStep* step = nullptr;
+  };
+
+  Action action = Action::keep_default;
+  Old old;
+  const TypeInfo* live = nullptr;
+  bool may_refuse = true;  // Some value, here or further in, might not fit.
+
+  std::optional<EnumMap> enumerators;  // if their numbers have changed
+  std::vector<Field> fields;
+  std::vector<std::byte> hidden_bits;  // what to take from the old bytes besides the fields
+  const MigrationStep* element = nullptr;
+};
+
+template <class Old>
+class Migration {
+ public:
+  // Both types must outlive it. Where a part of a stored type cannot become the live one, it fails
+  // and names the field. From a live type it cannot fail: such a part keeps its default.
+  Status match(Old old, const TypeInfo& live);
+
+  [[nodiscard]] const MigrationStep<Old>& root() const { return steps_.front(); }
+  [[nodiscard]] bool is_memcpy() const { return root().action == MigrationStep<Old>::Action::copy; }
+
+  // Why a part of the value does not fit, naming it; or nothing if all do.
+  [[nodiscard]] std::optional<std::string> misfit(Cursor<Old> value) const;
+  // Sets an object that has its defaults, which the parts that do not fit keep. Stored pointers
+  // become null. A live value may be moved from.
+  void assign(Cursor<Old> value, void* object) const;
+
+ private:
+  std::deque<MigrationStep<Old>> steps_;
+};
+
+}  // namespace vitrine::value

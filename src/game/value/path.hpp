@@ -1,0 +1,100 @@
+// The way from a component to a part of it, such as "bounds.min.x" or "items[2].count".
+//
+// "[*]" stands for every element, and ".size" for the length of a string or a vector. A path goes
+// through an optional to its value, which "[0]" also names. It is followed by types and by the
+// present length of each container, never by an offset from outside.
+#pragma once
+
+#include <vitrine/status.hpp>
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "game/value/cursor.hpp"
+
+namespace vitrine::value {
+
+template <class Type>
+class Path {
+ public:
+  explicit Path(Type root) : type_(root) {}
+
+  // Each makes the path longer. After a failure, type() is the one in which it got stuck.
+  Status follow(std::string_view text);
+  Status enter_field(std::string_view name);
+  // With no index, it enters every element.
+  Status enter_element(std::optional<std::size_t> index);
+
+  // Of the part. If is_size(), the path means that part's length.
+  [[nodiscard]] Type type() const { return type_; }
+  [[nodiscard]] bool is_size() const { return is_size_; }
+  // False with "[*]".
+  [[nodiscard]] bool is_one_value() const { return is_one_value_; }
+  // The innermost named field on the way, or null.
+  [[nodiscard]] const typename Type::Field* field() const { return field_; }
+  [[nodiscard]] bool is_read_only() const { return is_read_only_; }
+  // The vectors and optionals on the way, and the arrays with "[*]".
+  [[nodiscard]] std::size_t hop_count() const { return hops_.size(); }
+  // Where the part lies within the last of those elements, or else within the component.
+  [[nodiscard]] std::size_t offset() const { return offset_; }
+  // If a step failed for want of a field, its name. It points into the step's text.
+  [[nodiscard]] std::optional<std::string_view> missing_field() const { return missing_field_; }
+
+  // Calls visit(Cursor) for each value that it leads to: none if a container is too short.
+  template <class Visit>
+  void for_each(const void* component, typename Type::Heap heap, Visit&& visit) const {
+    const auto* start = static_cast<const std::byte*>(component);
+    if (hops_.empty()) return visit(Cursor<Type>(type_, start + offset_, heap));
+    for_each_from(0, start, heap, visit);
+  }
+
+  // Of a path to one value. Absent if a container on the way is too short.
+  [[nodiscard]] Cursor<Type> at(const void* component, typename Type::Heap heap = {}) const {
+    Cursor<Type> found;
+    for_each(component, heap, [&](Cursor<Type> value) { found = value; });
+    return found;
+  }
+
+  // The same in a live object, where each empty optional on the way gets a value.
+  Result<Live> reach(void* component) const
+    requires std::same_as<Type, LiveType>;
+
+ private:
+  // Into the elements of the container at `offset`.
+  struct Hop {
+    std::size_t offset = 0;
+    Type container;
+    std::optional<std::size_t> index;
+  };
+
+  void hop(std::optional<std::size_t> index);
+
+  template <class Visit>
+  void for_each_from(std::size_t first, const std::byte* place, typename Type::Heap heap,
+                     Visit& visit) const {
+    if (first == hops_.size()) return visit(Cursor<Type>(type_, place + offset_, heap));
+    const auto& [offset, container, index] = hops_[first];
+    const auto elements = Cursor<Type>(container, place + offset, heap).elements();
+    for (std::size_t element = index.value_or(0); element < elements.size(); ++element) {
+      for_each_from(first + 1, elements[element].record(), heap, visit);
+      if (index) break;
+    }
+  }
+
+  std::vector<Hop> hops_;
+  std::size_t offset_ = 0;
+  Type type_;
+  const typename Type::Field* field_ = nullptr;
+  std::optional<std::string_view> missing_field_;
+  bool is_size_ = false;
+  bool is_one_value_ = true;
+  bool is_read_only_ = false;
+};
+
+using LivePath = Path<LiveType>;
+using StoredPath = Path<StoredType>;
+
+}  // namespace vitrine::value

@@ -1,0 +1,131 @@
+// A value is either live, an object in the game that a TypeInfo describes, or stored, a record in a
+// snapshot that a Schema describes. These two views hide the difference, so that the cursor, paths,
+// conversions and migration are each written once.
+#pragma once
+
+#include <vitrine/schema.hpp>
+#include <vitrine/type_info.hpp>
+
+#include <algorithm>
+#include <cstddef>
+#include <iterator>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/bytes.hpp"
+#include "game/reflect/kinds.hpp"
+
+namespace vitrine::value {
+
+// Where the characters of a string lie, or the elements of an array, a vector or an optional.
+struct Items {
+  const std::byte* first = nullptr;
+  std::size_t count = 0;
+};
+
+class LiveType {
+ public:
+  using Field = FieldInfo;
+  struct Heap {};  // An object finds its own.
+
+  LiveType() = default;
+  LiveType(const TypeInfo& type) : type_(&type) {}
+
+  explicit operator bool() const { return type_ != nullptr; }
+  const TypeInfo* operator->() const { return type_; }
+  const TypeInfo& operator*() const { return *type_; }
+  [[nodiscard]] LiveType element() const { return *type_->element; }
+  [[nodiscard]] static LiveType of(const FieldInfo& field) { return *field.type; }
+  [[nodiscard]] static const FieldHints& hints(const FieldInfo& field) { return field.hints; }
+
+  [[nodiscard]] Items items(const std::byte* object, Heap) const {
+    const TypeInfo& type = *type_;
+    if (type.kind == Kind::array) return {object, type.count};
+    if (type.kind == Kind::string) {
+      const auto& text = *reinterpret_cast<const std::string*>(object);
+      return {reinterpret_cast<const std::byte*>(text.data()), text.size()};
+    }
+    const std::size_t count = type.operations.size(type, object);
+    if (count == 0) return {};
+    return {static_cast<const std::byte*>(type.operations.data(type, object)), count};
+  }
+
+ private:
+  const TypeInfo* type_ = nullptr;
+};
+
+class StoredType {
+ public:
+  using Field = SchemaField;
+  using Heap = detail::Bytes;
+
+  StoredType() = default;
+  StoredType(const Schema& schema, TypeIndex index)
+      : schema_(&schema), type_(&schema.types[index]) {}
+
+  explicit operator bool() const { return type_ != nullptr; }
+  const SchemaType* operator->() const { return type_; }
+  const SchemaType& operator*() const { return *type_; }
+  [[nodiscard]] StoredType element() const { return {*schema_, type_->element}; }
+  [[nodiscard]] StoredType of(const SchemaField& field) const { return {*schema_, field.type}; }
+  [[nodiscard]] static const SchemaField& hints(const SchemaField& field) { return field; }
+
+  [[nodiscard]] Items items(const std::byte* record, Heap heap) const {
+    return type_->kind == Kind::array ? Items{record, type_->count} : range_at(record, heap);
+  }
+  [[nodiscard]] static Items range_at(const std::byte* record, Heap heap) {
+    const auto range = detail::load_bytes<HeapRange>(record);
+    return {heap.data() + range.offset, range.count};
+  }
+
+  [[nodiscard]] const Schema& schema() const { return *schema_; }
+  [[nodiscard]] TypeIndex index() const {
+    return static_cast<TypeIndex>(type_ - schema_->types.data());
+  }
+
+ private:
+  const Schema* schema_ = nullptr;
+  const SchemaType* type_ = nullptr;
+};
+
+// The kind in which a number is stored: for an enum, that of its integer.
+template <class Type>
+[[nodiscard]] Kind number_kind(Type type) {
+  return type->kind == Kind::enumeration ? type.element()->kind : type->kind;
+}
+
+// These two take the fields or the enumerators of either sort of type. Null if there is none.
+template <class Members>
+[[nodiscard]] auto* find_named(const Members& members, std::string_view name) {
+  const auto found = std::find_if(members.begin(), members.end(),
+                                  [&](const auto& member) { return member.name == name; });
+  return found == members.end() ? nullptr : &*found;
+}
+
+template <class Members>
+[[nodiscard]] std::vector<std::string> names_of(const Members& members) {
+  std::vector<std::string> names;
+  names.reserve(members.size());
+  for (const auto& member : members) names.emplace_back(member.name);
+  return names;
+}
+
+// Whether the type, or any that it is made of, has a kind that passes the test.
+template <class Type>
+[[nodiscard]] bool holds(Type root, bool (*test)(Kind)) {
+  std::vector<Type> found{root};
+  const auto add = [&](Type type) {
+    const auto same = [&](Type known) { return &*known == &*type; };
+    if (std::none_of(found.begin(), found.end(), same)) found.push_back(type);
+  };
+  for (std::size_t next = 0; next < found.size(); ++next) {  // NOLINT(modernize-loop-convert)
+    const Type type = found[next];
+    if (test(type->kind)) return true;
+    if (has_elements(type->kind)) add(type.element());
+    for (const auto& field : type->fields) add(type.of(field));
+  }
+  return false;
+}
+
+}  // namespace vitrine::value
