@@ -39,7 +39,7 @@ void make_scene(std::size_t count, document::Document& scene, nlohmann::json& js
     const Color color{unit(random), unit(random), unit(random), 1};
     document::FieldContext none;
     const auto text = [&]<class T>(const T& value) {
-      return value_text(type_of<T>(), &value, none);
+      return value_text({type_of<T>(), &value}, none);
     };
     document::Object object{
         .id = random_id(scene, random),

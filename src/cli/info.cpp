@@ -126,7 +126,7 @@ std::string types_table(const analysis::View& view) {
     const SchemaComponent& component = view.schema().components[summary.component];
     const bool apart = component.role == Role::component && component.storage != Storage::table;
     std::string fields = component.role == Role::resource
-                             ? value_text(view.pool_value(summary.component))
+                             ? analysis::value_text(view.pool_value(summary.component))
                              : text::join(leaf_names(view, summary.component), ", ");
     text::shorten(fields, 80);
     lines.push_back({view.names().key(summary.component),

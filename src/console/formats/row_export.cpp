@@ -129,10 +129,11 @@ class RowWriter {
     if (!value) return {};
     if (column.tag) return "true";
     if (const auto text = value.text()) return spreadsheet_cell(*text, separator);
-    const std::string text = value_text(value, analysis::no_text_limit);
+    const std::string text = analysis::value_text(value, analysis::no_text_limit);
     // A spreadsheet takes "-inf" for a formula; after the space, programs still read a number.
     if (is_plain_number(value.kind())) return text == "-inf" ? " -inf" : text;
-    const bool unnamed = value.kind() == Kind::enumeration && enumerator_of(value) == nullptr;
+    const bool unnamed =
+        value.kind() == Kind::enumeration && analysis::enumerator_of(value) == nullptr;
     return unnamed ? text : spreadsheet_cell(text, separator);
   }
 

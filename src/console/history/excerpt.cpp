@@ -32,7 +32,7 @@ bool same_first_rows(const Schema& schema, std::span<const ComponentIndex> compo
         return analysis::Value(schema, schema.components[components[i]].type, column.records.data(),
                                column.heap);
       };
-      if (!same_value(value_in(x.columns[i]), value_in(y.columns[i]))) return false;
+      if (!analysis::same_value(value_in(x.columns[i]), value_in(y.columns[i]))) return false;
     }
     return std::equal(x.targets.begin(), x.targets.end(), y.targets.begin(), y.targets.end());
   });

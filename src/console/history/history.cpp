@@ -69,7 +69,7 @@ class FieldTracker {
     for (const auto& [target, value] : reading.values) {
       if (!text.empty()) text += ", ";
       if (reading.pairs) text += to_string(target) + (has_data(value) ? " " : "");
-      if (has_data(value)) text += value_text(value);
+      if (has_data(value)) text += analysis::value_text(value);
     }
     return text;
   }
@@ -107,7 +107,7 @@ class FieldTracker {
 bool same_reading(const FieldTracker::Reading& a, const FieldTracker::Reading& b) {
   return std::equal(a.values.begin(), a.values.end(), b.values.begin(), b.values.end(),
                     [](const auto& x, const auto& y) {
-                      return x.first == y.first && same_value(x.second, y.second);
+                      return x.first == y.first && analysis::same_value(x.second, y.second);
                     });
 }
 

@@ -21,7 +21,7 @@ void note_stand_ins(const std::string& field, analysis::Value value, Courses& co
   constexpr std::size_t most_words = 16;
   const std::span<const std::byte> raw = value.raw();
   if (raw.empty() || raw.size() % sizeof(float) != 0 || raw.size() > most_words * sizeof(float)) {
-    const std::size_t hash = std::hash<std::string>()(value_text(value));
+    const std::size_t hash = std::hash<std::string>()(analysis::value_text(value));
     return courses[field + "[]"].push_back(static_cast<double>(hash));
   }
   // A few bytes that cannot be seen into are mostly a vector of floats.

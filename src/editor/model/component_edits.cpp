@@ -90,10 +90,9 @@ Status change_value(Scene& scene, const ObjectId& id, const TypeInfo& type, cons
   std::vector<Field> fields = write_fields(type, value.get(), base.get(), ids);
   std::erase_if(fields, std::not_fn(is_rewritten));
   const auto is_unknown = [&](const Field& field) {
-    const TypeInfo* found = &type;
     return read_field(type, value.get(), field.path, field.value, ids).verdict ==
                Verdict::unknown &&
-           document::find_field(found, value.get(), field.path) == nullptr;
+           !document::find_field(type, value.get(), field.path);
   };
   for (Field& old : lines.fields) {
     const auto same = std::find_if(fields.begin(), fields.end(),

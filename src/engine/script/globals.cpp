@@ -24,7 +24,7 @@ int read_coordinates(Context& context, lua_State* lua) {
   if (reference == nullptr) return 0;
   const void* value = resolve(context, *reference, Access::read);
   for (const std::string_view name : {"x", "y", "z"}) {
-    const FieldInfo* field = find_field(*reference->type, name);
+    const FieldInfo* field = value::find_named(reference->type->fields, name);
     field != nullptr ? push_copy(lua, *field->type, reflect::byte_at(value, field->offset))
                      : lua_pushnil(lua);
   }

@@ -146,7 +146,8 @@ class Rewriter {
   [[nodiscard]] Use descend(const Mention& mention, const RowField& part) const {
     Use use{&mention, mention.at, part};
     while (use.field.type->kind == Kind::structure && source_[use.last + 1].text == ".") {
-      const FieldInfo* field = find_field(*use.field.type, source_[use.last + 2].text);
+      const FieldInfo* field =
+          value::find_named(use.field.type->fields, source_[use.last + 2].text);
       if (field == nullptr) break;
       use.last += 2;
       use.field.offset += field->offset;

@@ -26,8 +26,10 @@ inline Entity to_entity(lua_State* lua, int index) {
   return Entity::from_bits(std::bit_cast<std::uint64_t>(lua_touserdata(lua, index)));
 }
 
-// An enum reads as its name, which takes its type to find.
-constexpr bool is_plain_scalar(Kind kind) { return is_scalar(kind) && kind != Kind::enumeration; }
+// An enum or a char may also be set with text, which these two functions do not take.
+constexpr bool is_plain_scalar(Kind kind) {
+  return is_scalar(kind) && kind != Kind::enumeration && kind != Kind::character;
+}
 
 inline void push_scalar(lua_State* lua, Kind kind, const void* source) {
   using detail::load_bytes;

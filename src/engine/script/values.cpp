@@ -76,7 +76,7 @@ struct Pusher {
     visit_kind(value.kind(), *this, value);
   }
 
-  // Only an enum comes here.
+  // Only an enum or a char comes here.
   void scalar(Live value) const {
     const EnumeratorInfo* named = enumerator_with(value.typed(), value.number());
     if (named != nullptr) return push_text(lua, named->name);
@@ -128,8 +128,7 @@ struct Assigner {
 
   [[nodiscard]] bool scalar(Live target) const {
     const Kind kind = number_kind(target.typed());
-    const bool takes_text = target.kind() == Kind::character || target.kind() == Kind::enumeration;
-    if (!takes_text || lua_type(lua, index) != LUA_TSTRING)
+    if (is_plain_scalar(target.kind()) || lua_type(lua, index) != LUA_TSTRING)
       return store_scalar(lua, index, kind, target.object());
     return store_scalar(target.typed(), std::string(require_text(lua, index, "the text")),
                         target.object());
@@ -267,9 +266,7 @@ void push_copy(lua_State* lua, const TypeInfo& type, const void* source) {
 void push_copy_of(lua_State* lua, int index) { copy_lua_value(lua, index, 0); }
 
 void assign(lua_State* lua, int index, const TypeInfo& type, void* target, const Path& path) {
-  if (is_plain_scalar(type.kind) && type.kind != Kind::character &&
-      store_scalar(lua, index, type.kind, target))
-    return;
+  if (is_plain_scalar(type.kind) && store_scalar(lua, index, type.kind, target)) return;
   int depth = 0;
   for (const Path* step = &path; step != nullptr; step = step->outer) ++depth;
   if (depth > deepest_nesting) fail({"a table that contains itself cannot be stored"});

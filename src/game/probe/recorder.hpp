@@ -12,7 +12,7 @@
 
 namespace vitrine::probing {
 
-// The thread that compares captured frames and puts them in the ring, so that the game only copies.
+// The thread that compares captured frames and puts them in the ring, so that the game need not.
 // It starts with the first frame.
 class Recorder {
  public:
