@@ -11,7 +11,7 @@ Result<std::vector<Assignment>> try_edit(const View& view, const char* field,
   return parse_edit(view.schema(), *view.find_field(field), text);
 }
 
-Assignment::Scalar edited(const View& view, const char* field, std::string_view text) {
+value::Scalar edited(const View& view, const char* field, std::string_view text) {
   return try_edit(view, field, text)->back().value;
 }
 
@@ -20,7 +20,7 @@ std::string refusal(const View& view, const char* field, std::string_view text) 
 }
 
 template <class T>
-Assignment::Scalar scalar(T value) {
+value::Scalar scalar(T value) {
   return value;
 }
 

@@ -12,7 +12,6 @@
 #include "console/formats/json_snapshot.hpp"
 #include "console/query/edit.hpp"
 #include "console/query/view.hpp"
-#include "editor/model/component_edits.hpp"
 #include "editor/model/console_edits.hpp"
 #include "engine/script/scripts.hpp"
 #include "game/value/field_path.hpp"

@@ -8,6 +8,7 @@
 #include <random>
 
 #include "base/text/numbers.hpp"
+#include "project/document/body.hpp"
 #include "project/document/prefabs.hpp"
 #include "support/child_process.hpp"
 #include "support/files.hpp"
