@@ -64,13 +64,8 @@ Result<ObjectId> place_asset(Scene& scene, const std::string& path, const Object
     show_with("vitrine::Sprite", "image");
     const Vec2 size = image_proportions(document::join_path(scene.prefabs().folder(), path));
     document::FieldContext none;
-<<<<<<< HEAD
-    object.components.back().fields.push_back({"size", value_text(type_of<Vec2>(), &size, none)});
-  } else if (kind == AssetKind::sound) {
-=======
     object.components.back().fields.push_back({"size", value_text({type_of<Vec2>(), &size}, none)});
-  } else if (ending == ".wav") {
->>>>>>> c0e0bf4 (Say what a field takes)
+  } else if (kind == AssetKind::sound) {
     show_with("vitrine::Sound", "clip");
   } else {
     return Error{path + " cannot be placed: it is no model, image, sound or prefab"};

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "editor/model/component_lists.hpp"
+#include "game/value/field_path.hpp"
 #include "project/document/fields.hpp"
 #include "project/document/scanner.hpp"
 
@@ -10,8 +11,6 @@ namespace {
 using document::Component;
 using document::Field;
 using Verdict = document::FieldOutcome::Verdict;
-
-constexpr std::size_t longest_vector = 1'000'000;
 
 const ComponentType* type_for(const Scene& scene, Ids ids, const ComponentKey& key) {
   const bool resource = !ids.empty() && ids[0].empty();
@@ -136,7 +135,7 @@ Result<std::string> canonical_value(std::string_view typed) {
 }  // namespace
 
 LoadedValue::LoadedValue(const TypeInfo& type, const Component* lines, ObjectNumbers& numbers)
-    : ScratchObject(type, [&](void* raw) { type.operations.construct(type, raw); }) {
+    : ScratchObject(type) {
   if (lines == nullptr) return;
   for (const Field& field : lines->fields)
     static_cast<void>(read_field(type, get(), field.path, field.value, numbers));
@@ -146,9 +145,8 @@ std::optional<std::string> value_at(const TypeInfo& whole, const Component* line
                                     std::string_view path) {
   ObjectNumbers numbers;
   const LoadedValue value(whole, lines, numbers);
-  const TypeInfo* type = &whole;
-  const void* field = document::find_field(type, value.get(), path);
-  return field != nullptr ? std::optional(value_text(*type, field, numbers)) : std::nullopt;
+  const value::Live field = document::find_field(whole, value.get(), path);
+  return field ? std::optional(value_text(field, numbers)) : std::nullopt;
 }
 
 const Component* find_component(const Components& components, const ComponentKey& key) {
@@ -222,17 +220,15 @@ Status set_field(Scene& scene, Ids ids, const ComponentKey& key, std::string_vie
 
 Status resize_field(Scene& scene, Ids ids, const ComponentKey& key, std::string_view path,
                     std::size_t length, Gesture gesture) {
-  return change_field(scene, ids, key, path, gesture,
-                      [&](const TypeInfo& whole, void* object, ObjectNumbers&) -> Status {
-                        const TypeInfo* type = &whole;
-                        void* container = document::find_field(type, object, path);
-                        if (container == nullptr || type->operations.resize == nullptr)
-                          return Error{"it is not a list"};
-                        const std::size_t most = type->kind == Kind::optional ? 1 : longest_vector;
-                        if (length > most) return Error{"it holds at most " + std::to_string(most)};
-                        type->operations.resize(*type, container, length);
-                        return {};
-                      });
+  return change_field(
+      scene, ids, key, path, gesture,
+      [&](const TypeInfo& whole, void* object, ObjectNumbers&) -> Status {
+        const value::Live list = document::find_field(whole, object, path);
+        if (!list || !is_sequence(list.kind())) return Error{"it is not a list"};
+        const Result<std::size_t> count = value::length_for(list.type(), std::uint64_t{length});
+        if (!count) return count.error();
+        return list.resize(*count) ? Status{} : Error{"its elements have no default value"};
+      });
 }
 
 std::string transform_name(const Scene& scene) {

@@ -63,6 +63,11 @@ void Window::furnish(const project::Kit& kit) {
                                         {"Ti&me"},
                                         {"&Console", {"entity.", "table.", "file."}},
                                         {"&View"}});
+  // The console's Entities panel is made last, and has taken these keys.
+  state.workspace.commands.change("object.rename",
+                                  [](app::Command& find) { find.keys = {"Ctrl+E"}; });
+  state.workspace.commands.change("object.group",
+                                  [](app::Command& group) { group.keys = {"Ctrl+Shift+G"}; });
   follow_state();
   app::call_later(this, [&state] {
     offer_recovery(state);

@@ -69,7 +69,7 @@ TEST_F(Editing, RefusalsNameTheCauseAndChangeNothing) {
   in_game([&](World& world) { world.destroy(elf), world.spawn(Health{30}); });
   EXPECT_EQ(edit(set_hp({elf}, 1)).message, to_string(elf) + " is not alive");
   EXPECT_EQ(edit(set_hp({orc}, 101)).message,
-            "game::Health.hp: 101 is out of range: it takes 0 to 100");
+            "game::Health.hp: 101 is outside its range, 0 to 100");
   EXPECT_THAT(edit(wire::AddComponent{{orc}, {"Mana"}}).message, HasSubstr("'Mana'"));
   EXPECT_THAT(edit(wire::AddComponent{{orc}, {"game::Health"}}).message, HasSubstr("already has"));
   EXPECT_THAT(edit(wire::Revert{{99}}).message, HasSubstr("no longer has"));

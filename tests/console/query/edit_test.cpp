@@ -28,15 +28,15 @@ TEST(Edit, AcceptsTheLimitsOfAType) {
   EXPECT_EQ(edited(oddities(), "Everything.tiny", " -128 "), scalar<std::int64_t>(-128));
   EXPECT_EQ(edited(oddities(), "Everything.tiny", "1e2"), scalar<std::int64_t>(100));
   EXPECT_EQ(edited(oddities(), "Id.value", "18446744073709551615"), scalar(~std::uint64_t{0}));
-  EXPECT_EQ(edited(oddities(), "Everything.real", "3.4028235e38"),
-            scalar<double>(std::numeric_limits<float>::max()));
+  EXPECT_EQ(edited(oddities(), "Everything.real", "3.4028235e38"), scalar<double>(3.4028235e38));
   EXPECT_EQ(edited(oddities(), "double", "-inf"), scalar(-std::numeric_limits<double>::infinity()));
 }
 
 TEST(Edit, RefusesWhatDoesNotFit) {
-  EXPECT_THAT(refusal(oddities(), "Everything.tiny", "128"), HasSubstr("holds -128 to 127"));
+  EXPECT_THAT(refusal(oddities(), "Everything.tiny", "128"), HasSubstr("from -128 to 127"));
   EXPECT_THAT(refusal(oddities(), "Everything.tiny", "1.5"), HasSubstr("not a whole number"));
-  EXPECT_THAT(refusal(oddities(), "Everything.real", "1e39"), HasSubstr("does not fit float"));
+  EXPECT_THAT(refusal(oddities(), "Everything.real", "1e39"),
+              HasSubstr("not a number that fits a float"));
   EXPECT_THAT(refusal(oddities(), "Everything.real", "1,5"), HasSubstr("decimals with a point"));
   for (const char* text : {"-1", "18446744073709551616", "nan", "inf", "", "12abc"}) {
     EXPECT_FALSE(try_edit(oddities(), "Id.value", text)) << text;

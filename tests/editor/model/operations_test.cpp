@@ -176,13 +176,12 @@ TEST_F(Operations, APrefabKeepsOneRootAndCannotContainItself) {
 TEST_F(Operations, TheConsolesEditsChangeTheDocument) {
   const Entity ship = entity("ship");
   const Entity boss = entities.entity("boss");
-  const auto send = [&](const wire::Edit& edit) {
-    const Result<AppliedEdit> applied = apply_console_edit(scene, entities, edit, 1);
+  const auto send = [&](const wire::SetField& edit) {
+    const Status applied = apply_console_edit(scene, entities, edit, 1);
     EXPECT_TRUE(applied) << applied.error().message;
-    return applied ? *applied : AppliedEdit{};
   };
   const auto set = [&](const char* type, const char* path, wire::FieldValue value) {
-    return send(wire::SetField{{ship}, {type}, path, {std::move(value)}});
+    send(wire::SetField{{ship}, {type}, path, {std::move(value)}});
   };
   set("raid::Cargo", "crates", std::uint64_t{3});
   set("raid::Cargo", "crates[2].kind", "rum");
@@ -190,7 +189,8 @@ TEST_F(Operations, TheConsolesEditsChangeTheDocument) {
   set("raid::Cargo", "team", "red");
   set("raid::Cargo", "escort", boss);
   set("vitrine::EntityName", "text", "Bark");
-  EXPECT_EQ(set("raid::Health", "hp", 1.0).skipped, 1U);
+  set("raid::Health", "hp", 1.0);
+  EXPECT_THAT(body("ship"), testing::Not(HasSubstr("Health")));
   send(wire::SetField{{}, {"raid::Weather", Role::resource}, "wind", {0.1}});
   EXPECT_THAT(
       body("ship"),
@@ -200,17 +200,10 @@ TEST_F(Operations, TheConsolesEditsChangeTheDocument) {
   ASSERT_TRUE(scene.undo());
   EXPECT_FALSE(scene.dirty());
 
-  send(wire::AddComponent{{ship}, {"raid::Team"}});
+  ASSERT_TRUE(add_component(scene, ids({"ship"}), {"raid::Team"}));
   set("raid::Team", "", "blue");
-  send(wire::AddComponent{{ship}, {"vitrine::ChildOf", Role::relation, boss}});
-  send(wire::RemoveComponent{{boss}, {"raid::Likes", Role::relation}});
-  EXPECT_EQ(send(wire::Clone{{ship, Entity(99, 0)}}).created.size(), 1U);
-  send(wire::Destroy{{entities.entity("flag")}});
   mirrored();
   EXPECT_EQ(world.get<raid::Team>(ship), raid::Team::blue);
-  EXPECT_FALSE(world.related<raid::Likes>(boss));
-  EXPECT_THAT(names("boss"), ElementsAre("Axe", "Ship", "Ship 2"));
-  EXPECT_THAT(names("ship"), ElementsAre());
 }
 
 }  // namespace

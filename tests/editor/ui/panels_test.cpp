@@ -177,6 +177,19 @@ TEST_F(Editor, OutputFiltersLinesAndOpensTheirFiles) {
   AWAIT(!row_named("Output", "Lua"));
 }
 
+TEST_F(Editor, ItsOwnCommandsHaveTheKeysThatTheConsoleUsesToo) {
+  open_new_project();
+  for (const auto& [id, keys] : {std::pair{"object.rename", "Ctrl+E"},
+                                 {"object.group", "Ctrl+Shift+G"},
+                                 {"play.toggle", "Ctrl+P"},
+                                 {"game.build", "Ctrl+B"},
+                                 {"scene.open", "Ctrl+O"},
+                                 {"scene.save", "Ctrl+S"},
+                                 {"project.close", "Ctrl+Shift+O"}}) {
+    EXPECT_EQ(workspace().commands[id]->shortcut(), QKeySequence(keys)) << id;
+  }
+}
+
 TEST_F(Editor, KeepsChosenShortcutsAndLayouts) {
   open_new_project();
   run("view.shortcuts");

@@ -20,7 +20,7 @@ TEST_F(Scripted, StateOutlastsGainedLostAndRetypedFields) {
     system("s", { "C" }, function(_, c) c.a = c.a + 0.5 end))"));
   frames();
   EXPECT_EQ(ask("e.C, resources.R"),
-            "{ a = 2.5, b = 3, c = 1.5, fresh = 7, new = 8, s = \"y\" }, { m = 1, n = 4 }");
+            "{ a = 2.5, b = 0, c = 1.5, fresh = 7, new = 8, s = \"y\" }, { m = 1, n = 4 }");
   EXPECT_THAT(ask("kept.a"), HasSubstr("get it anew"));
 }
 

@@ -30,7 +30,7 @@ TEST_F(Scripted, AWrongValueSaysWhatWasExpectedAndChangesNothing) {
            {"e.Guard.helth = 1", "Guard has no field helth; did you mean health?"},
            {"return e.Gaurd", "there is no component Gaurd; did you mean Guard?"},
            {"e.Guard.health = 70000", "Guard.health must be a whole number"},
-           {"e.Guard.mood = 'sad'", R"(one of "calm", "angry", not "sad")"},
+           {"e.Guard.mood = 'sad'", R"(one of calm, angry, or a whole number)"},
            {"e.Guard.route = { {}, { place = { x = true } } }", "Guard.route[2].place.x must be"},
            {"e.Guard.route[5] = {}", "it has no place 5"},
            {"spawn { Transform = {}, children = { { Guard = 3 } } }", "Guard must be a table"},

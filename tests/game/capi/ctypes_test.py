@@ -64,7 +64,7 @@ try:
     call("get_number", world, entity, health, b"mana", c.byref(value))
     sys.exit("a missing field was read")
 except RuntimeError as error:
-    assert "no field 'mana'" in str(error), error
+    assert "no field mana" in str(error), error
 call("query_destroy", query)
 
 

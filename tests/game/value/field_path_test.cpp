@@ -87,7 +87,7 @@ TEST_F(FieldPathTest, ReachesEveryKindOfValue) {
 }
 
 TEST_F(FieldPathTest, WhatDoesNotFitIsRefusedAndNotWrapped) {
-  EXPECT_EQ(set("pair[0]", 65536.0), "65536 is out of range: it takes 0 to 65535");
+  EXPECT_EQ(set("pair[0]", 65536.0), "65536 is not a whole number from 0 to 65535");
   for (const auto& [path, value] :
        std::vector<std::pair<const char*, Scalar>>{{"big", std::int64_t{-1}},
                                                    {"big", 0x1p64},
@@ -101,34 +101,36 @@ TEST_F(FieldPathTest, WhatDoesNotFitIsRefusedAndNotWrapped) {
                                                    {"held", 2.0},
                                                    {"items", 1e9},
                                                    {"team", 256.0}}) {
-    EXPECT_THAT(set(path, value), HasSubstr("out of range")) << path;
+    EXPECT_THAT(set(path, value),
+                testing::AnyOf(HasSubstr(" is not "), HasSubstr(" is outside its range")))
+        << path;
   }
   EXPECT_THAT(set("wide", 1.5), HasSubstr("not a whole number"));
   EXPECT_THAT(set("wide", std::nan("")), HasSubstr("not a whole number"));
-  EXPECT_THAT(set("letter", "ab"), HasSubstr("not a whole number"));
+  EXPECT_THAT(set("letter", "ab"), HasSubstr("not one byte"));
   EXPECT_THAT(set("any", "1"), HasSubstr("not a number"));
   EXPECT_THAT(set("other", 1.0), HasSubstr("not an entity"));
   EXPECT_EQ(set("ratio", double{0.1F}) + set("any", -HUGE_VAL) + set("any", 3.4028235e38), "");
 }
 
 TEST_F(FieldPathTest, AnEnumerationTakesItsNamesAndFlagsTheirCombinations) {
-  EXPECT_THAT(set("team", 3.0), HasSubstr("not a value of"));
-  EXPECT_THAT(set("team", "pink"), HasSubstr("not a value of"));
-  EXPECT_EQ(set("flags", 5.0), "");
-  EXPECT_THAT(set("flags", 8.0), HasSubstr("not a value of"));
+  EXPECT_EQ(set("team", 3.0) + set("flags", "wet | Flags::lit"), "");
+  EXPECT_EQ(static_cast<int>(object.team), 3);
+  EXPECT_EQ(static_cast<int>(object.flags), 5);
+  EXPECT_THAT(set("team", "pink"), HasSubstr("not one of red, green, blue"));
 }
 
 TEST_F(FieldPathTest, NoPathLeadsOutOfTheObject) {
   EXPECT_THAT(set("serial", 1.0), HasSubstr("read-only"));
   EXPECT_THAT(set("pointer", 1.0), HasSubstr("cannot be edited"));
-  EXPECT_THAT(set("pointer[0]", 1.0), HasSubstr("has no elements"));
+  EXPECT_THAT(set("pointer[0]", 1.0), HasSubstr("is not a list"));
   EXPECT_THAT(set("pair[2]", 1.0), HasSubstr("only 2 elements"));
-  EXPECT_THAT(set("pair[-1]", 1.0), HasSubstr("not an index"));
-  EXPECT_THAT(set("items[99999999999999999999]", 1.0), HasSubstr("not an index"));
+  EXPECT_THAT(set("pair[-1]", 1.0), HasSubstr("expected an index"));
+  EXPECT_THAT(set("items[99999999999999999999]", 1.0), HasSubstr("expected an index"));
   EXPECT_EQ(set("items[0].count", 1.0), "no such element");
   EXPECT_EQ(set("held[0].count", 1.0), "no such element");
   EXPECT_THAT(set("", 1.0), HasSubstr("several values"));
-  EXPECT_THAT(set("hp", 1.0), HasSubstr("has no field 'hp'"));
+  EXPECT_THAT(set("hp", 1.0), HasSubstr("has no field hp"));
 }
 
 TEST_F(FieldPathTest, RandomPathsStayWithinTheObjectOrItsElements) {

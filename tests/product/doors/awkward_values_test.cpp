@@ -12,6 +12,7 @@
 #include "console/formats/json_snapshot.hpp"
 #include "console/query/edit.hpp"
 #include "console/query/view.hpp"
+#include "editor/model/component_lists.hpp"
 #include "editor/model/console_edits.hpp"
 #include "engine/script/scripts.hpp"
 #include "game/value/field_path.hpp"
@@ -155,7 +156,9 @@ Answer through_the_editor(const Case& one) {
   entities.set("thing", entity);
   static_cast<void>(apply_console_edit(
       scene, entities, wire::SetField{{entity}, {"doors::Awkward"}, one.field, {one.number()}}));
-  return through_a_scene({one.field, *field_value(scene, "thing", {"Awkward"}, one.field)});
+  const editing::Components components = scene.components("thing");
+  editing::ObjectNumbers no_objects;
+  return one.read(editing::LoadedValue(type_of<Awkward>(), &components.front(), no_objects).get());
 }
 
 Answer through_lua(const Case& one) {

@@ -31,10 +31,11 @@ TEST_F(EditLimits, NothingOutsideAFieldCanBeWritten) {
     return result.applied ? "applied" : result.message;
   };
   EXPECT_THAT(refusal("zoo::Numbers", "row[3]", 1.0), HasSubstr("only 3 elements"));
-  EXPECT_THAT(refusal("zoo::Numbers", "row[-1]", 1.0), HasSubstr("not an index"));
-  EXPECT_THAT(refusal("zoo::Numbers", "row[18446744073709551616]", 1.0), HasSubstr("not an index"));
-  EXPECT_THAT(refusal("zoo::Numbers", "flag", 2.0), HasSubstr("out of range"));
-  EXPECT_THAT(refusal("zoo::Numbers", "mood", 3.0), HasSubstr("not a value of"));
+  EXPECT_THAT(refusal("zoo::Numbers", "row[-1]", 1.0), HasSubstr("expected an index"));
+  EXPECT_THAT(refusal("zoo::Numbers", "row[18446744073709551616]", 1.0),
+              HasSubstr("expected an index"));
+  EXPECT_THAT(refusal("zoo::Numbers", "flag", 2.0), HasSubstr("not true or false"));
+  EXPECT_THAT(refusal("zoo::Numbers", "mood", 1e10), HasSubstr("not one of"));
   EXPECT_THAT(refusal("zoo::Numbers", "first.mark", 0.0), HasSubstr("read-only"));
   EXPECT_THAT(refusal("zoo::Numbers", "either", 1.0), HasSubstr("cannot be edited"));
   EXPECT_THAT(refusal("zoo::Numbers", "address", 1.0), HasSubstr("cannot be edited"));
@@ -48,7 +49,7 @@ TEST_F(EditLimits, NothingOutsideAFieldCanBeWritten) {
 }
 
 TEST_F(EditLimits, AShortEditCannotTakeMuchMemory) {
-  EXPECT_THAT(set("zoo::Bag", "items", 4e9).message, HasSubstr("out of range"));
+  EXPECT_THAT(set("zoo::Bag", "items", 4e9).message, HasSubstr("not a length"));
   EXPECT_THAT(set("zoo::Bag", "items", 1e6).message, HasSubstr("one edit may take 16 MiB"));
   EXPECT_THAT(set("zoo::Bag", "items", 3e5, {{0, 0}, {1, 0}, {2, 0}}).message,
               HasSubstr("one edit may take 16 MiB"));

@@ -69,9 +69,8 @@ Status SceneKeeper::set(const app::EditTarget& target, std::string_view text,
     for (const analysis::Assignment& assignment : *assignments) {
       edit.path = assignment.path;
       edit.values = {assignment.value};
-      if (const auto applied = editing::apply_console_edit(state_.scene(), numbers_, edit);
-          !applied)
-        return applied.error();
+      if (Status applied = editing::apply_console_edit(state_.scene(), numbers_, edit); !applied)
+        return applied;
     }
     return {};
   });
