@@ -1,7 +1,7 @@
 // Plays a game against the hub's connection code, on one thread and a socket pair, and then reads
 // all that arrived as a front end would. It also feeds the messages between the editor and a host.
 #include "base/checksum.hpp"
-#include "console/hub/game_connection.hpp"
+#include "console/hub/connection.hpp"
 #include "console/hub/greeting.hpp"
 #include "console/hub/probe_peer.hpp"
 #include "console/query/value_text.hpp"
@@ -204,7 +204,7 @@ void play_game(Choices& choices) {
   speak(wire::Channel(std::move(far)), choices);
   wire::Channel channel(std::move(near));
   channel.trust();
-  const auto game = std::make_shared<hub::GameConnection>(
+  const auto game = std::make_shared<hub::Connection>(
       1, std::make_unique<hub::ProbePeer>(std::move(channel), introduction, slow_link),
       std::make_shared<hub::EventGate>(react), std::make_shared<hub::WatchMemory>());
   ask_for_everything(*game);

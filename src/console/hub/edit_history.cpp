@@ -47,11 +47,11 @@ EditHistory::Entry* EditHistory::gesture_entry(const Request& request) {
   return continues ? &undo_.back() : nullptr;
 }
 
-std::optional<EditHistory::Outgoing> EditHistory::next(std::vector<Answer>& answers) {
+std::optional<wire::EditRequest> EditHistory::next(std::vector<Answer>& answers) {
   while (!in_flight_ && !waiting_.empty()) {
     Request request = std::move(waiting_.front());
     waiting_.pop_front();
-    Outgoing outgoing{std::move(request.edit)};
+    wire::EditRequest outgoing{true, std::move(request.edit)};
     if (request.action == Action::edit) {
       // The gesture's first receipt for a field already holds the value to go back to.
       const Entry* entry = request.field != 0 ? gesture_entry(request) : nullptr;

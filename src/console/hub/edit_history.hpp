@@ -1,14 +1,18 @@
 #pragma once
 
-#include "console/hub/connection.hpp"
+#include "console/hub/game.hpp"
+#include "game/wire/messages.hpp"
 
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace vitrine::hub {
+
+using EditHandler = std::function<void(const wire::EditResult&)>;
 
 // The undo and redo stacks of one game, and the queue of what waits to be sent to it. Only one edit
 // is in flight at a time, because what an undo means depends on the answers before it.
@@ -24,10 +28,6 @@ class EditHistory {
     std::string label;
     std::uint64_t field = 0;  // Equal for edits that set the same field of the same entities.
   };
-  struct Outgoing {
-    wire::Edit edit;
-    bool wants_receipt = true;
-  };
   struct Answer {
     std::vector<EditHandler> handlers;
     wire::EditResult result;
@@ -39,8 +39,8 @@ class EditHistory {
 
   void enqueue(Request request);
   // What to send now, if anything. Requests that need no game are answered into `answers`.
-  [[nodiscard]] std::optional<Outgoing> next(std::vector<Answer>& answers);
-  // Takes the game's answer to the last Outgoing.
+  [[nodiscard]] std::optional<wire::EditRequest> next(std::vector<Answer>& answers);
+  // Takes the game's answer to what next() gave last.
   void complete(wire::EditResult result, std::vector<Answer>& answers);
   // Refuses all that waits, and empties both stacks.
   void abandon(const std::string& reason, std::vector<Answer>& answers);

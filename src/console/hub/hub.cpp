@@ -1,7 +1,6 @@
 #include "console/hub/hub.hpp"
 
 #include "console/hub/descriptor_limit.hpp"
-#include "console/hub/game_connection.hpp"
 #include "console/hub/greeting.hpp"
 #include "console/hub/listener.hpp"
 #include "game/wire/channel.hpp"
@@ -24,11 +23,11 @@ constexpr std::size_t max_gone_runs = 2;  // of one game and World
 constexpr std::size_t max_recent_problems = 100;
 constexpr std::chrono::seconds problem_repeats_after{60};
 
-using GoneGames = std::vector<std::shared_ptr<GameConnection>>;
+using GoneGames = std::vector<std::shared_ptr<Connection>>;
 
 // The one to forget, if there are more than `limit`: the first to go of those without a snapshot,
 // or else of all. Never the last to go.
-std::shared_ptr<GameConnection> one_too_many(const GoneGames& gone, std::size_t limit) {
+std::shared_ptr<Connection> one_too_many(const GoneGames& gone, std::size_t limit) {
   if (gone.size() <= limit) return nullptr;
   const auto last = gone.end() - 1;
   const auto found = std::find_if(gone.begin(), last, [](auto& game) { return !game->capture(); });
@@ -41,7 +40,7 @@ std::shared_ptr<GameConnection> one_too_many(const GoneGames& gone, std::size_t 
 struct Hub::Line {
   std::atomic<bool> stop{false};
   std::optional<wire::Waker> waker{std::in_place};  // for the handshake
-  std::shared_ptr<GameConnection> connection;
+  std::shared_ptr<Connection> connection;
   bool silent = false;  // It let the start of the handshake pass.
   bool finished = false;
   std::thread thread;
@@ -178,7 +177,7 @@ void Hub::serve(Line& line, wire::Socket socket) {
   lock.lock();
   if (!*peer || line.stop) return;
   const auto connection =
-      std::make_shared<GameConnection>(++last_id_, std::move(*peer), events_, watch_memory_);
+      std::make_shared<Connection>(++last_id_, std::move(*peer), events_, watch_memory_);
   line.waker.reset();
   line.connection = connection;
   connections_.push_back(connection);
@@ -208,7 +207,7 @@ void Hub::limit_silent_callers(Line& newest) {
   limit_greetings(max_silent_callers, true);
 }
 
-void Hub::limit_gone_games(const std::shared_ptr<GameConnection>& latest) {
+void Hub::limit_gone_games(const std::shared_ptr<Connection>& latest) {
   Lock lock(mutex_);
   if (std::find(connections_.begin(), connections_.end(), latest) == connections_.end()) return;
   gone_.push_back(latest);
@@ -237,7 +236,7 @@ void Hub::report_problem(const std::string& message) {
 
 std::vector<std::shared_ptr<Connection>> Hub::connections() const {
   const Lock lock(mutex_);
-  return {connections_.begin(), connections_.end()};
+  return connections_;
 }
 
 std::shared_ptr<Connection> Hub::wait_for_game(std::chrono::milliseconds timeout) const {
@@ -245,8 +244,7 @@ std::shared_ptr<Connection> Hub::wait_for_game(std::chrono::milliseconds timeout
   std::shared_ptr<Connection> game;
   Lock lock(mutex_);
   game_arrived_.wait_for(lock, timeout, [&] {
-    const auto found = std::find_if(connections_.begin(), connections_.end(),
-                                    [](const auto& connection) { return connection->online(); });
+    const auto found = std::ranges::find_if(connections_, &Connection::online);
     if (found != connections_.end()) game = *found;
     return game != nullptr;
   });
@@ -258,7 +256,7 @@ void Hub::forget(const Connection& connection) {
   const auto found = std::find_if(connections_.begin(), connections_.end(),
                                   [&](const auto& known) { return known.get() == &connection; });
   if (found == connections_.end()) return;
-  const std::shared_ptr<GameConnection> forgotten = *found;
+  const std::shared_ptr<Connection> forgotten = *found;
   connections_.erase(found);
   std::erase(gone_, forgotten);
   lock.unlock();

@@ -19,10 +19,7 @@
 
 namespace vitrine::hub {
 
-class EventGate;
-class GameConnection;
 class Listener;
-class WatchMemory;
 
 enum class Compression : std::uint8_t {
   automatic,  // for games on another machine, also through a tunnel
@@ -73,7 +70,7 @@ class Hub {
   void serve(Line& line, wire::Socket socket);
   void limit_greetings(std::size_t most, bool silent_only);
   void limit_silent_callers(Line& newest);
-  void limit_gone_games(const std::shared_ptr<GameConnection>& latest);
+  void limit_gone_games(const std::shared_ptr<Connection>& latest);
   void report_problem(const std::string& message);
 
   const Compression compression_;
@@ -88,8 +85,8 @@ class Hub {
   std::optional<wire::Address> address_;
   std::string token_;
   std::list<Line> lines_;
-  std::vector<std::shared_ptr<GameConnection>> connections_;
-  std::vector<std::shared_ptr<GameConnection>> gone_;  // in the order of their going
+  std::vector<std::shared_ptr<Connection>> connections_;
+  std::vector<std::shared_ptr<Connection>> gone_;  // in the order of their going
   std::uint64_t last_id_ = 0;
   std::map<std::string, Clock::time_point> recent_problems_;
 };

@@ -40,16 +40,11 @@ GameInfo describe_probe(const wire::Introduction& game, const wire::Endpoint& fr
 }  // namespace
 
 ProbePeer::ProbePeer(wire::Channel channel, const wire::Introduction& game, bool slow_link)
-    : channel_(std::move(channel)),
-      info_(describe_probe(game, channel_.socket().remote())),
+    : Peer(describe_probe(game, channel.socket().remote())),
+      channel_(std::move(channel)),
       slow_link_(slow_link),
       has_frames_(game.frames),
       snapshots_(channel_) {}
-
-void ProbePeer::close() {
-  closed_ = true;
-  waker_.wake();
-}
 
 void ProbePeer::post(wire::ToGame message) {
   const std::lock_guard lock(mutex_);
@@ -65,17 +60,6 @@ void ProbePeer::request_snapshot(std::uint64_t request) {
 Status ProbePeer::follow(Feed feed, bool on, const std::vector<Entity>& entities) {
   post(wire::Follow{feed, on, slow_link_ && detail::compression_available(), 0, entities});
   return {};
-}
-
-void ProbePeer::apply(wire::Edit edit, bool wants_receipt) {
-  if (const auto* set = std::get_if<wire::SetField>(&edit); set && set->more_follows) {
-    post(wire::EditIsPart{});
-  }
-  post(wire::EditRequest{wants_receipt, std::move(edit)});
-}
-
-void ProbePeer::switch_system(std::string name, bool on) {
-  post(wire::SwitchSystem{std::move(name), on});
 }
 
 std::string ProbePeer::run(PeerReports& reports) {
@@ -126,7 +110,8 @@ void ProbePeer::send_posted() {
       channel_.send(std::move(packet));
       edit_in_flight_ |= is_edit;
     } else if (is_edit) {
-      reports_->on_edit({.message = "the edit is too large to send; make it in parts"});
+      (void)reports_->on_report(
+          wire::EditResult{.message = "the edit is too large to send; make it in parts"});
     }
   }
 }
@@ -144,7 +129,8 @@ Result<bool> ProbePeer::receive() {
     Result<std::optional<wire::ToConsole>> message = wire::unpack<wire::ToConsole>(**packet);
     if (!message) return message.error();
     if (!*message) continue;
-    const Status status = std::visit([this](auto& body) { return this->handle(body); }, **message);
+    const Status status =
+        std::visit([this](auto& body) { return this->handle(std::move(body)); }, **message);
     if (!status) return status.error();
   }
   return true;
@@ -154,12 +140,12 @@ Clock::time_point ProbePeer::update_notice(Clock::time_point now) {
   const Clock::time_point silent_at = quiet_since_ + silent_after;
   if (now >= silent_at) {
     if (std::exchange(notice_, silent_notice) != silent_notice) {
-      reports_->on_silence(silent_notice, quiet_since_);
+      reports_->on_notice(silent_notice, quiet_since_);
     }
     return wire::never;
   }
   const char* notice = !stalled_ ? nullptr : has_frames_ ? no_frame_notice : busy_notice;
-  if (std::exchange(notice_, notice) != notice) reports_->on_notice(notice ? notice : "");
+  if (std::exchange(notice_, notice) != notice) reports_->on_notice(notice ? notice : "", {});
   return silent_at;
 }
 
@@ -199,50 +185,13 @@ Status ProbePeer::handle(const wire::Rows& rows) {
   return {};
 }
 
-Status ProbePeer::handle(const wire::Statistics& statistics) {
-  reports_->on_statistics(statistics);
-  return {};
+Status ProbePeer::handle(wire::EditResult result) {
+  return std::exchange(edit_in_flight_, false) ? reports_->on_report(std::move(result)) : Status();
 }
 
-Status ProbePeer::handle(wire::SystemsReport& report) {
-  reports_->on_systems(std::move(report));
-  return {};
-}
-
-Status ProbePeer::handle(wire::RunState& state) {
-  reports_->on_run_state(std::move(state));
-  return {};
-}
-
-Status ProbePeer::handle(wire::Log& log) {
-  reports_->on_log(std::move(log.lines));
-  return {};
-}
-
-Status ProbePeer::handle(wire::EditResult& result) {
-  if (std::exchange(edit_in_flight_, false)) reports_->on_edit(std::move(result));
-  return {};
-}
-
-Status ProbePeer::handle(const wire::LastFrame& last) {
-  reports_->on_last_frame(last);
-  return {};
-}
-
-Status ProbePeer::handle(wire::BreakpointHit& hit) {
-  reports_->on_hit(std::move(hit));
-  return {};
-}
-
-Status ProbePeer::handle(wire::Rewound& rewound) {
-  reports_->on_rewound(std::move(rewound.problem));
-  return {};
-}
-
-Status ProbePeer::handle(wire::Misuse& misuse) {
+Status ProbePeer::handle(wire::Misuse misuse) {
   misuse_echoes_ = true;
-  reports_->on_misuse(std::move(misuse));
-  return {};
+  return reports_->on_report(std::move(misuse));
 }
 
 Status ProbePeer::handle(const wire::Stall& stall) {

@@ -5,7 +5,6 @@
 #include "game/wire/channel.hpp"
 
 #include <array>
-#include <atomic>
 #include <map>
 #include <mutex>
 #include <optional>
@@ -19,18 +18,13 @@ class ProbePeer final : public Peer {
   // The channel is past its handshake. A `slow_link` gets compression, deltas and previews.
   ProbePeer(wire::Channel channel, const wire::Introduction& game, bool slow_link);
 
-  GameInfo info() const override { return info_; }
   std::string run(PeerReports& reports) override;
   bool vanished() const override { return !said_goodbye_ && !closed_; }
-  void close() override;
 
   void request_snapshot(std::uint64_t request) override;
   void cancel_snapshot(std::uint64_t request) override { post(wire::CancelSnapshot{request}); }
   Status follow(Feed feed, bool on, const std::vector<Entity>& entities) override;
-  void apply(wire::Edit edit, bool wants_receipt) override;
-  void command(wire::RunCommand command) override { post(wire::Run{command}); }
-  void switch_system(std::string name, bool on) override;
-  void travel(wire::ToGame request) override { post(std::move(request)); }
+  void post(wire::ToGame message) override;
 
  private:
   struct RowFeed {
@@ -38,7 +32,6 @@ class ProbePeer final : public Peer {
     std::optional<Snapshot> last;
   };
 
-  void post(wire::ToGame message);
   void send_posted();
   void note_follow(wire::Follow& follow);
   // True if more may be waiting.
@@ -53,29 +46,19 @@ class ProbePeer final : public Peer {
   Status handle(const wire::SnapshotPreview& preview);
   Status handle(const wire::SnapshotBegin& begin);
   Status handle(const wire::Rows& rows);
-  Status handle(const wire::Statistics& statistics);
-  Status handle(wire::SystemsReport& report);
-  Status handle(wire::RunState& state);
-  Status handle(wire::Log& log);
-  Status handle(wire::EditResult& result);
+  Status handle(wire::EditResult result);
   Status handle(const wire::Stall& stall);
   Status handle(const wire::Failure& failure);
-  Status handle(const wire::RecordingBytes& bytes) { return reports_->on_recording(bytes); }
-  Status handle(const wire::LastFrame& last);
-  Status handle(wire::BreakpointHit& hit);
-  Status handle(wire::Rewound& rewound);
-  Status handle(wire::Misuse& misuse);
+  Status handle(wire::Misuse misuse);
   Status handle(const wire::SnapshotBytes&) { return {}; }
   Status handle(const wire::Hello&) { return Error{"it began a second handshake"}; }
   Status handle(const wire::Proof&) { return handle(wire::Hello{}); }
   Status handle(const wire::Introduction&) { return handle(wire::Hello{}); }
+  Status handle(wire::ToConsole other) { return reports_->on_report(std::move(other)); }
 
   wire::Channel channel_;
-  const GameInfo info_;
   const bool slow_link_;
   const bool has_frames_;
-  wire::Waker waker_;
-  std::atomic<bool> closed_{false};
   std::mutex mutex_;
   std::vector<wire::ToGame> posted_;
 

@@ -14,7 +14,7 @@ std::string why_cut_off(const recording::Loss& loss) {
 }  // namespace
 
 void RecordingFile::add(const recording::Record& record) {
-  if (finished_) return;
+  if (!state_.writing) return;
   if (record.kind() == recording::RecordKind::key) {
     const std::optional<recording::KeyHead> key = recording::decode_key(record.head().bytes);
     begun_ = begun_ || (key && (mark_ == 0 || key->mark == mark_));
@@ -30,15 +30,15 @@ void RecordingFile::add(const recording::Record& record) {
 
 void RecordingFile::add_frame(const recording::Record& frame) {
   const auto summary = recording::decode_summary(frame.head().bytes);
-  if (!summary || (frames_ != 0 && summary->serial <= last_serial_)) {
-    problem_ = request_.path + ": the game sent a malformed frame";
+  if (!summary || (state_.frames != 0 && summary->serial <= last_serial_)) {
+    state_.problem = request_.path + ": the game sent a malformed frame";
   }
   if (!file_) write(recording::file_header());
   for (const recording::Record& record : std::exchange(waiting_, {})) write_packed(record);
   write_packed(frame);
-  if (!file_ && problem_.empty()) create();
-  if (!problem_.empty()) return finish();
-  if (frames_++ != 0) dropped_ += summary->serial - last_serial_ - 1;
+  if (!file_ && state_.problem.empty()) create();
+  if (!state_.problem.empty()) return finish();
+  if (state_.frames++ != 0) state_.dropped += summary->serial - last_serial_ - 1;
   last_serial_ = summary->serial;
   if (!summary->interrupted && ++whole_frames_ == request_.frames) finish();
 }
@@ -47,18 +47,18 @@ void RecordingFile::add_frame(const recording::Record& frame) {
 void RecordingFile::create() {
   const std::vector<std::byte> start = std::exchange(start_, {});
   Result<detail::GrowingFile> file = detail::GrowingFile::create(request_.path, start);
-  problem_ = file.error().message;
+  state_.problem = file.error().message;
   if (!file) return;
   file_.emplace(std::move(*file));
-  bytes_ = start.size();
+  state_.bytes = start.size();
 }
 
 void RecordingFile::write(recording::Bytes bytes) {
-  if (!problem_.empty()) return;
+  if (!state_.problem.empty()) return;
   if (!file_) return void(start_.insert(start_.end(), bytes.begin(), bytes.end()));
   const Status status = file_->write(bytes);
-  problem_ = status.error().message;
-  if (status) bytes_ += bytes.size();
+  state_.problem = status.error().message;
+  if (status) state_.bytes += bytes.size();
 }
 
 // Compressing may take half of the time, and a second more in a burst. A large file is better than
@@ -75,23 +75,14 @@ void RecordingFile::write_packed(const recording::Record& record) {
 void RecordingFile::finish(const recording::Closing& closing) {
   if (file_) {
     for (const recording::Record& record : closing.records()) write(record.bytes());
-    if (problem_.empty()) problem_ = file_->close().error().message;
-    loss_ = closing.loss;
-    if (loss_ && problem_.empty()) problem_ = request_.path + " is cut off: " + why_cut_off(*loss_);
+    if (state_.problem.empty()) state_.problem = file_->close().error().message;
+    state_.loss = closing.loss;
+    if (state_.loss && state_.problem.empty())
+      state_.problem = request_.path + " is cut off: " + why_cut_off(*state_.loss);
   }
   file_.reset();
   waiting_.clear();
-  finished_ = true;
-}
-
-void RecordingFile::describe(RecordingState& state) const {
-  state.writing = !finished_;
-  state.path = request_.path;
-  state.frames = frames_;
-  state.dropped = dropped_;
-  state.loss = loss_;
-  state.bytes = bytes_;
-  state.problem = problem_;
+  state_.writing = false;
 }
 
 }  // namespace vitrine::hub

@@ -117,14 +117,9 @@ Result<std::unique_ptr<Peer>> greet_vecs_game(Caller& caller, Clock::time_point 
 }
 
 VecsPeer::VecsPeer(wire::Socket socket, formats::VecsSplitter splitter, std::uint64_t pid)
-    : socket_(std::move(socket)),
-      info_(vecs_game_info(socket_, pid)),
+    : Peer(vecs_game_info(socket, pid)),
+      socket_(std::move(socket)),
       splitter_(std::move(splitter)) {}
-
-void VecsPeer::close() {
-  closed_ = true;
-  waker_.wake();
-}
 
 void VecsPeer::request_snapshot(std::uint64_t request) {
   const std::lock_guard lock(mutex_);
@@ -294,21 +289,22 @@ void VecsPeer::report_statistics(Clock::time_point now) {
   const double components =
       (figures_.mean_components.value_or(1) - 1) * static_cast<double>(entities);
   const std::uint64_t bytes = figures_.bytes.value_or(0);
-  reports_->on_statistics({.entities = entities,
-                           .components = components > 0 && components < 0x1p62
-                                             ? static_cast<std::uint64_t>(std::llround(components))
-                                             : 0,
-                           .bytes = bytes - std::min(bytes, entities * sizeof(Entity))});
+  const bool countable = components > 0 && components < 0x1p62;
+  (void)reports_->on_report(wire::Statistics{
+      .entities = entities,
+      .components = countable ? static_cast<std::uint64_t>(std::llround(components)) : 0,
+      .bytes = bytes - std::min(bytes, entities * sizeof(Entity))});
 }
 
 void VecsPeer::update_notice() {
   if (unresponsive_) {
-    return reports_->on_silence("The game does not answer. It may be stopped in a debugger.",
-                                Clock::now());
+    return reports_->on_notice("The game does not answer. It may be stopped in a debugger.",
+                               Clock::now());
   }
-  if (unnamed_.empty()) return reports_->on_notice({});
+  if (unnamed_.empty()) return reports_->on_notice({}, {});
   reports_->on_notice("VECS does not say which components " + to_string(unnamed_.front()) +
-                      " has now. Take a snapshot to name its values.");
+                          " has now. Take a snapshot to name its values.",
+                      {});
 }
 
 }  // namespace vitrine::hub

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <atomic>
 #include <memory>
 #include <mutex>
 #include <optional>
@@ -27,9 +26,7 @@ class VecsPeer final : public Peer {
  public:
   VecsPeer(wire::Socket socket, formats::VecsSplitter splitter, std::uint64_t pid);
 
-  GameInfo info() const override { return info_; }
   std::string run(PeerReports& reports) override;
-  void close() override;
 
   void request_snapshot(std::uint64_t request) override;
   void cancel_snapshot(std::uint64_t request) override;
@@ -61,9 +58,6 @@ class VecsPeer final : public Peer {
   void update_notice();
 
   wire::Socket socket_;
-  const GameInfo info_;
-  wire::Waker waker_;
-  std::atomic<bool> closed_{false};
   std::mutex mutex_;
   Wishes wishes_;
 

@@ -1,4 +1,4 @@
-#include "console/hub/game_past.hpp"
+#include "console/hub/time_travel.hpp"
 
 #include "game/recording/frame_codec.hpp"
 
@@ -21,7 +21,7 @@ std::uint64_t fresh_mark(std::uint64_t last) {
 
 }  // namespace
 
-void GamePast::ask_game() {
+void TimeTravel::ask_game() {
   const bool on = following_ || file_;
   if (on && !asked_.on) {
     ++streams_;
@@ -36,24 +36,25 @@ void GamePast::ask_game() {
   owner_.send(asked_);
 }
 
-bool GamePast::publish_state() {
+bool TimeTravel::publish_state() {
   ++messages_;
   stream_news_.notify_all();
   Lock lock(mutex_);
   const auto outdated = std::exchange(past_, {});
   ++changes_;
+  if (file_) state_ = file_->state();
   state_.following = following_;
   state_.detail = following_ && detail_;
   state_.files = files_;
-  if (file_) file_->describe(state_);
+  state_.end_unchecked = end_unchecked_;
   lock.unlock();
-  if (!file_ || !file_->finished()) return false;
+  if (!file_ || file_->state().writing) return false;
   file_.reset();
   ask_game();
   return true;
 }
 
-Status GamePast::follow(bool on, bool detail) {
+Status TimeTravel::follow(bool on, bool detail) {
   if (auto reason = owner_.lacks(Capability::recording); reason && on) return Error{*reason};
   Lock lock(stream_mutex_);
   following_ = on;
@@ -65,7 +66,7 @@ Status GamePast::follow(bool on, bool detail) {
   return {};
 }
 
-std::shared_ptr<const recording::Recording> GamePast::past() const {
+std::shared_ptr<const recording::Recording> TimeTravel::past() const {
   Lock lock(mutex_);
   if (past_) return past_;
   const std::uint64_t changes = changes_;
@@ -78,7 +79,7 @@ std::shared_ptr<const recording::Recording> GamePast::past() const {
   return listed;
 }
 
-Status GamePast::start_file(FileRequest request) {
+Status TimeTravel::start_file(FileRequest request) {
   // Only to find a wrong path now: it leaves nothing behind.
   if (const auto trial = detail::AtomicFile::create(request.path); !trial) return trial.error();
   Lock lock(stream_mutex_);
@@ -98,7 +99,7 @@ Status GamePast::start_file(FileRequest request) {
   return {};
 }
 
-void GamePast::stop_file() {
+void TimeTravel::stop_file() {
   Lock lock(stream_mutex_);
   if (!file_ || !played_) return end_file(std::move(lock), {});
   const std::uint64_t question = ++last_question_;
@@ -113,7 +114,7 @@ void GamePast::stop_file() {
   end_file(std::move(lock), closing_at(played, !answered()));
 }
 
-void GamePast::on_link_ended(bool vanished) {
+void TimeTravel::on_link_ended(bool vanished) {
   Lock lock(stream_mutex_);
   if (!asked_.on) return;
   const auto closing =
@@ -121,25 +122,25 @@ void GamePast::on_link_ended(bool vanished) {
   {
     const Lock state_lock(mutex_);
     closing_ = closing;
-    state_.end_unchecked = !played_;
   }
+  end_unchecked_ = !played_;
   publish_state();
   end_file(std::move(lock), closing);
   owner_.announce(EventKind::past, {});
 }
 
-void GamePast::on_misuse(const wire::Misuse& misuse) {
+void TimeTravel::on_misuse(const wire::Misuse& misuse) {
   const Lock lock(stream_mutex_);
   crash_ = {recording::Crash::aborted, misuse.system, misuse.frame, crash_cause(misuse)};
 }
 
-recording::Closing GamePast::closing_at(std::uint64_t played, bool at_least) const {
+recording::Closing TimeTravel::closing_at(std::uint64_t played, bool at_least) const {
   recording::Closing closing = recording::Closing::after(arrived_, played, at_least && !crash_);
   closing.crash = crash_;
   return closing;
 }
 
-void GamePast::end_file(Lock lock, const recording::Closing& closing) {
+void TimeTravel::end_file(Lock lock, const recording::Closing& closing) {
   if (!file_) return;
   file_->finish(closing);
   publish_state();
@@ -147,12 +148,12 @@ void GamePast::end_file(Lock lock, const recording::Closing& closing) {
   owner_.announce(EventKind::recording, {});
 }
 
-RecordingState GamePast::state() const {
+RecordingState TimeTravel::state() const {
   const Lock lock(mutex_);
   return state_;
 }
 
-void GamePast::keep(const recording::Record& record) {
+void TimeTravel::keep(const recording::Record& record) {
   using enum recording::RecordKind;
   if (record.kind() != key && record.kind() != systems && record.kind() != frame) return;
   if (const auto head =
@@ -164,7 +165,7 @@ void GamePast::keep(const recording::Record& record) {
   if (file_) file_->add(record);
 }
 
-Status GamePast::on_bytes(const wire::RecordingBytes& message) {
+Status TimeTravel::on_bytes(const wire::RecordingBytes& message) {
   Lock lock(stream_mutex_);
   if (!asked_.on || message.stream != asked_.stream) return {};
   const Result<std::vector<recording::Record>> records = receiver_.add(message.bytes);
@@ -182,7 +183,7 @@ Status GamePast::on_bytes(const wire::RecordingBytes& message) {
   return {};
 }
 
-void GamePast::on_last_frame(const wire::LastFrame& message) {
+void TimeTravel::on_last_frame(const wire::LastFrame& message) {
   const Lock lock(stream_mutex_);
   if (!asked_.on || message.stream != asked_.stream) return;
   played_ = message;
@@ -191,7 +192,7 @@ void GamePast::on_last_frame(const wire::LastFrame& message) {
   stream_news_.notify_all();
 }
 
-void GamePast::send_breakpoints(Lock lock) {
+void TimeTravel::send_breakpoints(Lock lock) {
   wire::SetBreakpoints message;
   for (const BreakpointState& one : breakpoints_) {
     if (one.enabled) message.breakpoints.push_back(one.breakpoint);
@@ -201,7 +202,7 @@ void GamePast::send_breakpoints(Lock lock) {
   owner_.announce(EventKind::breakpoints, {});
 }
 
-Result<std::uint64_t> GamePast::add_breakpoint(wire::Breakpoint breakpoint, std::string label) {
+Result<std::uint64_t> TimeTravel::add_breakpoint(wire::Breakpoint breakpoint, std::string label) {
   if (auto reason = owner_.lacks(Capability::breakpoints)) return Error{*reason};
   if (const Status status = validate(breakpoint); !status) return status.error();
   const std::size_t size = pack(wire::ToGame{wire::SetBreakpoints{{breakpoint}}}).payload.size();
@@ -218,13 +219,13 @@ Result<std::uint64_t> GamePast::add_breakpoint(wire::Breakpoint breakpoint, std:
   return id;
 }
 
-void GamePast::remove_breakpoint(std::uint64_t id) {
+void TimeTravel::remove_breakpoint(std::uint64_t id) {
   Lock lock(mutex_);
   std::erase_if(breakpoints_, [&](const BreakpointState& one) { return one.breakpoint.id == id; });
   send_breakpoints(std::move(lock));
 }
 
-void GamePast::enable_breakpoint(std::uint64_t id, bool on) {
+void TimeTravel::enable_breakpoint(std::uint64_t id, bool on) {
   Lock lock(mutex_);
   for (BreakpointState& one : breakpoints_) {
     if (one.breakpoint.id == id) one.enabled = on;
@@ -232,17 +233,17 @@ void GamePast::enable_breakpoint(std::uint64_t id, bool on) {
   send_breakpoints(std::move(lock));
 }
 
-std::vector<BreakpointState> GamePast::breakpoints() const {
+std::vector<BreakpointState> TimeTravel::breakpoints() const {
   const Lock lock(mutex_);
   return breakpoints_;
 }
 
-std::optional<wire::BreakpointHit> GamePast::hit() const {
+std::optional<wire::BreakpointHit> TimeTravel::hit() const {
   const Lock lock(mutex_);
   return hit_;
 }
 
-void GamePast::on_hit(wire::BreakpointHit hit) {
+void TimeTravel::on_hit(wire::BreakpointHit hit) {
   Lock lock(mutex_);
   for (BreakpointState& one : breakpoints_) {
     if (one.breakpoint.id == hit.id) ++one.hits;
@@ -252,7 +253,7 @@ void GamePast::on_hit(wire::BreakpointHit hit) {
   owner_.announce(EventKind::breakpoint_hit, {});
 }
 
-Status GamePast::rewind(std::uint64_t serial) {
+Status TimeTravel::rewind(std::uint64_t serial) {
   if (auto reason = owner_.lacks(Capability::rewind)) return Error{*reason};
   owner_.send(wire::Rewind{serial});
   return {};

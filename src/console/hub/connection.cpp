@@ -1,4 +1,4 @@
-#include "console/hub/game_connection.hpp"
+#include "console/hub/connection.hpp"
 
 #include "base/text/text.hpp"
 
@@ -31,15 +31,14 @@ Entity entity_named_in(const wire::Misuse& misuse) {
   return text::parse_entity(message.substr(start, end - start)).value_or(Entity{});
 }
 
-GameConnection::GameConnection(std::uint64_t id, std::unique_ptr<Peer> peer,
-                               std::shared_ptr<EventGate> events,
-                               std::shared_ptr<WatchMemory> watch_memory)
+Connection::Connection(std::uint64_t id, std::unique_ptr<Peer> peer,
+                       std::shared_ptr<EventGate> events, std::shared_ptr<WatchMemory> watch_memory)
     : id_(id),
       info_(peer->info()),
       events_(std::move(events)),
       watch_memory_(std::move(watch_memory)),
       past_({[this](Capability capability) { return lacks(capability); },
-             [this](wire::ToGame request) { travel(std::move(request)); },
+             [this](wire::ToGame request) { post(std::move(request)); },
              [this](EventKind kind, std::string message) { announce(kind, std::move(message)); }}),
       peer_(std::move(peer)) {
   std::vector<Watch> inherited = watch_memory_->take(info_);
@@ -47,11 +46,11 @@ GameConnection::GameConnection(std::uint64_t id, std::unique_ptr<Peer> peer,
   if (!inherited.empty()) (void)replace_watches(std::move(inherited));
 }
 
-void GameConnection::announce(EventKind kind, std::string message) {
+void Connection::announce(EventKind kind, std::string message) {
   events_->emit_event({kind, shared_from_this(), std::move(message)});
 }
 
-void GameConnection::converse() {
+void Connection::converse() {
   announce(EventKind::connected);
   std::string cause;
   try {
@@ -78,17 +77,17 @@ void GameConnection::converse() {
   announce(EventKind::disconnected, cause);
 }
 
-void GameConnection::close() {
+void Connection::close() {
   const Lock lock(mutex_);
   if (peer_) peer_->close();
 }
 
-bool GameConnection::online() const {
+bool Connection::online() const {
   const Lock lock(mutex_);
   return peer_ != nullptr;
 }
 
-std::optional<std::string> GameConnection::missing(Capability capability) const {
+std::optional<std::string> Connection::missing(Capability capability) const {
   if (!peer_) return info_.name + " has gone: " + notice_;
   if (misuse_ && changes_the_game(capability)) return to_string(*misuse_);
   const auto found = info_.missing.find(capability);
@@ -96,12 +95,12 @@ std::optional<std::string> GameConnection::missing(Capability capability) const 
   return found->second;
 }
 
-std::optional<std::string> GameConnection::lacks(Capability capability) const {
+std::optional<std::string> Connection::lacks(Capability capability) const {
   const Lock lock(mutex_);
   return missing(capability);
 }
 
-void GameConnection::set_notice(std::string text, std::optional<Clock::time_point> silent_since) {
+void Connection::on_notice(std::string text, std::optional<Clock::time_point> silent_since) {
   Lock lock(mutex_);
   if (text == notice_) return;
   notice_ = std::move(text);
@@ -110,34 +109,48 @@ void GameConnection::set_notice(std::string text, std::optional<Clock::time_poin
   announce(EventKind::notice);
 }
 
-void GameConnection::travel(wire::ToGame request) {
+void Connection::post(wire::ToGame request) {
   const Lock lock(mutex_);
-  if (peer_) peer_->travel(std::move(request));
+  if (peer_) peer_->post(std::move(request));
 }
 
-void GameConnection::on_rewound(std::string problem) {
-  announce(EventKind::rewound, std::move(problem));
-}
-
-void GameConnection::on_misuse(wire::Misuse misuse) {
-  past_.on_misuse(misuse);
-  publish(misuse_, std::optional(std::move(misuse)), EventKind::misuse);
+Status Connection::on_report(wire::ToConsole report) {
+  using namespace wire;
+  if (auto* bytes = std::get_if<RecordingBytes>(&report)) return past_.on_bytes(*bytes);
+  if (auto* last = std::get_if<LastFrame>(&report)) past_.on_last_frame(*last);
+  if (auto* hit = std::get_if<BreakpointHit>(&report)) past_.on_hit(std::move(*hit));
+  if (auto* rewound = std::get_if<Rewound>(&report)) announce(EventKind::rewound, rewound->problem);
+  if (auto* statistics = std::get_if<Statistics>(&report)) on_statistics(*statistics);
+  if (auto* log = std::get_if<wire::Log>(&report)) on_log(std::move(log->lines));
+  if (auto* result = std::get_if<EditResult>(&report)) on_edit(std::move(*result));
+  if (auto* state = std::get_if<RunState>(&report)) {
+    publish(run_state_, std::move(*state), EventKind::run_state);
+  }
+  if (auto* systems = std::get_if<SystemsReport>(&report)) {
+    publish(systems_, std::make_shared<const SystemsReport>(std::move(*systems)),
+            EventKind::systems);
+  }
+  if (auto* misuse = std::get_if<wire::Misuse>(&report)) {
+    past_.on_misuse(*misuse);
+    publish(misuse_, std::optional(std::move(*misuse)), EventKind::misuse);
+  }
+  return {};
 }
 
 // Snapshots
 
-bool GameConnection::awaits(std::uint64_t request) const {
+bool Connection::awaits(std::uint64_t request) const {
   return progress_.active && request == last_request_;
 }
 
-void GameConnection::end_request(Status outcome) {
+void Connection::end_request(Status outcome) {
   progress_ = {};
   last_ended_ = last_request_;
   last_outcome_ = std::move(outcome);
   snapshot_news_.notify_all();
 }
 
-void GameConnection::request_snapshot() {
+void Connection::request_snapshot() {
   Lock lock(mutex_);
   if (progress_.active) return;
   ++last_request_;
@@ -153,7 +166,7 @@ void GameConnection::request_snapshot() {
   announce(EventKind::progress);
 }
 
-void GameConnection::cancel_snapshot() {
+void Connection::cancel_snapshot() {
   Lock lock(mutex_);
   if (!progress_.active) return;
   peer_->cancel_snapshot(last_request_);
@@ -162,7 +175,7 @@ void GameConnection::cancel_snapshot() {
   announce(EventKind::progress);
 }
 
-Result<Capture> GameConnection::take_snapshot(std::chrono::milliseconds patience) {
+Result<Capture> Connection::take_snapshot(std::chrono::milliseconds patience) {
   patience = std::min<std::chrono::milliseconds>(patience, std::chrono::hours(24 * 365));
   request_snapshot();
   Lock lock(mutex_);
@@ -180,7 +193,7 @@ Result<Capture> GameConnection::take_snapshot(std::chrono::milliseconds patience
   return Error{info_.name + " sent no snapshot in time" + cause};
 }
 
-void GameConnection::on_progress(std::uint64_t request, std::uint64_t done, std::uint64_t total) {
+void Connection::on_progress(std::uint64_t request, std::uint64_t done, std::uint64_t total) {
   Lock lock(mutex_);
   if (!awaits(request)) return;
   progress_.done = done;
@@ -192,7 +205,7 @@ void GameConnection::on_progress(std::uint64_t request, std::uint64_t done, std:
   announce(EventKind::progress);
 }
 
-void GameConnection::on_preview(std::uint64_t request, Snapshot rows, std::uint64_t entities) {
+void Connection::on_preview(std::uint64_t request, Snapshot rows, std::uint64_t entities) {
   Lock lock(mutex_);
   if (!awaits(request)) return;
   progress_.preview = std::make_shared<const Snapshot>(std::move(rows));
@@ -201,7 +214,7 @@ void GameConnection::on_preview(std::uint64_t request, Snapshot rows, std::uint6
   announce(EventKind::preview);
 }
 
-void GameConnection::on_snapshot(std::uint64_t request, Result<Capture> capture) {
+void Connection::on_snapshot(std::uint64_t request, Result<Capture> capture) {
   Lock lock(mutex_);
   if (!awaits(request)) return;
   if (!capture) {
@@ -219,8 +232,8 @@ void GameConnection::on_snapshot(std::uint64_t request, Result<Capture> capture)
 
 // Feeds
 
-void GameConnection::follow(Capability capability, Feed feed, bool on,
-                            const std::vector<Entity>& entities) {
+void Connection::follow(Capability capability, Feed feed, bool on,
+                        const std::vector<Entity>& entities) {
   Lock lock(mutex_);
   if (missing(capability)) return;
   const Status status = peer_->follow(feed, on, entities);
@@ -228,20 +241,20 @@ void GameConnection::follow(Capability capability, Feed feed, bool on,
   if (!status) on_problem(status.error().message);
 }
 
-void GameConnection::follow_rows(std::vector<Entity> entities) {
+void Connection::follow_rows(std::vector<Entity> entities) {
   if (entities.size() > max_followed_entities) entities.resize(max_followed_entities);
   std::sort(entities.begin(), entities.end());
   entities.erase(std::unique(entities.begin(), entities.end()), entities.end());
   follow(Capability::live_rows, Feed::rows, true, entities);
 }
 
-void GameConnection::stop_following_rows() { follow(Capability::live_rows, Feed::rows, false); }
-void GameConnection::follow_statistics(bool on) {
+void Connection::stop_following_rows() { follow(Capability::live_rows, Feed::rows, false); }
+void Connection::follow_statistics(bool on) {
   follow(Capability::statistics, Feed::statistics, on);
 }
-void GameConnection::follow_systems(bool on) { follow(Capability::systems, Feed::systems, on); }
+void Connection::follow_systems(bool on) { follow(Capability::systems, Feed::systems, on); }
 
-Status GameConnection::replace_watches(std::vector<Watch> watches) {
+Status Connection::replace_watches(std::vector<Watch> watches) {
   if (watches.size() > max_followed_entities) {
     return Error{"a watch list holds at most " + std::to_string(max_followed_entities) +
                  " entities"};
@@ -255,7 +268,7 @@ Status GameConnection::replace_watches(std::vector<Watch> watches) {
   return {};
 }
 
-Status GameConnection::watch(std::span<const Entity> entities) {
+Status Connection::watch(std::span<const Entity> entities) {
   Lock lock(mutex_);
   if (peer_ && missing(Capability::watches)) return Error{*missing(Capability::watches)};
   std::vector<Watch> watches = watches_;
@@ -271,7 +284,7 @@ Status GameConnection::watch(std::span<const Entity> entities) {
   return {};
 }
 
-void GameConnection::unwatch(std::span<const Entity> entities) {
+void Connection::unwatch(std::span<const Entity> entities) {
   const std::unordered_set<Entity> dropped(entities.begin(), entities.end());
   Lock lock(mutex_);
   std::vector<Watch> watches = watches_;
@@ -281,7 +294,7 @@ void GameConnection::unwatch(std::span<const Entity> entities) {
   announce(EventKind::watches);
 }
 
-void GameConnection::on_rows(Feed feed, std::vector<Entity> entities, Snapshot rows) {
+void Connection::on_rows(Feed feed, std::vector<Entity> entities, Snapshot rows) {
   if (feed == Feed::rows) {
     auto live = std::make_shared<const LiveRows>(LiveRows{std::move(entities), std::move(rows)});
     return publish(rows_, std::move(live), EventKind::rows);
@@ -297,12 +310,12 @@ void GameConnection::on_rows(Feed feed, std::vector<Entity> entities, Snapshot r
   announce(EventKind::watches);
 }
 
-std::vector<StatisticsSample> GameConnection::statistics() const {
+std::vector<StatisticsSample> Connection::statistics() const {
   const Lock lock(mutex_);
   return {statistics_.begin(), statistics_.end()};
 }
 
-void GameConnection::on_statistics(wire::Statistics statistics) {
+void Connection::on_statistics(const wire::Statistics& statistics) {
   Lock lock(mutex_);
   statistics_.push_back({Clock::now(), statistics});
   while (statistics_.size() > max_statistics_samples ||
@@ -313,12 +326,7 @@ void GameConnection::on_statistics(wire::Statistics statistics) {
   announce(EventKind::statistics);
 }
 
-void GameConnection::on_systems(wire::SystemsReport report) {
-  publish(systems_, std::make_shared<const wire::SystemsReport>(std::move(report)),
-          EventKind::systems);
-}
-
-LogLines GameConnection::log(std::uint64_t first) const {
+LogLines Connection::log(std::uint64_t first) const {
   const Lock lock(mutex_);
   const std::uint64_t next = log_first_ + log_.size();
   const auto skipped =
@@ -326,7 +334,7 @@ LogLines GameConnection::log(std::uint64_t first) const {
   return {{log_.begin() + skipped, log_.end()}, next};
 }
 
-void GameConnection::on_log(std::vector<wire::LogLine> lines) {
+void Connection::on_log(std::vector<wire::LogLine> lines) {
   for (wire::LogLine& line : lines) {
     line.level = std::min(line.level, LogLevel::error);
     if (line.text.size() > max_log_text) line.text = line.text.substr(0, max_log_text);
@@ -340,62 +348,56 @@ void GameConnection::on_log(std::vector<wire::LogLine> lines) {
 
 // Control
 
-void GameConnection::run(wire::RunCommand command) {
+void Connection::run(wire::RunCommand command) {
   const bool by_system = command == wire::RunCommand::step_system;
   const Lock lock(mutex_);
   if (!missing(by_system ? Capability::system_control : Capability::pausing)) {
-    peer_->command(command);
+    peer_->post(wire::Run{command});
   }
 }
 
-void GameConnection::switch_system(std::string name, bool on) {
+void Connection::switch_system(std::string name, bool on) {
   const Lock lock(mutex_);
-  if (!missing(Capability::system_control)) peer_->switch_system(std::move(name), on);
+  if (!missing(Capability::system_control)) peer_->post(wire::SwitchSystem{std::move(name), on});
 }
 
-void GameConnection::on_run_state(wire::RunState state) {
-  publish(run_state_, std::move(state), EventKind::run_state);
+void Connection::edit(wire::Edit change, std::uint64_t gesture, EditHandler done) {
+  submit(EditHistory::make_request(std::move(change), gesture, std::move(done)));
 }
 
-void GameConnection::edit(wire::Edit edit, EditHandler done) {
-  submit(EditHistory::make_request(std::move(edit), 0, std::move(done)));
-}
-
-void GameConnection::edit(wire::Edit edit, std::uint64_t gesture, EditHandler done) {
-  submit(EditHistory::make_request(std::move(edit), gesture, std::move(done)));
-}
-
-void GameConnection::undo(EditHandler done) {
+void Connection::undo(EditHandler done) {
   submit({.action = EditHistory::Action::undo, .handlers = {std::move(done)}});
 }
 
-void GameConnection::redo(EditHandler done) {
+void Connection::redo(EditHandler done) {
   submit({.action = EditHistory::Action::redo, .handlers = {std::move(done)}});
 }
 
-HistoryState GameConnection::history() const {
+HistoryState Connection::history() const {
   const Lock lock(mutex_);
   return history_.state();
 }
 
-void GameConnection::submit(EditHistory::Request request) {
+void Connection::submit(EditHistory::Request request) {
   Lock lock(mutex_);
   history_.enqueue(std::move(request));
   advance_edits(std::move(lock), {});
 }
 
-void GameConnection::on_edit(wire::EditResult result) {
+void Connection::on_edit(wire::EditResult result) {
   Lock lock(mutex_);
   std::vector<EditHistory::Answer> answers;
   history_.complete(std::move(result), answers);
   advance_edits(std::move(lock), std::move(answers));
 }
 
-void GameConnection::advance_edits(Lock lock, std::vector<EditHistory::Answer> answers) {
+void Connection::advance_edits(Lock lock, std::vector<EditHistory::Answer> answers) {
   if (const std::optional<std::string> reason = missing(Capability::editing)) {
     history_.abandon(*reason, answers);
-  } else if (std::optional<EditHistory::Outgoing> next = history_.next(answers)) {
-    peer_->apply(std::move(next->edit), next->wants_receipt);
+  } else if (std::optional<wire::EditRequest> next = history_.next(answers)) {
+    const auto* set = std::get_if<wire::SetField>(&next->edit);
+    if (set && set->more_follows) peer_->post(wire::EditIsPart{});
+    peer_->post(std::move(*next));
   }
   lock.unlock();
   for (const EditHistory::Answer& answer : answers) {
