@@ -9,13 +9,12 @@
 #include <string>
 #include <vector>
 
+#include "engine/platform/gamepads.hpp"
+
+struct SDL_Window;
 // What VkInstance and VkSurfaceKHR point to.
 struct VkInstance_T;
 struct VkSurfaceKHR_T;
-
-namespace vitrine {
-class Input;
-}
 
 namespace vitrine::runtime {
 
@@ -63,10 +62,11 @@ class Window {
   bool poll(Input& input);
 
  private:
-  struct Handles;
-  explicit Window(std::unique_ptr<Handles> handles);
+  Window() = default;
 
-  std::unique_ptr<Handles> handles_;
+  SDL_Window* window_ = nullptr;
+  bool minimised_ = false;
+  std::optional<Gamepads> pads_;
 };
 
 }  // namespace vitrine::runtime

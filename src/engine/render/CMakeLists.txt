@@ -4,7 +4,7 @@ find_package(Vulkan REQUIRED)
 find_program(VITRINE_GLSLC glslc HINTS $ENV{VULKAN_SDK}/bin REQUIRED)
 
 set(compiled_shaders)
-set(cases)
+set(arrays)
 foreach(shader line.vert line.frag mesh.vert mesh.frag outline.frag quad.vert quad.frag screen.vert
                shadow.frag silhouette.vert silhouette.frag sky.frag smooth_edges.frag)
   set(source ${CMAKE_CURRENT_SOURCE_DIR}/shaders/${shader})
@@ -14,17 +14,15 @@ foreach(shader line.vert line.frag mesh.vert mesh.frag outline.frag quad.vert qu
             -o ${words} ${source})
   list(APPEND compiled_shaders ${words})
   string(REPLACE . _ name ${shader})
-  string(APPEND cases "case Shader::${name}: {\n  static constexpr std::uint32_t code[] = {\n"
-                      "#include \"${shader}.inc\"\n  };\n  return code;\n}\n")
+  string(APPEND arrays "constexpr std::uint32_t ${name}[] = {\n#include \"${shader}.inc\"\n};\n")
 endforeach()
-# The body of the switch in shaders.cpp.
-file(CONFIGURE OUTPUT shader_cases.inc CONTENT "${cases}")
+file(CONFIGURE OUTPUT shaders.inc CONTENT "${arrays}")
 
 set(world_sources lighting.cpp lines.cpp mesh_batcher.cpp mesh_styles.cpp picker.cpp viewpoint.cpp)
 set(vulkan_sources vulkan/allocator.cpp vulkan/device.cpp vulkan/device_assets.cpp vulkan/memory.cpp
                    vulkan/painter.cpp vulkan/pipelines.cpp vulkan/renderer.cpp vulkan/swapchain.cpp)
 vitrine_add_module(render
-  SOURCES ${world_sources} ${vulkan_sources} shaders.cpp ${compiled_shaders}
+  SOURCES ${world_sources} ${vulkan_sources} ${compiled_shaders}
   USES vitrine::canvas vitrine::geometry ${CMAKE_DL_LIBS})
 # Only the headers: the library is opened when a picture is wanted, so a headless game needs none.
 target_include_directories(vitrine_render SYSTEM PRIVATE ${Vulkan_INCLUDE_DIRS})

@@ -3,9 +3,9 @@
 
 #include <vitrine/engine/math.hpp>
 
-#include <algorithm>
-#include <cmath>
 #include <cstdint>
+
+#include "engine/math/lanes.hpp"
 
 namespace vitrine::render {
 
@@ -20,12 +20,7 @@ namespace vitrine::render {
 
 // The first is the lowest byte. What is not a number becomes 0.
 [[nodiscard]] inline std::uint32_t pack_bytes(Vec4 fractions) {
-  const auto byte = [](float fraction) {
-    const float halves = std::min(std::max(0.0F, fraction), 1.0F) * 510;
-    return (static_cast<std::uint32_t>(halves) + 1) / 2;
-  };
-  return byte(fractions.x) | byte(fractions.y) << 8 | byte(fractions.z) << 16 |
-         byte(fractions.w) << 24;
+  return geometry::Lanes{fractions}.bytes();
 }
 
 }  // namespace vitrine::render

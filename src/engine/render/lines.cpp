@@ -87,13 +87,12 @@ std::vector<LineInstance> grid_lines(geometry::Grid grid, const Viewpoint& view)
   return lines;
 }
 
-std::vector<LineInstance> debug_lines(std::span<const canvas::LineVertex> ends) {
+std::vector<LineInstance> debug_lines(std::span<const DebugDraw::Line> drawn) {
   std::vector<LineInstance> lines;
-  lines.reserve(ends.size() / 2);
-  for (std::size_t at = 0; at + 1 < ends.size(); at += 2) {
-    const canvas::LineVertex& from = ends[at];
-    const canvas::LineVertex& to = ends[at + 1];
-    lines.push_back({from.position, from.color, to.position, to.color, 1.5F});
+  lines.reserve(drawn.size());
+  for (const DebugDraw::Line& line : drawn) {
+    const std::uint32_t color = pack_bytes(as_vector(line.color));
+    lines.push_back({line.from, color, line.to, color, 1.5F});
   }
   return lines;
 }

@@ -21,7 +21,7 @@ struct LineInstance {
 
 // Round what the camera looks at, with cells of a power of ten that suits the distance.
 [[nodiscard]] std::vector<LineInstance> grid_lines(geometry::Grid grid, const Viewpoint& view);
-[[nodiscard]] std::vector<LineInstance> debug_lines(std::span<const canvas::LineVertex> ends);
+[[nodiscard]] std::vector<LineInstance> debug_lines(std::span<const DebugDraw::Line> drawn);
 [[nodiscard]] std::vector<LineInstance> overlay_lines(std::span<const OverlayLine> overlay);
 
 }  // namespace vitrine::render

@@ -51,13 +51,8 @@ const DrawList& Canvas::prepare(World& world, const Viewpoint& viewpoint,
     batch.first += in_world;
   }
 
-  list.lines.clear();
-  if (const auto* debug = std::as_const(world).try_resource<DebugDraw>()) {
-    for (const DebugDraw::Line& line : debug->lines) {
-      list.lines.push_back({line.from, pack(line.color)});
-      list.lines.push_back({line.to, pack(line.color)});
-    }
-  }
+  list.lines = {};
+  if (const auto* debug = std::as_const(world).try_resource<DebugDraw>()) list.lines = debug->lines;
   return list;
 }
 

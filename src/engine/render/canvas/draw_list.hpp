@@ -5,7 +5,7 @@
 // `screen`. All are unlit and two-sided. Blending is premultiplied: ONE, ONE_MINUS_SRC_ALPHA.
 #pragma once
 
-#include <vitrine/engine/math.hpp>
+#include <vitrine/engine/debug_draw.hpp>
 #include <vitrine/entity.hpp>
 
 #include <array>
@@ -48,17 +48,12 @@ struct Batch {
   std::uint8_t shadings = 0;  // Bit n is set if any of its quads has Shading n.
 };
 
-struct LineVertex {
-  Vec3 position;
-  std::uint32_t color;
-};
-
 struct DrawList {
   std::span<const Quad> quads;  // Where Canvas::prepare was told to put them.
   std::vector<std::uint32_t> order;
   std::vector<Batch> world;
-  std::vector<LineVertex> lines;  // In the world, two for each line.
-  std::vector<Batch> screen;      // In pixels from the top left.
+  std::span<const DebugDraw::Line> lines;  // The World's own.
+  std::vector<Batch> screen;               // In pixels from the top left.
 };
 
 }  // namespace vitrine::canvas

@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <bit>
 #include <cstdio>
-#include <cstdlib>
 #include <stdexcept>
 #include <string_view>
+
+#include "game/wire/process.hpp"
 
 namespace vitrine::render {
 namespace {
@@ -14,11 +15,6 @@ constexpr const char* validation_layer = "VK_LAYER_KHRONOS_validation";
 // Devices that stand on another API, such as MoltenVK's, must be asked for.
 constexpr const char* portability_enumeration = "VK_KHR_portability_enumeration";
 constexpr const char* portability_subset = "VK_KHR_portability_subset";
-
-std::string_view environment(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
 
 std::runtime_error no_device(const std::string& cause) {
   return std::runtime_error(
@@ -88,7 +84,7 @@ Device::Device(const RendererOptions& options) : report(options.report), context
 }
 
 void Device::create_instance(const RendererOptions& options) {
-  const bool validate = options.validate || environment("VITRINE_VALIDATE") == "1";
+  const bool validate = options.validate || wire::environment_variable("VITRINE_VALIDATE") == "1";
   std::vector<const char*> extensions;
   if (options.window) extensions = options.window->instance_extensions;
   if (validate) {
@@ -137,7 +133,7 @@ void Device::choose_physical_device() {
   } catch (const vk::InitializationFailedError&) {
     throw no_device("there is no Vulkan device");
   }
-  const std::string_view asked_for = environment("VITRINE_GPU");
+  const std::string asked_for = wire::environment_variable("VITRINE_GPU");
   std::string refusals;
   int best_rank = 0;
   for (vk::raii::PhysicalDevice& candidate : candidates) {
@@ -145,7 +141,7 @@ void Device::choose_physical_device() {
     const std::string name = properties.deviceName.data();
     const auto family = drawing_family(candidate, *surface);
     if (name.find(asked_for) == std::string::npos) {
-      refusals += "; " + name + " does not match VITRINE_GPU=" + std::string{asked_for};
+      refusals += "; " + name + " does not match VITRINE_GPU=" + asked_for;
     } else if (properties.apiVersion < VK_API_VERSION_1_3) {
       refusals += "; " + name + " lacks Vulkan 1.3";
     } else if (!family) {

@@ -9,6 +9,12 @@
 namespace vitrine::render {
 namespace {
 
+// The files in shaders/, compiled to SPIR-V by the build: mesh.vert is shaders::mesh_vert.
+namespace shaders {
+#include "shaders.inc"
+}
+
+using Shader = std::span<const std::uint32_t>;
 using Descriptor = vk::DescriptorType;
 using Format = vk::Format;
 
@@ -78,7 +84,7 @@ Recipe mesh_recipe(Shader vertex, Shader fragment) {
                                {5, 1, Format::eR32G32B32A32Sfloat, offsetof(GlobalTransform, y)},
                                {6, 1, Format::eR32G32B32A32Sfloat, offsetof(GlobalTransform, z)},
                                {10, 1, Format::eR16G16Sfloat, look + offsetof(MeshLook, tiling)}}};
-  if (vertex != Shader::mesh_vert) return recipe;
+  if (vertex.data() != shaders::mesh_vert) return recipe;
   recipe.attributes.insert(recipe.attributes.end(),
                            {{1, 0, Format::eR32G32B32Sfloat, offsetof(Vertex, normal)},
                             {3, 0, Format::eR8G8B8A8Unorm, offsetof(Vertex, color)},
@@ -91,28 +97,28 @@ Recipe mesh_recipe(Shader vertex, Shader fragment) {
 Recipe recipe_for(Program program) {
   switch (program) {
     case Program::mesh:
-      return mesh_recipe(Shader::mesh_vert, Shader::mesh_frag);
+      return mesh_recipe(shaders::mesh_vert, shaders::mesh_frag);
     case Program::shadow:
-      return mesh_recipe(Shader::silhouette_vert, Shader::shadow_frag);
+      return mesh_recipe(shaders::silhouette_vert, shaders::shadow_frag);
     case Program::mask:
-      return mesh_recipe(Shader::silhouette_vert, Shader::silhouette_frag);
+      return mesh_recipe(shaders::silhouette_vert, shaders::silhouette_frag);
     case Program::sky:
-      return {Shader::screen_vert, Shader::sky_frag};
+      return {shaders::screen_vert, shaders::sky_frag};
     case Program::outline:
-      return {Shader::screen_vert, Shader::outline_frag};
+      return {shaders::screen_vert, shaders::outline_frag};
     case Program::smooth_edges:
-      return {Shader::screen_vert, Shader::smooth_edges_frag};
+      return {shaders::screen_vert, shaders::smooth_edges_frag};
     case Program::quads:
-      return {.vertex = Shader::quad_vert,
-              .fragment = Shader::quad_frag,
+      return {.vertex = shaders::quad_vert,
+              .fragment = shaders::quad_frag,
               .strips = true,
               .bindings = {{1, sizeof(std::uint32_t), vk::VertexInputRate::eInstance}},
               .attributes = {{0, 1, Format::eR32Uint, 0}}};
     case Program::lines:
       break;
   }
-  return {.vertex = Shader::line_vert,
-          .fragment = Shader::line_frag,
+  return {.vertex = shaders::line_vert,
+          .fragment = shaders::line_frag,
           .strips = true,
           .bindings = {{1, sizeof(LineInstance), vk::VertexInputRate::eInstance}},
           .attributes = {{0, 1, Format::eR32G32B32Sfloat, offsetof(LineInstance, from)},
@@ -122,8 +128,7 @@ Recipe recipe_for(Program program) {
                          {4, 1, Format::eR32Sfloat, offsetof(LineInstance, width)}}};
 }
 
-vk::raii::ShaderModule load_shader(const Device& device, Shader shader) {
-  const std::span<const std::uint32_t> code = code_of(shader);
+vk::raii::ShaderModule load_shader(const Device& device, Shader code) {
   return device.logical.createShaderModule({.codeSize = code.size_bytes(), .pCode = code.data()});
 }
 

@@ -5,7 +5,6 @@
 #include <compare>
 #include <map>
 
-#include "engine/render/shaders.hpp"
 #include "engine/render/vulkan/device.hpp"
 
 namespace vitrine::render {

@@ -3,13 +3,13 @@
 #include <vitrine/world.hpp>
 
 #include <chrono>
-#include <cstdlib>
 #include <cstring>
 #include <string_view>
 
 #include "engine/render/canvas/canvas.hpp"
 #include "engine/render/vulkan/painter.hpp"
 #include "engine/render/vulkan/swapchain.hpp"
+#include "game/wire/process.hpp"
 
 namespace vitrine::render {
 namespace {
@@ -17,14 +17,12 @@ namespace {
 constexpr std::uint64_t forever = ~std::uint64_t{0};
 
 Quality automatic_quality(const DeviceInfo& device) {
-  const char* asked = std::getenv("VITRINE_QUALITY");
-  const std::string_view name = asked != nullptr ? asked : "";
+  const std::string name = wire::environment_variable("VITRINE_QUALITY");
   if (name.empty()) return device.software ? Quality::low : Quality::high;
   if (name == "low") return Quality::low;
   if (name == "medium") return Quality::medium;
   if (name == "high") return Quality::high;
-  throw std::runtime_error("VITRINE_QUALITY is \"" + std::string{name} +
-                           "\"; make it low, medium or high");
+  throw std::runtime_error("VITRINE_QUALITY is \"" + name + "\"; make it low, medium or high");
 }
 
 QualitySettings settings_for(Quality quality) {

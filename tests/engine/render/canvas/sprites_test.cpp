@@ -176,11 +176,11 @@ TEST_F(Sprites, DebugLinesLastAFrameOrTheirTime) {
   debug.box({0, 0, 0}, {1, 1, 1});
   debug.line({0, 0, 0}, {1, 2, 3}, Color::hex(0xFF0000), 0.15F);
   debug.text({32, 18, 0}, "I");
-  EXPECT_EQ(prepare().lines.size(), 26U);
+  EXPECT_EQ(prepare().lines.size(), 13U);
   EXPECT_LT(glm::distance(drawn().at(0).center, Vec3{960, 180, 0}), 3);
   run_frame();
-  ASSERT_EQ(prepare().lines.size(), 2U);
-  EXPECT_EQ(prepare().lines[1].position, Vec3(1, 2, 3));
+  ASSERT_EQ(prepare().lines.size(), 1U);
+  EXPECT_EQ(prepare().lines[0].to, Vec3(1, 2, 3));
   EXPECT_TRUE(drawn().empty());
   run_frame();
   EXPECT_TRUE(prepare().lines.empty());
