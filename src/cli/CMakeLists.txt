@@ -1,7 +1,7 @@
 find_package(CLI11 REQUIRED)
 
 vitrine_add_program(vitrine
-  SOURCES main.cpp command_line.cpp arguments.cpp terminal.cpp json_object.cpp changes.cpp save.cpp
+  SOURCES main.cpp command_line.cpp arguments.cpp terminal.cpp changes.cpp save.cpp
           info.cpp query.cpp stats.cpp diff.cpp game_session.cpp capture.cpp watch.cpp systems.cpp
           edits.cpp input_file.cpp record.cpp break.cpp history.cpp find.cpp doctor.cpp
           projects.cpp shell/bash.cpp shell/fish.cpp shell/man_page.cpp shell/zsh.cpp

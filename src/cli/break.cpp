@@ -2,7 +2,6 @@
 #include "cli/changes.hpp"
 #include "cli/commands.hpp"
 #include "cli/game_session.hpp"
-#include "cli/json_object.hpp"
 #include "cli/save.hpp"
 #include "cli/terminal.hpp"
 #include "console/history/breakpoints.hpp"

@@ -4,7 +4,6 @@
 #include "cli/arguments.hpp"
 #include "cli/commands.hpp"
 #include "cli/game_session.hpp"
-#include "cli/json_object.hpp"
 #include "cli/save.hpp"
 #include "cli/terminal.hpp"
 

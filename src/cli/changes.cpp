@@ -39,8 +39,7 @@ std::string onset_line(diagnosis::Onset onset) {
 }
 
 std::string onset_json(diagnosis::Onset onset) {
-  if (onset == diagnosis::Onset::seen) return "null";
-  return onset == diagnosis::Onset::before_start ? "\"before_start\"" : "\"in_gap\"";
+  return onset == diagnosis::Onset::seen ? "null" : '"' + std::string(name_of(onset)) + '"';
 }
 
 JsonObject& add_missing(JsonObject& json, const diagnosis::MissingFrames& missing) {

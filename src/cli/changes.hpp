@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/json_object.hpp"
+#include "cli/terminal.hpp"
 #include "console/history/walk.hpp"
 #include "console/query/diff.hpp"
 

@@ -5,7 +5,6 @@
 #include "base/text/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/input_file.hpp"
-#include "cli/json_object.hpp"
 #include "cli/terminal.hpp"
 
 namespace vitrine::cli {
@@ -16,8 +15,8 @@ using diagnosis::Finding;
 // An entry of --ignore is KIND, or KIND:SUBJECT.
 void check_ignored_kinds(const std::vector<std::string>& entries) {
   std::vector<std::string> kinds;
-  kinds.reserve(diagnosis::finding_kinds.size());
-  for (const auto& kind : diagnosis::finding_kinds) kinds.emplace_back(kind.name);
+  for (const auto& kind : type_of<diagnosis::FindingKind>().enumerators)
+    kinds.emplace_back(kind.name);
   for (const std::string& entry : entries) {
     const std::string kind = entry.substr(0, entry.find(':'));
     if (std::find(kinds.begin(), kinds.end(), kind) != kinds.end()) continue;

@@ -5,7 +5,6 @@
 #include "cli/arguments.hpp"
 #include "cli/commands.hpp"
 #include "cli/game_session.hpp"
-#include "cli/json_object.hpp"
 #include "cli/terminal.hpp"
 #include "console/hub/edit_requests.hpp"
 
@@ -15,7 +14,7 @@ namespace {
 void check_edit_query(const std::string& query) {
   // An unset shell variable must not stand for the whole World.
   if (text::trim(query).empty()) {
-    throw Failure{"the query is empty; write '*' for every entity", ExitStatus::wrong_call};
+    throw wrong_call("the query is empty; write '*' for every entity");
   }
   check_query_syntax(query);
 }
@@ -46,8 +45,7 @@ class Editor {
     const analysis::Field field = field_named(view_, target ? text.substr(0, bracket) : text);
     wire::ComponentName name = hub::component_name(view_.schema(), field.component);
     if (!field.path.empty() || (name.role == Role::relation) != target.has_value()) {
-      throw Failure{text + " is not a component, a tag, or a pair such as ChildOf(#42)",
-                    ExitStatus::wrong_call};
+      throw wrong_call(text + " is not a component, a tag, or a pair such as ChildOf(#42)");
     }
     name.target = target.value_or(Entity{});
     return name;
@@ -116,7 +114,7 @@ void run_set(const Options& options) {
   const wire::ComponentName component =
       hub::component_name(editor.view().schema(), field.component);
   if (component.role != Role::component && component.role != Role::resource) {
-    throw Failure{field.name + " is not part of a component or a resource", ExitStatus::wrong_call};
+    throw wrong_call(field.name + " is not part of a component or a resource");
   }
   const bool resource = component.role == Role::resource;
   const std::vector<Entity> entities = resource ? std::vector<Entity>() : editor.matches();

@@ -8,8 +8,8 @@
 #include <mutex>
 #include <optional>
 
-#include "cli/json_object.hpp"
 #include "cli/options.hpp"
+#include "cli/terminal.hpp"
 #include "console/hub/hub.hpp"
 #include "console/hub/standstill.hpp"
 

@@ -7,7 +7,6 @@
 #include "cli/changes.hpp"
 #include "cli/commands.hpp"
 #include "cli/input_file.hpp"
-#include "cli/json_object.hpp"
 #include "cli/terminal.hpp"
 #include "console/formats/json_text.hpp"
 #include "console/formats/text_table.hpp"

@@ -1,7 +1,6 @@
 #include "base/text/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/input_file.hpp"
-#include "cli/json_object.hpp"
 #include "cli/terminal.hpp"
 #include "console/formats/json_shape.hpp"
 #include "console/formats/json_value_writer.hpp"

@@ -1,31 +1,15 @@
 #include "cli/input_file.hpp"
 
 #include <algorithm>
-#include <array>
-#include <filesystem>
 
-#include "base/file_io.hpp"
 #include "cli/arguments.hpp"
 #include "cli/terminal.hpp"
 #include "console/formats/files.hpp"
 
 namespace vitrine::cli {
-namespace {
-
-// A pipe can be read only once, so it is left to the reader of snapshots.
-bool holds_recording(const std::string& path) {
-  std::error_code ignored;
-  if (!std::filesystem::is_regular_file(path, ignored)) return false;
-  std::array<std::byte, 8> start{};
-  const std::size_t size = require(require(detail::InputFile::open(path)).read(start));
-  if (size < start.size()) return formats::extension_of(path) == ".vrec";
-  return recording::has_recording_magic(start);
-}
-
-}  // namespace
 
 InputFile::InputFile(std::string path) : path_(std::move(path)) {
-  if (!holds_recording(path_)) return;
+  if (!diagnosis::holds_recording(path_)) return;
   const diagnosis::SharedRecording opened = require(recording::Recording::open(path_));
   const auto tell_notes = [opened, path = path_](std::size_t told) {
     const std::vector<std::string> notes = opened->notes();
@@ -72,8 +56,7 @@ std::size_t InputFile::position_of(std::uint64_t frame) const {
   if (const std::optional<std::size_t> position = recording()->find_number(frame)) return *position;
   const std::span<const recording::FrameSummary> frames = recording_->frames();
   const auto [low, high] =
-      std::minmax_element(frames.begin(), frames.end(),
-                          [](const auto& a, const auto& b) { return a.number < b.number; });
+      std::ranges::minmax_element(frames, {}, &recording::FrameSummary::number);
   const bool in_gap = frame > low->number && frame < high->number;
   throw wrong_call(path_ + " has no frame " + std::to_string(frame) + "; it holds frames " +
                    std::to_string(low->number) + " to " + std::to_string(high->number) +

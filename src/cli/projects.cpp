@@ -3,7 +3,6 @@
 
 #include "cli/commands.hpp"
 #include "cli/interruption.hpp"
-#include "cli/json_object.hpp"
 #include "cli/terminal.hpp"
 #include "project/build/build.hpp"
 #include "project/build/create.hpp"

@@ -85,7 +85,7 @@ void run_query(const Options& options) {
 }
 
 void run_export(const Options& options) {
-  if (!formats::format_of(options.output)) {
+  if (!formats::names_a_snapshot(options.output)) {
     throw wrong_call(options.output + ": the name must end in .vsnap, .json or .csv");
   }
   save_file(open_file(options), options.output);

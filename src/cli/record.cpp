@@ -3,7 +3,6 @@
 #include "cli/commands.hpp"
 #include "cli/game_session.hpp"
 #include "cli/interruption.hpp"
-#include "cli/json_object.hpp"
 #include "cli/terminal.hpp"
 #include "console/hub/time_travel.hpp"
 

@@ -25,7 +25,7 @@ void interrupt(int signal) {
 void save_file(const Snapshot& snapshot, const std::string& path) {
   const auto on_interrupt = std::signal(SIGINT, interrupt);
   const auto on_terminate = std::signal(SIGTERM, interrupt);
-  const Status saved = formats::format_of(path)
+  const Status saved = formats::names_a_snapshot(path)
                            ? formats::save_snapshot(snapshot, path, interruption.get_token())
                            : write_snapshot(snapshot, path);
   std::signal(SIGINT, on_interrupt);

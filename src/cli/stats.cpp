@@ -4,7 +4,6 @@
 #include "base/text/text.hpp"
 #include "cli/arguments.hpp"
 #include "cli/commands.hpp"
-#include "cli/json_object.hpp"
 #include "cli/terminal.hpp"
 #include "console/formats/text_table.hpp"
 #include "console/query/statistics.hpp"

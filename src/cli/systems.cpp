@@ -1,7 +1,6 @@
 #include "base/text/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/game_session.hpp"
-#include "cli/json_object.hpp"
 #include "cli/terminal.hpp"
 #include "console/formats/text_table.hpp"
 

@@ -9,7 +9,11 @@
 #include <string_view>
 #include <utility>
 
+#include "console/formats/json_object.hpp"
+
 namespace vitrine::cli {
+
+using formats::JsonObject;
 
 enum class ExitStatus : std::uint8_t { success = 0, failed = 1, wrong_call = 2 };
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "base/file_io.hpp"
+#include "base/file_names.hpp"
 #include "base/text/encoding.hpp"
 #include "base/text/text.hpp"
 #include "console/formats/json_snapshot.hpp"
@@ -13,6 +14,8 @@
 
 namespace vitrine::formats {
 namespace {
+
+using detail::has_ending;
 
 // Enough of a file to tell its format, also behind a byte-order mark and blank lines.
 constexpr std::size_t sniffed_bytes = 4096;
@@ -95,18 +98,8 @@ Result<Snapshot> open_any(const std::string& path) {
 
 }  // namespace
 
-std::string extension_of(std::string_view path) {
-  const std::size_t dot = path.find_last_of("./\\");
-  if (dot == std::string_view::npos || path[dot] != '.') return {};
-  return text::lower_case(path.substr(dot));
-}
-
-std::optional<FileFormat> format_of(std::string_view path) {
-  const std::string extension = extension_of(path);
-  if (extension == ".vsnap") return FileFormat::vsnap;
-  if (extension == ".json") return FileFormat::json;
-  if (extension == ".csv") return FileFormat::csv;
-  return std::nullopt;
+bool names_a_snapshot(std::string_view path) {
+  return has_ending(path, ".vsnap") || has_ending(path, ".json") || has_ending(path, ".csv");
 }
 
 Result<Snapshot> open_snapshot(const std::string& path) {
@@ -119,11 +112,10 @@ Result<Snapshot> open_snapshot(const std::string& path) {
 
 Status save_snapshot(const Snapshot& snapshot, const std::string& path,
                      const std::stop_token& stop) {
-  const std::optional<FileFormat> format = format_of(path);
-  if (!format) return Error{path + ": the name must end in .vsnap, .json or .csv"};
+  if (!names_a_snapshot(path)) return Error{path + ": the name must end in .vsnap, .json or .csv"};
   if (stop.stop_requested()) return Error{"cancelled"};
-  if (format == FileFormat::vsnap) return write_snapshot(snapshot, path);
-  if (format == FileFormat::json) {
+  if (has_ending(path, ".vsnap")) return write_snapshot(snapshot, path);
+  if (has_ending(path, ".json")) {
     return write_file(path,
                       [&](const Sink& sink) { return write_json_snapshot(snapshot, sink, stop); });
   }

@@ -4,20 +4,14 @@
 #include <vitrine/snapshot.hpp>
 #include <vitrine/status.hpp>
 
-#include <cstdint>
-#include <optional>
 #include <stop_token>
 #include <string>
 #include <string_view>
 
 namespace vitrine::formats {
 
-enum class FileFormat : std::uint8_t { vsnap, json, csv };
-
-// In lower case, with its dot; or empty.
-[[nodiscard]] std::string extension_of(std::string_view path);
-// By extension.
-[[nodiscard]] std::optional<FileFormat> format_of(std::string_view path);
+// Whether its extension is one that save_snapshot() takes.
+[[nodiscard]] bool names_a_snapshot(std::string_view path);
 
 // Goes by what the file holds, whatever its name.
 Result<Snapshot> open_snapshot(const std::string& path);

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "base/text/text.hpp"
+#include "console/formats/json_object.hpp"
 #include "console/formats/json_snapshot.hpp"
 #include "console/formats/json_text.hpp"
 #include "console/formats/json_value_writer.hpp"
@@ -37,9 +38,9 @@ class JsonSnapshotWriter {
     section("notes", snapshot_.notes,
             [&](const std::string& note, std::size_t) { append_json_text(out_, note); });
     section("types", schema_.types,
-            [&](const SchemaType& type, std::size_t i) { write_type(type, i); });
+            [&](const SchemaType& type, std::size_t i) { out_ += type_json(type, i).line(); });
     section("components", schema_.components, [&](const SchemaComponent& component, std::size_t i) {
-      write_component(component, i);
+      out_ += component_json(component, i).line();
     });
     section("tables", snapshot_.tables,
             [&](const Table& table, std::size_t) { write_table(table); });
@@ -48,8 +49,7 @@ class JsonSnapshotWriter {
       write_rows({&pool.component, 1}, pool.blocks);
     });
     section("attachments", snapshot_.attachments, [&](const Attachment& attachment, std::size_t) {
-      open_named(attachment.name);
-      key("bytes") += '"' + text::hex_text(attachment.bytes) + "\"}";
+      out_ += named(attachment.name).text("bytes", text::hex_text(attachment.bytes)).line();
     });
     out_ += "\n}\n";
   }
@@ -82,68 +82,53 @@ class JsonSnapshotWriter {
     return out_ += ": ";
   }
 
-  void open_named(const std::string& name) {
-    out_ += '{';
-    append_json_text(key("name"), name);
+  static JsonObject named(const std::string& name) { return JsonObject().exact_text("name", name); }
+
+  [[nodiscard]] JsonObject field_json(const SchemaField& field) const {
+    JsonObject json = named(field.name);
+    json.text("type", type_ids_[field.type]).count("offset", field.offset);
+    if (field.min != SchemaField{}.min) json.number("min", field.min);
+    if (field.max != SchemaField{}.max) json.number("max", field.max);
+    if (!field.unit.empty()) json.exact_text("unit", field.unit);
+    if (!field.tooltip.empty()) json.exact_text("tooltip", field.tooltip);
+    if (field.color) json.flag("color", true);
+    if (field.hidden) json.flag("hidden", true);
+    if (field.read_only) json.flag("read_only", true);
+    return json;
   }
 
-  void number(std::string_view name, std::uint64_t value) { key(name) += std::to_string(value); }
-  void flag(std::string_view name, bool value) {
-    if (value) key(name) += "true";
-  }
-
-  void write_field(const SchemaField& field) {
-    open_named(field.name);
-    append_json_string(key("type"), type_ids_[field.type]);
-    number("offset", field.offset);
-    if (field.min != SchemaField{}.min) append_json_number(key("min"), field.min);
-    if (field.max != SchemaField{}.max) append_json_number(key("max"), field.max);
-    if (!field.unit.empty()) append_json_text(key("unit"), field.unit);
-    if (!field.tooltip.empty()) append_json_text(key("tooltip"), field.tooltip);
-    flag("color", field.color);
-    flag("hidden", field.hidden);
-    flag("read_only", field.read_only);
-    out_ += '}';
-  }
-
-  void write_type(const SchemaType& type, std::size_t index) {
-    open_named(type.name);
-    if (type_ids_[index] != type.name) append_json_string(key("id"), type_ids_[index]);
-    append_json_string(key("kind"), kind_names[static_cast<std::size_t>(type.kind)]);
-    number("size", type.size);
-    if (type.memory_size != type.size) number("memory_size", type.memory_size);
+  [[nodiscard]] JsonObject type_json(const SchemaType& type, std::size_t index) const {
+    JsonObject json = named(type.name);
+    if (type_ids_[index] != type.name) json.text("id", type_ids_[index]);
+    json.text("kind", kind_names[static_cast<std::size_t>(type.kind)]).count("size", type.size);
+    if (type.memory_size != type.size) json.count("memory_size", type.memory_size);
     if (has_element_type(type.kind) || type.element != 0) {
-      append_json_string(key("element"), type_ids_[type.element]);
+      json.text("element", type_ids_[type.element]);
     }
-    if (type.count != 0) number("count", type.count);
-    if (type.text_offset) number("text_offset", *type.text_offset);
-    flag("raw", type.raw);
-    if (!type.fields.empty()) {
-      key("fields");
-      list(type.fields, [&](const SchemaField& field) { write_field(field); });
+    if (type.count != 0) json.count("count", type.count);
+    if (type.text_offset) json.count("text_offset", *type.text_offset);
+    if (type.raw) json.flag("raw", true);
+    std::vector<JsonObject> fields, enumerators;
+    for (const SchemaField& field : type.fields) fields.push_back(field_json(field));
+    for (const SchemaEnumerator& enumerator : type.enumerators) {
+      enumerators.push_back(named(enumerator.name).raw("value", std::to_string(enumerator.value)));
     }
-    if (!type.enumerators.empty()) {
-      key("enumerators");
-      list(type.enumerators, [&](const SchemaEnumerator& enumerator) {
-        open_named(enumerator.name);
-        key("value") += std::to_string(enumerator.value) + '}';
-      });
-    }
-    out_ += '}';
+    if (!fields.empty()) json.objects("fields", fields);
+    if (!enumerators.empty()) json.objects("enumerators", enumerators);
+    return json;
   }
 
-  void write_component(const SchemaComponent& component, std::size_t index) {
-    open_named(component.name);
-    if (component_ids_[index] != component.name) {
-      append_json_string(key("id"), component_ids_[index]);
-    }
-    append_json_string(key("type"), type_ids_[component.type]);
-    append_json_string(key("role"), role_names[static_cast<std::size_t>(component.role)]);
-    append_json_string(key("storage"), storage_names[static_cast<std::size_t>(component.storage)]);
-    if (component.tag_number) number("tag_number", *component.tag_number);
-    if (component.target) append_json_string(key("target"), to_string(component.target));
-    if (!component.origin.empty()) append_json_string(key("origin"), component.origin);
-    out_ += '}';
+  [[nodiscard]] JsonObject component_json(const SchemaComponent& component,
+                                          std::size_t index) const {
+    JsonObject json = named(component.name);
+    if (component_ids_[index] != component.name) json.text("id", component_ids_[index]);
+    json.text("type", type_ids_[component.type])
+        .text("role", role_names[static_cast<std::size_t>(component.role)])
+        .text("storage", storage_names[static_cast<std::size_t>(component.storage)]);
+    if (component.tag_number) json.count("tag_number", *component.tag_number);
+    if (component.target) json.text("target", to_string(component.target));
+    if (!component.origin.empty()) json.text("origin", component.origin);
+    return json;
   }
 
   void write_table(const Table& table) {

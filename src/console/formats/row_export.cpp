@@ -3,10 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/file_names.hpp"
 #include "base/text/text.hpp"
-#include "console/formats/files.hpp"
 #include "console/formats/json_text.hpp"
-#include "console/formats/json_value_writer.hpp"
 #include "console/formats/text_table.hpp"
 #include "console/query/cells.hpp"
 #include "console/query/marks.hpp"
@@ -140,14 +139,7 @@ class RowWriter {
   void append_json_member(const JsonValueWriter& values, Source& column, analysis::Row row) {
     if (column.relation) {
       const std::vector<analysis::Link> links = view_.links_from(row, column.field.component);
-      for (const analysis::Link& link : links) {
-        out_ += &link == links.data() ? column.key + '[' : ", ";
-        const bool has_data = link.data.type().size != 0;
-        out_ += (has_data ? "{\"target\": \"" : "\"") + to_string(link.target) + '"';
-        if (has_data) values.append(out_ += ", \"value\": ", link.data);
-        if (has_data) out_ += '}';
-      }
-      if (!links.empty()) out_ += ']';
+      if (!links.empty()) append_json_links(out_ += column.key, values, links);
     } else if (const analysis::Value value = column.reader(row).at(column.field.path)) {
       out_ += column.key;
       if (!column.tag) return values.append(out_, value);
@@ -191,6 +183,21 @@ std::string csv_text(std::string_view text) {
 
 }  // namespace
 
+void append_json_links(std::string& out, const JsonValueWriter& values,
+                       std::span<const analysis::Link> links) {
+  for (const analysis::Link& link : links) {
+    out += &link == links.data() ? "[" : ", ";
+    const std::string target = '"' + to_string(link.target) + '"';
+    if (link.data.type().size == 0) {
+      out += target;
+      continue;
+    }
+    values.append(out += "{\"target\": " + target + ", \"value\": ", link.data);
+    out += '}';
+  }
+  out += ']';
+}
+
 std::string spreadsheet_cell(std::string_view text, char separator) {
   std::string cell = separator == '\t' ? text::printable(text) : csv_text(text);
   const std::string_view start = text::trim(cell).substr(0, 1);
@@ -233,10 +240,9 @@ std::string rows_text(const analysis::View& view, const analysis::RowList& rows,
 }
 
 std::optional<RowFormat> row_format_of(std::string_view path) {
-  const std::string extension = extension_of(path);
-  if (extension == ".csv") return RowFormat::csv;
-  if (extension == ".tsv") return RowFormat::tsv;
-  if (extension == ".json") return RowFormat::json;
+  if (detail::has_ending(path, ".csv")) return RowFormat::csv;
+  if (detail::has_ending(path, ".tsv")) return RowFormat::tsv;
+  if (detail::has_ending(path, ".json")) return RowFormat::json;
   return std::nullopt;
 }
 

@@ -12,6 +12,7 @@
 #include <string>
 #include <string_view>
 
+#include "console/formats/json_value_writer.hpp"
 #include "console/formats/output.hpp"
 #include "console/query/view.hpp"
 
@@ -37,6 +38,10 @@ Status write_rows(const analysis::View& view, const analysis::RowList& rows,
 Status export_rows(const analysis::View& view, const analysis::RowList& rows,
                    std::span<const analysis::Field> columns, const std::string& path,
                    const std::stop_token& stop = {});
+
+// The pairs of a relation, at least one: their targets, each with its data if there is any.
+void append_json_links(std::string& out, const JsonValueWriter& values,
+                       std::span<const analysis::Link> links);
 
 // One cell of a spreadsheet that holds `text` as text, for tables that write_rows() does not make.
 [[nodiscard]] std::string spreadsheet_cell(std::string_view text, char separator);

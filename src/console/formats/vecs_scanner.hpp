@@ -1,5 +1,6 @@
-// Reads the almost-JSON that VECS games write, which no JSON library accepts: strings hold raw
-// control bytes and any encoding, and numbers may be nan, inf or have a decimal comma.
+// Reads the almost-JSON that VECS games write, which simdjson refuses: strings hold raw control
+// bytes and any encoding, and numbers may be nan, inf or have a decimal comma. The text cannot be
+// mended for simdjson first, since only a row's columns tell whether 1,500000 is one value or two.
 #pragma once
 
 #include <vitrine/status.hpp>

@@ -11,10 +11,7 @@ namespace vitrine::diagnosis {
 namespace {
 
 Parting parting_at(Entity entity, const analysis::Change& change) {
-  Parting parting;
-  parting.entity = entity;
-  parting.change = change;
-  return parting;
+  return {.entity = entity, .change = change};
 }
 
 // The first difference, with no Moment yet.

@@ -27,8 +27,7 @@ struct Headcount {
 
 // The counts from the last frame at which the population was at its lowest.
 std::vector<Headcount> since_low_point(const std::vector<Headcount>& counts) {
-  const auto low = std::min_element(counts.rbegin(), counts.rend(),
-                                    [](const auto& a, const auto& b) { return a.count < b.count; });
+  const auto low = std::ranges::min_element(counts.rbegin(), counts.rend(), {}, &Headcount::count);
   std::vector<Headcount> rest(low.base() - 1, counts.end());
   if (rest.size() > 1) rest[0].frame = rest[1].frame - 1;
   return rest;

@@ -1,10 +1,8 @@
 #include "console/history/history.hpp"
 
 #include <algorithm>
-#include <array>
 
-#include "console/formats/json_text.hpp"
-#include "console/formats/json_value_writer.hpp"
+#include "console/formats/row_export.hpp"
 #include "console/history/excerpt.hpp"
 #include "console/query/cells.hpp"
 #include "console/query/diff.hpp"
@@ -39,7 +37,7 @@ class FieldTracker {
   explicit FieldTracker(std::string key) : key_(std::move(key)) {}
 
   struct Reading {
-    std::vector<std::pair<Entity, analysis::Value>> values;  // one, or one for each pair
+    std::vector<analysis::Link> values;  // one, or one for each pair
     bool pairs = false;
   };
 
@@ -49,7 +47,7 @@ class FieldTracker {
     Reading reading{.pairs = analysis::is_relation(schema_->components[field_->component].role)};
     const auto add = [&](Entity target, analysis::Value whole) {
       if (const analysis::Value value = whole.at(field_->path))
-        reading.values.emplace_back(target, value);
+        reading.values.push_back({.target = target, .data = value});
     };
     if (schema_->components[field_->component].role == Role::resource) {
       add({}, view.pool_value(field_->component));
@@ -66,26 +64,21 @@ class FieldTracker {
   // Both are of the last reading.
   [[nodiscard]] static std::string text(const Reading& reading) {
     std::string text;
-    for (const auto& [target, value] : reading.values) {
+    for (const analysis::Link& one : reading.values) {
       if (!text.empty()) text += ", ";
-      if (reading.pairs) text += to_string(target) + (has_data(value) ? " " : "");
-      if (has_data(value)) text += analysis::value_text(value);
+      if (reading.pairs) text += to_string(one.target) + (has_data(one.data) ? " " : "");
+      if (has_data(one.data)) text += analysis::value_text(one.data);
     }
     return text;
   }
 
   [[nodiscard]] std::string json(const Reading& reading) const {
     if (reading.values.empty()) return "null";
+    if (!reading.pairs && !has_data(reading.values[0].data)) return "true";
     std::string json;
-    for (const auto& [target, value] : reading.values) {
-      std::string data = "true";
-      if (has_data(value)) writer_->append(data.erase(), value);
-      if (!reading.pairs) return data;
-      const std::string handle = formats::json_string(to_string(target));
-      json += json.empty() ? "[" : ", ";
-      json += has_data(value) ? "{\"target\": " + handle + ", \"value\": " + data + '}' : handle;
-    }
-    return json + ']';
+    reading.pairs ? append_json_links(json, *writer_, reading.values)
+                  : writer_->append(json, reading.values[0].data);
+    return json;
   }
 
  private:
@@ -107,7 +100,7 @@ class FieldTracker {
 bool same_reading(const FieldTracker::Reading& a, const FieldTracker::Reading& b) {
   return std::equal(a.values.begin(), a.values.end(), b.values.begin(), b.values.end(),
                     [](const auto& x, const auto& y) {
-                      return x.first == y.first && analysis::same_value(x.second, y.second);
+                      return x.target == y.target && analysis::same_value(x.data, y.data);
                     });
 }
 
@@ -129,12 +122,6 @@ Sort sort_of(const analysis::Change& change) {
 }
 
 }  // namespace
-
-std::string_view name_of(HistoryEntry::Sort sort) {
-  constexpr std::array<std::string_view, 5> names{"spawned", "destroyed", "added", "removed",
-                                                  "changed"};
-  return names[static_cast<std::size_t>(sort)];
-}
 
 Result<History> field_history(const SharedRecording& recording, Entity entity,
                               std::string_view field, const Job& job) {

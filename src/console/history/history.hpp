@@ -24,8 +24,6 @@ struct HistoryEntry {
   Onset onset = Onset::seen;
 };
 
-[[nodiscard]] std::string_view name_of(HistoryEntry::Sort sort);
-
 struct History {
   std::vector<HistoryEntry> entries;  // oldest first
   bool entity_seen = false;           // It was alive at some moment.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text/text.hpp"
+#include "console/history/wording.hpp"
 
 namespace vitrine::diagnosis {
 namespace {
@@ -73,10 +74,7 @@ std::string MissingFrames::text() const {
   }
   if (others != 0) parts.push_back(text::count_text(others) + " more");
   if (open_ended_) parts.push_back("any from " + std::to_string(*open_ended_) + " on");
-  const std::string last = parts.back();
-  parts.pop_back();
-  return "frames " + text::join(parts, ", ") + (parts.empty() ? "" : " and ") + last +
-         " are missing";
+  return "frames " + listed(parts) + " are missing";
 }
 
 }  // namespace vitrine::diagnosis

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <map>
 
+#include "base/bytes.hpp"
 #include "base/text/text.hpp"
 #include "console/history/check.hpp"
 
@@ -36,16 +37,13 @@ struct LaidOutField {
 };
 
 std::size_t size_in_order(const std::vector<LaidOutField>& fields) {
-  const auto rounded_up = [](std::size_t n, std::size_t unit) {
-    return (n + unit - 1) / unit * unit;
-  };
   std::size_t size = 0;
   std::size_t alignment = 1;
   for (const LaidOutField& field : fields) {
-    size = rounded_up(size, field.alignment) + field.size;
+    size = detail::round_up_to(size, field.alignment) + field.size;
     alignment = std::max(alignment, field.alignment);
   }
-  return rounded_up(size, alignment);
+  return detail::round_up_to(size, alignment);
 }
 
 void count_structures(const Schema& schema, TypeIndex index, std::size_t instances,
@@ -70,8 +68,7 @@ std::optional<Finding> padding_finding(const Schema& schema, const SchemaType& t
   }
   // Otherwise it has hidden members or an alignas, and the advice could be wrong.
   if (type.raw || size_in_order(fields) != type.memory_size) return std::nullopt;
-  std::stable_sort(fields.begin(), fields.end(),
-                   [](const auto& a, const auto& b) { return a.alignment > b.alignment; });
+  std::ranges::stable_sort(fields, std::greater(), &LaidOutField::alignment);
   const std::size_t best = std::min<std::size_t>(size_in_order(fields), type.memory_size);
   const std::size_t saved = type.memory_size - best;
   if (saved * 100 < type.memory_size * least_padding_percent ||

@@ -1,8 +1,12 @@
 #include "console/history/walk.hpp"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
+#include "base/file_io.hpp"
+#include "base/file_names.hpp"
+#include "base/paths.hpp"
 #include "game/recording/player.hpp"
 
 namespace vitrine::diagnosis {
@@ -58,6 +62,16 @@ class Walker {
 };
 
 }  // namespace
+
+bool holds_recording(const std::string& path) {
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(detail::native_path(path), ignored)) return false;
+  std::array<std::byte, 8> start{};
+  Result<detail::InputFile> file = detail::InputFile::open(path);
+  const Result<std::size_t> size = file ? file->read(start) : file.error();
+  if (size && *size < start.size()) return detail::has_ending(path, ".vrec");
+  return recording::has_recording_magic(start);
+}
 
 Moment moment_of(const recording::Recording& recording, std::size_t position) {
   return {position, recording.frames()[position].number};

@@ -13,12 +13,16 @@
 #include <string>
 #include <string_view>
 
+#include "console/history/enum_name.hpp"
 #include "console/history/missing_frames.hpp"
 #include "game/recording/recording.hpp"
 
 namespace vitrine::diagnosis {
 
 using SharedRecording = std::shared_ptr<const recording::Recording>;
+
+// False for a pipe, which can be read only once, and so is left to the reader of snapshots.
+[[nodiscard]] bool holds_recording(const std::string& path);
 
 // Which frames to look at, and how to follow or end the work. Stopped, it fails with "cancelled".
 struct Job {

@@ -25,6 +25,14 @@ QString bytes_text(std::uint64_t bytes) { return to_qt(text::bytes_text(bytes));
 
 QString printable_text(std::string_view bytes) { return to_qt(text::printable(bytes)); }
 
+QStringList printable_texts(const std::vector<std::string>& texts) {
+  QStringList list;
+  for (const std::string& text : texts) list << printable_text(text);
+  return list;
+}
+
+QString capitalised(const QString& text) { return text.left(1).toUpper() + text.mid(1); }
+
 QString duration_text(double seconds) {
   if (seconds >= 0.9995) return three_digits(seconds, "s");
   if (seconds >= 0.9995e-3) return three_digits(seconds * 1e3, "ms");

@@ -2,9 +2,10 @@
 // "<b>" for markup and "&" for a mnemonic.
 #pragma once
 
-#include <QString>
+#include <QStringList>
 #include <cstdint>
 #include <string_view>
+#include <vector>
 
 class QLabel;
 
@@ -23,6 +24,8 @@ namespace vitrine::app {
 
 // Any bytes from a game, as one line.
 [[nodiscard]] QString printable_text(std::string_view bytes);
+[[nodiscard]] QStringList printable_texts(const std::vector<std::string>& texts);
+[[nodiscard]] QString capitalised(const QString& text);
 [[nodiscard]] QString tooltip_text(const QString& text);
 [[nodiscard]] QString menu_text(QString text);
 // `role` picks a style from the theme: "dim", "title", "figure" or "error".

@@ -127,7 +127,7 @@ void add_structure_commands(Workspace& workspace) {
                      [&workspace, member, group = workspace.selection.group(),
                       game = workspace.edits.game_id()](auto name) {
                        if (!workspace.activity.check(workspace.edits.check_game(game))) return;
-                       (workspace.edits.*member)(group, std::move(name));
+                       (workspace.edits.*member)(group, name);
                      });
     };
   };
@@ -135,7 +135,7 @@ void add_structure_commands(Workspace& workspace) {
                 "Spawn an entity",
                 Icon::add,
                 {"Ctrl+N"},
-                [&edits] { edits.spawn({}); },
+                [&edits] { edits.spawn(); },
                 [&edits] { return edits.obstacle(); },
                 {},
                 true});

@@ -59,12 +59,11 @@ void save_from_dialog(Workspace& workspace) {
     const QString name = QFileInfo(path).fileName();
     workspace.activity.start_writing(
         "Saving " + name,
-        [view, path](const std::stop_token& stop) -> Result<bool> {
-          const Status status =
-              formats::save_snapshot(view->snapshot(), QFile::encodeName(path).toStdString(), stop);
-          return status ? Result<bool>(true) : status.error();
+        [view, path](const std::stop_token& stop) {
+          return formats::save_snapshot(view->snapshot(), QFile::encodeName(path).toStdString(),
+                                        stop);
         },
-        [&workspace, path, name](bool) {
+        [&workspace, path, name] {
           if (!path.endsWith(".csv", Qt::CaseInsensitive)) remember_file(workspace.settings, path);
           workspace.activity.tell("Saved " + name);
         });

@@ -77,10 +77,8 @@ class ShortcutsDialog : public QDialog {
     model_.rows.clear();
     for (const Commands::Entry* entry : shown_) {
       const Command& command = entry->command;
-      QString menu = command.id.section('.', 0, 0);
-      menu[0] = menu[0].toUpper();
       model_.rows.push_back({{{.text = QString(command.text).remove("…")},
-                              {menu, Tone::dim},
+                              {capitalised(command.id.section('.', 0, 0)), Tone::dim},
                               {.text = command.keys.toString(QKeySequence::NativeText),
                                .note = command.keys == entry->usual_keys ? "" : "changed"}}});
     }

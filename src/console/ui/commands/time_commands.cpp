@@ -12,11 +12,10 @@ namespace {
 void record_to_file(Workspace& workspace) {
   const auto game = workspace.subjects.game();
   if (game->time_travel().state().writing) {
-    const auto finish = [game](const std::stop_token&) -> Result<bool> {
+    return workspace.activity.start_writing("Finishing the recording", [game](const auto&) {
       game->time_travel().stop_file();
-      return true;
-    };
-    return workspace.activity.start_writing("Finishing the recording", finish, [](bool) {});
+      return Status();
+    });
   }
   choose_save_path(
       workspace, "Record to a file", {"Recording (*.vrec)"},

@@ -16,10 +16,11 @@ namespace vitrine::app {
 // The long jobs that the user asked for, such as saving, and what the console has to tell them.
 class Activity {
  public:
-  // Like Job::start(), beside any others. `work` returns a Result, and `done` gets its value; an
-  // error is reported.
-  template <class Work, class Done>
-  void start(const QString& title, Work work, Done done) {
+  // Like Job::start(), beside any others. `work` returns a Status, or a Result whose value `done`
+  // gets; an error is reported.
+  template <class Work, class Done = void (*)()>
+  void start(
+      const QString& title, Work work, Done done = [] {}) {
     const auto task = tasks_.emplace(tasks_.end());
     task->title = title;
     task->job.start(std::move(work), [this, task, done = std::move(done)](auto result) mutable {
@@ -27,15 +28,19 @@ class Activity {
       step_.clear();
       changed.notify();
       if (!result) return fail(result.error());
-      done(std::move(*result));
+      if constexpr (std::is_same_v<decltype(result), Status>) {
+        done();
+      } else {
+        done(std::move(*result));
+      }
     });
     changed.notify();
   }
 
   // The same for a job that writes a file. The window waits for these before it closes.
-  template <class Work, class Done>
-  void start_writing(const QString& title, Work work, Done done) {
-    start(title, std::move(work), std::move(done));
+  template <class... Steps>
+  void start_writing(const QString& title, Steps... steps) {
+    start(title, std::move(steps)...);
     tasks_.back().writes = true;
   }
   [[nodiscard]] bool writing() const {

@@ -27,12 +27,6 @@ hub::EditHandler holding_still(const std::shared_ptr<hub::Connection>& game, std
           done = std::move(done)](const wire::EditResult& result) { done(result); };
 }
 
-std::vector<wire::Edit> one_edit(wire::Edit edit) {
-  std::vector<wire::Edit> edits;
-  edits.push_back(std::move(edit));
-  return edits;
-}
-
 }  // namespace
 
 Edits::Edits(Subjects& subjects, const LiveValues& live, Selection& selection, Activity& activity)
@@ -82,51 +76,30 @@ Status Edits::set_all(const RowSettings& rows, const analysis::View& view,
     if (!entities) return entities.error();
     return EntityGroup::of(std::move(*entities));
   };
-  const MakeEdits make = [assignments = *assignments,
-                          component = hub::component_name(view.schema(), field.component)](
-                             const std::vector<Entity>& entities) {
-    return set_fields(assignments, component, entities);
-  };
-  activity_.start("Finding the entities to edit", match,
-                  [this, make, id = game_id(),
-                   verb = QString("Set " + to_qt(field.name) + " on")](EntityGroup group) {
-                    if (const Status status = check_game(id); !status)
-                      return activity_.fail(status.error());
-                    if (group.count == 0)
-                      return activity_.warn("Nothing was changed: no entity matches now.");
-                    send(std::move(group), verb, make);
-                  });
+  activity_.start(
+      "Finding the entities to edit", match,
+      [this, id = game_id(), verb = QString("Set " + to_qt(field.name) + " on"),
+       edits = set_fields(*assignments, hub::component_name(view.schema(), field.component), {})](
+          const EntityGroup& group) {
+        if (!activity_.check(check_game(id))) return;
+        if (group.count == 0) return activity_.warn("Nothing was changed: no entity matches now.");
+        send(group, verb, edits);
+      });
   return {};
 }
 
-void Edits::add_component(EntityGroup group, wire::ComponentName component) {
-  send(std::move(group), "Added " + printable_text(component.name) + " to",
-       [component](std::vector<Entity> entities) {
-         return one_edit(wire::AddComponent{std::move(entities), component});
-       });
+void Edits::add_component(const EntityGroup& group, const wire::ComponentName& component) {
+  send(group, "Added " + printable_text(component.name) + " to",
+       {wire::AddComponent{{}, component}});
 }
 
-void Edits::remove_component(EntityGroup group, wire::ComponentName component) {
-  send(std::move(group), "Removed " + printable_text(component.name) + " from",
-       [component](std::vector<Entity> entities) {
-         return one_edit(wire::RemoveComponent{std::move(entities), component});
-       });
+void Edits::remove_component(const EntityGroup& group, const wire::ComponentName& component) {
+  send(group, "Removed " + printable_text(component.name) + " from",
+       {wire::RemoveComponent{{}, component}});
 }
 
-void Edits::spawn(std::vector<wire::ComponentName> components) {
-  if (const auto game = subjects_.game()) {
-    game->edit(wire::Spawn{std::move(components)}, handler("Spawned"));
-  }
-}
-
-void Edits::clone(EntityGroup group) {
-  send(std::move(group), "Cloned",
-       [](std::vector<Entity> entities) { return one_edit(wire::Clone{std::move(entities)}); });
-}
-
-void Edits::destroy(EntityGroup group) {
-  send(std::move(group), "Destroyed",
-       [](std::vector<Entity> entities) { return one_edit(wire::Destroy{std::move(entities)}); });
+void Edits::spawn() {
+  if (const auto game = subjects_.game()) game->edit(wire::Spawn{}, handler("Spawned"));
 }
 
 void Edits::undo() {
@@ -145,36 +118,34 @@ void Edits::watch(const EntityGroup& group) {
     return activity_.warn(count_text(group.count) + " entities are selected, and at most " +
                           count_text(hub::max_followed_entities) + " can be watched.");
   }
-  if (const Status status = subjects_.game()->watch(group.list()); !status) {
-    activity_.fail(status.error());
-  }
+  activity_.check(subjects_.game()->watch(group.list()));
 }
 
 void Edits::unwatch(const EntityGroup& group) {
   const auto game = subjects_.game();
   if (!game || group.count == 0) return;
-  activity_.start(
-      "Removing watches",
-      [game, group](const std::stop_token&) -> Result<bool> {
-        game->unwatch(group.list());
-        return true;
-      },
-      [](bool) {});
+  activity_.start("Removing watches", [game, group](const std::stop_token&) {
+    game->unwatch(group.list());
+    return Status();
+  });
 }
 
-void Edits::send(EntityGroup group, const QString& verb, MakeEdits make) {
+void Edits::send(const EntityGroup& group, const QString& verb, std::vector<wire::Edit> edits) {
   const auto game = subjects_.game();
   if (!game || group.count == 0) return;
-  const auto work = [game, group, make = std::move(make), gesture = new_gesture(),
-                     done = handler(verb)](const std::stop_token& stop) -> Result<bool> {
-    std::vector<wire::Edit> edits = make(group.list());
-    if (stop.stop_requested()) return true;
+  auto work = [game, group, edits = std::move(edits), gesture = new_gesture(),
+               done = handler(verb)](const std::stop_token& stop) mutable {
+    const auto address = [entities = group.list()](auto& edit) {
+      if constexpr (requires { edit.entities; }) edit.entities = entities;
+    };
+    for (wire::Edit& edit : edits) std::visit(address, edit);
+    if (stop.stop_requested()) return Status();
     const hub::EditHandler each = holding_still(game, edits.size(), done);
     for (wire::Edit& edit : edits) game->edit(std::move(edit), gesture, each);
-    return true;
+    return Status();
   };
   if (group.count <= hub::max_followed_entities) return static_cast<void>(work({}));
-  activity_.start("Editing " + count_text(group.count, "entity", "entities"), work, [](bool) {});
+  activity_.start("Editing " + count_text(group.count, "entity", "entities"), std::move(work));
 }
 
 hub::EditHandler Edits::handler(const QString& verb) {
@@ -185,13 +156,10 @@ hub::EditHandler Edits::handler(const QString& verb) {
                             .changed = full.changed,
                             .skipped = full.skipped};
     if (!full.created.empty()) result.created = {full.created.front()};
-    QMetaObject::invokeMethod(
-        qApp,
-        [self, verb, id, result] {
-          const auto game = self ? self->subjects_.game() : nullptr;
-          if (game && (game->id() == id || !result.applied)) self->conclude(verb, result);
-        },
-        Qt::QueuedConnection);
+    call_later(qApp, [self, verb, id, result] {
+      const auto game = self ? self->subjects_.game() : nullptr;
+      if (game && (game->id() == id || !result.applied)) self->conclude(verb, result);
+    });
   };
 }
 

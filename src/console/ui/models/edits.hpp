@@ -44,11 +44,11 @@ class Edits : public QObject {
   Status set_all(const RowSettings& rows, const analysis::View& view, const analysis::Field& field,
                  std::string_view text);
 
-  void add_component(EntityGroup group, wire::ComponentName component);
-  void remove_component(EntityGroup group, wire::ComponentName component);
-  void spawn(std::vector<wire::ComponentName> components);
-  void clone(EntityGroup group);
-  void destroy(EntityGroup group);
+  void add_component(const EntityGroup& group, const wire::ComponentName& component);
+  void remove_component(const EntityGroup& group, const wire::ComponentName& component);
+  void spawn();
+  void clone(const EntityGroup& group) { send(group, "Cloned", {wire::Clone{}}); }
+  void destroy(const EntityGroup& group) { send(group, "Destroyed", {wire::Destroy{}}); }
   void undo();
   void redo();
 
@@ -56,9 +56,8 @@ class Edits : public QObject {
   void unwatch(const EntityGroup& group);
 
  private:
-  using MakeEdits = std::function<std::vector<wire::Edit>(std::vector<Entity>)>;
-
-  void send(EntityGroup group, const QString& verb, MakeEdits make);
+  // It fills in the entities of each edit.
+  void send(const EntityGroup& group, const QString& verb, std::vector<wire::Edit> edits);
   // Reports the answer; with a `verb`, also how many entities changed, and takes a new snapshot.
   [[nodiscard]] hub::EditHandler handler(const QString& verb);
   void conclude(const QString& verb, const wire::EditResult& result);

@@ -1,6 +1,5 @@
 #include "console/ui/models/past.hpp"
 
-#include <QFile>
 #include <algorithm>
 
 #include "console/formats/files.hpp"
@@ -8,17 +7,6 @@
 #include "console/ui/text.hpp"
 
 namespace vitrine::app {
-namespace {
-
-bool holds_recording(const std::string& path) {
-  QFile file(QFile::decodeName(path.c_str()));
-  if (!file.open(QIODevice::ReadOnly) || file.isSequential()) return false;
-  const QByteArray start = file.read(8);
-  return recording::has_recording_magic(
-      std::as_bytes(std::span(start.data(), static_cast<std::size_t>(start.size()))));
-}
-
-}  // namespace
 
 QString Past::text() const {
   const QString frame = "frame " + count_text(at.frame().number);
@@ -45,7 +33,7 @@ Result<Replay> replay(recording::Player& player, Instant at) {
 }
 
 Result<Replay> open_snapshot_or_recording(const std::string& path) {
-  if (holds_recording(path)) {
+  if (diagnosis::holds_recording(path)) {
     Result<SharedRecording> opened = recording::Recording::open(path);
     if (!opened) return opened.error();
     const SharedRecording frames = freed_in_background(std::move(*opened));

@@ -69,13 +69,12 @@ QString Subjects::lacks(hub::Capability capability) const {
   if (!current_) return "No game is connected.";
   if (!current_->game && current_->past) return "This is a recording, not a running game.";
   if (!current_->game) return "This is a saved snapshot, not a running game.";
-  QString reason = printable_text(current_->game->lacks(capability).value_or(""));
+  const QString reason = printable_text(current_->game->lacks(capability).value_or(""));
   if (reason.isEmpty() && current_->past && needs_the_present(capability)) {
     return "The window shows the past. Go back to live first (F12).";
   }
   if (reason.isEmpty()) return {};
-  reason[0] = reason[0].toUpper();
-  return reason.endsWith('.') ? reason : reason + '.';
+  return capitalised(reason.endsWith('.') ? reason : reason + '.');
 }
 
 void Subjects::choose(Subject* subject) {
@@ -114,9 +113,7 @@ void Subjects::open_file(const QString& path) {
     return open_snapshot_or_recording(name);
   };
   activity_.start("Opening " + file.fileName(), read, [this, file](Replay opened) {
-    auto found = std::find_if(subjects_.begin(), subjects_.end(), [&](const auto& subject) {
-      return subject->path == file.absoluteFilePath();
-    });
+    auto found = std::ranges::find(subjects_, file.absoluteFilePath(), &Subject::path);
     if (found == subjects_.end()) found = subjects_.insert(found, std::make_unique<Subject>());
     Subject& subject = **found;
     subject.name = file.fileName();
@@ -127,9 +124,7 @@ void Subjects::open_file(const QString& path) {
     choose(&subject);
     file_opened.notify(subject.path);
     if (!subject.recording || subject.recording->notes().empty()) return;
-    QStringList notes;
-    for (const std::string& note : subject.recording->notes()) notes << printable_text(note);
-    activity_.warn(subject.name + ": " + notes.join("; "));
+    activity_.warn(subject.name + ": " + printable_texts(subject.recording->notes()).join("; "));
   });
 }
 
@@ -212,9 +207,7 @@ void Subjects::drain() {
 void Subjects::handle(const hub::Event& event) {
   if (event.kind == EventKind::connected) return add_game(event.connection);
   if (event.kind == EventKind::problem) return activity_.warn(printable_text(event.message));
-  const auto found = std::find_if(subjects_.begin(), subjects_.end(), [&](const auto& subject) {
-    return subject->game && subject->game == event.connection;
-  });
+  const auto found = std::ranges::find(subjects_, event.connection, &Subject::game);
   if (found == subjects_.end()) return;
   Subject& subject = **found;
   switch (event.kind) {

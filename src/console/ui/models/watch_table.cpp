@@ -63,8 +63,7 @@ WatchTable::WatchTable(const std::vector<hub::Watch>& watches, const std::set<En
 void WatchTable::append_values(const Line& entity) {
   const auto first = static_cast<std::ptrdiff_t>(lines_.size());
   const auto line_named = [&](const std::string& name) -> Line& {
-    const auto found = std::find_if(lines_.begin() + first, lines_.end(),
-                                    [&](const Line& line) { return line.name == name; });
+    const auto found = std::ranges::find(lines_.begin() + first, lines_.end(), name, &Line::name);
     if (found != lines_.end()) return *found;
     Line& line = lines_.emplace_back(entity);
     line.branch = Branch::leaf;

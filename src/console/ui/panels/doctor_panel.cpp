@@ -13,9 +13,14 @@
 namespace vitrine::app {
 namespace {
 
+QString title_of(diagnosis::FindingKind kind) {
+  if (kind == diagnosis::FindingKind::nan) return "NaN";
+  return capitalised(to_qt(name_of(kind)).replace('_', ' '));
+}
+
 ListModel::Row finding_row(const diagnosis::Finding& finding) {
   const bool error = finding.severity == diagnosis::Severity::error;
-  return {{{printable_text(title_of(finding.kind)), Tone::normal, error ? Icon::error : Icon::info,
+  return {{{title_of(finding.kind), Tone::normal, error ? Icon::error : Icon::info,
             error ? Tone::danger : Tone::dim, printable_text(finding.subject)},
            {finding.frame ? count_text(*finding.frame) : QString()},
            {entity_cell(finding.entity).text},
@@ -94,11 +99,8 @@ class DoctorPanel : public Panel {
     report_ = std::move(report);
     invalidate();
     if (!*report_) return;
-    QStringList notes;
-    for (const std::string& note : (*report_)->notes) notes << printable_text(note);
-    if (examined_) {
-      for (const std::string& note : examined_->notes()) notes << printable_text(note);
-    }
+    QStringList notes = printable_texts((*report_)->notes);
+    if (examined_) notes << printable_texts(examined_->notes());
     notes_->setText(notes.join('\n'));
     for (const auto& finding : (*report_)->findings) model_.rows.push_back(finding_row(finding));
     summary_->setText("Found " + to_qt((*report_)->summary()) + " in " +

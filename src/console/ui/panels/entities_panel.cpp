@@ -246,12 +246,11 @@ class EntitiesPanel : public Panel {
       const QString name = QFileInfo(path).fileName();
       activity.start_writing(
           "Exporting " + name,
-          [shown, fields, path](const std::stop_token& stop) -> Result<std::size_t> {
-            const Status status = formats::export_rows(*shown->view, shown->rows, fields,
-                                                       QFile::encodeName(path).toStdString(), stop);
-            return status ? Result<std::size_t>(shown->rows.size()) : status.error();
+          [shown, fields, path](const std::stop_token& stop) {
+            return formats::export_rows(*shown->view, shown->rows, fields,
+                                        QFile::encodeName(path).toStdString(), stop);
           },
-          [&activity, name](std::size_t count) {
+          [&activity, name, count = shown->rows.size()] {
             activity.tell("Exported " + count_text(count, "row", "rows") + " to " + name);
           });
     };

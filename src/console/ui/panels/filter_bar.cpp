@@ -161,8 +161,8 @@ void FilterBar::open_names(const QToolButton& button, Names names, Offers offers
   const std::vector<std::string>& picked = workspace_.filter.settings().picks.*names;
   std::vector<analysis::Choice> choices = workspace_.subjects.current()->snapshot.choices.*offers;
   for (const std::string& name : picked) {
-    const auto is_it = [&](const analysis::Choice& choice) { return choice.name == name; };
-    if (std::none_of(choices.begin(), choices.end(), is_it)) choices.push_back({name, 0});
+    if (std::ranges::count(choices, name, &analysis::Choice::name) == 0)
+      choices.push_back({name, 0});
   }
   std::vector<PickItem> items;
   for (const auto& choice : choices) {

@@ -9,12 +9,6 @@
 namespace vitrine::app {
 namespace {
 
-Cell names_cell(const std::vector<std::string>& names) {
-  QStringList texts;
-  for (const std::string& name : names) texts << printable_text(name);
-  return {texts.join(", "), Tone::dim};
-}
-
 ListModel::Row system_row(const SystemInfo& system, const wire::RunState& state, double total_ns) {
   const auto& off = state.systems_off;
   const bool on = std::find(off.begin(), off.end(), system.name) == off.end();
@@ -32,8 +26,8 @@ ListModel::Row system_row(const SystemInfo& system, const wire::RunState& state,
             .bar = static_cast<float>(time_ns / std::max(total_ns, 1.0)),
             .rank = time_ns},
            {.text = count_text(system.matches), .rank = static_cast<double>(system.matches)},
-           names_cell(system.reads),
-           names_cell(system.writes)},
+           {printable_texts(system.reads).join(", "), Tone::dim},
+           {printable_texts(system.writes).join(", "), Tone::dim}},
           next ? Tone::accent : Tone::normal};
 }
 

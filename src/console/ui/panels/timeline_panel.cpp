@@ -120,7 +120,7 @@ class TimelinePanel : public Panel {
     }
     if (const SharedRecording frames = workspace_.timeline.recording()) {
       parts << count_text(frames->frames().size(), "frame", "frames");
-      for (const std::string& note : frames->notes()) parts << printable_text(note);
+      parts << printable_texts(frames->notes());
     }
     if (const hub::RecordingState state = workspace_.timeline.recorder(); state.writing) {
       parts << "Writing a file: " + count_text(state.frames, "frame", "frames") + ", " +

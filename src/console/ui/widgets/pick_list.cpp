@@ -32,8 +32,7 @@ PickList::PickList(QWidget* parent, std::vector<PickItem> items, PickOptions opt
   layout->addWidget(search_);
   layout->addWidget(grid_);
   narrow();
-  const auto checked =
-      std::find_if(items_.begin(), items_.end(), [](auto& i) { return i.checked; });
+  const auto checked = std::ranges::find_if(items_, &PickItem::checked);
   if (!options_.multiple && checked != items_.end()) grid_->set_current(checked - items_.begin());
 }
 
@@ -57,9 +56,7 @@ void PickList::narrow() {
   shown_.clear();
   if (options_.item_for && !typed.isEmpty()) {
     if (auto extra = options_.item_for(typed)) {
-      const auto known = std::find_if(items_.begin(), items_.end(), [&](const PickItem& item) {
-        return item.text == extra->text;
-      });
+      const auto known = std::ranges::find(items_, extra->text, &PickItem::text);
       shown_.push_back(known - items_.begin());
       if (known == items_.end()) items_.push_back(std::move(*extra));
     }

@@ -1,18 +1,24 @@
-#include "cli/json_object.hpp"
+#include "console/formats/json_object.hpp"
 
 #include "base/text/text.hpp"
 #include "console/formats/json_text.hpp"
 #include "console/formats/json_value_writer.hpp"
 
-namespace vitrine::cli {
+namespace vitrine::formats {
 
 JsonObject& JsonObject::raw(std::string_view key, std::string json) {
-  members_.push_back({formats::json_string(key) + ": ", std::move(json)});
+  members_.push_back({json_string(key) + ": ", std::move(json)});
   return *this;
 }
 
 JsonObject& JsonObject::text(std::string_view key, std::string_view value) {
-  return raw(key, formats::json_string(value));
+  return raw(key, json_string(value));
+}
+
+JsonObject& JsonObject::exact_text(std::string_view key, std::string_view value) {
+  std::string json;
+  append_json_text(json, value);
+  return raw(key, json);
 }
 
 JsonObject& JsonObject::count(std::string_view key, std::uint64_t value) {
@@ -21,13 +27,13 @@ JsonObject& JsonObject::count(std::string_view key, std::uint64_t value) {
 
 JsonObject& JsonObject::number(std::string_view key, double value) {
   std::string json;
-  formats::append_json_number(json, value);
+  append_json_number(json, value);
   return raw(key, json);
 }
 
 JsonObject& JsonObject::texts(std::string_view key, const std::vector<std::string>& values) {
   std::vector<std::string> items;
-  for (const std::string& value : values) items.push_back(formats::json_string(value));
+  for (const std::string& value : values) items.push_back(json_string(value));
   return raw(key, '[' + text::join(items, ", ") + ']');
 }
 
@@ -63,4 +69,4 @@ std::string list_document(const std::vector<JsonObject>& objects) {
   return text.empty() ? "[]\n" : text + "\n]\n";
 }
 
-}  // namespace vitrine::cli
+}  // namespace vitrine::formats

@@ -5,12 +5,14 @@
 #include <string_view>
 #include <vector>
 
-namespace vitrine::cli {
+namespace vitrine::formats {
 
-// Builds the JSON of a command's result, with its keys in the order given.
+// Builds a JSON object, with its keys in the order given.
 class JsonObject {
  public:
   JsonObject& text(std::string_view key, std::string_view value);
+  // As append_json_text(), which loses no byte.
+  JsonObject& exact_text(std::string_view key, std::string_view value);
   JsonObject& count(std::string_view key, std::uint64_t value);
   JsonObject& flag(std::string_view key, bool value) { return raw(key, value ? "true" : "false"); }
   JsonObject& number(std::string_view key, double value);
@@ -35,4 +37,4 @@ class JsonObject {
 // A list, with a line for each object.
 [[nodiscard]] std::string list_document(const std::vector<JsonObject>& objects);
 
-}  // namespace vitrine::cli
+}  // namespace vitrine::formats
