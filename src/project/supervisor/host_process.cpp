@@ -1,6 +1,6 @@
 #include "project/supervisor/host_process.hpp"
 
-#include "project/document/fields.hpp"
+#include "base/number.hpp"
 
 namespace vitrine::project {
 
@@ -58,8 +58,7 @@ std::string HostProcess::trouble() const {
     return error_.empty() ? "stopped (" + ended->text() + ")" : "failed (" + error_ + ")";
   }
   if (!hangs()) return {};
-  return "hung (no frame for " + document::number_text(static_cast<float>(report_.hung_for)) +
-         " s)";
+  return "hung (no frame for " + number_text(static_cast<float>(report_.hung_for)) + " s)";
 }
 
 }  // namespace vitrine::project

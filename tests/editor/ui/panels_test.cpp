@@ -179,10 +179,10 @@ TEST_F(Editor, OutputFiltersLinesAndOpensTheirFiles) {
 
 TEST_F(Editor, ItsOwnCommandsHaveTheKeysThatTheConsoleUsesToo) {
   open_new_project();
-  for (const auto& [id, keys] : {std::pair{"object.rename", "Ctrl+E"},
+  for (const auto& [id, keys] : {std::pair{"object.find", "Ctrl+E"},
                                  {"object.group", "Ctrl+Shift+G"},
                                  {"play.toggle", "Ctrl+P"},
-                                 {"game.build", "Ctrl+B"},
+                                 {"play.build", "Ctrl+B"},
                                  {"scene.open", "Ctrl+O"},
                                  {"scene.save", "Ctrl+S"},
                                  {"project.close", "Ctrl+Shift+O"}}) {

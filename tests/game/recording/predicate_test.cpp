@@ -49,8 +49,8 @@ TEST_F(Predicates, CompareNumbersExactly) {
   EXPECT_THAT(matching("past::Position", "y", Operation::less_equal, std::int64_t{4}),
               ElementsAre(elf));
   EXPECT_THAT(matching("past::Burning", "heat", Operation::greater_equal, 2.0), ElementsAre(orc));
-  EXPECT_TRUE(std::is_lt(probing::compare_scalars(UINT64_MAX, 0x1p64)));
-  EXPECT_TRUE(std::is_gt(probing::compare_scalars(std::int64_t{1} << 60 | 1, 0x1p60)));
+  EXPECT_TRUE(std::is_lt(Number(UINT64_MAX) <=> Number(0x1p64)));
+  EXPECT_TRUE(std::is_gt(Number(std::int64_t{1} << 60 | 1) <=> Number(0x1p60)));
 }
 
 TEST_F(Predicates, FollowPathsIntoTheHeap) {
