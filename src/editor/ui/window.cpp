@@ -64,7 +64,7 @@ void Window::furnish(const project::Kit& kit) {
                                         {"&Console", {"entity.", "table.", "file."}},
                                         {"&View"}});
   // The console's Entities panel is made last, and has taken these keys.
-  state.workspace.commands.change("object.rename",
+  state.workspace.commands.change("object.find",
                                   [](app::Command& find) { find.keys = {"Ctrl+E"}; });
   state.workspace.commands.change("object.group",
                                   [](app::Command& group) { group.keys = {"Ctrl+Shift+G"}; });

@@ -183,8 +183,8 @@ TEST_F(Editor, ItsOwnCommandsHaveTheKeysThatTheConsoleUsesToo) {
                                  {"object.group", "Ctrl+Shift+G"},
                                  {"play.toggle", "Ctrl+P"},
                                  {"play.build", "Ctrl+B"},
-                                 {"scene.open", "Ctrl+O"},
-                                 {"scene.save", "Ctrl+S"},
+                                 {"project.open_scene", "Ctrl+O"},
+                                 {"project.save", "Ctrl+S"},
                                  {"project.close", "Ctrl+Shift+O"}}) {
     EXPECT_EQ(workspace().commands[id]->shortcut(), QKeySequence(keys)) << id;
   }
