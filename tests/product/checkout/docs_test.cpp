@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
+#include <regex>
 #include <sstream>
 
 #include "product/checkout/markdown.hpp"
@@ -81,6 +82,28 @@ TEST(Manual, EveryRelativeLinkResolves) {
           << page.string() << ':' << link.line << ": broken link to " << link.text;
     }
   }
+}
+
+TEST(Architecture, NamesOnlyPlacesThatExist) {
+  const std::string text = contents_of(checkout / "docs/architecture.md");
+  const std::regex place("`((?:base|game|console|engine|project|editor)/[a-z_/.]+)`");
+  for (std::sregex_iterator found(text.begin(), text.end(), place), end; found != end; ++found) {
+    const std::string name = (*found)[1];
+    // The EnTT source is only public headers.
+    EXPECT_TRUE(fs::exists(checkout / "src" / name) ||
+                fs::exists(checkout / "include/vitrine" / name) || name == "game/sources/entt")
+        << name;
+  }
+}
+
+TEST(Architecture, OnlyThePlacesThatItNamesSwitchOverKinds) {
+  std::vector<std::string> switching;
+  for (const fs::path& file : files_under({"src", "include", "compat"}, {".cpp", ".hpp"})) {
+    if (contents_of(file).find("case Kind::") != std::string::npos)
+      switching.push_back(file.filename().string());
+  }
+  EXPECT_THAT(switching,
+              testing::UnorderedElementsAre("kinds.hpp", "record_layouts.cpp", "validation.cpp"));
 }
 
 TEST(Markdown, FindsBlocksLinksAndAnchorsOutsideCode) {
