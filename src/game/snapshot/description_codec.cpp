@@ -2,165 +2,85 @@
 
 #include <algorithm>
 
-#include "game/snapshot/list_limit.hpp"
+#include "game/snapshot/codec.hpp"
 
 namespace vitrine::detail {
 namespace {
 
-enum FieldFlag : std::uint8_t {
-  field_is_color = 1,
-  field_is_hidden = 2,
-  field_is_read_only = 4,
-  field_has_range = 8,
-};
-enum TypeFlag : std::uint8_t { type_has_text = 1, type_is_raw = 2 };
-enum ComponentFlag : std::uint8_t { component_has_number = 1, component_has_target = 2 };
-
 // Starts the part of a schema that release 1.0 skips.
 constexpr std::string_view origins_mark = "origins";
 
-std::uint8_t flag_if(bool condition, std::uint8_t flag) { return condition ? flag : 0; }
-
-template <class T, class Write>
-void write_list(ByteSink& out, const std::vector<T>& items, Write write) {
-  out.varint(items.size());
-  for (const T& item : items) write(out, item);
+template <class T>
+T& engaged(std::optional<T>& value) {
+  return value ? *value : value.emplace();
 }
 
-class DescriptionCursor : public ByteCursor {
- public:
-  using ByteCursor::ByteCursor;
+struct DescriptionLayout {
+  static constexpr bool varints = true;
 
-  // `least_size` is the fewest bytes that an item can take.
-  template <class Read>
-  auto list(const ListLimit& limit, std::size_t least_size, Read read) {
-    std::size_t size = count(least_size);
-    const std::size_t total = &limit == & member_limit ? members_ += size : size;
-    if (Status within = limit.check(total); !within && ok()) {
-      failure_ = within.error();
-      size = 0;
-      fail();
-    }
-    std::vector<decltype(read(*this))> items(size);
-    for (auto& item : items) item = read(*this);
-    return items;
+  static void describe(auto& io, SchemaField& field) {
+    bool has_range = field.min != SchemaField{}.min || field.max != SchemaField{}.max;
+    io(field.name, field.offset, field.type, field.unit, field.tooltip);
+    io.flags(field.color, field.hidden, field.read_only, has_range);
+    if (has_range) io(field.min, field.max);
   }
 
-  template <class T>
-  Result<T> result(T value) const {
-    if (!ok()) return failure_;
-    return value;
+  static void describe(auto& io, SchemaEnumerator& enumerator) {
+    io(enumerator.name, enumerator.value);
   }
 
- private:
-  std::size_t members_ = 0;
-  Error failure_{"it is malformed"};
+  static void describe(auto& io, SchemaType& type) {
+    bool has_text = type.text_offset.has_value();
+    io(type.name);
+    io.fixed(type.kind);
+    io(type.size, type.memory_size, type.element, type.count);
+    io.flags(has_text, type.raw);
+    if (has_text) io(engaged(type.text_offset));
+    io(type.fields, type.enumerators);
+  }
+
+  static void describe(auto& io, SchemaComponent& component) {
+    bool has_number = component.tag_number.has_value();
+    bool has_target = static_cast<bool>(component.target);
+    io(component.name, component.type);
+    io.fixed(component.role);
+    io.fixed(component.storage);
+    io.flags(has_number, has_target);
+    if (has_number) io.fixed(engaged(component.tag_number));
+    if (has_target) io(component.target);
+  }
+
+  static void describe(auto& io, Schema& schema) {
+    io.list(schema.types, type_limit);
+    io.list(schema.components, component_limit);
+  }
+
+  static void describe(auto& io, Attachment& attachment) { io(attachment.name); }
 };
 
-void write_schema_field(ByteSink& out, const SchemaField& field) {
-  const bool has_range = field.min != SchemaField{}.min || field.max != SchemaField{}.max;
-  out.text(field.name);
-  out.varint(field.offset);
-  out.varint(field.type);
-  out.text(field.unit);
-  out.text(field.tooltip);
-  out.varint(flag_if(field.color, field_is_color) | flag_if(field.hidden, field_is_hidden) |
-             flag_if(field.read_only, field_is_read_only) | flag_if(has_range, field_has_range));
-  if (has_range) {
-    out.fixed(field.min);
-    out.fixed(field.max);
-  }
-}
-
-SchemaField read_schema_field(ByteCursor& in) {
-  SchemaField field;
-  field.name = in.text();
-  field.offset = in.varint32();
-  field.type = in.varint32();
-  field.unit = in.text();
-  field.tooltip = in.text();
-  const std::uint64_t flags = in.varint();
-  field.color = (flags & field_is_color) != 0;
-  field.hidden = (flags & field_is_hidden) != 0;
-  field.read_only = (flags & field_is_read_only) != 0;
-  if ((flags & field_has_range) != 0) {
-    field.min = in.fixed<double>();
-    field.max = in.fixed<double>();
-  }
-  return field;
-}
-
-void write_schema_enumerator(ByteSink& out, const SchemaEnumerator& enumerator) {
-  out.text(enumerator.name);
-  out.fixed(enumerator.value);
-}
-
-SchemaEnumerator read_schema_enumerator(ByteCursor& in) {
-  SchemaEnumerator enumerator;
-  enumerator.name = in.text();
-  enumerator.value = in.fixed<std::int64_t>();
-  return enumerator;
-}
-
-void write_schema_type(ByteSink& out, const SchemaType& type) {
-  out.text(type.name);
-  out.fixed(type.kind);
-  out.varint(type.size);
-  out.varint(type.memory_size);
-  out.varint(type.element);
-  out.varint(type.count);
-  out.varint(flag_if(type.text_offset.has_value(), type_has_text) | flag_if(type.raw, type_is_raw));
-  if (type.text_offset) out.varint(*type.text_offset);
-  write_list(out, type.fields, write_schema_field);
-  write_list(out, type.enumerators, write_schema_enumerator);
-}
-
-SchemaType read_schema_type(DescriptionCursor& in) {
-  SchemaType type;
-  type.name = in.text();
-  type.kind = in.fixed<Kind>();
-  type.size = in.varint32();
-  type.memory_size = in.varint32();
-  type.element = in.varint32();
-  type.count = in.varint32();
-  const std::uint64_t flags = in.varint();
-  type.raw = (flags & type_is_raw) != 0;
-  if ((flags & type_has_text) != 0) type.text_offset = in.varint32();
-  type.fields = in.list(member_limit, 6, read_schema_field);
-  type.enumerators = in.list(member_limit, 9, read_schema_enumerator);
-  return type;
-}
-
-void write_schema_component(ByteSink& out, const SchemaComponent& component) {
-  out.text(component.name);
-  out.varint(component.type);
-  out.fixed(component.role);
-  out.fixed(component.storage);
-  out.varint(flag_if(component.tag_number.has_value(), component_has_number) |
-             flag_if(static_cast<bool>(component.target), component_has_target));
-  if (component.tag_number) out.fixed(*component.tag_number);
-  if (component.target) out.fixed(component.target.bits());
-}
-
-SchemaComponent read_schema_component(ByteCursor& in) {
-  SchemaComponent component;
-  component.name = in.text();
-  component.type = in.varint32();
-  component.role = in.fixed<Role>();
-  component.storage = in.fixed<Storage>();
-  const std::uint64_t flags = in.varint();
-  if ((flags & component_has_number) != 0) component.tag_number = in.fixed<std::uint64_t>();
-  if ((flags & component_has_target) != 0) {
-    component.target = Entity::from_bits(in.fixed<std::uint64_t>());
-  }
-  return component;
+// A reader leaves the lists of blocks empty, and gives their lengths in `block_counts`.
+void describe_outline(auto& io, Snapshot& snapshot, std::vector<std::uint32_t>& block_counts) {
+  const auto count = [&](const std::vector<Block>& blocks) {
+    io(block_counts.emplace_back(static_cast<std::uint32_t>(blocks.size())));
+  };
+  io(snapshot.name);
+  io.fixed(snapshot.frame);
+  io.list(snapshot.notes, note_limit);
+  io.list(snapshot.tables, table_limit, [&](Table& table) {
+    count(table.blocks);
+    io.list(table.components, table_width_limit);
+  });
+  io.list(snapshot.pools, pool_limit, [&](Pool& pool) {
+    count(pool.blocks);
+    io(pool.component);
+  });
+  io.list(snapshot.attachments, attachment_limit);
 }
 
 }  // namespace
 
 void encode_schema(const Schema& schema, ByteSink& out) {
-  write_list(out, schema.types, write_schema_type);
-  write_list(out, schema.components, write_schema_component);
+  ByteWriter<DescriptionLayout>{out}(schema);
   const auto has_origin = [](const SchemaComponent& one) { return !one.origin.empty(); };
   if (std::none_of(schema.components.begin(), schema.components.end(), has_origin)) return;
   out.text(origins_mark);
@@ -168,52 +88,29 @@ void encode_schema(const Schema& schema, ByteSink& out) {
 }
 
 Result<Schema> decode_schema(Bytes payload) {
-  DescriptionCursor in(payload);
+  ByteCursor in(payload);
+  ByteReader<DescriptionLayout> read(in, member_limit);
   Schema schema;
-  schema.types = in.list(type_limit, 9, read_schema_type);
-  schema.components = in.list(component_limit, 5, read_schema_component);
+  read(schema);
   if (ByteCursor ahead = in; ahead.text() == origins_mark && ahead.ok()) {
     (void)in.text();
     for (SchemaComponent& component : schema.components) component.origin = in.text();
   }
-  return in.result(std::move(schema));
+  return read.result(std::move(schema), "it is malformed");
 }
 
 void encode_outline(const Snapshot& snapshot, ByteSink& out) {
-  out.text(snapshot.name);
-  out.fixed(snapshot.frame);
-  write_list(out, snapshot.notes, [](ByteSink& to, const std::string& note) { to.text(note); });
-  write_list(out, snapshot.tables, [](ByteSink& to, const Table& table) {
-    to.varint(table.blocks.size());
-    to.varint(table.components.size());
-    for (const ComponentIndex component : table.components) to.varint(component);
-  });
-  write_list(out, snapshot.pools, [](ByteSink& to, const Pool& pool) {
-    to.varint(pool.blocks.size());
-    to.varint(pool.component);
-  });
-  write_list(out, snapshot.attachments,
-             [](ByteSink& to, const Attachment& attachment) { to.text(attachment.name); });
+  ByteWriter<DescriptionLayout> write(out);
+  std::vector<std::uint32_t> block_counts;
+  describe_outline(write, const_cast<Snapshot&>(snapshot), block_counts);
 }
 
 Result<Outline> decode_outline(Bytes payload) {
-  DescriptionCursor in(payload);
+  ByteCursor in(payload);
+  ByteReader<DescriptionLayout> read(in);
   Outline outline;
-  Snapshot& snapshot = outline.snapshot;
-  snapshot.name = in.text();
-  snapshot.frame = in.fixed<std::uint64_t>();
-  snapshot.notes = in.list(note_limit, 1, [](ByteCursor& from) { return from.text(); });
-  snapshot.tables = in.list(table_limit, 2, [&](DescriptionCursor& from) {
-    outline.block_counts.push_back(from.varint32());
-    return Table{from.list(table_width_limit, 1, [](ByteCursor& list) { return list.varint32(); })};
-  });
-  snapshot.pools = in.list(pool_limit, 2, [&](ByteCursor& from) {
-    outline.block_counts.push_back(from.varint32());
-    return Pool{from.varint32()};
-  });
-  snapshot.attachments =
-      in.list(attachment_limit, 1, [](ByteCursor& from) { return Attachment{from.text()}; });
-  return in.result(std::move(outline));
+  describe_outline(read, outline.snapshot, outline.block_counts);
+  return read.result(std::move(outline), "it is malformed");
 }
 
 }  // namespace vitrine::detail

@@ -1,5 +1,6 @@
 // How far a World's systems and readers have got: what a replay needs besides the entities. It is
-// the attachment "vitrine.progress", which docs/snapshot-format.md describes.
+// the attachment "vitrine.progress", which docs/snapshot-format.md describes. Each structure is
+// stored as its members, so their order is part of the format.
 #pragma once
 
 #include <vitrine/snapshot.hpp>

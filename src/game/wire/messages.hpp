@@ -1,4 +1,5 @@
-// Every message of the link. docs/protocol.md gives their bytes and their order.
+// Every message of the link. docs/protocol.md gives their bytes and their order. A structure is
+// sent as its members, so their order is part of the protocol, here and in the headers below.
 #pragma once
 
 #include "game/wire/breakpoint.hpp"
