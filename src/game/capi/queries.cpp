@@ -1,3 +1,4 @@
+#include "base/guards.hpp"
 #include "game/capi/boundary.hpp"
 
 using namespace vitrine;
@@ -57,32 +58,6 @@ void note_end_of(const vitrine_query& query) {
     ++known.frames;
 }
 
-class ThrowingMisuse {
- public:
-  explicit ThrowingMisuse(World& world) : world_(world) { world_.set_misuse_handler(throw_misuse); }
-  ~ThrowingMisuse() { world_.set_misuse_handler(note_misuse); }
-
- private:
-  World& world_;
-};
-
-class RunningQuery {
- public:
-  explicit RunningQuery(vitrine_query& query) : query_(query) {
-    if (query_.running) refuse("this query is running already; make a second one");
-    query_.running = true;
-    ++query_.uses;
-    ++query_.owner->running_queries;
-  }
-  ~RunningQuery() {
-    query_.running = false;
-    --query_.owner->running_queries;
-  }
-
- private:
-  vitrine_query& query_;
-};
-
 }  // namespace
 
 vitrine_status vitrine_query_create(vitrine_world* world, const vitrine_term* terms, size_t count,
@@ -96,7 +71,8 @@ vitrine_status vitrine_query_create(vitrine_world* world, const vitrine_term* te
     for (std::size_t i = 0; i + (decides ? 1 : 0) < count; ++i) made.push_back(term_from(terms[i]));
     const std::uint64_t key = change_key_of(made);
     refuse_if_made_each_frame(*world, key);
-    const ThrowingMisuse throwing(own);
+    own.set_misuse_handler(throw_misuse);
+    const detail::Cleanup put_back{[&] { own.set_misuse_handler(note_misuse); }};
     DynamicQuery asked = own.query(made, {});
     if (decides) asked = asked.hears_restores(last_use == VITRINE_HEARS_RESTORES);
     // Its first look gives it its name in saves, which so follows the order of creation.
@@ -128,7 +104,11 @@ vitrine_status vitrine_query_run(vitrine_query* query, vitrine_rows_function fun
   return call(__func__, [&] {
     const DynamicQuery& own = query_behind(query);
     if (function == nullptr) refuse("function is null");
-    const RunningQuery running(*query);
+    if (query->running) refuse("this query is running already; make a second one");
+    ++query->uses;
+    const detail::ScopedValue running{query->running, true};
+    const detail::ScopedValue nested{query->owner->running_queries,
+                                     query->owner->running_queries + 1};
     own.each_chunk([&](const QueryRun& run) {
       function(context, run.entities.size(),
                reinterpret_cast<const vitrine_entity*>(run.entities.data()), run.columns.data());

@@ -1,6 +1,6 @@
 #include "game/ecs/deferral.hpp"
 
-#include "game/ecs/attempt.hpp"
+#include "base/attempt.hpp"
 #include "game/ecs/operations.hpp"
 #include "game/ecs/schedule/task_runner.hpp"
 

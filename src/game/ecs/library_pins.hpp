@@ -1,6 +1,6 @@
 #pragma once
 
-#include "game/ecs/guards.hpp"
+#include "base/guards.hpp"
 
 #include <string>
 #include <vector>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "game/ecs/guards.hpp"
+#include "base/guards.hpp"
 
 #include <vitrine/world.hpp>
 #include <vitrine/world_listener.hpp>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/assert.hpp"
-#include "game/ecs/guards.hpp"
+#include "base/guards.hpp"
 
 #include <cstdint>
 #include <mutex>

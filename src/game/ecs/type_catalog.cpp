@@ -15,12 +15,10 @@ namespace {
 constinit const CatalogEntry* newest_entry = nullptr;
 constinit std::atomic_flag catalog_busy;
 
-struct CatalogLock {
+struct CatalogLock : Immovable {
   CatalogLock() {
     while (catalog_busy.test_and_set(std::memory_order_acquire)) std::this_thread::yield();
   }
-  CatalogLock(const CatalogLock&) = delete;
-  CatalogLock& operator=(const CatalogLock&) = delete;
   ~CatalogLock() { catalog_busy.clear(std::memory_order_release); }
 };
 

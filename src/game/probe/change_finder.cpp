@@ -1,5 +1,6 @@
 #include "game/probe/change_finder.hpp"
 
+#include "base/assert.hpp"
 #include "game/snapshot/progress.hpp"
 #include "game/snapshot/record_match.hpp"
 
@@ -51,6 +52,7 @@ void ChangeFinder::begin_pool(ComponentIndex component, std::size_t rows) {
 
 void ChangeFinder::begin_run(std::span<const ComponentIndex> components,
                              const std::vector<Block>& blocks, std::size_t rows) {
+  VITRINE_ASSERT(blocks.size() == 1, "the state suits a ChangeFinder");
   block_ = &blocks.front();
   same_shape_ = block_->rows == rows;
   row_ = 0;

@@ -17,8 +17,6 @@ class CrashRecorder {
  public:
   // `last_steps` adds the unfinished frame, before a crash that is not a signal.
   CrashRecorder(Recorder& recorder, const std::string& path, std::function<void()> last_steps);
-  CrashRecorder(const CrashRecorder&) = delete;
-  CrashRecorder& operator=(const CrashRecorder&) = delete;
   ~CrashRecorder();
 
   void set_running(std::string_view system);

@@ -18,6 +18,13 @@ Clock::duration feed_period(wire::Feed feed) {
   return milliseconds(feed == wire::Feed::systems ? 100 : 32);
 }
 
+void order(Mailbox& mailbox, FollowPointer feed) {
+  mailbox.change_work([&](Work& work) {
+    std::erase_if(work.feeds, [&](const FollowPointer& old) { return old->feed == feed->feed; });
+    if (feed->on) work.feeds.push_back(std::move(feed));
+  });
+}
+
 void drop_resources(Snapshot& rows) {
   std::erase_if(rows.pools, [&](const Pool& pool) {
     const Role role = rows.schema->components[pool.component].role;
@@ -42,7 +49,7 @@ void FeedSender::follow(wire::Follow request, bool once) {
   due_ = {};
   asked_ = nullptr;
   if (follow_->on) return;
-  mailbox_.order(std::exchange(follow_, nullptr));
+  order(mailbox_, std::exchange(follow_, nullptr));
   last_rows_.reset();
 }
 
@@ -50,7 +57,7 @@ Clock::time_point FeedSender::ask(Clock::time_point now) {
   if (!follow_ || asked_ || channel_.sent() < queued_until_) return wire::never;
   if (now < due_) return due_;
   asked_at_ = now;
-  mailbox_.order(asked_ = follow_);
+  order(mailbox_, asked_ = follow_);
   return wire::never;
 }
 

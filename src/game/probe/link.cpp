@@ -1,5 +1,6 @@
 #include "game/probe/link.hpp"
 
+#include "base/assert.hpp"
 #include "game/probe/crash_handlers.hpp"
 #include "game/probe/guarded.hpp"
 #include "game/probe/open_links.hpp"
@@ -233,6 +234,7 @@ void Link::set_frames(std::uint64_t frames) {
 }
 
 void Link::do_work(Work given) {
+  VITRINE_ASSERT(holds_game(), "the Source is used only in a Turn");
   Work& work = work_ = std::move(given);
   if (std::exchange(served_session_, work.session) != work.session) {
     tracer_.set_breakpoints({});
@@ -308,7 +310,7 @@ void Link::run(Start start) {
     const bool refused = !call(*address);
     if (Clock::now() >= release_memory_at_) {
       release_memory_at_ = wire::never;
-      mailbox_.order_release_of_memory();
+      mailbox_.change_work([](Work& work) { work.release_memory = true; });
     }
     // A link that drops at once, again and again, is dialled no faster than an absent console.
     const bool lasted = Clock::now() - began > slowest_redial;

@@ -6,6 +6,8 @@
 #include <mutex>
 #include <string>
 
+#include "base/assert.hpp"
+
 namespace vitrine {
 namespace {
 
@@ -64,6 +66,7 @@ std::vector<wire::LogLine> LogReader::read() {
                      std::to_string(book.first - next_) + " earlier lines were not kept"});
     next_ = book.first;
   }
+  VITRINE_ASSERT(next_ <= book.first + book.lines.size(), "no reader is ahead of the log");
   lines.insert(lines.end(), book.lines.begin() + static_cast<std::ptrdiff_t>(next_ - book.first),
                book.lines.end());
   next_ = book.first + book.lines.size();

@@ -1,5 +1,6 @@
 #include "game/probe/mailbox.hpp"
 
+#include "base/assert.hpp"
 #include "game/probe/edit_hold.hpp"
 #include "game/probe/link.hpp"
 
@@ -16,7 +17,7 @@ constexpr std::size_t max_systems_off = 1024;
 constexpr std::size_t max_names_off = 64 << 10;  // in bytes; each RunState repeats them
 
 bool is_held(const wire::EditRequest& request) {
-  if (EditHold::current() != HeldEdits::removals) return EditHold::current() == HeldEdits::all;
+  if (held_edits != HeldEdits::removals) return held_edits == HeldEdits::all;
   return std::holds_alternative<wire::Destroy>(request.edit) ||
          std::holds_alternative<wire::RemoveComponent>(request.edit) ||
          std::holds_alternative<wire::Revert>(request.edit);
@@ -49,19 +50,6 @@ void Mailbox::publish() {
   game_wanted_.notify_one();
 }
 
-void Mailbox::order(SnapshotOrder snapshot) {
-  const Lock lock(mutex_);
-  work_.snapshot = snapshot;
-  publish();
-}
-
-void Mailbox::order(FollowPointer feed) {
-  const Lock lock(mutex_);
-  std::erase_if(work_.feeds, [&](const FollowPointer& old) { return old->feed == feed->feed; });
-  if (feed->on) work_.feeds.push_back(std::move(feed));
-  publish();
-}
-
 Status Mailbox::order(wire::EditRequest edit, std::size_t size) {
   const Lock lock(mutex_);
   waiting_edit_bytes_ = size + (work_.edits.empty() ? 0 : waiting_edit_bytes_);
@@ -75,34 +63,10 @@ Status Mailbox::order(wire::EditRequest edit, std::size_t size) {
   return {};
 }
 
-void Mailbox::order(const wire::Record& record) {
-  const Lock lock(mutex_);
-  work_.record = record;
-  publish();
-}
-
-void Mailbox::order(wire::SetBreakpoints breakpoints) {
-  const Lock lock(mutex_);
-  work_.breakpoints = std::move(breakpoints.breakpoints);
-  publish();
-}
-
 void Mailbox::order(const wire::Rewind& rewind) {
   const Lock lock(mutex_);
   rewind_ = rewind.serial;
   stepper_.command(wire::RunCommand::pause);
-  publish();
-}
-
-void Mailbox::order_release_of_memory() {
-  const Lock lock(mutex_);
-  work_.release_memory = true;
-  publish();
-}
-
-void Mailbox::cancel_snapshot(std::uint64_t request) {
-  const Lock lock(mutex_);
-  if (work_.snapshot && work_.snapshot->request.request == request) work_.snapshot.reset();
   publish();
 }
 
@@ -185,6 +149,7 @@ void Mailbox::report_run_state() {
 }
 
 void Mailbox::serve_waiting(Lock& lock, const Serve& serve) {
+  VITRINE_ASSERT(lock.owns_lock(), "work is taken under the lock");
   if (!std::exchange(called_, true)) {
     publish();
     waker_.wake();

@@ -11,6 +11,7 @@
 #include <vitrine/snapshot.hpp>
 
 #include <atomic>
+#include <concepts>
 #include <condition_variable>
 #include <functional>
 #include <memory>
@@ -70,16 +71,16 @@ class Mailbox {
 
   // For the probe's thread.
 
-  void order(SnapshotOrder snapshot);
-  void order(FollowPointer feed);
+  // Calls change(work) on what waits for the game.
+  void change_work(std::invocable<Work&> auto change) {
+    const Lock lock(mutex_);
+    change(work_);
+    publish();
+  }
   // Fails if too much is waiting. `size` is that of its message.
   Status order(wire::EditRequest edit, std::size_t size);
-  void order(const wire::Record& record);
-  void order(wire::SetBreakpoints breakpoints);
   // The game finishes its frame, and is paused afterwards.
   void order(const wire::Rewind& rewind);
-  void order_release_of_memory();
-  void cancel_snapshot(std::uint64_t request);
   void command(wire::RunCommand command);
   void hold_at_misuse(bool hold);
   Status switch_system(const std::string& name, bool on);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/assert.hpp"
+
 namespace vitrine::probing {
 namespace {
 
@@ -42,6 +44,7 @@ bool RecordSender::send_stretch() {
   for (;;) {
     if (!record_) record_ = recorder_.ring().next(bookmark_);
     if (!record_ || message.bytes.size() == stretch_size) break;
+    VITRINE_ASSERT(sent_ < record_->bytes().size(), "a record that has been sent is let go");
     const recording::Bytes rest = record_->bytes().subspan(sent_);
     const recording::Bytes taken =
         rest.first(std::min(rest.size(), stretch_size - message.bytes.size()));

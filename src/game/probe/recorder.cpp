@@ -1,5 +1,6 @@
 #include "game/probe/recorder.hpp"
 
+#include "base/assert.hpp"
 #include "game/probe/guarded.hpp"
 #include "game/wire/process.hpp"
 
@@ -79,6 +80,7 @@ void Recorder::run() {
         wants_start_ = true;
       }
       job.reset();
+      VITRINE_ASSERT(unfinished_ != 0 && bytes <= unfinished_bytes_, "a job was counted");
       unfinished_bytes_ -= bytes;
     } else {
       ring_.clear();

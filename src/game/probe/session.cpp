@@ -91,13 +91,15 @@ Status Session::receive() {
 Status Session::handle(const wire::RequestSnapshot& request) {
   if (request.compress) channel_.socket().keep_queue_short();
   snapshots_.expect(request.request);
-  mailbox_.order(SnapshotOrder{request, Clock::now()});
+  mailbox_.change_work([&](Work& work) { work.snapshot = SnapshotOrder{request, Clock::now()}; });
   return {};
 }
 
 Status Session::handle(const wire::CancelSnapshot& cancel) {
   if (cancel.request == snapshots_.expected()) snapshots_.expect(0);
-  mailbox_.cancel_snapshot(cancel.request);
+  mailbox_.change_work([&](Work& work) {
+    if (work.snapshot && work.snapshot->request.request == cancel.request) work.snapshot.reset();
+  });
   return {};
 }
 
@@ -142,7 +144,7 @@ Status Session::handle(const wire::SwitchSystem& request) {
 Status Session::handle(const wire::Record& record) {
   if (!setup_.game.frames) return {};
   records_.follow(record.on ? record.stream : 0);
-  mailbox_.order(record);
+  mailbox_.change_work([&](Work& work) { work.record = record; });
   return {};
 }
 
@@ -154,7 +156,8 @@ Status Session::handle(wire::SetBreakpoints& request) {
   for (const wire::Breakpoint& breakpoint : request.breakpoints) {
     if (Status status = validate(breakpoint); !status) return status;
   }
-  if (!setup_.game.read_only && setup_.game.frames) mailbox_.order(std::move(request));
+  if (setup_.game.read_only || !setup_.game.frames) return {};
+  mailbox_.change_work([&](Work& work) { work.breakpoints = std::move(request.breakpoints); });
   return {};
 }
 

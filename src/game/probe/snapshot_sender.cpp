@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/assert.hpp"
+
 namespace vitrine::probing {
 namespace {
 
@@ -45,6 +47,7 @@ void SnapshotSender::begin(GatheredSnapshot gathered) {
 }
 
 void SnapshotSender::send_next() {
+  VITRINE_ASSERT(sending(), "a snapshot is under way");
   auto& [encoder, message_size, keep, part, next_piece] = *transfer_;
   if (next_piece == part.pieces.size()) {
     part = encoder.next(std::min<std::size_t>(message_size, 256 << 10));

@@ -1,5 +1,6 @@
 #include "game/probe/tracer.hpp"
 
+#include "base/assert.hpp"
 #include "game/probe/crash_handlers.hpp"
 #include "game/probe/guarded.hpp"
 #include "game/probe/log_book.hpp"
@@ -77,9 +78,7 @@ bool same_but_for_events(const Snapshot& a, const Snapshot& b) {
 bool concerns(const ArmedBreakpoint& breakpoint, const Capture& capture, const Snapshot& state) {
   const auto* updates = std::get_if<0>(&capture);
   return !updates || std::any_of(updates->begin(), updates->end(), [&](const ColumnUpdate& update) {
-    const ComponentIndex component = update.run < state.tables.size()
-                                         ? state.tables[update.run].components[update.column]
-                                         : state.pools[update.run - state.tables.size()].component;
+    const ComponentIndex component = detail::block_run(state, update.run).components[update.column];
     return breakpoint.reads(state.schema->components[component]);
   });
 }
@@ -316,6 +315,7 @@ bool Tracer::has_changed_since_frame() {
 }
 
 void Tracer::submit_frame() {
+  VITRINE_ASSERT(recording_, "frames go only to a recorder that is on");
   frame_.summary.serial = counted_frames_ + extra_frames_;
   frame_.summary.number = frame() + (frame_.summary.interrupted ? 1 : 0);
   frame_.summary.detailed = detailed_ && !dropping_;

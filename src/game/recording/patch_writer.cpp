@@ -1,5 +1,6 @@
 #include "game/recording/patch_writer.hpp"
 
+#include "base/assert.hpp"
 #include "game/snapshot/block_layout.hpp"
 #include "game/snapshot/delta_plan.hpp"
 #include "game/snapshot/description_codec.hpp"
@@ -63,20 +64,16 @@ bool same_schema(const Snapshot& a, const Snapshot& b) {
 }
 
 bool same_outline(const Snapshot& a, const Snapshot& b) {
-  const auto all = [](const auto& first, const auto& second, auto same) {
-    return std::equal(first.begin(), first.end(), second.begin(), second.end(), same);
+  const auto same_table = [](const Table& x, const Table& y) {
+    return x.components == y.components && x.blocks.size() == y.blocks.size();
+  };
+  const auto same_pool = [](const Pool& x, const Pool& y) {
+    return x.component == y.component && x.blocks.size() == y.blocks.size();
   };
   return a.name == b.name && a.notes == b.notes &&
-         all(a.tables, b.tables,
-             [](const Table& x, const Table& y) {
-               return x.components == y.components && x.blocks.size() == y.blocks.size();
-             }) &&
-         all(a.pools, b.pools,
-             [](const Pool& x, const Pool& y) {
-               return x.component == y.component && x.blocks.size() == y.blocks.size();
-             }) &&
-         all(a.attachments, b.attachments,
-             [](const Attachment& x, const Attachment& y) { return x.name == y.name; });
+         std::ranges::equal(a.tables, b.tables, same_table) &&
+         std::ranges::equal(a.pools, b.pools, same_pool) &&
+         std::ranges::equal(a.attachments, b.attachments, {}, &Attachment::name, &Attachment::name);
 }
 
 // The blocks, and then the attachments, each of which is a part with one piece.
@@ -143,6 +140,7 @@ void PatchWriter::add_piece(std::size_t part, std::uint32_t rows, std::size_t pi
   }
   const std::size_t start = out_.extend(most_run_bytes(after.size()));
   const std::byte* end = put_runs(out_.data() + start, before, after);
+  VITRINE_ASSERT(end <= out_.data() + out_.size(), "the runs fit most_run_bytes");
   out_.shrink_to(static_cast<std::size_t>(end - out_.data()));
 }
 

@@ -22,11 +22,10 @@ void add_bytes(std::byte* __restrict sums, const std::byte* added, std::size_t s
 }
 
 Status check_piece_count(const detail::Outline& outline, std::uint64_t backing_bytes) {
-  const std::vector<Table>& tables = outline.snapshot.tables;
   std::uint64_t pieces = outline.snapshot.attachments.size();
   for (std::size_t run = 0; run < outline.block_counts.size() && pieces <= piece_limit.most;
        ++run) {
-    const std::uint64_t columns = run < tables.size() ? tables[run].components.size() : 1;
+    const std::uint64_t columns = detail::block_run(outline.snapshot, run).components.size();
     pieces += outline.block_counts[run] * (2 + 2 * columns);
   }
   if (pieces > piece_limit.most) return piece_limit.check(SIZE_MAX);
@@ -110,14 +109,10 @@ Status ReplayState::read_layout(detail::ByteCursor& in) {
     }
     return true;
   };
-  auto count = outline->block_counts.begin();
-  for (Table& table : layout.tables) {
-    if (!add_parts(*count, 2 + 2 * table.components.size())) return malformed_patch();
-    table.blocks.resize(*count++);
-  }
-  for (Pool& pool : layout.pools) {
-    if (!add_parts(*count, 4)) return malformed_patch();
-    pool.blocks.resize(*count++);
+  for (std::size_t run = 0; run < outline->block_counts.size(); ++run) {
+    const std::size_t columns = detail::block_run(layout, run).components.size();
+    if (!add_parts(outline->block_counts[run], 2 + 2 * columns)) return malformed_patch();
+    detail::blocks_of_run(layout, run).resize(outline->block_counts[run]);
   }
   if (!add_parts(layout.attachments.size(), 1)) return malformed_patch();
   shown_ = std::move(layout);
@@ -152,9 +147,9 @@ Status ReplayState::read_piece(Piece& piece, detail::ByteCursor& in, bool differ
   return {};
 }
 
-Status ReplayState::show_blocks(detail::BlockRun run, std::vector<Block>& blocks,
-                                std::size_t& next_part) {
-  for (Block& block : blocks) {
+Status ReplayState::show_blocks(std::size_t number, std::size_t& next_part) {
+  const detail::BlockRun run = detail::block_run(*shown_, number);
+  for (Block& block : detail::blocks_of_run(*shown_, number)) {
     Part& part = parts_[next_part++];
     if (std::exchange(part.checked, true)) continue;
     block = {.rows = part.rows, .columns = std::vector<Column>(run.components.size())};
@@ -177,13 +172,8 @@ Status ReplayState::show_blocks(detail::BlockRun run, std::vector<Block>& blocks
 Result<Snapshot> ReplayState::snapshot() {
   if (!shown_) return malformed_patch();
   std::size_t next_part = 0;
-  for (Table& table : shown_->tables) {
-    const Status status = show_blocks({table.components, {}, false}, table.blocks, next_part);
-    if (!status) return status.error();
-  }
-  for (Pool& pool : shown_->pools) {
-    const Status status = show_blocks({{&pool.component, 1}, {}, true}, pool.blocks, next_part);
-    if (!status) return status.error();
+  for (std::size_t run = 0; run < shown_->tables.size() + shown_->pools.size(); ++run) {
+    if (const Status status = show_blocks(run, next_part); !status) return status.error();
   }
   for (Attachment& attachment : shown_->attachments) {
     Piece& piece = parts_[next_part++].pieces.front();

@@ -34,7 +34,7 @@ class ReplayState {
   Status read_schema(Bytes bytes);
   Status read_layout(detail::ByteCursor& in);
   Status read_piece(Piece& piece, detail::ByteCursor& in, bool differences);
-  Status show_blocks(detail::BlockRun run, std::vector<Block>& blocks, std::size_t& next_part);
+  Status show_blocks(std::size_t number, std::size_t& next_part);
 
   detail::BufferPool pool_;
   std::shared_ptr<const Schema> schema_;

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "base/assert.hpp"
 #include "base/checksum.hpp"
 #include "game/snapshot/description_codec.hpp"
 #include "game/snapshot/validation.hpp"
@@ -51,6 +52,7 @@ std::string SnapshotAssembler::position() const {
 }
 
 Result<Snapshot> SnapshotAssembler::finish() {
+  VITRINE_ASSERT(done(), "every chunk has come");
   if (Status status = check_entities(*snapshot_); !status) return status.error();
   return std::move(*snapshot_);
 }
@@ -93,13 +95,6 @@ Status SnapshotAssembler::add_outline(Bytes payload) {
   return {};
 }
 
-BlockRun SnapshotAssembler::open_run() const {
-  const std::vector<Table>& tables = snapshot_->tables;
-  if (run_ < tables.size()) return {tables[run_].components, tables[run_].blocks, false};
-  const Pool& pool = snapshot_->pools[run_ - tables.size()];
-  return {{&pool.component, 1}, pool.blocks, true};
-}
-
 void SnapshotAssembler::skip_full_runs() {
   while (wants_block() && open_run().blocks.size() == block_counts_[run_]) ++run_;
 }
@@ -107,9 +102,7 @@ void SnapshotAssembler::skip_full_runs() {
 Status SnapshotAssembler::add_block(Block block) {
   if (Status status = check_block({*schema_, traits_}, open_run(), block); !status) return status;
   content_bytes_ += content_size(block);
-  std::vector<Table>& tables = snapshot_->tables;
-  (run_ < tables.size() ? tables[run_].blocks : snapshot_->pools[run_ - tables.size()].blocks)
-      .push_back(std::move(block));
+  blocks_of_run(*snapshot_, run_).push_back(std::move(block));
   skip_full_runs();
   return {};
 }

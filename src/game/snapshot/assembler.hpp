@@ -43,7 +43,7 @@ class SnapshotAssembler {
   Status load_base();
   [[nodiscard]] std::optional<ListedBlock> claim_base_block(std::uint64_t number);
   [[nodiscard]] bool wants_block() const { return run_ < block_counts_.size(); }
-  [[nodiscard]] BlockRun open_run() const;
+  [[nodiscard]] BlockRun open_run() const { return block_run(*snapshot_, run_); }
   void skip_full_runs();
 
   BufferPool pool_;

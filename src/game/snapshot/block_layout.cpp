@@ -1,5 +1,6 @@
 #include "game/snapshot/block_layout.hpp"
 
+#include "base/assert.hpp"
 #include "base/checksum.hpp"
 
 namespace vitrine::detail {
@@ -11,13 +12,22 @@ std::size_t padding_after(std::size_t size) { return round_up_to(size, buffer_al
 
 }  // namespace
 
+BlockRun block_run(const Snapshot& snapshot, std::size_t number) {
+  const std::vector<Table>& tables = snapshot.tables;
+  if (number < tables.size()) return {tables[number].components, tables[number].blocks, false};
+  const Pool& pool = snapshot.pools[number - tables.size()];
+  return {{&pool.component, 1}, pool.blocks, true};
+}
+
 std::vector<BlockRun> block_runs(const Snapshot& snapshot) {
-  std::vector<BlockRun> runs;
-  runs.reserve(snapshot.tables.size() + snapshot.pools.size());
-  for (const Table& table : snapshot.tables)
-    runs.push_back({table.components, table.blocks, false});
-  for (const Pool& pool : snapshot.pools) runs.push_back({{&pool.component, 1}, pool.blocks, true});
+  std::vector<BlockRun> runs(snapshot.tables.size() + snapshot.pools.size());
+  for (std::size_t run = 0; run < runs.size(); ++run) runs[run] = block_run(snapshot, run);
   return runs;
+}
+
+std::vector<Block>& blocks_of_run(Snapshot& snapshot, std::size_t number) {
+  const std::size_t tables = snapshot.tables.size();
+  return number < tables ? snapshot.tables[number].blocks : snapshot.pools[number - tables].blocks;
 }
 
 Bytes block_piece(const Block& block, std::size_t index) {
@@ -62,6 +72,7 @@ Block pack_block(Block borrowed, Buffer memory) {
   std::size_t at = 0;
   for (std::size_t i = 0; i < piece_count(borrowed); ++i) {
     const Bytes piece = block_piece(borrowed, i);
+    VITRINE_ASSERT(at + piece.size() <= memory.bytes.size(), "the memory has packed_size()");
     copy_bytes(memory.bytes.data() + at, piece);
     set_block_piece(borrowed, i, memory.bytes.subspan(at, piece.size()));
     at += round_up_to(piece.size(), buffer_alignment);

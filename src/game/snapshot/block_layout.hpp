@@ -23,6 +23,9 @@ struct BlockRun {
 
 // The tables, and then the pools.
 [[nodiscard]] std::vector<BlockRun> block_runs(const Snapshot& snapshot);
+// One of those, by its number.
+[[nodiscard]] BlockRun block_run(const Snapshot& snapshot, std::size_t number);
+[[nodiscard]] std::vector<Block>& blocks_of_run(Snapshot& snapshot, std::size_t number);
 
 [[nodiscard]] inline std::size_t piece_count(const Block& block) {
   return 2 + 2 * block.columns.size();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/assert.hpp"
 #include "game/snapshot/row_copier.hpp"
 
 namespace vitrine::detail {
@@ -166,6 +167,7 @@ std::vector<ListedBlock> list_blocks(const Snapshot& snapshot) {
 
 void write_block_patch(CheckedSchema base_types, ListedBlock base, const Block& block,
                        const std::vector<bool>& same_type, ByteSink& out) {
+  VITRINE_ASSERT(piece_count(*base.block) == piece_count(block), "partners have equal columns");
   const auto write_bytes = [&](std::size_t piece) {
     if (same_bytes(block_piece(*base.block, piece), block_piece(block, piece))) return;
     begin_piece_patch(out, piece, PatchMethod::byte_runs);

@@ -5,7 +5,7 @@
 namespace vitrine {
 namespace {
 
-std::size_t rows_in_blocks(const std::vector<Block>& blocks) {
+std::size_t rows_in_blocks(std::span<const Block> blocks) {
   std::size_t rows = 0;
   for (const Block& block : blocks) rows += block.rows;
   return rows;
@@ -22,15 +22,12 @@ std::size_t Snapshot::entity_count() const {
 }
 
 std::size_t Snapshot::component_count() const {
-  const auto counts = [&](ComponentIndex index) {
-    return schema->components[index].role == Role::component;
-  };
   std::size_t count = 0;
-  for (const Table& table : tables) {
-    const std::size_t rows = rows_in_blocks(table.blocks);
-    for (const ComponentIndex index : table.components) count += counts(index) ? rows : 0;
+  for (const detail::BlockRun& run : detail::block_runs(*this)) {
+    const std::size_t rows = rows_in_blocks(run.blocks);
+    for (const ComponentIndex index : run.components)
+      count += schema->components[index].role == Role::component ? rows : 0;
   }
-  for (const Pool& pool : pools) count += counts(pool.component) ? rows_in_blocks(pool.blocks) : 0;
   return count;
 }
 

@@ -23,11 +23,6 @@ Digest prove_token(const std::string& token, std::string_view role, const Hello&
   return hmac_sha256(std::as_bytes(std::span(token)), std::as_bytes(std::span(message)));
 }
 
-template <class Message>
-Error refuse_peer(const Handshake& handshake, const std::string& reason) {
-  return handshake.channel.refuse<Message>({reason});
-}
-
 template <class Expected, class Message>
 Result<Expected> await_message(const Handshake& handshake) {
   using Answer = std::conditional_t<std::is_same_v<Message, ToGame>, ToConsole, ToGame>;
@@ -47,7 +42,7 @@ Result<Expected> await_message(const Handshake& handshake) {
     if (!*message) continue;
     if (auto* expected = std::get_if<Expected>(&**message)) return std::move(*expected);
     if (const auto* goodbye = std::get_if<Goodbye>(&**message)) return Error{goodbye->reason};
-    return refuse_peer<Answer>(handshake, "a message came out of turn in the handshake");
+    return channel.refuse<Answer>({"a message came out of turn in the handshake"});
   }
   const Error late{"the handshake did not end in time"};
   return handshake.stop ? late : channel.refuse<Answer>(late);
@@ -75,14 +70,14 @@ Status greet_console(const Handshake& handshake, Introduction introduction) {
   const Result<Challenge> challenge = await_message<Challenge, ToGame>(handshake);
   if (!challenge) return challenge.error();
   if (challenge->version != protocol_version) {
-    return refuse_peer<ToConsole>(handshake, "the console chose a version that the game lacks");
+    return channel.refuse<ToConsole>({"the console chose a version that the game lacks"});
   }
 
   channel.send(pack(ToConsole{Proof{prove_token(handshake.token, "game", hello, *challenge)}}));
   const Result<Welcome> welcome = await_message<Welcome, ToGame>(handshake);
   if (!welcome) return welcome.error();
   if (!same_digest(welcome->proof, prove_token(handshake.token, "console", hello, *challenge))) {
-    return refuse_peer<ToConsole>(handshake, "the console could not prove the token");
+    return channel.refuse<ToConsole>({"the console could not prove the token"});
   }
   channel.send(pack(ToConsole{std::move(introduction)}));
   channel.trust();
@@ -95,7 +90,7 @@ Result<Introduction> greet_game(const Handshake& handshake) {
   if (!hello) return hello.error();
   if (const std::string objection = objection_to(*hello, !handshake.token.empty());
       !objection.empty()) {
-    return refuse_peer<ToGame>(handshake, objection);
+    return channel.refuse<ToGame>({objection});
   }
 
   const Challenge challenge{.nonce = make_nonce()};
@@ -103,7 +98,7 @@ Result<Introduction> greet_game(const Handshake& handshake) {
   const Result<Proof> proof = await_message<Proof, ToConsole>(handshake);
   if (!proof) return proof.error();
   if (!same_digest(proof->proof, prove_token(handshake.token, "game", *hello, challenge))) {
-    return refuse_peer<ToGame>(handshake, "the game's token is not the console's");
+    return channel.refuse<ToGame>({"the game's token is not the console's"});
   }
 
   channel.send(pack(ToGame{Welcome{prove_token(handshake.token, "console", *hello, challenge)}}));

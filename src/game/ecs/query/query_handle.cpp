@@ -49,36 +49,24 @@ ResolvedTerm filter_term(WorldState& world, TermKind kind, Component* component,
 
 ResolvedTerm dynamic_term(WorldState& world, const QueryTerm& term) {
   using enum QueryTerm::Use;
-  const bool is_filter = term.use == with || term.use == without;
-  Component* component = nullptr;
-  if (is_filter && term.target) {
-    component = require_component(world, "query", term.component, {Role::relation});
-  } else if (is_filter) {
-    component = require_component(world, "query", term.component,
-                                  {Role::component, Role::tag, Role::relation});
-  } else {
-    component = require_component(world, "query", term.component, {Role::component, Role::tag});
+  const auto usable = [&](std::initializer_list<Role> roles) {
+    Component* component = require_component(world, "query", term.component, roles);
+    if (component == nullptr) fail_misuse(world, {"query: a term cannot be used"});
+    return component;
+  };
+  if (term.use == with || term.use == without) {
+    Component* component = term.target ? usable({Role::relation})
+                                       : usable({Role::component, Role::tag, Role::relation});
+    const TermKind kind = term.use == with ? TermKind::with : TermKind::without;
+    return filter_term(world, kind, component, term.target);
   }
-  if (component == nullptr) fail_misuse(world, {"query: a term cannot be used"});
-  if (is_filter)
-    return filter_term(world, term.use == with ? TermKind::with : TermKind::without, component,
-                       term.target);
-
-  const Access access =
-      term.use == write || term.use == write_optional ? Access::write : Access::read;
-  switch (term.use) {
-    case read_optional:
-    case write_optional:
-      return {TermKind::optional, access, component};
-    case added:
-      return {TermKind::added, access, component};
-    case changed:
-      return {TermKind::changed, access, component};
-    case removed:
-      return {TermKind::removed, access, component};
-    default:
-      return {TermKind::required, access, component};
-  }
+  TermKind kind = TermKind::required;
+  if (term.use == read_optional || term.use == write_optional) kind = TermKind::optional;
+  if (term.use == added) kind = TermKind::added;
+  if (term.use == changed) kind = TermKind::changed;
+  if (term.use == removed) kind = TermKind::removed;
+  const bool writes = term.use == write || term.use == write_optional;
+  return {kind, writes ? Access::write : Access::read, usable({Role::component, Role::tag})};
 }
 
 QueryData* dynamic_query(WorldState& world, std::span<const QueryTerm> terms) {

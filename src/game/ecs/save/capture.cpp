@@ -59,10 +59,9 @@ Status check_saveable(const ComponentRegistry& registry, const Snapshot& snapsho
   if (!snapshot.notes.empty())
     return Error{"the World cannot be saved whole: " + snapshot.notes.front()};
   std::vector<bool> used(snapshot.schema->components.size());
-  for (const Table& table : snapshot.tables) {
-    for (const ComponentIndex index : table.components) used[index] = true;
+  for (const BlockRun& run : block_runs(snapshot)) {
+    for (const ComponentIndex index : run.components) used[index] = true;
   }
-  for (const Pool& pool : snapshot.pools) used[pool.component] = true;
   std::string problems;
   for (std::size_t index = 0; index < used.size(); ++index) {
     const SchemaComponent& stored = snapshot.schema->components[index];

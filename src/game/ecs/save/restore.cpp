@@ -1,7 +1,7 @@
 // The steps of a restore: check the snapshot, rebuild the rows, tell observers and trackers, and
 // put the systems' clocks and readers back.
+#include "base/attempt.hpp"
 #include "base/out_of_memory.hpp"
-#include "game/ecs/attempt.hpp"
 #include "game/ecs/deferral.hpp"
 #include "game/ecs/operations.hpp"
 #include "game/ecs/save/net_difference.hpp"

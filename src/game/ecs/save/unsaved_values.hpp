@@ -24,7 +24,6 @@ class UnsavedValues : Immovable {
   UnsavedValues(WorldState& world, const Snapshot& snapshot, SaveReader& reader,
                 const Progress* progress, bool same_entities);
 
-  [[nodiscard]] bool same_entities() const { return same_entities_; }
   // Whether the snapshot says who has it.
   [[nodiscard]] bool is_listed(const Component& component) const;
   // The components that the table leaves out, but that all its entities will have.

@@ -18,11 +18,9 @@ bool touches_values(TermKind kind) {
 }
 
 void describe_terms(const QueryData& of, SystemInfo& info) {
-  using enum TermKind;
   for (const ResolvedTerm& term : of.terms) {
-    if (term.kind == without) info.excluded.push_back(term.component->name);
-    if (term.kind == required || term.kind == with || term.kind == pair || term.kind == instance)
-      info.required.push_back(term.component->name);
+    if (term.kind == TermKind::without) info.excluded.push_back(term.component->name);
+    if (is_needed(term.kind)) info.required.push_back(term.component->name);
   }
 }
 

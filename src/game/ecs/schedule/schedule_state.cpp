@@ -66,8 +66,7 @@ bool ScheduleState::remove_system(std::string_view name) {
     return std::none_of(bindings.begin(), bindings.end(),
                         [&](const auto& binding) { return binding->binds(*system); });
   });
-  const auto found = std::find_if(systems_.begin(), systems_.end(),
-                                  [&](const auto& system) { return system->name == name; });
+  const auto found = std::ranges::find(systems_, name, &SystemDefinition::name);
   if (found == systems_.end()) return false;
   changed();
   (*found)->removed = true;
@@ -78,8 +77,7 @@ bool ScheduleState::remove_system(std::string_view name) {
 }
 
 std::size_t ScheduleState::phase_number(std::string_view name) const {
-  const auto found = std::find_if(phases_.begin(), phases_.end(),
-                                  [&](const PhaseDefinition& phase) { return phase.name == name; });
+  const auto found = std::ranges::find(phases_, name, &PhaseDefinition::name);
   return static_cast<std::size_t>(found - phases_.begin());
 }
 
@@ -106,8 +104,7 @@ void ScheduleState::add_phase(std::string name, const PhaseOptions& options) {
 }
 
 bool ScheduleState::set_enabled(std::string_view name, bool enabled) {
-  const auto found = std::find_if(systems_.begin(), systems_.end(),
-                                  [&](const auto& system) { return system->name == name; });
+  const auto found = std::ranges::find(systems_, name, &SystemDefinition::name);
   if (found != systems_.end()) (*found)->enabled = enabled;
   return found != systems_.end();
 }

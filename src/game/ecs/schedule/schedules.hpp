@@ -1,7 +1,7 @@
 // What a World knows of the Schedules that run on it.
 #pragma once
 
-#include "game/ecs/guards.hpp"
+#include "base/guards.hpp"
 #include "game/snapshot/progress.hpp"
 
 #include <cstdint>

@@ -1,6 +1,6 @@
 #include "game/ecs/schedule/task_runner.hpp"
 
-#include "game/ecs/attempt.hpp"
+#include "base/attempt.hpp"
 #include "game/ecs/query/query_data.hpp"
 #include "game/ecs/world_state.hpp"
 

@@ -42,8 +42,6 @@ bool spin_until(F ready) {
 class ThreadPool::Crew {
  public:
   explicit Crew(unsigned size) : size_(size) {}
-  Crew(const Crew&) = delete;
-  Crew& operator=(const Crew&) = delete;
 
   ~Crew() {
     stopping_ = true;

@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <functional>
 
+#include "base/bytes.hpp"
+
 #if defined(__linux__)
 #include <sys/mman.h>
 #endif
@@ -24,13 +26,9 @@ constexpr std::size_t huge_page = 2 << 20;
 constexpr std::size_t largest_slab = 32 << 20;
 constexpr std::size_t slabs_searched = 4;
 
-std::size_t round_up(std::size_t value, std::size_t unit) {
-  return (value + unit - 1) & ~(unit - 1);
-}
-
 // Columns whose sizes are multiples of a page would all compete for the same cache sets.
 std::size_t block_size(std::size_t bytes) {
-  const std::size_t size = round_up(std::max<std::size_t>(bytes, 1), Allocator::line);
+  const std::size_t size = round_up_to(std::max<std::size_t>(bytes, 1), Allocator::line);
   return size % 4096 == 0 ? size + 5 * Allocator::line : size;
 }
 
@@ -80,7 +78,7 @@ std::byte* Allocator::carve(std::size_t size, std::size_t alignment) {
     if (at == slabs_.size()) add_slab(size, alignment);
     Slab& slab = slabs_[at];
     const auto address = reinterpret_cast<std::uintptr_t>(slab.memory);
-    const std::size_t start = round_up(address + slab.used, alignment) - address;
+    const std::size_t start = round_up_to(address + slab.used, alignment) - address;
     if (start + size > slab.size) continue;
     slab.used = start + size;
     slab.handed_out += size;
@@ -92,7 +90,7 @@ void Allocator::add_slab(std::size_t size, std::size_t alignment) {
   // Small Worlds double. Large ones grow by a sixteenth, so that little lies unused.
   const bool huge = reserved_ + size > huge_page / 2;
   if (huge) {
-    size = round_up(std::max(size, std::min(reserved_ / 16, largest_slab)), huge_page);
+    size = round_up_to(std::max(size, std::min(reserved_ / 16, largest_slab)), huge_page);
     if (own_upstream_) alignment = std::max(alignment, huge_page);
   } else {
     size = std::max({size, reserved_, smallest_slab});

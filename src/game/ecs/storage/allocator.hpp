@@ -4,7 +4,7 @@
 #pragma once
 
 #include "base/assert.hpp"
-#include "game/ecs/guards.hpp"
+#include "base/guards.hpp"
 #include "game/ecs/storage/flat_map.hpp"
 
 #include <cstddef>

@@ -8,7 +8,7 @@
 #include <cstring>
 #include <utility>
 
-#include "game/ecs/guards.hpp"
+#include "base/guards.hpp"
 #include "game/reflect/objects.hpp"
 
 namespace vitrine::detail::inline ecs {

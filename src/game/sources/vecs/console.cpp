@@ -38,9 +38,9 @@ void ConsoleLink::serve(Serving serving) {
   if (serving == Serving::reads && store_.looping()) return;
   using vitrine::probing::HeldEdits;
   const bool may_remove = serving == Serving::all && !store_.looping();
-  const vitrine::probing::EditHold hold(serving == Serving::reads ? HeldEdits::all
-                                        : may_remove              ? HeldEdits::none
-                                                                  : HeldEdits::removals);
+  const HeldEdits when_editing = may_remove ? HeldEdits::none : HeldEdits::removals;
+  const vitrine::detail::ScopedValue hold{
+      vitrine::probing::held_edits, serving == Serving::reads ? HeldEdits::all : when_editing};
   const Change change(store_);
   if (state().depth == 0) probe_->serve();
 }

@@ -1,5 +1,6 @@
 #include "VECSManager.h"
 
+#include "base/attempt.hpp"
 #include "parallel_pass.hpp"
 
 #include <algorithm>
@@ -73,16 +74,11 @@ void ParallelPass::work() {
 }
 
 void ParallelPass::run_slice(const Slice& slice) {
-#if defined(__cpp_exceptions)
-  try {
-    (*body_)(runs_[slice.run], slice.first, slice.end);
-  } catch (...) {
-    const std::lock_guard lock(mutex_);
-    if (!failure_) failure_ = std::current_exception();
-  }
-#else
-  (*body_)(runs_[slice.run], slice.first, slice.end);
-#endif
+  const std::exception_ptr failure =
+      vitrine::detail::attempt([&] { (*body_)(runs_[slice.run], slice.first, slice.end); });
+  if (!failure) return;
+  const std::lock_guard lock(mutex_);
+  if (!failure_) failure_ = failure;
 }
 
 void ParallelPass::wait() {

@@ -21,7 +21,9 @@ ComponentId component_of(const ComponentSlot& slot) {
 
 // A World ends the program on a misuse. What the console asks must be refused instead.
 template <class Change>
-Status refusing_misuse(detail::WorldState& world, Change change) {
+Status change_structure(detail::WorldState& world, Change change) {
+  if (world.depth != 0)
+    return Error{"systems have commands waiting; step to the end of the frame first"};
   static thread_local std::string first_misuse;
   const MisuseHandler before = world.audience.swap_on_misuse([](std::string_view message) {
     if (first_misuse.empty()) first_misuse = message;
@@ -31,13 +33,6 @@ Status refusing_misuse(detail::WorldState& world, Change change) {
   change();
   if (first_misuse.empty()) return {};
   return Error{first_misuse};
-}
-
-template <class Change>
-Status change_structure(detail::WorldState& world, Change change) {
-  if (world.depth != 0)
-    return Error{"systems have commands waiting; step to the end of the frame first"};
-  return refusing_misuse(world, change);
 }
 
 void list_table_runs(const detail::EntityStore& store, std::vector<ObjectRun>& runs) {

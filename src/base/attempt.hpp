@@ -2,7 +2,7 @@
 
 #include <exception>
 
-namespace vitrine::detail::inline ecs {
+namespace vitrine::detail {
 
 // Calls `work`, and returns the exception that ended it, if any.
 template <class F>
@@ -31,4 +31,4 @@ inline const char* message_of([[maybe_unused]] const std::exception_ptr& failure
   return "it is no std::exception";
 }
 
-}  // namespace vitrine::detail::inline ecs
+}  // namespace vitrine::detail

@@ -5,7 +5,7 @@
 #include <type_traits>
 #include <utility>
 
-namespace vitrine::detail::inline ecs {
+namespace vitrine::detail {
 
 // A base for what can be neither copied nor moved.
 struct Immovable {
@@ -43,4 +43,4 @@ class [[nodiscard]] ScopedValue : Immovable {
   T outer_;
 };
 
-}  // namespace vitrine::detail::inline ecs
+}  // namespace vitrine::detail
