@@ -138,7 +138,8 @@ bool require_holder(WorldState& world, std::string_view call, const Component& c
   return component.role == Role::resource || require_entity(world, call, component.name, entity);
 }
 
-bool require_source(WorldState& world, const Component& component, ValueSource source) {
+VITRINE_INLINE bool require_source(WorldState& world, const Component& component,
+                                   ValueSource source) {
   const TypeInfo& type = *component.type;
   // A queued value is moved once more, and a table component whenever its entity moves.
   const bool needs_move = world.depth != 0 || component.in_table;

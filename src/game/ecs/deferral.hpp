@@ -17,7 +17,9 @@ namespace vitrine::detail::inline ecs {
 void flush(WorldState& world);
 
 inline void begin_hold(WorldState& world) {
-  if (!world.sections.parallel()) ++world.depth;
+  if (!world.sections.parallel()) [[likely]] {
+    ++world.depth;
+  }
 }
 
 VITRINE_INLINE void end_hold(WorldState& world) {

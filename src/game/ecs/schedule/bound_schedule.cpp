@@ -187,7 +187,7 @@ void BoundSchedule::retire(std::size_t phase) {
 void BoundSchedule::run_steps(std::size_t first, std::size_t end, FrameMode& mode) {
   const std::span<PhaseClock> clocks = clocks_.all().subspan(first, end - first);
   const PhaseClock& lead = clocks.front();
-  const bool is_main = clocks_.main() >= &lead && clocks_.main() <= &clocks.back();
+  const bool is_main = clocks_.main_clock() >= &lead && clocks_.main_clock() <= &clocks.back();
   StepWatcher* watcher = is_main ? nullptr : schedule_->step_watcher.get();
   for (int step = 0; lead.is_due(); ++step) {
     const bool dropped = step == lead.max_steps;
@@ -219,7 +219,7 @@ void BoundSchedule::run_frame(std::optional<double> given_delta) {
       early_delta_.reset();
     }};
     has_run_ = true;
-    blend_ = clocks_.main() != nullptr ? clocks_.main()->blend() : 0;
+    blend_ = clocks_.main_clock() != nullptr ? clocks_.main_clock()->blend() : 0;
     clocks_.advance(delta);
     const std::span<const PhaseClock> clocks = clocks_.all();
     for (std::size_t next = 0; next < clocks.size();) {
@@ -262,7 +262,7 @@ void BoundSchedule::run_one_phase(std::string_view name, double delta) {
   const WorldAtWork at_work{*world_};
   running_ = true;
   const Cleanup finish{[&] { running_ = starting_up_ = false; }};
-  blend_ = clocks_.main() != nullptr ? clocks_.main()->blend() : 0;
+  blend_ = clocks_.main_clock() != nullptr ? clocks_.main_clock()->blend() : 0;
   clocks_.all()[phase].elapsed += delta;
   run_stages(phase, delta, mode);
   retire(phase);

@@ -65,7 +65,7 @@ void PhaseClocks::plan(std::span<const PhaseDefinition> phases) {
   take_times(known);
   main_ = clocks_.size();
   for (std::size_t at = 0; at < clocks_.size(); ++at) {
-    if (clocks_[at].step > 0 && (main() == nullptr || clocks_[at].name == "fixed_update"))
+    if (clocks_[at].step > 0 && (main_clock() == nullptr || clocks_[at].name == "fixed_update"))
       main_ = at;
   }
 }

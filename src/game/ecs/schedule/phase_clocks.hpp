@@ -33,7 +33,7 @@ class PhaseClocks {
   [[nodiscard]] std::span<PhaseClock> all() { return clocks_; }
   [[nodiscard]] std::span<const PhaseClock> all() const { return clocks_; }
   // That of "fixed_update", or else of the first fixed phase. Null if there is none.
-  [[nodiscard]] const PhaseClock* main() const {
+  [[nodiscard]] const PhaseClock* main_clock() const {
     return main_ < clocks_.size() ? &clocks_[main_] : nullptr;
   }
 

@@ -26,7 +26,7 @@ class TypeKeeper {
 struct EntityStore : Core {
   explicit EntityStore(std::pmr::memory_resource* memory) : allocator(memory) {}
 
-  [[nodiscard]] Chunk* chunk_of(Entity entity) const {
+  [[nodiscard]] VITRINE_INLINE Chunk* chunk_of(Entity entity) const {
     return entities.chunk_of(entity, entities.record_of(entity));
   }
   [[nodiscard]] bool alive(Entity entity) const { return chunk_of(entity) != nullptr; }
