@@ -15,6 +15,7 @@
 #include "project/build/files.hpp"
 #include "project/document/fields.hpp"
 #include "project/document/project.hpp"
+#include "project/document/text_file.hpp"
 #include "timing.hpp"
 
 namespace {
@@ -92,8 +93,8 @@ int main(int argc, char** argv) {
     nlohmann::json json;
     make_scene(count, scene, json);
     require(write_project(document::Project{.start_scene = path}, folder));
-    require(write_document(scene, folder, path));
     text = to_text(scene);
+    require(document::write_text_file(document::join_path(folder, path), text));
     std::printf("%zu objects, %.1f MB\n", count, static_cast<double>(text.size()) / 1e6);
     const std::string json_text = json.dump();
     json_read = median_ms(runs, [&] { return nlohmann::json::parse(json_text); });

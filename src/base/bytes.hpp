@@ -75,6 +75,7 @@ class ByteSink {
   void clear() { bytes_.clear(); }
   [[nodiscard]] std::size_t size() const { return bytes_.size(); }
   [[nodiscard]] Bytes bytes() const { return bytes_; }
+  [[nodiscard]] std::vector<std::byte> release() && { return std::move(bytes_); }
 
  private:
   std::vector<std::byte> bytes_;

@@ -206,6 +206,11 @@ std::optional<std::size_t> nearest_name(std::string_view name,
   return best;
 }
 
+std::string suggestion(std::string_view name, std::span<const std::string> candidates) {
+  const std::optional<std::size_t> nearest = nearest_name(name, candidates);
+  return nearest ? "; did you mean " + candidates[*nearest] + "?" : "";
+}
+
 std::string count_text(std::size_t count) {
   std::string text = std::to_string(count);
   for (std::size_t end = text.size(); end > 3; end -= 3) text.insert(end - 3, 1, ',');

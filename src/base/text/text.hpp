@@ -41,6 +41,9 @@ void shorten(std::string& text, std::size_t limit);
 // The index of the candidate that `name` most likely misspells, if any is close.
 [[nodiscard]] std::optional<std::size_t> nearest_name(std::string_view name,
                                                       std::span<const std::string> candidates);
+// "; did you mean X?", or nothing if none is close.
+[[nodiscard]] std::string suggestion(std::string_view name,
+                                     std::span<const std::string> candidates);
 
 [[nodiscard]] std::string count_text(std::size_t count);  // "1,000,000"
 [[nodiscard]] std::string bytes_text(std::size_t bytes);  // "512 B", "56.2 MB"

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <map>
 
 #include "game/reflect/scratch_object.hpp"
 #include "project/document/fields.hpp"
@@ -11,76 +12,94 @@
 namespace vitrine::editing {
 namespace {
 
-template <class... Ts>
-const TypeInfo* type_of_kind(Kind kind) {
-  for (const TypeInfo* type : {&type_of<Ts>()...}) {
-    if (type->kind == kind) return type;
-  }
-  return nullptr;
-}
+// Each function gives null for a type that is left out.
+class TypeRebuilder {
+ public:
+  TypeRebuilder(const TypeList& list, std::forward_list<RuntimeType>& kept)
+      : list_(list), kept_(kept) {}
 
-const TypeInfo* type_at(const std::vector<const TypeInfo*>& types, std::uint32_t index) {
-  return index < types.size() ? types[index] : nullptr;
-}
-
-Result<RuntimeType> rebuild_structure(const ListedType& listed,
-                                      const std::vector<const TypeInfo*>& earlier) {
-  std::vector<RuntimeField> fields;
-  std::deque<reflect::ScratchObject> initials;
-  for (const ListedField& field : listed.fields) {
-    const TypeInfo* type = type_at(earlier, field.type);
-    if (type == nullptr) continue;
-    void* initial = initials.emplace_back(*type).get();
-    document::FieldContext none;
-    static_cast<void>(read_field(*type, initial, {}, field.initial, none));
-    fields.push_back({field.name,
-                      type,
-                      {field.min, field.max, field.unit, field.tooltip, field.renamed_from,
-                       field.color, field.hidden, field.read_only},
-                      initial});
+  const TypeInfo* rebuild(TypeIndex index) {
+    if (index >= std::min(list_.types.size(), list_.extras.size())) return nullptr;
+    if (const auto [known, added] = rebuilt_.emplace(index, nullptr); !added) return known->second;
+    const SchemaType& listed = list_.types[index];
+    const TypeInfo* type = visit_kind(listed.kind, *this, listed);
+    // A container of a type that is still being rebuilt may be wanted again once that is done.
+    if (type == nullptr && has_elements(listed.kind)) return rebuilt_.erase(index), nullptr;
+    return rebuilt_[index] = type;
   }
-  return RuntimeType::structure(listed.name, fields);
-}
+
+  const TypeInfo* scalar(const SchemaType& listed) {
+    if (listed.kind == Kind::boolean) return &type_of<bool>();
+    if (listed.kind == Kind::character) return &type_of<char>();
+    if (listed.kind == Kind::entity) return &type_of<Entity>();
+    if (listed.kind != Kind::enumeration)
+      return with_number_type(listed.kind, [](auto zero) { return &type_of<decltype(zero)>(); });
+    const TypeInfo* integer = rebuild(listed.element);
+    if (integer == nullptr) return nullptr;
+    std::vector<EnumeratorInfo> enumerators;
+    for (const auto& [name, number] : listed.enumerators) enumerators.push_back({name, number});
+    return keep(
+        RuntimeType::enumeration(listed.name, enumerators, std::max(integer->kind, Kind::int8)));
+  }
+
+  const TypeInfo* structure(const SchemaType& listed) {
+    const auto& extras = list_.extras[static_cast<std::size_t>(&listed - list_.types.data())];
+    std::vector<RuntimeField> fields;
+    std::deque<reflect::ScratchObject> initials;
+    for (std::size_t i = 0; i < std::min(listed.fields.size(), extras.size()); ++i) {
+      const SchemaField& field = listed.fields[i];
+      const TypeInfo* type = rebuild(field.type);
+      if (type == nullptr) continue;
+      void* initial = initials.emplace_back(*type).get();
+      document::FieldContext none;
+      static_cast<void>(read_field(*type, initial, {}, extras[i].initial, none));
+      fields.push_back({field.name,
+                        type,
+                        {field.min, field.max, field.unit, field.tooltip, extras[i].renamed_from,
+                         field.color, field.hidden, field.read_only},
+                        initial});
+    }
+    return keep(RuntimeType::structure(listed.name, fields));
+  }
+
+  const TypeInfo* list(const SchemaType& listed) {
+    const TypeInfo* element = rebuild(listed.element);
+    if (element == nullptr) return nullptr;
+    if (listed.kind == Kind::array) return keep(RuntimeType::array(*element, listed.count));
+    return keep(RuntimeType::vector(*element));
+  }
+
+  const TypeInfo* optional(const SchemaType& listed) {
+    const TypeInfo* element = rebuild(listed.element);
+    return element != nullptr ? keep(RuntimeType::optional(*element)) : nullptr;
+  }
+
+  static const TypeInfo* string(const SchemaType&) { return &type_of<std::string>(); }
+  static const TypeInfo* opaque(const SchemaType&) { return nullptr; }
+
+ private:
+  const TypeInfo* keep(Result<RuntimeType> type) {
+    return type ? &kept_.emplace_front(std::move(*type)).info() : nullptr;
+  }
+
+  const TypeList& list_;
+  std::forward_list<RuntimeType>& kept_;
+  std::map<TypeIndex, const TypeInfo*> rebuilt_;
+};
 
 }  // namespace
 
 Catalog::Catalog()
-    : components_{
-          {.name = "vitrine::Transform", .written = "Transform", .type = &type_of<Transform>()}} {}
-
-Catalog::Catalog(const TypeList& list) {
-  std::vector<const TypeInfo*> rebuilt;
-  for (const ListedType& listed : list.types) rebuilt.push_back(rebuild(listed, rebuilt));
-  for (const ListedComponent& c : list.components) {
-    if (const TypeInfo* type = type_at(rebuilt, c.type))
-      components_.push_back({c.name, c.written, c.renamed_from, c.role, c.exclusive, type});
-  }
-  std::stable_sort(
-      components_.begin(), components_.end(),
-      [](const ComponentType& a, const ComponentType& b) { return a.written < b.written; });
+    : components_{{{.name = "vitrine::Transform", .written = "Transform"}, &type_of<Transform>()}} {
 }
 
-const TypeInfo* Catalog::rebuild(const ListedType& listed,
-                                 const std::vector<const TypeInfo*>& earlier) {
-  const auto keep = [&](Result<RuntimeType> type) {
-    return type ? &types_.emplace_front(std::move(*type)).info() : nullptr;
-  };
-  if (listed.kind == Kind::structure) return keep(rebuild_structure(listed, earlier));
-  if (const TypeInfo* scalar =
-          type_of_kind<bool, char, std::int8_t, std::int16_t, std::int32_t, std::int64_t,
-                       std::uint8_t, std::uint16_t, std::uint32_t, std::uint64_t, float, double,
-                       Entity, std::string>(listed.kind)) {
-    return scalar;
+Catalog::Catalog(const TypeList& list) {
+  TypeRebuilder types(list, types_);
+  for (const ListedComponent& listed : list.components) {
+    if (const TypeInfo* type = types.rebuild(listed.type_index))
+      components_.push_back({listed, type});
   }
-  const TypeInfo* element = type_at(earlier, listed.element);
-  if (element == nullptr) return nullptr;
-  if (listed.kind == Kind::array) return keep(RuntimeType::array(*element, listed.count));
-  if (listed.kind == Kind::vector) return keep(RuntimeType::vector(*element));
-  if (listed.kind == Kind::optional) return keep(RuntimeType::optional(*element));
-  std::vector<EnumeratorInfo> enumerators;
-  for (const SchemaEnumerator& e : listed.enumerators) enumerators.push_back({e.name, e.value});
-  const Kind integer = element->kind < Kind::int8 ? Kind::int8 : element->kind;
-  return keep(RuntimeType::enumeration(listed.name, enumerators, integer));
+  std::ranges::stable_sort(components_, {}, &ComponentType::written);
 }
 
 const ComponentType* Catalog::find(std::string_view name, Role role) const {

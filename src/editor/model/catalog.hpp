@@ -1,11 +1,11 @@
 // The game's component types, rebuilt in the editor from a host's TypeList. They have the names,
 // hints and defaults of the originals, so the editor reads and writes fields as the engine does.
+// Fields that text cannot hold are left out, and so are those by which a type contains itself.
 #pragma once
 
 #include <vitrine/runtime_type.hpp>
 
 #include <forward_list>
-#include <string>
 #include <string_view>
 #include <vector>
 
@@ -13,12 +13,7 @@
 
 namespace vitrine::editing {
 
-struct ComponentType {
-  std::string name;     // as the console knows it: "vitrine::Transform"
-  std::string written;  // as files do, and as a list should show it: "Transform"
-  std::string renamed_from;
-  Role role = Role::component;  // or relation, or resource
-  bool exclusive = false;
+struct ComponentType : ListedComponent {
   const TypeInfo* type = nullptr;  // Fields and hints. A new object has the game's defaults.
 };
 
@@ -34,8 +29,6 @@ class Catalog {
   [[nodiscard]] const ComponentType* find(std::string_view name, Role role = Role::component) const;
 
  private:
-  const TypeInfo* rebuild(const ListedType& listed, const std::vector<const TypeInfo*>& earlier);
-
   std::forward_list<RuntimeType> types_;  // Newest first: a type ends before its parts.
   std::vector<ComponentType> components_;
 };

@@ -3,63 +3,45 @@
 
 #include <vitrine/component.hpp>
 
-#include <cstdint>
-#include <map>
 #include <string>
 #include <vector>
 
+#include "game/snapshot/record_layouts.hpp"
+
 namespace vitrine::editing {
 
-struct ListedField {
-  std::string name;
-  std::uint32_t type = 0;
+// What a SchemaField does not say.
+struct FieldExtras {
   std::string initial;  // as a file would write it
-  double min = 0;
-  double max = 0;
-  std::string unit;
-  std::string tooltip;
   std::string renamed_from;
-  bool color = false;
-  bool hidden = false;
-  bool read_only = false;
-};
-
-// It refers only to types before it in the list.
-struct ListedType {
-  std::string name;
-  Kind kind = Kind::opaque;
-  std::vector<ListedField> fields;
-  std::vector<SchemaEnumerator> enumerators;
-  std::uint32_t element = 0;
-  std::uint64_t count = 0;
 };
 
 struct ListedComponent {
   std::string name;     // as the console knows it: "vitrine::Transform"
-  std::string written;  // as files do: "Transform"
+  std::string written;  // as files do, and as a list should show it: "Transform"
   std::string renamed_from;
-  Role role = Role::component;
+  Role role = Role::component;  // or relation, or resource
   bool exclusive = false;
-  std::uint32_t type = 0;
+  TypeIndex type_index = 0;
 };
 
 struct TypeList {
-  std::vector<ListedType> types;
+  std::vector<SchemaType> types;
+  std::vector<std::vector<FieldExtras>> extras;  // by type, and then by field
   std::vector<ListedComponent> components;
 };
 
-// Fields that text cannot hold are left out, and so are those by which a type contains itself.
 class TypeLister {
  public:
   void add(const ComponentInfo& info, std::string written);
-
-  TypeList list;
+  [[nodiscard]] TypeList list() const { return {layouts_.types(), extras_, components_}; }
 
  private:
-  static constexpr std::uint32_t unlisted = ~std::uint32_t{0};
-  std::uint32_t index_of(const TypeInfo& type);
+  TypeIndex add_type(const TypeInfo& type);
 
-  std::map<const TypeInfo*, std::uint32_t> indices_;
+  detail::RecordLayouts layouts_{SnapshotText::none};
+  std::vector<std::vector<FieldExtras>> extras_;
+  std::vector<ListedComponent> components_;
 };
 
 }  // namespace vitrine::editing

@@ -44,7 +44,7 @@ TypeList list_types(World& world) {
         lister.add(world.info(id), scene::written_name(world, id));
     }
   }
-  return std::move(lister.list);
+  return lister.list();
 }
 
 void forward_log(Log& log, host_link::Link& link) {

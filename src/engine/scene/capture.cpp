@@ -10,6 +10,7 @@
 
 #include "engine/scene/type_names.hpp"
 #include "game/reflect/scratch_object.hpp"
+#include "project/document/fields.hpp"
 #include "project/document/scanner.hpp"
 
 namespace vitrine::scene {
@@ -45,8 +46,7 @@ class SceneCapture : document::FieldContext {
     world_.query<>().include_disabled().each(collect);
     // The other prefabs were made by the game's code, which will make them again.
     world_.query<>().with<Prefab, SceneObject>().include_disabled().each(collect);
-    std::sort(entities.begin(), entities.end(),
-              [](Entity a, Entity b) { return a.index() < b.index(); });
+    std::ranges::sort(entities, {}, &Entity::index);
     choose_ids(entities);
 
     double root_order = 0;
@@ -104,9 +104,10 @@ class SceneCapture : document::FieldContext {
     std::vector<document::Component> components;
     const auto add = [&](ComponentId id, const void* object, std::string target) {
       written_.insert(id);
-      components.push_back({.type = names_[id],
-                            .target = std::move(target),
-                            .fields = own_fields(*world_.info(id).type, object, *this)});
+      document::Component& lines =
+          components.emplace_back(document::Component{names_[id], std::move(target)});
+      if (const TypeInfo& type = *world_.info(id).type; !type.empty)
+        lines.fields = write_fields(type, object, reflect::ScratchObject(type).get(), *this);
     };
     for (const ComponentId id : ids) {
       if (names_.contains(id) && world_.has(entity, id))
@@ -136,13 +137,6 @@ class SceneCapture : document::FieldContext {
 };
 
 }  // namespace
-
-std::vector<document::Field> own_fields(const TypeInfo& type, const void* object,
-                                        document::FieldContext& context) {
-  if (type.empty) return {};
-  const reflect::ScratchObject fresh(type);
-  return write_fields(type, object, fresh.get(), context);
-}
 
 document::Document capture(World& world, std::span<const ComponentId> resources) {
   return SceneCapture(world).run(resources);

@@ -36,7 +36,6 @@ class Mirror {
   // Reads everything again, after a prefab or a type has changed.
   Outcome refresh();
 
-  [[nodiscard]] const document::Document& document() const { return document_; }
   [[nodiscard]] document::PrefabLibrary& prefabs() { return prefabs_; }
   [[nodiscard]] Entity entity(std::string_view id) const;
 

@@ -13,76 +13,46 @@
 namespace vitrine {
 namespace scene {
 
-// A file, ready to spawn.
-class Plan {
- public:
-  Plan(World& world, std::span<const document::Node> nodes,
-       std::vector<document::Problem>& problems) {
-    std::unordered_map<std::string_view, std::size_t> index;
-    index.reserve(nodes.size());
-    const auto index_of = [&](std::string_view id) {
-      const auto found = id.empty() ? index.end() : index.find(id);
-      return found != index.end() ? found->second : none;
-    };
-    items_.reserve(nodes.size());
-    for (const document::Node& node : nodes) {
-      index.emplace(node.id, items_.size());
-      items_.push_back({&node, index_of(node.parent)});
-    }
-    const auto exists = [&](std::string_view id) { return index.contains(id); };
-    blueprint_ = std::make_unique<Blueprint>(world, nodes, exists, problems);
-    for (const Blueprint::Reference& reference : blueprint_->references())
-      referred_.push_back(index_of(reference.id));
-    reusable_ = blueprint_->copyable();
-  }
-
-  [[nodiscard]] const Blueprint& blueprint() const { return *blueprint_; }
-  [[nodiscard]] bool reusable() const { return reusable_; }
-
-  [[nodiscard]] PrefabParts parts() const {
-    PrefabParts all{.referred = referred_, .reusable = reusable_};
-    for (std::size_t i = 0; i < items_.size(); ++i)
-      all.parts.push_back({items_[i].node->name, items_[i].parent, blueprint_->values(i)});
-    return all;
-  }
-
-  // Returns the roots. A scene's entities keep their ids, and use up the plan.
-  std::vector<Entity> spawn(World& world, document::FileKind kind, Entity parent) const {
-    const bool is_scene = kind == document::FileKind::scene;
-    std::vector<Entity> entities;
-    std::vector<Entity> roots;
-    entities.reserve(items_.size());
-    for (const Item& item : items_) {
-      const Entity entity =
-          item.node->id.empty() ? Entity{} : spawn_bare(world, *item.node, is_scene);
-      entities.push_back(entity);
-      const Entity above = item.parent != none ? entities[item.parent] : parent;
-      if (entity && above) world.set_parent(entity, above);
-      if (entity && item.parent == none) roots.push_back(entity);
-    }
-    std::vector<Entity> referred;
-    referred.reserve(referred_.size());
-    for (const std::size_t node : referred_)
-      referred.push_back(node != none ? entities[node] : Entity{});
-    const auto use = is_scene || !reusable_ ? Blueprint::Use::move : Blueprint::Use::copy;
-    for (std::size_t i = 0; i < entities.size(); ++i)
-      blueprint_->give(world, i, entities[i], referred, use);
-    return roots;
-  }
-
- private:
-  static constexpr std::size_t none = ~std::size_t{0};
-
-  struct Item {
-    const document::Node* node;
-    std::size_t parent;
+Plan::Plan(World& world, std::span<const document::Node> all,
+           std::vector<document::Problem>& problems)
+    : nodes(all) {
+  std::unordered_map<std::string_view, std::size_t> index;
+  index.reserve(nodes.size());
+  const auto index_of = [&](std::string_view id) {
+    const auto found = id.empty() ? index.end() : index.find(id);
+    return found != index.end() ? found->second : none;
   };
+  parents.reserve(nodes.size());
+  for (const document::Node& node : nodes) {
+    index.emplace(node.id, parents.size());
+    parents.push_back(index_of(node.parent));
+  }
+  const auto exists = [&](std::string_view id) { return index.contains(id); };
+  for (const auto& reference : blueprint.emplace(world, nodes, exists, problems).references())
+    referred.push_back(index_of(reference.id));
+  reusable = blueprint->copyable();
+}
 
-  std::vector<Item> items_;
-  std::vector<std::size_t> referred_;
-  std::unique_ptr<Blueprint> blueprint_;
-  bool reusable_ = false;
-};
+std::vector<Entity> Plan::spawn(World& world, document::FileKind kind, Entity parent) const {
+  const bool is_scene = kind == document::FileKind::scene;
+  std::vector<Entity> entities(nodes.size());
+  std::vector<Entity> roots;
+  for (std::size_t i = 0; i < nodes.size(); ++i) {
+    if (nodes[i].id.empty()) continue;
+    entities[i] = spawn_bare(world, nodes[i], is_scene);
+    const Entity above = parents[i] != none ? entities[parents[i]] : parent;
+    if (entities[i] && above) world.set_parent(entities[i], above);
+    if (entities[i] && parents[i] == none) roots.push_back(entities[i]);
+  }
+  std::vector<Entity> targets;
+  targets.reserve(referred.size());
+  for (const std::size_t node : referred)
+    targets.push_back(node != none ? entities[node] : Entity{});
+  const auto use = is_scene || !reusable ? Blueprint::Use::move : Blueprint::Use::copy;
+  for (std::size_t i = 0; i < entities.size(); ++i)
+    blueprint->give(world, i, entities[i], targets, use);
+  return roots;
+}
 
 // A resource, so that each World has its own.
 class Files {
@@ -132,37 +102,29 @@ Status check_problems(const std::vector<document::Problem>& problems) {
   return count == 0 ? Status{} : Error{message};
 }
 
-Result<std::shared_ptr<const Plan>> plan_of(World& world, Files::State& files,
-                                            std::string_view path) {
-  std::shared_ptr<const Plan> plan;
-  if (const auto found = files.plans.find(path); found != files.plans.end()) plan = found->second;
-  if (plan == nullptr || !plan->reusable() || !plan->blueprint().current(world)) {
-    const auto prefab = files.prefabs.get(path);
-    if (!prefab) return prefab.error();
-    std::vector<document::Problem> problems = (*prefab)->problems;
-    plan = std::make_shared<Plan>(world, (*prefab)->nodes, problems);
-    if (const Status sound = check_problems(problems); !sound) return sound.error();
-    if (!files.plans.insert_or_assign(std::string(path), plan).second) problems.clear();
-    for (const document::Problem& problem : problems) {
-      if (files.warn) {
-        files.warn(problem.message);
-      } else {
-        std::fprintf(stderr, "vitrine: %s\n", problem.message.c_str());
-      }
-    }
-  }
-  return plan;
-}
-
 }  // namespace
 
-Result<PrefabParts> open_prefab(World& world, std::string_view path) {
-  const std::shared_ptr<Files::State> files = Files::of(world);
-  const Result<std::shared_ptr<const Plan>> plan = plan_of(world, *files, path);
-  if (!plan) return plan.error();
-  PrefabParts parts = (*plan)->parts();
-  parts.owners = {files, *plan};
-  return parts;
+Result<OpenPrefab> open_prefab(World& world, std::string_view path) {
+  std::shared_ptr<Files::State> files = Files::of(world);
+  if (const auto found = files->plans.find(path); found != files->plans.end()) {
+    std::shared_ptr<const Plan> plan = found->second;
+    if (plan->reusable && plan->blueprint->current(world))
+      return OpenPrefab{std::move(files), std::move(plan)};
+  }
+  const auto prefab = files->prefabs.get(path);
+  if (!prefab) return prefab.error();
+  std::vector<document::Problem> problems = (*prefab)->problems;
+  const auto plan = std::make_shared<const Plan>(world, (*prefab)->nodes, problems);
+  if (const Status sound = check_problems(problems); !sound) return sound.error();
+  if (!files->plans.insert_or_assign(std::string(path), plan).second) problems.clear();
+  for (const document::Problem& problem : problems) {
+    if (files->warn) {
+      files->warn(problem.message);
+    } else {
+      std::fprintf(stderr, "vitrine: %s\n", problem.message.c_str());
+    }
+  }
+  return OpenPrefab{files, plan};
 }
 
 Entity spawn_bare(World& world, const document::Node& node, bool with_id) {
@@ -188,7 +150,7 @@ Result<LoadedScene> load(World& world, const document::Document& document) {
   }
   LoadedScene loaded{plan.spawn(world, document::FileKind::scene, {})};
   for (document::Problem& problem : problems) loaded.warnings.push_back(std::move(problem.message));
-  for (const Blueprint::Value& value : plan.blueprint().values(0)) {
+  for (const Blueprint::Value& value : plan.blueprint->values(0)) {
     if (std::count(files->resources.begin(), files->resources.end(), value.id) == 0)
       files->resources.push_back(value.id);
   }
@@ -217,10 +179,9 @@ Result<LoadedScene> load_scene(World& world, std::string_view path) {
 Result<Entity> instantiate(World& world, std::string_view path, Entity parent) {
   if (parent && !world.exists(parent))
     return Error{std::string(path) + ": its parent, " + to_string(parent) + ", is dead"};
-  const auto files = scene::Files::of(world);
-  const Result<std::shared_ptr<const scene::Plan>> plan = scene::plan_of(world, *files, path);
-  if (!plan) return plan.error();
-  return (*plan)->spawn(world, document::FileKind::prefab, parent).front();
+  const Result<scene::OpenPrefab> prefab = scene::open_prefab(world, path);
+  if (!prefab) return prefab.error();
+  return prefab->plan->spawn(world, document::FileKind::prefab, parent).front();
 }
 
 Status save_scene(World& world, std::string_view path) {

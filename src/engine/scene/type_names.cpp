@@ -6,28 +6,18 @@
 #include <algorithm>
 
 #include "base/text/text.hpp"
-#include "project/document/fields.hpp"
+#include "game/reflect/objects.hpp"
+#include "project/document/body.hpp"
 
 namespace vitrine::scene {
 namespace {
 
 constexpr std::string_view own_namespace = "vitrine::";
 
-}  // namespace
-
-std::vector<std::string> type_names(World& world, Role role) {
-  std::vector<std::string> names = detail::program_type_names(role);
-  for (const ComponentId id : world.components()) {
-    if (const ComponentInfo info = world.info(id); info.role == role) names.emplace_back(info.name);
-  }
-  std::sort(names.begin(), names.end());
-  names.erase(std::unique(names.begin(), names.end()), names.end());
-  return names;
-}
-
+// Refuses one of several types of one name: which is "State (2)" can differ in the next run.
 Result<ComponentId> unless_ambiguous(World& world, ComponentId id) {
+  if (id == ComponentId::none) return id;
   const ComponentInfo info = world.info(id);
-  if (info.role == Role::tag) return id;
   for (const ComponentId other : world.components()) {
     const ComponentInfo theirs = world.info(other);
     if (other != id && theirs.role == info.role && theirs.type->name == info.type->name) {
@@ -38,27 +28,54 @@ Result<ComponentId> unless_ambiguous(World& world, ComponentId id) {
   return id;
 }
 
-Result<ComponentId> find_type(World& world, std::string_view written, Role role) {
+}  // namespace
+
+std::vector<std::string> type_names(World& world, Role role, Among among) {
+  std::vector<std::string> names;
+  if (among == Among::program) names = detail::program_type_names(role);
+  for (const ComponentId id : world.components()) {
+    if (const ComponentInfo info = world.info(id); info.role == role) names.emplace_back(info.name);
+  }
+  std::sort(names.begin(), names.end());
+  names.erase(std::unique(names.begin(), names.end()), names.end());
+  return names;
+}
+
+Result<ComponentId> match_type(World& world, std::string_view written, Role role, Among among) {
   const std::string name(written);
-  for (const std::string& full : {name, std::string(own_namespace) + name}) {
-    if (const ComponentId id = world.find_component(full, role); id != ComponentId::none)
-      return unless_ambiguous(world, id);
-  }
-  std::vector<std::string> meant;
-  std::vector<std::string> short_names;
-  for (const std::string& full : type_names(world, role)) {
-    if (document::can_name(written, full)) meant.push_back(full);
-    short_names.push_back(full.substr(full.rfind(':') + 1));
-  }
-  if (meant.size() > 1) return Error{name + " could be " + text::join(meant, " or ")};
-  const ComponentId id =
-      meant.empty() ? world.find_component(name, Role::tag) : world.find_component(meant[0], role);
-  if (id != ComponentId::none && (role == Role::component || !meant.empty()))
-    return unless_ambiguous(world, id);
-  const char* what = role == Role::relation   ? "relation "
-                     : role == Role::resource ? "resource "
-                                              : "component ";
-  return Error{"the game has no " + (what + name) + document::suggestion(name, short_names)};
+  ComponentId id = world.find_component(name, role);
+  if (id == ComponentId::none) id = world.find_component(std::string(own_namespace) + name, role);
+  if (id != ComponentId::none) return unless_ambiguous(world, id);
+  std::vector<std::string> meant = type_names(world, role, among);
+  std::erase_if(meant, [&](const std::string& full) { return !document::can_name(name, full); });
+  if (meant.size() > 1)
+    return Error{name + " could be " + text::join(meant, " or ") + "; give it in full"};
+  if (!meant.empty()) return unless_ambiguous(world, world.find_component(meant[0], role));
+  return role == Role::component ? world.find_component(name, Role::tag) : ComponentId::none;
+}
+
+Result<ComponentId> find_type(World& world, std::string_view written, Role role) {
+  Result<ComponentId> id = match_type(world, written, role, Among::program);
+  if (!id || *id != ComponentId::none) return id;
+  return Error{"the game has no " + std::string(role_word(role)) + " " + std::string(written) +
+               type_suggestion(world, written, role, Among::program)};
+}
+
+std::string type_suggestion(World& world, std::string_view written, Role role, Among among) {
+  std::vector<std::string> names = type_names(world, role, among);
+  for (std::string& name : names) name = std::string(short_name(name));
+  return text::suggestion(written, names);
+}
+
+std::string_view role_word(Role role) {
+  constexpr std::string_view words[] = {"component", "tag",      "relation",
+                                        "group",     "resource", "event"};
+  return words[static_cast<std::size_t>(role)];
+}
+
+std::string_view short_name(std::string_view type_name) {
+  const std::size_t colons = type_name.substr(0, type_name.find('<')).rfind("::");
+  return colons != std::string_view::npos ? type_name.substr(colons + 2) : type_name;
 }
 
 std::string written_name(World& world, ComponentId id) {
@@ -78,7 +95,7 @@ bool belongs_in_files(const ComponentInfo& info) {
     if (info.name == own->name) return false;
   }
   return info.options.saved && (info.type->empty || info.type->operations.construct != nullptr) &&
-         (info.type->trivial || info.type->operations.move != nullptr);
+         detail::can_move(*info.type);
 }
 
 }  // namespace vitrine::scene

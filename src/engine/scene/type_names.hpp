@@ -1,4 +1,5 @@
-// What files call a World's types: a namespace may be left out where that is unambiguous.
+// What files and scripts call a World's types: a namespace may be left out where that is
+// unambiguous.
 #pragma once
 
 #include <vitrine/world.hpp>
@@ -9,14 +10,23 @@
 
 namespace vitrine::scene {
 
-// All that the program has, whether or not the World has met them. Sorted.
-[[nodiscard]] std::vector<std::string> type_names(World& world, Role role);
+// The types that the World has met, or also those of the program that it has not.
+enum class Among : bool { world, program };
 
-// Refuses one of several types of one name: which is "State (2)" can differ in the next run.
-Result<ComponentId> unless_ambiguous(World& world, ComponentId id);
+// Sorted.
+[[nodiscard]] std::vector<std::string> type_names(World& world, Role role,
+                                                  Among among = Among::program);
 
-// The error says why there is none.
+// None if no type has the name, and an error if several do. A tag counts as a component.
+Result<ComponentId> match_type(World& world, std::string_view written, Role role, Among among);
+// For a file. The error says why there is none.
 Result<ComponentId> find_type(World& world, std::string_view written, Role role);
+[[nodiscard]] std::string type_suggestion(World& world, std::string_view written, Role role,
+                                          Among among);
+
+[[nodiscard]] std::string_view role_word(Role role);
+// Without its namespaces.
+[[nodiscard]] std::string_view short_name(std::string_view type_name);
 
 // The engine's types go without "vitrine::", unless the game has one of that name too.
 [[nodiscard]] std::string written_name(World& world, ComponentId id);

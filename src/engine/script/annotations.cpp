@@ -1,35 +1,28 @@
 // Describes the World's types in the notation of LuaLS, the Lua language server.
+#include "base/text/numbers.hpp"
 #include "engine/script/globals.hpp"
 #include "engine/script/lua_files.hpp"
 #include "engine/script/scalars.hpp"
 
 #include <algorithm>
-#include <cctype>
 #include <cmath>
 #include <locale>
 #include <map>
-#include <set>
-#include <sstream>
 
 namespace vitrine::script {
 namespace {
 
-std::string one_line(std::string text) {
-  std::replace_if(
-      text.begin(), text.end(), [](char c) { return c == '\n' || c == '\r'; }, ' ');
-  return text;
-}
-
 bool is_name_letter(char c) { return std::isalnum(c, std::locale::classic()) || c == '_'; }
 
 std::string note_of(const FieldHints& hints) {
-  std::ostringstream note;
-  note.imbue(std::locale::classic());
-  if (!hints.tooltip.empty()) note << ' ' << hints.tooltip << '.';
-  if (std::isfinite(hints.min)) note << " At least " << hints.min << '.';
-  if (std::isfinite(hints.max)) note << " At most " << hints.max << '.';
-  if (!hints.unit.empty()) note << " In " << hints.unit << '.';
-  return note.str().empty() ? std::string{} : " #" + one_line(note.str());
+  std::string note;
+  if (!hints.tooltip.empty()) note += join({" ", hints.tooltip, "."});
+  if (std::isfinite(hints.min)) note += " At least " + text::rounded_text(hints.min) + ".";
+  if (std::isfinite(hints.max)) note += " At most " + text::rounded_text(hints.max) + ".";
+  if (!hints.unit.empty()) note += join({" In ", hints.unit, "."});
+  std::ranges::replace_if(
+      note, [](char c) { return c == '\n' || c == '\r'; }, ' ');
+  return note.empty() ? note : " #" + note;
 }
 
 class ClassWriter {

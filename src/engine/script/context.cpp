@@ -1,7 +1,6 @@
 #include "engine/script/context.hpp"
 
 #include "base/text/text.hpp"
-#include "engine/scene/type_names.hpp"
 #include "engine/script/moves.hpp"
 #include "engine/script/row_loop.hpp"
 
@@ -12,11 +11,8 @@
 namespace vitrine::script {
 namespace {
 
-std::string_view role_word(Role role) {
-  constexpr std::string_view words[] = {"component", "tag",      "relation",
-                                        "group",     "resource", "event"};
-  return words[static_cast<std::size_t>(role)];
-}
+using scene::Among;
+using scene::role_word;
 
 // The number of results, or -1 with the message on the stack.
 int run_guarded(Context& context, lua_State* lua, Native function) {
@@ -54,25 +50,10 @@ Context::Context(World& scripted, const ScriptOptions& options)
 Context::~Context() = default;
 
 ComponentId Context::find(std::string_view name, Role role) {
-  Names& names = names_[role];
+  auto& names = names_[role];
   if (const auto known = names.find(name); known != names.end()) return known->second;
-  ComponentId found = world.find_component(name, role);
-  if (found == ComponentId::none) found = world.find_component(join({"vitrine::", name}), role);
-  if (found == ComponentId::none) {
-    for (const ComponentId id : world.components()) {
-      const ComponentInfo info = world.info(id);
-      if (info.role != role || short_name(info.name) != name) continue;
-      if (found != ComponentId::none)
-        fail({name, " could be ", world.info(found).name, " or ", info.name, "; give it in full"});
-      found = id;
-    }
-  }
-  if (found == ComponentId::none && role == Role::component)
-    found = world.find_component(name, Role::tag);
-  if (found == ComponentId::none) return found;
-  if (const Result<ComponentId> sure = scene::unless_ambiguous(world, found); !sure)
-    fail({sure.error().message});
-  names.emplace(name, found);
+  const ComponentId found = or_fail(scene::match_type(world, name, role, Among::world));
+  if (found != ComponentId::none) names.emplace(name, found);
   return found;
 }
 
@@ -82,16 +63,10 @@ ComponentId Context::require(std::string_view name, Role role) {
     if (find(name, other) != ComponentId::none)
       fail({name, " is no ", role_word(role), ", but one of the ", role_word(other), "s"});
   }
-  std::vector<std::string_view> names;
-  for (const ComponentId id : world.components()) {
-    if (world.info(id).role == role) names.push_back(short_name(world.info(id).name));
-  }
   fail({"there is no ", role_word(role), " ", name,
         loading != nullptr ? "; what scripts declare exists once they have loaded"
-                           : suggestion(name, names)});
+                           : scene::type_suggestion(world, name, role, Among::world)});
 }
-
-void Context::forget_names() { names_.clear(); }
 
 void Context::report(const Message& message) const {
   if (on_message) return on_message(message);
@@ -134,17 +109,6 @@ void add_functions(lua_State* lua, std::initializer_list<luaL_Reg> functions) {
   }
 }
 
-std::string_view short_name(std::string_view type_name) {
-  const std::size_t colons = type_name.substr(0, type_name.find('<')).rfind("::");
-  return colons != std::string_view::npos ? type_name.substr(colons + 2) : type_name;
-}
-
-std::string suggestion(std::string_view typed, const std::vector<std::string_view>& names) {
-  const std::vector<std::string> candidates(names.begin(), names.end());
-  const std::optional<std::size_t> nearest = text::nearest_name(typed, candidates);
-  return nearest ? join({"; did you mean ", names[*nearest], "?"}) : std::string{};
-}
-
 std::vector<std::string_view> named_keys(lua_State* lua, int table) {
   table = lua_absindex(lua, table);
   std::vector<std::string_view> keys;
@@ -160,7 +124,8 @@ void require_known_keys(lua_State* lua, int table, std::string_view what,
   require_type(lua, table, LUA_TTABLE, join({"the options of ", what}));
   for (const std::string_view key : named_keys(lua, table)) {
     if (std::find(keys.begin(), keys.end(), key) == keys.end())
-      fail({what, " has no option ", key, suggestion(key, keys)});
+      fail({what, " has no option ", key,
+            text::suggestion(key, std::vector<std::string>(keys.begin(), keys.end()))});
   }
 }
 

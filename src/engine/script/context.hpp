@@ -1,7 +1,9 @@
 // What the functions that scripts call have to work with.
 #pragma once
 
+#include "engine/scene/type_names.hpp"
 #include "engine/script/interpreter.hpp"
+#include "project/document/document.hpp"
 
 #include <vitrine/system_parameters.hpp>
 #include <vitrine/world.hpp>
@@ -15,6 +17,8 @@
 #include <vector>
 
 namespace vitrine::script {
+
+using scene::short_name;
 
 struct Declarations;
 class Loader;
@@ -33,7 +37,7 @@ class Context : public Interpreter {
   // By its whole name, or without its namespace. Fails if that fits several.
   [[nodiscard]] ComponentId find(std::string_view name, Role role);
   [[nodiscard]] ComponentId require(std::string_view name, Role role = Role::component);
-  void forget_names();
+  void forget_names() { names_.clear(); }
 
   void report(const Message& message) const;
   // Fails while a file is loading, since it runs again whenever it is saved.
@@ -60,17 +64,11 @@ class Context : public Interpreter {
 
   // An engine provides these.
   Engine* engine = nullptr;
-  std::function<void()> after_load;
   std::function<std::uint32_t()> random_bits;
   std::function<Result<std::string>()> store_file;
 
  private:
-  struct NameHash : std::hash<std::string_view> {
-    using is_transparent = void;
-  };
-  using Names = std::unordered_map<std::string, ComponentId, NameHash, std::equal_to<>>;
-
-  std::map<Role, Names> names_;
+  std::map<Role, document::IdMap<ComponentId>> names_;
 };
 
 // While it lives, time is limited, and a misuse of the World is a Failure, not the program's end.
@@ -90,19 +88,20 @@ class Guard {
 using Native = int (*)(Context& context, lua_State* lua);
 int run_native(lua_State* lua, Native function);
 
-// Makes a function that may throw into one that Lua can call.
-template <Native Function>
+// Makes a function that may throw into one that Lua can call. It returns the number of its results,
+// or void if it has none.
+template <auto Function>
 int native(lua_State* lua) {
-  return run_native(lua, Function);
+  if constexpr (std::is_same_v<decltype(Function), Native>) {
+    return run_native(lua, Function);
+  } else {
+    return run_native(lua, [](Context& own, lua_State* state) { return Function(own, state), 0; });
+  }
 }
 
 // Puts functions into the table on top of the stack.
 void add_functions(lua_State* lua, std::initializer_list<luaL_Reg> functions);
 
-[[nodiscard]] std::string_view short_name(std::string_view type_name);
-// "; did you mean X?" if one of the names is close, or else nothing.
-[[nodiscard]] std::string suggestion(std::string_view typed,
-                                     const std::vector<std::string_view>& names);
 // Fails if the table has a named key that is not among these.
 void require_known_keys(lua_State* lua, int table, std::string_view what,
                         const std::vector<std::string_view>& keys);

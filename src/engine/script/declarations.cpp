@@ -1,6 +1,7 @@
 #include "engine/script/declarations.hpp"
 
 #include "engine/script/declared_types.hpp"
+#include "engine/script/globals.hpp"
 #include "engine/script/loader.hpp"
 #include "engine/script/values.hpp"
 
@@ -66,7 +67,7 @@ void check_parameters(const SystemDeclaration& system, int parameters) {
         "dt)"});
 }
 
-int declare_system(Context& context, lua_State* lua) {
+void declare_system(Context& context, lua_State* lua) {
   Declarations& file = being_loaded(context, "a system");
   if (lua_isfunction(lua, 2)) {
     lua_newtable(lua);
@@ -85,9 +86,7 @@ int declare_system(Context& context, lua_State* lua) {
   system.after = read_option_names(lua, 2, "after");
   system.parents_first = read_option<bool>(lua, 2, "parents_first");
   system.may_match_nothing = read_option<bool>(lua, 2, "may_match_nothing");
-  if (push_field(lua, 2, "hears_restores") != LUA_TNIL)
-    system.hears_restores = read_option<bool>(lua, 2, "hears_restores");
-  lua_pop(lua, 1);
+  system.hears_restores = read_option<std::optional<bool>>(lua, 2, "hears_restores");
   if (push_field(lua, 2, "when") != LUA_TNIL) require_type(lua, -1, LUA_TFUNCTION, "when");
   system.when = {lua, -1};
   system.function = {lua, 3};
@@ -98,16 +97,14 @@ int declare_system(Context& context, lua_State* lua) {
   check_parameters(system, info.nparams);
   if (info.source[0] == '@') system.source = context.loader->source_of(info.source + 1);
   file.systems.push_back(std::move(system));
-  return 0;
 }
 
 template <ObserverDeclaration::Moment When>
-int declare_observer(Context& context, lua_State* lua) {
+void declare_observer(Context& context, lua_State* lua) {
   Declarations& file = being_loaded(context, "an observer");
   const std::string_view component = require_text(lua, 1, "the component's name");
   require_type(lua, 2, LUA_TFUNCTION, "an observer");
   file.observers.push_back({When, std::string{component}, current_place(lua), {lua, 2}});
-  return 0;
 }
 
 int declare_prefab(Context& context, lua_State* lua) {

@@ -78,7 +78,4 @@ struct Declarations {
   Held result;                     // For require.
 };
 
-// Adds component, system and the rest to the table on top of the stack.
-void open_declarations(Context& context);
-
 }  // namespace vitrine::script

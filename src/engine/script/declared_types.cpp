@@ -10,11 +10,6 @@
 namespace vitrine::script {
 namespace {
 
-RuntimeType checked(Result<RuntimeType> type) {
-  if (!type) fail({type.error().message});
-  return *std::move(type);
-}
-
 // What the prelude's vec3, field, list and choice leave in their metatables.
 std::string marker_of(lua_State* lua, int index) {
   if (!lua_istable(lua, index) || lua_getmetatable(lua, index) == 0) return {};
@@ -28,40 +23,35 @@ class TypeMaker {
   TypeMaker(lua_State* lua, const Source& source, int line)
       : lua_(lua), source_(source), line_(line) {}
 
-  RuntimeType structure(int table, const std::string& name) {
-    constexpr int deepest = 16;
-    if (++depth_ > deepest) fail({"the defaults of a type cannot contain themselves"});
+  RuntimeType structure(int table, const std::string& name, int depth) {
     require_stack(lua_, LUA_MINSTACK);
     if (lua_rawlen(lua_, table) != 0)
       fail({"each field of ", name, " needs a name and a default, as in { speed = 1.0 }"});
     std::vector<std::string_view> keys = named_keys(lua_, table);
-    std::stable_sort(keys.begin(), keys.end(), [&](std::string_view a, std::string_view b) {
-      return source_.find_key(a, line_) < source_.find_key(b, line_);
-    });
+    std::ranges::stable_sort(keys, {}, [&](auto key) { return source_.find_key(key, line_); });
     std::vector<RuntimeField> fields;
     for (const std::string_view key : keys) {
       const int top = lua_gettop(lua_);
       push_field(lua_, table, key);
-      fields.push_back(field(key, name));
+      fields.push_back(field(key, name, depth));
       lua_settop(lua_, top);
     }
     // Each would leave a gap before the next field.
     std::stable_partition(fields.begin(), fields.end(),
                           [](const RuntimeField& one) { return one.type->alignment > 1; });
-    --depth_;
-    return checked(RuntimeType::structure(name, fields));
+    return or_fail(RuntimeType::structure(name, fields));
   }
 
  private:
   // From the value on top of the stack.
-  RuntimeField field(std::string_view key, const std::string& owner) {
+  RuntimeField field(std::string_view key, const std::string& owner, int depth) {
     RuntimeField made{key};
     if (marker_of(lua_, -1) == "field") {
       if (push_field(lua_, -1, "hints") != LUA_TNIL) made.hints = hints();
       push_field(lua_, -2, "default");
     }
     const int value = lua_gettop(lua_);
-    made.type = &infer(value, join({owner, "::", key}));
+    made.type = &infer(value, join({owner, "::", key}), depth);
     made.initial = objects_.emplace_back(*made.type).get();
     const std::string marker = marker_of(lua_, value);
     const bool has_own_defaults = marker.empty() && made.type->kind == Kind::structure;
@@ -85,7 +75,7 @@ class TypeMaker {
             .read_only = read_option<bool>(lua_, -1, "read_only")};
   }
 
-  const TypeInfo& infer(int value, const std::string& name) {
+  const TypeInfo& infer(int value, const std::string& name, int depth) {
     switch (lua_type(lua_, value)) {
       case LUA_TBOOLEAN:
         return type_of<bool>();
@@ -96,13 +86,13 @@ class TypeMaker {
       case LUA_TLIGHTUSERDATA:
         return type_of<Entity>();
       case LUA_TTABLE:
-        return infer_from_table(value, name);
+        return infer_from_table(value, name, depth + 1);
       default:
         fail({"the field ", short_name(name), " cannot hold a ", luaL_typename(lua_, value)});
     }
   }
 
-  const TypeInfo& infer_from_table(int table, const std::string& name) {
+  const TypeInfo& infer_from_table(int table, const std::string& name, int depth) {
     World& world = Context::of(lua_).world;
     const std::string marker = marker_of(lua_, table);
     if (marker == "Vec2") return type_of<Vec2>();
@@ -114,27 +104,25 @@ class TypeMaker {
       std::vector<EnumeratorInfo> enumerators;
       for (const std::string& one : names)
         enumerators.push_back({one, static_cast<std::int64_t>(enumerators.size())});
-      return world.keep(checked(RuntimeType::enumeration(name, enumerators)));
+      return world.keep(or_fail(RuntimeType::enumeration(name, enumerators)));
     }
+    constexpr int deepest = 16;
+    if (depth > deepest) fail({"the defaults of a type cannot contain themselves"});
     if (lua_rawlen(lua_, table) != 0) {
-      if (++depth_ > 16) fail({"the defaults of a type cannot contain themselves"});
       require_stack(lua_, LUA_MINSTACK);
       lua_rawgeti(lua_, table, 1);
-      const TypeInfo& element = infer(lua_gettop(lua_), name);
-      --depth_;
-      return world.keep(checked(RuntimeType::vector(element)));
+      return world.keep(or_fail(RuntimeType::vector(infer(lua_gettop(lua_), name, depth))));
     }
     if (named_keys(lua_, table).empty()) {
       fail({"{} does not say what the field ", short_name(name),
             " holds; for an empty list, give an example: list(0.0) or list(no_entity)"});
     }
-    return world.keep(structure(table, name));
+    return world.keep(structure(table, name, depth));
   }
 
   lua_State* lua_;
   const Source& source_;
   int line_;
-  int depth_ = 0;
   std::deque<Object> objects_;
   std::deque<std::string> texts_;
 };
@@ -143,7 +131,7 @@ class TypeMaker {
 
 RuntimeType type_from_defaults(lua_State* lua, int table, std::string_view name,
                                const Source& source, int line) {
-  return TypeMaker{lua, source, line}.structure(table, std::string{name});
+  return TypeMaker{lua, source, line}.structure(table, std::string{name}, 1);
 }
 
 }  // namespace vitrine::script

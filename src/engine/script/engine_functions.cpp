@@ -3,7 +3,6 @@
 #include "engine/platform/data_folder.hpp"
 #include "engine/script/declarations.hpp"
 #include "engine/script/entities.hpp"
-#include "engine/script/globals.hpp"
 #include "engine/script/references.hpp"
 #include "engine/script/scripts_state.hpp"
 #include "engine/script/values.hpp"
@@ -16,7 +15,6 @@
 #include <vitrine/engine/loop.hpp>
 #include <vitrine/engine/picking.hpp>
 #include <vitrine/engine/random.hpp>
-#include <vitrine/engine/scene.hpp>
 #include <vitrine/engine/sound.hpp>
 #include <vitrine/engine/transform.hpp>
 #include <vitrine/engine/widgets.hpp>
@@ -32,19 +30,10 @@ std::string_view read_action(lua_State* lua, int index) {
   return require_text(lua, index, "the name of an action or a control");
 }
 
-template <auto Function>
-int ask_about_action(Context& context, lua_State* lua) {
-  return push(lua, (context.world.resource<Input>().*Function)(read_action(lua, 1)));
-}
-
-template <auto Function>
+// `Actions` are the places of the arguments.
+template <auto Function, int... Actions>
 int ask_input(Context& context, lua_State* lua) {
-  return push(lua, (context.world.resource<Input>().*Function)());
-}
-
-int input_vector(Context& context, lua_State* lua) {
-  return push(lua,
-              context.world.resource<Input>().vector(read_action(lua, 1), read_action(lua, 2)));
+  return push(lua, (context.world.resource<Input>().*Function)(read_action(lua, Actions)...));
 }
 
 int input_pressed_control(Context& context, lua_State* lua) {
@@ -52,33 +41,25 @@ int input_pressed_control(Context& context, lua_State* lua) {
   return push(lua, control.empty() ? std::nullopt : std::optional{control});
 }
 
-int input_bind(Context& context, lua_State* lua) {
-  const Status bound =
-      context.world.resource<Input>().bind(read_action(lua, 1), read_names(lua, 2, "each binding"));
-  if (!bound) fail({bound.error().message});
-  return 0;
+void input_bind(Context& context, lua_State* lua) {
+  or_fail(context.world.resource<Input>().bind(read_action(lua, 1),
+                                               read_names(lua, 2, "each binding")));
 }
 
-int sound_play(Context& context, lua_State* lua) {
+void sound_play(Context& context, lua_State* lua) {
   context.world.resource<Audio>().play(std::string{require_text(lua, 1, "the clip's path")},
                                        read_or(lua, 2, "the options", PlayOptions{}));
-  return 0;
 }
 
-int app_quit(Context& context, lua_State* /*lua*/) {
-  context.world.resource<App>().quit();
-  return 0;
-}
+void app_quit(Context& context, lua_State* /*lua*/) { context.world.resource<App>().quit(); }
 
-int app_load_scene(Context& context, lua_State* lua) {
+void app_load_scene(Context& context, lua_State* lua) {
   context.require_running("load_scene");
   context.world.resource<App>().load_scene(std::string{require_text(lua, 1, "the scene's path")});
-  return 0;
 }
 
-int app_pause(Context& context, lua_State* lua) {
+void app_pause(Context& context, lua_State* lua) {
   context.world.resource<App>().paused = read_or(lua, 1, "paused", true);
-  return 0;
 }
 
 SpatialFilter read_filter(Context& context, lua_State* lua, int table) {
@@ -122,10 +103,9 @@ int spatial_cast(Context& context, lua_State* lua) {
   return push(lua, (index_of(context).*Cast)(ray, read_filter(context, lua, 3)));
 }
 
-int spatial_refresh(Context& context, lua_State* /*lua*/) {
+void spatial_refresh(Context& context, lua_State* /*lua*/) {
   context.touch_any();
   index_of(context).refresh(context.world);
-  return 0;
 }
 
 // The camera may be the entity whose system is running.
@@ -155,11 +135,10 @@ int view_pick(Context& context, lua_State* lua) {
 }
 
 template <class Second, void (DebugDraw::*Draw)(Vec3, Second, Color, float)>
-int draw_shape(Context& context, lua_State* lua) {
+void draw_shape(Context& context, lua_State* lua) {
   (context.world.resource<DebugDraw>().*Draw)(
       read_point(lua, 1), read<Second>(lua, 2, "the second argument"),
       read_or(lua, 3, "the colour", DebugDraw::green), read_or(lua, 4, "the seconds", 0.0F));
-  return 0;
 }
 
 Entity placed_entity(Context& context, lua_State* lua) {
@@ -180,16 +159,14 @@ int entity_direction(Context& context, lua_State* lua) {
   return push(lua, (context.world.get<const Transform>(placed_entity(context, lua)).*Direction)());
 }
 
-int entity_look_at(Context& context, lua_State* lua) {
-  if (!require_changeable(context, lua, 1)) return 0;
+void entity_look_at(Context& context, lua_State* lua) {
+  if (!require_changeable(context, lua, 1)) return;
   context.world.get<Transform>(placed_entity(context, lua)).look_at(read_point(lua, 2));
-  return 0;
 }
 
-int entity_teleport(Context& context, lua_State* lua) {
-  if (!require_changeable(context, lua, 1)) return 0;
+void entity_teleport(Context& context, lua_State* lua) {
+  if (!require_changeable(context, lua, 1)) return;
   teleport(context.world, placed_entity(context, lua), read_point(lua, 2));
-  return 0;
 }
 
 void add_library(lua_State* lua, const char* name, std::initializer_list<luaL_Reg> functions) {
@@ -200,11 +177,11 @@ void add_library(lua_State* lua, const char* name, std::initializer_list<luaL_Re
 
 void add_libraries(lua_State* lua) {
   add_library(lua, "input",
-              {{"held", native<ask_about_action<&Input::held>>},
-               {"pressed", native<ask_about_action<&Input::pressed>>},
-               {"released", native<ask_about_action<&Input::released>>},
-               {"value", native<ask_about_action<&Input::value>>},
-               {"vector", native<input_vector>},
+              {{"held", native<ask_input<&Input::held, 1>>},
+               {"pressed", native<ask_input<&Input::pressed, 1>>},
+               {"released", native<ask_input<&Input::released, 1>>},
+               {"value", native<ask_input<&Input::value, 1>>},
+               {"vector", native<ask_input<&Input::vector, 1, 2>>},
                {"mouse", native<ask_input<&Input::mouse>>},
                {"mouse_motion", native<ask_input<&Input::mouse_motion>>},
                {"wheel", native<ask_input<&Input::wheel>>},
@@ -239,13 +216,6 @@ void add_libraries(lua_State* lua) {
                {"text", native<draw_shape<std::string, &DebugDraw::text>>}});
 }
 
-void log_message(const Log& log, const Message& message) {
-  const LogLevel level = message.level == Message::Level::error     ? LogLevel::error
-                         : message.level == Message::Level::warning ? LogLevel::warning
-                                                                    : LogLevel::info;
-  log.write({level, LogSource::lua, message.text, message.file, message.line});
-}
-
 Result<std::string> default_store_file(const std::string& project_folder) {
   const Result<document::Project> project = document::read_project(project_folder);
   if (!project) return project.error();
@@ -266,10 +236,12 @@ Scripts::Scripts(Engine& engine, ScriptOptions options)
   Context& context = state_->context;
   World& world = engine.world();
   context.engine = &engine;
-  if (!context.on_message)
-    context.on_message = [&engine](const Message& message) { log_message(engine.log(), message); };
+  if (!context.on_message) {
+    context.on_message = [&engine](const Message& message) {
+      engine.log().write({message.level, LogSource::lua, message.text, message.file, message.line});
+    };
+  }
   context.random_bits = [&world] { return world.resource<Random>().bits(); };
-  context.after_load = [&world] { forget_prefabs(world); };
   // A replay must not depend on what an earlier run left.
   if (state_->options.store_file.empty() && engine.options().display == Display::window)
     context.store_file = [folder = state_->options.folder] { return default_store_file(folder); };

@@ -1,6 +1,7 @@
 #include "engine/script/entities.hpp"
 
 #include "engine/script/declarations.hpp"
+#include "engine/script/globals.hpp"
 #include "engine/script/moves.hpp"
 #include "engine/script/references.hpp"
 #include "engine/script/values.hpp"
@@ -67,10 +68,10 @@ int read_member(Context& context, lua_State* lua) {
   return push_held(context, lua, entity, context.require(key));
 }
 
-int write_member(Context& context, lua_State* lua) {
+void write_member(Context& context, lua_State* lua) {
   const Entity entity = require_changeable(context, lua, 1);
   const std::string_view key = require_text(lua, 2, "a component's name");
-  if (!entity) return 0;
+  if (!entity) return;
   if (key == "parent") {
     const Entity parent = lua_isnil(lua, 3) ? Entity{} : require_changeable(context, lua, 3);
     if (parent || lua_isnil(lua, 3)) context.world.set_parent(entity, parent);
@@ -79,7 +80,6 @@ int write_member(Context& context, lua_State* lua) {
   } else {
     set_or_remove(context, lua, entity, context.require(key));
   }
-  return 0;
 }
 
 int entity_text(Context& /*context*/, lua_State* lua) {
@@ -94,10 +94,9 @@ int entity_alive(Context& context, lua_State* lua) {
   return push(lua, context.world.alive(lua_isnil(lua, 1) ? Entity{} : require_entity(lua, 1)));
 }
 
-int entity_destroy(Context& context, lua_State* lua) {
+void entity_destroy(Context& context, lua_State* lua) {
   context.require_running("destroy");
   context.world.destroy(require_entity(lua, 1));
-  return 0;
 }
 
 int entity_has(Context& context, lua_State* lua) {
@@ -134,19 +133,17 @@ int entity_components(Context& context, lua_State* lua) {
   return push(lua, names);
 }
 
-int entity_relate(Context& context, lua_State* lua) {
+void entity_relate(Context& context, lua_State* lua) {
   const ComponentId relation = require_relation(context, lua);
   const Entity source = require_changeable(context, lua, 1);
   const Entity target = require_changeable(context, lua, 3);
   const Object value = object_from(context, lua, relation, 4);
   if (source && target) context.world.relate(source, relation, target, value.get());
-  return 0;
 }
 
-int entity_unrelate(Context& context, lua_State* lua) {
+void entity_unrelate(Context& context, lua_State* lua) {
   if (const Entity source = require_changeable(context, lua, 1))
     context.world.unrelate(source, require_relation(context, lua), optional_target(lua));
-  return 0;
 }
 
 std::vector<Entity> targets_of(Context& context, lua_State* lua) {
@@ -187,14 +184,13 @@ int read_resource(Context& context, lua_State* lua) {
   return push_held(context, lua, {}, require_resource(context, lua));
 }
 
-int write_resource(Context& context, lua_State* lua) {
+void write_resource(Context& context, lua_State* lua) {
   require_type(lua, 3, lua_isuserdata(lua, 3) != 0 ? LUA_TUSERDATA : LUA_TTABLE, "a resource");
   const ComponentId resource = require_resource(context, lua);
   // What cannot be copied, such as Input, is more than its fields.
   if (context.world.info(resource).type->operations.copy == nullptr)
     fail({lua_tostring(lua, 2), " cannot be replaced; set its fields one by one"});
   set_or_remove(context, lua, {}, resource);
-  return 0;
 }
 
 int is_restoring(Context& context, lua_State* lua) { return push(lua, context.world.restoring()); }
@@ -203,11 +199,10 @@ int find_entity(Context& context, lua_State* lua) {
   return push(lua, context.world.find(require_text(lua, 1, "the path")));
 }
 
-int send_event(Context& context, lua_State* lua) {
+void send_event(Context& context, lua_State* lua) {
   context.require_running("send");
   const ComponentId event = context.require(require_text(lua, 1, "the event's name"), Role::event);
   context.world.send_raw(event, object_from(context, lua, event, 2).get());
-  return 0;
 }
 
 // From query("A", "B") or query { "A", "B", without = "C" }.

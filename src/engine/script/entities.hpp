@@ -5,10 +5,6 @@
 
 namespace vitrine::script {
 
-// Each adds its functions to the table on top of the stack.
-void open_entities(Context& context);
-void open_spawning(Context& context);
-
 // It may be dead.
 [[nodiscard]] Entity require_entity(lua_State* lua, int index);
 // None if a change to it is to be dropped: it is dead, or it is what spawn gave during a restore.

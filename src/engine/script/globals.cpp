@@ -1,11 +1,7 @@
 #include "engine/script/globals.hpp"
 
-#include "engine/script/declarations.hpp"
-#include "engine/script/entities.hpp"
-#include "engine/script/lists.hpp"
 #include "engine/script/lua_files.hpp"
 #include "engine/script/references.hpp"
-#include "engine/script/store.hpp"
 #include "engine/script/values.hpp"
 #include "game/reflect/composite_operations.hpp"
 
@@ -31,16 +27,15 @@ int read_coordinates(Context& context, lua_State* lua) {
   return 3;
 }
 
-int write_log(Context& context, lua_State* lua) {
+void write_log(Context& context, lua_State* lua) {
   const std::string_view text = require_text(lua, 2, "the text");
   if (context.printed != nullptr) {
     *context.printed += join({context.printed->empty() ? "" : "\n", text});
-    return 0;
+    return;
   }
   const Place place = current_place(lua);
-  context.report({static_cast<Message::Level>(lua_tointeger(lua, 1)), std::string{text}, place.file,
-                  place.line});
-  return 0;
+  context.report(
+      {static_cast<LogLevel>(lua_tointeger(lua, 1)), std::string{text}, place.file, place.line});
 }
 
 int read_time(Context& context, lua_State* lua) {

@@ -51,7 +51,7 @@ void Installation::install(std::span<const Declarations* const> files) {
       if (switched_off_.contains(name)) schedule_.set_enabled(name, false);
       const bool is_new = ever_scheduled_.insert(name).second;
       if (is_new && declared.phase == "startup" && context_.world.frame() != 0 && installed_) {
-        context_.report({Message::Level::warning,
+        context_.report({LogLevel::warning,
                          join({"the game has started already; restart it to run \"", name, "\""}),
                          declared.place.file, declared.place.line});
       }

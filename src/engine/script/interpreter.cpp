@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <charconv>
 #include <cstdlib>
-#include <locale>
-#include <sstream>
+
+#include "base/number.hpp"
 
 namespace vitrine::script {
 namespace {
@@ -48,7 +48,7 @@ std::string join(std::initializer_list<std::string_view> words) {
 void fail(std::initializer_list<std::string_view> words) { throw Failure{join(words)}; }
 
 Message error_at(const Place& place, std::string text) {
-  return {Message::Level::error, std::move(text), place.file, place.line};
+  return {LogLevel::error, std::move(text), place.file, place.line};
 }
 
 Place current_place(lua_State* lua) {
@@ -62,16 +62,13 @@ Place current_place(lua_State* lua) {
 }
 
 Interpreter::Interpreter(double time_limit, std::size_t memory_limit)
-    : too_large_(join({"scripts use more than ", std::to_string(memory_limit >> 20),
+    : too_long_(join({"interrupted after ", number_text(time_limit), " s; is this loop endless?"})),
+      too_large_(join({"scripts use more than ", std::to_string(memory_limit >> 20),
                        " MB of memory; is a table or a string growing without end?"})),
       time_limit_(time_limit),
       memory_limit_(memory_limit),
       ceiling_(memory_limit),
       watchdog_(time_limit, &interrupt) {
-  std::ostringstream text;
-  text.imbue(std::locale::classic());
-  text << "interrupted after " << time_limit << " s; is this loop endless?";
-  too_long_ = text.str();
   main_ = lua_newstate(&allocate, this);
   *static_cast<Interpreter**>(lua_getextraspace(main_)) = this;
   Watchdog::clear_hook(main_);

@@ -29,6 +29,13 @@ struct Failure : std::runtime_error {
 [[nodiscard]] std::string join(std::initializer_list<std::string_view> words);
 [[noreturn]] void fail(std::initializer_list<std::string_view> words);
 
+// Takes a Status or a Result.
+template <class Outcome>
+auto or_fail(Outcome outcome) {
+  if (!outcome) fail({outcome.error().message});
+  if constexpr (!std::is_same_v<Outcome, Status>) return *std::move(outcome);
+}
+
 struct Place {
   std::string file;
   int line = 0;

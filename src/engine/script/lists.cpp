@@ -1,4 +1,5 @@
-#include "engine/script/lists.hpp"
+// What Lua's table library needs to rearrange the lists in components, whole elements at a time.
+#include "engine/script/globals.hpp"
 
 #include "engine/script/moves.hpp"
 #include "game/reflect/composite_operations.hpp"
@@ -64,32 +65,29 @@ std::size_t require_place(lua_State* lua, int index, std::size_t places) {
 }
 
 // The new element is made before the others move, from its defaults and not from its neighbour.
-int insert_element(Context& context, lua_State* lua) {
+void insert_element(Context& context, lua_State* lua) {
   const List list{context, lua};
   const std::size_t count = list.size();
   if (list.type.operations.resize == nullptr) fail({"this list cannot be made longer"});
   const std::size_t place = require_place(lua, 2, count + 1);
   append_element(lua, list.reference, list.value);
   list.shift(context, count, place);
-  return 0;
 }
 
 // Its upvalue is Lua's own, which is right for all else.
 int insert_anywhere(lua_State* lua) {
-  if (lua_gettop(lua) == 3 && to_reference(lua, 1) != nullptr)
-    return run_native(lua, &insert_element);
+  if (lua_gettop(lua) == 3 && to_reference(lua, 1) != nullptr) return native<insert_element>(lua);
   return lua_tocfunction(lua, lua_upvalueindex(1))(lua);
 }
 
 // shift(list, from) moves that element to the end, to be removed there.
-int shift_to_end(Context& context, lua_State* lua) {
+void shift_to_end(Context& context, lua_State* lua) {
   const List list{context, lua};
   const Kind element = list.type.element->kind;
   if (list.type.operations.resize == nullptr && element != Kind::entity &&
       element != Kind::optional)
     fail({"this list cannot be made shorter"});
   list.shift(context, require_place(lua, 2, list.size()), list.size() - 1);
-  return 0;
 }
 
 // reorder(list, order): order[n] is the present place of what is to come n-th.

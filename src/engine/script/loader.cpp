@@ -1,13 +1,11 @@
 #include "engine/script/loader.hpp"
 
 #include "base/paths.hpp"
-#include "base/text/encoding.hpp"
 #include "base/text/text.hpp"
+#include "base/watch/file_watcher.hpp"
 
 #include <algorithm>
 #include <filesystem>
-
-#include "base/watch/file_watcher.hpp"
 
 namespace vitrine::script {
 namespace {
@@ -78,7 +76,7 @@ std::vector<std::pair<std::string, Place>> declared_names(const Declarations& fi
 }  // namespace
 
 Loader::Loader(Context& context, std::string folder)
-    : context_(context), folder_(folder.empty() ? "." : std::move(folder)) {
+    : context_(context), folder_(std::move(folder)) {
   context.loader = this;
 }
 
@@ -107,7 +105,7 @@ void Loader::read_files() {
   const std::set<std::string> names = list_scripts(folder_);
   if (const std::optional<std::string> name = misspelt_scripts_folder(folder_))
     context_.report(
-        {Message::Level::warning, "rename this folder to scripts, or none of it is run", *name});
+        {LogLevel::warning, "rename this folder to scripts, or none of it is run", *name});
   deleted_.clear();
   for (const auto& [name, file] : files_) {
     if (!names.contains(name)) deleted_.push_back(name);
@@ -243,9 +241,9 @@ const Held& Loader::require(std::string_view module) {
     });
   }
   if (found == files_.end()) {
-    std::vector<std::string_view> names;
+    std::vector<std::string> names;
     for (const auto& entry : files_) names.push_back(entry.first);
-    fail({"there is no file ", path, suggestion(path, names)});
+    fail({"there is no file ", path, text::suggestion(path, names)});
   }
   path = found->first;
   File& file = found->second;

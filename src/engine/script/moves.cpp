@@ -61,7 +61,7 @@ bool lies_within(const Reference& reference, const Spot& spot) {
 bool can_be_kept(const Spot& spot) {
   const TypeInfo& type = *spot.way.type;
   return spot.way.detached == 0 && type.operations.copy != nullptr &&
-         type.kind >= Kind::structure && type.kind <= Kind::optional;
+         (type.kind == Kind::structure || has_elements(type.kind));
 }
 
 Spot element_spot(const Reference& list, std::size_t index) {

@@ -1,5 +1,6 @@
 #include "engine/script/references.hpp"
 
+#include "engine/script/globals.hpp"
 #include "engine/script/moves.hpp"
 #include "engine/script/values.hpp"
 #include "game/reflect/composite_operations.hpp"
@@ -56,8 +57,7 @@ struct Part {
 
 void push_part(lua_State* lua, const Reference& whole, Part part) {
   const Kind kind = part.type->kind;
-  const bool present =
-      kind == Kind::optional && part.type->operations.size(*part.type, part.value) != 0;
+  const bool present = kind == Kind::optional && value::Live(*part.type, part.value).length() != 0;
   const Kind inner = present ? part.type->element->kind : kind;
   if (!has_parts(inner)) return push_copy(lua, *part.type, part.value);
   Reference& reference =
@@ -158,19 +158,15 @@ void write_element(lua_State* lua, const Reference& list, void* value) {
   append_element(lua, list, value);
 }
 
-int write_part(Context& context, lua_State* lua) {
+void write_part(Context& context, lua_State* lua) {
   const Reference& whole = own_reference(lua);
   void* value = resolve(context, whole, Access::write);
-  if (whole.type->kind != Kind::structure) {
-    write_element(lua, whole, value);
-    return 0;
-  }
+  if (whole.type->kind != Kind::structure) return write_element(lua, whole, value);
   const std::string_view name = require_text(lua, 2, "a field's name");
   const FieldInfo* field = value::find_named(whole.type->fields, name);
   if (field == nullptr) fail_no_field(*whole.type, name);
   const Path outer{whole.type->name};
   replace_value(lua, whole, field_of(whole, value, *field), {name, &outer});
-  return 0;
 }
 
 int count_elements(Context& context, lua_State* lua) {
@@ -209,7 +205,7 @@ void append_element(lua_State* lua, const Reference& list, void* value) {
   const TypeInfo& type = *list.type;
   const Object added{*type.element};
   assign(lua, -1, *type.element, added.get(), {"the element"});
-  const std::size_t count = type.operations.size(type, value);
+  const std::size_t count = element_count(type, value);
   type.operations.resize(type, value, count + 1);
   added.move_to(element_of(list, value, count).value);
 }

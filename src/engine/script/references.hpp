@@ -40,9 +40,6 @@ struct Reference {
           reference.steps};
 }
 
-// Puts the metatable of references into the table on top of the stack, as `Reference`.
-void open_references(Context& context);
-
 void push_reference(lua_State* lua, const Reference& whole);
 Reference& push_duplicate(lua_State* lua, const Reference& original);
 // Null for any other value.

@@ -1,5 +1,6 @@
 #include "engine/script/row_program.hpp"
 
+#include "base/text/text.hpp"
 #include "engine/script/function_body.hpp"
 #include "engine/script/values.hpp"
 
@@ -49,19 +50,18 @@ bool build_loop(Context& context, const std::string& text, const std::string& na
 }
 
 std::optional<FunctionBody> find_body(const Source& source, const lua_Debug& function) {
-  std::vector<std::size_t> candidates;
-  for (std::size_t at = 0; at < source.size(); ++at) {
-    if (source[at].line == function.linedefined && source[at].text == "function" &&
-        source[source.block_end(at)].line == function.lastlinedefined)
-      candidates.push_back(at);
+  std::optional<FunctionBody> found;
+  for (std::size_t opener = 0; opener < source.size(); ++opener) {
+    if (source[opener].line != function.linedefined || source[opener].text != "function") continue;
+    FunctionBody body = FunctionBody::parse(source, opener);
+    if (source[body.end].line != function.lastlinedefined) continue;
+    if (found || function.isvararg != 0 || body.parameters != function.nparams) return {};
+    for (std::size_t at = opener; at < body.end; ++at) {
+      if (source[at].text.starts_with(own_prefix) || source[at].text == "_ENV") return {};
+    }
+    found = std::move(body);
   }
-  if (candidates.size() != 1 || function.isvararg != 0) return {};
-  FunctionBody body = FunctionBody::parse(source, candidates.front());
-  for (std::size_t at = candidates.front(); at < body.end; ++at) {
-    if (source[at].text.starts_with(own_prefix) || source[at].text == "_ENV") return {};
-  }
-  if (body.parameters != function.nparams) return {};
-  return body;
+  return found;
 }
 
 class Rewriter {
@@ -271,10 +271,8 @@ void wrap_function(Context& context, const Held& function, std::size_t component
                    RowProgram& program) {
   for (std::size_t at = 0; at < components; ++at) program.references.push_back(at);
   const std::vector<std::string> names = placeholder_names(components);
-  std::string call;
-  for (const std::string& name : names) call += join({call.empty() ? "_row_body(" : ",", name});
-  if (!build_loop(context, join({"local _row_body ", loop_text(program, names, call + ")")}),
-                  "=vitrine"))
+  const std::string call = join({"_row_body(", text::join(names, ","), ")"});
+  if (!build_loop(context, join({"local _row_body ", loop_text(program, names, call)}), "=vitrine"))
     fail({"a system cannot take so many components"});
   function.push(context.main());
   lua_setupvalue(context.main(), -2, 1);

@@ -27,7 +27,6 @@ class RunningThread {
  private:
   struct State;
   explicit RunningThread(State* state) : state_(state) {}
-  static State& own_state();
 
   State* state_ = nullptr;
 };

@@ -53,12 +53,10 @@ struct RunningThread::State {
   pthread_t thread = pthread_self();
 };
 
-RunningThread::State& RunningThread::own_state() {
+RunningThread RunningThread::current() {
   static thread_local State state;
-  return state;
+  return RunningThread{&state};
 }
-
-RunningThread RunningThread::current() { return RunningThread{&own_state()}; }
 
 RunningThread::Interruption* RunningThread::on_interrupt(Interruption* interruption) {
   Interruption* const before = own_interruption.load(std::memory_order_relaxed);

@@ -19,15 +19,13 @@ struct RunningThread::State {
   std::atomic<Interruption*> interruption = nullptr;
 };
 
-RunningThread::State& RunningThread::own_state() {
+RunningThread RunningThread::current() {
   static thread_local State state;
-  return state;
+  return RunningThread{&state};
 }
 
-RunningThread RunningThread::current() { return RunningThread{&own_state()}; }
-
 RunningThread::Interruption* RunningThread::on_interrupt(Interruption* interruption) {
-  return own_state().interruption.exchange(interruption);
+  return current().state_->interruption.exchange(interruption);
 }
 
 double RunningThread::processor_seconds() const {

@@ -1,10 +1,12 @@
 #include "engine/script/scripts.hpp"
 
-#include "base/file_io.hpp"
 #include "base/paths.hpp"
 #include "engine/script/entities.hpp"
 #include "engine/script/globals.hpp"
 #include "engine/script/scripts_state.hpp"
+#include "project/document/text_file.hpp"
+
+#include <vitrine/engine/scene.hpp>
 
 #include <filesystem>
 
@@ -31,12 +33,6 @@ std::vector<Message> check_prefabs(Context& context, std::span<const Declaration
     }
   }
   return problems;
-}
-
-using detail::native_path;
-
-Status write_text(const std::string& path, std::string_view text) {
-  return detail::write_file_atomically(path, std::as_bytes(std::span{text}));
 }
 
 }  // namespace
@@ -69,7 +65,7 @@ Status Scripts::load() {
   const std::vector<const Declarations*> files = state_->loader.declarations();
   state_->prefab_problems = check_prefabs(state_->context, files);
   if (!state_->options.edit_mode) state_->installation.install(files);
-  if (state_->context.after_load) state_->context.after_load();
+  if (state_->context.engine != nullptr) forget_prefabs(state_->context.world);
   const std::vector<Message> all = problems();
   if (all.empty()) return {};
   return Error{to_string(all.front())};
@@ -113,12 +109,11 @@ std::string Scripts::annotations() const { return make_annotations(state_->conte
 
 Status Scripts::write_annotations() const {
   const std::string& folder = state_->options.folder;
+  Status written = document::write_text_file(folder + "/.vitrine/vitrine.lua", annotations());
+  const std::string settings = folder + "/.luarc.json";
   std::error_code ignored;  // Writing the file says what is wrong.
-  std::filesystem::create_directories(native_path(folder + "/.vitrine"), ignored);
-  if (Status written = write_text(folder + "/.vitrine/vitrine.lua", annotations()); !written)
-    return written;
-  if (std::filesystem::exists(native_path(folder + "/.luarc.json"), ignored)) return {};
-  return write_text(folder + "/.luarc.json", R"({
+  if (!written || std::filesystem::exists(detail::native_path(settings), ignored)) return written;
+  return document::write_text_file(settings, R"({
   "runtime.version": "Lua 5.4",
   "runtime.path": ["scripts/?.lua"],
   "workspace.library": [".vitrine/vitrine.lua"]

@@ -1,6 +1,7 @@
 // A project's Lua scripts, running on a World. docs/lua.md describes what they can do.
 #pragma once
 
+#include <vitrine/log_level.hpp>
 #include <vitrine/status.hpp>
 
 #include <cstddef>
@@ -19,9 +20,7 @@ class World;
 namespace vitrine::script {
 
 struct Message {
-  enum class Level { info, warning, error };
-
-  Level level = Level::info;
+  LogLevel level = LogLevel::info;
   std::string text;
   std::string file;  // From the project's folder: "scripts/player.lua". Empty if there is none.
   int line = 0;

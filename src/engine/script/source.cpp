@@ -83,16 +83,6 @@ Source::Source(std::string file, std::string text)
   std::erase_if(tokens_, [](const Token& token) { return token.text.front() == ' '; });
 }
 
-std::size_t Source::block_end(std::size_t opener) const {
-  int depth = 0;
-  for (std::size_t at = opener; at < tokens_.size(); ++at) {
-    const std::string_view word = tokens_[at].text;
-    if (word == "function" || word == "if" || word == "do" || word == "repeat") ++depth;
-    if ((word == "end" || word == "until") && --depth == 0) return at;
-  }
-  return tokens_.size();
-}
-
 std::size_t Source::find_key(std::string_view name, int line) const {
   std::size_t at = 0;
   for (; at < tokens_.size(); ++at) {

@@ -30,8 +30,6 @@ class Source {
   [[nodiscard]] Token operator[](std::size_t at) const {
     return at < tokens_.size() ? tokens_[at] : Token{};
   }
-  // The `end` or `until` that closes the block that this token opens.
-  [[nodiscard]] std::size_t block_end(std::size_t opener) const;
   // The first `name =` from this line on, or size().
   [[nodiscard]] std::size_t find_key(std::string_view name, int line) const;
 

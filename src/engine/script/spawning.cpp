@@ -2,12 +2,11 @@
 // A later layer changes only the fields that it names. Its n-th child of some name changes the n-th
 // child of that name that is there, or replaces it if it has a prefab of its own.
 #include "base/file_names.hpp"
+#include "base/text/text.hpp"
 #include "engine/scene/scene_loader.hpp"
 #include "engine/script/entities.hpp"
-#include "engine/script/references.hpp"
+#include "engine/script/globals.hpp"
 #include "engine/script/values.hpp"
-#include "game/reflect/composite_operations.hpp"
-#include "game/reflect/objects.hpp"
 #include "game/value/walks.hpp"
 
 #include <algorithm>
@@ -26,14 +25,10 @@ bool is_setting(std::string_view key) {
 // In a value from a prefab file, this generation marks an Entity as the number of one of its parts.
 constexpr std::uint32_t part_mark = 0xFFFF'FFFE;
 
-Object take_value(const scene::Blueprint::Value& value, bool reusable) {
+reflect::ScratchObject take_value(const scene::Blueprint::Value& value, bool reusable) {
   const TypeInfo& type = *value.type;
-  if (value.object == nullptr) return Object{type};
-  if (reusable) return Object{type, value.object};
-  Object moved{type};
-  reflect::destroy(type, moved.get(), 1);
-  type.operations.move(type, moved.get(), value.object);
-  return moved;
+  if (reusable || value.object == nullptr) return Object{type, value.object};
+  return {type, [&](void* raw) { type.operations.move(type, raw, value.object); }};
 }
 
 // All of it is read and checked before the first entity is spawned.
@@ -48,9 +43,9 @@ class Blueprint {
     if (is_prefab_file(name)) return add_file(name);
     const auto found = context_.prefabs.find(name);
     if (found == context_.prefabs.end()) {
-      std::vector<std::string_view> names;
+      std::vector<std::string> names;
       for (const auto& entry : context_.prefabs) names.push_back(entry.first);
-      fail({"there is no prefab ", name, suggestion(name, names)});
+      fail({"there is no prefab ", name, text::suggestion(name, names)});
     }
     found->second->push(lua_);
     add_layer(lua_gettop(lua_), depth + 1);
@@ -86,43 +81,38 @@ class Blueprint {
   }
 
  private:
-  using Value = std::pair<ComponentId, Object>;
-  struct Pair {
-    Value value;
-    Entity target;
+  struct Value {
+    ComponentId component;
+    reflect::ScratchObject object;
+    std::optional<Entity> target{};  // Of a relation in a prefab file.
   };
 
   void add_file(std::string_view path) {
     if (context_.engine == nullptr) fail({"prefab files need the engine"});
     if (files_ == Files::skip) return;
-    const Result<scene::PrefabParts> file = scene::open_prefab(context_.world, path);
-    if (!file) fail({file.error().message});
+    const scene::OpenPrefab file = or_fail(scene::open_prefab(context_.world, path));
+    const scene::Plan& plan = *file.plan;
     values_.clear();
-    pairs_.clear();
     children_.clear();
-    const auto siblings = std::make_shared<std::vector<Entity>>(file->parts.size());
+    const auto siblings = std::make_shared<std::vector<Entity>>(plan.nodes.size());
     const auto mark = [&](Entity& entity) {
       const std::size_t part =
-          entity.index() < file->referred.size() ? file->referred[entity.index()] : SIZE_MAX;
+          entity.index() < plan.referred.size() ? plan.referred[entity.index()] : SIZE_MAX;
       entity =
           part < siblings->size() ? Entity{static_cast<std::uint32_t>(part), part_mark} : Entity{};
     };
     std::vector<Blueprint*> made;
-    for (const auto& [name, parent, values] : file->parts) {
+    for (const std::size_t parent : plan.parents) {
       Blueprint& part =
           made.empty() ? *this : made[parent]->children_.emplace_back(context_, lua_, files_);
-      part.name_ = name;
+      part.name_ = plan.nodes[made.size()].name;
       part.parts_ = siblings;
       part.place_ = made.size();
       made.push_back(&part);
-      for (const scene::Blueprint::Value& value : values) {
-        Value own{value.id, take_value(value, file->reusable)};
-        if (value.holds_entities) value::visit_entities(*value.type, own.second.get(), mark);
-        if (value.target) {
-          mark(part.pairs_.emplace_back(Pair{std::move(own), value.target}).target);
-        } else {
-          part.values_.push_back(std::move(own));
-        }
+      for (const scene::Blueprint::Value& value : plan.blueprint->values(part.place_)) {
+        Value& own = part.values_.emplace_back(Value{value.id, take_value(value, plan.reusable)});
+        if (value.holds_entities) value::visit_entities(*value.type, own.object.get(), mark);
+        if (value.target) mark(own.target.emplace(value.target));
       }
     }
   }
@@ -141,13 +131,11 @@ class Blueprint {
     const auto find_part = [&](Entity& entity) {
       if (entity.generation() == part_mark) entity = (*parts_)[entity.index()];
     };
-    for (auto& [value, target] : pairs_) {
-      find_part(target);
-      value::visit_entities(value.second.type(), value.second.get(), find_part);
-      if (target) context_.world.relate(entity_, value.first, target, value.second.get());
-    }
-    for (const auto& [component, value] : values_) {
-      if (parts_) value::visit_entities(value.type(), value.get(), find_part);
+    for (auto& [component, object, target] : values_) {
+      if (parts_) value::visit_entities(object.type(), object.get(), find_part);
+      if (!target) continue;
+      find_part(*target);
+      if (*target) context_.world.relate(entity_, component, *target, object.get());
     }
     set_values(entity_);
     for (Blueprint& child : children_) child.fill_entities();
@@ -157,13 +145,14 @@ class Blueprint {
   // of.
   void set_values(Entity entity) {
     const auto observed = [&](const Value& value) {
-      return std::ranges::count(context_.observed, value.first) != 0;
+      return std::ranges::count(context_.observed, value.component) != 0;
     };
     values_.sort([&](const Value& a, const Value& b) { return !observed(a) && observed(b); });
     if (std::ranges::count_if(values_, observed) > 1)
-      context_.unfinished[entity] = values_.back().first;
-    for (const auto& [component, value] : values_)
-      context_.world.set_raw(entity, component, value.get());
+      context_.unfinished[entity] = values_.back().component;
+    for (const auto& [component, object, target] : values_) {
+      if (!target) context_.world.set_raw(entity, component, object.get());
+    }
   }
 
   void add_children(int table, int depth) {
@@ -192,14 +181,14 @@ class Blueprint {
 
   // From the value on top of the stack: true for the defaults, and false for none.
   void add_component(ComponentId component, std::string_view name) {
-    auto known = std::ranges::find(values_, component, &Value::first);
+    auto known = std::ranges::find(values_, component, &Value::component);
     if (lua_toboolean(lua_, -1) == 0) {
       if (known != values_.end()) values_.erase(known);
       return;
     }
     const TypeInfo& type = *context_.world.info(component).type;
-    if (known == values_.end()) known = values_.emplace(known, component, Object{type});
-    if (!lua_isboolean(lua_, -1)) assign(lua_, -1, type, known->second.get(), {name});
+    if (known == values_.end()) known = values_.insert(known, {component, Object{type}});
+    if (!lua_isboolean(lua_, -1)) assign(lua_, -1, type, known->object.get(), {name});
   }
 
   Context& context_;
@@ -211,8 +200,7 @@ class Blueprint {
   std::list<Blueprint> children_;
   Entity entity_;
 
-  // For a part of a prefab file: its relations, and the entities of all the file's parts.
-  std::list<Pair> pairs_;
+  // For a part of a prefab file: the entities of all the file's parts.
   std::shared_ptr<std::vector<Entity>> parts_;
   std::size_t place_ = 0;
 };

@@ -1,4 +1,5 @@
-#include "engine/script/store.hpp"
+// The file behind `store`, which keeps high scores and settings from one run to the next.
+#include "engine/script/globals.hpp"
 
 #include "base/file_io.hpp"
 #include "base/paths.hpp"
@@ -13,23 +14,18 @@ namespace {
 // Returns the path and the text. There is no text before the first write, and no path if nothing is
 // to be kept.
 int read_store(Context& context, lua_State* lua) {
-  const Result<std::string> path = context.store_file();
-  if (!path) fail({path.error().message});
-  if (path->empty()) return 0;
-  push_text(lua, *path);
-  if (!std::filesystem::exists(detail::native_path(*path))) return 1;
-  const Result<std::string> file = text::read_utf8_file(*path);
-  if (!file) fail({file.error().message});
-  push_text(lua, *file);
+  const std::string path = or_fail(context.store_file());
+  if (path.empty()) return 0;
+  push_text(lua, path);
+  if (!std::filesystem::exists(detail::native_path(path))) return 1;
+  push_text(lua, or_fail(text::read_utf8_file(path)));
   return 2;
 }
 
-int write_store(Context& /*context*/, lua_State* lua) {
-  const Status written =
+void write_store(Context& /*context*/, lua_State* lua) {
+  or_fail(
       detail::write_file_atomically(std::string{require_text(lua, 1, "the path")},
-                                    std::as_bytes(std::span{require_text(lua, 2, "the text")}));
-  if (!written) fail({written.error().message});
-  return 0;
+                                    std::as_bytes(std::span{require_text(lua, 2, "the text")})));
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "engine/script/values.hpp"
 
+#include "base/text/text.hpp"
 #include "engine/script/references.hpp"
 #include "game/reflect/composite_operations.hpp"
 #include "game/value/enumerators.hpp"
@@ -241,14 +242,10 @@ std::string Path::text() const {
 }
 
 void fail_no_field(const TypeInfo& type, std::string_view name) {
-  std::vector<std::string_view> names;
-  std::string list;
-  for (const FieldInfo& field : type.fields) {
-    names.push_back(field.name);
-    list += join({list.empty() ? "; it has " : ", ", field.name});
-  }
-  const std::string close = suggestion(name, names);
-  fail({short_name(type.name), " has no field ", name, close.empty() ? list : close});
+  const std::vector<std::string> names = value::names_of(type.fields);
+  std::string advice = text::suggestion(name, names);
+  if (advice.empty() && !names.empty()) advice = "; it has " + text::join(names, ", ");
+  fail({short_name(type.name), " has no field ", name, advice});
 }
 
 void fail_to_store(lua_State* lua, int index, const TypeInfo& type, const Path& path) {

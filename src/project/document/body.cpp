@@ -79,31 +79,23 @@ std::vector<Component> decode(std::string_view body) {
       components.push_back({.type = std::string(line.name),
                             .target = std::string(line.value),
                             .removal = line.form == BodyLine::Form::removal,
-                            .comment = std::exchange(comment, {}),
-                            .number = line.number});
+                            .comment = std::exchange(comment, {})});
     } else if (!components.empty()) {
-      components.back().fields.push_back({std::string(line.name), std::string(line.value),
-                                          std::exchange(comment, {}), line.number});
+      components.back().fields.push_back(
+          {std::string(line.name), std::string(line.value), std::exchange(comment, {})});
     }
   }
   return components;
 }
 
-void sort_canonically(std::vector<Component>& components) {
+std::string encode(std::vector<Component> components) {
   // Removals come first, so that one of a type that is also added means "start from the defaults".
   std::stable_sort(components.begin(), components.end(), [](const auto& a, const auto& b) {
     return std::tie(b.removal, a.type, a.target) < std::tie(a.removal, b.type, b.target);
   });
-  for (Component& component : components) {
-    std::stable_sort(component.fields.begin(), component.fields.end(),
-                     [](const Field& a, const Field& b) { return a.path < b.path; });
-  }
-}
-
-std::string encode(std::vector<Component> components) {
-  sort_canonically(components);
   std::string body;
-  for (const Component& component : components) {
+  for (Component& component : components) {
+    std::ranges::stable_sort(component.fields, {}, &Field::path);
     append_comment(body, component.comment, "  ");
     append_component(body, component.type, component.target, component.removal);
     for (const Field& field : component.fields) {

@@ -27,6 +27,7 @@ class BodyReader {
   explicit BodyReader(std::string_view body) : rest_(body) {}
 
   bool next(BodyLine& line);
+  [[nodiscard]] std::string_view rest() const { return rest_; }
 
  private:
   std::string_view rest_;
@@ -37,7 +38,6 @@ struct Field {
   std::string path;   // "position", "bounds.min.x", "items[2]"
   std::string value;  // canonical text
   std::string comment;
-  std::size_t number = 0;  // of its BodyLine
 };
 
 struct Component {
@@ -46,13 +46,11 @@ struct Component {
   bool removal = false;  // It takes away what the prefab has.
   std::vector<Field> fields;
   std::string comment;
-  std::size_t number = 0;
 };
 
 [[nodiscard]] std::vector<Component> decode(std::string_view body);
 // Sorts them first.
 [[nodiscard]] std::string encode(std::vector<Component> components);
-void sort_canonically(std::vector<Component>& components);
 
 // Lays `upper` over `components`, as an instance's lines lie over its prefab's. Both must spell
 // types alike.

@@ -57,12 +57,6 @@ Result<Document> read_back(std::string_view text, std::string_view file) {
   return document ? std::move(document) : not_written(file, document.error().message);
 }
 
-Status write_document(const Document& document, const std::string& folder, std::string_view path) {
-  const std::string text = to_text(document);
-  if (const Result<Document> read = read_back(text, path); !read) return read.error();
-  return write_text_file(join_path(folder, path), text);
-}
-
 std::string place_of(const Document& document, const Object& object, std::uint32_t line) {
   if (line != 0) return document.file + ":" + std::to_string(line) + ": ";
   return document.file + (object.id.empty() ? ", resources" : ", object " + object.id) + ": ";

@@ -95,9 +95,8 @@ Result<Document> parse(std::string_view text, std::string_view file);
 // `text` as parse() will read it, or why it would be refused.
 Result<Document> read_back(std::string_view text, std::string_view file);
 
-// `path` is relative to `folder`. Nothing is written that could not be read.
+// `path` is relative to `folder`.
 Result<Document> read_document(const std::string& folder, std::string_view path);
-Status write_document(const Document& document, const std::string& folder, std::string_view path);
 
 // "scenes/main.scene:12: ", or with the object's id if its line is not known.
 [[nodiscard]] std::string place_of(const Document& document, const Object& object,

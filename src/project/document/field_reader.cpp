@@ -12,27 +12,6 @@ namespace {
 
 using value::Live;
 
-// The items of a value in brackets, one at a time.
-class Items {
- public:
-  explicit Items(std::string_view value) : rest_(value.substr(1, value.size() - 2)) {}
-
-  [[nodiscard]] bool done() const { return rest_.empty(); }
-  std::string_view next() {
-    const std::string_view item = rest_.substr(0, value_length(rest_));
-    rest_.remove_prefix(std::min(item.size() + 2, rest_.size()));
-    return item;
-  }
-  [[nodiscard]] std::size_t count() const {
-    std::size_t count = 0;
-    for (Items rest = *this; !rest.done(); rest.next()) ++count;
-    return count;
-  }
-
- private:
-  std::string_view rest_;
-};
-
 class FieldReader {
  public:
   explicit FieldReader(FieldContext& context) : context_(context) {}
@@ -71,7 +50,7 @@ class FieldReader {
     const std::string word = text::lower_case(text);
     if (field.kind() == Kind::boolean && (word == "true" || word == "false"))
       return store_scalar(field.typed(), word == "true", field.object());
-    const std::string advice = suggestion(name, value::names_of(field.type().enumerators));
+    const std::string advice = text::suggestion(name, value::names_of(field.type().enumerators));
     return expected(what_it_takes(field.typed()), text,
                     advice.empty() ? value::hidden_name_advice(field.type(), name) : advice);
   }
@@ -111,14 +90,15 @@ class FieldReader {
 
   bool list(Live whole, std::string_view text) {
     if (text[0] != '[' && text[0] != '(') return expected("a list in [ ]", text);
-    Items items(text);
-    const std::size_t count = items.count();
+    std::size_t count = 0;
+    for (Items items(text); !items.done(); items.next()) ++count;
     if (whole.kind() == Kind::vector && !renew(whole, count)) return false;
     const auto elements = whole.elements();
     if (count > elements.size()) {
       return wrong("it has room for " + std::to_string(elements.size()) + " items, and not for " +
                    std::to_string(count));
     }
+    Items items(text);
     for (std::size_t i = 0; i < count; ++i) {
       if (read(elements[i], items.next())) continue;
       outcome.message.insert(0, "[" + std::to_string(i) + "]: ");
@@ -161,7 +141,7 @@ class FieldReader {
   void refuse(const value::LivePath& path, const Status& fault) {
     const std::string& message = fault.error().message;
     const std::optional<std::string_view> name = path.missing_field();
-    name ? unknown(message + suggestion(*name, value::names_of(path.type()->fields)))
+    name ? unknown(message + text::suggestion(*name, value::names_of(path.type()->fields)))
          : wrong(message);
   }
 
@@ -229,27 +209,21 @@ std::string_view first_field(const TypeInfo& type, std::string_view path) {
   return way.enter_field(path.substr(0, path.find_first_of(".["))) ? way.field()->name : "";
 }
 
-std::size_t value_length(std::string_view text) {
+std::string_view Items::next() {
   int depth = 0;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const char byte = text[at];
-    if (byte == '"') {
-      for (++at; at < text.size() && text[at] != '"'; ++at) {
-        if (text[at] == '\\') ++at;
-      }
-    } else if (byte == '(' || byte == '[' || byte == '{') {
-      ++depth;
-    } else if (byte == ')' || byte == ']' || byte == '}' ? --depth < 0
-                                                         : byte == ',' && depth == 0) {
-      return at;
+  std::size_t at = 0;
+  for (; at < rest_.size() && (rest_[at] != ',' || depth != 0); ++at) {
+    const char byte = rest_[at];
+    if (byte == '(' || byte == '[' || byte == '{') ++depth;
+    if ((byte == ')' || byte == ']' || byte == '}') && --depth < 0) break;
+    if (byte != '"') continue;
+    for (++at; at < rest_.size() && rest_[at] != '"'; ++at) {
+      if (rest_[at] == '\\') ++at;
     }
   }
-  return text.size();
-}
-
-std::string suggestion(std::string_view name, const std::vector<std::string>& names) {
-  const std::optional<std::size_t> nearest = text::nearest_name(name, names);
-  return nearest ? "; did you mean " + names[*nearest] + "?" : "";
+  const std::string_view item = rest_.substr(0, at);
+  rest_.remove_prefix(std::min(at + 2, rest_.size()));
+  return item;
 }
 
 }  // namespace vitrine::document

@@ -55,10 +55,16 @@ struct FieldOutcome {
 // The member of `type` that `path` starts with, by its present name; or else empty.
 [[nodiscard]] std::string_view first_field(const TypeInfo& type, std::string_view path);
 
-// Of the canonical value that `text` starts with.
-[[nodiscard]] std::size_t value_length(std::string_view text);
+// The items of a canonical value in brackets, one at a time.
+class Items {
+ public:
+  explicit Items(std::string_view value) : rest_(value.substr(1, value.size() - 2)) {}
 
-// "; did you mean X?", or nothing if none of `names` is near.
-[[nodiscard]] std::string suggestion(std::string_view name, const std::vector<std::string>& names);
+  [[nodiscard]] bool done() const { return rest_.empty(); }
+  std::string_view next();
+
+ private:
+  std::string_view rest_;
+};
 
 }  // namespace vitrine::document

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 #include <new>
+#include <span>
 #include <tuple>
 #include <utility>
 
@@ -12,7 +13,6 @@
 #include "base/text/text.hpp"
 #include "project/document/body.hpp"
 #include "project/document/document.hpp"
-#include "project/document/fields.hpp"
 #include "project/document/scanner.hpp"
 
 namespace vitrine::document {
@@ -61,15 +61,21 @@ class SceneParser {
  private:
   enum class Block { none, object, part, resources };
   enum Attribute : unsigned { parent = 1, order = 2, prefab = 4, removed = 8 };
-  // A component and its fields, within body_ and lines_.
-  struct Run {
-    BodyLine heading;
-    std::size_t begin = 0;
-    std::size_t end = 0;
-    std::size_t line_count = 1;
+  // A heading or a field, with the comments above it.
+  struct Entry {
+    BodyLine line;
+    std::string_view text;  // within body_
+    std::size_t line_count = 0;
 
+    // Removals come first, as in encode().
     [[nodiscard]] auto key() const {
-      return std::tuple(heading.form != BodyLine::Form::removal, heading.name, heading.value);
+      const bool is_field = line.form == BodyLine::Form::field;
+      return std::tuple(line.form != BodyLine::Form::removal, line.name,
+                        is_field ? "" : line.value);
+    }
+    // Twins stay in the order of the file.
+    bool operator<(const Entry& other) const {
+      return std::pair(key(), line.number) < std::pair(other.key(), other.line.number);
     }
   };
 
@@ -171,8 +177,7 @@ class SceneParser {
     }
     object_.removed = object_.removed || attribute == removed;
     if (!in_.end_line()) return false;
-    object_.comment += in_.comments();
-    in_.comments().clear();
+    object_.comment += std::exchange(in_.comments(), {});
     return true;
   }
 
@@ -231,82 +236,63 @@ class SceneParser {
     std::string& comments = in_.comments();
     if (comments.empty()) return;
     append_comment(body_, comments, indent);
-    lines_.insert(lines_.end(), line_count(comments), line_);
+    lines_.insert(lines_.end(), static_cast<std::size_t>(std::ranges::count(comments, '\n')),
+                  line_);
     comments.clear();
-  }
-
-  static std::size_t line_count(std::string_view text) {
-    return static_cast<std::size_t>(std::count(text.begin(), text.end(), '\n'));
   }
 
   bool fail_twice(std::uint32_t line, const std::string& what, std::uint32_t first) {
     return in_.fail_at(line, what + " is already on line " + std::to_string(first) + "; keep one");
   }
 
-  // The quick way, for when nothing but whole components must move. False if that will not do.
-  bool sort_runs() {
-    runs_.clear();
+  // Fills entries_, and runs_ with each heading and its fields.
+  void split_body() {
+    entries_.clear();
     BodyReader reader(body_);
-    std::string_view previous;
-    std::size_t begin = 0;
-    for (BodyLine line; reader.next(line); begin = runs_.back().end) {
-      if (line.form == BodyLine::Form::comment) return false;
-      if (line.form == BodyLine::Form::field) {
-        if (std::exchange(previous, line.name) >= line.name) return false;
-        ++runs_.back().line_count;
-      } else {
-        previous = {};
-        runs_.push_back({line, begin});
-      }
-      runs_.back().end = body_.find('\n', begin) + 1;
+    std::string_view rest = body_;
+    std::size_t count = 1;
+    for (BodyLine line; reader.next(line); ++count) {
+      if (line.form == BodyLine::Form::comment) continue;
+      entries_.push_back(
+          {line, rest.substr(0, rest.size() - reader.rest().size()), std::exchange(count, 0)});
+      rest = reader.rest();
     }
-    std::sort(runs_.begin(), runs_.end(),
-              [](const Run& a, const Run& b) { return a.key() < b.key(); });
-    const auto same = [](const Run& a, const Run& b) { return a.key() == b.key(); };
-    if (std::adjacent_find(runs_.begin(), runs_.end(), same) != runs_.end()) return false;
+    runs_.clear();
+    for (Entry& entry : entries_) {
+      if (entry.line.form != BodyLine::Form::field) runs_.emplace_back(&entry, 0);
+      runs_.back() = {runs_.back().data(), &entry + 1};
+    }
+  }
+
+  bool sort_body() {
+    split_body();
+    std::sort(runs_.begin(), runs_.end(), [](const auto& a, const auto& b) { return a[0] < b[0]; });
     sorted_body_.clear();
     sorted_lines_.clear();
-    for (const Run& run : runs_) {
-      sorted_body_.append(body_, run.begin, run.end - run.begin);
-      for (std::size_t i = 0; i < run.line_count; ++i)
-        sorted_lines_.push_back(lines_[run.heading.number + i]);
+    const Entry* last_heading = nullptr;
+    for (const std::span<Entry> run : runs_) {
+      std::sort(run.begin() + 1, run.end());
+      for (const Entry& entry : run) {
+        const bool is_heading = &entry == run.data();
+        const Entry* before = is_heading ? std::exchange(last_heading, &entry) : &entry - 1;
+        const std::uint32_t line = lines_[entry.line.number];
+        if (before != nullptr && before != run.data() && before->key() == entry.key()) {
+          const std::string field = is_heading ? "" : "." + std::string(entry.line.name);
+          return fail_twice(line, std::string(run[0].line.name) + field,
+                            lines_[before->line.number]);
+        }
+        sorted_body_ += entry.text;
+        for (std::size_t i = 0; i < entry.line_count; ++i) sorted_lines_.push_back(line);
+      }
     }
     body_.swap(sorted_body_);
     lines_.swap(sorted_lines_);
     return true;
   }
 
-  bool sort_body() {
-    std::vector<Component> components = decode(body_);
-    sort_canonically(components);
-    std::vector<std::uint32_t> lines;
-    const Component* previous = nullptr;
-    for (const Component& component : components) {
-      const std::uint32_t line = lines_[component.number];
-      if (previous != nullptr && previous->type == component.type &&
-          previous->target == component.target && previous->removal == component.removal) {
-        return fail_twice(line, component.type, lines_[previous->number]);
-      }
-      previous = &component;
-      lines.insert(lines.end(), line_count(component.comment) + 1, line);
-      const Field* before = nullptr;
-      for (const Field& field : component.fields) {
-        if (before != nullptr && before->path == field.path) {
-          return fail_twice(lines_[field.number], component.type + "." + field.path,
-                            lines_[before->number]);
-        }
-        before = &field;
-        lines.insert(lines.end(), line_count(field.comment) + 1, lines_[field.number]);
-      }
-    }
-    lines_ = std::move(lines);
-    body_ = encode(std::move(components));
-    return true;
-  }
-
   bool finish_block() {
     in_.set_subject({});
-    if (!in_order_ && !sort_runs() && !sort_body()) return false;
+    if (!in_order_ && !sort_body()) return false;
     object_.body = body_;
     if (!lines_.empty()) object_.lines.body = lines_.front();
     const auto is_gap = [](std::uint32_t a, std::uint32_t b) { return b != a + 1; };
@@ -413,7 +399,8 @@ class SceneParser {
   std::vector<std::uint32_t> lines_;
   std::string type_, target_, previous_type_, previous_target_, value_;
   std::string_view previous_field_;
-  std::vector<Run> runs_;
+  std::vector<Entry> entries_;
+  std::vector<std::span<Entry>> runs_;
   std::string sorted_body_;
   std::vector<std::uint32_t> sorted_lines_;
 };

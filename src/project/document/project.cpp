@@ -27,8 +27,7 @@ class ProjectParser {
     while (in_.next_line()) {
       if (!read_line()) return in_.error();
     }
-    std::sort(project_.actions.begin(), project_.actions.end(),
-              [](const Action& a, const Action& b) { return a.name < b.name; });
+    std::ranges::sort(project_.actions, {}, &Action::name);
     return std::move(project_);
   }
 

@@ -2,9 +2,8 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 
-#include "base/text/encoding.hpp"
+#include "base/text/numbers.hpp"
 #include "base/text/text.hpp"
 #include "project/document/document.hpp"
 
@@ -89,11 +88,9 @@ bool Scanner::header(std::string_view expected, std::string_view& kind) {
   if (name() != "vitrine") return fail(advice);
   kind = name();
   const std::string_view digits = word();
-  unsigned version = 0;
-  const auto read = std::from_chars(digits.data(), digits.data() + digits.size(), version);
-  if (read.ec != std::errc{} || read.ptr != digits.data() + digits.size() || version == 0)
-    return fail(advice);
-  if (version > format_version) {
+  const Number version = text::parse_number(digits).value_or(Number());
+  if (!version.is_integer() || version < Number(1)) return fail(advice);
+  if (version > Number(format_version)) {
     return fail("it has version " + std::string(digits) + ", and this Vitrine reads version " +
                 std::to_string(format_version) + "; open it with a newer Vitrine");
   }

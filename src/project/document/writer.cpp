@@ -20,13 +20,9 @@ constexpr std::size_t items_a_line = 16;
 void append_long_list(std::string& out, std::string_view list) {
   const std::size_t per_line = list.find_first_of("([{\"", 1) == list.npos ? items_a_line : 1;
   out += '[';
-  std::size_t start = 1;
-  for (std::size_t count = 0; start < list.size(); ++count) {
-    const std::size_t length = value_length(list.substr(start));
-    out += count % per_line == 0 ? "\n      " : " ";
-    out.append(list.substr(start, length)) += ',';
-    start += length + 2;
-  }
+  Items items(list);
+  for (std::size_t count = 0; !items.done(); ++count)
+    out.append(count % per_line == 0 ? "\n      " : " ").append(items.next()) += ',';
   out += "\n    ]\n";
 }
 

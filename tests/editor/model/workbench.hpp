@@ -29,7 +29,7 @@ class Workbench {
       if (scene::belongs_in_files(world.info(id)))
         lister.add(world.info(id), scene::written_name(world, id));
     }
-    scene.set_catalog(std::make_shared<Catalog>(lister.list));
+    scene.set_catalog(std::make_shared<Catalog>(lister.list()));
     take(mirror.show(scene.document()));
   }
 

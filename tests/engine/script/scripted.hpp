@@ -60,7 +60,7 @@ class Scripted : public testing::Test {
     world.set_resource(zoo::Weather{});
     options.folder = folder.file("mon jeu é");
     options.on_message = [this](const Message& message) {
-      (message.level == Message::Level::error ? errors : printed).push_back(to_string(message));
+      (message.level == LogLevel::error ? errors : printed).push_back(to_string(message));
     };
     scripts = std::make_unique<Scripts>(world, schedule, std::move(options));
   }

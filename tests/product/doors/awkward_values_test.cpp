@@ -150,7 +150,7 @@ Answer through_the_editor(const Case& one) {
   lister.add(world.info(world.id<Awkward>()), "Awkward");
   editing::Scene scene(*document::parse("vitrine scene 1\n\nobject thing\n  Awkward\n", "a.scene"),
                        folder.path(), 1);
-  scene.set_catalog(std::make_shared<editing::Catalog>(lister.list));
+  scene.set_catalog(std::make_shared<editing::Catalog>(lister.list()));
   editing::EntityMap entities;
   const Entity entity = world.spawn();
   entities.set("thing", entity);

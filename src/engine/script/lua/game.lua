@@ -71,10 +71,9 @@ local function text_of(item) return show(item, 1) end
 native.Reference.__tostring = text_of
 for _, metatable in next, native.metatables do metatable.__tostring = text_of end
 
+local info = log.info
 local function print_results(...)
-  local texts = {}
-  for at = 1, select("#", ...) do texts[at] = text_of((select(at, ...))) end
-  if #texts > 0 then native.log(0, table.concat(texts, ", ")) end
+  if select("#", ...) > 0 then info(native.joined(text_of, ", ", ...)) end
 end
 
 local load = load

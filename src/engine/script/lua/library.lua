@@ -184,14 +184,14 @@ function math.randomseed() error("the game seeds the random numbers; run it with
 function math.clamp(value, low, high) return math.max(low, math.min(high, value)) end
 function math.lerp(from, to, share) return from + (to - from) * share end
 
-local function joined(...)
+function native.joined(text_of, separator, ...)
   local texts = {}
-  for at = 1, select("#", ...) do texts[at] = tostring((select(at, ...))) end
-  return table.concat(texts, "\t")
+  for at = 1, select("#", ...) do texts[at] = text_of((select(at, ...))) end
+  return table.concat(texts, separator)
 end
 
 log = {}
 for level, name in ipairs { "info", "warning", "error" } do
-  log[name] = function(...) native.log(level - 1, joined(...)) end
+  log[name] = function(...) native.log(level, native.joined(tostring, "\t", ...)) end
 end
 print = log.info

@@ -1,6 +1,7 @@
 -- `store`: values that outlast the game. The file looks like a Lua table, but is never run.
 local native = ...
 local type, pairs, pcall, load, error, copy = type, pairs, pcall, load, error, native.copy
+local warn = log.warning
 local version = 1
 local constructors = { vec2 = vec2, vec3 = vec3, color = color }
 local parts = { Vec2 = { "x", "y" }, Vec3 = { "x", "y", "z" }, Color = { "r", "g", "b", "a" } }
@@ -44,7 +45,6 @@ local function text_of(value, indent)
 end
 
 local function file_text(values) return ("-- vitrine store %d\nreturn %s\n"):format(version, text_of(values, "")) end
-local function warn(text) native.log(1, text) end
 
 local values, path, written, last_failure
 
