@@ -4,6 +4,7 @@
 #include <vitrine/engine/scene.hpp>
 
 #include <algorithm>
+#include <functional>
 
 #include "base/text/text.hpp"
 #include "game/reflect/objects.hpp"
@@ -28,17 +29,24 @@ Result<ComponentId> unless_ambiguous(World& world, ComponentId id) {
   return id;
 }
 
-}  // namespace
-
-std::vector<std::string> type_names(World& world, Role role, Among among) {
+template <class Test>
+std::vector<std::string> names_that(World& world, Role role, Among among, Test fits) {
   std::vector<std::string> names;
   if (among == Among::program) names = detail::program_type_names(role);
+  std::erase_if(names, std::not_fn(fits));
   for (const ComponentId id : world.components()) {
-    if (const ComponentInfo info = world.info(id); info.role == role) names.emplace_back(info.name);
+    const ComponentInfo info = world.info(id);
+    if (info.role == role && fits(info.name)) names.emplace_back(info.name);
   }
   std::sort(names.begin(), names.end());
   names.erase(std::unique(names.begin(), names.end()), names.end());
   return names;
+}
+
+}  // namespace
+
+std::vector<std::string> type_names(World& world, Role role, Among among) {
+  return names_that(world, role, among, [](std::string_view) { return true; });
 }
 
 Result<ComponentId> match_type(World& world, std::string_view written, Role role, Among among) {
@@ -46,8 +54,8 @@ Result<ComponentId> match_type(World& world, std::string_view written, Role role
   ComponentId id = world.find_component(name, role);
   if (id == ComponentId::none) id = world.find_component(std::string(own_namespace) + name, role);
   if (id != ComponentId::none) return unless_ambiguous(world, id);
-  std::vector<std::string> meant = type_names(world, role, among);
-  std::erase_if(meant, [&](const std::string& full) { return !document::can_name(name, full); });
+  const std::vector<std::string> meant = names_that(
+      world, role, among, [&](std::string_view full) { return document::can_name(name, full); });
   if (meant.size() > 1)
     return Error{name + " could be " + text::join(meant, " or ") + "; give it in full"};
   if (!meant.empty()) return unless_ambiguous(world, world.find_component(meant[0], role));
