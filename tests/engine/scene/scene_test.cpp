@@ -182,14 +182,15 @@ TEST_F(Scene, TakesWhatPeopleType) {
 TEST_F(Scene, AWrongValueNamesFileLineAndFieldAndChangesNothing) {
   const std::pair<std::string, std::string> cases[] = {
       {"Health\nhp = 1\n\narmour = 300",
-       "a.scene:6: Health.armour: expected a whole number that fits"},
+       "a.scene:6: Health.armour: expected a whole number from 0 to 255"},
       {"Health\nhp = 1.5", "a.scene:4: Health.hp: expected a whole number"},
       {"Place\nat = 3", "Place.at: expected (x, y, z), but found 3"},
       {"Place\nat = (1, 2, 3, 4)", "Place.at: expected (x, y, z)"},
       {"Place\nat.x = 1e99", "Place.at.x: expected a number that fits a float"},
-      {"Cargo\nteam = bleu", "expected one of red, blue, but found bleu; did you mean blue?"},
+      {"Cargo\nteam = bleu", "Cargo.team: expected one of red, blue, or a whole number"},
+      {"Cargo\nteam = bleu", "but found bleu; did you mean blue?"},
       {"Cargo\ncrates = [{}, {count = x}]", "Cargo.crates: [1]: count: expected a whole number"},
-      {"Cargo\nspare[2].count = 1", "the list has only 2 items"},
+      {"Cargo\nspare[2].count = 1", "it has only 2 elements"},
       {"Cargo\nescort = a", "expected @ and an object's id"}};
   for (const auto& [lines, message] : cases)
     EXPECT_THAT(load_lines("object a\n" + lines).error().message, HasSubstr(message));
