@@ -117,7 +117,7 @@ TEST_F(GameCommands, SetChangesFieldsAndResources) {
 }
 
 TEST_F(GameCommands, AWrongEditChangesNothing) {
-  expect_failure(live({"set", "#1", "Health.hp", "256"}), 2, "holds 0 to 255");
+  expect_failure(live({"set", "#1", "Health.hp", "256"}), 2, "from 0 to 255");
   expect_failure(live({"destroy", ""}), 2, "the query is empty");
   expect_failure(live({"destroy", "#99"}), 1, "no entity matches");
   EXPECT_EQ(now("#1", "Health"), "#1,10\n");

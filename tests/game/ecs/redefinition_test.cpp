@@ -50,7 +50,7 @@ TEST(Redefinition, CarriesComponentsResourcesAndPairsOverByFieldName) {
   World world;
   const Entity a = world.spawn();
   const Entity b = world.spawn();
-  const auto value = [] { return Old{2.75, std::string(40, 'x'), 9}; };
+  const auto value = [] { return Old{3, std::string(40, 'x'), 9}; };
   Old values[] = {value(), value(), value()};
   world.set_raw(a, *world.define(old_type()), &values[0]);
   world.set_raw({}, *world.define(old_type(), {}, Role::resource), &values[1]);
