@@ -10,13 +10,15 @@
 namespace vitrine::cli {
 namespace {
 
-wire::Breakpoint breakpoint_for(const analysis::View& view, const Options& options) {
+wire::Breakpoint breakpoint_for(const analysis::View& view, const Options& options,
+                                std::uint32_t version) {
   check_query(view, options.query);
-  wire::Breakpoint breakpoint = require(
-      options.dies            ? diagnosis::break_on_death(view, options.query)
-      : options.field.empty() ? diagnosis::break_on_match(view, options.query)
-                              : diagnosis::break_on_change(view, options.field, options.query),
-      ExitStatus::wrong_call);
+  wire::Breakpoint breakpoint =
+      require(options.dies ? diagnosis::break_on_death(view, options.query, version)
+              : options.field.empty()
+                  ? diagnosis::break_on_match(view, options.query, version)
+                  : diagnosis::break_on_change(view, options.field, options.query, version),
+              ExitStatus::wrong_call);
   breakpoint.trap = options.trap;
   return breakpoint;
 }
@@ -28,7 +30,8 @@ void run_break(const Options& options) {
   GameSession session(options, hub::Capability::breakpoints);
   hub::TimeTravel& travel = session.game().time_travel();
   const analysis::View names(session.take_snapshot().snapshot);
-  require(travel.add_breakpoint(breakpoint_for(names, options), options.query));
+  require(travel.add_breakpoint(breakpoint_for(names, options, session.game().info().protocol),
+                                options.query));
   if (const std::size_t count = rows_matching(names, options.query).size();
       count != 0 && !options.dies && options.field.empty()) {
     tell("note: the query matches " + entities_text(count) +

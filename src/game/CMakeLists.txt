@@ -1,4 +1,4 @@
-vitrine_add_folders(reflect value snapshot recording wire ecs probe sources/world sources/vecs)
+vitrine_add_folders(reflect value snapshot match recording wire ecs probe sources/world sources/vecs)
 if(PROJECT_IS_TOP_LEVEL OR VITRINE_INSTALL)
   add_subdirectory(capi)
 else()

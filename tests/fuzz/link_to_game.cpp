@@ -132,10 +132,15 @@ wire::Breakpoint choose_breakpoint(Choices& choices) {
   wire::Breakpoint breakpoint{choices.number(), static_cast<wire::Trigger>(choices.below(3))};
   if (breakpoint.trigger == wire::Trigger::changes) breakpoint.field = choose_field(choices);
   for (std::size_t term = 0, terms = choices.below(4); term < terms; ++term) {
-    breakpoint.where.push_back({static_cast<wire::Operation>(choices.below(11)),
+    const std::size_t test = choices.below(15);  // 11 to 13 are no tests
+    breakpoint.where.push_back({static_cast<wire::Operation>(test < 11 ? test : test + 3),
                                 choose_field(choices), choose_value(choices),
                                 choices.flag() ? choose_field(choices) : wire::FieldName{}});
-    if (choices.rarely()) breakpoint.where.push_back({wire::Operation::negate});
+    if (choices.rarely()) {
+      using enum wire::Operation;
+      breakpoint.where.push_back(
+          {choices.one_of(std::array{negate, source_of, target_of}), choose_field(choices)});
+    }
     if (term == 0) continue;
     breakpoint.where.push_back({choices.flag() ? wire::Operation::both : wire::Operation::either});
   }
@@ -167,6 +172,9 @@ wire::ToGame choose_request(Choices& choices) {
       if (choices.flag()) return wire::AskLastFrame{choices.number()};
       if (choices.flag()) return wire::EditIsPart{};
       return wire::HoldAtMisuse{choices.flag()};
+    case 10:
+      return wire::FollowMatches{!choices.rarely(), choices.number(),
+                                 choose_breakpoint(choices).where};
     default:
       return wire::EditRequest{!choices.rarely(), choose_edit(choices)};
   }

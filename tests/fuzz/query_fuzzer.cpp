@@ -51,13 +51,14 @@ void try_on(const View& view, std::string_view text, std::string_view value) {
   check_completions(view, text, text.size() / 2);
   if (const Result<Field> field = view.find_field(text)) {
     use_field(view, view.all_rows(), *field, value);
-    check_breakpoint(diagnosis::break_on_change(view, text, value));
+    check_breakpoint(diagnosis::break_on_change(view, text, value, 2));
   }
 
   const Query query(view, text);
   if (query.error()) return check_error(*query.error(), text);
   require(!find_syntax_error(text), "the check without a snapshot passes a good query");
-  check_breakpoint(diagnosis::break_on_match(view, text));
+  for (const std::uint32_t version : {1, 2})
+    check_breakpoint(diagnosis::break_on_match(view, text, version));
 
   const RowMask all(view.row_count(), true);
   const RowMask matching = query.run(all).value();

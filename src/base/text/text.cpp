@@ -14,9 +14,6 @@ constexpr std::string_view escaped_bytes{"\n\r\t\0", 4};
 constexpr std::string_view escape_letters = "nrt0";
 
 bool is_continuation(char byte) { return (static_cast<unsigned char>(byte) & 0xC0) == 0x80; }
-char lower_letter(char letter) {
-  return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter + ('a' - 'A')) : letter;
-}
 
 void append_hex_byte(std::string& out, unsigned char byte) {
   constexpr std::string_view digits = "0123456789ABCDEF";
@@ -140,18 +137,6 @@ std::string_view trim(std::string_view text) {
   constexpr std::string_view space = " \t\r\n";
   text.remove_prefix(std::min(text.find_first_not_of(space), text.size()));
   return text.substr(0, text.find_last_not_of(space) + 1);
-}
-
-std::string lower_case(std::string_view text) {
-  std::string lower(text);
-  for (char& letter : lower) letter = lower_letter(letter);
-  return lower;
-}
-
-bool contains_ignoring_case(std::string_view text, std::string_view part) {
-  const auto same = [](char a, char b) { return lower_letter(a) == b; };
-  return part.empty() ||
-         std::search(text.begin(), text.end(), part.begin(), part.end(), same) != text.end();
 }
 
 std::string join(std::span<const std::string> parts, std::string_view separator) {

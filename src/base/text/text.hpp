@@ -12,6 +12,8 @@
 
 #include "base/text/encoding.hpp"
 
+#include "base/letter_case.hpp"
+
 namespace vitrine::text {
 
 [[nodiscard]] std::size_t count_characters(std::string_view text);
@@ -29,9 +31,6 @@ Result<std::string> take_quoted(std::string_view& text);
 void shorten(std::string& text, std::size_t limit);
 
 [[nodiscard]] std::string_view trim(std::string_view text);
-[[nodiscard]] std::string lower_case(std::string_view text);  // ASCII letters only
-// `part` must be in lower case.
-[[nodiscard]] bool contains_ignoring_case(std::string_view text, std::string_view part);
 [[nodiscard]] std::string join(std::span<const std::string> parts, std::string_view separator);
 [[nodiscard]] std::string hex_text(std::span<const std::byte> bytes);
 

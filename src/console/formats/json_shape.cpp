@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "console/formats/json_text.hpp"
-#include "console/query/value.hpp"
+#include "game/match/value.hpp"
 
 namespace vitrine::formats {
 namespace {

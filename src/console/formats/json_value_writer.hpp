@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "console/formats/json_shape.hpp"
-#include "console/query/value.hpp"
+#include "game/match/value.hpp"
 
 namespace vitrine::formats {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "console/query/value.hpp"
+#include "game/match/value.hpp"
 
 namespace vitrine::diagnosis {
 namespace {

@@ -13,7 +13,6 @@
 #include "console/history/wording.hpp"
 #include "console/query/marks.hpp"
 #include "console/query/names.hpp"
-#include "console/query/query_path.hpp"
 
 namespace vitrine::diagnosis {
 namespace {
@@ -42,7 +41,9 @@ bool is_still_bad(Ailment& ailment, const Snapshot& state) {
   Result<analysis::Field> field = view.find_field(ailment.field.key);
   const std::optional<analysis::Row> row = view.find(ailment.holder);
   if (!field || (ailment.holder && !row)) return false;
-  field = analysis::through_optionals(view.schema(), *field);
+  while (view.schema().types[field->type].kind == Kind::optional) {
+    field = child_field(view.schema(), *field, 0);
+  }
   const analysis::Value value =
       row ? view.value(*row, *field) : view.pool_value(field->component).at(field->path);
   if (!value) return false;

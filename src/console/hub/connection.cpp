@@ -121,6 +121,7 @@ Status Connection::on_report(wire::ToConsole report) {
   if (auto* hit = std::get_if<BreakpointHit>(&report)) past_.on_hit(std::move(*hit));
   if (auto* rewound = std::get_if<Rewound>(&report)) announce(EventKind::rewound, rewound->problem);
   if (auto* statistics = std::get_if<Statistics>(&report)) on_statistics(*statistics);
+  if (auto* matches = std::get_if<Matches>(&report)) on_matches(std::move(*matches));
   if (auto* log = std::get_if<wire::Log>(&report)) on_log(std::move(log->lines));
   if (auto* result = std::get_if<EditResult>(&report)) on_edit(std::move(*result));
   if (auto* state = std::get_if<RunState>(&report)) {
@@ -253,6 +254,22 @@ void Connection::follow_statistics(bool on) {
   follow(Capability::statistics, Feed::statistics, on);
 }
 void Connection::follow_systems(bool on) { follow(Capability::systems, Feed::systems, on); }
+
+void Connection::follow_matches(std::optional<wire::Predicate> where) {
+  const Lock lock(mutex_);
+  matches_.reset();
+  if (missing(Capability::live_matches)) return;
+  const bool on = where.has_value();
+  peer_->post(wire::FollowMatches{on, ++last_query_, on ? std::move(*where) : wire::Predicate()});
+}
+
+void Connection::on_matches(wire::Matches matches) {
+  Lock lock(mutex_);
+  if (matches.serial != last_query_) return;
+  matches_ = std::make_shared<const wire::Matches>(std::move(matches));
+  lock.unlock();
+  announce(EventKind::matches);
+}
 
 Status Connection::replace_watches(std::vector<Watch> watches) {
   if (watches.size() > max_followed_entities) {

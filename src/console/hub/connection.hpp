@@ -67,6 +67,11 @@ class Connection final : private PeerReports, public std::enable_shared_from_thi
   void stop_following_rows();
   [[nodiscard]] std::shared_ptr<const LiveRows> rows() const { return read(rows_); }  // or null
 
+  // Has the game say which entities match, up to five times a second. With no query, it stops.
+  void follow_matches(std::optional<wire::Predicate> where);
+  // Null until the game has answered the last of those calls.
+  [[nodiscard]] std::shared_ptr<const wire::Matches> matches() const { return read(matches_); }
+
   // Watches are always live. They pass to the next run of a game and World of the same name.
   Status watch(std::span<const Entity> entities);
   void unwatch(std::span<const Entity> entities);
@@ -124,6 +129,7 @@ class Connection final : private PeerReports, public std::enable_shared_from_thi
   void on_rows(Feed feed, std::vector<Entity> entities, Snapshot rows) override;
   Status on_report(wire::ToConsole report) override;
   void on_statistics(const wire::Statistics& statistics);
+  void on_matches(wire::Matches matches);
   void on_log(std::vector<wire::LogLine> lines);
   void on_edit(wire::EditResult result);
 
@@ -174,6 +180,8 @@ class Connection final : private PeerReports, public std::enable_shared_from_thi
   std::shared_ptr<const Capture> capture_;
 
   std::shared_ptr<const LiveRows> rows_;
+  std::uint64_t last_query_ = 0;
+  std::shared_ptr<const wire::Matches> matches_;
   std::vector<Watch> watches_;
   std::deque<StatisticsSample> statistics_;
   std::shared_ptr<const wire::SystemsReport> systems_;

@@ -20,6 +20,7 @@ enum class EventKind : std::uint8_t {
   snapshot,         // capture(), and progress() is over
   snapshot_failed,  // `message` says why, progress() is over, and capture() is as it was
   rows,             // rows()
+  matches,          // matches()
   watches,          // watches()
   statistics,       // statistics()
   systems,          // systems()

@@ -20,6 +20,7 @@ using Clock = std::chrono::steady_clock;
 enum class Capability : std::uint8_t {
   snapshots,
   live_rows,
+  live_matches,
   watches,
   statistics,
   editing,
@@ -41,6 +42,7 @@ struct GameInfo {
   std::uint64_t pid = 0;
   std::string address;                        // that it dialled from
   std::map<Capability, std::string> missing;  // What it cannot do, each with the reason.
+  std::uint32_t protocol = 0;                 // the version of its link; 0 for a VECS game
 };
 
 struct SnapshotTimings {

@@ -19,8 +19,10 @@ constexpr const char* no_frame_notice =
 constexpr const char* busy_notice = "the game is too busy to answer";
 constexpr const char* silent_notice = "the game does not answer; it may be stopped in a debugger";
 
-GameInfo describe_probe(const wire::Introduction& game, const wire::Endpoint& from) {
+GameInfo describe_probe(const wire::Introduction& game, const wire::Endpoint& from,
+                        std::uint32_t version) {
   GameInfo info{game.name, game.world, game.kind, game.host, game.pid, to_string(from.address())};
+  info.protocol = version;
   // The first reason stands.
   const auto lack = [&](bool lacking, std::initializer_list<Capability> lost, const char* reason) {
     if (!lacking) return;
@@ -34,13 +36,14 @@ GameInfo describe_probe(const wire::Introduction& game, const wire::Endpoint& fr
        "the game does not mark its frames");
   lack(!game.restorable, {rewind}, "the game's ECS cannot restore a snapshot");
   lack(!game.systems, {systems, system_control}, "the game does not report its systems");
+  lack(version == 1, {live_matches}, "the game was built with Vitrine 1.0");
   return info;
 }
 
 }  // namespace
 
 ProbePeer::ProbePeer(wire::Channel channel, const wire::Introduction& game, bool slow_link)
-    : Peer(describe_probe(game, channel.socket().remote())),
+    : Peer(describe_probe(game, channel.socket().remote(), channel.version())),
       channel_(std::move(channel)),
       slow_link_(slow_link),
       has_frames_(game.frames),

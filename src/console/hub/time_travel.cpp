@@ -205,11 +205,12 @@ void TimeTravel::send_breakpoints(Lock lock) {
 Result<std::uint64_t> TimeTravel::add_breakpoint(wire::Breakpoint breakpoint, std::string label) {
   if (auto reason = owner_.lacks(Capability::breakpoints)) return Error{*reason};
   if (const Status status = validate(breakpoint); !status) return status.error();
-  const std::size_t size = pack(wire::ToGame{wire::SetBreakpoints{{breakpoint}}}).payload.size();
-  if (size >= wire::max_small_payload / wire::max_breakpoints) {
-    return Error{"the breakpoint is too large to send"};
-  }
   Lock lock(mutex_);
+  wire::SetBreakpoints all{{breakpoint}};
+  all.breakpoints[0].id = last_breakpoint_ + 1;
+  for (const BreakpointState& one : breakpoints_) all.breakpoints.push_back(one.breakpoint);
+  if (!pack(wire::ToGame{std::move(all)}).within_limits())
+    return Error{"the breakpoint is too large to send"};
   if (breakpoints_.size() == wire::max_breakpoints) {
     return Error{"a game has at most " + std::to_string(wire::max_breakpoints) + " breakpoints"};
   }

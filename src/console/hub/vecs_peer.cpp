@@ -77,6 +77,7 @@ GameInfo vecs_game_info(const wire::Socket& socket, std::uint64_t pid) {
           .pid = pid,
           .address = to_string(remote.address()),
           .missing = {{Capability::live_rows, lacks("refresh the table's rows")},
+                      {Capability::live_matches, lacks("match a query in the game")},
                       {Capability::editing, lacks("edit a game")},
                       {Capability::pausing, "The VECS protocol cannot pause a game."},
                       {Capability::systems, "The VECS protocol knows nothing of systems."},

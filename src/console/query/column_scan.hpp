@@ -1,32 +1,14 @@
 // Reads one field for many rows, in the View's order.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <span>
 #include <stop_token>
 
-#include "console/query/number_layout.hpp"
 #include "console/query/view.hpp"
+#include "game/match/number_reader.hpp"
 
 namespace vitrine::analysis {
-
-inline constexpr std::size_t chunk_rows = 1024;
-
-// Calls visit(Row first, size_t count) for stretches of at most chunk_rows within one segment,
-// leaving out those with none of `rows`.
-template <class Visit>
-void for_each_chunk(const View& view, const RowMask& rows, const std::stop_token& stop,
-                    Visit&& visit) {
-  for (const Segment& segment : view.segments()) {
-    if (stop.stop_requested()) return;
-    for (std::size_t done = 0; done < segment.block->rows; done += chunk_rows) {
-      const std::size_t count = std::min(chunk_rows, segment.block->rows - done);
-      const auto first = static_cast<Row>(segment.first_row + done);
-      if (rows.any_in(first, count)) visit(first, count);
-    }
-  }
-}
 
 // Calls visit(Row, Value) for each of `rows` that has the field.
 template <class Visit>
@@ -54,20 +36,5 @@ void for_each_value(const View& view, const Field& field, const RowMask& rows,
     });
   }
 }
-
-// Reads a numeric field as doubles, with NaN where a row lacks it.
-class NumberReader {
- public:
-  NumberReader(const View& view, const Field& field, NumberLayout layout);
-
-  // The rows must lie in one segment.
-  void read(Row first, std::span<double> out);
-
- private:
-  ComponentReader component_;
-  ValuePath path_;
-  NumberLayout layout_;
-  bool strided_;
-};
 
 }  // namespace vitrine::analysis

@@ -8,9 +8,8 @@
 
 #include "console/query/hierarchy.hpp"
 #include "console/query/names.hpp"
-#include "console/query/pairs.hpp"
-#include "console/query/radix_sort.hpp"
 #include "console/query/record_comparer.hpp"
+#include "game/match/radix_sort.hpp"
 
 namespace vitrine::analysis {
 namespace {
@@ -63,13 +62,11 @@ class SortedPairs {
   }
 
   void add(const Run& run, ComponentIndex part, const Row* later_rows) {
-    const Entity group_target = view_.schema().components[part].target;
     for (std::uint32_t i = 0; i < run.size(); ++i) {
       Row row = run.row(i);
       if (row != no_row && later_rows != nullptr) row = later_rows[row];
       if (row == no_row) continue;
-      const Entity target = run.block->targets.empty() ? group_target : run.block->targets[i];
-      pairs_[size_] = {target.bits(), &run, i, part};
+      pairs_[size_] = {view_.target(run, i, part).bits(), &run, i, part};
       order_[size_] = {row, size_};
       ++size_;
     }
@@ -215,11 +212,11 @@ class Differ {
     if (!earlier || !later || before_.count(*earlier) < 2 || after_.count(*later) < 2) return;
     std::vector<std::pair<Entity, std::uint32_t>> places(before_.row_count());  // parent, rank
     std::uint32_t rank = 0;
-    for_each_pair(before_, *earlier, [&](Row child, Entity parent) {
+    before_.for_each_pair(*earlier, [&](Row child, Entity parent) {
       places[child] = {parent, ++rank};
     });
     std::vector<std::uint32_t> last_ranks(after_.row_count());
-    for_each_pair(after_, *later, [&](Row child, Entity parent) {
+    after_.for_each_pair(*later, [&](Row child, Entity parent) {
       if (earlier_rows_[child] == no_row) return;
       const auto [old_parent, old_rank] = places[earlier_rows_[child]];
       const std::optional<Row> row = old_parent == parent ? after_.find(parent) : std::nullopt;

@@ -205,7 +205,7 @@ std::string edit_path(const Schema& schema, const Field& field) {
       path += type->fields[step].name;
       type = &schema.types[type->fields[step].type];
     } else {
-      path += '[' + std::to_string(step) + ']';
+      path += element_text(step);
       type = &schema.types[type->element];
     }
   }

@@ -34,6 +34,10 @@ void split_field(const Schema& schema, const Field& field, std::size_t& spare_co
 
 }  // namespace
 
+std::string element_text(std::uint32_t step) {
+  return step == any_element ? "[*]" : '[' + std::to_string(step) + ']';
+}
+
 Field child_field(const Schema& schema, const Field& parent, std::uint32_t step) {
   const SchemaType& type = schema.types[parent.type];
   Field field = parent;
@@ -48,14 +52,12 @@ Field child_field(const Schema& schema, const Field& parent, std::uint32_t step)
     field.hidden |= member.hidden;
     if (field.offset) *field.offset += member.offset;
     suffix = '.' + spell_member(member.name);
-  } else if (type.kind == Kind::array && field.offset) {
+  } else if (type.kind == Kind::array && field.offset && step != any_element) {
     *field.offset += step * schema.types[type.element].size;
   } else {
     field.offset.reset();
   }
-  if (type.kind == Kind::array || type.kind == Kind::vector) {
-    suffix = '[' + std::to_string(step) + ']';
-  }
+  if (is_list(type.kind)) suffix = element_text(step);
   field.name += suffix;
   field.key += suffix;
   field.member += field.member.empty() && suffix.starts_with('.') ? suffix.substr(1) : suffix;

@@ -7,9 +7,12 @@
 #include <string>
 #include <vector>
 
-#include "console/query/value.hpp"
+#include "game/match/value.hpp"
 
 namespace vitrine::analysis {
+
+// The step that `[*]` makes in a path.
+inline constexpr std::uint32_t any_element = ~std::uint32_t{0};
 
 // A component, or a part of one: a table's column, or what an edit changes. Its indices and `hints`
 // belong to one View; View::find_field(key) finds the same field in another.
@@ -26,6 +29,9 @@ struct Field {
   // Where the value lies in the component's record, unless the path leads through the heap.
   std::optional<std::uint32_t> offset = 0;
 };
+
+// "[2]", or "[*]" for any_element.
+[[nodiscard]] std::string element_text(std::uint32_t step);
 
 // The part of `parent` that one more step leads to. The step must suit the parent's type.
 [[nodiscard]] Field child_field(const Schema& schema, const Field& parent, std::uint32_t step);

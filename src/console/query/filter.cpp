@@ -103,6 +103,18 @@ Result<RowList> filter_rows(const View& view, std::string_view query, const Pick
   return RowList(std::move(*matches));
 }
 
+std::optional<Condition> filter_condition(const View& view, std::string_view query,
+                                          const Picks& picks) {
+  const Query parsed(view, query, prefabs_among(view, picks));
+  return parsed.error() ? std::nullopt : std::optional(parsed.condition());
+}
+
+RowMask picked_among(const View& view, const std::vector<Entity>& entities, const Picks& picks) {
+  RowMask rows = rows_of_entities(view, entities);
+  rows &= picked_rows(view, picks);
+  return rows;
+}
+
 std::size_t prefabs_passed_over(const View& view, std::string_view query, const Picks& picks,
                                 const std::stop_token& stop) {
   const std::optional<ComponentIndex> prefab = Marks(view).prefab();

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "console/query/view.hpp"
+#include "game/match/condition.hpp"
 
 namespace vitrine::analysis {
 
@@ -39,6 +40,13 @@ struct Choices {
 // Fails with QueryError::describe() if the query is wrong, and with "cancelled" if stopped.
 Result<RowList> filter_rows(const View& view, std::string_view query, const Picks& picks = {},
                             const std::stop_token& stop = {});
+
+// What filter_rows() has a row meet, besides the picks. Nothing if the query is wrong.
+[[nodiscard]] std::optional<Condition> filter_condition(const View& view, std::string_view query,
+                                                        const Picks& picks);
+// The rows of those `entities` that are in the View and pass the picks.
+[[nodiscard]] RowMask picked_among(const View& view, const std::vector<Entity>& entities,
+                                   const Picks& picks);
 
 // How many more rows filter_rows() would give if it did not pass over prefabs.
 [[nodiscard]] std::size_t prefabs_passed_over(const View& view, std::string_view query,

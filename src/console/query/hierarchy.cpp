@@ -4,7 +4,6 @@
 #include <unordered_set>
 
 #include "base/text/text.hpp"
-#include "console/query/pairs.hpp"
 #include "console/query/value_text.hpp"
 
 namespace vitrine::analysis {
@@ -20,7 +19,7 @@ RowList Hierarchy::roots() const {
   RowMask rows = name_ ? view_->rows_with(*name_) : RowMask(view_->row_count());
   if (!child_of_) return RowList(std::move(rows));
   RowMask children(view_->row_count());
-  for_each_pair(*view_, *child_of_, [&](Row child, Entity target) {
+  view_->for_each_pair(*child_of_, [&](Row child, Entity target) {
     if (const std::optional<Row> row = view_->find(target)) {
       children.set(child);
       rows.set(*row);
@@ -37,7 +36,7 @@ RowList Hierarchy::children(Row row) const {
 std::vector<std::uint32_t> Hierarchy::child_counts() const {
   std::vector<std::uint32_t> counts;
   if (!child_of_) return counts;
-  for_each_pair(*view_, *child_of_, [&](Row, Entity target) {
+  view_->for_each_pair(*child_of_, [&](Row, Entity target) {
     counts.resize(view_->row_count());
     if (const std::optional<Row> row = view_->find(target)) ++counts[*row];
   });

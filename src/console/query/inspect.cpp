@@ -54,14 +54,13 @@ class TreeBuilder {
                   .text = text::counted(count, "event", "events"),
                   .type_name = text::printable(view_.schema().components[index].name)};
     add_children(node, count, [&](std::size_t i) {
-      return value_node(element_label(i), view_.pool_value(index, i), std::nullopt);
+      return value_node(element_text(static_cast<std::uint32_t>(i)), view_.pool_value(index, i),
+                        std::nullopt);
     });
     return node;
   }
 
  private:
-  static std::string element_label(std::size_t index) { return '[' + std::to_string(index) + ']'; }
-
   template <class Make>
   void add_children(TreeNode& node, std::size_t count, Make make) {
     std::size_t shown = 0;
@@ -94,7 +93,7 @@ class TreeBuilder {
     add_children(node, value.child_count(), [&](std::size_t i) {
       const auto index = static_cast<std::uint32_t>(i);
       const bool named = value.kind() == Kind::structure;
-      return value_node(named ? text::printable(value.type().fields[i].name) : element_label(i),
+      return value_node(named ? text::printable(value.type().fields[i].name) : element_text(index),
                         value.child(index), step(index));
     });
     std::erase_if(node.children,

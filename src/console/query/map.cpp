@@ -23,8 +23,10 @@ struct Point {
 
 std::optional<NumberReader> reader_for(const View& view, const Field& field) {
   const Field scalar = scalar_field(view.schema(), field);
-  const auto layout = NumberLayout::measuring(view.schema(), scalar.type);
-  return layout ? std::optional<NumberReader>(std::in_place, view, scalar, *layout) : std::nullopt;
+  auto layout = NumberLayout::measuring(view.schema(), scalar.type);
+  if (!layout) return std::nullopt;
+  layout->offset += scalar.offset.value_or(0);
+  return NumberReader(view, scalar.component, *layout, scalar.offset ? ValuePath() : scalar.path);
 }
 
 template <class Visit>

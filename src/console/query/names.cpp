@@ -60,38 +60,23 @@ std::string spell_tag(const SchemaComponent& tag) {
   return is_plain_word(tag.name) ? tag.name : text::quote(tag.name);
 }
 
-Names::Names(const Schema& schema) : schema_(&schema), entries_(schema.components.size()) {
-  gather_relations();
+Names::Names(const RowIndex& index)
+    : schema_(&index.schema()), entries_(schema_->components.size()) {
   for (ComponentIndex i = 0; i < entries_.size(); ++i) {
-    const SchemaComponent& component = schema.components[i];
-    if (component.role == Role::tag || entries_[i].relation != i) continue;
+    const SchemaComponent& component = schema_->components[i];
+    if (component.role == Role::tag || index.relation_of(i) != i) continue;
     for (const std::string_view ending : endings_of(component.name)) {
       std::vector<ComponentIndex>& meant = by_ending_[is_global(component.role)][ending];
       const bool exact = ending.size() == component.name.size();
-      const bool others_exact = !meant.empty() && schema.components[meant[0]].name == ending;
+      const bool others_exact = !meant.empty() && schema_->components[meant[0]].name == ending;
       if (exact && !others_exact) meant.clear();
       if (exact || !others_exact) meant.push_back(i);
     }
   }
-  for (ComponentIndex i = 0; i < entries_.size(); ++i) spell(i);
+  for (ComponentIndex i = 0; i < entries_.size(); ++i) spell(i, index.relation_of(i));
 }
 
-// A relation that the schema knows only by its groups is represented by the first of them.
-void Names::gather_relations() {
-  for (ComponentIndex i = 0; i < entries_.size(); ++i) entries_[i].relation = i;
-  std::unordered_map<std::string_view, ComponentIndex> by_name;
-  for (const Role role : {Role::relation, Role::group}) {
-    for (ComponentIndex i = 0; i < entries_.size(); ++i) {
-      if (schema_->components[i].role != role) continue;
-      const auto [found, added] = by_name.emplace(schema_->components[i].name, i);
-      if (added) relations_.push_back(i);
-      entries_[i].relation = found->second;
-      entries_[found->second].parts.push_back(i);
-    }
-  }
-}
-
-void Names::spell(ComponentIndex index) {
+void Names::spell(ComponentIndex index, ComponentIndex relation) {
   const SchemaComponent& component = schema_->components[index];
   Entry& entry = entries_[index];
   if (component.role == Role::tag) {
@@ -103,7 +88,7 @@ void Names::spell(ComponentIndex index) {
   if (!component.name.starts_with("std::")) {
     for (const std::string_view ending : endings_of(component.name)) {
       const std::span<const ComponentIndex> meant = resolve(ending, is_global(component.role));
-      if (meant.size() != 1 || meant[0] != entry.relation) continue;
+      if (meant.size() != 1 || meant[0] != relation) continue;
       entry.label = spell_type(ending);
       break;
     }
@@ -134,14 +119,6 @@ std::span<const ComponentIndex> Names::resolve(std::string_view name, bool globa
   const auto found = by_ending_[global].find(name);
   if (found == by_ending_[global].end()) return {};
   return found->second;
-}
-
-ComponentIndex Names::relation_of(ComponentIndex component) const {
-  return entries_[component].relation;
-}
-
-std::span<const ComponentIndex> Names::parts_of(ComponentIndex relation) const {
-  return entries_[relation_of(relation)].parts;
 }
 
 }  // namespace vitrine::analysis

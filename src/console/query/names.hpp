@@ -2,14 +2,14 @@
 #pragma once
 
 #include <array>
-#include <vitrine/schema.hpp>
-
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
+
+#include "game/match/row_index.hpp"
 
 namespace vitrine::analysis {
 
@@ -33,7 +33,7 @@ namespace vitrine::analysis {
 // The schema must outlive it.
 class Names {
  public:
-  explicit Names(const Schema& schema);
+  explicit Names(const RowIndex& index);
 
   // With as few namespaces as keep it unambiguous; and with all of them.
   [[nodiscard]] const std::string& label(ComponentIndex component) const;
@@ -46,33 +46,18 @@ class Names {
   [[nodiscard]] std::span<const ComponentIndex> resolve(std::string_view name,
                                                         bool global = false) const;
 
-  [[nodiscard]] std::span<const ComponentIndex> relations() const { return relations_; }
-  [[nodiscard]] ComponentIndex relation_of(ComponentIndex component) const;
-  [[nodiscard]] std::span<const ComponentIndex> parts_of(ComponentIndex relation) const;
-
  private:
   struct Entry {
     std::string label;
     std::string key;
-    ComponentIndex relation = 0;
-    std::vector<ComponentIndex> parts;
   };
 
-  void gather_relations();
-  void spell(ComponentIndex component);
+  void spell(ComponentIndex component, ComponentIndex relation);
 
   const Schema* schema_;
   std::vector<Entry> entries_;
-  std::vector<ComponentIndex> relations_;
   // What resolve() answers, without and with `global`.
   std::array<std::unordered_map<std::string_view, std::vector<ComponentIndex>>, 2> by_ending_;
 };
-
-[[nodiscard]] constexpr bool is_global(Role role) {
-  return role == Role::resource || role == Role::event;
-}
-[[nodiscard]] constexpr bool is_relation(Role role) {
-  return role == Role::relation || role == Role::group;
-}
 
 }  // namespace vitrine::analysis

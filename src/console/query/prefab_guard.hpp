@@ -4,7 +4,8 @@
 
 #include <optional>
 
-#include "console/query/condition.hpp"
+#include "console/query/view.hpp"
+#include "game/match/condition.hpp"
 
 namespace vitrine::analysis {
 

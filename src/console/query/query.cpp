@@ -1,6 +1,9 @@
-// query := any ("," any)*        term := * | #42 | "text" | tag(...) | isnan(path) |
-// Relation(query) any   := all ("||" all)*             | target_of(Relation, query) | path | side
-// comparator side all   := one ("&&" one)* one   := "!" one | "(" query ")" | term
+// query := any ("," any)*
+// any   := all ("||" all)*
+// all   := one ("&&" one)*
+// one   := "!" one | "(" query ")" | term
+// term  := * | #42 | "text" | tag(...) | isnan(path) | Relation(query)
+//          | target_of(Relation, query) | path | side comparator side
 #include "console/query/query.hpp"
 
 #include <algorithm>
@@ -11,7 +14,6 @@
 #include "console/query/names.hpp"
 #include "console/query/prefab_guard.hpp"
 #include "console/query/query_comparison.hpp"
-#include "console/query/query_path.hpp"
 
 namespace vitrine::analysis {
 namespace {
@@ -21,15 +23,9 @@ constexpr std::size_t max_query_tests = 250'000;
 
 // A term such as "orc" or isnan(Body) makes a test of each field that it could mean.
 std::size_t count_tests(const Condition& condition) {
-  return std::visit(
-      [](const auto& test) {
-        std::size_t count = 1;
-        if constexpr (requires { test.parts; }) {
-          for (const Condition& part : test.parts) count += count_tests(part);
-        }
-        return count;
-      },
-      condition.test);
+  std::size_t count = 1;
+  for (const Condition& part : condition.parts) count += count_tests(part);
+  return count;
 }
 
 class QueryParser {
@@ -40,8 +36,8 @@ class QueryParser {
 
   Condition parse() {
     if (at_end()) return {};
-    Condition::AllOf query = read_query();
-    if (at_end()) return {std::move(query)};
+    Condition query = read_query();
+    if (at_end()) return query;
     const Token& extra = tokens_.peek();
     if (extra.is(")")) fail_at(extra, "this bracket closes nothing");
     if (extra.sort != Token::Sort::name) tokens_.fail_expecting("a comma, || or the end");
@@ -51,40 +47,34 @@ class QueryParser {
  private:
   [[nodiscard]] bool at_end() const { return tokens_.peek().sort == Token::Sort::end; }
 
-  template <class Joined>
-  Condition read_joined(std::string_view symbol, Condition (QueryParser::*read_part)()) {
-    Joined joined;
+  Condition read_joined(std::string_view symbol, Operation joint,
+                        Condition (QueryParser::*read_part)()) {
+    std::vector<Condition> parts;
     do {
-      joined.parts.push_back((this->*read_part)());
+      parts.push_back((this->*read_part)());
     } while (tokens_.take(symbol));
-    if (joined.parts.size() == 1) return std::move(joined.parts[0]);
-    return {std::move(joined)};
+    return parts.size() == 1 ? std::move(parts[0]) : joined(joint, std::move(parts));
   }
 
-  Condition::AllOf read_query() {
-    Condition::AllOf query;
-    do {
-      query.parts.push_back(read_joined<Condition::AnyOf>("||", &QueryParser::read_all));
-    } while (tokens_.take(","));
-    return query;
-  }
-
-  Condition read_all() { return read_joined<Condition::AllOf>("&&", &QueryParser::read_one); }
+  Condition read_query() { return read_joined(",", Operation::both, &QueryParser::read_any); }
+  Condition read_any() { return read_joined("||", Operation::either, &QueryParser::read_all); }
+  Condition read_all() { return read_joined("&&", Operation::both, &QueryParser::read_one); }
 
   Condition read_one() {
     if (++depth_ > max_query_depth) fail_at(tokens_.peek(), "the query nests more than 64 deep");
     Condition condition;
     if (tokens_.take("!")) {
-      Condition::NoneOf negated;
-      negated.parts.push_back(read_one());
-      condition = {std::move(negated)};
+      condition.operation = Operation::negate;
+      condition.parts.push_back(read_one());
     } else if (tokens_.take("(")) {
-      condition = {read_query()};
+      condition = read_query();
       tokens_.expect(")");
     } else {
       const Token& first = tokens_.peek();
       condition = read_term();
-      if ((tests_ += count_tests(condition)) > max_query_tests) {
+      // The terms of an inner query have been counted already.
+      tests_ += condition.field ? 1 : count_tests(condition);
+      if (tests_ > max_query_tests) {
         fail_at(first, "a query makes at most " + text::count_text(max_query_tests) +
                            " tests; name single fields");
       }
@@ -106,29 +96,38 @@ class QueryParser {
       if (view_.names().resolve(first.value).empty()) fail_on_function(first);
     }
     const Subject subject = read_subject();
-    const Field& field = subject.operand.field;
-    if (const std::optional<Comparator> comparator = comparator_of(tokens_.peek())) {
+    if (const std::optional<Operation> comparator = comparator_of(tokens_.peek())) {
       tokens_.take();
       return read_other_side(subject, *comparator);
     }
-    if (!field.path.empty() || subject.operand.size) return test_alone(view_.schema(), subject);
-    if (!tokens_.take("(")) return {Condition::Has{field.component}};
+    if (!subject.field().path.empty() || subject.is_size()) return test_alone(subject);
+    Condition test{Operation::has, subject.operand()};
+    if (!tokens_.take("(")) return test;
     require_relation(subject);
-    Condition related = tokens_.take("*")
-                            ? Condition{Condition::Has{field.component}}
-                            : Condition{Condition::Related{field.component, false, read_query()}};
+    if (!tokens_.take("*")) {
+      Condition other = read_query();
+      const auto* named = std::get_if<Entity>(&other.value);
+      // A target that is named outright need not be alive.
+      if (other.operation == Operation::is_entity && named != nullptr && *named) {
+        test.field->target = *named;
+      } else {
+        test.operation = Operation::source_of;
+        test.parts.push_back(std::move(other));
+      }
+    }
     tokens_.expect(")");
-    return related;
+    return test;
   }
 
   Condition read_literal_term() {
     const Token& literal = tokens_.take();
-    if (const std::optional<Comparator> comparator = comparator_of(tokens_.peek())) {
+    if (const std::optional<Operation> comparator = comparator_of(tokens_.peek())) {
       const Token& symbol = tokens_.take();
-      if (*comparator >= Comparator::contains) fail_at(symbol, "the field goes before the ~");
-      return compare_with_literal(view_.schema(), read_subject(), mirrored(*comparator), literal);
+      if (is_containment(*comparator)) fail_at(symbol, "the field goes before the ~");
+      return compare_with_literal(read_subject(), mirrored(*comparator), literal);
     }
-    if (literal.sort == Token::Sort::entity) return {read_entity(literal)};
+    if (literal.sort == Token::Sort::entity)
+      return {Operation::is_entity, {}, read_entity(literal)};
     if (literal.sort == Token::Sort::text) return search_text(view_, literal.value);
     const bool could_be_entity =
         literal.sort == Token::Sort::number && text::parse_entity(literal.value);
@@ -137,29 +136,26 @@ class QueryParser {
   }
 
   Subject read_subject() {
-    const Token& first = tokens_.peek();
-    const ComponentIndex component = read_component(view_, tokens_);
-    note(component);
-    Subject subject{read_members(view_, tokens_, component), &first, &tokens_.previous()};
-    fields_.push_back(subject.operand.field);
+    Subject subject = read_path(view_, tokens_);
+    note(subject.field().component);
+    fields_.push_back(subject.field());
     return subject;
   }
 
-  Condition read_other_side(const Subject& subject, Comparator comparator) {
-    const Schema& schema = view_.schema();
+  Condition read_other_side(const Subject& subject, Operation comparator) {
     const Token& next = tokens_.peek();
     const bool starts_path = tokens_.peek(1).is(".") || tokens_.peek(1).is("[");
     if (is_literal(next) || (!starts_path && is_enumerator(view_, subject, next))) {
-      return compare_with_literal(schema, subject, comparator, tokens_.take());
+      return compare_with_literal(subject, comparator, tokens_.take());
     }
     if (next.sort != Token::Sort::name) tokens_.fail_expecting("a value or a field");
     if (!starts_path && !tokens_.peek(1).is_word() && view_.names().resolve(next.value).empty()) {
-      const SchemaType& type = schema.types[single_value(schema, subject.operand.field).type];
+      const SchemaType& type = *subject.single_value().type();
       if (type.kind == Kind::string || type.text_offset) {
         fail_at(next, "text needs quotes", text::quote(next.value));
       }
     }
-    return compare_fields(schema, subject, comparator, read_subject());
+    return compare_fields(subject, comparator, read_subject());
   }
 
   Condition read_call(Condition (QueryParser::*read_arguments)(const Token&)) {
@@ -171,15 +167,15 @@ class QueryParser {
   }
 
   Condition read_classified(const Token& function) {
-    return classify(view_.schema(), read_subject(), function.value);
+    return classify(read_subject(), function.value);
   }
 
   Condition read_target_of(const Token&) {
     const Subject relation = read_subject();
     require_relation(relation);
-    Condition::Related related{relation.operand.field.component, true};
-    if (tokens_.take(",")) related.other = read_query();
-    return {std::move(related)};
+    Condition test{Operation::target_of, relation.operand()};
+    test.parts.push_back(tokens_.take(",") ? read_query() : Condition{});
+    return test;
   }
 
   Condition read_tag(const Token&) {
@@ -191,21 +187,22 @@ class QueryParser {
       tokens_.fail_expecting("a tag's number or name");
     }
     tokens_.take();
-    Condition::AnyOf found;
+    Condition found{Operation::either};
     std::vector<std::string> names;
     for (ComponentIndex i = 0; i < view_.schema().components.size(); ++i) {
       const SchemaComponent& tag = view_.schema().components[i];
       if (tag.role != Role::tag) continue;
       names.push_back(spell_tag(tag));
       if (any || (named ? tag.name == token.value : tag.tag_number == number->bits())) {
-        found.parts.push_back({Condition::Has{i}});
+        found.parts.push_back(has_component(view_.schema(), i));
         note(i);
       }
     }
+    if (!found.parts.empty() || any) return found;
     // A game makes its numbered tags as it goes, so one that it has not made yet is no mistake.
-    if (!found.parts.empty() || !named) return {std::move(found)};
+    if (!named) return {.operation = Operation::has, .value = number->bits()};
     const std::span<const ComponentIndex> types = view_.names().resolve(token.value);
-    if (types.size() == 1) return {Condition::Has{types[0]}};
+    if (types.size() == 1) return has_component(view_.schema(), types[0]);
     const auto nearest = text::nearest_name(token.value, names);
     fail_at(token, "no tag is named " + text::printable(token.value),
             nearest ? names[*nearest] : "");
@@ -222,7 +219,7 @@ class QueryParser {
   }
 
   void require_relation(const Subject& subject) const {
-    const Field& field = subject.operand.field;
+    const Field& field = subject.field();
     if (field.path.empty() && is_relation(view_.schema().components[field.component].role)) return;
     fail_at(*subject.first, *subject.last, field.name + " is not a relation");
   }
@@ -257,26 +254,22 @@ std::string QueryError::describe(std::string_view query) const {
 
 Query::Query(const View& view, std::string_view text, Prefabs prefabs) : view_(&view) {
   try {
-    written_ =
-        std::make_shared<const Condition>(QueryParser(view, text, components_, fields_).parse());
+    written_ = QueryParser(view, text, components_, fields_).parse();
   } catch (const QueryError& error) {
     error_ = error;
     error_->column = text::count_characters(text.substr(0, error.offset)) + 1;
   }
-  if (error_ || prefabs == Prefabs::included) return;
-  if (std::optional<Condition> guard = prefab_guard(view, *written_)) {
-    guard_ = std::make_shared<const Condition>(std::move(*guard));
-  }
+  if (!error_ && prefabs == Prefabs::only_if_named) guard_ = prefab_guard(view, written_);
 }
 
 Condition Query::condition() const {
-  return guard_ ? Condition{Condition::AllOf{{*written_, *guard_}}} : *written_;
+  return guard_ ? joined(Operation::both, {written_, *guard_}) : written_;
 }
 
 std::optional<RowMask> Query::run(RowMask rows, const std::stop_token& stop) const {
   if (error_) return std::nullopt;
   if (guard_) narrow(*view_, *guard_, rows, stop);
-  narrow(*view_, *written_, rows, stop);
+  narrow(*view_, written_, rows, stop);
   if (stop.stop_requested()) return std::nullopt;
   return rows;
 }
@@ -285,7 +278,7 @@ std::size_t Query::prefabs_passed_over(RowMask rows, const std::stop_token& stop
   if (!guard_) return 0;
   RowMask allowed = rows;
   narrow(*view_, *guard_, allowed, stop);
-  if ((rows -= allowed).count() != 0) narrow(*view_, *written_, rows, stop);
+  if ((rows -= allowed).count() != 0) narrow(*view_, written_, rows, stop);
   return rows.count();
 }
 

@@ -4,7 +4,6 @@
 #include <vitrine/status.hpp>
 
 #include <cstddef>
-#include <memory>
 #include <optional>
 #include <stop_token>
 #include <string>
@@ -12,10 +11,9 @@
 #include <vector>
 
 #include "console/query/view.hpp"
+#include "game/match/condition.hpp"
 
 namespace vitrine::analysis {
-
-struct Condition;
 
 struct QueryError {
   std::size_t offset = 0;  // The bytes of the query to mark.
@@ -55,8 +53,8 @@ class Query {
 
  private:
   const View* view_;
-  std::shared_ptr<const Condition> written_;
-  std::shared_ptr<const Condition> guard_;  // null if it passes over no prefab
+  Condition written_;
+  std::optional<Condition> guard_;  // nothing if it passes over no prefab
   std::vector<ComponentIndex> components_;
   std::vector<Field> fields_;
   std::optional<QueryError> error_;

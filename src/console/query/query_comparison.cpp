@@ -3,137 +3,70 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <limits>
 #include <utility>
 
 #include "base/text/numbers.hpp"
 #include "base/text/text.hpp"
-#include "console/query/names.hpp"
-#include "console/query/query_path.hpp"
 
 namespace vitrine::analysis {
 namespace {
 
-constexpr NumberLayout entity_layout{NumberLayout::Form::natural, 8};
-
 [[noreturn]] void fail_on(const Subject& subject, const std::string& why,
                           const std::string& suggestion = {}) {
-  const std::string name = subject.operand.field.name + (subject.operand.size ? ".size" : "");
+  const std::string name = subject.field().name + (subject.is_size() ? ".size" : "");
   fail_at(*subject.first, *subject.last, name + " " + why, suggestion);
 }
 
-bool is_equality(Comparator comparator) {
-  return comparator == Comparator::equal || comparator == Comparator::unequal;
+bool is_equality(Operation comparator) {
+  return comparator == Operation::equal || comparator == Operation::not_equal;
 }
 
-bool searches(Comparator comparator) { return comparator >= Comparator::contains; }
-
-bool has_text(const SchemaType& type) {
-  return type.kind == Kind::string || type.kind == Kind::character || type.text_offset;
+bool is_number(const Subject& subject) {
+  return subject.is_size() || NumberLayout::of(subject.type().schema(), subject.type().index());
 }
 
-std::optional<NumberLayout> layout_of(const Schema& schema, const Subject& subject) {
-  if (subject.operand.size) return NumberLayout::of_size();
-  return NumberLayout::of(schema, subject.operand.field.type);
-}
+bool is_text(const Subject& subject) { return !subject.is_size() && has_text(*subject.type()); }
 
 // Says what the subject is, for a comparison that does not suit it.
-[[noreturn]] void fail_on_type(const Schema& schema, const Subject& subject,
-                               const std::string& wanted) {
-  const Field& field = subject.operand.field;
-  const SchemaType& type = schema.types[field.type];
-  if (layout_of(schema, subject)) fail_on(subject, "is a number, not " + wanted);
+[[noreturn]] void fail_on_type(const Subject& subject, const std::string& wanted) {
+  const SchemaType& type = *subject.type();
+  if (is_number(subject)) fail_on(subject, "is a number, not " + wanted);
   if (type.kind == Kind::entity) fail_on(subject, "is an entity, not " + wanted);
   if (!type.fields.empty()) {
-    fail_on(subject, "has several fields; name one", child_field(schema, field, 0).name);
+    fail_on(subject, "has several fields; name one", subject.child(0).field().name);
   }
-  if (type.kind == Kind::vector || type.kind == Kind::array) {
-    fail_on(subject, "has several elements; name one, or any with [*]", field.name + "[*]");
+  if (is_list(type.kind)) {
+    fail_on(subject, "has several elements; name one, or any with [*]",
+            subject.field().name + "[*]");
   }
   fail_on(subject, has_text(type) ? "is text, not " + wanted : "has no value to compare");
 }
 
-KeyRange all_numbers(NumberLayout layout) {
-  return {layout, layout.lowest_key(), layout.highest_key()};
-}
-
-KeyRange no_key(NumberLayout layout) { return {layout, 0, layout.all_bits(), true}; }
-
-// The lowest key whose number passes a test that all higher numbers pass as well.
-template <class Test>
-std::optional<std::uint64_t> first_key(NumberLayout layout, const Test& test) {
-  std::uint64_t low = layout.lowest_key();
-  std::uint64_t high = layout.highest_key();
-  if (!test(layout.number_of_key(high))) return std::nullopt;
-  while (low < high) {
-    const std::uint64_t middle = low + (high - low) / 2;
-    if (test(layout.number_of_key(middle))) {
-      high = middle;
-    } else {
-      low = middle + 1;
-    }
+Condition compare_with_number(const Subject& subject, Operation comparator, const Number& number) {
+  const double real = number.to_double();
+  if (std::isnan(real) && comparator == Operation::equal)
+    return {Operation::is_nan, subject.operand()};
+  if (std::isnan(real) && comparator == Operation::not_equal) {
+    return {Operation::greater_equal, subject.operand(), -std::numeric_limits<double>::infinity()};
   }
-  return low;
+  if (!number.is_integer() || is_floating(subject.type()->kind))
+    return {comparator, subject.operand(), real};
+  if (real < 0) return {comparator, subject.operand(), static_cast<std::int64_t>(number.bits())};
+  return {comparator, subject.operand(), number.bits()};
 }
 
-// As in C++, `x == 0.1` finds the float nearest to 0.1; but a literal that would round to zero or
-// to infinity stays as it is.
-Number rounded_for(NumberLayout layout, const Number& literal) {
-  if (layout.form != NumberLayout::Form::real) return literal;
-  const double wide = literal.to_double();
-  if (layout.width == 8 || !(std::abs(wide) < 0x1.ffffffp127)) return Number(wide);
-  const double narrow = static_cast<float>(wide);
-  return Number(narrow == 0 ? wide : narrow);
-}
-
-// Searching the keys, rather than converting the literal, is exact for every mix of types.
-KeyRange range_for(NumberLayout layout, Comparator comparator, const Number& written) {
-  const Number literal = rounded_for(layout, written);
-  KeyRange range = all_numbers(layout);
-  if (std::isnan(literal.to_double())) {
-    range.outside = comparator == Comparator::equal;
-    return is_equality(comparator) ? range : no_key(layout);
-  }
-  const auto reaching = first_key(layout, [&](const Number& n) { return n >= literal; });
-  const auto passing = first_key(layout, [&](const Number& n) { return n > literal; });
-  const std::optional<std::uint64_t> lowest = range.low;
-  const auto from = comparator == Comparator::greater ? passing
-                    : comparator == Comparator::less || comparator == Comparator::at_most
-                        ? lowest
-                        : reaching;
-  const auto until = comparator == Comparator::less ? reaching
-                     : comparator == Comparator::greater || comparator == Comparator::at_least
-                         ? std::nullopt
-                         : passing;
-  if (!from || from == until) {
-    range = no_key(layout);
-  } else {
-    range = {layout, *from, until ? *until - 1 : range.high};
-  }
-  range.outside ^= comparator == Comparator::unequal;
-  return range;
-}
-
-Condition in_range(const Field& field, NumberLayout layout, Comparator comparator,
-                   const Number& literal) {
-  return {Condition::InRange{field, range_for(layout, comparator, literal)}};
-}
-
-Condition compare_with_entity(const Schema& schema, Subject subject, Comparator comparator,
-                              const Token& literal) {
+Condition compare_with_entity(Subject subject, Operation comparator, const Token& literal) {
   if (!is_equality(comparator)) fail_at(literal, "only == and != compare with " + literal.value);
-  Field& field = subject.operand.field;
   const bool none = literal.is_word("none");
-  while (schema.types[field.type].fields.size() == 1) field = child_field(schema, field, 0);
-  if (none && schema.types[field.type].kind == Kind::optional) {
-    return in_range(field, NumberLayout::of_size(), comparator, Number());
+  while (subject.type()->fields.size() == 1) subject = subject.child(0);
+  if (none && subject.type()->kind == Kind::optional)
+    return compare_with_number(subject, comparator, Number());
+  subject = subject.single_value();
+  if (subject.type()->kind != Kind::entity) {
+    fail_on_type(subject, none ? "an entity or an optional" : "an entity");
   }
-  field = single_value(schema, field);
-  if (schema.types[field.type].kind != Kind::entity) {
-    fail_on_type(schema, subject, none ? "an entity or an optional" : "an entity");
-  }
-  const Condition::Is other = none ? Condition::Is{} : read_entity(literal);
-  const NumberLayout layout = other.any_generation ? NumberLayout{} : entity_layout;
-  return in_range(field, layout, comparator, Number(other.entity.bits() & layout.all_bits()));
+  return {comparator, subject.operand(), none ? Entity{} : read_entity(literal)};
 }
 
 Number literal_number(value::StoredType stored, const Token& literal) {
@@ -155,53 +88,73 @@ Number literal_number(value::StoredType stored, const Token& literal) {
   fail_at(literal, text::printable(literal.source) + " is not a number that a field can hold");
 }
 
-// Calls `visit` for the parts of a field, with [*] for the elements of lists. A type that holds
-// itself is followed only until it comes round again.
-template <class Visit>
-void for_each_part(const Schema& schema, const Field& field, std::vector<TypeIndex>& open,
-                   std::size_t& budget, const Visit& visit) {
-  if (budget == 0 || std::find(open.begin(), open.end(), field.type) != open.end()) return;
-  --budget;
-  const SchemaType& type = schema.types[field.type];
-  visit(field, type);
-  open.push_back(field.type);
-  if (type.kind == Kind::array || type.kind == Kind::vector) {
-    for_each_part(schema, any_element_of(schema, field), open, budget, visit);
-  }
-  const std::size_t parts = type.kind == Kind::optional ? 1 : type.fields.size();
-  for (std::uint32_t step = 0; step < parts && budget != 0; ++step) {
-    for_each_part(schema, child_field(schema, field, step), open, budget, visit);
-  }
-  open.pop_back();
-}
+// A test for each part of a field that is `wanted`, with [*] for the elements of lists. A type that
+// holds itself is followed only until it comes round again.
+class PartTests {
+ public:
+  PartTests(Condition test, bool (*wanted)(const SchemaType&))
+      : test_(std::move(test)), wanted_(wanted) {}
 
-template <class Visit>
-void for_each_part(const Schema& schema, const Field& field, const Visit& visit) {
-  std::vector<TypeIndex> open;
-  std::size_t budget = 4096;
-  for_each_part(schema, field, open, budget, visit);
-}
+  void add(const Subject& whole) {
+    budget_ = 4096;
+    descend(whole);
+  }
+
+  std::vector<Condition> tests;
+
+ private:
+  void descend(const Subject& part) {
+    if (budget_ == 0 || std::ranges::count(open_, part.type().index()) != 0) return;
+    --budget_;
+    const SchemaType& type = *part.type();
+    if (wanted_(type)) tests.emplace_back(test_).field = part.operand();
+    open_.push_back(part.type().index());
+    if (has_elements(type.kind)) descend(part.child(is_list(type.kind) ? any_element : 0));
+    for (std::uint32_t step = 0; step < type.fields.size() && budget_ != 0; ++step)
+      descend(part.child(step));
+    open_.pop_back();
+  }
+
+  Condition test_;
+  bool (*wanted_)(const SchemaType&);
+  std::vector<TypeIndex> open_;
+  std::size_t budget_ = 0;
+};
 
 }  // namespace
 
-std::optional<Comparator> comparator_of(const Token& token) {
-  constexpr std::array<std::string_view, 8> in_order{"==", "!=", "<", "<=", ">", ">=", "~", "!~"};
-  for (std::size_t i = 0; i < in_order.size(); ++i) {
-    if (token.is(in_order[i])) return static_cast<Comparator>(i);
+Condition has_component(const Schema& schema, ComponentIndex component) {
+  return {Operation::has,
+          Operand{component, value::StoredPath({schema, schema.components[component].type})}};
+}
+
+std::optional<Operation> comparator_of(const Token& token) {
+  using enum Operation;
+  constexpr std::array<std::pair<std::string_view, Operation>, 8> comparators{
+      {{"==", equal},
+       {"!=", not_equal},
+       {"<", less},
+       {"<=", less_equal},
+       {">", greater},
+       {">=", greater_equal},
+       {"~", contains},
+       {"!~", lacks}}};
+  for (const auto& [symbol, comparator] : comparators) {
+    if (token.is(symbol)) return comparator;
   }
   return std::nullopt;
 }
 
-Comparator mirrored(Comparator comparator) {
+Operation mirrored(Operation comparator) {
   switch (comparator) {
-    case Comparator::less:
-      return Comparator::greater;
-    case Comparator::at_most:
-      return Comparator::at_least;
-    case Comparator::greater:
-      return Comparator::less;
-    case Comparator::at_least:
-      return Comparator::at_most;
+    case Operation::less:
+      return Operation::greater;
+    case Operation::less_equal:
+      return Operation::greater_equal;
+    case Operation::greater:
+      return Operation::less;
+    case Operation::greater_equal:
+      return Operation::less_equal;
     default:
       return comparator;
   }
@@ -213,113 +166,93 @@ bool is_literal(const Token& token) {
 }
 
 bool is_enumerator(const View& view, const Subject& subject, const Token& token) {
-  const Schema& schema = view.schema();
-  const value::StoredType type(schema, single_value(schema, subject.operand.field).type);
+  const value::StoredType type = subject.single_value().type();
   if (type->kind != Kind::enumeration || token.sort != Token::Sort::name) return false;
   return number_named(type, token.value) || view.names().resolve(token.value).empty();
 }
 
-Condition::Is read_entity(const Token& token) {
+value::Scalar read_entity(const Token& token) {
   const bool any_generation = token.source.ends_with("v*");
   const std::string_view text = token.source.substr(0, token.source.size() - 2 * any_generation);
   const std::optional<Entity> entity = text::parse_entity(text);
   if (!entity)
     fail_at(token, text::printable(token.source) + " is not an entity, such as #42 or #42v3");
-  return {*entity, any_generation};
+  return any_generation ? value::Scalar(std::uint64_t{entity->index()}) : *entity;
 }
 
-Condition compare_with_literal(const Schema& schema, Subject subject, Comparator comparator,
-                               const Token& literal) {
-  Field& field = subject.operand.field;
-  const Field single = single_value(schema, field);
-  const bool names_value =
-      number_named(value::StoredType(schema, single.type), literal.value).has_value();
-  if (literal.sort == Token::Sort::entity || (literal.is_word("none") && !names_value)) {
-    return compare_with_entity(schema, std::move(subject), comparator, literal);
+Condition compare_with_literal(Subject subject, Operation comparator, const Token& literal) {
+  const Subject single = subject.single_value();
+  if (literal.sort == Token::Sort::entity ||
+      (literal.is_word("none") && !number_named(single.type(), literal.value))) {
+    return compare_with_entity(std::move(subject), comparator, literal);
   }
   const bool quoted = literal.sort == Token::Sort::text;
-  if (!quoted || !schema.types[field.type].text_offset) field = single;
-  const SchemaType& type = schema.types[field.type];
-  if (quoted && has_text(type) && !subject.operand.size) {
-    return {Condition::Text{
-        field, comparator, searches(comparator) ? text::lower_case(literal.value) : literal.value}};
-  }
-  const std::optional<NumberLayout> layout = layout_of(schema, subject);
-  if (!layout && has_text(type) && type.fields.empty() && !quoted) {
-    fail_at(literal, field.name + " is text, so its value needs quotes",
+  if (!quoted || !subject.type()->text_offset) subject = single;
+  if (quoted && is_text(subject)) return {comparator, subject.operand(), literal.value};
+  const SchemaType& type = *subject.type();
+  if (!is_number(subject) && has_text(type) && type.fields.empty() && !quoted) {
+    fail_at(literal, subject.field().name + " is text, so its value needs quotes",
             text::quote(literal.value));
   }
-  if (!layout) fail_on_type(schema, subject, quoted ? "text" : "a number");
-  if (searches(comparator) || (quoted && type.kind != Kind::enumeration)) {
-    fail_on_type(schema, subject, "text");
-  }
-  return in_range(field, *layout, comparator, literal_number({schema, field.type}, literal));
+  if (!is_number(subject)) fail_on_type(subject, quoted ? "text" : "a number");
+  if (is_containment(comparator) || (quoted && type.kind != Kind::enumeration))
+    fail_on_type(subject, "text");
+  return compare_with_number(subject, comparator, literal_number(subject.type(), literal));
 }
 
-Condition compare_fields(const Schema& schema, Subject left, Comparator comparator, Subject right) {
-  left.operand.field = single_value(schema, left.operand.field);
-  right.operand.field = single_value(schema, right.operand.field);
-  const auto is_text = [&](const Subject& side) {
-    return !side.operand.size && has_text(schema.types[side.operand.field.type]);
-  };
-  const bool numbers = layout_of(schema, left) && layout_of(schema, right);
-  const bool alike = left.operand.field.type == right.operand.field.type &&
-                     left.operand.size == right.operand.size;
-  if ((is_text(left) && is_text(right)) || (numbers && !searches(comparator)) ||
-      (alike && is_equality(comparator))) {
-    return {Condition::Fields{left.operand, comparator, right.operand}};
+Condition compare_fields(Subject left, Operation comparator, Subject right) {
+  left = left.single_value();
+  right = right.single_value();
+  const bool alike = left.field().type == right.field().type && left.is_size() == right.is_size();
+  if ((is_text(left) && is_text(right)) ||
+      (is_number(left) && is_number(right) && !is_containment(comparator))) {
+    return {comparator, left.operand(), {}, right.operand()};
   }
-  if (searches(comparator)) fail_on_type(schema, is_text(left) ? right : left, "text");
-  if (layout_of(schema, left)) fail_on_type(schema, right, "a number");
-  if (is_text(left)) fail_on_type(schema, right, "text");
-  fail_on_type(schema, left, "a number or text");
+  if (alike && is_equality(comparator)) {
+    const Operation as_wholes =
+        comparator == Operation::equal ? Operation::same : Operation::differs;
+    return {left.type()->kind == Kind::entity ? comparator : as_wholes,
+            left.operand(),
+            {},
+            right.operand()};
+  }
+  if (is_containment(comparator)) fail_on_type(is_text(left) ? right : left, "text");
+  if (is_number(left)) fail_on_type(right, "a number");
+  if (is_text(left)) fail_on_type(right, "text");
+  fail_on_type(left, "a number or text");
 }
 
-Condition test_alone(const Schema& schema, Subject subject) {
-  const Field& field = subject.operand.field;
-  const Kind kind = schema.types[field.type].kind;
-  if (kind == Kind::optional || kind == Kind::vector || kind == Kind::string) {
-    return in_range(field, NumberLayout::of_size(), Comparator::unequal, Number());
-  }
-  if (kind == Kind::entity) {
-    return in_range(field, entity_layout, Comparator::unequal, Number(Entity{}.bits()));
-  }
-  if (kind != Kind::boolean && kind != Kind::pointer) {
+Condition test_alone(Subject subject) {
+  const Kind kind = subject.type()->kind;
+  if (kind == Kind::entity) return {Operation::not_equal, subject.operand(), Entity{}};
+  if (kind == Kind::string) {
+    (void)subject.enter_field("size");
+  } else if (!is_sequence(kind) && kind != Kind::boolean && kind != Kind::pointer) {
     fail_on(subject, "needs something to be compared with, such as == 0 or > 10");
   }
-  return in_range(field, *layout_of(schema, subject), Comparator::unequal, Number());
+  return compare_with_number(subject, Operation::not_equal, Number());
 }
 
-Condition classify(const Schema& schema, const Subject& subject, std::string_view function) {
-  Condition::AnyOf found;
-  for_each_part(schema, subject.operand.field, [&](const Field& field, const SchemaType& type) {
-    if (!is_floating(type.kind) || subject.operand.size) return;
-    const KeyRange all = all_numbers(*NumberLayout::of(schema, field.type));
-    const auto add = [&](std::uint64_t low, std::uint64_t high, bool outside) {
-      found.parts.push_back({Condition::InRange{field, {all.layout, low, high, outside}}});
-    };
-    if (function == "isnan") return add(all.low, all.high, true);
-    if (function == "isfinite") return add(all.low + 1, all.high - 1, true);
-    add(all.low, all.low, false);
-    add(all.high, all.high, false);
-  });
-  if (found.parts.empty()) fail_on(subject, "holds no floating-point number");
-  if (function != "isfinite") return {std::move(found)};
-  const Condition present{Condition::Has{subject.operand.field.component}};
-  return {Condition::AllOf{{present, {Condition::NoneOf{std::move(found.parts)}}}}};
+Condition classify(const Subject& subject, std::string_view function) {
+  const Operation operation = function == "isnan"   ? Operation::is_nan
+                              : function == "isinf" ? Operation::is_infinite
+                                                    : Operation::is_not_finite;
+  PartTests parts({operation}, [](const SchemaType& type) { return is_floating(type.kind); });
+  if (!subject.is_size()) parts.add(subject);
+  if (parts.tests.empty()) fail_on(subject, "holds no floating-point number");
+  if (function != "isfinite") return joined(Operation::either, std::move(parts.tests));
+  return joined(Operation::both, {has_component(subject.type().schema(), subject.field().component),
+                                  joined(Operation::negate, std::move(parts.tests))});
 }
 
 Condition search_text(const View& view, std::string_view text) {
-  Condition::AnyOf found;
-  const Schema& schema = view.schema();
-  for (ComponentIndex i = 0; i < schema.components.size(); ++i) {
-    if (schema.components[i].role != Role::component || view.count(i) == 0) continue;
-    for_each_part(schema, view.whole(i), [&](const Field& field, const SchemaType& type) {
-      if (type.kind != Kind::string && !type.text_offset) return;
-      found.parts.push_back({Condition::Text{field, Comparator::contains, text::lower_case(text)}});
-    });
+  PartTests parts(
+      {.operation = Operation::contains, .value = std::string(text)},
+      [](const SchemaType& type) { return type.kind == Kind::string || type.text_offset; });
+  for (ComponentIndex i = 0; i < view.schema().components.size(); ++i) {
+    if (view.schema().components[i].role == Role::component) parts.add(Subject(view, i));
   }
-  return {std::move(found)};
+  return joined(Operation::either, std::move(parts.tests));
 }
 
 }  // namespace vitrine::analysis

@@ -15,7 +15,7 @@ namespace {
 using Items = std::vector<Completion>;
 
 // What the path that `tokens` end with names, if they end with one.
-std::optional<Field> path_before(const View& view, std::span<const Token> tokens) {
+std::optional<Subject> path_before(const View& view, std::span<const Token> tokens) {
   std::size_t first = tokens.size();
   for (; first > 0; --first) {
     const Token& token = tokens[first - 1];
@@ -29,9 +29,9 @@ std::optional<Field> path_before(const View& view, std::span<const Token> tokens
   path.emplace_back();
   try {
     TokenCursor cursor(path);
-    const Operand operand = read_members(view, cursor, read_component(view, cursor));
-    if (operand.size || cursor.peek().sort != Token::Sort::end) return std::nullopt;
-    return through_optionals(view.schema(), operand.field);
+    const Subject subject = read_path(view, cursor);
+    if (subject.is_size() || cursor.peek().sort != Token::Sort::end) return std::nullopt;
+    return subject.through_optionals();
   } catch (const QueryError&) {
     return std::nullopt;
   }
@@ -44,8 +44,7 @@ void add_members(const Schema& schema, const SchemaType& type, Items& items) {
   if (type.kind == Kind::string || type.kind == Kind::vector) items.push_back({"size", "length"});
 }
 
-void add_values(const Schema& schema, const Field& field, Items& items) {
-  const SchemaType& type = schema.types[single_value(schema, field).type];
+void add_values(const SchemaType& type, Items& items) {
   for (const SchemaEnumerator& enumerator : type.enumerators) {
     items.push_back({spell_member(enumerator.name), text::printable(type.name)});
   }
@@ -85,9 +84,9 @@ Items candidates_after(const View& view, std::span<const Token> before) {
   const Token last = before.empty() ? Token{} : before.back();
   if (!before.empty()) before = before.first(before.size() - 1);
   if (last.is(".") || comparator_of(last)) {
-    const std::optional<Field> field = path_before(view, before);
-    if (field && last.is(".")) add_members(view.schema(), view.schema().types[field->type], items);
-    if (field && !last.is(".")) add_values(view.schema(), *field, items);
+    const std::optional<Subject> field = path_before(view, before);
+    if (field && last.is(".")) add_members(view.schema(), *field->type(), items);
+    if (field && !last.is(".")) add_values(*field->single_value().type(), items);
     if (!last.is("."))
       add_components(view, items, [](Role role) { return role == Role::component; });
     return items;

@@ -4,7 +4,7 @@
 
 #include "base/text/numbers.hpp"
 #include "base/text/text.hpp"
-#include "console/query/names.hpp"
+#include "console/query/edit.hpp"
 
 namespace vitrine::analysis {
 namespace {
@@ -39,25 +39,18 @@ std::string nearest_component(const View& view, std::string_view name) {
   fail_at(token, "no component is named " + name, nearest_component(view, token.value));
 }
 
-void read_member(const Schema& schema, TokenCursor& tokens, Operand& operand) {
+void read_member(TokenCursor& tokens, Subject& subject) {
   if (tokens.peek().sort != Token::Sort::name) tokens.fail_expecting("a field's name");
   const Token& token = tokens.take();
-  const SchemaType& type = schema.types[operand.field.type];
-  if (const std::optional<std::uint32_t> member = find_member(type, token.value)) {
-    operand.field = child_field(schema, operand.field, *member);
-    return;
-  }
+  if (subject.enter_field(token.value)) return;
+  const SchemaType& type = *subject.type();
   std::vector<std::string> names = value::names_of(type.fields);
-  if (type.kind == Kind::string || type.kind == Kind::vector) {
-    operand.size = token.value == "size";
-    if (operand.size) return;
-    names.emplace_back("size");
-  }
-  std::string message = operand.field.name + " has no field " + text::printable(token.value);
+  if (type.kind == Kind::string || type.kind == Kind::vector) names.emplace_back("size");
+  std::string message = subject.field().name + " has no field " + text::printable(token.value);
   if (const auto nearest = text::nearest_name(token.value, names)) {
     fail_at(token, message, spell_member(names[*nearest]));
   }
-  if (type.kind == Kind::vector || type.kind == Kind::array) {
+  if (is_list(type.kind)) {
     message += "; write [*] for any of its elements, or [0] for the first";
   } else if (!names.empty()) {
     std::string list = text::printable(text::join(names, ", "));
@@ -67,24 +60,20 @@ void read_member(const Schema& schema, TokenCursor& tokens, Operand& operand) {
   fail_at(token, message);
 }
 
-Field read_element(const Schema& schema, TokenCursor& tokens, const Field& field) {
-  const SchemaType& type = schema.types[field.type];
-  if (type.kind != Kind::array && type.kind != Kind::vector) {
-    fail_at(tokens.previous(), field.name + " is not an array or a vector");
-  }
-  if (tokens.take("*")) return any_element_of(schema, field);
+void read_element(TokenCursor& tokens, Subject& subject) {
+  const std::string& name = subject.field().name;
+  if (!is_list(subject.type()->kind))
+    fail_at(tokens.previous(), name + " is not an array or a vector");
   const std::optional<Number> index = text::parse_number(tokens.peek().source);
-  if (!index || !index->is_integer() || index->bits() >= any_element) {
+  if (!tokens.peek().is("*") && (!index || !index->is_integer() || index->bits() >= any_element)) {
     tokens.fail_expecting("an index or *");
   }
   const Token& token = tokens.take();
-  if (type.kind == Kind::array && index->bits() >= type.count) {
-    fail_at(token, field.name + " has only " + std::to_string(type.count) + " elements");
+  if (!subject.enter_element(index ? static_cast<std::uint32_t>(index->bits()) : any_element)) {
+    fail_at(token, name + " has only " + std::to_string(subject.type()->count) + " elements");
   }
-  return child_field(schema, field, static_cast<std::uint32_t>(index->bits()));
+  tokens.expect("]");
 }
-
-}  // namespace
 
 ComponentIndex read_component(const View& view, TokenCursor& tokens, bool global) {
   if (tokens.peek().sort != Token::Sort::name) tokens.fail_expecting("a component");
@@ -115,43 +104,57 @@ ComponentIndex read_component(const View& view, TokenCursor& tokens, bool global
   fail_on_component(view, first);
 }
 
-Operand read_members(const View& view, TokenCursor& tokens, ComponentIndex component) {
-  const Schema& schema = view.schema();
-  Operand operand{view.whole(component)};
-  while (!operand.size && (tokens.take(".") || tokens.take("["))) {
-    if (operand.field.path.size() >= max_path_steps) {
+}  // namespace
+
+Operand Subject::operand() const {
+  // A path that ends at a vector means its length already.
+  const bool of_string = is_size() && type()->kind == Kind::string;
+  return {field_.component, path_, edit_path(type().schema(), field_) + (of_string ? ".size" : "")};
+}
+
+Status Subject::enter_field(std::string_view name) {
+  const SchemaField* const fields = type()->fields.data();
+  if (Status entered = path_.enter_field(name); !entered || is_size()) return entered;
+  field_ = child_field(type().schema(), field_, static_cast<std::uint32_t>(path_.field() - fields));
+  return {};
+}
+
+Status Subject::enter_element(std::uint32_t index) {
+  Status entered =
+      path_.enter_element(index == any_element ? std::nullopt : std::optional<std::size_t>(index));
+  if (entered) field_ = child_field(type().schema(), field_, index);
+  return entered;
+}
+
+Subject Subject::child(std::uint32_t step) const {
+  Subject part = *this;
+  (void)(has_elements(type()->kind) ? part.enter_element(step)
+                                    : part.enter_field(type()->fields[step].name));
+  return part;
+}
+
+Subject Subject::through_optionals() const {
+  return type()->kind == Kind::optional ? child(0).through_optionals() : *this;
+}
+
+Subject Subject::single_value() const {
+  const Subject held = through_optionals();
+  return held.type()->fields.size() == 1 ? held.child(0).single_value() : held;
+}
+
+Subject read_path(const View& view, TokenCursor& tokens, bool global) {
+  const Token& first = tokens.peek();
+  Subject subject(view, read_component(view, tokens, global));
+  while (!subject.is_size() && (tokens.take(".") || tokens.take("["))) {
+    if (subject.field().path.size() >= max_path_steps) {
       fail_at(tokens.previous(), "a path has at most " + std::to_string(max_path_steps) + " steps");
     }
-    operand.field = through_optionals(schema, std::move(operand.field));
-    if (tokens.previous().is(".")) {
-      read_member(schema, tokens, operand);
-    } else {
-      operand.field = read_element(schema, tokens, operand.field);
-      tokens.expect("]");
-    }
+    subject = subject.through_optionals();
+    (tokens.previous().is(".") ? read_member : read_element)(tokens, subject);
   }
-  return operand;
-}
-
-Field through_optionals(const Schema& schema, Field field) {
-  while (schema.types[field.type].kind == Kind::optional) field = child_field(schema, field, 0);
-  return field;
-}
-
-Field single_value(const Schema& schema, Field field) {
-  for (;;) {
-    field = through_optionals(schema, std::move(field));
-    if (schema.types[field.type].fields.size() != 1) return field;
-    field = child_field(schema, field, 0);
-  }
-}
-
-Field any_element_of(const Schema& schema, const Field& field) {
-  Field element = child_field(schema, field, 0);
-  element.path.back() = any_element;
-  element.offset.reset();
-  element.name = field.name + "[*]";
-  return element;
+  subject.first = &first;
+  subject.last = &tokens.previous();
+  return subject;
 }
 
 Result<Field> View::find_field(std::string_view name) const {
@@ -160,13 +163,12 @@ Result<Field> View::find_field(std::string_view name) const {
   try {
     const std::vector<Token> list = split_query(name);
     TokenCursor tokens(list);
-    Operand operand = read_members(*this, tokens, read_component(*this, tokens, true));
+    const Subject subject = read_path(*this, tokens, true);
     if (tokens.peek().sort != Token::Sort::end) tokens.fail_expecting("the end of the name");
-    const ValuePath& path = operand.field.path;
-    if (operand.size || std::find(path.begin(), path.end(), any_element) != path.end()) {
+    if (subject.is_size() || std::ranges::count(subject.field().path, any_element) != 0) {
       return Error{text::printable(name) + " is not one field; leave out .size and [*]"};
     }
-    return std::move(operand.field);
+    return subject.field();
   } catch (const QueryError& error) {
     const std::string hint = "; did you mean " + error.suggestion + "?";
     return Error{error.message + (error.suggestion.empty() ? "" : hint)};

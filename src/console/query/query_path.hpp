@@ -1,24 +1,47 @@
 // Reads a path such as `game::Inventory.items[*].count` and looks up each of its names.
 #pragma once
 
-#include <optional>
+#include <cstdint>
 #include <string>
 
-#include "console/query/condition.hpp"
 #include "console/query/query_tokens.hpp"
+#include "game/match/operand.hpp"
 
 namespace vitrine::analysis {
 
-// With `global`, a name that no component has may be that of a resource.
-[[nodiscard]] ComponentIndex read_component(const View& view, TokenCursor& tokens,
-                                            bool global = false);
-// Reads the `.field`, `[2]`, `[*]` and `.size` that follow a component.
-[[nodiscard]] Operand read_members(const View& view, TokenCursor& tokens, ComponentIndex component);
+// What a path names: the way there, and the Field that has its names.
+class Subject {
+ public:
+  Subject(const View& view, ComponentIndex component)
+      : field_(view.whole(component)), path_({view.schema(), field_.type}) {}
 
-// What an optional holds; any other field as it is.
-[[nodiscard]] Field through_optionals(const Schema& schema, Field field);
-// The one value that a field comes down to, through optionals and structures of one field.
-[[nodiscard]] Field single_value(const Schema& schema, Field field);
-[[nodiscard]] Field any_element_of(const Schema& schema, const Field& field);
+  [[nodiscard]] const Field& field() const { return field_; }
+  [[nodiscard]] value::StoredType type() const { return path_.type(); }
+  // The length of the field, rather than its value.
+  [[nodiscard]] bool is_size() const { return path_.is_size(); }
+  [[nodiscard]] Operand operand() const;
+
+  // Each fails as that step of a Path does. Only element 0 can be entered in an optional.
+  Status enter_field(std::string_view name);
+  Status enter_element(std::uint32_t index);
+  // The step must suit the type.
+  [[nodiscard]] Subject child(std::uint32_t step) const;
+  // What an optional holds; any other field as it is.
+  [[nodiscard]] Subject through_optionals() const;
+  // The one value that it comes down to, through optionals and structures of one field.
+  [[nodiscard]] Subject single_value() const;
+
+  // The tokens to point at when it is wrong.
+  const Token* first = nullptr;
+  const Token* last = nullptr;
+
+ private:
+  Field field_;
+  value::StoredPath path_;
+};
+
+// Reads a component and the `.field`, `[2]`, `[*]` and `.size` that follow it. With `global`, a
+// name that no component has may be that of a resource.
+[[nodiscard]] Subject read_path(const View& view, TokenCursor& tokens, bool global = false);
 
 }  // namespace vitrine::analysis

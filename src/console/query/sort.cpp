@@ -6,9 +6,8 @@
 #include "console/query/cells.hpp"
 #include "console/query/column_scan.hpp"
 #include "console/query/overview.hpp"
-#include "console/query/pairs.hpp"
-#include "console/query/radix_sort.hpp"
 #include "console/query/text_sort.hpp"
+#include "game/match/radix_sort.hpp"
 
 namespace vitrine::analysis {
 namespace {
@@ -90,7 +89,7 @@ std::optional<RowList> sort_texts(const View& view, const RowList& rows, const F
 std::optional<RowList> sort_targets(const View& view, const RowList& rows, const Field& field,
                                     Order order, const std::stop_token& stop) {
   RowSorter<std::uint64_t> sorter(view, rows, order);
-  RowMask related = rows_having(view, field.component);
+  RowMask related = view.rows_having(field.component);
   related &= sorter.rows();
   for_each_chunk(view, related, stop, [&](Row first, std::size_t count) {
     related.for_each_in(first, count,

@@ -6,9 +6,9 @@
 #include <stop_token>
 #include <string_view>
 
-#include "console/query/radix_sort.hpp"
 #include "console/query/sort.hpp"
 #include "console/query/view.hpp"
+#include "game/match/radix_sort.hpp"
 
 namespace vitrine::analysis {
 

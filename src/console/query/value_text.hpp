@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <string>
 
-#include "console/query/value.hpp"
+#include "game/match/value.hpp"
 
 namespace vitrine::analysis {
 

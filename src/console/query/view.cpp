@@ -2,106 +2,12 @@
 
 #include <algorithm>
 
-#include "console/query/entity_index.hpp"
-#include "console/query/lazy.hpp"
-#include "console/query/names.hpp"
-#include "console/query/pool_index.hpp"
-
 namespace vitrine::analysis {
-
-namespace {
-
-constexpr std::size_t rows_per_page = 1024;
-
-}  // namespace
-
-struct View::Indices {
-  struct Component {
-    std::size_t count = 0;
-    const Pool* pool = nullptr;  // only of a role that has entities
-    Lazy<PoolIndex> pool_index;
-    Lazy<std::vector<Run>> runs;
-  };
-
-  explicit Indices(std::size_t count) : components(count) {}
-
-  std::vector<Component> components;
-  Lazy<EntityIndex> entities;
-  Lazy<Names> names;
-  Lazy<std::vector<Field>> columns;
-};
-
-View::View(Snapshot snapshot)
-    : snapshot_(std::move(snapshot)),
-      indices_(std::make_unique<Indices>(schema().components.size())) {
-  for (std::uint32_t table = 0; table < snapshot_.tables.size(); ++table) {
-    const std::size_t first = row_count_;
-    for (const Block& block : snapshot_.tables[table].blocks) {
-      segments_.push_back({static_cast<Row>(row_count_), table, &block});
-      row_count_ += block.rows;
-    }
-    for (const ComponentIndex component : snapshot_.tables[table].components) {
-      indices_->components[component].count += row_count_ - first;
-    }
-  }
-  for (std::uint32_t i = 0; i < segments_.size(); ++i) {
-    const std::size_t end = std::size_t{segments_[i].first_row} + segments_[i].block->rows;
-    page_segments_.resize((end + rows_per_page - 1) / rows_per_page, i);
-  }
-  page_segments_.push_back(static_cast<std::uint32_t>(segments_.size() - 1));
-  for (const Pool& pool : snapshot_.pools) {
-    Indices::Component& component = indices_->components[pool.component];
-    for (const Block& block : pool.blocks) component.count += block.rows;
-    if (!pool.blocks.empty() && !is_global(schema().components[pool.component].role)) {
-      component.pool = &pool;
-    }
-  }
-}
-
-View::~View() = default;
 
 void View::build_indices() const {
   (void)columns();
-  (void)find(Entity{});
-  for (const Pool& pool : snapshot_.pools) {
-    if (const PoolIndex* index = pool_index(pool.component)) {
-      (void)index->contains(0);
-      (void)index->entries_aimed_at(Entity{});
-    }
-  }
+  RowIndex::build_indices();
 }
-
-const Segment& View::segment_of(Row row) const {
-  const auto starts_after = [](Row wanted, const Segment& next) { return wanted < next.first_row; };
-  const auto first = segments_.begin() + page_segments_[row / rows_per_page];
-  const auto last = segments_.begin() + page_segments_[row / rows_per_page + 1];
-  return *(std::upper_bound(first + 1, last + 1, row, starts_after) - 1);
-}
-
-Entity View::entity(Row row) const {
-  const Segment& segment = segment_of(row);
-  return segment.block->entities[row - segment.first_row];
-}
-
-std::vector<Entity> View::entities(const RowList& rows) const {
-  std::vector<Entity> list;
-  list.reserve(rows.size());
-  rows.for_each([&](Row row) { list.push_back(entity(row)); });
-  return list;
-}
-
-std::optional<Row> View::find(Entity entity) const {
-  const Row row = indices_->entities.get(*this).find(entity);
-  return row == no_row ? std::nullopt : std::optional(row);
-}
-
-void View::find_all(std::span<const Entity> entities, Row* rows) const {
-  indices_->entities.get(*this).find_all(entities, rows);
-}
-
-const Names& View::names() const { return indices_->names.get(schema()); }
-
-const std::string& View::label(ComponentIndex component) const { return names().label(component); }
 
 std::optional<ComponentIndex> View::find_component(std::string_view name, Role role) const {
   const std::vector<SchemaComponent>& components = schema().components;
@@ -109,77 +15,6 @@ std::optional<ComponentIndex> View::find_component(std::string_view name, Role r
     if (components[i].role == role && components[i].name == name) return i;
   }
   return std::nullopt;
-}
-
-std::size_t View::count(ComponentIndex component) const {
-  return indices_->components[component].count;
-}
-
-std::size_t View::count(ComponentIndex component, const RowMask& among) const {
-  const auto is_among = [&](Row row) { return row != no_row && among.test(row); };
-  std::size_t count = 0;
-  for (const Run& run : runs(component)) {
-    count +=
-        run.rows == nullptr
-            ? among.count_in(run.first_row, run.size())
-            : static_cast<std::size_t>(std::count_if(run.rows, run.rows + run.size(), is_among));
-  }
-  return count;
-}
-
-bool View::is_pooled(ComponentIndex component) const {
-  return indices_->components[component].pool != nullptr;
-}
-
-const PoolIndex* View::pool_index(ComponentIndex component) const {
-  Indices::Component& entry = indices_->components[component];
-  return entry.pool == nullptr ? nullptr : &entry.pool_index.get(*this, *entry.pool);
-}
-
-Run View::table_run(const Segment& segment, ComponentIndex component) const {
-  const std::vector<ComponentIndex>& components = snapshot_.tables[segment.table].components;
-  const auto found = std::find(components.begin(), components.end(), component);
-  const Column* column = found == components.end()
-                             ? nullptr
-                             : segment.block->columns.data() + (found - components.begin());
-  return {segment.block, column, segment.first_row};
-}
-
-std::span<const Run> View::runs(ComponentIndex component) const {
-  return indices_->components[component].runs.filled_by([&] {
-    std::vector<Run> list;
-    for (const Segment& segment : segments_) {
-      const Run run = table_run(segment, component);
-      if (run.column != nullptr) list.push_back(run);
-    }
-    if (const PoolIndex* pool = pool_index(component)) {
-      list.insert(list.end(), pool->runs().begin(), pool->runs().end());
-    }
-    return list;
-  });
-}
-
-RowMask View::rows_with(ComponentIndex component) const {
-  RowMask mask(row_count_);
-  for (const Run& run : runs(component)) {
-    if (run.rows == nullptr) {
-      mask.set_range(run.first_row, run.size());
-      continue;
-    }
-    for (const Row row : std::span(run.rows, run.size())) {
-      if (row != no_row) mask.set(row);
-    }
-  }
-  return mask;
-}
-
-std::vector<ComponentIndex> View::components_of(Row row) const {
-  std::vector<ComponentIndex> list = snapshot_.tables[segment_of(row).table].components;
-  for (const Pool& pool : snapshot_.pools) {
-    const PoolIndex* index = pool_index(pool.component);
-    if (index != nullptr && index->contains(row)) list.push_back(pool.component);
-  }
-  return list;
 }
 
 Field View::whole(ComponentIndex component) const {
@@ -201,7 +36,7 @@ Field View::whole(ComponentIndex component) const {
 std::span<const Field> View::columns() const {
   // Over 10,000 columns. Past it, a component stays in one piece.
   static constexpr std::size_t most_bytes_of_split_columns = std::size_t{4} << 20;
-  return indices_->columns.filled_by([this] {
+  return columns_.filled_by([this] {
     std::vector<Field> list;
     const std::vector<SchemaComponent>& components = schema().components;
     std::size_t bytes = 0;
@@ -226,114 +61,6 @@ std::span<const Field> View::columns() const {
     }
     return list;
   });
-}
-
-Value View::value(const Run& run, std::uint32_t index, ComponentIndex component) const {
-  const TypeIndex type = schema().components[component].type;
-  const std::size_t offset = std::size_t{index} * schema().types[type].size;
-  return {schema(), type, run.column->records.data() + offset, run.column->heap};
-}
-
-Value View::value(Row row, ComponentIndex component) const {
-  if (is_relation(schema().components[component].role) && relation_of(component) == component) {
-    const std::vector<Link> links = links_from(row, component);
-    // A group need not have its relation's type.
-    const bool fits =
-        !links.empty() && links[0].data.type_index() == schema().components[component].type;
-    return fits ? links[0].data : Value();
-  }
-  return ComponentReader(*this, component)(row);
-}
-
-Value View::value(Row row, const Field& field) const {
-  return value(row, field.component).at(field.path);
-}
-
-Value View::pool_value(ComponentIndex component, std::size_t index) const {
-  for (const Pool& pool : snapshot_.pools) {
-    if (pool.component != component) continue;
-    for (const Block& block : pool.blocks) {
-      if (index < block.rows) {
-        return value({&block, block.columns.data()}, static_cast<std::uint32_t>(index), component);
-      }
-      index -= block.rows;
-    }
-  }
-  return {};
-}
-
-std::span<const ComponentIndex> View::relations() const { return names().relations(); }
-
-ComponentIndex View::relation_of(ComponentIndex component) const {
-  return names().relation_of(component);
-}
-
-std::span<const ComponentIndex> View::parts_of(ComponentIndex relation) const {
-  return names().parts_of(relation);
-}
-
-std::vector<Link> View::links_from(Row source, ComponentIndex relation) const {
-  relation = relation_of(relation);
-  const Segment& segment = segment_of(source);
-  const std::uint32_t index = source - segment.first_row;
-  const Entity from = segment.block->entities[index];
-  std::vector<Link> links;
-  if (const PoolIndex* pool = pool_index(relation)) {
-    for (const Keyed<Row>& entry : pool->entries_of(source)) {
-      const auto [run, place] = pool->locate(entry.index);
-      if (run.block->targets.empty()) continue;
-      links.push_back({relation, from, run.block->targets[place], value(run, place, relation)});
-    }
-  }
-  for (const ComponentIndex part : snapshot_.tables[segment.table].components) {
-    const SchemaComponent& group = schema().components[part];
-    if (group.role != Role::group || relation_of(part) != relation) continue;
-    const auto same_target = [&](const Link& link) { return link.target == group.target; };
-    if (std::any_of(links.begin(), links.end(), same_target)) continue;
-    links.push_back({relation, from, group.target, value(table_run(segment, part), index, part)});
-  }
-  return links;
-}
-
-RowList View::sources_of(Entity target, ComponentIndex relation) const {
-  relation = relation_of(relation);
-  if (const PoolIndex* pool = pool_index(relation)) {
-    std::vector<Row> rows;
-    for (const auto& entry : pool->entries_aimed_at(target)) rows.push_back(pool->row(entry.index));
-    if (!rows.empty()) return RowList(std::move(rows));
-  }
-  for (const ComponentIndex part : parts_of(relation)) {
-    const SchemaComponent& group = schema().components[part];
-    if (group.role == Role::group && group.target == target) return RowList(rows_with(part));
-  }
-  return {};
-}
-
-ComponentReader::ComponentReader(const View& view, ComponentIndex component)
-    : view_(&view), component_(component), pool_(view.pool_index(component)) {}
-
-inline Stored ComponentReader::locate(Row row) {
-  if (pool_ != nullptr) {
-    if (const std::optional<std::uint32_t> entry = pool_->first_entry_of(row, pool_hint_)) {
-      const auto [run, index] = pool_->locate(*entry);
-      return {run.column, index};
-    }
-  }
-  if (row - run_.first_row >= run_size_) {
-    run_ = view_->table_run(view_->segment_of(row), component_);
-    run_size_ = run_.size();
-  }
-  return {run_.column, row - run_.first_row};
-}
-
-void ComponentReader::locate(std::span<const Row> rows, Stored* out) {
-  for (const Row row : rows) *out++ = row == no_row ? Stored{} : locate(row);
-}
-
-Value ComponentReader::operator()(Row row) {
-  const Stored stored = locate(row);
-  if (stored.column == nullptr) return {};
-  return view_->value({.column = stored.column}, stored.index, component_);
 }
 
 }  // namespace vitrine::analysis

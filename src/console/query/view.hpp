@@ -1,14 +1,10 @@
-// A snapshot as one table: a row for each entity, a column for each field.
+// A snapshot as the console shows it: a row for each entity, a named column for each field.
 //
-// Making a View only lists the snapshot's blocks. Each index (entity to row, pools to rows, names,
-// columns) is built when first needed, once, and any number of threads may read a View at once.
+// Like the other indices, names and columns are made when first needed.
 #pragma once
 
-#include <vitrine/snapshot.hpp>
 #include <vitrine/status.hpp>
 
-#include <cstddef>
-#include <cstdint>
 #include <memory>
 #include <optional>
 #include <span>
@@ -17,81 +13,29 @@
 #include <vector>
 
 #include "console/query/field.hpp"
-#include "console/query/rows.hpp"
-#include "console/query/value.hpp"
+#include "console/query/names.hpp"
+#include "game/match/lazy.hpp"
+#include "game/match/row_index.hpp"
 
 namespace vitrine::analysis {
 
-class Names;
-class PoolIndex;
-
-// One block of a table, and where its rows lie in the View.
-struct Segment {
-  Row first_row = 0;
-  std::uint32_t table = 0;  // into Snapshot::tables
-  const Block* block = nullptr;
-};
-
-// Consecutive stored values of one component, from a table or a pool: the unit of column-wise work.
-struct Run {
-  const Block* block = nullptr;
-  const Column* column = nullptr;
-  Row first_row = 0;          // In a table, value i belongs to row first_row + i.
-  const Row* rows = nullptr;  // In a pool, to rows[i], which is no_row if the entity is not here.
-
-  [[nodiscard]] std::uint32_t size() const { return block->rows; }
-  [[nodiscard]] Row row(std::uint32_t index) const {
-    return rows != nullptr ? rows[index] : first_row + index;
-  }
-};
-
-// One pair of a relation.
-struct Link {
-  ComponentIndex relation = 0;
-  Entity source;
-  Entity target;
-  Value data;
-};
-
-class View {
+class View : public RowIndex {
  public:
-  explicit View(Snapshot snapshot);
-  View(const View&) = delete;
-  View& operator=(const View&) = delete;
-  ~View();
+  explicit View(Snapshot snapshot) : View(std::make_unique<const Snapshot>(std::move(snapshot))) {}
 
   // Builds every index that single rows need. Call it on a worker before a UI thread reads a large
   // View, so that no first look-up there has to wait.
   void build_indices() const;
 
-  [[nodiscard]] const Snapshot& snapshot() const { return snapshot_; }
-  [[nodiscard]] const Schema& schema() const { return *snapshot_.schema; }
-
-  // Rows and entities
-  [[nodiscard]] std::size_t row_count() const { return row_count_; }
-  [[nodiscard]] RowList all_rows() const { return RowList::all(row_count_); }
-  [[nodiscard]] Entity entity(Row row) const;
-  [[nodiscard]] std::vector<Entity> entities(const RowList& rows) const;
-  [[nodiscard]] std::optional<Row> find(Entity entity) const;
-  void find_all(std::span<const Entity> entities, Row* rows) const;  // with no_row where it fails
-  [[nodiscard]] std::span<const Segment> segments() const { return segments_; }
-  [[nodiscard]] const Segment& segment_of(Row row) const;
-
   // Components of every role
   // As a query spells it: "Health", "tag(47)", "ChildOf", "`Pair<int>`"; a group is "Team(#3)".
-  [[nodiscard]] const std::string& label(ComponentIndex component) const;
-  [[nodiscard]] const Names& names() const;
+  [[nodiscard]] const std::string& label(ComponentIndex component) const {
+    return names().label(component);
+  }
+  [[nodiscard]] const Names& names() const { return names_.get(*this); }
   // By the full name in the schema.
   [[nodiscard]] std::optional<ComponentIndex> find_component(std::string_view name,
                                                              Role role = Role::component) const;
-  // How many instances, pairs or events there are.
-  [[nodiscard]] std::size_t count(ComponentIndex component) const;
-  [[nodiscard]] std::size_t count(ComponentIndex component, const RowMask& among) const;
-  [[nodiscard]] std::span<const Run> runs(ComponentIndex component) const;
-  [[nodiscard]] bool is_pooled(ComponentIndex component) const;
-  [[nodiscard]] RowMask rows_with(ComponentIndex component) const;
-  // Components, run-time tags, groups and relations, from its table and from pools.
-  [[nodiscard]] std::vector<ComponentIndex> components_of(Row row) const;
 
   // Fields
   // The leaves of each component in use, and one column for each tag and relation in use.
@@ -100,59 +44,18 @@ class View {
   // Takes a Field's name or key, or any other path that a query could name.
   Result<Field> find_field(std::string_view name) const;
 
-  // Values; absent where the entity has none. Of a relation, the data of its first pair.
-  [[nodiscard]] Value value(Row row, ComponentIndex component) const;
-  [[nodiscard]] Value value(Row row, const Field& field) const;
-  [[nodiscard]] Value value(const Run& run, std::uint32_t index, ComponentIndex component) const;
-  // The one value of a resource, or the events of a queue in order.
-  [[nodiscard]] Value pool_value(ComponentIndex component, std::size_t index = 0) const;
-
-  // Relations, in stored order, whether their pairs are in a pool or in groups of tables.
-  [[nodiscard]] std::span<const ComponentIndex> relations() const;
-  // The entry of relations() that a relation or a group belongs to.
-  [[nodiscard]] ComponentIndex relation_of(ComponentIndex component) const;
-  // The relation itself and its groups.
-  [[nodiscard]] std::span<const ComponentIndex> parts_of(ComponentIndex relation) const;
-  [[nodiscard]] std::vector<Link> links_from(Row source, ComponentIndex relation) const;
-  [[nodiscard]] RowList sources_of(Entity target, ComponentIndex relation) const;
+  using RowIndex::value;
+  [[nodiscard]] Value value(Row row, const Field& field) const {
+    return value(row, field.component).at(field.path);
+  }
 
  private:
-  friend class ComponentReader;
-  struct Indices;
+  explicit View(std::unique_ptr<const Snapshot> snapshot)
+      : RowIndex(*snapshot), owned_(std::move(snapshot)) {}
 
-  [[nodiscard]] const PoolIndex* pool_index(ComponentIndex component) const;
-  [[nodiscard]] Run table_run(const Segment& segment, ComponentIndex component) const;
-
-  Snapshot snapshot_;
-  std::vector<Segment> segments_;
-  std::vector<std::uint32_t> page_segments_;  // Where each 1,024 rows start, to narrow a search.
-  std::size_t row_count_ = 0;
-  std::unique_ptr<Indices> indices_;
-};
-
-// Where a component's value is stored; a null `column` if the row has none.
-struct Stored {
-  const Column* column = nullptr;
-  std::uint32_t index = 0;
-};
-
-// Reads one component for many rows, faster than View::value() when they are near each other.
-class ComponentReader {
- public:
-  ComponentReader(const View& view, ComponentIndex component);
-  [[nodiscard]] Value operator()(Row row);
-  // Looks up many rows before any is read, so that their cache misses overlap. Takes no_row too.
-  void locate(std::span<const Row> rows, Stored* out);
-
- private:
-  [[nodiscard]] Stored locate(Row row);
-
-  const View* view_;
-  ComponentIndex component_;
-  const PoolIndex* pool_;
-  std::size_t pool_hint_ = 0;
-  Run run_;  // of the last row's segment; with no column if its table lacks the component
-  std::uint32_t run_size_ = 0;
+  std::unique_ptr<const Snapshot> owned_;
+  mutable Lazy<Names> names_;
+  mutable Lazy<std::vector<Field>> columns_;
 };
 
 }  // namespace vitrine::analysis

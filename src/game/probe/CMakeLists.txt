@@ -11,7 +11,7 @@ vitrine_add_module(probe
           field_writes.cpp heap_size.cpp
           tracer.cpp column_copier.cpp recorder.cpp record_sender.cpp
           crash_handlers.cpp crash_recorder.cpp
-          armed_breakpoint.cpp predicate.cpp state_rows.cpp stored_field.cpp change_finder.cpp
+          armed_breakpoint.cpp change_finder.cpp
   USES vitrine::wire vitrine::recording)
 # These include the system's headers, whose macros must not reach the other files.
 set_source_files_properties(crash_handlers.cpp crash_recorder.cpp

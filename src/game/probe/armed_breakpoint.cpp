@@ -1,11 +1,18 @@
 #include "game/probe/armed_breakpoint.hpp"
 
-#include "game/probe/predicate.hpp"
+#include "base/checksum.hpp"
+#include "game/value/walks.hpp"
+#include "game/wire/predicate.hpp"
 
+#include <algorithm>
 #include <iterator>
 #include <utility>
 
 namespace vitrine::probing {
+
+using analysis::Row;
+using analysis::RowIndex;
+using analysis::RowMask;
 
 bool ArmedBreakpoint::reads(const SchemaComponent& component) const {
   const auto names = [&](const wire::FieldName& field) {
@@ -16,53 +23,63 @@ bool ArmedBreakpoint::reads(const SchemaComponent& component) const {
                      [&](const auto& test) { return names(test.field) || names(test.other); });
 }
 
-ArmedBreakpoint::Sight ArmedBreakpoint::see(StateRows& rows) const {
-  const bool watches_field = breakpoint_.trigger == wire::Trigger::changes;
-  Truths seen = watches_field ? Truths(rows.size()) : evaluate(breakpoint_.where, rows);
-  std::vector<std::uint64_t> hashes(watches_field ? rows.size() : 0);
-  if (const auto field =
-          watches_field ? StoredField::find(rows.schema(), breakpoint_.field) : std::nullopt) {
-    rows.for_each_value(*field, [&](std::size_t row, StoredValue value) {
-      seen[row] = 1;
-      hashes[row] = field->hash(value, hashes[row]);
-    });
-  }
+RowMask ArmedBreakpoint::matching(const RowIndex& rows) const {
+  RowMask found(rows.row_count(), true);
+  narrow(rows, *condition_of(breakpoint_.where, rows.schema(), version_), found);
+  return found;
+}
+
+ArmedBreakpoint::Sight ArmedBreakpoint::see(const RowIndex& rows) const {
+  if (breakpoint_.trigger != wire::Trigger::changes)
+    return {rows.entities(analysis::RowList(matching(rows)))};
+  const std::optional<analysis::Operand> field = operand_of(breakpoint_.field, rows.schema());
+  if (!field) return {};
+  const bool is_resource = analysis::is_global(breakpoint_.field.component.role);
+  RowMask seen(is_resource ? 1 : rows.row_count());
+  std::vector<std::uint64_t> hashes(seen.size());
+  rows_where(rows, *field, RowMask(seen.size(), true), {}, [&](Row row, analysis::Value value) {
+    hashes[row] = field->path.is_size() ? detail::hash_bytes({}, hashes[row] + value.length())
+                                        : hash(value, value::Hashed::addresses, hashes[row]);
+    seen.set(row);
+    return false;
+  });
   Sight sight;
-  for (std::size_t row = 0; row < rows.size(); ++row) {
-    if (seen[row] == 0) continue;
-    sight.entities.push_back(rows.entities()[row]);
-    if (watches_field) sight.hashes.push_back(hashes[row]);
-  }
+  seen.for_each([&](Row row) { sight.hashes.push_back(hashes[row]); });
+  sight.entities = is_resource ? std::vector<Entity>(sight.hashes.size())
+                               : rows.entities(analysis::RowList(std::move(seen)));
   return sight;
 }
 
 std::vector<Entity> ArmedBreakpoint::culprits(const Sight& before, const Sight& now,
-                                              StateRows& rows) const {
+                                              const RowIndex& rows) const {
   std::vector<Entity> found;
   if (breakpoint_.trigger == wire::Trigger::dies) {
-    std::copy_if(before.entities.begin(), before.entities.end(), std::back_inserter(found),
-                 [&](Entity entity) { return !rows.find(entity); });
+    std::ranges::copy_if(before.entities, std::back_inserter(found),
+                         [&](Entity entity) { return !rows.find(entity); });
     return found;
   }
-  const EntityPlaces earlier(before.entities);
-  if (breakpoint_.trigger == wire::Trigger::matches) {
-    std::copy_if(now.entities.begin(), now.entities.end(), std::back_inserter(found),
-                 [&](Entity entity) { return !earlier.find(entity); });
-    // The row of the resources counts only where no entity does.
-    if (found.size() > 1 && !found.back()) found.pop_back();
-    return found;
+  const bool watches_field = breakpoint_.trigger == wire::Trigger::changes;
+  if (watches_field && analysis::is_global(breakpoint_.field.component.role)) {
+    return before.entities.empty() ? found : now.entities;
   }
-  const Truths wanted = evaluate(breakpoint_.where, rows);
-  for (std::size_t row = 0, at = 0; at < now.entities.size(); ++at) {
-    while (rows.entities()[row] != now.entities[at]) ++row;
-    if (wanted[row] == 0) continue;
-    const std::optional<std::size_t> place = earlier.find(now.entities[at]);
-    if (place && before.hashes[*place] != now.hashes[at]) found.push_back(now.entities[at]);
+  std::vector<std::uint32_t> earlier_places(rows.row_count());  // counted from 1
+  for (std::uint32_t place = 0; place < before.entities.size(); ++place) {
+    if (const std::optional<Row> row = rows.find(before.entities[place]))
+      earlier_places[*row] = place + 1;
+  }
+  const RowMask wanted = watches_field ? matching(rows) : RowMask();
+  for (std::size_t place = 0; place < now.entities.size(); ++place) {
+    const Row row = *rows.find(now.entities[place]);
+    const std::uint32_t earlier = earlier_places[row];
+    const bool is_culprit = watches_field ? earlier != 0 && wanted.test(row) &&
+                                                before.hashes[earlier - 1] != now.hashes[place]
+                                          : earlier == 0;
+    if (is_culprit) found.push_back(now.entities[place]);
   }
   return found;
 }
 
-std::optional<wire::BreakpointHit> ArmedBreakpoint::look(StateRows& rows) {
+std::optional<wire::BreakpointHit> ArmedBreakpoint::look(const RowIndex& rows) {
   const std::optional<Sight> before = std::exchange(last_, see(rows));
   const Sight& now = *last_;
   if (!before || (before->entities == now.entities && before->hashes == now.hashes)) {

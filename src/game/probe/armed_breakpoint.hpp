@@ -1,11 +1,10 @@
 #pragma once
 
-#include "game/probe/state_rows.hpp"
+#include "game/match/row_index.hpp"
 #include "game/wire/breakpoint.hpp"
 
 #include <cstdint>
 #include <optional>
-#include <span>
 #include <vector>
 
 namespace vitrine::probing {
@@ -13,25 +12,29 @@ namespace vitrine::probing {
 // A valid breakpoint, and what it saw last.
 class ArmedBreakpoint {
  public:
-  explicit ArmedBreakpoint(wire::Breakpoint breakpoint) : breakpoint_(std::move(breakpoint)) {}
+  // `version` is that of the link over which it came.
+  ArmedBreakpoint(wire::Breakpoint breakpoint, std::uint32_t version)
+      : breakpoint_(std::move(breakpoint)), version_(version) {}
 
   [[nodiscard]] const wire::Breakpoint& breakpoint() const { return breakpoint_; }
   // Whether a change of only this component's values can set it off.
   [[nodiscard]] bool reads(const SchemaComponent& component) const;
   // Looks at the next state. A hit lacks its frame and system. The first look never gives one.
-  [[nodiscard]] std::optional<wire::BreakpointHit> look(StateRows& rows);
+  [[nodiscard]] std::optional<wire::BreakpointHit> look(const analysis::RowIndex& rows);
 
  private:
   struct Sight {
-    std::vector<Entity> entities;       // that match, or that have the field
+    std::vector<Entity> entities;       // that match, or that have the field; none for a resource
     std::vector<std::uint64_t> hashes;  // of the field in each
   };
 
-  [[nodiscard]] Sight see(StateRows& rows) const;
+  [[nodiscard]] analysis::RowMask matching(const analysis::RowIndex& rows) const;
+  [[nodiscard]] Sight see(const analysis::RowIndex& rows) const;
   [[nodiscard]] std::vector<Entity> culprits(const Sight& before, const Sight& now,
-                                             StateRows& rows) const;
+                                             const analysis::RowIndex& rows) const;
 
   wire::Breakpoint breakpoint_;
+  std::uint32_t version_;
   std::optional<Sight> last_;
 };
 

@@ -2,6 +2,7 @@
 
 #include "base/checksum.hpp"
 #include "game/snapshot/encoder.hpp"
+#include "game/wire/predicate.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -12,9 +13,17 @@ namespace {
 // However much is followed, the game spends at most about this share of its time on one feed.
 constexpr int game_time_per_pause = 10;
 
+// While it matches, the probe's thread serves nothing else.
+struct MatchingTime {
+  Clock::time_point start = Clock::now();
+
+  [[nodiscard]] Clock::duration spent() const { return Clock::now() - start; }
+  [[nodiscard]] bool stop_requested() const { return spent() > std::chrono::milliseconds(500); }
+};
+
 Clock::duration feed_period(wire::Feed feed) {
   using std::chrono::milliseconds;
-  if (feed == wire::Feed::statistics) return milliseconds(200);
+  if (feed == wire::Feed::statistics || feed == wire::Feed::matches) return milliseconds(200);
   return milliseconds(feed == wire::Feed::systems ? 100 : 32);
 }
 
@@ -53,6 +62,11 @@ void FeedSender::follow(wire::Follow request, bool once) {
   last_rows_.reset();
 }
 
+void FeedSender::follow(wire::FollowMatches request) {
+  where_ = std::move(request.where);
+  follow({.feed = wire::Feed::matches, .on = request.on, .serial = request.serial});
+}
+
 Clock::time_point FeedSender::ask(Clock::time_point now) {
   if (!follow_ || asked_ || channel_.sent() < queued_until_) return wire::never;
   if (now < due_) return due_;
@@ -72,7 +86,11 @@ void FeedSender::send(GatheredFeed gathered) {
     if (once_) follow_ = nullptr;
   }
   if (Snapshot* rows = std::get_if<Snapshot>(&gathered.content)) {
-    return send_rows(*gathered.follow, std::move(*rows));
+    if (gathered.follow->feed != wire::Feed::matches)
+      return send_rows(*gathered.follow, std::move(*rows));
+    // A copy that was made for an earlier query may be from before an edit.
+    if (gathered.follow == follow_) send_matches(*rows);
+    return;
   }
   const auto& message = *std::get_if<wire::ToConsole>(&gathered.content);
   if (const auto* failure = std::get_if<wire::Failure>(&message)) return send_failure(*failure);
@@ -94,6 +112,19 @@ void FeedSender::send_rows(const wire::Follow& request, Snapshot rows) {
   last_rows_ = std::move(rows);
   last_serial_ = request.serial;
   last_hash_ = hash;
+}
+
+void FeedSender::send_matches(const Snapshot& world) {
+  const MatchingTime time;
+  const analysis::RowIndex index(world);
+  analysis::RowMask rows(index.row_count(), true);
+  narrow(index, *condition_of(where_, index.schema(), channel_.version()), rows, time);
+  wire::Matches matches{follow_->serial,
+                        !time.stop_requested() && rows.count() <= wire::max_listed_matches};
+  if (matches.complete) matches.entities = index.entities(analysis::RowList(std::move(rows)));
+  std::ranges::sort(matches.entities);
+  due_ = std::max(due_, time.start + time.spent() * game_time_per_pause);
+  if (matches != last_matches_) queue(last_matches_.emplace(std::move(matches)));
 }
 
 void FeedSender::send_failure(const wire::Failure& failure) {

@@ -16,12 +16,14 @@ class FeedSender {
 
   // With `once`, the feed ends after its first answer.
   void follow(wire::Follow request, bool once = false);
+  void follow(wire::FollowMatches request);
   // Asks the game if it is time. Returns when to call again at the latest.
   Clock::time_point ask(Clock::time_point now);
   void send(GatheredFeed gathered);
 
  private:
   void send_rows(const wire::Follow& request, Snapshot rows);
+  void send_matches(const Snapshot& world);
   void send_failure(const wire::Failure& failure);
   void queue(const wire::ToConsole& message);
 
@@ -37,6 +39,8 @@ class FeedSender {
   std::optional<Snapshot> last_rows_;
   std::uint64_t last_serial_ = 0;
   std::uint64_t last_hash_ = 0;
+  wire::Predicate where_;
+  std::optional<wire::Matches> last_matches_;
   bool failing_ = false;
 };
 

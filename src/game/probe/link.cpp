@@ -237,11 +237,11 @@ void Link::do_work(Work given) {
   VITRINE_ASSERT(holds_game(), "the Source is used only in a Turn");
   Work& work = work_ = std::move(given);
   if (std::exchange(served_session_, work.session) != work.session) {
-    tracer_.set_breakpoints({});
+    tracer_.set_breakpoints({}, work.version);
     tracer_.configure({});
   }
   if (work.record) tracer_.configure(*work.record);
-  if (work.breakpoints) tracer_.set_breakpoints(*work.breakpoints);
+  if (work.breakpoints) tracer_.set_breakpoints(*work.breakpoints, work.version);
   if (work.record || work.breakpoints || work.release_memory) tracer_.release_memory();
   mailbox_.set_tracing(tracer_.wants_frames(), tracer_.wants_steps());
   if (work.rewind) rewind(*work.rewind);

@@ -44,7 +44,8 @@ struct Work {
   std::optional<SystemNames> systems_off;  // if they have changed
   std::optional<wire::Record> record;
   std::optional<std::vector<wire::Breakpoint>> breakpoints;
-  std::optional<std::uint64_t> rewind;  // only at the end of a frame
+  std::uint32_t version = wire::protocol_version;  // of the link, for the breakpoints
+  std::optional<std::uint64_t> rewind;             // only at the end of a frame
   bool release_memory = false;
 };
 

@@ -129,7 +129,9 @@ Answer Responder::gather(const FollowPointer& follow) {
     gathered.content = wire::ToConsole{statistics()};
   } else if (follow->feed == wire::Feed::systems) {
     gathered.content = wire::ToConsole{wire::SystemsReport{frame(), source_.systems()}};
-  } else if (Result<Snapshot> rows = source_.snapshot_of(follow->entities)) {
+  } else if (Result<Snapshot> rows = follow->feed == wire::Feed::matches
+                                         ? source_.snapshot()
+                                         : source_.snapshot_of(follow->entities)) {
     gathered.content = labelled(std::move(*rows));
   } else {
     gathered.content = wire::ToConsole{wire::Failure{0, rows.error().message}};

@@ -22,8 +22,11 @@ Session::Session(SessionSetup setup)
       mailbox_(setup_.mailbox),
       snapshots_(channel_),
       records_(channel_, setup_.recorder),
-      feeds_{
-          {{mailbox_, channel_}, {mailbox_, channel_}, {mailbox_, channel_}, {mailbox_, channel_}}},
+      feeds_{{{mailbox_, channel_},
+              {mailbox_, channel_},
+              {mailbox_, channel_},
+              {mailbox_, channel_},
+              {mailbox_, channel_}}},
       log_(setup_.waker) {}
 
 Error Session::run() {
@@ -109,7 +112,13 @@ Status Session::handle(wire::Follow& follow) {
     return Error{"a console may follow at most " + std::to_string(wire::max_followed_entities) +
                  " entities"};
   }
-  if (feed < feeds_.size()) feeds_[feed].follow(std::move(follow));
+  if (follow.feed < wire::Feed::matches) feeds_[feed].follow(std::move(follow));
+  return {};
+}
+
+Status Session::handle(wire::FollowMatches& follow) {
+  if (Status status = validate(follow.where); !status) return status;
+  feeds_[static_cast<std::size_t>(wire::Feed::matches)].follow(std::move(follow));
   return {};
 }
 
@@ -157,7 +166,10 @@ Status Session::handle(wire::SetBreakpoints& request) {
     if (Status status = validate(breakpoint); !status) return status;
   }
   if (setup_.game.read_only || !setup_.game.frames) return {};
-  mailbox_.change_work([&](Work& work) { work.breakpoints = std::move(request.breakpoints); });
+  mailbox_.change_work([&](Work& work) {
+    work.breakpoints = std::move(request.breakpoints);
+    work.version = channel_.version();
+  });
   return {};
 }
 

@@ -39,6 +39,7 @@ class Session {
   Status handle(const wire::RequestSnapshot& request);
   Status handle(const wire::CancelSnapshot& cancel);
   Status handle(wire::Follow& follow);
+  Status handle(wire::FollowMatches& follow);
   Status handle(wire::EditRequest& request);
   Status handle(const wire::EditIsPart&);
   Status handle(const wire::Run& run);

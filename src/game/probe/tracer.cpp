@@ -108,13 +108,14 @@ void Tracer::configure(const wire::Record& wishes) {
   apply_settings();
 }
 
-void Tracer::set_breakpoints(std::vector<wire::Breakpoint> breakpoints) {
+void Tracer::set_breakpoints(std::vector<wire::Breakpoint> breakpoints, std::uint32_t version) {
   if (detailed_) settle(Reach::anything);
   hits_.clear();
   breakpoints_.clear();
-  for (wire::Breakpoint& breakpoint : breakpoints) breakpoints_.emplace_back(std::move(breakpoint));
+  for (wire::Breakpoint& breakpoint : breakpoints)
+    breakpoints_.emplace_back(std::move(breakpoint), version);
   apply_settings();
-  StateRows rows(state_.view());
+  const analysis::RowIndex rows(state_.view());
   for (ArmedBreakpoint& breakpoint : breakpoints_) (void)breakpoint.look(rows);
 }
 
@@ -217,7 +218,7 @@ void Tracer::settle(Reach reach, bool ends_frame) {
 }
 
 void Tracer::look_for_hits(const Capture& capture, const recording::Step& step, bool ends_frame) {
-  std::optional<StateRows> rows;
+  std::optional<analysis::RowIndex> rows;
   for (ArmedBreakpoint& breakpoint : breakpoints_) {
     if (!concerns(breakpoint, capture, state_.view())) continue;
     if (!rows) rows.emplace(state_.view());

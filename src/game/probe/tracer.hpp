@@ -36,7 +36,7 @@ class Tracer {
 
   // What the console asks, on top of the game's own options.
   void configure(const wire::Record& wishes);
-  void set_breakpoints(std::vector<wire::Breakpoint> breakpoints);
+  void set_breakpoints(std::vector<wire::Breakpoint> breakpoints, std::uint32_t version);
   // Of the copies that detail needed, unless it is still on.
   void release_memory();
   [[nodiscard]] bool wants_frames() const { return recording_ || wants_steps(); }

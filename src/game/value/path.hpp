@@ -43,18 +43,19 @@ class Path {
   // If a step failed for want of a field, its name. It points into the step's text.
   [[nodiscard]] std::optional<std::string_view> missing_field() const { return missing_field_; }
 
-  // Calls visit(Cursor) for each value that it leads to: none if a container is too short.
-  template <class Visit>
-  void for_each(const void* component, typename Type::Heap heap, Visit&& visit) const {
+  // Whether test(Cursor) passes for a value that it leads to. There is none if a container is too
+  // short.
+  template <class Test>
+  bool any(const void* component, typename Type::Heap heap, Test&& test) const {
     const auto* start = static_cast<const std::byte*>(component);
-    if (hops_.empty()) return visit(Cursor<Type>(type_, start + offset_, heap));
-    for_each_from(0, start, heap, visit);
+    if (hops_.empty()) return test(Cursor<Type>(type_, start + offset_, heap));
+    return any_from(0, start, heap, test);
   }
 
   // Of a path to one value. Absent if a container on the way is too short.
   [[nodiscard]] Cursor<Type> at(const void* component, typename Type::Heap heap = {}) const {
     Cursor<Type> found;
-    for_each(component, heap, [&](Cursor<Type> value) { found = value; });
+    any(component, heap, [&](Cursor<Type> value) { return static_cast<bool>(found = value); });
     return found;
   }
 
@@ -72,16 +73,17 @@ class Path {
 
   void hop(std::optional<std::size_t> index);
 
-  template <class Visit>
-  void for_each_from(std::size_t first, const std::byte* place, typename Type::Heap heap,
-                     Visit& visit) const {
-    if (first == hops_.size()) return visit(Cursor<Type>(type_, place + offset_, heap));
+  template <class Test>
+  bool any_from(std::size_t first, const std::byte* place, typename Type::Heap heap,
+                Test& test) const {
+    if (first == hops_.size()) return test(Cursor<Type>(type_, place + offset_, heap));
     const auto& [offset, container, index] = hops_[first];
     const auto elements = Cursor<Type>(container, place + offset, heap).elements();
     for (std::size_t element = index.value_or(0); element < elements.size(); ++element) {
-      for_each_from(first + 1, elements[element].record(), heap, visit);
+      if (any_from(first + 1, elements[element].record(), heap, test)) return true;
       if (index) break;
     }
+    return false;
   }
 
   std::vector<Hop> hops_;

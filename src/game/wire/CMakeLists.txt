@@ -1,7 +1,7 @@
 vitrine_add_module(wire
-  SOURCES address.cpp breakpoint.cpp channel.cpp handshake.cpp hmac.cpp messages.cpp process.cpp socket.cpp
-          program_path.cpp wording.cpp
-  USES vitrine::snapshot Threads::Threads)
+  SOURCES address.cpp channel.cpp handshake.cpp hmac.cpp messages.cpp process.cpp socket.cpp
+          predicate_reader.cpp predicate_writer.cpp program_path.cpp wording.cpp
+  USES vitrine::match Threads::Threads)
 if(WIN32)
   target_link_libraries(vitrine_wire PUBLIC ws2_32)
 endif()

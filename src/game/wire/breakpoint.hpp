@@ -1,6 +1,7 @@
 // Data breakpoints, as a game evaluates them on its columns after each system and scope.
 #pragma once
 
+#include "game/match/operation.hpp"
 #include "game/wire/edit.hpp"
 
 #include <vitrine/status.hpp>
@@ -19,37 +20,21 @@ struct FieldName {
   std::string path;
 };
 
-// The numbers of these enums are part of the protocol.
-enum class Operation : std::uint8_t {
-  // Each of these pushes one truth. A test of a field that the entity lacks is false.
-  has = 0,        // field.component
-  is_entity = 1,  // `value`, an Entity
-  equal = 2,      // `field` against `value`. Numbers compare exactly, whatever their types.
-  not_equal = 3,
-  less = 4,
-  less_equal = 5,
-  greater = 6,
-  greater_equal = 7,
-  contains = 8,  // The text of `field` has `value` in it, in upper or lower case.
-  is_nan = 9,    // `field`, or any number within it
-  is_infinite = 10,
-  // These pop two truths, two, and one, and push one.
-  both = 11,
-  either = 12,
-  negate = 13,
-};
+using analysis::Operation;
 
+// A node of a Condition, with names in place of indices. `both` and `either` pop two truths;
+// `negate`, `source_of` and `target_of` pop one. Each pushes one.
 struct Instruction {
   Operation operation = Operation::has;
   FieldName field;
-  // An enumeration takes a number. Against a float field, a double is rounded to float first.
-  FieldValue value;
-  FieldName other;  // If it names a component, a comparison is with this field instead of `value`.
+  FieldValue value;  // An enumeration takes a number.
+  FieldName other;   // If it names a component, a comparison is with this field instead of `value`.
 };
 
 // A test of one entity, in postfix order. An empty one holds for every entity.
 using Predicate = std::vector<Instruction>;
 
+// The numbers are part of the protocol.
 enum class Trigger : std::uint8_t {
   matches = 0,  // An entity satisfies `where` that did not before, or did not exist.
   changes = 1,  // `field` changes, in an entity that satisfies `where` or in a resource.
@@ -73,9 +58,10 @@ struct BreakpointHit {
 };
 
 inline constexpr std::size_t max_breakpoints = 64;
-inline constexpr std::size_t max_predicate_length = 256;
+inline constexpr std::size_t max_predicate_length = 4096;
 
 // Whether it is well formed. Names are looked up in the game: one that it lacks matches nothing.
+Status validate(const Predicate& predicate);
 Status validate(const Breakpoint& breakpoint);
 
 }  // namespace vitrine::wire

@@ -97,12 +97,13 @@ Result<bool> Channel::read_header() {
     return true;
   }
   // A large snapshot comes in stretches, as fast as the link can carry them.
-  const bool counts = !rest.empty() && (!trusted_ || kind != snapshot_bytes_kind || size < 1024);
+  const bool counts =
+      !rest.empty() && (version_ == 0 || kind != snapshot_bytes_kind || size < 1024);
   if (counts && !rate_.admits(Clock::now())) {
     return Error{"messages came faster than the limit of " +
                  std::to_string(MessageRate::per_second) + " a second"};
   }
-  const std::size_t limit = trusted_ ? max_payload(kind) : max_handshake_payload;
+  const std::size_t limit = version_ != 0 ? max_payload(kind) : max_handshake_payload;
   if (size <= limit) return true;
   return Error{"a message of " + std::to_string(size) + " bytes is over the limit of " +
                std::to_string(limit)};
@@ -127,7 +128,7 @@ Result<std::optional<Packet>> Channel::receive() {
   Result<bool> whole = read_magic();
   if (whole && *whole) whole = read_header();
   const auto [size, kind] = header_;
-  const bool bulk = trusted_ && kind == snapshot_bytes_kind && size > 0;
+  const bool bulk = version_ != 0 && kind == snapshot_bytes_kind && size > 0;
   if (whole && *whole && !bulk) whole = read_payload();
   if (!whole) return whole.error();
   if (!*whole) return std::optional<Packet>();

@@ -25,7 +25,9 @@ class Channel {
 
   [[nodiscard]] Socket& socket() { return socket_; }
   // Lifts the limit on payloads from the handshake's to max_payload().
-  void trust() { trusted_ = true; }
+  void trust(std::uint32_t version = protocol_version) { version_ = version; }
+  // That the handshake has agreed on, or 0 until it has.
+  [[nodiscard]] std::uint32_t version() const { return version_; }
   // For a peer that is part of the same program: any size and any rate will do.
   void lift_limits() { unlimited_ = true; }
   // Passes over the one JSON object that a console sends to a peer that was slow to speak.
@@ -74,7 +76,7 @@ class Channel {
   Result<bool> read_payload();
 
   Socket socket_;
-  bool trusted_ = false;
+  std::uint32_t version_ = 0;
   bool unlimited_ = false;
   std::deque<Piece> outgoing_;
   std::uint64_t queued_ = 0;

@@ -1,5 +1,6 @@
 #include "game/wire/handshake.hpp"
 
+#include <algorithm>
 #include <random>
 #include <type_traits>
 
@@ -49,10 +50,11 @@ Result<Expected> await_message(const Handshake& handshake) {
 }
 
 std::string objection_to(const Hello& hello, bool console_has_token) {
-  if (hello.oldest_version > protocol_version || hello.newest_version < protocol_version) {
+  if (hello.oldest_version > protocol_version || hello.newest_version < oldest_protocol_version) {
     return "the game speaks versions " + std::to_string(hello.oldest_version) + " to " +
-           std::to_string(hello.newest_version) + " of the protocol, and the console version " +
-           std::to_string(protocol_version) + "; update the older of the two";
+           std::to_string(hello.newest_version) + " of the protocol, and the console " +
+           std::to_string(oldest_protocol_version) + " to " + std::to_string(protocol_version) +
+           "; update the older of the two";
   }
   if (hello.has_token == console_has_token) return {};
   return hello.has_token
@@ -69,7 +71,7 @@ Status greet_console(const Handshake& handshake, Introduction introduction) {
   channel.send(pack(ToConsole{hello}));
   const Result<Challenge> challenge = await_message<Challenge, ToGame>(handshake);
   if (!challenge) return challenge.error();
-  if (challenge->version != protocol_version) {
+  if (challenge->version < oldest_protocol_version || challenge->version > protocol_version) {
     return channel.refuse<ToConsole>({"the console chose a version that the game lacks"});
   }
 
@@ -80,7 +82,7 @@ Status greet_console(const Handshake& handshake, Introduction introduction) {
     return channel.refuse<ToConsole>({"the console could not prove the token"});
   }
   channel.send(pack(ToConsole{std::move(introduction)}));
-  channel.trust();
+  channel.trust(challenge->version);
   return channel.flush();
 }
 
@@ -93,7 +95,7 @@ Result<Introduction> greet_game(const Handshake& handshake) {
     return channel.refuse<ToGame>({objection});
   }
 
-  const Challenge challenge{.nonce = make_nonce()};
+  const Challenge challenge{std::min(hello->newest_version, protocol_version), make_nonce()};
   channel.send(pack(ToGame{challenge}));
   const Result<Proof> proof = await_message<Proof, ToConsole>(handshake);
   if (!proof) return proof.error();
@@ -103,7 +105,7 @@ Result<Introduction> greet_game(const Handshake& handshake) {
 
   channel.send(pack(ToGame{Welcome{prove_token(handshake.token, "console", *hello, challenge)}}));
   Result<Introduction> introduction = await_message<Introduction, ToConsole>(handshake);
-  if (introduction) channel.trust();
+  if (introduction) channel.trust(challenge.version);
   return introduction;
 }
 

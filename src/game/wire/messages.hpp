@@ -19,12 +19,13 @@
 
 namespace vitrine::wire {
 
-inline constexpr std::uint32_t protocol_version = 1;
+inline constexpr std::uint32_t oldest_protocol_version = 1;
+inline constexpr std::uint32_t protocol_version = 2;
 
 // From the game.
 
 struct Hello {
-  std::uint32_t oldest_version = protocol_version;
+  std::uint32_t oldest_version = oldest_protocol_version;
   std::uint32_t newest_version = protocol_version;
   bool has_token = false;
   Digest nonce{};
@@ -109,6 +110,15 @@ struct LastFrame {
   std::uint64_t serial = 0;   // 0 if the recorder has been given no frame
 };
 
+// The entities that match the query of a FollowMatches. It comes whenever they are others.
+struct Matches {
+  std::uint64_t serial = 0;  // of the FollowMatches
+  bool complete = false;     // If not, there were too many or it took too long, and none is listed.
+  std::vector<Entity> entities;  // sorted
+
+  bool operator==(const Matches&) const = default;
+};
+
 // From the console.
 
 struct Challenge {
@@ -183,14 +193,21 @@ struct HoldAtMisuse {
 // The game's observers hear of the next edit only together with the one after it.
 struct EditIsPart {};
 
+// Replaces the last one.
+struct FollowMatches {
+  bool on = false;
+  std::uint64_t serial = 0;
+  Predicate where;
+};
+
 // A message's kind is its place here, from 1 and from 101. Only ever append.
 using ToConsole =
     std::variant<Hello, Proof, Introduction, Goodbye, SnapshotPreview, SnapshotBegin, SnapshotBytes,
                  Rows, Statistics, SystemsReport, RunState, Log, EditResult, Stall, Failure,
-                 RecordingBytes, BreakpointHit, Rewound, LastFrame, Misuse>;
+                 RecordingBytes, BreakpointHit, Rewound, LastFrame, Misuse, Matches>;
 using ToGame = std::variant<Challenge, Welcome, Goodbye, RequestSnapshot, CancelSnapshot, Follow,
                             EditRequest, Run, SwitchSystem, Record, SetBreakpoints, Rewind,
-                            AskLastFrame, HoldAtMisuse, EditIsPart>;
+                            AskLastFrame, HoldAtMisuse, EditIsPart, FollowMatches>;
 
 inline constexpr std::uint32_t snapshot_bytes_kind = 7;
 inline constexpr std::size_t max_handshake_payload = 4 << 10;

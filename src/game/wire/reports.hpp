@@ -11,8 +11,9 @@
 namespace vitrine::wire {
 
 // What a console can follow. The numbers are part of the protocol.
-enum class Feed : std::uint8_t { rows = 0, watches = 1, statistics = 2, systems = 3 };
-inline constexpr std::size_t feed_count = 4;
+enum class Feed : std::uint8_t { rows = 0, watches = 1, statistics = 2, systems = 3, matches = 4 };
+inline constexpr std::size_t feed_count = 5;
+inline constexpr std::size_t max_listed_matches = 65536;
 inline constexpr std::size_t max_followed_entities = 4096;  // for rows, and for watches
 
 struct Statistics {

@@ -63,6 +63,31 @@ TEST_F(Live, OnlyTheFollowedRowsComeAndKeepComing) {
   }));
 }
 
+TEST_F(Live, TheGameSaysWhichEntitiesMatchWheneverTheyAreOthers) {
+  start_ticking();
+  const auto matches_become = [&](const std::vector<Entity>& entities, bool complete = true) {
+    return eventually([&] {
+      const auto matches = link->matches();
+      return matches && matches->complete == complete && matches->entities == entities;
+    });
+  };
+  link->follow_matches({{{wire::Operation::equal, {{"game::Health"}, "hp"}, 7.0}}});
+  ASSERT_TRUE(matches_become({resting}));
+  link->follow_statistics(true);
+  ASSERT_TRUE(eventually([&] { return link->statistics().size() > 3; }));
+  EXPECT_EQ(console.messages(EventKind::matches).size(), 1U);
+
+  const Entity later = in_game([&](World& world) {
+    world.get<game::Health>(resting).hp = 8;
+    return world.spawn(game::Health{7});
+  });
+  EXPECT_TRUE(matches_become({later}));
+  in_game([](World& world) { world.spawn_n(wire::max_listed_matches, game::Health{7}); });
+  EXPECT_TRUE(matches_become({}, false));
+  link->follow_matches(std::nullopt);
+  EXPECT_EQ(link->matches(), nullptr);
+}
+
 TEST_F(Live, RowsThatDoNotChangeAreSentOnce) {
   start_ticking();
   link->follow_rows({resting});

@@ -3,7 +3,7 @@
 
 #include "console/query/fixtures.hpp"
 #include "console/query/random_numbers.hpp"
-#include "console/query/range_scan.hpp"
+#include "game/match/range_scan.hpp"
 
 namespace vitrine::analysis {
 namespace {

@@ -90,9 +90,31 @@ TEST_F(Console, SaysThatAQuerysRowsAreOlderThanTheirLiveCells) {
   connect();
   EXPECT_EQ(label("Query age"), "");
   query("Frozen");
+  AWAIT(label("Query age") == "Matched live");
+  run("game.live");
   AWAIT(label("Query age").starts_with("Matched in frame "));
   run("table.clear");
   AWAIT(label("Query age").empty());
+}
+
+TEST_F(Console, TheRowsOfAQueryAreThoseThatMatchNow) {
+  test::ChildProcess& game = connect();
+  query("Health.hp == 8 || Health.hp == 24 || tag(47)");
+  AWAIT(rows("Entities") == 11 && row_named("Entities", "#4"));
+  game.write_input("hurt 4\n");
+  AWAIT(rows("Entities") == 10 && !row_named("Entities", "#4"));
+  game.write_input("hurt 3\n");
+  AWAIT(rows("Entities") == 11 && row_named("Entities", "#3"));
+  game.write_input("spawn 1\n");
+  AWAIT(rows("Entities") == 12);
+
+  grid("Entities").select_all();
+  game.write_input("destroy 3\n");
+  AWAIT(workspace().subjects.game()->matches() &&
+        workspace().subjects.game()->matches()->entities.size() == 11);
+  EXPECT_EQ(rows("Entities"), 12U);
+  inspect(0);
+  AWAIT(rows("Entities") == 11);
 }
 
 TEST_F(Console, QueryCompletesTypesAndFields) {

@@ -1,4 +1,4 @@
-#include "game/probe/predicate.hpp"
+#include "game/wire/predicate.hpp"
 #include "game/recording/recorded.hpp"
 
 #include <cmath>
@@ -17,16 +17,13 @@ struct Predicates : testing::Test {
     world.set_resource(past::Score{3});
   }
 
-  std::vector<Entity> matching(const wire::Predicate& predicate) {
+  std::vector<Entity> matching(const wire::Predicate& predicate, std::uint32_t version = 1) {
     EXPECT_TRUE(validate(wire::Breakpoint{.where = predicate}));
     const Snapshot snapshot = world.snapshot();
-    probing::StateRows rows(snapshot);
-    const probing::Truths truths = probing::evaluate(predicate, rows);
-    std::vector<Entity> found;
-    for (std::size_t row = 0; row + 1 < rows.size(); ++row) {
-      if (truths[row] != 0) found.push_back(rows.entities()[row]);
-    }
-    return found;
+    const analysis::RowIndex index(snapshot);
+    analysis::RowMask rows(index.row_count(), true);
+    narrow(index, *condition_of(predicate, index.schema(), version), rows);
+    return index.entities(analysis::RowList(std::move(rows)));
   }
 
   std::vector<Entity> matching(const char* component, const char* path, Operation operation,
@@ -49,8 +46,22 @@ TEST_F(Predicates, CompareNumbersExactly) {
   EXPECT_THAT(matching("past::Position", "y", Operation::less_equal, std::int64_t{4}),
               ElementsAre(elf));
   EXPECT_THAT(matching("past::Burning", "heat", Operation::greater_equal, 2.0), ElementsAre(orc));
-  EXPECT_TRUE(std::is_lt(Number(UINT64_MAX) <=> Number(0x1p64)));
-  EXPECT_TRUE(std::is_gt(Number(std::int64_t{1} << 60 | 1) <=> Number(0x1p60)));
+  const Entity huge = world.spawn(UINT64_MAX, std::int64_t{1} << 60 | 1);
+  const auto name = [](const TypeInfo& type) { return std::string(type.name); };
+  EXPECT_THAT(matching(name(type_of<std::uint64_t>()).c_str(), "", Operation::less, 0x1p64),
+              ElementsAre(huge));
+  EXPECT_THAT(matching(name(type_of<std::int64_t>()).c_str(), "", Operation::greater, 0x1p60),
+              ElementsAre(huge));
+}
+
+TEST_F(Predicates, ReadACharWithASignUnlessTheConsoleIsOfRelease1) {
+  const Entity accented = world.spawn('\xE9');
+  const wire::Predicate high{{Operation::equal, {{"char"}}, std::uint64_t{0xE9}}};
+  const wire::Predicate negative{{Operation::less, {{"char"}}, std::uint64_t{0}}};
+  EXPECT_THAT(matching(high, 1), ElementsAre(accented));
+  EXPECT_THAT(matching(negative, 1), IsEmpty());
+  EXPECT_THAT(matching(high, 2), IsEmpty());
+  EXPECT_THAT(matching(negative, 2), ElementsAre(accented));
 }
 
 TEST_F(Predicates, FollowPathsIntoTheHeap) {
@@ -85,6 +96,8 @@ TEST_F(Predicates, JoinTestsOfFieldsPairsAndResources) {
 
 TEST(Breakpoint, MalformedOnesAreRefused) {
   const wire::Instruction test{Operation::has, {{"Health"}}};
+  wire::Predicate deep(400, {Operation::negate});
+  deep[0] = test;
   for (const wire::Predicate& where :
        std::vector<wire::Predicate>{{{Operation::negate}},
                                     {test, {Operation::both}},
@@ -92,6 +105,10 @@ TEST(Breakpoint, MalformedOnesAreRefused) {
                                     {wire::Instruction{}},
                                     {{Operation::is_entity}},
                                     {{Operation::contains, test.field}},
+                                    {{Operation::same, test.field}},
+                                    {{Operation::source_of, test.field}},
+                                    {test, {Operation::target_of}},
+                                    deep,
                                     {{static_cast<Operation>(99)}},
                                     wire::Predicate(wire::max_predicate_length + 1, test)}) {
     EXPECT_FALSE(validate(wire::Breakpoint{.where = where}));

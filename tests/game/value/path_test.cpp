@@ -50,9 +50,10 @@ std::vector<double> numbers_at(const Bag& bag, std::string_view text) {
   LivePath path(type_of<Bag>());
   EXPECT_TRUE(path.follow(text)) << text;
   std::vector<double> found;
-  path.for_each(&bag, {}, [&](Live part) {
+  path.any(&bag, {}, [&](Live part) {
     found.push_back(path.is_size() ? static_cast<double>(part.length())
                                    : part.number().to_double());
+    return false;
   });
   return found;
 }

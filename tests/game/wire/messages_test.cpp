@@ -48,6 +48,7 @@ std::vector<Sample<ToConsole>> game_samples() {
       {Misuse{"m", "s", 2, "e", true, 3}, 20,
        "016d0173020165"
        "0103"},
+      {Matches{6, true}, 21, "060100"},
   };
 }
 
@@ -58,7 +59,7 @@ std::vector<Sample<ToGame>> console_samples() {
   const std::vector<FieldValue> values{true, std::int64_t{-2}, std::uint64_t{3},
                                        1.0,  std::string("t"), Entity{}};
   return {
-      {Challenge{}, 101, "01" + zero_digest},
+      {Challenge{1}, 101, "01" + zero_digest},
       {Welcome{}, 102, zero_digest},
       {Goodbye{"x"}, 103, "0178"},
       {RequestSnapshot{2, true, false, true, 1}, 104, "0201000101"},
@@ -88,6 +89,8 @@ std::vector<Sample<ToGame>> console_samples() {
       {AskLastFrame{5}, 113, "05"},
       {HoldAtMisuse{}, 114, "01"},
       {EditIsPart{}, 115, ""},
+      {FollowMatches{true, 6, {{Operation::source_of, field, true, field}}}, 116,
+       "01060112" + field_bytes + "0001" + field_bytes},
   };
 }
 

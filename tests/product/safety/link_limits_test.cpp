@@ -98,6 +98,11 @@ TEST_F(GameLimits, TooManyBreakpoints) {
   EXPECT_THAT(goodbye(), HasSubstr("at most 64 breakpoints"));
 }
 
+TEST_F(GameLimits, TooLongAQuery) {
+  send(wire::FollowMatches{true, 1, wire::Predicate(4097)});
+  EXPECT_THAT(goodbye(), HasSubstr("at most 4096 operations"));
+}
+
 TEST_F(GameLimits, TooManyWaitingEdits) {
   for (int i = 0; i < 1025; ++i) send(wire::EditRequest{true, wire::Spawn{}});
   EXPECT_THAT(goodbye(), HasSubstr("at most 1024 edits"));

@@ -30,7 +30,10 @@ void add_snapshot_commands(Workspace& workspace) {
                 "Live values",
                 Icon::live,
                 {"Ctrl+L"},
-                [&workspace] { workspace.live.set_enabled(!workspace.live.enabled()); },
+                [&workspace] {
+                  workspace.live.set_enabled(!workspace.live.enabled());
+                  workspace.filter.set_live(workspace.live.enabled());
+                },
                 [&subjects] { return subjects.lacks(Capability::live_rows); },
                 [&workspace] {
                   return workspace.live.enabled() &&

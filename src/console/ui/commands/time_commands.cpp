@@ -163,8 +163,10 @@ void add_question_commands(Workspace& workspace) {
   const auto lacks_breakpoints = [&workspace] { return workspace.lacks_breakpoints(); };
   const auto break_on_death = [&workspace] {
     const std::string id = to_string(workspace.selection.entity());
-    add_breakpoint(workspace, diagnosis::break_on_death(*workspace.subjects.view(), id),
-                   id + " dies");
+    add_breakpoint(
+        workspace,
+        diagnosis::break_on_death(*workspace.subjects.view(), id, workspace.subjects.protocol()),
+        id + " dies");
   };
   Commands& commands = workspace.commands;
   commands.add({"time.entity_history",
@@ -225,7 +227,8 @@ void add_past_items(QMenu& menu, Workspace& workspace, Entity entity, const std:
                 [&workspace, entity, field] { ask_history(workspace, entity, field); });
   const auto watch = [&workspace, entity, field, view = workspace.subjects.view()] {
     const std::string id = entity ? to_string(entity) : "";
-    add_breakpoint(workspace, diagnosis::break_on_change(*view, field, id),
+    add_breakpoint(workspace,
+                   diagnosis::break_on_change(*view, field, id, workspace.subjects.protocol()),
                    field + (entity ? " of " + id : "") + " changes");
   };
   add_menu_item(menu, Icon::breakpoint, "Break when this changes", workspace.lacks_breakpoints(),

@@ -4,7 +4,7 @@
 #include <QColor>
 #include <string>
 
-#include "console/query/value.hpp"
+#include "game/match/value.hpp"
 
 namespace vitrine::app {
 

@@ -1,5 +1,7 @@
 // Which rows of the current snapshot are shown, and in what order. The last result stays until the
-// next is whole, together with the snapshot that it belongs to.
+// next is whole, together with the snapshot that it belongs to. Where it can, a running game says
+// which entities match the query now, and those are shown in place of the ones that matched in the
+// snapshot.
 #pragma once
 
 #include <QObject>
@@ -46,6 +48,8 @@ struct ShownRows {
   std::vector<analysis::Field> columns;
   std::shared_ptr<const analysis::LongForm> long_form;  // if asked for
   std::string error;  // Why the query does not suit this snapshot; then no row matches.
+  std::uint64_t settings_revision = 0;
+  bool is_behind = false;  // The game has matched an entity that does not match in the snapshot.
   double filter_seconds = 0;
   double sort_seconds = 0;
 };
@@ -65,15 +69,32 @@ class RowFilter : public QObject {
   [[nodiscard]] std::shared_ptr<const ShownRows> shown() const { return shown_; }
   [[nodiscard]] bool busy() const { return job_.running(); }
 
+  void set_live(bool live);
+  // Whether the rows are those that match in the game.
+  [[nodiscard]] bool matches_live() const;
+  // Keeps the rows as they are, as while several are selected.
+  void hold(bool held);
+
   Notifier<> settings_changed;
+  Notifier<> matches_live_changed;
   Notifier<> shown_changed;
 
  private:
   void update();
+  void ask_game();
+  void take_matches();
+  void forget_matches();
+  void finish(ShownRows rows);
   void show(ShownRows rows);
 
   Subjects& subjects_;
   RowSettings settings_;
+  std::uint64_t settings_revision_ = 0;
+  bool live_ = true;
+  bool held_ = false;
+  bool follows_ = false;  // The game has been asked, and has not given up.
+  std::weak_ptr<hub::Connection> asked_;
+  std::shared_ptr<const wire::Matches> matches_;  // null unless they are complete
   std::shared_ptr<const ShownRows> shown_ = std::make_shared<const ShownRows>();
   Job job_;
 };

@@ -18,13 +18,14 @@ bool is_same_world(const hub::Connection& a, const hub::Connection& b) {
 // These come many times a second, and concern only the panel that shows them.
 bool is_stream(EventKind kind) {
   return kind == EventKind::rows || kind == EventKind::watches || kind == EventKind::statistics ||
-         kind == EventKind::systems || kind == EventKind::log || kind == EventKind::past;
+         kind == EventKind::systems || kind == EventKind::log || kind == EventKind::past ||
+         kind == EventKind::matches;
 }
 
 bool needs_the_present(hub::Capability capability) {
   using enum hub::Capability;
-  return capability == snapshots || capability == live_rows || capability == editing ||
-         capability == system_control;
+  return capability == snapshots || capability == live_rows || capability == live_matches ||
+         capability == editing || capability == system_control;
 }
 
 }  // namespace
@@ -84,6 +85,7 @@ void Subjects::choose(Subject* subject) {
     left->follow_systems(false);
   }
   current_ = subject;
+  refresh_timer_.stop();
   // A game that cannot send single rows stops for seconds to send all: leave that to the user.
   if ((!view() || keep_fresh_) && lacks(hub::Capability::live_rows).isEmpty()) take_snapshot();
   switched.notify();
@@ -170,6 +172,12 @@ void Subjects::keep_fresh(bool on) {
   keep_fresh_ = on;
   refresh_timer_.stop();
   if (on) take_snapshot();
+}
+
+void Subjects::refresh_soon() {
+  const auto& timings = current_->snapshot.timings;
+  if (!timings || refresh_timer_.isActive()) return;
+  refresh_timer_.start(static_cast<int>(std::max(500.0, 5 * timings->total_ms)));
 }
 
 void Subjects::on_game(EventKind kind, QObject* context, std::function<void()> listener) {
@@ -310,10 +318,8 @@ void Subjects::show(Subject& subject, IndexedSnapshot snapshot) {
     activity_.warn(subject.name + ": " + printable_text(notes.front()) + more);
   }
   if (&subject == current_) {
-    const auto& timings = subject.snapshot.timings;
-    if (keep_fresh_ && timings && !subject.paused) {
-      refresh_timer_.start(static_cast<int>(std::max(500.0, 5 * timings->total_ms)));
-    }
+    refresh_timer_.stop();
+    if (keep_fresh_ && !subject.paused) refresh_soon();
     view_changed.notify();
   }
   state_changed.notify();

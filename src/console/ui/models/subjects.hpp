@@ -54,6 +54,7 @@ class Subjects : public QObject {
   [[nodiscard]] std::shared_ptr<hub::Connection> game() const;
   [[nodiscard]] ViewPtr view() const;
   [[nodiscard]] const Past* past() const;
+  [[nodiscard]] std::uint32_t protocol() const { return game() ? game()->info().protocol : 0; }
   // Why the current subject cannot do this, or nothing if it can.
   [[nodiscard]] QString lacks(hub::Capability capability) const;
 
@@ -71,6 +72,8 @@ class Subjects : public QObject {
   // Takes snapshots again and again, but never so often that the game feels it.
   void keep_fresh(bool on);
   [[nodiscard]] bool keeps_fresh() const { return keep_fresh_; }
+  // Takes one more at that pace.
+  void refresh_soon();
   // Puts those off, as while several rows are selected, which a new snapshot would undo.
   void hold_refresh(bool held) { refresh_held_ = held; }
 

@@ -82,7 +82,9 @@ class BreakpointsPanel : public Panel {
   void add_query() {
     const std::string query = query_->text().trimmed().toStdString();
     if (query.empty() || !workspace_.subjects.view()) return;
-    if (add_breakpoint(workspace_, diagnosis::break_on_match(*workspace_.subjects.view(), query),
+    if (add_breakpoint(workspace_,
+                       diagnosis::break_on_match(*workspace_.subjects.view(), query,
+                                                 workspace_.subjects.protocol()),
                        query)) {
       query_->set_query({});
     }

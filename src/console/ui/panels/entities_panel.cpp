@@ -139,18 +139,19 @@ class EntitiesPanel : public Panel {
   void show_rows() {
     const auto shown = workspace_.filter.shown();
     const RowSettings& settings = workspace_.filter.settings();
-    const bool same_snapshot = shown->view == table_.shown().view;
+    const bool new_settings = shown->view == table_.shown().view &&
+                              shown->settings_revision != table_.shown().settings_revision;
     table_.show(shown, flipped_columns_);
     grid_->set_placeholder(!shown->view               ? QString()
                            : shown->view->row_count() ? "No entity matches."
                                                       : "This World has no entities.");
     grid_->reload();
     grid_->set_sort(settings.order ? table_.sort_of(*settings.order) : std::nullopt);
-    if (same_snapshot) grid_->scroll_to(0);
+    if (new_settings) grid_->scroll_to(0);
     const bool had_group = grid_->selection().count() > 1;
     show_selection(std::exchange(reveal_pending_, false));
     if (had_group) workspace_.selection.set_group(EntityGroup::of({workspace_.selection.entity()}));
-    if (same_snapshot && settings.region) grid_->select_all();
+    if (new_settings && settings.region) grid_->select_all();
     invalidate();
   }
 

@@ -77,6 +77,7 @@ FilterBar::FilterBar(Workspace& workspace, QWidget& table)
     show_age();
   });
   workspace.subjects.state_changed.listen(this, [this] { show_age(); });
+  workspace.filter.matches_live_changed.listen(this, [this] { show_age(); });
   workspace.filter.shown_changed.listen(this, [this] { show_prefab_count(); });
   show_settings();
   show_prefab_count();
@@ -236,14 +237,17 @@ void FilterBar::remember_query() {
   if (!query.isEmpty()) remember_recent(workspace_.settings, history_key, query, most);
 }
 
-// The cells are live, so they may no longer fit the query that chose their rows.
+// The cells are live, so unless the game matches the rows, they may no longer fit the query.
 void FilterBar::show_age() {
   const Subjects& subjects = workspace_.subjects;
   const bool ages = subjects.view() && !workspace_.filter.settings().query.empty() &&
                     subjects.lacks(hub::Capability::snapshots).isEmpty();
-  if (ages)
-    age_->setText("Matched in frame " + count_text(subjects.view()->snapshot().frame) +
-                  "; F5 matches again");
+  if (ages) {
+    age_->setText(workspace_.filter.matches_live()
+                      ? "Matched live"
+                      : "Matched in frame " + count_text(subjects.view()->snapshot().frame) +
+                            "; F5 matches again");
+  }
   age_->setVisible(ages);
 }
 

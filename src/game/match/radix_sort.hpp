@@ -9,12 +9,11 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <new>
 #include <span>
-#include <stop_token>
 #include <utility>
 
 #include "base/buffer_pool.hpp"
+#include "game/match/stop.hpp"
 
 namespace vitrine::analysis {
 
@@ -22,8 +21,7 @@ namespace vitrine::analysis {
 template <class T>
 [[nodiscard]] std::shared_ptr<T[]> allocate_array(std::size_t count) {
   if (count * sizeof(T) < std::size_t{1} << 20) return std::shared_ptr<T[]>(new T[count]);
-  const detail::Buffer buffer = detail::BufferPool().acquire(count * sizeof(T));
-  if (!buffer.owner) throw std::bad_alloc();
+  const detail::Buffer buffer = require_memory(detail::BufferPool().acquire(count * sizeof(T)));
   return {buffer.owner, reinterpret_cast<T*>(buffer.bytes.data())};
 }
 
@@ -54,7 +52,7 @@ void insertion_sort(const Keyed<Key>* from, Keyed<Key>* to, std::size_t count) {
 // Sorts what is in `items` into `result`, which is either `items` or `spare`.
 template <class Key>
 void sort_into(Keyed<Key>* items, Keyed<Key>* spare, Keyed<Key>* result, std::size_t count,
-               const std::stop_token& stop) {
+               const Stop& stop) {
   if (count <= insertion_limit) return insertion_sort(items, result, count);
   Key low = items[0].key;
   Key high = low;
@@ -95,14 +93,14 @@ void sort_into(Keyed<Key>* items, Keyed<Key>* spare, Keyed<Key>* result, std::si
 
 // `spare` needs room for as many items. If stopped, it leaves them in no useful order.
 template <class Key>
-void radix_sort(std::span<Keyed<Key>> items, Keyed<Key>* spare, const std::stop_token& stop = {}) {
+void radix_sort(std::span<Keyed<Key>> items, Keyed<Key>* spare, const Stop& stop = {}) {
   const auto by_key = [](const Keyed<Key>& a, const Keyed<Key>& b) { return a.key < b.key; };
   if (std::is_sorted(items.begin(), items.end(), by_key)) return;
   radix::sort_into(items.data(), spare, items.data(), items.size(), stop);
 }
 
 template <class Key>
-void radix_sort(std::span<Keyed<Key>> items, const std::stop_token& stop = {}) {
+void radix_sort(std::span<Keyed<Key>> items, const Stop& stop = {}) {
   radix_sort(items, allocate_array<Keyed<Key>>(items.size()).get(), stop);
 }
 

@@ -24,6 +24,10 @@ using ValuePath = std::vector<std::uint32_t>;
   return type.kind == Kind::structure && type.fields.empty() && !type.text_offset;
 }
 
+[[nodiscard]] inline bool has_text(const SchemaType& type) {
+  return type.kind == Kind::string || type.kind == Kind::character || type.text_offset;
+}
+
 // The name of an enum's value. Null if it has none, or if it is no enum.
 [[nodiscard]] inline const SchemaEnumerator* enumerator_of(Value value) {
   return enumerator_with(value.typed(), value.number());

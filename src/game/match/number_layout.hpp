@@ -9,7 +9,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "console/query/value.hpp"
+#include "game/match/value.hpp"
 
 namespace vitrine::analysis {
 

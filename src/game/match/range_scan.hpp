@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "console/query/number_layout.hpp"
+#include "game/match/number_layout.hpp"
 
 namespace vitrine::analysis {
 

@@ -1,4 +1,4 @@
-#include "console/query/range_scan.hpp"
+#include "game/match/range_scan.hpp"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "console/query/rows.hpp"
+#include "game/match/rows.hpp"
 
 #include <algorithm>
 #include <numeric>

@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "console/query/radix_sort.hpp"
-#include "console/query/view.hpp"
+#include "game/match/radix_sort.hpp"
+#include "game/match/row_index.hpp"
 
 namespace vitrine::analysis {
 
@@ -13,13 +13,13 @@ namespace vitrine::analysis {
 // rows of a large World get a sorted list.
 class EntityIndex {
  public:
-  explicit EntityIndex(const View& view);
+  explicit EntityIndex(const RowIndex& index);
 
   [[nodiscard]] Row find(Entity entity) const;  // or no_row
   void find_all(std::span<const Entity> entities, Row* rows) const;
 
  private:
-  bool fill_slots(const View& view, bool reused);
+  bool fill_slots(const RowIndex& index, bool reused);
 
   std::shared_ptr<Row[]> by_slot_;
   std::size_t slots_ = 0;

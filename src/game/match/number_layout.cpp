@@ -1,4 +1,4 @@
-#include "console/query/number_layout.hpp"
+#include "game/match/number_layout.hpp"
 
 #include <bit>
 

@@ -1,4 +1,4 @@
-#include "console/query/value.hpp"
+#include "game/match/value.hpp"
 
 #include <cmath>
 

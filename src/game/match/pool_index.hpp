@@ -7,18 +7,19 @@
 #include <utility>
 #include <vector>
 
-#include "console/query/lazy.hpp"
-#include "console/query/radix_sort.hpp"
-#include "console/query/view.hpp"
+#include "game/match/lazy.hpp"
+#include "game/match/radix_sort.hpp"
+#include "game/match/row_index.hpp"
 
 namespace vitrine::analysis {
 
-// Joins a pool to a View's rows. An entry is a position in the pool, counted across its blocks.
+// Joins a pool to the rows of a snapshot. An entry is a position in the pool, counted across its
+// blocks.
 class PoolIndex {
  public:
   using Entries = std::span<const Keyed<Row>>;
 
-  PoolIndex(const View& view, const Pool& pool);
+  PoolIndex(const RowIndex& index, const Pool& pool);
 
   [[nodiscard]] std::span<const Run> runs() const { return runs_; }
   [[nodiscard]] Row row(std::uint32_t entry) const { return rows_[entry]; }

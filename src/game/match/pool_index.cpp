@@ -1,15 +1,15 @@
-#include "console/query/pool_index.hpp"
+#include "game/match/pool_index.hpp"
 
 #include <algorithm>
 
 namespace vitrine::analysis {
 
-PoolIndex::PoolIndex(const View& view, const Pool& pool)
-    : row_count_(view.row_count()), rows_(allocate_array<Row>(view.count(pool.component))) {
+PoolIndex::PoolIndex(const RowIndex& index, const Pool& pool)
+    : row_count_(index.row_count()), rows_(allocate_array<Row>(index.count(pool.component))) {
   for (const Block& block : pool.blocks) {
     starts_.push_back(static_cast<std::uint32_t>(size_));
     runs_.push_back({&block, block.columns.data(), 0, rows_.get() + size_});
-    view.find_all(block.entities, rows_.get() + size_);
+    index.find_all(block.entities, rows_.get() + size_);
     size_ += block.rows;
   }
   dense_ = pool.blocks[0].targets.empty() && row_count_ != 0 && 2 * size_ >= row_count_;

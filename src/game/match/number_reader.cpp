@@ -1,4 +1,4 @@
-#include "console/query/column_scan.hpp"
+#include "game/match/number_reader.hpp"
 
 #include <limits>
 
@@ -16,11 +16,12 @@ void widen(const std::byte* first, std::size_t stride, std::span<double> out) {
 
 }  // namespace
 
-NumberReader::NumberReader(const View& view, const Field& field, NumberLayout layout)
-    : component_(view, field.component),
-      path_(field.path),
+NumberReader::NumberReader(const RowIndex& index, ComponentIndex component, NumberLayout layout,
+                           ValuePath path)
+    : component_(index, component),
+      path_(std::move(path)),
       layout_(layout),
-      strided_(field.offset && !view.is_pooled(field.component)) {}
+      strided_(path_.empty() && !index.is_pooled(component)) {}
 
 void NumberReader::read(Row first, std::span<double> out) {
   if (!strided_) {
@@ -32,12 +33,12 @@ void NumberReader::read(Row first, std::span<double> out) {
   }
   const Value whole = component_(first);
   if (!whole) return std::fill(out.begin(), out.end(), no_number);
-  const std::byte* const records = whole.at(path_).record();
+  const std::byte* const records = whole.record();
   const std::size_t stride = whole.type().size;
   if (layout_.form == NumberLayout::Form::real) {
-    (layout_.width == 4 ? widen<float> : widen<double>)(records, stride, out);
+    (layout_.width == 4 ? widen<float> : widen<double>)(records + layout_.offset, stride, out);
   } else if (layout_.form == NumberLayout::Form::integer && layout_.width == 4) {
-    widen<std::int32_t>(records, stride, out);
+    widen<std::int32_t>(records + layout_.offset, stride, out);
   } else {
     for (std::size_t i = 0; i < out.size(); ++i) out[i] = layout_.real(records + i * stride);
   }

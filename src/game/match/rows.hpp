@@ -1,5 +1,5 @@
-// Sets and lists of a View's rows. A filter's result stays one bit a row, so that ten million rows
-// cost about a megabyte; only sorting makes a list of numbers.
+// Sets and lists of a snapshot's rows. A filter's result stays one bit a row, so that ten million
+// rows cost about a megabyte; only sorting makes a list of numbers.
 #pragma once
 
 #include <bit>
@@ -12,7 +12,7 @@
 
 namespace vitrine::analysis {
 
-// An entity's place in one View: tables in order, and within each its rows in order.
+// An entity's place in one snapshot: tables in order, and within each its rows in order.
 using Row = std::uint32_t;
 inline constexpr Row no_row = ~Row{0};
 
