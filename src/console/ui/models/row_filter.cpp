@@ -7,7 +7,7 @@ namespace vitrine::app {
 namespace {
 
 // To match, the game copies its World five times a second. Past this size, it would feel that.
-constexpr std::size_t most_bytes_matched_live = std::size_t{64} << 20;
+constexpr std::size_t most_bytes_matched_live = std::size_t{16} << 20;
 
 std::optional<analysis::RowList> rows_in_region(const analysis::View& view,
                                                 const analysis::RowList& rows, const Region& region,
