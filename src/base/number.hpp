@@ -69,9 +69,9 @@ class Number {
     }
   }
 
-  // Text such as 9007199254740993.0 has lost digits on its way here.
+  // Text such as 4503599627370497.5 has lost digits on its way here.
   [[nodiscard]] bool may_lack_digits() const {
-    return !is_integer() && std::abs(to_double()) > 0x1p53;
+    return !is_integer() && std::abs(to_double()) >= 0x1p52;
   }
 
   friend std::partial_ordering operator<=>(const Number& a, const Number& b);

@@ -14,11 +14,14 @@ using value::Scalar;
 constexpr std::size_t max_edit_depth = 64;
 
 // The game judges the value again, by the same rules.
-Result<Scalar> fit_number(value::StoredType type, const Field& field, Number number) {
+Result<Scalar> fit_number(value::StoredType type, const Field& field, Number number,
+                          std::string_view text) {
   const Kind kind = number_kind(type);
   std::uint64_t bits = 0;
-  if (!value::store_number(kind, number, &bits) || (is_whole(kind) && number.may_lack_digits()))
-    return Error{number_text(number) + " is not " + what_it_takes(type)};
+  if (!value::store_number(kind, number, &bits))
+    return Error{text::printable(text) + " is not " + what_it_takes(type)};
+  if (is_whole(kind) && number.may_lack_digits())
+    return Error{text::printable(text) + " is a large integer; write all its digits"};
   if (field.hints != nullptr) {
     if (Status within = value::check_range(kind, number, field.hints->min, field.hints->max);
         !within)
@@ -51,7 +54,7 @@ Result<Scalar> parse_word(const Schema& schema, const Field& field, std::string_
   }
   std::optional<Number> number = number_named(type, text);
   if (!number) number = text::parse_number(text);
-  if (number) return fit_number(type, field, *number);
+  if (number) return fit_number(type, field, *number, text);
   if (type->kind == Kind::enumeration) {
     return unknown_name(text, "one of its names", value::names_of(type->enumerators));
   }

@@ -50,10 +50,8 @@ Condition compare_with_number(const Subject& subject, Operation comparator, cons
   if (std::isnan(real) && comparator == Operation::not_equal) {
     return {Operation::greater_equal, subject.operand(), -std::numeric_limits<double>::infinity()};
   }
-  if (!number.is_integer() || is_floating(subject.type()->kind))
-    return {comparator, subject.operand(), real};
-  if (real < 0) return {comparator, subject.operand(), static_cast<std::int64_t>(number.bits())};
-  return {comparator, subject.operand(), number.bits()};
+  return {comparator, subject.operand(),
+          is_floating(subject.type()->kind) ? real : value::scalar_of(number)};
 }
 
 Condition compare_with_entity(Subject subject, Operation comparator, const Token& literal) {
@@ -197,7 +195,11 @@ Condition compare_with_literal(Subject subject, Operation comparator, const Toke
   if (!is_number(subject)) fail_on_type(subject, quoted ? "text" : "a number");
   if (is_containment(comparator) || (quoted && type.kind != Kind::enumeration))
     fail_on_type(subject, "text");
-  return compare_with_number(subject, comparator, literal_number(subject.type(), literal));
+  Condition test =
+      compare_with_number(subject, comparator, literal_number(subject.type(), literal));
+  if (type.kind == Kind::enumeration && literal.sort != Token::Sort::number)
+    test.enumerator = literal.value;
+  return test;
 }
 
 Condition compare_fields(Subject left, Operation comparator, Subject right) {

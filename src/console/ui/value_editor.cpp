@@ -217,6 +217,8 @@ void ValueEditor::edit_neighbour(bool forward) {
 }
 
 bool ValueEditor::eventFilter(QObject*, QEvent* event) {
+  if (event->type() == QEvent::ShowToParent || event->type() == QEvent::HideToParent)
+    workspace_.hold_rows(this, event->type() == QEvent::ShowToParent);
   if (!target_) return false;
   if (event->type() == QEvent::FocusOut) {
     if (static_cast<QFocusEvent*>(event)->reason() == Qt::PopupFocusReason) return false;

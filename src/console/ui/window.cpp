@@ -69,11 +69,8 @@ Window::Window(QSettings& settings, std::string token)
     if (tone != Tone::normal) banner_->show_message(tone, text);
     workspace_.commands.refresh();
   });
-  workspace_.selection.group_changed.listen(this, [this] {
-    const bool several = workspace_.selection.group().count > 1;
-    workspace_.subjects.hold_refresh(several);
-    workspace_.filter.hold(several);
-  });
+  workspace_.selection.group_changed.listen(
+      this, [this] { workspace_.hold_rows(this, workspace_.selection.group().count > 1); });
   subjects.on_game(hub::EventKind::misuse, this, [this] {
     const Entity named = hub::entity_named_in(*workspace_.subjects.game()->misuse());
     if (named) workspace_.selection.select(named);

@@ -2,6 +2,7 @@
 
 #include <QSettings>
 #include <QWidget>
+#include <set>
 #include <string>
 
 #include "console/ui/commands/commands.hpp"
@@ -38,6 +39,15 @@ struct Workspace {
   Notifier<std::string> histogram_wanted;
   // Asks for the history of a field, or with none of the whole entity.
   Notifier<Entity, std::string> history_wanted;
+
+  // While anything holds them, the table's rows stay where they are.
+  void hold_rows(const QObject* holder, bool held) {
+    row_holders.erase(holder);
+    if (held) row_holders.insert(holder);
+    subjects.hold_refresh(!row_holders.empty());
+    filter.hold(!row_holders.empty());
+  }
+  std::set<const QObject*> row_holders;
 
   // The obstacle of commands that read the snapshot.
   [[nodiscard]] QString lacks_snapshot() const {

@@ -33,7 +33,8 @@ struct NamedField {
   [[nodiscard]] void* within(const void* component) const {
     if (component == nullptr) refuse_absent(world, owner, id);
     void* field = path.locate(const_cast<void*>(component));
-    if (field == nullptr) fail("the vector is shorter than that", VITRINE_NOT_FOUND);
+    if (field == nullptr)
+      fail("a vector on the way is too short, or an optional is empty", VITRINE_NOT_FOUND);
     return field;
   }
 

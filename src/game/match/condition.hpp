@@ -21,6 +21,7 @@ struct Condition {
   value::Scalar value;
   std::optional<Operand> other;
   std::vector<Condition> parts;
+  std::string enumerator;  // The name of `value`, which a reload of the game may renumber.
 };
 
 [[nodiscard]] inline Condition joined(Operation joint, std::vector<Condition> parts = {}) {

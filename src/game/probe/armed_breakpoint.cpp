@@ -43,6 +43,12 @@ ArmedBreakpoint::Sight ArmedBreakpoint::see(const RowIndex& rows) const {
     seen.set(row);
     return false;
   });
+  // An element that comes or goes is a change too, so every holder of the component counts.
+  if (field->path.hop_count() != 0) {
+    const analysis::Operand whole = *operand_of({breakpoint_.field.component}, rows.schema());
+    seen = rows_where(rows, whole, RowMask(seen.size(), true), {},
+                      [](Row, analysis::Value) { return true; });
+  }
   Sight sight;
   seen.for_each([&](Row row) { sight.hashes.push_back(hashes[row]); });
   sight.entities = is_resource ? std::vector<Entity>(sight.hashes.size())

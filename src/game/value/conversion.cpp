@@ -24,6 +24,12 @@ std::optional<Number> number_in(const Scalar& value) {
       value);
 }
 
+Scalar scalar_of(Number number) {
+  if (!number.is_integer()) return number.to_double();
+  return number < Number() ? Scalar(static_cast<std::int64_t>(number.bits()))
+                           : Scalar(number.bits());
+}
+
 template <class Type>
 bool store_scalar(Type type, const Scalar& value, void* target) {
   if (type->kind == Kind::entity) {

@@ -49,6 +49,7 @@ struct NumberLimits {
 using Scalar = std::variant<bool, std::int64_t, std::uint64_t, double, std::string, Entity>;
 
 [[nodiscard]] std::optional<Number> number_in(const Scalar& value);
+[[nodiscard]] Scalar scalar_of(Number number);
 
 // For a type that is_scalar(). False, with nothing written, if the value does not fit.
 template <class Type>

@@ -27,7 +27,7 @@ using analysis::Operation;
 struct Instruction {
   Operation operation = Operation::has;
   FieldName field;
-  FieldValue value;  // An enumeration takes a number.
+  FieldValue value;  // An enumeration takes a number, or since version 2 a name.
   FieldName other;   // If it names a component, a comparison is with this field instead of `value`.
 };
 

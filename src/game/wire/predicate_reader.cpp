@@ -1,3 +1,4 @@
+#include "game/value/enumerators.hpp"
 #include "game/wire/messages.hpp"
 #include "game/wire/predicate.hpp"
 
@@ -64,6 +65,17 @@ Condition node_of(const Instruction& instruction, const Schema& schema, std::uin
     return node;
   if (compares_fields(instruction)) node.other = find(instruction.other);
   if (node.other || !compares_fields(instruction)) node.field = find(instruction.field);
+  const auto* name = std::get_if<std::string>(&instruction.value);
+  if (name && node.field && node.field->path.type()->kind == Kind::enumeration &&
+      node.operation >= Operation::equal && node.operation <= Operation::greater_equal) {
+    if (const std::optional<Number> number = number_named(node.field->path.type(), *name)) {
+      node.value = value::scalar_of(*number);
+    } else if (node.operation == Operation::not_equal) {
+      node.operation = Operation::has;  // Every value differs from a name that has gone.
+    } else {
+      node.field.reset();
+    }
+  }
   return node;
 }
 

@@ -77,6 +77,7 @@ class PredicateWriter {
       test.field.component = {number_text(*value::number_in(condition.value)), Role::tag};
     }
     if (version_ == 1) return write_for_version_1(condition, std::move(test));
+    if (!condition.enumerator.empty()) test.value = condition.enumerator;
     program.push_back(std::move(test));
   }
 

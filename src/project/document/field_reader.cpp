@@ -50,6 +50,9 @@ class FieldReader {
     const std::string word = text::lower_case(text);
     if (field.kind() == Kind::boolean && (word == "true" || word == "false"))
       return store_scalar(field.typed(), word == "true", field.object());
+    const Number number = text::parse_number(text).value_or(Number());
+    if (field.type().size == 8 && number.may_lack_digits() && number.to_integer())
+      return expected("a large integer with all its digits", text);
     const std::string advice = text::suggestion(name, value::names_of(field.type().enumerators));
     return expected(what_it_takes(field.typed()), text,
                     advice.empty() ? value::hidden_name_advice(field.type(), name) : advice);

@@ -161,6 +161,29 @@ TEST(Breakpoints, FindWhatTheGameMakesOnlyLater) {
               testing::UnorderedElementsAre(named, tagged));
 }
 
+TEST(Breakpoints, AnEnumeratorKeepsItsMeaningWhenTheGameRenumbersIt) {
+  const auto define_moods = [](World& world, const std::vector<EnumeratorInfo>& names) {
+    const TypeInfo& mood = world.keep(*RuntimeType::enumeration("Mood", names));
+    return *world.redefine(*RuntimeType::structure("Mind", {{"mood", &mood}}));
+  };
+  World world;
+  const Entity idle = world.spawn();
+  const Entity angry = world.spawn();
+  const ComponentId mind = define_moods(world, {{"idle", 0}, {"angry", 1}, {"bored", 2}});
+  const std::int32_t moods[] = {0, 1};
+  world.set_raw(idle, mind, &moods[0]);
+  world.set_raw(angry, mind, &moods[1]);
+  const analysis::View before(world.snapshot());
+  define_moods(world, {{"asleep", 0}, {"idle", 1}, {"angry", 2}});
+  const auto matching = [&](const char* query) {
+    return matches_in_game(world.snapshot(), *break_on_match(before, query, 2), 2);
+  };
+  EXPECT_THAT(matching("Mind.mood == angry"), testing::ElementsAre(angry));
+  EXPECT_THAT(matching("Mind.mood == 1"), testing::ElementsAre(idle));
+  EXPECT_THAT(matching("Mind.mood == bored"), testing::IsEmpty());
+  EXPECT_THAT(matching("Mind.mood != bored"), testing::UnorderedElementsAre(idle, angry));
+}
+
 TEST(Breakpoints, TheGameMatchesWhatTheConsoleMatches) {
   const analysis::View view(test::village_snapshot());
   for (const char* query : {"",

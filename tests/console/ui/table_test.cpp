@@ -117,6 +117,20 @@ TEST_F(Console, TheRowsOfAQueryAreThoseThatMatchNow) {
   AWAIT(rows("Entities") == 11);
 }
 
+TEST_F(Console, LiveRowsStayUnderAnOpenEditor) {
+  test::ChildProcess& game = connect();
+  query("Health.hp == 8 || Health.hp == 24 || tag(47)");
+  AWAIT(rows("Entities") == 11 && label("Query age") == "Matched live");
+  click("Entities", "#4", *column_named("Entities", "Health.hp"));
+  press(Qt::Key_F2);
+  game.write_input("hurt 4\n");
+  AWAIT(workspace().subjects.game()->matches() &&
+        workspace().subjects.game()->matches()->entities.size() == 10);
+  EXPECT_EQ(rows("Entities"), 11U);
+  press(Qt::Key_Escape);
+  AWAIT(rows("Entities") == 10);
+}
+
 TEST_F(Console, QueryCompletesTypesAndFields) {
   connect();
   press(Qt::Key_F, Qt::ControlModifier);

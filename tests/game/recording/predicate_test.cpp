@@ -1,4 +1,5 @@
 #include "game/wire/predicate.hpp"
+#include "game/probe/armed_breakpoint.hpp"
 #include "game/recording/recorded.hpp"
 
 #include <cmath>
@@ -62,6 +63,21 @@ TEST_F(Predicates, ReadACharWithASignUnlessTheConsoleIsOfRelease1) {
   EXPECT_THAT(matching(negative, 1), IsEmpty());
   EXPECT_THAT(matching(high, 2), IsEmpty());
   EXPECT_THAT(matching(negative, 2), ElementsAre(accented));
+}
+
+TEST_F(Predicates, AWatchedElementChangesWhenItComesOrGoes) {
+  probing::ArmedBreakpoint watch(
+      {.trigger = wire::Trigger::changes, .field = {{"past::Bag"}, "coins[2]"}}, 2);
+  const auto fires = [&] {
+    const Snapshot snapshot = world.snapshot();
+    return watch.look(analysis::RowIndex(snapshot)).has_value();
+  };
+  EXPECT_FALSE(fires());
+  world.get<past::Bag>(elf).coins.push_back(0);
+  EXPECT_TRUE(fires());
+  EXPECT_FALSE(fires());
+  world.get<past::Bag>(elf).coins.pop_back();
+  EXPECT_TRUE(fires());
 }
 
 TEST_F(Predicates, FollowPathsIntoTheHeap) {
