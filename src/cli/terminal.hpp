@@ -9,6 +9,7 @@
 #include <string_view>
 #include <utility>
 
+#include "base/guards.hpp"
 #include "console/formats/json_object.hpp"
 
 namespace vitrine::cli {
@@ -44,11 +45,8 @@ void tell(std::string_view line);
 
 // Progress on one line of stderr, which is wiped at the end. It shows only on a terminal, and only
 // for work that takes a while.
-class StatusLine {
+class StatusLine : detail::Immovable {
  public:
-  StatusLine() = default;
-  StatusLine(const StatusLine&) = delete;
-  StatusLine& operator=(const StatusLine&) = delete;
   ~StatusLine();
 
   void show(const std::string& text);

@@ -103,8 +103,7 @@ void JsonValueWriter::structure(std::string& out, analysis::Value value) const {
     return std::any_of(value.record() + gap.first, value.record() + gap.second,
                        [](std::byte byte) { return byte != std::byte{0}; });
   };
-  if (exact_ &&
-      (value.type().raw || std::any_of(shape.gaps.begin(), shape.gaps.end(), holds_data))) {
+  if (exact_ && (value.type().raw || std::ranges::any_of(shape.gaps, holds_data))) {
     begin_member("$bytes");
     out += '"';
     for (const auto& [first, end] : shape.gaps) {

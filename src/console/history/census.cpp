@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iterator>
 
+#include "base/lists.hpp"
 #include "base/text/text.hpp"
 #include "console/query/names.hpp"
 
@@ -27,9 +28,8 @@ bool same_shape(const Snapshot& a, const Snapshot& b) {
             same_entities(x.blocks, y.blocks));
   };
   return (a.schema == b.schema || a.schema->components == b.schema->components) &&
-         std::equal(a.tables.begin(), a.tables.end(), b.tables.begin(), b.tables.end(),
-                    same_table) &&
-         std::equal(a.pools.begin(), a.pools.end(), b.pools.begin(), b.pools.end(), same_pool);
+         std::ranges::equal(a.tables, b.tables, same_table) &&
+         std::ranges::equal(a.pools, b.pools, same_pool);
 }
 
 }  // namespace
@@ -66,8 +66,7 @@ std::vector<std::string> Kinds::labels(const Parts& parts) const {
 std::string Kinds::query(KindId kind) const { return text::join(labels(parts(kind)), ", "); }
 
 Parts in_order(Parts parts) {
-  std::sort(parts.begin(), parts.end());
-  parts.erase(std::unique(parts.begin(), parts.end()), parts.end());
+  sort_unique(parts);
   return parts;
 }
 

@@ -49,10 +49,9 @@ Result<Report> conclude(std::span<const std::unique_ptr<Check>> checks, Census& 
   }
   check_padding(census.view(), report.findings);
   if (missing) allow_for(missing, report.findings);
-  std::stable_sort(
-      report.findings.begin(), report.findings.end(), [](const Finding& a, const Finding& b) {
-        return std::tie(a.severity, a.kind, a.frame) < std::tie(b.severity, b.kind, b.frame);
-      });
+  std::ranges::stable_sort(report.findings, [](const Finding& a, const Finding& b) {
+    return std::tie(a.severity, a.kind, a.frame) < std::tie(b.severity, b.kind, b.frame);
+  });
   return report;
 }
 

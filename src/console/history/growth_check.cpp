@@ -202,9 +202,8 @@ class GrowthCheck final : public Check {
                     .frame = numbers_[counts[1].frame],
                     .query = query};
     const std::vector<Birth>& births = populations_[kind].births;
-    const auto oldest = std::find_if(births.begin(), births.end(), [&](const Birth& birth) {
-      return census.view().find(birth.entity).has_value();
-    });
+    const auto oldest = std::ranges::find_if(
+        births, [&](const Birth& birth) { return census.view().find(birth.entity).has_value(); });
     if (oldest == births.end()) return finding;
     finding.frame = oldest->when.frame;
     finding.entity = oldest->entity;

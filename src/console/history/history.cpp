@@ -98,10 +98,9 @@ class FieldTracker {
 };
 
 bool same_reading(const FieldTracker::Reading& a, const FieldTracker::Reading& b) {
-  return std::equal(a.values.begin(), a.values.end(), b.values.begin(), b.values.end(),
-                    [](const auto& x, const auto& y) {
-                      return x.target == y.target && analysis::same_value(x.data, y.data);
-                    });
+  return std::ranges::equal(a.values, b.values, [](const auto& x, const auto& y) {
+    return x.target == y.target && analysis::same_value(x.data, y.data);
+  });
 }
 
 std::optional<Sort> life_event(const View& before, const View& after) {

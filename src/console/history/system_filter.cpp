@@ -26,12 +26,9 @@ SystemFilter::SystemFilter(const recording::SystemDescription& system, Kinds& ki
 }
 
 bool SystemFilter::takes(const Parts& kind) const {
-  const auto in_kind = [&](PartId part) {
-    return std::binary_search(kind.begin(), kind.end(), part);
-  };
-  return std::all_of(required.begin(), required.end(), in_kind) &&
-         std::none_of(excluded.begin(), excluded.end(), in_kind) &&
-         std::none_of(dormant.begin(), dormant.end(), in_kind);
+  const auto in_kind = [&](PartId part) { return std::ranges::binary_search(kind, part); };
+  return std::ranges::all_of(required, in_kind) && std::ranges::none_of(excluded, in_kind) &&
+         std::ranges::none_of(dormant, in_kind);
 }
 
 std::string SystemFilter::query(const Kinds& kinds) const {
@@ -42,8 +39,7 @@ std::string SystemFilter::query(const Kinds& kinds) const {
 
 bool is_matched(const recording::SystemMatches& matches, const analysis::View& view,
                 analysis::Row row) {
-  return std::binary_search(matches.tables.begin(), matches.tables.end(),
-                            view.segment_of(row).table);
+  return std::ranges::binary_search(matches.tables, view.segment_of(row).table);
 }
 
 }  // namespace vitrine::diagnosis

@@ -67,8 +67,7 @@ class UnmatchedCheck final : public Check {
       const SystemFilter filter(suspect.system, kinds);
       const auto taken = [&](KindId kind) { return filter.takes(kinds.parts(kind)); };
       const bool described = !filter.required.empty();
-      if (suspect.cleared || (described && std::any_of(seen_.begin(), seen_.end(), taken)))
-        continue;
+      if (suspect.cleared || (described && std::ranges::any_of(seen_, taken))) continue;
       findings.push_back(
           {.kind = FindingKind::unmatched_system,
            .subject = name,

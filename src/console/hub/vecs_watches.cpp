@@ -40,9 +40,8 @@ bool VecsWatches::apply(const formats::VecsMessage& update) {
   const bool components_swapped = update.bytes && !update.entities && !update.mean_components;
   bool changed = false;
   for (const formats::VecsWatched& watched : update.watched) {
-    const auto found = std::find_if(entries_.begin(), entries_.end(), [&](const auto& entry) {
-      return entry.first.index() == watched.index;
-    });
+    const auto found = std::ranges::find_if(
+        entries_, [&](const auto& entry) { return entry.first.index() == watched.index; });
     if (found == entries_.end()) continue;
     Entry& entry = found->second;
     if (components_swapped && entry.answered) entry.table.reset();

@@ -7,6 +7,8 @@
 #include <stop_token>
 #include <utility>
 
+#include "base/guards.hpp"
+
 class QObject;
 
 namespace vitrine::app {
@@ -14,11 +16,8 @@ namespace vitrine::app {
 // One piece of background work at a time: `work(stop)` runs on a pool thread, and then
 // `done(result)` on the UI thread. `work` must own what it reads. `done` may use the Job's owner,
 // since it is never called once the Job is cancelled or destroyed.
-class Job {
+class Job : detail::Immovable {
  public:
-  Job() = default;
-  Job(const Job&) = delete;
-  Job& operator=(const Job&) = delete;
   ~Job() { cancel(); }
 
   // Cancels the work under way, whose result nobody wants any more.

@@ -6,6 +6,7 @@
 #include <functional>
 #include <map>
 
+#include "base/guards.hpp"
 #include "editor/model/session.hpp"
 #include "project/supervisor/supervisor.hpp"
 
@@ -18,7 +19,7 @@ using Notices = std::deque<std::function<void()>>;
 // A text in the form "file:line: text" points there.
 [[nodiscard]] LogLine with_place(LogLine line);
 
-class Hosts {
+class Hosts : detail::Immovable {
  public:
   struct Owner {
     std::function<void()> edit_host_is_new;  // It needs the whole scene.
@@ -27,8 +28,6 @@ class Hosts {
   };
 
   Hosts(const SessionOptions& options, Notices& notices, Owner owner);
-  Hosts(const Hosts&) = delete;
-  Hosts& operator=(const Hosts&) = delete;
 
   void poll();
   [[nodiscard]] HostStatus status(HostRole role) const;

@@ -42,8 +42,7 @@ document::Component take_lines(Scene& scene, const Override& change) {
     own.erase(lines);
   } else {
     const auto is_it = [&](const document::Field& field) { return field.path == change.path; };
-    std::copy_if(lines->fields.begin(), lines->fields.end(), std::back_inserter(taken.fields),
-                 is_it);
+    std::ranges::copy_if(lines->fields, std::back_inserter(taken.fields), is_it);
     std::erase_if(lines->fields, is_it);
     if (lines->fields.empty() && find_component(scene.inherited(change.object), change.component))
       own.erase(lines);

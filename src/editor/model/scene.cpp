@@ -68,8 +68,7 @@ std::optional<Node> Scene::node(std::string_view id) const {
     if (!document::is_part(id) && document::is_part(node.parent)) {
       const std::vector<Node> around = expanded(document::owner_of(node.parent));
       const auto is_parent = [&](const Node& other) { return other.id == node.parent; };
-      if (std::none_of(around.begin(), around.end(), is_parent))
-        node.parent.resize(node.parent.find('/'));
+      if (std::ranges::none_of(around, is_parent)) node.parent.resize(node.parent.find('/'));
     }
     return std::move(node);
   }

@@ -14,6 +14,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/guards.hpp"
 #include "editor/model/catalog.hpp"
 #include "project/document/body.hpp"
 #include "project/document/prefabs.hpp"
@@ -26,12 +27,10 @@ using document::ObjectId;
 // 0 is none.
 using Gesture = std::uint64_t;
 
-class Scene {
+class Scene : detail::Immovable {
  public:
   // `folder` is the project's. With a seed, new objects get the same ids each time.
   Scene(document::Document document, std::string folder, std::optional<std::uint64_t> seed = {});
-  Scene(const Scene&) = delete;
-  Scene& operator=(const Scene&) = delete;
 
   [[nodiscard]] const document::Document& document() const { return document_; }
   [[nodiscard]] const std::string& path() const { return document_.file; }

@@ -8,18 +8,17 @@
 #include <optional>
 #include <string>
 
+#include "base/guards.hpp"
 #include "project/build/files.hpp"
 #include "project/document/document.hpp"
 #include "project/document/text_file.hpp"
 
 namespace vitrine::editing {
 
-class SceneFile {
+class SceneFile : detail::Immovable {
  public:
   // It has not seen the file yet, and so takes it for missing.
   SceneFile(std::string folder, std::string path);
-  SceneFile(const SceneFile&) = delete;
-  SceneFile& operator=(const SceneFile&) = delete;
   ~SceneFile();
 
   [[nodiscard]] std::string full_path() const { return document::join_path(folder_, path_); }

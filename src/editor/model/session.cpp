@@ -3,6 +3,7 @@
 #include <set>
 
 #include "base/file_names.hpp"
+#include "base/guards.hpp"
 #include "base/watch/file_watcher.hpp"
 #include "editor/model/hosts.hpp"
 #include "editor/model/scene_file.hpp"
@@ -36,11 +37,9 @@ document::Document blank_document(const std::string& path) {
 
 }  // namespace
 
-class Session::State {
+class Session::State : detail::Immovable {
  public:
   explicit State(SessionOptions given) : options(std::move(given)) {}
-  State(const State&) = delete;
-  State& operator=(const State&) = delete;
   ~State() { keep_unsaved_edits(); }
 
   void notify(SessionEvent event) {

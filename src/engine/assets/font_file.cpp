@@ -3,6 +3,7 @@
 #include FT_MODULE_H
 #include FT_OUTLINE_H
 
+#include "base/guards.hpp"
 #include "engine/assets/decoders.hpp"
 
 namespace vitrine::assets {
@@ -10,11 +11,9 @@ namespace vitrine::assets {
 namespace {
 
 // Has a FreeType of its own, since it is opened on one thread and used on another.
-class FileFace : public Typeface {
+class FileFace : public Typeface, detail::Immovable {
  public:
   explicit FileFace(std::span<const std::byte> bytes) : bytes_(bytes.begin(), bytes.end()) {}
-  FileFace(const FileFace&) = delete;
-  FileFace& operator=(const FileFace&) = delete;
   ~FileFace() override { FT_Done_FreeType(library_); }
 
   Status open() {

@@ -7,6 +7,7 @@
 #include <jpeglib.h>
 #include <png.h>
 
+#include "base/guards.hpp"
 #include "engine/assets/asset_file.hpp"
 
 namespace vitrine::assets {
@@ -47,7 +48,7 @@ Result<Image> decode_png(std::span<const std::byte> bytes) {
 }
 
 // libjpeg reports an error by a jump, so the functions that it may leave own nothing.
-class JpegReader {
+class JpegReader : detail::Immovable {
  public:
   JpegReader() {
     jpeg_.err = jpeg_std_error(&errors_);
@@ -58,8 +59,6 @@ class JpegReader {
       if (level < 0) fail(jpeg);
     };
   }
-  JpegReader(const JpegReader&) = delete;
-  JpegReader& operator=(const JpegReader&) = delete;
   ~JpegReader() { jpeg_destroy_decompress(&jpeg_); }
 
   Result<Image> read(std::span<const std::byte> bytes) {

@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/guards.hpp"
 #include "engine/assets/content.hpp"
 #include "engine/assets/font.hpp"
 
@@ -36,11 +37,9 @@ struct LibraryOptions {
 };
 
 // Use it from one thread. References to assets last as long as the Library.
-class Library {
+class Library : detail::Immovable {
  public:
   explicit Library(LibraryOptions options = {});
-  Library(const Library&) = delete;
-  Library& operator=(const Library&) = delete;
   ~Library();
 
   // PNG or JPEG; or "square" (the same as ""), "circle", "ring", "glow", "triangle", "checker".

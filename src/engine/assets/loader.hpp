@@ -12,11 +12,12 @@
 #include <thread>
 #include <vector>
 
+#include "base/guards.hpp"
 #include "base/watch/file_watcher.hpp"
 
 namespace vitrine::assets {
 
-class Loader {
+class Loader : detail::Immovable {
  public:
   struct Outcome {
     std::vector<std::string> files;  // that it read, or tried to
@@ -26,8 +27,6 @@ class Loader {
   using Load = std::function<Outcome()>;
 
   explicit Loader(bool watch) : watch_(watch) {}
-  Loader(const Loader&) = delete;
-  Loader& operator=(const Loader&) = delete;
   ~Loader();
 
   // `file` is the one that the load reads first.

@@ -103,8 +103,7 @@ Result<InputScript> InputScript::parse(std::string_view text, const std::string&
     script.lines_.push_back(*std::move(parsed));
   }
   if (!has_header) return Error{file + ": " + check_header({}).error().message};
-  std::stable_sort(script.lines_.begin(), script.lines_.end(),
-                   [](const Line& a, const Line& b) { return a.frame < b.frame; });
+  std::ranges::stable_sort(script.lines_, {}, &Line::frame);
   return script;
 }
 

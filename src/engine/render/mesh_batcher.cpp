@@ -245,8 +245,7 @@ void MeshBatcher::find_outlined(std::span<const Entity> entities) {
 
 std::uint32_t MeshBatcher::copy_singles(std::vector<Single>& singles, std::vector<MeshRun>& runs,
                                         MeshInstance* instances, std::uint32_t first) {
-  std::stable_sort(singles.begin(), singles.end(),
-                   [](const Single& a, const Single& b) { return a.order < b.order; });
+  std::ranges::stable_sort(singles, {}, &Single::order);
   std::uint32_t bucket = ~0U;
   for (const Single& single : singles) {
     if (std::exchange(bucket, single.bucket) != single.bucket) {

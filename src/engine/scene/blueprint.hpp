@@ -10,11 +10,12 @@
 #include <string>
 #include <vector>
 
+#include "base/guards.hpp"
 #include "project/document/prefabs.hpp"
 
 namespace vitrine::scene {
 
-class Blueprint {
+class Blueprint : detail::Immovable {
  public:
   // Within an object, and as `target`, Entity(i, 0) stands for references()[i].
   struct Value {
@@ -33,8 +34,6 @@ class Blueprint {
   // A node with an empty id holds the resources. A field with a mistake keeps its default.
   Blueprint(World& world, std::span<const document::Node> nodes, const Exists& exists,
             std::vector<document::Problem>& problems);
-  Blueprint(const Blueprint&) = delete;
-  Blueprint& operator=(const Blueprint&) = delete;
   ~Blueprint();
 
   [[nodiscard]] std::span<const Value> values(std::size_t node) const;

@@ -1,6 +1,7 @@
 // What the functions that scripts call have to work with.
 #pragma once
 
+#include "base/guards.hpp"
 #include "engine/scene/type_names.hpp"
 #include "engine/script/interpreter.hpp"
 #include "project/document/document.hpp"
@@ -72,11 +73,9 @@ class Context : public Interpreter {
 };
 
 // While it lives, time is limited, and a misuse of the World is a Failure, not the program's end.
-class Guard {
+class Guard : detail::Immovable {
  public:
   explicit Guard(Context& context);
-  Guard(const Guard&) = delete;
-  Guard& operator=(const Guard&) = delete;
   ~Guard();
 
  private:

@@ -1,6 +1,7 @@
 // Puts the systems and observers that scripts declare into the Schedule and the World.
 #pragma once
 
+#include "base/guards.hpp"
 #include "engine/script/declarations.hpp"
 
 #include <vitrine/schedule.hpp>
@@ -15,11 +16,9 @@ namespace vitrine::script {
 
 class ScriptSystem;
 
-class Installation {
+class Installation : detail::Immovable {
  public:
   Installation(Context& context, Schedule& schedule);
-  Installation(const Installation&) = delete;
-  Installation& operator=(const Installation&) = delete;
   ~Installation();
 
   // Call it before the declarations change.

@@ -6,6 +6,7 @@
 // context.hpp turns that into a Lua error once their frames are gone.
 #pragma once
 
+#include "base/guards.hpp"
 #include "engine/script/classic_locale.hpp"
 #include "engine/script/scripts.hpp"
 #include "engine/script/watchdog.hpp"
@@ -45,11 +46,9 @@ struct Place {
 // The innermost line of a script on the stack.
 [[nodiscard]] Place current_place(lua_State* lua);
 
-class Interpreter {
+class Interpreter : detail::Immovable {
  public:
   Interpreter(double time_limit, std::size_t memory_limit);
-  Interpreter(const Interpreter&) = delete;
-  Interpreter& operator=(const Interpreter&) = delete;
   ~Interpreter();
 
   [[nodiscard]] static Interpreter& of(lua_State* lua) {
@@ -72,13 +71,11 @@ class Interpreter {
 
   // The time limit covers all that happens while the outermost one lives. Lua leaves numbers and
   // the order of strings to the C library, so the game's locale is set aside meanwhile.
-  class Timed {
+  class Timed : detail::Immovable {
    public:
     explicit Timed(Interpreter& interpreter) : interpreter_(interpreter) {
       if (interpreter_.timed_++ == 0) interpreter_.watchdog_.start();
     }
-    Timed(const Timed&) = delete;
-    Timed& operator=(const Timed&) = delete;
     ~Timed() {
       if (--interpreter_.timed_ == 0) interpreter_.watchdog_.stop();
     }

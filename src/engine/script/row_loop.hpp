@@ -1,6 +1,7 @@
 // Feeds the rows of a query to a RowProgram.
 #pragma once
 
+#include "base/guards.hpp"
 #include "engine/script/row_program.hpp"
 
 #include <cstddef>
@@ -10,11 +11,9 @@
 
 namespace vitrine::script {
 
-class RowLoop {
+class RowLoop : detail::Immovable {
  public:
   RowLoop(Context& context, const RowProgram& program, std::span<const RowParameter> parameters);
-  RowLoop(const RowLoop&) = delete;
-  RowLoop& operator=(const RowLoop&) = delete;
   ~RowLoop() { context_.loop = outer_; }
 
   // The query's first terms are the parameters.

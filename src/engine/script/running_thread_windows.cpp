@@ -1,4 +1,5 @@
 // Windows has no signals for a thread. It is suspended instead, while the caller acts in its place.
+#include "base/guards.hpp"
 #include "engine/script/running_thread.hpp"
 
 #include <windows.h>
@@ -8,10 +9,7 @@
 
 namespace vitrine::script {
 
-struct RunningThread::State {
-  State() = default;
-  State(const State&) = delete;
-  State& operator=(const State&) = delete;
+struct RunningThread::State : detail::Immovable {
   ~State() { CloseHandle(thread); }
 
   HANDLE thread = OpenThread(THREAD_QUERY_INFORMATION | THREAD_SUSPEND_RESUME | THREAD_GET_CONTEXT,

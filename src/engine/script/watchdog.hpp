@@ -3,6 +3,7 @@
 // own, which sets the hook, as Lua allows a signal handler to.
 #pragma once
 
+#include "base/guards.hpp"
 #include "engine/script/running_thread.hpp"
 
 #include <lua.hpp>
@@ -15,11 +16,9 @@
 
 namespace vitrine::script {
 
-class Watchdog final : RunningThread::Interruption {
+class Watchdog final : RunningThread::Interruption, detail::Immovable {
  public:
   Watchdog(double seconds, lua_Hook hook);
-  Watchdog(const Watchdog&) = delete;
-  Watchdog& operator=(const Watchdog&) = delete;
   ~Watchdog();
 
   void start();

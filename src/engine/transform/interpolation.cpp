@@ -81,9 +81,8 @@ Entity Interpolation::earlier_parent(const World& world, Entity child) const {
     return later->second;
   if (find(places_, child, step_) == nullptr) return world.parent(child);
   const auto& edges = earlier_hierarchy_.edges();
-  const auto edge = std::partition_point(edges.begin(), edges.end(), [&](const auto& other) {
-    return other.child.index() < child.index();
-  });
+  const auto edge = std::ranges::partition_point(
+      edges, [&](const auto& other) { return other.child.index() < child.index(); });
   return edge != edges.end() && edge->child == child ? edge->parent : Entity{};
 }
 

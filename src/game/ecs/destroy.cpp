@@ -21,10 +21,9 @@ bool in_side_storage(const EntityStore& store, std::uint32_t index) {
 bool any_in_side_storage(const EntityStore& store, const Archetype& archetype) {
   const auto& sets = store.registry.sparse_sets;
   const auto& relations = store.registry.relations;
-  if (std::none_of(sets.begin(), sets.end(),
-                   [](const Component* set) { return set->sparse->size() != 0; }) &&
-      std::none_of(relations.begin(), relations.end(),
-                   [](const Component* relation) { return relation->pairs->size() != 0; })) {
+  if (std::ranges::none_of(sets, [](const Component* set) { return set->sparse->size() != 0; }) &&
+      std::ranges::none_of(
+          relations, [](const Component* relation) { return relation->pairs->size() != 0; })) {
     return false;
   }
   for (const Chunk* chunk : archetype.used_chunks()) {
@@ -174,10 +173,9 @@ std::span<const Entity> DoomList::begin_batch(std::span<Archetype* const> archet
 void destroy_archetypes(WorldState& world, std::span<Archetype* const> archetypes,
                         bool respect_forbid) {
   const Hold hold{world};
-  const bool one_by_one =
-      std::any_of(archetypes.begin(), archetypes.end(), [&](const Archetype* archetype) {
-        return archetype->hooked || any_in_side_storage(world, *archetype);
-      });
+  const bool one_by_one = std::ranges::any_of(archetypes, [&](const Archetype* archetype) {
+    return archetype->hooked || any_in_side_storage(world, *archetype);
+  });
   if (!one_by_one) {
     for (Archetype* archetype : archetypes) destroy_whole_chunks(world, *archetype);
     return;

@@ -82,8 +82,7 @@ LibraryPins::~LibraryPins() {
 
 void LibraryPins::pin(const void* address) {
   const void* library = base_of(address);
-  if (std::none_of(pins_.begin(), pins_.end(),
-                   [&](const Pin& pin) { return pin.library == library; })) {
+  if (std::ranges::none_of(pins_, [&](const Pin& pin) { return pin.library == library; })) {
     pins_.push_back({library, hold_library(address)});
   }
 }

@@ -1,5 +1,6 @@
 // Instantiating prefabs and cloning. Both first describe the tree to copy as a list of nodes, then
 // fill each node's rows in bulk for all copies at once, and last mend the references among them.
+#include "base/lists.hpp"
 #include "game/ecs/deferral.hpp"
 #include "game/ecs/operations.hpp"
 #include "game/value/walks.hpp"
@@ -84,9 +85,7 @@ class TreeCopier {
     std::vector<Prototype> prototypes;
     std::vector<PairModel> pairs;
 
-    [[nodiscard]] bool is_made_of(Entity entity) const {
-      return std::find(layers.begin(), layers.end(), entity) != layers.end();
-    }
+    [[nodiscard]] bool is_made_of(Entity entity) const { return contains(layers, entity); }
   };
 
   static void put(std::vector<Prototype>& prototypes, const Prototype& prototype) {

@@ -1,6 +1,7 @@
 // How a World comes to know a type. Identity is by name, so that it holds across shared libraries.
 // Two keys with one name are the same type if they come from different libraries, and different
 // types (local structs, anonymous namespaces) if they come from the same: see namesakes.hpp.
+#include "base/lists.hpp"
 #include "game/ecs/deferral.hpp"
 #include "game/ecs/operations.hpp"
 #include "game/ecs/save/snapshot_tools.hpp"
@@ -13,7 +14,7 @@ namespace vitrine::detail::inline ecs {
 namespace {
 
 bool has_key(const Component& component, const TypeKey& key) {
-  return std::find(component.keys.begin(), component.keys.end(), &key) != component.keys.end();
+  return contains(component.keys, &key);
 }
 
 bool could_be_same_type(const Component& component, const TypeKey& key) {
@@ -30,13 +31,12 @@ bool has_namesake(const TypeKey& key, std::span<const TypeKey* const> others) {
 Component* find_own_stand_in(const ComponentRegistry& registry, const TypeKey& key,
                              std::span<Component* const> known) {
   std::vector<const TypeKey*> keys = keys_called(registry, key.type().name, key.role);
-  if (std::count(keys.begin(), keys.end(), &key) == 0) keys.push_back(&key);
+  if (!contains(keys, &key)) keys.push_back(&key);
 
   std::vector<Namesake> live;
   for (const TypeKey* other : keys) {
     const auto has_it = [&](const Component* one) { return has_key(*one, *other); };
-    if (other == &key ||
-        (are_namesakes(key, *other) && std::none_of(known.begin(), known.end(), has_it)))
+    if (other == &key || (are_namesakes(key, *other) && std::ranges::none_of(known, has_it)))
       live.push_back(Namesake::live(*other, keys));
   }
   std::vector<Component*> stand_ins;
@@ -146,7 +146,7 @@ std::vector<const TypeKey*> keys_called(const ComponentRegistry& registry, std::
   // A library with its own copy of Vitrine has its own catalog.
   for (const Component* named : registry.namesakes(name, role)) {
     for (const TypeKey* key : named->keys) {
-      if (std::count(keys.begin(), keys.end(), key) == 0) keys.push_back(key);
+      if (!contains(keys, key)) keys.push_back(key);
     }
   }
   return keys;
@@ -196,8 +196,7 @@ Component* require_component(WorldState& world, std::string_view call, Component
                           std::to_string(static_cast<std::uint32_t>(id))});
     return nullptr;
   }
-  if (roles.size() == 0 || std::find(roles.begin(), roles.end(), component->role) != roles.end())
-    return component;
+  if (roles.size() == 0 || contains(roles, component->role)) return component;
   report_misuse(world,
                 {call, ": the id of ", component->name, " has the wrong role for this call"});
   return nullptr;

@@ -200,8 +200,7 @@ void spawn_copies(Core& core, const Signature& signature, const void* const* val
   WorldState& world = state_of(core);
   SpawnRecipe& recipe = recipe_for(world, signature);
   const auto is_observed = [](const Component* component) { return !component->observers.empty(); };
-  if (world.depth == 0 &&
-      std::none_of(recipe.components.begin(), recipe.components.end(), is_observed)) {
+  if (world.depth == 0 && std::ranges::none_of(recipe.components, is_observed)) {
     spawn_copies_now(world, recipe, values, count, handles);
     return tidy_if_idle(world);
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/guards.hpp"
 #include "game/wire/reports.hpp"
 #include "game/wire/socket.hpp"
 
@@ -12,11 +13,9 @@ namespace vitrine::probing {
 [[nodiscard]] std::int64_t unix_time_us();
 
 // One console's place in the lines that vitrine::log() keeps for the whole process.
-class LogReader {
+class LogReader : detail::Immovable {
  public:
   explicit LogReader(wire::Waker& waker) : waker_(waker) {}
-  LogReader(const LogReader&) = delete;
-  LogReader& operator=(const LogReader&) = delete;
   ~LogReader();
 
   // The lines since the last call. If there are none, the next line wakes the Waker.

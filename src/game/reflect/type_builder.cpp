@@ -41,8 +41,7 @@ void insert_enumerator(TypeRecord& record, std::string_view name, std::uint64_t 
   const auto value = static_cast<std::int64_t>(truncated(record.info.element->kind, bits).bits());
   std::vector<EnumeratorInfo>& known = record.enumerators;
   const auto is_lower = [&](const EnumeratorInfo& other) { return other.value < value; };
-  known.insert(std::partition_point(known.begin(), known.end(), is_lower),
-               {record.keep(name), value});
+  known.insert(std::ranges::partition_point(known, is_lower), {record.keep(name), value});
 }
 
 // A value beyond the enum's range may show a name again; the first is the true one.

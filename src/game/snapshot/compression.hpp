@@ -7,6 +7,7 @@
 
 #include "base/buffer_pool.hpp"
 #include "base/bytes.hpp"
+#include "base/guards.hpp"
 
 struct ZSTD_CCtx_s;
 
@@ -18,11 +19,8 @@ namespace vitrine::detail {
   return size <= 65536 ? 0 : size / 256;
 }
 
-class Compressor {
+class Compressor : Immovable {
  public:
-  Compressor() = default;
-  Compressor(const Compressor&) = delete;
-  Compressor& operator=(const Compressor&) = delete;
   ~Compressor();
 
   // The pieces, `size` bytes in all, as one frame. No owner if that would not be smaller.

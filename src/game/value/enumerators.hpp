@@ -24,10 +24,9 @@ template <class Type>
 [[nodiscard]] auto* enumerator_with(Type type, Number number) {
   // Files differ in whether the enumerators of a char have a sign.
   const std::uint64_t mask = type->size == 1 ? 0xFF : ~std::uint64_t{0};
-  const auto found =
-      std::find_if(type->enumerators.begin(), type->enumerators.end(), [&](const auto& one) {
-        return ((static_cast<std::uint64_t>(one.value) ^ number.bits()) & mask) == 0;
-      });
+  const auto found = std::ranges::find_if(type->enumerators, [&](const auto& one) {
+    return ((static_cast<std::uint64_t>(one.value) ^ number.bits()) & mask) == 0;
+  });
   return found == type->enumerators.end() ? nullptr : &*found;
 }
 

@@ -8,8 +8,7 @@ namespace vitrine::wire {
 namespace {
 
 bool all_digits(std::string_view text) {
-  return !text.empty() &&
-         std::all_of(text.begin(), text.end(), [](char c) { return c >= '0' && c <= '9'; });
+  return !text.empty() && std::ranges::all_of(text, [](char c) { return c >= '0' && c <= '9'; });
 }
 
 Error bad_address(std::string_view text, std::string_view cause) {

@@ -132,8 +132,7 @@ std::vector<Template> templates() {
 
 Status create_project(const Kit& kit, const NewProject& wanted) {
   const std::vector<Template> known = templates();
-  if (std::none_of(known.begin(), known.end(),
-                   [&](const Template& one) { return one.name == wanted.from; })) {
+  if (std::ranges::none_of(known, [&](const Template& one) { return one.name == wanted.from; })) {
     return Error{"there is no template \"" + wanted.from + "\"; choose empty, 2d or 3d"};
   }
   if (wanted.folder.empty()) return Error{"the new project needs a folder"};

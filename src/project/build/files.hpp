@@ -11,6 +11,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/guards.hpp"
 #include "base/paths.hpp"
 
 namespace vitrine::project {
@@ -65,11 +66,9 @@ class FileLock {
 };
 
 // Removes a file or a folder, with all that it holds, at the end of a scope.
-class Temporary {
+class Temporary : detail::Immovable {
  public:
   explicit Temporary(fs::path path) : path_(std::move(path)) {}
-  Temporary(const Temporary&) = delete;
-  Temporary& operator=(const Temporary&) = delete;
   ~Temporary();
 
   [[nodiscard]] const fs::path& path() const { return path_; }

@@ -5,6 +5,7 @@
 // frame does the old one leave. Its library and its save stay, to fall back on after a later crash.
 #pragma once
 
+#include "base/guards.hpp"
 #include "project/build/report.hpp"
 #include "project/supervisor/host_process.hpp"
 
@@ -26,12 +27,10 @@ struct Ending {
 };
 
 // For one thread, which must call poll(). Only quit() waits for a host.
-class Supervisor {
+class Supervisor : detail::Immovable {
  public:
   Supervisor(RunFolder& files, SupervisorOptions options)
       : files_(files), options_(std::move(options)) {}
-  Supervisor(const Supervisor&) = delete;
-  Supervisor& operator=(const Supervisor&) = delete;
 
   // In place of the present host, if there is one, and from the World in `state`, if there is one.
   Status start(SharedFile library, const SharedFile& state = {});

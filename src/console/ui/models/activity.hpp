@@ -43,9 +43,7 @@ class Activity {
     start(title, std::move(steps)...);
     tasks_.back().writes = true;
   }
-  [[nodiscard]] bool writing() const {
-    return std::any_of(tasks_.begin(), tasks_.end(), [](const Task& task) { return task.writes; });
-  }
+  [[nodiscard]] bool writing() const { return std::ranges::any_of(tasks_, &Task::writes); }
 
   void cancel_all() {
     tasks_.clear();

@@ -19,11 +19,10 @@ bool starts_open(const analysis::TreeNode& node, int depth) {
 // Two to four numbers that are named by a letter each.
 bool fits_one_row(const analysis::TreeNode& node) {
   return node.children.size() >= 2 && node.children.size() <= 4 &&
-         std::all_of(node.children.begin(), node.children.end(),
-                     [](const analysis::TreeNode& part) {
-                       return part.label.size() == 1 && part.field && part.value &&
-                              is_number(part.value.kind());
-                     });
+         std::ranges::all_of(node.children, [](const analysis::TreeNode& part) {
+           return part.label.size() == 1 && part.field && part.value &&
+                  is_number(part.value.kind());
+         });
 }
 
 // Short enough for a third of a cell; an editor shows every digit.
@@ -101,12 +100,10 @@ Cell ValueTree::cell(std::size_t row, std::size_t column) const {
 }
 
 bool ValueTree::is_mixed(const Line& line, const analysis::TreeNode& node) const {
-  return !line.pair_target &&
-         std::any_of(inspection_.others.begin(), inspection_.others.end(),
-                     [&](analysis::Row other) {
-                       const analysis::Value value = inspection_.view->value(other, *node.field);
-                       return !value || !analysis::same_value(value, node.value);
-                     });
+  return !line.pair_target && std::ranges::any_of(inspection_.others, [&](analysis::Row other) {
+    const analysis::Value value = inspection_.view->value(other, *node.field);
+    return !value || !analysis::same_value(value, node.value);
+  });
 }
 
 Cell ValueTree::value_cell(const Line& line) const {

@@ -187,10 +187,9 @@ class HistoryPanel : public Panel {
     model_.in_effect.reset();
     if (const Past* past = workspace_.subjects.past()) {
       const std::pair now(past->at.frame().serial, past->at.step.value_or(Instant::last_step));
-      const auto later =
-          std::partition_point(model_.lines.begin(), model_.lines.end(), [&](const auto& line) {
-            return std::pair(line.serial, line.entry.when.step.value_or(0)) <= now;
-          });
+      const auto later = std::ranges::partition_point(model_.lines, [&](const auto& line) {
+        return std::pair(line.serial, line.entry.when.step.value_or(0)) <= now;
+      });
       const auto count = static_cast<std::size_t>(later - model_.lines.begin());
       if (count != 0) model_.in_effect = count - 1;
     }

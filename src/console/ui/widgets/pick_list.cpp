@@ -79,9 +79,8 @@ void PickList::narrow() {
 }
 
 void PickList::show_items() {
-  const bool any_icon = std::any_of(items_.begin(), items_.end(), [](const PickItem& item) {
-    return item.checked || item.icon != Icon::none;
-  });
+  const bool any_icon = std::ranges::any_of(
+      items_, [](const PickItem& item) { return item.checked || item.icon != Icon::none; });
   model_.rows.clear();
   for (const std::size_t index : shown_) {
     const PickItem& item = items_[index];

@@ -32,8 +32,7 @@ std::vector<Asset> find_assets(const std::string& folder) {
   std::vector<Asset> found;
   collect_assets(QDir(app::to_qt(folder)), {}, found);
   for (const char* shape : editing::built_in_shapes) found.push_back({shape, AssetKind::shape});
-  std::stable_sort(found.begin(), found.end(),
-                   [](const Asset& a, const Asset& b) { return a.kind < b.kind; });
+  std::ranges::stable_sort(found, {}, &Asset::kind);
   return found;
 }
 

@@ -147,8 +147,7 @@ Compass::Compass(const Viewpoint& view)
     tips_.push_back({static_cast<Side>(side),
                      center_ + Vec2{seen.x, -seen.y} * (compass_radius - tip_radius - 4), seen.z});
   }
-  std::stable_sort(tips_.begin(), tips_.end(),
-                   [](const Tip& a, const Tip& b) { return a.nearness < b.nearness; });
+  std::ranges::stable_sort(tips_, {}, &Tip::nearness);
 }
 
 bool Compass::covers(Vec2 pixel) const { return glm::distance(pixel, center_) <= compass_radius; }

@@ -1,17 +1,16 @@
 // The Vulkan instance, the best device that can do the job, and its one queue.
 #pragma once
 
+#include "base/guards.hpp"
 #include "engine/render/renderer.hpp"
 #include "engine/render/vulkan/allocator.hpp"
 
 namespace vitrine::render {
 
-class Device {
+class Device : detail::Immovable {
  public:
   // Throws std::runtime_error, with what to do about it, if there is no such device.
   explicit Device(const RendererOptions& options);
-  Device(const Device&) = delete;
-  Device& operator=(const Device&) = delete;
 
   std::function<void(const std::string&)> report;
   vk::raii::Context context;

@@ -1,5 +1,6 @@
 #include "game/ecs/query/followers.hpp"
 
+#include "base/lists.hpp"
 #include "game/ecs/operations.hpp"
 #include "game/ecs/query/query_data.hpp"
 
@@ -193,8 +194,7 @@ void Followers::save(Progress& progress) {
       if (term.kind == TermKind::changed) compared.push_back(term.component);
     }
   }
-  std::sort(compared.begin(), compared.end(), by_name);
-  compared.erase(std::unique(compared.begin(), compared.end()), compared.end());
+  sort_unique(compared, by_name);
   for (const Component* component : compared) {
     Progress::Unsettled values{component->name};
     if (!world_.sections.moving_rows())
@@ -220,9 +220,8 @@ void Followers::add_waiting(const Progress::Filter& saved, bool foreign) {
   ChangeFollower& follower = add();
   for (std::size_t at = 0; at < components.size(); ++at)
     follower.add_term(kind_of(saved.terms[at].change), *components[at]);
-  follower.takes_dead = std::all_of(saved.terms.begin(), saved.terms.end(), [](const auto& term) {
-    return term.change == Progress::Change::removed;
-  });
+  follower.takes_dead = std::ranges::all_of(
+      saved.terms, [](const auto& term) { return term.change == Progress::Change::removed; });
   follower.use = saved.use;
   follower.system_hash = saved.system;
   follower.parked = saved.parked;

@@ -25,10 +25,9 @@ void ArchetypeFilter::add(Component& component, ComponentMask& mask,
 
 bool ArchetypeFilter::matches_rest(const Archetype& archetype) const {
   const auto present = [&](const Component* component) { return archetype.has(*component); };
-  return std::all_of(required_.begin(), required_.end(), present) &&
-         std::none_of(excluded_.begin(), excluded_.end(), present) &&
-         std::all_of(any_of_.begin(), any_of_.end(), [&](const std::vector<Component*>& group) {
-           return std::any_of(group.begin(), group.end(), present);
+  return std::ranges::all_of(required_, present) && std::ranges::none_of(excluded_, present) &&
+         std::ranges::all_of(any_of_, [&](const std::vector<Component*>& group) {
+           return std::ranges::any_of(group, present);
          });
 }
 
@@ -137,8 +136,7 @@ void QueryData::add_any_of(std::size_t first) {
        ++next) {
     group.push_back(terms[next].component);
   }
-  if (std::all_of(group.begin(), group.end(),
-                  [](const Component* component) { return component->in_table; })) {
+  if (std::ranges::all_of(group, &Component::in_table)) {
     filter.require_any(std::move(group));
   } else {
     row_tests.push_back(static_cast<std::uint32_t>(first));

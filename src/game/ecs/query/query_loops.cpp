@@ -214,8 +214,7 @@ void Pass::sort(bool (*less)(const void* keys, std::size_t a, std::size_t b),
   order.reserve(count);
   for (std::size_t run = 0; run < count; ++run)
     (is_ordered(keys, run) ? order : last).push_back(run);
-  std::stable_sort(order.begin(), order.end(),
-                   [&](std::size_t a, std::size_t b) { return less(keys, a, b); });
+  std::ranges::stable_sort(order, [&](std::size_t a, std::size_t b) { return less(keys, a, b); });
   order.insert(order.end(), last.begin(), last.end());
   const std::vector<void*> unsorted(begin_, end_);
   void** next = buffer_->words.data();

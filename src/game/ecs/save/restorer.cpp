@@ -28,10 +28,9 @@ void Restorer::plan(const Table& table) {
     std::uint32_t first = 0;
     for (std::uint32_t row = 0; !possible.empty() && row < block.rows; ++row) {
       next = blank;
-      std::copy_if(possible.begin(), possible.end(), std::back_inserter(next),
-                   [&](const Component* component) {
-                     return value_of(world_, *component, block.entities[row]) != nullptr;
-                   });
+      std::ranges::copy_if(possible, std::back_inserter(next), [&](const Component* component) {
+        return value_of(world_, *component, block.entities[row]) != nullptr;
+      });
       if (next == carried) continue;
       if (row != first) add_piece(table, block, carried, std::exchange(first, row), row);
       carried.swap(next);

@@ -11,8 +11,7 @@ namespace {
 template <class F>
 void for_each_entity(const Snapshot& snapshot, F visit) {
   for (const Table& table : snapshot.tables) {
-    for (const Block& block : table.blocks)
-      std::for_each(block.entities.begin(), block.entities.end(), visit);
+    for (const Block& block : table.blocks) std::ranges::for_each(block.entities, visit);
   }
 }
 

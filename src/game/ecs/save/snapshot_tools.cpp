@@ -1,5 +1,6 @@
 #include "game/ecs/save/snapshot_tools.hpp"
 
+#include "base/lists.hpp"
 #include "game/snapshot/block_layout.hpp"
 
 #include <algorithm>
@@ -44,9 +45,8 @@ SnapshotTools& snapshot_tools(WorldState& world) {
 }
 
 const Attachment* find_attachment(const Snapshot& snapshot, std::string_view name) {
-  const auto found =
-      std::find_if(snapshot.attachments.begin(), snapshot.attachments.end(),
-                   [&](const Attachment& attachment) { return attachment.name == name; });
+  const auto found = std::ranges::find_if(
+      snapshot.attachments, [&](const Attachment& attachment) { return attachment.name == name; });
   return found != snapshot.attachments.end() ? &*found : nullptr;
 }
 
@@ -64,9 +64,7 @@ std::uint64_t digest_of_save(const Snapshot& snapshot) {
   return digest;
 }
 
-bool SnapshotTools::is_own_save(std::uint64_t digest) const {
-  return std::find(saves_.begin(), saves_.end(), digest) != saves_.end();
-}
+bool SnapshotTools::is_own_save(std::uint64_t digest) const { return contains(saves_, digest); }
 
 void SnapshotTools::remember_save(std::uint64_t digest) {
   std::erase(saves_, digest);

@@ -27,15 +27,13 @@ UnsavedValues::UnsavedValues(WorldState& world, const Snapshot& snapshot, SaveRe
 
 bool UnsavedValues::is_listed(const Component& component) const {
   return component.options.saved || shows_unsaved_ || reader_.knows(component) ||
-         std::any_of(blanks_.begin(), blanks_.end(),
-                     [&](const auto& blank) { return blank.first == &component; });
+         std::ranges::any_of(blanks_, [&](const auto& blank) { return blank.first == &component; });
 }
 
 std::vector<Component*> UnsavedValues::blank_in(const Table& table) const {
   std::vector<Component*> blank;
   for (const auto& [component, tables] : blanks_) {
-    if (std::binary_search(tables.begin(), tables.end(), &table - first_table_))
-      blank.push_back(component);
+    if (std::ranges::binary_search(tables, &table - first_table_)) blank.push_back(component);
   }
   return blank;
 }
@@ -53,9 +51,8 @@ std::vector<Component*> UnsavedValues::carried_into(const Table& table) const {
 }
 
 UnsavedValues::Column& UnsavedValues::column_for(const Component& component) {
-  const auto known = std::find_if(columns_.begin(), columns_.end(), [&](const Column& column) {
-    return column.component == &component;
-  });
+  const auto known = std::ranges::find_if(
+      columns_, [&](const Column& column) { return column.component == &component; });
   return known != columns_.end() ? *known : columns_.emplace_back(world_.allocator, component);
 }
 
@@ -88,9 +85,8 @@ void UnsavedValues::set_pairs_aside(Component& relation) {
 
 void UnsavedValues::put_back_pair(Component& relation, Entity source, Entity target) {
   if (relation.options.symmetric && relation.pairs->find(source, target) != no_link) return;
-  const Pairs& kept = *std::find_if(pairs_.begin(), pairs_.end(), [&](const Pairs& pairs) {
-    return pairs.relation == &relation;
-  });
+  const Pairs& kept = *std::ranges::find_if(
+      pairs_, [&](const Pairs& pairs) { return pairs.relation == &relation; });
   const auto data = kept.data.find({source, target});
   const bool has_data = same_entities_ && data != kept.data.end() && can_move(*relation.type);
   const ValueSource value = has_data ? ValueSource::moved(data->second) : ValueSource::fresh();

@@ -1,5 +1,6 @@
 #include "game/ecs/schedule/bound_system.hpp"
 
+#include "base/lists.hpp"
 #include "game/ecs/deferral.hpp"
 #include "game/ecs/query/run_builder.hpp"
 
@@ -9,7 +10,7 @@ namespace vitrine::detail::inline ecs {
 namespace {
 
 bool lists(const std::vector<const Component*>& list, const Component* component) {
-  return std::find(list.begin(), list.end(), component) != list.end();
+  return contains(list, component);
 }
 
 bool touches_values(TermKind kind) {
@@ -40,8 +41,7 @@ void list_tables(QueryData& query, std::span<const std::uint64_t> orders,
     const auto place = std::lower_bound(orders.begin(), orders.end(), match.order);
     tables.push_back(static_cast<std::uint32_t>(place - orders.begin()));
   }
-  std::sort(tables.begin(), tables.end());
-  tables.erase(std::unique(tables.begin(), tables.end()), tables.end());
+  sort_unique(tables);
 }
 
 }  // namespace
@@ -137,29 +137,26 @@ void BoundSystem::classify() {
 bool BoundSystem::parameters_allow_splitting() const {
   return std::all_of(parameters_.begin(), parameters_.end(), [&](const QueryHandle& parameter) {
     const QueryData& other = parameter.data();
-    return !other.follows &&
-           std::none_of(other.terms.begin(), other.terms.end(), [&](const ResolvedTerm& term) {
-             return touches_values(term.kind) && lists(writes_, term.component);
-           });
+    return !other.follows && std::ranges::none_of(other.terms, [&](const ResolvedTerm& term) {
+      return touches_values(term.kind) && lists(writes_, term.component);
+    });
   });
 }
 
 bool BoundSystem::conflicts_with(const BoundSystem& other) const {
   // Events wait with the commands, so they are no conflict.
   const auto writes_what_is_used = [](const BoundSystem& writer, const BoundSystem& user) {
-    return std::any_of(writer.writes_.begin(), writer.writes_.end(),
-                       [&](const Component* component) {
-                         return component->role != Role::event &&
-                                (lists(user.reads_, component) || lists(user.writes_, component));
-                       });
+    return std::ranges::any_of(writer.writes_, [&](const Component* component) {
+      return component->role != Role::event &&
+             (lists(user.reads_, component) || lists(user.writes_, component));
+    });
   };
   return exclusive || other.exclusive || writes_what_is_used(*this, other) ||
          writes_what_is_used(other, *this);
 }
 
 bool BoundSystem::follows(const BoundSystem& other) const {
-  return std::find(definition->follows.begin(), definition->follows.end(), other.definition) !=
-         definition->follows.end();
+  return contains(definition->follows, other.definition);
 }
 
 bool BoundSystem::conditions_hold(WorldState& world) const {
@@ -236,8 +233,7 @@ void BoundSystem::add_span(unsigned thread, std::int64_t start_ns, std::int64_t 
 bool BoundSystem::keeps_to_its_writes() const { return !exclusive && !definition->spec.captures; }
 
 bool BoundSystem::writes_only_its_matches(const Component& component) const {
-  return parameters_.empty() &&
-         std::none_of(query->terms.begin(), query->terms.end(), [&](const ResolvedTerm& term) {
+  return parameters_.empty() && std::ranges::none_of(query->terms, [&](const ResolvedTerm& term) {
            return term.component == &component &&
                   (term.kind == TermKind::parent || term.kind == TermKind::optional_parent);
          });

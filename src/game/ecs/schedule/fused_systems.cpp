@@ -50,8 +50,7 @@ void FusedSystems::gather_pieces() {
                       std::find(chunks.begin(), chunks.end(), piece.chunk) - chunks.begin(),
                       piece.system};
   };
-  std::sort(pieces_.begin(), pieces_.end(),
-            [&](const Piece& a, const Piece& b) { return place(a) < place(b); });
+  std::ranges::sort(pieces_, [&](const Piece& a, const Piece& b) { return place(a) < place(b); });
 }
 
 void FusedSystems::cut_slices() {

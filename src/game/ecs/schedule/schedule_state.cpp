@@ -1,5 +1,6 @@
 #include "game/ecs/schedule/schedule_state.hpp"
 
+#include "base/lists.hpp"
 #include "game/ecs/schedule/bound_schedule.hpp"
 
 #include <algorithm>
@@ -24,9 +25,7 @@ class Sorter {
     }
     path_.push_back(system);
     for (SystemDefinition* earlier : phase.systems) {
-      if (std::find(system->follows.begin(), system->follows.end(), earlier) ==
-          system->follows.end())
-        continue;
+      if (!contains(system->follows, earlier)) continue;
       if (Status done = place(earlier, phase); !done) return done;
     }
     path_.pop_back();

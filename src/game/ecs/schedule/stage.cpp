@@ -48,12 +48,11 @@ std::size_t count_commands(const CommandBuffer& buffer) {
 
 // An order that was asked for may be about something that no signature shows, so it ends a fusion.
 bool can_join_fusion(const Stage& stage, const std::vector<BoundSystem*>& fused) {
-  return std::all_of(
-      stage.systems().begin(), stage.systems().end(), [&](const BoundSystem* system) {
-        return system->pure &&
-               std::none_of(fused.begin(), fused.end(),
-                            [&](const BoundSystem* earlier) { return system->follows(*earlier); });
-      });
+  return std::ranges::all_of(stage.systems(), [&](const BoundSystem* system) {
+    return system->pure && std::ranges::none_of(fused, [&](const BoundSystem* earlier) {
+             return system->follows(*earlier);
+           });
+  });
 }
 
 }  // namespace

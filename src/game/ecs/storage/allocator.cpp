@@ -110,9 +110,8 @@ void Allocator::trim() {
   std::sort(slabs_.begin(), slabs_.end(),
             [](const Slab& a, const Slab& b) { return std::less<>{}(a.memory, b.memory); });
   const auto slab_of = [&](const void* block) {
-    const auto after = std::partition_point(slabs_.begin(), slabs_.end(), [&](const Slab& slab) {
-      return !std::less<const void*>{}(block, slab.memory);
-    });
+    const auto after = std::ranges::partition_point(
+        slabs_, [&](const Slab& slab) { return !std::less<const void*>{}(block, slab.memory); });
     return static_cast<std::size_t>(after - slabs_.begin()) - 1;
   };
 

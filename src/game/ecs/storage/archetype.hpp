@@ -53,9 +53,8 @@ class Archetype {
     return std::binary_search(components.begin(), components.end(), &component, by_id);
   }
   [[nodiscard]] std::uint32_t column_of(const Component& component) const {
-    const auto at = std::partition_point(columns.begin(), columns.end(), [&](const Column& column) {
-      return column.component->id < component.id;
-    });
+    const auto at = std::ranges::partition_point(
+        columns, [&](const Column& column) { return column.component->id < component.id; });
     return static_cast<std::uint32_t>(at - columns.begin());
   }
   [[nodiscard]] std::span<Chunk* const> used_chunks() const { return {chunks.data(), used}; }

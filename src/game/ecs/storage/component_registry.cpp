@@ -111,8 +111,7 @@ std::vector<Component*> ComponentRegistry::namesakes(std::string_view name, Role
   for (auto [at, end] = numbered_.equal_range(name); at != end; ++at) {
     if (at->second->role == role) found.push_back(at->second);
   }
-  std::sort(found.begin(), found.end(),
-            [](const Component* a, const Component* b) { return a->id < b->id; });
+  std::ranges::sort(found, {}, &Component::id);
   return found;
 }
 

@@ -163,9 +163,8 @@ std::vector<std::span<const Entity>> EntityIndex::free_handles() const {
 
 void EntityIndex::reset(std::uint32_t next_unused, std::span<const Entity> free,
                         std::span<const Entity> retired) {
-  const bool keeps_chunks =
-      std::any_of(segments_.begin(), segments_.end(),
-                  [](const Segment& segment) { return segment.chunk != nullptr; });
+  const bool keeps_chunks = std::ranges::any_of(
+      segments_, [](const Segment& segment) { return segment.chunk != nullptr; });
   if (keeps_chunks) {
     for (const std::span<const Entity> part : free_handles()) {
       for (const Entity entity : part) table_->record(entity.index()) = {};

@@ -53,9 +53,8 @@ EventCursor* EventQueue::open(const Bookmark& bookmark, std::string label) {
   };
   auto* cursor =
       new EventCursor{this, std::max(first_, first_shown_), 0, bookmark, std::move(label)};
-  const auto saved = std::find_if(waiting_.begin(), waiting_.end(), [&](const Waiting& other) {
-    return from_here(other.reader.bookmark);
-  });
+  const auto saved = std::ranges::find_if(
+      waiting_, [&](const Waiting& other) { return from_here(other.reader.bookmark); });
   if (saved != waiting_.end()) {
     cursor->bookmark = saved->reader.bookmark;
     cursor->position = saved->position;

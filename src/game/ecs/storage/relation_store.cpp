@@ -132,8 +132,7 @@ std::vector<const Link*> RelationStore::in_order(bool exclusive) const {
   });
   // With one target at most, the sources' lists have no order to keep.
   if (!exclusive) {
-    std::sort(all.begin(), all.end(),
-              [](const Link* a, const Link* b) { return a->sequence < b->sequence; });
+    std::ranges::sort(all, {}, &Link::sequence);
   }
   return all;
 }

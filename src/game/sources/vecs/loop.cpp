@@ -16,9 +16,8 @@ void* no_column() {
 // A component may be named more than once, but is one term.
 std::size_t add_term(std::vector<vitrine::QueryTerm>& terms, vitrine::ComponentId component,
                      Use use) {
-  const auto known = std::find_if(terms.begin(), terms.end(), [&](const vitrine::QueryTerm& term) {
-    return term.component == component;
-  });
+  const auto known = std::ranges::find_if(
+      terms, [&](const vitrine::QueryTerm& term) { return term.component == component; });
   if (known == terms.end()) {
     terms.push_back({component, use, {}});
     return terms.size() - 1;
