@@ -7,7 +7,6 @@
 #include "base/text/numbers.hpp"
 #include "base/text/text.hpp"
 #include "cli/arguments.hpp"
-#include "cli/terminal.hpp"
 #include "console/query/cells.hpp"
 
 namespace vitrine::cli {

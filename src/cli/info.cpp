@@ -1,14 +1,15 @@
 #include "base/text/text.hpp"
+#include "cli/changes.hpp"
 #include "cli/commands.hpp"
 #include "cli/input_file.hpp"
 #include "cli/terminal.hpp"
-#include "console/formats/json_shape.hpp"
 #include "console/formats/json_value_writer.hpp"
 #include "console/formats/text_table.hpp"
 #include "console/query/marks.hpp"
 #include "console/query/names.hpp"
 #include "console/query/overview.hpp"
 #include "console/query/value_text.hpp"
+#include "game/reflect/enum_name.hpp"
 
 namespace vitrine::cli {
 namespace {
@@ -17,14 +18,6 @@ using text::bytes_text;
 using text::count_text;
 
 constexpr std::size_t archetypes_listed = 30;
-
-std::string role_name(const SchemaComponent& component) {
-  return std::string(formats::role_names[static_cast<std::size_t>(component.role)]);
-}
-
-std::string storage_name(const SchemaComponent& component) {
-  return std::string(formats::storage_names[static_cast<std::size_t>(component.storage)]);
-}
 
 std::vector<std::string> leaf_names(const analysis::View& view, ComponentIndex component) {
   std::vector<analysis::Field> leaves;
@@ -70,8 +63,8 @@ JsonObject info_json(const analysis::View& view) {
     if (component.role == Role::component) types.push_back(component.name);
     JsonObject details;
     details.text("name", component.name)
-        .text("role", role_name(component))
-        .text("storage", storage_name(component))
+        .text("role", name_of(component.role))
+        .text("storage", name_of(component.storage))
         .count("count", summary.count)
         .texts("fields", leaf_names(view, summary.component));
     if (component.role == Role::resource) {
@@ -129,7 +122,7 @@ std::string types_table(const analysis::View& view) {
                              : text::join(leaf_names(view, summary.component), ", ");
     text::shorten(fields, 80);
     lines.push_back({view.names().key(summary.component),
-                     apart ? storage_name(component) : role_name(component),
+                     std::string(apart ? name_of(component.storage) : name_of(component.role)),
                      count_text(summary.count), bytes_text(summary.footprint.bytes), fields});
   }
   if (lines.size() == 1) return {};
@@ -175,12 +168,10 @@ void run_info(const Options& options) {
                                               {"archetypes", count_text(sum.archetypes)},
                                               {"memory", bytes_text(sum.footprint.bytes)}};
   if (file.is_recording()) {
-    const std::span<const recording::FrameSummary> frames = file.recording()->frames();
     if (const auto missing = diagnosis::MissingFrames::of(*file.recording())) {
       lines.insert(lines.begin(), {"", missing.text()});
     }
-    lines.insert(lines.begin(), {"recorded", "frames " + std::to_string(frames.front().number) +
-                                                 " to " + std::to_string(frames.back().number)});
+    lines.insert(lines.begin(), {"recorded", range_text(*file.recording(), {})});
   }
   if (!view.snapshot().name.empty()) {
     lines.insert(lines.begin(), {"name", text::printable(view.snapshot().name)});

@@ -27,7 +27,7 @@ struct Part {
   HeaderBytes header{};
   ByteVector payload;
 
-  [[nodiscard]] bool starts_stream() const { return has_snapshot_magic(header); }
+  [[nodiscard]] bool starts_stream() const { return starts_like_snapshot(header); }
   [[nodiscard]] ChunkKind kind() const { return load_bytes<ChunkKind>(&header[24]); }
   [[nodiscard]] bool compressed() const { return header[25] == std::byte{1}; }
 };

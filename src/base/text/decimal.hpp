@@ -2,6 +2,7 @@
 #pragma once
 
 #include <charconv>
+#include <string_view>
 #if !defined(__cpp_lib_to_chars)
 #include <fast_float/fast_float.h>
 #endif
@@ -23,5 +24,13 @@ std::from_chars_result from_chars(const char* first, const char* last, T& value,
   }
 }
 #endif
+
+// False unless all of `text` is the number.
+template <class T, class... Base>
+[[nodiscard]] bool read_number(std::string_view text, T& value, Base... base) {
+  const auto [end, error] =
+      text::from_chars(text.data(), text.data() + text.size(), value, base...);
+  return error == std::errc{} && end == text.data() + text.size();
+}
 
 }  // namespace vitrine::text

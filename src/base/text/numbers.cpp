@@ -13,10 +13,7 @@ namespace {
 template <class T, class... Base>
 std::optional<Number> read_all(std::string_view text, Base... base) {
   T value{};
-  const char* const end = text.data() + text.size();
-  const auto result = text::from_chars(text.data(), end, value, base...);
-  if (result.ec != std::errc{} || result.ptr != end) return std::nullopt;
-  return Number(value);
+  return read_number(text, value, base...) ? std::optional(Number(value)) : std::nullopt;
 }
 
 std::optional<Number> parse_magnitude(std::string_view text) {

@@ -5,7 +5,6 @@
 #include <cmath>
 #include <unordered_set>
 
-#include "base/text/numbers.hpp"
 #include "base/text/text.hpp"
 
 namespace vitrine::formats {

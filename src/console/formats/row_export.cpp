@@ -16,8 +16,6 @@ namespace {
 constexpr std::size_t table_cell_limit = 60;
 constexpr std::size_t table_rows_measured = 10'000;
 
-bool is_plain_number(Kind kind) { return is_integer(kind) || is_floating(kind); }
-
 class RowWriter {
  public:
   RowWriter(const analysis::View& view, const analysis::RowList& rows,
@@ -38,7 +36,7 @@ class RowWriter {
     for (const Source& column : columns_) {
       header.push_back(column.field.name);
       right_aligned.push_back(!column.relation &&
-                              is_plain_number(view_.schema().types[column.field.type].kind));
+                              is_number(view_.schema().types[column.field.type].kind));
     }
     TextTable table(std::move(right_aligned));
     table.measure(header);
@@ -130,7 +128,7 @@ class RowWriter {
     if (const auto text = value.text()) return spreadsheet_cell(*text, separator);
     const std::string text = analysis::value_text(value, analysis::no_text_limit);
     // A spreadsheet takes "-inf" for a formula; after the space, programs still read a number.
-    if (is_plain_number(value.kind())) return text == "-inf" ? " -inf" : text;
+    if (is_number(value.kind())) return text == "-inf" ? " -inf" : text;
     const bool unnamed =
         value.kind() == Kind::enumeration && analysis::enumerator_of(value) == nullptr;
     return unnamed ? text : spreadsheet_cell(text, separator);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "game/snapshot/block_layout.hpp"
+
 namespace vitrine::diagnosis {
 namespace {
 
@@ -116,15 +118,11 @@ class BadValueScan {
 void for_each_bad_value(const analysis::View& view,
                         const std::function<void(const BadValue&)>& visit) {
   BadValueScan scan(view, visit);
-  for (const Table& table : view.snapshot().tables) {
-    for (const Block& block : table.blocks) {
-      for (std::size_t i = 0; i < table.components.size(); ++i) {
-        scan.scan(table.components[i], block, block.columns[i]);
-      }
+  for (const detail::BlockRun& run : detail::block_runs(view.snapshot())) {
+    for (const Block& block : run.blocks) {
+      for (std::size_t i = 0; i < run.components.size(); ++i)
+        scan.scan(run.components[i], block, block.columns[i]);
     }
-  }
-  for (const Pool& pool : view.snapshot().pools) {
-    for (const Block& block : pool.blocks) scan.scan(pool.component, block, block.columns[0]);
   }
 }
 

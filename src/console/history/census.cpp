@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iterator>
 
+#include "base/bytes.hpp"
 #include "base/lists.hpp"
 #include "base/text/text.hpp"
 #include "console/query/names.hpp"
@@ -12,9 +13,7 @@ namespace {
 
 bool same_entities(const std::vector<Block>& a, const std::vector<Block>& b) {
   return std::equal(a.begin(), a.end(), b.begin(), b.end(), [](const Block& x, const Block& y) {
-    return x.entities.size() == y.entities.size() &&
-           (x.entities.data() == y.entities.data() ||
-            std::equal(x.entities.begin(), x.entities.end(), y.entities.begin()));
+    return detail::same_bytes(std::as_bytes(x.entities), std::as_bytes(y.entities));
   });
 }
 
@@ -78,8 +77,7 @@ Parts common_parts(const Parts& a, const Parts& b) {
 
 Parts parts_not_in(const Parts& parts, const Parts& others) {
   Parts rest;
-  std::set_difference(parts.begin(), parts.end(), others.begin(), others.end(),
-                      std::back_inserter(rest));
+  std::ranges::set_difference(parts, others, std::back_inserter(rest));
   return rest;
 }
 

@@ -7,7 +7,7 @@
 #include <optional>
 #include <string>
 
-#include "console/history/enum_name.hpp"
+#include "game/reflect/enum_name.hpp"
 
 namespace vitrine::diagnosis {
 

@@ -1,13 +1,9 @@
 #include "console/history/system_graph.hpp"
 
-#include <algorithm>
+#include "base/lists.hpp"
 
 namespace vitrine::diagnosis {
 namespace {
-
-bool names(const std::vector<std::string>& list, const std::string& name) {
-  return std::find(list.begin(), list.end(), name) != list.end();
-}
 
 // Whether a chain of links leads from each system to each other.
 template <class Linked>
@@ -55,7 +51,7 @@ SystemGraph::SystemGraph(const recording::SystemList& systems)
 std::vector<std::string> names_in_both(const std::vector<std::string>& a,
                                        const std::vector<std::string>& b) {
   std::vector<std::string> both = a;
-  std::erase_if(both, [&](const std::string& name) { return !names(b, name); });
+  std::erase_if(both, [&](const std::string& name) { return !contains(b, name); });
   return both;
 }
 

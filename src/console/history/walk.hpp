@@ -13,9 +13,9 @@
 #include <string>
 #include <string_view>
 
-#include "console/history/enum_name.hpp"
 #include "console/history/missing_frames.hpp"
 #include "game/recording/recording.hpp"
+#include "game/reflect/enum_name.hpp"
 
 namespace vitrine::diagnosis {
 

@@ -2,12 +2,12 @@
 
 #include <QApplication>
 #include <QDockWidget>
-#include <QHBoxLayout>
 #include <QLabel>
 #include <QTabWidget>
 #include <QToolButton>
 #include <algorithm>
 
+#include "base/lists.hpp"
 #include "console/ui/panels/panel.hpp"
 #include "console/ui/pickers.hpp"
 #include "console/ui/settings.hpp"
@@ -90,12 +90,8 @@ QWidget* Docks::make_title_bar(Dock& dock, Panel& panel) {
   dock.title = plain_label(dock.kind->title, "title");
   dock.title->setContentsMargins(0, 0, 8, 0);
 
-  auto* row = new QHBoxLayout(bar);
-  row->setContentsMargins(2, 0, 4, 0);
-  row->setSpacing(0);
-  row->addWidget(grip);
-  row->addWidget(dock.title);
-  row->addWidget(panel.tools(), 1);
+  auto* row = arrange<QHBoxLayout>(bar, {.margins = {2, 0, 4, 0}, .gap = 0},
+                                   {grip, dock.title, panel.tools()}, panel.tools());
   for (QToolButton* button :
        {make_tool_button(Icon::tear_out, "Tear out or put back",
                          [widget] { flip_floating(*widget); }),
@@ -198,9 +194,8 @@ void Docks::show_titles_without_tabs() {
 }
 
 QDockWidget* Docks::first_at(Place place) const {
-  const auto found = std::find_if(docks_.begin(), docks_.end(),
-                                  [&](const Dock& dock) { return dock.kind->place == place; });
-  return found == docks_.end() ? nullptr : found->widget;
+  const Dock* found = first_where(docks_, [&](auto& dock) { return dock.kind->place == place; });
+  return found ? found->widget : nullptr;
 }
 
 void Docks::reset() {

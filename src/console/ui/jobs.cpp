@@ -3,6 +3,7 @@
 #include <QCoreApplication>
 #include <QThread>
 #include <QThreadPool>
+#include <QTimer>
 #include <algorithm>
 
 namespace vitrine::app {
@@ -55,6 +56,12 @@ void Job::finish(const Step& step) {
 
 void call_later(QObject* context, std::function<void()> call) {
   QMetaObject::invokeMethod(context, std::move(call), Qt::QueuedConnection);
+}
+
+void call_every(int milliseconds, QObject* context, std::function<void()> call) {
+  auto* timer = new QTimer(context);
+  QObject::connect(timer, &QTimer::timeout, context, std::move(call));
+  timer->start(milliseconds);
 }
 
 void release_in_background(std::shared_ptr<const void> object) {

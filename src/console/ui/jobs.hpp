@@ -57,6 +57,8 @@ class Job : detail::Immovable {
 
 // From any thread. The call is made from the event loop, unless `context` has gone by then.
 void call_later(QObject* context, std::function<void()> call);
+// For as long as `context` lives.
+void call_every(int milliseconds, QObject* context, std::function<void()> call);
 
 // Lets go of `object` on a pool thread.
 void release_in_background(std::shared_ptr<const void> object);

@@ -10,7 +10,8 @@
 namespace vitrine::app {
 
 // Moves `entry` to the front of the list under `key`, which keeps only the `most` recent.
-void remember_recent(QSettings& settings, const char* key, const QString& entry, qsizetype most);
+void remember_recent(QSettings& settings, const char* key, const QString& entry,
+                     qsizetype most = 12);
 // Sets one entry of the map under `key`. With no value, it removes the entry.
 void set_named(QSettings& settings, const char* key, const QString& name, const QVariant& value);
 

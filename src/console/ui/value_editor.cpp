@@ -15,6 +15,7 @@
 #include "console/ui/models/color_value.hpp"
 #include "console/ui/models/value_cell.hpp"
 #include "console/ui/pickers.hpp"
+#include "console/ui/widgets/assembly.hpp"
 #include "console/ui/workspace.hpp"
 
 namespace vitrine::app {
@@ -136,8 +137,7 @@ void ValueEditor::edit_enum(const EditTarget& target, QPoint place) {
 
 // The game shows each colour as it is tried; cancelling undoes them all.
 void ValueEditor::edit_color(const EditTarget& target, const QColor& color) {
-  auto* dialog = new QColorDialog(color, &workspace_.window);
-  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  auto* dialog = make_transient<QColorDialog>(color, &workspace_.window);
   dialog->setWindowTitle(to_qt(target.field.name));
   dialog->setOption(QColorDialog::ShowAlphaChannel, has_alpha(target.value));
   dialog->setCurrentColor(color);

@@ -1,5 +1,5 @@
-#include <algorithm>
 
+#include "base/lists.hpp"
 #include "editor/model/component_lists.hpp"
 #include "game/value/field_path.hpp"
 #include "project/document/fields.hpp"
@@ -94,9 +94,7 @@ Status change_value(Scene& scene, const ObjectId& id, const TypeInfo& type, cons
            !document::find_field(type, value.get(), field.path);
   };
   for (Field& old : lines.fields) {
-    const auto same = std::find_if(fields.begin(), fields.end(),
-                                   [&](const Field& field) { return field.path == old.path; });
-    if (same != fields.end()) {
+    if (Field* same = first_with(fields, &Field::path, old.path)) {
       same->comment = std::move(old.comment);
     } else if (!is_rewritten(old) || is_unknown(old)) {
       fields.push_back(std::move(old));
@@ -150,10 +148,8 @@ std::optional<std::string> value_at(const TypeInfo& whole, const Component* line
 }
 
 const Component* find_component(const Components& components, const ComponentKey& key) {
-  for (const Component& component : components) {
-    if (!component.removal && is_about(component, key)) return &component;
-  }
-  return nullptr;
+  return first_where(components,
+                     [&](const Component& c) { return !c.removal && is_about(c, key); });
 }
 
 Component& require_component(Components& components, const ComponentKey& key) {

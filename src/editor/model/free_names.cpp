@@ -1,7 +1,8 @@
 #include "editor/model/free_names.hpp"
 
 #include <algorithm>
-#include <charconv>
+
+#include "base/text/decimal.hpp"
 
 namespace vitrine::editing {
 
@@ -39,10 +40,8 @@ std::vector<bool> FreeNames::numbers_after(std::string_view stem, const Names& n
   for (std::string_view name : names) {
     if (!name.starts_with(stem)) continue;
     name.remove_prefix(stem.size());
-    const char* const end = name.data() + name.size();
     std::size_t number = 0;
-    if (std::from_chars(name.data(), end, number).ptr == end && !name.starts_with('0') &&
-        number < used.size()) {
+    if (text::read_number(name, number) && !name.starts_with('0') && number < used.size()) {
       used[number] = true;
     }
   }

@@ -1,7 +1,6 @@
 #include "editor/ui/builds.hpp"
 
 #include <QCoreApplication>
-#include <QTimer>
 
 #include "editor/ui/commands/source_commands.hpp"
 #include "editor/ui/question.hpp"
@@ -32,7 +31,6 @@ void announce_package(State& state, const project::Package& made) {
 }  // namespace
 
 Builds::Builds(State& state, project::Kit kit) : state_(state), kit_(std::move(kit)) {
-  using app::Icon;
   app::Commands& commands = state.workspace.commands;
   const auto lacks_time = [this] { return job_ == Job::none ? "" : "A build is under way."; };
   commands.add({"play.build",
@@ -61,9 +59,7 @@ Builds::Builds(State& state, project::Kit kit) : state_(state), kit_(std::move(k
                 },
                 lacks_time});
 
-  auto* timer = new QTimer(this);
-  connect(timer, &QTimer::timeout, this, [this] { follow_files(); });
-  timer->start(200);
+  app::call_every(200, this, [this] { follow_files(); });
   build_wanted_ = project::has_cpp(state.folder);
 }
 

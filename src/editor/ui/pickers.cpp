@@ -35,7 +35,6 @@ void pick_object(State& state, QPoint place, const QString& prompt, bool or_none
 }
 
 void pick_component_to_add(State& state, const std::vector<ObjectId>& ids, QPoint place) {
-  using app::Icon;
   const bool resources = ids.back().empty();
   const auto present =
       ids.size() == 1 ? state.scene().components(ids.back()) : std::vector<document::Component>();

@@ -5,7 +5,6 @@
 
 namespace vitrine::editor {
 
-using editing::HostRole;
 using HostState = editing::HostStatus::State;
 
 Play::Play(State& state) : state_(state) {

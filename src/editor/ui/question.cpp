@@ -1,22 +1,19 @@
 #include "editor/ui/question.hpp"
 
-#include <QBoxLayout>
 #include <QDialog>
 #include <QLabel>
 #include <QPushButton>
 
 #include "console/ui/text.hpp"
+#include "console/ui/widgets/assembly.hpp"
 
 namespace vitrine::editor {
 
 void ask(QWidget& parent, const Question& question) {
-  auto* dialog = new QDialog(&parent);
-  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  auto* dialog = app::make_transient<QDialog>(&parent);
   dialog->setWindowTitle("Vitrine");
   dialog->setMinimumWidth(480);
-  auto* column = new QVBoxLayout(dialog);
-  column->setContentsMargins(20, 18, 20, 16);
-  column->setSpacing(8);
+  auto* column = app::arrange<QVBoxLayout>(dialog, {.margins = {20, 18, 20, 16}, .gap = 8});
   QLabel* title = app::plain_label(question.title, "title");
   title->setObjectName("Question");
   for (QLabel* label : {title, app::plain_label(question.explanation, "dim")}) {

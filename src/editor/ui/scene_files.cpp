@@ -14,7 +14,6 @@
 namespace vitrine::editor {
 namespace {
 
-using app::Icon;
 using app::to_qt;
 
 QString scene_name(const State& state) { return to_qt(state.scene().path()); }

@@ -1,6 +1,5 @@
 #include "editor/ui/start_screen.hpp"
 
-#include <QBoxLayout>
 #include <QDir>
 #include <QFileDialog>
 #include <QFormLayout>
@@ -11,6 +10,7 @@
 
 #include "console/ui/settings.hpp"
 #include "console/ui/text.hpp"
+#include "console/ui/widgets/assembly.hpp"
 #include "editor/ui/question.hpp"
 #include "project/document/project.hpp"
 
@@ -20,10 +20,11 @@ namespace {
 constexpr const char* recent_key = "recent_projects";
 constexpr QSize card_picture(208, 117);
 
-QPushButton* side_button(const QString& text) {
+QPushButton* side_button(const QString& text, const std::function<void()>& run = {}) {
   auto* button = new QPushButton(text);
   button->setObjectName(text);
   button->setAutoDefault(false);
+  if (run) QObject::connect(button, &QPushButton::clicked, button, run);
   return button;
 }
 
@@ -35,8 +36,7 @@ QString shortened_path(const QString& path) {
 }  // namespace
 
 void remember_project(QSettings& settings, const QString& folder) {
-  constexpr qsizetype most = 12;
-  app::remember_recent(settings, recent_key, QDir(folder).absolutePath(), most);
+  app::remember_recent(settings, recent_key, QDir(folder).absolutePath());
 }
 
 StartScreen::StartScreen(QSettings& settings, project::Kit kit, Open open)
@@ -47,9 +47,7 @@ StartScreen::StartScreen(QSettings& settings, project::Kit kit, Open open)
   app::apply_theme(*this,
                    settings.value("theme") == "light" ? app::Theme::light : app::Theme::dark);
   setWindowTitle("Vitrine");
-  auto* row = new QHBoxLayout(this);
-  row->setContentsMargins(0, 0, 0, 0);
-  row->setSpacing(0);
+  auto* row = app::arrange<QHBoxLayout>(this, {.gap = 0});
   row->addWidget(make_recent_side());
   row->addWidget(make_new_side(), 1);
   name_->selectAll();
@@ -72,8 +70,7 @@ QWidget* StartScreen::make_recent_side() {
   list->on_click = list->on_activate = [this](app::GridIndex index) {
     open_project(recent_[static_cast<qsizetype>(index.row)]);
   };
-  QPushButton* open = side_button("Open a project…");
-  connect(open, &QPushButton::clicked, this, [this] {
+  QPushButton* open = side_button("Open a project…", [this] {
     choose_folder("Open a project", [this](const QString& folder) { offer_project(folder); });
   });
 
@@ -85,8 +82,7 @@ QWidget* StartScreen::make_recent_side() {
   auto* side = new QFrame;
   side->setProperty("role", "content");
   side->setFixedWidth(290);
-  auto* column = new QVBoxLayout(side);
-  column->setContentsMargins(20, 24, 20, 28);
+  auto* column = app::arrange<QVBoxLayout>(side, {.margins = {20, 24, 20, 28}});
   column->addLayout(brand);
   column->addSpacing(18);
   QLabel* heading = app::plain_label("Recent", "dim");
@@ -106,8 +102,7 @@ QLayout* StartScreen::make_cards() {
     const QString name = app::to_qt(one.name);
     const QString title = name.size() == 2 ? name.toUpper() : name[0].toUpper() + name.mid(1);
     auto* card = new QToolButton;
-    card->setObjectName(title);
-    card->setAccessibleName(title);
+    app::name_widget(card, title);
     card->setProperty("role", "card");
     card->setIcon(QIcon(app::to_qt(kit_.templates) + '/' + name + "/picture.png"));
     card->setIconSize(card_picture);
@@ -129,8 +124,7 @@ QLayout* StartScreen::make_cards() {
 
 QLayout* StartScreen::make_form() {
   auto* languages = new QWidget;
-  auto* language_row = new QHBoxLayout(languages);
-  language_row->setContentsMargins(0, 0, 0, 0);
+  auto* language_row = app::arrange<QHBoxLayout>(languages, {});
   QLabel* advice = app::plain_label({}, "dim");
   for (const project::Language language : {project::Language::lua, project::Language::cpp}) {
     const bool lua = language == project::Language::lua;
@@ -153,8 +147,7 @@ QLayout* StartScreen::make_form() {
   name_->setObjectName("Project name");
   place_ = new QLineEdit(settings_.value("projects_folder", "~/Games").toString());
   place_->setObjectName("Project place");
-  QPushButton* browse = side_button("Browse…");
-  connect(browse, &QPushButton::clicked, this, [this] {
+  QPushButton* browse = side_button("Browse…", [this] {
     choose_folder("Where the project's folder goes",
                   [this](const QString& folder) { place_->setText(folder); });
   });
@@ -181,10 +174,8 @@ QWidget* StartScreen::make_new_side() {
   foot->addWidget(create, 0, Qt::AlignBottom);
 
   auto* side = new QWidget(this);
-  auto* column = new QVBoxLayout(side);
-  column->setContentsMargins(32, 32, 32, 28);
-  column->setSpacing(18);
-  column->addWidget(app::plain_label("New project", "figure"));
+  auto* column = app::arrange<QVBoxLayout>(side, {.margins = {32, 32, 32, 28}, .gap = 18},
+                                           {app::plain_label("New project", "figure")});
   column->addLayout(make_cards());
   column->addSpacing(4);
   column->addLayout(make_form());
@@ -203,8 +194,7 @@ QString StartScreen::new_folder() const {
 
 void StartScreen::choose_folder(const QString& title,
                                 const std::function<void(const QString&)>& chosen) {
-  auto* dialog = new QFileDialog(this, title, QFileInfo(new_folder()).path());
-  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  auto* dialog = app::make_transient<QFileDialog>(this, title, QFileInfo(new_folder()).path());
   dialog->setFileMode(QFileDialog::Directory);
   connect(dialog, &QFileDialog::fileSelected, this, chosen, Qt::QueuedConnection);
   dialog->open();

@@ -1,8 +1,5 @@
 #include "editor/ui/state.hpp"
 
-#include <QTimer>
-#include <algorithm>
-
 namespace vitrine::editor {
 
 void ObjectSelection::select(std::vector<ObjectId> ids) {
@@ -28,9 +25,7 @@ Result<std::unique_ptr<State>> State::open(app::Workspace& workspace,
   auto session = editing::Session::open(std::move(options));
   if (!session) return session.error();
   state->session_ = std::move(*session);
-  auto* timer = new QTimer(self);
-  connect(timer, &QTimer::timeout, self, [self] { self->poll(); });
-  timer->start(100);
+  app::call_every(100, self, [self] { self->poll(); });
   return state;
 }
 

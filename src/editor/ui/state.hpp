@@ -14,11 +14,15 @@
 #include <unordered_set>
 #include <vector>
 
+#include "console/ui/icons.hpp"
 #include "console/ui/workspace.hpp"
 #include "editor/model/session.hpp"
 
 namespace vitrine::editor {
 
+using app::Icon;
+using app::Tone;
+using editing::HostRole;
 using editing::ObjectId;
 
 // Dragged assets: paths in the project or names of built-in shapes, in UTF-8, one to a line.

@@ -4,7 +4,6 @@
 #include "base/text/decimal.hpp"
 #include "base/text/encoding.hpp"
 #include "game/wire/process.hpp"
-#include "game/wire/program_path.hpp"
 
 namespace vitrine::host {
 namespace {
@@ -28,11 +27,7 @@ void look_for_package(Arguments& arguments) {
   }
 }
 
-template <class Number>
-bool read_number(std::string_view text, Number& number) {
-  const auto [end, error] = text::from_chars(text.data(), text.data() + text.size(), number);
-  return error == std::errc{} && end == text.data() + text.size();
-}
+using text::read_number;
 
 bool read_size(std::string_view text, EngineOptions& engine) {
   constexpr int largest = 16384;

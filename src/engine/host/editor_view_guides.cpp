@@ -73,10 +73,7 @@ void draw_collider(DebugDraw& pen, const Collider& collider, Vec3 scale) {
 }  // namespace
 
 std::vector<Entity> shapes_in(World& world) {
-  std::vector<Entity> found;
-  for (auto [entity] : world.query<Entity>().any_of<Mesh, Sprite, TileMap, Text>())
-    found.push_back(entity);
-  return found;
+  return world.query<>().any_of<Mesh, Sprite, TileMap, Text>().entities();
 }
 
 std::vector<Marker> markers_in(World& world, const Viewpoint& view) {
@@ -96,9 +93,8 @@ std::vector<Marker> markers_in(World& world, const Viewpoint& view) {
     return std::pair{marker.kind, glm::distance(marker.position, view.position)};
   };
   const std::size_t count = std::min(markers.size(), most);
-  std::partial_sort(markers.begin(), markers.begin() + static_cast<std::ptrdiff_t>(count),
-                    markers.end(),
-                    [&](const Marker& a, const Marker& b) { return rank(a) < rank(b); });
+  std::ranges::partial_sort(markers, markers.begin() + static_cast<std::ptrdiff_t>(count), {},
+                            rank);
   markers.resize(count);
   return markers;
 }

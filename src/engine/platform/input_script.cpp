@@ -1,7 +1,6 @@
 #include "engine/platform/input_script.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <utility>
 
 #include "base/file_io.hpp"
@@ -25,8 +24,7 @@ std::string_view take_word(std::string_view& text) {
 template <class T>
 bool read_number(std::string_view word, T& number) {
   if (word.starts_with('+')) word.remove_prefix(1);
-  const auto [end, problem] = text::from_chars(word.data(), word.data() + word.size(), number);
-  return problem == std::errc{} && end == word.data() + word.size() && std::isfinite(number);
+  return text::read_number(word, number) && std::isfinite(number);
 }
 
 Status check_header(std::string_view line) {

@@ -6,6 +6,8 @@
 #include <optional>
 #include <unordered_set>
 
+#include "base/guards.hpp"
+
 namespace vitrine {
 namespace {
 
@@ -43,9 +45,7 @@ void Log::write(const LogMessage& message) const {
     std::fwrite(line.data(), 1, line.size(), stderr);
   }
   if (shared_->telling) return;
-  shared_->telling = true;
-  const std::unique_ptr<Shared, void (*)(Shared*)> done{
-      shared_.get(), [](Shared* shared) { shared->telling = false; }};
+  const detail::ScopedValue telling(shared_->telling, true);
   for (std::size_t i = 0; i < shared_->listeners.size(); ++i) shared_->listeners[i](message);
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/lists.hpp"
+
 namespace vitrine::runtime {
 namespace {
 
@@ -32,10 +34,8 @@ float limited(float sample) {
 }  // namespace
 
 Mixer::Voice* Mixer::find(VoiceId id) {
-  for (Voice& voice : voices_) {
-    if (voice.id == id && !voice.ended && !voice.stopping) return &voice;
-  }
-  return nullptr;
+  return first_where(voices_,
+                     [id](auto& one) { return one.id == id && !one.ended && !one.stopping; });
 }
 
 int Mixer::sounding() const {

@@ -3,10 +3,9 @@
 #include <vitrine/detail/engine_access.hpp>
 #include <vitrine/engine/scene.hpp>
 
-#include <algorithm>
-#include <functional>
-
+#include "base/lists.hpp"
 #include "base/text/text.hpp"
+#include "game/reflect/enum_name.hpp"
 #include "game/reflect/objects.hpp"
 #include "project/document/body.hpp"
 
@@ -38,8 +37,7 @@ std::vector<std::string> names_that(World& world, Role role, Among among, Test f
     const ComponentInfo info = world.info(id);
     if (info.role == role && fits(info.name)) names.emplace_back(info.name);
   }
-  std::sort(names.begin(), names.end());
-  names.erase(std::unique(names.begin(), names.end()), names.end());
+  sort_unique(names);
   return names;
 }
 
@@ -65,7 +63,7 @@ Result<ComponentId> match_type(World& world, std::string_view written, Role role
 Result<ComponentId> find_type(World& world, std::string_view written, Role role) {
   Result<ComponentId> id = match_type(world, written, role, Among::program);
   if (!id || *id != ComponentId::none) return id;
-  return Error{"the game has no " + std::string(role_word(role)) + " " + std::string(written) +
+  return Error{"the game has no " + std::string(name_of(role)) + " " + std::string(written) +
                type_suggestion(world, written, role, Among::program)};
 }
 
@@ -73,12 +71,6 @@ std::string type_suggestion(World& world, std::string_view written, Role role, A
   std::vector<std::string> names = type_names(world, role, among);
   for (std::string& name : names) name = std::string(short_name(name));
   return text::suggestion(written, names);
-}
-
-std::string_view role_word(Role role) {
-  constexpr std::string_view words[] = {"component", "tag",      "relation",
-                                        "group",     "resource", "event"};
-  return words[static_cast<std::size_t>(role)];
 }
 
 std::string_view short_name(std::string_view type_name) {

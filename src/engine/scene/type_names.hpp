@@ -24,7 +24,6 @@ Result<ComponentId> find_type(World& world, std::string_view written, Role role)
 [[nodiscard]] std::string type_suggestion(World& world, std::string_view written, Role role,
                                           Among among);
 
-[[nodiscard]] std::string_view role_word(Role role);
 // Without its namespaces.
 [[nodiscard]] std::string_view short_name(std::string_view type_name);
 

@@ -3,6 +3,7 @@
 #include "base/text/text.hpp"
 #include "engine/script/moves.hpp"
 #include "engine/script/row_loop.hpp"
+#include "game/reflect/enum_name.hpp"
 
 #include <algorithm>
 #include <cstdio>
@@ -12,7 +13,6 @@ namespace vitrine::script {
 namespace {
 
 using scene::Among;
-using scene::role_word;
 
 // The number of results, or -1 with the message on the stack.
 int run_guarded(Context& context, lua_State* lua, Native function) {
@@ -61,9 +61,9 @@ ComponentId Context::require(std::string_view name, Role role) {
   if (const ComponentId found = find(name, role); found != ComponentId::none) return found;
   for (const Role other : {Role::component, Role::relation, Role::resource, Role::event}) {
     if (find(name, other) != ComponentId::none)
-      fail({name, " is no ", role_word(role), ", but one of the ", role_word(other), "s"});
+      fail({name, " is no ", name_of(role), ", but one of the ", name_of(other), "s"});
   }
-  fail({"there is no ", role_word(role), " ", name,
+  fail({"there is no ", name_of(role), " ", name,
         loading != nullptr ? "; what scripts declare exists once they have loaded"
                            : scene::type_suggestion(world, name, role, Among::world)});
 }

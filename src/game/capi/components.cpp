@@ -1,8 +1,6 @@
 // Defining components, and their whole values as bytes.
 #include "game/capi/boundary.hpp"
 
-#include <utility>
-
 using namespace vitrine;
 using namespace vitrine::capi;
 

@@ -3,8 +3,6 @@
 #include "game/ecs/operations.hpp"
 #include "game/ecs/query/run_builder.hpp"
 
-#include <algorithm>
-
 namespace vitrine::detail::inline ecs {
 namespace {
 

@@ -2,8 +2,6 @@
 #include "game/ecs/deferral.hpp"
 #include "game/ecs/operations.hpp"
 
-#include <algorithm>
-
 namespace vitrine::detail::inline ecs {
 namespace {
 

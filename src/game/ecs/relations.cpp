@@ -1,8 +1,6 @@
 #include "game/ecs/deferral.hpp"
 #include "game/ecs/operations.hpp"
 
-#include <algorithm>
-
 namespace vitrine::detail::inline ecs {
 namespace {
 

@@ -2,7 +2,6 @@
 #include "game/ecs/operations.hpp"
 
 #include <algorithm>
-#include <vector>
 
 namespace vitrine::detail::inline ecs {
 namespace {

@@ -48,8 +48,7 @@ bool may_have_repeats(const std::vector<Entity>& entities) {
 std::vector<std::size_t> last_places(const std::vector<Entity>& entities) {
   std::vector<std::size_t> places(entities.size());
   std::iota(places.rbegin(), places.rend(), std::size_t{0});
-  std::stable_sort(places.begin(), places.end(),
-                   [&](std::size_t a, std::size_t b) { return entities[a] < entities[b]; });
+  std::ranges::stable_sort(places, {}, [&](std::size_t place) { return entities[place]; });
   const auto same = [&](std::size_t a, std::size_t b) { return entities[a] == entities[b]; };
   places.erase(std::unique(places.begin(), places.end(), same), places.end());
   std::sort(places.begin(), places.end());

@@ -1,6 +1,5 @@
 #include "game/probe/log_book.hpp"
 
-#include <algorithm>
 #include <chrono>
 #include <deque>
 #include <mutex>

@@ -1,6 +1,7 @@
 #include "game/probe/restorer.hpp"
 
 #include "game/reflect/scratch_object.hpp"
+#include "game/snapshot/block_layout.hpp"
 #include "game/snapshot/value_loader.hpp"
 
 #include <algorithm>
@@ -68,15 +69,11 @@ Status Restorer::check(ComponentIndex component) const {
 
 std::vector<Restorer::Stretch> Restorer::stretches(ComponentIndex component) const {
   std::vector<Stretch> found;
-  for (const Table& table : state_.tables) {
-    const auto place = std::find(table.components.begin(), table.components.end(), component);
-    if (place == table.components.end()) continue;
-    const auto column = static_cast<std::size_t>(place - table.components.begin());
-    for (const Block& block : table.blocks) found.push_back({&block, &block.columns[column]});
-  }
-  for (const Pool& pool : state_.pools) {
-    if (pool.component != component) continue;
-    for (const Block& block : pool.blocks) found.push_back({&block, &block.columns.front()});
+  for (const detail::BlockRun& run : detail::block_runs(state_)) {
+    const auto place = std::ranges::find(run.components, component);
+    if (place == run.components.end()) continue;
+    const auto column = static_cast<std::size_t>(place - run.components.begin());
+    for (const Block& block : run.blocks) found.push_back({&block, &block.columns[column]});
   }
   return found;
 }

@@ -247,8 +247,7 @@ std::optional<std::size_t> Recording::find_number(std::uint64_t number) const {
 }
 
 std::optional<std::size_t> Recording::find_serial(std::uint64_t serial) const {
-  const auto found = std::partition_point(
-      frames_.begin(), frames_.end(), [&](const FrameSummary& one) { return one.serial < serial; });
+  const auto found = std::ranges::lower_bound(frames_, serial, {}, &FrameSummary::serial);
   if (found == frames_.end() || found->serial != serial) return std::nullopt;
   return static_cast<std::size_t>(found - frames_.begin());
 }

@@ -5,6 +5,9 @@
 #include <algorithm>
 #include <cstring>
 
+#include "base/guards.hpp"
+#include "game/reflect/objects.hpp"
+
 namespace vitrine::detail {
 
 void construct_zeroed(const TypeInfo& type, void* target) { std::memset(target, 0, type.size); }
@@ -49,25 +52,20 @@ bool all_parts(const TypeInfo& whole, Test test) {
 void destroy_first_parts(const TypeInfo& whole, void* object, std::size_t count) {
   while (count-- > 0) {
     const Part part = part_at(whole, count);
-    destroy(part.type, byte_at(object, part.offset), 1);
+    detail::destroy_values(part.type, byte_at(object, part.offset));
   }
 }
 
 // If making one part throws, those before it are destroyed again.
 template <class Make>
 void make_parts(const TypeInfo& whole, void* target, Make make) {
-  struct Progress {
-    const TypeInfo& whole;
-    void* target;
-    std::size_t made = 0;
-    ~Progress() {
-      if (made != part_count(whole)) destroy_first_parts(whole, target, made);
-    }
-  } progress{whole, target};
-  for (; progress.made < part_count(whole); ++progress.made) {
-    const Part part = part_at(whole, progress.made);
+  std::size_t made = 0;
+  detail::Cleanup undo([&] { destroy_first_parts(whole, target, made); });
+  for (; made < part_count(whole); ++made) {
+    const Part part = part_at(whole, made);
     make(part, byte_at(target, part.offset));
   }
+  undo.dismiss();
 }
 
 void construct_parts(const TypeInfo& whole, void* target) {

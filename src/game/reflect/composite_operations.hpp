@@ -18,8 +18,4 @@ inline std::byte* byte_at(const void* object, std::size_t offset) {
   return static_cast<std::byte*>(const_cast<void*>(object)) + offset;
 }
 
-inline void destroy(const TypeInfo& type, void* objects, std::size_t count) {
-  if (type.operations.destroy && count != 0) type.operations.destroy(type, objects, count);
-}
-
 }  // namespace vitrine::reflect

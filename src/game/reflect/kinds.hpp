@@ -24,6 +24,7 @@ namespace vitrine {
 [[nodiscard]] constexpr bool is_floating(Kind kind) {
   return kind == Kind::float32 || kind == Kind::float64;
 }
+[[nodiscard]] constexpr bool is_number(Kind kind) { return is_integer(kind) || is_floating(kind); }
 // Whether it can be read as a number. Enums and pointers count.
 [[nodiscard]] constexpr bool is_numeric(Kind kind) {
   return (kind >= Kind::boolean && kind <= Kind::enumeration) || kind == Kind::pointer;

@@ -1,11 +1,11 @@
 // Vectors and optionals whose element type is known only at run time.
 #include "base/bytes.hpp"
 #include "game/reflect/composite_operations.hpp"
+#include "game/reflect/objects.hpp"
 
 #include <vitrine/detail/type_builder.hpp>
 
 #include <algorithm>
-#include <cstdint>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -27,7 +27,7 @@ RawVector& as_vector(const void* object) {
 }
 
 void release(const TypeInfo& element, const RawVector& vector) {
-  destroy(element, vector.data, vector.size);
+  detail::destroy_values(element, vector.data, vector.size);
   ::operator delete(vector.data, std::align_val_t{element.alignment});
 }
 
@@ -90,7 +90,7 @@ void resize_vector(const TypeInfo& type, void* object, std::size_t count) {
   }
   if (count < vector.size) {
     const std::size_t dropped = std::exchange(vector.size, count) - count;
-    destroy(element, vector.data + count * element.size, dropped);
+    detail::destroy_values(element, vector.data + count * element.size, dropped);
   }
   for (; vector.size < count; ++vector.size) {
     element.operations.construct(element, vector.data + vector.size * element.size);
@@ -119,7 +119,7 @@ void move_optional(const TypeInfo& type, void* target, void* source) {
 void destroy_optionals(const TypeInfo& type, void* objects, std::size_t count) {
   for (std::size_t i = 0; i < count; ++i) {
     void* optional = byte_at(objects, i * type.size);
-    destroy(*type.element, optional, optional_size(type, optional));
+    detail::destroy_values(*type.element, optional, optional_size(type, optional));
   }
 }
 

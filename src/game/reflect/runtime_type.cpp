@@ -4,6 +4,7 @@
 #include "base/bytes.hpp"
 #include "game/reflect/composite_operations.hpp"
 #include "game/reflect/kinds.hpp"
+#include "game/reflect/objects.hpp"
 #include "game/reflect/signature_text.hpp"
 #include "game/reflect/type_record.hpp"
 
@@ -93,7 +94,7 @@ Status keep_initial_values(detail::TypeRecord& record, const std::vector<Runtime
     if (!has_initial(fields[at])) continue;
     const TypeInfo& part = *fields[at].type;
     void* place = reflect::byte_at(record.initial, record.fields[at].offset);
-    reflect::destroy(part, place, 1);
+    detail::destroy_values(part, place);
     part.operations.copy(part, place, fields[at].initial);
   }
   info.operations.construct = &construct_initial;
@@ -206,7 +207,7 @@ RuntimeType& RuntimeType::operator=(RuntimeType&& other) noexcept {
 
 RuntimeType::~RuntimeType() {
   if (record_ != nullptr && record_->initial != nullptr) {
-    reflect::destroy(record_->info, record_->initial, 1);
+    detail::destroy_values(record_->info, record_->initial);
     ::operator delete(record_->initial, std::align_val_t{record_->info.alignment});
   }
   delete record_;

@@ -1,6 +1,7 @@
 #include <vitrine/reflect.hpp>
 
 #include "base/bytes.hpp"
+#include "base/lists.hpp"
 #include "game/reflect/composite_operations.hpp"
 #include "game/reflect/kinds.hpp"
 #include "game/reflect/signature_text.hpp"
@@ -30,18 +31,16 @@ DescribedTypes& described_types() {
 }
 
 FieldInfo* find_field(TypeRecord& record, std::size_t offset, const TypeInfo& type) {
-  for (FieldInfo& field : record.fields) {
-    if (field.offset == offset && field.type == &type) return &field;
-  }
-  return nullptr;
+  return first_where(record.fields,
+                     [&](auto& one) { return one.offset == offset && one.type == &type; });
 }
 
 // In order of value, before other names for the same.
 void insert_enumerator(TypeRecord& record, std::string_view name, std::uint64_t bits) {
   const auto value = static_cast<std::int64_t>(truncated(record.info.element->kind, bits).bits());
   std::vector<EnumeratorInfo>& known = record.enumerators;
-  const auto is_lower = [&](const EnumeratorInfo& other) { return other.value < value; };
-  known.insert(std::ranges::partition_point(known, is_lower), {record.keep(name), value});
+  known.insert(std::ranges::lower_bound(known, value, {}, &EnumeratorInfo::value),
+               {record.keep(name), value});
 }
 
 // A value beyond the enum's range may show a name again; the first is the true one.

@@ -56,7 +56,4 @@ class SnapshotDecoder {
 
 Result<Snapshot> decode_whole(std::span<const std::byte> bytes, DecodeOptions options);
 
-// Whether the bytes start as a .vsnap file does. Eight are enough.
-[[nodiscard]] bool has_snapshot_magic(std::span<const std::byte> bytes);
-
 }  // namespace vitrine::detail

@@ -1,7 +1,6 @@
 #include "game/snapshot/record_layouts.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <numeric>
 
 #include "game/reflect/objects.hpp"

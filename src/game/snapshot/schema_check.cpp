@@ -1,7 +1,6 @@
 #include "game/snapshot/schema_check.hpp"
 
 #include <algorithm>
-#include <string>
 
 #include "game/snapshot/list_limit.hpp"
 

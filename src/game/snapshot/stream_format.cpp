@@ -24,10 +24,6 @@ bool starts_like_snapshot(Bytes bytes) {
   return same_bytes(bytes.first(size), text_bytes(stream_magic).first(size));
 }
 
-bool has_snapshot_magic(Bytes bytes) {
-  return bytes.size() >= stream_magic.size() && starts_like_snapshot(bytes);
-}
-
 HeaderBytes encode_stream_header(const StreamHeader& header) {
   HeaderBytes bytes{};
   copy_bytes(&bytes[0], text_bytes(stream_magic));

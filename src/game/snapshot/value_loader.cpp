@@ -1,8 +1,8 @@
 #include "game/snapshot/value_loader.hpp"
 
-#include <algorithm>
 #include <unordered_set>
 
+#include "base/guards.hpp"
 #include "game/reflect/objects.hpp"
 #include "game/snapshot/type_extract.hpp"
 #include "game/snapshot/validation.hpp"
@@ -22,18 +22,6 @@ struct LoadPlan {
 };
 
 namespace {
-
-// If a constructor throws, the objects before it are destroyed again.
-struct ConstructedObjects {
-  const TypeInfo& type;
-  void* first;
-  std::size_t count = 0;
-
-  ~ConstructedObjects() {
-    if (count != 0 && type.operations.destroy != nullptr)
-      type.operations.destroy(type, first, count);
-  }
-};
 
 // The rest of a sentence that starts with the part's path.
 std::optional<std::string> unsaveable_part(const TypeInfo& type,
@@ -96,7 +84,9 @@ void ValueLoader::construct(const Column& column, std::size_t first_row, std::si
     return copy_bytes(raw_memory, {plan_->value_at(column, first_row).record(), count * live.size});
   if (live.empty && live.trivial) return;
 
-  ConstructedObjects made{live, raw_memory};
+  // If a constructor throws, the objects before it are destroyed again.
+  std::size_t made = 0;
+  Cleanup undo([&] { destroy_values(live, raw_memory, made); });
   for (std::size_t i = 0; i < count; ++i) {
     std::byte* object = static_cast<std::byte*>(raw_memory) + i * live.size;
     if (live.operations.construct != nullptr) {
@@ -104,10 +94,10 @@ void ValueLoader::construct(const Column& column, std::size_t first_row, std::si
     } else {
       std::memset(object, 0, live.size);
     }
-    ++made.count;
+    ++made;
     plan_->migration.assign(plan_->value_at(column, first_row + i), object);
   }
-  made.count = 0;
+  undo.dismiss();
 }
 
 std::optional<std::string> why_not_saveable(const TypeInfo& type) {

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/lists.hpp"
 #include "game/value/types.hpp"
 
 namespace vitrine::value {
@@ -24,10 +25,9 @@ template <class Type>
 [[nodiscard]] auto* enumerator_with(Type type, Number number) {
   // Files differ in whether the enumerators of a char have a sign.
   const std::uint64_t mask = type->size == 1 ? 0xFF : ~std::uint64_t{0};
-  const auto found = std::ranges::find_if(type->enumerators, [&](const auto& one) {
+  return first_where(type->enumerators, [&](const auto& one) {
     return ((static_cast<std::uint64_t>(one.value) ^ number.bits()) & mask) == 0;
   });
-  return found == type->enumerators.end() ? nullptr : &*found;
 }
 
 // Reads "Red", "Team::Red", or flags as in "read | write".

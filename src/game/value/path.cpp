@@ -2,6 +2,8 @@
 
 #include <charconv>
 
+#include "base/lists.hpp"
+
 namespace vitrine::value {
 namespace {
 
@@ -11,10 +13,8 @@ const SchemaField* field_known_as(const SchemaType& type, std::string_view name)
 
 const FieldInfo* field_known_as(const TypeInfo& type, std::string_view name) {
   if (const FieldInfo* field = find_named(type.fields, name)) return field;
-  for (const FieldInfo& field : type.fields) {
-    if (field.hints.renamed_from == name && !name.empty()) return &field;
-  }
-  return nullptr;
+  if (name.empty()) return nullptr;
+  return first_where(type.fields, [&](auto& field) { return field.hints.renamed_from == name; });
 }
 
 Error too_few_elements(std::size_t count) {

@@ -14,6 +14,7 @@
 #include <vector>
 
 #include "base/bytes.hpp"
+#include "base/lists.hpp"
 #include "game/reflect/kinds.hpp"
 
 namespace vitrine::value {
@@ -98,9 +99,7 @@ template <class Type>
 // These two take the fields or the enumerators of either sort of type. Null if there is none.
 template <class Members>
 [[nodiscard]] auto* find_named(const Members& members, std::string_view name) {
-  const auto found = std::find_if(members.begin(), members.end(),
-                                  [&](const auto& member) { return member.name == name; });
-  return found == members.end() ? nullptr : &*found;
+  return first_where(members, [&](const auto& member) { return member.name == name; });
 }
 
 template <class Members>

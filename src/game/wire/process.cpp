@@ -1,5 +1,7 @@
 #include "game/wire/process.hpp"
 
+#include <vector>
+
 #ifdef _WIN32
 #ifndef WIN32_LEAN_AND_MEAN
 #define WIN32_LEAN_AND_MEAN
@@ -12,12 +14,14 @@
 #include <cerrno>
 #include <csignal>
 #endif
+#if defined(__APPLE__)
+#include <mach-o/dyld.h>
+#endif
 
 #include <array>
 #include <cstdlib>
 
 #include "base/paths.hpp"
-#include "game/wire/program_path.hpp"
 
 namespace vitrine::wire {
 
@@ -84,6 +88,21 @@ std::string environment_variable(const char* name) {
 }
 
 #endif
+
+std::string program_path() {
+#if defined(_WIN32)
+  std::vector<wchar_t> name(32768);
+  GetModuleFileNameW(nullptr, name.data(), static_cast<DWORD>(name.size() - 1));
+#elif defined(__APPLE__)
+  std::vector<char> name(4096);
+  auto size = static_cast<std::uint32_t>(name.size());
+  _NSGetExecutablePath(name.data(), &size);
+#else
+  const std::string name = "/proc/self/exe";
+#endif
+  std::error_code error;
+  return detail::utf8_path(std::filesystem::canonical(name.data(), error));
+}
 
 void never_preempt() {
 #if defined(__linux__)

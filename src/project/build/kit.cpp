@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "game/wire/program_path.hpp"
+#include "game/wire/process.hpp"
 #include "project/build/files.hpp"
 
 namespace vitrine::project {

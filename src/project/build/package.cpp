@@ -5,7 +5,6 @@
 
 #include "base/text/text.hpp"
 #include "game/wire/process.hpp"
-#include "game/wire/program_path.hpp"
 #include "project/build/archive_file.hpp"
 #include "project/build/build.hpp"
 #include "project/build/bundle.hpp"

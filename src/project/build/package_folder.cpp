@@ -3,7 +3,7 @@
 #include <cstdio>
 #include <set>
 
-#include "game/wire/program_path.hpp"
+#include "game/wire/process.hpp"
 #include "project/build/archive_file.hpp"
 
 namespace vitrine::project {

@@ -20,8 +20,7 @@ bool has_text(const TypeInfo& type) {
 bool is_tuple(const TypeInfo& type) {
   return type.fields.size() >= 2 && type.fields.size() <= 4 &&
          std::all_of(type.fields.begin(), type.fields.end(), [](const FieldInfo& field) {
-           return field.name.size() == 1 &&
-                  (is_integer(field.type->kind) || is_floating(field.type->kind));
+           return field.name.size() == 1 && is_number(field.type->kind);
          });
 }
 

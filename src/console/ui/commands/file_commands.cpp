@@ -6,6 +6,7 @@
 #include "console/formats/files.hpp"
 #include "console/ui/commands/command_sets.hpp"
 #include "console/ui/settings.hpp"
+#include "console/ui/widgets/assembly.hpp"
 #include "console/ui/widgets/form.hpp"
 #include "console/ui/widgets/pick_list.hpp"
 #include "console/ui/workspace.hpp"
@@ -16,9 +17,8 @@ namespace {
 QFileDialog* make_file_dialog(Workspace& workspace, const QString& title,
                               const QStringList& filters,
                               std::function<void(const QString&)> chosen) {
-  auto* dialog =
-      new QFileDialog(&workspace.window, title, workspace.settings.value("folder").toString());
-  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  auto* dialog = make_transient<QFileDialog>(&workspace.window, title,
+                                             workspace.settings.value("folder").toString());
   dialog->setNameFilters(filters);
   QObject::connect(dialog, &QFileDialog::fileSelected, &workspace.window,
                    [&workspace, chosen = std::move(chosen)](const QString& path) {
@@ -29,8 +29,7 @@ QFileDialog* make_file_dialog(Workspace& workspace, const QString& title,
 }
 
 void remember_file(QSettings& settings, const QString& path) {
-  constexpr qsizetype most = 12;
-  remember_recent(settings, "recent_files", path, most);
+  remember_recent(settings, "recent_files", path);
 }
 
 void open_from_dialog(Workspace& workspace) {

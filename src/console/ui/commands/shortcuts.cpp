@@ -1,12 +1,12 @@
 // Lets the user give any command other keys. The settings hold only those that were changed.
 #include <QDialog>
-#include <QHBoxLayout>
 #include <QKeySequenceEdit>
 #include <QLabel>
 #include <QLineEdit>
 #include <QPushButton>
 
 #include "console/ui/commands/command_sets.hpp"
+#include "console/ui/widgets/assembly.hpp"
 #include "console/ui/widgets/grid.hpp"
 #include "console/ui/workspace.hpp"
 
@@ -47,11 +47,8 @@ class ShortcutsDialog : public QDialog {
       if (const Commands::Entry* entry = current()) bind(entry->usual_keys);
     });
     add_button("Close", [this] { accept(); });
-    auto* column = new QVBoxLayout(this);
-    column->setContentsMargins(16, 16, 16, 14);
-    column->addWidget(search_);
-    column->addWidget(grid_, 1);
-    column->addWidget(note_);
+    auto* column =
+        arrange<QVBoxLayout>(this, {.margins = {16, 16, 16, 14}}, {search_, grid_, note_}, grid_);
     column->addLayout(row);
     show_commands();
     grid_->set_current(0);

@@ -28,7 +28,7 @@ QColor color_of(analysis::Value value, const SchemaField* hints) {
   std::array<float, 4> channels{0, 0, 0, 1};
   for (std::uint32_t i = 0; i < count; ++i) {
     const analysis::Value channel = value.child(i);
-    if (!is_floating(channel.kind()) && !is_integer(channel.kind())) return {};
+    if (!is_number(channel.kind())) return {};
     const double share = channel.number().to_double() / full_channel(channel);
     channels[i] = std::isnan(share) ? 0 : static_cast<float>(std::clamp(share, 0.0, 1.0));
   }

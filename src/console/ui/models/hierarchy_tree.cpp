@@ -64,9 +64,7 @@ void HierarchyTree::lay_out(const analysis::Hierarchy& hierarchy) {
 }
 
 const HierarchyTree::Stretch& HierarchyTree::stretch_at(std::size_t row) const {
-  return *(std::partition_point(stretches_.begin(), stretches_.end(),
-                                [&](const Stretch& stretch) { return stretch.first_row <= row; }) -
-           1);
+  return *std::prev(std::ranges::upper_bound(stretches_, row, {}, &Stretch::first_row));
 }
 
 std::vector<GridColumn> HierarchyTree::columns() const {

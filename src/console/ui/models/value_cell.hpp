@@ -6,8 +6,6 @@
 
 namespace vitrine::app {
 
-[[nodiscard]] constexpr bool is_number(Kind kind) { return is_integer(kind) || is_floating(kind); }
-
 // Adds a colour's swatch, an entity's link, or a warning for NaN and infinity.
 void decorate(Cell& cell, analysis::Value value, const SchemaField* hints);
 // Its name and type, and whatever the game says about it.

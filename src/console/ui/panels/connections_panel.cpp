@@ -1,4 +1,3 @@
-#include <QHBoxLayout>
 #include <QLabel>
 #include <QMenu>
 #include <QToolButton>
@@ -75,10 +74,7 @@ class ConnectionsPanel : public Panel {
     change->setDefaultAction(workspace_.commands["file.listen"]);
     change->setIconSize({14, 14});
     address_->setMinimumWidth(1);
-    auto* row = new QHBoxLayout(footer);
-    row->setContentsMargins(10, 2, 4, 2);
-    row->addWidget(address_, 1);
-    row->addWidget(change);
+    arrange<QHBoxLayout>(footer, {.margins = {10, 2, 4, 2}}, {address_, change}, address_);
     return footer;
   }
 

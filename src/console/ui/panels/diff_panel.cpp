@@ -49,9 +49,8 @@ class DiffPanel : public Panel {
     add_tool(plain_label(" to ", "dim"));
     buttons_[1] = add_tool(Icon::expanded, " ", "Compare to", [this] { choose(1); });
     add_tool_gap();
-    tolerance_->setObjectName("Tolerance");
+    name_widget(tolerance_, "Tolerance");
     tolerance_->setPlaceholderText("0");
-    tolerance_->setAccessibleName("Tolerance");
     tolerance_->setToolTip(tooltip_text("Floating-point values at most this far apart are equal"));
     tolerance_->setProperty("role", "compact");
     tolerance_->setFixedWidth(64);

@@ -1,7 +1,6 @@
 #include <QLabel>
 #include <QMenu>
 #include <QScrollArea>
-#include <QVBoxLayout>
 
 #include "console/history/doctor.hpp"
 #include "console/ui/commands/command_sets.hpp"
@@ -55,9 +54,7 @@ class DoctorPanel : public Panel {
   QWidget* make_details() {
     auto* page = new QFrame;
     page->setProperty("role", "content");
-    auto* column = new QVBoxLayout(page);
-    column->setContentsMargins(14, 8, 14, 8);
-    column->setSpacing(4);
+    auto* column = arrange<QVBoxLayout>(page, {.margins = {14, 8, 14, 8}, .gap = 4});
     for (QLabel* label : {plain_label("Evidence", "title"), evidence_, plain_label("Cure", "title"),
                           cure_, notes_}) {
       label->setWordWrap(true);

@@ -1,4 +1,3 @@
-#include <QHBoxLayout>
 #include <array>
 #include <set>
 
@@ -27,9 +26,7 @@ class LivePanel : public Panel {
     add_tool_gap();
 
     auto* charts = new QWidget;
-    auto* row = new QHBoxLayout(charts);
-    row->setContentsMargins(0, 0, 0, 0);
-    for (Chart* chart : charts_) row->addWidget(chart);
+    arrange<QHBoxLayout>(charts, {}, {charts_[0], charts_[1], charts_[2]});
     set_content(charts);
     charts->setFocusProxy(switch_);
     refresh_on(workspace.subjects.state_changed);

@@ -1,6 +1,5 @@
 #include <QDateTime>
 #include <QLineEdit>
-#include <QScrollBar>
 #include <QToolButton>
 #include <algorithm>
 #include <array>
@@ -102,8 +101,6 @@ class LogPanel : public Panel {
   }
 
   void show_lines(hub::LogLines log) {
-    QScrollBar& bar = *grid_->verticalScrollBar();
-    const bool at_end = bar.value() == bar.maximum();
     model_.log = std::move(log);
     if (model_.log.next > first_) {
       show_content();
@@ -111,8 +108,7 @@ class LogPanel : public Panel {
       show_empty(Icon::log, "Nothing logged",
                  "Lines that the game passes to vitrine::log() appear here.");
     }
-    grid_->reload();
-    if (at_end) bar.setValue(bar.maximum());
+    grid_->reload_and_follow();
   }
 
   LogModel model_;

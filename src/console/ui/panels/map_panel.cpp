@@ -1,5 +1,4 @@
 #include <QEvent>
-#include <QHBoxLayout>
 #include <QToolButton>
 #include <array>
 
@@ -82,9 +81,7 @@ class MapPanel : public Panel {
   QWidget* make_axis_bar() {
     auto* bar = new QFrame;
     bar->setProperty("role", "bar");
-    auto* row = new QHBoxLayout(bar);
-    row->setContentsMargins(4, 0, 4, 3);
-    row->setSpacing(0);
+    auto* row = arrange<QHBoxLayout>(bar, {.margins = {4, 0, 4, 3}, .gap = 0});
     for (const Axis axis : {x_axis, y_axis, color_axis}) {
       constexpr Icon icons[] = {Icon::forward, Icon::ascending, Icon::theme};
       QToolButton* button = buttons_[axis] =

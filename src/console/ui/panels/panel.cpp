@@ -1,6 +1,5 @@
 #include "console/ui/panels/panel.hpp"
 
-#include <QBoxLayout>
 #include <QLabel>
 #include <QPushButton>
 #include <QSplitter>
@@ -12,11 +11,9 @@ namespace vitrine::app {
 Panel::Panel(Workspace& workspace)
     : workspace_(workspace),
       tools_(new QWidget(this)),
-      tool_row_(new QHBoxLayout(tools_)),
+      tool_row_(arrange<QHBoxLayout>(tools_, {.gap = 2})),
       pages_(new QStackedLayout(this)) {
   setProperty("role", "content");
-  tool_row_->setContentsMargins(0, 0, 0, 0);
-  tool_row_->setSpacing(2);
   pages_->addWidget(make_empty_state());
   setFocusProxy(pages_->currentWidget());
 }
@@ -33,8 +30,7 @@ QWidget* Panel::make_empty_state() {
   auto* page = new QWidget;
   // However little room there is, the message must not push the other docks aside.
   page->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-  auto* column = new QVBoxLayout(page);
-  column->setContentsMargins(20, 8, 20, 8);
+  auto* column = arrange<QVBoxLayout>(page, {.margins = {20, 8, 20, 8}});
   column->addStretch(2);
   column->addWidget(empty_icon_, 0, Qt::AlignHCenter);
   for (QLabel* label : {empty_title_, empty_hint_}) {
@@ -127,19 +123,14 @@ void Panel::add_tool_gap() { tool_row_->addStretch(1); }
 
 QWidget* stack_of(std::initializer_list<QWidget*> widgets, QWidget* stretching) {
   auto* stack = new QWidget;
-  auto* column = new QVBoxLayout(stack);
-  column->setContentsMargins(0, 0, 0, 0);
-  column->setSpacing(0);
-  for (QWidget* widget : widgets) column->addWidget(widget, widget == stretching ? 1 : 0);
+  arrange<QVBoxLayout>(stack, {.gap = 0}, widgets, stretching);
   stack->setFocusProxy(stretching);
   return stack;
 }
 
 QWidget* row_of(std::initializer_list<QWidget*> widgets, QMargins margins) {
   auto* row = new QWidget;
-  auto* layout = new QHBoxLayout(row);
-  layout->setContentsMargins(margins);
-  for (QWidget* widget : widgets) layout->addWidget(widget, widget == *widgets.begin() ? 1 : 0);
+  arrange<QHBoxLayout>(row, {margins}, widgets, *widgets.begin());
   return row;
 }
 
@@ -162,8 +153,7 @@ QLabel* make_headline(const char* name, const char* role) {
 QToolButton* make_tool_button(Icon icon, const QString& tip, std::function<void()> run) {
   auto* button = new QToolButton;
   button->setIcon(themed_icon(icon, Tone::dim));
-  button->setObjectName(tip);
-  button->setAccessibleName(tip);
+  name_widget(button, tip);
   button->setToolTip(tooltip_text(tip));
   button->setFocusPolicy(Qt::TabFocus);
   QObject::connect(button, &QToolButton::clicked, button, std::move(run));

@@ -2,12 +2,11 @@
 // and panels.cpp. The window gives it a dock, a command and a place in the saved layout.
 #pragma once
 
-#include <QFrame>
 #include <functional>
 
+#include "console/ui/widgets/assembly.hpp"
 #include "console/ui/workspace.hpp"
 
-class QHBoxLayout;
 class QLabel;
 class QPushButton;
 class QStackedLayout;

@@ -101,8 +101,7 @@ class PlotPanel : public Panel {
     for (const std::shared_ptr<Trace>& trace : traces_) {
       const std::size_t index = charts_.size();
       auto* chart = charts_.emplace_back(new Chart(trace->series, trace->title, index));
-      auto* corner = new QVBoxLayout(chart);
-      corner->setContentsMargins(4, 4, 8, 4);
+      auto* corner = arrange<QVBoxLayout>(chart, {.margins = {4, 4, 8, 4}});
       QToolButton* remove = make_tool_button(Icon::close, "Stop plotting " + trace->title,
                                              [this, trace] { workspace_.traces.remove(*trace); });
       remove->setIconSize({12, 12});

@@ -48,8 +48,7 @@ class TimelinePanel : public Panel {
   }
 
   void add_search() {
-    search_->setObjectName("Frame search");
-    search_->setAccessibleName("Find the first frame where a query matches");
+    name_widget(search_, "Frame search", "Find the first frame where a query matches");
     search_->setPlaceholderText("Find the first frame where…  Health.hp < 0");
     search_->setProperty("role", "compact");
     search_->setMaximumWidth(420);

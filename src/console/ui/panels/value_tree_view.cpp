@@ -1,8 +1,7 @@
 #include "console/ui/panels/value_tree_view.hpp"
 
-#include <QVBoxLayout>
-
 #include "console/ui/commands/command_sets.hpp"
+#include "console/ui/widgets/assembly.hpp"
 #include "console/ui/workspace.hpp"
 
 namespace vitrine::app {
@@ -14,8 +13,7 @@ ValueTreeView::ValueTreeView(Workspace& workspace, const QString& name, TreeKeep
       editor_(new ValueEditor(
           workspace, *grid_,
           [this](GridIndex index) { return tree_.target_at(index.row, index.part); }, keeper)) {
-  (new QVBoxLayout(this))->addWidget(grid_);
-  layout()->setContentsMargins(0, 0, 0, 0);
+  arrange<QVBoxLayout>(this, {}, {grid_});
   setFocusProxy(grid_);
   grid_->on_toggle = [this](std::size_t row) { toggle(row); };
   grid_->on_activate = [this](GridIndex index) { activate(index); };

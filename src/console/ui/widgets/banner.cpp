@@ -1,13 +1,13 @@
 #include "console/ui/widgets/banner.hpp"
 
 #include <QEvent>
-#include <QHBoxLayout>
 #include <QLabel>
 #include <QPainter>
 #include <algorithm>
 
 #include "console/ui/icons.hpp"
 #include "console/ui/text.hpp"
+#include "console/ui/widgets/assembly.hpp"
 
 namespace vitrine::app {
 namespace {
@@ -17,9 +17,7 @@ constexpr int banner_icon_room = 40;
 }  // namespace
 
 Banner::Banner(QWidget& window) : QFrame(&window), text_(wrapped_label("Problem")) {
-  auto* row = new QHBoxLayout(this);
-  row->setContentsMargins(banner_icon_room, 12, banner_icon_room, 12);
-  row->addWidget(text_);
+  arrange<QHBoxLayout>(this, {.margins = {banner_icon_room, 12, banner_icon_room, 12}}, {text_});
   setCursor(Qt::PointingHandCursor);
   setToolTip("Dismiss (Ctrl+.)");
   window.installEventFilter(this);

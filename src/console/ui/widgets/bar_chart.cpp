@@ -6,13 +6,13 @@
 
 #include "console/ui/text.hpp"
 #include "console/ui/theme.hpp"
+#include "console/ui/widgets/assembly.hpp"
 #include "console/ui/widgets/axis.hpp"
 
 namespace vitrine::app {
 
 BarChart::BarChart() {
-  setObjectName("Bars");
-  setAccessibleName("Histogram");
+  name_widget(this, "Bars", "Histogram");
   setMouseTracking(true);
   setFocusPolicy(Qt::StrongFocus);
   setMinimumSize(160, 90);

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "console/ui/theme.hpp"
+#include "console/ui/widgets/assembly.hpp"
 #include "console/ui/widgets/axis.hpp"
 
 namespace vitrine::app {
@@ -42,8 +43,7 @@ struct Chart::Frame {
 Chart::Chart(const Series& series, const QString& title, std::size_t color_index,
              std::function<QString(double)> format)
     : series_(&series), title_(title), color_index_(color_index), format_(std::move(format)) {
-  setObjectName(title);
-  setAccessibleName(title);
+  name_widget(this, title);
   setMouseTracking(true);
   setAttribute(Qt::WA_OpaquePaintEvent);
   setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
@@ -69,8 +69,7 @@ QString Chart::figure() const { return series_->empty() ? "–" : format_(series
 
 Chart::Frame Chart::frame() const {
   Frame frame{.start = (series_->empty() ? 0 : series_->back().seconds) - span_, .span = span_};
-  frame.first = std::partition_point(series_->begin(), series_->end(),
-                                     [&](const Sample& s) { return s.seconds < frame.start; });
+  frame.first = std::ranges::lower_bound(*series_, frame.start, {}, &Sample::seconds);
   if (frame.first != series_->begin()) --frame.first;
   double low = HUGE_VAL;
   double high = -HUGE_VAL;

@@ -8,12 +8,12 @@
 #include <QPushButton>
 
 #include "console/ui/text.hpp"
+#include "console/ui/widgets/assembly.hpp"
 
 namespace vitrine::app {
 
 void open_form(QWidget* parent, Form form) {
-  auto* dialog = new QDialog(parent);
-  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  auto* dialog = make_transient<QDialog>(parent);
   dialog->setWindowTitle(form.title);
   dialog->setMinimumWidth(440);
   auto* layout = new QFormLayout(dialog);

@@ -8,13 +8,13 @@
 
 #include "console/ui/text.hpp"
 #include "console/ui/theme.hpp"
+#include "console/ui/widgets/assembly.hpp"
 #include "console/ui/widgets/axis.hpp"
 
 namespace vitrine::app {
 
 FrameTrack::FrameTrack() {
-  setObjectName("Frames");
-  setAccessibleName("Recorded frames");
+  name_widget(this, "Frames", "Recorded frames");
   setFocusPolicy(Qt::StrongFocus);
   setMinimumSize(320, 76);
 }

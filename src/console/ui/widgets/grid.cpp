@@ -8,6 +8,7 @@
 
 #include "console/ui/jobs.hpp"
 #include "console/ui/text.hpp"
+#include "console/ui/widgets/assembly.hpp"
 
 namespace vitrine::app {
 namespace {
@@ -31,8 +32,7 @@ int to_scroll_value(std::size_t value) {
 
 Grid::Grid(const GridModel& model, const QString& name, GridOptions options)
     : model_(model), options_(options), text_(font()), strong_text_(font()) {
-  setObjectName(name);
-  setAccessibleName(name);
+  name_widget(this, name);
   setFrameShape(QFrame::NoFrame);
   setFocusPolicy(Qt::StrongFocus);
   viewport()->setMouseTracking(true);
@@ -57,6 +57,13 @@ void Grid::reload() {
   if (current_column_ >= columns_.size()) current_column_ = 0;
   fit_columns();
   lay_out();
+}
+
+void Grid::reload_and_follow() {
+  QScrollBar& bar = *verticalScrollBar();
+  const bool at_end = bar.value() == bar.maximum();
+  reload();
+  if (at_end) bar.setValue(bar.maximum());
 }
 
 Grid::Width& Grid::width_of(std::size_t column) {

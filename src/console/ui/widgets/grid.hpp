@@ -49,6 +49,8 @@ class Grid : public QAbstractScrollArea {
 
   // Call after the model's rows or columns changed; after a change of values, repaint_cells().
   void reload();
+  // The same, for a log: if the view was at the end, it stays there.
+  void reload_and_follow();
   void repaint_cells() { viewport()->update(); }
 
   [[nodiscard]] const GridModel& model() const { return model_; }

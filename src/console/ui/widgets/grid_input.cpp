@@ -5,6 +5,7 @@
 #include <QScrollBar>
 #include <algorithm>
 
+#include "console/ui/widgets/assembly.hpp"
 #include "console/ui/widgets/grid.hpp"
 
 namespace vitrine::app {
@@ -296,8 +297,7 @@ void Grid::contextMenuEvent(QContextMenuEvent* event) {
 }
 
 void Grid::open_menu(std::optional<GridIndex> index, QPoint global) {
-  auto* menu = new QMenu(this);
-  menu->setAttribute(Qt::WA_DeleteOnClose);
+  auto* menu = make_transient<QMenu>(this);
   menu->setToolTipsVisible(true);
   if (!index) {
     on_blank_menu(*menu);

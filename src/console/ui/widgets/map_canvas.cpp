@@ -7,13 +7,13 @@
 
 #include "console/ui/text.hpp"
 #include "console/ui/theme.hpp"
+#include "console/ui/widgets/assembly.hpp"
 #include "console/ui/widgets/axis.hpp"
 
 namespace vitrine::app {
 
 MapCanvas::MapCanvas() {
-  setObjectName("Map canvas");
-  setAccessibleName("Map");
+  name_widget(this, "Map canvas", "Map");
   setFocusPolicy(Qt::StrongFocus);
   setContextMenuPolicy(Qt::PreventContextMenu);
   setAttribute(Qt::WA_OpaquePaintEvent);

@@ -4,8 +4,9 @@
 #include <QKeyEvent>
 #include <QLineEdit>
 #include <QScreen>
-#include <QVBoxLayout>
 #include <algorithm>
+
+#include "console/ui/widgets/assembly.hpp"
 
 namespace vitrine::app {
 
@@ -27,10 +28,7 @@ PickList::PickList(QWidget* parent, std::vector<PickItem> items, PickOptions opt
   grid_->set_placeholder(items_.empty() && options_.item_for ? "" : "Nothing matches.");
   grid_->on_click = [this](GridIndex index) { choose(index.row); };
 
-  auto* layout = new QVBoxLayout(this);
-  layout->setContentsMargins(6, 6, 6, 6);
-  layout->addWidget(search_);
-  layout->addWidget(grid_);
+  arrange<QVBoxLayout>(this, {.margins = {6, 6, 6, 6}}, {search_, grid_});
   narrow();
   const auto checked = std::ranges::find_if(items_, &PickItem::checked);
   if (!options_.multiple && checked != items_.end()) grid_->set_current(checked - items_.begin());

@@ -4,10 +4,10 @@
 #include <QKeyEvent>
 #include <QPainter>
 #include <QStyle>
-#include <QVBoxLayout>
 #include <algorithm>
 
 #include "console/ui/text.hpp"
+#include "console/ui/widgets/assembly.hpp"
 
 namespace vitrine::app {
 
@@ -15,13 +15,11 @@ QueryBox::QueryBox()
     : offers_({{.title = "Name", .stretch = true}, {.title = "Detail", .numeric = true}}),
       popup_(new QFrame(this, Qt::ToolTip)),
       list_(new Grid(offers_, "Completions", {.header = false, .stripes = false})) {
-  setObjectName("Query");
-  setAccessibleName("Query");
+  name_widget(this, "Query");
   setPlaceholderText("Query, such as  Position, !Frozen, Health.hp < 10");
   addAction(themed_icon(Icon::search, Tone::dim), QLineEdit::LeadingPosition);
   popup_->setProperty("role", "popup");
-  (new QVBoxLayout(popup_))->addWidget(list_);
-  popup_->layout()->setContentsMargins(1, 1, 1, 1);
+  arrange<QVBoxLayout>(popup_, {.margins = {1, 1, 1, 1}}, {list_});
   list_->setFocusPolicy(Qt::NoFocus);
   list_->on_click = [this](GridIndex index) { complete(index.row); };
 

@@ -6,8 +6,7 @@ namespace vitrine::app {
 
 void RowRanges::add(std::size_t begin, std::size_t end) {
   if (begin >= end) return;
-  const auto first = std::partition_point(ranges_.begin(), ranges_.end(),
-                                          [&](const Range& range) { return range.end < begin; });
+  const auto first = std::ranges::lower_bound(ranges_, begin, {}, &Range::end);
   auto last = first;
   for (; last != ranges_.end() && last->begin <= end; ++last) {
     begin = std::min(begin, last->begin);
@@ -27,8 +26,7 @@ void RowRanges::remove(std::size_t begin, std::size_t end) {
 }
 
 bool RowRanges::contains(std::size_t row) const {
-  const auto found = std::partition_point(ranges_.begin(), ranges_.end(),
-                                          [&](const Range& range) { return range.end <= row; });
+  const auto found = std::ranges::upper_bound(ranges_, row, {}, &Range::end);
   return found != ranges_.end() && found->begin <= row;
 }
 

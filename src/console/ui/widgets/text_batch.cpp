@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/lists.hpp"
+
 namespace vitrine::app {
 namespace {
 
@@ -44,10 +46,8 @@ int TextBatch::width(const QString& text) const {
 }
 
 TextBatch::Run& TextBatch::run_of(const QColor& color) {
-  for (Run& run : runs_) {
-    if (run.color == color) return run;
-  }
-  return runs_.emplace_back(Run{color});
+  Run* known = first_with(runs_, &Run::color, color);
+  return known ? *known : runs_.emplace_back(Run{color});
 }
 
 void TextBatch::add(const QRect& box, const QString& text, const QColor& color, bool align_right) {

@@ -8,13 +8,13 @@
 
 #include "console/ui/text.hpp"
 #include "console/ui/theme.hpp"
+#include "console/ui/widgets/assembly.hpp"
 #include "console/ui/widgets/axis.hpp"
 
 namespace vitrine::app {
 
 ThreadTimeline::ThreadTimeline() {
-  setObjectName("Timeline");
-  setAccessibleName("Timeline of threads");
+  name_widget(this, "Timeline", "Timeline of threads");
   setMinimumSize(160, 60);
 }
 

@@ -65,7 +65,6 @@ void share_structure(State& state) {
 }
 
 void add_clipboard_commands(State& state) {
-  using app::Icon;
   app::Commands& commands = state.workspace.commands;
   const Obstacle lacks_scene = [&state] { return state.obstacle(); };
   const auto copy = [&state] {
@@ -104,7 +103,6 @@ void add_selection_command(State& state, app::Command command, std::function<voi
 }
 
 void add_object_commands(State& state) {
-  using app::Icon;
   share_history(state);
   share_structure(state);
   add_clipboard_commands(state);

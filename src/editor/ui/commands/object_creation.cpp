@@ -11,7 +11,6 @@ std::optional<Vec3> new_position(const State& state) {
 }
 
 void pick_object_to_create(State& state, QPoint place) {
-  using app::Icon;
   std::vector<app::PickItem> items;
   const auto offer = [&](const std::string& name, const char* detail, Icon icon,
                          const std::vector<document::Component>& components) {

@@ -42,7 +42,6 @@ void add_override_items(QMenu& menu, State& state, const ObjectId& id,
 }
 
 void add_prefab_commands(State& state) {
-  using app::Icon;
   const auto add = [&state](app::Command command, const std::function<void(const ObjectId&)>& run) {
     command.run = [&state, run] { run(selected_instance(state)); };
     command.obstacle = [&state] {

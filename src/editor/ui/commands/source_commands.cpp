@@ -6,6 +6,7 @@
 #include <QStandardPaths>
 #include <QUrl>
 
+#include "console/ui/widgets/assembly.hpp"
 #include "console/ui/widgets/form.hpp"
 #include "editor/ui/models/importing.hpp"
 #include "editor/ui/question.hpp"
@@ -88,8 +89,8 @@ void new_source(State& state, const project::Kit& kit, project::SourceKind kind,
 }
 
 void choose_files_to_import(State& state) {
-  auto* dialog = new QFileDialog(&state.workspace.window, "Import into the project");
-  dialog->setAttribute(Qt::WA_DeleteOnClose);
+  auto* dialog =
+      app::make_transient<QFileDialog>(&state.workspace.window, "Import into the project");
   dialog->setFileMode(QFileDialog::ExistingFiles);
   dialog->setNameFilters(
       {"Assets (*.glb *.gltf *.bin *.obj *.mtl *.png *.jpg *.jpeg *.wav *.ttf *.otf)",
@@ -130,7 +131,6 @@ void import_files(State& state, const QStringList& files, const QString& folder)
 }
 
 void add_source_commands(State& state, const project::Kit& kit) {
-  using app::Icon;
   using project::SourceKind;
   app::Commands& commands = state.workspace.commands;
   const auto add_new = [&](const QString& what, SourceKind kind, Icon icon) {

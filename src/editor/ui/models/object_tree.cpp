@@ -90,7 +90,6 @@ std::string prefab_of(const editing::Scene& scene, const ObjectId& id) {
 }
 
 app::Icon icon_of(const editing::Scene& scene, const ObjectId& id) {
-  using app::Icon;
   static constexpr std::pair<const char*, Icon> icons[] = {
       {"Camera", Icon::camera},   {"Mesh", Icon::cube},   {"Sprite", Icon::image},
       {"TileMap", Icon::grid},    {"Sun", Icon::light},   {"PointLight", Icon::light},

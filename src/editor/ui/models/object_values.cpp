@@ -110,8 +110,7 @@ app::Inspection inspect_objects(const editing::Scene& scene, editing::Ids ids,
     const editing::ComponentType* type = scene.catalog()->find(component.type);
     return component.type == "Transform" ? 0 : type && !type->name.starts_with("vitrine::") ? 1 : 2;
   };
-  std::stable_sort(shared.begin(), shared.end(),
-                   [&](const Component& a, const Component& b) { return rank(a) < rank(b); });
+  std::ranges::stable_sort(shared, {}, rank);
 
   ValuesWriter writer(*scene.catalog(), numbers);
   ids.back().empty() ? writer.write_resources(shared) : writer.write_objects(ids, objects, shared);

@@ -7,6 +7,8 @@
 #include <QPainterPath>
 #include <QStyledItemDelegate>
 
+#include "console/ui/widgets/assembly.hpp"
+
 namespace vitrine::editor {
 namespace {
 
@@ -68,8 +70,7 @@ class TilePainter : public QStyledItemDelegate {
 }  // namespace
 
 AssetTiles::AssetTiles(editor::State& state) : state_(state) {
-  setObjectName("Assets");
-  setAccessibleName("Assets");
+  app::name_widget(this, "Assets");
   setViewMode(IconMode);
   setMovement(Static);
   setResizeMode(Adjust);

@@ -1,8 +1,6 @@
 #include <QApplication>
-#include <QBoxLayout>
 #include <QClipboard>
 #include <QMenu>
-#include <QTimer>
 #include <QToolButton>
 #include <set>
 
@@ -30,10 +28,7 @@ class AssetsPanel : public app::Panel {
     connect(search_, &QLineEdit::textChanged, this, [this] { show_tiles(); });
 
     auto* content = new QWidget;
-    auto* row = new QHBoxLayout(content);
-    row->setContentsMargins(0, 4, 0, 0);
-    row->addWidget(folder_grid_);
-    row->addWidget(tiles_, 1);
+    app::arrange<QHBoxLayout>(content, {.margins = {0, 4, 0, 0}}, {folder_grid_, tiles_}, tiles_);
     content->setFocusProxy(tiles_);
     folder_grid_->setFixedWidth(150);
     set_content(content);
@@ -58,9 +53,7 @@ class AssetsPanel : public app::Panel {
       open_menu(index.isValid() ? &tiles_->asset_at(index.row()) : nullptr,
                 tiles_->viewport()->mapToGlobal(point));
     });
-    auto* timer = new QTimer(this);
-    connect(timer, &QTimer::timeout, this, [this] { invalidate(); });
-    timer->start(1000);
+    app::call_every(1000, this, [this] { invalidate(); });
     workspace_.activity.message.listen(this, [this](app::Tone, const QString&) { invalidate(); });
   }
 
@@ -124,7 +117,6 @@ class AssetsPanel : public app::Panel {
   }
 
   void add_asset_items(QMenu& menu, const Asset& asset) {
-    using app::Icon;
     if (can_be_placed(asset.kind)) {
       app::add_menu_item(menu, Icon::add, "Place in the scene", state_.obstacle(),
                          [this] { place_assets(state_, tiles_->selected_paths()); });
@@ -145,8 +137,7 @@ class AssetsPanel : public app::Panel {
   }
 
   void open_menu(const Asset* asset, QPoint place) {
-    auto* menu = new QMenu(this);
-    menu->setAttribute(Qt::WA_DeleteOnClose);
+    auto* menu = app::make_transient<QMenu>(this);
     menu->setToolTipsVisible(true);
     if (asset) {
       add_asset_items(*menu, *asset);

@@ -42,8 +42,6 @@ class OutputLines : public app::GridModel {
   }
   [[nodiscard]] std::size_t row_count() const override { return shown.size(); }
   [[nodiscard]] app::Cell cell(std::size_t row, std::size_t column) const override {
-    using app::Icon;
-    using app::Tone;
     const OutputLine& line = shown[row];
     const std::size_t severity = line.severity();
     const Tone tone = std::array{Tone::dim, Tone::warning, Tone::danger}[severity];
@@ -67,8 +65,7 @@ class OutputPanel : public app::Panel {
  public:
   OutputPanel(State& state, Builds& builds) : Panel(state.workspace), state_(state) {
     add_filters();
-    prompt_->setObjectName("Lua prompt");
-    prompt_->setAccessibleName("Lua prompt");
+    app::name_widget(prompt_, "Lua prompt");
     prompt_->addAction(app::themed_icon(app::Icon::collapsed, app::Tone::accent),
                        QLineEdit::LeadingPosition);
     prompt_->installEventFilter(this);
@@ -97,7 +94,6 @@ class OutputPanel : public app::Panel {
   static constexpr std::size_t most_lines = 10'000;
 
   void add_filters() {
-    using app::Icon;
     const std::array icons{Icon::info, Icon::warning, Icon::error};
     const std::array tips{"Show messages", "Show warnings", "Show errors"};
     for (std::size_t i = levels_.size(); i-- > 0;) {
@@ -170,8 +166,6 @@ class OutputPanel : public app::Panel {
   }
 
   void refresh() override {
-    QScrollBar& bar = *grid_->verticalScrollBar();
-    const bool at_end = bar.value() == bar.maximum();
     std::array<std::size_t, 3> counts{};
     model_.shown.clear();
     const QString wanted = search_->text();
@@ -196,8 +190,7 @@ class OutputPanel : public app::Panel {
     grid_->set_placeholder(lines_.empty()
                                ? "What the engine, your game and the compiler say appears here."
                                : "The filters hide every line.");
-    grid_->reload();
-    if (at_end) bar.setValue(bar.maximum());
+    grid_->reload_and_follow();
     show_content();
   }
 

@@ -47,12 +47,10 @@ class TwoSidedPanel : public app::Panel {
 }  // namespace
 
 app::DockPlan dock_plan(State& state, Builds& builds) {
-  using app::Icon;
   using app::Place;
   std::vector<app::PanelKind> console = app::panel_kinds();
   const auto take = [&](std::string_view id, Place place) {
-    const auto found = std::find_if(console.begin(), console.end(),
-                                    [&](const auto& kind) { return kind.id == id; });
+    const auto found = std::ranges::find(console, id, &app::PanelKind::id);
     app::PanelKind kind = *found;
     console.erase(found);
     kind.place = place;

@@ -69,8 +69,7 @@ class PropertiesPanel : public ValuesPanel {
     add_tool(several_, 100);
     add_tool_gap();
     name_->setProperty("role", "compact");
-    name_->setObjectName("Name");
-    name_->setAccessibleName("Name");
+    app::name_widget(name_, "Name");
     connect(name_, &QLineEdit::editingFinished, this, [this] { rename(); });
     changes_->setObjectName("Overrides");
     connect(changes_, &QToolButton::clicked, this, [this] { list_overrides(); });
@@ -125,8 +124,7 @@ class PropertiesPanel : public ValuesPanel {
 
   void list_overrides() {
     constexpr std::size_t most_listed = 30;
-    auto* menu = new QMenu(this);
-    menu->setAttribute(Qt::WA_DeleteOnClose);
+    auto* menu = app::make_transient<QMenu>(this);
     menu->addActions({workspace_.commands["object.apply"], workspace_.commands["object.revert"]});
     menu->addSeparator();
     const std::span<const editing::Override> all = keeper_.overrides();

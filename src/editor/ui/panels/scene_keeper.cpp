@@ -150,7 +150,6 @@ void SceneKeeper::adorn(const Line& line, std::size_t column, app::Cell& cell) c
 }
 
 void SceneKeeper::add_field_items(QMenu& menu, const Line& line) {
-  using app::Icon;
   const analysis::TreeNode& node = *line.node;
   if (line.depth == 0 || !node.field || !node.value || node.field->read_only) return;
   const editing::ComponentKey key = key_of(line);
@@ -177,7 +176,6 @@ void SceneKeeper::add_field_items(QMenu& menu, const Line& line) {
 }
 
 void SceneKeeper::fill_menu(QMenu& menu, const Line& line) {
-  using app::Icon;
   if (const auto changes = overrides_at(line); !changes.empty()) {
     add_override_items(menu, state_, changes.front().object, changes);
     menu.addSeparator();

@@ -4,8 +4,6 @@
 namespace vitrine::editor {
 namespace {
 
-using app::Icon;
-
 // A number that the user can set.
 struct ViewFigure {
   const char* label;

@@ -6,8 +6,6 @@
 
 namespace vitrine::editor {
 
-using editing::HostRole;
-
 template <class Message>
 void ViewFeed::listen(void (ViewFeed::*take)(HostRole, const Message&)) {
   state_.session().handlers().on<Message>(

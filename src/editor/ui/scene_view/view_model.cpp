@@ -1,7 +1,5 @@
 #include "editor/ui/scene_view/view_model.hpp"
 
-#include <algorithm>
-
 #include "editor/model/component_lists.hpp"
 
 namespace vitrine::editor {

@@ -4,12 +4,11 @@
 #include <QMimeData>
 #include <QMouseEvent>
 
+#include "console/ui/widgets/assembly.hpp"
 #include "editor/ui/scene_view/overlay.hpp"
 
 namespace vitrine::editor {
 namespace {
-
-using editing::HostRole;
 
 constexpr float click_slack = 4;
 
@@ -21,8 +20,7 @@ Picking picking_for(Qt::KeyboardModifiers modifiers) {
 }  // namespace
 
 Viewport::Viewport(State& state) : state_(&state), model_(state), game_(state, *this) {
-  setObjectName("Scene view");
-  setAccessibleName("Scene view");
+  app::name_widget(this, "Scene view");
   setAttribute(Qt::WA_OpaquePaintEvent);
   setContextMenuPolicy(Qt::PreventContextMenu);
   setFocusPolicy(Qt::StrongFocus);

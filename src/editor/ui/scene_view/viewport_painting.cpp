@@ -6,7 +6,6 @@
 namespace vitrine::editor {
 namespace {
 
-using editing::HostRole;
 using HostState = editing::HostStatus::State;
 
 constexpr int chip_margin = 10;

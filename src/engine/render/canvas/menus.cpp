@@ -84,8 +84,7 @@ void operate_menus(World& world, const WidgetLayout& layout, const MenuControls&
   LiveButtons live = live_buttons(world, layout);
   if (live.focus != nullptr) {
     const auto find = [&](Entity entity) {
-      return std::find_if(live.in_menu.begin(), live.in_menu.end(),
-                          [&](const PlacedWidget* placed) { return placed->entity == entity; });
+      return std::ranges::find(live.in_menu, entity, &PlacedWidget::entity);
     };
     if (controls.step != Vec2{0}) {
       live.focus = neighbour_of(live, direction_of(controls.step));

@@ -35,9 +35,7 @@ Widget widget_of(const World& world, Entity entity) {
 }
 
 void sort_by_order(const World& world, std::vector<Entity>& siblings) {
-  std::stable_sort(siblings.begin(), siblings.end(), [&](Entity a, Entity b) {
-    return widget_of(world, a).order < widget_of(world, b).order;
-  });
+  std::ranges::stable_sort(siblings, {}, [&](Entity one) { return widget_of(world, one).order; });
 }
 
 // From (0, 0) for the top left to (1, 1) for the bottom right.

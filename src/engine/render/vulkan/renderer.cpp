@@ -4,7 +4,6 @@
 
 #include <chrono>
 #include <cstring>
-#include <string_view>
 
 #include "engine/render/canvas/canvas.hpp"
 #include "engine/render/vulkan/painter.hpp"

@@ -129,9 +129,7 @@ void Followers::start_all() {
   for (QueryData* query : world_.queries->all) {
     if (query->changes != nullptr && !query->changes->bookmark) unstarted.push_back(query);
   }
-  std::sort(unstarted.begin(), unstarted.end(), [](const QueryData* a, const QueryData* b) {
-    return a->changes->serial < b->changes->serial;
-  });
+  std::ranges::sort(unstarted, {}, [](const QueryData* query) { return query->changes->serial; });
   for (QueryData* query : unstarted) start(*query);
 }
 

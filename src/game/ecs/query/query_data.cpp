@@ -189,8 +189,7 @@ void QueryData::refresh() {
 void QueryData::match_new_archetypes() {
   std::erase_if(matched_, [](const Occupancy& entry) { return !entry.current(); });
   const std::span<const Occupancy> log = world->tables.occupancies();
-  auto entry = std::partition_point(log.begin(), log.end(),
-                                    [&](const Occupancy& old) { return old.order <= seen_order_; });
+  auto entry = std::ranges::upper_bound(log, seen_order_, {}, &Occupancy::order);
   for (; entry != log.end(); ++entry) {
     if (filter.matches(entry->mask, *entry->archetype) && entry->current())
       matched_.push_back(*entry);

@@ -45,9 +45,7 @@ SnapshotTools& snapshot_tools(WorldState& world) {
 }
 
 const Attachment* find_attachment(const Snapshot& snapshot, std::string_view name) {
-  const auto found = std::ranges::find_if(
-      snapshot.attachments, [&](const Attachment& attachment) { return attachment.name == name; });
-  return found != snapshot.attachments.end() ? &*found : nullptr;
+  return first_with(snapshot.attachments, &Attachment::name, name);
 }
 
 void SnapshotTools::remember_as_own(const Snapshot& snapshot) {

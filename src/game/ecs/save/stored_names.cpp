@@ -34,8 +34,7 @@ Result<Component*> StoredNames::find(const SchemaComponent& stored) {
   Family& family = family_of(stored.name, role);
   if (family.matches.empty()) return find_as_spelled_here(stored.name, role);
 
-  const auto member = std::find_if(family.members.begin(), family.members.end(),
-                                   [&](const auto* one) { return one->name == stored.name; });
+  const auto member = std::ranges::find(family.members, stored.name, &SchemaComponent::name);
   if (member == family.members.end()) return nullptr;
   Component* same = world_.registry.find(stored.name, role);
   if (same != nullptr && !same->origin.empty() && same->origin == (*member)->origin) return same;

@@ -1,5 +1,6 @@
 #include "game/ecs/save/unsaved_values.hpp"
 
+#include "base/lists.hpp"
 #include "game/ecs/operations.hpp"
 
 #include <algorithm>
@@ -51,9 +52,8 @@ std::vector<Component*> UnsavedValues::carried_into(const Table& table) const {
 }
 
 UnsavedValues::Column& UnsavedValues::column_for(const Component& component) {
-  const auto known = std::ranges::find_if(
-      columns_, [&](const Column& column) { return column.component == &component; });
-  return known != columns_.end() ? *known : columns_.emplace_back(world_.allocator, component);
+  Column* known = first_with(columns_, &Column::component, &component);
+  return known != nullptr ? *known : columns_.emplace_back(world_.allocator, component);
 }
 
 void UnsavedValues::set_aside(const Chunk& chunk, std::size_t column) {
@@ -85,8 +85,7 @@ void UnsavedValues::set_pairs_aside(Component& relation) {
 
 void UnsavedValues::put_back_pair(Component& relation, Entity source, Entity target) {
   if (relation.options.symmetric && relation.pairs->find(source, target) != no_link) return;
-  const Pairs& kept = *std::ranges::find_if(
-      pairs_, [&](const Pairs& pairs) { return pairs.relation == &relation; });
+  const Pairs& kept = *first_with(pairs_, &Pairs::relation, &relation);
   const auto data = kept.data.find({source, target});
   const bool has_data = same_entities_ && data != kept.data.end() && can_move(*relation.type);
   const ValueSource value = has_data ? ValueSource::moved(data->second) : ValueSource::fresh();

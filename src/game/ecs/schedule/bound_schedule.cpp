@@ -1,5 +1,6 @@
 #include "game/ecs/schedule/bound_schedule.hpp"
 
+#include "base/lists.hpp"
 #include "game/ecs/deferral.hpp"
 #include "game/ecs/schedule/task_runner.hpp"
 
@@ -33,8 +34,7 @@ void BoundSchedule::world_ended() {
 }
 
 bool BoundSchedule::binds(const SystemDefinition& definition) const {
-  return std::any_of(systems_.begin(), systems_.end(),
-                     [&](const auto& system) { return system->definition == &definition; });
+  return first_with(systems_, &BoundSystem::definition, &definition) != nullptr;
 }
 
 bool BoundSchedule::get_ready(std::string_view call) {
@@ -115,8 +115,7 @@ void BoundSchedule::resume_after_restore() {
 
 // One that has retired is bound anew, in case it is to run again.
 BoundSystem& BoundSchedule::bound(SystemDefinition& definition) {
-  auto known = std::find_if(systems_.begin(), systems_.end(),
-                            [&](const auto& system) { return system->definition == &definition; });
+  auto known = std::ranges::find(systems_, &definition, &BoundSystem::definition);
   if (known != systems_.end() && !(*known)->retired) return **known;
   auto system = std::make_unique<BoundSystem>(*world_, definition, time_);
   if (known == systems_.end()) return *systems_.emplace_back(std::move(system));
@@ -270,10 +269,8 @@ void BoundSchedule::run_one_phase(std::string_view name, double delta) {
 }
 
 float BoundSchedule::blend(std::string_view phase) const {
-  for (const PhaseClock& clock : clocks_.all()) {
-    if (clock.name == phase) return clock.blend();
-  }
-  return 0;
+  const PhaseClock* clock = first_with(clocks_.all(), &PhaseClock::name, phase);
+  return clock != nullptr ? clock->blend() : 0;
 }
 
 void BoundSchedule::set_time(double elapsed) {

@@ -9,10 +9,6 @@
 namespace vitrine::detail::inline ecs {
 namespace {
 
-bool lists(const std::vector<const Component*>& list, const Component* component) {
-  return contains(list, component);
-}
-
 bool touches_values(TermKind kind) {
   return kind != TermKind::with && kind != TermKind::without && kind != TermKind::any_of &&
          kind != TermKind::or_else;
@@ -114,7 +110,7 @@ void BoundSystem::note_access(const QueryData& of) {
   for (const ResolvedTerm& term : of.terms) {
     if (term.component == nullptr || !touches_values(term.kind)) continue;
     std::vector<const Component*>& list = term.access == Access::write ? writes_ : reads_;
-    if (!lists(list, term.component)) list.push_back(term.component);
+    if (!contains(list, term.component)) list.push_back(term.component);
   }
 }
 
@@ -138,7 +134,7 @@ bool BoundSystem::parameters_allow_splitting() const {
   return std::all_of(parameters_.begin(), parameters_.end(), [&](const QueryHandle& parameter) {
     const QueryData& other = parameter.data();
     return !other.follows && std::ranges::none_of(other.terms, [&](const ResolvedTerm& term) {
-      return touches_values(term.kind) && lists(writes_, term.component);
+      return touches_values(term.kind) && contains(writes_, term.component);
     });
   });
 }
@@ -148,7 +144,7 @@ bool BoundSystem::conflicts_with(const BoundSystem& other) const {
   const auto writes_what_is_used = [](const BoundSystem& writer, const BoundSystem& user) {
     return std::ranges::any_of(writer.writes_, [&](const Component* component) {
       return component->role != Role::event &&
-             (lists(user.reads_, component) || lists(user.writes_, component));
+             (contains(user.reads_, component) || contains(user.writes_, component));
     });
   };
   return exclusive || other.exclusive || writes_what_is_used(*this, other) ||
@@ -250,7 +246,7 @@ void BoundSystem::describe(SystemInfo& info, std::span<const std::uint64_t> tabl
     list_tables(parameters_[at].data(), tables, info.tables);
   info.exclusive = reaches_further_;
   for (const Component* component : reads_) {
-    if (!lists(writes_, component)) info.reads.push_back(component->name);
+    if (!contains(writes_, component)) info.reads.push_back(component->name);
   }
   for (const Component* component : writes_) info.writes.push_back(component->name);
   if (query->per_entity) info.matches = count_matches(*query);

@@ -50,7 +50,7 @@ void FusedSystems::gather_pieces() {
                       std::find(chunks.begin(), chunks.end(), piece.chunk) - chunks.begin(),
                       piece.system};
   };
-  std::ranges::sort(pieces_, [&](const Piece& a, const Piece& b) { return place(a) < place(b); });
+  std::ranges::sort(pieces_, {}, place);
 }
 
 void FusedSystems::cut_slices() {

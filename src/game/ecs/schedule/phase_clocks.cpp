@@ -31,8 +31,7 @@ void PhaseClock::set(double seconds) {
 
 void PhaseClocks::take_times(std::span<const Progress::Phase> known) {
   const auto find = [&](const PhaseClock& clock) {
-    return std::find_if(known.begin(), known.end(),
-                        [&](const Progress::Phase& phase) { return phase.name == clock.name; });
+    return std::ranges::find(known, clock.name, &Progress::Phase::name);
   };
   for (PhaseClock& clock : clocks_) {
     clock.has_run = find(clock) != known.end() && find(clock)->has_run;

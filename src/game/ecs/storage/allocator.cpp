@@ -107,11 +107,10 @@ void Allocator::add_slab(std::size_t size, std::size_t alignment) {
 
 void Allocator::trim() {
   const std::lock_guard lock{mutex_};
-  std::sort(slabs_.begin(), slabs_.end(),
-            [](const Slab& a, const Slab& b) { return std::less<>{}(a.memory, b.memory); });
+  std::ranges::sort(slabs_, {}, &Slab::memory);
   const auto slab_of = [&](const void* block) {
-    const auto after = std::ranges::partition_point(
-        slabs_, [&](const Slab& slab) { return !std::less<const void*>{}(block, slab.memory); });
+    const auto after =
+        std::ranges::upper_bound(slabs_, block, std::less<const void*>{}, &Slab::memory);
     return static_cast<std::size_t>(after - slabs_.begin()) - 1;
   };
 

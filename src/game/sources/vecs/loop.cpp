@@ -16,8 +16,7 @@ void* no_column() {
 // A component may be named more than once, but is one term.
 std::size_t add_term(std::vector<vitrine::QueryTerm>& terms, vitrine::ComponentId component,
                      Use use) {
-  const auto known = std::ranges::find_if(
-      terms, [&](const vitrine::QueryTerm& term) { return term.component == component; });
+  const auto known = std::ranges::find(terms, component, &vitrine::QueryTerm::component);
   if (known == terms.end()) {
     terms.push_back({component, use, {}});
     return terms.size() - 1;

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace vitrine::diagnosis {
+namespace vitrine {
 
 // As it is spelled in the source. The command line prints these, and scripts depend on them.
 template <class Enum>
@@ -14,4 +14,4 @@ template <class Enum>
   return std::ranges::find(all, static_cast<std::int64_t>(value), &EnumeratorInfo::value)->name;
 }
 
-}  // namespace vitrine::diagnosis
+}  // namespace vitrine
