@@ -1,9 +1,10 @@
-// What the standard library lacks for lists that are searched from front to back. A `key` picks the
-// part of an item that is compared, such as &Field::name.
+// What the standard library of C++20 lacks for lists. A pointer to a member, such as &Field::name,
+// serves as a function.
 #pragma once
 
 #include <algorithm>
 #include <functional>
+#include <type_traits>
 #include <vector>
 
 namespace vitrine {
@@ -24,6 +25,16 @@ template <class List, class T, class Key>
 template <class List, class T>
 [[nodiscard]] bool contains(const List& list, const T& wanted) {
   return std::find(list.begin(), list.end(), wanted) != list.end();
+}
+
+// What `make` gives for each item, as a vector of T, or else of its own type.
+template <class T = void, class List, class Make>
+[[nodiscard]] auto mapped(const List& list, Make make) {
+  using Made = std::remove_cvref_t<std::invoke_result_t<Make&, decltype(*list.begin())>>;
+  std::vector<std::conditional_t<std::is_void_v<T>, Made, T>> made;
+  made.reserve(static_cast<std::size_t>(list.size()));
+  for (const auto& item : list) made.emplace_back(std::invoke(make, item));
+  return made;
 }
 
 template <class T, class Less = std::less<>>

@@ -9,6 +9,7 @@
 #include <filesystem>
 #include <sstream>
 
+#include "base/lists.hpp"
 #include "base/text/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/flags.hpp"
@@ -207,16 +208,14 @@ void print_for_shell(const CLI::App& app, const Offers& offers, const std::strin
 
 // The first word may be left out for the window, so a misspelt command must not pass for a file.
 void name_the_command(const CLI::App& app, std::vector<std::string>& words) {
-  std::vector<std::string> names;
-  for (const CLI::App* command : app.get_subcommands({})) names.push_back(command->get_name());
+  const auto names = mapped(app.get_subcommands({}), &CLI::App::get_name);
   const std::string first = words.empty() ? "-" : words[0];
   if (first == "help") {
     words.erase(words.begin());
     words.emplace_back("--help");
     return;
   }
-  if (first == "-h" || first == "--help" || first == "--version" ||
-      std::find(names.begin(), names.end(), first) != names.end()) {
+  if (first == "-h" || first == "--help" || first == "--version" || contains(names, first)) {
     return;
   }
   std::error_code ignored;

@@ -1,4 +1,5 @@
 #include "console/history/doctor.hpp"
+#include "base/lists.hpp"
 
 #include <algorithm>
 
@@ -14,12 +15,11 @@ using diagnosis::Finding;
 
 // An entry of --ignore is KIND, or KIND:SUBJECT.
 void check_ignored_kinds(const std::vector<std::string>& entries) {
-  std::vector<std::string> kinds;
-  for (const auto& kind : type_of<diagnosis::FindingKind>().enumerators)
-    kinds.emplace_back(kind.name);
+  const auto kinds =
+      mapped<std::string>(type_of<diagnosis::FindingKind>().enumerators, &EnumeratorInfo::name);
   for (const std::string& entry : entries) {
     const std::string kind = entry.substr(0, entry.find(':'));
-    if (std::find(kinds.begin(), kinds.end(), kind) != kinds.end()) continue;
+    if (contains(kinds, kind)) continue;
     throw wrong_call("--ignore: no kind is named " + text::quote(kind) + "; there are " +
                      text::join(kinds, ", "));
   }

@@ -1,5 +1,6 @@
 #include <map>
 
+#include "base/lists.hpp"
 #include "base/text/text.hpp"
 #include "cli/arguments.hpp"
 #include "cli/changes.hpp"
@@ -54,9 +55,8 @@ class WatchPrinter {
       return print_line(entity, now.snapshot().frame, "first", changes, row_text(now, *row));
     }
     if (changes.empty()) return;
-    std::vector<std::string> parts;
-    for (const analysis::Change& change : changes) parts.push_back(change_text(change));
-    print_line(entity, now.snapshot().frame, "changed", changes, text::join(parts, ", "));
+    print_line(entity, now.snapshot().frame, "changed", changes,
+               text::join(mapped(changes, change_text), ", "));
   }
 
   void print_line(Entity entity, std::optional<std::uint64_t> frame, const char* state,

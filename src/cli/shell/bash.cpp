@@ -1,4 +1,5 @@
 // Tables of the commands, and one function that reads them. It needs no bash-completion package.
+#include "base/lists.hpp"
 #include "cli/shell/syntax.hpp"
 
 namespace vitrine::cli {
@@ -86,8 +87,7 @@ std::string bash_offer(const Offer& offer) {
 }
 
 std::string bash_flags(const CommandSyntax& command) {
-  std::vector<std::string> names;
-  for (const Parameter& flag : command.flags) names.push_back(spaced(flag.flags));
+  const auto names = mapped(command.flags, [](auto& flag) { return spaced(flag.flags); });
   return '\'' + spaced(names) + '\'';
 }
 
@@ -99,8 +99,7 @@ std::string bash_completion(const Syntax& syntax) {
   std::string values;
   for (const CommandSyntax& command : syntax.commands) {
     names.push_back(command.name);
-    std::vector<std::string> places;
-    for (const Parameter& place : command.places) places.push_back(bash_offer(place.offer));
+    const auto places = mapped(command.places, [](auto& place) { return bash_offer(place.offer); });
     commands += "    " + command.name + ") flags=" + bash_flags(command) + " places=(" +
                 spaced(places) + ") ;;\n";
     for (const Parameter& flag : command.flags) {

@@ -1,10 +1,10 @@
 #include "console/formats/json_node.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <unordered_set>
 
+#include "base/text/decimal.hpp"
 #include "base/text/text.hpp"
 
 namespace vitrine::formats {
@@ -98,9 +98,8 @@ std::vector<std::byte> JsonNode::hex() const {
   if (digits.size() % 2 != 0) fail_expecting("an even number of hex digits");
   std::vector<std::byte> bytes(digits.size() / 2);
   for (std::size_t i = 0; i < bytes.size(); ++i) {
-    const char* const pair = digits.data() + 2 * i;
     unsigned char byte = 0;
-    if (std::from_chars(pair, pair + 2, byte, 16).ptr != pair + 2) fail_expecting("hex digits");
+    if (!text::read_number(digits.substr(2 * i, 2), byte, 16)) fail_expecting("hex digits");
     bytes[i] = std::byte{byte};
   }
   return bytes;

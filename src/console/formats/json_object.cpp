@@ -1,5 +1,6 @@
 #include "console/formats/json_object.hpp"
 
+#include "base/lists.hpp"
 #include "base/text/text.hpp"
 #include "console/formats/json_text.hpp"
 #include "console/formats/json_value_writer.hpp"
@@ -32,22 +33,18 @@ JsonObject& JsonObject::number(std::string_view key, double value) {
 }
 
 JsonObject& JsonObject::texts(std::string_view key, const std::vector<std::string>& values) {
-  std::vector<std::string> items;
-  for (const std::string& value : values) items.push_back(json_string(value));
-  return raw(key, '[' + text::join(items, ", ") + ']');
+  return raw(key, '[' + text::join(mapped(values, json_string), ", ") + ']');
 }
 
 JsonObject& JsonObject::objects(std::string_view key, const std::vector<JsonObject>& values) {
-  std::vector<std::string> items;
-  for (const JsonObject& value : values) items.push_back(value.line());
+  auto items = mapped(values, &JsonObject::line);
   raw(key, '[' + text::join(items, ", ") + ']');
   members_.back().objects = std::move(items);
   return *this;
 }
 
 std::string JsonObject::line() const {
-  std::vector<std::string> parts;
-  for (const Member& member : members_) parts.push_back(member.key + member.value);
+  const auto parts = mapped(members_, [](const Member& one) { return one.key + one.value; });
   return '{' + text::join(parts, ", ") + '}';
 }
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "base/lists.hpp"
 #include "base/text/text.hpp"
 #include "console/formats/json_object.hpp"
 #include "console/formats/json_snapshot.hpp"
@@ -13,9 +14,7 @@ namespace {
 template <class Named>
 std::vector<std::string> ids_of(const std::vector<Named>& list,
                                 const std::vector<std::string>& reserved) {
-  std::vector<std::string> names;
-  for (const Named& item : list) names.push_back(item.name);
-  return unique_keys(std::move(names), reserved);
+  return unique_keys(mapped(list, &Named::name), reserved);
 }
 
 // One type, component or row goes on each line, so that grep and diff are of use.

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/file_names.hpp"
+#include "base/lists.hpp"
 #include "base/text/text.hpp"
 #include "console/formats/json_text.hpp"
 #include "console/formats/text_table.hpp"
@@ -21,9 +22,7 @@ class RowWriter {
   RowWriter(const analysis::View& view, const analysis::RowList& rows,
             std::span<const analysis::Field> fields, Output& output)
       : view_(view), marks_(view), rows_(rows), output_(output), out_(output.text()) {
-    std::vector<std::string> keys;
-    for (const analysis::Field& field : fields) keys.push_back(field.key);
-    keys = unique_keys(std::move(keys), {"entity"});
+    const auto keys = unique_keys(mapped(fields, &analysis::Field::key), {"entity"});
     for (std::size_t i = 0; i < fields.size(); ++i) {
       columns_.push_back({fields[i], keys[i], analysis::ComponentReader(view, fields[i].component),
                           is_relation_column(view, fields[i]), is_tag_column(view, fields[i])});

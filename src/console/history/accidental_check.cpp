@@ -3,6 +3,7 @@
 //
 // New kinds of entity appear in every healthy game, so most of this file is reasons to keep quiet.
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <set>
 

@@ -56,8 +56,7 @@ KindId Kinds::kind_of(Parts parts) {
 }
 
 std::vector<std::string> Kinds::labels(const Parts& parts) const {
-  std::vector<std::string> names;
-  for (const PartId part : parts) names.push_back(parts_[part].label);
+  auto names = mapped(parts, [&](PartId part) { return parts_[part].label; });
   std::sort(names.begin(), names.end());
   return names;
 }
@@ -111,10 +110,7 @@ std::vector<KindId> Census::classify(const analysis::View& view) {
   std::vector<KindId> kinds;
   kinds.reserve(view.row_count());
   for (const analysis::Segment& segment : view.segments()) {
-    Parts parts;
-    for (const ComponentIndex component : view.snapshot().tables[segment.table].components) {
-      parts.push_back(part_of(component));
-    }
+    Parts parts = mapped(view.snapshot().tables[segment.table].components, part_of);
     kinds.insert(kinds.end(), segment.block->rows, kinds_.kind_of(std::move(parts)));
   }
   for (const Pool& pool : view.snapshot().pools) {

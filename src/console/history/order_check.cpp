@@ -78,8 +78,7 @@ std::vector<Entity> sample_of(const std::vector<Entity>& entities) {
 
 std::optional<Conflict> overwrite_between(SystemRun& first, SystemRun& second) {
   std::vector<Entity> both;
-  std::set_intersection(first.entities().begin(), first.entities().end(), second.entities().begin(),
-                        second.entities().end(), std::back_inserter(both));
+  std::ranges::set_intersection(first.entities(), second.entities(), std::back_inserter(both));
   for (const Entity entity : sample_of(both)) {
     for (const Change& earlier : first.changes(entity)) {
       for (const Change& later : second.changes(entity)) {

@@ -2,6 +2,7 @@
 #include <map>
 
 #include "base/bytes.hpp"
+#include "base/lists.hpp"
 #include "base/text/text.hpp"
 #include "console/history/check.hpp"
 
@@ -75,8 +76,7 @@ std::optional<Finding> padding_finding(const Schema& schema, const SchemaType& t
       saved * instances < least_padding_bytes) {
     return std::nullopt;
   }
-  std::vector<std::string> order;
-  for (const LaidOutField& field : fields) order.push_back(field.name);
+  const auto order = mapped(fields, &LaidOutField::name);
   const std::string name = text::printable(type.name);
   return Finding{.kind = FindingKind::padding,
                  .subject = name,

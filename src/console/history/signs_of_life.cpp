@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 
+#include "base/lists.hpp"
 #include "console/query/value_text.hpp"
 #include "console/query/view.hpp"
 
@@ -119,10 +120,7 @@ Result<std::vector<std::string>> signs_of_life(const SharedRecording& recording,
     return true;
   };
   if (const Status done = walk(recording, job, {.frame_end = look}); !done) return done.error();
-  std::vector<std::string> signs;
-  signs.reserve(seen.size());
-  for (const std::vector<Courses>& entities : seen) signs.push_back(sign_among(entities));
-  return signs;
+  return mapped(seen, sign_among);
 }
 
 }  // namespace vitrine::diagnosis

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/lists.hpp"
 #include "base/text/text.hpp"
 #include "console/query/marks.hpp"
 
@@ -9,9 +10,7 @@ namespace vitrine::diagnosis {
 namespace {
 
 Parts parts_named(const std::vector<std::string>& names, Kinds& kinds) {
-  Parts parts;
-  for (const std::string& name : names) parts.push_back(kinds.part_named(name));
-  return in_order(std::move(parts));
+  return in_order(mapped(names, [&](const std::string& name) { return kinds.part_named(name); }));
 }
 
 }  // namespace

@@ -35,7 +35,7 @@ bool SystemGraph::can_hold(const recording::SystemList& systems) {
 SystemGraph::SystemGraph(const recording::SystemList& systems)
     : order_(chains(systems,
                     [](const auto& a, const auto& b) {
-                      return names(a.before, b.name) || names(b.after, a.name);
+                      return contains(a.before, b.name) || contains(b.after, a.name);
                     })),
       flow_(chains(systems, [](const auto& a, const auto& b) {
         return !names_in_both(a.writes, b.reads).empty() ||

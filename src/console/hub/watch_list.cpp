@@ -1,5 +1,6 @@
 #include "console/hub/watch_list.hpp"
 
+#include "base/lists.hpp"
 #include "console/query/diff.hpp"
 #include "console/query/view.hpp"
 
@@ -25,9 +26,7 @@ std::vector<Watch> WatchMemory::take(const GameInfo& game) {
 }
 
 std::vector<Entity> sorted_entities(const std::vector<Watch>& watches) {
-  std::vector<Entity> entities;
-  entities.reserve(watches.size());
-  for (const Watch& watch : watches) entities.push_back(watch.entity);
+  std::vector<Entity> entities = mapped(watches, &Watch::entity);
   std::sort(entities.begin(), entities.end());
   return entities;
 }

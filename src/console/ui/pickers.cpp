@@ -1,7 +1,6 @@
 #include "console/ui/pickers.hpp"
 
-#include <algorithm>
-
+#include "base/lists.hpp"
 #include "base/text/text.hpp"
 #include "console/query/hierarchy.hpp"
 #include "console/ui/workspace.hpp"
@@ -18,19 +17,18 @@ void open_entity_list(Workspace& workspace, QPoint place, PickOptions options,
                     .detail = row      ? to_qt(analysis::Hierarchy(*view).name(*row))
                               : entity ? "not in the snapshot"
                                        : "",
-                    .checked = std::count(ticked.begin(), ticked.end(), entity) != 0,
+                    .checked = contains(ticked, entity),
                     .choose = [changed, entity](bool on) { changed(entity, on); }};
   };
   std::vector<Entity> entities = ticked;
   const auto offer = [&](Entity entity) {
-    if (std::count(entities.begin(), entities.end(), entity) == 0) entities.push_back(entity);
+    if (!contains(entities, entity)) entities.push_back(entity);
   };
   for (const Entity entity : workspace.selection.recent()) offer(entity);
   if (const auto game = workspace.subjects.game()) {
     for (const hub::Watch& watch : game->watches()) offer(watch.entity);
   }
-  std::vector<PickItem> items;
-  for (const Entity entity : entities) items.push_back(item_of(entity));
+  std::vector<PickItem> items = mapped(entities, item_of);
   options.prompt += ": type an id, such as 42";
   options.item_for = [item_of](const QString& typed) -> std::optional<PickItem> {
     const auto entity = text::parse_entity(typed.toStdString());

@@ -13,7 +13,6 @@
 #include "console/query/value_text.hpp"
 #include "console/ui/commands/command_sets.hpp"
 #include "console/ui/models/color_value.hpp"
-#include "console/ui/models/value_cell.hpp"
 #include "console/ui/pickers.hpp"
 #include "console/ui/widgets/assembly.hpp"
 #include "console/ui/workspace.hpp"

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/lists.hpp"
 #include "base/text/text.hpp"
 #include "editor/model/component_lists.hpp"
 #include "editor/model/excerpt.hpp"
@@ -78,9 +79,7 @@ std::vector<ObjectId> add_copies(Scene& scene, std::vector<Object> objects, Ids 
     if (const std::string free = names.take(parent, name); free != name) object.name = free;
   }
   for (Object& object : objects) scene.put(std::move(object));
-  std::vector<ObjectId> added;
-  for (const ObjectId& root : roots) added.push_back(renamed(ids, root));
-  return added;
+  return mapped(roots, [&](const ObjectId& root) { return renamed(ids, root); });
 }
 
 std::string counted(std::string_view verb, std::size_t count) {
@@ -174,8 +173,7 @@ Status reparent(Scene& scene, Ids ids, const Destination& destination) {
   if (std::any_of(tops.begin(), tops.end(), document::is_part))
     return Error{"a part of a prefab cannot be moved; open the prefab, or unpack the instance"};
   for (ObjectId above = *parent; !above.empty(); above = parent_of(scene, above)) {
-    if (std::count(tops.begin(), tops.end(), above) != 0)
-      return Error{"an object cannot be moved under itself"};
+    if (contains(tops, above)) return Error{"an object cannot be moved under itself"};
   }
   return scene.edit(counted("Move", tops.size()), 0, [&]() -> Status {
     const Mat4 to = world_matrix(scene, *parent);

@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <tuple>
 
+#include "base/lists.hpp"
+
 namespace vitrine::editing {
 
 using document::Component;
@@ -95,10 +97,7 @@ std::vector<ObjectId> Scene::children(const ObjectId& id) const {
     if (!exists(at->first)) add(at->second);
   }
   if (found.size() != plain) std::sort(found.begin(), found.end());
-  std::vector<ObjectId> ids;
-  ids.reserve(found.size());
-  for (const auto& [order, child] : found) ids.emplace_back(child);
-  return ids;
+  return mapped<ObjectId>(found, [](const auto& child) { return child.second; });
 }
 
 std::vector<ObjectId> Scene::overridden_parts(const ObjectId& instance) const {

@@ -1,10 +1,10 @@
 #include <vitrine/engine/picking.hpp>
 #include <vitrine/world.hpp>
 
-#include <algorithm>
 #include <array>
 #include <unordered_set>
 
+#include "base/lists.hpp"
 #include "engine/assets/library.hpp"
 #include "engine/render/canvas/canvas.hpp"
 #include "engine/render/shapes.hpp"
@@ -221,8 +221,7 @@ std::vector<Entity> Picker::within(const Viewpoint& view, Vec2 corner, Vec2 oppo
       found.push_back(quad.entity);
     }
   });
-  std::sort(found.begin(), found.end());
-  found.erase(std::unique(found.begin(), found.end()), found.end());
+  sort_unique(found);
   return found;
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "base/lists.hpp"
 #include "engine/scene/scene_loader.hpp"
 
 namespace vitrine::scene {
@@ -13,7 +14,7 @@ using document::Node;
 using document::ObjectId;
 
 bool Mirror::Record::gave(ComponentId id) const {
-  return components != nullptr && std::count(components->begin(), components->end(), id) != 0;
+  return components != nullptr && contains(*components, id);
 }
 
 Entity Mirror::entity(std::string_view id) const {
@@ -157,12 +158,11 @@ void Mirror::strip(Record& record, std::span<const Blueprint::Value> kept) {
   const std::vector<ComponentId> known = world_.components();
   for (const Pair& pair : std::exchange(record.pairs, {})) {
     const auto* target = world_.try_get<const SceneObject>(pair.target);
-    if (target == nullptr || std::count(known.begin(), known.end(), pair.relation) == 0) continue;
+    if (target == nullptr || !contains(known, pair.relation)) continue;
     const auto other = records_.find(target->id);
     const bool declared_there = world_.info(pair.relation).options.symmetric &&
                                 other != records_.end() &&
-                                std::count(other->second.pairs.begin(), other->second.pairs.end(),
-                                           Pair{pair.relation, record.entity}) != 0;
+                                contains(other->second.pairs, Pair{pair.relation, record.entity});
     if (!declared_there) world_.unrelate(record.entity, pair.relation, pair.target);
   }
 }

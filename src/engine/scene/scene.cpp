@@ -1,10 +1,10 @@
 #include <vitrine/engine/scene.hpp>
 #include <vitrine/world.hpp>
 
-#include <algorithm>
 #include <memory>
 #include <unordered_map>
 
+#include "base/lists.hpp"
 #include "engine/scene/blueprint.hpp"
 #include "engine/scene/capture.hpp"
 #include "engine/scene/scene_loader.hpp"
@@ -44,10 +44,8 @@ std::vector<Entity> Plan::spawn(World& world, document::FileKind kind, Entity pa
     if (entities[i] && above) world.set_parent(entities[i], above);
     if (entities[i] && parents[i] == none) roots.push_back(entities[i]);
   }
-  std::vector<Entity> targets;
-  targets.reserve(referred.size());
-  for (const std::size_t node : referred)
-    targets.push_back(node != none ? entities[node] : Entity{});
+  const std::vector<Entity> targets =
+      mapped(referred, [&](std::size_t node) { return node != none ? entities[node] : Entity{}; });
   const auto use = is_scene || !reusable ? Blueprint::Use::move : Blueprint::Use::copy;
   for (std::size_t i = 0; i < entities.size(); ++i)
     blueprint->give(world, i, entities[i], targets, use);
@@ -151,8 +149,7 @@ Result<LoadedScene> load(World& world, const document::Document& document) {
   LoadedScene loaded{plan.spawn(world, document::FileKind::scene, {})};
   for (document::Problem& problem : problems) loaded.warnings.push_back(std::move(problem.message));
   for (const Blueprint::Value& value : plan.blueprint->values(0)) {
-    if (std::count(files->resources.begin(), files->resources.end(), value.id) == 0)
-      files->resources.push_back(value.id);
+    if (!contains(files->resources, value.id)) files->resources.push_back(value.id);
   }
   return loaded;
 }

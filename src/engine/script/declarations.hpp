@@ -4,7 +4,6 @@
 #include "engine/script/context.hpp"
 #include "engine/script/source.hpp"
 
-#include <map>
 #include <memory>
 #include <optional>
 #include <set>

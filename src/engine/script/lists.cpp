@@ -1,8 +1,8 @@
 // What Lua's table library needs to rearrange the lists in components, whole elements at a time.
 #include "engine/script/globals.hpp"
+#include "game/reflect/objects.hpp"
 
 #include "engine/script/moves.hpp"
-#include "game/reflect/composite_operations.hpp"
 #include "game/reflect/scratch_object.hpp"
 
 #include <utility>
@@ -30,7 +30,7 @@ class List {
     const reflect::ScratchObject held(element, [&](void* raw) { move(raw, at(first)); });
     for (std::size_t hole = first;;) {
       const std::size_t from = next(hole);
-      reflect::destroy(element, at(hole), 1);
+      detail::destroy_values(element, at(hole));
       move(at(hole), from == first ? held.get() : at(from));
       if ((hole = from) == first) return;
     }

@@ -2,7 +2,7 @@
 
 #include "base/text/text.hpp"
 #include "engine/script/references.hpp"
-#include "game/reflect/composite_operations.hpp"
+#include "game/reflect/objects.hpp"
 #include "game/value/enumerators.hpp"
 
 #include <algorithm>
@@ -231,7 +231,7 @@ Object::Object(const TypeInfo& type, const void* original)
 
 void Object::move_to(void* target) const {
   if (type().operations.move == nullptr) fail({"a ", type().name, " cannot be replaced"});
-  reflect::destroy(type(), target, 1);
+  detail::destroy_values(type(), target);
   type().operations.move(type(), target, get());
 }
 

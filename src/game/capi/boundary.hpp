@@ -9,7 +9,6 @@
 #include <algorithm>
 #include <cstring>
 #include <forward_list>
-#include <memory>
 #include <optional>
 #include <string>
 #include <unordered_map>

@@ -1,5 +1,6 @@
 #include <vitrine/detail/engine_access.hpp>
 
+#include "base/lists.hpp"
 #include "game/ecs/schedule/schedule_state.hpp"
 #include "game/ecs/type_catalog.hpp"
 #include "game/ecs/world_state.hpp"
@@ -7,9 +8,7 @@
 namespace vitrine::detail::inline ecs {
 
 std::vector<std::string> program_type_names(Role role) {
-  std::vector<std::string> names;
-  for (const TypeKey* key : TypeCatalog::all(role)) names.emplace_back(key->type().name);
-  return names;
+  return mapped<std::string>(TypeCatalog::all(role), [](auto* key) { return key->type().name; });
 }
 
 void set_warning_handler(World& world, std::function<void(std::string_view)> handler) {

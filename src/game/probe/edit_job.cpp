@@ -1,5 +1,6 @@
 #include "game/probe/edit_job.hpp"
 
+#include "base/lists.hpp"
 #include "game/probe/restorer.hpp"
 #include "game/reflect/scratch_object.hpp"
 
@@ -19,8 +20,7 @@ constexpr std::uint64_t growth_per_entity = 256;
 std::string owner_name(Entity entity) { return entity ? to_string(entity) : "the World"; }
 
 std::vector<Entity> without_repeats(std::vector<Entity> entities) {
-  std::sort(entities.begin(), entities.end());
-  entities.erase(std::unique(entities.begin(), entities.end()), entities.end());
+  sort_unique(entities);
   return entities;
 }
 
@@ -58,10 +58,7 @@ std::vector<std::size_t> last_places(const std::vector<Entity>& entities) {
 template <class T>
 void keep_only(std::vector<T>& items, const std::vector<std::size_t>& places) {
   if (items.size() <= places.size()) return;
-  std::vector<T> kept;
-  kept.reserve(places.size());
-  for (const std::size_t place : places) kept.push_back(std::move(items[place]));
-  items = std::move(kept);
+  items = mapped(places, [&](std::size_t place) { return std::move(items[place]); });
 }
 
 // Those of `entities` that lie below another of them in the hierarchy.

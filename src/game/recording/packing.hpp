@@ -4,8 +4,6 @@
 #include "game/recording/record.hpp"
 #include "game/snapshot/compression.hpp"
 
-#include <vector>
-
 namespace vitrine::recording {
 
 // Set in the kind of a record whose head and body are packed.

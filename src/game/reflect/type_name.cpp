@@ -2,6 +2,7 @@
 //   g++    std::vector<long unsigned int, std::allocator<long unsigned int> >
 //   MSVC   class std::vector<unsigned long,class std::allocator<unsigned long> >
 // both become std::vector<unsigned long>.
+#include "base/lists.hpp"
 #include "game/reflect/signature_text.hpp"
 
 #include <algorithm>
@@ -184,10 +185,7 @@ class NameWriter {
   }
 
   void list(std::string_view text) {
-    std::vector<std::string> items;
-    for (const std::string_view item : split_list(text.substr(1))) {
-      items.push_back(normalize_type_name(item));
-    }
+    std::vector<std::string> items = mapped(split_list(text.substr(1)), normalize_type_name);
     const std::string owner = out_.substr(std::min(name_start_, out_.size()));
     if (text.front() == '(' && joined(items) == "void") items.clear();
     if (text.front() == '<' && owner.starts_with("std::")) {

@@ -104,10 +104,7 @@ template <class Members>
 
 template <class Members>
 [[nodiscard]] std::vector<std::string> names_of(const Members& members) {
-  std::vector<std::string> names;
-  names.reserve(members.size());
-  for (const auto& member : members) names.emplace_back(member.name);
-  return names;
+  return mapped<std::string>(members, [](const auto& member) { return member.name; });
 }
 
 // Whether the type, or any that it is made of, has a kind that passes the test.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/lists.hpp"
+
 namespace vitrine::app {
 
 LiveValues::LiveValues(Subjects& subjects) : subjects_(subjects) {
@@ -39,8 +41,7 @@ void LiveValues::send_request() {
   for (const auto& [reader, followed] : readers_) {
     entities.insert(entities.end(), followed.begin(), followed.end());
   }
-  std::sort(entities.begin(), entities.end());
-  entities.erase(std::unique(entities.begin(), entities.end()), entities.end());
+  sort_unique(entities);
   entities.resize(std::min(entities.size(), hub::max_followed_entities));
   if (entities == requested_) return;
   requested_ = entities;

@@ -2,6 +2,8 @@
 
 #include <cmath>
 
+#include "base/lists.hpp"
+
 namespace vitrine::app {
 namespace {
 
@@ -78,11 +80,9 @@ void Traces::sample() {
   job_.queue(
       [traces, game = subjects_.game()](const std::stop_token&) {
         const std::vector<hub::Watch> watches = game->watches();
-        std::vector<std::optional<double>> values;
-        for (const auto& trace : traces) {
-          values.push_back(watched_number(watches, trace->entity, trace->key));
-        }
-        return values;
+        return mapped(traces, [&](const auto& trace) {
+          return watched_number(watches, trace->entity, trace->key);
+        });
       },
       [this, traces,
        now = seconds_since(start_)](const std::vector<std::optional<double>>& values) {

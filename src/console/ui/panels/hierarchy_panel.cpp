@@ -1,3 +1,4 @@
+#include "base/lists.hpp"
 #include "console/ui/commands/command_sets.hpp"
 #include "console/ui/models/hierarchy_tree.hpp"
 #include "console/ui/panels/panel.hpp"
@@ -71,9 +72,7 @@ class HierarchyPanel : public Panel {
   void select_rows() {
     const auto current = grid_->current();
     const auto list = [tree = tree_, rows = grid_->selection()] {
-      std::vector<Entity> entities;
-      for (const std::size_t row : rows.rows(rows.count())) entities.push_back(tree.entity_at(row));
-      return entities;
+      return mapped(rows.rows(rows.count()), [&](std::size_t row) { return tree.entity_at(row); });
     };
     choosing_ = true;
     workspace_.selection.select(current ? tree_.entity_at(current->row) : Entity{}, Travel::browse,

@@ -2,11 +2,11 @@
 #include <algorithm>
 
 #include "console/query/statistics.hpp"
-#include "console/ui/models/value_cell.hpp"
 #include "console/ui/panels/panel.hpp"
 #include "console/ui/panels/panels.hpp"
 #include "console/ui/pickers.hpp"
 #include "console/ui/widgets/bar_chart.hpp"
+#include "game/reflect/kinds.hpp"
 
 namespace vitrine::app {
 namespace {

@@ -1,6 +1,7 @@
 #include <QGridLayout>
 #include <cmath>
 
+#include "base/lists.hpp"
 #include "console/ui/models/past_series.hpp"
 #include "console/ui/panels/panel.hpp"
 #include "console/ui/panels/panels.hpp"
@@ -90,12 +91,9 @@ class PlotPanel : public Panel {
     // A trace's entity and key never change, so a Job may read them.
     past_.measure(traces_.size(), [traced = traces_](const Snapshot& state) {
       const analysis::View view(state);
-      std::vector<double> values;
-      values.reserve(traced.size());
-      for (const auto& trace : traced) {
-        values.push_back(traced_number(view, trace->entity, trace->key).value_or(std::nan("")));
-      }
-      return values;
+      return mapped(traced, [&](const auto& trace) {
+        return traced_number(view, trace->entity, trace->key).value_or(std::nan(""));
+      });
     });
     const std::size_t across = traces_.size() <= 6 ? 3 : 4;
     for (const std::shared_ptr<Trace>& trace : traces_) {

@@ -4,6 +4,7 @@
 #include <array>
 #include <tuple>
 
+#include "base/lists.hpp"
 #include "base/text/text.hpp"
 #include "editor/model/component_lists.hpp"
 
@@ -59,10 +60,7 @@ class FoundObjects {
       return std::tie(a.start[0], a.start[1], a.name, ids_[a.id]) <
              std::tie(b.start[0], b.start[1], b.name, ids_[b.id]);
     });
-    std::vector<ObjectId> sorted;
-    sorted.reserve(ids_.size());
-    for (const Entry& entry : entries_) sorted.push_back(std::move(ids_[entry.id]));
-    return sorted;
+    return mapped(entries_, [this](const Entry& entry) { return std::move(ids_[entry.id]); });
   }
 
  private:

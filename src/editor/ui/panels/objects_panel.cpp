@@ -5,6 +5,7 @@
 #include <QTimer>
 #include <QToolButton>
 
+#include "base/lists.hpp"
 #include "console/ui/panels/panel.hpp"
 #include "console/ui/pickers.hpp"
 #include "editor/model/operations.hpp"
@@ -194,9 +195,8 @@ class ObjectsPanel : public app::Panel {
 
   void move_selection(app::GridDrop drop) {
     if (drop.row && state_.selection.contains(tree_.id_at(*drop.row))) return;
-    std::vector<ObjectId> in_order;
-    for (const std::size_t row : grid_->selection().rows(grid_->selection().count()))
-      in_order.push_back(tree_.id_at(row));
+    const auto rows = grid_->selection().rows(grid_->selection().count());
+    const auto in_order = mapped(rows, [this](std::size_t row) { return tree_.id_at(row); });
     reveal_ = true;
     state_.done(editing::reparent(state_.scene(), in_order, destination_of(drop)));
     lay_out();

@@ -1,7 +1,6 @@
 // Shows finished pictures in a window, and follows the window's size.
 #pragma once
 
-#include <optional>
 #include <vector>
 
 #include "engine/render/vulkan/memory.hpp"

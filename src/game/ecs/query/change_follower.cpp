@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/lists.hpp"
+
 namespace vitrine::detail::inline ecs {
 namespace {
 
@@ -50,10 +52,7 @@ void ChangeFollower::take_removal(Term& term, Entity entity) {
   has_due_ = true;
 }
 
-void ChangeFollower::sort_gone(Term& term) {
-  std::sort(term.gone.begin(), term.gone.end());
-  term.gone.erase(std::unique(term.gone.begin(), term.gone.end()), term.gone.end());
-}
+void ChangeFollower::sort_gone(Term& term) { sort_unique(term.gone); }
 
 void ChangeFollower::catch_up() {
   for (Term& term : terms_) {
@@ -174,8 +173,7 @@ Progress::Filter ChangeFollower::save() {
         out.indices.back().bits |= std::uint64_t{1} << index % 64;
       }
     });
-    std::sort(out.removed.begin(), out.removed.end());
-    out.removed.erase(std::unique(out.removed.begin(), out.removed.end()), out.removed.end());
+    sort_unique(out.removed);
   }
   return saved;
 }

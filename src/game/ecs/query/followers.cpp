@@ -245,8 +245,7 @@ void Followers::restore(const Progress* progress, bool foreign) {
     live.push_back(entry.second.get());
     live_marks.push_back(*entry.second->bookmark);
   }
-  std::vector<Bookmark> saved_marks;
-  for (const Progress::Filter& saved : progress->filters) saved_marks.push_back(saved.bookmark);
+  const auto saved_marks = mapped(progress->filters, &Progress::Filter::bookmark);
   const std::vector<std::size_t> places = match_bookmarks(live_marks, saved_marks);
 
   std::vector<bool> taken(saved_marks.size());

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "base/lists.hpp"
+
 namespace vitrine::detail::inline ecs {
 namespace {
 
@@ -149,10 +151,8 @@ void EventQueue::restore_readers(std::span<const Progress::Reader> saved, bool f
   const auto position_of = [&](const Progress::Reader& reader) {
     return end_ - std::min(reader.unread, end_ - first_);
   };
-  std::vector<Bookmark> live_marks;
-  std::vector<Bookmark> saved_marks;
-  for (const EventCursor* cursor : cursors_) live_marks.push_back(cursor->bookmark);
-  for (const Progress::Reader& reader : saved) saved_marks.push_back(reader.bookmark);
+  std::vector<Bookmark> live_marks = mapped(cursors_, &EventCursor::bookmark);
+  std::vector<Bookmark> saved_marks = mapped(saved, &Progress::Reader::bookmark);
   if (!saved.empty() && saved_marks.front() == Bookmark{})
     std::fill(live_marks.begin(), live_marks.end(), Bookmark{});
   const std::vector<std::size_t> places = match_bookmarks(live_marks, saved_marks);

@@ -6,7 +6,6 @@
 
 #include <cstddef>
 #include <cstring>
-#include <utility>
 
 #include "base/guards.hpp"
 #include "game/reflect/objects.hpp"

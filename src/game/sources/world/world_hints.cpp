@@ -1,5 +1,6 @@
 #include "game/sources/world/world_hints.hpp"
 
+#include "base/lists.hpp"
 #include "game/ecs/misuse.hpp"
 #include "game/ecs/save/snapshot_tools.hpp"
 #include "game/ecs/save/world_walk.hpp"
@@ -29,9 +30,7 @@ void list_table_columns(const detail::EntityStore& store, const detail::BoundSys
 }
 
 std::vector<const TypeInfo*> types_of(std::span<detail::Component* const> components) {
-  std::vector<const TypeInfo*> types;
-  for (const detail::Component* component : components) types.push_back(component->type);
-  return types;
+  return mapped(components, &detail::Component::type);
 }
 
 }  // namespace
