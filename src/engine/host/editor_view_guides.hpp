@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "engine/editor_link/view_messages.hpp"
+#include "engine/render/renderer.hpp"
 
 namespace vitrine::host {
 
