@@ -12,7 +12,7 @@
 
 #include "base/text/encoding.hpp"
 
-#include "base/letter_case.hpp"
+#include "base/letters.hpp"
 
 namespace vitrine::text {
 

@@ -6,6 +6,7 @@
 #include <new>
 #include <utility>
 
+#include "base/letters.hpp"
 #include "game/snapshot/block_layout.hpp"
 #include "game/snapshot/schema_check.hpp"
 
@@ -38,7 +39,7 @@ VecsNumber number_in_string(std::string_view text) {
   std::size_t group = 0;
   bool grouped = false;
   for (const char c : text.substr(number.negative ? 1 : 0)) {
-    if (c >= '0' && c <= '9' && number.magnitude < std::uint64_t{1} << 60) {
+    if (text::is_digit(c) && number.magnitude < std::uint64_t{1} << 60) {
       number.magnitude = number.magnitude.value_or(0) * 10 + static_cast<unsigned>(c - '0');
       ++group;
     } else if (group != 0 && std::string_view(".,' ").find(c) != text.npos) {

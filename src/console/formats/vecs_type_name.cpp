@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "base/letters.hpp"
 #include "game/reflect/signature_text.hpp"
 
 namespace vitrine::formats {
@@ -78,9 +79,7 @@ class TypeDemangler {
     return {};
   }
 
-  [[nodiscard]] bool next_is_digit() const {
-    return !rest_.empty() && rest_[0] >= '0' && rest_[0] <= '9';
-  }
+  [[nodiscard]] bool next_is_digit() const { return !rest_.empty() && text::is_digit(rest_[0]); }
   bool skip(std::string_view code) {
     if (!rest_.starts_with(code)) return false;
     rest_.remove_prefix(code.size());

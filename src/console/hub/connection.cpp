@@ -1,5 +1,6 @@
 #include "console/hub/connection.hpp"
 
+#include "base/lists.hpp"
 #include "base/text/text.hpp"
 
 #include <algorithm>
@@ -244,8 +245,7 @@ void Connection::follow(Capability capability, Feed feed, bool on,
 
 void Connection::follow_rows(std::vector<Entity> entities) {
   if (entities.size() > max_followed_entities) entities.resize(max_followed_entities);
-  std::sort(entities.begin(), entities.end());
-  entities.erase(std::unique(entities.begin(), entities.end()), entities.end());
+  sort_unique(entities);
   follow(Capability::live_rows, Feed::rows, true, entities);
 }
 

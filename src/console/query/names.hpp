@@ -9,15 +9,15 @@
 #include <unordered_map>
 #include <vector>
 
+#include "base/letters.hpp"
 #include "game/match/row_index.hpp"
 
 namespace vitrine::analysis {
 
 [[nodiscard]] constexpr bool is_name_start(char letter) {
-  return (letter >= 'a' && letter <= 'z') || (letter >= 'A' && letter <= 'Z') || letter == '_' ||
-         static_cast<unsigned char>(letter) >= 0x80;
+  return text::is_letter(letter) || letter == '_' || static_cast<unsigned char>(letter) >= 0x80;
 }
-[[nodiscard]] constexpr bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
+using text::is_digit;
 [[nodiscard]] constexpr bool is_name_part(char letter) {
   return is_name_start(letter) || is_digit(letter);
 }

@@ -50,8 +50,7 @@ Result<ObjectId> place_asset(Scene& scene, const std::string& path, const Object
   const std::string file = path.substr(path.rfind('/') + 1);
   const std::optional<AssetKind> kind = kind_of_file(file);
   NewObject object{.name = file.substr(0, file.rfind('.')), .parent = parent, .position = position};
-  if (!object.name.empty() && object.name[0] >= 'a' && object.name[0] <= 'z')
-    object.name[0] = static_cast<char>(object.name[0] - 'a' + 'A');
+  if (!object.name.empty()) object.name[0] = text::upper_letter(object.name[0]);
   const auto show_with = [&](const char* type, const char* field) {
     object.components.push_back({.type = type, .fields = {{field, text::quote(path)}}});
   };

@@ -1,4 +1,5 @@
 // Describes the World's types in the notation of LuaLS, the Lua language server.
+#include "base/letters.hpp"
 #include "base/text/numbers.hpp"
 #include "engine/script/globals.hpp"
 #include "engine/script/lua_files.hpp"
@@ -6,13 +7,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <locale>
 #include <map>
 
 namespace vitrine::script {
 namespace {
-
-bool is_name_letter(char c) { return std::isalnum(c, std::locale::classic()) || c == '_'; }
 
 std::string note_of(const FieldHints& hints) {
   std::string note;
@@ -58,7 +56,7 @@ class ClassWriter {
     std::string name{type.name.substr(type.name.starts_with("vitrine::") ? 9 : 0)};
     for (std::size_t at = 0; (at = name.find("::")) != std::string::npos;) name.replace(at, 2, ".");
     std::replace_if(
-        name.begin(), name.end(), [](char c) { return !is_name_letter(c) && c != '.'; }, '_');
+        name.begin(), name.end(), [](char c) { return !text::is_in_word(c) && c != '.'; }, '_');
     if (!classes_.emplace(name, "").second) return name;
     std::string text = join({"\n---@class ", name, "\n"});
     for (const FieldInfo& field : type.fields)
@@ -80,7 +78,7 @@ std::string make_annotations(World& world) {
   for (const ComponentId id : world.components()) {
     const ComponentInfo info = world.info(id);
     const std::string_view name = short_name(info.name);
-    if (info.role != Role::tag && std::all_of(name.begin(), name.end(), is_name_letter))
+    if (info.role != Role::tag && std::all_of(name.begin(), name.end(), text::is_in_word))
       types[info.role][name] = classes.name_of(*info.type);
   }
   std::string text = join({api_lua, classes.text(), "\n---@class EntityComponents\n"});

@@ -2,13 +2,10 @@
 
 #include <algorithm>
 
+#include "base/letters.hpp"
+
 namespace vitrine::script {
 namespace {
-
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
-bool in_word(char c) {
-  return is_digit(c) || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
-}
 
 // The length of the [==[ ... ]==] that the text starts with, or 0.
 std::size_t long_bracket(std::string_view text) {
@@ -26,7 +23,7 @@ std::size_t number_length(std::string_view text) {
   for (; at < text.size(); ++at) {
     const bool sign = (text[at] == '-' || text[at] == '+') &&
                       exponents.find(text[at - 1]) != std::string_view::npos;
-    if (!in_word(text[at]) && text[at] != '.' && !sign) break;
+    if (!text::is_in_word(text[at]) && text[at] != '.' && !sign) break;
   }
   return at;
 }
@@ -38,15 +35,15 @@ std::size_t token_length(std::string_view text) {
     return bracket != 0 ? bracket + 2 : text.find('\n');
   }
   if (const std::size_t bracket = long_bracket(text)) return bracket;
-  if (is_digit(first) || (first == '.' && text.size() > 1 && is_digit(text[1])))
+  if (text::is_digit(first) || (first == '.' && text.size() > 1 && text::is_digit(text[1])))
     return number_length(text);
   std::size_t at = 1;
   if (first == '"' || first == '\'') {
     while (at < text.size() && text[at] != first) at += text[at] == '\\' ? 2U : 1U;
     return at + 1;
   }
-  if (in_word(first)) {
-    while (at < text.size() && in_word(text[at])) ++at;
+  if (text::is_in_word(first)) {
+    while (at < text.size() && text::is_in_word(text[at])) ++at;
     return at;
   }
   for (const std::string_view symbol : {"...", "..", "::", "==", "~=", "<=", ">="}) {
@@ -64,7 +61,8 @@ Source::Source(std::string file, std::string text)
     const std::string_view piece = rest.substr(0, token_length(rest));
     rest.remove_prefix(piece.size());
     if (static_cast<unsigned char>(piece.front()) > ' ' && !piece.starts_with("--"))
-      tokens_.push_back({piece, line, in_word(piece.front()) && !is_digit(piece.front())});
+      tokens_.push_back(
+          {piece, line, text::is_in_word(piece.front()) && !text::is_digit(piece.front())});
     line += static_cast<int>(std::count(piece.begin(), piece.end(), '\n'));
   }
   for (std::size_t at = 0; at < tokens_.size(); ++at) {

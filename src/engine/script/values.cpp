@@ -237,7 +237,7 @@ void Object::move_to(void* target) const {
 
 std::string Path::text() const {
   if (outer == nullptr) return std::string{short_name(name)};
-  const bool is_position = name.front() >= '0' && name.front() <= '9';
+  const bool is_position = text::is_digit(name.front());
   return outer->text() + (is_position ? join({"[", name, "]"}) : join({".", name}));
 }
 

@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include "base/letter_case.hpp"
+#include "base/letters.hpp"
 #include "game/match/number_reader.hpp"
 #include "game/match/radix_sort.hpp"
 #include "game/match/range_scan.hpp"

@@ -1,6 +1,7 @@
 #include "game/probe/feed_sender.hpp"
 
 #include "base/checksum.hpp"
+#include "base/lists.hpp"
 #include "game/snapshot/encoder.hpp"
 #include "game/wire/predicate.hpp"
 
@@ -51,8 +52,7 @@ std::uint64_t hash_of_values(Snapshot rows) {
 void FeedSender::follow(wire::Follow request, bool once) {
   if (once_ && !request.on) return;
   std::vector<Entity>& entities = request.entities;
-  std::sort(entities.begin(), entities.end());
-  entities.erase(std::unique(entities.begin(), entities.end()), entities.end());
+  sort_unique(entities);
   follow_ = std::make_shared<const wire::Follow>(std::move(request));
   once_ = once;
   due_ = {};

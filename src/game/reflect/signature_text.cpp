@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/letters.hpp"
+
 namespace vitrine::reflect {
 namespace {
 
@@ -40,8 +42,7 @@ std::string_view trimmed(std::string_view text) {
 }
 
 bool is_identifier_character(char c) {
-  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_' ||
-         c == '$' || static_cast<unsigned char>(c) >= 0x80;
+  return text::is_in_word(c) || c == '$' || static_cast<unsigned char>(c) >= 0x80;
 }
 
 bool is_identifier(std::string_view text) {

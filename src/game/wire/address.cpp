@@ -4,11 +4,13 @@
 #include <charconv>
 #include <optional>
 
+#include "base/letters.hpp"
+
 namespace vitrine::wire {
 namespace {
 
 bool all_digits(std::string_view text) {
-  return !text.empty() && std::ranges::all_of(text, [](char c) { return c >= '0' && c <= '9'; });
+  return !text.empty() && std::ranges::all_of(text, text::is_digit);
 }
 
 Error bad_address(std::string_view text, std::string_view cause) {

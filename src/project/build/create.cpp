@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "base/letters.hpp"
 #include "project/build/files.hpp"
 #include "project/document/project.hpp"
 
@@ -64,10 +65,6 @@ Status write_all_or_nothing(const fs::path& folder, const Contents& contents) {
   return written;
 }
 
-bool is_upper(char letter) { return letter >= 'A' && letter <= 'Z'; }
-bool is_lower(char letter) { return letter >= 'a' && letter <= 'z'; }
-bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
-
 struct SourceNames {
   std::string snake;  // enemy_spawner
   std::string camel;  // EnemySpawner
@@ -78,16 +75,16 @@ Result<SourceNames> source_names(const std::string& name) {
   char before = ' ';
   for (const char letter : name) {
     const bool after_gap = before == ' ' || before == '_' || before == '-';
-    const bool starts_word = after_gap || (is_upper(letter) && !is_upper(before));
+    const bool starts_word = after_gap || (text::is_upper(letter) && !text::is_upper(before));
     before = letter;
     if (letter == ' ' || letter == '_' || letter == '-') continue;
-    if (!is_upper(letter) && !is_lower(letter) && (!is_digit(letter) || names.snake.empty())) {
+    if (!text::is_letter(letter) && (!text::is_digit(letter) || names.snake.empty())) {
       return Error{"\"" + name + "\" cannot be a name in code: start with a letter, and use only " +
                    "A to Z, digits and spaces"};
     }
     if (starts_word && !names.snake.empty()) names.snake += '_';
-    names.snake += is_upper(letter) ? static_cast<char>(letter - 'A' + 'a') : letter;
-    names.camel += starts_word && is_lower(letter) ? static_cast<char>(letter - 'a' + 'A') : letter;
+    names.snake += text::lower_letter(letter);
+    names.camel += starts_word ? text::upper_letter(letter) : letter;
   }
   if (names.snake.empty()) return Error{"the new file needs a name"};
   return names;

@@ -23,9 +23,7 @@ constexpr const char* licence_folder = "licences";
 std::string file_name_for(std::string_view name) {
   std::string plain;
   for (const char letter : text::lower_case(name)) {
-    const bool kept = (letter >= 'a' && letter <= 'z') || (letter >= '0' && letter <= '9') ||
-                      letter == '_' || static_cast<unsigned char>(letter) > 127;
-    if (kept) {
+    if (text::is_in_word(letter) || static_cast<unsigned char>(letter) > 127) {
       plain += letter;
     } else if (!plain.empty() && !plain.ends_with('-')) {
       plain += '-';

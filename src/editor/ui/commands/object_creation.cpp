@@ -1,4 +1,5 @@
 // New objects, from the built-in kinds and from the project's assets.
+#include "base/letters.hpp"
 #include "console/ui/pickers.hpp"
 #include "editor/ui/commands/object_commands.hpp"
 #include "editor/ui/models/assets.hpp"
@@ -28,7 +29,7 @@ void pick_object_to_create(State& state, QPoint place) {
   };
   offer("Object", "empty", Icon::object, {});
   for (const std::string shape : editing::built_in_shapes) {
-    offer(static_cast<char>(shape[0] - 'a' + 'A') + shape.substr(1), "3D", Icon::cube,
+    offer(text::upper_letter(shape[0]) + shape.substr(1), "3D", Icon::cube,
           {with("vitrine::Mesh", "model", '"' + shape + '"'), {"vitrine::Material"}});
   }
   offer("Sprite", "2D", Icon::image, {{"vitrine::Sprite"}});
