@@ -45,7 +45,7 @@ ArmedBreakpoint::Sight ArmedBreakpoint::see(const RowIndex& rows) const {
   });
   // An element that comes or goes is a change too, so every holder of the component counts.
   if (field->path.hop_count() != 0) {
-    const analysis::Operand whole = *operand_of({breakpoint_.field.component}, rows.schema());
+    const analysis::Operand whole = *wire::operand_of({breakpoint_.field.component}, rows.schema());
     seen = rows_where(rows, whole, RowMask(seen.size(), true), {},
                       [](Row, analysis::Value) { return true; });
   }

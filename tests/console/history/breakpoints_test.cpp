@@ -170,7 +170,7 @@ TEST(Breakpoints, AnEnumeratorKeepsItsMeaningWhenTheGameRenumbersIt) {
   const Entity idle = world.spawn();
   const Entity angry = world.spawn();
   const ComponentId mind = define_moods(world, {{"idle", 0}, {"angry", 1}, {"bored", 2}});
-  const std::int32_t moods[] = {0, 1};
+  std::int32_t moods[] = {0, 1};
   world.set_raw(idle, mind, &moods[0]);
   world.set_raw(angry, mind, &moods[1]);
   const analysis::View before(world.snapshot());
