@@ -120,7 +120,7 @@ static void fields_and_snapshots(void) {
   OK(vitrine_set_integer(world, e, hero, "slots[1]", 1));
   OK(vitrine_set(world, VITRINE_NO_ENTITY, wind, &(Vector){4, 0}, sizeof(Vector)));
   FAILS(vitrine_set_integer(world, e, hero, "hp", 101), VITRINE_INVALID, "Hero.hp");
-  FAILS(vitrine_set_integer(world, e, hero, "coins[3]", 1), VITRINE_NOT_FOUND, "shorter");
+  FAILS(vitrine_set_integer(world, e, hero, "coins[3]", 1), VITRINE_NOT_FOUND, "too short");
   FAILS(vitrine_get_integer(world, e, hero, "home.y", &whole), VITRINE_INVALID, "1.5");
   FAILS(vitrine_get_number(world, e, hero, "name", &number), VITRINE_INVALID, "not a number");
   FAILS(vitrine_get(world, e, hero, &number, 8), VITRINE_INVALID, "field by field");

@@ -39,7 +39,7 @@ TEST_F(EditLimits, NothingOutsideAFieldCanBeWritten) {
   EXPECT_THAT(refusal("zoo::Numbers", "first.mark", 0.0), HasSubstr("read-only"));
   EXPECT_THAT(refusal("zoo::Numbers", "either", 1.0), HasSubstr("cannot be edited"));
   EXPECT_THAT(refusal("zoo::Numbers", "address", 1.0), HasSubstr("cannot be edited"));
-  EXPECT_THAT(refusal("zoo::Numbers", "address[0]", 1.0), HasSubstr("no elements"));
+  EXPECT_THAT(refusal("zoo::Numbers", "address[0]", 1.0), HasSubstr("is not a list"));
   EXPECT_THAT(refusal("zoo::Bag", "items[2].count", 1.0), HasSubstr("has no element"));
   EXPECT_THAT(refusal("zoo::Bag", "held[1].count", 1.0), HasSubstr("is not a list"));
   EXPECT_THAT(refusal("zoo::Bag", "note[0]", 1.0), HasSubstr("is not a list"));
