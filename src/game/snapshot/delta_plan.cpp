@@ -4,6 +4,7 @@
 #include <map>
 
 #include "base/checksum.hpp"
+#include "game/snapshot/type_extract.hpp"
 
 namespace vitrine::detail {
 namespace {
@@ -75,12 +76,21 @@ void DeltaPlan::pair_attachments() {
   }
 }
 
+// A component that the game has met since the base may have renumbered the types.
+bool DeltaPlan::is_same_type(TypeIndex before, TypeIndex after) const {
+  if (types_agree_) return before == after;
+  const auto [entry, is_new] = same_types_.try_emplace({before, after});
+  if (is_new && !base_traits_.empty())
+    entry->second = extract_type(*base_.schema, before) == extract_type(*snapshot_.schema, after);
+  return entry->second;
+}
+
 void DeltaPlan::write_patch(std::size_t base_number, ListedBlock changed, ByteSink& out) const {
   const ListedBlock base = base_blocks_[base_number];
   std::vector<bool> same_type(base.components.size());
   for (std::size_t i = 0; i < same_type.size(); ++i) {
-    same_type[i] = types_agree_ && base_.schema->components[base.components[i]].type ==
-                                       snapshot_.schema->components[changed.components[i]].type;
+    same_type[i] = is_same_type(base_.schema->components[base.components[i]].type,
+                                snapshot_.schema->components[changed.components[i]].type);
   }
   write_block_patch({*base_.schema, base_traits_}, base, *changed.block, same_type, out);
 }

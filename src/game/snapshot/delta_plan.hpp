@@ -3,6 +3,7 @@
 #include <vitrine/snapshot.hpp>
 
 #include <cstddef>
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -33,12 +34,14 @@ class DeltaPlan {
  private:
   void pair_blocks();
   void pair_attachments();
+  [[nodiscard]] bool is_same_type(TypeIndex before, TypeIndex after) const;
 
   const Snapshot& base_;
   const Snapshot& snapshot_;
   std::vector<ListedBlock> base_blocks_;
   std::vector<TypeTraits> base_traits_;
   bool types_agree_ = false;  // An index that both schemas have means the same type in both.
+  mutable std::map<std::pair<TypeIndex, TypeIndex>, bool> same_types_;
   std::vector<std::optional<std::size_t>> block_partners_;
   std::vector<std::optional<std::size_t>> attachment_partners_;
 };

@@ -25,8 +25,9 @@ TEST(Delta, OnePercentChangedCostsUnderFivePercent) {
     reals[row] = static_cast<double>(random()) / 7;
     names[row] = std::string(random() % 20, 'n') + std::to_string(row);
   };
-  const auto take = [&] {
+  const auto take = [&](bool knows_more = false) {
     SnapshotWriter writer;
+    if (knows_more) writer.add_component(type_of<sample::Padded>());
     add_table(writer, first_entities(count), numbers, reals, names);
     return *writer.finish();
   };
@@ -34,6 +35,7 @@ TEST(Delta, OnePercentChangedCostsUnderFivePercent) {
   const Snapshot base = take();
   for (std::size_t i = 0; i < count / 100; ++i) change(random() % count);
   EXPECT_LT(delta_size(base, take()), base.byte_count() / 50);
+  EXPECT_LT(delta_size(base, take(true)), base.byte_count() / 50);
 }
 
 TEST(Delta, UnchangedColumnsCostNothingAndUnchangedBlocksAreShared) {
