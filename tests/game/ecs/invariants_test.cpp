@@ -46,7 +46,8 @@ TEST_F(Invariants, ValidateFindsABrokenListOfPairs) {
   const Entity child = world.spawn();
   world.set_parent(child, entity);
   world.set_parent(world.spawn(), entity);
-  const detail::RelationStore& pairs = *detail::resolve(state, detail::RelationKey<ChildOf>::key).pairs;
+  const detail::RelationStore& pairs =
+      *detail::resolve(state, detail::RelationKey<ChildOf>::key).pairs;
   const detail::LinkId id = pairs.find(child, entity);
   const detail::ScopedValue wrong{
       pairs.link(id).previous[detail::RelationStore::index_of(detail::Side::target)], id};

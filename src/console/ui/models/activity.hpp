@@ -28,7 +28,7 @@ class Activity {
       step_.clear();
       changed.notify();
       if (!result) return fail(result.error());
-      if constexpr (std::is_same_v<decltype(result), Status>) {
+      if constexpr (std::is_invocable_v<Done&>) {
         done();
       } else {
         done(std::move(*result));
