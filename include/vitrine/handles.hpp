@@ -155,8 +155,23 @@ class Ref {
   }
 
  private:
+  friend struct detail::Contents<Ref>;
+
   detail::Core* core_ = nullptr;
   Entity entity_;
+};
+
+// Tools and saves see only the entity.
+template <class T>
+struct detail::Contents<Ref<T>> {
+  VITRINE_HIDDEN static void describe(TypeBuilder& builder, TypeInfo& info) {
+    set_proxy<Ref<T>>(
+        builder, [](const Ref<T>& ref) { return ref.entity_; },
+        [](Ref<T>& ref, Entity entity) { ref.entity_ = entity; });
+    info.operations.bind = [](const TypeInfo&, void* ref, void* core) {
+      object_at<Ref<T>>(ref).core_ = static_cast<Core*>(core);
+    };
+  }
 };
 
 enum class ObserverId : std::uint64_t {};

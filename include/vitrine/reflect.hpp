@@ -1,22 +1,15 @@
 // type_of<T>() describes any C++ type, with no macros and no registration: see docs/reflection.md.
 #pragma once
 
+#include <vitrine/detail/containers.hpp>
 #include <vitrine/detail/enum_search.hpp>
-#include <vitrine/detail/typed_operations.hpp>
+#include <vitrine/detail/listed_members.hpp>
+#include <vitrine/detail/look_alikes.hpp>
+#include <vitrine/detail/standard_types.hpp>
 #include <vitrine/entity.hpp>
 #include <vitrine/type_info.hpp>
 
 namespace vitrine {
-
-namespace detail {
-
-template <class T>
-VITRINE_HIDDEN void describe_type(TypeBuilder& builder);
-
-template <class T>
-VITRINE_HIDDEN inline TypeSlot type_slot{&describe_type<T>, nullptr};
-
-}  // namespace detail
 
 // The description of T, which stays valid until the program ends. Thread-safe.
 template <class T>
@@ -45,14 +38,65 @@ class Description {
   // Shows a member of T or of its bases. A field that was found already takes the new name.
   template <class Field, class Owner>
   Description& field(std::string_view name, Field Owner::*member, const FieldHints& hints = {}) {
-    builder_.add_field(name, offset_of<Field>(member), detail::type_slot<std::remove_cv_t<Field>>);
-    return this->hints(member, hints);
+    builder_.add_field(name, offset_of<Field>(member), detail::type_slot<std::remove_cv_t<Field>>,
+                       hints);
+    return *this;
   }
 
   // Sets the hints of a field, and leaves the other fields as they are.
   template <class Field, class Owner>
   Description& hints(Field Owner::*member, const FieldHints& hints) {
     builder_.set_hints(offset_of<Field>(member), detail::type_slot<std::remove_cv_t<Field>>, hints);
+    return *this;
+  }
+
+  // Shows what `get(const T&)` returns as a field, which `set(T&, value)` sets. Each is a member
+  // function, a function, or a lambda. A `set` that returns bool refuses a value with false.
+  template <class Get, class Set>
+    requires detail::Setter<Set, T, Get>
+  Description& property(std::string_view name, Get get, Set set, const FieldHints& hints = {}) {
+    const detail::Accessors<T, Get, Set> accessors{get, set};
+    builder_.add_property(name, accessors.access(), hints);
+    return *this;
+  }
+
+  // The same for a value that follows from the others, and is only shown.
+  template <class Get>
+  Description& property(std::string_view name, Get get, const FieldHints& hints = {}) {
+    const detail::Accessors<T, Get, std::nullptr_t> accessors{get, nullptr};
+    builder_.add_property(name, accessors.access(), hints);
+    return *this;
+  }
+
+  // Shows, saves and edits the whole object as what `save(const T&)` returns, from which
+  // `load(T&, value)` sets it again. They are functions like those of a property.
+  template <class Save, class Load>
+    requires detail::Setter<Load, T, Save>
+  Description& hooks(Save save, Load load) {
+    const detail::Accessors<T, Save, Load> accessors{save, load};
+    builder_.set_proxy(accessors.access());
+    return *this;
+  }
+
+  // For a type with no default constructor: a lambda without captures that returns an object to
+  // load into.
+  template <class Make>
+    requires std::is_same_v<decltype(Make{}()), T>
+  Description& blank(Make) {
+    builder_.info().operations.construct = [](const TypeInfo&, void* raw) {
+      ::new (raw) T(Make{}());
+    };
+    return *this;
+  }
+
+  // Promises that the object's bytes hold no address and mean the same in every build, so that
+  // saves may hold those that are not among its fields.
+  Description& save_bytes()
+    requires detail::Trivial<T>
+  {
+    TypeInfo& info = builder_.info();
+    info.saves_bytes = true;
+    if (!info.operations.clear_padding) info.operations.clear_padding = &detail::clear_no_padding;
     return *this;
   }
 
@@ -79,7 +123,7 @@ namespace detail {
 
 template <class T>
 consteval Kind scalar_kind() {
-  if constexpr (std::is_same_v<T, bool>) {
+  if constexpr (std::is_same_v<T, bool> || std::is_same_v<T, Bit>) {
     return Kind::boolean;
   } else if constexpr (std::is_same_v<T, char>) {
     return Kind::character;
@@ -164,61 +208,19 @@ VITRINE_HIDDEN void describe_fields(TypeBuilder& builder, const Members<Field...
   builder.set_fields(field_signature<T>(), members.addresses, types, sizeof...(Field));
 }
 
-// The standard library's types that are shown by their contents. Derived classes do not match.
+// False if nothing can be seen of it.
 template <class T>
-struct Contents {};
-
-template <class Element, class Allocator>
-  requires Complete<Element>
-struct Contents<std::vector<Element, Allocator>> {
-  using Vector = std::vector<Element, Allocator>;
-  VITRINE_HIDDEN static void describe(TypeBuilder& builder, TypeInfo& info) {
-    if constexpr (std::is_same_v<Element, bool>) {
-      info.operations.text = &bits_text<Vector>;
-    } else {
-      info.kind = Kind::vector;
-      set_container(info.operations, static_cast<Vector*>(nullptr));
-      builder.set_element(type_slot<Element>);
-    }
+VITRINE_HIDDEN bool describe_by_abilities(TypeBuilder& builder) {
+  if constexpr (std::is_empty_v<T> || !(std::is_class_v<T> || std::is_union_v<T>)) {
+    return false;
+  } else if constexpr (Container<T>) {
+    return describe_container<T>(builder), true;
+  } else if constexpr (is_standard_type<T>) {
+    return describe_standard_type<T>(builder);
+  } else {
+    return describe_look_alike<T>(builder);
   }
-};
-
-template <class Element>
-struct Contents<std::optional<Element>> {
-  VITRINE_HIDDEN static void describe(TypeBuilder& builder, TypeInfo& info) {
-    info.kind = Kind::optional;
-    set_container(info.operations, static_cast<std::optional<Element>*>(nullptr));
-    builder.set_element(type_slot<std::remove_cv_t<Element>>);
-  }
-};
-
-template <class Element, std::size_t Count>
-  requires(Count != 0)
-struct Contents<std::array<Element, Count>> {
-  VITRINE_HIDDEN static void describe(TypeBuilder& builder, TypeInfo&) {
-    builder.set_array(type_slot<std::remove_cv_t<Element>>, Count);
-  }
-};
-
-template <class Traits, class Allocator>
-struct Contents<std::basic_string<char, Traits, Allocator>> {
-  VITRINE_HIDDEN static void describe(TypeBuilder&, TypeInfo& info) {
-    info.operations.text = &characters_text<std::basic_string<char, Traits, Allocator>>;
-  }
-};
-
-template <class First, class Second>
-  requires std::is_object_v<First> && std::is_object_v<Second>
-struct Contents<std::pair<First, Second>> {
-  using Pair = std::pair<First, Second>;
-  VITRINE_HIDDEN static void describe(TypeBuilder& builder, TypeInfo&) {
-    Description<Pair>(builder).field("first", &Pair::first).field("second", &Pair::second);
-  }
-};
-
-template <class T>
-concept Duration = requires { typename T::period; } && sizeof(typename T::rep) == sizeof(T) &&
-                   is_standard_type<T> && requires(T duration) { duration.count(); };
+}
 
 template <class T>
 VITRINE_HIDDEN void describe_object(TypeBuilder& builder) {
@@ -226,8 +228,6 @@ VITRINE_HIDDEN void describe_object(TypeBuilder& builder) {
   set_lifetime<T>(info);
   if constexpr (requires { &Contents<T>::describe; }) {
     Contents<T>::describe(builder, info);
-  } else if constexpr (Duration<T>) {
-    builder.add_field("count", 0, type_slot<typename T::rep>);
   } else {
     if constexpr (PlainStruct<T>) {
       describe_fields<T>(builder,
@@ -236,6 +236,8 @@ VITRINE_HIDDEN void describe_object(TypeBuilder& builder) {
       if constexpr (Trivial<T>) set_clear_padding<T>(info.operations);
       info.empty = std::is_empty_v<T>;
       if (info.empty) info.kind = Kind::structure;
+      const auto clear_own_padding = info.operations.clear_padding;
+      if (describe_by_abilities<T>(builder)) builder.mark_as_guessed(clear_own_padding);
     }
     if constexpr (std::is_class_v<T> || std::is_union_v<T>) text::set_text<T>(info.operations);
     if constexpr (std::is_same_v<T, long double>) info.operations.text = &long_double_text;
@@ -249,7 +251,8 @@ void describe_entity(TypeBuilder& builder);
 template <class T>
 void describe_type(TypeBuilder& builder) {
   if constexpr (constexpr Kind kind = scalar_kind<T>(); kind != Kind::opaque) {
-    builder.begin_scalar(type_signature<T>(), sizeof(T), alignof(T), kind);
+    builder.begin_scalar(type_signature<std::conditional_t<kind == Kind::boolean, bool, T>>(),
+                         sizeof(T), alignof(T), kind);
   } else if constexpr (std::is_same_v<T, std::string>) {
     describe_string(builder);
   } else if constexpr (std::is_same_v<T, Entity>) {
@@ -263,13 +266,18 @@ void describe_type(TypeBuilder& builder) {
     } else {
       describe_object<T>(builder);
     }
-    if constexpr (requires(Description<T>& description) { vitrine_describe(description); }) {
-      Description<T> description(builder);
-      vitrine_describe(description);
-    }
+    Description<T> description(builder);
+    if constexpr (requires { FieldList{} % description; }) FieldList{} % description;
+    if constexpr (requires { vitrine_describe(description); }) vitrine_describe(description);
   }
 }
 
 }  // namespace detail
 
 }  // namespace vitrine
+
+// Lists up to 64 members of a class, which may be inherited or bit-fields. Write it beside the
+// class, or after `friend` within it to reach private members:
+//
+//   friend VITRINE_FIELDS(Health, hp_, max_);
+#define VITRINE_FIELDS(Type, ...) VITRINE_DETAIL_FIELDS(Type, __VA_ARGS__)

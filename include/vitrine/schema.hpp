@@ -25,6 +25,13 @@ struct HeapRange {
   std::uint32_t count = 0;   // bytes of a string, or elements
 };
 
+// The record of a Form::shared. All holders of one object have the same identity, and null has 0.
+// The value of a large object is stored only with its first holder, and never within itself.
+struct SharedRecord {
+  HeapRange value;
+  std::uint64_t identity = 0;
+};
+
 struct SchemaField {
   std::string name;
   std::uint32_t offset = 0;  // within the stored record
@@ -61,6 +68,7 @@ struct SchemaType {
   // The record starts with the object's own `memory_size` bytes: an opaque type, or a structure
   // with members that are not among its fields.
   bool raw = false;
+  Form form = Form::plain;
 
   bool operator==(const SchemaType&) const = default;
 };
@@ -90,6 +98,8 @@ struct SchemaComponent {
   Entity target;
   // Which of the program's types of one name this is. Empty for a name that only one type has.
   std::string origin{};
+  // Why a save would refuse it, and what to write. Empty if nothing is wrong, or nothing is known.
+  std::string why_not_saved{};
 
   bool operator==(const SchemaComponent&) const = default;
 };

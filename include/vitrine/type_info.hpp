@@ -36,6 +36,20 @@ enum class Kind : std::uint8_t {
   pointer = 20,   // An address, shown as a number. Never followed, edited or saved.
 };
 
+// What sort of vector, structure or optional a type is. The numbers are stored in files.
+enum class Form : std::uint8_t {
+  plain = 0,
+  // Vectors whose elements are placed by their keys. A map's element has the fields key and value.
+  set = 1,
+  multiset = 2,
+  map = 3,
+  multimap = 4,
+  variant = 5,      // A structure of alternatives, of which exactly one has a value.
+  alternative = 6,  // An optional that is one of those.
+  unique = 7,       // An optional that is a std::unique_ptr,
+  shared = 8,       // or a std::shared_ptr.
+};
+
 struct TypeInfo;
 
 // How tools present a field.
@@ -78,11 +92,34 @@ struct TypeOperations {
   // for a type that is known to hold an address.
   void (*clear_padding)(const TypeInfo&, void* object) = nullptr;
 
-  // Vectors and optionals. Elements are contiguous.
+  // Vectors and optionals. Exactly one of `data` and `addresses` is set.
   std::size_t (*size)(const TypeInfo&, const void* container) = nullptr;
   std::size_t (*capacity)(const TypeInfo&, const void* container) = nullptr;
+  // The first of the elements, where they are contiguous.
   void* (*data)(const TypeInfo&, const void* container) = nullptr;
+  // A set or a map can only be emptied in this way. An alternative cannot; 1 makes it anew.
   void (*resize)(const TypeInfo&, void* container, std::size_t count) = nullptr;
+  // Writes the address of each element, in the container's own order.
+  void (*addresses)(const TypeInfo&, const void* container, void** out) = nullptr;
+  // Beside `addresses`, where any one element can be reached at once.
+  void* (*element)(const TypeInfo&, const void* container, std::size_t index) = nullptr;
+
+  // Sets and maps. `find` gives an element with that key, or null. `insert` moves from the element,
+  // and is false if its key is taken. `take` removes an element, and constructs it in raw memory.
+  void* (*find)(const TypeInfo&, const void* container, const void* key) = nullptr;
+  bool (*insert)(const TypeInfo&, void* container, void* element) = nullptr;
+  void (*take)(const TypeInfo&, void* container, const void* element, void* target) = nullptr;
+
+  // Variants: the index of the alternative that has a value. It is past the last if none has.
+  std::size_t (*index)(const TypeInfo&, const void* variant) = nullptr;
+
+  // Types with a proxy. `get` constructs the object's proxy in raw memory. `set` may move from the
+  // proxy, and is false if the object refuses that value.
+  void (*get)(const TypeInfo&, void* proxy, const void* object) = nullptr;
+  bool (*set)(const TypeInfo&, void* object, void* proxy) = nullptr;
+
+  // Ref<T>: makes it look for its entity in the World that has this core.
+  void (*bind)(const TypeInfo&, void* object, void* core) = nullptr;
 };
 
 struct TypeInfo {
@@ -96,17 +133,27 @@ struct TypeInfo {
   std::span<const FieldInfo> fields;
   std::span<const EnumeratorInfo> enumerators;  // A value is shown by the first of its names.
   const TypeInfo* element = nullptr;
-  std::size_t count = 0;
+  std::size_t count = 0;  // Of an array. For a vector, the most that it can hold, or 0 for any.
 
   TypeOperations operations;
   // Of an enum from C++, whose compiler shows one name for each value, and only for some values.
   bool may_hide_names = false;
+
+  Form form = Form::plain;
+  bool unordered = false;    // A set or a map whose own order means nothing.
+  bool read_only = false;    // Its parts may not be edited one by one.
+  bool saves_bytes = false;  // Its bytes are its value, in a type of the same name and size.
+  // An opaque type that offsets cannot reach into, such as a bitset or a property, is shown, saved
+  // and edited as a value of this type.
+  const TypeInfo* proxy = nullptr;
+  bool may_refuse = false;          // operations.set may be false.
+  const void* callables = nullptr;  // The user's functions that `get` and `set` call.
 };
 
 // Whether the two agree in every name, size, offset and kind, all the way down. Hints do not count.
 [[nodiscard]] bool same_layout(const TypeInfo& first, const TypeInfo& second);
 
-// The heap memory that the object holds through its strings and vectors.
+// The heap memory that the object holds through its strings, containers and unique pointers.
 [[nodiscard]] std::size_t heap_bytes(const TypeInfo& type, const void* object);
 
 }  // namespace vitrine

@@ -1,1 +1,1 @@
-vitrine_add_test_folders(reflect value snapshot wire ecs probe recording sources/entt sources/vecs capi)
+vitrine_add_test_folders(reflect value snapshot wire ecs types probe recording sources/entt sources/vecs capi)

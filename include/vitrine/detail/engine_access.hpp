@@ -19,6 +19,9 @@ namespace vitrine::detail::inline ecs {
 // Takes the World's warnings, in place of stderr and the listener.
 void set_warning_handler(World& world, std::function<void(std::string_view)> handler);
 
+// Call it after writing to a value by reflection, which gives a Ref within it only its entity.
+void bind_refs(World& world, ComponentId component, void* value);
+
 // A reader that saves know by the name of its system.
 [[nodiscard]] EventReader<std::byte> system_reader(World& world, ComponentId event,
                                                    std::string_view system);

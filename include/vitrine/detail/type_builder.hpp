@@ -2,6 +2,7 @@
 // src/game/reflect, which turns that into a TypeInfo.
 #pragma once
 
+#include <vitrine/detail/signature.hpp>
 #include <vitrine/type_info.hpp>
 
 #include <cstddef>
@@ -24,6 +25,12 @@ struct TypeSlot {
 // Describes the slot's type, and all that it contains, on the first call. Thread-safe.
 const TypeInfo& resolve(TypeSlot& slot);
 
+template <class T>
+VITRINE_HIDDEN void describe_type(TypeBuilder& builder);
+
+template <class T>
+VITRINE_HIDDEN inline TypeSlot type_slot{&describe_type<T>, nullptr};
+
 // Turns any compiler's spelling of a type into the one that TypeInfo::name has.
 std::string portable_type_name(std::string_view spelled);
 
@@ -35,6 +42,22 @@ void clear_no_padding(const TypeInfo& type, void* object);
 std::string long_double_text(const TypeInfo& type, const void* object);
 std::string stream_text(void (*write)(std::ostream&, const void*), const void* object);
 
+// UTF-8 from and to code units of 2 or 4 bytes. Units that are no valid text come back unchanged.
+std::string narrow_text(const void* units, std::size_t count, std::size_t unit_size);
+// Returns the number of units, for which `units` has room if it has one for each byte. It is past
+// the text's size if the text is not UTF-8.
+std::size_t widen_text(std::string_view text, void* units, std::size_t unit_size);
+
+// How a value is read and written through a proxy: see TypeInfo::proxy.
+struct ProxyAccess {
+  TypeSlot* type = nullptr;
+  decltype(TypeOperations::get) get = nullptr;
+  decltype(TypeOperations::set) set = nullptr;
+  bool may_refuse = false;
+  const void* callables = nullptr;  // Copied, as bytes.
+  std::size_t callables_size = 0;
+};
+
 class TypeBuilder {
  public:
   explicit TypeBuilder(TypeRecord& record) : record_(record) {}
@@ -43,6 +66,7 @@ class TypeBuilder {
   TypeInfo& begin(const char* signature, std::size_t size, std::size_t alignment, Kind kind);
   void begin_scalar(const char* signature, std::size_t size, std::size_t alignment, Kind kind);
 
+  [[nodiscard]] TypeInfo& info();
   void set_name(std::string_view name);
   void set_element(TypeSlot& element);
   void set_array(TypeSlot& element, std::size_t count);
@@ -52,16 +76,33 @@ class TypeBuilder {
 
   // Zeroed memory that stands in for an object, to measure offsets in.
   [[nodiscard]] void* sample();
+  [[nodiscard]] std::size_t offset_in_sample(const volatile void* member);
   void set_fields(const char* signature, const volatile void* const* addresses,
                   TypeSlot* const* types, std::size_t count);
   // Both replace what is known of the field with that offset and type.
-  void add_field(std::string_view name, std::size_t offset, TypeSlot& type);
+  void add_field(std::string_view name, std::size_t offset, TypeSlot& type,
+                 const FieldHints& hints = {});
   void set_hints(std::size_t offset, TypeSlot& type, const FieldHints& hints);
+  void add_property(std::string_view name, const ProxyAccess& access, const FieldHints& hints);
+  void set_proxy(const ProxyAccess& access);
+
+  // These two name the field themselves: "_0" for a tuple's, and an alternative by its type.
+  void add_tuple_item(const volatile void* address_in_sample, TypeSlot& type);
+  void add_alternative(TypeSlot& alternative);
+  // For a type whose only content is one object of the other.
+  void look_like(TypeSlot& content);
+  // Call it after add_field, if the fields are all that the type has.
+  void derive_padding();
+  // What has been found so far is dropped if the type's own description lists a field. Its padding
+  // is then cleared as before the guess.
+  void mark_as_guessed(decltype(TypeOperations::clear_padding) clear_own_padding);
 
   // Takes the address of a pointer to a data member.
   [[nodiscard]] static std::size_t offset_of(const void* member);
 
  private:
+  void drop_guesses();
+
   TypeRecord& record_;
 };
 

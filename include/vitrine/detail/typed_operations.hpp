@@ -5,10 +5,19 @@
 #include <vitrine/detail/type_builder.hpp>
 
 #include <new>
-#include <optional>
-#include <vector>
 
 namespace vitrine::detail {
+
+// The object behind an operation's argument. Not const, since many a reading function is not.
+template <class T>
+T& object_at(const void* object) {
+  return *static_cast<T*>(const_cast<void*>(object));
+}
+
+template <class T>
+void* address_of(T& object) {
+  return const_cast<void*>(static_cast<const volatile void*>(__builtin_addressof(object)));
+}
 
 template <class T>
 VITRINE_HIDDEN void construct_object(const TypeInfo&, void* target) {
@@ -71,61 +80,12 @@ VITRINE_HIDDEN void set_lifetime(TypeInfo& info) {
   }
 }
 
-template <class Element, class Allocator>
-VITRINE_HIDDEN void set_container(TypeOperations& operations, std::vector<Element, Allocator>*) {
-  using Vector = std::vector<Element, Allocator>;
-  operations.size = [](const TypeInfo&, const void* vector) -> std::size_t {
-    return static_cast<const Vector*>(vector)->size();
-  };
-  operations.capacity = [](const TypeInfo&, const void* vector) -> std::size_t {
-    return static_cast<const Vector*>(vector)->capacity();
-  };
-  operations.data = [](const TypeInfo&, const void* vector) -> void* {
-    return const_cast<Element*>(static_cast<const Vector*>(vector)->data());
-  };
-  if constexpr (Constructible<Element> && Relocatable<Element>) {
-    operations.resize = [](const TypeInfo&, void* vector, std::size_t count) {
-      static_cast<Vector*>(vector)->resize(count);
-    };
-  }
-}
-
-template <class Element>
-VITRINE_HIDDEN void set_container(TypeOperations& operations, std::optional<Element>*) {
-  using Optional = std::optional<Element>;
-  using Value = std::remove_cv_t<Element>;
-  operations.size = [](const TypeInfo&, const void* optional) -> std::size_t {
-    return static_cast<const Optional*>(optional)->has_value() ? 1 : 0;
-  };
-  operations.capacity = operations.size;
-  operations.data = [](const TypeInfo&, const void* object) -> void* {
-    const Optional& optional = *static_cast<const Optional*>(object);
-    return optional.has_value() ? const_cast<Value*>(__builtin_addressof(*optional)) : nullptr;
-  };
-  if constexpr (Constructible<Value>) {
-    operations.resize = [](const TypeInfo&, void* object, std::size_t count) {
-      Optional& optional = *static_cast<Optional*>(object);
-      if (count == 0) {
-        optional.reset();
-      } else if (!optional.has_value()) {
-        optional.emplace();
-      }
-    };
-  }
-}
-
 namespace text {
 
 // Hide Vitrine's own overloads, so that only the type's namespaces are searched.
 struct Hidden;
 void to_string(Hidden&);
 void operator<<(Hidden&, Hidden&);
-
-// Not const, since many a to_string is not declared so.
-template <class T>
-T& readable(const void* object) {
-  return *static_cast<T*>(const_cast<void*>(object));
-}
 
 template <class T>
 concept MemberText = requires(T& object) { std::string(object.to_string()); };
@@ -142,33 +102,21 @@ template <class T>
 VITRINE_HIDDEN void set_text(TypeOperations& operations) {
   if constexpr (MemberText<T>) {
     operations.text = [](const TypeInfo&, const void* object) {
-      return std::string(readable<T>(object).to_string());
+      return std::string(object_at<T>(object).to_string());
     };
   } else if constexpr (FreeText<T>) {
     operations.text = [](const TypeInfo&, const void* object) {
-      return std::string(to_string(readable<T>(object)));
+      return std::string(to_string(object_at<T>(object)));
     };
   } else if constexpr (StreamText<T>) {
     operations.text = [](const TypeInfo&, const void* object) {
       return stream_text(
-          [](std::ostream& out, const void* value) { operator<<(out, readable<T>(value)); },
+          [](std::ostream& out, const void* value) { operator<<(out, object_at<T>(value)); },
           object);
     };
   }
 }
 
 }  // namespace text
-
-template <class T>
-VITRINE_HIDDEN std::string bits_text(const TypeInfo&, const void* object) {
-  std::string text;
-  for (const bool bit : *static_cast<const T*>(object)) text += bit ? '1' : '0';
-  return text;
-}
-
-template <class T>
-VITRINE_HIDDEN std::string characters_text(const TypeInfo&, const void* object) {
-  return std::string(std::string_view(*static_cast<const T*>(object)));
-}
 
 }  // namespace vitrine::detail

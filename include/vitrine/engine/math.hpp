@@ -72,29 +72,13 @@ template <glm::length_t Length>
 [[nodiscard]] Quat quat_from_angles(Vec3 degrees);
 [[nodiscard]] Vec3 angles_from_quat(Quat rotation);
 
-inline void vitrine_describe(Description<Vec2>& type) {
-  type.name("Vec2").field("x", &Vec2::x).field("y", &Vec2::y);
-}
-inline void vitrine_describe(Description<Vec3>& type) {
-  type.name("Vec3").field("x", &Vec3::x).field("y", &Vec3::y).field("z", &Vec3::z);
-}
-inline void vitrine_describe(Description<Vec4>& type) {
-  type.name("Vec4").field("x", &Vec4::x).field("y", &Vec4::y).field("z", &Vec4::z);
-  type.field("w", &Vec4::w);
-}
-inline void vitrine_describe(Description<Quat>& type) {
-  type.name("Quat").field("x", &Quat::x).field("y", &Quat::y).field("z", &Quat::z);
-  type.field("w", &Quat::w);
-}
+inline void vitrine_describe(Description<Vec2>& type) { type.name("Vec2"); }
+inline void vitrine_describe(Description<Vec3>& type) { type.name("Vec3"); }
+inline void vitrine_describe(Description<Vec4>& type) { type.name("Vec4"); }
+inline void vitrine_describe(Description<Quat>& type) { type.name("Quat"); }
 inline void vitrine_describe(Description<Mat4>& type) { type.name("Mat4"); }
 inline void vitrine_describe(Description<Color>& type) {
   type.name("Color").hints(&Color::a, {.min = 0, .max = 1});
 }
-
-// GLM keeps a matrix's columns private.
-template <>
-struct detail::Contents<Mat4> {
-  static void describe(TypeBuilder& builder, TypeInfo&) { builder.set_array(type_slot<Vec4>, 4); }
-};
 
 }  // namespace vitrine

@@ -3,6 +3,8 @@
 #include "game/value/enumerators.hpp"
 #include "game/value/field_path.hpp"
 
+#include <vitrine/detail/engine_access.hpp>
+
 #include <utility>
 
 using namespace vitrine;
@@ -30,34 +32,35 @@ struct NamedField {
     refuse(std::string(info_of(world, id).name) + '.' + name + ": " + problem, status);
   }
 
-  [[nodiscard]] void* within(const void* component) const {
+  // Reading must not count as a change. The field may be a proxy, which lasts only for this call.
+  template <class Look>
+  void get(Look look) const {
+    const void* component = std::as_const(world).try_get(owner, ComponentId{id});
     if (component == nullptr) refuse_absent(world, owner, id);
-    void* field = path.locate(const_cast<void*>(component));
-    if (field == nullptr)
+    if (!path.visit(component, look))
       fail("a vector on the way is too short, or an optional is empty", VITRINE_NOT_FOUND);
-    return field;
-  }
-
-  // Reading must not count as a change.
-  [[nodiscard]] value::Live get() const {
-    return {path.type(), within(std::as_const(world).try_get(owner, ComponentId{id}))};
   }
 
   void set(const value::Scalar& wanted) const {
     value::FieldValues values;
     if (const Status fits = path.convert(wanted, values); !fits) fail(fits.error().message);
-    path.write(within(world.try_get(owner, ComponentId{id})), values, 0);
+    get([](value::Live) {});
+    void* component = world.try_get(owner, ComponentId{id});
+    if (const Status done = path.write(component, values, 0); !done) fail(done.error().message);
+    detail::bind_refs(world, ComponentId{id}, component);
   }
 
   void get_as(Kind wanted, void* out) const {
     if (!is_numeric(path.type().kind) && !path.is_length()) fail("it is not a number");
-    const Number number = path.is_length() ? Number(get().length()) : get().number();
+    Number number;
+    get([&](value::Live field) {
+      number = path.is_length() ? Number(field.length()) : field.number();
+    });
     if (!value::store_number(wanted, number, given(out, "value")))
       fail(number_text(number) + " does not fit an int64_t");
   }
 
-  [[nodiscard]] std::string_view text() const {
-    const value::Live field = get();
+  [[nodiscard]] std::string_view text_of(value::Live field) const {
     if (const std::optional<std::string_view> text = field.text()) return *text;
     if (field.kind() != Kind::enumeration) fail("it is not a string");
     if (const EnumeratorInfo* named = enumerator_with(field.typed(), field.number()))
@@ -108,7 +111,8 @@ vitrine_status vitrine_get_string(vitrine_world* world, vitrine_entity entity,
                                   vitrine_component component, const char* field,
                                   const char** value) {
   return call(__func__, [&] {
-    *given(value, "value") = lend(NamedField(world, entity, component, field).text());
+    const NamedField named(world, entity, component, field);
+    named.get([&](value::Live text) { *given(value, "value") = lend(named.text_of(text)); });
   });
 }
 
@@ -125,6 +129,6 @@ vitrine_status vitrine_get_entity(vitrine_world* world, vitrine_entity entity,
   return call(__func__, [&] {
     const NamedField named(world, entity, component, field);
     if (named.path.type().kind != Kind::entity) named.fail("it is not an entity");
-    *given(value, "value") = named.get().entity().bits();
+    named.get([&](value::Live link) { *given(value, "value") = link.entity().bits(); });
   });
 }

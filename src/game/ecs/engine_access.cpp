@@ -1,14 +1,30 @@
 #include <vitrine/detail/engine_access.hpp>
 
 #include "base/lists.hpp"
+#include "game/ecs/operations.hpp"
 #include "game/ecs/schedule/schedule_state.hpp"
 #include "game/ecs/type_catalog.hpp"
 #include "game/ecs/world_state.hpp"
+#include "game/value/walks.hpp"
 
 namespace vitrine::detail::inline ecs {
 
 std::vector<std::string> program_type_names(Role role) {
   return mapped<std::string>(TypeCatalog::all(role), [](auto* key) { return key->type().name; });
+}
+
+void bind_refs(WorldState& world, const Component& component, void* values, std::size_t count) {
+  if (!component.holds_refs || values == nullptr) return;
+  value::Visited shared;
+  for (std::size_t at = 0; at < count; ++at) {
+    value::bind_refs(*component.type, static_cast<std::byte*>(values) + at * component.size,
+                     static_cast<Core*>(&world), shared);
+  }
+}
+
+void bind_refs(World& world, ComponentId component, void* value) {
+  WorldState& state = state_of(core_of(world));
+  bind_refs(state, *state.registry.find(component), value);
 }
 
 void set_warning_handler(World& world, std::function<void(std::string_view)> handler) {

@@ -22,6 +22,11 @@ void announce_copies(WorldState& world, std::span<const Prototype> prototypes,
 // Gives back those of the taken handles that did not come to life.
 void give_back_unplaced(EntityStore& store, std::span<const Entity> handles);
 
+// ---- engine_access.cpp
+
+// Makes each Ref within the values look for its entity in this World.
+void bind_refs(WorldState& world, const Component& component, void* values, std::size_t count = 1);
+
 // ---- component_edits.cpp
 
 // For a resource, the entity is ignored.

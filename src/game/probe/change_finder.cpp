@@ -101,12 +101,11 @@ void ChangeFinder::compare_column(std::size_t column, const std::byte* objects, 
     lane.updated = updates_.back().records.bytes.data();
     detail::copy_bytes(lane.updated, stored.records.first(start));
   }
-  scratch_.clear();
-  copy_records(plan, objects, count, lane.updated + start, scratch_);
+  copy_fixed_parts(plan, objects, count, lane.updated + start);
   // The ranges go on pointing into the heap that the state has.
   for (const detail::HeapCopy& step : plan.heap) {
     for (std::size_t at = step.to; at < count * plan.record_size; at += plan.record_size) {
-      std::memcpy(lane.updated + start + at, records + at, sizeof(HeapRange));
+      std::memcpy(lane.updated + start + at, records + at, step.size);
     }
   }
 }

@@ -49,7 +49,6 @@ class ChangeFinder {
   detail::RecordLayouts layouts_{SnapshotText::without_fields};
   std::vector<TypeIndex> types_;
   detail::BufferPool pool_;
-  detail::HeapBuilder scratch_;
 
   const Snapshot* state_ = nullptr;
   bool same_shape_ = false;

@@ -193,7 +193,7 @@ Status EditJob::run(const wire::SetField& edit) {
     }
     if (!status) return field_error(edit.component, edit.path, status.error());
   }
-  if (field->is_length() || field->type().kind == Kind::string) {
+  if (field->is_length() || field->rearranges() || field->type().kind == Kind::string) {
     if (may_have_repeats(change.entities)) {
       const std::vector<std::size_t> places = last_places(change.entities);
       keep_only(change.entities, places);
@@ -218,9 +218,8 @@ Status EditJob::check_growth(const Subject& subject, const value::FieldPath& fie
     const Entity entity = change.entities[i];
     const bool reachable = subject.name.role == Role::resource || (entity && source_.alive(entity));
     void* object = reachable ? source_.get(subject.slot(entity)) : nullptr;
-    const void* place = object ? field.locate(object) : nullptr;
-    if (!place) continue;
-    const std::uint64_t now = field.type().operations.size(field.type(), place);
+    std::uint64_t now = 0;
+    if (!object || !field.visit(object, [&](value::Live list) { now = list.length(); })) continue;
     const std::uint64_t wanted = values.numbers[values.size() == 1 ? 0 : i];
     if (wanted > now) bytes += (wanted - now) * field.type().element->size;
   }
@@ -241,10 +240,6 @@ Status EditJob::run(const OldValues& step) {
 
 void EditJob::write(const Subject& subject, const value::FieldPath& field,
                     const OldValues& change) {
-  const auto locate = [&](Entity entity) -> void* {
-    void* object = source_.get(subject.slot(entity));
-    return object ? field.locate(object) : nullptr;
-  };
   const auto value_index = [&](std::size_t i) { return change.values.size() == 1 ? 0 : i; };
 
   // All old values are read before any is written, since an entity may be listed twice.
@@ -254,8 +249,8 @@ void EditJob::write(const Subject& subject, const value::FieldPath& field,
   for (std::size_t i = 0; i < change.entities.size(); ++i) {
     const Entity entity = change.entities[i];
     if (!has(subject, entity)) continue;
-    if (const void* place = locate(entity)) {
-      field.read(place, old.values);
+    const void* object = source_.get(subject.slot(entity));
+    if (object && field.read(object, old.values)) {
       old.entities.push_back(entity);
       chosen.push_back(i);
       drops_elements |=
@@ -265,8 +260,8 @@ void EditJob::write(const Subject& subject, const value::FieldPath& field,
     }
   }
   if (chosen.empty()) return;
-  resized_ |= field.is_length();
-  if (drops_elements) {
+  resized_ |= field.is_length() || field.rearranges();
+  if (drops_elements || field.rearranges()) {
     keep_components(subject, std::move(old.entities));
   } else {
     undo_.push_back(std::move(old));
@@ -274,8 +269,13 @@ void EditJob::write(const Subject& subject, const value::FieldPath& field,
 
   std::vector<Entity> written;
   for (const std::size_t i : chosen) {
-    written.push_back(change.entities[i]);
-    field.write(locate(written.back()), change.values, value_index(i));
+    const Status done =
+        field.write(source_.get(subject.slot(change.entities[i])), change.values, value_index(i));
+    if (done) {
+      written.push_back(change.entities[i]);
+    } else {
+      skip([&] { return field_error(change.component, change.path, done.error()).message; });
+    }
   }
   result_.changed += written.size();
   writes_.add(subject.slot({}), std::move(written));

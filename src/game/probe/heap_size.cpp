@@ -62,10 +62,15 @@ class HeapWalk {
     auto bytes = static_cast<double>(allocated_bytes(object));
     for (const FieldInfo& field : object.type().fields)
       bytes += owned_by(object.field(field), depth);
-    if (!has_elements(object.kind())) return bytes;
+    if (!value::has_allocating_elements(object.type())) return bytes;
     const auto elements = object.elements();
-    const ObjectRun run{&*elements.type, elements.items.first, elements.size()};
-    return bytes + sample(*run.type, {&run, 1}, samples_in_a_container, depth + 1);
+    const TypeInfo& element = *elements.type;
+    std::vector<ObjectRun> runs;
+    if (elements.are_contiguous())
+      runs.push_back({&element, elements.items.first, elements.size()});
+    for (std::size_t at = 0; !elements.are_contiguous() && at < elements.size(); ++at)
+      runs.push_back({&element, elements[at].record(), 1});
+    return bytes + sample(element, runs, samples_in_a_container, depth + 1);
   }
 
   std::size_t visits_ = 0;

@@ -58,7 +58,7 @@ Status Restorer::check(ComponentIndex component) const {
   const std::optional<SourceComponent> found = live(component);
   if (!found) return Error{"the game cannot make a " + stored.name};
   if (!holds_data(*found)) return {};
-  if (const auto reason = detail::why_not_saveable(*found->type)) return Error{*reason};
+  if (const auto reason = detail::why_not_loadable(*found->type)) return Error{*reason};
   if (!found->type->trivial && !found->type->operations.move) {
     return Error{stored.name + " cannot be moved"};
   }
@@ -116,8 +116,9 @@ Status Restorer::restore(ComponentIndex component, const Filter& wanted) {
       if (slot.target && !source_.alive(slot.target)) continue;
       std::optional<reflect::ScratchObject> object;
       if (loader) {
-        object.emplace(*target.type,
-                       [&](void* memory) { loader->construct(*stretch.column, row, 1, memory); });
+        object.emplace(*target.type, [&](void* memory) {
+          loader->construct(*stretch.column, row, 1, memory, shared_);
+        });
       }
       if (Status status = put(slot, target.type, object ? object->get() : nullptr); !status) {
         outcome = status;

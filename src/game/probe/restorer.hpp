@@ -1,6 +1,7 @@
 #pragma once
 
 #include "game/probe/undo_store.hpp"
+#include "game/value/migration.hpp"
 
 #include <vitrine/source.hpp>
 
@@ -40,6 +41,7 @@ class Restorer {
   Source& source_;
   const Snapshot& state_;
   const UndoStore& handles_;
+  value::SharedObjects shared_;
 };
 
 }  // namespace vitrine::probing

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <vector>
 
 #include "base/guards.hpp"
 #include "game/reflect/objects.hpp"
@@ -92,17 +93,16 @@ void destroy_parts(const TypeInfo& whole, void* objects, std::size_t count) {
   }
 }
 
-// Parts come in the order of their offsets, but an empty one may overlap its neighbours.
+// The fields of a class need not be listed in the order of their offsets.
 void clear_padding_of_parts(const TypeInfo& whole, void* object) {
-  std::size_t end = 0;
+  std::vector<std::byte> kept(whole.size);
   for (std::size_t i = 0; i < part_count(whole); ++i) {
-    const Part part = part_at(whole, i);
-    if (part.type.empty) continue;
-    if (part.offset > end) std::memset(byte_at(object, end), 0, part.offset - end);
-    part.type.operations.clear_padding(part.type, byte_at(object, part.offset));
-    end = part.offset + part.type.size;
+    const auto [type, offset] = part_at(whole, i);
+    if (type.empty) continue;
+    type.operations.clear_padding(type, byte_at(object, offset));
+    std::memcpy(&kept[offset], byte_at(object, offset), type.size);
   }
-  std::memset(byte_at(object, end), 0, whole.size - end);
+  std::memcpy(object, kept.data(), whole.size);
 }
 
 }  // namespace

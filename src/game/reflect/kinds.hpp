@@ -50,6 +50,19 @@ namespace vitrine {
   return has_elements(kind) || kind == Kind::enumeration;
 }
 
+[[nodiscard]] constexpr bool is_keyed(Form form) {
+  return form >= Form::set && form <= Form::multimap;
+}
+[[nodiscard]] constexpr bool is_map(Form form) {
+  return form == Form::map || form == Form::multimap;
+}
+[[nodiscard]] constexpr bool has_unique_keys(Form form) {
+  return form == Form::set || form == Form::map;
+}
+[[nodiscard]] constexpr bool is_owning_pointer(Form form) {
+  return form == Form::unique || form == Form::shared;
+}
+
 // Calls visit with a zero of the type in which a whole or floating kind is stored.
 template <class Visit>
 decltype(auto) with_number_type(Kind kind, Visit visit) {

@@ -8,7 +8,9 @@
 namespace vitrine::detail {
 
 std::vector<std::byte> hidden_bits(const TypeInfo& type) {
-  if (type.empty || !type.trivial || type.operations.clear_padding == nullptr) return {};
+  if (type.empty || !type.trivial || type.operations.clear_padding == nullptr ||
+      type.proxy != nullptr)
+    return {};
   const reflect::ScratchObject ones(type, [&](void* raw) { std::memset(raw, 0xff, type.size); });
   auto* const object = static_cast<std::byte*>(ones.get());
   type.operations.clear_padding(type, object);

@@ -4,6 +4,7 @@
 #include <vitrine/type_info.hpp>
 
 #include <cstddef>
+#include <cstring>
 #include <vector>
 
 namespace vitrine::detail {
@@ -21,6 +22,12 @@ inline bool can_move(const TypeInfo& type) {
 }
 inline bool can_construct(const TypeInfo& type) {
   return type.operations.construct != nullptr || stored_size(type) == 0;
+}
+
+// An object to load into. A type with no default constructor must be trivial.
+inline void construct_blank(const TypeInfo& type, void* raw) {
+  if (type.operations.construct != nullptr) return type.operations.construct(type, raw);
+  std::memset(raw, 0, type.size);
 }
 
 inline void destroy_values(const TypeInfo& type, void* objects, std::size_t count = 1) {

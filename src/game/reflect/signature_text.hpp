@@ -26,6 +26,9 @@ std::string normalize_type_name(std::string_view name);
 // A normal name with `spelling` in place of each integer type "long" and "long long".
 std::string with_long_spelled(std::string_view name, std::string_view spelling);
 
+// What a variant's alternative of this normal name is called: "GoTo" for "ai::GoTo<int>".
+std::string name_as_identifier(std::string_view name);
+
 // The index of the first of `stops` outside brackets and quotes, or of the bracket that closes the
 // enclosing pair, or else the text's size.
 std::size_t find_outside_brackets(std::string_view text, std::size_t from, std::string_view stops);

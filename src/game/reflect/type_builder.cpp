@@ -15,6 +15,7 @@
 #include <mutex>
 #include <sstream>
 #include <unordered_set>
+#include <utility>
 
 namespace vitrine::detail {
 namespace {
@@ -33,6 +34,33 @@ DescribedTypes& described_types() {
 FieldInfo* find_field(TypeRecord& record, std::size_t offset, const TypeInfo& type) {
   return first_where(record.fields,
                      [&](auto& one) { return one.offset == offset && one.type == &type; });
+}
+
+void keep_access(TypeRecord& record, const ProxyAccess& access) {
+  record.callables.resize(access.callables_size / sizeof(std::max_align_t) + 1);
+  std::memcpy(record.callables.data(), access.callables, access.callables_size);
+  TypeInfo& info = record.info;
+  info.callables = record.callables.data();
+  info.operations.get = access.get;
+  info.operations.set = access.set;
+  info.may_refuse = access.may_refuse;
+  info.read_only = access.set == nullptr;
+  info.proxy = &resolve(*access.type);
+}
+
+// All that `to` says of its contents becomes what `from` says. It keeps its name and its lifetime.
+void take_contents(TypeInfo& to, const TypeInfo& from) {
+  const TypeInfo own = std::exchange(to, from);
+  to.name = own.name;
+  to.size = own.size;
+  to.alignment = own.alignment;
+  to.empty = own.empty;
+  to.trivial = own.trivial;
+  to.operations.construct = own.operations.construct;
+  to.operations.copy = own.operations.copy;
+  to.operations.move = own.operations.move;
+  to.operations.destroy = own.operations.destroy;
+  if (own.operations.text != nullptr) to.operations.text = own.operations.text;
 }
 
 // In order of value, before other names for the same.
@@ -67,6 +95,7 @@ const TypeInfo& resolve(TypeSlot& slot) {
   TypeBuilder builder(record);
   slot.describe(builder);
   record.sample = std::vector<std::byte>();
+  record.is_finished = true;
   record.publish();
   return record.info;
 }
@@ -91,6 +120,8 @@ void TypeBuilder::begin_scalar(const char* signature, std::size_t size, std::siz
   info.operations = {.construct = &construct_zeroed, .copy = &copy_bytes, .move = &move_bytes};
   if (kind != Kind::pointer) info.operations.clear_padding = &clear_no_padding;
 }
+
+TypeInfo& TypeBuilder::info() { return record_.info; }
 
 void TypeBuilder::set_name(std::string_view name) {
   if (!name.empty()) record_.info.name = record_.keep(name);
@@ -130,28 +161,99 @@ void* TypeBuilder::sample() {
   return record_.sample.data() + (detail::round_up_to(address, info.alignment) - address);
 }
 
+std::size_t TypeBuilder::offset_in_sample(const volatile void* member) {
+  return reinterpret_cast<std::uintptr_t>(member) - reinterpret_cast<std::uintptr_t>(sample());
+}
+
 void TypeBuilder::set_fields(const char* signature, const volatile void* const* addresses,
                              TypeSlot* const* types, std::size_t count) {
   const std::vector<std::string_view> names = reflect::fields_in_signature(signature);
-  const auto start = reinterpret_cast<std::uintptr_t>(sample());
   record_.info.kind = Kind::structure;
   for (std::size_t i = 0; i < count; ++i) {
     const bool named = names.size() == count && reflect::is_identifier(names[i]);
     record_.fields.push_back(
         {.name = named ? record_.keep(names[i]) : record_.keep("field" + std::to_string(i)),
-         .offset = reinterpret_cast<std::uintptr_t>(addresses[i]) - start,
+         .offset = offset_in_sample(addresses[i]),
          .type = &resolve(*types[i])});
   }
   record_.publish();
   reflect::derive_clear_padding_from_parts(record_.info);
 }
 
-void TypeBuilder::add_field(std::string_view name, std::size_t offset, TypeSlot& type) {
+void TypeBuilder::add_field(std::string_view name, std::size_t offset, TypeSlot& type,
+                            const FieldHints& hints) {
+  drop_guesses();
   const TypeInfo& field_type = resolve(type);
   FieldInfo* field = find_field(record_, offset, field_type);
   if (!field) field = &record_.fields.emplace_back();
-  *field = {record_.keep(name), offset, &field_type, field->hints};
+  *field = {record_.keep(name), offset, &field_type, record_.keep(hints)};
   record_.info.kind = Kind::structure;
+}
+
+// Its type has a proxy, and lies at the address of the whole object.
+void TypeBuilder::add_property(std::string_view name, const ProxyAccess& access,
+                               const FieldHints& hints) {
+  drop_guesses();
+  TypeRecord& property = record_.properties.emplace_front();
+  keep_access(property, access);
+  property.info.name = property.info.proxy->name;
+  property.info.size = record_.info.size;
+  property.info.alignment = record_.info.alignment;
+  FieldInfo* field = first_with(record_.fields, &FieldInfo::name, name);
+  if (!field) field = &record_.fields.emplace_back();
+  *field = {record_.keep(name), 0, &property.info, record_.keep(hints)};
+  record_.info.kind = Kind::structure;
+}
+
+void TypeBuilder::set_proxy(const ProxyAccess& access) {
+  if (!record_.is_guessed)
+    mark_as_guessed(record_.fields.empty() ? record_.info.operations.clear_padding : nullptr);
+  drop_guesses();
+  keep_access(record_, access);
+}
+
+void TypeBuilder::add_tuple_item(const volatile void* address_in_sample, TypeSlot& type) {
+  record_.info.kind = Kind::structure;
+  record_.fields.push_back(
+      {.name = record_.keep(std::string("_") += std::to_string(record_.fields.size())),
+       .offset = offset_in_sample(address_in_sample),
+       .type = &resolve(type)});
+}
+
+void TypeBuilder::add_alternative(TypeSlot& alternative) {
+  const TypeInfo& type = resolve(alternative);
+  const std::string wanted = reflect::name_as_identifier(type.name);
+  std::string name = wanted;
+  for (int copy = 2; first_with(record_.fields, &FieldInfo::name, name) != nullptr; ++copy)
+    name = wanted + "_" + std::to_string(copy);
+  record_.fields.push_back({.name = record_.keep(name), .type = &type});
+}
+
+void TypeBuilder::look_like(TypeSlot& content) {
+  const TypeInfo& type = resolve(content);
+  const TypeRecord* known =
+      first_where(described_types().records, [&](auto& one) { return &one.info == &type; });
+  if (!known->is_finished) return;  // It holds this very type.
+  take_contents(record_.info, type);
+  record_.fields = known->fields;
+  record_.enumerators = known->enumerators;
+}
+
+void TypeBuilder::derive_padding() {
+  record_.publish();
+  reflect::derive_clear_padding_from_parts(record_.info);
+}
+
+void TypeBuilder::mark_as_guessed(decltype(TypeOperations::clear_padding) clear_own_padding) {
+  record_.is_guessed = true;
+  record_.clear_own_padding = clear_own_padding;
+}
+
+void TypeBuilder::drop_guesses() {
+  if (!std::exchange(record_.is_guessed, false)) return;
+  take_contents(record_.info, {.operations = {.clear_padding = record_.clear_own_padding}});
+  record_.fields.clear();
+  record_.enumerators.clear();
 }
 
 void TypeBuilder::set_hints(std::size_t offset, TypeSlot& type, const FieldHints& hints) {

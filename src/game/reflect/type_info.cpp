@@ -15,7 +15,9 @@ class LayoutComparison {
     if (&first == &second || std::find(met_.begin(), met_.end(), pair) != met_.end()) return true;
     met_.push_back(pair);
     return same_outline(first, second) && same_enumerators(first, second) &&
-           same_fields(first, second) && (!first.element || same(*first.element, *second.element));
+           same_fields(first, second) &&
+           (!first.element || same(*first.element, *second.element)) &&
+           (!first.proxy || same(*first.proxy, *second.proxy));
   }
 
  private:
@@ -23,7 +25,8 @@ class LayoutComparison {
     return first.name == second.name && first.size == second.size &&
            first.alignment == second.alignment && first.kind == second.kind &&
            first.empty == second.empty && first.trivial == second.trivial &&
-           first.count == second.count && !first.element == !second.element;
+           first.count == second.count && first.form == second.form &&
+           !first.element == !second.element && !first.proxy == !second.proxy;
   }
 
   static bool same_enumerators(const TypeInfo& first, const TypeInfo& second) {

@@ -220,6 +220,16 @@ class NameWriter {
 
 std::string normalize_type_name(std::string_view name) { return NameWriter(name).write(); }
 
+std::string name_as_identifier(std::string_view name) {
+  for (std::size_t at; (at = find_outside_brackets(name, 0, ":")) + 2 < name.size();)
+    name.remove_prefix(at + 2);
+  // std::int64_t is a long on one system, and a long long on another.
+  std::string word = with_long_spelled(name.substr(0, name.find('<')), "long");
+  std::ranges::replace_if(
+      word, [](char c) { return !is_identifier_character(c); }, '_');
+  return word;
+}
+
 std::string with_long_spelled(std::string_view name, std::string_view spelling) {
   const auto first_word = [](std::string_view text) {
     const auto end = std::find_if_not(text.begin(), text.end(), is_identifier_character);

@@ -2,6 +2,7 @@
 
 #include <vitrine/type_info.hpp>
 
+#include <cstddef>
 #include <forward_list>
 #include <string>
 #include <string_view>
@@ -16,7 +17,12 @@ struct TypeRecord {
   std::vector<EnumeratorInfo> enumerators;
   std::forward_list<std::string> texts;
   std::vector<std::byte> sample;  // Only while the type is being described.
-  void* initial = nullptr;        // What new objects of a RuntimeType are copies of.
+  std::vector<std::max_align_t> callables;
+  std::forward_list<TypeRecord> properties;
+  bool is_guessed = false;
+  decltype(TypeOperations::clear_padding) clear_own_padding = nullptr;  // Before the guess.
+  bool is_finished = false;
+  void* initial = nullptr;  // What new objects of a RuntimeType are copies of.
 
   std::string_view keep(std::string_view text) {
     if (text.empty()) return {};

@@ -34,7 +34,7 @@ void BlockBuilder::begin(std::span<const CopyPlan* const> plans, std::size_t exp
   for (std::size_t i = 0; i < width_; ++i) {
     lanes_[i].plan = plans[i];
     lanes_[i].heap.clear();
-    lanes_[i].lost_values = false;
+    lanes_[i].losses = {};
     row_bytes_ += plans[i]->record_size;
     has_heap_ = has_heap_ || !plans[i]->heap.empty();
   }
@@ -91,7 +91,7 @@ void BlockBuilder::put_objects(Lane& lane, const std::byte* objects, std::size_t
   }
   std::byte* records =
       shared ? scratch_.data() : &lane.records.buffer.bytes[rows_ * plan.record_size];
-  if (!copy_records(plan, objects, count, records, lane.heap)) lane.lost_values = true;
+  lane.losses |= copy_records(plan, objects, count, records, lane.heap);
   out_of_memory_ = out_of_memory_ || lane.heap.out_of_memory();
   if (shared) put(lane.records, plan.record_size, records, count);
 }

@@ -29,7 +29,7 @@ class BlockBuilder {
   [[nodiscard]] std::vector<Block> end();
 
   // Whether a value of this column had to be stored empty since begin().
-  [[nodiscard]] bool lost_values(std::size_t column) const { return lanes_[column].lost_values; }
+  [[nodiscard]] Losses losses(std::size_t column) const { return lanes_[column].losses; }
   void release_memory();
 
   // Once memory has run out, rows are ignored until discard().
@@ -47,7 +47,7 @@ class BlockBuilder {
     const CopyPlan* plan = nullptr;
     Piece records;
     HeapBuilder heap;
-    bool lost_values = false;
+    Losses losses;
   };
 
   [[nodiscard]] Buffer allocate(std::size_t size);

@@ -4,6 +4,8 @@
 #include <new>
 #include <string>
 
+#include "game/value/containers.hpp"
+
 namespace vitrine::detail {
 namespace {
 
@@ -51,6 +53,160 @@ void copy_strided(const CopyPlan& plan, const FixedCopy& step, const std::byte* 
   }
 }
 
+// Of one object, for which the loops above are too much.
+void copy_one(const CopyPlan& plan, const std::byte* object, std::byte* record) {
+  const auto copy = [](std::byte* to, const std::byte* from, const std::byte* mask,
+                       std::size_t size) {
+    if (mask != nullptr) return copy_masked(to, from, mask, size);
+    if (size < 4 || size > 16) return copy_bytes(to, {from, size});
+    // Two moves that may overlap, instead of a call.
+    const auto move_ends = [&]<class Word>(Word) {
+      store_bytes(to, load_bytes<Word>(from));
+      store_bytes(to + size - sizeof(Word), load_bytes<Word>(from + size - sizeof(Word)));
+    };
+    size < 8 ? move_ends(std::uint32_t{}) : move_ends(std::uint64_t{});
+  };
+  if (plan.plain)
+    return copy(record, object, plan.mask.empty() ? nullptr : plan.mask.data(), plan.record_size);
+  std::memset(record, 0, plan.record_size);
+  for (const FixedCopy& step : plan.fixed)
+    copy(record + step.to, object + step.from, step.mask, step.size);
+}
+
+// A shared object up to this size is stored with each of its holders, where queries find it.
+constexpr std::size_t largest_repeated_value = 1024;
+
+class HeapCopier {
+ public:
+  explicit HeapCopier(HeapBuilder& heap) : heap_(heap) {}
+
+  void copy(const HeapCopy& step, const std::byte* object, ValuePlace record, std::uint32_t depth) {
+    const std::byte* source = object + step.from;
+    if (step.source != HeapCopy::Source::string)
+      return copy_other(step, source, record + step.to, depth);
+    store(record + step.to, copy_text(*reinterpret_cast<const std::string*>(source)));
+  }
+
+  [[nodiscard]] Losses losses() const { return losses_; }
+
+ private:
+  bool has_room(std::size_t size) { return heap_.fits(size) && heap_.reserve(size); }
+
+  template <class Record>
+  void store(ValuePlace place, Record record) {
+    store_bytes(place.in(heap_), record);
+  }
+
+  HeapRange give_up() {
+    losses_.too_large = true;
+    return {};
+  }
+
+  void copy_other(const HeapCopy& step, const std::byte* source, ValuePlace place,
+                  std::uint32_t depth) {
+    const TypeInfo& type = *step.type;
+    if (step.source == HeapCopy::Source::sequence)
+      return store(place, copy_sequence(step, source, depth));
+    if (step.source == HeapCopy::Source::text)
+      return store(place, copy_text(type.operations.text(type, source)));
+    if (step.source == HeapCopy::Source::shared)
+      return store(place, copy_shared(step, source, depth));
+    if (step.source == HeapCopy::Source::variant) return copy_variant(step, source, place, depth);
+    const value::Proxy proxy({type, source});
+    copy_one(*step.element, proxy.value().record(), place.in(heap_));
+    copy_heap_parts(*step.element, proxy.value().record(), place, depth);
+  }
+
+  void copy_heap_parts(const CopyPlan& plan, const std::byte* object, ValuePlace record,
+                       std::uint32_t depth) {
+    for (const HeapCopy& step : plan.heap) copy(step, object, record, depth);
+  }
+
+  HeapRange copy_text(const std::string& text) {
+    return has_room(text.size()) ? heap_.append(text_bytes(text)) : give_up();
+  }
+
+  void copy_variant(const HeapCopy& step, const std::byte* variant, ValuePlace place,
+                    std::uint32_t depth) {
+    const std::size_t index = step.type->operations.index(*step.type, variant);
+    if (index >= step.element->heap.size()) {
+      losses_.valueless = true;
+      return;
+    }
+    const HeapCopy& held = step.element->heap[index];
+    store(place + held.to, copy_elements(held, variant, 1, depth));
+  }
+
+  SharedRecord copy_shared(const HeapCopy& step, const std::byte* pointer, std::uint32_t depth) {
+    const void* const address = step.type->operations.data(*step.type, pointer);
+    if (address == nullptr) return {};
+    SharedValues::Object& object = step.shared->at(address, *step.type->element);
+    if (object.is_left_out) return {{}, object.identity};
+    object.is_left_out = true;
+    const std::size_t before = heap_.size();
+    const HeapRange value = copy_elements(step, pointer, 1, depth);
+    object.is_left_out = heap_.size() - before > largest_repeated_value;
+    return {value, object.identity};
+  }
+
+  HeapRange copy_sequence(const HeapCopy& step, const std::byte* container, std::uint32_t depth) {
+    const std::size_t count = step.type->operations.size(*step.type, container);
+    return count == 0 ? HeapRange{} : copy_elements(step, container, count, depth);
+  }
+
+  HeapRange copy_elements(const HeapCopy& step, const std::byte* container, std::size_t count,
+                          std::uint32_t depth) {
+    const TypeInfo& type = *step.type;
+    const CopyPlan& element = *step.element;
+    const std::size_t stride = std::max<std::size_t>(element.record_size, 1);
+    if (depth == max_value_depth || count > max_heap_size || !has_room(count * stride))
+      return give_up();
+
+    const std::size_t start = heap_.extend(count * stride);
+    if (element.record_size == 0) {
+      std::memset(heap_.data() + start, 0, count);
+    } else if (type.operations.data == nullptr) {
+      copy_scattered(step, container, count, start, depth);
+    } else {
+      const auto* objects = static_cast<const std::byte*>(type.operations.data(type, container));
+      count == 1 ? copy_one(element, objects, heap_.data() + start)
+                 : copy_fixed_parts(element, objects, count, heap_.data() + start);
+      for (std::size_t i = 0; i < count && !element.heap.empty(); ++i)
+        copy_heap_parts(element, objects + i * element.object_size, {nullptr, start + i * stride},
+                        depth + 1);
+    }
+    return {static_cast<std::uint32_t>(start), static_cast<std::uint32_t>(count)};
+  }
+
+  void copy_scattered(const HeapCopy& step, const std::byte* container, std::size_t count,
+                      std::size_t start, std::uint32_t depth) {
+    const CopyPlan& element = *step.element;
+    const std::size_t first = addresses_.size();
+    value::append_addresses(*step.type, container, count, addresses_);
+    for (std::size_t i = 0; i < count; ++i) {
+      const auto* object = static_cast<const std::byte*>(addresses_[first + i]);
+      const ValuePlace record{nullptr, start + i * element.record_size};
+      copy_one(element, object, record.in(heap_));
+      copy_heap_parts(element, object, record, depth + 1);
+    }
+    addresses_.resize(first);
+  }
+
+  HeapBuilder& heap_;
+  std::vector<void*> addresses_;  // of the containers that are being copied, the innermost last
+  Losses losses_;
+};
+
+}  // namespace
+
+SharedValues::Object& SharedValues::at(const void* address, const TypeInfo& type) {
+  const std::uint64_t identity =
+      counts_ ? objects_.size() + 1 : reinterpret_cast<std::uintptr_t>(address);
+  return objects_.try_emplace({address, &type}, Object{identity}).first->second;
+}
+
+void SharedValues::clear() { objects_.clear(); }
+
 void copy_fixed_parts(const CopyPlan& plan, const std::byte* objects, std::size_t count,
                       std::byte* records) {
   if (plan.plain) return copy_plain(plan, objects, count, records);
@@ -63,84 +219,20 @@ void copy_fixed_parts(const CopyPlan& plan, const std::byte* objects, std::size_
   }
 }
 
-class HeapCopier {
- public:
-  explicit HeapCopier(HeapBuilder& heap) : heap_(heap) {}
-
-  HeapRange copy(const HeapCopy& step, const std::byte* object, std::uint32_t depth) {
-    const std::byte* source = object + step.from;
-    if (step.source == HeapCopy::Source::string) {
-      return copy_text(*reinterpret_cast<const std::string*>(source));
-    }
-    return step.source == HeapCopy::Source::text ? copy_own_text(*step.type, source)
-                                                 : copy_sequence(step, source, depth);
-  }
-
-  [[nodiscard]] bool complete() const { return complete_; }
-
- private:
-  bool has_room(std::size_t size) { return heap_.fits(size) && heap_.reserve(size); }
-
-  HeapRange give_up() {
-    complete_ = false;
-    return {};
-  }
-
-  HeapRange copy_text(const std::string& text) {
-    return has_room(text.size()) ? heap_.append(text_bytes(text)) : give_up();
-  }
-
-  HeapRange copy_own_text(const TypeInfo& type, const std::byte* object) {
-    return copy_text(type.operations.text(type, object));
-  }
-
-  HeapRange copy_sequence(const HeapCopy& step, const std::byte* container, std::uint32_t depth) {
-    const TypeInfo& type = *step.type;
-    const CopyPlan& element = *step.element;
-    const std::size_t count = type.operations.size(type, container);
-    if (count == 0) return {};
-    const std::size_t stride = std::max<std::size_t>(element.record_size, 1);
-    if (depth == max_value_depth || count > max_heap_size / stride || !has_room(count * stride)) {
-      return give_up();
-    }
-
-    const std::size_t start = heap_.extend(count * stride);
-    const auto* objects = static_cast<const std::byte*>(type.operations.data(type, container));
-    if (element.record_size == 0) {
-      std::memset(heap_.data() + start, 0, count);
-    } else {
-      copy_fixed_parts(element, objects, count, heap_.data() + start);
-    }
-    for (std::size_t i = 0; i < count && !element.heap.empty(); ++i) {
-      for (const HeapCopy& inner : element.heap) {
-        const HeapRange range = copy(inner, objects + i * element.object_size, depth + 1);
-        store_bytes(heap_.data() + start + i * stride + inner.to, range);
-      }
-    }
-    return {static_cast<std::uint32_t>(start), static_cast<std::uint32_t>(count)};
-  }
-
-  HeapBuilder& heap_;
-  bool complete_ = true;
-};
-
-}  // namespace
-
-bool copy_records(const CopyPlan& plan, const std::byte* objects, std::size_t count,
-                  std::byte* records, HeapBuilder& heap) {
-  if (plan.record_size == 0) return true;
+Losses copy_records(const CopyPlan& plan, const std::byte* objects, std::size_t count,
+                    std::byte* records, HeapBuilder& heap) {
+  if (plan.record_size == 0) return {};
   copy_fixed_parts(plan, objects, count, records);
-  if (plan.heap.empty()) return true;
+  if (plan.heap.empty()) return {};
 
   HeapCopier copier(heap);
   const std::span<const HeapCopy> steps = plan.heap;
   const std::size_t object_size = plan.object_size;
   const std::size_t record_size = plan.record_size;
   for (std::size_t row = 0; row < count; ++row, objects += object_size, records += record_size) {
-    for (const HeapCopy& step : steps)
-      store_bytes(records + step.to, copier.copy(step, objects, 0));
+    for (const HeapCopy& step : steps) copier.copy(step, objects, {records, 0}, 0);
   }
-  return copier.complete();
+  return copier.losses();
 }
 
 }  // namespace vitrine::detail

@@ -6,6 +6,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <map>
+#include <utility>
 #include <vector>
 
 #include "game/snapshot/heap_builder.hpp"
@@ -21,14 +23,37 @@ struct FixedCopy {
   const std::byte* mask = nullptr;  // null if every bit is kept
 };
 
+// The objects behind shared pointers that one snapshot has met.
+class SharedValues {
+ public:
+  struct Object {
+    std::uint64_t identity = 0;
+    bool is_left_out = false;  // It is being stored now, or was too large to repeat.
+  };
+
+  // A save counts them instead of noting their addresses, so that equal Worlds give equal files.
+  explicit SharedValues(bool counts) : counts_(counts) {}
+
+  Object& at(const void* address, const TypeInfo& type);
+  void clear();
+
+ private:
+  bool counts_;
+  std::map<std::pair<const void*, const TypeInfo*>, Object> objects_;
+};
+
+// A part of a record that needs the heap, or a call, to be written.
 struct HeapCopy {
-  enum class Source : std::uint8_t { string, sequence, text };
+  enum class Source : std::uint8_t { string, sequence, text, shared, variant, proxy };
 
   Source source = Source::string;
   std::size_t from = 0;
   std::size_t to = 0;
+  std::size_t size = sizeof(HeapRange);  // within the record
   const TypeInfo* type = nullptr;
-  const CopyPlan* element = nullptr;  // of a sequence
+  // Of an element or a proxy. For a variant, each of its `heap` steps writes one alternative.
+  const CopyPlan* element = nullptr;
+  SharedValues* shared = nullptr;
 };
 
 struct CopyPlan {
@@ -45,9 +70,22 @@ struct CopyPlan {
   std::vector<HeapCopy> heap;  // in the order of the fields
 };
 
-// Writes `count` records, and appends to `heap` row by row. False if a value was too large or too
-// deeply nested, and was stored empty.
-bool copy_records(const CopyPlan& plan, const std::byte* objects, std::size_t count,
-                  std::byte* records, HeapBuilder& heap);
+// Which values were stored empty.
+struct Losses {
+  bool too_large = false;  // or too deeply nested
+  bool valueless = false;
+
+  void operator|=(Losses more) {
+    too_large |= more.too_large;
+    valueless |= more.valueless;
+  }
+};
+
+// Writes `count` records, and appends to `heap` row by row.
+Losses copy_records(const CopyPlan& plan, const std::byte* objects, std::size_t count,
+                    std::byte* records, HeapBuilder& heap);
+// The same, but what the plan's `heap` steps would write is left zero.
+void copy_fixed_parts(const CopyPlan& plan, const std::byte* objects, std::size_t count,
+                      std::byte* records);
 
 }  // namespace vitrine::detail

@@ -1,6 +1,7 @@
 #include "game/snapshot/description_codec.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "game/snapshot/codec.hpp"
 
@@ -34,7 +35,14 @@ struct DescriptionLayout {
     io(type.name);
     io.fixed(type.kind);
     io(type.size, type.memory_size, type.element, type.count);
-    io.flags(has_text, type.raw);
+    const auto form = static_cast<unsigned>(type.form);
+    std::array<bool, 4> bits{(form & 1) != 0, (form & 2) != 0, (form & 4) != 0, (form & 8) != 0};
+    io.flags(has_text, type.raw, bits[0], bits[1], bits[2], bits[3]);
+    // A writer's schema may be in use on other threads.
+    if (const Form read{
+            static_cast<std::uint8_t>(bits[0] + 2 * bits[1] + 4 * bits[2] + 8 * bits[3])};
+        read != type.form)
+      type.form = read;
     if (has_text) io(engaged(type.text_offset));
     io(type.fields, type.enumerators);
   }

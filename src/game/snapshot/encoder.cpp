@@ -33,8 +33,8 @@ struct SnapshotEncoder::State {
   }
 
   void add_description() {
-    add_piece(storage->headers.emplace_back(
-        encode_stream_header({delta.has_value(), snapshot->byte_count()})));
+    add_piece(storage->headers.emplace_back(encode_stream_header(
+        {delta.has_value(), snapshot->byte_count(), version_for(*snapshot->schema)})));
     const Schema* known = delta ? options.base->schema.get() : nullptr;
     if (known == nullptr || (known != snapshot->schema.get() && *known != *snapshot->schema)) {
       ByteSink& schema = storage->payloads.emplace_back();

@@ -63,4 +63,15 @@ class HeapBuilder {
   bool out_of_memory_ = false;
 };
 
+// A value is either in a record, or at an offset in the heap, which moves as it grows.
+struct ValuePlace {
+  std::byte* record;
+  std::size_t offset;
+
+  ValuePlace operator+(std::size_t bytes) const { return {record, offset + bytes}; }
+  [[nodiscard]] std::byte* in(HeapBuilder& heap) const {
+    return (record != nullptr ? record : heap.data()) + offset;
+  }
+};
+
 }  // namespace vitrine::detail

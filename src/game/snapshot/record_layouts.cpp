@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include "game/reflect/objects.hpp"
+#include "game/value/types.hpp"
 
 namespace vitrine::detail {
 namespace {
@@ -66,21 +68,30 @@ std::size_t append_part(CopyPlan& plan, const CopyPlan& part, std::size_t from) 
   for (const FixedCopy& step : part.fixed) {
     add_fixed(plan, {from + step.from, to + step.to, step.size, step.mask});
   }
-  for (const HeapCopy& step : part.heap) {
-    plan.heap.push_back({step.source, from + step.from, to + step.to, step.type, step.element});
+  for (HeapCopy step : part.heap) {
+    step.from += from;
+    step.to += to;
+    plan.heap.push_back(step);
   }
   return to;
 }
 
-std::uint32_t append_range(CopyPlan& plan, HeapCopy::Source source, const TypeInfo& type,
-                           const CopyPlan* element = nullptr) {
+std::uint32_t append_step(CopyPlan& plan, HeapCopy step,
+                          std::size_t alignment = alignof(HeapRange)) {
   make_extendable(plan);
-  const std::size_t to = extend_record(plan, sizeof(HeapRange), alignof(HeapRange));
-  plan.heap.push_back({source, 0, to, &type, element});
-  return static_cast<std::uint32_t>(to);
+  step.to = extend_record(plan, step.size, alignment);
+  plan.heap.push_back(step);
+  return static_cast<std::uint32_t>(step.to);
 }
 
-SchemaField describe_field(const FieldInfo& field, TypeIndex type) {
+// A schema lets a type hold itself only through a vector.
+bool leads_to_itself(const TypeInfo& pointer) {
+  return value::holds(
+      value::LiveType(*pointer.element), [&](value::LiveType part) { return &*part == &pointer; },
+      [](value::LiveType part) { return part->kind != Kind::vector; });
+}
+
+SchemaField describe_field(const TypeInfo& whole, const FieldInfo& field, TypeIndex type) {
   const FieldHints& hints = field.hints;
   return {.name = std::string(field.name),
           .type = type,
@@ -90,7 +101,7 @@ SchemaField describe_field(const FieldInfo& field, TypeIndex type) {
           .tooltip = std::string(hints.tooltip),
           .color = hints.color,
           .hidden = hints.hidden,
-          .read_only = hints.read_only};
+          .read_only = hints.read_only || whole.read_only || field.type->read_only};
 }
 
 }  // namespace
@@ -116,7 +127,8 @@ TypeIndex RecordLayouts::reserve(const TypeInfo& type) {
 }
 
 bool RecordLayouts::wants_text(const TypeInfo& type) const {
-  if (type.operations.text == nullptr || type.empty || text_ == SnapshotText::none) return false;
+  if (type.operations.text == nullptr || type.empty || type.proxy != nullptr || is_for_saves())
+    return false;
   if (type.kind == Kind::opaque) return true;
   return type.kind == Kind::structure && (type.fields.empty() || text_ == SnapshotText::always);
 }
@@ -126,7 +138,10 @@ TypeIndex RecordLayouts::lay_out(const TypeInfo& type) {
   if (waiting_[index] == nullptr) return index;
   waiting_[index] = nullptr;
 
-  SchemaType stored{.name = std::string(type.name), .kind = type.kind};
+  SchemaType stored{.name = std::string(type.name),
+                    .kind = type.kind,
+                    .memory_size = static_cast<std::uint32_t>(type.size),
+                    .form = type.form};
   CopyPlan& plan = plans_[index];
   plan.object_size = type.size;
   switch (type.kind) {
@@ -142,16 +157,16 @@ TypeIndex RecordLayouts::lay_out(const TypeInfo& type) {
       make_plain(plan, type, plans_[stored.element].mask);
       break;
     case Kind::string:
-      append_range(plan, HeapCopy::Source::string, type);
+      append_step(plan, {.source = HeapCopy::Source::string, .type = &type});
       break;
     case Kind::vector:
     case Kind::optional:
-      stored.element = reserve(*type.element);
-      append_range(plan, HeapCopy::Source::sequence, type, &plans_[stored.element]);
+      lay_out_sequence(type, stored, plan);
       break;
     case Kind::opaque:
     case Kind::structure:
-      lay_out_structure(type, stored, plan);
+      type.proxy != nullptr ? lay_out_proxy(type, stored, plan)
+                            : lay_out_structure(type, stored, plan);
       break;
     case Kind::array:
       lay_out_array(type, stored, plan);
@@ -159,11 +174,11 @@ TypeIndex RecordLayouts::lay_out(const TypeInfo& type) {
     default:
       make_plain(plan, type);
   }
-  if (wants_text(type)) stored.text_offset = append_range(plan, HeapCopy::Source::text, type);
+  if (wants_text(type))
+    stored.text_offset = append_step(plan, {.source = HeapCopy::Source::text, .type = &type});
   if (!plan.plain) plan.record_size = round_up_to(plan.record_size, plan.record_alignment);
 
   stored.size = static_cast<std::uint32_t>(plan.record_size);
-  stored.memory_size = static_cast<std::uint32_t>(type.size);
   types_[index] = std::move(stored);
   return index;
 }
@@ -172,16 +187,21 @@ void RecordLayouts::lay_out_structure(const TypeInfo& type, SchemaType& stored, 
   bool all_plain = true;
   std::size_t field_bytes = 0;
   for (const FieldInfo& field : type.fields) {
-    stored.fields.push_back(describe_field(field, lay_out(*field.type)));
+    stored.fields.push_back(describe_field(type, field, lay_out(*field.type)));
     const CopyPlan& part = plans_[stored.fields.back().type];
     all_plain = all_plain && (part.plain || field.type->empty);
     field_bytes += part.record_size;
   }
 
-  std::vector<std::byte> bits = hidden_bits(type);
+  // Of a class whose fields are listed, a save holds only those.
+  const bool keeps_hidden = !is_for_saves() || type.fields.empty() || type.saves_bytes;
+  std::vector<std::byte> bits = keeps_hidden ? hidden_bits(type) : std::vector<std::byte>{};
   stored.raw = !bits.empty();
+  // Libraries differ in the order in which a tuple keeps its items.
+  const bool is_only_fields =
+      field_bytes == type.size && std::ranges::is_sorted(type.fields, {}, &FieldInfo::offset);
   const bool plain =
-      all_plain && (field_bytes > 0 || stored.raw) && (type.trivial || field_bytes == type.size);
+      all_plain && (field_bytes > 0 || stored.raw) && (type.trivial || is_only_fields);
   if (plain) {
     bits.resize(type.size);
   } else if (stored.raw) {
@@ -196,6 +216,46 @@ void RecordLayouts::lay_out_structure(const TypeInfo& type, SchemaType& stored, 
         static_cast<std::uint32_t>(plain ? from : append_part(plan, part, from));
   }
   if (plain) make_plain(plan, type, bits);
+  if (type.operations.index != nullptr) join_alternatives(type, plan);
+}
+
+// One step that asks which alternative has the value, in place of one for each.
+void RecordLayouts::join_alternatives(const TypeInfo& variant, CopyPlan& plan) {
+  const CopyPlan& each = alternatives_.emplace_back(plan);
+  plan.heap = {{.source = HeapCopy::Source::variant,
+                .size = plan.record_size,
+                .type = &variant,
+                .element = &each}};
+}
+
+void RecordLayouts::lay_out_sequence(const TypeInfo& type, SchemaType& stored, CopyPlan& plan) {
+  stored.element = reserve(*type.element);
+  if (is_owning_pointer(type.form) && leads_to_itself(type)) stored.kind = Kind::vector;
+  const bool is_shared = type.form == Form::shared;
+  append_step(plan, {.source = is_shared ? HeapCopy::Source::shared : HeapCopy::Source::sequence,
+                     .size = is_shared ? sizeof(SharedRecord) : sizeof(HeapRange),
+                     .type = &type,
+                     .element = &plans_[stored.element],
+                     .shared = shared_.get()});
+}
+
+// It is stored as its proxy is, under its own name.
+void RecordLayouts::lay_out_proxy(const TypeInfo& type, SchemaType& stored, CopyPlan& plan) {
+  const TypeIndex proxy = lay_out(*type.proxy);
+  // It is unfinished if it holds this very type, as a property that returns its own class does.
+  if (types_[proxy].size == 0) return;
+  const SchemaType own = std::exchange(stored, types_[proxy]);
+  if (!stored.raw) {
+    stored.name = own.name;
+    stored.memory_size = own.memory_size;
+  }
+  const CopyPlan& part = plans_[proxy];
+  append_step(plan,
+              {.source = HeapCopy::Source::proxy,
+               .size = part.record_size,
+               .type = &type,
+               .element = &part},
+              part.record_alignment);
 }
 
 void RecordLayouts::lay_out_array(const TypeInfo& type, SchemaType& stored, CopyPlan& plan) {

@@ -5,6 +5,7 @@
 #include <vitrine/type_info.hpp>
 
 #include <deque>
+#include <memory>
 #include <unordered_map>
 #include <vector>
 
@@ -16,26 +17,35 @@ namespace vitrine::detail {
 // depend only on the order in which types are added, and adding never changes an earlier type.
 class RecordLayouts {
  public:
-  explicit RecordLayouts(SnapshotText text) : text_(text) {}
+  explicit RecordLayouts(SnapshotText text)
+      : text_(text), shared_(std::make_unique<SharedValues>(is_for_saves())) {}
 
   // Adds the type and all that it is made of.
   TypeIndex add(const TypeInfo& type);
 
   [[nodiscard]] const std::vector<SchemaType>& types() const { return types_; }
   [[nodiscard]] const CopyPlan& plan(TypeIndex type) const { return plans_[type]; }
+  // Call it between two snapshots.
+  void forget_shared_values() { shared_->clear(); }
 
  private:
   TypeIndex reserve(const TypeInfo& type);
   TypeIndex lay_out(const TypeInfo& type);
   void lay_out_structure(const TypeInfo& type, SchemaType& stored, CopyPlan& plan);
   void lay_out_array(const TypeInfo& type, SchemaType& stored, CopyPlan& plan);
+  void lay_out_sequence(const TypeInfo& type, SchemaType& stored, CopyPlan& plan);
+  void lay_out_proxy(const TypeInfo& type, SchemaType& stored, CopyPlan& plan);
+  void join_alternatives(const TypeInfo& variant, CopyPlan& plan);
+  [[nodiscard]] bool is_for_saves() const { return text_ == SnapshotText::none; }
   [[nodiscard]] bool wants_text(const TypeInfo& type) const;
 
   SnapshotText text_;
+  std::unique_ptr<SharedValues> shared_;
   std::unordered_map<const TypeInfo*, TypeIndex> indices_;
   std::vector<const TypeInfo*> waiting_;  // by index; null once laid out
   std::vector<SchemaType> types_;
   std::deque<CopyPlan> plans_;
+  std::deque<CopyPlan> alternatives_;
 };
 
 }  // namespace vitrine::detail

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <string>
 
+#include "game/value/containers.hpp"
+
 namespace vitrine::detail {
 namespace {
 
@@ -51,21 +53,46 @@ bool same_text(const std::string& text, HeapRange range, Bytes heap) {
   return same_bytes(text_bytes(text), heap.subspan(range.offset, range.count));
 }
 
-// It goes no deeper than the stored value.
-bool same_range(const HeapCopy& step, const std::byte* source, HeapRange range, Bytes heap) {
-  const TypeInfo& type = *step.type;
-  if (step.source == HeapCopy::Source::string) {
-    return same_text(*reinterpret_cast<const std::string*>(source), range, heap);
-  }
-  if (step.source == HeapCopy::Source::text) {
-    return same_text(type.operations.text(type, source), range, heap);
-  }
-  if (type.operations.size(type, source) != range.count) return false;
+bool same_record(const CopyPlan& plan, const std::byte* objects, std::size_t count,
+                 const std::byte* records, Bytes heap) {
+  return same_fixed_parts(plan, objects, count, records) &&
+         same_heap_parts(plan, objects, count, records, heap);
+}
+
+bool same_elements(const HeapCopy& step, value::Live container, HeapRange range, Bytes heap) {
+  if (container.length() != range.count) return false;
   if (range.count == 0) return true;
-  const auto* objects = static_cast<const std::byte*>(type.operations.data(type, source));
+  const CopyPlan& plan = *step.element;
+  const auto elements = container.elements();
   const std::byte* records = heap.data() + range.offset;
-  return same_fixed_parts(*step.element, objects, range.count, records) &&
-         same_heap_parts(*step.element, objects, range.count, records, heap);
+  if (elements.are_contiguous())
+    return same_record(plan, elements.items.first, range.count, records, heap);
+  for (std::size_t at = 0; at < range.count; ++at) {
+    if (!same_record(plan, elements[at].record(), 1, records + at * plan.record_size, heap))
+      return false;
+  }
+  return true;
+}
+
+// It goes no deeper than the stored value.
+bool same_part(const HeapCopy& step, const std::byte* source, const std::byte* record, Bytes heap) {
+  const TypeInfo& type = *step.type;
+  if (step.source == HeapCopy::Source::variant)
+    return same_heap_parts(*step.element, source, 1, record, heap);
+  if (step.source == HeapCopy::Source::proxy)
+    return same_record(*step.element, value::Proxy({type, source}).value().record(), 1, record,
+                       heap);
+  const auto range = load_bytes<HeapRange>(record);
+  if (step.source == HeapCopy::Source::string)
+    return same_text(*reinterpret_cast<const std::string*>(source), range, heap);
+  if (step.source == HeapCopy::Source::text)
+    return same_text(type.operations.text(type, source), range, heap);
+  if (step.source == HeapCopy::Source::shared) {
+    const auto address = reinterpret_cast<std::uintptr_t>(type.operations.data(type, source));
+    if (address != load_bytes<SharedRecord>(record).identity) return false;
+    if (range.count == 0) return true;  // Its value is compared where it is stored.
+  }
+  return same_elements(step, {type, source}, range, heap);
 }
 
 }  // namespace
@@ -83,8 +110,8 @@ bool same_heap_parts(const CopyPlan& plan, const std::byte* objects, std::size_t
                      const std::byte* records, Bytes heap) {
   for (const HeapCopy& step : plan.heap) {
     for (std::size_t row = 0; row < count; ++row) {
-      const auto range = load_bytes<HeapRange>(records + row * plan.record_size + step.to);
-      if (!same_range(step, objects + row * plan.object_size + step.from, range, heap))
+      if (!same_part(step, objects + row * plan.object_size + step.from,
+                     records + row * plan.record_size + step.to, heap))
         return false;
     }
   }

@@ -6,14 +6,6 @@
 namespace vitrine::detail {
 namespace {
 
-// A value is either in a record, or at an offset in the heap, which moves as it grows.
-struct ValuePlace {
-  std::byte* record;
-  std::size_t offset;
-
-  ValuePlace operator+(std::size_t bytes) const { return {record, offset + bytes}; }
-};
-
 // Points the ranges of a copied value at copies of their contents.
 class RangeMover {
  public:
@@ -37,10 +29,6 @@ class RangeMover {
   }
 
  private:
-  std::byte* address(ValuePlace place) {
-    return (place.record != nullptr ? place.record : to_.data()) + place.offset;
-  }
-
   bool move_elements(TypeIndex element, ValuePlace first, std::size_t count) {
     if (!types_.traits[element].has_ranges) return true;
     const std::size_t size = types_.schema.types[element].size;
@@ -51,7 +39,7 @@ class RangeMover {
   }
 
   std::optional<HeapRange> move_range(ValuePlace place, std::size_t element_size) {
-    const auto old = load_bytes<HeapRange>(address(place));
+    const auto old = load_bytes<HeapRange>(place.in(to_));
     const std::size_t size = old.count * std::max<std::size_t>(element_size, 1);
     if (!to_.fits(size)) return std::nullopt;
     HeapRange range;
@@ -63,7 +51,7 @@ class RangeMover {
         std::memcpy(to_.data() + range.offset, from_.data() + old.offset, size);
       }
     }
-    store_bytes(address(place), range);
+    store_bytes(place.in(to_), range);
     return range;
   }
 

@@ -47,6 +47,7 @@ std::shared_ptr<const Schema> SchemaCache::finish() {
   if (declared_ < declarations_.size()) drop_undeclared();
   if (!schema_) schema_ = std::make_shared<const Schema>(Schema{layouts_->types(), components_});
   replaced_layouts_ = nullptr;
+  layouts_->forget_shared_values();
   declared_ = 0;
   return schema_;
 }

@@ -14,8 +14,22 @@ bool size_suits_kind(const Schema& schema, const SchemaType& type) {
   const std::uint64_t element_size = schema.types[type.element].size;
   if (type.kind == Kind::enumeration) return type.size == element_size;
   if (type.kind == Kind::array) return type.size == type.count * element_size;
+  if (type.form == Form::shared) return type.size == sizeof(SharedRecord);
   // An entity and a HeapRange have eight bytes.
   return type.size == (is_numeric(type.kind) ? size_of(type.kind) : 8);
+}
+
+bool form_suits_kind(const Schema& schema, const SchemaType& type) {
+  const auto is_alternative = [&](const SchemaField& field) {
+    return schema.types[field.type].form == Form::alternative;
+  };
+  if (is_map(type.form) && schema.types[type.element].fields.size() != 2) return false;
+  if (is_keyed(type.form)) return type.kind == Kind::vector;
+  if (is_owning_pointer(type.form)) return is_sequence(type.kind);
+  if (type.form == Form::variant)
+    return type.kind == Kind::structure && std::ranges::all_of(type.fields, is_alternative);
+  return type.form == Form::plain ||
+         (type.form == Form::alternative && type.kind == Kind::optional);
 }
 
 template <class Member>
@@ -57,7 +71,7 @@ const char* local_fault(const Schema& schema, const SchemaType& type) {
       return "has a field outside its record";
     }
   }
-  return nullptr;
+  return form_suits_kind(schema, type) ? nullptr : "has a form that its kind cannot have";
 }
 
 // Measures what each type holds in place. A vector ends the walk, which is how a type may hold

@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <utility>
 
+#include "base/lists.hpp"
 #include "game/snapshot/block_builder.hpp"
 #include "game/snapshot/schema_cache.hpp"
 
@@ -42,19 +43,20 @@ struct SnapshotWriter::State {
   void end() {
     if (open == Open::nothing) return;
     for (std::size_t i = 0; i < components.size(); ++i) {
-      if (blocks.lost_values(i)) note_loss(components[i]);
+      if (blocks.losses(i).valueless)
+        note(components[i], "a variant has no value, because an exception left it so");
+      if (!blocks.losses(i).too_large) continue;
+      note(components[i], "values over 4 GiB, or nested over " +
+                              std::to_string(detail::max_value_depth) + " deep, were stored empty");
     }
     if (open == Open::table) snapshot.tables.push_back({std::move(components), blocks.end()});
     if (open == Open::pool) snapshot.pools.push_back({components.front(), blocks.end()});
     open = Open::nothing;
   }
 
-  void note_loss(ComponentIndex component) {
-    std::string note = schema.component(component).name + ": values over 4 GiB, or nested over " +
-                       std::to_string(detail::max_value_depth) + " deep, were stored empty";
-    std::vector<std::string>& notes = snapshot.notes;
-    if (std::find(notes.begin(), notes.end(), note) == notes.end())
-      notes.push_back(std::move(note));
+  void note(ComponentIndex component, const std::string& loss) {
+    std::string line = schema.component(component).name + ": " + loss;
+    if (!contains(snapshot.notes, line)) snapshot.notes.push_back(std::move(line));
   }
 
   void require_objects(std::span<const void* const> objects) const {

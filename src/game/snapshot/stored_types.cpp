@@ -51,9 +51,14 @@ class RebuiltTypes {
       return Error{"cannot keep " + stored.name + ": it mixes unnamed members with text or lists"};
     }
 
+    if (stored.form == Form::shared)
+      return Error{"cannot keep " + stored.name + ": other components may share its object"};
+
     lay_out(stored, traits_[index].has_ranges, record);
     info.name = record.keep(stored.name);
     info.kind = stored.kind;
+    info.form = stored.form;
+    info.saves_bytes = stored.raw;
     if (has_element_type(stored.kind)) info.element = &records_[stored.element].info;
     if (info.size > max_rebuilt_size)
       return Error{"cannot keep " + stored.name + ": it is over 16 MiB"};

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "base/checksum.hpp"
+#include "base/lists.hpp"
 #include "game/snapshot/decoder.hpp"
 
 namespace vitrine::detail {
@@ -19,6 +20,10 @@ std::uint32_t chunk_header_checksum(const HeaderBytes& bytes, std::uint64_t numb
 
 }  // namespace
 
+std::uint32_t version_for(const Schema& schema) {
+  return first_with(schema.types, &SchemaType::form, Form::shared) != nullptr ? 2 : 1;
+}
+
 bool starts_like_snapshot(Bytes bytes) {
   const std::size_t size = std::min(bytes.size(), stream_magic.size());
   return same_bytes(bytes.first(size), text_bytes(stream_magic).first(size));
@@ -27,7 +32,7 @@ bool starts_like_snapshot(Bytes bytes) {
 HeaderBytes encode_stream_header(const StreamHeader& header) {
   HeaderBytes bytes{};
   copy_bytes(&bytes[0], text_bytes(stream_magic));
-  store_bytes(&bytes[8], snapshot_format_version);
+  store_bytes(&bytes[8], header.version);
   store_bytes(&bytes[12], header.is_delta ? delta_flag : 0);
   store_bytes(&bytes[16], header.content_size);
   store_bytes(&bytes[24], hash_bytes(Bytes(bytes).first(24)));
@@ -48,7 +53,7 @@ Result<StreamHeader> decode_stream_header(const HeaderBytes& bytes) {
   if (version == 0 || (flags & ~delta_flag) != 0) {
     return Error{"corrupt: the snapshot's header has an unknown version or flags"};
   }
-  return StreamHeader{flags == delta_flag, load_bytes<std::uint64_t>(&bytes[16])};
+  return StreamHeader{flags == delta_flag, load_bytes<std::uint64_t>(&bytes[16]), version};
 }
 
 HeaderBytes encode_chunk_header(const ChunkHeader& header, std::uint64_t number) {

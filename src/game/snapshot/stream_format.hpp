@@ -2,6 +2,7 @@
 // docs/snapshot-format.md has the bytes.
 #pragma once
 
+#include <vitrine/schema.hpp>
 #include <vitrine/status.hpp>
 
 #include <array>
@@ -13,7 +14,10 @@
 
 namespace vitrine::detail {
 
-inline constexpr std::uint32_t snapshot_format_version = 1;
+inline constexpr std::uint32_t snapshot_format_version = 2;
+
+// The oldest version that can hold it, so that older programs read what they can.
+[[nodiscard]] std::uint32_t version_for(const Schema& schema);
 
 // Both kinds of header have this size.
 using HeaderBytes = std::array<std::byte, 32>;
@@ -21,6 +25,7 @@ using HeaderBytes = std::array<std::byte, 32>;
 struct StreamHeader {
   bool is_delta = false;
   std::uint64_t content_size = 0;  // Snapshot::byte_count(), for showing progress
+  std::uint32_t version = 1;
 };
 
 enum class ChunkKind : std::uint8_t {

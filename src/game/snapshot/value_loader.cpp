@@ -4,9 +4,9 @@
 
 #include "base/guards.hpp"
 #include "game/reflect/objects.hpp"
+#include "game/reflect/signature_text.hpp"
 #include "game/snapshot/type_extract.hpp"
 #include "game/snapshot/validation.hpp"
-#include "game/value/migration.hpp"
 
 namespace vitrine::detail {
 
@@ -23,27 +23,52 @@ struct LoadPlan {
 
 namespace {
 
-// The rest of a sentence that starts with the part's path.
-std::optional<std::string> unsaveable_part(const TypeInfo& type,
-                                           std::unordered_set<const TypeInfo*>& seen) {
-  if (type.empty || !seen.insert(&type).second) return std::nullopt;
-  if (type.kind == Kind::pointer) return " is a pointer; store an Entity or an index instead";
-  if (type.kind == Kind::opaque && hidden_bits(type).empty()) {
-    return " (" + std::string(type.name) +
-           ") has members that cannot be seen; describe them with vitrine_describe";
+class SaveCheck {
+ public:
+  explicit SaveCheck(bool takes_any_bytes) : takes_any_bytes_(takes_any_bytes) {}
+
+  std::optional<std::string> fault_of(const TypeInfo& type) {
+    const std::string name(type.name);
+    if (auto why = fault_within(type)) return name + *why;
+    if (type.trivial || type.operations.construct != nullptr) return std::nullopt;
+    return name + " has no default constructor; give it one, or call blank in its vitrine_describe";
   }
-  if (is_sequence(type.kind) && type.operations.resize == nullptr) {
-    return " holds " + std::string(type.element->name) +
-           ", which has no default constructor or cannot be moved";
+
+ private:
+  // The rest of a sentence that starts with the part's path.
+  std::optional<std::string> fault_within(const TypeInfo& type) {
+    if (type.empty || !seen_.insert(&type).second) return std::nullopt;
+    if (type.proxy != nullptr)
+      return type.operations.set != nullptr ? fault_within(*type.proxy) : std::nullopt;
+    if (type.kind == Kind::pointer) return " is a pointer; store an Entity or an index instead";
+    if (type.kind == Kind::opaque &&
+        (hidden_bits(type).empty() || !(type.saves_bytes || takes_any_bytes_)))
+      return " (" + std::string(type.name) + ") has members that cannot be seen; " +
+             advice_for(type);
+    if (is_sequence(type.kind) && type.operations.resize == nullptr) {
+      return " holds " + std::string(type.element->name) +
+             ", which has no default constructor or cannot be moved";
+    }
+    for (const FieldInfo& field : type.fields) {
+      if (auto why = fault_within(*field.type)) return "." + std::string(field.name) + *why;
+    }
+    if (type.element != nullptr) {
+      if (auto why = fault_within(*type.element)) return "[]" + *why;
+    }
+    return std::nullopt;
   }
-  for (const FieldInfo& field : type.fields) {
-    if (auto why = unsaveable_part(*field.type, seen)) return "." + std::string(field.name) + *why;
+
+  static std::string advice_for(const TypeInfo& type) {
+    const std::string name(type.name);
+    if (name.starts_with("std::"))
+      return "give it hooks in a vitrine_describe(vitrine::Description<" + name + ">&)";
+    return "list them in the class, as in: friend VITRINE_FIELDS(" +
+           reflect::name_as_identifier(name) + ", first_, second_);";
   }
-  if (type.element != nullptr) {
-    if (auto why = unsaveable_part(*type.element, seen)) return "[]" + *why;
-  }
-  return std::nullopt;
-}
+
+  bool takes_any_bytes_;
+  std::unordered_set<const TypeInfo*> seen_;
+};
 
 }  // namespace
 
@@ -71,14 +96,14 @@ Status ValueLoader::check(const Column& column, std::size_t rows) const {
   if (Status status = check_column({plan_->schema, plan_->traits}, 0, column, rows); !status) {
     return Error{"in " + std::string(root.live->name) + ", " + status.error().message};
   }
-  for (std::size_t row = 0; row < rows && root.may_refuse; ++row) {
+  for (std::size_t row = 0; row < rows && plan_->migration.may_refuse(); ++row) {
     if (auto misfit = plan_->migration.misfit(plan_->value_at(column, row))) return Error{*misfit};
   }
   return {};
 }
 
 void ValueLoader::construct(const Column& column, std::size_t first_row, std::size_t count,
-                            void* raw_memory) const {
+                            void* raw_memory, value::SharedObjects& shared) const {
   const TypeInfo& live = *plan_->migration.root().live;
   if (is_memcpy())
     return copy_bytes(raw_memory, {plan_->value_at(column, first_row).record(), count * live.size});
@@ -89,24 +114,19 @@ void ValueLoader::construct(const Column& column, std::size_t first_row, std::si
   Cleanup undo([&] { destroy_values(live, raw_memory, made); });
   for (std::size_t i = 0; i < count; ++i) {
     std::byte* object = static_cast<std::byte*>(raw_memory) + i * live.size;
-    if (live.operations.construct != nullptr) {
-      live.operations.construct(live, object);
-    } else {
-      std::memset(object, 0, live.size);
-    }
+    construct_blank(live, object);
     ++made;
-    plan_->migration.assign(plan_->value_at(column, first_row + i), object);
+    plan_->migration.assign(plan_->value_at(column, first_row + i), object, shared);
   }
   undo.dismiss();
 }
 
 std::optional<std::string> why_not_saveable(const TypeInfo& type) {
-  std::unordered_set<const TypeInfo*> seen;
-  if (auto why = unsaveable_part(type, seen)) return std::string(type.name) + *why;
-  if (!type.trivial && type.operations.construct == nullptr) {
-    return std::string(type.name) + " has no default constructor";
-  }
-  return std::nullopt;
+  return SaveCheck(false).fault_of(type);
+}
+
+std::optional<std::string> why_not_loadable(const TypeInfo& type) {
+  return SaveCheck(true).fault_of(type);
 }
 
 }  // namespace vitrine::detail

@@ -10,6 +10,8 @@
 #include <optional>
 #include <string>
 
+#include "game/value/migration.hpp"
+
 namespace vitrine::detail {
 
 struct LoadPlan;
@@ -24,9 +26,10 @@ class ValueLoader {
   [[nodiscard]] bool is_memcpy() const;
   // Refuses a column with a value that does not fit its live type, or that lies outside the column.
   Status check(const Column& column, std::size_t rows) const;
-  // Constructs `count` contiguous objects from a column that passed check().
-  void construct(const Column& column, std::size_t first_row, std::size_t count,
-                 void* raw_memory) const;
+  // Constructs `count` contiguous objects from a column that passed check(). All columns of one
+  // snapshot use the same `shared`.
+  void construct(const Column& column, std::size_t first_row, std::size_t count, void* raw_memory,
+                 value::SharedObjects& shared) const;
 
  private:
   explicit ValueLoader(std::shared_ptr<const LoadPlan> plan) : plan_(std::move(plan)) {}
@@ -36,5 +39,7 @@ class ValueLoader {
 
 // Why objects of this type would not come back from a snapshot as they were, naming the field.
 [[nodiscard]] std::optional<std::string> why_not_saveable(const TypeInfo& type);
+// The same, but for bytes whose members cannot be seen. A rollback and older saves have those.
+[[nodiscard]] std::optional<std::string> why_not_loadable(const TypeInfo& type);
 
 }  // namespace vitrine::detail

@@ -29,10 +29,18 @@ class Cursor {
     Type type;
     Items items;
     Heap heap;
+    [[no_unique_address]] typename Type::Scattered scattered{};
 
     [[nodiscard]] std::size_t size() const { return items.count; }
+    [[nodiscard]] bool are_contiguous() const {
+      return is_stored || items.first != nullptr || size() == 0;
+    }
+    // Only if they are.
     [[nodiscard]] detail::Bytes bytes() const { return {items.first, size() * type->size}; }
     Cursor operator[](std::size_t index) const {
+      if constexpr (!is_stored) {
+        if (items.first == nullptr) return {type, scattered[index]};
+      }
       return {type, items.first + index * type->size, heap};
     }
   };
@@ -75,7 +83,11 @@ class Cursor {
     return {type_.of(member), record_ + member.offset, heap_};
   }
   [[nodiscard]] Elements elements() const {
-    return {type_.element(), type_.items(record_, heap_), heap_};
+    Elements all{type_.element(), type_.items(record_, heap_), heap_};
+    if constexpr (!is_stored) {
+      if (!all.are_contiguous()) all.scattered = {*type_, record_, all.size()};
+    }
+    return all;
   }
   // Of a string, an array, a vector or an optional.
   [[nodiscard]] std::size_t length() const { return type_.items(record_, heap_).count; }
@@ -113,12 +125,19 @@ class Cursor {
   [[nodiscard]] TypeIndex type_index() const { return type_.index(); }
   // The bytes of the object, for a type with members that are not among its fields.
   [[nodiscard]] detail::Bytes raw() const { return {record_, type_->raw ? type_->memory_size : 0}; }
+  // Which object a shared pointer leads to, or 0. With no elements, its value is stored elsewhere.
+  [[nodiscard]] std::uint64_t identity() const
+    requires is_stored
+  {
+    return type_->form == Form::shared ? detail::load_bytes<SharedRecord>(record_).identity : 0;
+  }
 
   // Of a live value that the caller may write to.
   [[nodiscard]] void* object() const { return const_cast<std::byte*>(record_); }
-  // False if the elements cannot be made or moved.
+  // False if the elements cannot be made or moved. Sets, maps and variants need containers.hpp.
   [[nodiscard]] bool resize(std::size_t count) const {
-    if (type_->operations.resize == nullptr) return false;
+    if (type_->operations.resize == nullptr || (type_->operations.find != nullptr && count != 0))
+      return false;
     type_->operations.resize(*type_, object(), count);
     return true;
   }

@@ -25,8 +25,10 @@ Error is_not(const Scalar& value, const std::string& wanted) {
 Result<FieldPath> FieldPath::find(const TypeInfo& component, std::string_view text) {
   LivePath path(component);
   if (Status found = path.follow(text); !found) return found.error();
+  path.enter_proxy();
   const TypeInfo& type = *path.type();
-  if (path.is_read_only() || (path.is_size() && type.kind == Kind::string))
+  if (path.is_read_only() || (path.is_size() && type.kind == Kind::string) ||
+      (type.read_only && type.kind == Kind::vector))
     return Error{"it is read-only"};
   if (path.hop_count() > max_path_hops) {
     return Error{"a path leads through at most " + std::to_string(max_path_hops) +
@@ -41,9 +43,10 @@ Result<FieldPath> FieldPath::find(const TypeInfo& component, std::string_view te
 
 Result<std::size_t> length_for(const TypeInfo& sequence, const Scalar& value) {
   const std::size_t element_size = std::max<std::size_t>(sequence.element->size, 1);
-  const std::size_t longest = sequence.kind == Kind::optional
-                                  ? 1
-                                  : std::min(max_vector_length, max_vector_bytes / element_size);
+  const std::size_t longest =
+      sequence.kind == Kind::optional
+          ? 1
+          : std::min({room_in(sequence), max_vector_length, max_vector_bytes / element_size});
   const std::optional<std::size_t> length = number_in(value).value_or(Number(-1)).to<std::size_t>();
   if (length && *length <= longest) return *length;
   return is_not(value, "a length from 0 to " + std::to_string(longest));
@@ -73,24 +76,30 @@ Status FieldPath::convert(const Scalar& value, FieldValues& out) const {
   return {};
 }
 
-void FieldPath::read(const void* field, FieldValues& out) const {
-  if (type().kind == Kind::string) {
-    out.texts.push_back(*static_cast<const std::string*>(field));
-  } else if (is_length()) {
-    out.numbers.push_back(Live(type(), field).length());
-  } else {
-    std::memcpy(&out.numbers.emplace_back(), field, type().size);
-  }
+bool FieldPath::read(const void* component, FieldValues& out) const {
+  return visit(component, [&](Live field) {
+    if (type().kind == Kind::string) {
+      out.texts.emplace_back(*field.text());
+    } else if (is_length()) {
+      out.numbers.push_back(field.length());
+    } else {
+      std::memcpy(&out.numbers.emplace_back(), field.record(), type().size);
+    }
+  });
 }
 
-void FieldPath::write(void* field, const FieldValues& values, std::size_t index) const {
-  if (type().kind == Kind::string) {
-    *static_cast<std::string*>(field) = values.texts[index];
-  } else if (is_length()) {
-    type().operations.resize(type(), field, static_cast<std::size_t>(values.numbers[index]));
-  } else {
-    std::memcpy(field, &values.numbers[index], type().size);
-  }
+Status FieldPath::write(void* component, const FieldValues& values, std::size_t index) const {
+  const auto set = [&values, index](Live field) -> Status {
+    if (is_sequence(field.kind()))
+      return set_length(field, static_cast<std::size_t>(values.numbers[index]));
+    if (field.kind() == Kind::string) {
+      *static_cast<std::string*>(field.object()) = values.texts[index];
+    } else {
+      std::memcpy(field.object(), &values.numbers[index], field.type().size);
+    }
+    return {};
+  };
+  return path_.change(component, set);
 }
 
 }  // namespace vitrine::value

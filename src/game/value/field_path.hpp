@@ -33,10 +33,19 @@ class FieldPath {
   // Appends `value` as this field's type, or says why it does not fit.
   Status convert(const Scalar& value, FieldValues& out) const;
 
-  // Null if a container on the way is too short.
-  [[nodiscard]] void* locate(void* component) const { return path_.at(component).object(); }
-  void read(const void* field, FieldValues& out) const;
-  void write(void* field, const FieldValues& values, std::size_t index) const;
+  // Whether writing the old value back might not undo a write.
+  [[nodiscard]] bool rearranges() const {
+    return path_.enters_key() || (is_length() && type().form != Form::plain);
+  }
+
+  // Both are false if a container on the way is too short. `look` is handed a Live.
+  template <class Look>
+  bool visit(const void* component, Look look) const {
+    return path_.any(component, {}, [&](Live field) { return look(field), true; });
+  }
+  bool read(const void* component, FieldValues& out) const;
+  // The field must be there. A key that is taken, or a setter, may refuse the value.
+  Status write(void* component, const FieldValues& values, std::size_t index) const;
 
  private:
   explicit FieldPath(LivePath path) : path_(std::move(path)) {}

@@ -32,6 +32,8 @@ class TypeMatcher {
  public:
   explicit TypeMatcher(std::deque<Step>& steps) : steps_(steps) {}
 
+  bool needs_trial = false;
+
   Result<const Step*> match(Old old, const TypeInfo& live, const std::string& path) {
     const auto [entry, is_new] = known_.try_emplace({&*old, &live});
     if (!is_new) return entry->second;
@@ -62,14 +64,22 @@ class TypeMatcher {
     const Kind live = step.live->kind;
     if (step.live->empty) return settle(step, Action::keep_default);
     if constexpr (from_live) {
+      const auto move = step.live->operations.move;
       const bool is_unseen = live == Kind::opaque || live == Kind::pointer;
-      if (is_unseen && step.live->operations.move != nullptr && same_layout(*step.old, *step.live))
+      if (move != nullptr && (is_unseen || move == step.old->operations.move) &&
+          same_layout(*step.old, *step.live))
         return settle(step, Action::move);
     } else {
       if (live == Kind::pointer) return settle(step, Action::clear);
       if (old == Kind::opaque && !step.old->raw) return settle(step, Action::keep_default);
     }
     if (old == Kind::pointer || live == Kind::pointer) return settle(step, Action::keep_default);
+    if (old == Kind::opaque && (live != Kind::opaque || step.live->proxy != nullptr) &&
+        step.live->trivial && step.old->name == step.live->name &&
+        has_object_bytes(step.old, step.live->size)) {
+      return settle(step, Action::bytes);
+    }
+    if (step.live->proxy != nullptr) return match_proxy(step, path);
     if (is_numeric(old) && is_numeric(live)) return match_numbers(step);
     if (is_class(old) && is_class(live)) return match_classes(step, path);
     if (has_elements(old) && has_elements(live)) return match_lists(step, path);
@@ -89,6 +99,15 @@ class TypeMatcher {
     return settle(step, Action::number, true);
   }
 
+  Status match_proxy(Step& step, const std::string& path) {
+    if (step.live->operations.set == nullptr) return settle(step, Action::keep_default);
+    const Result<const Step*> proxy = match(step.old, *step.live->proxy, path);
+    if (!proxy) return proxy.error();
+    step.element = *proxy;
+    needs_trial = needs_trial || step.live->may_refuse;
+    return settle(step, Action::proxy, step.element->may_refuse);
+  }
+
   Status match_lists(Step& step, const std::string& path) {
     const TypeInfo& live = *step.live;
     if (live.kind != Kind::array && live.operations.resize == nullptr) {
@@ -104,8 +123,20 @@ class TypeMatcher {
         step.element->action == Action::copy) {
       return settle(step, Action::copy);
     }
-    const bool may_overflow = old != live.kind && live.kind != Kind::vector;
+    const bool is_same_type = step.old->name == live.name && step.old->form == live.form;
+    const bool may_repeat_keys =
+        has_unique_keys(live.form) && (!is_same_type || may_change_keys(step));
+    needs_trial = needs_trial || may_repeat_keys ||
+                  (step.old->form == Form::shared && live.form != Form::shared);
+    const bool may_overflow = live.kind == Kind::vector ? live.count != 0 : old != live.kind;
     return settle(step, Action::elements, may_overflow || step.element->may_refuse);
+  }
+
+  static bool may_change_keys(const Step& container) {
+    const Step* key = container.element;
+    if (is_map(container.live->form) && key->action == Action::fields && !key->fields.empty())
+      key = key->fields[0].step;
+    return key->action != Action::copy && key->action != Action::string;
   }
 
   Status match_classes(Step& step, const std::string& path) {
@@ -130,6 +161,12 @@ class TypeMatcher {
       may_refuse = may_refuse || (*part)->may_refuse;
     }
 
+    for (const auto& source : old->fields) {
+      if (old->form != Form::variant || find_named(live.fields, source.name) != nullptr) continue;
+      step.lost_alternatives.push_back(&source);
+      may_refuse = true;
+    }
+
     // Bytes without names are taken only while nothing suggests that their meaning has changed.
     std::vector<std::byte> hidden = detail::hidden_bits(live);
     const bool has_hidden = !hidden.empty();
@@ -137,7 +174,9 @@ class TypeMatcher {
       step.hidden_bits = std::move(hidden);
     const bool takes_hidden = !step.hidden_bits.empty();
     const bool is_opaque = old->kind == Kind::opaque || live.kind == Kind::opaque;
-    if (is_opaque && !takes_hidden && old->size != 0) {
+    const bool needs_same_layout =
+        live.saves_bytes && !has_hidden && (!in_place || old->size != live.size);
+    if ((is_opaque && !takes_hidden && old->size != 0) || needs_same_layout) {
       if (old->name != live.name) return mismatch(step, path);
       return Error{path + " cannot be loaded: the layout of " + std::string(old->name) +
                    " has changed, and its members have no names to match"};
@@ -160,17 +199,27 @@ struct Carrier {
   using Action = typename Step::Action;
 
   typename Old::Heap heap;
+  SharedObjects& shared;
+  std::optional<std::string> refusal{};  // The first that only assigning has shown.
 
   // The rest of a sentence that starts with the value's path.
   [[nodiscard]] std::optional<std::string> misfit(const Step& step, const std::byte* record) const {
     if (!step.may_refuse) return std::nullopt;
     if (step.action == Action::number) return number_misfit(step, record);
+    if (step.action == Action::proxy) return misfit(*step.element, record);
+    const Cursor<Old> old(step.old, record, heap);
+    for (const auto* lost : step.lost_alternatives) {
+      if (has_elements(old.field(*lost).kind()) && old.field(*lost).length() != 0)
+        return " holds a " + std::string(lost->name) +
+               ", which is no longer one of its alternatives";
+    }
     for (const auto& [live, offset, part] : step.fields) {
       if (auto why = misfit(*part, record + offset)) return "." + std::string(live->name) + *why;
     }
     if (step.action != Action::elements) return std::nullopt;
 
-    const auto [first, count] = step.old.items(record, heap);
+    const auto elements = old.elements();
+    const std::size_t count = elements.size();
     // An array that has become shorter loses its last elements.
     const bool were_arrays = step.old->kind == Kind::array && step.live->kind == Kind::array;
     if (count > room_in(*step.live) && !were_arrays) {
@@ -178,18 +227,19 @@ struct Carrier {
              std::string(step.live->name);
     }
     for (std::size_t i = 0; i < std::min(count, room_in(*step.live)); ++i) {
-      if (auto why = misfit(*step.element, first + i * step.element->old->size))
+      if (auto why = misfit(*step.element, elements[i].record()))
         return "[" + std::to_string(i) + "]" + *why;
     }
     return std::nullopt;
   }
 
-  void assign(const Step& step, const std::byte* record, std::byte* object) const {
+  void assign(const Step& step, const std::byte* record, std::byte* object) {
     const TypeInfo& live = *step.live;
     switch (step.action) {
       case Action::keep_default:
         break;
       case Action::copy:
+      case Action::bytes:
         std::memcpy(object, record, live.size);
         break;
       case Action::move:
@@ -212,14 +262,22 @@ struct Carrier {
           assign(*part, record + offset, object + field->offset);
         break;
       case Action::elements:
-        assign_elements(step, step.old.items(record, heap), Live(live, object));
+        assign_elements(step, {step.old, record, heap}, Live(live, object));
         break;
+      case Action::proxy: {
+        const Proxy proxy(Live(live, object));
+        assign(*step.element, record, static_cast<std::byte*>(proxy.value().object()));
+        note(step, proxy.store());
+        break;
+      }
     }
   }
 
  private:
-  static std::size_t room_in(const TypeInfo& list) {
-    return list.kind == Kind::vector ? SIZE_MAX : list.kind == Kind::array ? list.count : 1;
+  void note(const Step& step, const Status& status) {
+    if (!status && !refusal)
+      refusal = " has a " + std::string(step.live->name) +
+                " that does not fit: " + status.error().message;
   }
 
   static bool assign_number(const Step& step, const std::byte* record, void* object) {
@@ -238,35 +296,78 @@ struct Carrier {
            ", which does not fit in " + std::string(step.live->name);
   }
 
-  void assign_elements(const Step& step, Items old, Live list) const {
-    const std::size_t count = std::min(old.count, room_in(list.type()));
-    if ((list.kind() != Kind::array && !list.renew(count)) || count == 0) return;
-    auto* const first = static_cast<std::byte*>(list.elements()[0].object());
+  void assign_elements(const Step& step, Cursor<Old> value, Live list) {
+    const auto old = value.elements();
     const Step& element = *step.element;
-    if (element.action == Action::copy)
-      return detail::copy_bytes(first, {old.first, count * element.live->size});
-    for (std::size_t i = 0; i < count; ++i)
-      assign(element, old.first + i * element.old->size, first + i * element.live->size);
+    const auto assign_one = [&](std::size_t index, Live target) {
+      return assign(element, old[index].record(), static_cast<std::byte*>(target.object())),
+             Status{};
+    };
+    if constexpr (std::same_as<Old, StoredType>) {
+      if (const std::uint64_t identity = value.identity();
+          identity != 0 && list.type().form == Form::shared) {
+        if (shared.share(list, identity, old.size() != 0))
+          static_cast<void>(assign_one(0, list.child(0)));
+        return;
+      } else if (identity != 0 && old.size() == 0) {
+        return note(step, Error{"its value was shared, and is stored with another holder"});
+      }
+    }
+    const std::size_t count = std::min(old.size(), room_in(list.type()));
+    if (element.action != Action::copy || list.type().operations.addresses != nullptr ||
+        !old.are_contiguous())
+      return note(step, fill(list, count, std::ref(assign_one)));
+    if ((list.kind() == Kind::array || list.renew(count)) && count != 0)
+      detail::copy_bytes(list.elements()[0].object(),
+                         {old.items.first, count * element.live->size});
   }
 };
 
 }  // namespace
 
+bool SharedObjects::share(Live pointer, std::uint64_t identity, bool has_value) {
+  const TypeInfo& type = pointer.type();
+  const std::pair key{identity, type.element};
+  auto known = objects_.find(key);
+  if (known == objects_.end()) {
+    if (!pointer.renew(1)) return false;
+    const auto copy = [&](void* raw) { type.operations.copy(type, raw, pointer.record()); };
+    known = objects_.emplace(key, Object{{type, copy}}).first;
+  } else {
+    // The two pointers differ at most in whether the object is const.
+    detail::destroy_values(type, pointer.object());
+    type.operations.copy(type, pointer.object(), known->second.pointer.get());
+  }
+  return has_value && !std::exchange(known->second.has_value, true);
+}
+
 template <class Old>
 Status Migration<Old>::match(Old old, const TypeInfo& live) {
-  const auto root = TypeMatcher<Old>(steps_).match(old, live, std::string(live.name));
+  TypeMatcher<Old> matcher(steps_);
+  const auto root = matcher.match(old, live, std::string(live.name));
+  needs_trial_ = matcher.needs_trial && std::same_as<Old, StoredType>;
   return root ? Status{} : root.error();
 }
 
 template <class Old>
 std::optional<std::string> Migration<Old>::misfit(Cursor<Old> value) const {
-  const std::optional<std::string> why = Carrier<Old>{value.heap()}.misfit(root(), value.record());
-  return why ? std::optional(std::string(root().live->name) + *why) : std::nullopt;
+  const TypeInfo& live = *root().live;
+  SharedObjects shared;
+  Carrier<Old> carrier{value.heap(), shared};
+  std::optional<std::string> why = carrier.misfit(root(), value.record());
+  if (!why && needs_trial_) {
+    const reflect::ScratchObject trial(live,
+                                       [&](void* raw) { detail::construct_blank(live, raw); });
+    carrier.assign(root(), value.record(), static_cast<std::byte*>(trial.get()));
+    why = carrier.refusal;
+  }
+  return why ? std::optional(std::string(live.name) + *why) : std::nullopt;
 }
 
 template <class Old>
-void Migration<Old>::assign(Cursor<Old> value, void* object) const {
-  Carrier<Old>{value.heap()}.assign(root(), value.record(), static_cast<std::byte*>(object));
+void Migration<Old>::assign(Cursor<Old> value, void* object, SharedObjects& shared) const {
+  Carrier<Old>{value.heap(), shared}.assign(root(), value.record(),
+                                            static_cast<std::byte*>(object));
 }
 
 template class Migration<LiveType>;

@@ -9,11 +9,12 @@
 
 #include <cstdint>
 #include <deque>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "game/value/cursor.hpp"
+#include "game/value/containers.hpp"
 #include "game/value/enum_map.hpp"
 
 namespace vitrine::value {
@@ -23,13 +24,15 @@ template <class Old>
 struct MigrationStep {
   enum class Action : std::uint8_t {
     keep_default,
-    copy,  // The old bytes are the object.
-    move,  // from a live object of the same type
+    copy,   // The old bytes are the object.
+    move,   // from a live object of the same type
+    bytes,  // The old record starts with the object, whose members were not seen then.
     clear,
     number,
     string,
     fields,
     elements,
+    proxy,  // `element` sets the proxy.
   };
   struct Field {
     const FieldInfo* live = nullptr;
@@ -44,8 +47,24 @@ struct MigrationStep {
 
   std::optional<EnumMap> enumerators;  // if their numbers have changed
   std::vector<Field> fields;
+  std::vector<const typename Old::Field*> lost_alternatives;
   std::vector<std::byte> hidden_bits;  // what to take from the old bytes besides the fields
   const MigrationStep* element = nullptr;
+};
+
+// The shared objects that have been loaded from one snapshot, so that all their holders get them.
+class SharedObjects {
+ public:
+  // Makes the pointer lead to the object of that identity. True if that has yet to get its value.
+  bool share(Live pointer, std::uint64_t identity, bool has_value);
+
+ private:
+  struct Object {
+    reflect::ScratchObject pointer;
+    bool has_value = false;
+  };
+
+  std::map<std::pair<std::uint64_t, const TypeInfo*>, Object> objects_;
 };
 
 template <class Old>
@@ -58,14 +77,16 @@ class Migration {
   [[nodiscard]] const MigrationStep<Old>& root() const { return steps_.front(); }
   [[nodiscard]] bool is_memcpy() const { return root().action == MigrationStep<Old>::Action::copy; }
 
+  [[nodiscard]] bool may_refuse() const { return root().may_refuse || needs_trial_; }
   // Why a part of the value does not fit, naming it; or nothing if all do.
   [[nodiscard]] std::optional<std::string> misfit(Cursor<Old> value) const;
   // Sets an object that has its defaults, which the parts that do not fit keep. Stored pointers
   // become null. A live value may be moved from.
-  void assign(Cursor<Old> value, void* object) const;
+  void assign(Cursor<Old> value, void* object, SharedObjects& shared) const;
 
  private:
   std::deque<MigrationStep<Old>> steps_;
+  bool needs_trial_ = false;  // Only trying tells whether a value fits, as with a setter.
 };
 
 }  // namespace vitrine::value

@@ -1,6 +1,7 @@
 #include "game/value/path.hpp"
 
 #include <charconv>
+#include <utility>
 
 #include "base/lists.hpp"
 
@@ -51,7 +52,7 @@ Status Path<Type>::follow(std::string_view text) {
 template <class Type>
 Status Path<Type>::enter_field(std::string_view name) {
   if (is_size_) return Error{"a size has no fields"};
-  while (type_->kind == Kind::optional) hop(0);
+  for (enter_proxy(); type_->kind == Kind::optional; enter_proxy()) hop(0);
   is_size_ = name == "size" && (type_->kind == Kind::string || type_->kind == Kind::vector);
   if (is_size_) return {};
   const typename Type::Field* found = field_known_as(*type_, name);
@@ -60,6 +61,10 @@ Status Path<Type>::enter_field(std::string_view name) {
     return Error{std::string(type_->name) + " has no field " +
                  std::string(name.empty() ? "without a name" : name.substr(0, 200))};
   }
+  note_entering();
+  const bool in_entry = !hops_.empty() && is_map(hops_.back().container->form) &&
+                        !hops_.back().is_proxy && &*hops_.back().container.element() == &*type_;
+  if (in_entry && found != type_->fields.data()) hops_.back().enters_key = false;
   field_ = found;
   is_read_only_ |= Type::hints(*found).read_only;
   offset_ += found->offset;
@@ -70,7 +75,8 @@ Status Path<Type>::enter_field(std::string_view name) {
 template <class Type>
 Status Path<Type>::enter_element(std::optional<std::size_t> index) {
   if (is_size_) return Error{"a size has no elements"};
-  while (type_->kind == Kind::optional && index.value_or(0) != 0) hop(0);
+  for (enter_proxy(); type_->kind == Kind::optional && index.value_or(0) != 0; enter_proxy())
+    hop(0);
   if (!has_elements(type_->kind)) return Error{std::string(type_->name) + " is not a list"};
   if (type_->kind != Kind::array || !index) return hop(index), Status{};
   if (*index >= type_->count) return too_few_elements(type_->count);
@@ -80,26 +86,49 @@ Status Path<Type>::enter_element(std::optional<std::size_t> index) {
 }
 
 template <class Type>
+void Path<Type>::enter_proxy() {
+  if constexpr (std::same_as<Type, LiveType>) {
+    for (; type_->proxy != nullptr; type_ = *type_->proxy) {
+      note_entering();
+      hops_.push_back({.offset = std::exchange(offset_, 0), .container = type_, .is_proxy = true});
+    }
+  }
+}
+
+template <class Type>
+void Path<Type>::note_entering() {
+  if constexpr (std::same_as<Type, LiveType>) is_read_only_ |= type_->read_only;
+}
+
+template <class Type>
 void Path<Type>::hop(std::optional<std::size_t> index) {
-  hops_.push_back({offset_, type_, index});
+  note_entering();
+  hops_.push_back({offset_, type_, index, false, is_keyed(type_->form)});
   offset_ = 0;
   type_ = type_.element();
   is_one_value_ &= index.has_value();
 }
 
 template <class Type>
-Result<Live> Path<Type>::reach(void* component) const
+Status Path<Type>::change_from(std::size_t first, const std::byte* place, const Edit& edit) const
   requires std::same_as<Type, LiveType>
 {
-  const auto* place = static_cast<const std::byte*>(component);
-  for (const auto& [offset, type, index] : hops_) {
-    const Live container(type, place + offset);
-    if (type->kind == Kind::optional && container.length() == 0 && !container.resize(1))
-      return Error{std::string(type->element->name) + " has no default value to start from"};
-    if (*index >= container.length()) return too_few_elements(container.length());
-    place = container.elements()[*index].record();
+  if (first == hops_.size()) return edit({type_, place + offset_});
+  const Hop& next = hops_[first];
+  const Live container(next.container, place + next.offset);
+  const auto go_on = [&](Live part) { return change_from(first + 1, part.record(), edit); };
+  if (next.is_proxy) {
+    const Proxy proxy(container);
+    const Status changed = go_on(proxy.value());
+    return changed ? proxy.store() : changed;
   }
-  return Live(type_, place + offset_);
+  if (container.kind() == Kind::optional) {
+    if (Status present = set_length(container, 1); !present) return present;
+  }
+  if (*next.index >= container.length()) return too_few_elements(container.length());
+  const Live element = container.child(*next.index);
+  return next.enters_key && places_by_key(container.type()) ? change_key(container, element, go_on)
+                                                            : go_on(element);
 }
 
 template class Path<LiveType>;

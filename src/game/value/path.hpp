@@ -1,19 +1,20 @@
 // The way from a component to a part of it, such as "bounds.min.x" or "items[2].count".
 //
 // "[*]" stands for every element, and ".size" for the length of a string or a vector. A path goes
-// through an optional to its value, which "[0]" also names. It is followed by types and by the
-// present length of each container, never by an offset from outside.
+// through an optional to its value, which "[0]" also names, and through a type to its proxy. It is
+// followed by types and by the present length of each container, never by an offset from outside.
 #pragma once
 
 #include <vitrine/status.hpp>
 
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "game/value/cursor.hpp"
+#include "game/value/containers.hpp"
 
 namespace vitrine::value {
 
@@ -27,6 +28,8 @@ class Path {
   Status enter_field(std::string_view name);
   // With no index, it enters every element.
   Status enter_element(std::optional<std::size_t> index);
+  // Does nothing unless the part's type has a proxy.
+  void enter_proxy();
 
   // Of the part. If is_size(), the path means that part's length.
   [[nodiscard]] Type type() const { return type_; }
@@ -36,7 +39,9 @@ class Path {
   // The innermost named field on the way, or null.
   [[nodiscard]] const typename Type::Field* field() const { return field_; }
   [[nodiscard]] bool is_read_only() const { return is_read_only_; }
-  // The vectors and optionals on the way, and the arrays with "[*]".
+  // Whether it leads into a key, so that a change may give the element another index.
+  [[nodiscard]] bool enters_key() const { return std::ranges::any_of(hops_, &Hop::enters_key); }
+  // The vectors, optionals and proxies on the way, and the arrays with "[*]".
   [[nodiscard]] std::size_t hop_count() const { return hops_.size(); }
   // Where the part lies within the last of those elements, or else within the component.
   [[nodiscard]] std::size_t offset() const { return offset_; }
@@ -52,33 +57,50 @@ class Path {
     return any_from(0, start, heap, test);
   }
 
-  // Of a path to one value. Absent if a container on the way is too short.
+  // Of a path to one value. Absent if a container on the way is too short, or if it leads into a
+  // proxy, which lasts only as long as a call of any() or change().
   [[nodiscard]] Cursor<Type> at(const void* component, typename Type::Heap heap = {}) const {
     Cursor<Type> found;
+    if (std::ranges::any_of(hops_, &Hop::is_proxy)) return found;
     any(component, heap, [&](Cursor<Type> value) { return static_cast<bool>(found = value); });
     return found;
   }
 
-  // The same in a live object, where each empty optional on the way gets a value.
-  Result<Live> reach(void* component) const
-    requires std::same_as<Type, LiveType>;
+  // Lets `edit` write to that one value in a live object. Each empty optional on the way gets a
+  // value.
+  using Edit = std::function<Status(Live)>;
+  Status change(void* component, const Edit& edit) const
+    requires std::same_as<Type, LiveType>
+  {
+    return change_from(0, static_cast<const std::byte*>(component), edit);
+  }
 
  private:
-  // Into the elements of the container at `offset`.
+  // Into the elements or the proxy of the container at `offset`.
   struct Hop {
     std::size_t offset = 0;
     Type container;
     std::optional<std::size_t> index;
+    bool is_proxy = false;
+    bool enters_key = false;
   };
 
   void hop(std::optional<std::size_t> index);
+  void note_entering();
+  Status change_from(std::size_t first, const std::byte* place, const Edit& edit) const
+    requires std::same_as<Type, LiveType>;
 
   template <class Test>
   bool any_from(std::size_t first, const std::byte* place, typename Type::Heap heap,
                 Test& test) const {
     if (first == hops_.size()) return test(Cursor<Type>(type_, place + offset_, heap));
-    const auto& [offset, container, index] = hops_[first];
-    const auto elements = Cursor<Type>(container, place + offset, heap).elements();
+    const Hop& next = hops_[first];
+    const Cursor<Type> container(next.container, place + next.offset, heap);
+    if constexpr (std::same_as<Type, LiveType>) {
+      if (next.is_proxy) return any_from(first + 1, Proxy(container).value().record(), heap, test);
+    }
+    const std::optional<std::size_t> index = next.index;
+    const auto elements = container.elements();
     for (std::size_t element = index.value_or(0); element < elements.size(); ++element) {
       if (any_from(first + 1, elements[element].record(), heap, test)) return true;
       if (index) break;

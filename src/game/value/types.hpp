@@ -7,6 +7,7 @@
 #include <vitrine/type_info.hpp>
 
 #include <algorithm>
+#include <concepts>
 #include <cstddef>
 #include <iterator>
 #include <string>
@@ -21,14 +22,38 @@ namespace vitrine::value {
 
 // Where the characters of a string lie, or the elements of an array, a vector or an optional.
 struct Items {
-  const std::byte* first = nullptr;
+  const std::byte* first = nullptr;  // Null too for a live container that is not contiguous.
   std::size_t count = 0;
 };
+
+// Of the `count` elements of a container that is not contiguous. An unordered one's come in the
+// order of their values, so that equal containers look and hash alike.
+void append_addresses(const TypeInfo& type, const void* container, std::size_t count,
+                      std::vector<void*>& out);
 
 class LiveType {
  public:
   using Field = FieldInfo;
   struct Heap {};  // An object finds its own.
+
+  // Leads to the elements of a container that is not contiguous.
+  class Scattered {
+   public:
+    Scattered() = default;
+    Scattered(const TypeInfo& type, const void* container, std::size_t count)
+        : type_(&type), container_(container) {
+      if (type.operations.element == nullptr) append_addresses(type, container, count, addresses_);
+    }
+    const void* operator[](std::size_t index) const {
+      return addresses_.empty() ? type_->operations.element(*type_, container_, index)
+                                : addresses_[index];
+    }
+
+   private:
+    const TypeInfo* type_ = nullptr;
+    const void* container_ = nullptr;
+    std::vector<void*> addresses_;
+  };
 
   LiveType() = default;
   LiveType(const TypeInfo& type) : type_(&type) {}
@@ -48,7 +73,7 @@ class LiveType {
       return {reinterpret_cast<const std::byte*>(text.data()), text.size()};
     }
     const std::size_t count = type.operations.size(type, object);
-    if (count == 0) return {};
+    if (count == 0 || type.operations.data == nullptr) return {nullptr, count};
     return {static_cast<const std::byte*>(type.operations.data(type, object)), count};
   }
 
@@ -60,6 +85,7 @@ class StoredType {
  public:
   using Field = SchemaField;
   using Heap = detail::Bytes;
+  struct Scattered {};  // Records are always contiguous.
 
   StoredType() = default;
   StoredType(const Schema& schema, TypeIndex index)
@@ -107,9 +133,10 @@ template <class Members>
   return mapped<std::string>(members, [](const auto& member) { return member.name; });
 }
 
-// Whether the type, or any that it is made of, has a kind that passes the test.
-template <class Type>
-[[nodiscard]] bool holds(Type root, bool (*test)(Kind)) {
+// Whether test(Type) passes for the type, or for any that it is made of. It does not look into a
+// type for which enters(Type) fails.
+template <class Type, class Test, class Enters>
+[[nodiscard]] bool holds(Type root, Test test, Enters enters) {
   std::vector<Type> found{root};
   const auto add = [&](Type type) {
     const auto same = [&](Type known) { return &*known == &*type; };
@@ -117,11 +144,20 @@ template <class Type>
   };
   for (std::size_t next = 0; next < found.size(); ++next) {  // NOLINT(modernize-loop-convert)
     const Type type = found[next];
-    if (test(type->kind)) return true;
+    if (test(type)) return true;
+    if (!enters(type)) continue;
     if (has_elements(type->kind)) add(type.element());
     for (const auto& field : type->fields) add(type.of(field));
+    if constexpr (std::same_as<Type, LiveType>) {
+      if (type->proxy != nullptr) add(*type->proxy);
+    }
   }
   return false;
+}
+
+template <class Type, class Test>
+[[nodiscard]] bool holds(Type root, Test test) {
+  return holds(root, test, [](Type) { return true; });
 }
 
 }  // namespace vitrine::value

@@ -5,6 +5,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <unordered_set>
 
 #include "game/value/cursor.hpp"
 
@@ -23,21 +25,25 @@ enum class Hashed : std::uint8_t {
 template <class Type>
 [[nodiscard]] std::uint64_t hash(Cursor<Type> value, Hashed hashed, std::uint64_t seed = 0);
 
-// The memory that a string or a vector has allocated, without what its elements own in turn.
+// The memory that a string, a container or a unique pointer has allocated, without what its
+// elements own in turn. For a container of nodes it is an estimate.
 [[nodiscard]] std::size_t allocated_bytes(Live value);
 
-[[nodiscard]] inline bool holds_entities(const TypeInfo& type) {
-  return holds(LiveType(type), [](Kind kind) { return kind == Kind::entity; });
-}
+// Whether its elements are its own, and may have allocated memory in turn.
+[[nodiscard]] bool has_allocating_elements(const TypeInfo& type);
 
-// Calls visit(Entity&) for every Entity that reflection finds in the object.
-template <class Visit>
-void visit_entities(const TypeInfo& type, void* object, Visit visit) {
-  Live(type, object).for_each_of(Kind::entity, [&](Live field) {
-    Entity entity = field.entity();  // A copy: a type from a file may have it at any offset.
-    visit(entity);
-    detail::store_bytes(field.object(), entity);
-  });
-}
+[[nodiscard]] bool holds_entities(const TypeInfo& type);
+[[nodiscard]] bool holds_refs(const TypeInfo& type);
+
+// The objects behind shared pointers that a walk has been to.
+using Visited = std::unordered_set<const void*>;
+
+// Lets `visit` change every Entity that reflection finds in the object, keys too. Of two keys that
+// become equal, one stays. Shared objects are left alone, unless `shared` is given.
+void visit_entities(const TypeInfo& type, void* object, const std::function<void(Entity&)>& visit,
+                    Visited* shared = nullptr);
+
+// Makes each Ref in the object look for its entity in the World that has this core.
+void bind_refs(const TypeInfo& type, void* object, void* core, Visited& shared);
 
 }  // namespace vitrine::value

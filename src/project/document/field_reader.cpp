@@ -193,9 +193,9 @@ FieldOutcome read_field(const TypeInfo& type, void* object, std::string_view pat
                         std::string_view value, FieldContext& context) {
   FieldReader reader(context);
   if (value::LivePath way(type); reader.follow(way, path)) {
-    const Result<Live> field = way.reach(object);
-    if (!field) return {FieldOutcome::Verdict::wrong, field.error().message};
-    reader.read(*field, value);
+    const Status reached =
+        way.change(object, [&](Live field) { return reader.read(field, value), Status{}; });
+    if (!reached) return {FieldOutcome::Verdict::wrong, reached.error().message};
   }
   return std::move(reader.outcome);
 }

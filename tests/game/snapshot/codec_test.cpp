@@ -50,7 +50,8 @@ void load_everything(const Snapshot& snapshot) {
       for (const Block& block : table.blocks) {
         if (!loader || !loader->check(block.columns[i], block.rows)) continue;
         std::vector<std::uint64_t> memory(block.rows * type.size / 8 + 1);
-        loader->construct(block.columns[i], 0, block.rows, memory.data());
+        value::SharedObjects shared;
+        loader->construct(block.columns[i], 0, block.rows, memory.data(), shared);
         if (type.operations.destroy) type.operations.destroy(type, memory.data(), block.rows);
       }
     }

@@ -118,7 +118,8 @@ std::vector<T> through_stored_type(const std::vector<T>& values) {
 
   std::vector<std::max_align_t> memory(values.size() * type.size / sizeof(std::max_align_t) + 1);
   const auto loader = detail::ValueLoader::make(*first.schema, 0, type);
-  loader->construct(first.tables[0].blocks[0].columns[0], 0, values.size(), memory.data());
+  value::SharedObjects shared;
+  loader->construct(first.tables[0].blocks[0].columns[0], 0, values.size(), memory.data(), shared);
   SnapshotWriter writer;
   const ComponentIndex component = writer.add_component(type);
   const void* const objects[] = {memory.data()};

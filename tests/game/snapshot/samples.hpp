@@ -91,7 +91,8 @@ Result<std::vector<T>> load_column(const Snapshot& snapshot, std::size_t column 
       return status.error();
     }
     T* objects = std::allocator<T>().allocate(block.rows);
-    loader->construct(block.columns[column], 0, block.rows, objects);
+    value::SharedObjects shared;
+    loader->construct(block.columns[column], 0, block.rows, objects, shared);
     for (std::size_t i = 0; i < block.rows; ++i) values.push_back(std::move(objects[i]));
     std::destroy_n(objects, block.rows);
     std::allocator<T>().deallocate(objects, block.rows);

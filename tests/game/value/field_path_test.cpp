@@ -55,9 +55,8 @@ struct FieldPathTest : testing::Test {
     if (!field) return field.error().message;
     FieldValues values;
     if (const Status status = field->convert(value, values); !status) return status.error().message;
-    void* place = field->locate(&object);
-    if (!place) return "no such element";
-    field->write(place, values, 0);
+    if (!field->visit(&object, [](Live) {})) return "no such element";
+    EXPECT_TRUE(field->write(&object, values, 0));
     return {};
   }
 
@@ -147,7 +146,8 @@ TEST_F(FieldPathTest, RandomPathsStayWithinTheObjectOrItsElements) {
     std::string path;
     for (auto parts = random() % 5; parts > 0; --parts) path += words[random() % words.size()];
     const Result<FieldPath> field = FieldPath::find(type_of<Everything>(), path);
-    const void* place = field ? field->locate(&object) : nullptr;
+    const void* place = nullptr;
+    if (field) field->visit(&object, [&](Live found) { place = found.record(); });
     if (!place) continue;
     ++located;
     EXPECT_TRUE(within(place, &object, 1) || within(place, object.items.data(), 2)) << path;

@@ -88,11 +88,15 @@ TEST(Path, ReachingFillsOptionalsButNotVectors) {
   Bag bag;
   LivePath held(type_of<Bag>());
   ASSERT_TRUE(held.follow("held.count"));
-  EXPECT_EQ(held.reach(&bag)->number(), Number(7));
+  const auto expect_seven = [](Live part) {
+    EXPECT_EQ(part.number(), Number(7));
+    return Status{};
+  };
+  EXPECT_TRUE(held.change(&bag, expect_seven));
   EXPECT_TRUE(bag.held);
   LivePath item(type_of<Bag>());
   ASSERT_TRUE(item.follow("items[0].count"));
-  EXPECT_EQ(item.reach(&bag).error().message, "it has only 0 elements");
+  EXPECT_EQ(item.change(&bag, expect_seven).error().message, "it has only 0 elements");
 }
 
 TEST(Hash, TellsApartWhereAValueLies) {

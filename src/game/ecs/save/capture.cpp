@@ -72,7 +72,7 @@ Status check_saveable(const ComponentRegistry& registry, const Snapshot& snapsho
     }
   }
   if (problems.empty()) return {};
-  return Error{problems + "Describe such a type's fields, or set ComponentOptions::saved to false"};
+  return Error{problems + "To leave a component out, set ComponentOptions::saved to false"};
 }
 
 // A snapshot that is not for a file may still be written and loaded again. But its digest is only

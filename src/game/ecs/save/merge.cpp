@@ -37,8 +37,8 @@ class Merger {
 
   void remap(const Component& component, void* value) {
     if (component.holds_entities)
-      value::visit_entities(*component.type, value,
-                            [&](Entity& entity) { entity = live_for(entity); });
+      value::visit_entities(
+          *component.type, value, [&](Entity& entity) { entity = live_for(entity); }, &shared_);
   }
 
   void add_rows(Archetype& archetype, const SaveReader::Rows& rows) {
@@ -84,6 +84,7 @@ class Merger {
   WorldState& world_;
   SaveReader& reader_;
   FlatMap<Entity> by_saved_;
+  value::Visited shared_;
   std::vector<MergedEntity> merged_;
 };
 

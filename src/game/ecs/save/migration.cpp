@@ -11,8 +11,10 @@ void migrate_values(WorldState& world, Component& from, Component& to) {
   const auto filling = world.lifecycle.fill();
   value::Migration<value::LiveType> migration;
   static_cast<void>(migration.match(*from.type, *to.type));
+  value::SharedObjects shared;
   const auto carry = [&](void* source, void* target) {
-    if (source != nullptr && target != nullptr) migration.assign({*from.type, source}, target);
+    if (source != nullptr && target != nullptr)
+      migration.assign({*from.type, source}, target, shared);
   };
   if (from.events) return from.events->clear();
   if (from.pairs) {

@@ -152,8 +152,8 @@ Status SaveReader::match(ComponentIndex index) {
   components_[index] = component;
   SnapshotTools::CachedLoader& cached = tools_.loaders[index];
   if (component->size == 0 || cached.type == &type) return {};
-  if (const auto reason = component->from_save ? std::nullopt : why_not_saveable(type)) {
-    return cannot_load(*reason + "; describe its fields, or set ComponentOptions::saved to false");
+  if (const auto reason = component->from_save ? std::nullopt : why_not_loadable(type)) {
+    return cannot_load(*reason + ". To leave it out, set ComponentOptions::saved to false");
   }
   if (!can_move(type) && !component->sparse) return cannot_load("it cannot be moved");
   Result<ValueLoader> loader = ValueLoader::make(*snapshot_.schema, stored.type, type);
@@ -274,8 +274,10 @@ void SaveReader::construct(const Values& values, std::size_t first, std::size_t 
                            void* memory) const {
   const Component& component = *values.component;
   if (component.size == 0) return;
-  if (component.options.saved)
-    return tools_.loaders[values.index].loader->construct(*values.column, first, count, memory);
+  if (component.options.saved) {
+    tools_.loaders[values.index].loader->construct(*values.column, first, count, memory, shared_);
+    return bind_refs(world_, component, memory, count);
+  }
   for (std::size_t row = 0; row < count; ++row) {
     ValueSource::fresh().construct(*component.type,
                                    static_cast<std::byte*>(memory) + row * component.size);

@@ -6,6 +6,7 @@
 #include "game/ecs/save/stored_names.hpp"
 #include "game/ecs/storage/index_set.hpp"
 #include "game/ecs/storage/values.hpp"
+#include "game/value/migration.hpp"
 
 #include <cstddef>
 #include <span>
@@ -99,6 +100,7 @@ class SaveReader : Immovable {
   std::vector<Values> loose_;
   std::vector<std::pair<Component*, Component*>> stand_ins_;  // after the one replaced, if any
   std::vector<std::byte> aside_;
+  mutable value::SharedObjects shared_;
 };
 
 }  // namespace vitrine::detail::inline ecs

@@ -65,6 +65,7 @@ struct Component {
   std::string renamed_from;
   std::optional<std::uint64_t> tag_number;
   bool holds_entities = false;
+  bool holds_refs = false;
   bool written_by_loops = false;  // Some query hands it out for writing.
 
   // A group is the tag of the entities that a grouped relation relates to one target.

@@ -33,6 +33,7 @@ Component& ComponentRegistry::add_unnamed(const TypeInfo& type, Role role,
   component.renamed_from = options.renamed_from;
   component.options.renamed_from = component.renamed_from;
   component.holds_entities = value::holds_entities(type);
+  component.holds_refs = value::holds_refs(type);
 
   if (role == Role::relation) {
     component.pairs = std::make_unique<RelationStore>(*allocator_, type);

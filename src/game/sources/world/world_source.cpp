@@ -143,6 +143,7 @@ void* WorldSource::get(const ComponentSlot& slot) {
 
 void WorldSource::changed(const ComponentSlot& slot) {
   detail::Component& component = *state().registry.find(component_of(slot));
+  if (component.holds_refs) bind_refs(state(), component, get(slot));
   if (slot.target || !component.hooked) return;
   const detail::Hold hold{state()};
   announce_changed(state(), component, slot.entity, get(slot));
@@ -161,6 +162,7 @@ Status WorldSource::add(const ComponentSlot& slot, void* object) {
     return Error{std::string(component.name) +
                  " has one target at most; remove the old pair first"};
   }
+  bind_refs(state(), *state().registry.find(id), object);
   return change_structure(state(), [&] {
     if (slot.target) {
       world_->relate(slot.entity, id, slot.target, object);

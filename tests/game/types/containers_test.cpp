@@ -1,0 +1,299 @@
+#include <gmock/gmock.h>
+
+#include <atomic>
+#include <bitset>
+#include <complex>
+#include <deque>
+#include <filesystem>
+#include <forward_list>
+#include <map>
+#include <queue>
+#include <random>
+#include <set>
+#include <stack>
+#include <unordered_map>
+#include <unordered_set>
+#include <variant>
+
+#include "game/types/round_trip.hpp"
+
+namespace vitrine::test::containers {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::Pair;
+
+template <class T>
+struct Box {
+  T value{};
+};
+
+struct Idle {};
+struct Walk {
+  float x = 0;
+};
+struct Fight {
+  Entity enemy;
+};
+
+TEST(Containers, TheRarerOnesComeBack) {
+  struct All {
+    std::forward_list<int> singly;
+    std::queue<std::string> queue;
+    std::stack<int> stack;
+    std::priority_queue<int> heap;
+    std::complex<float> complex;
+    std::pmr::string pooled;
+    std::u8string utf8;
+    std::wstring wide;
+    std::u16string broken;
+    std::u32string any_unit;
+    std::mt19937 engine;
+    std::uniform_int_distribution<int> dice;
+  };
+  All all{.singly = {1, 2},
+          .complex = {1, 2},
+          .pooled = "pool",
+          .utf8 = u8"é",
+          .wide = L"é\U0001F600",
+          .broken = {0xD800, u'a', 0xDC00},
+          .any_unit = {0x7F, 0x80, 0x7FF, 0x800, 0x110000, 0xFFFFFFFF},
+          .dice = std::uniform_int_distribution<int>(1, 6)};
+  all.queue.emplace("first");
+  all.queue.emplace("second");
+  all.stack.push(4);
+  for (const int number : {3, 9, 5}) all.heap.push(number);
+  all.engine.discard(700);
+  const All back = saved_and_loaded(all);
+  const auto parts = [](const All& one) {
+    return std::tie(one.singly, one.queue, one.stack, one.complex, one.pooled, one.utf8, one.wide,
+                    one.broken, one.any_unit, one.engine, one.dice);
+  };
+  EXPECT_TRUE(parts(back) == parts(all));
+  EXPECT_EQ(back.heap.size(), 3U);
+  EXPECT_EQ(back.heap.top(), 9);
+  EXPECT_EQ(edit(all, "heap[0]", std::int64_t{0}), "it is read-only");
+  EXPECT_EQ(edit(all, "engine." + std::string(type_of<std::mt19937>().fields[0].name) + "[0]",
+                 std::int64_t{0}),
+            "it is read-only");
+  EXPECT_EQ(edit(all, "wide", std::string("ü")), "");
+  EXPECT_EQ(all.wide, L"ü");
+  EXPECT_EQ(edit(all, "wide", std::string("\xC3")), "it does not take that value");
+}
+
+TEST(Containers, AnAtomicIsItsValue) {
+  EXPECT_EQ(type_of<std::atomic<int>>().proxy, &type_of<int>());
+  Box<std::atomic<int>> counter;
+  EXPECT_EQ(edit(counter, "value", std::int64_t{4}), "");
+  EXPECT_EQ(counter.value, 4);
+}
+
+TEST(Containers, UnorderedOnesHashAlikeWhateverTheirOrder) {
+  Box<std::unordered_multimap<std::string, int>> up;
+  Box<std::unordered_multimap<std::string, int>> down;
+  down.value.reserve(1000);
+  for (int at = 0; at < 100; ++at) {
+    up.value.emplace(std::to_string(at / 2), at);
+    down.value.emplace(std::to_string((99 - at) / 2), 99 - at);
+  }
+  EXPECT_EQ(hash_with(up), hash_with(down));
+  down.value.begin()->second += 1000;
+  EXPECT_NE(hash_with(up), hash_with(down));
+}
+
+TEST(Containers, EqualVariantsHashAlikeWhateverTheyHeldBefore) {
+  Box<std::variant<char, std::int64_t>> used{std::int64_t{-1}};
+  used.value = 'a';
+  EXPECT_EQ(hash_with(used), hash_with(decltype(used){'a'}));
+  EXPECT_NE(hash_with(used), hash_with(decltype(used){std::int64_t{'a'}}));
+}
+
+struct Marker {};
+struct Links {
+  std::map<Entity, Entity> map;
+  std::unordered_set<Entity> set;
+  std::deque<Entity> deque;
+  std::tuple<int, Entity> tuple;
+  std::variant<Idle, Fight> variant;
+  Ref<Walk> ref;
+};
+
+Links links_to(World& world, Entity entity, Entity other) {
+  return {{{entity, other}, {other, entity}},
+          {entity},
+          {entity},
+          {1, entity},
+          Fight{entity},
+          world.ref<Walk>(entity)};
+}
+
+void expect_links(World& world, const Links& links, Entity entity, Entity other) {
+  EXPECT_EQ(links.map, (std::map<Entity, Entity>{{entity, other}, {other, entity}}));
+  EXPECT_TRUE(links.set.contains(entity));
+  EXPECT_THAT(links.deque, ElementsAre(entity));
+  EXPECT_EQ(std::get<1>(links.tuple), entity);
+  EXPECT_EQ(std::get<Fight>(links.variant).enemy, entity);
+  EXPECT_EQ(&*links.ref, &world.get<Walk>(entity));
+}
+
+TEST(Containers, EntitiesWithinThemFollowAnInstanceAMergeAndALoad) {
+  World world;
+  const Entity prefab = world.spawn(Prefab{});
+  const Entity part = world.spawn(Prefab{}, Walk{});
+  world.set_parent(part, prefab);
+  world.set(prefab, links_to(world, part, prefab));
+  const Entity instance = world.instantiate(prefab);
+  const Entity child = world.children(instance).to_vector().at(0);
+  expect_links(world, world.get<Links>(instance), child, instance);
+  expect_links(world, world.get<Links>(prefab), part, prefab);
+
+  World loaded;
+  ASSERT_EQ(load_into(loaded, world), "");
+  expect_links(loaded, loaded.get<Links>(instance), child, instance);
+
+  World joined;
+  for (int count = 0; count < 3; ++count) joined.spawn(Marker{});
+  std::map<Entity, Entity> now;
+  const Result<std::vector<MergedEntity>> merged = joined.merge(*world.save());
+  for (const auto& [saved, live] : *merged) now[saved] = live;
+  expect_links(joined, joined.get<Links>(now[instance]), now[child], now[instance]);
+}
+
+TEST(Containers, EditsKeepAMapInOrderAndLoseNothing) {
+  Box<std::map<int, std::string>> box{{{1, "one"}, {2, "two"}}};
+  EXPECT_EQ(edit(box, "value[0].value", std::string("ONE")), "");
+  EXPECT_EQ(edit(box, "value[0].key", std::int64_t{3}), "");
+  EXPECT_THAT(box.value, ElementsAre(Pair(2, "two"), Pair(3, "ONE")));
+  EXPECT_EQ(edit(box, "value[0].key", std::int64_t{3}), "the map already has that key");
+  EXPECT_EQ(edit(box, "value.size", std::int64_t{3}), "");
+  EXPECT_EQ(edit(box, "value.size", std::int64_t{4}), "the map already has that key");
+  EXPECT_THAT(box.value, ElementsAre(Pair(0, ""), Pair(2, "two"), Pair(3, "ONE")));
+  EXPECT_EQ(edit(box, "value.size", std::int64_t{2}), "");
+  EXPECT_THAT(box.value, ElementsAre(Pair(0, ""), Pair(2, "two")));
+
+  Box<std::unordered_set<std::string>> names{{"a", "b"}};
+  EXPECT_EQ(edit(names, "value[0]", std::string("c")), "");
+  EXPECT_EQ(names.value, (std::unordered_set<std::string>{"b", "c"}));
+}
+
+TEST(Containers, EditsReachVariantsBitsAndPaths) {
+  struct Mixed {
+    std::variant<Idle, Walk, int> task;
+    std::bitset<70> bits;
+    std::vector<bool> flags{false};
+    std::filesystem::path file;
+    std::tuple<int, float> pair;
+  } mixed;
+  EXPECT_EQ(edit(mixed, "task.Walk", std::int64_t{1}), "");
+  EXPECT_EQ(edit(mixed, "task.Walk.x", 2.5), "");
+  EXPECT_EQ(edit(mixed, "task.Walk", std::int64_t{1}), "");
+  EXPECT_THAT(edit(mixed, "task.Walk", std::int64_t{0}), HasSubstr("always has a value"));
+  EXPECT_EQ(std::get<Walk>(mixed.task).x, 2.5F);
+  EXPECT_EQ(edit(mixed, "bits[69]", true), "");
+  EXPECT_TRUE(mixed.bits[69] && mixed.bits.count() == 1);
+  EXPECT_EQ(edit(mixed, "flags.size", std::int64_t{2}), "");
+  EXPECT_EQ(edit(mixed, "flags[1]", true), "");
+  EXPECT_THAT(mixed.flags, ElementsAre(false, true));
+  EXPECT_EQ(edit(mixed, "file", std::string("a/b")), "");
+  EXPECT_EQ(mixed.file, "a/b");
+  EXPECT_EQ(edit(mixed, "pair._1", 1.5), "");
+  EXPECT_EQ(std::get<1>(mixed.pair), 1.5F);
+}
+
+TEST(Containers, OneSortLoadsIntoAnotherUnlessSomethingWouldBeLost) {
+  using Pairs = Box<std::vector<std::pair<int, int>>>;
+  using Map = Box<std::map<std::int64_t, double>>;
+  EXPECT_THAT(migrated<Map>(Pairs{{{2, 3}, {1, 4}}})->value, ElementsAre(Pair(1, 4), Pair(2, 3)));
+  EXPECT_THAT(migrated<Map>(Pairs{{{2, 3}, {2, 4}}}).error().message,
+              HasSubstr("already has that key"));
+  EXPECT_THAT(migrated<Box<std::deque<int>>>(Box<std::set<short>>{{5, 4}})->value,
+              ElementsAre(4, 5));
+
+  using Before = Box<std::variant<Idle, Walk, Fight>>;
+  using After = Box<std::variant<int, Walk, Idle>>;
+  EXPECT_EQ(std::get<Walk>(migrated<After>(Before{Walk{3}})->value).x, 3);
+  EXPECT_EQ(migrated<After>(Before{Idle{}})->value.index(), 2U);
+  EXPECT_THAT(migrated<After>(Before{Fight{}}).error().message, HasSubstr("holds a Fight"));
+  EXPECT_FALSE(migrated<Box<std::mt19937_64>>(Box<std::mt19937>{}));
+}
+
+// As another library might write it.
+template <class T>
+class FewOf {
+ public:
+  using value_type = T;
+  using size_type = unsigned;
+  using const_iterator = const T*;
+
+  [[nodiscard]] const T* begin() const { return items_.data(); }
+  [[nodiscard]] const T* end() const { return begin() + size_; }
+  [[nodiscard]] bool empty() const { return size_ == 0; }
+  [[nodiscard]] size_type max_size() const { return 2; }
+  void clear() { *this = {}; }
+  void resize(size_type size) { size_ = size; }
+
+ private:
+  std::array<T, 2> items_{};
+  size_type size_ = 0;
+};
+
+TEST(Containers, AnotherLibrarysIsKnownByWhatItCanDo) {
+  using Many = Box<std::vector<int>>;
+  Box<FewOf<int>> few = *migrated<Box<FewOf<int>>>(Many{{7, 8}});
+  EXPECT_THAT(saved_and_loaded(few).value, ElementsAre(7, 8));
+  EXPECT_EQ(edit(few, "value.size", std::int64_t{3}), "3 is not a length from 0 to 2");
+  EXPECT_THAT(migrated<Box<FewOf<int>>>(Many{{1, 2, 3}}).error().message, HasSubstr("too many"));
+}
+
+struct Route : std::vector<int> {
+  explicit Route(int first = 0) : next(first) {}
+  int next;
+};
+struct Names : std::set<std::string> {};
+
+TEST(Containers, WhatHasMoreThanItsElementsIsNotTakenForThem) {
+  EXPECT_NE(type_of<Route>().kind, Kind::vector);
+  EXPECT_EQ(type_of<Names>().form, Form::set);
+  using OrderedByPointer = std::set<int, bool (*)(int, int)>;
+  EXPECT_EQ(type_of<OrderedByPointer>().kind, Kind::opaque);
+}
+
+TEST(Containers, AChangeFilterSeesAWriteThroughAKeptReference) {
+  World world;
+  const Entity entity = world.spawn(Box<std::map<int, int>>{{{1, 1}}});
+  auto changed = world.query<const Box<std::map<int, int>>>().changed<Box<std::map<int, int>>>();
+  const auto count = [&] {
+    int seen = 0;
+    changed.each([&](const Box<std::map<int, int>>&) { ++seen; });
+    return seen;
+  };
+  auto& kept = world.get<Box<std::map<int, int>>>(entity);
+  EXPECT_EQ(count(), 1);
+  EXPECT_EQ(count(), 0);
+  kept.value[1] = 2;
+  EXPECT_EQ(count(), 1);
+}
+
+#if __cpp_exceptions
+struct Fragile {
+  Fragile() = default;
+  explicit Fragile(int) { throw std::runtime_error("no"); }
+  std::string text;
+
+  friend VITRINE_FIELDS(Fragile, text);
+};
+
+TEST(Containers, AVariantWithoutAValueIsNamed) {
+  using Task = Box<std::variant<Idle, Fragile>>;
+  World world;
+  Task& task = world.get<Task>(world.spawn(Task{}));
+  EXPECT_THROW(task.value.emplace<Fragile>(1), std::runtime_error);
+  ASSERT_TRUE(task.value.valueless_by_exception());
+  EXPECT_THAT(world.snapshot().notes, ElementsAre(HasSubstr("a variant has no value")));
+  EXPECT_THAT(world.save().error().message, HasSubstr("a variant has no value"));
+}
+#endif
+
+}  // namespace
+}  // namespace vitrine::test::containers

@@ -1,0 +1,135 @@
+#include <gmock/gmock.h>
+
+#include <memory>
+#include <variant>
+
+#include "game/types/round_trip.hpp"
+
+namespace vitrine::test::pointers {
+namespace {
+
+using ::testing::HasSubstr;
+
+struct Breed {
+  std::string name;
+  Entity first;
+};
+struct Animal {
+  std::shared_ptr<const Breed> breed;
+};
+struct Herdbook {
+  std::vector<std::shared_ptr<Breed>> breeds;
+};
+
+TEST(SharedPointers, AllHoldersOfOneObjectHoldOneAfterALoad) {
+  for (const std::size_t length : {std::size_t{3}, std::size_t{100'000}}) {
+    World world;
+    const auto cow = std::make_shared<Breed>(Breed{std::string(length, 'c')});
+    const auto twin = std::make_shared<Breed>(*cow);
+    std::vector<Entity> herd;
+    for (int count = 0; count < 100; ++count) herd.push_back(world.spawn(Animal{cow}));
+    const Entity other = world.spawn(Animal{twin});
+    const Entity mongrel = world.spawn(Animal{});
+    world.set_resource(Herdbook{{twin, cow}});
+    EXPECT_LT(world.snapshot().byte_count(), 250'000U);
+
+    World loaded;
+    ASSERT_EQ(load_into(loaded, world), "");
+    const Herdbook& book = loaded.resource<Herdbook>();
+    for (const Entity entity : herd) EXPECT_EQ(loaded.get<Animal>(entity).breed, book.breeds[1]);
+    EXPECT_EQ(loaded.get<Animal>(other).breed, book.breeds[0]);
+    EXPECT_EQ(loaded.get<Animal>(mongrel).breed, nullptr);
+    EXPECT_EQ(book.breeds[1].use_count(), 101);
+    EXPECT_EQ(book.breeds[1]->name, cow->name);
+    EXPECT_TRUE(encode_snapshot(*loaded.save()) == encode_snapshot(*world.save()));
+  }
+}
+
+TEST(SharedPointers, AMergeChangesTheirEntitiesOnceAndAnInstanceNever) {
+  World world;
+  const auto cow = std::make_shared<Breed>();
+  const Entity prefab = cow->first = world.spawn(Prefab{}, Animal{cow});
+  world.instantiate(prefab);
+  EXPECT_EQ(cow->first, prefab);
+
+  World joined;
+  joined.spawn();
+  const std::vector<MergedEntity> merged = *joined.merge(*world.save());
+  ASSERT_EQ(merged.size(), 2U);
+  const Entity first = merged[merged[0].saved == prefab ? 0 : 1].live;
+  for (const MergedEntity& entity : merged)
+    EXPECT_EQ(joined.get<Animal>(entity.live).breed->first, first);
+}
+
+TEST(SharedPointers, AConstObjectIsNotEdited) {
+  Animal animal{std::make_shared<Breed>()};
+  EXPECT_EQ(edit(animal, "breed.name", std::string("x")), "it is read-only");
+  Herdbook book{{std::make_shared<Breed>()}};
+  EXPECT_EQ(edit(book, "breeds[0].name", std::string("x")), "");
+  EXPECT_EQ(book.breeds[0]->name, "x");
+}
+
+struct Room {
+  int number = 0;
+  std::vector<std::shared_ptr<Room>> doors;
+  std::shared_ptr<Room> above;
+};
+
+void take_apart(const std::shared_ptr<Room>& entrance) {
+  for (const auto& room : std::vector(entrance->doors)) *room = {};
+}
+
+TEST(SharedPointers, CyclesComeBack) {
+  std::vector<std::shared_ptr<Room>> rooms;
+  for (int number = 0; number < 30; ++number) rooms.push_back(std::make_shared<Room>(Room{number}));
+  for (const auto& room : rooms) *room = {room->number, rooms, room};
+  struct House {
+    std::shared_ptr<Room> entrance;
+  };
+  const House back = saved_and_loaded(House{rooms[0]});
+  ASSERT_EQ(back.entrance->doors.size(), 30U);
+  int number = 0;
+  for (const auto& room : back.entrance->doors) {
+    EXPECT_EQ(room->number, number++);
+    EXPECT_EQ(room->doors, back.entrance->doors);
+    EXPECT_EQ(room->above, room);
+  }
+  take_apart(back.entrance);
+  take_apart(rooms[0]);
+}
+
+struct Formula {
+  std::variant<int, std::unique_ptr<Formula>> left;
+  std::unique_ptr<Formula> right;
+};
+
+TEST(UniquePointers, ATreeComesBack) {
+  Formula sum{1, std::make_unique<Formula>()};
+  sum.right->left = std::make_unique<Formula>(Formula{7});
+  const Formula back = saved_and_loaded(std::move(sum));
+  EXPECT_EQ(std::get<0>(back.left), 1);
+  EXPECT_EQ(std::get<0>(std::get<1>(back.right->left)->left), 7);
+  EXPECT_EQ(back.right->right, nullptr);
+}
+
+TEST(UniquePointers, AChainThatIsTooLongIsRefused) {
+  Formula chain;
+  for (int link = 0; link < 200; ++link)
+    chain = {link, std::make_unique<Formula>(std::move(chain))};
+  World world;
+  world.spawn(std::move(chain));
+  EXPECT_THAT(world.save().error().message, HasSubstr("nested over 128 deep"));
+}
+
+struct Shape {
+  virtual ~Shape() = default;
+  int sides = 0;
+};
+
+TEST(UniquePointers, OneToABaseClassIsNotFollowed) {
+  EXPECT_EQ(type_of<std::unique_ptr<Shape>>().kind, Kind::opaque);
+  EXPECT_EQ(type_of<std::shared_ptr<Shape>>().kind, Kind::opaque);
+}
+
+}  // namespace
+}  // namespace vitrine::test::pointers
