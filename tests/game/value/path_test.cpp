@@ -113,7 +113,8 @@ TEST(Migration, FromLiveObjectsKeepsDefaultsWhereValuesDoNotFit) {
   ASSERT_TRUE(migration.match(type_of<path_test::Before>(), type_of<path_test::After>()));
   path_test::Before before;
   path_test::After after;
-  migration.assign({type_of<path_test::Before>(), &before}, &after);
+  SharedObjects shared;
+  migration.assign({type_of<path_test::Before>(), &before}, &after, shared);
   EXPECT_EQ(after.whole, 3);
   EXPECT_EQ(after.fraction, -1);
   EXPECT_THAT(after.many, ElementsAre(1, 2));
