@@ -11,10 +11,10 @@ vitrine_add_module(probe
           field_writes.cpp heap_size.cpp
           tracer.cpp column_copier.cpp recorder.cpp record_sender.cpp
           crash_handlers.cpp crash_recorder.cpp
-          armed_breakpoint.cpp change_finder.cpp
+          armed_breakpoint.cpp change_finder.cpp program_note.cpp
   USES vitrine::wire vitrine::recording)
 # These include the system's headers, whose macros must not reach the other files.
-set_source_files_properties(crash_handlers.cpp crash_recorder.cpp
+set_source_files_properties(crash_handlers.cpp crash_recorder.cpp program_note.cpp
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(VITRINE_INSTALL OR VITRINE_BUILD_TESTS)
   # What find_package puts in its place, for a project that sets VITRINE_PROBE to OFF.

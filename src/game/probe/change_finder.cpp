@@ -1,6 +1,7 @@
 #include "game/probe/change_finder.hpp"
 
 #include "base/assert.hpp"
+#include "game/snapshot/program_files.hpp"
 #include "game/snapshot/progress.hpp"
 #include "game/snapshot/record_match.hpp"
 
@@ -128,8 +129,10 @@ std::optional<std::vector<recording::ColumnUpdate>> ChangeFinder::finish() {
   compare_attachment();
   if (!updates_.empty()) pool_.trim(std::chrono::seconds(2));
   std::vector<recording::ColumnUpdate> updates = std::exchange(updates_, {});
+  const std::size_t not_compared =
+      (detail::find_progress(*state_) ? 1 : 0) + (detail::find_program(*state_) ? 1 : 0);
   if (!same_shape_ || tables_ != state_->tables.size() || pools_ != state_->pools.size() ||
-      attachments_ + (detail::find_progress(*state_) ? 1 : 0) != state_->attachments.size()) {
+      attachments_ + not_compared != state_->attachments.size()) {
     return std::nullopt;
   }
   return updates;

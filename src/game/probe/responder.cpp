@@ -105,6 +105,7 @@ void Responder::switch_systems(const SystemNames& off) {
 Snapshot Responder::labelled(Snapshot snapshot) {
   snapshot.name = name_;
   snapshot.frame = frame();
+  program_.add_to(snapshot);
   return snapshot;
 }
 

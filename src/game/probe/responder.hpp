@@ -2,6 +2,7 @@
 
 #include "game/probe/editor.hpp"
 #include "game/probe/mailbox.hpp"
+#include "game/probe/program_note.hpp"
 
 #include <vitrine/source.hpp>
 
@@ -44,6 +45,7 @@ class Responder {
   Mailbox& mailbox_;
   Editor editor_;
   std::string name_;
+  ProgramNote program_;
   std::uint64_t counted_frames_ = 0;
   std::uint64_t session_ = 0;
   SystemNames systems_off_;

@@ -158,6 +158,7 @@ Snapshot Tracer::take_snapshot() {
               [](std::string reason) { return Error{std::move(reason)}; });
   Snapshot snapshot = taken ? std::move(*taken) : Snapshot{.notes = {taken.error().message}};
   snapshot.name = name_;
+  program_.add_to(snapshot);
   return snapshot;
 }
 
@@ -355,8 +356,9 @@ Status Tracer::rewind(std::uint64_t serial) {
   if (past->frames()[*position].interrupted) {
     return Error{"a game can be rewound only to the end of a frame"};
   }
-  const Result<Snapshot> state = recording::Player(past).frame(*position);
+  Result<Snapshot> state = recording::Player(past).frame(*position);
   if (!state) return state.error();
+  ProgramNote::remove_from(*state);
   dropping_ = false;
   settle(Reach::anything);
   Status restored = guarded([&] { return source_.restore(*state); },

@@ -3,6 +3,7 @@
 #include "game/probe/armed_breakpoint.hpp"
 #include "game/probe/column_copier.hpp"
 #include "game/probe/crash_recorder.hpp"
+#include "game/probe/program_note.hpp"
 #include "game/probe/recorder.hpp"
 #include "game/wire/messages.hpp"
 #include "game/wire/socket.hpp"
@@ -95,6 +96,7 @@ class Tracer {
   Recorder& recorder_;
   const RecorderOptions options_;
   const std::string name_;
+  ProgramNote program_;
   std::optional<CrashRecorder> crash_;
   wire::Record wishes_;
   std::vector<ArmedBreakpoint> breakpoints_;

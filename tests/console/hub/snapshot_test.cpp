@@ -1,4 +1,5 @@
 #include "console/hub/particle_harness.hpp"
+#include "game/probe/program_note.hpp"
 #include "game/wire/handshake.hpp"
 #include "game/wire/loopback.hpp"
 
@@ -13,6 +14,7 @@ using testing::HasSubstr;
 std::vector<std::byte> content_of(Snapshot snapshot) {
   snapshot.name.clear();
   snapshot.frame = 0;
+  probing::ProgramNote::remove_from(snapshot);
   return encode_snapshot(snapshot);
 }
 

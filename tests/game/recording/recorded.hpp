@@ -1,6 +1,7 @@
 // Components to record, and ways to look at a recording.
 #pragma once
 
+#include "game/probe/program_note.hpp"
 #include "game/recording/player.hpp"
 #include "support/files.hpp"
 
@@ -70,6 +71,7 @@ RecordingPointer saved_recording(AnyProbe& probe, const TempFolder& folder) {
 // The Probe adds the game's name, and the comparison is of all else.
 inline std::vector<std::byte> bytes_of(Snapshot snapshot) {
   snapshot.name.clear();
+  probing::ProgramNote::remove_from(snapshot);
   return encode_snapshot(snapshot);
 }
 

@@ -189,10 +189,10 @@ TEST(Replay, EachStepEqualsItsSnapshotHoweverLittleItChanged) {
       [&] { (void)world.tag(random()); },
       [&] { world.query<Health>().each([](Health& health) { health.hp = 100; }); },
   };
-  // The frame's number, and the clocks in the last attachment, are recorded when it ends.
+  // The frame's number, and the clocks in the second attachment, are recorded when it ends.
   const auto bytes_within_frame = [](Snapshot state) {
     state.frame = 0;
-    state.attachments.pop_back();
+    state.attachments.resize(1);
     return bytes_of(std::move(state));
   };
   std::vector<std::vector<std::byte>> expected;

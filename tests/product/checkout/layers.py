@@ -22,6 +22,7 @@ CODE = (".c", ".cpp", ".h", ".hpp", ".in")
 LIBRARIES = {
     "Assimp": (r"assimp/.*", r"assimp::.*"),
     "CLI11": (r"CLI/.*", r"CLI11::.*"),
+    "elfutils": (r"dwarf\.h|elfutils/.*", r"elfutils::.*"),
     "EnTT": (r"entt/.*", r"EnTT::.*"),
     "fast_float": (r"fast_float/.*", r"FastFloat::.*"),
     "FreeType": (r"ft2build\.h|freetype/.*", r"Freetype::.*"),
@@ -42,7 +43,8 @@ LIBRARIES = {
 SYSTEM_HEADER = re.compile(
     r"""[a-z_]+ | (sys|netinet|arpa|linux|mach|mach-o|sanitizer)/\w+\.h | (\w*intrin|arm_neon)\.h
       | (assert|errno|float|limits|signal|stdbool|stddef|stdint|stdio|stdlib|string|time)\.h
-      | (cpuid|cxxabi|dirent|dlfcn|fcntl|malloc|netdb|poll|pthread|sched|spawn|termios|unistd)\.h
+      | (cpuid|cxxabi|dirent|dlfcn|fcntl|link|malloc|netdb|poll|pthread|sched|spawn)\.h
+      | (termios|unistd)\.h
       | (bcrypt|io|process|psapi|share|shellapi|windows|winsock2|ws2tcpip|xlocale)\.h""",
     re.VERBOSE,
 )
