@@ -18,6 +18,7 @@ dependencies:
   - zstd
   - cli11
   - libarchive
+  - elfutils  # Linux only
   - gtest
   - gmock
   - sdl2

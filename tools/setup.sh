@@ -5,7 +5,7 @@ build_packages=(g++ cmake ninja-build ccache qt6-base-dev qt6-svg-dev qt6-qpa-pl
   fonts-dejavu-core libsimdjson-dev nlohmann-json3-dev libzstd-dev libcli11-dev libgtest-dev
   libgmock-dev libsdl2-dev libvulkan-dev glslc mesa-vulkan-drivers vulkan-validationlayers libglm-dev
   libassimp-dev libpng-dev libjpeg-dev libfreetype-dev liblua5.4-dev libutfcpp-dev libarchive-dev
-  binutils patchelf)
+  libdw-dev binutils patchelf)
 lint_packages=(clang-format-16 clang-tidy-16 python3 git shellcheck)
 study_packages=(python3 pmccabe clang-tidy-16 valgrind)
 # The tests that use these skip without them.
@@ -54,7 +54,13 @@ conda_tool() {
 create_conda_environment() {
   say "building the environment of environment.yml in build/conda"
   rm -rf "$conda_prefix"
-  "$1" env create --yes --quiet --prefix "$conda_prefix" --file environment.yml >&2
+  local list=environment.yml
+  if [[ $(uname) != Linux ]]; then
+    list=build/environment.yml
+    mkdir -p build
+    grep -v 'Linux only' environment.yml >"$list"
+  fi
+  "$1" env create --yes --quiet --prefix "$conda_prefix" --file "$list" >&2
   cp environment.yml "$conda_stamp"
   # What was configured before has found another compiler and other libraries.
   rm -f build/{release,debug,asan,tsan}/CMakeCache.txt

@@ -5,7 +5,8 @@ vitrine_add_program(vitrine
           info.cpp query.cpp stats.cpp diff.cpp game_session.cpp capture.cpp watch.cpp systems.cpp
           edits.cpp input_file.cpp record.cpp break.cpp history.cpp find.cpp doctor.cpp
           projects.cpp shell/bash.cpp shell/fish.cpp shell/man_page.cpp shell/zsh.cpp
-  USES vitrine::supervisor vitrine::app vitrine::hub vitrine::formats vitrine::diagnosis CLI11::CLI11)
+  USES vitrine::supervisor vitrine::app vitrine::hub vitrine::formats vitrine::diagnosis
+       vitrine::symbols CLI11::CLI11)
 set_source_files_properties(command_line.cpp PROPERTIES
   # CLI11 is slow to optimise, and runs for microseconds.
   COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU,Clang>:-O0>)

@@ -18,8 +18,14 @@ Snapshot with_notes_told(Snapshot snapshot) {
   return snapshot;
 }
 
+symbols::Programs programs_for(const Options& options) {
+  symbols::Programs programs([](const std::string& note) { tell("note: " + note); });
+  programs.look_first_in(options.programs);
+  return programs;
+}
+
 Snapshot open_file(const Options& options) {
-  return InputFile(options.file).snapshot(options.frame);
+  return InputFile(options.file, programs_for(options)).snapshot(options.frame);
 }
 
 void check_query(const analysis::View& view, const std::string& query) {

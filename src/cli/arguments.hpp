@@ -5,11 +5,14 @@
 
 #include "cli/options.hpp"
 #include "console/query/view.hpp"
+#include "console/symbols/programs.hpp"
 
 namespace vitrine::cli {
 
 // Passes the snapshot's notes on to the user.
 [[nodiscard]] Snapshot with_notes_told(Snapshot snapshot);
+// It looks at --program first, and tells the user why a class stays as bytes.
+[[nodiscard]] symbols::Programs programs_for(const Options& options);
 // FILE, at --frame if it is a recording.
 [[nodiscard]] Snapshot open_file(const Options& options);
 void check_query(const analysis::View& view, const std::string& query);

@@ -29,7 +29,7 @@ void run_break(const Options& options) {
   if (!options.output.empty()) check_writable(options.output);
   GameSession session(options, hub::Capability::breakpoints);
   hub::TimeTravel& travel = session.game().time_travel();
-  const analysis::View names(session.take_snapshot().snapshot);
+  const analysis::View names(session.look());
   require(travel.add_breakpoint(breakpoint_for(names, options, session.game().info().protocol),
                                 options.query));
   if (const std::size_t count = rows_matching(names, options.query).size();
@@ -45,7 +45,7 @@ void run_break(const Options& options) {
   if (!options.output.empty()) {
     Snapshot snapshot = session.take_snapshot().snapshot;
     snapshot.frame = hit.frame;  // The game stands inside it, and has not counted it yet.
-    save_file(snapshot, options.output);
+    save_file(snapshot, options.output, session.programs());
   }
   if (options.json) {
     return print(JsonObject()

@@ -25,7 +25,7 @@ void run_capture(const Options& options) {
   const auto [snapshot, timings] = session->take_snapshot();
   const std::optional<wire::Misuse> misuse = session->game().misuse();
   session.reset();
-  save_file(snapshot, options.output);
+  save_file(snapshot, options.output, programs_for(options));
   if (options.json) {
     JsonObject json;
     json.count("entities", snapshot.entity_count())

@@ -52,6 +52,7 @@ void add_commands(CLI::App& app, Call& call, Offers& offers) {
   add("console", nullptr, "Open the console")
       .word("FILE", options.file, file_help, false)
       .snapshots()
+      .program()
       .listen();
   add("edit", nullptr, "Open the editor, which runs the project's code", Call::Sort::editor)
       .word("DIR", options.project.folder, "A project (default: the start screen)", false)
@@ -73,6 +74,7 @@ void add_commands(CLI::App& app, Call& call, Offers& offers) {
             false)
       .snapshots()
       .frame()
+      .program()
       .frame_number("--from", options.from,
                     "This frame of A instead; B may then be left out. Of two recordings, the first "
                     "to compare")
@@ -118,17 +120,20 @@ void add_commands(CLI::App& app, Call& call, Offers& offers) {
       .trigger()
       .output("Save a snapshot of that moment", false)
       .exports()
+      .program()
       .live()
       .json();
   add("capture", run_capture, "Wait for a game, and save one snapshot")
       .output("A .vsnap file, unless it ends in .json or .csv")
       .exports()
+      .program()
       .live()
       .json();
   add("watch", run_watch, "Print the changes of the entities that match a query")
       .query()
       .tolerance()
       .limit("Stop after N lines")
+      .program()
       .live()
       .json("Print each line as a JSON object");
   add("systems", run_systems, "List its systems, with their time in the last frame").live().json();
@@ -136,17 +141,28 @@ void add_commands(CLI::App& app, Call& call, Offers& offers) {
       .query()
       .word("FIELD", options.field, "Such as Health.hp or Position")
       .word("VALUE", options.value, "Such as 100, Red or '{x: 1, y: 2}'; put -- before -inf")
+      .program()
       .live()
       .json();
   add("add", run_add, "Add components to the entities that match")
       .query()
       .components()
+      .program()
       .live()
       .json();
-  add("remove", run_remove, "Remove components from them").query().components().live().json();
+  add("remove", run_remove, "Remove components from them")
+      .query()
+      .components()
+      .program()
+      .live()
+      .json();
   add("spawn", run_spawn, "Make an entity").components(false).live().json();
-  add("clone", run_clone, "Copy the entities that match a query").query().live().json();
-  add("destroy", run_destroy, "Destroy the entities that match a query").query().live().json();
+  add("clone", run_clone, "Copy the entities that match a query").query().program().live().json();
+  add("destroy", run_destroy, "Destroy the entities that match a query")
+      .query()
+      .program()
+      .live()
+      .json();
 
   group = "On a project";
   add("new", run_new, "Make a project from a template")

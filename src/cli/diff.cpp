@@ -1,5 +1,6 @@
 #include "console/query/diff.hpp"
 #include "base/text/text.hpp"
+#include "cli/arguments.hpp"
 #include "cli/changes.hpp"
 #include "cli/commands.hpp"
 #include "cli/input_file.hpp"
@@ -137,8 +138,9 @@ void run_diff(const Options& options) {
   if (options.other_file.empty() && !options.from) {
     throw wrong_call("B is required, unless --from names an earlier frame of A");
   }
-  const InputFile a(options.file);
-  const InputFile b = options.other_file.empty() ? a : InputFile(options.other_file);
+  const symbols::Programs programs = programs_for(options);
+  const InputFile a(options.file, programs);
+  const InputFile b = options.other_file.empty() ? a : InputFile(options.other_file, programs);
   // Beside a recording, a snapshot stands for itself.
   const auto frame_of = [&](const InputFile& file, const InputFile& other) {
     return file.is_recording() || !other.is_recording() ? options.frame : std::nullopt;

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "base/text/text.hpp"
+#include "cli/arguments.hpp"
 #include "cli/commands.hpp"
 #include "cli/input_file.hpp"
 #include "cli/terminal.hpp"
@@ -69,7 +70,7 @@ std::string finding_text(const Finding& finding) {
 
 void run_doctor(const Options& options) {
   check_ignored_kinds(options.ignored);
-  const InputFile file(options.file);
+  const InputFile file(options.file, programs_for(options));
   diagnosis::Report report =
       require(file.is_recording() || options.from
                   ? diagnosis::examine(file.recording(), file.job(options))

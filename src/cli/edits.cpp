@@ -22,9 +22,7 @@ void check_edit_query(const std::string& query) {
 class Editor {
  public:
   explicit Editor(const Options& options)
-      : options_(options),
-        session_(options, hub::Capability::editing),
-        view_(session_.take_snapshot().snapshot) {}
+      : options_(options), session_(options, hub::Capability::editing), view_(session_.look()) {}
 
   [[nodiscard]] const analysis::View& view() const { return view_; }
 

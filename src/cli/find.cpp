@@ -9,7 +9,7 @@
 namespace vitrine::cli {
 
 void run_find(const Options& options) {
-  const InputFile file(options.file);
+  const InputFile file(options.file, programs_for(options));
   const diagnosis::SharedRecording& recording = file.recording();
   const analysis::View last(file.snapshot(options.frame));
   check_query(last, options.query);

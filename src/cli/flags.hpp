@@ -60,12 +60,23 @@ class Flags {
                         "Of a recording, this frame (default: the last)");
   }
 
-  Flags& file() { return word("FILE", options_.file, file_help).snapshots().frame(); }
+  Flags& file() { return word("FILE", options_.file, file_help).snapshots().frame().program(); }
+
+  // Of every command that shows fields.
+  Flags& program() {
+    app_.add_option("--program", options_.programs,
+                    "The game's program, library or debug file, or their folder, if it has moved")
+        ->check(CLI::Validator(CLI::ExistingPath).description(""))
+        ->allow_extra_args(false)
+        ->type_name("PATH");
+    return files();
+  }
 
   // Of every command that goes through a recording.
   Flags& frame_range() {
     return frame_number("--from", options_.from, "Start at this frame (default: the first)")
-        .frame_number("--frame", options_.frame, "End with this frame (default: the last)");
+        .frame_number("--frame", options_.frame, "End with this frame (default: the last)")
+        .program();
   }
 
   Flags& ignore() {

@@ -54,7 +54,8 @@ JsonObject& add_misuse(JsonObject& json, const std::optional<wire::Misuse>& misu
 }
 
 GameSession::GameSession(const Options& options, hub::Capability needed)
-    : patience_(std::llround(std::ceil(options.timeout.value_or(default_patience_seconds) * 1000))),
+    : programs_(programs_for(options)),
+      patience_(std::llround(std::ceil(options.timeout.value_or(default_patience_seconds) * 1000))),
       gives_up_(options.timeout.has_value()),
       hub_({.on_event = [this](const hub::Event& event) { on_event(event); }}) {
   require(hub_.listen(options.listen.empty() ? to_string(wire::Address{}) : options.listen));
@@ -206,7 +207,7 @@ Error GameSession::misuse_error() {
   game_->hold_at_misuse();
   const Result<hub::Capture> capture = game_->take_snapshot(patience_);
   if (!capture) return {"the game has stopped at a misuse; " + capture.error().message};
-  const analysis::View view(capture->snapshot);
+  const analysis::View view(programs_.with_fields(capture->snapshot));
   const Entity entity = hub::entity_named_in(misuse);
   const std::optional<analysis::Row> row = view.find(entity);
   tell("  World      " + entities_text(view.row_count()) +

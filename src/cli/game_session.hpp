@@ -12,6 +12,7 @@
 #include "cli/terminal.hpp"
 #include "console/hub/hub.hpp"
 #include "console/hub/standstill.hpp"
+#include "console/symbols/programs.hpp"
 
 namespace vitrine::cli {
 
@@ -22,7 +23,11 @@ class GameSession {
 
   [[nodiscard]] hub::Connection& game() const { return *game_; }
   [[nodiscard]] hub::Standstill hold_still() const { return hub::Standstill(game_); }
+  // As the game sent it.
   [[nodiscard]] hub::Capture take_snapshot();
+  // With fields for its classes.
+  [[nodiscard]] Snapshot look() { return programs_.with_fields(take_snapshot().snapshot); }
+  [[nodiscard]] const symbols::Programs& programs() const { return programs_; }
   // Fails if the game refuses it.
   wire::EditResult edit(wire::Edit edit);
 
@@ -47,6 +52,7 @@ class GameSession {
   void wait_for_game(const Options& options, Patience patience);
   void refuse_several_games(const Options& options);
 
+  symbols::Programs programs_;
   std::chrono::milliseconds patience_;
   bool gives_up_;  // also where it would otherwise wait without end
   std::mutex mutex_;

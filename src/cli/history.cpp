@@ -88,7 +88,7 @@ Entity entity_in(Options& options, const analysis::View& view) {
 
 void run_history(const Options& given) {
   Options options = given;
-  const InputFile file(options.file);
+  const InputFile file(options.file, programs_for(options));
   const diagnosis::SharedRecording& recording = file.recording();
   const analysis::View names(file.snapshot(options.frame));
   const Entity entity = entity_in(options, names);

@@ -1,4 +1,5 @@
 #include "base/text/text.hpp"
+#include "cli/arguments.hpp"
 #include "cli/changes.hpp"
 #include "cli/commands.hpp"
 #include "cli/input_file.hpp"
@@ -149,7 +150,7 @@ std::string archetypes_table(const analysis::View& view) {
 }  // namespace
 
 void run_info(const Options& options) {
-  const InputFile file(options.file);
+  const InputFile file(options.file, programs_for(options));
   const analysis::View view(file.snapshot(options.frame));
   if (options.json) {
     JsonObject json = info_json(view);

@@ -8,9 +8,11 @@
 
 namespace vitrine::cli {
 
-InputFile::InputFile(std::string path) : path_(std::move(path)) {
+InputFile::InputFile(std::string path, symbols::Programs programs)
+    : path_(std::move(path)), programs_(std::move(programs)) {
   if (!diagnosis::holds_recording(path_)) return;
-  const diagnosis::SharedRecording opened = require(recording::Recording::open(path_));
+  const diagnosis::SharedRecording opened =
+      programs_.with_fields(*require(recording::Recording::open(path_)));
   const auto tell_notes = [opened, path = path_](std::size_t told) {
     const std::vector<std::string> notes = opened->notes();
     for (; told < notes.size(); ++told) tell("note: " + path + ": " + notes[told]);
@@ -38,7 +40,7 @@ Snapshot InputFile::snapshot(std::optional<std::uint64_t> frame) const {
   if (frame && *frame != snapshot.frame) {
     throw wrong_call(path_ + " is one snapshot, of frame " + std::to_string(snapshot.frame));
   }
-  return with_notes_told(std::move(snapshot));
+  return programs_.with_fields(with_notes_told(std::move(snapshot)));
 }
 
 diagnosis::Job InputFile::job(const Options& options) const {

@@ -7,6 +7,7 @@
 
 #include "cli/options.hpp"
 #include "console/history/walk.hpp"
+#include "console/symbols/programs.hpp"
 
 namespace vitrine::cli {
 
@@ -14,7 +15,7 @@ namespace vitrine::cli {
 class InputFile {
  public:
   // Passes the file's notes on to the user, such as that it is cut off.
-  explicit InputFile(std::string path);
+  InputFile(std::string path, symbols::Programs programs);
 
   [[nodiscard]] bool is_recording() const { return recording_ != nullptr; }
   [[nodiscard]] const diagnosis::SharedRecording& recording() const;
@@ -27,6 +28,7 @@ class InputFile {
   [[nodiscard]] std::size_t position_of(std::uint64_t frame) const;
 
   std::string path_;
+  symbols::Programs programs_;
   diagnosis::SharedRecording recording_;
 };
 

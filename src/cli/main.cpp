@@ -31,7 +31,9 @@ int main(int argc, char** argv) {
   try {
     const Call call = vitrine::cli::parse_command_line({argv + std::min(argc, 1), argv + argc});
     if (call.sort == Call::Sort::window) {
-      return vitrine::app::run_console({.listen = call.options.listen, .file = call.options.file});
+      return vitrine::app::run_console({.listen = call.options.listen,
+                                        .file = call.options.file,
+                                        .programs = call.options.programs});
     }
     if (call.sort == Call::Sort::editor) {
       return vitrine::editor::run_editor(call.options.project.folder);

@@ -38,6 +38,7 @@ struct Options {
   std::string field;
   std::string value;
   std::vector<std::string> components;
+  std::vector<std::string> programs;
 
   std::string entity;
   std::optional<std::uint64_t> frame;

@@ -2,6 +2,7 @@
 #include "base/text/text.hpp"
 #include "cli/arguments.hpp"
 #include "cli/commands.hpp"
+#include "cli/input_file.hpp"
 #include "cli/save.hpp"
 #include "cli/terminal.hpp"
 #include "console/formats/files.hpp"
@@ -88,7 +89,8 @@ void run_export(const Options& options) {
   if (!formats::names_a_snapshot(options.output)) {
     throw wrong_call(options.output + ": the name must end in .vsnap, .json or .csv");
   }
-  save_file(open_file(options), options.output);
+  const symbols::Programs programs = programs_for(options);
+  save_file(InputFile(options.file, programs).snapshot(options.frame), options.output, programs);
 }
 
 }  // namespace vitrine::cli

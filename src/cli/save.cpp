@@ -3,8 +3,10 @@
 #include <csignal>
 #include <stop_token>
 
+#include "base/file_names.hpp"
 #include "cli/terminal.hpp"
 #include "console/formats/files.hpp"
+#include "console/query/debug_fields.hpp"
 
 namespace vitrine::cli {
 namespace {
@@ -22,12 +24,16 @@ void interrupt(int signal) {
 
 }  // namespace
 
-void save_file(const Snapshot& snapshot, const std::string& path) {
+void save_file(const Snapshot& snapshot, const std::string& path,
+               const symbols::Programs& programs) {
+  // A .vsnap file has no use for debug information.
+  const bool is_text = formats::names_a_snapshot(path) && !detail::has_ending(path, ".vsnap");
+  const Snapshot written = is_text ? programs.with_fields(snapshot) : analysis::as_stored(snapshot);
   const auto on_interrupt = std::signal(SIGINT, interrupt);
   const auto on_terminate = std::signal(SIGTERM, interrupt);
   const Status saved = formats::names_a_snapshot(path)
-                           ? formats::save_snapshot(snapshot, path, interruption.get_token())
-                           : write_snapshot(snapshot, path);
+                           ? formats::save_snapshot(written, path, interruption.get_token())
+                           : write_snapshot(written, path);
   std::signal(SIGINT, on_interrupt);
   std::signal(SIGTERM, on_terminate);
   if (interrupting_signal != 0) std::raise(interrupting_signal);

@@ -15,8 +15,11 @@ namespace {
 // Prints a line whenever a watched entity differs from how it was last printed.
 class WatchPrinter {
  public:
-  WatchPrinter(const Options& options, const std::vector<Entity>& entities)
-      : options_(options), lines_left_(options.limit.value_or(SIZE_MAX)) {
+  WatchPrinter(const Options& options, const std::vector<Entity>& entities,
+               symbols::Programs programs)
+      : options_(options),
+        programs_(std::move(programs)),
+        lines_left_(options.limit.value_or(SIZE_MAX)) {
     const auto nothing = std::make_shared<const analysis::View>(Snapshot{});
     for (const Entity entity : entities) printed_[entity] = {nullptr, nothing};
   }
@@ -30,7 +33,7 @@ class WatchPrinter {
       if (last == printed_.end()) continue;
       if (watch.now && watch.now != last->second.snapshot) {
         auto& view = views[watch.now.get()];
-        if (!view) view = std::make_shared<const analysis::View>(*watch.now);
+        if (!view) view = std::make_shared<const analysis::View>(programs_.with_fields(*watch.now));
         print_changes(watch.entity, last->second, *view);
         last->second = {watch.now, view};
       }
@@ -74,6 +77,7 @@ class WatchPrinter {
   }
 
   const Options& options_;
+  symbols::Programs programs_;
   std::size_t lines_left_;
   std::map<Entity, Printed> printed_;
 };
@@ -83,7 +87,7 @@ class WatchPrinter {
 void run_watch(const Options& options) {
   check_query_syntax(options.query);
   GameSession session(options, hub::Capability::watches);
-  const analysis::View view(session.take_snapshot().snapshot);
+  const analysis::View view(session.look());
   const analysis::RowList rows = rows_matching(view, options.query);
   if (rows.empty()) throw Failure{"no entity matches"};
   if (rows.size() > hub::max_followed_entities) {
@@ -92,7 +96,7 @@ void run_watch(const Options& options) {
   }
   const std::vector<Entity> entities = view.entities(rows);
   require(session.game().watch(entities));
-  WatchPrinter printer(options, entities);
+  WatchPrinter printer(options, entities, session.programs());
   const bool done = session.follow_until([&] {
     printer.update(session.game().watches());
     return printer.done();

@@ -10,6 +10,7 @@
 #include "console/formats/json_snapshot.hpp"
 #include "console/formats/row_export.hpp"
 #include "console/formats/vecs_snapshot.hpp"
+#include "console/query/debug_fields.hpp"
 #include "game/snapshot/stream_format.hpp"
 
 namespace vitrine::formats {
@@ -114,7 +115,7 @@ Status save_snapshot(const Snapshot& snapshot, const std::string& path,
                      const std::stop_token& stop) {
   if (!names_a_snapshot(path)) return Error{path + ": the name must end in .vsnap, .json or .csv"};
   if (stop.stop_requested()) return Error{"cancelled"};
-  if (has_ending(path, ".vsnap")) return write_snapshot(snapshot, path);
+  if (has_ending(path, ".vsnap")) return write_snapshot(analysis::as_stored(snapshot), path);
   if (has_ending(path, ".json")) {
     return write_file(path,
                       [&](const Sink& sink) { return write_json_snapshot(snapshot, sink, stop); });

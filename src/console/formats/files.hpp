@@ -17,7 +17,8 @@ namespace vitrine::formats {
 Result<Snapshot> open_snapshot(const std::string& path);
 
 // Goes by the extension. The file appears whole or not at all, also when stopped. A .vsnap or .json
-// file keeps everything; a .csv file has a line for each entity, and cannot be opened again.
+// file keeps everything as the game stored it; a .csv file has a line for each entity, and cannot
+// be opened again.
 Status save_snapshot(const Snapshot& snapshot, const std::string& path,
                      const std::stop_token& stop = {});
 

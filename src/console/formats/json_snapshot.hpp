@@ -12,7 +12,7 @@
 
 namespace vitrine::formats {
 
-Status write_json_snapshot(const Snapshot& snapshot, const Sink& sink,
+Status write_json_snapshot(const Snapshot& shown, const Sink& sink,
                            const std::stop_token& stop = {});
 
 // For refusing a file before it is read.

@@ -6,6 +6,8 @@
 #include "console/formats/json_snapshot.hpp"
 #include "console/formats/json_text.hpp"
 #include "console/formats/json_value_writer.hpp"
+#include "console/query/debug_fields.hpp"
+#include "game/snapshot/block_layout.hpp"
 #include "game/snapshot/schema_check.hpp"
 
 namespace vitrine::formats {
@@ -29,7 +31,8 @@ class JsonSnapshotWriter {
         type_ids_(ids_of(schema_.types, {})),
         component_ids_(ids_of(schema_.components, {"entity", "target"})) {}
 
-  void write() {
+  // `shown` is the same snapshot, perhaps with fields from debug information.
+  void write(const Snapshot& shown) {
     out_ += "{\n  \"format\": " + json_string(json_format_name) +
             ",\n  \"version\": " + std::to_string(json_format_version) + ",\n  \"name\": ";
     append_json_text(out_, snapshot_.name);
@@ -50,10 +53,33 @@ class JsonSnapshotWriter {
     section("attachments", snapshot_.attachments, [&](const Attachment& attachment, std::size_t) {
       out_ += named(attachment.name).text("bytes", text::hex_text(attachment.bytes)).line();
     });
+    if (analysis::has_debug_fields(shown)) write_debug_fields(shown);
     out_ += "\n}\n";
   }
 
  private:
+  // For people and scripts. Readers skip it, so the file loads as the game wrote it.
+  void write_debug_fields(const Snapshot& shown) {
+    const Schema& schema = *shown.schema;
+    const std::vector<bool> gained = analysis::types_with_debug_fields(schema);
+    const JsonValueWriter values(schema, JsonValueWriter::Style::plain);
+    out_ += ",\n  \"debug_fields\": [";
+    const char* separator = "\n    {";
+    for (const detail::BlockRun& run : detail::block_runs(shown)) {
+      const auto has_gained = [&](ComponentIndex one) {
+        return gained[schema.components[one].type];
+      };
+      if (std::ranges::none_of(run.components, has_gained)) continue;
+      for (const Block& block : run.blocks) {
+        for (std::uint32_t row = 0; row < block.rows && output_.proceed(); ++row) {
+          out_ += std::exchange(separator, ",\n    {");
+          write_row(schema, values, run.components, block, row, &gained);
+        }
+      }
+    }
+    out_ += "\n  ]";
+  }
+
   template <class Item, class Write>
   void section(const char* name, const std::vector<Item>& items, const Write& write_item) {
     out_ += ",\n  " + json_string(name) + ": [";
@@ -148,20 +174,24 @@ class JsonSnapshotWriter {
     for (const Block& block : blocks) {
       for (std::uint32_t row = 0; row < block.rows && output_.proceed(); ++row) {
         out_ += std::exchange(separator, ",\n      {");
-        write_row(components, block, row);
+        write_row(schema_, values_, components, block, row);
       }
     }
     out_ += blocks.empty() ? "]}" : "\n    ]}";
   }
 
-  void write_row(std::span<const ComponentIndex> components, const Block& block, std::size_t row) {
+  // With `only`, just the components of those types.
+  void write_row(const Schema& schema, const JsonValueWriter& values,
+                 std::span<const ComponentIndex> components, const Block& block, std::size_t row,
+                 const std::vector<bool>* only = nullptr) {
     if (!block.entities.empty()) append_json_string(key("entity"), to_string(block.entities[row]));
     if (!block.targets.empty()) append_json_string(key("target"), to_string(block.targets[row]));
     for (std::size_t i = 0; i < components.size(); ++i) {
-      const TypeIndex type = schema_.components[components[i]].type;
-      const std::byte* record = block.columns[i].records.data() + row * schema_.types[type].size;
-      values_.append(key(component_ids_[components[i]]),
-                     {schema_, type, record, block.columns[i].heap});
+      const TypeIndex type = schema.components[components[i]].type;
+      if (only != nullptr && !(*only)[type]) continue;
+      const std::byte* record = block.columns[i].records.data() + row * schema.types[type].size;
+      values.append(key(component_ids_[components[i]]),
+                    {schema, type, record, block.columns[i].heap});
     }
     out_ += '}';
   }
@@ -185,8 +215,8 @@ std::size_t least_json_size(const Snapshot& snapshot) {
 
 }  // namespace
 
-Status write_json_snapshot(const Snapshot& snapshot, const Sink& sink,
-                           const std::stop_token& stop) {
+Status write_json_snapshot(const Snapshot& shown, const Sink& sink, const std::stop_token& stop) {
+  const Snapshot snapshot = analysis::as_stored(shown);
   if (Status valid = validate_snapshot(snapshot); !valid) return valid;
   std::size_t written = 0;
   const Sink counting = [&](std::string_view piece) {
@@ -195,7 +225,7 @@ Status write_json_snapshot(const Snapshot& snapshot, const Sink& sink,
     return fits ? sink(piece) : fits;
   };
   Output output(counting, stop);
-  JsonSnapshotWriter(snapshot, output).write();
+  JsonSnapshotWriter(snapshot, output).write(shown);
   const std::size_t least = least_json_size(snapshot);
   Status status = output.finish();
   while (status && written < least) {

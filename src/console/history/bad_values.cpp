@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/lists.hpp"
+#include "console/query/debug_fields.hpp"
 #include "game/snapshot/block_layout.hpp"
 
 namespace vitrine::diagnosis {
@@ -12,20 +14,11 @@ using analysis::Value;
 
 bool can_be_bad(Kind kind) { return is_floating(kind) || kind == Kind::entity; }
 
-// Whether each type holds a float or an entity somewhere. Types may hold themselves.
+// Whether each type holds a float or an entity somewhere.
 std::vector<bool> types_worth_reading(const Schema& schema) {
-  std::vector<bool> worth(schema.types.size());
-  for (bool grew = true; grew;) {
-    grew = false;
-    for (TypeIndex i = 0; i < worth.size(); ++i) {
-      const SchemaType& type = schema.types[i];
-      if (worth[i]) continue;
-      worth[i] = can_be_bad(type.kind) || (has_elements(type.kind) && worth[type.element]) ||
-                 std::any_of(type.fields.begin(), type.fields.end(),
-                             [&](const SchemaField& field) { return worth[field.type]; });
-      grew = grew || worth[i];
-    }
-  }
+  std::vector<bool> worth =
+      mapped<bool>(schema.types, [](const SchemaType& type) { return can_be_bad(type.kind); });
+  analysis::mark_holders(schema, worth);
   return worth;
 }
 
@@ -68,6 +61,7 @@ class BadValueScan {
       if (!flatten(type.element, offset + i * schema_.types[type.element].size)) return false;
     }
     for (const SchemaField& field : type.fields) {
+      if (analysis::is_union_member(field)) continue;
       if (!flatten(field.type, offset + field.offset)) return false;
     }
     return leaves_.size() <= most_leaves;
@@ -99,6 +93,9 @@ class BadValueScan {
       return visit_({kind, component, holder, path_, value});
     }
     for (std::uint32_t i = 0, count = value.child_count(); i < count; ++i) {
+      if (value.kind() == Kind::structure && analysis::is_union_member(value.type().fields[i])) {
+        continue;
+      }
       path_.push_back(i);
       walk(component, holder, value.child(i));
       path_.pop_back();

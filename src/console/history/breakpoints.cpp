@@ -1,5 +1,6 @@
 #include "console/history/breakpoints.hpp"
 
+#include "console/query/debug_fields.hpp"
 #include "console/query/edit.hpp"
 #include "console/query/query.hpp"
 #include "game/wire/predicate.hpp"
@@ -11,6 +12,7 @@ Result<wire::Breakpoint> breakpoint_on(wire::Trigger trigger, const analysis::Vi
                                        std::string_view text, std::uint32_t version) {
   const analysis::Query query(view, text);
   if (query.error()) return Error{query.error()->describe()};
+  if (Status known = check_game_knows(query.condition()); !known) return known.error();
   Result<wire::Predicate> where = wire::predicate_of(query.condition(), version);
   if (!where) return where.error();
   return wire::Breakpoint{.trigger = trigger, .where = std::move(*where)};
@@ -27,6 +29,9 @@ Result<wire::Breakpoint> break_on_change(const analysis::View& view, std::string
                                          std::string_view query, std::uint32_t version) {
   const Result<analysis::Field> named = view.find_field(field);
   if (!named) return named.error();
+  if (Status known = analysis::check_game_knows(named->name, named->hints); !known) {
+    return known.error();
+  }
   const SchemaComponent& component = view.schema().components[named->component];
   if (component.role != Role::component && component.role != Role::resource) {
     return Error{named->name + " is not part of a component or a resource"};

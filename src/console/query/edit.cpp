@@ -5,6 +5,7 @@
 
 #include "base/text/numbers.hpp"
 #include "base/text/text.hpp"
+#include "console/query/debug_fields.hpp"
 
 namespace vitrine::analysis {
 namespace {
@@ -132,6 +133,9 @@ class EditParser {
 
   Status structure(const Field& field, std::size_t depth) {
     const SchemaType& type = schema_.types[field.type];
+    if (!type.fields.empty() && is_debug_field(&type.fields.front())) {
+      return read(child_field(schema_, field, 0), depth);  // The game knows none of its fields.
+    }
     if (!take('{')) {
       if (type.fields.size() == 1) return read(child_field(schema_, field, 0), depth);
       return fail(field, "expected fields, such as {x: 1, y: 2}");
@@ -182,6 +186,7 @@ class EditParser {
   }
 
   Status read(const Field& field, std::size_t depth) {
+    if (Status known = check_game_knows(field.name, field.hints); !known) return known;
     if (field.read_only) return fail(field, "it is read-only");
     if (depth > max_edit_depth) return Error{"the value nests more than 64 deep"};
     return visit_kind(schema_.types[field.type].kind, *this, field, depth);

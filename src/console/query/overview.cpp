@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/text/text.hpp"
+#include "console/query/debug_fields.hpp"
 
 namespace vitrine::analysis {
 namespace {
@@ -13,12 +14,22 @@ void add_to(Footprint& sum, const Footprint& part) {
   sum.padding += part.padding;
 }
 
+// It measures what the game stored, and not what was widened to show more fields.
 class FootprintMeter {
  public:
-  explicit FootprintMeter(const Schema& schema) : schema_(schema) {
-    for (const SchemaComponent& component : schema.components) {
-      padding_.push_back(padding_of(schema, component.type));
+  explicit FootprintMeter(const View& view)
+      : shown_(view.snapshot()), stored_(as_stored(shown_)), schema_(*stored_.schema) {
+    for (const SchemaComponent& component : schema_.components) {
+      padding_.push_back(padding_of(schema_, component.type));
     }
+  }
+
+  [[nodiscard]] const std::vector<Pool>& pools() const { return stored_.pools; }
+
+  [[nodiscard]] Footprint of(const Segment& segment, std::size_t column) const {
+    const Table& table = stored_.tables[segment.table];
+    const auto block = segment.block - shown_.tables[segment.table].blocks.data();
+    return of(table.components[column], table.blocks[static_cast<std::size_t>(block)], column);
   }
 
   [[nodiscard]] Footprint of(ComponentIndex component, const Block& block,
@@ -32,6 +43,8 @@ class FootprintMeter {
   }
 
  private:
+  const Snapshot& shown_;
+  const Snapshot stored_;
   const Schema& schema_;
   std::vector<std::size_t> padding_;
 };
@@ -61,7 +74,7 @@ std::size_t padding_of(const Schema& schema, TypeIndex index) {
 }
 
 std::vector<ArchetypeSummary> summarize_archetypes(const View& view) {
-  const FootprintMeter meter(view.schema());
+  const FootprintMeter meter(view);
   std::vector<ArchetypeSummary> summaries;
   for (const Segment& segment : view.segments()) {
     if (summaries.empty() || summaries.back().table != segment.table) {
@@ -71,7 +84,7 @@ std::vector<ArchetypeSummary> summarize_archetypes(const View& view) {
     const std::vector<ComponentIndex>& components =
         view.snapshot().tables[segment.table].components;
     for (std::size_t i = 0; i < components.size(); ++i) {
-      add_to(summaries.back().footprint, meter.of(components[i], *segment.block, i));
+      add_to(summaries.back().footprint, meter.of(segment, i));
     }
   }
   std::sort(summaries.begin(), summaries.end(), [](const auto& a, const auto& b) {
@@ -81,7 +94,7 @@ std::vector<ArchetypeSummary> summarize_archetypes(const View& view) {
 }
 
 std::vector<ComponentSummary> summarize_components(const View& view) {
-  const FootprintMeter meter(view.schema());
+  const FootprintMeter meter(view);
   std::vector<ComponentSummary> summaries;
   for (ComponentIndex i = 0; i < view.schema().components.size(); ++i) {
     summaries.push_back({i, view.count(i)});
@@ -90,10 +103,10 @@ std::vector<ComponentSummary> summarize_components(const View& view) {
     const std::vector<ComponentIndex>& components =
         view.snapshot().tables[segment.table].components;
     for (std::size_t i = 0; i < components.size(); ++i) {
-      add_to(summaries[components[i]].footprint, meter.of(components[i], *segment.block, i));
+      add_to(summaries[components[i]].footprint, meter.of(segment, i));
     }
   }
-  for (const Pool& pool : view.snapshot().pools) {
+  for (const Pool& pool : meter.pools()) {
     for (const Block& block : pool.blocks) {
       add_to(summaries[pool.component].footprint, meter.of(pool.component, block, 0));
     }

@@ -74,7 +74,8 @@ vitrine_add_module(app
     panels/history_panel.cpp
     panels/timeline_panel.cpp
     settings.cpp
-  USES vitrine::hub vitrine::analysis vitrine::formats vitrine::diagnosis Qt6::Widgets Qt6::Svg)
+  USES vitrine::hub vitrine::analysis vitrine::formats vitrine::diagnosis vitrine::symbols
+       Qt6::Widgets Qt6::Svg)
 set(icon ${PROJECT_SOURCE_DIR}/packaging/vitrine.svg)
 file(READ ${icon} svg)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${icon})

@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <string>
+#include <vector>
 
 namespace vitrine::app {
 
@@ -10,6 +11,7 @@ struct ConsoleOptions {
   std::string listen;  // "HOST:PORT". Empty: the address last chosen in the window, or the default.
   std::string token;   // Needed to listen beyond loopback.
   std::string file;    // A snapshot or a recording to open at the start.
+  std::vector<std::string> programs;  // Where to look first for debug information.
 };
 
 // Shows the window and returns the program's exit status once it is closed. Prints "listening on

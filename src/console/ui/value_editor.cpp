@@ -9,6 +9,7 @@
 #include <limits>
 
 #include "base/text/numbers.hpp"
+#include "console/query/debug_fields.hpp"
 #include "console/query/edit.hpp"
 #include "console/query/value_text.hpp"
 #include "console/ui/commands/command_sets.hpp"
@@ -103,7 +104,7 @@ void ValueEditor::add_items(QMenu& menu, GridIndex index) {
 
 QString ValueEditor::obstacle(const analysis::Field& field) const {
   if (!keeper_) return workspace_.edits.obstacle(field);
-  return field.read_only ? to_qt(field.name) + " is read-only." : keeper_->obstacle();
+  return field.read_only ? to_qt(why_read_only(field) + '.') : keeper_->obstacle();
 }
 
 Status ValueEditor::set(const EditTarget& target, const std::string& text, std::uint64_t gesture) {

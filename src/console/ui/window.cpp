@@ -43,6 +43,7 @@ Window::Window(QSettings& settings, const ConsoleOptions& options)
     : Window(settings, options.token) {
   assemble({panel_kinds()},
            {{"&File"}, {"&Edit"}, {"E&ntity"}, {"&Table"}, {"&Game"}, {"Ti&me"}, {"&View"}});
+  workspace_.subjects.programs().look_first_in(options.programs);
   listen(options.listen);
   if (!options.file.empty()) workspace_.subjects.open_file(QFile::decodeName(options.file.c_str()));
 }

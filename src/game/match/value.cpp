@@ -1,5 +1,6 @@
 #include "game/match/value.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 namespace vitrine::analysis {
@@ -30,6 +31,15 @@ bool same_fields(Value a, Value b, double tolerance) {
   return true;
 }
 
+// Of one class, where debug information has named the members in only one of two snapshots.
+bool same_bytes_and_fields(Value plain, Value named, double tolerance) {
+  return detail::same_bytes(plain.raw(), named.raw()) &&
+         std::ranges::all_of(plain.type().fields, [&](const SchemaField& field) {
+           const std::optional<std::uint32_t> other = find_member(named.type(), field.name);
+           return other && same_value(plain.field(field), named.child(*other), tolerance);
+         });
+}
+
 bool same_elements(Value a, Value b, double tolerance) {
   const std::uint32_t count = a.child_count();
   if (count != b.child_count()) return false;
@@ -50,6 +60,10 @@ std::optional<std::uint32_t> find_member(const SchemaType& type, std::string_vie
 bool same_value(Value a, Value b, double tolerance) {
   if (!a || !b) return !a && !b;
   if (is_numeric(a.kind()) && is_numeric(b.kind())) return same_number(a, b, tolerance);
+  if (a.type().raw && b.type().raw && a.child_count() != b.child_count()) {
+    return a.child_count() < b.child_count() ? same_bytes_and_fields(a, b, tolerance)
+                                             : same_bytes_and_fields(b, a, tolerance);
+  }
   if (a.kind() != b.kind()) return false;
   if (a.kind() == Kind::structure) return same_fields(a, b, tolerance);
   if (has_elements(a.kind())) return same_elements(a, b, tolerance);

@@ -14,7 +14,8 @@ class Player::Cursor {
  public:
   static constexpr std::size_t all_patches = SIZE_MAX;
 
-  explicit Cursor(std::shared_ptr<const Recording> played) : recording(std::move(played)) {}
+  explicit Cursor(std::shared_ptr<const Recording> played)
+      : recording(std::move(played)), lens_(recording->lens_) {}
 
   Result<Snapshot> go(std::size_t position, std::size_t patches) {
     if (const Status status = recording->check_position(position); !status) return status.error();
@@ -24,6 +25,7 @@ class Player::Cursor {
     });
     if (snapshot) {
       snapshot->frame = recording->frames_[position].number;
+      if (lens_) return lens_(std::move(*snapshot));
       return snapshot;
     }
     position_.reset();
@@ -106,6 +108,7 @@ class Player::Cursor {
     return {};
   }
 
+  Recording::Lens lens_;
   ReplayState state_;
   std::optional<std::size_t> position_;
   detail::Buffer body_;

@@ -175,7 +175,21 @@ Recording::Recording(std::unique_ptr<const RecordStore> store, Ending ending)
   write_notes(ending, indexer.cause);
 }
 
+Recording::Recording(const Recording& other, Lens lens)
+    : store_(other.store_),
+      lens_(std::move(lens)),
+      frames_(other.frames_),
+      places_(other.places_),
+      dropped_(other.dropped_),
+      loss_(other.loss_),
+      crash_(other.crash_),
+      notes_(other.notes_) {}
+
 Recording::~Recording() = default;
+
+std::shared_ptr<const Recording> Recording::seen_through(Lens lens) const {
+  return std::shared_ptr<const Recording>(new Recording(*this, std::move(lens)));
+}
 
 void Recording::write_notes(Ending ending, const std::string& cause) {
   if (loss_) {

@@ -2,10 +2,12 @@
 
 #include "game/recording/frame.hpp"
 
+#include <vitrine/snapshot.hpp>
 #include <vitrine/status.hpp>
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -35,6 +37,11 @@ class Recording {
   enum class Ending : std::uint8_t { open, required, damaged };
   Recording(std::unique_ptr<const RecordStore> store, Ending ending);
   ~Recording();
+
+  // Changes each state that a Player gives. Every Player has a copy of its own.
+  using Lens = std::function<Snapshot(Snapshot)>;
+  // The same frames, with `lens` in place of any that this has.
+  [[nodiscard]] std::shared_ptr<const Recording> seen_through(Lens lens) const;
 
   [[nodiscard]] std::span<const FrameSummary> frames() const { return frames_; }
   // The last frame with this number: after a rewind there may be several.
@@ -71,6 +78,7 @@ class Recording {
     std::optional<std::size_t> systems;  // The first of a run of equal lists.
   };
 
+  Recording(const Recording& other, Lens lens);
   [[nodiscard]] std::string describe(Damage damage) const;
   void write_notes(Ending ending, const std::string& cause);
   Result<std::shared_ptr<const SystemList>> systems_in(std::optional<std::size_t> record) const;
@@ -78,7 +86,8 @@ class Recording {
   Status check_position(std::size_t position) const;
   [[nodiscard]] Error frame_error(std::size_t position, const std::string& message) const;
 
-  std::unique_ptr<const RecordStore> store_;
+  std::shared_ptr<const RecordStore> store_;
+  Lens lens_;
   std::vector<FrameSummary> frames_;
   std::vector<Place> places_;
   std::uint64_t dropped_ = 0;

@@ -16,8 +16,8 @@ COMPILERS = {
 # The whole of /usr/include would bring this machine's C library to a cross compiler.
 LIBRARIES = """CLI archive.h archive_entry.h assimp glm jconfig.h jerror.h jmorecfg.h jpeglib.h
     lua5.4-deb-multiarch.h png.h pngconf.h pnglibconf.h simdjson.h vk_video vulkan""".split()
-# check.sh builds the game side whole.
-LEFT_OUT = {"game", "ui"}
+# check.sh builds the game side whole, and only Linux reads DWARF.
+LEFT_OUT = {"game", "ui", "dwarf"}
 
 
 def units(build):

@@ -3,6 +3,7 @@
 #include <QCoreApplication>
 
 #include "console/hub/standstill.hpp"
+#include "console/query/debug_fields.hpp"
 #include "console/ui/models/color_value.hpp"
 
 namespace vitrine::app {
@@ -34,7 +35,7 @@ Edits::Edits(Subjects& subjects, const LiveValues& live, Selection& selection, A
 
 QString Edits::obstacle(const analysis::Field& field) const {
   const QString reason = obstacle();
-  return reason.isEmpty() && field.read_only ? to_qt(field.name) + " is read-only." : reason;
+  return reason.isEmpty() && field.read_only ? to_qt(why_read_only(field) + '.') : reason;
 }
 
 std::uint64_t Edits::game_id() const { return subjects_.game() ? subjects_.game()->id() : 0; }

@@ -51,12 +51,15 @@ void LiveValues::send_request() {
 void LiveValues::receive() {
   const auto rows = subjects_.game()->rows();
   if (!rows || !requested_) return;
-  job_.queue([rows](const std::stop_token&) { return make_view(rows->snapshot); },
-             [this, rows](ViewPtr view) {
-               rows_ = rows;
-               view_ = std::move(view);
-               changed.notify();
-             });
+  job_.queue(
+      [rows, programs = subjects_.programs()](const std::stop_token&) {
+        return make_view(programs.with_fields(rows->snapshot));
+      },
+      [this, rows](ViewPtr view) {
+        rows_ = rows;
+        view_ = std::move(view);
+        changed.notify();
+      });
 }
 
 void LiveValues::forget() {

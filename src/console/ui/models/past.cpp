@@ -32,11 +32,12 @@ Result<Replay> replay(recording::Player& player, Instant at) {
   return found;
 }
 
-Result<Replay> open_snapshot_or_recording(const std::string& path) {
+Result<Replay> open_snapshot_or_recording(const std::string& path,
+                                          const symbols::Programs& programs) {
   if (diagnosis::holds_recording(path)) {
     Result<SharedRecording> opened = recording::Recording::open(path);
     if (!opened) return opened.error();
-    const SharedRecording frames = freed_in_background(std::move(*opened));
+    const SharedRecording frames = freed_in_background(programs.with_fields(**opened));
     if (frames->frames().empty()) return Error{path + ": the recording holds no whole frame"};
     const Result<diagnosis::WholeFrame> last = diagnosis::last_whole_frame(frames);
     if (!last) return last.error();
@@ -46,7 +47,7 @@ Result<Replay> open_snapshot_or_recording(const std::string& path) {
   const auto start = hub::Clock::now();
   Result<Snapshot> snapshot = formats::open_snapshot(path);
   if (!snapshot) return snapshot.error();
-  Replay found{index_snapshot(std::move(*snapshot))};
+  Replay found{index_snapshot(programs.with_fields(std::move(*snapshot)))};
   found.snapshot.read_seconds = seconds_since(start) - found.snapshot.index_seconds;
   return found;
 }

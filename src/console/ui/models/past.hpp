@@ -6,6 +6,7 @@
 #include <string>
 
 #include "console/history/walk.hpp"
+#include "console/symbols/programs.hpp"
 #include "console/ui/models/indexed_snapshot.hpp"
 #include "game/recording/player.hpp"
 #include "game/wire/reports.hpp"
@@ -43,6 +44,7 @@ struct Replay {
 // Call these in a Job. `player` is of the same recording; a step past the last means the last.
 Result<Replay> replay(recording::Player& player, Instant at);
 // A snapshot, or a recording at its last frame.
-Result<Replay> open_snapshot_or_recording(const std::string& path);
+Result<Replay> open_snapshot_or_recording(const std::string& path,
+                                          const symbols::Programs& programs);
 
 }  // namespace vitrine::app

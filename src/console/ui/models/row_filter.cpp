@@ -1,6 +1,7 @@
 #include "console/ui/models/row_filter.hpp"
 
 #include "console/query/column_order.hpp"
+#include "console/query/debug_fields.hpp"
 #include "game/wire/predicate.hpp"
 
 namespace vitrine::app {
@@ -132,7 +133,8 @@ void RowFilter::ask_game() {
     return;
   }
   const auto condition = filter_condition(view, settings_.query, settings_.picks);
-  if (!condition) return;
+  // What the game cannot match is matched in snapshots alone.
+  if (!condition || !check_game_knows(*condition)) return;
   if (auto where = wire::predicate_of(*condition, subjects_.protocol())) {
     follows_ = true;
     asked_ = subjects_.game();

@@ -40,6 +40,9 @@ Icon subject_icon(const Subject& subject) {
 
 Subjects::Subjects(Activity& activity, std::string token)
     : activity_(activity),
+      programs_([this](const std::string& note) {
+        call_later(this, [this, note] { activity_.warn(to_qt(note)); });
+      }),
       hub_({.on_event = [this](const hub::Event& event) { post(event); },
             .token = std::move(token)}) {
   refresh_timer_.setSingleShot(true);
@@ -48,6 +51,8 @@ Subjects::Subjects(Activity& activity, std::string token)
     take_snapshot();
   });
 }
+
+Subjects::~Subjects() { programs_.close(); }
 
 Status Subjects::listen(const std::string& address) {
   Status status = hub_.listen(address);
@@ -111,8 +116,10 @@ void Subjects::remove(Subject& subject) {
 
 void Subjects::open_file(const QString& path) {
   const QFileInfo file(path);
-  const auto read = [name = QFile::encodeName(path).toStdString()](const std::stop_token&) {
-    return open_snapshot_or_recording(name);
+  const auto read = [name = QFile::encodeName(path).toStdString(),
+                     programs = programs_](const std::stop_token&) {
+    programs.try_again();
+    return open_snapshot_or_recording(name, programs);
   };
   activity_.start("Opening " + file.fileName(), read, [this, file](Replay opened) {
     auto found = std::ranges::find(subjects_, file.absoluteFilePath(), &Subject::path);
@@ -283,8 +290,8 @@ QString Subjects::distinct_name(const Subject& game) const {
 
 void Subjects::index_capture(Subject& subject) {
   subject.indexing.queue(
-      [capture = subject.game->capture()](const std::stop_token&) {
-        IndexedSnapshot indexed = index_snapshot(capture->snapshot);
+      [capture = subject.game->capture(), programs = programs_](const std::stop_token&) {
+        IndexedSnapshot indexed = index_snapshot(programs.with_fields(capture->snapshot));
         indexed.timings = capture->timings;
         return indexed;
       },
@@ -297,8 +304,8 @@ void Subjects::index_preview(Subject& subject) {
   const auto preview = subject.game->progress().preview;
   if (!preview || subject.game->capture()) return;
   subject.indexing.queue(
-      [preview](const std::stop_token&) {
-        IndexedSnapshot indexed = index_snapshot(*preview);
+      [preview, programs = programs_](const std::stop_token&) {
+        IndexedSnapshot indexed = index_snapshot(programs.with_fields(*preview));
         indexed.preview = true;
         return indexed;
       },

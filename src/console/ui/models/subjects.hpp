@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "console/hub/hub.hpp"
+#include "console/symbols/programs.hpp"
 #include "console/ui/icons.hpp"
 #include "console/ui/jobs.hpp"
 #include "console/ui/models/activity.hpp"
@@ -31,9 +32,10 @@ struct Subject {
   Job indexing;
   std::uint64_t reported_files = 0;  // recordings whose end the user has been told of
 
-  SharedRecording recording;  // Null unless it has a frame.
-  std::optional<Past> past;   // If set, `snapshot` is of that moment,
-  IndexedSnapshot present;    // and a game's latest waits here.
+  SharedRecording recording;                          // Null unless it has a frame.
+  std::weak_ptr<const recording::Recording> fetched;  // The hub's, of which that is a copy.
+  std::optional<Past> past;                           // If set, `snapshot` is of that moment,
+  IndexedSnapshot present;                            // and a game's latest waits here.
 };
 
 // A file, or a game that runs, is paused, does not answer or has gone.
@@ -42,8 +44,11 @@ struct Subject {
 class Subjects : public QObject {
  public:
   Subjects(Activity& activity, std::string token);
+  ~Subjects() override;
 
   [[nodiscard]] hub::Hub& hub() { return hub_; }
+  // It gives classes their fields. Whatever comes from the hub goes through it, in a Job.
+  [[nodiscard]] const symbols::Programs& programs() const { return programs_; }
   Status listen(const std::string& address);
   // Why the last listen() failed.
   [[nodiscard]] const QString& listen_problem() const { return listen_problem_; }
@@ -102,6 +107,7 @@ class Subjects : public QObject {
   void request_snapshot(Subject& subject);
 
   Activity& activity_;
+  symbols::Programs programs_;
   std::vector<std::unique_ptr<Subject>> subjects_;
   Subject* current_ = nullptr;
   Notifier<hub::EventKind> game_event_;

@@ -66,10 +66,18 @@ void Timeline::start_over() {
 void Timeline::fetch() {
   if (!subjects_.game()) return;
   fetching_.queue(
-      [game = subjects_.game()](const std::stop_token&) { return game->time_travel().past(); },
-      [this](SharedRecording past) {
-        if (past->frames().empty() || past == recording()) return;
-        subjects_.current()->recording = freed_in_background(std::move(past));
+      [game = subjects_.game(), programs = subjects_.programs()](const std::stop_token&) {
+        const SharedRecording past = game->time_travel().past();
+        return std::pair(std::weak_ptr(past), freed_in_background(programs.with_fields(*past)));
+      },
+      [this](auto fetched) {
+        auto& [source, past] = fetched;
+        Subject& subject = *subjects_.current();
+        const bool same =
+            !source.owner_before(subject.fetched) && !subject.fetched.owner_before(source);
+        if (past->frames().empty() || same) return;
+        subject.fetched = source;
+        subject.recording = std::move(past);
         grown.notify();
         changed.notify();
       });

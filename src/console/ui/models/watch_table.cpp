@@ -39,11 +39,12 @@ std::vector<analysis::TreeNode> leaves_of(const ViewPtr& view, Entity entity) {
 
 }  // namespace
 
-WatchTable::WatchTable(const std::vector<hub::Watch>& watches, const std::set<Entity>& flipped) {
+WatchTable::WatchTable(const std::vector<hub::Watch>& watches, const std::set<Entity>& flipped,
+                       const symbols::Programs& programs) {
   std::map<const Snapshot*, ViewPtr> views;  // Most watches share their snapshots.
   const auto view_of = [&](const std::shared_ptr<const Snapshot>& snapshot) {
     ViewPtr& view = views[snapshot.get()];
-    if (snapshot && !view) view = make_view(*snapshot);
+    if (snapshot && !view) view = make_view(programs.with_fields(*snapshot));
     return view;
   };
   for (const hub::Watch& watch : watches) {

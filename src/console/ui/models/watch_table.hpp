@@ -18,7 +18,8 @@ class WatchTable : public GridModel {
  public:
   WatchTable() = default;
   // Living entities start open while they are few; `flipped` are the exceptions. Call it in a Job.
-  WatchTable(const std::vector<hub::Watch>& watches, const std::set<Entity>& flipped);
+  WatchTable(const std::vector<hub::Watch>& watches, const std::set<Entity>& flipped,
+             const symbols::Programs& programs);
 
   [[nodiscard]] std::vector<GridColumn> columns() const override;
   [[nodiscard]] std::size_t row_count() const override { return lines_.size(); }

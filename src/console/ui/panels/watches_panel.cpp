@@ -56,8 +56,9 @@ class WatchesPanel : public Panel {
     }
     const ViewPtr past = workspace_.subjects.past() ? workspace_.subjects.view() : nullptr;
     job_.queue(
-        [game, past, flipped = flipped_](const std::stop_token&) {
-          return WatchTable(watches_in(past, game->watches()), flipped);
+        [game, past, flipped = flipped_,
+         programs = workspace_.subjects.programs()](const std::stop_token&) {
+          return WatchTable(watches_in(past, game->watches()), flipped, programs);
         },
         [this](WatchTable table) { show_table(std::move(table)); });
   }
