@@ -5,6 +5,7 @@
 #include <vitrine/type_info.hpp>
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -35,6 +36,12 @@ struct ComponentOptions {
   // For a table component that is not saved: a save still notes who has it, and loading gives those
   // a default value. Entities then come in the same order as before.
   bool blank_on_load = false;
+
+  // Whether a rollback brings back what a save does not hold: a type that is not saved, pointers,
+  // and members that cannot be seen. Say false for what belongs to the world outside, such as a
+  // window. By default it does, unless a destructor or an observer may have freed what they refer
+  // to.
+  std::optional<bool> rolled_back{};
 };
 
 // Give the type a `static constexpr vitrine::ComponentOptions vitrine_options`, or specialise this.

@@ -136,10 +136,11 @@ enum { VITRINE_COMPONENT = 0, VITRINE_RELATION = 2, VITRINE_RESOURCE = 4 };
 enum {
   VITRINE_SPARSE = 1, /* quick to add and remove, slower to query */
   VITRINE_NOT_SAVED = 2,
-  VITRINE_EXCLUSIVE = 4, /* This and the rest are for relations. */
+  VITRINE_EXCLUSIVE = 4, /* This and the next three are for relations. */
   VITRINE_SYMMETRIC = 8,
   VITRINE_ACYCLIC = 16,
-  VITRINE_DIES_WITH_TARGET = 32
+  VITRINE_DIES_WITH_TARGET = 32,
+  VITRINE_NOT_ROLLED_BACK = 64 /* With VITRINE_NOT_SAVED: a restore leaves it alone. */
 };
 
 typedef struct vitrine_component_options {

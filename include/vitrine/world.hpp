@@ -63,6 +63,16 @@ struct MergedEntity {
   Entity live;
 };
 
+// The values of one type that World::restore could not bring back whole.
+struct Unrestored {
+  ComponentId component = ComponentId::none;
+  std::size_t kept = 0;  // They were still there, and what could not go back is as it was.
+  // Those that had lost the value, and got a default one if there is such a thing. For a pair it is
+  // the source, and for a resource or an event a default Entity.
+  std::vector<Entity> lost{};
+  std::string message{};  // The type, the reason, and the above.
+};
+
 // Entities and their components.
 //
 // Inside a loop, an observer or a component's destructor, structural changes (spawn, destroy, add,
@@ -305,8 +315,9 @@ class World {
 
   // ---- Snapshots, saves and rollback
 
-  // Everything, for tools and for rollback. Without the memory for it, it fails as operator new
-  // does, where save() gives an error.
+  // Everything, for tools and for rollback. While it lasts, the World keeps copies of the values
+  // that its bytes cannot hold. Without the memory for it, it fails as operator new does, where
+  // save() gives an error.
   [[nodiscard]] Snapshot snapshot() const;
   // Only the living among `entities`, their pairs, and the resources.
   [[nodiscard]] Snapshot snapshot(std::span<const Entity> entities) const;
@@ -315,7 +326,9 @@ class World {
   Status save(const std::string& path) const;
   // Becomes the saved World, handles and order of iteration included. If it fails, nothing changes.
   Status restore(const Snapshot& snapshot);
-  // The same from a file, but it keeps the resources that were added to the program since, and
+  // What the last restore could not bring back, such as values that cannot be copied.
+  [[nodiscard]] std::span<const Unrestored> unrestored() const;
+  // Like restore, from a file. But it keeps the resources that were added to the program since, and
   // does not have "startup" run again.
   Status load(const std::string& path);
   // Adds the saved entities under new handles.

@@ -4,7 +4,7 @@ vitrine_add_program(vitrine
   SOURCES main.cpp command_line.cpp arguments.cpp terminal.cpp changes.cpp save.cpp
           info.cpp query.cpp stats.cpp diff.cpp game_session.cpp capture.cpp watch.cpp systems.cpp
           edits.cpp input_file.cpp record.cpp break.cpp history.cpp find.cpp doctor.cpp
-          projects.cpp shell/bash.cpp shell/fish.cpp shell/man_page.cpp shell/zsh.cpp
+          projects.cpp rewind.cpp shell/bash.cpp shell/fish.cpp shell/man_page.cpp shell/zsh.cpp
   USES vitrine::supervisor vitrine::app vitrine::hub vitrine::formats vitrine::diagnosis CLI11::CLI11)
 set_source_files_properties(command_line.cpp PROPERTIES
   # CLI11 is slow to optimise, and runs for microseconds.

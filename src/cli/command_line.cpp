@@ -120,6 +120,12 @@ void add_commands(CLI::App& app, Call& call, Offers& offers) {
       .exports()
       .live()
       .json();
+  add("rewind", run_rewind, "Put it back to the end of a frame that it remembers, and let it go on")
+      .frame_number("--frame", options.frame, "The frame to go back to (required)")
+      .output("Save a snapshot of that moment", false)
+      .exports()
+      .live()
+      .json();
   add("capture", run_capture, "Wait for a game, and save one snapshot")
       .output("A .vsnap file, unless it ends in .json or .csv")
       .exports()

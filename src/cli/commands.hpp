@@ -20,6 +20,7 @@ void run_find(const Options& options);
 // On a running game
 void run_record(const Options& options);
 void run_break(const Options& options);
+void run_rewind(const Options& options);
 void run_capture(const Options& options);
 void run_watch(const Options& options);
 void run_systems(const Options& options);

@@ -7,6 +7,7 @@
 #include "base/text/numbers.hpp"
 #include "base/text/text.hpp"
 #include "cli/arguments.hpp"
+#include "console/hub/time_travel.hpp"
 #include "console/query/cells.hpp"
 
 namespace vitrine::cli {
@@ -60,7 +61,8 @@ GameSession::GameSession(const Options& options, hub::Capability needed)
   require(hub_.listen(options.listen.empty() ? to_string(wire::Address{}) : options.listen));
   tell("listening on " + to_string(*hub_.address()));
   wait_for_game(options, gives_up_ ? Patience(patience_) : std::nullopt);
-  if (needed == hub::Capability::editing) refuse_several_games(options);
+  if (needed == hub::Capability::editing || needed == hub::Capability::rewind)
+    refuse_several_games(options);
   tell("connected to " + game_title(game_->info()));
   const std::optional<std::string> reason = game_->lacks(needed);
   if (reason) throw Failure{game_->misuse() ? misuse_error().message : *reason};
@@ -114,6 +116,7 @@ void GameSession::on_event(const hub::Event& event) {
     if (const std::string notice = event.connection->notice(); !notice.empty()) tell(notice);
   }
   const std::lock_guard lock(mutex_);
+  if (event.kind == hub::EventKind::rewound) rewound_ = event.message;
   ++events_;
   woken_.notify_all();
 }
@@ -177,6 +180,17 @@ wire::EditResult GameSession::edit(wire::Edit edit) {
   if (!result->applied) throw Failure{game_->misuse() ? misuse_error().message : result->message};
   if (!result->message.empty()) tell(result->message);
   return *result;
+}
+
+std::string GameSession::rewind(std::uint64_t serial) {
+  require(game_->time_travel().rewind(serial));
+  std::optional<std::string> answer;
+  await([&] {
+    const std::lock_guard lock(mutex_);
+    if (rewound_) answer = std::exchange(rewound_, std::nullopt);
+    return answer.has_value();
+  });
+  return *answer;
 }
 
 // Statistics come at the end of a frame, 200 ms apart. So by the second, the systems have had their

@@ -25,6 +25,8 @@ class GameSession {
   [[nodiscard]] hub::Capture take_snapshot();
   // Fails if the game refuses it.
   wire::EditResult edit(wire::Edit edit);
+  // Gives the game's answer: see wire::has_rewound().
+  [[nodiscard]] std::string rewind(std::uint64_t serial);
 
   // Lets the game run on for a moment after the edits, and says what has come of them: that it has
   // stopped at a misuse, or gone without a word.
@@ -53,6 +55,7 @@ class GameSession {
   std::condition_variable woken_;
   std::uint64_t events_ = 0;
   std::optional<wire::EditResult> answer_;
+  std::optional<std::string> rewound_;
   hub::Hub hub_;  // After what its handlers use, so that it ends first.
   std::shared_ptr<hub::Connection> game_;
 };

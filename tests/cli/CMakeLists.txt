@@ -8,16 +8,18 @@ vitrine_add_program(cli_game SOURCES game.cpp USES vitrine::vitrine)
 vitrine_add_program(ending_game SOURCES ending_game.cpp USES vitrine::vitrine)
 vitrine_add_program(quitting_game SOURCES quitting_game.cpp USES vitrine::vitrine)
 vitrine_add_program(misusing_game SOURCES misusing_game.cpp USES vitrine::vitrine)
+vitrine_add_program(rewinding_game SOURCES rewinding_game.cpp USES vitrine::vitrine)
 
 vitrine_add_test(cli SOURCES usage_test.cpp file_commands_test.cpp game_commands_test.cpp
                          recording_commands_test.cpp missing_frames_test.cpp misuse_test.cpp
-                         unfinished_frame_test.cpp
+                         unfinished_frame_test.cpp rewind_test.cpp
                  USES vitrine::test_snapshots vitrine::wire nlohmann_json::nlohmann_json)
-add_dependencies(cli_test vitrine cli_game ending_game misusing_game quitting_game)
+add_dependencies(cli_test vitrine cli_game ending_game misusing_game quitting_game rewinding_game)
 target_compile_definitions(cli_test PRIVATE VITRINE_PROGRAM="$<TARGET_FILE:vitrine>"
                            CLI_GAME="$<TARGET_FILE:cli_game>"
                            ENDING_GAME="$<TARGET_FILE:ending_game>"
                            QUITTING_GAME="$<TARGET_FILE:quitting_game>"
+                           REWINDING_GAME="$<TARGET_FILE:rewinding_game>"
                            MISUSING_GAME="$<TARGET_FILE:misusing_game>")
 
 if(TARGET five_bugs)

@@ -13,9 +13,9 @@ TEST(Usage, TheHelpAndTheManualHaveEveryCommand) {
   const std::string help = result_of(run({"--help"}));
   const std::string manual = test::read_file(test::source_file("docs/command-line.md"));
   for (const std::string command :
-       {"console", "info",    "query", "stats",  "diff",  "export", "capture", "watch",
-        "systems", "set",     "add",   "remove", "spawn", "clone",  "destroy", "record",
-        "break",   "history", "find",  "doctor", "new",   "build",  "run",     "package"}) {
+       {"console", "info",   "query",  "stats", "diff",  "export",  "capture", "watch", "systems",
+        "set",     "add",    "remove", "spawn", "clone", "destroy", "record",  "break", "history",
+        "find",    "doctor", "new",    "build", "run",   "package", "rewind"}) {
     EXPECT_THAT(help, HasSubstr("  " + command + " "));
     EXPECT_THAT(manual, HasSubstr("`vitrine " + command));
   }

@@ -30,7 +30,7 @@ struct Clock {
 
 // A resource: the window, or the picture that stands in for it.
 struct Screen {
-  static constexpr ComponentOptions vitrine_options{.saved = false};
+  static constexpr ComponentOptions vitrine_options{.saved = false, .rolled_back = false};
 
   int width = 1280;  // in pixels, never 0
   int height = 720;

@@ -87,7 +87,7 @@ inline void vitrine_describe(Description<CollisionSettings>& type) {
 
 // A resource: what the last fixed step did.
 struct CollisionStats {
-  static constexpr ComponentOptions vitrine_options{.saved = false};
+  static constexpr ComponentOptions vitrine_options{.saved = false, .rolled_back = false};
 
   std::uint32_t colliders = 0;
   std::uint32_t ignored = 0;  // Left out, for a place or size that is NaN or beyond 1e15.
@@ -134,7 +134,7 @@ struct GridCell {
 // may query it at once.
 class SpatialIndex {
  public:
-  static constexpr ComponentOptions vitrine_options{.saved = false};
+  static constexpr ComponentOptions vitrine_options{.saved = false, .rolled_back = false};
 
   SpatialIndex();
   SpatialIndex(SpatialIndex&& other) noexcept;

@@ -10,7 +10,7 @@ namespace vitrine {
 
 // A resource: lines and notes in the world, drawn over it. Each lasts one frame, or `seconds`.
 struct DebugDraw {
-  static constexpr ComponentOptions vitrine_options{.saved = false};
+  static constexpr ComponentOptions vitrine_options{.saved = false, .rolled_back = false};
   static constexpr Color green{0.3F, 1, 0.4F, 1};
 
   struct Line {

@@ -20,7 +20,7 @@ namespace vitrine {
 // steps a frame has. The same goes for releases, motion, the wheel and text.
 class Input {
  public:
-  static constexpr ComponentOptions vitrine_options{.saved = false};
+  static constexpr ComponentOptions vitrine_options{.saved = false, .rolled_back = false};
   static constexpr int max_pads = 4;
 
   Input() : Input(Log{}) {}

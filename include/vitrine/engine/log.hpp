@@ -27,7 +27,7 @@ struct LogMessage {
 // handles to the same log, and any thread may write.
 class Log {
  public:
-  static constexpr ComponentOptions vitrine_options{.saved = false};
+  static constexpr ComponentOptions vitrine_options{.saved = false, .rolled_back = false};
 
   Log();
 

@@ -33,7 +33,7 @@ struct PlayOptions {
 
 // A resource.
 struct Audio {
-  static constexpr ComponentOptions vitrine_options{.saved = false};
+  static constexpr ComponentOptions vitrine_options{.saved = false, .rolled_back = false};
 
   struct Request {
     std::string clip;

@@ -32,7 +32,8 @@ struct Transform {
 // whatever has a Transform, and brings it up to date just before drawing. Game logic, which should
 // not depend on the frame rate, calls global_transform() instead.
 struct GlobalTransform {
-  static constexpr ComponentOptions vitrine_options{.saved = false, .blank_on_load = true};
+  static constexpr ComponentOptions vitrine_options{
+      .saved = false, .blank_on_load = true, .rolled_back = false};
 
   Vec4 x{1, 0, 0, 0};
   Vec4 y{0, 1, 0, 0};

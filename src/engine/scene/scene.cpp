@@ -55,7 +55,7 @@ std::vector<Entity> Plan::spawn(World& world, document::FileKind kind, Entity pa
 // A resource, so that each World has its own.
 class Files {
  public:
-  static constexpr ComponentOptions vitrine_options{.saved = false};
+  static constexpr ComponentOptions vitrine_options{.saved = false, .rolled_back = false};
 
   // Shared, since an observer may forget the prefabs while one is being spawned.
   struct State {

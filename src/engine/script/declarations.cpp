@@ -20,9 +20,9 @@ ComponentOptions read_type_options(lua_State* lua, Role role) {
     require_known_keys(lua, 3, "a relation",
                        {"exclusive", "symmetric", "acyclic", "dies_with_target"});
   } else if (role == Role::component) {
-    require_known_keys(lua, 3, "a component", {"sparse", "saved"});
+    require_known_keys(lua, 3, "a component", {"sparse", "saved", "rolled_back"});
   } else {
-    require_known_keys(lua, 3, "this type", {"saved"});
+    require_known_keys(lua, 3, "this type", {"saved", "rolled_back"});
   }
   const auto flag = [&](std::string_view key) { return read_option<bool>(lua, 3, key); };
   return {.storage = flag("sparse") ? Storage::sparse : Storage::table,
@@ -31,7 +31,8 @@ ComponentOptions read_type_options(lua_State* lua, Role role) {
           .symmetric = flag("symmetric"),
           .acyclic = flag("acyclic"),
           .on_target_death =
-              flag("dies_with_target") ? OnTargetDeath::destroy_source : OnTargetDeath::unrelate};
+              flag("dies_with_target") ? OnTargetDeath::destroy_source : OnTargetDeath::unrelate,
+          .rolled_back = read_option<std::optional<bool>>(lua, 3, "rolled_back")};
 }
 
 template <Role TypeRole>

@@ -173,7 +173,7 @@ class Placer {
 };
 
 struct TransformCache {
-  static constexpr ComponentOptions vitrine_options{.saved = false};
+  static constexpr ComponentOptions vitrine_options{.saved = false, .rolled_back = false};
   std::unique_ptr<Placer> placer;
 };
 

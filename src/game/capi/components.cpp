@@ -14,7 +14,7 @@ Role role_numbered(std::int32_t role) {
 }
 
 ComponentOptions options_flagged(std::uint32_t flags) {
-  if (flags >= 2 * VITRINE_DIES_WITH_TARGET) refuse("options.flags has an unknown flag");
+  if (flags >= 2 * VITRINE_NOT_ROLLED_BACK) refuse("options.flags has an unknown flag");
   const auto has = [&](std::uint32_t flag) { return (flags & flag) != 0; };
   return {.storage = has(VITRINE_SPARSE) ? Storage::sparse : Storage::table,
           .saved = !has(VITRINE_NOT_SAVED),
@@ -22,7 +22,8 @@ ComponentOptions options_flagged(std::uint32_t flags) {
           .symmetric = has(VITRINE_SYMMETRIC),
           .acyclic = has(VITRINE_ACYCLIC),
           .on_target_death = has(VITRINE_DIES_WITH_TARGET) ? OnTargetDeath::destroy_source
-                                                           : OnTargetDeath::unrelate};
+                                                           : OnTargetDeath::unrelate,
+          .rolled_back = has(VITRINE_NOT_ROLLED_BACK) ? std::optional(false) : std::nullopt};
 }
 
 void check_bytes(const World& world, vitrine_component component, const void* bytes,

@@ -265,6 +265,7 @@ Result<ComponentId> World::redefine(RuntimeType type, const ComponentOptions& op
   if (!known->from_save && detail::check_agreement(*known, info, options)) {
     known->type = &info;  // Its hints and initial values may differ.
     known->options.saved = options.saved;
+    known->options.rolled_back = options.rolled_back;
     return detail::id_of(*known);
   }
   world.registry.unlist(*known);

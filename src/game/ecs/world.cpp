@@ -23,6 +23,7 @@ void destroy_contents(WorldState& world) {
   const auto isolation = world.sections.isolate();
   world.registry.for_each([&](Component& component) { component.hooked = false; });
   for (const auto& archetype : world.graph.all()) archetype->hooked = false;
+  if (world.snapshot_tools) world.snapshot_tools->drop_kept(true);
   for (Component* relation : world.registry.relations) drop_all_pairs(*relation);
   clear_now(world);
   for (Component* event : world.registry.event_queues) event->events->clear();
@@ -110,6 +111,7 @@ void World::end() {
 void World::end_frame() {
   detail::WorldState& world = detail::state_of(*core_);
   if (!detail::require_no_loop(world, "end_frame")) return;
+  if (world.snapshot_tools) world.snapshot_tools->drop_kept(false);
   ++world.frame;
   // The listener sees the state from which the next frame starts, but for the events that have
   // been read.

@@ -9,7 +9,7 @@ vitrine_add_module(probe
           game_thread.cpp
           editor.cpp edit_job.cpp revert.cpp restorer.cpp undo_store.cpp
           field_writes.cpp heap_size.cpp
-          tracer.cpp column_copier.cpp recorder.cpp record_sender.cpp
+          tracer.cpp column_copier.cpp recorder.cpp record_sender.cpp frame_keepsakes.cpp
           crash_handlers.cpp crash_recorder.cpp
           armed_breakpoint.cpp change_finder.cpp
   USES vitrine::wire vitrine::recording)

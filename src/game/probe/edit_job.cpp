@@ -1,7 +1,6 @@
 #include "game/probe/edit_job.hpp"
 
 #include "base/lists.hpp"
-#include "game/probe/restorer.hpp"
 #include "game/reflect/scratch_object.hpp"
 
 #include <algorithm>
@@ -131,22 +130,35 @@ Result<value::FieldPath> EditJob::find_field(const Subject& subject, const std::
   return field;
 }
 
-Snapshot EditJob::state_for_undo(std::span<const Entity> entities) {
+OldState EditJob::state_for_undo(std::span<const Entity> entities) {
   Result<Snapshot> state = source_.snapshot_of(entities);
-  if (state) return std::move(*state);
+  if (state) return {std::move(*state)};
   no_undo_ = state.error().message;
   return {};
+}
+
+void EditJob::keep_values(OldState& state, ComponentIndex component) {
+  Result<OldState::Values> values = restorer_of(state).keep(component);
+  if (!values) {
+    no_undo_ = values.error().message;
+  } else if (values->way != detail::Comeback::record) {
+    if (!values->shortfall.empty()) not_kept_.insert(values->shortfall);
+    state.values[component] = *std::move(values);
+  }
 }
 
 void EditJob::keep_components(const Subject& subject, std::vector<Entity> entities) {
   if (entities.empty()) return;
   entities = without_repeats(std::move(entities));
-  Snapshot state = state_for_undo(entities.front() ? entities : std::span<const Entity>());
-  const Restorer restorer(source_, state, store_);
-  const std::optional<ComponentIndex> component = restorer.find(subject.name);
-  const Status status =
-      component ? restorer.check(*component) : Error{subject.name.name + " is not in snapshots"};
-  if (!status && no_undo_.empty()) no_undo_ = status.error().message;
+  OldState state = state_for_undo(entities.front() ? entities : std::span<const Entity>());
+  const Restorer restorer = restorer_of(state);
+  if (const std::optional<ComponentIndex> component = restorer.find(subject.name)) {
+    keep_values(state, *component);
+    if (no_undo_.empty() && !restorer.can_add(*component))
+      no_undo_ = "the game cannot bring back " + state.values[*component].shortfall;
+  } else if (no_undo_.empty()) {
+    no_undo_ = subject.name.name + " is not in snapshots";
+  }
   if (subject.name.target) keep_places(entities);
   undo_.push_back(OldComponents{std::move(entities), subject.name, std::move(state)});
 }
@@ -161,15 +173,15 @@ void EditJob::keep_entities(std::span<const Entity> entities) {
   keep_places(entities);
   std::vector<Entity> referrers = source_.referrers(entities);
   if (!referrers.empty()) {
-    undo_.push_back(OldPairs{{entities.begin(), entities.end()},
-                             state_for_undo(without_repeats(std::move(referrers)))});
+    OldState state = state_for_undo(without_repeats(std::move(referrers)));
+    for (const ComponentIndex component : restorer_of(state).relations())
+      keep_values(state, component);
+    undo_.push_back(OldPairs{{entities.begin(), entities.end()}, std::move(state)});
   }
 
-  Snapshot state = state_for_undo(entities);
-  const Restorer restorer(source_, state, store_);
-  for (const ComponentIndex component : restorer.entity_components()) {
-    if (Status status = restorer.check(component); !status) no_undo_ = status.error().message;
-  }
+  OldState state = state_for_undo(entities);
+  for (const ComponentIndex component : restorer_of(state).entity_components())
+    keep_values(state, component);
   undo_.push_back(OldEntities{std::move(state)});
 }
 
@@ -405,6 +417,12 @@ wire::EditResult EditJob::finish(const Status& status, bool wants_receipt) {
                  : "skipped " + std::to_string(result_.skipped) + " (" + first_skip_ + ")");
   } else if (!result_.applied) {
     say("there is nothing to edit");
+  }
+  for (const std::string& shortfall : not_restored_)
+    say("could not bring back all of " + shortfall);
+  if (result_.applied && no_undo_.empty() && not_restored_.empty()) {
+    for (const std::string& shortfall : not_kept_)
+      say("undo will not bring back all of " + shortfall);
   }
   if (result_.applied && !no_undo_.empty()) {
     say("this cannot be undone: " + no_undo_);

@@ -1,10 +1,12 @@
 #pragma once
 
 #include "game/probe/field_writes.hpp"
+#include "game/probe/restorer.hpp"
 #include "game/probe/undo_store.hpp"
 
 #include <vitrine/source.hpp>
 
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -15,8 +17,8 @@ namespace vitrine::probing {
 // have died or that it does not suit are skipped; it is refused only if that leaves none.
 class EditJob {
  public:
-  EditJob(Source& source, UndoStore& store, FieldWrites& writes)
-      : source_(source), store_(store), writes_(writes) {}
+  EditJob(Source& source, RollbackHints* hints, UndoStore& store, FieldWrites& writes)
+      : source_(source), hints_(hints), store_(store), writes_(writes) {}
 
   Status run(const wire::SetField& edit);
   Status run(const wire::AddComponent& edit);
@@ -50,7 +52,12 @@ class EditJob {
                       const OldValues& change);
   void write(const Subject& subject, const value::FieldPath& field, const OldValues& change);
   Status add(const Subject& subject, Entity entity);
-  [[nodiscard]] Snapshot state_for_undo(std::span<const Entity> entities);
+  [[nodiscard]] OldState state_for_undo(std::span<const Entity> entities);
+  [[nodiscard]] Restorer restorer_of(const OldState& state) const {
+    return {source_, hints_, state, store_};
+  }
+  void keep_values(OldState& state, ComponentIndex component);
+  Status restore(Restorer& restorer, ComponentIndex component, const Restorer::Filter& wanted);
   void keep_components(const Subject& subject, std::vector<Entity> entities);
   void keep_places(std::span<const Entity> entities);
   void keep_entities(std::span<const Entity> entities);
@@ -65,12 +72,15 @@ class EditJob {
   }
 
   Source& source_;
+  RollbackHints* hints_;
   UndoStore& store_;
   FieldWrites& writes_;
   wire::EditResult result_;
   UndoSteps undo_;
   std::string first_skip_;
-  std::string no_undo_;   // why there is none
+  std::set<std::string> not_kept_;      // what an undo would not bring back whole
+  std::set<std::string> not_restored_;  // what this undo has not
+  std::string no_undo_;                 // why there is none
   bool resized_ = false;  // An earlier receipt for the same length would not bring elements back.
 };
 

@@ -6,7 +6,7 @@
 namespace vitrine::probing {
 
 wire::EditResult Editor::apply(const wire::EditRequest& request) {
-  EditJob job(source_, store_, writes_);
+  EditJob job(source_, hints_, store_, writes_);
   const auto run = [&] {
     Status status = std::visit([&](const auto& edit) { return job.run(edit); }, request.edit);
     const auto* set = std::get_if<wire::SetField>(&request.edit);

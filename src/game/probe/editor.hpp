@@ -1,6 +1,7 @@
 #pragma once
 
 #include "game/probe/field_writes.hpp"
+#include "game/probe/rollback_hints.hpp"
 #include "game/probe/undo_store.hpp"
 #include "game/wire/messages.hpp"
 
@@ -11,7 +12,7 @@ namespace vitrine::probing {
 // Checks a console's edits and applies them to a Source.
 class Editor {
  public:
-  explicit Editor(Source& source) : source_(source) {}
+  Editor(Source& source, RollbackHints* hints) : source_(source), hints_(hints) {}
 
   wire::EditResult apply(const wire::EditRequest& request);
   // For a console that has left between two parts of a value.
@@ -20,6 +21,7 @@ class Editor {
 
  private:
   Source& source_;
+  RollbackHints* hints_;
   UndoStore store_;
   FieldWrites writes_;
 };

@@ -7,6 +7,7 @@
 #include "game/probe/session.hpp"
 #include "game/wire/handshake.hpp"
 #include "game/wire/process.hpp"
+#include "game/wire/rewind_answer.hpp"
 
 #include <algorithm>
 #include <cstdio>
@@ -86,9 +87,10 @@ Link::Link(Source& source, ProbeOptions options, std::atomic<std::uint32_t>& cal
       options_(std::move(options)),
       game_(introduce(source.info(), options_)),
       mailbox_(calls, waker_),
-      responder_(source, mailbox_, snapshot_name(game_)),
+      responder_(source, hints, mailbox_, snapshot_name(game_)),
       recorder_(options_.recorder.memory),
-      tracer_(source, hints, recorder_, options_.recorder, snapshot_name(game_),
+      tracer_(source, hints, recorder_, options_.recorder,
+              options_.address != "off" && !options_.read_only, snapshot_name(game_),
               [this] { record_last_steps_of_crash(); }),
       has_world_(hints != nullptr) {
   game_thread_.note();
@@ -113,6 +115,7 @@ void Link::close() {
     waker_.wake();
     thread_.join();
   }
+  responder_.forget_receipts();  // They hold objects of the game's, and this Link may outlive it.
   release_world_name(game_.world);
 }
 
@@ -257,12 +260,13 @@ void Link::do_work(Work given) {
 }
 
 void Link::rewind(std::uint64_t serial) {
-  const Status status = tracer_.rewind(serial);
-  if (status) {
+  const Result<std::string> unrestored = tracer_.rewind(serial);
+  if (unrestored) {
     responder_.note_rewind();
     mailbox_.move_to_frame(responder_.frame());
   }
-  mailbox_.deliver(work_.session, wire::ToConsole{wire::Rewound{status.error().message}});
+  std::string answer = unrestored ? wire::rewind_answer(*unrestored) : unrestored.error().message;
+  mailbox_.deliver(work_.session, wire::ToConsole{wire::Rewound{std::move(answer)}});
 }
 
 bool Link::report_hits() {

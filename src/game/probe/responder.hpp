@@ -14,14 +14,16 @@ namespace vitrine::probing {
 // left to the probe's thread.
 class Responder {
  public:
-  Responder(Source& source, Mailbox& mailbox, std::string name)
-      : source_(source), mailbox_(mailbox), editor_(source), name_(std::move(name)) {}
+  // `hints` may be null.
+  Responder(Source& source, RollbackHints* hints, Mailbox& mailbox, std::string name)
+      : source_(source), mailbox_(mailbox), editor_(source, hints), name_(std::move(name)) {}
 
   void set_frames(std::uint64_t counted) { counted_frames_ = counted; }
   [[nodiscard]] std::uint64_t frame() { return source_.frame().value_or(counted_frames_); }
   // Takes each edit off `work` once it is answered.
   void serve(Work& work);
   void note_rewind();
+  void forget_receipts() { editor_.forget_receipts(); }
   // What a console last did to the game, in words.
   [[nodiscard]] const std::string& last_edit() const { return last_edit_; }
   [[nodiscard]] bool is_editing() const { return editing_; }

@@ -1,6 +1,5 @@
 // The part of EditJob that takes earlier edits back. Each step notes its own inverse, for redo.
 #include "game/probe/edit_job.hpp"
-#include "game/probe/restorer.hpp"
 
 #include <algorithm>
 #include <iterator>
@@ -39,10 +38,17 @@ Status EditJob::take_step(const UndoStep& step) {
   return std::visit(run_with_current_handles, step);
 }
 
+Status EditJob::restore(Restorer& restorer, ComponentIndex component,
+                        const Restorer::Filter& wanted) {
+  Status status = restorer.restore(component, wanted);
+  not_restored_.insert(restorer.shortfalls().begin(), restorer.shortfalls().end());
+  return status;
+}
+
 Status EditJob::run(const OldComponents& step) {
   const Result<Subject> subject = find(step.component);
   if (!subject) return subject.error();
-  Restorer restorer(source_, step.state, store_);
+  Restorer restorer = restorer_of(step.state);
   const std::optional<ComponentIndex> component = restorer.find(step.component);
   if (!component) return Error{step.component.name + " is not in snapshots"};
 
@@ -59,7 +65,7 @@ Status EditJob::run(const OldComponents& step) {
   keep_components(*subject, std::move(overwritten));
   if (!added.entities.empty()) undo_.push_back(std::move(added));
   result_.changed += chosen.size();
-  return restorer.restore(*component, [&](Entity entity, Entity target) {
+  return restore(restorer, *component, [&](Entity entity, Entity target) {
     return target == step.component.target && chosen.contains(entity);
   });
 }
@@ -67,7 +73,7 @@ Status EditJob::run(const OldComponents& step) {
 Status EditJob::run(const OldEntities& step) {
   // The game may have refused to destroy some, or brought them back itself.
   std::vector<Entity> dead;
-  for (const Table& table : step.state.tables) {
+  for (const Table& table : step.state.snapshot.tables) {
     for (const Block& block : table.blocks) {
       std::copy_if(block.entities.begin(), block.entities.end(), std::back_inserter(dead),
                    [&](Entity entity) { return !source_.alive(store_.current(entity)); });
@@ -98,9 +104,9 @@ Status EditJob::run(const OldEntities& step) {
   const auto has_returned = [&](Entity entity, Entity) {
     return std::binary_search(returned.begin(), returned.end(), entity);
   };
-  Restorer restorer(source_, step.state, store_);
+  Restorer restorer = restorer_of(step.state);
   for (const ComponentIndex component : restorer.entity_components()) {
-    Status status = restorer.restore(component, has_returned);
+    Status status = restore(restorer, component, has_returned);
     if (!status) outcome = status;
   }
   result_.created.insert(result_.created.end(), inverse.entities.begin(), inverse.entities.end());
@@ -122,13 +128,11 @@ Status EditJob::run(const OldPlaces& step) {
 
 Status EditJob::run(const OldPairs& step) {
   const std::unordered_set<Entity> targets(step.entities.begin(), step.entities.end());
-  Restorer restorer(source_, step.state, store_);
+  Restorer restorer = restorer_of(step.state);
   Status outcome;
-  for (const ComponentIndex component : restorer.entity_components()) {
-    const Role role = step.state.schema->components[component].role;
-    if (role != Role::relation && role != Role::group) continue;
-    Status status = restorer.restore(
-        component, [&](Entity, Entity target) { return targets.contains(target); });
+  for (const ComponentIndex component : restorer.relations()) {
+    Status status = restore(restorer, component,
+                            [&](Entity, Entity target) { return targets.contains(target); });
     if (!status) outcome = status;
   }
   return outcome;

@@ -86,7 +86,7 @@ bool concerns(const ArmedBreakpoint& breakpoint, const Capture& capture, const S
 }  // namespace
 
 Tracer::Tracer(Source& source, WriteHints* hints, Recorder& recorder, RecorderOptions options,
-               std::string name, std::function<void()> last_steps)
+               bool may_rewind, std::string name, std::function<void()> last_steps)
     : source_(source),
       hints_(hints),
       recorder_(recorder),
@@ -95,11 +95,13 @@ Tracer::Tracer(Source& source, WriteHints* hints, Recorder& recorder, RecorderOp
   if (!options_.crash_file.empty()) {
     crash_.emplace(recorder_, options_.crash_file, std::move(last_steps));
   }
+  if (hints_ && may_rewind) keepsakes_.emplace(*hints_, recorder_.ring(), options_.memory);
   apply_settings();
 }
 
 void Tracer::close() {
   crash_.reset();
+  keepsakes_.reset();
   recorder_.close();
 }
 
@@ -135,6 +137,7 @@ void Tracer::apply_settings() {
   } else if (was_recording && !record) {
     frame_ = {};
     recorder_.forget();
+    if (keepsakes_) keepsakes_->clear();
   }
   if (detail && !was_detailed) {
     state_.replace(take_snapshot());
@@ -325,6 +328,8 @@ void Tracer::submit_frame() {
   frame_.systems = source_.systems();
   frame_.ended_unix_us = unix_time_us();
   frame_.mark = wishes_.mark;
+  if (keepsakes_ && !frame_.summary.interrupted)
+    keepsakes_->add(frame_.summary.serial, frame_.summary.number);
   recorder_.add(std::exchange(frame_, {}));
 }
 
@@ -347,7 +352,7 @@ void Tracer::skip_time(Clock::duration pause) {
   stretch_began_ = std::min(stretch_began_ + pause, now);
 }
 
-Status Tracer::rewind(std::uint64_t serial) {
+Result<std::string> Tracer::rewind(std::uint64_t serial) {
   recorder_.wait_until_idle();
   const std::shared_ptr<const recording::Recording> past = recorder_.ring().recording();
   const std::optional<std::size_t> position = past->find_serial(serial);
@@ -355,13 +360,17 @@ Status Tracer::rewind(std::uint64_t serial) {
   if (past->frames()[*position].interrupted) {
     return Error{"a game can be rewound only to the end of a frame"};
   }
+  const Result<Keepsake> keepsake = keepsakes_ ? keepsakes_->find(serial) : Keepsake{};
+  if (!keepsake) return keepsake.error();
   const Result<Snapshot> state = recording::Player(past).frame(*position);
   if (!state) return state.error();
   dropping_ = false;
   settle(Reach::anything);
-  Status restored = guarded([&] { return source_.restore(*state); },
-                            [](std::string reason) -> Status { return Error{std::move(reason)}; });
-  if (!restored) return restored;
+  if (keepsakes_) hints_->vouch_for(*state, *keepsake);
+  const Status restored =
+      guarded([&] { return source_.restore(*state); },
+              [](std::string reason) -> Status { return Error{std::move(reason)}; });
+  if (!restored) return restored.error();
 
   open_steps_.push_back({StepKind::rewind});
   settle(Reach::anything, true);
@@ -370,7 +379,7 @@ Status Tracer::rewind(std::uint64_t serial) {
   frame_.summary.rewound = true;
   submit_frame();
   if (crash_) crash_->set_frame(frame());
-  return {};
+  return hints_ ? hints_->unrestored() : std::string();
 }
 
 }  // namespace vitrine::probing

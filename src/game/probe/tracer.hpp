@@ -3,6 +3,7 @@
 #include "game/probe/armed_breakpoint.hpp"
 #include "game/probe/column_copier.hpp"
 #include "game/probe/crash_recorder.hpp"
+#include "game/probe/frame_keepsakes.hpp"
 #include "game/probe/recorder.hpp"
 #include "game/wire/messages.hpp"
 #include "game/wire/socket.hpp"
@@ -29,8 +30,9 @@ class Tracer {
   };
 
   // `hints` may be null. `name` is what snapshots are called. See CrashRecorder for `last_steps`.
+  // Unless a console `may_rewind`, nothing is kept for that.
   Tracer(Source& source, WriteHints* hints, Recorder& recorder, RecorderOptions options,
-         std::string name, std::function<void()> last_steps);
+         bool may_rewind, std::string name, std::function<void()> last_steps);
   // Afterwards the Source is not touched again.
   void close();
 
@@ -68,8 +70,8 @@ class Tracer {
   [[nodiscard]] bool has_hits() const { return !hits_.empty(); }
   [[nodiscard]] std::vector<Hit> take_hits() { return std::exchange(hits_, {}); }
 
-  // At the end of a frame.
-  Status rewind(std::uint64_t serial);
+  // At the end of a frame. It gives what did not come back, or nothing.
+  Result<std::string> rewind(std::uint64_t serial);
 
  private:
   // What may have changed since the last look.
@@ -96,6 +98,7 @@ class Tracer {
   const RecorderOptions options_;
   const std::string name_;
   std::optional<CrashRecorder> crash_;
+  std::optional<FrameKeepsakes> keepsakes_;
   wire::Record wishes_;
   std::vector<ArmedBreakpoint> breakpoints_;
   bool recording_ = false;

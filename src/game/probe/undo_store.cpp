@@ -28,6 +28,12 @@ std::size_t step_bytes(const UndoStep& step) {
 
 }  // namespace
 
+std::size_t OldState::byte_count() const {
+  std::size_t bytes = snapshot.byte_count();
+  for (const auto& [component, kept] : values) bytes += kept.copies ? kept.copies->byte_count() : 0;
+  return bytes;
+}
+
 std::uint64_t UndoStore::keep(UndoSteps steps) {
   Entry entry{std::move(steps), sizeof(Entry)};
   for (const UndoStep& step : entry.steps) entry.bytes += step_bytes(step);

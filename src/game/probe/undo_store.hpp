@@ -1,6 +1,8 @@
 // What edits overwrote, kept in the game under the receipts that the console holds.
 #pragma once
 
+#include "game/snapshot/comeback.hpp"
+#include "game/snapshot/object_copies.hpp"
 #include "game/value/field_path.hpp"
 #include "game/wire/edit.hpp"
 
@@ -9,11 +11,27 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <memory>
+#include <string>
 #include <unordered_map>
 #include <variant>
 #include <vector>
 
 namespace vitrine::probing {
+
+// A snapshot, and what it takes to put back those components whose records are not enough.
+struct OldState {
+  struct Values {
+    detail::Comeback way = detail::Comeback::record;
+    std::shared_ptr<const detail::ObjectCopies> copies{};  // in the snapshot's order
+    std::string shortfall{};  // For the way `part`: the component's name, and why.
+  };
+
+  [[nodiscard]] std::size_t byte_count() const;
+
+  Snapshot snapshot;
+  std::map<ComponentIndex, Values> values{};
+};
 
 // Old values of a field. They go back in even if they were out of the field's range.
 struct OldValues {
@@ -27,17 +45,17 @@ struct OldValues {
 struct OldComponents {
   std::vector<Entity> entities;  // For a resource, the one Entity{}.
   wire::ComponentName component;
-  Snapshot state;
+  OldState state;
 };
 
 struct OldEntities {
-  Snapshot state;
+  OldState state;
 };
 
 // The pairs in `state` that led to these entities, which were then destroyed.
 struct OldPairs {
   std::vector<Entity> entities;
-  Snapshot state;
+  OldState state;
 };
 
 // Where they were among their siblings.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "game/probe/rollback_hints.hpp"
 #include "game/recording/live_state.hpp"
 
 #include <vitrine/source.hpp>
@@ -19,7 +20,7 @@ struct WrittenColumn {
 
 // What a scheduler knows about the changes between its systems, which spares copying everything
 // after each. It is asked only while nothing but the scheduler has had control since remember().
-class WriteHints {
+class WriteHints : public RollbackHints {
  public:
   virtual void remember() = 0;
   // Whether nothing has changed since, apart from what a system has declared.

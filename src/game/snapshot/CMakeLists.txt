@@ -5,6 +5,7 @@ vitrine_add_module(snapshot
     progress.cpp record_layouts.cpp record_match.cpp row_copier.cpp schema_cache.cpp
     schema_check.cpp snapshot.cpp snapshot_file.cpp snapshot_writer.cpp
     stored_types.cpp stream_format.cpp validation.cpp value_loader.cpp
+    comeback.cpp value_reviver.cpp
   USES vitrine::value Threads::Threads)
 
 # A game stands still while its columns are copied, and the console is mostly used on debug builds.

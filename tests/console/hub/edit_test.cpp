@@ -205,7 +205,7 @@ TEST_F(Editing, WhatTheWorldCallsAMisuseIsRefusedAndTheGameRunsOn) {
 
   const wire::EditResult removed = edit(wire::RemoveComponent{{orc}, {"game::Mesh"}});
   EXPECT_TRUE(removed.applied);
-  EXPECT_THAT(removed.message, HasSubstr("cannot be undone"));
+  EXPECT_THAT(removed.message, HasSubstr("undo will not bring back all of game::Mesh"));
 }
 
 TEST_F(Editing, UndoOfADestroyThatWasPartlyRefusedBringsBackOnlyWhatDied) {

@@ -22,6 +22,7 @@ vitrine_add_test(ecs_laws
   SOURCES changes_test.cpp defaults_test.cpp restore_test.cpp loop_law_test.cpp replay_law_test.cpp
           resume_test.cpp schedule_law_test.cpp
   USES vitrine::ecs vitrine::test_support)
+vitrine_add_test(ecs_rollback SOURCES rollback_test.cpp USES vitrine::ecs vitrine::test_support)
 vitrine_add_test(ecs_redefinition SOURCES redefinition_test.cpp USES vitrine::ecs)
 include(namesakes/namesakes.cmake)
 vitrine_add_test(ecs_enum SOURCES enum_test.cpp USES vitrine::ecs)

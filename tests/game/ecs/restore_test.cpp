@@ -112,7 +112,7 @@ TEST(Restore, KeepsWhatIsNotSavedAndStillThere) {
       EXPECT_EQ(*world.get<Handle>(all[i]).value, i);
       EXPECT_EQ(world.get<Voice>(all[i]).value, i);
     }
-    EXPECT_FALSE(world.has<Voice>(all[2]));
+    EXPECT_EQ(world.has<Voice>(all[2]), way == 0);
     ASSERT_TRUE(world.related<Near>(all[1], all[0]));
     EXPECT_EQ(world.relation<Near>(all[1], all[0])->how, "close");
     EXPECT_EQ(world.related<Near>(all[0], all[2]), way == 0);

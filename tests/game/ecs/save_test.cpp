@@ -187,7 +187,7 @@ TEST(Saves, ATypeThatCannotBeSavedIsReported) {
   world.spawn(Socket{});
   EXPECT_THAT(world.save().error().message,
               AllOf(HasSubstr("Socket cannot be saved"), HasSubstr("handle")));
-  EXPECT_THAT(world.restore(world.snapshot()).error().message, HasSubstr("Socket"));
+  EXPECT_THAT(World{}.restore(world.snapshot()).error().message, HasSubstr("Socket"));
 }
 
 TEST(Saves, TypesMarkedAsNotSavedAreLeftOutOfSavesButOutlastARollback) {
@@ -204,10 +204,10 @@ TEST(Saves, TypesMarkedAsNotSavedAreLeftOutOfSavesButOutlastARollback) {
   world.set(kept, Frozen{});
   ASSERT_TRUE(succeeded(world.restore(all)));
   EXPECT_EQ(world.get<Texture>(kept).pixels, pixels);
-  EXPECT_EQ(world.get<Texture>(lost).pixels, nullptr);
+  EXPECT_EQ(world.get<Texture>(lost).pixels, pixels);
   ASSERT_TRUE(succeeded(world.restore(*world.save())));
   EXPECT_EQ(world.get<Texture>(kept).pixels, pixels);
-  EXPECT_EQ(pixels.use_count(), 2);
+  EXPECT_EQ(pixels.use_count(), 5);  // Two are copies, for `all`.
   ASSERT_TRUE(succeeded(bare.restore(*world.save())));
   EXPECT_FALSE(bare.has<Texture>(kept));
 }

@@ -17,6 +17,8 @@ endif()
 if(TARGET vitrine::hub AND UNIX)
   vitrine_add_test(recording_live SOURCES live_test.cpp
                    USES vitrine::hub vitrine::vitrine vitrine::test_support)
+  vitrine_add_test(recording_rewind SOURCES rewind_test.cpp
+                   USES vitrine::hub vitrine::vitrine vitrine::test_support)
   add_dependencies(recording_live_test crashing_game)
   target_compile_definitions(recording_live_test PRIVATE CRASHING_GAME="$<TARGET_FILE:crashing_game>")
 endif()

@@ -4,6 +4,8 @@
 #include <QFileInfo>
 #include <algorithm>
 
+#include "game/wire/rewind_answer.hpp"
+
 namespace vitrine::app {
 namespace {
 
@@ -245,8 +247,10 @@ void Subjects::handle(const hub::Event& event) {
       choose(&subject);
       break;
     case EventKind::rewound:
-      if (!event.message.empty()) return activity_.fail({event.message});
+      if (!wire::has_rewound(event.message)) return activity_.fail({event.message});
       subject.stop.reset();
+      if (!event.message.empty())
+        return activity_.warn(subject.name + " has been " + printable_text(event.message));
       activity_.tell(subject.name + " has been rewound");
       break;
     case EventKind::recording:

@@ -100,9 +100,9 @@ no_entity = nil
 ---@field may_match_nothing? boolean
 ---@field hears_restores? boolean
 
----@type fun(name: string, defaults?: table, options?: { sparse?: boolean, saved?: boolean }): string
+---@type fun(name: string, defaults?: table, options?: { sparse?: boolean, saved?: boolean, rolled_back?: boolean }): string
 component = nil
----@type fun(name: string, defaults: table, options?: { saved?: boolean }): string
+---@type fun(name: string, defaults: table, options?: { saved?: boolean, rolled_back?: boolean }): string
 resource = nil
 ---@type fun(name: string, defaults?: table, options?: { exclusive?: boolean, symmetric?: boolean, acyclic?: boolean, dies_with_target?: boolean }): string
 relation = nil

@@ -117,8 +117,11 @@ namespace vitrine {
 
 Snapshot World::snapshot() const {
   detail::WorldState& world = detail::state_of(*core_);
-  return detail::require_captured(
-      detail::capture_all(world, detail::snapshot_tools(world).for_tools));
+  detail::SnapshotTools& tools = detail::snapshot_tools(world);
+  if (world.idle()) tools.drop_kept(false);
+  Snapshot snapshot = detail::require_captured(detail::capture_all(world, tools.for_tools));
+  if (auto kept = detail::keep_values(world)) tools.keep_for(snapshot, std::move(kept));
+  return snapshot;
 }
 
 Snapshot World::snapshot(std::span<const Entity> entities) const {

@@ -3,18 +3,7 @@
 #include "game/ecs/operations.hpp"
 #include "game/value/walks.hpp"
 
-#include <algorithm>
-
 namespace vitrine::detail::inline ecs {
-namespace {
-
-bool is_observed_at(const Component& component, Moment moment) {
-  return std::any_of(
-      component.observers.begin(), component.observers.end(),
-      [&](const ObserverEntry& entry) { return entry.moment == moment && !entry.removed; });
-}
-
-}  // namespace
 
 NetDifference::NetDifference(WorldState& world, const Restorer& restorer) : world_(world) {
   IndexSet renewed;
@@ -23,8 +12,12 @@ NetDifference::NetDifference(WorldState& world, const Restorer& restorer) : worl
     if (watched_.empty()) renewed = restorer.losers_of_unsaved();
     Watched& watched = watched_.emplace_back(Watched{component});
     // A tracker has its own copy of plain data.
-    if (component->options.saved && component->size != 0 &&
-        (is_observed_at(*component, Moment::set) || (component->tracker && !component->plain))) {
+    if (restorer.rollback().changes_unseen(*component)) {
+      watched.all_may_differ = true;
+    } else if (restorer.rollback().treatment(*component) != Treatment::left &&
+               component->size != 0 &&
+               (component->is_observed_at(Moment::set) ||
+                (component->tracker && !component->plain))) {
       watched.hashes.resize(world.entities.next_unused);
     }
     const IndexSet keepers =
@@ -55,16 +48,18 @@ void NetDifference::stamp_gains() {
   for (const Watched& watched : watched_) {
     Component& component = *watched.component;
     ChangeTracker* tracker = component.tracker.get();
-    const bool hears_additions = is_observed_at(component, Moment::added);
-    const bool hears_values = is_observed_at(component, Moment::set);
+    const bool hears_additions = component.is_observed_at(Moment::added);
+    const bool hears_values = component.is_observed_at(Moment::set);
     for (std::size_t at = 0; tracker != nullptr && at < watched.losers.size(); ++at)
       tracker->removed(watched.losers[at]);
     for_each_holder(world_, component, [&](Entity entity, const void* value) {
       const std::uint32_t index = entity.index();
       const bool is_new = !watched.keepers.contains(index);
-      const bool differs = !is_new && !watched.hashes.empty() &&
-                           watched.hashes[index] !=
-                               hash(value::Live(*component.type, value), value::Hashed::addresses);
+      const bool differs =
+          !is_new && (watched.all_may_differ ||
+                      (!watched.hashes.empty() &&
+                       watched.hashes[index] !=
+                           hash(value::Live(*component.type, value), value::Hashed::addresses)));
       if (is_new && hears_additions) gains_.push_back({&component, entity, Moment::added});
       if ((is_new || differs) && hears_values) gains_.push_back({&component, entity, Moment::set});
       if (tracker == nullptr) return;

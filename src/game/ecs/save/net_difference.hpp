@@ -29,7 +29,8 @@ class NetDifference {
     IndexSet keepers;
     std::vector<Entity> losers;
     std::vector<std::uint64_t>
-        hashes;  // Of the keepers' values, by index, where anyone needs them.
+        hashes;                   // Of the keepers' values, by index, where anyone needs them.
+    bool all_may_differ = false;  // in parts that no hash covers
   };
   struct Gain {
     Component* component;

@@ -136,9 +136,9 @@ void Restorer::for_each_stretch(const Target& target, F visit) {
 
 void Restorer::empty_side_storage() {
   for (Component* relation : world_.registry.relations)
-    relation->options.saved ? drop_all_pairs(*relation) : unsaved_.set_pairs_aside(*relation);
+    reader_.replaces(*relation) ? drop_all_pairs(*relation) : unsaved_.set_pairs_aside(*relation);
   for (Component* event : world_.registry.event_queues) {
-    if (event->options.saved) event->events->clear();
+    if (reader_.treatment(*event) != Treatment::left) event->events->clear();
   }
   // The values that stay keep their addresses.
   for (Component* component : world_.registry.sparse_sets) {
@@ -150,7 +150,7 @@ void Restorer::empty_side_storage() {
     });
   }
   world_.registry.for_each([&](Component& component) {
-    if (!component.has_resource || !component.options.saved) return;
+    if (!component.has_resource || !reader_.replaces(component)) return;
     if (options_.keeps_new_resources && !reader_.knows(component)) return;
     destroy_values(*component.type, component.resource);
     component.has_resource = false;
@@ -162,7 +162,7 @@ void Restorer::vacate(Archetype& archetype) {
   for (const Chunk* chunk : archetype.used_chunks()) {
     for (std::size_t column = 0; column < archetype.columns.size(); ++column) {
       const Component& component = *archetype.columns[column].component;
-      component.options.saved
+      reader_.replaces(component)
           ? destroy_values(*component.type, chunk->columns[column], chunk->count)
           : unsaved_.set_aside(*chunk, column);
     }
@@ -209,12 +209,16 @@ void Restorer::fill(Target& target) {
                                std::uint32_t saved_row, std::uint32_t rows) {
     for (std::size_t column = 0; column < piece.columns.size(); ++column) {
       const SaveReader::Values& values = piece.columns[column];
-      if (values.component->options.saved) {
+      const Treatment treatment = reader_.treatment(*values.component);
+      if (replaces_values(treatment)) {
         reader_.construct(values, saved_row, rows, cell(chunk, column, row));
         continue;
       }
-      for (std::uint32_t at = row; at < row + rows; ++at)
-        unsaved_.put_back(*values.component, chunk.entities[at], cell(chunk, column, at));
+      for (std::uint32_t at = 0; at < rows; ++at) {
+        void* value = cell(chunk, column, row + at);
+        unsaved_.put_back(*values.component, chunk.entities[row + at], value);
+        if (treatment == Treatment::overlaid) reader_.overlay(values, saved_row + at, value);
+      }
     }
   });
 }
@@ -230,7 +234,10 @@ void Restorer::restore_order() {
 void Restorer::load_loose(const SaveReader::Values& values) {
   Component& component = *values.component;
   const Block& block = *values.block;
-  if (!component.options.saved && !component.pairs && !can_construct(*component.type)) return;
+  const bool replaces = reader_.replaces(component);
+  if (!replaces && component.role == Role::resource) return overlay_resource(values);
+  if (!replaces && (component.events || (component.in_table && !can_construct(*component.type))))
+    return;
   for (std::size_t row = 0; row < block.rows; ++row) {
     const Entity entity = block.entities.empty() ? Entity{} : block.entities[row];
     if (component.sparse) {
@@ -238,10 +245,12 @@ void Restorer::load_loose(const SaveReader::Values& values) {
     } else if (component.events) {
       reader_.construct(values, row, 1, component.events->room());
       component.events->commit();
-    } else if (component.pairs && component.options.saved) {
+    } else if (component.pairs && replaces) {
       reader_.load_pair(values, row, entity, block.targets[row]);
     } else if (component.pairs) {
       unsaved_.put_back_pair(component, entity, block.targets[row]);
+      if (const LinkId link = component.pairs->find(entity, block.targets[row]))
+        reader_.overlay(values, row, component.pairs->link(link).pair.data);
     } else {
       reader_.with_value(values, row,
                          [&](ValueSource value) { set_now(world_, component, entity, value); });
@@ -249,11 +258,18 @@ void Restorer::load_loose(const SaveReader::Values& values) {
   }
 }
 
+void Restorer::overlay_resource(const SaveReader::Values& values) {
+  Component& component = *values.component;
+  if (reader_.treatment(component) == Treatment::left) return;
+  if (!component.has_resource && can_construct(*component.type))
+    set_now(world_, component, {}, ValueSource::fresh());
+  reader_.overlay(values, 0, value_of(world_, component, {}));
+}
+
 void Restorer::drop_groups_without_pairs() {
-  if (reader_.own()) return;
   std::vector<std::pair<Component*, Entity>> strays;
   for (Component* relation : world_.registry.relations) {
-    if (!relation->options.grouped) continue;
+    if (!relation->options.grouped || (reader_.own() && reader_.replaces(*relation))) continue;
     world_.tables.for_each_occupied([&](const Archetype& archetype) {
       for (Component* group : archetype.components) {
         if (group->group_of != relation) continue;

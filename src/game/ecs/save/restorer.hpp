@@ -26,6 +26,7 @@ class Restorer {
 
   // Likewise, the living entities that will lose the value of a component that is not saved.
   [[nodiscard]] IndexSet losers_of_unsaved() const;
+  [[nodiscard]] const Rollback& rollback() const { return reader_.rollback(); }
   [[nodiscard]] bool same_entities() const { return options_.same_entities; }
 
   // Stopping halfway would leave neither World, so an exception ends the program. Needs a Hold.
@@ -56,6 +57,7 @@ class Restorer {
   void fill(Target& target);
   void restore_order();
   void load_loose(const SaveReader::Values& values);
+  void overlay_resource(const SaveReader::Values& values);
   void drop_groups_without_pairs();
 
   WorldState& world_;

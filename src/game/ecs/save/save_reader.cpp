@@ -22,13 +22,15 @@ constexpr std::uint64_t bytes_to_merge_an_entity = 96;
 
 }  // namespace
 
-SaveReader::SaveReader(WorldState& world, const Snapshot& snapshot, bool restoring)
+SaveReader::SaveReader(WorldState& world, const Snapshot& snapshot, bool restoring,
+                       std::shared_ptr<const KeptValues> kept)
     : world_(world),
       tools_(snapshot_tools(world)),
       snapshot_(snapshot),
       restoring_(restoring),
       own_(tools_.is_own(snapshot)),
-      names_(world, snapshot.schema.get(), own_) {}
+      names_(world, snapshot.schema.get(), own_),
+      rollback_(world, snapshot, std::move(kept)) {}
 
 SaveReader::~SaveReader() {
   for (const auto& [old, fresh] : stand_ins_) {
@@ -100,8 +102,9 @@ Result<Component*> SaveReader::find_or_stand_in(const SchemaComponent& stored) {
   if (!found) return found.error();
   Component* known = *found;
   if (stored.role == Role::group) {
-    const bool grouped = known != nullptr && known->options.grouped &&
-                         (known->options.saved || (restoring_ && can_construct(*known->type)));
+    const bool grouped =
+        known != nullptr && known->options.grouped &&
+        (known->options.saved || rollback_.is_own() || (restoring_ && can_construct(*known->type)));
     return grouped ? &world_.registry.group(*known, stored.target) : nullptr;
   }
   if (known != nullptr && (own_ || !known->from_save || taken_.contains(known->id))) return known;
@@ -144,15 +147,16 @@ Status SaveReader::match(ComponentIndex index) {
   taken_.insert(component->id);
 
   const TypeInfo& type = *component->type;
-  if (!component->options.saved) {
-    if (restoring_ && component->role != Role::resource && component->role != Role::event)
-      components_[index] = component;
-    return {};
+  if (restoring_) {
+    if (const Status planned = rollback_.plan(index, *component, !own_); !planned)
+      return cannot_load(planned.error().message);
   }
-  components_[index] = component;
+  if (restoring_ || component->options.saved) components_[index] = component;
+  if (treatment(*component) != Treatment::loaded) return {};
   SnapshotTools::CachedLoader& cached = tools_.loaders[index];
   if (component->size == 0 || cached.type == &type) return {};
-  if (const auto reason = component->from_save ? std::nullopt : why_not_saveable(type)) {
+  const bool is_whole = comeback_of(*component) == Comeback::record;
+  if (const auto reason = is_whole ? std::nullopt : why_not_saveable(type)) {
     return cannot_load(*reason + "; describe its fields, or set ComponentOptions::saved to false");
   }
   if (!can_move(type) && !component->sparse) return cannot_load("it cannot be moved");
@@ -167,7 +171,7 @@ Status SaveReader::check_values(ComponentIndex index, const Block& block, const 
   Component* component = components_[index];
   if (component == nullptr) return {};
   if (!from_table || !component->in_table) loose_.push_back({index, component, &block, &column});
-  if (own_ || component->size == 0 || !component->options.saved) return {};
+  if (own_ || component->size == 0 || treatment(*component) != Treatment::loaded) return {};
   const Status fits = tools_.loaders[index].loader->check(column, block.rows);
   return fits ? fits : Error{component->name + " cannot be loaded: " + fits.error().message};
 }
@@ -229,7 +233,7 @@ Archetype& SaveReader::archetype_of(const Table& table, bool with_groups,
     for (const ComponentIndex index : table.components) {
       Component* component = components_[index];
       if (component == nullptr || (component->role == Role::group && !with_groups)) continue;
-      if (component->options.saved || can_construct(*component->type)) add(component);
+      if (replaces(*component) || can_construct(*component->type)) add(component);
     }
   });
 }
@@ -252,9 +256,10 @@ void SaveReader::load_sparse(const Values& values, std::size_t row, Entity entit
   const Component& component = *values.component;
   SparseSet& set = *component.sparse;
   if (set.contains(entity.index())) {
-    if (!component.options.saved) return;
+    if (!replaces(component)) return overlay(values, row, set.at(entity.index()));
     destroy_values(*component.type, set.at(entity.index()));
   } else {
+    if (!replaces(component) && !can_construct(*component.type)) return;
     set.insert(entity.index(), set.values().take());
   }
   construct(values, row, 1, set.at(entity.index()));
@@ -270,12 +275,20 @@ void SaveReader::load_pair(Component& relation, Entity source, Entity target, Va
   relate_now(world_, relation, source, target, data);
 }
 
+void SaveReader::overlay(const Values& values, std::size_t row, void* object) const {
+  if (treatment(*values.component) == Treatment::overlaid && object != nullptr)
+    rollback_.overlay(*values.component, *values.column, row, object);
+}
+
 void SaveReader::construct(const Values& values, std::size_t first, std::size_t count,
                            void* memory) const {
   const Component& component = *values.component;
   if (component.size == 0) return;
-  if (component.options.saved)
+  const Treatment how = treatment(component);
+  if (how == Treatment::loaded)
     return tools_.loaders[values.index].loader->construct(*values.column, first, count, memory);
+  if (how != Treatment::left)
+    return rollback_.construct(component, *values.column, first, count, memory);
   for (std::size_t row = 0; row < count; ++row) {
     ValueSource::fresh().construct(*component.type,
                                    static_cast<std::byte*>(memory) + row * component.size);

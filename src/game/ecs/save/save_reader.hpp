@@ -2,6 +2,7 @@
 // restoring or merging it afterwards cannot fail halfway.
 #pragma once
 
+#include "game/ecs/save/rollback.hpp"
 #include "game/ecs/save/snapshot_tools.hpp"
 #include "game/ecs/save/stored_names.hpp"
 #include "game/ecs/storage/index_set.hpp"
@@ -30,8 +31,9 @@ class SaveReader : Immovable {
   };
 
   // When restoring, entities keep the components that are not saved, and an unknown type replaces
-  // one of its name from an earlier save.
-  SaveReader(WorldState& world, const Snapshot& snapshot, bool restoring);
+  // one of its name from an earlier save. `kept` is for a Rollback.
+  SaveReader(WorldState& world, const Snapshot& snapshot, bool restoring,
+             std::shared_ptr<const KeptValues> kept = nullptr);
 
   ~SaveReader();
 
@@ -43,9 +45,18 @@ class SaveReader : Immovable {
   [[nodiscard]] bool own() const { return own_; }
   // Whether the World that made the snapshot had met this type.
   [[nodiscard]] bool knows(const Component& component) { return names_.has(component); }
+  [[nodiscard]] Rollback& rollback() { return rollback_; }
+  [[nodiscard]] Treatment treatment(const Component& component) const {
+    return rollback_.treatment(component);
+  }
+  // Whether its present values go. If not, an entity that has one keeps it.
+  [[nodiscard]] bool replaces(const Component& component) const {
+    return replaces_values(treatment(component));
+  }
   // Null for one that is left out.
   [[nodiscard]] Component* component(ComponentIndex index) const { return components_[index]; }
-  // It leaves out those that are neither saved nor can be made afresh, unless they are `carried`.
+  // It leaves out those that are neither replaced nor can be made afresh, unless they are
+  // `carried`.
   [[nodiscard]] Archetype& archetype_of(const Table& table, bool with_groups,
                                         std::span<Component* const> carried = {});
   [[nodiscard]] Rows rows_of(const Table& table, const Block& block,
@@ -54,6 +65,8 @@ class SaveReader : Immovable {
   [[nodiscard]] std::span<const Values> loose() const { return loose_; }
 
   void construct(const Values& values, std::size_t first, std::size_t count, void* memory) const;
+  // For a value that is not replaced: gives it those of its saved fields that it is to take.
+  void overlay(const Values& values, std::size_t row, void* object) const;
 
   // In place if the entity has the component, so that its address holds.
   void load_sparse(const Values& values, std::size_t row, Entity entity) const;
@@ -91,6 +104,7 @@ class SaveReader : Immovable {
   bool restoring_;
   bool own_;
   StoredNames names_;
+  Rollback rollback_;
   std::vector<bool> matched_;
   std::vector<Component*> components_;
   IndexSet taken_;  // the ids in `components_`

@@ -70,12 +70,37 @@ void SnapshotTools::remember_save(std::uint64_t digest) {
   saves_.push_back(digest);
 }
 
-bool SnapshotTools::is_own(const Snapshot& snapshot) const {
-  const Attachment* slots = find_attachment(snapshot, slots_attachment);
+const SnapshotTools::Own* SnapshotTools::find_among(const std::vector<Own>& known,
+                                                    const Snapshot& snapshot) {
+  const Attachment* slots = known.empty() ? nullptr : find_attachment(snapshot, slots_attachment);
+  if (slots == nullptr) return nullptr;
   const std::uint64_t fingerprint = fingerprint_of(snapshot);
-  return slots != nullptr && std::any_of(own_.begin(), own_.end(), [&](const Own& own) {
-           return own.fingerprint == fingerprint && own.storage.lock() == slots->storage;
-         });
+  return first_where(known, [&](const Own& own) {
+    return own.fingerprint == fingerprint && own.storage.lock() == slots->storage;
+  });
+}
+
+bool SnapshotTools::is_own(const Snapshot& snapshot) const {
+  return find_among(own_, snapshot) != nullptr;
+}
+
+void SnapshotTools::keep_for(const Snapshot& snapshot, std::shared_ptr<const KeptValues> values) {
+  if (const Attachment* slots = find_attachment(snapshot, slots_attachment))
+    kept_.push_back({slots->storage, fingerprint_of(snapshot), std::move(values)});
+}
+
+std::shared_ptr<const KeptValues> SnapshotTools::kept_for(const Snapshot& snapshot) const {
+  const Own* own = find_among(kept_, snapshot);
+  return own != nullptr ? own->values : nullptr;
+}
+
+void SnapshotTools::drop_kept(bool all) {
+  // Destroyed last, since a destructor may use the World.
+  std::vector<std::shared_ptr<const KeptValues>> dropped;
+  for (Own& own : kept_) {
+    if (all || own.storage.expired()) dropped.push_back(std::move(own.values));
+  }
+  std::erase_if(kept_, [](const Own& own) { return !own.values; });
 }
 
 }  // namespace vitrine::detail::inline ecs

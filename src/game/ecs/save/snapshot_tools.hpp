@@ -1,6 +1,7 @@
 // What a World keeps between snapshots, and the layout of the attachments that it writes.
 #pragma once
 
+#include "game/ecs/save/kept_values.hpp"
 #include "game/ecs/world_state.hpp"
 #include "game/snapshot/value_loader.hpp"
 
@@ -38,6 +39,12 @@ struct SnapshotTools {
   // For when a name has come to mean another type.
   void forget_own() { own_.clear(); }
 
+  // The World owns what it keeps for a snapshot, which any thread may drop, and at any time.
+  void keep_for(const Snapshot& snapshot, std::shared_ptr<const KeptValues> values);
+  [[nodiscard]] std::shared_ptr<const KeptValues> kept_for(const Snapshot& snapshot) const;
+  // Those whose snapshots have gone, or all.
+  void drop_kept(bool all);
+
   // Whether a file's handles mean the World's own entities: it has saved or loaded that file, and
   // no other World's since.
   [[nodiscard]] bool is_own_save(std::uint64_t digest) const;
@@ -51,13 +58,21 @@ struct SnapshotTools {
   std::shared_ptr<const Schema> loaded_schema;
   std::vector<CachedLoader> loaders;
 
+  std::vector<Unrestored> unrestored;  // by the last restore
+  std::vector<ComponentId> told_unrestored;
+
  private:
   struct Own {
     std::weak_ptr<const void> storage;
     std::uint64_t fingerprint;
+    std::shared_ptr<const KeptValues> values{};  // in `kept_`
   };
 
+  [[nodiscard]] static const Own* find_among(const std::vector<Own>& known,
+                                             const Snapshot& snapshot);
+
   std::vector<Own> own_;
+  std::vector<Own> kept_;
   std::vector<std::uint64_t> saves_;
 };
 

@@ -44,7 +44,7 @@ std::vector<Component*> UnsavedValues::carried_into(const Table& table) const {
   for (const ComponentIndex index : table.components) {
     Component* component = reader_.component(index);
     if (same_entities_ && component != nullptr && component->in_table &&
-        !component->options.saved && !can_construct(*component->type)) {
+        !reader_.replaces(*component) && !can_construct(*component->type)) {
       carried.push_back(component);
     }
   }

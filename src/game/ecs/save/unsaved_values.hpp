@@ -1,7 +1,8 @@
-// Carries the components and pairs that are not saved across a restore.
+// Carries across a restore the components and pairs whose values it does not replace: those that
+// are not saved, or cannot be copied.
 //
-// A snapshot for rollback lists who had them, though not their values; a save does not even do
-// that. So an entity that has a value now keeps it, unless the snapshot says that it had none. One
+// A snapshot for rollback lists who had them; a save does not even do that.
+// So an entity that has a value now keeps it, unless the snapshot says that it had none. One
 // that had a value then, and has lost it since, gets a default one if there is such a thing.
 #pragma once
 

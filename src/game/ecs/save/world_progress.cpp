@@ -28,14 +28,15 @@ std::vector<Progress::Readers> read_nameless_readers(const Snapshot& snapshot,
   return events;
 }
 
-void restore_readers(WorldState& world, std::span<const Progress::Readers> events, bool foreign) {
+void restore_readers(WorldState& world, std::span<const Progress::Readers> events,
+                     const SaveReader& reader, bool foreign, bool of_saved) {
   FlatMap<const Progress::Readers*> by_event;
   for (const Progress::Readers& saved : events) {
     if (const Component* event = find_named(world, saved.event, Role::event))
       by_event[event->id] = &saved;
   }
   for (const Component* event : world.registry.event_queues) {
-    if (!event->options.saved) continue;
+    if (event->options.saved != of_saved || reader.treatment(*event) == Treatment::left) continue;
     const Progress::Readers* const* saved = by_event.find(event->id);
     event->events->restore_readers(
         saved != nullptr ? std::span{(*saved)->readers} : std::span<const Progress::Reader>{},
@@ -70,12 +71,17 @@ Progress save_progress(WorldState& world, bool shows_unsaved) {
   return progress;
 }
 
+void restore_unsaved_readers(WorldState& world, const SaveReader& reader,
+                             const Progress* progress) {
+  if (progress != nullptr) restore_readers(world, progress->events, reader, !reader.own(), false);
+}
+
 void restore_progress(WorldState& world, const Snapshot& snapshot, const SaveReader& reader,
                       const Progress* progress, bool may_repeat_startup) {
   world.followers.restore(progress, !reader.own());
   if (progress == nullptr)
-    return restore_readers(world, read_nameless_readers(snapshot, reader), true);
-  restore_readers(world, progress->events, !reader.own());
+    return restore_readers(world, read_nameless_readers(snapshot, reader), reader, true, true);
+  restore_readers(world, progress->events, reader, !reader.own(), true);
   world.schedules.restore_clocks(progress->schedules, may_repeat_startup);
 }
 

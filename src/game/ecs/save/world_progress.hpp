@@ -11,5 +11,8 @@ namespace vitrine::detail::inline ecs {
 // After the entities and events. `progress` is null for a snapshot of release 1.0 or another ECS.
 void restore_progress(WorldState& world, const Snapshot& snapshot, const SaveReader& reader,
                       const Progress* progress, bool may_repeat_startup);
+// Of the events that a rollback has replaced although they are not saved. Observers may add to
+// those, so this comes before they run.
+void restore_unsaved_readers(WorldState& world, const SaveReader& reader, const Progress* progress);
 
 }  // namespace vitrine::detail::inline ecs

@@ -6,9 +6,11 @@
 #include "game/ecs/storage/namesakes.hpp"
 #include "game/ecs/storage/relation_store.hpp"
 #include "game/ecs/storage/sparse_set.hpp"
+#include "game/snapshot/comeback.hpp"
 
 #include <vitrine/world.hpp>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -76,6 +78,18 @@ struct Component {
   bool from_save = false;  // The program does not know it; its type was rebuilt from a save.
   bool unlisted = false;   // Such a stand-in, after the real type has taken its place.
 
+  // What its type means for a rollback, worked out when the first one needs it.
+  struct Returns {
+    Comeback way;
+    std::string_view stale;
+  };
+  std::optional<Returns> returns;
+
+  [[nodiscard]] bool is_observed_at(Moment moment) const {
+    return std::ranges::any_of(observers, [&](const ObserverEntry& entry) {
+      return entry.moment == moment && !entry.removed;
+    });
+  }
   [[nodiscard]] bool keeps_bases() const { return in_table && role == Role::component; }
   void destroy_resource() {
     if (std::exchange(has_resource, false)) destroy_values(*type, resource);

@@ -2,6 +2,7 @@
 
 #include "base/lists.hpp"
 #include "game/ecs/misuse.hpp"
+#include "game/ecs/save/rollback.hpp"
 #include "game/ecs/save/snapshot_tools.hpp"
 #include "game/ecs/save/world_walk.hpp"
 #include "game/ecs/schedule/bound_system.hpp"
@@ -131,6 +132,32 @@ bool WorldHints::look_if_whole(const std::function<void()>& look) {
 }
 
 bool WorldHints::in_system() { return detail::WorldAtWork::current() == &world_; }
+
+Keepsake WorldHints::keepsake() {
+  const std::shared_ptr<const detail::KeptValues> kept = detail::keep_values(world_);
+  if (!kept) return {};
+  Keepsake keepsake{kept, kept->columns.capacity() * sizeof(detail::KeptValues::Column)};
+  for (const detail::KeptValues::Column& column : kept->columns) {
+    if (!column.copies) continue;
+    keepsake.bytes += sizeof(detail::ObjectCopies) + column.copies->byte_count();
+    keepsake.may_own_more = keepsake.may_own_more || !column.copies->type().trivial;
+  }
+  return keepsake;
+}
+
+void WorldHints::vouch_for(const Snapshot& state, const Keepsake& keepsake) {
+  auto kept = std::static_pointer_cast<const detail::KeptValues>(keepsake.values);
+  detail::snapshot_tools(world_).keep_for(
+      state, kept ? std::move(kept) : std::make_shared<const detail::KeptValues>());
+}
+
+std::string WorldHints::unrestored() {
+  return detail::unrestored_text(detail::snapshot_tools(world_).unrestored);
+}
+
+std::string_view WorldHints::why_left_alone(std::uint64_t component) {
+  return detail::why_left_alone(*world_.registry.find(static_cast<ComponentId>(component)));
+}
 
 bool WorldHints::undisturbed() {
   return disturbances_ == world_.trace.disturbances() &&

@@ -29,6 +29,11 @@ class WorldHints final : public WriteHints {
   bool look_if_whole(const std::function<void()>& look) override;
   bool in_system() override;
 
+  Keepsake keepsake() override;
+  void vouch_for(const Snapshot& state, const Keepsake& keepsake) override;
+  std::string unrestored() override;
+  std::string_view why_left_alone(std::uint64_t component) override;
+
  private:
   class Comparer;
 

@@ -1,0 +1,99 @@
+#include "game/snapshot/comeback.hpp"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+#include <vector>
+
+#include "base/bytes.hpp"
+#include "game/reflect/kinds.hpp"
+#include "game/reflect/objects.hpp"
+
+namespace vitrine::detail {
+namespace {
+
+// Whether the fields leave a gap that padding does not explain.
+bool has_room_for_more_members(const TypeInfo& type) {
+  std::vector<FieldInfo> fields(type.fields.begin(), type.fields.end());
+  std::ranges::sort(fields, {}, &FieldInfo::offset);
+  std::size_t end = 0;
+  for (const FieldInfo& field : fields) {
+    if (field.offset > round_up_to(end, field.type->alignment)) return true;
+    end = std::max(end, field.offset + field.type->size);
+  }
+  return type.size > round_up_to(end, type.alignment);
+}
+
+// Of the type itself, not of its fields.
+bool has_members_outside_record(const TypeInfo& type) {
+  if (type.kind == Kind::opaque) return hidden_bits(type).empty();
+  if (type.kind != Kind::structure) return is_sequence(type.kind) && !type.operations.resize;
+  const bool is_stored_raw = type.trivial && type.operations.clear_padding != nullptr;
+  return !is_stored_raw && has_room_for_more_members(type);
+}
+
+bool has_destructor_over_plain_fields(const TypeInfo& type) {
+  return type.operations.destroy != nullptr && !type.fields.empty() &&
+         std::ranges::all_of(type.fields, [](const FieldInfo& one) { return one.type->trivial; }) &&
+         !has_members_outside_record(type);
+}
+
+// What the records of a type lack.
+class RecordSurvey {
+ public:
+  explicit RecordSurvey(const TypeInfo& type) { visit(type, std::string(type.name), true); }
+
+  bool has_addresses = false;  // at fixed places in the object
+  bool needs_copy = false;
+  bool frees_plain_fields = false;
+  bool holds_snapshots = false;
+  std::string uncopyable;  // the first of the innermost parts that need a copy and allow none
+
+ private:
+  void visit(const TypeInfo& type, const std::string& path, bool is_fixed) {
+    if (type.empty || !seen_.emplace(&type, is_fixed).second) return;
+    if (type.kind == Kind::pointer) (is_fixed ? has_addresses : needs_copy) = true;
+    for (const FieldInfo& field : type.fields)
+      visit(*field.type, path + "." + std::string(field.name),
+            is_fixed && type.kind == Kind::structure);
+    if (type.element != nullptr)
+      visit(*type.element, path + "[]", is_fixed && type.kind == Kind::array);
+    frees_plain_fields = frees_plain_fields || has_destructor_over_plain_fields(type);
+    holds_snapshots = holds_snapshots || type.name.find("vitrine::Snapshot") != std::string::npos;
+    if (!has_members_outside_record(type)) return;
+    needs_copy = true;
+    if (!uncopyable.empty() || can_copy(type)) return;
+    uncopyable = path == type.name ? "it" : path + " (" + std::string(type.name) + ")";
+  }
+
+  std::set<std::pair<const TypeInfo*, bool>> seen_;
+};
+
+}  // namespace
+
+Comeback comeback_of(const TypeInfo& type) {
+  const RecordSurvey survey(type);
+  if (survey.needs_copy || !(type.trivial || can_construct(type)))
+    return can_copy(type) ? Comeback::copy : Comeback::part;
+  return survey.has_addresses ? Comeback::bytes : Comeback::record;
+}
+
+bool is_whole_in_record(const TypeInfo& type) {
+  const RecordSurvey survey(type);
+  return !survey.needs_copy && !survey.has_addresses;
+}
+
+std::string why_only_in_part(const TypeInfo& type) {
+  const std::string culprit = RecordSurvey(type).uncopyable;
+  if (culprit.find("(std::") != std::string::npos) return culprit + " cannot be copied";
+  return (culprit.empty() ? "it" : culprit) + " cannot be copied, or lacks vitrine::enable_copy";
+}
+
+std::string_view why_copies_go_stale(const TypeInfo& type) {
+  const RecordSurvey survey(type);
+  // Each would keep the one before alive, for ever.
+  if (survey.holds_snapshots) return "it holds snapshots itself";
+  return survey.frees_plain_fields ? "its destructor may free what it refers to" : "";
+}
+
+}  // namespace vitrine::detail
