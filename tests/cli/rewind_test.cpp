@@ -25,14 +25,16 @@ TEST_F(Rewind, BringsBackACallbackAndAPointer) {
   const nlohmann::json result =
       json_of(Listening({"rewind", "--frame", "7", "-o", file, "--json"}, address).finish());
   EXPECT_EQ(result["complete"], true);
-  EXPECT_EQ(game->finish().out, "7 onward\n");
+  EXPECT_EQ(game->wait(), 0);
+  EXPECT_EQ(game->out(), "7 onward\n");
   EXPECT_EQ(result_of(run({"query", file, "Script", "--count"})), "1\n");
 }
 
 TEST_F(Rewind, FailsAndNamesWhatCouldNotComeBack) {
   expect_failure(command_for({"rewind", "--frame", "7"}, {"brain"}), 1,
                  "rewound, but could not bring back Brain, because Brain.plan");
-  EXPECT_EQ(game->finish().out, "7 onward\n");
+  EXPECT_EQ(game->wait(), 0);
+  EXPECT_EQ(game->out(), "7 onward\n");
 }
 
 }  // namespace

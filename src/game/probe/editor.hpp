@@ -12,7 +12,8 @@ namespace vitrine::probing {
 // Checks a console's edits and applies them to a Source.
 class Editor {
  public:
-  Editor(Source& source, RollbackHints* hints) : source_(source), hints_(hints) {}
+  explicit Editor(Source& source, RollbackHints* hints = nullptr)
+      : source_(source), hints_(hints) {}
 
   wire::EditResult apply(const wire::EditRequest& request);
   // For a console that has left between two parts of a value.

@@ -38,6 +38,16 @@ TEST_F(Scripted, ARewindToBeforeAReloadGivesOldValuesToTheNewCode) {
   EXPECT_EQ(ask("kept, resources.R.n"), "{ a = 7.0, fresh = 2 }, 1");
 }
 
+TEST_F(Scripted, ARewindTakesBackWhatIsNotSavedUnlessItIsToldNotTo) {
+  ASSERT_TRUE(save(R"(component("C", { n = 1 }, { saved = false })
+    resource("R", { n = 1 }, { saved = false, rolled_back = false }))"));
+  ask("e = spawn { C = {} }");
+  const Snapshot past = world.snapshot();
+  ask("e.C.n = 2; resources.R.n = 2");
+  ASSERT_TRUE(world.restore(past));
+  EXPECT_EQ(ask("e.C.n, resources.R.n"), "1, 2");
+}
+
 TEST_F(Scripted, AFileThatFailsLeavesItsLastGoodVersion) {
   ASSERT_TRUE(save("step = 1; n = 0; system('s', function() n = n + step end)"));
   for (const auto& [text, problem] : std::initializer_list<std::pair<const char*, const char*>>{

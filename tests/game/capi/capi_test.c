@@ -333,9 +333,30 @@ static void changes_and_restores(void) {
   FAILS(vitrine_query_create(world, misplaced, 2, &query), VITRINE_INVALID, "the last term");
 }
 
+static float x_after_a_restore(const char* name, uint32_t flags) {
+  const vitrine_field xy[] = {field("x", VITRINE_FLOAT), field("y", VITRINE_FLOAT)};
+  const vitrine_component component = define(name, xy, 2, VITRINE_COMPONENT, flags);
+  const vitrine_entity entity = spawn();
+  vitrine_snapshot* before;
+  Vector value = {1, 0};
+  OK(vitrine_set(world, entity, component, &value, sizeof value));
+  OK(vitrine_snapshot_take(world, &before));
+  value.x = 2;
+  OK(vitrine_set(world, entity, component, &value, sizeof value));
+  OK(vitrine_snapshot_restore(world, before));
+  OK(vitrine_get(world, entity, component, &value, sizeof value));
+  vitrine_snapshot_destroy(before);
+  return value.x;
+}
+
+static void what_is_not_saved(void) {
+  CHECK(x_after_a_restore("Cache", VITRINE_NOT_SAVED) == 1);
+  CHECK(x_after_a_restore("Window", VITRINE_NOT_SAVED | VITRINE_NOT_ROLLED_BACK) == 2);
+}
+
 int main(void) {
-  void (*const tests[])(void) = {a_game,  fields_and_snapshots, relations, misuse,
-                                 changes, changes_and_restores};
+  void (*const tests[])(void) = {a_game,  fields_and_snapshots, relations,        misuse,
+                                 changes, changes_and_restores, what_is_not_saved};
   CHECK(vitrine_api_version() == VITRINE_API_VERSION && strchr(vitrine_version(), '.'));
   for (size_t i = 0; i < sizeof tests / sizeof *tests; ++i) {
     begin();
