@@ -41,17 +41,17 @@ std::uint64_t oldest_serial(const recording::Ring& ring) {
 
 // What a std::function or a private member owns shows only in how much the heap grows.
 Keepsake FrameKeepsakes::take() {
-  using Clock = std::chrono::steady_clock;
+  using SteadyClock = std::chrono::steady_clock;
   const bool is_due = !frames_.empty() && frames_.back().keepsake.may_own_more &&
-                      frames_to_weighing_ == 0 && Clock::now() >= next_weighing_;
+                      frames_to_weighing_ == 0 && SteadyClock::now() >= next_weighing_;
   frames_to_weighing_ -= std::min<std::size_t>(frames_to_weighing_, 1);
   const std::size_t before = is_due ? heap_in_use() : 0;
   Keepsake keepsake = world_.keepsake();
   if (before != 0) {
-    const Clock::time_point start = Clock::now();
+    const SteadyClock::time_point start = SteadyClock::now();
     const std::size_t counted = before + keepsake.bytes;
     uncounted_ = {std::max(heap_in_use(), counted) - counted, uncounted_[0]};
-    next_weighing_ = start + (Clock::now() - start) * weighing_share;
+    next_weighing_ = start + (SteadyClock::now() - start) * weighing_share;
     frames_to_weighing_ = uncounted_[1] ? frames_between_weighings : 0;
   }
   // The smaller, since another thread may have taken memory meanwhile.
