@@ -43,20 +43,22 @@ std::uint64_t oldest_serial(const recording::Ring& ring) {
 Keepsake FrameKeepsakes::take() {
   using SteadyClock = std::chrono::steady_clock;
   const bool is_due = !frames_.empty() && frames_.back().keepsake.may_own_more &&
-                      frames_to_weighing_ == 0 && SteadyClock::now() >= next_weighing_;
+                      (weighings_ < uncounted_.size() ||
+                       (frames_to_weighing_ == 0 && SteadyClock::now() >= next_weighing_));
   frames_to_weighing_ -= std::min<std::size_t>(frames_to_weighing_, 1);
   const std::size_t before = is_due ? heap_in_use() : 0;
   Keepsake keepsake = world_.keepsake();
   if (before != 0) {
     const SteadyClock::time_point start = SteadyClock::now();
     const std::size_t counted = before + keepsake.bytes;
-    uncounted_ = {std::max(heap_in_use(), counted) - counted, uncounted_[0]};
+    uncounted_[weighings_++ % uncounted_.size()] = std::max(heap_in_use(), counted) - counted;
     next_weighing_ = start + (SteadyClock::now() - start) * weighing_share;
-    frames_to_weighing_ = uncounted_[1] ? frames_between_weighings : 0;
+    frames_to_weighing_ = frames_between_weighings;
   }
-  // The smaller, since another thread may have taken memory meanwhile.
-  if (keepsake.may_own_more && uncounted_[0])
-    keepsake.bytes += std::min(*uncounted_[0], uncounted_[1].value_or(SIZE_MAX));
+  // The median, since another thread may have taken or freed memory meanwhile.
+  auto sorted = uncounted_;
+  std::ranges::sort(sorted);
+  if (keepsake.may_own_more) keepsake.bytes += sorted[sorted.size() / 2];
   keepsake.bytes += bytes_to_list_a_frame;
   return keepsake;
 }
@@ -69,7 +71,7 @@ void FrameKeepsakes::add(std::uint64_t serial, std::uint64_t number) {
   frames_.push_back({serial, number, std::move(keepsake).value_or(Keepsake{})});
   bytes_ += frames_.back().keepsake.bytes;
 
-  const bool is_unweighed = frames_.back().keepsake.may_own_more && !uncounted_[0];
+  const bool is_unweighed = frames_.back().keepsake.may_own_more && weighings_ == 0;
   const std::size_t most = is_unweighed ? most_unweighed_frames : recording::Ring::max_records;
   const std::uint64_t oldest = oldest_serial(ring_);
   while (frames_.size() > 1 &&

@@ -7,7 +7,6 @@
 #include <chrono>
 #include <cstdint>
 #include <deque>
-#include <optional>
 
 namespace vitrine::probing {
 
@@ -42,8 +41,9 @@ class FrameKeepsakes {
   std::uint64_t first_dropped_ = 0;  // Serials from here to `last_dropped_` had one; 0 for none.
   std::uint64_t last_dropped_ = 0;
 
-  // What the last two that were weighed owned, beyond what they counted.
-  std::array<std::optional<std::size_t>, 2> uncounted_;
+  // What the last few that were weighed owned, beyond what they counted.
+  std::array<std::size_t, 5> uncounted_{};
+  std::size_t weighings_ = 0;
   std::size_t frames_to_weighing_ = 0;
   std::chrono::steady_clock::time_point next_weighing_;
 };
