@@ -168,6 +168,7 @@ struct detail::Contents<Ref<T>> {
     set_proxy<Ref<T>>(
         builder, [](const Ref<T>& ref) { return ref.entity_; },
         [](Ref<T>& ref, Entity entity) { ref.entity_ = entity; });
+    info.may_hide_members = false;
     info.operations.bind = [](const TypeInfo&, void* ref, void* core) {
       object_at<Ref<T>>(ref).core_ = static_cast<Core*>(core);
     };

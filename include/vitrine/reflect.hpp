@@ -237,7 +237,9 @@ VITRINE_HIDDEN void describe_object(TypeBuilder& builder) {
       info.empty = std::is_empty_v<T>;
       if (info.empty) info.kind = Kind::structure;
       const auto clear_own_padding = info.operations.clear_padding;
-      if (describe_by_abilities<T>(builder)) builder.mark_as_guessed(clear_own_padding);
+      const bool is_seen = describe_by_abilities<T>(builder);
+      if (is_seen) builder.mark_as_guessed(clear_own_padding);
+      info.may_hide_members = !is_seen;
     }
     if constexpr (std::is_class_v<T> || std::is_union_v<T>) text::set_text<T>(info.operations);
     if constexpr (std::is_same_v<T, long double>) info.operations.text = &long_double_text;

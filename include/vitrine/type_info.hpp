@@ -138,6 +138,8 @@ struct TypeInfo {
   TypeOperations operations;
   // Of an enum from C++, whose compiler shows one name for each value, and only for some values.
   bool may_hide_names = false;
+  // Of a class that was described by hand: it may have other members, even in its padding.
+  bool may_hide_members = false;
 
   Form form = Form::plain;
   bool unordered = false;    // A set or a map whose own order means nothing.

@@ -195,7 +195,8 @@ VITRINE_HIDDEN void describe_entry(TypeBuilder& builder) {
       builder.begin(type_signature<Entry>(), sizeof(Entry), alignof(Entry), Kind::structure)
           .operations;
   if constexpr (Destructible<Key> && Destructible<Value>) {
-    operations.destroy = &destroy_objects<Entry>;
+    if constexpr (!std::is_trivially_destructible_v<Entry>)
+      operations.destroy = &destroy_objects<Entry>;
     if constexpr (Constructible<Key> && Constructible<Value>)
       operations.construct = &construct_object<Entry>;
     if constexpr (Copyable<Key> && Copyable<Value>) operations.copy = &copy_object<Entry>;

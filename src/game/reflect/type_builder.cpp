@@ -252,6 +252,7 @@ void TypeBuilder::mark_as_guessed(decltype(TypeOperations::clear_padding) clear_
 void TypeBuilder::drop_guesses() {
   if (!std::exchange(record_.is_guessed, false)) return;
   take_contents(record_.info, {.operations = {.clear_padding = record_.clear_own_padding}});
+  record_.info.may_hide_members = true;
   record_.fields.clear();
   record_.enumerators.clear();
 }

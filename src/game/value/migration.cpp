@@ -330,7 +330,10 @@ bool SharedObjects::share(Live pointer, std::uint64_t identity, bool has_value) 
   const std::pair key{identity, type.element};
   auto known = objects_.find(key);
   if (known == objects_.end()) {
-    if (!pointer.renew(1)) return false;
+    // In a rollback, the pointer may still lead to that very object.
+    const bool is_original =
+        reinterpret_cast<std::uintptr_t>(pointer.child(0).record()) == identity;
+    if (!is_original && !pointer.renew(1)) return false;
     const auto copy = [&](void* raw) { type.operations.copy(type, raw, pointer.record()); };
     known = objects_.emplace(key, Object{{type, copy}}).first;
   } else {

@@ -102,6 +102,20 @@ TEST(Containers, UnorderedOnesHashAlikeWhateverTheirOrder) {
   EXPECT_NE(hash_with(up), hash_with(down));
 }
 
+TEST(Containers, ARollbackKeepsTheOrderOfAHashTable) {
+  using Table = Box<std::unordered_set<int>>;
+  World world;
+  std::unordered_set<int>& numbers = world.get<Table>(world.spawn(Table{})).value;
+  for (int at = 0; at < 200; ++at) numbers.insert(at * 7919 % 1000);
+  const std::vector<int> order(numbers.begin(), numbers.end());
+  const Snapshot before = world.snapshot();
+  numbers.clear();
+  ASSERT_TRUE(world.restore(before));
+  world.query<const Table>().each([&](const Table& table) {
+    EXPECT_EQ(std::vector<int>(table.value.begin(), table.value.end()), order);
+  });
+}
+
 TEST(Containers, EqualVariantsHashAlikeWhateverTheyHeldBefore) {
   Box<std::variant<char, std::int64_t>> used{std::int64_t{-1}};
   used.value = 'a';

@@ -61,6 +61,22 @@ TEST(SharedPointers, AMergeChangesTheirEntitiesOnceAndAnInstanceNever) {
     EXPECT_EQ(joined.get<Animal>(entity.live).breed->first, first);
 }
 
+TEST(SharedPointers, ARollbackKeepsTheObjectAndTakesItsValueBack) {
+  World world;
+  const auto cow = std::make_shared<Breed>(Breed{"cow"});
+  const Entity daisy = world.spawn(Animal{cow});
+  world.set_resource(Herdbook{{cow}});
+  const Snapshot before = world.snapshot();
+  cow->name = "bull";
+  world.destroy(daisy);
+  world.resource<Herdbook>().breeds.clear();
+  ASSERT_TRUE(world.restore(before));
+  EXPECT_EQ(world.get<Animal>(daisy).breed, cow);
+  EXPECT_EQ(world.resource<Herdbook>().breeds.at(0), cow);
+  EXPECT_EQ(cow->name, "cow");
+  EXPECT_TRUE(world.unrestored().empty());
+}
+
 TEST(SharedPointers, AConstObjectIsNotEdited) {
   Animal animal{std::make_shared<Breed>()};
   EXPECT_EQ(edit(animal, "breed.name", std::string("x")), "it is read-only");
