@@ -13,7 +13,8 @@ namespace vitrine::bench {
 namespace {
 
 constexpr const char* usage =
-    "usage: snapshot_bench [--quick] [transfer] [json] [pause] [analysis] [slow-link]\n"
+    "usage: snapshot_bench [--quick] [transfer] [json] [pause] [containers] [analysis] "
+    "[slow-link]\n"
     "Runs the named parts, or all. The targets are for a million entities; --quick takes a "
     "tenth.\n";
 
@@ -149,6 +150,18 @@ class SnapshotBench {
                       result.idle_frame_ms * 6, 0.1, "%");
   }
 
+  void containers() {
+    const ContainerResult result = in_fresh_process([&] { return measure_containers(count_); });
+    const auto add = [&](const std::string& what, Comparison times) {
+      verdicts_.at_most("Capture " + what + ", over a copy", both(times.ours, times.peer),
+                        times.ours / times.peer, 1.5);
+    };
+    add("maps", result.map);
+    add("unordered maps", result.unordered_map);
+    add("variants of plain structs", result.plain_variant);
+    add("variants that may hold a string", result.variant_with_text);
+  }
+
   void analysis() {
     const AnalysisResult result = in_fresh_process([&] { return measure_analysis(count_); });
     const auto add = [&](const char* work, Comparison times, double target) {
@@ -202,11 +215,9 @@ class SnapshotBench {
 int run_snapshot_bench(std::vector<std::string_view> arguments) {
   const std::size_t count = std::erase(arguments, "--quick") != 0 ? 100'000 : 1'000'000;
   std::vector<std::pair<std::string_view, void (SnapshotBench::*)()>> parts{
-      {"transfer", &SnapshotBench::transfer},
-      {"json", &SnapshotBench::json},
-      {"pause", &SnapshotBench::pause},
-      {"analysis", &SnapshotBench::analysis},
-      {"slow-link", &SnapshotBench::slow_link}};
+      {"transfer", &SnapshotBench::transfer}, {"json", &SnapshotBench::json},
+      {"pause", &SnapshotBench::pause},       {"containers", &SnapshotBench::containers},
+      {"analysis", &SnapshotBench::analysis}, {"slow-link", &SnapshotBench::slow_link}};
   if (!arguments.empty())
     std::erase_if(parts, [&](const auto& part) { return std::erase(arguments, part.first) == 0; });
   if (!arguments.empty()) {

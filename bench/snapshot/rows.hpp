@@ -35,6 +35,15 @@ struct PauseResult {
 };
 PauseResult measure_pause(std::size_t count);
 
+// `count` is that of all the maps' entries together, and of the variants.
+struct ContainerResult {
+  Comparison map;
+  Comparison unordered_map;
+  Comparison plain_variant;
+  Comparison variant_with_text;
+};
+ContainerResult measure_containers(std::size_t count);
+
 struct SlowLinkResult {
   double preview_ms, first_ms, repeat_ms;
   double first_bytes, repeat_bytes;  // on the wire

@@ -59,6 +59,8 @@ bool set_parent_now(WorldState& world, Entity child, Entity parent, std::size_t 
 
 // ---- prefabs.cpp
 
+// For a component whose values are copied to new entities. It warns only once.
+void warn_if_entities_hide(const WorldState& world, const Component& component);
 // `roots` have been taken.
 bool instantiate_now(WorldState& world, Entity prefab, const Signature& overrides,
                      const void* const* values, std::span<const Entity> roots);

@@ -216,6 +216,7 @@ class TreeCopier {
     const std::span<const Entity> copies = copies_of(node);
     for (const Prototype& prototype : nodes_[node].prototypes) {
       const Component& component = *prototype.component;
+      warn_if_entities_hide(world_, component);
       for (std::size_t copy = 0; component.holds_entities && copy < copies.size(); ++copy) {
         remap(component, value_of(world_, component, copies[copy]), node, copy);
       }
@@ -257,6 +258,15 @@ class TreeCopier {
 };
 
 }  // namespace
+
+void warn_if_entities_hide(const WorldState& world, const Component& component) {
+  if (std::exchange(component.checked_for_hidden_entities, true)) return;
+  const TypeInfo* part = value::part_that_may_hide_entities(*component.type);
+  if (part == nullptr) return;
+  world.audience.warn({component.name, " was copied to new entities, but ", part->name,
+                       " cannot be seen into. If it holds an Entity, that still names the "
+                       "original; describe the type to make it follow"});
+}
 
 bool instantiate_now(WorldState& world, Entity prefab, const Signature& overrides,
                      const void* const* values, std::span<const Entity> roots) {

@@ -126,6 +126,21 @@ bool has_allocating_elements(const TypeInfo& type) {
 }
 
 bool holds_entities(const TypeInfo& type) { return holds(LiveType(type), &is_entity); }
+
+const TypeInfo* part_that_may_hide_entities(const TypeInfo& type) {
+  const TypeInfo* found = nullptr;
+  const auto may_hide = [&](LiveType part) {
+    found = &*part;
+    return part->kind == Kind::opaque && part->proxy == nullptr && !part->saves_bytes &&
+           part->size >= sizeof(Entity) && part->name != "long double";
+  };
+  // A copy shares such an object with its original, so nothing in it is meant to change.
+  const auto is_copied = [](LiveType part) { return part->form != Form::shared; };
+  return holds(LiveType(type), may_hide, is_copied) && !found->name.starts_with("std::shared_ptr<")
+             ? found
+             : nullptr;
+}
+
 bool holds_refs(const TypeInfo& type) { return holds(LiveType(type), &is_ref); }
 
 void visit_entities(const TypeInfo& type, void* object, const std::function<void(Entity&)>& visit,

@@ -33,6 +33,8 @@ template <class Type>
 [[nodiscard]] bool has_allocating_elements(const TypeInfo& type);
 
 [[nodiscard]] bool holds_entities(const TypeInfo& type);
+// A part that cannot be seen into and has room for an Entity, or null.
+[[nodiscard]] const TypeInfo* part_that_may_hide_entities(const TypeInfo& type);
 [[nodiscard]] bool holds_refs(const TypeInfo& type);
 
 // The objects behind shared pointers that a walk has been to.

@@ -113,7 +113,7 @@ TEST(Description, NamesDistantEnumerators) {
 
 TEST(Description, ShowsAnotherLibrarysType) {
   EXPECT_EQ(outline<maths::vec3>(), "x: float @0, y: float @4, z: float @8");
-  EXPECT_EQ(outline<maths::Vector3<double>>(), "opaque");
+  EXPECT_EQ(outline<maths::Vector3<double>>(), "x: double @0, y: double @8, z: double @16");
 }
 
 }  // namespace vitrine::test

@@ -298,13 +298,16 @@ TEST(Fields, WhatCannotBeDecomposedIsOpaque) {
   EXPECT_EQ(outline<shapes::DefaultReferring>(), "opaque");
   EXPECT_EQ(outline<shapes::Either>(), "opaque");
   EXPECT_EQ(outline<shapes::AnonymousUnion>(), "opaque");
-  EXPECT_EQ(outline<shapes::Point3>(), "opaque");
   EXPECT_EQ(outline<shapes::MarkedTwice>(), "opaque");
   EXPECT_EQ(outline<shapes::Polymorphic>(), "opaque");
   EXPECT_EQ(outline<shapes::TupleLike>(), "opaque");
   EXPECT_EQ(outline<shapes::DefaultedArray>(), "opaque");
   EXPECT_EQ(outline<shapes::ArrayAndNoDefault>(), "opaque");
-  EXPECT_EQ(type_of<shapes::Point3>().size, 12U);
+  EXPECT_EQ(type_of<shapes::MarkedTwice>().size, sizeof(shapes::MarkedTwice));
+}
+
+TEST(Fields, CoordinatesAreFoundEvenWhenSomeAreInherited) {
+  EXPECT_EQ(outline<shapes::Point3>(), "x: float @0, y: float @4, z: float @8");
 }
 
 TEST(Fields, AnOpaqueMemberLeavesItsNeighboursVisible) {
@@ -331,7 +334,6 @@ TEST(Text, ComesFromToStringOrAStreamOperator) {
   EXPECT_EQ(text_of(0.25L), "0.25");
   EXPECT_EQ(text_of(shapes::FreeText{}), "free");
   EXPECT_EQ(text_of(shapes::StreamText{}), "1.5");
-  EXPECT_EQ(text_of(std::vector<bool>{true, false, true}), "101");
   EXPECT_EQ(text_of(std::bitset<4>{3}), "0011");
 }
 

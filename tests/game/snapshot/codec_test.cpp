@@ -147,7 +147,7 @@ TEST(Codec, NamesWhatIsWrongWithTheWholeStream) {
               HasSubstr("limit of 1000 bytes"));
   bytes.push_back({});
   EXPECT_THAT(message_of(decode_snapshot(bytes)), HasSubstr("more bytes after"));
-  bytes[8] = std::byte{2};
+  bytes[8] = std::byte{detail::snapshot_format_version + 1};
   detail::store_bytes(&bytes[24], detail::hash_bytes(std::span(bytes).first(24)));
   EXPECT_THAT(message_of(decode_snapshot(bytes)), HasSubstr("newer version"));
 }

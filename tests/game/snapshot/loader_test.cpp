@@ -77,7 +77,7 @@ struct Owner {
 };
 
 struct Shared {
-  std::shared_ptr<int> thing;
+  std::shared_ptr<void> thing;
 };
 
 struct NoDefault {
@@ -144,7 +144,7 @@ TEST(ValueLoader, UnchangedPlainDataIsAMemcpy) {
   EXPECT_TRUE(loads_by_memcpy<sample::Padded>());
   EXPECT_TRUE(loads_by_memcpy<sample::Team>());
   EXPECT_TRUE(loads_by_memcpy<sample::Dice>());
-  EXPECT_TRUE(loads_by_memcpy<sample::HalfShown>());
+  EXPECT_FALSE(loads_by_memcpy<sample::HalfShown>());  // A save has only its listed field.
   EXPECT_FALSE((loads_by_memcpy<sample::Position, Swapped>()));
   EXPECT_FALSE(loads_by_memcpy<sample::Linked>());
   EXPECT_FALSE(loads_by_memcpy<std::string>());

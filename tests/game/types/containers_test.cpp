@@ -1,4 +1,5 @@
 #include <gmock/gmock.h>
+#include <vitrine/detail/engine_access.hpp>
 
 #include <atomic>
 #include <bitset>
@@ -6,6 +7,7 @@
 #include <deque>
 #include <filesystem>
 #include <forward_list>
+#include <functional>
 #include <map>
 #include <queue>
 #include <random>
@@ -172,6 +174,16 @@ TEST(Containers, EntitiesWithinThemFollowAnInstanceAMergeAndALoad) {
   const Result<std::vector<MergedEntity>> merged = joined.merge(*world.save());
   for (const auto& [saved, live] : *merged) now[saved] = live;
   expect_links(joined, joined.get<Links>(now[instance]), now[child], now[instance]);
+}
+
+TEST(Containers, ACopyOfWhatMayHideAnEntityIsNamedOnce) {
+  World world;
+  std::vector<std::string> warnings;
+  detail::set_warning_handler(world, [&](std::string_view text) { warnings.emplace_back(text); });
+  const Entity original = world.spawn(Box<std::function<void()>>{}, Links{});
+  world.clone(original);
+  world.clone(original);
+  EXPECT_THAT(warnings, ElementsAre(HasSubstr("std::function<void()> cannot be seen into")));
 }
 
 TEST(Containers, EditsKeepAMapInOrderAndLoseNothing) {

@@ -4,9 +4,9 @@
 #include <variant>
 
 #include "game/types/round_trip.hpp"
+#include "support/files.hpp"
 
 namespace vitrine::test::pointers {
-namespace {
 
 using ::testing::HasSubstr;
 
@@ -43,6 +43,18 @@ TEST(SharedPointers, AllHoldersOfOneObjectHoldOneAfterALoad) {
     EXPECT_EQ(book.breeds[1]->name, cow->name);
     EXPECT_TRUE(encode_snapshot(*loaded.save()) == encode_snapshot(*world.save()));
   }
+}
+
+TEST(SharedPointers, TheFrozenSaveOfVersion2Loads) {
+  World world;
+  const Status loaded = world.load(source_file("tests/game/types/samples/version-2.vsnap"));
+  ASSERT_TRUE(loaded) << loaded.error().message;
+  const Herdbook& book = world.resource<Herdbook>();
+  ASSERT_EQ(book.breeds.size(), 2U);
+  EXPECT_EQ(book.breeds[0]->name, "cow");
+  EXPECT_EQ(book.breeds[1]->name, std::string(2000, 'y'));
+  for (std::uint32_t index = 0; index < 4; ++index)
+    EXPECT_EQ(world.get<Animal>(Entity(index, 0)).breed, book.breeds[index % 2]);
 }
 
 TEST(SharedPointers, AMergeChangesTheirEntitiesOnceAndAnInstanceNever) {
@@ -147,5 +159,4 @@ TEST(UniquePointers, OneToABaseClassIsNotFollowed) {
   EXPECT_EQ(type_of<std::shared_ptr<Shape>>().kind, Kind::opaque);
 }
 
-}  // namespace
 }  // namespace vitrine::test::pointers

@@ -36,6 +36,7 @@ class Merger {
   }
 
   void remap(const Component& component, void* value) {
+    warn_if_entities_hide(world_, component);
     if (component.holds_entities)
       value::visit_entities(
           *component.type, value, [&](Entity& entity) { entity = live_for(entity); }, &shared_);

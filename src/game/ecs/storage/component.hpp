@@ -68,6 +68,7 @@ struct Component {
   std::optional<std::uint64_t> tag_number;
   bool holds_entities = false;
   bool holds_refs = false;
+  mutable bool checked_for_hidden_entities = false;
   bool written_by_loops = false;  // Some query hands it out for writing.
 
   // A group is the tag of the entities that a grouped relation relates to one target.
