@@ -4,6 +4,7 @@
 #include <new>
 #include <string>
 
+#include "game/snapshot/plain_variants.hpp"
 #include "game/value/containers.hpp"
 
 namespace vitrine::detail {
@@ -229,8 +230,10 @@ Losses copy_records(const CopyPlan& plan, const std::byte* objects, std::size_t 
   const std::span<const HeapCopy> steps = plan.heap;
   const std::size_t object_size = plan.object_size;
   const std::size_t record_size = plan.record_size;
-  for (std::size_t row = 0; row < count; ++row, objects += object_size, records += record_size) {
-    for (const HeapCopy& step : steps) copier.copy(step, objects, {records, 0}, 0);
+  for (std::size_t row = copy_plain_variants(plan, objects, count, records, heap); row < count;
+       ++row) {
+    for (const HeapCopy& step : steps)
+      copier.copy(step, objects + row * object_size, {records + row * record_size, 0}, 0);
   }
   return copier.losses();
 }

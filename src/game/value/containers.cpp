@@ -27,19 +27,32 @@ struct Ranked {
   void* element;
 };
 
+// Each place is the number of smaller ranks, which takes no branches. False if two are equal.
+bool place_few(std::span<const Ranked> all, std::span<void*> elements) {
+  std::uint32_t taken = 0;
+  for (const Ranked& one : all) {
+    std::size_t place = 0;
+    for (const Ranked& other : all) place += other.rank < one.rank ? 1U : 0U;
+    elements[place] = one.element;
+    taken |= 1U << place;
+  }
+  return taken + 1 == 1U << all.size();
+}
+
 void sort_by_value(const TypeInfo& container, std::span<void*> elements) {
   const TypeInfo& element = *container.element;
   const bool is_entry = is_map(container.form);
   const TypeInfo& key = is_entry ? *element.fields[0].type : element;
   const std::size_t offset = is_entry ? element.fields[0].offset : 0;
 
-  std::array<Ranked, 32> few;
+  std::array<Ranked, 16> few;
   std::vector<Ranked> many(elements.size() > few.size() ? elements.size() : 0);
   const std::span<Ranked> all(many.empty() ? few.data() : many.data(), elements.size());
   for (std::size_t at = 0; at < all.size(); ++at) {
     const Live value(key, static_cast<const std::byte*>(elements[at]) + offset);
     all[at] = {is_scalar(key.kind) ? rank_of(value) : 0, elements[at]};
   }
+  if (many.empty() && place_few(all, elements)) return;
   std::sort(all.begin(), all.end(), [&](const Ranked& a, const Ranked& b) {
     if (a.rank != b.rank) return a.rank < b.rank;
     return std::is_lt(compare({element, a.element}, {element, b.element}));
