@@ -1,5 +1,6 @@
 #include "engine/scene/blueprint.hpp"
 
+#include <vitrine/detail/engine_access.hpp>
 #include <vitrine/engine/scene.hpp>
 
 #include <algorithm>
@@ -31,6 +32,13 @@ void fetch_ahead(std::span<const document::Node> nodes) {
   detail::prefetch(body.data(), body.size());
 }
 
+// Whether copies of it would share an object that one of them may change, or must resolve.
+bool shares_objects(const TypeInfo& type) {
+  return value::holds(value::LiveType(type), [](value::LiveType part) {
+    return part->form == Form::shared && (!part->read_only || value::holds_entities(*part));
+  });
+}
+
 }  // namespace
 
 class Blueprint::Compiler : document::FieldContext {
@@ -41,6 +49,7 @@ class Blueprint::Compiler : document::FieldContext {
 
   void compile(const document::Node& node) {
     node_ = &node;
+    if (!referred_.empty()) referred_ = document::IdMap<std::uint32_t>();  // Its buckets too.
     for (const document::Layer& layer : node.layers) {
       layer_ = &layer;
       layer_is_new_ = true;
@@ -88,6 +97,7 @@ class Blueprint::Compiler : document::FieldContext {
     if (belongs_in_files(info)) {
       made.blank = {*id, value::holds_entities(*info.type), info.type};
       made.written = written_name(world_, *id);
+      out_.shares_objects_ = out_.shares_objects_ || shares_objects(*info.type);
     } else {
       made.why_not = std::string(name) + " cannot be set in a file";
     }
@@ -169,10 +179,11 @@ class Blueprint::Compiler : document::FieldContext {
   }
 
   Entity entity_for(std::string_view id) override {
-    out_.references_.push_back({layer_->resolve(id), out_.starts_.size() - 1});
-    if (!exists_(out_.references_.back().id))
-      report(false, "there is no object " + std::string(id));
-    return {static_cast<std::uint32_t>(out_.references_.size() - 1), 0};
+    const auto [known, is_new] = referred_.try_emplace(
+        layer_->resolve(id), static_cast<std::uint32_t>(out_.references_.size()));
+    if (is_new) out_.references_.push_back({known->first, out_.starts_.size() - 1});
+    if (!exists_(known->first)) report(false, "there is no object " + std::string(id));
+    return {known->second, reference_mark};
   }
 
   // A type that 100,000 objects lack is worth one message.
@@ -196,6 +207,8 @@ class Blueprint::Compiler : document::FieldContext {
   std::array<std::unordered_set<std::string>, 2> reported_;
 
   const document::Node* node_ = nullptr;
+  // Within a node an object has one number, so that keys are equal just when their objects are.
+  document::IdMap<std::uint32_t> referred_;
   const document::Layer* layer_ = nullptr;
   BodyLine line_;
   BodyLine heading_;
@@ -230,7 +243,7 @@ std::span<const Blueprint::Value> Blueprint::values(std::size_t node) const {
 }
 
 bool Blueprint::copyable() const {
-  return std::all_of(values_.begin(), values_.end(), [](const Value& value) {
+  return !shares_objects_ && std::all_of(values_.begin(), values_.end(), [](const Value& value) {
     return value.type->trivial || detail::can_copy(*value.type);
   });
 }
@@ -246,9 +259,12 @@ void Blueprint::give(World& world, std::size_t node, Entity entity,
   for (const Value& value : values(node)) {
     const auto set = [&](void* object) {
       if (value.holds_entities) {
-        value::visit_entities(*value.type, object, [&](Entity& field) {
-          if (field) field = field.index() < referred.size() ? referred[field.index()] : Entity{};
-        });
+        const auto resolve = [&](Entity& field) {
+          if (field.generation() == reference_mark) field = referred[field.index()];
+        };
+        value::Visited shared;
+        value::visit_entities(*value.type, object, resolve, &shared);
+        detail::bind_refs(world, value.id, object);
       }
       if (value.target) {
         const Entity target = referred[value.target.index()];

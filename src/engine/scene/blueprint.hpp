@@ -17,7 +17,9 @@ namespace vitrine::scene {
 
 class Blueprint : detail::Immovable {
  public:
-  // Within an object, and as `target`, Entity(i, 0) stands for references()[i].
+  // Within an object, and as `target`, Entity(i, reference_mark) stands for references()[i].
+  static constexpr std::uint32_t reference_mark = 0xFFFF'FFFD;
+
   struct Value {
     ComponentId id = ComponentId::none;
     bool holds_entities = false;
@@ -38,6 +40,7 @@ class Blueprint : detail::Immovable {
 
   [[nodiscard]] std::span<const Value> values(std::size_t node) const;
   [[nodiscard]] const std::vector<Reference>& references() const { return references_; }
+  // Whether copies of its values are as good as new ones.
   [[nodiscard]] bool copyable() const;
   // False once a type has been replaced, or an unknown one defined.
   [[nodiscard]] bool current(World& world) const;
@@ -60,6 +63,7 @@ class Blueprint : detail::Immovable {
   std::vector<std::size_t> starts_{0};
   std::vector<Reference> references_;
   std::vector<NamedType> types_;
+  bool shares_objects_ = false;
 };
 
 // The node that gives a document's resources.

@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 #include <unordered_map>
+#include <unordered_set>
 #include <utility>
 
 #include "engine/scene/type_names.hpp"
@@ -27,8 +28,10 @@ class SceneCapture : document::FieldContext {
     }
   }
 
-  // Of the first component whose name in the file would lead to another, or to none.
-  [[nodiscard]] Status check_names() const {
+  // Of the first field that is left out, or the first component whose name in the file would lead
+  // to another, or to none.
+  [[nodiscard]] Status check() const {
+    if (!loss_.empty()) return Error{loss_};
     for (const ComponentId id : written_) {
       const Role role = world_.info(id).role;
       const std::string& name = names_.at(id);
@@ -99,11 +102,21 @@ class SceneCapture : document::FieldContext {
     return found != ids_.end() ? found->second : "";
   }
 
+  bool claim(const void* shared) override { return shared_.insert(shared).second; }
+
+  void note_loss(std::string_view path, std::string_view why) override {
+    if (!loss_.empty()) return;
+    loss_ = names_[writing_.second] + "." + std::string(path);
+    if (writing_.first) loss_ += " of entity " + to_string(writing_.first);
+    loss_.append(": ") += why;
+  }
+
   std::string body_of(Entity entity, std::span<const ComponentId> ids,
                       const UnknownComponents* unknown) {
     std::vector<document::Component> components;
     const auto add = [&](ComponentId id, const void* object, std::string target) {
       written_.insert(id);
+      writing_ = {entity, id};
       document::Component& lines =
           components.emplace_back(document::Component{names_[id], std::move(target)});
       if (const TypeInfo& type = *world_.info(id).type; !type.empty)
@@ -134,6 +147,9 @@ class SceneCapture : document::FieldContext {
   std::set<ComponentId> written_;
   std::vector<ComponentId> relations_;
   std::unordered_map<Entity, document::ObjectId> ids_;
+  std::unordered_set<const void*> shared_;
+  std::pair<Entity, ComponentId> writing_;
+  std::string loss_;
 };
 
 }  // namespace
@@ -145,7 +161,7 @@ document::Document capture(World& world, std::span<const ComponentId> resources)
 Result<document::Document> capture_whole(World& world, std::span<const ComponentId> resources) {
   SceneCapture capture(world);
   document::Document document = capture.run(resources);
-  if (const Status named = capture.check_names(); !named) return named.error();
+  if (const Status whole = capture.check(); !whole) return whole.error();
   return document;
 }
 

@@ -10,7 +10,7 @@ namespace vitrine::scene {
 
 // The World's entities as plain objects, and those of `resources` that it has.
 [[nodiscard]] document::Document capture(World& world, std::span<const ComponentId> resources = {});
-// The same, unless loading would take one of its components for another.
+// The same, unless a value would not come back, or loading would take one component for another.
 Result<document::Document> capture_whole(World& world, std::span<const ComponentId> resources);
 
 }  // namespace vitrine::scene
