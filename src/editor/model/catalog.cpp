@@ -46,40 +46,67 @@ class TypeRebuilder {
     const auto& extras = list_.extras[static_cast<std::size_t>(&listed - list_.types.data())];
     std::vector<RuntimeField> fields;
     std::deque<reflect::ScratchObject> initials;
+    const bool is_variant = listed.form == Form::variant;
+    bool is_partial = false;
     for (std::size_t i = 0; i < std::min(listed.fields.size(), extras.size()); ++i) {
       const SchemaField& field = listed.fields[i];
-      const TypeInfo* type = rebuild(field.type);
+      if (!extras[i].has_text && !is_variant) continue;
+      const TypeInfo* type = extras[i].has_text ? rebuild(field.type) : bare_alternative(field);
+      is_partial = is_partial || type == nullptr;
       if (type == nullptr) continue;
       void* initial = initials.emplace_back(*type).get();
       document::FieldContext none;
-      static_cast<void>(read_field(*type, initial, {}, extras[i].initial, none));
+      if (!is_variant) {
+        static_cast<void>(read_field(*type, initial, {}, extras[i].initial, none));
+      } else if (fields.empty() && is_sequence(type->kind)) {
+        static_cast<void>(value::Live(*type, initial).resize(1));
+      }
       fields.push_back({field.name,
                         type,
                         {field.min, field.max, field.unit, field.tooltip, extras[i].renamed_from,
                          field.color, field.hidden, field.read_only},
                         initial});
     }
-    return keep(RuntimeType::structure(listed.name, fields));
+    const auto is_alternative = [](const RuntimeField& field) {
+      return field.type->form == Form::alternative;
+    };
+    if (is_variant && (is_partial || !std::ranges::all_of(fields, is_alternative))) return nullptr;
+    TypeInfo* type =
+        keep(RuntimeType::structure(listed.name, fields), is_variant ? Form::variant : Form::plain);
+    if (type != nullptr) type->may_hide_members = is_partial;
+    return type;
   }
 
   const TypeInfo* list(const SchemaType& listed) {
+    if (is_owning_pointer(listed.form)) return optional(listed);
     const TypeInfo* element = rebuild(listed.element);
-    if (element == nullptr) return nullptr;
+    if (element == nullptr || (is_map(listed.form) && element->fields.size() != 2)) return nullptr;
     if (listed.kind == Kind::array) return keep(RuntimeType::array(*element, listed.count));
-    return keep(RuntimeType::vector(*element));
+    return keep(RuntimeType::vector(*element), is_keyed(listed.form) ? listed.form : Form::plain);
   }
 
   const TypeInfo* optional(const SchemaType& listed) {
     const TypeInfo* element = rebuild(listed.element);
-    return element != nullptr ? keep(RuntimeType::optional(*element)) : nullptr;
+    if (element == nullptr) return nullptr;
+    return keep(RuntimeType::optional(*element),
+                listed.form == Form::alternative ? listed.form : Form::plain);
   }
 
   static const TypeInfo* string(const SchemaType&) { return &type_of<std::string>(); }
   static const TypeInfo* opaque(const SchemaType&) { return nullptr; }
 
  private:
-  const TypeInfo* keep(Result<RuntimeType> type) {
-    return type ? &kept_.emplace_front(std::move(*type)).info() : nullptr;
+  TypeInfo* keep(Result<RuntimeType> type, Form form = Form::plain) {
+    if (!type) return nullptr;
+    auto& info = const_cast<TypeInfo&>(kept_.emplace_front(std::move(*type)).info());
+    info.form = form;
+    return &info;
+  }
+
+  // One that a file can choose, but not fill.
+  const TypeInfo* bare_alternative(const SchemaField& field) {
+    const TypeInfo* tag = keep(RuntimeType::structure(field.name, {}));
+    return tag != nullptr ? keep(RuntimeType::optional(*tag), Form::alternative) : nullptr;
   }
 
   const TypeList& list_;

@@ -1,6 +1,10 @@
 // The game's component types, rebuilt in the editor from a host's TypeList. They have the names,
 // hints and defaults of the originals, so the editor reads and writes fields as the engine does.
-// Fields that text cannot hold are left out, and so are those by which a type contains itself.
+// Fields that text cannot hold are left out. So are those by which a type contains itself, and such
+// a type is marked with `may_hide_members`.
+//
+// Sets, maps and variants have only their Form: they are vectors, and structures of optionals. An
+// owning pointer is a plain optional, and a type with a proxy is that proxy.
 #pragma once
 
 #include <vitrine/runtime_type.hpp>

@@ -1,5 +1,7 @@
+#include <charconv>
 
 #include "base/lists.hpp"
+#include "base/text/text.hpp"
 #include "editor/model/component_lists.hpp"
 #include "game/value/field_path.hpp"
 #include "project/document/fields.hpp"
@@ -64,6 +66,62 @@ Status edit_each(Scene& scene, std::string label, Gesture gesture, Ids ids, F ch
   });
 }
 
+// Refuses to write a member anew if its lines say more than the editor's type can hold.
+Status check_rewritable(const TypeInfo& type, std::string_view member, const Component& lines,
+                        ObjectNumbers& ids) {
+  const FieldInfo* field = value::find_named(type.fields, member);
+  if (!value::holds(value::LiveType(field != nullptr ? *field->type : type),
+                    [](value::LiveType part) { return part->may_hide_members; }))
+    return {};
+  const reflect::ScratchObject trial(type);
+  for (const Field& line : lines.fields) {
+    if (document::first_field(type, line.path) == member &&
+        read_field(type, trial.get(), line.path, line.value, ids).verdict == Verdict::unknown)
+      return Error{"it holds values that the editor cannot show; change it in the scene's file"};
+  }
+  return {};
+}
+
+// An edit of one key may have made it equal to another.
+Status check_readable(const TypeInfo& type, const std::vector<Field>& fields, ObjectNumbers& ids) {
+  const reflect::ScratchObject trial(type);
+  for (const Field& field : fields) {
+    const auto outcome = read_field(type, trial.get(), field.path, field.value, ids);
+    if (outcome.verdict != Verdict::read) return Error{outcome.message};
+  }
+  return {};
+}
+
+// Gives the last element of a set or a map a key that no other has, if there is an obvious one.
+void choose_free_key(value::Live container) {
+  const auto elements = container.elements();
+  const auto key_at = [&](std::size_t at) { return value::key_of(container.type(), elements[at]); };
+  const std::size_t last = elements.size() - 1;
+  const auto is_taken = [&] {
+    for (std::size_t at = 0; at < last; ++at) {
+      if (std::is_eq(value::compare(key_at(at), key_at(last)))) return true;
+    }
+    return false;
+  };
+  value::Live part = key_at(last);
+  while (document::has_members(part.type()) && part.child(0)) part = part.child(0);
+  const auto names = part.type().enumerators;
+  document::FieldContext none;
+  for (std::size_t tried = 0; tried <= last && is_taken(); ++tried) {
+    std::string text = std::to_string(tried);
+    if (part.kind() == Kind::string) text = text::quote("key " + std::to_string(tried + 1));
+    if (part.kind() == Kind::boolean) text = tried == 0 ? "false" : "true";
+    if (!names.empty()) text = text::quote(names[tried % names.size()].name);
+    static_cast<void>(read_field(part.type(), part.object(), {}, text, none));
+  }
+}
+
+Status set_text(const TypeInfo& type, void* object, std::string_view path, std::string_view text,
+                ObjectNumbers& numbers) {
+  const auto outcome = read_field(type, object, path, text, numbers);
+  return outcome.verdict == Verdict::read ? Status{} : Error{outcome.message};
+}
+
 // Lets change(object, ids) alter the component, and writes anew the lines of the member that `path`
 // starts with, or of every member for an empty path. Other lines stay as they were typed.
 template <class F>
@@ -78,16 +136,21 @@ Status change_value(Scene& scene, const ObjectId& id, const TypeInfo& type, cons
   const bool is_inherited = inherited != nullptr;
   Component& lines = require_component(own, key);
   overlay(below, {lines});
-  const LoadedValue value(type, find_component(below, key), ids);
+  const Component* all = find_component(below, key);
+  const std::string_view member = document::first_field(type, path);
+  if (all != nullptr && !member.empty()) {
+    if (Status whole = check_rewritable(type, member, *all, ids); !whole) return whole;
+  }
+  const LoadedValue value(type, all, ids);
   if (Status changed = change(value.get(), ids); !changed) return changed;
 
-  const std::string_view member = document::first_field(type, path);
   const auto is_rewritten = [&](const Field& field) {
     const std::string_view first = document::first_field(type, field.path);
     return !first.empty() && (path.empty() || first == member);
   };
   std::vector<Field> fields = write_fields(type, value.get(), base.get(), ids);
   std::erase_if(fields, std::not_fn(is_rewritten));
+  if (Status readable = check_readable(type, fields, ids); !readable) return readable;
   const auto is_unknown = [&](const Field& field) {
     return read_field(type, value.get(), field.path, field.value, ids).verdict ==
                Verdict::unknown &&
@@ -145,6 +208,20 @@ std::optional<std::string> value_at(const TypeInfo& whole, const Component* line
   const LoadedValue value(whole, lines, numbers);
   const value::Live field = document::find_field(whole, value.get(), path);
   return field ? std::optional(value_text(field, numbers)) : std::nullopt;
+}
+
+std::optional<ElementPlace> element_around(const TypeInfo& whole, std::string_view path) {
+  for (std::size_t open = path.size(); open != 0;) {
+    open = path.rfind('[', open - 1);
+    if (open == path.npos) break;
+    ElementPlace place{std::string(path.substr(0, open))};
+    value::LivePath way(whole);
+    if (!way.follow(place.list) || way.type()->kind != Kind::vector) continue;
+    place.list = document::path_in_file(whole, place.list);
+    std::from_chars(path.data() + open + 1, path.data() + path.size(), place.index);
+    return place;
+  }
+  return std::nullopt;
 }
 
 const Component* find_component(const Components& components, const ComponentKey& key) {
@@ -209,8 +286,7 @@ Status set_field(Scene& scene, Ids ids, const ComponentKey& key, std::string_vie
   return change_field(scene, ids, key, path, gesture,
                       [&](const TypeInfo& type, void* object, ObjectNumbers& numbers) -> Status {
                         if (!text) return text.error();
-                        const auto outcome = read_field(type, object, path, *text, numbers);
-                        return outcome.verdict == Verdict::read ? Status{} : Error{outcome.message};
+                        return set_text(type, object, path, *text, numbers);
                       });
 }
 
@@ -218,13 +294,41 @@ Status resize_field(Scene& scene, Ids ids, const ComponentKey& key, std::string_
                     std::size_t length, Gesture gesture) {
   return change_field(
       scene, ids, key, path, gesture,
-      [&](const TypeInfo& whole, void* object, ObjectNumbers&) -> Status {
+      [&](const TypeInfo& whole, void* object, ObjectNumbers& numbers) -> Status {
         const value::Live list = document::find_field(whole, object, path);
         if (!list || !is_sequence(list.kind())) return Error{"it is not a list"};
         const Result<std::size_t> count = value::length_for(list.type(), std::uint64_t{length});
         if (!count) return count.error();
+        if (list.type().form == Form::alternative) {
+          const std::size_t dot = path.rfind('.');
+          if (*count == 0 || list.length() != 0) return value::set_length(list, *count);
+          return set_text(whole, object, path.substr(0, dot), path.substr(dot + 1), numbers);
+        }
+        while (has_unique_keys(list.type().form) && list.length() < *count &&
+               list.resize(list.length() + 1))
+          choose_free_key(list);
         return list.resize(*count) ? Status{} : Error{"its elements have no default value"};
       });
+}
+
+Status remove_element(Scene& scene, Ids ids, const ComponentKey& key, std::string_view path,
+                      std::size_t index) {
+  return change_field(scene, ids, key, path, 0,
+                      [&](const TypeInfo& whole, void* object, ObjectNumbers& numbers) -> Status {
+                        const value::Live list = document::find_field(whole, object, path);
+                        if (!list || list.kind() != Kind::vector) return Error{"it is not a list"};
+                        if (index >= list.length())
+                          return Error{"it has no element " + std::to_string(index)};
+                        const std::string text = value_text(list, numbers);
+                        std::vector<std::string> kept;
+                        std::size_t at = 0;
+                        for (document::Items items(text); !items.done(); ++at) {
+                          if (const std::string_view item = items.next(); at != index)
+                            kept.emplace_back(item);
+                        }
+                        return set_text(whole, object, path, "[" + text::join(kept, ", ") + "]",
+                                        numbers);
+                      });
 }
 
 std::string transform_name(const Scene& scene) {

@@ -23,6 +23,15 @@ class LoadedValue : public reflect::ScratchObject {
                                                   const document::Component* lines,
                                                   std::string_view path);
 
+struct ElementPlace {
+  std::string list;
+  std::size_t index = 0;
+};
+// The innermost element of a vector, a set or a map that a console's `path` leads to or into.
+// The list is named as in a file.
+[[nodiscard]] std::optional<ElementPlace> element_around(const TypeInfo& whole,
+                                                         std::string_view path);
+
 // `key.type` must be spelt as in the list. Null if there is none; a removal does not count.
 [[nodiscard]] const document::Component* find_component(const Components& components,
                                                         const ComponentKey& key);

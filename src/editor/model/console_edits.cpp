@@ -37,8 +37,7 @@ Status set_one(Scene& scene, const EntityMap& entities, const ObjectId& id,
   const ComponentKey key{component->written, *target};
   if (!id.empty() && find_component(scene.components(id), key) == nullptr) return {};
 
-  const bool is_structure = component->type->kind == Kind::structure;
-  const std::string path = std::string(is_structure ? "" : document::whole_value) + edit.path;
+  const std::string path = document::path_in_file(*component->type, edit.path);
   if (value::LivePath field(*component->type);
       field.follow(edit.path) && is_sequence(field.type()->kind)) {
     const Result<std::size_t> length = value::length_for(*field.type(), value);

@@ -82,9 +82,12 @@ Status reset_component(Scene& scene, Ids ids, const ComponentKey& key);
 // `path` and `value` are as in a file: "position.x" and "3", "model" and "\"cube\"".
 Status set_field(Scene& scene, Ids ids, const ComponentKey& key, std::string_view path,
                  std::string_view value, Gesture gesture = 0);
-// Of a vector, or 1 or 0 for an optional.
+// Of a vector, or 1 or 0 for an optional. What is added to a set or a map gets a key that is free.
 Status resize_field(Scene& scene, Ids ids, const ComponentKey& key, std::string_view path,
                     std::size_t length, Gesture gesture = 0);
+// Of a vector, a set or a map.
+Status remove_element(Scene& scene, Ids ids, const ComponentKey& key, std::string_view path,
+                      std::size_t index);
 
 // ---- Transforms
 

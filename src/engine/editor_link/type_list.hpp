@@ -3,6 +3,7 @@
 
 #include <vitrine/component.hpp>
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -14,6 +15,7 @@ namespace vitrine::editing {
 struct FieldExtras {
   std::string initial;  // as a file would write it
   std::string renamed_from;
+  bool has_text = true;  // Whether files hold its value.
 };
 
 struct ListedComponent {
@@ -41,6 +43,7 @@ class TypeLister {
 
   detail::RecordLayouts layouts_{SnapshotText::none};
   std::vector<std::vector<FieldExtras>> extras_;
+  std::set<TypeIndex> entered_;  // Containers, which may hold themselves.
   std::vector<ListedComponent> components_;
 };
 

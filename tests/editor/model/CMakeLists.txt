@@ -1,4 +1,5 @@
-vitrine_add_test(editing SOURCES catalog_test.cpp operations_test.cpp random_edits_test.cpp
+vitrine_add_test(editing SOURCES catalog_test.cpp containers_test.cpp operations_test.cpp
+                                 random_edits_test.cpp
                  USES vitrine::editing vitrine::scene vitrine::test_support)
 
 if(UNIX)

@@ -13,6 +13,7 @@
 #include "editor/ui/models/object_tree.hpp"
 #include "editor/ui/models/object_values.hpp"
 #include "editor/ui/pickers.hpp"
+#include "project/document/fields.hpp"
 
 namespace vitrine::editor {
 namespace {
@@ -151,16 +152,33 @@ void SceneKeeper::adorn(const Line& line, std::size_t column, app::Cell& cell) c
 
 void SceneKeeper::add_field_items(QMenu& menu, const Line& line) {
   const analysis::TreeNode& node = *line.node;
-  if (line.depth == 0 || !node.field || !node.value || node.field->read_only) return;
+  if (!node.field || !node.value || node.field->read_only) return;
   const editing::ComponentKey key = key_of(line);
-  const std::string path = analysis::edit_path(node.value.schema(), *node.field);
+  const std::string way = analysis::edit_path(node.value.schema(), *node.field);
   const Role role = node.value.schema().components[node.field->component].role;
   const editing::ComponentType* type = state_.scene().catalog()->find(key.type, role);
-  if (const auto value = type ? editing::value_at(*type->type, nullptr, path) : std::nullopt) {
+  if (type == nullptr) return;
+  const std::string path = document::path_in_file(*type->type, way);
+  if (const auto value = editing::value_at(*type->type, nullptr, path); value && line.depth != 0) {
     app::add_menu_item(menu, Icon::undo, "Reset " + app::to_qt(node.label), obstacle(),
                        [this, key, path, text = *value] {
                          state_.done(editing::set_field(state_.scene(), ids_, key, path, text));
                        });
+  }
+  if (node.value.type().form == Form::variant) {
+    for (const SchemaField& alternative : node.value.type().fields) {
+      if (node.value.field(alternative).length() != 0) continue;
+      app::add_menu_item(menu, Icon::edit, "Change to " + app::to_qt(alternative.name), obstacle(),
+                         [this, key, path, name = alternative.name] {
+                           state_.done(editing::set_field(state_.scene(), ids_, key, path, name));
+                         });
+    }
+  }
+  if (const auto element = editing::element_around(*type->type, way)) {
+    app::add_menu_item(
+        menu, Icon::remove, "Remove this element", obstacle(), [this, key, at = *element] {
+          state_.done(editing::remove_element(state_.scene(), ids_, key, at.list, at.index));
+        });
   }
   if (node.value.kind() != Kind::vector) return;
   const auto resize = [this, key, path](std::size_t length) {
