@@ -2,6 +2,7 @@
 #include "base/letters.hpp"
 #include "base/text/numbers.hpp"
 #include "engine/script/globals.hpp"
+#include "engine/script/keys.hpp"
 #include "engine/script/lua_files.hpp"
 #include "engine/script/scalars.hpp"
 
@@ -34,9 +35,17 @@ class ClassWriter {
   }
   static std::string string(const TypeInfo&) { return "string"; }
   std::string structure(const TypeInfo& type) { return class_of(type); }
-  std::string list(const TypeInfo& type) { return join({"(", name_of(*type.element), ")[]"}); }
+  std::string list(const TypeInfo& type) {
+    if (!value::places_by_key(type)) return join({"(", name_of(*type.element), ")[]"});
+    std::string held = type.form == Form::set ? "boolean" : "integer";
+    if (is_map(type.form)) held = name_of(mapped_type(type));
+    if (type.form == Form::multimap) held = join({"(", held, ")[]"});
+    return join({"table<", name_of(key_type(type)), ", ", held, ">"});
+  }
   std::string optional(const TypeInfo& type) { return join({"(", name_of(*type.element), ")?"}); }
-  static std::string opaque(const TypeInfo&) { return "any"; }
+  std::string opaque(const TypeInfo& type) {
+    return type.proxy != nullptr ? name_of(*type.proxy) : "any";
+  }
 
   [[nodiscard]] std::string text() const {
     std::string all;

@@ -1,6 +1,7 @@
 #include "engine/script/context.hpp"
 
 #include "base/text/text.hpp"
+#include "engine/script/keys.hpp"
 #include "engine/script/moves.hpp"
 #include "engine/script/row_loop.hpp"
 #include "game/reflect/enum_name.hpp"
@@ -38,6 +39,7 @@ Context::Context(World& scripted, const ScriptOptions& options)
       world(scripted),
       on_message(options.on_message),
       moves(std::make_unique<Moves>()),
+      keys(std::make_unique<Keys>()),
       random_bits([generator = std::mt19937{}]() mutable {
         return static_cast<std::uint32_t>(generator());
       }),
@@ -94,7 +96,9 @@ Guard::Guard(Context& context)
 
 Guard::~Guard() {
   context_.world.set_misuse_handler(outer_);
-  if (timed_.outermost()) context_.moves->end_run();
+  if (!timed_.outermost()) return;
+  context_.moves->end_run();
+  context_.keys->end_run();
 }
 
 int run_native(lua_State* lua, Native function) {

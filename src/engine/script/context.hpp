@@ -22,6 +22,7 @@ namespace vitrine::script {
 using scene::short_name;
 
 struct Declarations;
+class Keys;
 class Loader;
 class Moves;
 class RowLoop;
@@ -55,6 +56,7 @@ class Context : public Interpreter {
   Declarations* loading = nullptr;
   RowLoop* loop = nullptr;
   std::unique_ptr<Moves> moves;
+  std::unique_ptr<Keys> keys;
 
   Held reference_metatable;
   Held value_metatables;  // By type name: Vec2, Vec3, Color.

@@ -1,7 +1,7 @@
 #include "engine/script/globals.hpp"
 
 #include "engine/script/lua_files.hpp"
-#include "engine/script/references.hpp"
+#include "engine/script/resolved.hpp"
 #include "engine/script/values.hpp"
 #include "game/reflect/composite_operations.hpp"
 
@@ -18,7 +18,8 @@ int copy_value(Context& /*context*/, lua_State* lua) {
 int read_coordinates(Context& context, lua_State* lua) {
   const Reference* reference = to_reference(lua, 1);
   if (reference == nullptr) return 0;
-  const void* value = resolve(context, *reference, Access::read);
+  const Resolved found{context, *reference, Access::read};
+  const void* value = found.object();
   for (const std::string_view name : {"x", "y", "z"}) {
     const FieldInfo* field = value::find_named(reference->type->fields, name);
     field != nullptr ? push_copy(lua, *field->type, reflect::byte_at(value, field->offset))

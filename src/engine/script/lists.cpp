@@ -2,7 +2,9 @@
 #include "engine/script/globals.hpp"
 #include "game/reflect/objects.hpp"
 
+#include "engine/script/keys.hpp"
 #include "engine/script/moves.hpp"
+#include "engine/script/resolved.hpp"
 #include "game/reflect/scratch_object.hpp"
 
 #include <utility>
@@ -14,9 +16,11 @@ namespace {
 // The list that the first argument refers to.
 class List {
  public:
-  List(Context& context, lua_State* lua) : reference(require_list(lua)), type(*reference.type) {
-    value = resolve(context, reference, Access::write);
-  }
+  List(Context& context, lua_State* lua)
+      : reference(require_list(lua)),
+        type(*reference.type),
+        found(context, reference, Access::write),
+        value(found.object()) {}
 
   [[nodiscard]] std::size_t size() const { return value::Live(type, value).length(); }
 
@@ -40,17 +44,21 @@ class List {
     rotate(from, [&](std::size_t hole) {
       return hole == to ? from : from < to ? hole + 1 : hole - 1;
     });
+    found.store();
     if (type.kind == Kind::vector) context.moves->note_shift(reference, from, to);
   }
 
   const Reference& reference;
   const TypeInfo& type;
-  void* value = nullptr;
+  Resolved found;
+  void* value;
 
  private:
   static const Reference& require_list(lua_State* lua) {
     const Reference* list = to_reference(lua, 1);
     if (list == nullptr || list->type->element == nullptr) fail({"expected a list"});
+    if (value::places_by_key(*list->type))
+      fail({"a set or a map has no places; add with items[key] = ..., and remove with nil"});
     if (list->type->element->operations.move == nullptr)
       fail({"a ", list->type->element->name, " cannot be moved"});
     return *list;
@@ -74,20 +82,34 @@ void insert_element(Context& context, lua_State* lua) {
   list.shift(context, count, place);
 }
 
+void add_to_set(Context& context, lua_State* lua) {
+  const Reference& set = *to_reference(lua, 1);
+  const Resolved found{context, set, Access::write};
+  require_fillable(*set.type);
+  insert({*set.type, found.object()}, read_key(lua, 2, *set.type));
+  found.store();
+}
+
 // Its upvalue is Lua's own, which is right for all else.
 int insert_anywhere(lua_State* lua) {
-  if (lua_gettop(lua) == 3 && to_reference(lua, 1) != nullptr) return native<insert_element>(lua);
+  if (const Reference* list = to_reference(lua, 1)) {
+    const bool is_keyed = value::places_by_key(*list->type);
+    if (is_keyed && !is_map(list->type->form) && lua_gettop(lua) == 2)
+      return native<add_to_set>(lua);
+    if (is_keyed || lua_gettop(lua) == 3) return native<insert_element>(lua);
+  }
   return lua_tocfunction(lua, lua_upvalueindex(1))(lua);
 }
 
-// shift(list, from) moves that element to the end, to be removed there.
-void shift_to_end(Context& context, lua_State* lua) {
+// shift(list, from) moves that element to the end, to be removed there, and returns a copy of it.
+int shift_to_end(Context& context, lua_State* lua) {
   const List list{context, lua};
-  const Kind element = list.type.element->kind;
-  if (list.type.operations.resize == nullptr && element != Kind::entity &&
-      element != Kind::optional)
+  if (list.type.operations.resize == nullptr && !may_be_nil(*list.type.element))
     fail({"this list cannot be made shorter"});
-  list.shift(context, require_place(lua, 2, list.size()), list.size() - 1);
+  const std::size_t place = require_place(lua, 2, list.size());
+  push_copy(lua, *list.type.element, value::Live(list.type, list.value).child(place).record());
+  list.shift(context, place, list.size() - 1);
+  return 1;
 }
 
 // reorder(list, order): order[n] is the present place of what is to come n-th.
@@ -106,17 +128,21 @@ int reorder_elements(Context& context, lua_State* lua) {
     if (order[at] != at)
       list.rotate(at, [&](std::size_t hole) { return std::exchange(order[hole], hole); });
   }
+  list.found.store();
   if (list.type.kind == Kind::vector)
     context.moves->note_order(list.reference, std::move(new_places));
   return 0;
 }
+
+void check_list(Context& context, lua_State* lua) { const List list{context, lua}; }
 
 // keep(value) is the value as it is now, whatever happens to the place that it refers to.
 int keep_value(Context& context, lua_State* lua) {
   lua_settop(lua, 1);
   const Reference* reference = to_reference(lua, 1);
   if (reference != nullptr && reference->type->operations.copy != nullptr)
-    context.moves->push_detached(lua, *reference, resolve(context, *reference, Access::read));
+    context.moves->push_detached(lua, *reference,
+                                 Resolved{context, *reference, Access::read}.object());
   return 1;
 }
 
@@ -126,6 +152,7 @@ void open_lists(Context& context) {
   lua_State* lua = context.main();
   add_functions(lua, {{"shift", native<shift_to_end>},
                       {"reorder", native<reorder_elements>},
+                      {"require_list", native<check_list>},
                       {"keep", native<keep_value>}});
   lua_pushglobaltable(lua);
   push_field(lua, -1, LUA_TABLIBNAME);

@@ -57,11 +57,14 @@ bool lies_within(const Reference& reference, const Spot& spot) {
                                                goes_on ? *steps[depth].container : *reference.type);
 }
 
-// Whether references lead into it, and it can be kept aside for them.
-bool can_be_kept(const Spot& spot) {
+bool has_references_into(const Spot& spot) {
   const TypeInfo& type = *spot.way.type;
-  return spot.way.detached == 0 && type.operations.copy != nullptr &&
-         (type.kind == Kind::structure || has_elements(type.kind));
+  return spot.way.detached == 0 &&
+         (type.kind == Kind::structure || has_elements(type.kind) || type.proxy != nullptr);
+}
+
+bool can_be_kept(const Spot& spot) {
+  return has_references_into(spot) && spot.way.type->operations.copy != nullptr;
 }
 
 Spot element_spot(const Reference& list, std::size_t index) {
@@ -71,8 +74,21 @@ Spot element_spot(const Reference& list, std::size_t index) {
 }
 
 void detach(const Reference& reference, std::uint64_t change) {
-  reference.seen = change & (~std::uint64_t{0} >> 1);
+  reference.seen = change & (~std::uint64_t{0} >> 2);
   reference.detached = 1;
+}
+
+// What cannot be copied in C++ is kept as a table. A register may also hold a reference that
+// nothing waits for, and that leads nowhere.
+bool push_table_for(lua_State* lua, int reference) {
+  const int top = lua_gettop(lua);
+  try {
+    push_copy_of(lua, reference);
+    return true;
+  } catch (const Failure&) {
+    lua_settop(lua, top);
+    return false;
+  }
 }
 
 }  // namespace
@@ -123,7 +139,8 @@ const void* Moves::swapped_out(const Reference* source, const Spot& target) cons
 
 void Moves::before_replacing(lua_State* lua, const Spot& target, const void* value,
                              const Reference* source) {
-  if (value == nullptr || !can_be_kept(target)) return;
+  if (value == nullptr || !has_references_into(target)) return;
+  if (!can_be_kept(target)) return detach_waiting(lua, target, value);
   Reference::Step* const step =
       source != nullptr && is_element(target) ? step_into_list(*source, target) : nullptr;
   if (step == nullptr || source->steps != target.steps.size() || source->type != target.way.type) {
@@ -177,6 +194,10 @@ void Moves::detach_waiting(lua_State* lua, const Spot& target, const void* value
     if (waiting == nullptr || std::string_view{name} != "(temporary)") continue;
     if (waiting->steps != 0 && !list_changes_.empty()) catch_up(*waiting);
     if (waiting->detached != 0 || !lies_within(*waiting, target)) continue;
+    if (!can_be_kept(target)) {
+      if (push_table_for(lua, -1)) lua_setlocal(lua, &caller, at);
+      continue;
+    }
     if (kept == 0) {
       add(Change::Kind::detach, target).old.emplace(*target.way.type, value);
       kept = count_;

@@ -42,7 +42,7 @@ class Moves {
 
   // Says that the reference means what is in its place now.
   void mark(const Reference& reference) const {
-    reference.seen = count_ & (~std::uint64_t{0} >> 1);
+    reference.seen = count_ & (~std::uint64_t{0} >> 2);
   }
   // Call it before following a reference.
   void catch_up(const Reference& reference) const {

@@ -1,7 +1,9 @@
 #include "engine/script/references.hpp"
 
 #include "engine/script/globals.hpp"
+#include "engine/script/keys.hpp"
 #include "engine/script/moves.hpp"
+#include "engine/script/resolved.hpp"
 #include "engine/script/values.hpp"
 #include "game/reflect/composite_operations.hpp"
 
@@ -12,7 +14,15 @@
 namespace vitrine::script {
 namespace {
 
+using value::Live;
+
 bool has_parts(Kind kind) { return kind == Kind::structure || is_list(kind); }
+
+// A script sees through an optional or a proxy, to what is inside.
+bool wraps_parts(const TypeInfo& type) {
+  const TypeInfo* inner = type.kind == Kind::optional ? type.element : type.proxy;
+  return inner != nullptr && (has_parts(inner->kind) || wraps_parts(*inner));
+}
 
 Reference& new_reference(lua_State* lua, const Reference& like, std::uint32_t steps) {
   void* memory = lua_newuserdatauv(lua, sizeof(Reference) + steps * sizeof(Reference::Step), 0);
@@ -27,26 +37,6 @@ Reference& new_reference(lua_State* lua, const Reference& like, std::uint32_t st
   return reference;
 }
 
-void* find_whole(World& world, const Reference& reference, Access access) {
-  try {
-    if (reference.target)
-      return world.relation(reference.entity, reference.component, reference.target);
-    if (access == Access::write) return world.try_get(reference.entity, reference.component);
-    return const_cast<void*>(std::as_const(world).try_get(reference.entity, reference.component));
-  } catch (const Failure&) {
-    fail({"this reference is from before its component's fields were changed; get it anew"});
-  }
-}
-
-void* require_whole(Context& context, const Reference& reference, Access access) {
-  context.touch(reference.entity);
-  if (void* value = find_whole(context.world, reference, access)) return value;
-  const std::string_view name = short_name(context.world.info(reference.component).name);
-  if (!reference.entity) fail({"the resource ", name, " has been removed"});
-  require_alive(context, reference.entity);
-  fail({"entity ", to_string(reference.entity), " no longer has this ", name});
-}
-
 // A reference that is not yet a userdata.
 struct Part {
   const TypeInfo* type;
@@ -55,18 +45,30 @@ struct Part {
   std::optional<Reference::Step> step = {};
 };
 
-void push_part(lua_State* lua, const Reference& whole, Part part) {
-  const Kind kind = part.type->kind;
-  const bool present = kind == Kind::optional && value::Live(*part.type, part.value).length() != 0;
-  const Kind inner = present ? part.type->element->kind : kind;
-  if (!has_parts(inner)) return push_copy(lua, *part.type, part.value);
-  Reference& reference =
-      new_reference(lua, whole, whole.steps + (part.step ? 1 : 0) + (present ? 1 : 0));
-  auto* step = reinterpret_cast<Reference::Step*>(&reference + 1) + whole.steps;
-  if (part.step) new (step++) Reference::Step{*part.step};
-  if (present) new (step) Reference::Step{part.offset, part.type, 0};
-  reference.type = present ? part.type->element : part.type;
-  reference.offset = present ? 0 : part.offset;
+const Reference& push_way_to(lua_State* lua, const Reference& whole, const Part& part) {
+  Reference& reference = new_reference(lua, whole, whole.steps + (part.step ? 1 : 0));
+  if (part.step) new (&steps_of(reference).back()) Reference::Step{*part.step};
+  reference.type = part.type;
+  reference.offset = part.offset;
+  if (whole.type->read_only) reference.read_only = 1;
+  return reference;
+}
+
+Part inside(const Reference& wrapper, Live held) {
+  return {&held.type(), held.object(), 0, Reference::Step{wrapper.offset, wrapper.type, 0}};
+}
+
+void push_part(lua_State* lua, const Reference& whole, const Part& part) {
+  const TypeInfo& type = *part.type;
+  if (has_parts(type.kind)) return static_cast<void>(push_way_to(lua, whole, part));
+  const Live value{type, part.value};
+  if (!wraps_parts(type) || (type.proxy == nullptr && value.length() == 0))
+    return push_copy(lua, type, part.value);
+  require_stack(lua, LUA_MINSTACK);
+  const Reference& wrapper = push_way_to(lua, whole, part);
+  push_part(lua, wrapper,
+            inside(wrapper, type.proxy != nullptr ? value::Proxy(value).value() : value.child(0)));
+  lua_remove(lua, -2);
 }
 
 // Scripts cannot get at the metatable, so the first argument is always a reference.
@@ -75,6 +77,7 @@ const Reference& own_reference(lua_State* lua) {
 }
 
 std::size_t element_count(const TypeInfo& type, const void* value) {
+  if (is_tuple(type)) return type.fields.size();
   if (type.kind == Kind::structure) fail({short_name(type.name), " is no list"});
   return value::Live(type, value).length();
 }
@@ -95,6 +98,13 @@ Part element_of(const Reference& list, void* value, std::size_t at) {
   return {type.element, element, 0, Reference::Step{list.offset, &type, at}};
 }
 
+// The value of a map's entry.
+Part value_of(Keys& keys, const Reference& map, Live entry) {
+  const Live held = entry.child(1);
+  return {&held.type(), held.object(), 0,
+          Reference::Step{map.offset, map.type, keys.number_of(entry.child(0))}};
+}
+
 Spot spot_of(const Reference& whole, const Part& part) {
   Spot spot{whole};
   if (part.step) spot.steps.push_back(*part.step);
@@ -104,35 +114,138 @@ Spot spot_of(const Reference& whole, const Part& part) {
 }
 
 // Built aside, so that a failure changes nothing and the value may refer to what it replaces.
-void replace_value(lua_State* lua, const Reference& whole, const Part& part, const Path& path) {
+// `change` writes the value at index 3 into an object of the part's type.
+template <class Change>
+void replace_by(lua_State* lua, const Reference& whole, const Part& part, Change change) {
   const TypeInfo& type = *part.type;
-  if (is_plain_scalar(type.kind) || type.operations.copy == nullptr)
-    return assign(lua, 3, type, part.value, path);
   Moves& moves = *Context::of(lua).moves;
   const Spot spot = spot_of(whole, part);
+  if (type.operations.copy == nullptr || type.operations.move == nullptr) {
+    push_copy_of(lua, 3);
+    lua_replace(lua, 3);
+    if (type.operations.construct != nullptr) change(Object{type}.get());
+    moves.before_replacing(lua, spot, part.value, nullptr);
+    return change(part.value);
+  }
   const Reference* source = to_reference(lua, 3);
   const void* earlier = moves.swapped_out(source, spot);
   const Object aside{type, earlier != nullptr ? earlier : part.value};
-  if (earlier == nullptr) assign(lua, 3, type, aside.get(), path);
+  if (earlier == nullptr) change(aside.get());
   moves.before_replacing(lua, spot, part.value, source);
   aside.move_to(part.value);
+}
+
+void replace_value(lua_State* lua, const Reference& whole, const Part& part, const Path& path) {
+  const TypeInfo& type = *part.type;
+  if (is_plain_scalar(type.kind) || (type.proxy != nullptr && !wraps_parts(type)))
+    return assign(lua, 3, type, part.value, path);
+  if (type.proxy == nullptr)
+    return replace_by(lua, whole, part, [&](void* target) { assign(lua, 3, type, target, path); });
+  require_stack(lua, LUA_MINSTACK);
+  const Reference& wrapper = push_way_to(lua, whole, part);
+  const value::Proxy proxy({type, part.value});
+  replace_value(lua, wrapper, inside(wrapper, proxy.value()), path);
+  store_proxy(proxy, path);
+}
+
+// An alternative is no object of its own, so the whole variant is replaced.
+void write_alternative(lua_State* lua, const Reference& variant, void* value,
+                       const FieldInfo& field) {
+  const TypeInfo& type = *variant.type;
+  if (lua_isnil(lua, 3) && !may_be_nil(*field.type->element)) {
+    if (Live(type, value).field(field).length() == 0) return;
+    fail({"a variant always has a value; rather than clear ", field.name, ", set another"});
+  }
+  const Path path{field.name};
+  replace_by(lua, variant, {&type, value, variant.offset}, [&](void* target) {
+    assign_alternative(lua, 3, Live(type, target).field(field), path);
+  });
+}
+
+// A set gives true for what it has, a multiset how many, and a multimap a list.
+int read_by_key(Context& context, lua_State* lua, const Reference& whole, Live container) {
+  if (lua_isnil(lua, 2)) return 0;
+  const TypeInfo& type = container.type();
+  const Object made = read_key(lua, 2, type);
+  const Live key{made.type(), made.get()};
+  const Live element = find_element(container, key);
+  if (type.form == Form::multimap) {
+    const std::size_t number = context.keys->number_of(key);
+    push_way_to(lua, whole,
+                {&context.keys->group_type(type), nullptr, 0,
+                 Reference::Step{whole.offset, &type, number}});
+    return 1;
+  }
+  if (!element) return 0;
+  if (type.form == Form::set) return push(lua, true);
+  if (type.form == Form::multiset) return push(lua, elements_with(container, key).size());
+  push_part(lua, whole, value_of(*context.keys, whole, element));
+  return 1;
+}
+
+void write_by_key(Context& context, lua_State* lua, const Reference& whole, Live container) {
+  const TypeInfo& type = container.type();
+  const Object made = read_key(lua, 2, type);
+  const Live key{made.type(), made.get()};
+  const std::string name = describe_value(lua, 2);
+  const Path outer{"the value"};
+  const Path path{name, &outer, true};
+  if (!is_map(type.form)) {
+    const std::size_t count = read_count(lua, 3, type, path);
+    erase_all(container, key);
+    for (std::size_t at = 0; at < count; ++at) insert(container, loose_element(type, key));
+    return;
+  }
+  if (type.form == Form::multimap) {
+    const Object list{context.keys->group_type(type)};
+    const Live group{list.type(), list.get()};
+    const Part part{&list.type(), list.get(), 0,
+                    Reference::Step{whole.offset, &type, context.keys->number_of(key)}};
+    if (mapped_type(type).operations.copy != nullptr) read_group(container, key, group);
+    if (lua_isnil(lua, 3)) {
+      lua_newtable(lua);
+      lua_replace(lua, 3);
+    }
+    replace_value(lua, whole, part, path);
+    return write_group(container, key, group);
+  }
+  const Live entry = find_element(container, key);
+  if (entry) {
+    const Part part = value_of(*context.keys, whole, entry);
+    if (!lua_isnil(lua, 3)) return replace_value(lua, whole, part, path);
+    require_fillable(type);
+    context.moves->before_removing(spot_of(whole, part), part.value);
+    erase_all(container, key);
+  } else if (!lua_isnil(lua, 3)) {
+    const reflect::ScratchObject added = loose_element(type, key);
+    assign(lua, 3, mapped_type(type), Live(added.type(), added.get()).child(1).object(), path);
+    insert(container, added);
+  }
 }
 
 int read_part(Context& context, lua_State* lua) {
   const Reference& whole = own_reference(lua);
   const TypeInfo& type = *whole.type;
-  void* value = resolve(context, whole, Access::read);
+  const Resolved found{context, whole, Access::read};
+  void* value = found.object();
   if (type.kind != Kind::structure) {
+    if (value::places_by_key(type)) return read_by_key(context, lua, whole, {type, value});
     const std::size_t at = read_position(lua);
     if (at >= element_count(type, value)) return 0;
     push_part(lua, whole, element_of(whole, value, at));
     return 1;
   }
-  const std::string_view name = require_text(lua, 2, "a field's name");
-  if (const FieldInfo* field = value::find_named(type.fields, name)) {
-    push_part(lua, whole, field_of(whole, value, *field));
+  if (const FieldInfo* field = field_at(lua, 2, type)) {
+    const Part part = field_of(whole, value, *field);
+    if (is_plain_scalar(part.type->kind)) {
+      push_scalar(lua, part.type->kind, part.value);
+    } else {
+      push_part(lua, whole, part);
+    }
     return 1;
   }
+  if (lua_type(lua, 2) == LUA_TNUMBER && is_tuple(type)) return 0;
+  const std::string_view name = require_text(lua, 2, "a field's name");
   context.value_metatables.push(lua);
   if (push_field(lua, -1, type.name) != LUA_TTABLE || push_field(lua, -1, name) != LUA_TFUNCTION)
     fail_no_field(type, name);
@@ -158,20 +271,62 @@ void write_element(lua_State* lua, const Reference& list, void* value) {
   append_element(lua, list, value);
 }
 
+void write_field(lua_State* lua, const Reference& whole, void* value) {
+  const TypeInfo& type = *whole.type;
+  const FieldInfo* field = field_at(lua, 2, type);
+  if (field == nullptr && lua_type(lua, 2) == LUA_TNUMBER && is_tuple(type))
+    fail({"the tuple has only ", std::to_string(type.fields.size()), " items"});
+  if (field == nullptr) fail_no_field(type, require_text(lua, 2, "a field's name"));
+  if (is_variant(type)) return write_alternative(lua, whole, value, *field);
+  const Path outer{type.name};
+  replace_value(lua, whole, field_of(whole, value, *field), {field->name, &outer});
+}
+
 void write_part(Context& context, lua_State* lua) {
   const Reference& whole = own_reference(lua);
-  void* value = resolve(context, whole, Access::write);
-  if (whole.type->kind != Kind::structure) return write_element(lua, whole, value);
-  const std::string_view name = require_text(lua, 2, "a field's name");
-  const FieldInfo* field = value::find_named(whole.type->fields, name);
-  if (field == nullptr) fail_no_field(*whole.type, name);
-  const Path outer{whole.type->name};
-  replace_value(lua, whole, field_of(whole, value, *field), {name, &outer});
+  const Resolved found{context, whole, Access::write};
+  if (whole.type->kind == Kind::structure) {
+    write_field(lua, whole, found.object());
+  } else if (value::places_by_key(*whole.type)) {
+    write_by_key(context, lua, whole, {*whole.type, found.object()});
+  } else {
+    write_element(lua, whole, found.object());
+  }
+  found.store();
 }
 
 int count_elements(Context& context, lua_State* lua) {
   const Reference& list = own_reference(lua);
-  return push(lua, element_count(*list.type, resolve(context, list, Access::read)));
+  return push(lua, element_count(*list.type, Resolved{context, list, Access::read}.object()));
+}
+
+// keys(reference) lists what it can be indexed with, in the order of `pairs`.
+int list_keys(Context& context, lua_State* lua) {
+  const Reference* whole = to_reference(lua, 1);
+  if (whole == nullptr) fail({"expected a reference"});
+  const TypeInfo& type = *whole->type;
+  const Resolved found{context, *whole, Access::read};
+  const Live value{type, found.object()};
+  lua_newtable(lua);
+  lua_Integer count = 0;
+  if (type.kind == Kind::structure) {
+    std::vector<std::string> names = value::names_of(type.fields);
+    std::ranges::sort(names);
+    if (!is_tuple(type)) return push(lua, names);
+  }
+  const void* last = nullptr;
+  value.for_each_child([&](Live element) {
+    if (!value::places_by_key(type)) {
+      lua_pushinteger(lua, count + 1);
+    } else {
+      const Live key = value::key_of(type, element);
+      const void* group = has_unique_keys(type.form) ? nullptr : find_element(value, key).record();
+      if (group != nullptr && std::exchange(last, group) == group) return;
+      push_key(lua, key);
+    }
+    lua_rawseti(lua, -2, ++count);
+  });
+  return 1;
 }
 
 }  // namespace
@@ -186,6 +341,7 @@ void open_references(Context& context) {
   set_field(lua, -2, "__metatable");
   context.reference_metatable = {lua, -1};
   set_field(lua, -2, "Reference");
+  add_functions(lua, {{"keys", native<list_keys>}});
 }
 
 void push_reference(lua_State* lua, const Reference& whole) {
@@ -193,7 +349,8 @@ void push_reference(lua_State* lua, const Reference& whole) {
   if (has_parts(whole.type->kind)) {
     new_reference(lua, whole, 0);
   } else {
-    push_copy(lua, *whole.type, resolve(Context::of(lua), whole, Access::read));
+    push_part(lua, whole,
+              {whole.type, Resolved{Context::of(lua), whole, Access::read}.object(), 0});
   }
 }
 
@@ -203,9 +360,11 @@ Reference& push_duplicate(lua_State* lua, const Reference& original) {
 
 void append_element(lua_State* lua, const Reference& list, void* value) {
   const TypeInfo& type = *list.type;
+  const std::size_t count = element_count(type, value);
+  if (count >= value::room_in(type))
+    fail({"the list has room for only ", std::to_string(count), " elements"});
   const Object added{*type.element};
   assign(lua, -1, *type.element, added.get(), {"the element"});
-  const std::size_t count = element_count(type, value);
   type.operations.resize(type, value, count + 1);
   added.move_to(element_of(list, value, count).value);
 }
@@ -223,21 +382,6 @@ void require_alive(Context& context, Entity entity) {
         context.world.exists(entity)
             ? " is not alive until this system or observer ends; give its values to spawn"
             : " has been destroyed"});
-}
-
-void* resolve(Context& context, const Reference& reference, Access access) {
-  context.moves->catch_up(reference);
-  Moves::Start start = reference.detached != 0
-                           ? context.moves->start_of(reference)
-                           : Moves::Start{require_whole(context, reference, access)};
-  for (const auto& [offset, container, index] : steps_of(reference).subspan(start.steps)) {
-    const auto elements =
-        value::Live(*container, reflect::byte_at(start.value, offset - start.offset)).elements();
-    if (index >= elements.size())
-      fail({"element ", std::to_string(index + 1), " is no longer in its list"});
-    start = {elements[index].object()};
-  }
-  return reflect::byte_at(start.value, reference.offset - start.offset);
 }
 
 }  // namespace vitrine::script

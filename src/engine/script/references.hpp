@@ -14,7 +14,8 @@ namespace vitrine::script {
 enum class Access : bool { read, write };
 
 struct Reference {
-  // Into a vector or an optional. The steps follow the Reference in its userdata.
+  // Into a vector, an optional or a proxy; or to the value of a map's key, whose number (keys.hpp)
+  // is then the index. The steps follow the Reference in its userdata.
   struct Step {
     std::size_t offset;
     const TypeInfo* container;
@@ -30,8 +31,9 @@ struct Reference {
   Entity target;           // Of a pair.
   std::size_t offset = 0;  // After the last step.
   // The last of the Moves that it knows of. If it is detached, the one that keeps its value.
-  mutable std::uint64_t seen : 63 = 0;
+  mutable std::uint64_t seen : 62 = 0;
   mutable std::uint64_t detached : 1 = 0;
+  std::uint64_t read_only : 1 = 0;  // It lies within something that is.
 };
 
 // Moves change them, so that a reference follows its element.
@@ -44,7 +46,6 @@ void push_reference(lua_State* lua, const Reference& whole);
 Reference& push_duplicate(lua_State* lua, const Reference& original);
 // Null for any other value.
 [[nodiscard]] const Reference* to_reference(lua_State* lua, int index);
-[[nodiscard]] void* resolve(Context& context, const Reference& reference, Access access);
 // Adds the value on top of the stack to the end of the list, whose object is at `value`.
 void append_element(lua_State* lua, const Reference& list, void* value);
 // Says why, unless it is.

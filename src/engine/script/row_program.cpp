@@ -145,7 +145,9 @@ class Rewriter {
 
   [[nodiscard]] Use descend(const Mention& mention, const RowField& part) const {
     Use use{&mention, mention.at, part};
-    while (use.field.type->kind == Kind::structure && source_[use.last + 1].text == ".") {
+    // A variant's alternatives, and whatever has a proxy, are no structures: those get a reference.
+    while (use.field.type->kind == Kind::structure && !use.field.type->read_only &&
+           source_[use.last + 1].text == ".") {
       const FieldInfo* field =
           value::find_named(use.field.type->fields, source_[use.last + 2].text);
       if (field == nullptr) break;

@@ -9,6 +9,8 @@
 #include "engine/script/values.hpp"
 #include "game/value/walks.hpp"
 
+#include <vitrine/detail/engine_access.hpp>
+
 #include <algorithm>
 #include <list>
 #include <memory>
@@ -96,8 +98,8 @@ class Blueprint {
     children_.clear();
     const auto siblings = std::make_shared<std::vector<Entity>>(plan.nodes.size());
     const auto mark = [&](Entity& entity) {
-      const std::size_t part =
-          entity.index() < plan.referred.size() ? plan.referred[entity.index()] : SIZE_MAX;
+      if (entity.generation() != scene::Blueprint::reference_mark) return;
+      const std::size_t part = plan.referred[entity.index()];
       entity =
           part < siblings->size() ? Entity{static_cast<std::uint32_t>(part), part_mark} : Entity{};
     };
@@ -111,7 +113,9 @@ class Blueprint {
       made.push_back(&part);
       for (const scene::Blueprint::Value& value : plan.blueprint->values(part.place_)) {
         Value& own = part.values_.emplace_back(Value{value.id, take_value(value, plan.reusable)});
-        if (value.holds_entities) value::visit_entities(*value.type, own.object.get(), mark);
+        value::Visited shared;
+        if (value.holds_entities)
+          value::visit_entities(*value.type, own.object.get(), mark, &shared);
         if (value.target) mark(own.target.emplace(value.target));
       }
     }
@@ -132,7 +136,11 @@ class Blueprint {
       if (entity.generation() == part_mark) entity = (*parts_)[entity.index()];
     };
     for (auto& [component, object, target] : values_) {
-      if (parts_) value::visit_entities(object.type(), object.get(), find_part);
+      if (parts_) {
+        value::Visited shared;
+        value::visit_entities(object.type(), object.get(), find_part, &shared);
+        detail::bind_refs(context_.world, component, object.get());
+      }
       if (!target) continue;
       find_part(*target);
       if (*target) context_.world.relate(entity_, component, *target, object.get());

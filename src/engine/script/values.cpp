@@ -1,11 +1,14 @@
 #include "engine/script/values.hpp"
 
 #include "base/text/text.hpp"
-#include "engine/script/references.hpp"
+#include "engine/script/keys.hpp"
+#include "engine/script/resolved.hpp"
 #include "game/reflect/objects.hpp"
 #include "game/value/enumerators.hpp"
+#include "game/value/field_path.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace vitrine::script {
 namespace {
@@ -15,24 +18,14 @@ using value::Live;
 // A table may contain itself.
 constexpr int deepest_nesting = 100;
 
-std::string describe_value(lua_State* lua, int index) {
-  if (lua_isnoneornil(lua, index)) return "nil";
-  if (lua_islightuserdata(lua, index)) return "an entity";
-  if (lua_isuserdata(lua, index) != 0) return "a table";
-  if (lua_isstring(lua, index) == 0) return join({"a ", luaL_typename(lua, index)});
-  const std::string_view quote = lua_type(lua, index) == LUA_TSTRING ? "\"" : "";
-  lua_pushvalue(lua, index);
-  std::string text = join({quote, std::string_view{lua_tostring(lua, -1)}.substr(0, 60), quote});
-  lua_pop(lua, 1);
-  return text;
-}
-
 std::string describe_type(const TypeInfo& type) {
   if (is_scalar(type.kind)) return what_it_takes(value::LiveType(type));
   if (type.kind == Kind::string) return "a string";
+  if (is_variant(type))
+    return "a table with one of " + text::join(value::names_of(type.fields), ", ");
+  if (value::places_by_key(type)) return "a table";
   if (type.kind == Kind::structure) return type.name.starts_with("Vec") ? "a vector" : "a table";
-  return type.kind == Kind::array ? join({"a list of at most ", std::to_string(type.count)})
-                                  : "a list";
+  return type.count != 0 ? join({"a list of at most ", std::to_string(type.count)}) : "a list";
 }
 
 // A table cannot hold the nil that an empty entity or optional reads as. A copy that has such gaps
@@ -64,12 +57,48 @@ std::size_t parts_with_gaps(lua_State* lua, int table) {
   return is_ours ? static_cast<std::size_t>(count) : 0;
 }
 
-bool may_be_empty(const TypeInfo& type) {
-  return type.kind == Kind::entity || type.kind == Kind::optional;
+// The same for a map or a variant, whose metatable lists the keys that have nil. It pops the key,
+// below which is the table.
+void note_nil_key(lua_State* lua) {
+  if (lua_getmetatable(lua, -2) == 0) {
+    lua_newtable(lua);
+    lua_newtable(lua);
+    set_field(lua, -2, "__nil_keys");
+    lua_pushvalue(lua, -1);
+    lua_setmetatable(lua, -4);
+  }
+  push_field(lua, -1, "__nil_keys");
+  lua_pushvalue(lua, -3);
+  lua_rawseti(lua, -2, static_cast<lua_Integer>(lua_rawlen(lua, -2)) + 1);
+  lua_pop(lua, 3);
+}
+
+// Calls visit with each such key that still has nil, and above it that nil, on the stack.
+template <class Visit>
+void for_each_nil_key(lua_State* lua, int table, Visit visit) {
+  const int top = lua_gettop(lua);
+  if (lua_getmetatable(lua, table) != 0 && push_field(lua, -1, "__nil_keys") == LUA_TTABLE) {
+    for (lua_Integer at = 1; lua_rawgeti(lua, -1, at) != LUA_TNIL; ++at, lua_pop(lua, 2)) {
+      lua_pushvalue(lua, -1);
+      if (lua_rawget(lua, table) == LUA_TNIL) visit();
+    }
+  }
+  lua_settop(lua, top);
+}
+
+// The items of a tuple count from 1, as a list's do.
+void push_field_key(lua_State* lua, const TypeInfo& type, const FieldInfo& field) {
+  is_tuple(type) ? lua_pushinteger(lua, &field - type.fields.data() + 1)
+                 : push_text(lua, field.name);
+}
+
+bool is_unseen(const TypeInfo& type) {
+  return type.proxy == nullptr && (type.kind == Kind::opaque || type.kind == Kind::pointer);
 }
 
 struct Pusher {
   lua_State* lua;
+  int pointers = 0;  // That lead here.
 
   void push(Live value) const {
     if (is_plain_scalar(value.kind())) return push_scalar(lua, value.kind(), value.record());
@@ -86,12 +115,13 @@ struct Pusher {
 
   void structure(Live whole) const {
     const TypeInfo& type = whole.type();
+    if (is_variant(type)) return variant(whole);
     lua_createtable(lua, 0, static_cast<int>(type.fields.size()));
     bool has_gaps = false;
     for (const FieldInfo& field : type.fields) {
-      push_text(lua, field.name);
+      push_field_key(lua, type, field);
       push(whole.field(field));
-      has_gaps = has_gaps || (may_be_empty(*field.type) && lua_isnil(lua, -1));
+      has_gaps = has_gaps || (lua_isnil(lua, -1) && may_be_nil(*field.type));
       lua_rawset(lua, -3);
     }
     if (has_gaps) return mark_gaps(lua, type.fields.size());
@@ -101,21 +131,92 @@ struct Pusher {
     lua_pop(lua, 1);
   }
 
-  void list(Live whole) const {
+  void variant(Live whole) const {
+    const TypeInfo& type = whole.type();
+    const std::size_t held = type.operations.index(type, whole.record());
+    if (held >= type.fields.size()) fail({"this variant has no value"});
+    lua_createtable(lua, 0, 1);
+    push_text(lua, type.fields[held].name);
+    push(whole.child(held));
+    set_pair();
+  }
+
+  void keyed(Live whole) const {
+    const TypeInfo& type = whole.type();
     const auto elements = whole.elements();
-    lua_createtable(lua, static_cast<int>(elements.size()), 0);
+    lua_newtable(lua);
+    for (std::size_t first = 0, end = 1; first < elements.size(); first = end++) {
+      const auto key_at = [&](std::size_t at) { return value::key_of(type, elements[at]); };
+      const auto group_at = [&](std::size_t at) {
+        return find_element(whole, key_at(at)).record();
+      };
+      while (!has_unique_keys(type.form) && end < elements.size() &&
+             group_at(end) == group_at(first))
+        ++end;
+      key(key_at(first));
+      if (type.form == Form::set) lua_pushboolean(lua, 1);
+      if (type.form == Form::multiset) lua_pushinteger(lua, static_cast<lua_Integer>(end - first));
+      if (type.form == Form::map) push(elements[first].child(1));
+      if (type.form == Form::multimap) {
+        sequence(mapped_type(type), end - first,
+                 [&](std::size_t at) { return elements[first + at].child(1); });
+      }
+      set_pair();
+    }
+  }
+
+  void key(Live value) const {
+    push(value);
+    if (lua_type(lua, -1) == LUA_TNUMBER && std::isnan(lua_tonumber(lua, -1)))
+      fail({"NaN cannot be a key in Lua"});
+    if (!lua_isnil(lua, -1)) return;
+    if (!may_be_nil(value.type())) fail({"a ", value.type().name, " cannot be a key in Lua"});
+    lua_pop(lua, 1);
+    lua_pushlightuserdata(lua, std::bit_cast<void*>(Entity{}.bits()));
+  }
+
+  // Pops a key and its value into the table below them.
+  void set_pair() const {
+    if (!lua_isnil(lua, -1)) return lua_rawset(lua, -3);
+    lua_pop(lua, 1);
+    note_nil_key(lua);
+  }
+
+  void list(Live whole) const {
+    if (value::places_by_key(whole.type())) return keyed(whole);
+    const auto elements = whole.elements();
+    sequence(*elements.type, elements.size(), [&](std::size_t at) { return elements[at]; });
+  }
+
+  template <class At>
+  void sequence(const TypeInfo& element, std::size_t count, At element_at) const {
+    lua_createtable(lua, static_cast<int>(count), 0);
     bool has_gaps = false;
-    for (std::size_t at = 0; at < elements.size(); ++at) {
-      push(elements[at]);
-      has_gaps = has_gaps || (may_be_empty(*elements.type) && lua_isnil(lua, -1));
+    for (std::size_t at = 0; at < count; ++at) {
+      push(element_at(at));
+      has_gaps = has_gaps || (lua_isnil(lua, -1) && may_be_nil(element));
       lua_rawseti(lua, -2, static_cast<lua_Integer>(at) + 1);
     }
-    if (has_gaps) mark_gaps(lua, elements.size());
+    if (has_gaps) mark_gaps(lua, count);
   }
 
   void string(Live value) const { push_text(lua, *value.text()); }
-  void optional(Live whole) const { whole.length() == 0 ? lua_pushnil(lua) : push(whole.child(0)); }
+
+  void optional(Live whole) const {
+    const Live held = whole.child(0);
+    if (!held) return lua_pushnil(lua);
+    const int deeper = pointers + (is_owning_pointer(whole.type().form) ? 1 : 0);
+    if (deeper > deepest_nesting) {
+      fail({"this ", short_name(held.type().name), " cannot be copied: its pointers form a cycle, ",
+            "or a chain of over ", std::to_string(deepest_nesting)});
+    }
+    if (whole.type().form == Form::alternative && is_unseen(held.type()))
+      return lua_pushboolean(lua, 1);
+    Pusher{lua, deeper}.push(held);
+  }
+
   void opaque(Live value) const {
+    if (value.type().proxy != nullptr) return push(value::Proxy(value).value());
     const auto text = value.type().operations.text;
     text == nullptr ? lua_pushnil(lua) : push_text(lua, text(value.type(), value.record()));
   }
@@ -145,8 +246,9 @@ struct Assigner {
   }
 
   [[nodiscard]] bool structure(Live target) const {
-    if (!lua_istable(lua, index)) return false;
     const TypeInfo& type = target.type();
+    if (is_variant(type)) return variant(target);
+    if (!lua_istable(lua, index)) return false;
     for (lua_pushnil(lua); lua_next(lua, index) != 0; lua_pop(lua, 1)) {
       const FieldInfo* field = nullptr;
       if (lua_isinteger(lua, -2) != 0) {
@@ -159,25 +261,67 @@ struct Assigner {
         field = value::find_named(type.fields, name);
         if (field == nullptr) fail_no_field(type, name);
       }
-      assign_top(target.field(*field), field->name);
+      if (field->type->proxy == nullptr) assign_top(target.field(*field), field->name);
     }
     for (const FieldInfo& field : type.fields) {
-      if (!may_be_empty(*field.type)) continue;
-      if (push_field(lua, index, field.name) == LUA_TNIL && parts_with_gaps(lua, index) != 0)
+      // Setters run in the order of their fields. A copy also has the properties that have none.
+      const bool has_proxy = field.type->proxy != nullptr;
+      if (has_proxy ? field.type->operations.set == nullptr : !may_be_nil(*field.type)) continue;
+      if (push_field(lua, index, field.name) == LUA_TNIL) {
+        lua_pop(lua, 1);
+        lua_rawgeti(lua, index, &field - type.fields.data() + 1);
+      }
+      if (lua_isnil(lua, -1) ? may_be_nil(*field.type) && parts_with_gaps(lua, index) != 0
+                             : has_proxy)
         assign_top(target.field(field), field.name);
       lua_pop(lua, 1);
     }
     return true;
   }
 
+  // "Idle", or { GoTo = { speed = 2 } }
+  [[nodiscard]] bool variant(Live target) const {
+    const auto choose = [&](int name, int held) {
+      const FieldInfo* field = field_at(lua, name, target.type());
+      if (field == nullptr) fail_no_field(target.type(), require_text(lua, name, "its name"));
+      const Live alternative = target.field(*field);
+      held != 0 ? assign_alternative(lua, held, alternative, {field->name, &path})
+                : renew(alternative, 1);
+    };
+    if (lua_type(lua, index) == LUA_TSTRING) return choose(index, 0), true;
+    if (!lua_istable(lua, index)) return false;
+    int count = 0;
+    for (lua_pushnil(lua); lua_next(lua, index) != 0; lua_pop(lua, 1)) ++count;
+    if (count > 1) fail({path.text(), " can hold only one alternative, and the table has several"});
+    if (count == 0) {
+      for_each_nil_key(lua, index, [&] { choose(-2, -1), ++count; });
+      return count != 0;
+    }
+    lua_pushnil(lua);
+    lua_next(lua, index);
+    choose(-2, -1);
+    lua_pop(lua, 2);
+    return true;
+  }
+
+  [[nodiscard]] bool keyed(Live target) const {
+    if (!lua_istable(lua, index)) return false;
+    require_fillable(target.type());
+    renew(target, 0);
+    for (lua_pushnil(lua); lua_next(lua, index) != 0; lua_pop(lua, 1)) add_pair(target);
+    if (target.type().form == Form::map) for_each_nil_key(lua, index, [&] { add_pair(target); });
+    return true;
+  }
+
   [[nodiscard]] bool list(Live target) const {
+    if (value::places_by_key(target.type())) return keyed(target);
     if (!lua_istable(lua, index) || !named_keys(lua, index).empty()) return false;
     const auto count =
         std::max(static_cast<std::size_t>(lua_rawlen(lua, index)),
-                 may_be_empty(*target.type().element) ? parts_with_gaps(lua, index) : 0);
+                 may_be_nil(*target.type().element) ? parts_with_gaps(lua, index) : 0);
+    if (count > value::room_in(target.type())) return false;
     if (target.kind() == Kind::vector) renew(target, count);
     const auto elements = target.elements();
-    if (count > elements.size()) return false;
     for (std::size_t at = 0; at < count; ++at) {
       lua_rawgeti(lua, index, static_cast<lua_Integer>(at) + 1);
       assign_top(elements[at], std::to_string(at + 1));
@@ -192,9 +336,50 @@ struct Assigner {
     return true;
   }
 
-  static bool opaque(Live) { return false; }
+  [[nodiscard]] bool opaque(Live target) const {
+    const TypeInfo& type = target.type();
+    if (type.proxy == nullptr) return false;
+    const value::Proxy proxy(target);
+    assign(lua, index, *type.proxy, proxy.value().object(), path);
+    store_proxy(proxy, path);
+    if (type.operations.bind != nullptr)
+      type.operations.bind(type, target.object(), &detail::core_of(Context::of(lua).world));
+    return true;
+  }
 
  private:
+  // Whether the pair on top of the stack is an item of a list, as in { "a", "b" }.
+  [[nodiscard]] bool is_listed(const TypeInfo& set) const {
+    if (lua_isinteger(lua, -2) == 0) return false;
+    if (lua_isboolean(lua, -1)) return key_type(set).kind == Kind::boolean;
+    return set.form == Form::set || lua_type(lua, -1) != LUA_TNUMBER;
+  }
+
+  // The key and the value on top of the stack.
+  void add_pair(Live target) const {
+    const TypeInfo& type = target.type();
+    const bool listed = !is_map(type.form) && is_listed(type);
+    const Object made = read_key(lua, listed ? -1 : -2, type);
+    const Live key{made.type(), made.get()};
+    const std::string name = describe_value(lua, -2);
+    const Path inner{name, &path, true};
+    if (!is_map(type.form)) {
+      for (std::size_t left = listed ? 1 : read_count(lua, -1, type, inner); left != 0; --left)
+        insert(target, loose_element(type, key));
+      return;
+    }
+    // Which of 1 and "1" came last would depend on the order of Lua's table.
+    if (find_element(target, key)) fail({path.text(), " is given the key ", name, " twice"});
+    if (type.form == Form::multimap) {
+      const Object group{Context::of(lua).keys->group_type(type)};
+      assign(lua, -1, group.type(), group.get(), inner);
+      return write_group(target, key, {group.type(), group.get()});
+    }
+    const reflect::ScratchObject entry = loose_element(type, key);
+    assign(lua, -1, mapped_type(type), Live(entry.type(), entry.get()).child(1).object(), inner);
+    insert(target, entry);
+  }
+
   void assign_top(Live part, std::string_view name) const {
     assign(lua, -1, part.type(), part.object(), {name, &path});
   }
@@ -203,9 +388,19 @@ struct Assigner {
   }
 };
 
+// Makes a shared pointer lead to the very object that `source` means, if one such does already.
+bool share(lua_State* lua, const Reference& source, const TypeInfo& type, void* target) {
+  if (type.form != Form::shared) return false;
+  const Resolved found{Context::of(lua), source, Access::read};
+  const void* pointer = found.shared_by(type);
+  if (pointer != nullptr) Object{type, pointer}.move_to(target);
+  return pointer != nullptr;
+}
+
 void copy_lua_value(lua_State* lua, int index, int depth) {
   if (const Reference* reference = to_reference(lua, index))
-    return push_copy(lua, *reference->type, resolve(Context::of(lua), *reference, Access::read));
+    return push_copy(lua, *reference->type,
+                     Resolved{Context::of(lua), *reference, Access::read}.object());
   if (!lua_istable(lua, index)) return lua_pushvalue(lua, index);
   if (depth == deepest_nesting) fail({"a table that contains itself cannot be copied"});
   require_stack(lua, LUA_MINSTACK);
@@ -229,22 +424,50 @@ Object::Object(const TypeInfo& type, const void* original)
           fail({"a script cannot make a ", type.name, ": it has no default constructor"});
       }) {}
 
-void Object::move_to(void* target) const {
-  if (type().operations.move == nullptr) fail({"a ", type().name, " cannot be replaced"});
-  detail::destroy_values(type(), target);
-  type().operations.move(type(), target, get());
+void Object::move_to(void* target) const { move_over(type(), target, get()); }
+
+void move_over(const TypeInfo& type, void* target, void* source) {
+  if (type.operations.move == nullptr) fail({"a ", type.name, " cannot be replaced"});
+  detail::destroy_values(type, target);
+  type.operations.move(type, target, source);
 }
 
 std::string Path::text() const {
   if (outer == nullptr) return std::string{short_name(name)};
-  const bool is_position = text::is_digit(name.front());
+  const bool is_position = is_key || text::is_digit(name.front());
   return outer->text() + (is_position ? join({"[", name, "]"}) : join({".", name}));
+}
+
+bool may_be_nil(const TypeInfo& type) {
+  if (type.proxy != nullptr) return may_be_nil(*type.proxy);
+  return type.kind == Kind::entity || type.kind == Kind::optional;
+}
+
+const FieldInfo* field_at(lua_State* lua, int index, const TypeInfo& type) {
+  if (lua_type(lua, index) == LUA_TNUMBER && is_tuple(type)) {
+    const auto place = static_cast<std::size_t>(lua_tointeger(lua, index)) - 1;
+    return place < type.fields.size() ? &type.fields[place] : nullptr;
+  }
+  return value::find_named(type.fields, require_text(lua, index, "a field's name"));
+}
+
+std::string describe_value(lua_State* lua, int index) {
+  if (lua_isnoneornil(lua, index)) return "nil";
+  if (lua_islightuserdata(lua, index)) return "an entity";
+  if (lua_isuserdata(lua, index) != 0) return "a table";
+  if (lua_isstring(lua, index) == 0) return join({"a ", luaL_typename(lua, index)});
+  const std::string_view quote = lua_type(lua, index) == LUA_TSTRING ? "\"" : "";
+  lua_pushvalue(lua, index);
+  std::string text = join({quote, std::string_view{lua_tostring(lua, -1)}.substr(0, 60), quote});
+  lua_pop(lua, 1);
+  return text;
 }
 
 void fail_no_field(const TypeInfo& type, std::string_view name) {
   const std::vector<std::string> names = value::names_of(type.fields);
   std::string advice = text::suggestion(name, names);
   if (advice.empty() && !names.empty()) advice = "; it has " + text::join(names, ", ");
+  if (is_variant(type)) fail({"the variant has no alternative ", name, advice});
   fail({short_name(type.name), " has no field ", name, advice});
 }
 
@@ -273,7 +496,9 @@ void assign(lua_State* lua, int index, const TypeInfo& type, void* target, const
   const bool copies = type.operations.copy != nullptr && type.operations.move != nullptr;
   if (source != nullptr && source->type == &type && copies) {
     // It may have members that no table would show.
-    Object{type, resolve(Context::of(lua), *source, Access::read)}.move_to(target);
+    Object{type, Resolved{Context::of(lua), *source, Access::read}.object()}.move_to(target);
+  } else if (source != nullptr && share(lua, *source, type, target)) {
+    return;
   } else if (source != nullptr && !(copies && type.kind == Kind::optional)) {
     push_copy_of(lua, index);
     assign(lua, -1, type, target, path);
@@ -282,6 +507,44 @@ void assign(lua_State* lua, int index, const TypeInfo& type, void* target, const
              !visit_kind(type.kind, assigner, Live(type, target))) {
     fail_to_store(lua, index, type, path);
   }
+}
+
+void assign_alternative(lua_State* lua, int index, Live alternative, const Path& path) {
+  const TypeInfo& type = *alternative.type().element;
+  const bool is_default = lua_isboolean(lua, index) && lua_toboolean(lua, index) != 0 &&
+                          (type.kind == Kind::structure || is_unseen(type));
+  // That is all that a copy says of it.
+  if (is_default && is_unseen(type) && alternative.length() != 0) return;
+  if (!alternative.resize(1))
+    fail({"a script cannot make a ", type.name, ": it has no default constructor"});
+  if (is_default || (is_unseen(type) && type.empty && lua_istable(lua, index))) return;
+  assign(lua, index, type, alternative.child(0).object(), path);
+}
+
+void store_proxy(const value::Proxy& proxy, const Path& path) {
+  if (const Status stored = proxy.store(); !stored)
+    fail({path.text(), " cannot be set: ", stored.error().message});
+}
+
+void push_key(lua_State* lua, Live key) { Pusher{lua}.key(key); }
+
+Object read_key(lua_State* lua, int index, const TypeInfo& container) {
+  if (lua_isnil(lua, index)) fail({"a key cannot be nil"});
+  if (lua_type(lua, index) == LUA_TNUMBER && std::isnan(lua_tonumber(lua, index)))
+    fail({"a key cannot be NaN"});
+  Object key{key_type(container)};
+  if (!lua_islightuserdata(lua, index) || to_entity(lua, index) || !may_be_nil(key.type()))
+    assign(lua, index, key.type(), key.get(), {"the key"});
+  return key;
+}
+
+std::size_t read_count(lua_State* lua, int index, const TypeInfo& set, const Path& path) {
+  if (lua_isnil(lua, index) || lua_isboolean(lua, index))
+    return lua_toboolean(lua, index) != 0 ? 1 : 0;
+  if (set.form == Form::set)
+    fail({path.text(), " must be true, false or nil, not ", describe_value(lua, index)});
+  return or_fail(
+      value::length_for(set, std::uint64_t{read<std::uint32_t>(lua, index, path.text())}));
 }
 
 std::vector<std::string> read_option_names(lua_State* lua, int table, std::string_view key) {

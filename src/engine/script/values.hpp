@@ -4,7 +4,7 @@
 #include "engine/script/context.hpp"
 #include "engine/script/scalars.hpp"
 #include "game/reflect/scratch_object.hpp"
-#include "game/value/cursor.hpp"
+#include "game/value/containers.hpp"
 
 #include <vitrine/reflect.hpp>
 
@@ -24,23 +24,49 @@ class Object : public reflect::ScratchObject {
   void move_to(void* target) const;
 };
 
+// Replaces the living object at `target`, and leaves `source` moved from.
+void move_over(const TypeInfo& type, void* target, void* source);
+
 // Names a value in a failure: "Transform.position.x".
 struct Path {
   std::string_view name;
   const Path* outer = nullptr;
+  bool is_key = false;
 
   [[nodiscard]] std::string text() const;
 };
 
+// One that was rebuilt from a save has only the form, and is a plain structure.
+[[nodiscard]] inline bool is_variant(const TypeInfo& type) {
+  return type.operations.index != nullptr;
+}
+[[nodiscard]] inline bool is_tuple(const TypeInfo& type) {
+  return !type.fields.empty() && type.fields[0].name == "_0" && type.name.starts_with("std::tuple");
+}
+[[nodiscard]] bool may_be_nil(const TypeInfo& type);
+// By the name at `index`, or in a tuple by its place. Null if there is none.
+[[nodiscard]] const FieldInfo* field_at(lua_State* lua, int index, const TypeInfo& type);
+
+[[nodiscard]] std::string describe_value(lua_State* lua, int index);
 [[noreturn]] void fail_no_field(const TypeInfo& type, std::string_view name);
 [[noreturn]] void fail_to_store(lua_State* lua, int index, const TypeInfo& type, const Path& path);
 
-// Structures and lists become tables.
+// Structures and containers become tables.
 void push_copy(lua_State* lua, const TypeInfo& type, const void* source);
 // The same for a Lua value: tables and references are copied all the way down.
 void push_copy_of(lua_State* lua, int index);
 // Fields that a table does not name keep their values.
 void assign(lua_State* lua, int index, const TypeInfo& type, void* target, const Path& path);
+// Makes the variant hold this alternative.
+void assign_alternative(lua_State* lua, int index, value::Live alternative, const Path& path);
+void store_proxy(const value::Proxy& proxy, const Path& path);
+
+// A key of a set or a map. An empty entity is no_entity, since nil can be no key.
+void push_key(lua_State* lua, value::Live key);
+[[nodiscard]] Object read_key(lua_State* lua, int index, const TypeInfo& container);
+// How often a set or a multiset is to have a key: true, false or nil, or for a multiset a number.
+[[nodiscard]] std::size_t read_count(lua_State* lua, int index, const TypeInfo& set,
+                                     const Path& path);
 
 template <class T>
 [[nodiscard]] T read(lua_State* lua, int index, std::string_view what, T value = {}) {

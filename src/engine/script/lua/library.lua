@@ -72,10 +72,15 @@ function pairs(object)
 end
 
 function native.Reference.__pairs(reference)
-  local keys = pairs(native.copy(reference))
+  local keys, at = native.keys(reference), 0
   return function()
-    local key = keys()
-    if key ~= nil then return key, reference[key] end
+    while true do
+      at = at + 1
+      local key = keys[at]
+      if key == nil then return nil end
+      local value = reference[key]
+      if value ~= nil then return key, value end
+    end
   end
 end
 
@@ -87,9 +92,11 @@ function table.remove(list, at)
   if type(list) ~= "userdata" then return remove(list, at) end
   local count = #list
   at = at or count
-  if at == count + 1 or (count == 0 and at == 0) then return nil end
-  native.shift(list, at)
-  local removed = copy(list[count])
+  if at == count + 1 or (count == 0 and at == 0) then
+    native.require_list(list)
+    return nil
+  end
+  local removed = native.shift(list, at)
   list[count] = nil
   return removed
 end
@@ -165,6 +172,7 @@ function table.sort(list, less)
     move(sorted(move(list, 1, count, 1, {}), count, less), 1, count, 1, list)
     return
   end
+  native.require_list(list)
   local values, places = copy(list), {}
   for at = 1, count do places[at] = at end
   native.reorder(list, sorted(places, count, function(a, b) return less(values[a], values[b]) end))

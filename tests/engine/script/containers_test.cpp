@@ -1,0 +1,236 @@
+#include "engine/script/scripted.hpp"
+#include "support/nested_types.hpp"
+#include "support/village.hpp"
+
+#include <vitrine/engine/loop.hpp>
+
+namespace vitrine::script {
+namespace {
+
+using namespace village;
+using testing::Pair;
+
+class Village : public Scripted {
+ protected:
+  Village() {
+    add_types(world);
+    run(R"(a = spawn { name = "a", Stock = {}, Task = {}, Holdings = {}, Switches = {}, Oven = {},
+                       Friends = {} }
+           b = spawn { name = "b", Item = { count = 7 }, Holdings = {} }
+           stock, task, held, switches = a.Stock, a.Task, a.Holdings, a.Switches)");
+  }
+
+  void run(std::string_view code) { EXPECT_EQ(ask(code), "") << code; }
+  template <class T>
+  T& of(std::string_view name = "a") {
+    return world.get<T>(world.find(name));
+  }
+};
+
+TEST_F(Village, AMapGoesByKey) {
+  run("stock.goods.wood = 3; stock.goods.iron = 1; stock.goods.wood = stock.goods.wood + 1");
+  EXPECT_THAT(of<Stock>().goods, ElementsAre(Pair("iron", 1), Pair("wood", 4)));
+  EXPECT_EQ(ask("#stock.goods, stock.goods.clay, stock.goods"), "2, nil, { iron = 1, wood = 4 }");
+  run("stock.debts[b] = 5; stock.debts[a] = 1; stock.debts[a] = nil");
+  EXPECT_THAT(of<Stock>().debts, ElementsAre(Pair(world.find("b"), 5)));
+  run("stock.plots[{ 1, 2 }] = { note = 'rye' }; stock.plots[{ 1, 2 }].count = 3");
+  EXPECT_EQ((of<Stock>().plots[{1, 2}].count), 3);
+  EXPECT_EQ(ask("for at, plot in pairs(stock.plots) do return at.second, plot.note end"),
+            "2, \"rye\"");
+  run("for name in pairs(stock.goods) do stock.goods[name] = nil end");
+  EXPECT_THAT(of<Stock>().goods, IsEmpty());
+}
+
+TEST_F(Village, AMistakeLeavesAMapAsItWas) {
+  run("stock.goods = { wood = 1 }");
+  EXPECT_THAT(ask("stock.goods.iron = 'much'"), HasSubstr("[\"iron\"] must be a whole number"));
+  EXPECT_THAT(ask("stock.goods = { clay = 1, iron = {} }"), HasSubstr("goods[\"iron\"] must be"));
+  EXPECT_THAT(ask("stock.goods = { [1] = 1, ['1'] = 2 }"), HasSubstr("twice"));
+  EXPECT_THAT(ask("stock.goods[nil] = 1"), HasSubstr("a key cannot be nil"));
+  EXPECT_THAT(ask("stock.debts.wood = 1"), HasSubstr("the key must be"));
+  for (const char* code : {"table.sort(stock.goods)", "table.remove(stock.goods)",
+                           "table.insert(stock.goods, 1, 2)", "table.insert(stock.goods, 2)"})
+    EXPECT_THAT(ask(code), HasSubstr("has no places")) << code;
+  EXPECT_THAT(of<Stock>().goods, ElementsAre(Pair("wood", 1)));
+}
+
+TEST_F(Village, AReferenceFollowsItsKey) {
+  run("stock.items.axe = { count = 2 }; axe = stock.items.axe");
+  run("for n = 1, 100 do stock.items['a' .. n] = {} end");
+  run("axe.note = 'sharp'");
+  EXPECT_EQ(of<Stock>().items["axe"].note, "sharp");
+  run("local items = stock.items; items.axe, items.a1 = items.a1, items.axe");
+  EXPECT_EQ(ask("stock.items.axe.count, stock.items.a1.count"), "1, 2");
+  run("local item = stock.items.a1; stock.items.a1 = nil; stock.items.saw = item");
+  EXPECT_EQ(of<Stock>().items["saw"].note, "sharp");
+  of<Stock>().items.erase("axe");
+  EXPECT_THAT(ask("axe.count"), HasSubstr("no longer in its map"));
+}
+
+TEST_F(Village, SetsAndTheMultipleForms) {
+  run("stock.days = { 5, 3 }; stock.days[9] = true; stock.days[3] = nil");
+  run("table.insert(stock.days, 1); table.insert(stock.days, 5)");
+  EXPECT_THAT(of<Stock>().days, ElementsAre(1, 5, 9));
+  EXPECT_EQ(ask("stock.days[5], stock.days[2], #stock.days"), "true, nil, 3");
+  EXPECT_THAT(ask("stock.days[1] = 4"), HasSubstr("must be true, false or nil"));
+
+  run("stock.coins = { 'gold', 'gold', tin = 3 }; stock.coins.tin = stock.coins.tin - 2");
+  EXPECT_THAT(of<Stock>().coins, ElementsAre("gold", "gold", "tin"));
+  EXPECT_EQ(ask("stock.coins"), "{ gold = 2, tin = 1 }");
+
+  run(R"(table.insert(stock.orders.mill, { count = 4 }); table.insert(stock.orders.mill, 1, {})
+         stock.orders.inn = { { count = 8 } }; stock.orders.mill[2].note = 'late')");
+  EXPECT_EQ(ask("#stock.orders, #stock.orders.mill, #stock.orders.farm"), "3, 2, 0");
+  EXPECT_EQ(of<Stock>().orders.rbegin()->second.note, "late");
+  EXPECT_EQ(ask("local n = 0; for _ in pairs(stock.orders) do n = n + 1 end; return n"), "2");
+  run("stock.orders.mill = nil");
+  EXPECT_EQ(ask("stock.orders"), "{ inn = { { count = 8, note = \"\" } } }");
+}
+
+TEST_F(Village, DequesAndListsAreLists) {
+  run(R"(stock.steps = { 3, 1 }; table.insert(stock.steps, 1, 7); table.insert(stock.steps, 2)
+         table.sort(stock.steps); assert(table.remove(stock.steps, 2) == 2)
+         for n = 1, 40 do table.insert(stock.queue, 1, { count = n }) end
+         table.sort(stock.queue, function(x, y) return x.count < y.count end))");
+  EXPECT_THAT(of<Stock>().steps, ElementsAre(1, 3, 7));
+  EXPECT_EQ(ask("table.remove(stock.queue, 1).count, stock.queue[39].count"), "1, 40");
+}
+
+TEST_F(Village, AVariantGoesByItsAlternativesNames) {
+  EXPECT_EQ(ask("task.state.GoTo, task.state"), "nil, { Idle = {} }");
+  run("task.state.GoTo = { goal = b }; going = task.state.GoTo; going.speed = 2");
+  EXPECT_EQ(std::get<GoTo>(of<Task>().state).speed, 2);
+  EXPECT_THAT(ask("task.state.GoTo = nil"), HasSubstr("always has a value"));
+  EXPECT_THAT(ask("task.state.GoTo = { speed = {} }"), HasSubstr("speed must be"));
+  EXPECT_THAT(ask("task.state = { Idle = {}, GoTo = {} }"), HasSubstr("only one alternative"));
+  EXPECT_THAT(ask("task.state = 'Goto'"), HasSubstr("did you mean GoTo"));
+  EXPECT_EQ(ask("going.speed, going.goal == b"), "2.0, true");
+  run("task.state = 'Idle'");
+  EXPECT_THAT(ask("going.speed"), HasSubstr("no longer holds this GoTo"));
+  run("task.later = { { GoTo = { speed = 4 } }, 'Idle' }; task.state = task.later[1]");
+  EXPECT_EQ(std::get<GoTo>(of<Task>().state).speed, 4);
+
+  run("task.label = { 4, 'x' }; task.label[1] = task.label._0 + 1");
+  EXPECT_EQ(ask("task.label, table.unpack(task.label)"), "{ 5, \"x\" }, 5, \"x\"");
+}
+
+TEST_F(Village, PointersAreOptionals) {
+  run("assert(held.left == nil); held.left = { count = 2 }; held.right = { count = 3 }");
+  run("local h = held; h.left, h.right = h.right, h.left");
+  EXPECT_THAT(ask("held.left = { count = {} }"), HasSubstr("must be"));
+  EXPECT_EQ(std::pair(of<Holdings>().left->count, of<Holdings>().right->count), std::pair(3, 2));
+
+  run("held.chain = { number = 1 }; b.Holdings.chain = held.chain; held.chain.number = 2");
+  EXPECT_EQ(of<Holdings>().chain, of<Holdings>("b").chain);
+  run("held.chain.next = held.chain");
+  EXPECT_EQ(ask("held.chain.next.next.number"), "2");
+  EXPECT_THAT(ask("copy(held)"), HasSubstr("its pointers form a cycle"));
+  run("held.chain.next = nil");
+
+  run("held.recipe = { count = 5 }");
+  EXPECT_THAT(ask("held.recipe.count = 6"), HasSubstr("read-only"));
+  EXPECT_EQ(of<Holdings>().recipe->count, 5);
+}
+
+TEST_F(Village, ProxiesAreWrittenThrough) {
+  run(R"(switches.layer = 5; switches.bits[2] = true; switches.file = 'maps/é'
+         switches.seen = { true }; table.insert(switches.seen, 1, false); a.Oven.load.count = 9)");
+  const Switches& switches = of<Switches>();
+  EXPECT_EQ(switches.bits, 0b10);
+  EXPECT_THAT(switches.seen, ElementsAre(false, true));
+  EXPECT_EQ(switches.file, u8"maps/é");
+  EXPECT_THAT(ask("switches.layer = 8"), HasSubstr("layer cannot be set"));
+  EXPECT_THAT(ask("a.Oven.load.count = 10"), HasSubstr("does not take that value"));
+  EXPECT_THAT(ask("a.Oven.full = false"), HasSubstr("read-only"));
+  EXPECT_THAT(ask("switches.dice.state = 0"), HasSubstr("read-only"));
+  run("b.Oven = copy(a.Oven)");
+  EXPECT_EQ(ask("switches.layer, b.Oven.full"), "5, true");
+}
+
+TEST_F(Village, ARefIsAnEntityOfThisWorld) {
+  run("assert(a.Friends.best == nil); a.Friends.best = b; b.Friends = { others = { b } }");
+  EXPECT_EQ(of<Friends>().best->count, 7);
+  EXPECT_EQ(of<Friends>("b").others[1]->count, 7);
+  EXPECT_EQ(ask("a.Friends.best == b"), "true");
+}
+
+TEST_F(Village, AnEmptyValueKeepsItsKeyInACopy) {
+  of<Friends>().others[4];
+  run("b.Friends = copy(a.Friends)");
+  EXPECT_TRUE(of<Friends>("b").others.contains(4));
+}
+
+TEST_F(Village, ASystemMixesThemWithFieldsInRegisters) {
+  ASSERT_TRUE(save(R"(
+    system("work", { "Switches", "Task", "Stock" }, function(entity, switches, task, stock)
+      switches.level = switches.level + 1
+      switches.layer = switches.layer + 2
+      switches.mode = 1
+      local state = task.state
+      if state.GoTo then state.GoTo.speed = switches.level else state.GoTo = {} end
+      stock.goods.wood = (stock.goods.wood or 0) + switches.layer
+    end)
+    system("cheat", { "Switches" }, function(entity, switches) switches.dice.state = 0 end))"));
+  frames(2);
+  EXPECT_THAT(take_errors(), ElementsAre(HasSubstr("read-only")));
+  EXPECT_EQ(std::pair(+of<Switches>().layer, +of<Switches>().mode), std::pair(4, 1));
+  EXPECT_EQ(std::get<GoTo>(of<Task>().state).speed, 2);
+  EXPECT_EQ(of<Stock>().goods["wood"], 6);
+}
+
+TEST(VillagePrefab, KeysRefsAndSharedObjectsFollowEachSpawn) {
+  const test::TempFolder folder;
+  std::filesystem::create_directories(folder.file("scripts"));
+  folder.write("project.vitrine", "vitrine project 1\n");
+  folder.write("hut.prefab", R"(vitrine prefab 1
+    object hut
+      Stock
+        debts = [(@hut, 1), (@pot, 2)]
+      Friends
+        best = @pot
+      Holdings
+        chain = {owner = @pot}
+    object pot
+      parent hut
+      Item
+        count = 6)");
+  Engine engine({.display = Display::headless, .project = folder.path()});
+  World& world = engine.world();
+  add_types(world);
+  Scripts scripts(engine, {.time_limit = 60});
+  ASSERT_TRUE(scripts.load());
+  for (const std::string name : {"one", "two"}) {
+    ASSERT_TRUE(scripts.evaluate("spawn('hut.prefab', { name = '" + name + "' })"));
+    const Entity hut = world.find(name);
+    const Entity pot = world.find("pot", hut);
+    EXPECT_THAT(world.get<Stock>(hut).debts,
+                testing::UnorderedElementsAre(Pair(hut, 1), Pair(pot, 2)));
+    EXPECT_EQ(world.get<Friends>(hut).best->count, 6);
+    EXPECT_EQ(world.get<Holdings>(hut).chain->owner, pot);
+  }
+}
+
+template <std::uint64_t Number>
+void copy_and_store(World& world, const std::function<void(const std::string&)>& run) {
+  using Nested = test::nested::Nested<Number>;
+  const Entity a = world.find("a");
+  const Entity b = world.find("b");
+  const std::string name = "['" + std::string(type_of<Nested>().name) + "']";
+  for (unsigned seed = 0; seed < 30; ++seed) {
+    world.set(a, test::nested::Values(seed, {a, b}).make<Nested>());
+    run("b" + name + " = copy(a" + name + ")");
+    EXPECT_TRUE(test::nested::same(world.get<Nested>(a), world.get<Nested>(b)))
+        << name << ", seed " << seed;
+  }
+}
+
+TEST_F(Village, RandomNestingsSurviveACopy) {
+  const auto in_lua = [&](const std::string& code) { run(code); };
+  copy_and_store<0>(world, in_lua);
+  copy_and_store<3>(world, in_lua);
+  copy_and_store<8>(world, in_lua);
+  copy_and_store<11>(world, in_lua);
+}
+
+}  // namespace
+}  // namespace vitrine::script
