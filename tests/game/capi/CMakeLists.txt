@@ -12,6 +12,13 @@ endif()
 add_test(NAME capi COMMAND capi_test)
 set_tests_properties(capi PROPERTIES ENVIRONMENT VITRINE_CONSOLE=off)
 
+# It shares a World with the API's code, and so has that compiled in.
+vitrine_add_test(capi_fields
+  SOURCES fields_test.cpp ${PROJECT_SOURCE_DIR}/src/game/capi/boundary.cpp
+          ${PROJECT_SOURCE_DIR}/src/game/capi/fields.cpp
+  USES vitrine::vitrine)
+target_compile_definitions(capi_fields_test PRIVATE VITRINE_C_BUILDING)
+
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   add_test(NAME capi_exports COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM}
            -DLIBRARY=$<TARGET_FILE:vitrine_c> -DHEADER=${PROJECT_SOURCE_DIR}/include/vitrine/vitrine.h
