@@ -9,6 +9,7 @@
 #include "fuzz/harness.hpp"
 #include "fuzz/small_texts.hpp"
 #include "support/files.hpp"
+#include "support/village.hpp"
 
 namespace raid {
 
@@ -73,6 +74,7 @@ bool is_cheap_to_expand(const Document& document, document::PrefabLibrary& prefa
 
 void prepare(World& world, const Files& files) {
   raid::add_types(world);
+  village::add_types(world);
   std::ignore = world.id<raid::Tree>();
   std::ignore = world.id<raid::Serves, Role::relation>();
   world.set_misuse_handler([](std::string_view message) {
