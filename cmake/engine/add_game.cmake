@@ -28,7 +28,8 @@ function(vitrine_add_game name)
 
   # "Develop" is the configuration of `vitrine run`: quick to compile, and quick enough to play.
   if(MSVC)
-    target_compile_options(${name} PRIVATE /utf-8 /permissive- /bigobj /W3 $<$<CONFIG:Develop>:/O1 /Z7>)
+    target_compile_options(${name} PRIVATE /utf-8 /permissive- /bigobj /W3 $<$<CONFIG:Develop>:/O1 /Z7>
+                           $<$<CXX_COMPILER_ID:MSVC>:/Zc:preprocessor>)
   else()
     # Without contraction, both configurations and every processor compute the same floats.
     target_compile_options(${name} PRIVATE -Wall -Wno-missing-field-initializers -ffp-contract=off

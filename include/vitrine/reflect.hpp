@@ -94,9 +94,7 @@ class Description {
   Description& save_bytes()
     requires detail::Trivial<T>
   {
-    TypeInfo& info = builder_.info();
-    info.saves_bytes = true;
-    if (!info.operations.clear_padding) info.operations.clear_padding = &detail::clear_no_padding;
+    builder_.save_bytes();
     return *this;
   }
 
@@ -196,6 +194,8 @@ VITRINE_HIDDEN void describe_enum_runs(TypeBuilder& builder, EnumValues<Second..
 template <class T>
 VITRINE_HIDDEN void describe_enum(TypeBuilder& builder) {
   using Search = EnumSearch<sizeof(T)>;
+  // Clang makes the enumerators of an enum within a template only once a name is looked up in it.
+  static_assert(!requires { T::vitrine_no_such_enumerator; });
   builder.begin_scalar(type_signature<T>(), sizeof(T), alignof(T), Kind::enumeration);
   builder.set_enumerators(type_slot<std::underlying_type_t<T>>,
                           enumerator_signature<T>(typename Search::Candidates{}));
@@ -208,7 +208,10 @@ VITRINE_HIDDEN void describe_fields(TypeBuilder& builder, const Members<Field...
   builder.set_fields(field_signature<T>(), members.addresses, types, sizeof...(Field));
 }
 
-// False if nothing can be seen of it.
+template <class T>
+concept HasFieldList = requires(Description<T>& description) { FieldList{} % description; };
+
+// False if nothing can be seen of it. Its members come last, since not every compiler tells them.
 template <class T>
 VITRINE_HIDDEN bool describe_by_abilities(TypeBuilder& builder) {
   if constexpr (std::is_empty_v<T> || !(std::is_class_v<T> || std::is_union_v<T>)) {
@@ -218,7 +221,12 @@ VITRINE_HIDDEN bool describe_by_abilities(TypeBuilder& builder) {
   } else if constexpr (is_standard_type<T>) {
     return describe_standard_type<T>(builder);
   } else {
-    return describe_look_alike<T>(builder);
+    if (describe_look_alike<T>(builder)) return true;
+    if constexpr (requires { requires !HasFieldList<T> && HasKnownMembers<T>; }) {
+      return describe_members<T>(builder);
+    } else {
+      return false;
+    }
   }
 }
 
@@ -230,8 +238,7 @@ VITRINE_HIDDEN void describe_object(TypeBuilder& builder) {
     Contents<T>::describe(builder, info);
   } else {
     if constexpr (PlainStruct<T>) {
-      describe_fields<T>(builder,
-                         Binding<field_count<T>>::members(*static_cast<T*>(builder.sample())));
+      describe_fields<T>(builder, BindingOf<T>::members(*static_cast<T*>(builder.sample())));
     } else {
       if constexpr (Trivial<T>) set_clear_padding<T>(info.operations);
       info.empty = std::is_empty_v<T>;
@@ -253,6 +260,7 @@ void describe_entity(TypeBuilder& builder);
 template <class T>
 void describe_type(TypeBuilder& builder) {
   if constexpr (constexpr Kind kind = scalar_kind<T>(); kind != Kind::opaque) {
+    if constexpr (kind == Kind::pointer) note_default_arguments<T>(builder);
     builder.begin_scalar(type_signature<std::conditional_t<kind == Kind::boolean, bool, T>>(),
                          sizeof(T), alignof(T), kind);
   } else if constexpr (std::is_same_v<T, std::string>) {
@@ -260,6 +268,7 @@ void describe_type(TypeBuilder& builder) {
   } else if constexpr (std::is_same_v<T, Entity>) {
     describe_entity(builder);
   } else {
+    note_default_arguments<T>(builder);
     if constexpr (std::is_array_v<T>) {
       builder.begin(type_signature<T>(), sizeof(T), alignof(T), Kind::array);
       builder.set_array(type_slot<std::remove_extent_t<T>>, std::extent_v<T>);
@@ -269,7 +278,7 @@ void describe_type(TypeBuilder& builder) {
       describe_object<T>(builder);
     }
     Description<T> description(builder);
-    if constexpr (requires { FieldList{} % description; }) FieldList{} % description;
+    if constexpr (HasFieldList<T>) FieldList{} % description;
     if constexpr (requires { vitrine_describe(description); }) vitrine_describe(description);
   }
 }

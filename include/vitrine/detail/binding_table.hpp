@@ -10,6 +10,13 @@
 
 #include <cstddef>
 
+// Initialisers with too few values are only tried, to count the fields.
+#if defined(__clang__)
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wmissing-field-initializers"
+#pragma clang diagnostic ignored "-Wmissing-braces"
+#endif
+
 namespace vitrine::detail {
 
 inline constexpr std::size_t max_fields = 128;
@@ -25,8 +32,18 @@ constexpr Members<F...> members_at(const F&... members) {
   return {{__builtin_addressof(members)...}};
 }
 
+template <class... F>
+constexpr Members<F...> members_from(F*... addresses) {
+  return {{addresses...}};
+}
+
 template <std::size_t Count>
 struct Binding;
+
+// g++ binds no reference to a member of a packed struct, but does give its address. That takes
+// longer to read in, so it is there for up to 32 fields.
+template <std::size_t Count>
+struct PackedBinding {};
 
 template <>
 struct Binding<0> {
@@ -93,6 +110,47 @@ VITRINE_ROW(10, VITRINE_ROWS_10, k) VITRINE_ROW(11, VITRINE_ROWS_11, l)
 VITRINE_ROW(12, VITRINE_ROWS_12, m) VITRINE_ROW(13, VITRINE_ROWS_13, n)
 VITRINE_ROW(14, VITRINE_ROWS_14, o) VITRINE_ROW(15, VITRINE_ROWS_15, p)
 
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Waddress-of-packed-member"
+#define VITRINE_PACKED(count, names, addresses)                                        \
+  template <>                                                                          \
+  struct PackedBinding<count> {                                                        \
+    template <class T>                                                                 \
+    static constexpr auto members(T& object) {                                         \
+      [[maybe_unused]] auto& [VITRINE_LIST names] = object;                            \
+      if constexpr (requires { detail::members_from addresses; })                      \
+        return detail::members_from addresses;                                         \
+    }                                                                                  \
+  };
+#define VITRINE_ADDRESSES(p) VITRINE_NAMES(&p)
+#define VITRINE_PACKED_ROW(row, before, p)                                                         \
+  VITRINE_PACKED(8 * row + 1, (before(VITRINE_NAMES) p##0),                                        \
+    (before(VITRINE_ADDRESSES) &p##0))                                                             \
+  VITRINE_PACKED(8 * row + 2, (before(VITRINE_NAMES) p##0, p##1),                                  \
+    (before(VITRINE_ADDRESSES) &p##0, &p##1))                                                      \
+  VITRINE_PACKED(8 * row + 3, (before(VITRINE_NAMES) p##0, p##1, p##2),                            \
+    (before(VITRINE_ADDRESSES) &p##0, &p##1, &p##2))                                               \
+  VITRINE_PACKED(8 * row + 4, (before(VITRINE_NAMES) p##0, p##1, p##2, p##3),                      \
+    (before(VITRINE_ADDRESSES) &p##0, &p##1, &p##2, &p##3))                                        \
+  VITRINE_PACKED(8 * row + 5, (before(VITRINE_NAMES) p##0, p##1, p##2, p##3, p##4),                \
+    (before(VITRINE_ADDRESSES) &p##0, &p##1, &p##2, &p##3, &p##4))                                 \
+  VITRINE_PACKED(8 * row + 6, (before(VITRINE_NAMES) p##0, p##1, p##2, p##3, p##4, p##5),          \
+    (before(VITRINE_ADDRESSES) &p##0, &p##1, &p##2, &p##3, &p##4, &p##5))                          \
+  VITRINE_PACKED(8 * row + 7, (before(VITRINE_NAMES) p##0, p##1, p##2, p##3, p##4, p##5, p##6),    \
+    (before(VITRINE_ADDRESSES) &p##0, &p##1, &p##2, &p##3, &p##4, &p##5, &p##6))                   \
+  VITRINE_PACKED(8 * row + 8, (before(VITRINE_NAMES) p##0, p##1, p##2, p##3, p##4, p##5, p##6, p##7),\
+    (before(VITRINE_ADDRESSES) &p##0, &p##1, &p##2, &p##3, &p##4, &p##5, &p##6, &p##7))
+
+VITRINE_PACKED_ROW(0, VITRINE_ROWS_0, a) VITRINE_PACKED_ROW(1, VITRINE_ROWS_1, b)
+VITRINE_PACKED_ROW(2, VITRINE_ROWS_2, c) VITRINE_PACKED_ROW(3, VITRINE_ROWS_3, d)
+
+#undef VITRINE_PACKED
+#undef VITRINE_ADDRESSES
+#undef VITRINE_PACKED_ROW
+#pragma GCC diagnostic pop
+#endif
+
 #undef VITRINE_LIST
 #undef VITRINE_BINDING
 #undef VITRINE_ROW
@@ -117,3 +175,7 @@ VITRINE_ROW(14, VITRINE_ROWS_14, o) VITRINE_ROW(15, VITRINE_ROWS_15, p)
 // clang-format on
 
 }  // namespace vitrine::detail
+
+#if defined(__clang__)
+#pragma clang diagnostic pop
+#endif

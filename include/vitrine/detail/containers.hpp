@@ -191,6 +191,7 @@ template <class Entry>
 VITRINE_HIDDEN void describe_entry(TypeBuilder& builder) {
   using Key = KeyOfEntry<Entry>;
   using Value = ValueOfEntry<Entry>;
+  note_default_arguments<Entry>(builder);
   TypeOperations& operations =
       builder.begin(type_signature<Entry>(), sizeof(Entry), alignof(Entry), Kind::structure)
           .operations;

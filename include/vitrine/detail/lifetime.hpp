@@ -3,6 +3,7 @@
 // fails to compile. So a copy that may allocate is trusted only where the members can be seen.
 #pragma once
 
+#include <vitrine/detail/class_members.hpp>
 #include <vitrine/detail/plain_struct.hpp>
 
 #include <array>
@@ -21,9 +22,6 @@ namespace vitrine::detail {
 
 // What the members of a type say about copying it; the worst of them decides.
 enum class Copying { safe, unknown, impossible, incomplete };
-
-template <class T>
-concept Complete = requires { sizeof(T); };
 
 template <class T>
 concept OwnsIncomplete = requires {
@@ -64,6 +62,16 @@ struct PartsOf {
     return worst<Element>();
   }
   static consteval Copying of(void*) { return Copying::safe; }
+
+  // For all_members_pass.
+  template <class Member>
+  static consteval bool accepts() {
+    if constexpr (Undefined<Member>) {
+      return false;
+    } else {
+      return worst<Member>() == Copying::safe;
+    }
+  }
 };
 
 template <class T, class... Enclosing>
@@ -78,6 +86,9 @@ consteval Copying copying_of_parts() {
     return PartsOf<T, Enclosing...>::of(static_cast<T*>(nullptr));
   } else if constexpr (PlainStruct<T>) {
     return PartsOf<T, Enclosing...>::of(static_cast<MembersOf<T>*>(nullptr));
+  } else if constexpr (HasKnownMembers<T>) {
+    // Its own constructors may do what those of its members cannot.
+    return all_members_pass<T, PartsOf<T, Enclosing...>>() ? Copying::safe : Copying::unknown;
   } else {
     return Copying::unknown;
   }

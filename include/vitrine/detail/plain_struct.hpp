@@ -222,22 +222,28 @@ extern Sample<T> vitrine_sample;
 template <class T>
 inline constexpr std::size_t field_count = count_fields<T>();
 
-template <class T>
-using MembersOf = decltype(Binding<field_count<T>>::members(std::declval<T&>()));
-
 template <auto>
 struct Constant;
 
 // The address of a bit-field or of a reference's target is no constant. Comparing an address
 // with null would not do as the test: under -fsanitize=null, g++ finds that no constant either.
+template <class T, class Way>
+concept BindsBy = requires { typename Constant<Way::members(vitrine_sample<T>.object)>; };
+
 template <class T>
-concept PlainStruct = field_count<T> != 0 && requires {
-  typename Constant<Binding<field_count<T>>::members(vitrine_sample<T>.object)>;
-};
+concept PlainStruct = field_count<T> != 0 && (BindsBy<T, Binding<field_count<T>>> ||
+                                              BindsBy<T, PackedBinding<field_count<T>>>);
+
+template <class T>
+using BindingOf = std::conditional_t<BindsBy<T, Binding<field_count<T>>>, Binding<field_count<T>>,
+                                     PackedBinding<field_count<T>>>;
+
+template <class T>
+using MembersOf = decltype(BindingOf<T>::members(std::declval<T&>()));
 
 template <class T>
 consteval const char* field_signature() {
-  return value_signature<Binding<field_count<T>>::members(vitrine_sample<T>.object)>();
+  return members_signature<T, BindingOf<T>::members(vitrine_sample<T>.object)>();
 }
 
 }  // namespace vitrine::detail

@@ -32,6 +32,12 @@ consteval const char* value_signature() {
   return VITRINE_SIGNATURE;
 }
 
+// Given the addresses alone, MSVC is known to mix up the names of different structs.
+template <class Owner, auto Addresses>
+consteval const char* members_signature() {
+  return VITRINE_SIGNATURE;
+}
+
 // An enumerator ends the signature with its name, and any other value with a number.
 template <auto Value>
 consteval bool ends_with_name() {
@@ -79,6 +85,28 @@ constexpr bool names_standard_type(const char* signature) {
   const char* name = signature + type_name_start;
   return after_prefix(name, "std::") || after_prefix(name, "class std::") ||
          after_prefix(name, "struct std::");
+}
+
+// Of the standard library, the C library or Vitrine, whose private members are nobody's business.
+constexpr bool is_library_name(const char* name) {
+  return after_prefix(name, "std::") || after_prefix(name, "__") || after_prefix(name, "vitrine::");
+}
+
+constexpr bool names_owning_pointer(const char* signature) {
+  const char* arguments = after_first(signature + type_name_start, "<");
+  return after_first(signature + type_name_start, "_ptr<") == arguments;
+}
+
+// False only if no template but the standard library's is named.
+constexpr bool may_name_foreign_template(const char* signature) {
+  const char* arguments = after_first(signature + type_name_start, "<");
+  return arguments != nullptr && (!names_standard_type(signature) || after_first(arguments, "<"));
+}
+
+// Whether a signature of clang's has an address that leads through one: `&object..value` in
+// version 16.
+constexpr bool passes_anonymous_member(const char* signature) {
+  return after_first(signature, "..") || after_first(signature, "(anonymous union");
 }
 
 constexpr bool names_anonymous_member(const char* signature) {

@@ -117,6 +117,7 @@ auto* alternative_in(const void* variant) {
 // An optional that lies at the variant's own address.
 template <class Variant, std::size_t Index, class Value>
 VITRINE_HIDDEN void describe_alternative(TypeBuilder& builder) {
+  note_default_arguments<Value>(builder);
   TypeInfo& info =
       builder.begin(type_signature<Value>(), sizeof(Variant), alignof(Variant), Kind::optional);
   info.form = Form::alternative;

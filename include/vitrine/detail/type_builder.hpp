@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <iosfwd>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -58,11 +59,41 @@ struct ProxyAccess {
   std::size_t callables_size = 0;
 };
 
+// A member of a class that the compiler has told of.
+struct FoundMember {
+  const char* name = nullptr;
+  TypeSlot* type = nullptr;
+  std::size_t first_bit = 0;
+  std::size_t bits = 0;  // Of a bit-field.
+};
+
+// One line of clang's __builtin_dump_struct.
+struct DumpedLine {
+  const char* indent = nullptr;
+  const char* name = nullptr;          // Null for a base.
+  const char* spelled_type = nullptr;  // Of a base or a plain struct, whose members follow.
+  TypeSlot* type = nullptr;
+  TypeSlot* as_std_array = nullptr;  // Of a C array, which may be the inside of one.
+  const volatile void* address = nullptr;
+  std::size_t bits = 0;  // A bit-field has these two instead of an address.
+  std::uint64_t value = 0;
+};
+
+struct MemberDump;
+using DumpMembers = void (*)(const void* object, MemberDump& dump);
+void add_line(MemberDump& dump, const DumpedLine& line);
+
 class TypeBuilder {
  public:
   explicit TypeBuilder(TypeRecord& record) : record_(record) {}
 
-  // The first call. Until the second, a type that contains this one sees only these facts.
+  // The template in the signature has `before` arguments and then the values, of which all but the
+  // first `needed` are its defaults.
+  void note_defaults(const char* signature, std::size_t before, const char* values,
+                     std::size_t needed);
+
+  // The first call but for that. Until the second, a type that contains this one sees only these
+  // facts.
   TypeInfo& begin(const char* signature, std::size_t size, std::size_t alignment, Kind kind);
   void begin_scalar(const char* signature, std::size_t size, std::size_t alignment, Kind kind);
 
@@ -79,12 +110,16 @@ class TypeBuilder {
   [[nodiscard]] std::size_t offset_in_sample(const volatile void* member);
   void set_fields(const char* signature, const volatile void* const* addresses,
                   TypeSlot* const* types, std::size_t count);
+  // Both are false, and add nothing, unless all the members are safe to read and to write.
+  bool set_members(std::span<const FoundMember> members);
+  bool set_dumped_members(DumpMembers dump);
   // Both replace what is known of the field with that offset and type.
   void add_field(std::string_view name, std::size_t offset, TypeSlot& type,
                  const FieldHints& hints = {});
   void set_hints(std::size_t offset, TypeSlot& type, const FieldHints& hints);
   void add_property(std::string_view name, const ProxyAccess& access, const FieldHints& hints);
   void set_proxy(const ProxyAccess& access);
+  void save_bytes();
 
   // These two name the field themselves: "_0" for a tuple's, and an alternative by its type.
   void add_tuple_item(const volatile void* address_in_sample, TypeSlot& type);

@@ -1,5 +1,7 @@
 #include "game/ecs/type_catalog.hpp"
 
+#include "game/reflect/signature_text.hpp"
+
 #include "base/checksum.hpp"
 #include "base/file_io.hpp"
 #include "game/ecs/library_pins.hpp"
@@ -57,7 +59,7 @@ std::vector<const TypeKey*> TypeCatalog::find(std::string_view name, Role role) 
   for (const CatalogEntry* entry = newest_entry; entry != nullptr; entry = entry->next_) {
     const TypeKey* key = entry->key_;
     if (key->role != role || name.empty()) continue;
-    if (key->type().name == name) named.push_back(key);
+    if (reflect::is_same_type_name(key->type().name, name)) named.push_back(key);
     if (key->options->renamed_from == name) renamed.push_back(key);
   }
   return named.empty() ? renamed : named;

@@ -11,7 +11,7 @@ namespace vitrine::detail::inline ecs {
 // The types that the program uses with any World, listed as it starts.
 class TypeCatalog {
  public:
-  // Those with this name, or else those that used to have it.
+  // Those with this name, however it is spelled, or else those that used to have it.
   [[nodiscard]] static std::vector<const TypeKey*> find(std::string_view name, Role role);
   [[nodiscard]] static std::vector<const TypeKey*> all(Role role);
   // Changes whenever the program or library that holds the key is built differently.

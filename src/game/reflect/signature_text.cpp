@@ -112,10 +112,14 @@ std::vector<std::string_view> fields_in_signature(std::string_view signature) {
   return names;
 }
 
-std::vector<std::string_view> enumerators_in_signature(std::string_view signature) {
+std::vector<std::string_view> values_in_signature(std::string_view signature) {
   std::string_view list = template_arguments(signature);
   if (signature.ends_with(']')) list.remove_prefix(1);  // The bracket around a pack.
-  std::vector<std::string_view> names = split_list(list);
+  return split_list(list);
+}
+
+std::vector<std::string_view> enumerators_in_signature(std::string_view signature) {
+  std::vector<std::string_view> names = values_in_signature(signature);
   for (std::string_view& name : names) {
     name = trailing_word(name);
     if (!is_identifier(name) || name == "true" || name == "false") name = {};

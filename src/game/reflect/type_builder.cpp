@@ -45,7 +45,6 @@ void keep_access(TypeRecord& record, const ProxyAccess& access) {
   info.operations.set = access.set;
   info.may_refuse = access.may_refuse;
   info.read_only = access.set == nullptr;
-  info.proxy = &resolve(*access.type);
 }
 
 // All that `to` says of its contents becomes what `from` says. It keeps its name and its lifetime.
@@ -100,13 +99,29 @@ const TypeInfo& resolve(TypeSlot& slot) {
   return record.info;
 }
 
+const TypeInfo& TypeRecord::add_property_type(const TypeInfo& proxy, const ProxyAccess& access) {
+  TypeRecord& property = properties.emplace_front();
+  keep_access(property, access);
+  property.info.proxy = &proxy;
+  property.info.name = proxy.name;
+  property.info.size = info.size;
+  property.info.alignment = info.alignment;
+  return property.info;
+}
+
 std::string portable_type_name(std::string_view spelled) {
   return reflect::normalize_type_name(spelled);
 }
 
+void TypeBuilder::note_defaults(const char* signature, std::size_t before, const char* values,
+                                std::size_t needed) {
+  reflect::add_default_arguments(record_.defaults, reflect::type_in_signature(signature), before,
+                                 reflect::values_in_signature(values), needed);
+}
+
 TypeInfo& TypeBuilder::begin(const char* signature, std::size_t size, std::size_t alignment,
                              Kind kind) {
-  set_name(portable_type_name(reflect::type_in_signature(signature)));
+  set_name(reflect::normalize_type_name(reflect::type_in_signature(signature), record_.defaults));
   record_.info.size = size;
   record_.info.alignment = alignment;
   record_.info.kind = kind;
@@ -190,18 +205,13 @@ void TypeBuilder::add_field(std::string_view name, std::size_t offset, TypeSlot&
   record_.info.kind = Kind::structure;
 }
 
-// Its type has a proxy, and lies at the address of the whole object.
 void TypeBuilder::add_property(std::string_view name, const ProxyAccess& access,
                                const FieldHints& hints) {
   drop_guesses();
-  TypeRecord& property = record_.properties.emplace_front();
-  keep_access(property, access);
-  property.info.name = property.info.proxy->name;
-  property.info.size = record_.info.size;
-  property.info.alignment = record_.info.alignment;
+  const TypeInfo& property = record_.add_property_type(resolve(*access.type), access);
   FieldInfo* field = first_with(record_.fields, &FieldInfo::name, name);
   if (!field) field = &record_.fields.emplace_back();
-  *field = {record_.keep(name), 0, &property.info, record_.keep(hints)};
+  *field = {record_.keep(name), 0, &property, record_.keep(hints)};
   record_.info.kind = Kind::structure;
 }
 
@@ -210,6 +220,15 @@ void TypeBuilder::set_proxy(const ProxyAccess& access) {
     mark_as_guessed(record_.fields.empty() ? record_.info.operations.clear_padding : nullptr);
   drop_guesses();
   keep_access(record_, access);
+  record_.info.proxy = &resolve(*access.type);
+}
+
+// Members that only some compilers find are dropped, so that all of them write the same save.
+void TypeBuilder::save_bytes() {
+  if (record_.has_found_members) drop_guesses();
+  TypeInfo& info = record_.info;
+  info.saves_bytes = true;
+  if (!info.operations.clear_padding) info.operations.clear_padding = &clear_no_padding;
 }
 
 void TypeBuilder::add_tuple_item(const volatile void* address_in_sample, TypeSlot& type) {
@@ -258,7 +277,12 @@ void TypeBuilder::drop_guesses() {
 }
 
 void TypeBuilder::set_hints(std::size_t offset, TypeSlot& type, const FieldHints& hints) {
-  if (FieldInfo* field = find_field(record_, offset, resolve(type))) {
+  const TypeInfo& field_type = resolve(type);
+  for (const TypeRecord& stand_in : record_.stand_ins) {
+    FieldInfo* field = find_field(record_, offset, stand_in.info);
+    if (field != nullptr && stand_in.info.empty == field_type.empty) field->type = &field_type;
+  }
+  if (FieldInfo* field = find_field(record_, offset, field_type)) {
     field->hints = record_.keep(hints);
     return;
   }

@@ -6,7 +6,9 @@
 #include "game/reflect/signature_text.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <initializer_list>
+#include <mutex>
 
 namespace vitrine::reflect {
 namespace {
@@ -48,10 +50,39 @@ std::string joined(const std::vector<std::string>& items) {
   return text;
 }
 
+std::string with_arguments(std::string_view owner, const std::vector<std::string>& arguments) {
+  return std::string(owner) + "<" + joined(arguments) + ">";
+}
+
+// Clang prints a std::uint8_t as it does a char, so both become numbers.
+std::string number_of_character(std::string_view letters) {
+  constexpr std::string_view escapes = "abtnvfr";  // 7 to 13
+  std::uint64_t value = letters.empty() ? 0 : static_cast<unsigned char>(letters.back());
+  if (letters.size() > 1 && letters[0] == '\\') {
+    const bool is_hex = letters[1] == 'x';
+    if (const std::size_t at = escapes.find(letters[1]); at != escapes.npos) value = 7 + at;
+    std::from_chars(letters.data() + (is_hex ? 2 : 1), letters.data() + letters.size(), value,
+                    is_hex ? 16 : 8);
+  }
+  return std::to_string(value & 0xFF);
+}
+
+struct KnownDefaults {
+  std::mutex mutex;
+  DefaultArguments all;
+};
+
+// Never destroyed: the destructor of a global may still load a file.
+KnownDefaults& known_defaults() {
+  static auto* const known = new KnownDefaults;
+  return *known;
+}
+
 // Reads one type or template argument from left to right, and writes its normal form.
 class NameWriter {
  public:
-  explicit NameWriter(std::string_view text) : rest_(text) {}
+  NameWriter(std::string_view text, const DefaultArguments& defaults)
+      : rest_(text), defaults_(defaults) {}
 
   std::string write() {
     while (!rest_.empty()) step();
@@ -142,7 +173,7 @@ class NameWriter {
     const std::string_view text = rest_.substr(0, length);
     rest_.remove_prefix(length);
     if (text.starts_with('\'')) {
-      out_ += text;
+      out_ += number_of_character(text.substr(1, length - std::min<std::size_t>(length, 2)));
     } else if (text.starts_with("`anonymous")) {
       append_name("(anonymous)");
     } else if (skip("::") && out_.ends_with("::")) {
@@ -174,6 +205,8 @@ class NameWriter {
     const std::string_view text = rest_.substr(0, close + 1);
     rest_.remove_prefix(text.size());
     if (text == "{anonymous}" || text == "(anonymous namespace)") return append_name("(anonymous)");
+    // The cast in "(Mode)7", which clang leaves out.
+    if (text.front() == '(' && out_.empty() && rest_.find_first_of("-'0123456789") == 0) return;
     if (starts_with_one_of(text, {"<lambda(", "<lambda_", "(lambda at "})) {
       if (out_.ends_with("::")) out_.resize(name_start_);
       if (!leave_function()) append_name("(lambda)");
@@ -185,13 +218,18 @@ class NameWriter {
   }
 
   void list(std::string_view text) {
-    std::vector<std::string> items = mapped(split_list(text.substr(1)), normalize_type_name);
+    std::vector<std::string> items = mapped(split_list(text.substr(1)), [&](std::string_view item) {
+      return normalize_type_name(item, defaults_);
+    });
     const std::string owner = out_.substr(std::min(name_start_, out_.size()));
     if (text.front() == '(' && joined(items) == "void") items.clear();
     if (text.front() == '<' && owner.starts_with("std::")) {
       while (items.size() > 1 && is_default_argument(owner, items)) items.pop_back();
       if (owner.starts_with("std::basic_string") && shorten_string(owner, joined(items))) return;
     }
+    while (text.front() == '<' && !items.empty() &&
+           contains(defaults_, with_arguments(owner, items)))
+      items.pop_back();
     out_.append(1, text.front()).append(joined(items)).append(1, text.back());
   }
 
@@ -212,13 +250,56 @@ class NameWriter {
   }
 
   std::string_view rest_;
+  const DefaultArguments& defaults_;
   std::string out_;
   std::size_t name_start_ = 0;  // Where the qualified name at the end of out_ begins.
 };
 
 }  // namespace
 
-std::string normalize_type_name(std::string_view name) { return NameWriter(name).write(); }
+std::string normalize_type_name(std::string_view name, const DefaultArguments& defaults) {
+  return NameWriter(name, defaults).write();
+}
+
+void add_default_arguments(DefaultArguments& defaults, std::string_view type, std::size_t before,
+                           const std::vector<std::string_view>& values, std::size_t needed) {
+  const std::string normal = normalize_type_name(type, defaults);
+  const std::string_view name = normal;
+  std::size_t open = name.size();
+  for (std::size_t at = 0; (at = find_outside_brackets(name, at, "<")) < name.size();) {
+    open = at;
+    at = find_outside_brackets(name, at + 1, "") + 1;
+  }
+  if (open == name.size()) return;
+  std::vector<std::string> arguments =
+      mapped<std::string>(split_list(name.substr(open + 1)), std::identity{});
+  if (arguments.size() < before) return;
+  arguments.resize(before);
+  const std::lock_guard lock(known_defaults().mutex);
+  for (const std::string_view value : values) {
+    arguments.push_back(normalize_type_name(value, defaults));
+    if (arguments.size() <= before + needed) continue;
+    defaults.push_back(with_arguments(name.substr(0, open), arguments));
+    if (!contains(known_defaults().all, defaults.back()))
+      known_defaults().all.push_back(defaults.back());
+  }
+}
+
+bool is_same_type_name(std::string_view first, std::string_view second) {
+  if (first == second) return true;
+  const std::size_t open = first.find('<');
+  if (open == first.npos || !second.starts_with(first.substr(0, open + 1))) return false;
+  // A file's names may be anything, and each bracket takes a call.
+  constexpr std::size_t longest = 4096;
+  constexpr std::ptrdiff_t most_brackets = 64;
+  for (const std::string_view name : {first, second}) {
+    const auto opens = [](char c) { return c == '<' || c == '(' || c == '[' || c == '{'; };
+    if (name.size() > longest || std::ranges::count_if(name, opens) > most_brackets) return false;
+  }
+  const std::lock_guard lock(known_defaults().mutex);
+  const DefaultArguments& defaults = known_defaults().all;
+  return normalize_type_name(first, defaults) == normalize_type_name(second, defaults);
+}
 
 std::string name_as_identifier(std::string_view name) {
   for (std::size_t at; (at = find_outside_brackets(name, 0, ":")) + 2 < name.size();)

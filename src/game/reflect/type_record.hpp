@@ -1,6 +1,9 @@
 #pragma once
 
+#include <vitrine/detail/type_builder.hpp>
 #include <vitrine/type_info.hpp>
+
+#include "game/reflect/signature_text.hpp"
 
 #include <cstddef>
 #include <forward_list>
@@ -19,6 +22,9 @@ struct TypeRecord {
   std::vector<std::byte> sample;  // Only while the type is being described.
   std::vector<std::max_align_t> callables;
   std::forward_list<TypeRecord> properties;
+  std::forward_list<TypeRecord> stand_ins;  // For members whose types clang does not tell.
+  reflect::DefaultArguments defaults;       // Those in its name.
+  bool has_found_members = false;
   bool is_guessed = false;
   decltype(TypeOperations::clear_padding) clear_own_padding = nullptr;  // Before the guess.
   bool is_finished = false;
@@ -35,6 +41,9 @@ struct TypeRecord {
     hints.renamed_from = keep(hints.renamed_from);
     return hints;
   }
+
+  // A type with a proxy, which lies at the address of the whole object.
+  const TypeInfo& add_property_type(const TypeInfo& proxy, const ProxyAccess& access);
 
   void publish() {
     info.fields = fields;

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "game/reflect/objects.hpp"
+#include "game/reflect/signature_text.hpp"
 #include "game/value/enumerators.hpp"
 
 namespace vitrine::value {
@@ -54,6 +55,10 @@ class TypeMatcher {
     return {};
   }
 
+  static bool has_same_name(const Step& step) {
+    return reflect::is_same_type_name(step.old->name, step.live->name);
+  }
+
   static Error mismatch(const Step& step, const std::string& path) {
     return {path + " was stored as " + std::string(step.old->name) +
             ", which cannot be loaded into " + std::string(step.live->name)};
@@ -75,8 +80,7 @@ class TypeMatcher {
     }
     if (old == Kind::pointer || live == Kind::pointer) return settle(step, Action::keep_default);
     if (old == Kind::opaque && (live != Kind::opaque || step.live->proxy != nullptr) &&
-        step.live->trivial && step.old->name == step.live->name &&
-        has_object_bytes(step.old, step.live->size)) {
+        step.live->trivial && has_same_name(step) && has_object_bytes(step.old, step.live->size)) {
       return settle(step, Action::bytes);
     }
     if (step.live->proxy != nullptr) return match_proxy(step, path);
@@ -123,7 +127,7 @@ class TypeMatcher {
         step.element->action == Action::copy) {
       return settle(step, Action::copy);
     }
-    const bool is_same_type = step.old->name == live.name && step.old->form == live.form;
+    const bool is_same_type = has_same_name(step) && step.old->form == live.form;
     const bool may_repeat_keys =
         has_unique_keys(live.form) && (!is_same_type || may_change_keys(step));
     needs_trial = needs_trial || may_repeat_keys ||
@@ -170,14 +174,14 @@ class TypeMatcher {
     // Bytes without names are taken only while nothing suggests that their meaning has changed.
     std::vector<std::byte> hidden = detail::hidden_bits(live);
     const bool has_hidden = !hidden.empty();
-    if (in_place && old->name == live.name && has_object_bytes(old, live.size))
+    if (in_place && has_same_name(step) && has_object_bytes(old, live.size))
       step.hidden_bits = std::move(hidden);
     const bool takes_hidden = !step.hidden_bits.empty();
     const bool is_opaque = old->kind == Kind::opaque || live.kind == Kind::opaque;
     const bool needs_same_layout =
         live.saves_bytes && !has_hidden && (!in_place || old->size != live.size);
     if ((is_opaque && !takes_hidden && old->size != 0) || needs_same_layout) {
-      if (old->name != live.name) return mismatch(step, path);
+      if (!has_same_name(step)) return mismatch(step, path);
       return Error{path + " cannot be loaded: the layout of " + std::string(old->name) +
                    " has changed, and its members have no names to match"};
     }

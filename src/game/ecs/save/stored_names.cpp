@@ -51,6 +51,11 @@ Result<Component*> StoredNames::find(const SchemaComponent& stored) {
 
 bool StoredNames::has(const Component& component) {
   const Family& family = family_of(component.name, component.role);
+  if (family.members.empty() && !own_) {
+    return std::ranges::any_of(schema_->components, [&](const SchemaComponent& one) {
+      return one.role == component.role && reflect::is_same_type_name(component.name, one.name);
+    });
+  }
   if (family.matches.empty() || component.keys.empty()) {
     return std::any_of(family.members.begin(), family.members.end(),
                        [&](const SchemaComponent* one) { return one->name == component.name; });
