@@ -44,9 +44,14 @@ struct ComponentOptions {
   std::optional<bool> rolled_back{};
 };
 
+namespace detail {
+// Named, because g++ 16 crashes on the braces within a variable template.
+inline constexpr ComponentOptions default_options{};
+}  // namespace detail
+
 // Give the type a `static constexpr vitrine::ComponentOptions vitrine_options`, or specialise this.
 template <class T>
-inline constexpr ComponentOptions component_options = {};
+inline constexpr ComponentOptions component_options = detail::default_options;
 
 template <class T>
   requires requires { T::vitrine_options; }

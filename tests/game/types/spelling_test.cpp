@@ -1,0 +1,131 @@
+// What compilers would disagree about, if left to themselves.
+#include <gmock/gmock.h>
+
+#include <array>
+#include <map>
+#include <variant>
+
+#include "game/reflect/outline.hpp"
+#include "game/reflect/signature_text.hpp"
+#include "game/types/round_trip.hpp"
+
+namespace spelling {
+
+enum Precision { high, low, usual = high };
+template <int Count, class T, Precision = usual>
+struct Vector {
+  T items[static_cast<std::size_t>(Count)];
+};
+template <class T, std::size_t Count = 8, bool Wraps = true>
+struct Ring {
+  enum class State { empty, full };
+  T items[Count];
+};
+template <std::uint8_t Number, Precision>
+struct Layer {};
+template <std::size_t Count = 2>
+union Cell {
+  std::uint32_t whole;
+  std::uint16_t halves[Count];
+};
+
+#if defined(__GNUC__)
+struct __attribute__((packed)) Packet {
+  std::uint8_t kind;
+  std::uint32_t id;
+  double time;
+};
+#endif
+
+}  // namespace spelling
+
+namespace vitrine::test::spelled {
+namespace {
+
+using namespace ::spelling;
+
+template <class T>
+std::string_view name_of() {
+  return type_of<T>().name;
+}
+
+TEST(Spelling, LeavesOutDefaultValues) {
+  EXPECT_EQ((name_of<Vector<3, float>>()), "spelling::Vector<3, float>");
+  EXPECT_EQ((name_of<Vector<3, float, low>>()), "spelling::Vector<3, float, spelling::low>");
+  EXPECT_EQ((name_of<Ring<float, 8>>()), "spelling::Ring<float>");
+  EXPECT_EQ((name_of<Ring<float, 4>>()), "spelling::Ring<float, 4>");
+  EXPECT_EQ((name_of<Ring<float, 8, false>>()), "spelling::Ring<float, 8, false>");
+  EXPECT_EQ(name_of<Cell<>>(), "spelling::Cell<>");
+  EXPECT_EQ((name_of<const Vector<2, int>* [2]>()), "const spelling::Vector<2, int>*[2]");
+  using Nested = std::map<int, std::array<Ring<Vector<2, int>>, 2>>;
+  EXPECT_EQ(name_of<Nested>(),
+            "std::map<int, std::array<spelling::Ring<spelling::Vector<2, int>>, 2>>");
+  EXPECT_THAT(type_of<Nested>().element->name, ::testing::EndsWith("Vector<2, int>>, 2>>"));
+  EXPECT_EQ((type_of<std::variant<Vector<2, int>>>().fields[0].type->name),
+            "spelling::Vector<2, int>");
+}
+
+TEST(Spelling, GivesBytesAndUnnamedEnumValuesAsNumbers) {
+  EXPECT_EQ((name_of<Layer<200, low>>()), "spelling::Layer<200, spelling::low>");
+  for (const char* spelled : {"A<(Mode)7, 10, 64>", "A<7, '\\n', '@'>", "A<7, '\\012', '\\x40'>"})
+    EXPECT_EQ(reflect::normalize_type_name(spelled), "A<7, 10, 64>");
+}
+
+// Loads a save in which the type has another name, and is only bytes if `is_raw`.
+template <class T>
+std::optional<T> loaded_from(const std::string& name, T value, bool is_raw) {
+  Schema schema{{{.name = name, .size = sizeof(T), .memory_size = sizeof(T), .raw = true}},
+                {{.name = name}}};
+  if (!is_raw) {
+    World first;
+    first.spawn(T(value));
+    const Schema made = *first.save()->schema;
+    schema.types = made.types;
+    for (const SchemaComponent& one : made.components) {
+      if (one.name == type_of<T>().name) schema.components[0].type = one.type;
+    }
+    schema.types[schema.components[0].type].name = name;
+  }
+  const Entity entity(0, 0);
+  const Block block{1, {&entity, 1}, {}, {{std::as_bytes(std::span(&value, 1)), {}}}, {}};
+  const Snapshot old{.schema = std::make_shared<const Schema>(std::move(schema)),
+                     .tables = {{{0}, {block}}}};
+  World world;
+  const Result<std::vector<MergedEntity>> merged = world.merge(reread(old));
+  if (!merged || !world.has<T>(merged->at(0).live)) return std::nullopt;
+  return world.get<T>(merged->at(0).live);
+}
+
+TEST(Spelling, OfOlderFilesStillFindsTheComponent) {
+  for (const bool is_raw : {false, true}) {
+    const Vector<2, float> vector{{1, 2}};
+    EXPECT_EQ(
+        loaded_from("spelling::Vector<2, float, spelling::high>", vector, is_raw).value().items[1],
+        2);
+    EXPECT_FALSE(loaded_from("spelling::Vector<2, float, spelling::low>", vector, is_raw));
+    const Ring<short> ring{{3}};
+    for (const char* name : {"spelling::Ring<short, 8>", "spelling::Ring<short, 8, true>"})
+      EXPECT_EQ(loaded_from(name, ring, is_raw).value().items[0], 3) << name;
+  }
+  EXPECT_EQ(loaded_from("spelling::Cell<2>", Cell<>{7}, true).value().whole, 7U);
+}
+
+TEST(Spelling, OfAnyDepthIsComparedSafely) {
+  EXPECT_FALSE(reflect::is_same_type_name("A<int>", "A" + std::string(100'000, '<')));
+  for (const char* broken : {"A<", "A<'", "A<'\\", "A<''>", "A<(", "A<'\\x"})
+    EXPECT_FALSE(reflect::is_same_type_name("A<int>", broken)) << broken;
+}
+
+TEST(Compilers, AllNameTheValuesOfAnEnumWithinATemplate) {
+  EXPECT_EQ(outline<Ring<char>::State>(), "empty = 0, full = 1");
+}
+
+#if defined(__GNUC__)
+TEST(Compilers, AllSeeAPackedStruct) {
+  EXPECT_EQ(outline<Packet>(), "kind: unsigned char @0, id: unsigned int @1, time: double @5");
+  EXPECT_EQ(+saved_and_loaded(Packet{1, 77, 2.5}).id, 77U);
+}
+#endif
+
+}  // namespace
+}  // namespace vitrine::test::spelled
