@@ -58,9 +58,9 @@ class DumpReader {
       : record_(record),
         dump_(dump),
         size_(round_up_to(record.info.size, word_size)),
-        memory_(4 * size_ + record.info.alignment),
+        memory_(room() + record.info.alignment),
         object_(aligned_up(memory_.data(), record.info.alignment)) {
-    for (std::size_t at = 0; at < 4 * size_; at += word_size)
+    for (std::size_t at = 0; at < room(); at += word_size)
       (at < size_ ? outwards_ : no_further_).point_from(object_ + at);
     lines_ = dumped();
     first_bits_.assign(lines_.size(), unplaced);
@@ -75,6 +75,9 @@ class DumpReader {
  private:
   static constexpr std::size_t unplaced = ~std::size_t{0};
   static constexpr std::size_t word_size = sizeof(void*);
+
+  // A trivial class has no virtual base, for which there would have to be room behind it.
+  [[nodiscard]] std::size_t room() const { return record_.info.trivial ? size_ : 4 * size_; }
 
   [[nodiscard]] std::vector<DumpedLine> dumped() const {
     MemberDump dump;

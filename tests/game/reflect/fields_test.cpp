@@ -271,7 +271,7 @@ TEST(Fields, AHundredAreFound) {
     EXPECT_EQ(fields[i].name, "f" + std::to_string(i / 10) + std::to_string(i % 10));
     EXPECT_EQ(fields[i].offset, 4 * i);
   }
-  EXPECT_EQ(outline<shapes::TooMany>(), "opaque");
+  EXPECT_EQ(type_of<shapes::TooMany>().fields.size(), detail::sees_class_members ? 200U : 0U);
 }
 
 TEST(Fields, NeedNoDefaultConstructor) {
@@ -291,19 +291,23 @@ TEST(Fields, AreFoundThroughASoleOrEmptyBase) {
 }
 
 TEST(Fields, WhatCannotBeDecomposedIsOpaque) {
-  EXPECT_EQ(outline<shapes::Bits>(), "opaque");
-  EXPECT_EQ(outline<shapes::LastBits>(), "opaque");
   EXPECT_EQ(outline<shapes::Referring>(), "opaque");
   EXPECT_EQ(outline<shapes::ConstReferring>(), "opaque");
   EXPECT_EQ(outline<shapes::DefaultReferring>(), "opaque");
   EXPECT_EQ(outline<shapes::Either>(), "opaque");
   EXPECT_EQ(outline<shapes::AnonymousUnion>(), "opaque");
-  EXPECT_EQ(outline<shapes::MarkedTwice>(), "opaque");
   EXPECT_EQ(outline<shapes::Polymorphic>(), "opaque");
-  EXPECT_EQ(outline<shapes::TupleLike>(), "opaque");
-  EXPECT_EQ(outline<shapes::DefaultedArray>(), "opaque");
-  EXPECT_EQ(outline<shapes::ArrayAndNoDefault>(), "opaque");
   EXPECT_EQ(type_of<shapes::MarkedTwice>().size, sizeof(shapes::MarkedTwice));
+}
+
+TEST(Fields, WhatCannotBeBoundIsSeenOnlyIfTheCompilerTellsItsMembers) {
+  for (const TypeInfo* type :
+       {&type_of<shapes::Bits>(), &type_of<shapes::LastBits>(), &type_of<shapes::MarkedTwice>(),
+        &type_of<shapes::TupleLike>(), &type_of<shapes::DefaultedArray>(),
+        &type_of<shapes::ArrayAndNoDefault>()}) {
+    EXPECT_EQ(type->kind, detail::sees_class_members ? Kind::structure : Kind::opaque)
+        << type->name;
+  }
 }
 
 TEST(Fields, CoordinatesAreFoundEvenWhenSomeAreInherited) {

@@ -113,7 +113,9 @@ TEST(Lifetime, ACopyIsOfferedWhereItIsKnownToCompile) {
   EXPECT_EQ(abilities<owners::Legacy>(), "construct copy move destroy ");
   EXPECT_EQ(abilities<owners::TrustedName>(), "construct copy move destroy ");
   EXPECT_EQ(abilities<owners::Unassignable>(), "construct copy move destroy ");
-  EXPECT_EQ(abilities<owners::HiddenName>(), "construct move destroy ");
+  EXPECT_EQ(abilities<owners::HiddenName>(), detail::sees_class_members
+                                                 ? "construct copy move destroy "
+                                                 : "construct move destroy ");
 }
 
 TEST(Lifetime, ImmovableTypesAreNotTrivial) {

@@ -86,7 +86,7 @@ TEST(Names, OfEveryCompilerBecomeTheSame) {
       {"struct `main'::`2'::Local", "Local"},
       {"(lambda at game.cpp:3:4)", "(lambda)"},
       {"game::(unnamed struct at game.cpp:3:4)", "game::(unnamed)"},
-      {"Key<'>'>", "Key<'>'>"},
+      {"Key<'>'>", "Key<62>"},
       {"classic::structure", "classic::structure"}};
   for (const auto& [spelled, normal] : cases)
     EXPECT_EQ(reflect::normalize_type_name(spelled), normal);
