@@ -58,6 +58,7 @@ check() {
 behind_windows_macros() {
   grep -rhE '^#include <([a-z_]+|glm/.*|entt/.*)>' include compat/include | sort -u |
     while read -r line; do
+      [[ $line != *'<meta>'* ]] || continue # Of C++26, and included only where it is there.
       [[ $line =~ \<(glm|entt)/ && ! -d $work/libraries/${BASH_REMATCH[1]} ]] || echo "$line"
     done
   includes tests/product/portable/windows_macros.hpp "$@"
