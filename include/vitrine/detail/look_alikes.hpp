@@ -44,8 +44,8 @@ template <class T>
 consteval bool is_filled_by(std::size_t first, std::size_t second, std::size_t third,
                             std::size_t fourth) {
   const std::size_t size = first + second + third + fourth;
-  return first != 0 && (size == sizeof(T) ||
-                        (third != 0 && size + third == sizeof(T) && alignof(T) == sizeof(T)));
+  return first != 0 &&
+         (size == sizeof(T) || (third != 0 && size + third == sizeof(T) && alignof(T) > size));
 }
 
 template <class T>

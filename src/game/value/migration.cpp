@@ -178,8 +178,8 @@ class TypeMatcher {
       step.hidden_bits = std::move(hidden);
     const bool takes_hidden = !step.hidden_bits.empty();
     const bool is_opaque = old->kind == Kind::opaque || live.kind == Kind::opaque;
-    const bool needs_same_layout =
-        live.saves_bytes && !has_hidden && (!in_place || old->size != live.size);
+    const bool needs_same_layout = live.saves_bytes && !has_hidden &&
+                                   (!in_place || old->size != live.size || !has_same_name(step));
     if ((is_opaque && !takes_hidden && old->size != 0) || needs_same_layout) {
       if (!has_same_name(step)) return mismatch(step, path);
       return Error{path + " cannot be loaded: the layout of " + std::string(old->name) +
