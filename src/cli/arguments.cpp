@@ -39,6 +39,8 @@ analysis::RowList rows_matching(const analysis::View& view, const std::string& q
   check_query(view, query);
   analysis::RowList rows = require(filter_rows(view, query));
   tell_of_prefabs(view, query);
+  if (const std::string doubt = analysis::Query(view, query).doubt(); !doubt.empty())
+    tell("note: there may be more matches: " + doubt);
   if (const std::size_t disabled = analysis::Marks(view).count_disabled(rows); disabled != 0) {
     tell("note: " + text::counted(disabled, "match is", "matches are") + " disabled");
   }

@@ -7,6 +7,7 @@
 #include "cli/terminal.hpp"
 #include "console/history/divergence.hpp"
 #include "console/query/cells.hpp"
+#include "console/query/unrecorded.hpp"
 
 namespace vitrine::cli {
 namespace {
@@ -21,7 +22,12 @@ class DiffReport {
         limit_(options.limit.value_or(entities_listed)),
         diff_(*analysis::diff(before, after, {options.tolerance})),
         finder_(before, after, {options.tolerance}),
-        resources_(resource_changes(before, after, {options.tolerance})) {}
+        resources_(resource_changes(before, after, {options.tolerance})) {
+    unrecorded_.add(before);
+    unrecorded_.add(after);
+  }
+
+  [[nodiscard]] const analysis::Unrecorded& unrecorded() const { return unrecorded_; }
 
   [[nodiscard]] JsonObject json() const {
     std::vector<JsonObject> entities;
@@ -39,7 +45,8 @@ class DiffReport {
         .count("destroyed", diff_.destroyed.size())
         .count("changed", diff_.changed.size())
         .objects("entities", entities)
-        .objects("resources", changes_json(resources_));
+        .objects("resources", changes_json(resources_))
+        .texts("unrecorded", unrecorded_.parts);
   }
 
   [[nodiscard]] std::string text() const {
@@ -57,6 +64,7 @@ class DiffReport {
     }
     if (!resources_.empty()) details += "\nresources\n";
     for (const analysis::Change& change : resources_) details += "  " + change_text(change) + '\n';
+    if (unrecorded_) details = "there may be more: " + unrecorded_.text() + '\n' + details;
     return text::join(counts, ", ") + '\n' + details;
   }
 
@@ -90,6 +98,7 @@ class DiffReport {
   analysis::Diff diff_;
   analysis::ChangeFinder finder_;
   std::vector<analysis::Change> resources_;
+  analysis::Unrecorded unrecorded_;
 };
 
 std::string parting_json(const diagnosis::Parting& parting) {
@@ -103,8 +112,11 @@ std::string parting_json(const diagnosis::Parting& parting) {
       .line();
 }
 
-std::string divergence_text(const diagnosis::Divergence& divergence) {
-  const std::string missing = divergence.missing_text();
+std::string divergence_text(const diagnosis::Divergence& divergence,
+                            const analysis::Unrecorded& unrecorded) {
+  std::string missing = divergence.missing_text();
+  if (unrecorded && divergence.frames_compared != 0)
+    missing += (missing.empty() ? "" : ", and ") + unrecorded.text();
   if (!divergence.parting && !missing.empty()) {
     return "cannot tell whether the recordings part: " +
            (divergence.frames_compared == 0
@@ -159,12 +171,13 @@ void run_diff(const Options& options) {
     return print(report.json()
                      .count("frames_compared", divergence.frames_compared)
                      .raw("parted", divergence.parting ? parting_json(*divergence.parting) : "null")
-                     .flag("complete", !first && !second)
+                     .flag("complete", !first && !second && !report.unrecorded())
                      .count("missing_frames", first.count() + second.count())
                      .document());
   }
-  print(divergence_text(divergence) + "\nframe " + std::to_string(before.snapshot().frame) +
-        " against frame " + std::to_string(after.snapshot().frame) + ": " + report.text());
+  print(divergence_text(divergence, report.unrecorded()) + "\nframe " +
+        std::to_string(before.snapshot().frame) + " against frame " +
+        std::to_string(after.snapshot().frame) + ": " + report.text());
 }
 
 }  // namespace vitrine::cli

@@ -5,6 +5,7 @@
 #include "cli/terminal.hpp"
 #include "console/history/search.hpp"
 #include "console/query/cells.hpp"
+#include "console/query/query.hpp"
 
 namespace vitrine::cli {
 
@@ -24,6 +25,7 @@ void run_find(const Options& options) {
   if (!match && !options.within_frames)
     passing = require(first_passing_match(recording, options.query, job));
   job.progress = {};  // Its line is wiped.
+  const std::string doubt = analysis::Query(last, options.query).doubt();
   if (options.json) {
     JsonObject json;
     if (match) {
@@ -36,6 +38,7 @@ void run_find(const Options& options) {
       json.raw("frame", "null");
       if (passing) json.count("within_frame", passing->when.frame);
     }
+    if (!doubt.empty()) json.text("doubt", doubt);
     print(add_missing(json, missing).document());
   } else if (match) {
     const analysis::View view(match->state);
@@ -45,12 +48,17 @@ void run_find(const Options& options) {
           "\n  " + row_text(view, *view.find(match->entity)) + '\n' + onset_line(match->onset) +
           (missing ? "it may have matched earlier: " + missing.text() + '\n' : ""));
   }
+  if (match && !doubt.empty()) tell("it may have matched earlier: " + doubt);
   if (match) return;
   if (passing) {
     return tell(
         "no recorded frame ends with a match, but there is one within " +
         sighting_text(passing->when.frame, passing->when.system, passing->entity, passing->count) +
         "; see --within-frames");
+  }
+  if (!doubt.empty()) {
+    return tell("cannot tell: what can be searched does not match, but " + doubt +
+                (missing ? ", and " + missing.text() : ""));
   }
   tell(missing ? "cannot tell: the recorded frames do not match, but " + missing.text()
                : "no frame matches, of " + range_text(*recording, job));

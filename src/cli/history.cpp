@@ -17,19 +17,19 @@ namespace {
 using diagnosis::HistoryEntry;
 
 // A list without it would pass for the whole story.
-JsonObject missing_json(const diagnosis::MissingFrames& missing, const std::string& field) {
+JsonObject gap_json(std::uint64_t frame, const char* change, const std::string& field) {
   return JsonObject()
-      .count("frame", missing.first())
+      .count("frame", frame)
       .raw("value", "null")
       .text("system", "(unknown)")
       .raw("before", "null")
-      .text("change", "missing")
-      .text("field", field)
-      .raw("already", onset_json(diagnosis::Onset::in_gap));
+      .text("change", change)
+      .text("field", field);
 }
 
 std::string history_json(std::span<const HistoryEntry> entries, const std::string& field,
-                         const diagnosis::MissingFrames& missing) {
+                         const diagnosis::MissingFrames& missing,
+                         const analysis::Unrecorded& unrecorded, std::uint64_t first_frame) {
   const bool typed = !field.empty();
   std::vector<JsonObject> list;
   for (const HistoryEntry& entry : entries) {
@@ -45,7 +45,12 @@ std::string history_json(std::span<const HistoryEntry> entries, const std::strin
                        .text("field", entry.field)
                        .raw("already", onset_json(entry.onset)));
   }
-  if (missing) list.push_back(missing_json(missing, field));
+  for (const std::string& part : unrecorded.parts)
+    list.push_back(gap_json(first_frame, "unrecorded", part).raw("already", "null"));
+  if (missing) {
+    list.push_back(gap_json(missing.first(), "missing", field)
+                       .raw("already", onset_json(diagnosis::Onset::in_gap)));
+  }
   return list_document(list);
 }
 
@@ -113,13 +118,18 @@ void run_history(const Options& given) {
   std::span<const HistoryEntry> entries = history.entries;
   entries = entries.last(std::min(entries.size(), options.limit.value_or(entries.size())));
   if (options.json) {
-    print(history_json(entries, options.field, missing));
+    print(history_json(entries, options.field, missing, history.unrecorded,
+                       recording->frames()[job.first].number));
   } else if (!entries.empty()) {
     print(history_table(entries, one_field));
   }
   const bool of_values = one_field || options.values;
   if (!history.entries.empty()) {
     if (missing) tell("there may be more changes: " + missing.text());
+    if (history.unrecorded) tell("there may be more changes: " + history.unrecorded.text());
+  } else if (history.unrecorded) {
+    tell("cannot tell whether it changed: " + history.unrecorded.text() +
+         (missing ? ", and " + missing.text() : ""));
   } else if (missing) {
     tell(cannot_tell(!history.field_seen ? to_string(entity) + " lacks " + options.field + " in"
                      : of_values         ? "it is the same in"

@@ -9,6 +9,7 @@
 #include "console/query/marks.hpp"
 #include "console/query/names.hpp"
 #include "console/query/overview.hpp"
+#include "console/query/unrecorded.hpp"
 #include "console/query/value_text.hpp"
 #include "game/reflect/enum_name.hpp"
 
@@ -73,6 +74,10 @@ JsonObject info_json(const analysis::View& view) {
       values.append(value, view.pool_value(summary.component));
       details.raw("value", value);
     }
+    analysis::Unrecorded unrecorded;
+    unrecorded.add(view.schema(), view.whole(summary.component));
+    if (unrecorded) details.texts("unrecorded", unrecorded.parts);
+    if (!component.why_not_saved.empty()) details.text("why_not_saved", component.why_not_saved);
     type_details.push_back(with_footprint(details, summary.footprint));
   }
   for (const analysis::ArchetypeSummary& summary : summarize_archetypes(view)) {
@@ -130,6 +135,17 @@ std::string types_table(const analysis::View& view) {
   return '\n' + formats::TextTable({false, false, true, true, false}).text(lines);
 }
 
+std::string shortcomings_text(const analysis::View& view) {
+  std::string lines;
+  for (ComponentIndex i = 0; i < view.schema().components.size(); ++i) {
+    if (view.count(i) == 0) continue;
+    const auto [mark, advice] = shortcoming_of(view, i);
+    if (!mark.empty())
+      lines += "! " + view.names().key(i) + " is " + mark + "\n    " + advice + '\n';
+  }
+  return lines.empty() ? lines : '\n' + lines;
+}
+
 std::string archetypes_table(const analysis::View& view) {
   const std::vector<analysis::ArchetypeSummary> summaries = summarize_archetypes(view);
   if (summaries.empty()) return {};
@@ -178,7 +194,7 @@ void run_info(const Options& options) {
     lines.insert(lines.begin(), {"name", text::printable(view.snapshot().name)});
   }
   print(formats::TextTable({false, false}).text(lines) + types_table(view) +
-        archetypes_table(view));
+        shortcomings_text(view) + archetypes_table(view));
 }
 
 }  // namespace vitrine::cli

@@ -81,7 +81,8 @@ void run_query(const Options& options) {
     tell("the first " + text::count_text(rows.size()) + " of " + entities_text(matches.size()) +
          (options.limit ? "" : "; --limit shows more"));
   } else if (table && matches.empty()) {
-    tell("no entity matches");
+    const bool is_sure = analysis::Query(view, options.query).doubt().empty();
+    tell(is_sure ? "no entity matches" : "nothing that can be searched matches");
   }
 }
 

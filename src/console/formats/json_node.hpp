@@ -30,7 +30,8 @@ class JsonNode {
 
   [[nodiscard]] bool is_null() const { return element_.is_null(); }
   [[nodiscard]] bool is_string() const { return element_.is_string(); }
-  [[nodiscard]] bool is_text() const { return is_string() || element_.is_object(); }
+  [[nodiscard]] bool is_object() const { return element_.is_object(); }
+  [[nodiscard]] bool is_text() const { return is_string() || is_object(); }
 
   [[nodiscard]] std::optional<JsonNode> find(std::string_view key) const;
   [[nodiscard]] JsonNode operator[](std::string_view key) const;

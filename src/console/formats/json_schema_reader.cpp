@@ -39,6 +39,7 @@ SchemaType read_type(const JsonNode& node, const IdList& types) {
   if (has_element_type(type.kind) || node.find("element")) {
     type.element = types.index_of(node["element"]);
   }
+  if (const auto form = node.find("form")) type.form = static_cast<Form>(form->one_of(form_names));
   if (const auto count = node.find("count")) type.count = read_size(*count);
   if (const auto offset = node.find("text_offset")) type.text_offset = read_size(*offset);
   node.for_each_in("fields",
@@ -64,6 +65,7 @@ SchemaComponent read_component(const JsonNode& node, const IdList& types) {
   if (const auto number = node.find("tag_number")) component.tag_number = number->natural();
   if (const auto target = node.find("target")) component.target = target->entity();
   if (const auto origin = node.find("origin")) component.origin = origin->text();
+  if (const auto why = node.find("why_not_saved")) component.why_not_saved = why->text();
   return component;
 }
 

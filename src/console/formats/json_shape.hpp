@@ -13,16 +13,24 @@
 namespace vitrine::formats {
 
 inline constexpr std::string_view json_format_name = "vitrine-snapshot";
-inline constexpr std::uint64_t json_format_version = 1;
+// A file has version 2 only if it has a shared pointer, which version 1 cannot hold.
+inline constexpr std::uint64_t json_format_version = 2;
 
 // In the order of the enums.
 inline constexpr std::array<std::string_view, 21> kind_names{
     "opaque", "bool",   "char",   "int8",   "int16",   "int32",    "int64",
     "uint8",  "uint16", "uint32", "uint64", "float32", "float64",  "enum",
     "entity", "string", "struct", "array",  "vector",  "optional", "pointer"};
+inline constexpr std::array<std::string_view, 9> form_names{
+    "plain", "set", "multiset", "map", "multimap", "variant", "alternative", "unique", "shared"};
 inline constexpr std::array<std::string_view, 6> role_names{"component", "tag",      "relation",
                                                             "group",     "resource", "event"};
 inline constexpr std::array<std::string_view, 3> storage_names{"table", "sparse", "stable"};
+
+// Within an optional, such a value goes in brackets, since null would fit either.
+[[nodiscard]] inline bool may_be_null(const SchemaType& type) {
+  return type.kind == Kind::optional || type.form == Form::shared;
+}
 
 // The JSON object of a structure or an opaque type.
 struct ObjectShape {

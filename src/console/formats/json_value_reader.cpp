@@ -1,6 +1,8 @@
 #include "console/formats/json_value_reader.hpp"
 
+#include <array>
 #include <cmath>
+#include <cstddef>
 #include <cstring>
 
 #include "base/text/numbers.hpp"
@@ -72,7 +74,17 @@ JsonValueReader::Place JsonValueReader::add_range(const JsonNode& node, Place pl
 }
 
 void JsonValueReader::read(const JsonNode& node, TypeIndex index, Place place) {
-  visit_kind(schema_.types[index].kind, *this, node, index, place);
+  const SchemaType& type = schema_.types[index];
+  if (type.form != Form::shared) return visit_kind(type.kind, *this, node, index, place);
+  if (!node.is_object()) {
+    if (!node.is_null()) node.fail_expecting("null, or an object with \"$shared\"");
+    return;
+  }
+  const std::uint64_t identity = node["$shared"].natural();
+  (place + offsetof(SharedRecord, identity)).store(&identity, sizeof identity);
+  const std::optional<JsonNode> value = node.find("value");
+  node.check_members(value ? 2 : 1, std::array<std::string, 2>{"$shared", "value"});
+  if (value) visit_kind(type.kind, *this, *value, index, place);
 }
 
 void JsonValueReader::scalar(const JsonNode& node, TypeIndex index, Place place) const {
@@ -119,7 +131,7 @@ void JsonValueReader::optional(const JsonNode& node, TypeIndex index, Place plac
   if (node.is_null()) return;
   const value::StoredType element = value::StoredType(schema_, index).element();
   place = add_range(node, place, 1, detail::heap_stride(*element));
-  element->kind == Kind::optional ? list(node, index, place) : read(node, element.index(), place);
+  may_be_null(*element) ? list(node, index, place) : read(node, element.index(), place);
 }
 
 void JsonValueReader::list(const JsonNode& node, TypeIndex index, Place place) {

@@ -47,7 +47,19 @@ void append_json_number(std::string& out, double value) {
 }
 
 void JsonValueWriter::append(std::string& out, analysis::Value value) const {
+  if (exact_ && value.type().form == Form::shared) return append_shared(out, value);
+  if (analysis::is_stored_elsewhere(value))
+    return append_json_string(out, analysis::value_text(value));
+  if (!exact_ && is_owning_pointer(value.type().form)) return optional(out, value);
   visit_kind(value.kind(), *this, out, value);
+}
+
+// The identity is a string, since a tool that holds numbers as doubles could round it.
+void JsonValueWriter::append_shared(std::string& out, analysis::Value value) const {
+  if (value.identity() == 0 && value.length() == 0) return static_cast<void>(out += "null");
+  out += "{\"$shared\": \"" + std::to_string(value.identity()) + '"';
+  if (value.length() != 0) visit_kind(value.kind(), *this, out += ", \"value\": ", value);
+  out += '}';
 }
 
 void JsonValueWriter::scalar(std::string& out, analysis::Value value) const {
@@ -92,6 +104,7 @@ void JsonValueWriter::structure(std::string& out, analysis::Value value) const {
   };
   out += '{';
   for (std::uint32_t i = 0; i < shape.keys.size(); ++i) {
+    if (!exact_ && value.type().form == Form::variant && value.child(i).length() == 0) continue;
     begin_member(shape.keys[i]);
     append(out, value.child(i));
   }
@@ -119,8 +132,7 @@ void JsonValueWriter::optional(std::string& out, analysis::Value value) const {
     out += "null";
     return;
   }
-  // An optional inside an optional goes in brackets, since null would fit either.
-  value.child(0).kind() == Kind::optional ? list(out, value) : append(out, value.child(0));
+  may_be_null(value.child(0).type()) ? list(out, value) : append(out, value.child(0));
 }
 
 void JsonValueWriter::list(std::string& out, analysis::Value value) const {

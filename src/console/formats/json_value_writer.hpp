@@ -33,6 +33,7 @@ class JsonValueWriter {
   void opaque(std::string& out, analysis::Value value) const;
 
  private:
+  void append_shared(std::string& out, analysis::Value value) const;
   void append_real(std::string& out, analysis::Value value) const;
 
   std::vector<ObjectShape> shapes_;

@@ -33,8 +33,10 @@ class JsonSnapshotWriter {
 
   // `shown` is the same snapshot, perhaps with fields from debug information.
   void write(const Snapshot& shown) {
+    const bool has_shared = first_with(schema_.types, &SchemaType::form, Form::shared) != nullptr;
     out_ += "{\n  \"format\": " + json_string(json_format_name) +
-            ",\n  \"version\": " + std::to_string(json_format_version) + ",\n  \"name\": ";
+            ",\n  \"version\": " + std::to_string(has_shared ? json_format_version : 1) +
+            ",\n  \"name\": ";
     append_json_text(out_, snapshot_.name);
     out_ += ",\n  \"frame\": " + std::to_string(snapshot_.frame);
     section("notes", snapshot_.notes,
@@ -126,6 +128,8 @@ class JsonSnapshotWriter {
     JsonObject json = named(type.name);
     if (type_ids_[index] != type.name) json.text("id", type_ids_[index]);
     json.text("kind", kind_names[static_cast<std::size_t>(type.kind)]).count("size", type.size);
+    if (type.form != Form::plain)
+      json.text("form", form_names[static_cast<std::size_t>(type.form)]);
     if (type.memory_size != type.size) json.count("memory_size", type.memory_size);
     if (has_element_type(type.kind) || type.element != 0) {
       json.text("element", type_ids_[type.element]);
@@ -153,6 +157,7 @@ class JsonSnapshotWriter {
     if (component.tag_number) json.count("tag_number", *component.tag_number);
     if (component.target) json.text("target", to_string(component.target));
     if (!component.origin.empty()) json.text("origin", component.origin);
+    if (!component.why_not_saved.empty()) json.exact_text("why_not_saved", component.why_not_saved);
     return json;
   }
 

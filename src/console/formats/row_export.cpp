@@ -120,16 +120,17 @@ class RowWriter {
       const std::string targets = cell_text(view_, row, column.field, analysis::no_text_limit);
       return targets.empty() ? targets : spreadsheet_cell(targets, separator);
     }
-    analysis::Value value = column.reader(row).at(column.field.path);
-    while (value && value.kind() == Kind::optional) value = value.child(0);
+    analysis::Value value = column.field.in(column.reader(row));
+    while (value && analysis::holds_one_or_none(value.type()) &&
+           !analysis::is_stored_elsewhere(value))
+      value = value.child(0);
     if (!value) return {};
     if (column.tag) return "true";
     if (const auto text = value.text()) return spreadsheet_cell(*text, separator);
     const std::string text = analysis::value_text(value, analysis::no_text_limit);
     // A spreadsheet takes "-inf" for a formula; after the space, programs still read a number.
     if (is_number(value.kind())) return text == "-inf" ? " -inf" : text;
-    const bool unnamed =
-        value.kind() == Kind::enumeration && analysis::enumerator_of(value) == nullptr;
+    const bool unnamed = value.kind() == Kind::enumeration && text == number_text(value.number());
     return unnamed ? text : spreadsheet_cell(text, separator);
   }
 
@@ -137,7 +138,7 @@ class RowWriter {
     if (column.relation) {
       const std::vector<analysis::Link> links = view_.links_from(row, column.field.component);
       if (!links.empty()) append_json_links(out_ += column.key, values, links);
-    } else if (const analysis::Value value = column.reader(row).at(column.field.path)) {
+    } else if (const analysis::Value value = column.field.in(column.reader(row))) {
       out_ += column.key;
       if (!column.tag) return values.append(out_, value);
       out_ += "true";

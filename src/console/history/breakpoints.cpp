@@ -36,6 +36,12 @@ Result<wire::Breakpoint> break_on_change(const analysis::View& view, std::string
   if (component.role != Role::component && component.role != Role::resource) {
     return Error{named->name + " is not part of a component or a resource"};
   }
+  analysis::Unrecorded unrecorded;
+  unrecorded.add(view.schema(), *named, analysis::OwnText::will_do);
+  if (unrecorded) {
+    return Error{"cannot tell when " + named->name + " changes: " + unrecorded.text() +
+                 "; name a field that is"};
+  }
   if (view.schema().types[named->type].size == 0) {
     return Error{named->name + " holds no value that could change; break when it starts to match"};
   }

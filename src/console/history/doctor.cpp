@@ -7,6 +7,7 @@
 #include "base/text/text.hpp"
 #include "console/history/check.hpp"
 #include "console/history/system_graph.hpp"
+#include "console/query/unrecorded.hpp"
 
 namespace vitrine::diagnosis {
 namespace {
@@ -46,6 +47,12 @@ Result<Report> conclude(std::span<const std::unique_ptr<Check>> checks, Census& 
   }
   if (const Status done = check_readers(census.view().snapshot(), report.findings); !done) {
     return done.error();
+  }
+  analysis::Unrecorded unrecorded;
+  unrecorded.add(census.view());
+  if (unrecorded) {
+    report.notes.push_back(unrecorded.text() +
+                           ", so a NaN or a dead entity in there would not be found");
   }
   check_padding(census.view(), report.findings);
   if (missing) allow_for(missing, report.findings);

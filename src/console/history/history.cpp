@@ -7,6 +7,7 @@
 #include "console/query/cells.hpp"
 #include "console/query/diff.hpp"
 #include "console/query/names.hpp"
+#include "game/match/shared_values.hpp"
 
 namespace vitrine::diagnosis {
 namespace {
@@ -21,7 +22,8 @@ Status follow_entity(const SharedRecording& recording, Entity entity, const Job&
                      const Comparison& compare) {
   std::unique_ptr<const View> before;
   const auto look = [&](const Moment& when, const Snapshot& state) {
-    Snapshot excerpt = excerpt_of(state, entity);
+    const std::optional<Snapshot> filled = analysis::with_shared_values(state);
+    Snapshot excerpt = excerpt_of(filled ? *filled : state, entity);
     if (before && same_excerpt(before->snapshot(), excerpt)) return true;
     auto after = std::make_unique<const View>(std::move(excerpt));
     compare(when, before ? *before : *after, *after);
@@ -46,7 +48,7 @@ class FieldTracker {
     if (!field_) return {};
     Reading reading{.pairs = analysis::is_relation(schema_->components[field_->component].role)};
     const auto add = [&](Entity target, analysis::Value whole) {
-      if (const analysis::Value value = whole.at(field_->path))
+      if (const analysis::Value value = field_->in(whole))
         reading.values.push_back({.target = target, .data = value});
     };
     if (schema_->components[field_->component].role == Role::resource) {
@@ -157,14 +159,22 @@ Result<History> field_history(const SharedRecording& recording, Entity entity,
   const Status done =
       follow_entity(recording, role == Role::resource ? Entity() : entity, job, compare);
   if (!done) return done.error();
+  if (history.field_seen) history.unrecorded.add(names.schema(), *named);
   return with_onsets(std::move(history), *recording);
 }
 
 Result<History> entity_history(const SharedRecording& recording, Entity entity, Detail detail,
                                const Job& job) {
   History history;
+  std::vector<ComponentIndex> surveyed;
   const auto compare = [&](const Moment& when, const View& before, const View& after) {
     history.entity_seen |= after.row_count() != 0;
+    if (detail == Detail::values && after.row_count() != 0) {
+      std::vector<ComponentIndex> held = after.components_of(0);
+      if (held != surveyed || after.snapshot().schema != before.snapshot().schema)
+        history.unrecorded.add(after, 0);
+      surveyed = std::move(held);
+    }
     if (const std::optional<Sort> sort = life_event(before, after)) {
       const auto text = [](const View& view) {
         return view.row_count() != 0 ? row_text(view, 0) : std::string();
@@ -173,7 +183,8 @@ Result<History> entity_history(const SharedRecording& recording, Entity entity, 
       return;
     }
     for (const analysis::Change& change : entity_changes(before, after, entity)) {
-      if (detail == Detail::structure && sort_of(change) == Sort::changed) continue;
+      if (detail == Detail::structure && (sort_of(change) == Sort::changed || change.of_key))
+        continue;
       history.entries.push_back({sort_of(change), when, change.field, change.before, change.after});
     }
   };

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "console/history/walk.hpp"
+#include "console/query/unrecorded.hpp"
 
 namespace vitrine::diagnosis {
 
@@ -28,6 +29,7 @@ struct History {
   std::vector<HistoryEntry> entries;  // oldest first
   bool entity_seen = false;           // It was alive at some moment.
   bool field_seen = false;            // It had the field at some moment.
+  analysis::Unrecorded unrecorded;    // What it had whose changes cannot be among the entries.
 };
 
 // `field` is what View::find_field() takes: a field, a whole component, a tag or a relation. For a

@@ -45,7 +45,7 @@ bool is_still_bad(Ailment& ailment, const Snapshot& state) {
     field = child_field(view.schema(), *field, 0);
   }
   const analysis::Value value =
-      row ? view.value(*row, *field) : view.pool_value(field->component).at(field->path);
+      row ? view.value(*row, *field) : field->in(view.pool_value(field->component));
   if (!value) return false;
   if (ailment.kind == FindingKind::dead_reference) {
     return value.entity() == ailment.target && !view.find(ailment.target);

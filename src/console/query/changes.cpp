@@ -1,5 +1,6 @@
 // The changes of one entity or of the resources, in words. diff.cpp finds which entities have any.
 #include <algorithm>
+#include <array>
 #include <map>
 #include <set>
 
@@ -7,6 +8,7 @@
 #include "console/query/component_match.hpp"
 #include "console/query/diff.hpp"
 #include "console/query/hierarchy.hpp"
+#include "console/query/keys.hpp"
 #include "console/query/names.hpp"
 #include "console/query/value_text.hpp"
 
@@ -24,12 +26,16 @@ class ChangeList {
     if (same_value(before, after, tolerance_)) return;
     if (!before) return add(Change::Sort::added, name, before, after);
     if (!after) return add(Change::Sort::removed, name, before, after);
+    const Form form = after.type().form;
+    if (is_keyed(form) && before.type().form == form) return compare_keyed(name, before, after);
+    if (form == Form::variant && before.type().form == form)
+      return compare_variants(name, before, after);
     const std::uint32_t count = after.child_count();
     if (before.kind() != after.kind() || count == 0 || before.child_count() == 0) {
       return add(Change::Sort::changed, name, before, after);
     }
     if (after.kind() == Kind::structure) return compare_fields(name, before, after);
-    if (after.kind() == Kind::optional) return compare(name, before.child(0), after.child(0));
+    if (holds_one_or_none(after.type())) return compare(name, before.child(0), after.child(0));
     if (count != before.child_count() || count > longest_itemised_list) {
       return add(Change::Sort::changed, name, before, after);
     }
@@ -79,6 +85,66 @@ class ChangeList {
   std::vector<Change> take() { return std::move(changes_); }
 
  private:
+  // Elements pair up by key, so one that comes or goes does not shift the others.
+  void compare_keyed(const std::string& name, Value before, Value after) {
+    const SchemaType& type = after.type();
+    std::vector<std::array<std::vector<Value>, 2>> groups;  // of one key: before, and after
+    std::map<std::string, std::size_t> group_of;
+    for (const std::size_t side : {0U, 1U}) {
+      (side == 0 ? before : after).for_each_child([&](Value element) {
+        const auto [group, is_new] =
+            group_of.try_emplace(value_text(key_in(type, element), no_text_limit), groups.size());
+        if (is_new) groups.emplace_back();
+        groups[group->second][side].push_back(element);
+      });
+    }
+    const std::size_t start = changes_.size();
+    for (auto& [old_ones, new_ones] : groups) {
+      if (changes_.size() - start > longest_itemised_list) break;
+      compare_of_one_key(name, type, old_ones, new_ones);
+    }
+    if (changes_.size() != start && changes_.size() - start <= longest_itemised_list) return;
+    changes_.resize(start);
+    add(Change::Sort::changed, name, before, after);
+  }
+
+  // There are several only in a multiset or a multimap. Those at both ends that agree are skipped.
+  void compare_of_one_key(const std::string& name, const SchemaType& type,
+                          std::span<const Value> before, std::span<const Value> after) {
+    const auto agree = [&](Value a, Value b) { return same_value(a, b, tolerance_); };
+    while (!before.empty() && !after.empty() && agree(before.front(), after.front())) {
+      before = before.subspan(1);
+      after = after.subspan(1);
+    }
+    while (!before.empty() && !after.empty() && agree(before.back(), after.back())) {
+      before = before.first(before.size() - 1);
+      after = after.first(after.size() - 1);
+    }
+    const auto value_of = [&](Value element) {
+      return is_map(type.form) ? element.child(1) : Value();
+    };
+    for (std::size_t i = 0; i < std::max(before.size(), after.size()); ++i) {
+      const Value was = i < before.size() ? before[i] : Value();
+      const Value is = i < after.size() ? after[i] : Value();
+      const std::string part = name + key_suffix(key_in(type, was ? was : is));
+      if (was && is) {
+        is_map(type.form) ? compare(part, value_of(was), value_of(is)) : compare(part, was, is);
+        continue;
+      }
+      add(was ? Change::Sort::removed : Change::Sort::added, part, value_of(was), value_of(is));
+      changes_.back().of_key = true;
+    }
+  }
+
+  void compare_variants(const std::string& name, Value before, Value after) {
+    const std::optional<std::uint32_t> was = alternative_of(before);
+    const std::optional<std::uint32_t> is = alternative_of(after);
+    if (!was || !is || before.type().fields[*was].name != after.type().fields[*is].name)
+      return add(Change::Sort::changed, name, before, after);
+    compare(name + '.' + spell_member(after.type().fields[*is].name), before.child(*was),
+            after.child(*is));
+  }
+
   void compare_fields(const std::string& name, Value before, Value after) {
     for (std::uint32_t i = 0; i < after.child_count(); ++i) {
       const std::string& member = after.type().fields[i].name;

@@ -18,7 +18,7 @@ void for_each_value(const View& view, const Field& field, const RowMask& rows,
     ComponentReader read(view, field.component);
     for_each_chunk(view, rows, stop, [&](Row first, std::size_t count) {
       rows.for_each_in(first, count, [&](Row row) {
-        if (const Value value = read(row).at(field.path)) visit(row, value);
+        if (const Value value = field.in(read(row))) visit(row, value);
       });
     });
     return;

@@ -51,24 +51,6 @@ std::vector<bool> types_with_debug_fields(const Schema& schema) {
   return marked;
 }
 
-// A type may hold itself, through a vector.
-void mark_holders(const Schema& schema, std::vector<bool>& marked) {
-  std::vector<std::vector<TypeIndex>> holders(schema.types.size());
-  std::vector<TypeIndex> waiting;
-  for (TypeIndex index = 0; index < schema.types.size(); ++index) {
-    const SchemaType& type = schema.types[index];
-    if (has_elements(type.kind)) holders[type.element].push_back(index);
-    for (const SchemaField& field : type.fields) holders[field.type].push_back(index);
-    if (marked[index]) waiting.push_back(index);
-  }
-  for (std::size_t next = 0; next < waiting.size(); ++next) {
-    for (const TypeIndex holder : holders[waiting[next]]) {
-      if (!marked[holder]) waiting.push_back(holder);
-      marked[holder] = true;
-    }
-  }
-}
-
 Status check_game_knows(std::string_view name, const SchemaField* field) {
   if (!is_debug_field(field)) return {};
   std::string_view line = field->tooltip;

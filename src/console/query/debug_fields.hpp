@@ -22,8 +22,6 @@ void mark_debug_field(SchemaField& field, std::string_view line, bool in_union);
 [[nodiscard]] bool is_union_member(const SchemaField& field);
 // By TypeIndex: whether the type has such a field, somewhere within it.
 [[nodiscard]] std::vector<bool> types_with_debug_fields(const Schema& schema);
-// Marks every type that holds a marked one, as a field or an element, however deep.
-void mark_holders(const Schema& schema, std::vector<bool>& marked);
 
 // Each fails if the game would have to know such a field, and gives the line to write.
 Status check_game_knows(std::string_view name, const SchemaField* field);

@@ -30,9 +30,10 @@ struct Change {
   enum class Sort : std::uint8_t { added, removed, changed };
 
   Sort sort = Sort::changed;
-  std::string field;   // "Position.x", "Frozen", "ChildOf(#3)"
-  std::string before;  // as value_text(); empty if added
-  std::string after;   // empty if removed
+  std::string field;    // "Position.x", "Frozen", "ChildOf(#3)"
+  std::string before;   // as value_text(); empty if added
+  std::string after;    // empty if removed
+  bool of_key = false;  // What came or went is an element of a set or a map.
 
   bool operator==(const Change&) const = default;
 };

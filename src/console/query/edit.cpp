@@ -6,6 +6,8 @@
 #include "base/text/numbers.hpp"
 #include "base/text/text.hpp"
 #include "console/query/debug_fields.hpp"
+#include "console/query/keys.hpp"
+#include "game/value/path.hpp"
 
 namespace vitrine::analysis {
 namespace {
@@ -64,6 +66,25 @@ Result<Scalar> parse_word(const Schema& schema, const Field& field, std::string_
                (comma ? "; write decimals with a point, and no commas" : " that it can hold")};
 }
 
+// Whether a set or a map keeps the field in order, so that each change of it moves its element.
+bool lies_in_key(const Schema& schema, const Field& field) {
+  const SchemaType* type = &schema.types[schema.components[field.component].type];
+  for (std::size_t at = 0; at < field.path.size(); ++at) {
+    const bool to_value =
+        is_map(type->form) && at + 1 < field.path.size() && field.path[at + 1] == 1;
+    if (is_keyed(type->form) && !to_value) return true;
+    type = &schema.types[type->kind == Kind::structure ? type->fields[field.path[at]].type
+                                                       : type->element];
+  }
+  return false;
+}
+
+// What an edit's text leaves out, or cannot make anew.
+bool cannot_be_retyped(value::StoredType type) {
+  return type->kind == Kind::opaque || type->kind == Kind::pointer || type->form == Form::shared ||
+         std::ranges::any_of(type->fields, &SchemaField::read_only);
+}
+
 class EditParser {
  public:
   EditParser(const Schema& schema, std::string_view text) : schema_(schema), rest_(text) {}
@@ -72,6 +93,8 @@ class EditParser {
     if (Status status = read(field, 0); !status) return status.error();
     if (!text::trim(rest_).empty())
       return fail(field, "unexpected " + text::quote(text::trim(rest_)));
+    if (assignments_.size() > 1 && lies_in_key(schema_, field))
+      return fail(field, "a change of a key moves its element, so set one part at a time");
     return std::move(assignments_);
   }
 
@@ -113,6 +136,9 @@ class EditParser {
 
   Status list(const Field& field, std::size_t depth) {
     const SchemaType& type = schema_.types[field.type];
+    if (holds_one_or_none(type)) return optional(field, depth + 1);
+    if (is_keyed(type.form)) return keyed(field, depth);
+    if (is_bit_set(schema_, type) && !text::trim(rest_).starts_with('[')) return bits(field);
     if (!take('[')) return fail(field, "expected a list, such as [1, 2]");
     const bool fixed = type.kind == Kind::array;
     const std::size_t length = assignments_.size();
@@ -133,6 +159,7 @@ class EditParser {
 
   Status structure(const Field& field, std::size_t depth) {
     const SchemaType& type = schema_.types[field.type];
+    if (type.form == Form::variant) return variant(field, depth);
     if (!type.fields.empty() && is_debug_field(&type.fields.front())) {
       return read(child_field(schema_, field, 0), depth);  // The game knows none of its fields.
     }
@@ -142,10 +169,7 @@ class EditParser {
     }
     for (bool first = true; !take('}'); first = false) {
       if (!first && !take(',')) return fail(field, "expected a comma or }");
-      rest_ = text::trim(rest_);
-      const Result<std::string> name = rest_.starts_with('`')
-                                           ? text::take_quoted(rest_)
-                                           : Result(std::string(text::trim(take_until(":,}"))));
+      const Result<std::string> name = take_word('`', ":,}");
       if (!name || !take(':')) return fail(field, "expected a field's name and a colon");
       const std::optional<std::uint32_t> member = find_member(type, *name);
       if (!member)
@@ -179,6 +203,119 @@ class EditParser {
     return word;
   }
 
+  Result<std::string> take_word(char quote, std::string_view ends) {
+    rest_ = text::trim(rest_);
+    if (rest_.starts_with(quote)) return text::take_quoted(rest_);
+    return std::string(text::trim(take_until(ends)));
+  }
+
+  Status variant(const Field& field, std::size_t depth) {
+    const SchemaType& type = schema_.types[field.type];
+    const Result<std::string> name = take_word('`', " {[\",]}");
+    if (!name) return fail(field, name.error().message);
+    const std::optional<std::uint32_t> index = find_member(type, *name);
+    if (!index) {
+      const std::vector<std::string> names = value::names_of(type.fields);
+      return fail(
+          field, text::quote(*name) + " is not one of " + text::printable(text::join(names, ", ")));
+    }
+    const Field alternative = child_field(schema_, field, *index);
+    assignments_.push_back({edit_path(schema_, alternative), std::uint64_t{1}});
+    rest_ = text::trim(rest_);
+    if (rest_.empty() || rest_.find_first_of(",]}") == 0) return {};
+    return read(child_field(schema_, alternative, 0), depth + 1);
+  }
+
+  Status bits(const Field& field) {
+    const std::uint32_t count = schema_.types[field.type].count;
+    const std::string_view word = text::trim(take_until("{"));
+    if ((!word.empty() && word != "bits") || !take('{'))
+      return fail(field, "expected the bits to set, such as {0, 3}");
+    std::vector<bool> set(count);
+    for (bool first = true; !take('}'); first = false) {
+      if (!first && !take(',')) return fail(field, "expected a comma or }");
+      const std::string_view written = text::trim(take_until(",}"));
+      const auto bit = text::parse_number(written).value_or(Number(-1)).to<std::uint32_t>();
+      if (!bit || *bit >= count)
+        return fail(field, text::quote(written) + " is not a bit below " + std::to_string(count));
+      set[*bit] = true;
+    }
+    for (std::uint32_t bit = 0; bit < count; ++bit)
+      assignments_.push_back({edit_path(schema_, field) + element_text(bit), bool{set[bit]}});
+    return {};
+  }
+
+  // Reads a key, also from within the structures of one field that wrap it.
+  Result<ElementKey> take_key(value::StoredType container) {
+    std::size_t wrappers = 0;
+    for (; take('{'); ++wrappers) {
+      if (!take_word('`', ":,}") || !take(':')) return Error{"expected a field's name and a colon"};
+    }
+    const Result<std::string> word = take_word('"', ":,}");
+    if (!word) return word.error();
+    for (; wrappers != 0; --wrappers) {
+      if (!take('}')) return Error{"expected a }"};
+    }
+    return parse_key(container, *word);
+  }
+
+  // The container is emptied. Each element is then added with the blank key, by which it is found
+  // wherever it lands, and gets its value and last its own key.
+  Status keyed(const Field& field, std::size_t depth) {
+    const value::StoredType type(schema_, field.type);
+    const bool has_values = is_map(type->form);
+    if (!take('{'))
+      return fail(field, has_values ? "expected keys and values, such as {a: 1, b: 2}"
+                                    : "expected elements, such as {1, 2}");
+    const std::string path = edit_path(schema_, field);
+    assignments_.push_back({path, std::uint64_t{0}});
+    if (take('}')) return {};
+    const value::StoredType key_type = simple_key_type(type);
+    if (!key_type || holds(type.element(), cannot_be_retyped))
+      return fail(field, "it cannot be replaced as a whole; edit its elements one at a time");
+    const ElementKey blank = *parse_key(type, key_type->kind == Kind::string   ? ""
+                                              : key_type->kind == Kind::entity ? "none"
+                                                                               : "0");
+    const Field fresh = element_by_key(schema_, field, blank);
+    Field fresh_key = has_values ? child_field(schema_, fresh, 0) : fresh;
+    while (fresh_key.type != key_type.index()) fresh_key = child_field(schema_, fresh_key, 0);
+
+    std::vector<std::string> seen;
+    std::vector<std::vector<Assignment>> elements, blank_ones;
+    do {
+      const Result<ElementKey> key = take_key(type);
+      if (!key) return fail(field, key.error().message);
+      const bool is_blank = key->bytes == blank.bytes;
+      if (contains(seen, key->bytes) && (has_unique_keys(type->form) || (is_blank && has_values)))
+        return fail(field, element_by_key(schema_, field, *key).name + " is given twice");
+      seen.push_back(key->bytes);
+      std::vector<Assignment> outer = std::exchange(assignments_, {});
+      if (has_values) {
+        if (!take(':')) return fail(field, "expected a colon after the key");
+        Field value = value_by_key(schema_, field, blank);
+        value.name = element_by_key(schema_, field, *key).name;
+        if (Status status = read(value, depth + 1); !status) return status;
+      }
+      if (!is_blank)
+        assignments_.push_back({edit_path(schema_, fresh_key), scalar_of(key_type, *key)});
+      (is_blank ? blank_ones : elements).push_back(std::exchange(assignments_, std::move(outer)));
+    } while (take(','));
+    if (!take('}')) return fail(field, "expected a comma or }");
+    // Those that keep the blank key would stand in the others' way.
+    elements.insert(elements.end(), blank_ones.begin(), blank_ones.end());
+    for (std::size_t i = 0; i < elements.size(); ++i) {
+      assignments_.push_back({path, std::uint64_t{i + 1}});
+      assignments_.insert(assignments_.end(), elements[i].begin(), elements[i].end());
+    }
+    return {};
+  }
+
+  static Scalar scalar_of(value::StoredType type, const ElementKey& key) {
+    if (type->kind == Kind::string) return key.bytes;
+    const Value value(type, key.bytes.data());
+    return type->kind == Kind::entity ? Scalar(value.entity()) : value::scalar_of(value.number());
+  }
+
   Status assign(const Field& field, Result<Scalar> value) {
     if (!value) return fail(field, value.error().message);
     assignments_.push_back({edit_path(schema_, field), std::move(*value)});
@@ -207,13 +344,14 @@ Result<std::vector<Assignment>> parse_edit(const Schema& schema, const Field& fi
 std::string edit_path(const Schema& schema, const Field& field) {
   std::string path;
   const SchemaType* type = &schema.types[schema.components[field.component].type];
+  auto key = field.keys.begin();
   for (const std::uint32_t step : field.path) {
     if (type->kind == Kind::structure) {
       if (!path.empty()) path += '.';
       path += type->fields[step].name;
       type = &schema.types[type->fields[step].type];
     } else {
-      path += element_text(step);
+      path += step == keyed_element ? value::key_step(key++->text) : element_text(step);
       type = &schema.types[type->element];
     }
   }

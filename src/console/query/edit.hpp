@@ -21,9 +21,9 @@ struct Assignment {
 };
 
 // Reads what edit_text() writes, and gives the assignments to make, in order: one for a number, a
-// name or a string, and several for `{x: 1, y: 2}` or `[1, 2, 3]`. A string is taken as typed
-// unless all of it is in double quotes, where escapes apply. A value that does not fit the field's
-// type or its range is refused, never wrapped; so is a read-only field.
+// name or a string, and several for `{x: 1, y: 2}`, `[1, 2, 3]` or `{wood: 3}`. A string is taken
+// as typed unless all of it is in double quotes, where escapes apply. A value that does not fit the
+// field's type or its range is refused, never wrapped; so is a read-only field.
 Result<std::vector<Assignment>> parse_edit(const Schema& schema, const Field& field,
                                            std::string_view text);
 

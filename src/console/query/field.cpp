@@ -13,6 +13,7 @@ constexpr std::size_t max_column_depth = 12;
 // How many parts a value of this type is split into.
 std::uint32_t column_parts(const Schema& schema, TypeIndex index) {
   const SchemaType& type = schema.types[index];
+  if (type.form == Form::variant || is_bit_set(schema, type)) return 0;
   if (type.kind == Kind::structure) return static_cast<std::uint32_t>(type.fields.size());
   if (type.kind == Kind::array) return type.count <= longest_split_array ? type.count : 0;
   if (type.kind != Kind::optional || schema.types[type.element].kind == Kind::optional) return 0;
@@ -33,6 +34,11 @@ void split_field(const Schema& schema, const Field& field, std::size_t& spare_co
 }
 
 }  // namespace
+
+bool is_bit_set(const Schema& schema, const SchemaType& type) {
+  return type.kind == Kind::array && schema.types[type.element].kind == Kind::boolean &&
+         (type.count > longest_split_array || type.name.starts_with("std::bitset<"));
+}
 
 std::string element_text(std::uint32_t step) {
   return step == any_element ? "[*]" : '[' + std::to_string(step) + ']';
@@ -57,7 +63,7 @@ Field child_field(const Schema& schema, const Field& parent, std::uint32_t step)
   } else {
     field.offset.reset();
   }
-  if (is_list(type.kind)) suffix = element_text(step);
+  if (is_list(type.kind) && !holds_one_or_none(type)) suffix = element_text(step);
   field.name += suffix;
   field.key += suffix;
   field.member += field.member.empty() && suffix.starts_with('.') ? suffix.substr(1) : suffix;
@@ -72,7 +78,8 @@ Field scalar_field(const Schema& schema, Field field) {
     const bool has_parts = type.kind == Kind::optional ||
                            (type.kind == Kind::array && type.count != 0) ||
                            (type.kind == Kind::structure && !type.fields.empty());
-    if (!has_parts || type.text_offset) break;
+    if (!has_parts || type.text_offset || type.form == Form::variant || is_bit_set(schema, type))
+      break;
     field = child_field(schema, field, 0);
   }
   return field;

@@ -28,6 +28,10 @@ struct Field {
   bool hidden = false;                 // By a hint on the path.
   // Where the value lies in the component's record, unless the path leads through the heap.
   std::optional<std::uint32_t> offset = 0;
+  std::vector<ElementKey> keys{};  // One for each keyed_element of the path.
+
+  // Absent if the component's value lacks it.
+  [[nodiscard]] Value in(Value whole) const { return part_at(whole, path, keys); }
 };
 
 // "[2]", or "[*]" for any_element.
@@ -36,12 +40,15 @@ struct Field {
 // The part of `parent` that one more step leads to. The step must suit the parent's type.
 [[nodiscard]] Field child_field(const Schema& schema, const Field& parent, std::uint32_t step);
 
+// A bitset, or a long array of bools. It shows as the numbers of the bits that are set.
+[[nodiscard]] bool is_bit_set(const Schema& schema, const SchemaType& type);
+
 // The part of `field` that stands for it in a sort, a histogram or a plot: what an optional holds,
 // or the first part of an array, or of a structure that has no text of its own.
 [[nodiscard]] Field scalar_field(const Schema& schema, Field field);
 
 // Appends a column for each leaf of `field`. Structures and short arrays are taken apart, also
-// inside an optional; a vector or a long array is one column.
+// inside an optional; a vector, a variant, a bitset or a long array is one column.
 void append_leaf_fields(const Schema& schema, const Field& field, std::vector<Field>& out);
 
 }  // namespace vitrine::analysis

@@ -5,6 +5,7 @@
 #include "base/text/text.hpp"
 #include "console/query/cells.hpp"
 #include "console/query/hierarchy.hpp"
+#include "console/query/keys.hpp"
 #include "console/query/names.hpp"
 
 namespace vitrine::analysis {
@@ -19,6 +20,7 @@ class TreeBuilder {
     const Field field = view_.whole(index);
     TreeNode node = value_node(field.name, value, field);
     node.sort = TreeNode::Sort::component;
+    node.shortcoming = shortcoming_of(view_, index);
     if (is_tag_column(view_, field)) node.text.clear();
     return node;
   }
@@ -84,20 +86,52 @@ class TreeBuilder {
       if (!field) return std::nullopt;
       return child_field(view_.schema(), *field, index);
     };
-    // An optional shows the parts of what it holds as its own.
-    while (value.kind() == Kind::optional && value.child_count() != 0) {
-      value = value.child(0);
-      field = step(0);
+    // An optional shows the parts of what it holds as its own, and so does a variant.
+    for (;;) {
+      const bool is_variant = value.type().form == Form::variant;
+      const std::optional<std::uint32_t> held = is_variant ? alternative_of(value) : 0;
+      if (!held) return node;
+      if (!is_variant && (!holds_one_or_none(value.type()) || value.child_count() == 0)) break;
+      const Value part = value.child(*held);
+      if (is_variant && part.child(0).kind() != Kind::structure) {
+        add_children(node, 1, [&](std::size_t) {
+          return value_node(text::printable(value.type().fields[*held].name), part, step(*held));
+        });
+        return node;
+      }
+      value = part;
+      field = step(*held);
     }
     node.link = value.entity();
     add_children(node, value.child_count(), [&](std::size_t i) {
       const auto index = static_cast<std::uint32_t>(i);
+      if (is_map(value.type().form)) return entry_node(value, index, field);
       const bool named = value.kind() == Kind::structure;
       return value_node(named ? text::printable(value.type().fields[i].name) : element_text(index),
                         value.child(index), step(index));
     });
     std::erase_if(node.children,
                   [](const TreeNode& child) { return child.field && child.field->hidden; });
+    return node;
+  }
+
+  TreeNode entry_node(Value map, std::uint32_t index, const std::optional<Field>& field) {
+    const Schema& schema = view_.schema();
+    const Value entry = map.child(index);
+    std::optional<Field> key_field, value_field;
+    if (field) {
+      const Field by_place = child_field(schema, *field, index);
+      const std::optional<ElementKey> key =
+          limits_.by_key ? unique_key_of(map, entry) : std::nullopt;
+      key_field = child_field(schema, by_place, 0);
+      value_field = key ? value_by_key(schema, *field, *key) : child_field(schema, by_place, 1);
+    }
+    std::string label = value_text(entry.child(0));
+    if (label.empty()) label = "\"\"";
+    if (!has_unique_keys(map.type().form)) label += ' ' + element_text(index);
+    TreeNode node = value_node(std::move(label), entry.child(1), std::move(value_field));
+    node.key = entry.child(0);
+    node.key_field = std::move(key_field);
     return node;
   }
 

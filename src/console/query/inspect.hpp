@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "console/query/unrecorded.hpp"
 #include "console/query/view.hpp"
 
 namespace vitrine::analysis {
@@ -29,11 +30,18 @@ struct TreeNode {
   std::optional<Field> field;  // Set where an edit can name the value; see Field::read_only.
   Entity link;                 // The entity that the node leads to, if any.
   std::vector<TreeNode> children;
+  // Of a map's value, which is labelled by its key.
+  Value key{};
+  std::optional<Field> key_field{};
+  Shortcoming shortcoming{};  // of a component
 };
 
 struct TreeLimits {
   std::size_t children = 256;  // of one node
   std::size_t nodes = 8192;    // of the whole tree
+  // Whether a map's values are named by key, which stays right while a game adds and removes
+  // others.
+  bool by_key = false;
 };
 
 // A node for each component and tag, then for each relation from and to the entity.

@@ -26,7 +26,8 @@ std::optional<NumberReader> reader_for(const View& view, const Field& field) {
   auto layout = NumberLayout::measuring(view.schema(), scalar.type);
   if (!layout) return std::nullopt;
   layout->offset += scalar.offset.value_or(0);
-  return NumberReader(view, scalar.component, *layout, scalar.offset ? ValuePath() : scalar.path);
+  return NumberReader(view, scalar.component, *layout, scalar.offset ? ValuePath() : scalar.path,
+                      scalar.keys);
 }
 
 template <class Visit>
@@ -144,6 +145,26 @@ std::optional<MapAxes> world_translation(const View& view) {
   return std::nullopt;
 }
 
+bool is_level(const View& view, const Field& field) {
+  std::optional<double> first;
+  bool level = true;
+  for_each_value(view, field, view.rows_with(field.component), {}, [&](Row, Value value) {
+    const double number = value.number().to_double();
+    if (!first) first = number;
+    level = level && number == *first;
+  });
+  return level;
+}
+
+// Where y is the height and all stand on the ground, x and y would draw a line.
+void prefer_ground(const View& view, MapAxes& axes) {
+  if (!axes.y.key.ends_with(".y")) return;
+  const Result<Field> z = view.find_field(axes.y.key.substr(0, axes.y.key.size() - 1) + 'z');
+  if (z && is_number(view.schema().types[z->type].kind) && is_level(view, axes.y) &&
+      !is_level(view, *z))
+    axes.y = *z;
+}
+
 }  // namespace
 
 bool is_plottable(const View& view, const Field& field) {
@@ -164,6 +185,7 @@ std::optional<MapAxes> suggest_axes(const View& view) {
     }
     previous = &column;
   }
+  if (best) prefer_ground(view, *best);
   return best;
 }
 

@@ -31,8 +31,13 @@ std::size_t count_tests(const Condition& condition) {
 class QueryParser {
  public:
   QueryParser(const View& view, std::string_view text, std::vector<ComponentIndex>& named,
-              std::vector<Field>& fields)
-      : view_(view), list_(split_query(text)), tokens_(list_), named_(named), fields_(fields) {}
+              std::vector<Field>& fields, Unrecorded& unsearched)
+      : view_(view),
+        list_(split_query(text)),
+        tokens_(list_),
+        named_(named),
+        fields_(fields),
+        unsearched_(unsearched) {}
 
   Condition parse() {
     if (at_end()) return {};
@@ -128,11 +133,21 @@ class QueryParser {
     }
     if (literal.sort == Token::Sort::entity)
       return {Operation::is_entity, {}, read_entity(literal)};
-    if (literal.sort == Token::Sort::text) return search_text(view_, literal.value);
+    if (literal.sort == Token::Sort::text) return read_search(literal);
     const bool could_be_entity =
         literal.sort == Token::Sort::number && text::parse_entity(literal.value);
     fail_at(literal, text::printable(literal.source) + " needs a field to be compared with",
             could_be_entity ? "#" + literal.value : "");
+  }
+
+  Condition read_search(const Token& literal) {
+    const Schema& schema = view_.schema();
+    for (ComponentIndex i = 0; !searches_text_ && i < schema.components.size(); ++i) {
+      if (schema.components[i].role == Role::component && view_.count(i) != 0)
+        unsearched_.add(schema, view_.whole(i), OwnText::will_do);
+    }
+    searches_text_ = true;
+    return search_text(view_, literal.value);
   }
 
   Subject read_subject() {
@@ -145,6 +160,16 @@ class QueryParser {
   Condition read_other_side(const Subject& subject, Operation comparator) {
     const Token& next = tokens_.peek();
     const bool starts_path = tokens_.peek(1).is(".") || tokens_.peek(1).is("[");
+    if (const Subject variant = subject.single_value();
+        variant.type()->form == Form::variant && !starts_path && next.sort == Token::Sort::name &&
+        (comparator == Operation::equal || comparator == Operation::not_equal)) {
+      if (const std::optional<std::uint32_t> index = find_member(*variant.type(), next.value)) {
+        tokens_.take();
+        Condition test = test_alone(variant.child(*index));
+        if (comparator == Operation::not_equal) test.operation = Operation::equal;
+        return test;
+      }
+    }
     if (is_literal(next) || (!starts_path && is_enumerator(view_, subject, next))) {
       return compare_with_literal(subject, comparator, tokens_.take());
     }
@@ -167,7 +192,9 @@ class QueryParser {
   }
 
   Condition read_classified(const Token& function) {
-    return classify(read_subject(), function.value);
+    const Subject subject = read_subject();
+    unsearched_.add(view_.schema(), subject.field());
+    return classify(subject, function.value);
   }
 
   Condition read_target_of(const Token&) {
@@ -233,6 +260,8 @@ class QueryParser {
   TokenCursor tokens_;
   std::vector<ComponentIndex>& named_;
   std::vector<Field>& fields_;
+  Unrecorded& unsearched_;
+  bool searches_text_ = false;
   std::unordered_set<ComponentIndex> noted_;
   std::size_t depth_ = 0;
   std::size_t tests_ = 0;
@@ -254,12 +283,21 @@ std::string QueryError::describe(std::string_view query) const {
 
 Query::Query(const View& view, std::string_view text, Prefabs prefabs) : view_(&view) {
   try {
-    written_ = QueryParser(view, text, components_, fields_).parse();
+    written_ = QueryParser(view, text, components_, fields_, unsearched_).parse();
   } catch (const QueryError& error) {
     error_ = error;
     error_->column = text::count_characters(text.substr(0, error.offset)) + 1;
   }
   if (!error_ && prefabs == Prefabs::only_if_named) guard_ = prefab_guard(view, written_);
+}
+
+std::string Query::doubt() const {
+  if (unsearched_) return unsearched_.text();
+  for (const Field& field : fields_) {
+    if (meets_value_stored_elsewhere(*view_, field))
+      return field.name + " leads through a shared object that is stored with another holder";
+  }
+  return {};
 }
 
 Condition Query::condition() const {

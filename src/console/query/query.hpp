@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "console/query/unrecorded.hpp"
 #include "console/query/view.hpp"
 #include "game/match/condition.hpp"
 
@@ -41,6 +42,10 @@ class Query {
   [[nodiscard]] const std::vector<ComponentIndex>& components() const { return components_; }
   // The same down to their members, once for each time that one is named.
   [[nodiscard]] const std::vector<Field>& fields() const { return fields_; }
+  // The parts that a search for text, or for NaN, would look into if they were recorded.
+  [[nodiscard]] const Unrecorded& unsearched() const { return unsearched_; }
+  // Why an entity that should match may not, or nothing. This one reads rows.
+  [[nodiscard]] std::string doubt() const;
 
   // All that a match meets, the rule for prefabs included. Only if there is no error().
   [[nodiscard]] Condition condition() const;
@@ -57,6 +62,7 @@ class Query {
   std::optional<Condition> guard_;  // nothing if it passes over no prefab
   std::vector<ComponentIndex> components_;
   std::vector<Field> fields_;
+  Unrecorded unsearched_;
   std::optional<QueryError> error_;
 };
 

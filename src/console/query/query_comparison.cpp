@@ -8,6 +8,7 @@
 
 #include "base/text/numbers.hpp"
 #include "base/text/text.hpp"
+#include "console/query/unrecorded.hpp"
 
 namespace vitrine::analysis {
 namespace {
@@ -28,11 +29,20 @@ bool is_number(const Subject& subject) {
 
 bool is_text(const Subject& subject) { return !subject.is_size() && has_text(*subject.type()); }
 
+void require_recorded(const Subject& subject) {
+  Unrecorded unrecorded;
+  unrecorded.add(subject.type().schema(), subject.field(), OwnText::will_do);
+  if (unrecorded) fail_at(*subject.first, *subject.last, "cannot tell: " + unrecorded.text());
+}
+
 // Says what the subject is, for a comparison that does not suit it.
 [[noreturn]] void fail_on_type(const Subject& subject, const std::string& wanted) {
   const SchemaType& type = *subject.type();
   if (is_number(subject)) fail_on(subject, "is a number, not " + wanted);
   if (type.kind == Kind::entity) fail_on(subject, "is an entity, not " + wanted);
+  if (type.kind == Kind::opaque) require_recorded(subject);
+  if (type.form == Form::variant && !type.fields.empty())
+    fail_on(subject, "is a variant; name an alternative", subject.child(0).field().name);
   if (!type.fields.empty()) {
     fail_on(subject, "has several fields; name one", subject.child(0).field().name);
   }
@@ -58,7 +68,7 @@ Condition compare_with_entity(Subject subject, Operation comparator, const Token
   if (!is_equality(comparator)) fail_at(literal, "only == and != compare with " + literal.value);
   const bool none = literal.is_word("none");
   while (subject.type()->fields.size() == 1) subject = subject.child(0);
-  if (none && subject.type()->kind == Kind::optional)
+  if (none && holds_one_or_none(*subject.type()))
     return compare_with_number(subject, comparator, Number());
   subject = subject.single_value();
   if (subject.type()->kind != Kind::entity) {
@@ -84,6 +94,13 @@ Number literal_number(value::StoredType stored, const Token& literal) {
   if (literal.is_word("false") || literal.is_word("null")) return {};
   if (const std::optional<Number> number = text::parse_number(literal.value)) return *number;
   fail_at(literal, text::printable(literal.source) + " is not a number that a field can hold");
+}
+
+bool ends_with_key(const Subject& subject) {
+  const Field& field = subject.field();
+  // A set's element is the last step, and a map's value one more.
+  return !field.keys.empty() && field.name.ends_with(']') &&
+         (field.path.back() == keyed_element || field.path[field.path.size() - 2] == keyed_element);
 }
 
 // A test for each part of a field that is `wanted`, with [*] for the elements of lists. A type that
@@ -211,6 +228,7 @@ Condition compare_fields(Subject left, Operation comparator, Subject right) {
     return {comparator, left.operand(), {}, right.operand()};
   }
   if (alike && is_equality(comparator)) {
+    require_recorded(left);
     const Operation as_wholes =
         comparator == Operation::equal ? Operation::same : Operation::differs;
     return {left.type()->kind == Kind::entity ? comparator : as_wholes,
@@ -226,6 +244,9 @@ Condition compare_fields(Subject left, Operation comparator, Subject right) {
 
 Condition test_alone(Subject subject) {
   const Kind kind = subject.type()->kind;
+  if (!subject.is_size() && kind != Kind::boolean && ends_with_key(subject))
+    return {Operation::has, subject.operand()};
+  if (kind == Kind::opaque) require_recorded(subject);
   if (kind == Kind::entity) return {Operation::not_equal, subject.operand(), Entity{}};
   if (kind == Kind::string) {
     (void)subject.enter_field("size");
@@ -241,6 +262,7 @@ Condition classify(const Subject& subject, std::string_view function) {
                                                     : Operation::is_not_finite;
   PartTests parts({operation}, [](const SchemaType& type) { return is_floating(type.kind); });
   if (!subject.is_size()) parts.add(subject);
+  if (parts.tests.empty()) require_recorded(subject);
   if (parts.tests.empty()) fail_on(subject, "holds no floating-point number");
   if (function != "isfinite") return joined(Operation::either, std::move(parts.tests));
   return joined(Operation::both, {has_component(subject.type().schema(), subject.field().component),

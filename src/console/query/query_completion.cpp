@@ -31,7 +31,8 @@ std::optional<Subject> path_before(const View& view, std::span<const Token> toke
     TokenCursor cursor(path);
     const Subject subject = read_path(view, cursor);
     if (subject.is_size() || cursor.peek().sort != Token::Sort::end) return std::nullopt;
-    return subject.through_optionals();
+    const Subject held = subject.through_optionals();
+    return is_owning_pointer(held.type()->form) ? held.child(0) : held;
   } catch (const QueryError&) {
     return std::nullopt;
   }

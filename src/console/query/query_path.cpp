@@ -5,6 +5,8 @@
 #include "base/text/numbers.hpp"
 #include "base/text/text.hpp"
 #include "console/query/edit.hpp"
+#include "console/query/keys.hpp"
+#include "console/query/unrecorded.hpp"
 
 namespace vitrine::analysis {
 namespace {
@@ -44,13 +46,17 @@ void read_member(TokenCursor& tokens, Subject& subject) {
   const Token& token = tokens.take();
   if (subject.enter_field(token.value)) return;
   const SchemaType& type = *subject.type();
+  if (is_unrecorded(type))
+    fail_at(token, subject.field().name + " is not recorded, so its fields are not known");
   std::vector<std::string> names = value::names_of(type.fields);
   if (type.kind == Kind::string || type.kind == Kind::vector) names.emplace_back("size");
   std::string message = subject.field().name + " has no field " + text::printable(token.value);
   if (const auto nearest = text::nearest_name(token.value, names)) {
     fail_at(token, message, spell_member(names[*nearest]));
   }
-  if (is_list(type.kind)) {
+  if (is_map(type.form)) {
+    message += "; write a key in brackets, or [*].key and [*].value for any of its elements";
+  } else if (is_list(type.kind)) {
     message += "; write [*] for any of its elements, or [0] for the first";
   } else if (!names.empty()) {
     std::string list = text::printable(text::join(names, ", "));
@@ -60,12 +66,31 @@ void read_member(TokenCursor& tokens, Subject& subject) {
   fail_at(token, message);
 }
 
+void read_key(TokenCursor& tokens, Subject& subject) {
+  tokens.take("==");
+  const Token& token = tokens.peek();
+  const std::string name = subject.field().name;
+  if (token.sort == Token::Sort::symbol || token.sort == Token::Sort::end ||
+      token.sort == Token::Sort::fault)
+    tokens.fail_expecting("a key, an index or *");
+  if (!simple_key_type(subject.type()))
+    fail_at(token, "the keys of " + name + " cannot be written in brackets; use [*]");
+  const Result<ElementKey> key = parse_key(subject.type(), tokens.take().value);
+  const Status entered = key ? subject.enter_key(*key) : key.error();
+  if (!entered) fail_at(token, "as a key of " + name + ", " + entered.error().message);
+  tokens.expect("]");
+}
+
 void read_element(TokenCursor& tokens, Subject& subject) {
   const std::string& name = subject.field().name;
   if (!is_list(subject.type()->kind))
     fail_at(tokens.previous(), name + " is not an array or a vector");
+  if (is_keyed(subject.type()->form) && !tokens.peek().is("*") &&
+      tokens.peek().sort != Token::Sort::number)
+    return read_key(tokens, subject);
   const std::optional<Number> index = text::parse_number(tokens.peek().source);
-  if (!tokens.peek().is("*") && (!index || !index->is_integer() || index->bits() >= any_element)) {
+  if (!tokens.peek().is("*") &&
+      (!index || !index->is_integer() || index->bits() >= keyed_element)) {
     tokens.fail_expecting("an index or *");
   }
   const Token& token = tokens.take();
@@ -126,6 +151,14 @@ Status Subject::enter_element(std::uint32_t index) {
   return entered;
 }
 
+Status Subject::enter_key(const ElementKey& key) {
+  const bool has_values = is_map(type()->form);
+  Status entered = path_.enter_key(key.text);
+  if (entered && has_values) entered = path_.enter_field(type()->fields[1].name);
+  if (entered) field_ = value_by_key(type().schema(), field_, key);
+  return entered;
+}
+
 Subject Subject::child(std::uint32_t step) const {
   Subject part = *this;
   (void)(has_elements(type()->kind) ? part.enter_element(step)
@@ -150,6 +183,7 @@ Subject read_path(const View& view, TokenCursor& tokens, bool global) {
       fail_at(tokens.previous(), "a path has at most " + std::to_string(max_path_steps) + " steps");
     }
     subject = subject.through_optionals();
+    if (is_owning_pointer(subject.type()->form)) subject = subject.child(0).through_optionals();
     (tokens.previous().is(".") ? read_member : read_element)(tokens, subject);
   }
   subject.first = &first;

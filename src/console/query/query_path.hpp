@@ -24,6 +24,8 @@ class Subject {
   // Each fails as that step of a Path does. Only element 0 can be entered in an optional.
   Status enter_field(std::string_view name);
   Status enter_element(std::uint32_t index);
+  // Of a map, it leads on to the value.
+  Status enter_key(const ElementKey& key);
   // The step must suit the type.
   [[nodiscard]] Subject child(std::uint32_t step) const;
   // What an optional holds; any other field as it is.

@@ -56,6 +56,16 @@ class RowSorter {
   Key flip_;
 };
 
+// As a number, if there are up to 64. More are mixed in, which keeps equal sets together.
+std::uint64_t folded_bits(Value bits) {
+  std::uint64_t key = 0;
+  for (std::uint32_t i = bits.child_count(); i-- != 0;) {
+    if (i % 64 == 63) key *= 0x9E37'79B9'7F4A'7C15;
+    key ^= bits.child(i).number().bits() << i % 64;
+  }
+  return key;
+}
+
 std::uint64_t entity_key(Entity entity) { return std::rotl(entity.bits(), 32); }
 
 template <class Key, std::uint32_t Width>
@@ -115,8 +125,12 @@ std::optional<RowList> sort_rows(const View& view, const RowList& rows, const Fi
     return sort_texts(view, rows, scalar, order, stop);
   }
   RowSorter<std::uint64_t> sorter(view, rows, order);
-  for_each_value(view, scalar, sorter.rows(), stop,
-                 [&](Row row, Value value) { sorter.add(row, entity_key(value.entity())); });
+  const bool is_bits = is_bit_set(view.schema(), type);
+  for_each_value(view, scalar, sorter.rows(), stop, [&](Row row, Value value) {
+    sorter.add(row, type.form == Form::variant ? alternative_of(value).value_or(UINT32_MAX)
+                    : is_bits                  ? folded_bits(value)
+                                               : entity_key(value.entity()));
+  });
   return sorter.sort(stop);
 }
 

@@ -154,6 +154,12 @@ class NumberCensus {
   const std::stop_token& stop_;
 };
 
+// A variant is counted by its alternative, whatever that holds. Empty for any other value.
+std::string alternative_name(Value value) {
+  const auto index = value.type().form == Form::variant ? alternative_of(value) : std::nullopt;
+  return index ? spell_member(value.type().fields[*index].name) : "";
+}
+
 // The query that matches the rows whose cell is like this row's.
 std::string query_for(const View& view, Row row, const Field& field) {
   if (is_relation_column(view, field)) {
@@ -162,8 +168,11 @@ std::string query_for(const View& view, Row row, const Field& field) {
   if (is_tag_column(view, field)) return field.name;
   const Value value = view.value(row, field);
   if (const auto text = value.text()) return field.name + " == " + text::quote(*text);
+  if (const std::string name = alternative_name(value); !name.empty())
+    return field.name + '.' + name;
   if (!is_numeric(value.kind()) && value.kind() != Kind::entity) return {};
-  return field.name + " == " + value_text(value);
+  const bool is_unnamed = value.kind() == Kind::enumeration && enumerator_of(value) == nullptr;
+  return field.name + " == " + (is_unnamed ? number_text(value.number()) : value_text(value));
 }
 
 // Sorting brings equal values together, with no table that could grow by a node for each row.
@@ -173,14 +182,16 @@ void count_values(const View& view, const RowList& sorted, const Field& field, s
   ComponentReader read(view, field.component);
   const auto alike = [&](Row a, Row b) {
     if (relation) return cell_link(view, a, field) == cell_link(view, b, field);
-    const Value first = read(a).at(field.path);
-    const Value second = read(b).at(field.path);
+    const Value first = field.in(read(a));
+    const Value second = field.in(read(b));
+    if (second && first.type().form == Form::variant)
+      return alternative_of(first) == alternative_of(second);
     return second && first.text() ? first.text() == second.text() : same_value(first, second);
   };
   std::multimap<std::size_t, Row, std::greater<>> commonest;
   for (std::size_t first = 0; first < sorted.size() && !stop.stop_requested();) {
     const Row row = sorted[first];
-    if (relation ? !cell_link(view, row, field) : !read(row).at(field.path)) break;
+    if (relation ? !cell_link(view, row, field) : !field.in(read(row))) break;
     std::size_t size = 1;  // Found by doubling and halving steps, since runs may be long.
     for (std::size_t step = 1; step != 0;) {
       const bool fits =
@@ -197,8 +208,9 @@ void count_values(const View& view, const RowList& sorted, const Field& field, s
   std::size_t rest = result.count;
   for (const auto& [count, row] : commonest) {
     if (result.bins.size() + 1 == max_bins && count != rest) break;
-    const std::string label =
-        relation ? to_string(cell_link(view, row, field)) : cell_text(view, row, field);
+    std::string label = relation ? to_string(cell_link(view, row, field))
+                                 : alternative_name(view.value(row, field));
+    if (label.empty()) label = cell_text(view, row, field);
     result.bins.push_back({.label = label, .count = count, .query = query_for(view, row, field)});
     rest -= count;
   }

@@ -6,7 +6,9 @@
 #include <utility>
 
 #include "base/text/text.hpp"
+#include "console/query/field.hpp"
 #include "console/query/names.hpp"
+#include "console/query/unrecorded.hpp"
 
 namespace vitrine::analysis {
 namespace {
@@ -28,7 +30,7 @@ class ValuePrinter {
       out_ += value.number().bits() != 0 ? "true" : "false";
     } else if (const SchemaEnumerator* named = enumerator_of(value)) {
       text::append_printable(out_, named->name);
-    } else {
+    } else if (!append_flags(value)) {
       append_number(out_, value.number());
     }
   }
@@ -36,6 +38,7 @@ class ValuePrinter {
   void string(Value value, bool nested) { append_text(*value.text(), nested); }
 
   void structure(Value value, bool) {
+    if (value.type().form == Form::variant) return append_variant(value);
     out_ += '{';
     const char* separator = "";
     for (const SchemaField& field : value.type().fields) {
@@ -51,24 +54,31 @@ class ValuePrinter {
     out_ += '}';
   }
 
-  void list(Value value, bool) {
+  void list(Value value, bool nested) {
+    if (holds_one_or_none(value.type())) return optional(value, nested);
+    if (is_bit_set(value.schema(), value.type())) return append_bits(value);
+    const Form form = value.type().form;
     const auto elements = value.elements();
-    out_ += '[';
+    out_ += is_keyed(form) ? '{' : '[';
     for (std::size_t i = 0; i < elements.size() && out_.size() <= limit_; ++i) {
       if (i != 0) out_ += ", ";
-      append(elements[i], true);
+      if (is_map(form)) {
+        append(elements[i].child(0), true);
+        out_ += ": ";
+      }
+      append(is_map(form) ? elements[i].child(1) : elements[i], true);
     }
-    out_ += ']';
+    out_ += is_keyed(form) ? '}' : ']';
   }
 
   void optional(Value value, bool nested) {
     if (value.length() != 0) return append(value.child(0), nested || for_editing_);
-    out_ += "none";
+    out_ += is_stored_elsewhere(value) ? "(shared; shown with another holder)" : "none";
   }
 
   void opaque(Value value, bool) {
     if (value.kind() == Kind::pointer) return append_address(value.number().bits());
-    out_ += '(';
+    out_ += is_unrecorded(value.type()) ? "(not recorded: " : "(";
     text::append_printable(out_, value.type().name);
     out_ += ", " + text::bytes_text(value.type().memory_size);
     if (const std::span<const std::byte> raw = value.raw(); !raw.empty()) {
@@ -81,6 +91,41 @@ class ValuePrinter {
   void append(Value value, bool nested) {
     if (value.text() && !(for_editing_ && value.child_count() != 0)) return string(value, nested);
     visit_kind(value.kind(), *this, value, nested);
+  }
+
+  bool append_flags(Value value) {
+    if (value.kind() != Kind::enumeration) return false;
+    const auto all = mapped(value.type().enumerators, [](const SchemaEnumerator& one) {
+      return EnumeratorInfo{one.name, one.value};
+    });
+    const auto flags = value::flags_in(all, value.type().size, value.number().bits());
+    const char* separator = "";
+    for (const EnumeratorInfo* flag : flags) {
+      out_ += std::exchange(separator, " | ");
+      text::append_printable(out_, flag->name);
+    }
+    return !flags.empty();
+  }
+
+  void append_variant(Value variant) {
+    const std::optional<std::uint32_t> index = alternative_of(variant);
+    if (!index) return static_cast<void>(out_ += "(no value)");
+    out_ += spell_member(variant.type().fields[*index].name);
+    const Value held = variant.child(*index).child(0);
+    const bool cannot_be_typed = held.kind() == Kind::pointer || held.kind() == Kind::opaque;
+    if (is_marker(held.type()) || (for_editing_ && cannot_be_typed)) return;
+    out_ += ' ';
+    append(held, true);
+  }
+
+  void append_bits(Value bits) {
+    out_ += "bits {";
+    const char* separator = "";
+    for (std::uint32_t i = 0; i < bits.child_count() && out_.size() <= limit_; ++i) {
+      if (bits.child(i).number().bits() != 0)
+        out_ += std::exchange(separator, ", ") + std::to_string(i);
+    }
+    out_ += '}';
   }
 
   void append_text(std::string_view text, bool nested) {

@@ -46,7 +46,7 @@ class View : public RowIndex {
 
   using RowIndex::value;
   [[nodiscard]] Value value(Row row, const Field& field) const {
-    return value(row, field.component).at(field.path);
+    return field.in(value(row, field.component));
   }
 
  private:

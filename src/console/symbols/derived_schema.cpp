@@ -48,10 +48,21 @@ class SchemaDeriver {
   void add_members(TypeIndex index, const Layout& layout) {
     line_ = fields_line(stored_.types[index].name, &layout);
     added_.clear();
+    name_members_in_advice(stored_.types[index].name);
     for (const Member& member : layout.members) {
       if (!is_described(stored_, stored_.types[index], member)) add_field(index, member);
     }
     if (!schema_.types[index].fields.empty()) schema_.types[index].kind = Kind::structure;
+  }
+
+  // The game could only make up an example of the line that it lacks.
+  void name_members_in_advice(const std::string& class_name) {
+    for (SchemaComponent& component : schema_.components) {
+      std::string& why = component.why_not_saved;
+      const std::size_t named = why.find(" (" + class_name + ") ");
+      const std::size_t example = why.find(", as in: friend VITRINE_FIELDS(", named);
+      if (example != std::string::npos) why.replace(example, why.size(), ": friend " + line_ + ';');
+    }
   }
 
   void add_field(TypeIndex owner, const Member& member) {

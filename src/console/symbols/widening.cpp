@@ -51,6 +51,7 @@ class RecordWidener {
       return add_range(type.element, from, from[*widening.flag_offset] != std::byte{} ? 1 : 0, to);
     }
     if (is_sequence(type.kind)) {
+      std::memcpy(to, from, type.size);  // A shared pointer's identity follows its range.
       const auto range = detail::load_bytes<HeapRange>(from);
       return add_range(type.element, heap_.data() + range.offset, range.count, to);
     }

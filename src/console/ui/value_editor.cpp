@@ -80,6 +80,8 @@ bool ValueEditor::edit(GridIndex index) {
     apply(*target, target->value.number().bits() != 0 ? "false" : "true");
   } else if (kind == Kind::enumeration) {
     edit_enum(*target, place);
+  } else if (target->value.type().form == Form::variant) {
+    edit_variant(*target, index, place);
   } else if (kind == Kind::entity) {
     pick_entity(workspace_, place, "Link to",
                 [this, target](Entity entity) { apply(*target, to_string(entity)); });
@@ -127,12 +129,32 @@ void ValueEditor::edit_enum(const EditTarget& target, QPoint place) {
     item.detail = QString::number(enumerator.value);
     item.checked = &enumerator == analysis::enumerator_of(target.value);
   }
-  // Flags combine into numbers that have no name.
-  const auto number_item = [item_of](const QString& typed) -> std::optional<PickItem> {
-    return text::parse_number(typed.toStdString()) ? std::optional(item_of(typed)) : std::nullopt;
+  // Flags combine into values that have no name.
+  const auto number_item = [item_of, target](const QString& typed) -> std::optional<PickItem> {
+    const std::string text = typed.toStdString();
+    const bool is_flags = typed.contains('|') && number_named(target.value.typed(), text);
+    return is_flags || text::parse_number(text) ? std::optional(item_of(typed)) : std::nullopt;
   };
   open_pick_list(&workspace_.window, place, std::move(items),
                  {.prompt = to_qt(target.field.name), .width = 240, .item_for = number_item});
+}
+
+// Choosing the alternative that it has already edits that one's value.
+void ValueEditor::edit_variant(const EditTarget& target, GridIndex index, QPoint place) {
+  const std::vector<SchemaField>& alternatives = target.value.type().fields;
+  std::vector<PickItem> items;
+  for (std::uint32_t i = 0; i < alternatives.size(); ++i) {
+    const bool is_held = analysis::alternative_of(target.value) == i;
+    PickItem& item = items.emplace_back(PickItem{.text = printable_text(alternatives[i].name)});
+    item.checked = is_held;
+    item.choose = [=, this, name = analysis::spell_member(alternatives[i].name)](bool) {
+      if (!is_held) return apply(target, name);
+      if (index.row < grid_.model().row_count() && index.column < grid_.columns().size())
+        edit_as_text(target, index);
+    };
+  }
+  open_pick_list(&workspace_.window, place, std::move(items),
+                 {.prompt = to_qt(target.field.name), .width = 240});
 }
 
 // The game shows each colour as it is tried; cancelling undoes them all.

@@ -50,6 +50,7 @@ class ValueEditor : public QObject {
   void edit_neighbour(bool forward);
   void apply(const EditTarget& target, const std::string& text, std::uint64_t gesture = 0);
   void edit_enum(const EditTarget& target, QPoint place);
+  void edit_variant(const EditTarget& target, GridIndex index, QPoint place);
   void edit_color(const EditTarget& target, const QColor& color);
   void edit_as_text(const EditTarget& target, GridIndex index);
   bool commit_text();

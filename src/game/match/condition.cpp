@@ -228,6 +228,12 @@ class Evaluator {
 
   [[nodiscard]] RowMask in_range(const Operand& field, const KeyRange& range,
                                  const RowMask& rows) const {
+    if (field.path.type()->form == Form::shared) {
+      return rows_where(index_, field, rows, stop_, [&](Row, Value pointer) {
+        const HeapRange held{0, pointer.length() != 0 || is_stored_elsewhere(pointer) ? 1U : 0U};
+        return range.matches(reinterpret_cast<const std::byte*>(&held));
+      });
+    }
     if (!is_column(field)) {
       return rows_where(index_, field, rows, stop_,
                         [&](Row, Value value) { return range.matches(value.record()); });

@@ -17,16 +17,17 @@ void widen(const std::byte* first, std::size_t stride, std::span<double> out) {
 }  // namespace
 
 NumberReader::NumberReader(const RowIndex& index, ComponentIndex component, NumberLayout layout,
-                           ValuePath path)
+                           ValuePath path, std::vector<ElementKey> keys)
     : component_(index, component),
       path_(std::move(path)),
+      keys_(std::move(keys)),
       layout_(layout),
       strided_(path_.empty() && !index.is_pooled(component)) {}
 
 void NumberReader::read(Row first, std::span<double> out) {
   if (!strided_) {
     for (double& number : out) {
-      const Value value = component_(first++).at(path_);
+      const Value value = part_at(component_(first++), path_, keys_);
       number = value ? layout_.real(value.record()) : no_number;
     }
     return;

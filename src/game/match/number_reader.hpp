@@ -32,7 +32,7 @@ class NumberReader {
  public:
   // The layout is that of the part to which `path` leads. Without a path, reading is faster.
   NumberReader(const RowIndex& index, ComponentIndex component, NumberLayout layout,
-               ValuePath path = {});
+               ValuePath path = {}, std::vector<ElementKey> keys = {});
 
   // The rows must lie in one segment.
   void read(Row first, std::span<double> out);
@@ -40,6 +40,7 @@ class NumberReader {
  private:
   ComponentReader component_;
   ValuePath path_;
+  std::vector<ElementKey> keys_;
   NumberLayout layout_;
   bool strided_;
 };

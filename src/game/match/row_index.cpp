@@ -7,6 +7,7 @@
 #include "game/match/entity_index.hpp"
 #include "game/match/lazy.hpp"
 #include "game/match/pool_index.hpp"
+#include "game/match/shared_values.hpp"
 
 namespace vitrine::analysis {
 
@@ -26,21 +27,26 @@ struct RowIndex::Indices {
     Lazy<std::vector<Run>> runs;
   };
 
-  explicit Indices(std::size_t count) : components(count) {}
+  explicit Indices(const Snapshot& stored)
+      : filled(with_shared_values(stored)),
+        shown(filled ? *filled : stored),
+        components(stored.schema->components.size()) {}
 
+  std::optional<Snapshot> filled;
+  const Snapshot& shown;  // What values are read from.
   std::vector<Component> components;
   Lazy<EntityIndex> entities;
 };
 
 RowIndex::RowIndex(const Snapshot& snapshot)
-    : snapshot_(snapshot), indices_(std::make_unique<Indices>(schema().components.size())) {
-  for (std::uint32_t table = 0; table < snapshot_.tables.size(); ++table) {
+    : snapshot_(snapshot), indices_(std::make_unique<Indices>(snapshot)) {
+  for (std::uint32_t table = 0; table < indices_->shown.tables.size(); ++table) {
     const std::size_t first = row_count_;
-    for (const Block& block : snapshot_.tables[table].blocks) {
+    for (const Block& block : indices_->shown.tables[table].blocks) {
       segments_.push_back({static_cast<Row>(row_count_), table, &block});
       row_count_ += block.rows;
     }
-    for (const ComponentIndex component : snapshot_.tables[table].components) {
+    for (const ComponentIndex component : indices_->shown.tables[table].components) {
       indices_->components[component].count += row_count_ - first;
     }
   }
@@ -49,7 +55,7 @@ RowIndex::RowIndex(const Snapshot& snapshot)
     page_segments_.resize((end + rows_per_page - 1) / rows_per_page, i);
   }
   page_segments_.push_back(static_cast<std::uint32_t>(segments_.size() - 1));
-  for (const Pool& pool : snapshot_.pools) {
+  for (const Pool& pool : indices_->shown.pools) {
     Indices::Component& component = indices_->components[pool.component];
     for (const Block& block : pool.blocks) component.count += block.rows;
     if (!pool.blocks.empty() && !is_global(schema().components[pool.component].role)) {
@@ -79,7 +85,7 @@ void RowIndex::gather_relations() {
 
 void RowIndex::build_indices() const {
   (void)find(Entity{});
-  for (const Pool& pool : snapshot_.pools) {
+  for (const Pool& pool : indices_->shown.pools) {
     if (const PoolIndex* index = pool_index(pool.component)) {
       (void)index->contains(0);
       (void)index->entries_aimed_at(Entity{});
@@ -146,7 +152,7 @@ const PoolIndex* RowIndex::pool_index(ComponentIndex component) const {
 }
 
 Run RowIndex::table_run(const Segment& segment, ComponentIndex component) const {
-  const std::vector<ComponentIndex>& components = snapshot_.tables[segment.table].components;
+  const std::vector<ComponentIndex>& components = indices_->shown.tables[segment.table].components;
   const auto found = std::find(components.begin(), components.end(), component);
   const Column* column = found == components.end()
                              ? nullptr
@@ -183,8 +189,8 @@ RowMask RowIndex::rows_with(ComponentIndex component) const {
 }
 
 std::vector<ComponentIndex> RowIndex::components_of(Row row) const {
-  std::vector<ComponentIndex> list = snapshot_.tables[segment_of(row).table].components;
-  for (const Pool& pool : snapshot_.pools) {
+  std::vector<ComponentIndex> list = indices_->shown.tables[segment_of(row).table].components;
+  for (const Pool& pool : indices_->shown.pools) {
     const PoolIndex* index = pool_index(pool.component);
     if (index != nullptr && index->contains(row)) list.push_back(pool.component);
   }
@@ -221,7 +227,7 @@ Value RowIndex::value(Row row, ComponentIndex component) const {
 }
 
 Value RowIndex::pool_value(ComponentIndex component, std::size_t index) const {
-  for (const Pool& pool : snapshot_.pools) {
+  for (const Pool& pool : indices_->shown.pools) {
     if (pool.component != component) continue;
     for (const Block& block : pool.blocks) {
       if (index < block.rows) {
@@ -254,7 +260,7 @@ std::vector<Link> RowIndex::links_from(Row source, ComponentIndex relation) cons
       links.push_back({relation, from, run.block->targets[place], value(run, place, relation)});
     }
   }
-  for (const ComponentIndex part : snapshot_.tables[segment.table].components) {
+  for (const ComponentIndex part : indices_->shown.tables[segment.table].components) {
     const SchemaComponent& group = schema().components[part];
     if (group.role != Role::group || relation_of(part) != relation) continue;
     const auto same_target = [&](const Link& link) { return link.target == group.target; };

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "game/value/keys.hpp"
+
 namespace vitrine::analysis {
 namespace {
 
@@ -51,6 +53,40 @@ bool same_elements(Value a, Value b, double tolerance) {
 
 }  // namespace
 
+Value part_at(Value whole, std::span<const std::uint32_t> path, std::span<const ElementKey> keys) {
+  auto key = keys.begin();
+  for (const std::uint32_t step : path) {
+    const bool by_key = whole && step == keyed_element && key != keys.end();
+    whole = by_key ? element_with_key(whole, key++->bytes) : whole.child(step);
+  }
+  return whole;
+}
+
+std::optional<std::uint32_t> alternative_of(Value variant) {
+  for (std::uint32_t index = 0; index < variant.child_count(); ++index) {
+    if (variant.child(index).length() != 0) return index;
+  }
+  return std::nullopt;
+}
+
+// A type may hold itself, through a vector.
+void mark_holders(const Schema& schema, std::vector<bool>& marked) {
+  std::vector<std::vector<TypeIndex>> holders(schema.types.size());
+  std::vector<TypeIndex> waiting;
+  for (TypeIndex index = 0; index < schema.types.size(); ++index) {
+    const SchemaType& type = schema.types[index];
+    if (has_elements(type.kind)) holders[type.element].push_back(index);
+    for (const SchemaField& field : type.fields) holders[field.type].push_back(index);
+    if (marked[index]) waiting.push_back(index);
+  }
+  for (std::size_t next = 0; next < waiting.size(); ++next) {
+    for (const TypeIndex holder : holders[waiting[next]]) {
+      if (!marked[holder]) waiting.push_back(holder);
+      marked[holder] = true;
+    }
+  }
+}
+
 std::optional<std::uint32_t> find_member(const SchemaType& type, std::string_view name) {
   const SchemaField* field = value::find_named(type.fields, name);
   if (field == nullptr) return std::nullopt;
@@ -65,6 +101,9 @@ bool same_value(Value a, Value b, double tolerance) {
                                              : same_bytes_and_fields(b, a, tolerance);
   }
   if (a.kind() != b.kind()) return false;
+  // Such a value is compared at the holder that has it.
+  if (is_stored_elsewhere(a) || is_stored_elsewhere(b))
+    return (a.identity() != 0) == (b.identity() != 0);
   if (a.kind() == Kind::structure) return same_fields(a, b, tolerance);
   if (has_elements(a.kind())) return same_elements(a, b, tolerance);
   if (a.type().raw && b.type().raw) return detail::same_bytes(a.raw(), b.raw());

@@ -5,6 +5,8 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -18,6 +20,33 @@ using Value = value::Stored;
 // The way from a value down to a part of it. Each step is the index of a structure's field, or of
 // an element of an array or vector, or 0 for what an optional holds.
 using ValuePath = std::vector<std::uint32_t>;
+
+// In a ValuePath, the element of a set or a map that has a certain key.
+inline constexpr std::uint32_t keyed_element = ~std::uint32_t{1};
+struct ElementKey {
+  std::string text;  // as value::key_bytes() reads it
+  std::string bytes;
+};
+
+// Absent if there is no such part. `keys` has one for each keyed_element of the path.
+[[nodiscard]] Value part_at(Value whole, std::span<const std::uint32_t> path,
+                            std::span<const ElementKey> keys);
+
+// An optional, or an owning pointer. One that leads back to its own type is stored as a vector.
+[[nodiscard]] inline bool holds_one_or_none(const SchemaType& type) {
+  return type.kind == Kind::optional || is_owning_pointer(type.form);
+}
+
+// A shared pointer that is not null, but whose value is with another holder.
+[[nodiscard]] inline bool is_stored_elsewhere(Value value) {
+  return value.identity() != 0 && value.length() == 0;
+}
+
+// Which of a variant's fields has the value. Nothing if an exception left it without one.
+[[nodiscard]] std::optional<std::uint32_t> alternative_of(Value variant);
+
+// Marks every type that holds a marked one, as a field or an element, however deep.
+void mark_holders(const Schema& schema, std::vector<bool>& marked);
 
 // A structure with no state.
 [[nodiscard]] inline bool is_marker(const SchemaType& type) {

@@ -8,8 +8,14 @@
 namespace vitrine::detail {
 namespace {
 
-// Starts the part of a schema that release 1.0 skips.
-constexpr std::string_view origins_mark = "origins";
+// What follows a schema, which release 1.0 skips: a mark, and a text for each component. A list of
+// empty texts is left out.
+struct ComponentTexts {
+  std::string_view mark;
+  std::string SchemaComponent::*text;
+};
+constexpr std::array component_texts{ComponentTexts{"origins", &SchemaComponent::origin},
+                                     ComponentTexts{"unsaved", &SchemaComponent::why_not_saved}};
 
 template <class T>
 T& engaged(std::optional<T>& value) {
@@ -89,10 +95,12 @@ void describe_outline(auto& io, Snapshot& snapshot, std::vector<std::uint32_t>& 
 
 void encode_schema(const Schema& schema, ByteSink& out) {
   ByteWriter<DescriptionLayout>{out}(schema);
-  const auto has_origin = [](const SchemaComponent& one) { return !one.origin.empty(); };
-  if (std::none_of(schema.components.begin(), schema.components.end(), has_origin)) return;
-  out.text(origins_mark);
-  for (const SchemaComponent& component : schema.components) out.text(component.origin);
+  for (const ComponentTexts& list : component_texts) {
+    const auto has_text = [&](const SchemaComponent& one) { return !(one.*list.text).empty(); };
+    if (std::none_of(schema.components.begin(), schema.components.end(), has_text)) continue;
+    out.text(list.mark);
+    for (const SchemaComponent& component : schema.components) out.text(component.*list.text);
+  }
 }
 
 Result<Schema> decode_schema(Bytes payload) {
@@ -100,9 +108,10 @@ Result<Schema> decode_schema(Bytes payload) {
   ByteReader<DescriptionLayout> read(in, member_limit);
   Schema schema;
   read(schema);
-  if (ByteCursor ahead = in; ahead.text() == origins_mark && ahead.ok()) {
+  for (const ComponentTexts& list : component_texts) {
+    if (ByteCursor ahead = in; ahead.text() != list.mark || !ahead.ok()) continue;
     (void)in.text();
-    for (SchemaComponent& component : schema.components) component.origin = in.text();
+    for (SchemaComponent& component : schema.components) component.*list.text = in.text();
   }
   return read.result(std::move(schema), "it is malformed");
 }

@@ -1,3 +1,3 @@
 vitrine_add_module(value
-  SOURCES containers.cpp conversion.cpp enum_map.cpp enumerators.cpp field_path.cpp migration.cpp path.cpp walks.cpp
+  SOURCES containers.cpp conversion.cpp enum_map.cpp enumerators.cpp field_path.cpp keys.cpp migration.cpp path.cpp walks.cpp
   USES vitrine::base vitrine::reflect)

@@ -24,9 +24,29 @@ Error too_few_elements(std::size_t count) {
 
 }  // namespace
 
+std::string key_step(std::string_view text) {
+  std::string step = "[=";
+  for (const char letter : text) {
+    if (letter == ']' || letter == '\\') step += '\\';
+    step += letter;
+  }
+  return step + ']';
+}
+
 template <class Type>
 Status Path<Type>::follow(std::string_view text) {
   for (bool first = true; !text.empty(); first = false) {
+    if (text.starts_with("[=")) {
+      std::string key;
+      for (text.remove_prefix(2); !text.starts_with(']'); text.remove_prefix(1)) {
+        if (text.starts_with('\\')) text.remove_prefix(1);
+        if (text.empty()) return Error{"a ] must follow the key"};
+        key += text.front();
+      }
+      text.remove_prefix(1);
+      if (Status entered = enter_key(key); !entered) return entered;
+      continue;
+    }
     if (text.front() == '[') {
       const std::size_t close = std::min(text.find(']'), text.size());
       std::optional<std::size_t> index;
@@ -86,6 +106,19 @@ Status Path<Type>::enter_element(std::optional<std::size_t> index) {
 }
 
 template <class Type>
+Status Path<Type>::enter_key(std::string_view text) {
+  if (is_size_) return Error{"a size has no elements"};
+  for (enter_proxy(); type_->kind == Kind::optional; enter_proxy()) hop(0);
+  const Type key = simple_key_type(type_);
+  if (!key) return Error{std::string(type_->name) + " has no keys that can be named"};
+  std::optional<std::string> bytes = key_bytes(key, text);
+  if (!bytes) return Error{"its key is " + what_it_takes(key)};
+  hop(0);
+  hops_.back().key = std::move(bytes);
+  return {};
+}
+
+template <class Type>
 void Path<Type>::enter_proxy() {
   if constexpr (std::same_as<Type, LiveType>) {
     for (; type_->proxy != nullptr; type_ = *type_->proxy) {
@@ -125,8 +158,10 @@ Status Path<Type>::change_from(std::size_t first, const std::byte* place, const 
   if (container.kind() == Kind::optional) {
     if (Status present = set_length(container, 1); !present) return present;
   }
-  if (*next.index >= container.length()) return too_few_elements(container.length());
-  const Live element = container.child(*next.index);
+  const Live element =
+      next.key ? element_with_key(container, *next.key) : container.child(*next.index);
+  if (!element)
+    return next.key ? Error{"it has no such key"} : too_few_elements(container.length());
   return next.enters_key && places_by_key(container.type()) ? change_key(container, element, go_on)
                                                             : go_on(element);
 }

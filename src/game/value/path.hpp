@@ -1,6 +1,7 @@
 // The way from a component to a part of it, such as "bounds.min.x" or "items[2].count".
 //
-// "[*]" stands for every element, and ".size" for the length of a string or a vector. A path goes
+// "[*]" stands for every element, "[=wood]" for the one with that key, and ".size" for the length
+// of a string or a vector. Within a key, a backslash goes before each "]" or backslash. A path goes
 // through an optional to its value, which "[0]" also names, and through a type to its proxy. It is
 // followed by types and by the present length of each container, never by an offset from outside.
 #pragma once
@@ -15,6 +16,7 @@
 #include <vector>
 
 #include "game/value/containers.hpp"
+#include "game/value/keys.hpp"
 
 namespace vitrine::value {
 
@@ -28,6 +30,8 @@ class Path {
   Status enter_field(std::string_view name);
   // With no index, it enters every element.
   Status enter_element(std::optional<std::size_t> index);
+  // The element of a set or a map whose key is `text`, as key_bytes() reads it.
+  Status enter_key(std::string_view text);
   // Does nothing unless the part's type has a proxy.
   void enter_proxy();
 
@@ -83,6 +87,7 @@ class Path {
     std::optional<std::size_t> index;
     bool is_proxy = false;
     bool enters_key = false;
+    std::optional<std::string> key{};  // Its bytes, in place of an index.
   };
 
   void hop(std::optional<std::size_t> index);
@@ -98,6 +103,10 @@ class Path {
     const Cursor<Type> container(next.container, place + next.offset, heap);
     if constexpr (std::same_as<Type, LiveType>) {
       if (next.is_proxy) return any_from(first + 1, Proxy(container).value().record(), heap, test);
+    }
+    if (next.key) {
+      const Cursor<Type> element = element_with_key(container, *next.key);
+      return element && any_from(first + 1, element.record(), heap, test);
     }
     const std::optional<std::size_t> index = next.index;
     const auto elements = container.elements();
@@ -117,6 +126,9 @@ class Path {
   bool is_one_value_ = true;
   bool is_read_only_ = false;
 };
+
+// "[=wood]"
+[[nodiscard]] std::string key_step(std::string_view text);
 
 using LivePath = Path<LiveType>;
 using StoredPath = Path<StoredType>;

@@ -236,11 +236,23 @@ void add_value_items(QMenu& menu, Workspace& workspace, const EditTarget& target
   if (!target.entity || target.pair_target) return;
   const QString name = to_qt(target.field.name);
   QString unplottable = workspace.traces.obstacle();
-  if (!is_numeric(target.value.kind())) unplottable = "Only numbers can be plotted.";
-  add_menu_item(menu, Icon::plot, "Plot " + name + " over time", unplottable, [&workspace, target] {
-    if (!workspace.activity.check(workspace.traces.add(target.entity, target.field))) return;
-    workspace.commands["view.plot"]->trigger();
-  });
+  // A vector or a quaternion gets a line for each of its numbers.
+  std::vector<analysis::Field> lines;
+  const Schema& schema = target.view->schema();
+  append_leaf_fields(schema, target.field, lines);
+  const auto is_line = [&](const analysis::Field& line) {
+    return is_numeric(schema.types[line.type].kind);
+  };
+  if (lines.size() > 4 || !std::ranges::all_of(lines, is_line))
+    unplottable = "Only numbers can be plotted, and up to four at once.";
+  add_menu_item(menu, Icon::plot, "Plot " + name + " over time", unplottable,
+                [&workspace, target, lines] {
+                  for (const analysis::Field& line : lines) {
+                    if (!workspace.activity.check(workspace.traces.add(target.entity, line)))
+                      return;
+                  }
+                  workspace.commands["view.plot"]->trigger();
+                });
   add_menu_item(menu, Icon::histogram, "Histogram of " + name, {},
                 [&workspace, target] { workspace.histogram_wanted.notify(target.field.key); });
   const QString reason = workspace.edits.obstacle(target.field);

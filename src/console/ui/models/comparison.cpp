@@ -2,6 +2,7 @@
 
 #include "console/query/cells.hpp"
 #include "console/query/diff.hpp"
+#include "console/query/unrecorded.hpp"
 #include "console/ui/text.hpp"
 
 namespace vitrine::app {
@@ -82,6 +83,13 @@ Result<Comparison> compare(const Comparand& before, const Comparand& after, doub
   if (std::max({diff->spawned.size(), diff->destroyed.size(), diff->changed.size()}) >
       most_listed_of_a_sort) {
     found.summary += "  ·  the first " + count_text(most_listed_of_a_sort) + " of each are listed";
+  }
+  analysis::Unrecorded unrecorded;
+  unrecorded.add(**first);
+  unrecorded.add(**second);
+  if (unrecorded) {
+    found.unrecorded = to_qt(unrecorded.text());
+    found.summary += "  ·  " + found.unrecorded;
   }
   for (const analysis::Change& change : resource_changes(**first, **second, options)) {
     found.rows.push_back(change_row({}, change));

@@ -22,6 +22,7 @@ struct Comparand {
 struct Comparison {
   QString summary;
   std::vector<ListModel::Row> rows;  // entity, change, before, after
+  QString unrecorded;                // what could not be compared
 };
 
 // Call it in a Job. It counts every entity, and lists the first of each sort.

@@ -29,6 +29,14 @@ QString field_tooltip(const Schema& schema, const analysis::Field& field) {
   return field.read_only ? text + "\nRead-only" : text;
 }
 
+void mark_shortcoming(Cell& cell, const analysis::Shortcoming& shortcoming) {
+  if (shortcoming.mark.empty()) return;
+  cell.icon = Icon::warning;
+  cell.icon_tone = Tone::warning;
+  cell.note += (cell.note.isEmpty() ? "" : ", ") + to_qt(shortcoming.mark);
+  cell.tooltip = to_qt(shortcoming.advice);
+}
+
 void mark_entity(Cell& cell, const analysis::View& view, analysis::Row row) {
   const analysis::Marks marks(view);
   const QString mark = to_qt(marks.marked({}, row));

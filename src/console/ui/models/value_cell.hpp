@@ -1,6 +1,7 @@
 // How a stored value or an entity looks in a cell, whichever panel shows it.
 #pragma once
 
+#include "console/query/unrecorded.hpp"
 #include "console/query/view.hpp"
 #include "console/ui/widgets/grid_model.hpp"
 
@@ -10,6 +11,9 @@ namespace vitrine::app {
 void decorate(Cell& cell, analysis::Value value, const SchemaField* hints);
 // Its name and type, and whatever the game says about it.
 [[nodiscard]] QString field_tooltip(const Schema& schema, const analysis::Field& field);
+
+// Says by an icon and in words that a component is not saved or recorded, and in a tooltip why.
+void mark_shortcoming(Cell& cell, const analysis::Shortcoming& shortcoming);
 
 // Says by an icon and in words that the entity which a cell names is disabled or a prefab.
 void mark_entity(Cell& cell, const analysis::View& view, analysis::Row row);

@@ -78,7 +78,9 @@ Cell ValueTree::name_cell(const Line& line) const {
             .tooltip = node.field && line.top->sort != NodeSort::incoming
                            ? field_tooltip(inspection_.view->schema(), *node.field)
                            : to_qt(node.type_name),
-            .link = node.sort == NodeSort::pair ? node.link : Entity{},
+            .link = node.sort == NodeSort::pair ? node.link
+                    : node.key                  ? node.key.entity()
+                                                : Entity{},
             .depth = line.depth,
             .branch = node.children.empty() ? Branch::leaf
                       : line.open           ? Branch::open
@@ -95,6 +97,14 @@ Cell ValueTree::name_cell(const Line& line) const {
 
 Cell ValueTree::cell(std::size_t row, std::size_t column) const {
   Cell cell = column == 0 ? name_cell(lines_[row]) : value_cell(lines_[row]);
+  const Line& line = lines_[row];
+  if (const analysis::Shortcoming& fault = line.node->shortcoming;
+      column == 1 && !fault.mark.empty()) {
+    // A note follows the text, and would be cut off behind a long one.
+    if (cell.text.size() > 16 && !line.node->value.text() && line.node->value.raw().empty())
+      cell.text.clear();
+    mark_shortcoming(cell, fault);
+  }
   if (adorn) adorn(lines_[row], column, cell);
   return cell;
 }
@@ -111,6 +121,10 @@ Cell ValueTree::value_cell(const Line& line) const {
   const SchemaField* hints = node.field ? node.field->hints : nullptr;
   Cell cell{.text = line.open ? QString() : to_qt(node.text),
             .tone = node.children.empty() ? Tone::normal : Tone::dim};
+  if (line.open && node.value && node.value.type().form == Form::variant) {
+    const std::uint32_t held = analysis::alternative_of(node.value).value_or(0);
+    cell = {.text = printable_text(node.value.type().fields[held].name)};
+  }
   decorate(cell, node.value, hints);
   if (!node.value || !node.field) return cell;
   if (cell.swatch.isValid()) cell.text = cell.swatch.name();
@@ -147,6 +161,13 @@ std::optional<EditTarget> ValueTree::target_at(std::size_t row,
   if (!node.field || !node.value || analysis::is_marker(node.value.type())) return {};
   if (lines_[row].top->sort == NodeSort::incoming) return {};
   return EditTarget{inspection_.view, *node.field, node.value, inspection_.entity,
+                    lines_[row].pair_target};
+}
+
+std::optional<EditTarget> ValueTree::key_at(std::size_t row) const {
+  const analysis::TreeNode& node = *lines_[row].node;
+  if (!node.key_field) return {};
+  return EditTarget{inspection_.view, *node.key_field, node.key, inspection_.entity,
                     lines_[row].pair_target};
 }
 

@@ -49,6 +49,8 @@ class ValueTree : public GridModel {
   [[nodiscard]] const Line& line(std::size_t row) const { return lines_[row]; }
   [[nodiscard]] std::optional<EditTarget> target_at(std::size_t row,
                                                     std::optional<std::size_t> part = {}) const;
+  // The key of the map's value in that row.
+  [[nodiscard]] std::optional<EditTarget> key_at(std::size_t row) const;
   // The component, tag or pair that removing this row would take from the entity.
   [[nodiscard]] std::optional<wire::ComponentName> removable_at(std::size_t row) const;
 

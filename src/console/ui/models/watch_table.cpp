@@ -1,4 +1,5 @@
 #include "console/ui/models/watch_table.hpp"
+#include "console/query/keys.hpp"
 
 #include <algorithm>
 
@@ -18,8 +19,10 @@ void collect_leaves(std::vector<analysis::TreeNode> nodes, const std::string& pr
   using Sort = analysis::TreeNode::Sort;
   for (analysis::TreeNode& node : nodes) {
     if (node.sort == Sort::incoming) continue;
+    if (node.key) node.label = analysis::key_suffix(node.key);
     node.label = prefix + (prefix.empty() || node.label.starts_with('[') ? "" : ".") + node.label;
-    if (node.children.empty() || node.sort == Sort::relation) {
+    const bool is_variant = node.value && node.value.type().form == Form::variant;
+    if (node.children.empty() || node.sort == Sort::relation || is_variant) {
       if (node.text.empty()) node.text = "present";
       leaves.push_back(std::move(node));
     } else {
@@ -31,8 +34,9 @@ void collect_leaves(std::vector<analysis::TreeNode> nodes, const std::string& pr
 std::vector<analysis::TreeNode> leaves_of(const ViewPtr& view, Entity entity) {
   std::vector<analysis::TreeNode> leaves;
   if (const auto row = view ? view->find(entity) : std::nullopt) {
-    collect_leaves(analysis::inspect_entity(*view, *row, {.children = 64, .nodes = 512}), {},
-                   leaves);
+    collect_leaves(
+        analysis::inspect_entity(*view, *row, {.children = 64, .nodes = 512, .by_key = true}), {},
+        leaves);
   }
   return leaves;
 }

@@ -1,5 +1,6 @@
 #include <QToolButton>
 
+#include "console/ui/models/value_cell.hpp"
 #include "console/ui/panels/panel.hpp"
 #include "console/ui/panels/panels.hpp"
 #include "console/ui/widgets/grid.hpp"
@@ -69,8 +70,9 @@ ListModel take_census(const analysis::View& view, const analysis::Totals& totals
                        : component.storage == Storage::table  ? ""
                        : component.storage == Storage::sparse ? "sparse"
                                                               : "stable";
-    model.rows.push_back(census_row({.text = to_qt(view.label(summary.component)), .note = note},
-                                    summary.count, summary.footprint, totals));
+    Cell name{.text = to_qt(view.label(summary.component)), .note = note};
+    mark_shortcoming(name, shortcoming_of(view, summary.component));
+    model.rows.push_back(census_row(name, summary.count, summary.footprint, totals));
   }
   model.sort({1, true});
   return model;

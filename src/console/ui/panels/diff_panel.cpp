@@ -4,6 +4,7 @@
 #include <array>
 
 #include "console/history/divergence.hpp"
+#include "console/query/unrecorded.hpp"
 #include "console/ui/models/comparison.hpp"
 #include "console/ui/panels/panel.hpp"
 #include "console/ui/panels/panels.hpp"
@@ -66,7 +67,6 @@ class DiffPanel : public Panel {
          [this] { return rivals().empty() ? "This needs two open recordings." : ""; }});
     add_tool("time.part", "Where they part");
 
-    grid_->set_placeholder("There is no difference.");
     grid_->on_link = [&workspace](Entity entity) { workspace.selection.select(entity); };
     grid_->on_current = [this](std::size_t row) {
       workspace_.selection.select(model_.cell(row, 0).link, Travel::browse);
@@ -153,7 +153,10 @@ class DiffPanel : public Panel {
     const auto done = [=, this](const diagnosis::Divergence& found) {
       if (subject != workspace_.subjects.current()) return;
       const auto& parting = found.parting;
-      const QString missing = to_qt(found.missing_text());
+      QString missing = to_qt(found.missing_text());
+      analysis::Unrecorded unrecorded;
+      if (subject->snapshot.view) unrecorded.add(*subject->snapshot.view);
+      if (unrecorded) missing += (missing.isEmpty() ? "" : ", and ") + to_qt(unrecorded.text());
       const QString compared = count_text(found.frames_compared, "frame", "frames");
       if (parting) {
         set_side(0, Comparand::frame_end(subject->name, {own, parting->when.position}));
@@ -204,6 +207,10 @@ class DiffPanel : public Panel {
                  if (!found)
                    return show_obstacle("No comparison", printable_text(found.error().message));
                  summary_->setText(found->summary);
+                 grid_->set_placeholder(found->unrecorded.isEmpty()
+                                            ? "There is no difference."
+                                            : "Cannot tell: what is recorded is the same, but " +
+                                                  found->unrecorded + '.');
                  model_.rows = std::move(found->rows);
                  grid_->reload();
                  show_content();

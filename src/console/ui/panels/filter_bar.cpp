@@ -39,6 +39,8 @@ FilterBar::FilterBar(Workspace& workspace, QWidget& table)
   query_->on_history = [this] { open_history(); };
   query_->on_leave = [&table] { table.setFocus(); };
   error_->hide();
+  unsearched_ = wrapped_label("Query doubt", "dim");
+  unsearched_->hide();
   age_ = named_label("Query age", "dim");
   age_->setContentsMargins(6, 0, 6, 0);
   region_ = make_tool_button(Icon::close, "Stop showing only the region chosen on the map", [this] {
@@ -62,6 +64,7 @@ FilterBar::FilterBar(Workspace& workspace, QWidget& table)
   row->addWidget(region_);
   column->addLayout(row);
   column->addWidget(error_);
+  column->addWidget(unsearched_);
   add_query_commands();
   add_pick_commands();
   prefabs_->setDefaultAction(workspace.commands["table.prefabs"]);
@@ -280,6 +283,8 @@ void FilterBar::show_settings() {
 void FilterBar::show_error() {
   const auto& error = query_->error();
   error_->setVisible(error.has_value());
+  unsearched_->setVisible(!error && query_->unsearched());
+  unsearched_->setText("There may be more matches: " + to_qt(query_->unsearched().text()) + '.');
   if (!error) return;
   error_->setText(printable_text(error->describe()) + (error->suggestion.empty() ? "" : "  (Tab)"));
 }

@@ -42,6 +42,7 @@ class FilterBar : public QFrame {
   Workspace& workspace_;
   QueryBox* query_;
   QLabel* error_;
+  QLabel* unsearched_ = nullptr;
   QLabel* age_ = nullptr;
   QToolButton* region_ = nullptr;
   QToolButton* prefabs_ = nullptr;

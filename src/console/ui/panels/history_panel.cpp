@@ -94,6 +94,7 @@ class HistoryPanel : public Panel {
     field_ = std::move(field);
     read_.reset();
     missing_ = {};
+    unrecorded_ = {};
     problem_.clear();
     model_.lines.clear();
     grid_->reload();
@@ -120,13 +121,16 @@ class HistoryPanel : public Panel {
     const bool grown = !read_ || frames->frames().back().serial > read_->frames().back().serial ||
                        frames->cut_off() != read_->cut_off();
     if (grown && !job_.running()) read(frames);
-    const QString lack = to_qt(missing_.text()) + '.';
-    grid_->set_placeholder(!read_ ? "Reading the recording… " + progress_.text()
+    QString lack = missing_ ? to_qt(missing_.text()) : QString();
+    if (unrecorded_) lack += (missing_ ? ", and " : "") + to_qt(unrecorded_.text());
+    lack += '.';
+    grid_->set_placeholder(!read_        ? "Reading the recording… " + progress_.text()
+                           : unrecorded_ ? "Cannot tell whether it changed: " + lack
                            : missing_
                                ? "Cannot tell: it is the same in the recorded frames, but " + lack
                                : "No change in the recorded frames.");
     caution_->setText("There may be more changes: " + lack);
-    caution_->setVisible(missing_ && !model_.lines.empty());
+    caution_->setVisible((missing_ || unrecorded_) && !model_.lines.empty());
     mark_shown_moment();
     show_content();
   }
@@ -159,6 +163,7 @@ class HistoryPanel : public Panel {
           const SharedRecording earlier = std::exchange(read_, frames);
           missing_ = std::move(*missing);
           invalidate();
+          if (history) unrecorded_.add(history->unrecorded);
           if (history) return append(std::move(history->entries), earlier);
           problem_ = printable_text(history.error().message);
         });
@@ -213,6 +218,7 @@ class HistoryPanel : public Panel {
   std::string field_;     // empty for the whole entity
   SharedRecording read_;  // The lines reach to its last frame.
   diagnosis::MissingFrames missing_;
+  analysis::Unrecorded unrecorded_;
   QString problem_;
   WalkProgress progress_{[this] { invalidate(); }};
   Job job_;

@@ -63,7 +63,7 @@ class InspectorPanel : public Panel {
     job_.queue(
         [entity, reading, snapshot](const std::stop_token&) {
           Inspection found{reading.view, entity,
-                           analysis::inspect_entity(*reading.view, reading.row)};
+                           analysis::inspect_entity(*reading.view, reading.row, {.by_key = true})};
           if (snapshot && snapshot != reading.view) add_links_from_snapshot(found, snapshot);
           return found;
         },

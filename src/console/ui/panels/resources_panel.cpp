@@ -6,8 +6,9 @@ namespace vitrine::app {
 namespace {
 
 Inspection inspect_world(const ViewPtr& latest, const ViewPtr& snapshot) {
-  Inspection found{
-      .view = latest, .nodes = analysis::inspect_resources(*latest), .whole = snapshot};
+  Inspection found{.view = latest,
+                   .nodes = analysis::inspect_resources(*latest, {.by_key = true}),
+                   .whole = snapshot};
   for (analysis::TreeNode& queue : analysis::inspect_events(*snapshot)) {
     queue.label += " (events)";
     found.nodes.push_back(std::move(queue));

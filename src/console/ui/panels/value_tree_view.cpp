@@ -1,5 +1,8 @@
 #include "console/ui/panels/value_tree_view.hpp"
 
+#include <QClipboard>
+#include <QGuiApplication>
+
 #include "console/ui/commands/command_sets.hpp"
 #include "console/ui/widgets/assembly.hpp"
 #include "console/ui/workspace.hpp"
@@ -12,7 +15,11 @@ ValueTreeView::ValueTreeView(Workspace& workspace, const QString& name, TreeKeep
       grid_(new Grid(tree_, name, {.header = false, .stripes = false, .roomy = keeper != nullptr})),
       editor_(new ValueEditor(
           workspace, *grid_,
-          [this](GridIndex index) { return tree_.target_at(index.row, index.part); }, keeper)) {
+          [this](GridIndex index) {
+            const auto key = index.column == 0 ? tree_.key_at(index.row) : std::nullopt;
+            return key ? key : tree_.target_at(index.row, index.part);
+          },
+          keeper)) {
   arrange<QVBoxLayout>(this, {}, {grid_});
   setFocusProxy(grid_);
   grid_->on_toggle = [this](std::size_t row) { toggle(row); };
@@ -66,6 +73,9 @@ void ValueTreeView::activate(GridIndex index) {
     grid_->on_link(line.node->link);
   } else if (index.part || (keeper_ && !value.parts.empty())) {
     editor_->edit({index.row, 1, index.part.value_or(0)});
+  } else if (index.column == 1 && line.node->value &&
+             line.node->value.type().form == Form::variant) {
+    editor_->edit(index);
   } else if (!line.node->children.empty() && !is_color && (line.open || index.column == 0)) {
     toggle(index.row);
   } else {
@@ -75,6 +85,16 @@ void ValueTreeView::activate(GridIndex index) {
 
 void ValueTreeView::fill_menu(QMenu& menu, std::size_t row) {
   editor_->add_items(menu, {row, 1});
+  if (const auto key = tree_.key_at(row)) {
+    add_menu_item(menu, Icon::edit, "Change the key", workspace_.edits.obstacle(key->field),
+                  [this, row] {
+                    if (row < tree_.row_count() && tree_.key_at(row)) editor_->edit({row, 0});
+                  });
+  }
+  if (const std::string& advice = tree_.line(row).top->shortcoming.advice; !advice.empty()) {
+    add_menu_item(menu, Icon::copy, "Copy what to write", {},
+                  [text = to_qt(advice)] { QGuiApplication::clipboard()->setText(text); });
+  }
   if (const auto component = tree_.removable_at(row)) {
     if (!tree_.target_at(row)) {
       add_past_items(menu, workspace_, tree_.inspection().entity, tree_.line(row).top->label);

@@ -9,6 +9,13 @@
 namespace vitrine::detail::inline ecs {
 namespace {
 
+std::string why_not_saved(const Component& component) {
+  if (!component.options.saved || component.from_save) return {};
+  if (!component.why_not_saved)
+    component.why_not_saved = why_not_saveable(*component.type).value_or("");
+  return *component.why_not_saved;
+}
+
 WorldWalk<SnapshotWriter> begin_capture(WorldState& world, SnapshotWriter& writer,
                                         bool saved_only) {
   if (world.sections.threaded())
@@ -17,12 +24,14 @@ WorldWalk<SnapshotWriter> begin_capture(WorldState& world, SnapshotWriter& write
   std::vector<const Component*> declared;
   for (const Component* component : world.registry.in_name_order()) {
     if (saved_only && !component->options.saved) continue;
-    writer.add_component(*component->type, {.name = component->name,
-                                            .role = component->role,
-                                            .storage = component->options.storage,
-                                            .tag_number = component->tag_number,
-                                            .target = component->target,
-                                            .origin = component->origin});
+    writer.add_component(*component->type,
+                         {.name = component->name,
+                          .role = component->role,
+                          .storage = component->options.storage,
+                          .tag_number = component->tag_number,
+                          .target = component->target,
+                          .origin = component->origin,
+                          .why_not_saved = saved_only ? std::string() : why_not_saved(*component)});
     declared.push_back(component);
   }
   return {world, writer, std::move(declared)};

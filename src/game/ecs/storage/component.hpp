@@ -85,6 +85,8 @@ struct Component {
     std::string_view stale;
   };
   std::optional<Returns> returns;
+  // What a save would say against its type, worked out when the first snapshot for tools needs it.
+  mutable std::optional<std::string> why_not_saved;
 
   [[nodiscard]] bool is_observed_at(Moment moment) const {
     return std::ranges::any_of(observers, [&](const ObserverEntry& entry) {

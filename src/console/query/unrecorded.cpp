@@ -1,0 +1,116 @@
+#include "console/query/unrecorded.hpp"
+
+#include <algorithm>
+
+#include "base/lists.hpp"
+#include "base/text/text.hpp"
+
+namespace vitrine::analysis {
+namespace {
+
+constexpr std::size_t most_unrecorded_parts = 256;
+constexpr std::size_t most_parts_in_text = 4;
+
+// Each type is entered once, so of several parts that have one type only the first may be named.
+void add_unrecorded_within(const Schema& schema, const Field& field, OwnText text,
+                           std::vector<TypeIndex>& entered, Unrecorded& found) {
+  const SchemaType& type = schema.types[field.type];
+  if (is_unrecorded(type, text)) return found.add(Unrecorded{{field.name}});
+  const bool has_parts = has_elements(type.kind) || !type.fields.empty();
+  if (!has_parts || contains(entered, field.type)) return;
+  entered.push_back(field.type);
+  const auto enter = [&](std::uint32_t step) {
+    add_unrecorded_within(schema, child_field(schema, field, step), text, entered, found);
+  };
+  // So long a way is not worth spelling out.
+  if (field.path.size() == 32) {
+    const auto lacks = [&](value::StoredType part) { return is_unrecorded(*part, text); };
+    if (holds(value::StoredType(schema, field.type), lacks)) found.add(Unrecorded{{field.name}});
+    return;
+  }
+  if (has_elements(type.kind)) enter(holds_one_or_none(type) ? 0 : any_element);
+  for (std::uint32_t step = 0; step < type.fields.size(); ++step) enter(step);
+}
+
+bool ends_early(Value value, std::span<const std::uint32_t> path,
+                std::span<const ElementKey> keys) {
+  if (!value) return false;
+  if (is_stored_elsewhere(value)) return !path.empty();
+  if (path.empty()) return false;
+  if (path[0] != any_element) {
+    return ends_early(part_at(value, path.first(1), keys), path.subspan(1),
+                      keys.subspan(path[0] == keyed_element ? 1 : 0));
+  }
+  bool found = false;
+  value.for_each_child(
+      [&](Value part) { found = found || ends_early(part, path.subspan(1), keys); });
+  return found;
+}
+
+}  // namespace
+
+bool is_unrecorded(const SchemaType& type, OwnText text) {
+  return type.kind == Kind::opaque && !type.raw && !(type.text_offset && text == OwnText::will_do);
+}
+
+void Unrecorded::add(const Schema& schema, const Field& field, OwnText text) {
+  std::vector<TypeIndex> entered;
+  add_unrecorded_within(schema, field, text, entered, *this);
+}
+
+void Unrecorded::add(const View& view, Row row) {
+  for (const ComponentIndex component : view.components_of(row))
+    add(view.schema(), view.whole(component));
+}
+
+void Unrecorded::add(const View& view) {
+  const Schema& schema = view.schema();
+  std::vector<bool> lacking =
+      mapped<bool>(schema.types, [](const SchemaType& type) { return is_unrecorded(type); });
+  mark_holders(schema, lacking);
+  for (ComponentIndex i = 0; i < schema.components.size(); ++i) {
+    if (parts.size() == most_unrecorded_parts) return;
+    if (lacking[schema.components[i].type] && view.count(i) != 0) add(schema, view.whole(i));
+  }
+}
+
+void Unrecorded::add(const Unrecorded& more) {
+  for (const std::string& part : more.parts) {
+    if (parts.size() < most_unrecorded_parts && !contains(parts, part)) parts.push_back(part);
+  }
+}
+
+std::string Unrecorded::text() const {
+  std::vector<std::string> names = parts;
+  if (names.size() > most_parts_in_text) {
+    names.resize(most_parts_in_text - 1);
+    names.emplace_back("others");
+  }
+  std::string list;
+  for (std::size_t i = 0; i < names.size(); ++i)
+    list += (i == 0 ? "" : i + 1 == names.size() ? " and " : ", ") + names[i];
+  return list + (names.size() == 1 ? " is" : " are") + " not recorded";
+}
+
+bool meets_value_stored_elsewhere(const View& view, const Field& field) {
+  if (first_with(view.schema().types, &SchemaType::form, Form::shared) == nullptr) return false;
+  return std::ranges::any_of(view.runs(field.component), [&](const Run& run) {
+    for (std::uint32_t i = 0; i < run.size(); ++i) {
+      if (ends_early(view.value(run, i, field.component), field.path, field.keys)) return true;
+    }
+    return false;
+  });
+}
+
+Shortcoming shortcoming_of(const View& view, ComponentIndex component) {
+  Unrecorded unrecorded;
+  unrecorded.add(view.schema(), view.whole(component), OwnText::will_do);
+  const std::string why = text::printable(view.schema().components[component].why_not_saved);
+  if (!why.empty()) return {unrecorded ? "not saved or recorded" : "not saved", why};
+  if (!unrecorded) return {};
+  return {"not recorded", unrecorded.text() +
+                              "; list the members of such a class with VITRINE_FIELDS, or give it "
+                              "hooks in a vitrine_describe"};
+}
+
+}  // namespace vitrine::analysis

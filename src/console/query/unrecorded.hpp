@@ -1,0 +1,44 @@
+// What a snapshot does not hold, such as a std::function. A tool that finds nothing must say that
+// it could not look there.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "console/query/view.hpp"
+
+namespace vitrine::analysis {
+
+// Whether a type counts as recorded when all that is stored is the text of its to_string.
+enum class OwnText : std::uint8_t { is_too_little, will_do };
+
+[[nodiscard]] bool is_unrecorded(const SchemaType& type, OwnText text = OwnText::is_too_little);
+
+// The names of such parts, as a query spells them: "OnDeath.callback".
+struct Unrecorded {
+  std::vector<std::string> parts;
+
+  void add(const Schema& schema, const Field& field, OwnText text = OwnText::is_too_little);
+  // Of the components and relations of one entity.
+  void add(const View& view, Row row);
+  // Of every type that has values.
+  void add(const View& view);
+  void add(const Unrecorded& more);
+
+  explicit operator bool() const { return !parts.empty(); }
+  // "Brain.root and OnDeath.callback are not recorded"
+  [[nodiscard]] std::string text() const;
+};
+
+// Whether the way to the field, in some entity, ends early at a value that is_stored_elsewhere().
+[[nodiscard]] bool meets_value_stored_elsewhere(const View& view, const Field& field);
+
+// "not recorded" or "not saved", and then why and what to write. Both are empty if all is well.
+struct Shortcoming {
+  std::string mark;
+  std::string advice;
+};
+[[nodiscard]] Shortcoming shortcoming_of(const View& view, ComponentIndex component);
+
+}  // namespace vitrine::analysis
