@@ -45,7 +45,8 @@ void run_rewind(const Options& options) {
   }
   const std::string answer = session.rewind(past->frames()[*position].serial);
   if (!wire::has_rewound(answer)) throw Failure{answer};
-  if (!options.output.empty()) save_file(session.take_snapshot().snapshot, options.output);
+  if (!options.output.empty())
+    save_file(session.take_snapshot().snapshot, options.output, session.programs());
   if (options.json) {
     print(JsonObject()
               .count("frame", *options.frame)

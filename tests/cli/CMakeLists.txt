@@ -12,8 +12,8 @@ vitrine_add_program(rewinding_game SOURCES rewinding_game.cpp USES vitrine::vitr
 
 vitrine_add_test(cli SOURCES usage_test.cpp file_commands_test.cpp game_commands_test.cpp
                          recording_commands_test.cpp missing_frames_test.cpp misuse_test.cpp
-                         unfinished_frame_test.cpp rewind_test.cpp
-                 USES vitrine::test_snapshots vitrine::wire nlohmann_json::nlohmann_json)
+                         unfinished_frame_test.cpp rewind_test.cpp unrecorded_test.cpp
+                 USES vitrine::test_snapshots vitrine::vitrine nlohmann_json::nlohmann_json)
 add_dependencies(cli_test vitrine cli_game ending_game misusing_game quitting_game rewinding_game)
 target_compile_definitions(cli_test PRIVATE VITRINE_PROGRAM="$<TARGET_FILE:vitrine>"
                            CLI_GAME="$<TARGET_FILE:cli_game>"

@@ -1,1 +1,1 @@
-vitrine_add_test_folders(query symbols formats history hub ui)
+vitrine_add_test_folders(query symbols formats history hub types ui)

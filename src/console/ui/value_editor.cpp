@@ -80,7 +80,7 @@ bool ValueEditor::edit(GridIndex index) {
     apply(*target, target->value.number().bits() != 0 ? "false" : "true");
   } else if (kind == Kind::enumeration) {
     edit_enum(*target, place);
-  } else if (target->value.type().form == Form::variant) {
+  } else if (target->value.type().form == vitrine::Form::variant) {
     edit_variant(*target, index, place);
   } else if (kind == Kind::entity) {
     pick_entity(workspace_, place, "Link to",

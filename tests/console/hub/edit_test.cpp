@@ -1,3 +1,6 @@
+#include <map>
+#include <variant>
+
 #include "console/hub/world_harness.hpp"
 #include "console/query/diff.hpp"
 #include "game/wire/handshake.hpp"
@@ -9,8 +12,15 @@ struct Anchored {
   static constexpr vitrine::ComponentOptions vitrine_options{.on_target_death =
                                                                  vitrine::OnTargetDeath::forbid};
 };
+struct Buffer {
+  virtual ~Buffer() = default;
+};
 struct Mesh {
-  std::unique_ptr<int> buffer;
+  std::unique_ptr<Buffer> buffer;
+};
+struct Purse {
+  std::map<std::string, int> coins;
+  std::variant<int, std::string> owner;
 };
 struct Sealed {
   explicit Sealed(std::string with) : text(std::move(with)) {}
@@ -62,6 +72,28 @@ TEST_F(Editing, SetsAFieldOnManyAndUndoGivesEachItsOwnValue) {
   undo();
   edit(set_hp({elf}, 1));
   EXPECT_EQ(link->history().redo, "");
+}
+
+TEST_F(Editing, KeysAndAlternativesAreSetAndUndone) {
+  using Coins = std::map<std::string, int>;
+  const Coins coins{{"gold", 1}, {"tin", 2}};
+  start([&](World& world) { orc = world.spawn(game::Purse{coins, 5}); });
+  const auto set = [&](std::string path, wire::FieldValue value) {
+    return edit(wire::SetField{{orc}, {"game::Purse"}, std::move(path), {std::move(value)}})
+        .message;
+  };
+  const auto purse = [&] {
+    return in_game([&](World& world) { return world.get<game::Purse>(orc); });
+  };
+  EXPECT_EQ(set("coins[=tin].value", std::int64_t{9}), "");
+  EXPECT_EQ(set("coins[=gold].key", std::string("zinc")), "");
+  EXPECT_EQ(set("owner.string", std::uint64_t{1}), "");
+  EXPECT_THAT(set("coins[=lead].value", std::int64_t{1}), HasSubstr("has no element"));
+  EXPECT_EQ(purse().coins, (Coins{{"tin", 9}, {"zinc", 1}}));
+  EXPECT_EQ(purse().owner.index(), 1U);
+  for (int step = 0; step < 3; ++step) EXPECT_TRUE(undo().applied);
+  EXPECT_EQ(purse().coins, coins);
+  EXPECT_EQ(std::get<int>(purse().owner), 5);
 }
 
 TEST_F(Editing, RefusalsNameTheCauseAndChangeNothing) {
@@ -189,7 +221,7 @@ TEST_F(Editing, AnEntityWhoseSlotWasReusedComesBackAsANewOneThatHistoryFollows) 
 TEST_F(Editing, WhatTheWorldCallsAMisuseIsRefusedAndTheGameRunsOn) {
   Entity child;
   start([&](World& world) {
-    orc = world.spawn(game::Mesh{std::make_unique<int>(1)}, game::Sealed{"x"});
+    orc = world.spawn(game::Mesh{std::make_unique<game::Buffer>()}, game::Sealed{"x"});
     elf = world.spawn(Health{});
     child = world.spawn();
     world.relate<game::Anchored>(orc, elf);

@@ -94,6 +94,11 @@ TEST_F(Shop, AnExportShowsFieldsAndLoadsAsTheGameStoredIt) {
   }
 }
 
+TEST_F(Shop, InfoListsTheRealMembersInTheLineThatASaveNeeds) {
+  EXPECT_THAT(result_of(run({"info", recording_})),
+              HasSubstr("in the class: friend VITRINE_FIELDS(Till, coins_, sales_);"));
+}
+
 TEST_F(Shop, ARunningGameIsLookedAtButNotEditedByTheseFields) {
   const std::string captured = folder_.file("now.vsnap");
   result_of(live({"capture", "-o", captured}));

@@ -121,7 +121,7 @@ Cell ValueTree::value_cell(const Line& line) const {
   const SchemaField* hints = node.field ? node.field->hints : nullptr;
   Cell cell{.text = line.open ? QString() : to_qt(node.text),
             .tone = node.children.empty() ? Tone::normal : Tone::dim};
-  if (line.open && node.value && node.value.type().form == Form::variant) {
+  if (line.open && node.value && node.value.type().form == vitrine::Form::variant) {
     const std::uint32_t held = analysis::alternative_of(node.value).value_or(0);
     cell = {.text = printable_text(node.value.type().fields[held].name)};
   }

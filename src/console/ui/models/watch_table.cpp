@@ -21,7 +21,7 @@ void collect_leaves(std::vector<analysis::TreeNode> nodes, const std::string& pr
     if (node.sort == Sort::incoming) continue;
     if (node.key) node.label = analysis::key_suffix(node.key);
     node.label = prefix + (prefix.empty() || node.label.starts_with('[') ? "" : ".") + node.label;
-    const bool is_variant = node.value && node.value.type().form == Form::variant;
+    const bool is_variant = node.value && node.value.type().form == vitrine::Form::variant;
     if (node.children.empty() || node.sort == Sort::relation || is_variant) {
       if (node.text.empty()) node.text = "present";
       leaves.push_back(std::move(node));

@@ -74,7 +74,7 @@ void ValueTreeView::activate(GridIndex index) {
   } else if (index.part || (keeper_ && !value.parts.empty())) {
     editor_->edit({index.row, 1, index.part.value_or(0)});
   } else if (index.column == 1 && line.node->value &&
-             line.node->value.type().form == Form::variant) {
+             line.node->value.type().form == vitrine::Form::variant) {
     editor_->edit(index);
   } else if (!line.node->children.empty() && !is_color && (line.open || index.column == 0)) {
     toggle(index.row);

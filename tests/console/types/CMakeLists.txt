@@ -1,0 +1,2 @@
+vitrine_add_test(console_types SOURCES containers_test.cpp formats_test.cpp unseen_test.cpp
+                 USES vitrine::diagnosis vitrine::vitrine vitrine::test_snapshots)
