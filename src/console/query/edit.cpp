@@ -275,7 +275,7 @@ class EditParser {
       return fail(field, "it cannot be replaced as a whole; edit its elements one at a time");
     const ElementKey blank = *parse_key(type, key_type->kind == Kind::string   ? ""
                                               : key_type->kind == Kind::entity ? "none"
-                                                                               : "0");
+                                                                               : "00");
     const Field fresh = element_by_key(schema_, field, blank);
     Field fresh_key = has_values ? child_field(schema_, fresh, 0) : fresh;
     while (fresh_key.type != key_type.index()) fresh_key = child_field(schema_, fresh_key, 0);

@@ -123,7 +123,7 @@ class TreeBuilder {
       const Field by_place = child_field(schema, *field, index);
       const std::optional<ElementKey> key =
           limits_.by_key ? unique_key_of(map, entry) : std::nullopt;
-      key_field = child_field(schema, by_place, 0);
+      key_field = child_field(schema, key ? element_by_key(schema, *field, *key) : by_place, 0);
       value_field = key ? value_by_key(schema, *field, *key) : child_field(schema, by_place, 1);
     }
     std::string label = value_text(entry.child(0));

@@ -30,7 +30,8 @@ Value key_in(const SchemaType& container, Value element) {
 
 std::string key_suffix(Value key) {
   key = innermost_key(key);
-  if (key.kind() == Kind::string) return '[' + text::quote(*key.text()) + ']';
+  if (key.kind() == Kind::string || key.kind() == Kind::character)
+    return '[' + text::quote(*key.text()) + ']';
   if (const SchemaEnumerator* named = enumerator_of(key))
     return '[' + spell_member(named->name) + ']';
   return is_numeric(key.kind()) ? "[=" + number_text(key.number()) + ']'
@@ -43,6 +44,8 @@ Result<ElementKey> parse_key(value::StoredType container, std::string_view text)
   if (type->kind == Kind::entity) {
     const std::optional<Entity> entity = text::parse_entity(text);
     plain = entity ? std::to_string(entity->bits()) : "";
+  } else if (type->kind == Kind::character && text.size() == 1) {
+    plain = std::to_string(static_cast<unsigned char>(text[0]));
   } else if (type->kind == Kind::boolean && (text == "true" || text == "false")) {
     plain = std::to_string(text == "true" ? 1 : 0);
   } else if (const auto number = text::parse_number(text); number && type->kind != Kind::string) {

@@ -18,7 +18,7 @@ void add_to(Footprint& sum, const Footprint& part) {
 class FootprintMeter {
  public:
   explicit FootprintMeter(const View& view)
-      : shown_(view.snapshot()), stored_(as_stored(shown_)), schema_(*stored_.schema) {
+      : segments_(view.segments()), stored_(as_stored(view.snapshot())), schema_(*stored_.schema) {
     for (const SchemaComponent& component : schema_.components) {
       padding_.push_back(padding_of(schema_, component.type));
     }
@@ -28,7 +28,9 @@ class FootprintMeter {
 
   [[nodiscard]] Footprint of(const Segment& segment, std::size_t column) const {
     const Table& table = stored_.tables[segment.table];
-    const auto block = segment.block - shown_.tables[segment.table].blocks.data();
+    const auto block =
+        std::ranges::lower_bound(segments_, segment.first_row, {}, &Segment::first_row) -
+        std::ranges::lower_bound(segments_, segment.table, {}, &Segment::table);
     return of(table.components[column], table.blocks[static_cast<std::size_t>(block)], column);
   }
 
@@ -43,7 +45,7 @@ class FootprintMeter {
   }
 
  private:
-  const Snapshot& shown_;
+  std::span<const Segment> segments_;
   const Snapshot stored_;
   const Schema& schema_;
   std::vector<std::size_t> padding_;

@@ -29,16 +29,10 @@ class SharedValueFinder {
   }
 
   std::optional<Snapshot> run() && {
-    for (std::size_t run = 0; run < stored_.tables.size() + stored_.pools.size(); ++run) {
-      const detail::BlockRun blocks = detail::block_run(stored_, run);
-      for (std::size_t block = 0; block < blocks.blocks.size(); ++block) {
-        for (std::size_t column = 0; column < blocks.components.size(); ++column) {
-          survey({run, block, column}, schema_.components[blocks.components[column]].type,
-                 blocks.blocks[block]);
-        }
-      }
-    }
+    survey_all();
     if (lacking_.empty()) return std::nullopt;
+    gathers_values_ = true;
+    survey_all();
     const auto traits = detail::check_schema(schema_);
     if (!traits) return std::nullopt;
     const std::uint64_t bytes = std::max(stored_.byte_count(), least_counted_bytes);
@@ -69,6 +63,18 @@ class SharedValueFinder {
     std::shared_ptr<const void> rest_of_block;
   };
 
+  void survey_all() {
+    for (std::size_t run = 0; run < stored_.tables.size() + stored_.pools.size(); ++run) {
+      const detail::BlockRun blocks = detail::block_run(stored_, run);
+      for (std::size_t block = 0; block < blocks.blocks.size(); ++block) {
+        for (std::size_t column = 0; column < blocks.components.size(); ++column) {
+          survey({run, block, column}, schema_.components[blocks.components[column]].type,
+                 blocks.blocks[block]);
+        }
+      }
+    }
+  }
+
   void survey(ColumnPlace place, TypeIndex type, const Block& block) {
     if (!holds_shared_[type]) return;
     column_ = &block.columns[place.column];
@@ -82,8 +88,8 @@ class SharedValueFinder {
     if (!holds_shared_[value.type_index()] || value.type().size == 0) return;
     if (const Object object{value.identity(), value.type().element}; object.first != 0) {
       if (value.length() != 0) {
-        values_.try_emplace(object, value.child(0));
-      } else if (!in_shared) {
+        if (gathers_values_) values_.try_emplace(object, value.child(0));
+      } else if (!in_shared && !gathers_values_) {
         const std::byte* const start = (in_heap ? column_->heap : column_->records).data();
         holders_.push_back({object, in_heap, static_cast<std::size_t>(value.record() - start)});
       }
@@ -136,6 +142,7 @@ class SharedValueFinder {
   const Snapshot& stored_;
   const Schema& schema_;
   std::vector<bool> holds_shared_;  // by TypeIndex
+  bool gathers_values_ = false;     // Only in a second pass, which few snapshots need.
   std::map<Object, Value> values_;
   std::vector<std::pair<ColumnPlace, std::vector<Holder>>> lacking_;
   const Column* column_ = nullptr;  // that is being surveyed

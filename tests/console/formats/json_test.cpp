@@ -137,7 +137,7 @@ TEST(JsonSnapshot, AnErrorNamesThePlace) {
       {R"("type": "float")", R"("type": "flaot")", R"(fields[0].type: no type is called "flaot")"},
       {R"("offset": 4)", R"("offset": 400)", "has a field outside its record"},
       {R"("frame": 120,)", R"("frame": 120)", "at line 6, column "},
-      {R"("version": 1)", R"("version": 2)", "version 2, and this program reads up to 1"},
+      {R"("version": 1)", R"("version": 3)", "version 3, and this program reads up to 2"},
       {"vitrine-snapshot", "other", "not a snapshot"}};
   for (const auto& [old_part, new_part, expected] : cases) {
     EXPECT_THAT(read_json_snapshot(with_replaced(text, old_part, new_part)).error().message,

@@ -43,6 +43,7 @@ struct Settler {
   std::bitset<40> skills;
   Mood mood = Mood::calm;
   Link chain;
+  std::map<char, bool> doors;
 };
 
 struct Terrain {

@@ -6,6 +6,7 @@
 #include "console/query/statistics.hpp"
 #include "console/types/camp.hpp"
 #include "game/value/field_path.hpp"
+#include "game/wire/messages.hpp"
 #include "game/wire/predicate.hpp"
 
 namespace vitrine::diagnosis {
@@ -20,6 +21,7 @@ struct Containers : testing::Test, Game {
     one.wares = {{Ware::stone, 1}, {Ware::food, 3}};
     one.ledger = {{"a]\\", {{0, 1}, {-5, 2}}}, {"", {}}};
     one.friends = {other};
+    one.doors = {{'5', true}, {'\5', false}, {'\0', false}};
     one.seen = {{1, 2}};
     one.debts = {{1, 10}, {1, 20}};
     one.route = {{1, 1}, {8, 9}};
@@ -71,7 +73,7 @@ TEST_F(Containers, ShowAsTheyWouldBeWritten) {
   EXPECT_EQ(cell("mood"), "hungry | tired");
   EXPECT_EQ(cell("chain.next"), "{number: 7, next: none}");
   const View view(world.snapshot());
-  EXPECT_EQ(view.columns().size(), 11U);
+  EXPECT_EQ(view.columns().size(), 12U);
 }
 
 TEST_F(Containers, AreSearchedAlikeByAConsoleAndAGame) {
@@ -81,7 +83,7 @@ TEST_F(Containers, AreSearchedAlikeByAConsoleAndAGame) {
         "Settler.wares[*].key == food", "Settler.route[1].x == 8", "\"a]\"",
         R"(Settler.ledger["a]\\"][=-5] == 2)", "Settler.friends[#1]", "Settler.task.Walk",
         "Settler.task == Walk", "Settler.task != Idle", "Settler.task.Walk.to.y == 5",
-        "Settler.skills[39]", "Settler.mood == \"hungry | tired\"",
+        "Settler.skills[39]", "Settler.doors['5']", "Settler.mood == \"hungry | tired\"",
         "Settler.chain.next.number == 7", "Settler.chain.next != none"}) {
     ASSERT_EQ(matches(view, query), "#0") << query;
     const auto sent = break_on_match(view, query, wire::protocol_version);
@@ -97,8 +99,8 @@ TEST_F(Containers, AreSearchedAlikeByAConsoleAndAGame) {
 
 TEST_F(Containers, TakeBackTheTextThatTheyShow) {
   const View view(world.snapshot());
-  for (const std::string member :
-       {"wares", "ledger", "friends", "debts", "route", "task", "skills", "mood", "chain"}) {
+  for (const std::string member : {"wares", "ledger", "friends", "debts", "route", "task", "skills",
+                                   "mood", "chain", "doors"}) {
     const std::string text =
         analysis::edit_text(view.value(0, *view.find_field("Settler." + member)));
     EXPECT_EQ(set(member, text, other), "") << text;
@@ -152,7 +154,7 @@ TEST_F(Containers, AnInspectorListsAMapByKeyAndAVariantByWhatItHolds) {
   const analysis::TreeNode& food = parts[0].children[1];
   EXPECT_EQ(food.label + ' ' + food.text, "food 3");
   EXPECT_EQ(food.field->name, "Settler.wares[food]");
-  EXPECT_EQ(food.key_field->name, "Settler.wares[1].key");
+  EXPECT_EQ(edit_path(view.schema(), *food.key_field), "wares[=food].key");
   ASSERT_EQ(parts[6].children.size(), 1U);
   EXPECT_EQ(parts[6].children[0].field->name, "Settler.task.Walk.to");
 }

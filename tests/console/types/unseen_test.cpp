@@ -1,5 +1,6 @@
 #include "console/history/breakpoints.hpp"
 #include "console/history/history.hpp"
+#include "console/query/overview.hpp"
 #include "console/query/unrecorded.hpp"
 #include "console/types/camp.hpp"
 
@@ -63,6 +64,7 @@ TEST_F(Unseen, EveryHolderOfALargeSharedObjectHasItsValue) {
   EXPECT_EQ(matches(before, "Home.terrain == none"), "#2");
   EXPECT_EQ(matches(before, "Home.terrain.heights[499] == 7"), "#0 #1");
   EXPECT_EQ(matches(before, "Atlas.pages[1].name == \"moor\""), "#3");
+  EXPECT_LT(totals(before).footprint.heap, 3000U);  // It is counted once.
   EXPECT_TRUE(encode_snapshot(before.snapshot()) == encode_snapshot(world.snapshot()));
 
   world.destroy(Entity(0, 0));

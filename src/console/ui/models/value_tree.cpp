@@ -18,6 +18,8 @@ bool starts_open(const analysis::TreeNode& node, int depth) {
 
 // Two to four numbers that are named by a letter each.
 bool fits_one_row(const analysis::TreeNode& node) {
+  if (node.value.type().form == vitrine::Form::variant || is_map(node.value.type().form))
+    return false;
   return node.children.size() >= 2 && node.children.size() <= 4 &&
          std::ranges::all_of(node.children, [](const analysis::TreeNode& part) {
            return part.label.size() == 1 && part.field && part.value &&

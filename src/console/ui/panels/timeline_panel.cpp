@@ -86,14 +86,17 @@ class TimelinePanel : public Panel {
           return !found || *found ? found
                                   : diagnosis::first_passing_match(frames, query, {.stop = stop});
         },
-        [this, frames, missing,
+        [this, frames, missing, unsearched = search_->unsearched(),
          subject = workspace_.subjects.current()](const std::optional<diagnosis::Match>& match) {
           if (subject != workspace_.subjects.current()) return;
-          const QString lack = to_qt(missing->text()) + '.';
+          QString lack = *missing ? to_qt(missing->text()) : QString();
+          if (unsearched) lack += (*missing ? ", and " : "") + to_qt(unsearched.text());
+          lack += '.';
           if (!match) {
             return workspace_.activity.warn(
-                *missing ? "Cannot tell: the recorded frames do not match, but " + lack
-                         : "The query matches in no recorded frame.");
+                *missing || unsearched
+                    ? "Cannot tell: the recorded frames do not match, but " + lack
+                    : "The query matches in no recorded frame.");
           }
           const diagnosis::Moment& when = match->when;
           workspace_.timeline.go_to({frames, when.position, when.step});
@@ -106,7 +109,8 @@ class TimelinePanel : public Panel {
           const QString place = " in frame " + count_text(when.frame) +
                                 (when.step ? ", after " + printable_text(when.system) : QString());
           const QString entity = to_qt(to_string(match->entity));
-          if (!*missing) return workspace_.activity.tell(entity + " first matches" + place);
+          if (!*missing && !unsearched)
+            return workspace_.activity.tell(entity + " first matches" + place);
           workspace_.activity.warn(entity + " matches" + place + ", and perhaps earlier: " + lack);
         });
   }

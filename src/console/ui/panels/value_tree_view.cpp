@@ -87,8 +87,11 @@ void ValueTreeView::fill_menu(QMenu& menu, std::size_t row) {
   editor_->add_items(menu, {row, 1});
   if (const auto key = tree_.key_at(row)) {
     add_menu_item(menu, Icon::edit, "Change the key", workspace_.edits.obstacle(key->field),
-                  [this, row] {
-                    if (row < tree_.row_count() && tree_.key_at(row)) editor_->edit({row, 0});
+                  [this, path = tree_.line(row).path] {
+                    // A running game may have moved the row since the menu opened.
+                    for (std::size_t now = 0; now < tree_.row_count(); ++now) {
+                      if (tree_.line(now).path == path && editor_->edit({now, 0})) return;
+                    }
                   });
   }
   if (const std::string& advice = tree_.line(row).top->shortcoming.advice; !advice.empty()) {
