@@ -48,7 +48,7 @@ class SchemaDeriver {
   void add_members(TypeIndex index, const Layout& layout) {
     line_ = fields_line(stored_.types[index].name, &layout);
     added_.clear();
-    name_members_in_advice(stored_.types[index].name);
+    name_members_in_advice(stored_.types[index]);
     for (const Member& member : layout.members) {
       if (!is_described(stored_, stored_.types[index], member)) add_field(index, member);
     }
@@ -56,12 +56,16 @@ class SchemaDeriver {
   }
 
   // The game could only make up an example of the line that it lacks.
-  void name_members_in_advice(const std::string& class_name) {
+  void name_members_in_advice(const SchemaType& type) {
     for (SchemaComponent& component : schema_.components) {
       std::string& why = component.why_not_saved;
-      const std::size_t named = why.find(" (" + class_name + ") ");
+      const std::size_t named = why.find(" (" + type.name + ") ");
       const std::size_t example = why.find(", as in: friend VITRINE_FIELDS(", named);
-      if (example != std::string::npos) why.replace(example, why.size(), ": friend " + line_ + ';');
+      // Another class may have the same name.
+      const auto is_meant = [&](value::StoredType part) { return &*part == &type; };
+      if (example != std::string::npos &&
+          holds(value::StoredType(stored_, component.type), is_meant))
+        why.replace(example, why.size(), ": friend " + line_ + ';');
     }
   }
 

@@ -79,7 +79,7 @@ TEST_F(Shop, ALibraryThatHasMovedIsFoundWithAnOption) {
 
 TEST_F(Shop, AnExportShowsFieldsAndLoadsAsTheGameStoredIt) {
   const std::string saved = folder_.file("saved.vsnap");
-  const std::string hash = result_of(play("save", saved));
+  const std::string hash = result_of(play("snapshot", saved));
   EXPECT_EQ(detail::find_program(*read_snapshot(saved)), nullptr);
   for (const char* name : {"shop.csv", "shop.json"}) {
     result_of(run({"export", recording_, "-o", folder_.file(name)}));

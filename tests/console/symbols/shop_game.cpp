@@ -78,7 +78,8 @@ int main(int argc, char** argv) {
   }
   if (mode == "crash") std::abort();
   if (mode == "record") return probe.save_recording(file) ? 0 : 1;
-  const vitrine::Status done = mode == "save" ? world.save(file) : world.load(file);
+  const vitrine::Status done =
+      mode == "snapshot" ? write_snapshot(world.snapshot(), file) : world.load(file);
   std::printf("%s%llx\n", done.error().message.c_str(),
               static_cast<unsigned long long>(world.state_hash()));
   return done ? 0 : 1;
