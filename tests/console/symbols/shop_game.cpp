@@ -1,4 +1,4 @@
-// usage: shop_game LIBRARY run | record FILE | crash FILE | save FILE | load FILE
+// usage: shop_game LIBRARY run | record FILE | crash FILE | snapshot FILE | load FILE
 #include <dlfcn.h>
 #include <vitrine/vitrine.hpp>
 
