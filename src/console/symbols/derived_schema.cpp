@@ -48,10 +48,25 @@ class SchemaDeriver {
   void add_members(TypeIndex index, const Layout& layout) {
     line_ = fields_line(stored_.types[index].name, &layout);
     added_.clear();
+    name_members_in_advice(stored_.types[index]);
     for (const Member& member : layout.members) {
       if (!is_described(stored_, stored_.types[index], member)) add_field(index, member);
     }
     if (!schema_.types[index].fields.empty()) schema_.types[index].kind = Kind::structure;
+  }
+
+  // The game could only make up an example of the line that it lacks.
+  void name_members_in_advice(const SchemaType& type) {
+    for (SchemaComponent& component : schema_.components) {
+      std::string& why = component.why_not_saved;
+      const std::size_t named = why.find(" (" + type.name + ") ");
+      const std::size_t example = why.find(", as in: friend VITRINE_FIELDS(", named);
+      // Another class may have the same name.
+      const auto is_meant = [&](value::StoredType part) { return &*part == &type; };
+      if (example != std::string::npos &&
+          holds(value::StoredType(stored_, component.type), is_meant))
+        why.replace(example, why.size(), ": friend " + line_ + ';');
+    }
   }
 
   void add_field(TypeIndex owner, const Member& member) {

@@ -79,7 +79,7 @@ TEST_F(Shop, ALibraryThatHasMovedIsFoundWithAnOption) {
 
 TEST_F(Shop, AnExportShowsFieldsAndLoadsAsTheGameStoredIt) {
   const std::string saved = folder_.file("saved.vsnap");
-  const std::string hash = result_of(play("save", saved));
+  const std::string hash = result_of(play("snapshot", saved));
   EXPECT_EQ(detail::find_program(*read_snapshot(saved)), nullptr);
   for (const char* name : {"shop.csv", "shop.json"}) {
     result_of(run({"export", recording_, "-o", folder_.file(name)}));
@@ -92,6 +92,11 @@ TEST_F(Shop, AnExportShowsFieldsAndLoadsAsTheGameStoredIt) {
     EXPECT_EQ(count(exported, "Till.sales_ == 5"), "1\n");
     EXPECT_EQ(result_of(play("load", exported)), hash);
   }
+}
+
+TEST_F(Shop, InfoListsTheRealMembersInTheLineThatASaveNeeds) {
+  EXPECT_THAT(result_of(run({"info", recording_})),
+              HasSubstr("in the class: friend VITRINE_FIELDS(Till, coins_, sales_);"));
 }
 
 TEST_F(Shop, ARunningGameIsLookedAtButNotEditedByTheseFields) {
