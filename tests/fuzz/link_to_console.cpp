@@ -25,7 +25,8 @@ struct Material {
     zoo::Game game;
     probing::WorldSource source(game.world);
     probing::Recorder recorder(1 << 20);
-    probing::Tracer tracer(source, nullptr, recorder, {.on = true, .lossless = true}, "zoo", [] {});
+    probing::Tracer tracer(source, nullptr, recorder, {.on = true, .lossless = true}, false, "zoo",
+                           [] {});
     std::vector<Snapshot> states{World().snapshot()};
     for (std::uint32_t frame = 1; frame <= 6; ++frame) {
       if (frame == 3) game.world.set(Entity{1, 0}, zoo::Bag{}, 2.5);

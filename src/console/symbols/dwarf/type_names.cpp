@@ -135,7 +135,8 @@ TypeNames::Spellings TypeNames::spellings(const Entry& type) {
     }
   }
   sort_unique(found.names);
-  found.names = mapped(found.names, reflect::normalize_type_name);
+  found.names = mapped(found.names,
+                       [](const std::string& name) { return reflect::normalize_type_name(name); });
   sort_unique(found.names);
   return found;
 }
