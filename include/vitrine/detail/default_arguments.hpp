@@ -38,6 +38,10 @@ VITRINE_HIDDEN void note_last_values(TypeBuilder& builder, std::size_t before) {
     builder.note_defaults(type_signature<T>(), before, value_signature<Value...>(), needed);
 }
 
+// Other values, such as a reference, cannot always be passed on.
+template <class T>
+concept WholeNumber = std::is_integral_v<T> || std::is_enum_v<T>;
+
 // No parameter matches both a type and a value, so each usual order of them has a shape of its own.
 template <class T, int Number>
 struct TemplateShape {
@@ -54,7 +58,7 @@ struct VITRINE_HIDDEN TemplateShape<Of<Type...>, 0> {
 };
 
 template <template <class, auto, class...> class Of, class First, auto Count, class... Rest>
-  requires(sizeof...(Rest) != 0)
+  requires(sizeof...(Rest) != 0) && WholeNumber<decltype(Count)>
 struct VITRINE_HIDDEN TemplateShape<Of<First, Count, Rest...>, 1> {
   static void note(TypeBuilder& builder) { note_default_arguments<First>(builder); }
 };
@@ -63,7 +67,7 @@ struct VITRINE_HIDDEN TemplateShape<Of<First, Count, Rest...>, 1> {
 #define VITRINE_LIST(...) __VA_ARGS__
 #define VITRINE_SHAPE(number, count, kinds, parameters, arguments, first, second)                  \
   template <template <VITRINE_LIST kinds auto...> class Of, VITRINE_LIST parameters auto... Value> \
-    requires(sizeof...(Value) != 0)                                                                \
+    requires(sizeof...(Value) != 0) && (WholeNumber<decltype(Value)> && ...)                       \
   struct VITRINE_HIDDEN TemplateShape<Of<VITRINE_LIST arguments Value...>, number> {               \
     template <auto... Kept>                                                                        \
     static Of<VITRINE_LIST arguments Kept...>* with();                                             \
@@ -76,8 +80,8 @@ struct VITRINE_HIDDEN TemplateShape<Of<First, Count, Rest...>, 1> {
 VITRINE_SHAPE(2, 0, (), (), (), void, void)
 VITRINE_SHAPE(3, 1, (class,), (class A,), (A,), A, void)
 VITRINE_SHAPE(4, 2, (class, class,), (class A, class B,), (A, B,), A, B)
-VITRINE_SHAPE(5, 2, (auto, class,), (auto N, class A,), (N, A,), A, void)
-VITRINE_SHAPE(6, 3, (auto, auto, class,), (auto N, auto M, class A,), (N, M, A,), A, void)
+VITRINE_SHAPE(5, 2, (auto, class,), (WholeNumber auto N, class A,), (N, A,), A, void)
+VITRINE_SHAPE(6, 3, (auto, auto, class,), (WholeNumber auto N, WholeNumber auto M, class A,), (N, M, A,), A, void)
 #undef VITRINE_SHAPE
 #undef VITRINE_LIST
 // clang-format on

@@ -232,6 +232,21 @@ TEST(StrongTypes, ShowWhatTheyWrap) {
   EXPECT_NE(type_of<View>().kind, Kind::int64);
 }
 
+constexpr std::string_view label = "crate";
+template <const std::string_view& Label, class T, int Count = 2>
+struct LabelFirst {
+  T value;
+};
+template <class T, const std::string_view& Label>
+struct LabelLast {
+  T value;
+};
+
+TEST(Classes, ATemplateMayTakeAReference) {
+  EXPECT_THAT((field_names<LabelFirst<label, int>>()), ElementsAre("value"));
+  EXPECT_THAT((field_names<LabelLast<int, label>>()), ElementsAre("value"));
+}
+
 struct Point {
   Point(float first = 0, float second = 0) : x(first), y(second) {}
   float x, y;
