@@ -32,6 +32,11 @@ void add_unrecorded_within(const Schema& schema, const Field& field, OwnText tex
   for (std::uint32_t step = 0; step < type.fields.size(); ++step) enter(step);
 }
 
+// Such as the engine's log or a cache. Every engine game has them, and none holds the game's state.
+bool is_engine_service(const SchemaComponent& component) {
+  return component.role == Role::resource && component.name.starts_with("vitrine::");
+}
+
 bool ends_early(Value value, std::span<const std::uint32_t> path,
                 std::span<const ElementKey> keys) {
   if (!value) return false;
@@ -70,6 +75,7 @@ void Unrecorded::add(const View& view) {
   mark_holders(schema, lacking);
   for (ComponentIndex i = 0; i < schema.components.size(); ++i) {
     if (parts.size() == most_unrecorded_parts) return;
+    if (is_engine_service(schema.components[i])) continue;
     if (lacking[schema.components[i].type] && view.count(i) != 0) add(schema, view.whole(i));
   }
 }

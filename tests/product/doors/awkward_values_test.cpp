@@ -104,7 +104,7 @@ Answer set_in_the_game(const Case& one, const wire::FieldValue& sent) {
   Awkward object;
   const Result<value::FieldPath> path = value::FieldPath::find(type_of<Awkward>(), one.field);
   if (value::FieldValues values; path->convert(sent, values))
-    path->write(path->locate(&object), values, 0);
+    static_cast<void>(path->write(&object, values, 0));
   return one.read(&object);
 }
 

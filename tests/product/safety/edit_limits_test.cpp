@@ -43,9 +43,9 @@ TEST_F(EditLimits, NothingOutsideAFieldCanBeWritten) {
   EXPECT_THAT(refusal("zoo::Bag", "items[2].count", 1.0), HasSubstr("has no element"));
   EXPECT_THAT(refusal("zoo::Bag", "held[1].count", 1.0), HasSubstr("is not a list"));
   EXPECT_THAT(refusal("zoo::Bag", "note[0]", 1.0), HasSubstr("is not a list"));
-  for (const char* path : {"owned", "label", "bits"}) {
-    EXPECT_THAT(refusal("zoo::Handle", path, 1.0), HasSubstr("cannot be edited")) << path;
-  }
+  EXPECT_THAT(refusal("zoo::Handle", "label", 1.0), HasSubstr("cannot be edited"));
+  EXPECT_THAT(refusal("zoo::Handle", "owned", 2.0), HasSubstr("not a length from 0 to 1"));
+  EXPECT_THAT(refusal("zoo::Handle", "bits", 4e9), HasSubstr("not a length"));
 }
 
 TEST_F(EditLimits, AShortEditCannotTakeMuchMemory) {
