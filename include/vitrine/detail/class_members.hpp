@@ -55,7 +55,7 @@ inline constexpr bool lacks_definition<Template<Part...>, IsPointee> = [] {
     constexpr bool behind_pointer = IsPointee || names_owning_pointer(type_signature<T>());
     if constexpr ((lacks_definition<Part, behind_pointer> || ...)) {
       return true;
-    } else {
+    } else {  // NOLINT(readability-misleading-indentation): a false alarm in clang-tidy 16
       return !Complete<T>;
     }
   } else {

@@ -66,7 +66,7 @@ int main(int count, char** words) {
     if (!snapshot) return snapshot.error();
     if (saves) return vitrine::write_snapshot(*snapshot, words[2]);
     vitrine::World loaded;
-    if (const vitrine::Status status = loaded.restore(*snapshot); !status) return status;
+    if (vitrine::Status status = loaded.restore(*snapshot); !status) return status;
     if (loaded.state_hash() != hash) return vitrine::Error{"the World that was loaded differs"};
     return {};
   };
