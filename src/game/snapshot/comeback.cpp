@@ -56,6 +56,12 @@ class RecordSurvey {
   bool holds_snapshots = false;
   std::string uncopyable;  // the first of the innermost parts that need a copy and allow none
 
+  [[nodiscard]] std::string_view why_copies_go_stale() const {
+    // Each would keep the one before alive, for ever.
+    if (holds_snapshots) return "it holds snapshots itself";
+    return frees_plain_fields ? "its destructor may free what it refers to" : "";
+  }
+
  private:
   void visit(const TypeInfo& type, const std::string& path, bool is_fixed, bool is_owned) {
     if (type.empty || !seen_.emplace(&type, is_fixed, is_owned).second) return;
@@ -86,7 +92,7 @@ Comeback comeback_of(const TypeInfo& type) {
   const RecordSurvey survey(type);
   if (survey.needs_copy || !(type.trivial || can_construct(type)))
     return can_copy(type) ? Comeback::copy : Comeback::part;
-  if (survey.prefers_copy && can_copy(type) && why_copies_go_stale(type).empty())
+  if (survey.prefers_copy && can_copy(type) && survey.why_copies_go_stale().empty())
     return Comeback::copy;
   return survey.has_addresses ? Comeback::bytes : Comeback::record;
 }
@@ -103,10 +109,7 @@ std::string why_only_in_part(const TypeInfo& type) {
 }
 
 std::string_view why_copies_go_stale(const TypeInfo& type) {
-  const RecordSurvey survey(type);
-  // Each would keep the one before alive, for ever.
-  if (survey.holds_snapshots) return "it holds snapshots itself";
-  return survey.frees_plain_fields ? "its destructor may free what it refers to" : "";
+  return RecordSurvey(type).why_copies_go_stale();
 }
 
 }  // namespace vitrine::detail
