@@ -3,7 +3,8 @@
 // A value is stored as a record of SchemaType::size bytes, little-endian. Plain data keeps the
 // layout that it has in the game, with padding zeroed. A string, vector, optional or text is a
 // HeapRange into its column's heap, where vector and optional elements are again records. Ranges
-// do not share bytes. Nothing within a record or a heap is sure to be aligned: read with memcpy.
+// do not share bytes. An alternative of a variant has its value in place, and its last byte is 1 if
+// it has one. Nothing within a record or a heap is sure to be aligned: read with memcpy.
 #pragma once
 
 #include <vitrine/entity.hpp>

@@ -14,7 +14,7 @@ namespace vitrine {
 // Which values are stored with the text of their type's to_string or operator<<. Making text costs
 // far more than copying.
 enum class SnapshotText : std::uint8_t {
-  none,            // for saves, which also leave out the members that a class does not list
+  none,            // for saves: only where nothing but bytes is saved
   without_fields,  // where there is nothing else to show
   always,          // beside the fields as well
 };

@@ -130,7 +130,12 @@ void JsonValueReader::structure(const JsonNode& node, TypeIndex index, Place pla
 void JsonValueReader::optional(const JsonNode& node, TypeIndex index, Place place) {
   if (node.is_null()) return;
   const value::StoredType element = value::StoredType(schema_, index).element();
-  place = add_range(node, place, 1, detail::heap_stride(*element));
+  if (const SchemaType& type = schema_.types[index]; type.form == Form::alternative) {
+    const std::byte held{1};
+    (place + value::flag_offset(type)).store(&held, 1);
+  } else {
+    place = add_range(node, place, 1, detail::heap_stride(*element));
+  }
   may_be_null(*element) ? list(node, index, place) : read(node, element.index(), place);
 }
 

@@ -9,6 +9,7 @@
 #include "console/query/debug_fields.hpp"
 #include "game/snapshot/block_layout.hpp"
 #include "game/snapshot/schema_check.hpp"
+#include "game/snapshot/stream_format.hpp"
 
 namespace vitrine::formats {
 namespace {
@@ -33,9 +34,9 @@ class JsonSnapshotWriter {
 
   // `shown` is the same snapshot, perhaps with fields from debug information.
   void write(const Snapshot& shown) {
-    const bool has_shared = first_with(schema_.types, &SchemaType::form, Form::shared) != nullptr;
+    const bool needs_latest = detail::version_for(schema_) != 1;
     out_ += "{\n  \"format\": " + json_string(json_format_name) +
-            ",\n  \"version\": " + std::to_string(has_shared ? json_format_version : 1) +
+            ",\n  \"version\": " + std::to_string(needs_latest ? json_format_version : 1) +
             ",\n  \"name\": ";
     append_json_text(out_, snapshot_.name);
     out_ += ",\n  \"frame\": " + std::to_string(snapshot_.frame);

@@ -139,6 +139,10 @@ class SchemaDeriver {
       make_room(type.element);
       type.size = capped(std::uint64_t{type.count} * schema_.types[type.element].size);
     }
+    if (type.form == Form::alternative) {
+      make_room(type.element);
+      type.size = capped(std::uint64_t{schema_.types[type.element].size} + 1);
+    }
     for (SchemaField& field : std::span(type.fields).first(stored_.types[index].fields.size())) {
       if (!widenings_[field.type].needed) continue;
       make_room(field.type);

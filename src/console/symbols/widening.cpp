@@ -50,6 +50,12 @@ class RecordWidener {
     if (widening.flag_offset) {
       return add_range(type.element, from, from[*widening.flag_offset] != std::byte{} ? 1 : 0, to);
     }
+    if (type.form == Form::alternative) {
+      std::memset(to, 0, type.size);
+      to[value::flag_offset(type)] = from[widening.stored_size - 1];
+      if (to[value::flag_offset(type)] != std::byte{}) widen(type.element, from, to);
+      return;
+    }
     if (is_sequence(type.kind)) {
       std::memcpy(to, from, type.size);  // A shared pointer's identity follows its range.
       const auto range = detail::load_bytes<HeapRange>(from);

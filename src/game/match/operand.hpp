@@ -23,6 +23,8 @@ struct Operand {
   // Of a number or an entity, or of the length that a vector or an optional stands for.
   [[nodiscard]] std::optional<NumberLayout> layout() const {
     const value::StoredType type = path.type();
+    if (type->form == Form::alternative)
+      return NumberLayout{NumberLayout::Form::natural, 1, value::flag_offset(*type)};
     if (path.is_size() || is_sequence(type->kind)) return NumberLayout::of_size();
     if (type->kind == Kind::entity || (unsigned_char && number_kind(type) == Kind::character)) {
       return NumberLayout{NumberLayout::Form::natural, type->size};

@@ -95,8 +95,8 @@ class SharedValueFinder {
       }
       in_shared = true;
     }
-    value.for_each_child(
-        [&](Value part) { survey(part, in_heap || is_sequence(value.kind()), in_shared); });
+    in_heap = in_heap || (is_sequence(value.kind()) && value.type().form != Form::alternative);
+    value.for_each_child([&](Value part) { survey(part, in_heap, in_shared); });
   }
 
   // Each object is copied once, behind the column's own heap.

@@ -39,4 +39,8 @@ inline void destroy_values(const TypeInfo& type, void* objects, std::size_t coun
 // unknown.
 [[nodiscard]] std::vector<std::byte> hidden_bits(const TypeInfo& type);
 
+[[nodiscard]] inline bool is_standard(const TypeInfo& type) {
+  return type.name.starts_with("std::");
+}
+
 }  // namespace vitrine::detail

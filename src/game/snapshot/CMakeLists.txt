@@ -1,7 +1,7 @@
 vitrine_add_module(snapshot
   SOURCES
     assembler.cpp block_builder.cpp block_layout.cpp compression.cpp copy_plan.cpp decoder.cpp
-    delta_plan.cpp description_codec.cpp encoder.cpp patch.cpp plain_variants.cpp
+    delta_plan.cpp description_codec.cpp encoder.cpp patch.cpp plain_alternatives.cpp shared_index.cpp
     progress.cpp record_layouts.cpp record_match.cpp row_copier.cpp schema_cache.cpp
     schema_check.cpp snapshot.cpp snapshot_file.cpp snapshot_writer.cpp
     stored_types.cpp stream_format.cpp validation.cpp value_loader.cpp

@@ -55,6 +55,7 @@ class RecordSurvey {
   bool frees_plain_fields = false;
   bool holds_snapshots = false;
   std::string uncopyable;  // the first of the innermost parts that need a copy and allow none
+  bool is_uncopyable_standard = false;
 
   [[nodiscard]] std::string_view why_copies_go_stale() const {
     // Each would keep the one before alive, for ever.
@@ -81,6 +82,7 @@ class RecordSurvey {
     needs_copy = true;
     if (!uncopyable.empty() || can_copy(type)) return;
     uncopyable = path == type.name ? "it" : path + " (" + std::string(type.name) + ")";
+    is_uncopyable_standard = is_standard(type);
   }
 
   std::set<std::tuple<const TypeInfo*, bool, bool>> seen_;
@@ -103,9 +105,9 @@ bool is_whole_in_record(const TypeInfo& type) {
 }
 
 std::string why_only_in_part(const TypeInfo& type) {
-  const std::string culprit = RecordSurvey(type).uncopyable;
-  if (culprit.find("(std::") != std::string::npos) return culprit + " cannot be copied";
-  return (culprit.empty() ? "it" : culprit) + " cannot be copied, or lacks vitrine::enable_copy";
+  const RecordSurvey survey(type);
+  return (survey.uncopyable.empty() ? "it" : survey.uncopyable) + " cannot be copied" +
+         (survey.is_uncopyable_standard ? "" : ", or lacks vitrine::enable_copy");
 }
 
 std::string_view why_copies_go_stale(const TypeInfo& type) {

@@ -4,7 +4,8 @@
 #include <new>
 #include <string>
 
-#include "game/snapshot/plain_variants.hpp"
+#include "base/lists.hpp"
+#include "game/snapshot/plain_alternatives.hpp"
 #include "game/value/containers.hpp"
 
 namespace vitrine::detail {
@@ -88,6 +89,16 @@ class HeapCopier {
     store(record + step.to, copy_text(*reinterpret_cast<const std::string*>(source)));
   }
 
+  void copy_rows(const CopyPlan& plan, std::span<const HeapCopy> steps, const std::byte* objects,
+                 std::byte* records, std::size_t count) {
+    const std::size_t object_size = plan.object_size;
+    const std::size_t record_size = plan.record_size;
+    for (std::size_t row = 0; row < count; ++row) {
+      for (const HeapCopy& step : steps)
+        copy(step, objects + row * object_size, {records + row * record_size, 0}, 0);
+    }
+  }
+
   [[nodiscard]] Losses losses() const { return losses_; }
 
  private:
@@ -129,13 +140,16 @@ class HeapCopier {
 
   void copy_variant(const HeapCopy& step, const std::byte* variant, ValuePlace place,
                     std::uint32_t depth) {
-    const std::size_t index = step.type->operations.index(*step.type, variant);
-    if (index >= step.element->heap.size()) {
+    const HeapCopy* held = held_alternative(step, variant);
+    if (held == nullptr) {
       losses_.valueless = true;
       return;
     }
-    const HeapCopy& held = step.element->heap[index];
-    store(place + held.to, copy_elements(held, variant, 1, depth));
+    const auto* value = static_cast<const std::byte*>(
+        held->type->operations.data(*held->type, variant + held->from));
+    copy_one(*held->element, value, place.in(heap_));
+    place.in(heap_)[held->to] = std::byte{1};
+    copy_heap_parts(*held->element, value, place, depth);
   }
 
   SharedRecord copy_shared(const HeapCopy& step, const std::byte* pointer, std::uint32_t depth) {
@@ -198,6 +212,30 @@ class HeapCopier {
   Losses losses_;
 };
 
+constexpr std::size_t fewest_rows_at_once = 8;
+
+// Plain alternatives go first, a column at a time. They leave the heap in the order of the rows.
+void copy_with_variants(const CopyPlan& plan, const std::byte* objects, std::size_t count,
+                        std::byte* records, HeapCopier& copier) {
+  std::vector<HeapCopy> left;
+  PlainAlternatives::Rows unfinished;
+  for (const HeapCopy& step : plan.heap) {
+    if (step.plain != nullptr) {
+      const PlainAlternatives::Rows rows = step.plain->copy(
+          objects + step.from, plan.object_size, records + step.to, plan.record_size, count);
+      if (rows.count == 0) continue;
+      unfinished = rows;
+    }
+    left.push_back(step);
+  }
+  if (left.empty()) return;
+  if (left.size() > 1 || left.front().plain == nullptr)
+    return copier.copy_rows(plan, left, objects, records, count);
+  for (const std::size_t row : unfinished.list())
+    copier.copy(left.front(), objects + row * plan.object_size,
+                {records + row * plan.record_size, 0}, 0);
+}
+
 }  // namespace
 
 SharedValues::Object& SharedValues::at(const void* address, const TypeInfo& type) {
@@ -207,6 +245,17 @@ SharedValues::Object& SharedValues::at(const void* address, const TypeInfo& type
 }
 
 void SharedValues::clear() { objects_.clear(); }
+
+const HeapCopy* held_alternative(const HeapCopy& step, const std::byte* variant) {
+  const std::vector<HeapCopy>& all = step.element->heap;
+  if (const auto index_of = step.type->operations.index) {
+    const std::size_t index = index_of(*step.type, variant);
+    return index < all.size() ? &all[index] : nullptr;
+  }
+  return first_where(all, [&](const HeapCopy& one) {
+    return one.type->operations.size(*one.type, variant + one.from) != 0;
+  });
+}
 
 void copy_fixed_parts(const CopyPlan& plan, const std::byte* objects, std::size_t count,
                       std::byte* records) {
@@ -227,13 +276,14 @@ Losses copy_records(const CopyPlan& plan, const std::byte* objects, std::size_t 
   if (plan.heap.empty()) return {};
 
   HeapCopier copier(heap);
-  const std::span<const HeapCopy> steps = plan.heap;
-  const std::size_t object_size = plan.object_size;
-  const std::size_t record_size = plan.record_size;
-  for (std::size_t row = copy_plain_variants(plan, objects, count, records, heap); row < count;
-       ++row) {
-    for (const HeapCopy& step : steps)
-      copier.copy(step, objects + row * object_size, {records + row * record_size, 0}, 0);
+  if (count >= fewest_rows_at_once && std::ranges::any_of(plan.heap, &HeapCopy::plain)) {
+    for (std::size_t row = 0; row < count; row += PlainAlternatives::most_rows) {
+      copy_with_variants(plan, objects + row * plan.object_size,
+                         std::min(count - row, PlainAlternatives::most_rows),
+                         records + row * plan.record_size, copier);
+    }
+  } else {
+    copier.copy_rows(plan, plan.heap, objects, records, count);
   }
   return copier.losses();
 }

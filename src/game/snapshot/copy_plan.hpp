@@ -15,6 +15,7 @@
 namespace vitrine::detail {
 
 struct CopyPlan;
+class PlainAlternatives;
 
 struct FixedCopy {
   std::size_t from = 0;  // within the object
@@ -51,9 +52,11 @@ struct HeapCopy {
   std::size_t to = 0;
   std::size_t size = sizeof(HeapRange);  // within the record
   const TypeInfo* type = nullptr;
-  // Of an element or a proxy. For a variant, each of its `heap` steps writes one alternative.
+  // Of an element or a proxy. For a variant, its `heap` has a step for each alternative, whose `to`
+  // is that of its flag.
   const CopyPlan* element = nullptr;
   SharedValues* shared = nullptr;
+  const PlainAlternatives* plain = nullptr;  // of a variant, if it has that quicker way
 };
 
 struct CopyPlan {
@@ -69,6 +72,9 @@ struct CopyPlan {
   std::vector<FixedCopy> fixed;
   std::vector<HeapCopy> heap;  // in the order of the fields
 };
+
+// The step of the alternative that has the value, or null if none has.
+[[nodiscard]] const HeapCopy* held_alternative(const HeapCopy& step, const std::byte* variant);
 
 // Which values were stored empty.
 struct Losses {

@@ -117,18 +117,22 @@ TypeIndex RecordLayouts::add(const TypeInfo& type) {
 }
 
 TypeIndex RecordLayouts::reserve(const TypeInfo& type) {
-  const auto [entry, is_new] = indices_.try_emplace(&type, static_cast<TypeIndex>(types_.size()));
-  if (is_new) {
-    waiting_.push_back(&type);
-    types_.emplace_back();
-    plans_.emplace_back();
-  }
+  const auto [entry, is_new] = indices_.try_emplace(&type);
+  if (is_new) entry->second = add_empty(&type);
   return entry->second;
 }
 
+TypeIndex RecordLayouts::add_empty(const TypeInfo* waiting) {
+  waiting_.push_back(waiting);
+  types_.emplace_back();
+  plans_.emplace_back();
+  return static_cast<TypeIndex>(types_.size() - 1);
+}
+
 bool RecordLayouts::wants_text(const TypeInfo& type) const {
-  if (type.operations.text == nullptr || type.empty || type.proxy != nullptr || is_for_saves())
-    return false;
+  if (type.operations.text == nullptr || type.empty || type.proxy != nullptr) return false;
+  // Standard libraries differ in which types have a text, and a save is the same from each.
+  if (is_for_saves()) return type.saves_bytes && type.fields.empty() && !is_standard(type);
   if (type.kind == Kind::opaque) return true;
   return type.kind == Kind::structure && (type.fields.empty() || text_ == SnapshotText::always);
 }
@@ -165,8 +169,13 @@ TypeIndex RecordLayouts::lay_out(const TypeInfo& type) {
       break;
     case Kind::opaque:
     case Kind::structure:
-      type.proxy != nullptr ? lay_out_proxy(type, stored, plan)
-                            : lay_out_structure(type, stored, plan);
+      if (type.proxy != nullptr) {
+        lay_out_proxy(type, stored, plan);
+      } else if (type.form == Form::variant) {
+        lay_out_variant(type, stored, plan);
+      } else {
+        lay_out_structure(type, stored, plan);
+      }
       break;
     case Kind::array:
       lay_out_array(type, stored, plan);
@@ -216,20 +225,46 @@ void RecordLayouts::lay_out_structure(const TypeInfo& type, SchemaType& stored, 
         static_cast<std::uint32_t>(plain ? from : append_part(plan, part, from));
   }
   if (plain) make_plain(plan, type, bits);
-  if (type.operations.index != nullptr) join_alternatives(type, plan);
 }
 
-// One step that asks which alternative has the value, in place of one for each.
-void RecordLayouts::join_alternatives(const TypeInfo& variant, CopyPlan& plan) {
-  const CopyPlan& each = alternatives_.emplace_back(plan);
-  plan.heap = {{.source = HeapCopy::Source::variant,
-                .size = plan.record_size,
-                .type = &variant,
-                .element = &each}};
+// The values share the start of the record. A flag for each alternative follows the largest.
+void RecordLayouts::lay_out_variant(const TypeInfo& type, SchemaType& stored, CopyPlan& plan) {
+  std::size_t size = 0;
+  std::size_t alignment = alignof(HeapRange);
+  for (const FieldInfo& field : type.fields) {
+    const CopyPlan& value = plans_[lay_out(*field.type->element)];
+    size = std::max(size, value.record_size);
+    alignment = std::max(alignment, value.record_alignment);
+  }
+  CopyPlan& each = alternatives_.emplace_back();
+  for (const FieldInfo& field : type.fields) {
+    const TypeIndex element = lay_out(*field.type->element);
+    each.heap.push_back({.source = HeapCopy::Source::sequence,
+                         .from = field.offset,
+                         .to = size++,
+                         .type = field.type,
+                         .element = &plans_[element]});
+    const TypeIndex alternative = add_empty(nullptr);
+    types_[alternative] = {.name = std::string(field.type->name),
+                           .kind = Kind::optional,
+                           .size = static_cast<std::uint32_t>(size),
+                           .memory_size = static_cast<std::uint32_t>(field.type->size),
+                           .element = element,
+                           .form = Form::alternative};
+    stored.fields.push_back(describe_field(type, field, alternative));
+  }
+  HeapCopy step{.source = HeapCopy::Source::variant,
+                .size = round_up_to(size, alignment),
+                .type = &type,
+                .element = &each};
+  if (std::optional<PlainAlternatives> plain = PlainAlternatives::of(step))
+    step.plain = &plain_alternatives_.emplace_back(*std::move(plain));
+  append_step(plan, step, alignment);
 }
 
 void RecordLayouts::lay_out_sequence(const TypeInfo& type, SchemaType& stored, CopyPlan& plan) {
   stored.element = reserve(*type.element);
+  if (type.form == Form::alternative) stored.form = Form::plain;  // It is apart from its variant.
   if (is_owning_pointer(type.form) && leads_to_itself(type)) stored.kind = Kind::vector;
   const bool is_shared = type.form == Form::shared;
   append_step(plan, {.source = is_shared ? HeapCopy::Source::shared : HeapCopy::Source::sequence,

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "game/snapshot/copy_plan.hpp"
+#include "game/snapshot/plain_alternatives.hpp"
 
 namespace vitrine::detail {
 
@@ -30,12 +31,13 @@ class RecordLayouts {
 
  private:
   TypeIndex reserve(const TypeInfo& type);
+  TypeIndex add_empty(const TypeInfo* waiting);
   TypeIndex lay_out(const TypeInfo& type);
   void lay_out_structure(const TypeInfo& type, SchemaType& stored, CopyPlan& plan);
   void lay_out_array(const TypeInfo& type, SchemaType& stored, CopyPlan& plan);
   void lay_out_sequence(const TypeInfo& type, SchemaType& stored, CopyPlan& plan);
   void lay_out_proxy(const TypeInfo& type, SchemaType& stored, CopyPlan& plan);
-  void join_alternatives(const TypeInfo& variant, CopyPlan& plan);
+  void lay_out_variant(const TypeInfo& type, SchemaType& stored, CopyPlan& plan);
   [[nodiscard]] bool is_for_saves() const { return text_ == SnapshotText::none; }
   [[nodiscard]] bool wants_text(const TypeInfo& type) const;
 
@@ -46,6 +48,7 @@ class RecordLayouts {
   std::vector<SchemaType> types_;
   std::deque<CopyPlan> plans_;
   std::deque<CopyPlan> alternatives_;
+  std::deque<PlainAlternatives> plain_alternatives_;
 };
 
 }  // namespace vitrine::detail

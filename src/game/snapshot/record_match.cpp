@@ -74,11 +74,19 @@ bool same_elements(const HeapCopy& step, value::Live container, HeapRange range,
   return true;
 }
 
+bool same_variant(const HeapCopy& step, const std::byte* variant, const std::byte* record,
+                  Bytes heap) {
+  const auto is_stored = [&](const HeapCopy& one) { return record[one.to] != std::byte{}; };
+  const HeapCopy* held = held_alternative(step, variant);
+  if (held == nullptr) return std::ranges::none_of(step.element->heap, is_stored);
+  const value::Live value = value::Live(*held->type, variant + held->from).child(0);
+  return is_stored(*held) && same_record(*held->element, value.record(), 1, record, heap);
+}
+
 // It goes no deeper than the stored value.
 bool same_part(const HeapCopy& step, const std::byte* source, const std::byte* record, Bytes heap) {
   const TypeInfo& type = *step.type;
-  if (step.source == HeapCopy::Source::variant)
-    return same_heap_parts(*step.element, source, 1, record, heap);
+  if (step.source == HeapCopy::Source::variant) return same_variant(step, source, record, heap);
   if (step.source == HeapCopy::Source::proxy)
     return same_record(*step.element, value::Proxy({type, source}).value().record(), 1, record,
                        heap);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <optional>
 
+#include "game/value/types.hpp"
+
 namespace vitrine::detail {
 namespace {
 
@@ -17,6 +19,9 @@ class RangeMover {
     const SchemaType& type = types_.schema.types[index];
     if (type.kind == Kind::string) return move_range(place, 1).has_value();
     if (type.kind == Kind::array) return move_elements(type.element, place, type.count);
+    if (type.form == Form::alternative)
+      return place.in(to_)[value::flag_offset(type)] == std::byte{} ||
+             move_all(type.element, place);
     if (is_sequence(type.kind)) {
       const std::optional<HeapRange> range =
           move_range(place, types_.schema.types[type.element].size);

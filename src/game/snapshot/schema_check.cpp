@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "game/snapshot/list_limit.hpp"
+#include "game/value/types.hpp"
 
 namespace vitrine::detail {
 namespace {
@@ -15,6 +16,7 @@ bool size_suits_kind(const Schema& schema, const SchemaType& type) {
   if (type.kind == Kind::enumeration) return type.size == element_size;
   if (type.kind == Kind::array) return type.size == type.count * element_size;
   if (type.form == Form::shared) return type.size == sizeof(SharedRecord);
+  if (type.form == Form::alternative) return type.size > element_size;
   // An entity and a HeapRange have eight bytes.
   return type.size == (is_numeric(type.kind) ? size_of(type.kind) : 8);
 }
@@ -150,7 +152,8 @@ class NestingCheck {
     return false;
   }
 
-  // Numbers may share bytes, as the members of a union do, but ranges may not.
+  // Numbers may share bytes, as the members of a union do, but ranges may not. The values of a
+  // variant may, since only one is in use.
   [[nodiscard]] const char* overlap_fault(const SchemaType& type) const {
     struct Span {
       std::uint32_t offset;
@@ -160,9 +163,15 @@ class NestingCheck {
     std::vector<Span> spans;
     if (type.text_offset) spans.push_back({*type.text_offset, sizeof(HeapRange), true});
     for (const SchemaField& field : type.fields) {
-      const std::uint32_t size = schema_.types[field.type].size;
-      if (size != 0) spans.push_back({field.offset, size, traits_[field.type].has_ranges});
+      const SchemaType& part = schema_.types[field.type];
+      if (type.form == Form::variant) {
+        spans.push_back({field.offset, schema_.types[part.element].size, false});
+        spans.push_back({field.offset + value::flag_offset(part), 1, true});
+      } else {
+        spans.push_back({field.offset, part.size, traits_[field.type].has_ranges});
+      }
     }
+    std::erase_if(spans, [](Span span) { return span.size == 0; });
     std::sort(spans.begin(), spans.end(), [](Span a, Span b) { return a.offset < b.offset; });
     std::uint32_t end = 0;
     std::uint32_t exclusive_end = 0;

@@ -13,7 +13,7 @@ namespace vitrine::detail {
 // What the records of a type hold, somewhere within them, that not every bit pattern is valid for.
 struct TypeTraits {
   bool has_bools = false;
-  bool has_ranges = false;
+  bool has_ranges = false;  // or alternatives
 };
 
 // A Schema that passes can be walked recursively: every index and offset is in bounds, and types

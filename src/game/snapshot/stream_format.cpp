@@ -4,7 +4,6 @@
 #include <string>
 
 #include "base/checksum.hpp"
-#include "base/lists.hpp"
 #include "game/snapshot/decoder.hpp"
 
 namespace vitrine::detail {
@@ -21,7 +20,10 @@ std::uint32_t chunk_header_checksum(const HeaderBytes& bytes, std::uint64_t numb
 }  // namespace
 
 std::uint32_t version_for(const Schema& schema) {
-  return first_with(schema.types, &SchemaType::form, Form::shared) != nullptr ? 2 : 1;
+  const auto has_new_record = [](const SchemaType& type) {
+    return type.form == Form::shared || type.form == Form::alternative;
+  };
+  return std::ranges::any_of(schema.types, has_new_record) ? 2 : 1;
 }
 
 bool starts_like_snapshot(Bytes bytes) {

@@ -6,6 +6,7 @@
 
 #include "base/out_of_memory.hpp"
 #include "game/snapshot/list_limit.hpp"
+#include "game/value/types.hpp"
 
 namespace vitrine::detail {
 namespace {
@@ -29,6 +30,9 @@ class ValueCheck {
     const TypeTraits traits = types_.traits[index];
     if (!traits.has_bools && !traits.has_ranges) return nullptr;
     const SchemaType& type = types_.schema.types[index];
+    if (type.form == Form::alternative) return fault_in_alternatives(type, values, depth);
+    if (type.form == Form::variant && has_several_values(type, values))
+      return "a variant has several values";
     switch (type.kind) {
       case Kind::boolean:
       case Kind::enumeration:
@@ -54,6 +58,30 @@ class ValueCheck {
     std::byte seen{};
     for (std::size_t i = 0; i < values.count; ++i) seen |= *values[i];
     return seen > std::byte{1} ? "a bool is neither 0 nor 1" : nullptr;
+  }
+
+  [[nodiscard]] bool has_several_values(const SchemaType& variant, Values values) const {
+    bool several = false;
+    for (std::size_t i = 0; i < values.count; ++i) {
+      std::size_t held = 0;
+      for (const SchemaField& field : variant.fields) {
+        const std::size_t flag = field.offset + value::flag_offset(types_.schema.types[field.type]);
+        held += std::to_integer<std::size_t>(values[i][flag]);
+      }
+      several = several || held > 1;
+    }
+    return several;
+  }
+
+  const char* fault_in_alternatives(const SchemaType& type, Values values, std::uint32_t depth) {
+    const Values flags = values.at(value::flag_offset(type));
+    if (const char* fault = fault_in_bools(flags)) return fault;
+    const TypeTraits traits = types_.traits[type.element];
+    for (std::size_t i = 0; i < values.count && (traits.has_bools || traits.has_ranges); ++i) {
+      if (*flags[i] == std::byte{}) continue;
+      if (const char* fault = fault_in(type.element, {values[i], 0, 1}, depth)) return fault;
+    }
+    return nullptr;
   }
 
   const char* fault_in_ranges(Values values, std::uint64_t element_size) {

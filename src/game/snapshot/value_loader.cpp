@@ -60,7 +60,7 @@ class SaveCheck {
 
   static std::string advice_for(const TypeInfo& type) {
     const std::string name(type.name);
-    if (name.starts_with("std::"))
+    if (is_standard(type))
       return "give it hooks in a vitrine_describe(vitrine::Description<" + name + ">&)";
     return "list them in the class, as in: friend VITRINE_FIELDS(" +
            reflect::name_as_identifier(name) + ", first_, second_);";
@@ -91,13 +91,15 @@ Result<ValueLoader> ValueLoader::make(const Schema& schema, TypeIndex stored,
 
 bool ValueLoader::is_memcpy() const { return plan_->migration.is_memcpy(); }
 
-Status ValueLoader::check(const Column& column, std::size_t rows) const {
+Status ValueLoader::check(const Column& column, std::size_t rows,
+                          value::SharedObjects& shared) const {
   const auto& root = plan_->migration.root();
   if (Status status = check_column({plan_->schema, plan_->traits}, 0, column, rows); !status) {
     return Error{"in " + std::string(root.live->name) + ", " + status.error().message};
   }
   for (std::size_t row = 0; row < rows && plan_->migration.may_refuse(); ++row) {
-    if (auto misfit = plan_->migration.misfit(plan_->value_at(column, row))) return Error{*misfit};
+    if (auto misfit = plan_->migration.misfit(plan_->value_at(column, row), shared))
+      return Error{*misfit};
   }
   return {};
 }

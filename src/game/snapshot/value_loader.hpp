@@ -25,7 +25,7 @@ class ValueLoader {
   // Whether the records are the objects, byte for byte.
   [[nodiscard]] bool is_memcpy() const;
   // Refuses a column with a value that does not fit its live type, or that lies outside the column.
-  Status check(const Column& column, std::size_t rows) const;
+  Status check(const Column& column, std::size_t rows, value::SharedObjects& shared) const;
   // Constructs `count` contiguous objects from a column that passed check(). All columns of one
   // snapshot use the same `shared`.
   void construct(const Column& column, std::size_t first_row, std::size_t count, void* raw_memory,

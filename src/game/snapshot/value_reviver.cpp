@@ -133,7 +133,8 @@ Result<ValueReviver> ValueReviver::make(const Schema& schema, TypeIndex stored,
 }
 
 Status ValueReviver::check(const Column& column, std::size_t rows) const {
-  return loader_ ? loader_->check(column, rows) : Status{};
+  value::SharedObjects none;  // In a rollback no type has changed.
+  return loader_ ? loader_->check(column, rows, none) : Status{};
 }
 
 void ValueReviver::construct(const Column& column, std::size_t first_row, std::size_t count,

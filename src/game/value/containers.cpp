@@ -60,6 +60,17 @@ void sort_by_value(const TypeInfo& container, std::span<void*> elements) {
   std::ranges::transform(all, elements.begin(), &Ranked::element);
 }
 
+// Shared objects may hold each other, so only the outermost pointer is followed. The mark cannot be
+// an argument, since listing an unordered container within the object compares too.
+std::strong_ordering compare_shared(Live first, Live second) {
+  thread_local bool is_within = false;
+  if (is_within || first.length() == 0 || second.length() == 0)
+    return first.length() <=> second.length();
+  is_within = true;
+  const detail::Cleanup leave([] { is_within = false; });
+  return compare(first.child(0), second.child(0));
+}
+
 Error has_no_default(const TypeInfo& list) {
   return {std::string(list.element->name) + " has no default value to start from"};
 }
@@ -105,9 +116,7 @@ std::strong_ordering compare(Live first, Live second) {
   if (is_scalar(type.kind) || type.kind == Kind::pointer) return rank_of(first) <=> rank_of(second);
   if (type.kind == Kind::string) return *first.text() <=> *second.text();
   if (type.proxy != nullptr) return compare(Proxy(first).value(), Proxy(second).value());
-  // Shared objects may hold each other.
-  if (type.form == Form::shared)
-    return std::compare_three_way{}(first.child(0).record(), second.child(0).record());
+  if (type.form == Form::shared) return compare_shared(first, second);
   if (type.kind == Kind::opaque)
     return (type.trivial ? std::memcmp(first.record(), second.record(), type.size) : 0) <=> 0;
   for (const FieldInfo& field : type.fields) {

@@ -133,7 +133,9 @@ class TypeMatcher {
     needs_trial = needs_trial || may_repeat_keys ||
                   (step.old->form == Form::shared && live.form != Form::shared);
     const bool may_overflow = live.kind == Kind::vector ? live.count != 0 : old != live.kind;
-    return settle(step, Action::elements, may_overflow || step.element->may_refuse);
+    const bool may_be_elsewhere = step.old->form == Form::shared && needs_trial;
+    return settle(step, Action::elements,
+                  may_overflow || may_be_elsewhere || step.element->may_refuse);
   }
 
   static bool may_change_keys(const Step& container) {
@@ -206,8 +208,36 @@ struct Carrier {
   SharedObjects& shared;
   std::optional<std::string> refusal{};  // The first that only assigning has shown.
 
+  // Shared objects whose values are with another holder. They wait, since a chain of them may be
+  // longer than the stack allows.
+  struct Waiting {
+    const Step* step;
+    Cursor<Old> value;
+    std::byte* object;
+  };
+  std::vector<Waiting> waiting{};
+
+  [[nodiscard]] std::optional<std::string> misfit_in_waiting() {
+    for (std::size_t next = 0; next < waiting.size(); ++next) {  // NOLINT(modernize-loop-convert)
+      const Waiting one = waiting[next];
+      heap = one.value.heap();
+      if (auto why = misfit(*one.step, one.value.record()))
+        return " shares a " + std::string(one.step->live->name) + *why;
+    }
+    return std::nullopt;
+  }
+
+  void assign_all(const Step& root, const std::byte* record, void* object) {
+    assign(root, record, static_cast<std::byte*>(object));
+    for (std::size_t next = 0; next < waiting.size(); ++next) {  // NOLINT(modernize-loop-convert)
+      const Waiting one = waiting[next];
+      heap = one.value.heap();
+      assign(*one.step, one.value.record(), one.object);
+    }
+  }
+
   // The rest of a sentence that starts with the value's path.
-  [[nodiscard]] std::optional<std::string> misfit(const Step& step, const std::byte* record) const {
+  [[nodiscard]] std::optional<std::string> misfit(const Step& step, const std::byte* record) {
     if (!step.may_refuse) return std::nullopt;
     if (step.action == Action::number) return number_misfit(step, record);
     if (step.action == Action::proxy) return misfit(*step.element, record);
@@ -224,6 +254,12 @@ struct Carrier {
 
     const auto elements = old.elements();
     const std::size_t count = elements.size();
+    if constexpr (std::same_as<Old, StoredType>) {
+      if (old.identity() != 0 && count == 0) {
+        if (const Stored value = shared.value_to_check(old, *step.element->live))
+          waiting.push_back({step.element, value, nullptr});
+      }
+    }
     // An array that has become shorter loses its last elements.
     const bool were_arrays = step.old->kind == Kind::array && step.live->kind == Kind::array;
     if (count > room_in(*step.live) && !were_arrays) {
@@ -310,8 +346,11 @@ struct Carrier {
     if constexpr (std::same_as<Old, StoredType>) {
       if (const std::uint64_t identity = value.identity();
           identity != 0 && list.type().form == Form::shared) {
-        if (shared.share(list, identity, old.size() != 0))
+        if (shared.share(list, identity, old.size() != 0)) {
           static_cast<void>(assign_one(0, list.child(0)));
+        } else if (const Stored elsewhere = shared.value_to_set(value, *element.live)) {
+          waiting.push_back({&element, elsewhere, static_cast<std::byte*>(list.child(0).object())});
+        }
         return;
       } else if (identity != 0 && old.size() == 0) {
         return note(step, Error{"its value was shared, and is stored with another holder"});
@@ -348,6 +387,18 @@ bool SharedObjects::share(Live pointer, std::uint64_t identity, bool has_value) 
   return has_value && !std::exchange(known->second.has_value, true);
 }
 
+Stored SharedObjects::value_to_check(Stored pointer, const TypeInfo& live) {
+  return find_ && checked_.emplace(pointer.identity(), &live).second ? find_(pointer) : Stored();
+}
+
+Stored SharedObjects::value_to_set(Stored pointer, const TypeInfo& live) {
+  const auto known = objects_.find({pointer.identity(), &live});
+  if (!find_ || known == objects_.end() || known->second.has_value) return {};
+  const Stored value = find_(pointer);
+  known->second.has_value = static_cast<bool>(value);
+  return value;
+}
+
 template <class Old>
 Status Migration<Old>::match(Old old, const TypeInfo& live) {
   TypeMatcher<Old> matcher(steps_);
@@ -357,15 +408,18 @@ Status Migration<Old>::match(Old old, const TypeInfo& live) {
 }
 
 template <class Old>
-std::optional<std::string> Migration<Old>::misfit(Cursor<Old> value) const {
+std::optional<std::string> Migration<Old>::misfit(Cursor<Old> value, SharedObjects& shared) const {
   const TypeInfo& live = *root().live;
-  SharedObjects shared;
-  Carrier<Old> carrier{value.heap(), shared};
-  std::optional<std::string> why = carrier.misfit(root(), value.record());
+  Carrier<Old> checker{value.heap(), shared};
+  std::optional<std::string> why = checker.misfit(root(), value.record());
+  if (!why) why = checker.misfit_in_waiting();
   if (!why && needs_trial_) {
+    // A large shared object is tried with one of its holders, and not with each.
+    SharedObjects tried = checker.waiting.empty() ? SharedObjects() : shared.afresh();
     const reflect::ScratchObject trial(live,
                                        [&](void* raw) { detail::construct_blank(live, raw); });
-    carrier.assign(root(), value.record(), static_cast<std::byte*>(trial.get()));
+    Carrier<Old> carrier{value.heap(), tried};
+    carrier.assign_all(root(), value.record(), trial.get());
     why = carrier.refusal;
   }
   return why ? std::optional(std::string(live.name) + *why) : std::nullopt;
@@ -373,8 +427,7 @@ std::optional<std::string> Migration<Old>::misfit(Cursor<Old> value) const {
 
 template <class Old>
 void Migration<Old>::assign(Cursor<Old> value, void* object, SharedObjects& shared) const {
-  Carrier<Old>{value.heap(), shared}.assign(root(), value.record(),
-                                            static_cast<std::byte*>(object));
+  Carrier<Old>{value.heap(), shared}.assign_all(root(), value.record(), object);
 }
 
 template class Migration<LiveType>;

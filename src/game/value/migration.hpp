@@ -9,8 +9,10 @@
 
 #include <cstdint>
 #include <deque>
+#include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -52,19 +54,37 @@ struct MigrationStep {
   const MigrationStep* element = nullptr;
 };
 
+// For a shared pointer that is stored without its value: that value, or absent.
+using FindShared = std::function<Stored(Stored pointer)>;
+
 // The shared objects that have been loaded from one snapshot, so that all their holders get them.
 class SharedObjects {
  public:
+  SharedObjects() = default;
+  // The holder that stores an object's value may never be loaded, as when its field has gone.
+  explicit SharedObjects(FindShared find) : find_(std::move(find)) {}
+
   // Makes the pointer lead to the object of that identity. True if that has yet to get its value.
   bool share(Live pointer, std::uint64_t identity, bool has_value);
 
+  // These take a pointer that is stored without its value, and give that only once for each live
+  // type that it leads to: to be checked, and after share() to be set.
+  [[nodiscard]] Stored value_to_check(Stored pointer, const TypeInfo& live);
+  [[nodiscard]] Stored value_to_set(Stored pointer, const TypeInfo& live);
+
+  // With no objects, but for the same snapshot. This one must outlive it.
+  [[nodiscard]] SharedObjects afresh() const { return SharedObjects(std::cref(find_)); }
+
  private:
+  using Key = std::pair<std::uint64_t, const TypeInfo*>;
   struct Object {
     reflect::ScratchObject pointer;
     bool has_value = false;
   };
 
-  std::map<std::pair<std::uint64_t, const TypeInfo*>, Object> objects_;
+  FindShared find_;
+  std::map<Key, Object> objects_;
+  std::set<Key> checked_;
 };
 
 template <class Old>
@@ -79,7 +99,7 @@ class Migration {
 
   [[nodiscard]] bool may_refuse() const { return root().may_refuse || needs_trial_; }
   // Why a part of the value does not fit, naming it; or nothing if all do.
-  [[nodiscard]] std::optional<std::string> misfit(Cursor<Old> value) const;
+  [[nodiscard]] std::optional<std::string> misfit(Cursor<Old> value, SharedObjects& shared) const;
   // Sets an object that has its defaults, which the parts that do not fit keep. Stored pointers
   // become null. A live value may be moved from.
   void assign(Cursor<Old> value, void* object, SharedObjects& shared) const;

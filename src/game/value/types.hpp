@@ -81,6 +81,12 @@ class LiveType {
   const TypeInfo* type_ = nullptr;
 };
 
+// A stored alternative of a variant starts with its value, and ends with a byte that is 1 if it has
+// one.
+[[nodiscard]] inline std::uint32_t flag_offset(const SchemaType& alternative) {
+  return alternative.size - 1;
+}
+
 class StoredType {
  public:
   using Field = SchemaField;
@@ -99,6 +105,8 @@ class StoredType {
   [[nodiscard]] static const SchemaField& hints(const SchemaField& field) { return field; }
 
   [[nodiscard]] Items items(const std::byte* record, Heap heap) const {
+    if (type_->form == Form::alternative)
+      return {record, std::to_integer<std::size_t>(record[flag_offset(*type_)])};
     return type_->kind == Kind::array ? Items{record, type_->count} : range_at(record, heap);
   }
   [[nodiscard]] static Items range_at(const std::byte* record, Heap heap) {

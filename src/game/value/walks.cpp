@@ -99,7 +99,8 @@ std::uint64_t hash(Cursor<Type> value, Hashed hashed, std::uint64_t seed) {
     if (const auto bytes = unnamed_bytes(value, hashed); !bytes.empty())
       seed = hash_bytes(bytes, seed);
   }
-  if (const auto text = value.text()) seed = hash_bytes(detail::text_bytes(*text), seed);
+  if (const auto text = value.text(); text && (hashed != Hashed::state || !is_class(kind)))
+    seed = hash_bytes(detail::text_bytes(*text), seed);
   value.for_each_child([&](Cursor<Type> part) { seed = hash(part, hashed, seed); });
   return seed;
 }

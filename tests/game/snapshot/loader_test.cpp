@@ -193,15 +193,16 @@ TEST(ValueLoader, ChecksColumnsThatNobodyValidated) {
   const auto loader = [](const Snapshot& of, const TypeInfo& live) {
     return *detail::ValueLoader::make(*of.schema, 0, live);
   };
+  value::SharedObjects shared;
   sample::Padded bad{};
   std::memset(&bad.flag, 2, 1);
   EXPECT_THAT(
       message_of(loader(snapshot_of(std::vector<sample::Padded>(1)), type_of<sample::Padded>())
-                     .check({std::as_bytes(std::span(&bad, 1))}, 1)),
+                     .check({std::as_bytes(std::span(&bad, 1))}, 1, shared)),
       HasSubstr("bool"));
   const HeapRange outside{0, 5};
   EXPECT_THAT(message_of(loader(snapshot_of(std::vector<std::string>(1)), type_of<std::string>())
-                             .check({std::as_bytes(std::span(&outside, 1))}, 1)),
+                             .check({std::as_bytes(std::span(&outside, 1))}, 1, shared)),
               HasSubstr("outside the heap"));
 }
 

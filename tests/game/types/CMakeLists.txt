@@ -1,5 +1,5 @@
 vitrine_add_test(types SOURCES classes_test.cpp containers_test.cpp members_test.cpp
-                 pointers_test.cpp spelling_test.cpp
+                 pointers_test.cpp spelling_test.cpp variants_test.cpp
                  USES vitrine::ecs vitrine::value vitrine::test_support)
 vitrine_add_test(types_nested SOURCES nested_test.cpp USES vitrine::ecs)
 target_include_directories(types_nested_test PRIVATE ${PROJECT_SOURCE_DIR}/tests)

@@ -143,6 +143,28 @@ TEST(Classes, BytesAreSavedOnlyOnTheUsersWordButAlwaysRolledBack) {
   EXPECT_EQ(saved_and_loaded(Word<1>{7}).whole, 7U);
 }
 
+class Coins {
+ public:
+  explicit Coins(int count = 0) : count_(count) {}
+  [[nodiscard]] std::string to_string() const { return std::to_string(count_) + " coins"; }
+  friend void vitrine_describe(Description<Coins>& type) { type.save_bytes(); }
+
+ private:
+  int count_;
+};
+
+TEST(Classes, ASaveOfBytesHasTheirText) {
+  World world;
+  world.spawn(Coins(12));
+  const Snapshot save = reread(*world.save());
+  const Table& table = save.tables.at(0);
+  const Column& column = table.blocks.at(0).columns.at(0);
+  const value::Stored coins(*save.schema, save.schema->components[table.components.at(0)].type,
+                            column.records.data(), column.heap);
+  EXPECT_EQ(coins.text(), "12 coins");
+  EXPECT_EQ(saved_and_loaded(Coins(7)).to_string(), "7 coins");
+}
+
 class Cached {
  public:
   Cached() = default;

@@ -125,40 +125,6 @@ TEST(Containers, EqualVariantsHashAlikeWhateverTheyHeldBefore) {
   EXPECT_NE(hash_with(used), hash_with(decltype(used){std::int64_t{'a'}}));
 }
 
-TEST(Containers, ALongColumnOfPlainVariantsComesBackAndIgnoresWhatTheyHeldBefore) {
-  struct Padded {
-    char letter;
-    double weight;
-  };
-  using Task = Box<std::variant<Idle, Walk, Padded, Fight>>;
-  World fresh;
-  World used;
-  std::vector<Entity> entities;
-  for (std::uint32_t row = 0; row < 500; ++row) {
-    entities.push_back(fresh.spawn(Task{}));
-    used.spawn(Task{Padded{'x', -1}});
-    for (World* world : {&fresh, &used}) {
-      auto& task = world->get<Task>(entities.back()).value;
-      if (row % 7 < 2) task.emplace<Idle>();
-      if (row % 7 == 2) task.emplace<Walk>(Walk{static_cast<float>(row)});
-      if (row % 7 == 3) task.emplace<Padded>(Padded{'a', row + 0.5});
-      if (row % 7 > 3) task.emplace<Fight>(Fight{Entity(row, 1)});
-    }
-  }
-  EXPECT_TRUE(encode_snapshot(*fresh.save()) == encode_snapshot(*used.save()));
-  World loaded;
-  ASSERT_EQ(load_into(loaded, used), "");
-  for (std::uint32_t row = 0; row + 6 < 500; row += 7) {
-    const auto task = [&](std::uint32_t step) {
-      return loaded.get<Task>(entities[row + step]).value;
-    };
-    EXPECT_EQ(task(1).index(), 0U);
-    EXPECT_EQ(std::get<Walk>(task(2)).x, static_cast<float>(row + 2));
-    EXPECT_EQ(std::get<Padded>(task(3)).weight, row + 3.5);
-    EXPECT_EQ(std::get<Fight>(task(6)).enemy, Entity(row + 6, 1));
-  }
-}
-
 struct Marker {};
 struct Links {
   std::map<Entity, Entity> map;

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include <memory>
+#include <unordered_set>
 #include <variant>
 
 #include "game/types/round_trip.hpp"
@@ -55,6 +56,53 @@ TEST(SharedPointers, TheFrozenSaveOfVersion2Loads) {
   EXPECT_EQ(book.breeds[1]->name, std::string(2000, 'y'));
   for (std::uint32_t index = 0; index < 4; ++index)
     EXPECT_EQ(world.get<Animal>(Entity(index, 0)).breed, book.breeds[index % 2]);
+}
+
+template <class Number>
+struct Atlas {
+  std::vector<Number> cells;
+};
+struct Explorer {
+  std::shared_ptr<Atlas<int>> old_copy, atlas;
+};
+template <class Number>
+struct LaterExplorer {
+  std::shared_ptr<Atlas<Number>> atlas;
+};
+
+TEST(SharedPointers, ALargeObjectOutlivesTheFieldThatStoredIt) {
+  const auto atlas = std::make_shared<Atlas<int>>(Atlas<int>{std::vector(1000, 300)});
+  const Result<LaterExplorer<int>> later = migrated<LaterExplorer<int>>(Explorer{atlas, atlas});
+  ASSERT_TRUE(later) << later.error().message;
+  EXPECT_EQ(later->atlas->cells, atlas->cells);
+
+  const auto narrow = migrated<LaterExplorer<std::uint8_t>>(Explorer{atlas, atlas});
+  ASSERT_FALSE(narrow);
+  EXPECT_THAT(narrow.error().message, HasSubstr(".cells[0] is 300, which does not fit"));
+}
+
+struct Town {
+  int number = 0;
+  std::unordered_set<std::shared_ptr<Town>> roads;
+};
+struct Realm {
+  std::unordered_set<std::shared_ptr<Town>> towns;
+};
+
+TEST(SharedPointers, AnUnorderedSetOfThemHashesAlikeWhereverTheyLie) {
+  std::vector<std::shared_ptr<Town>> towns(6);
+  for (auto& town : towns) town = std::make_shared<Town>();
+  const auto hash_of_ring = [&] {
+    for (std::size_t at = 0; at < towns.size(); ++at) {
+      *towns[at] = {static_cast<int>(at),
+                    {towns[(at + 1) % towns.size()], towns[(at + 5) % towns.size()]}};
+    }
+    return hash_with(Realm{{towns.begin(), towns.end()}});
+  };
+  const std::uint64_t first = hash_of_ring();
+  std::ranges::reverse(towns);
+  EXPECT_EQ(hash_of_ring(), first);
+  for (const auto& town : towns) town->roads.clear();
 }
 
 TEST(SharedPointers, AMergeChangesTheirEntitiesOnceAndAnInstanceNever) {

@@ -41,6 +41,7 @@ need cmake ninja
 options=(-G Ninja --log-level=WARNING -DCMAKE_BUILD_TYPE=Release)
 if command -v ccache >/dev/null; then options+=(-DCMAKE_CXX_COMPILER_LAUNCHER=ccache); fi
 optimise=-O2
+unity=ON
 case $configuration in
   clang)
     need clang-16 clang++-16
@@ -54,6 +55,7 @@ case $configuration in
   no_exceptions)
     options+=('-DCMAKE_CXX_FLAGS=-fno-exceptions -fno-rtti')
     optimise=-O0 # The optimiser is the same as in the usual build.
+    unity=OFF    # So that one build shows a file that lacks an include.
     ;;
   mingw)
     need x86_64-w64-mingw32-g++-posix wine wineserver
@@ -78,7 +80,7 @@ if [[ ! -d $folder/googletest/installed ]]; then
 fi
 
 cmake -S "$source_dir" -B "$folder/vitrine" "${options[@]}" -DVITRINE_WERROR=ON \
-  -DVITRINE_BUILD_{CONSOLE,ENGINE,EXAMPLES,BENCH}=OFF -DVITRINE_INSTALL=OFF \
+  -DVITRINE_BUILD_{CONSOLE,ENGINE,EXAMPLES,BENCH}=OFF -DVITRINE_INSTALL=OFF -DCMAKE_UNITY_BUILD=$unity \
   "-DCMAKE_CXX_FLAGS_RELEASE=$optimise -DNDEBUG" -DEnTT_DIR="${EnTT_DIR:-}" \
   -DGTest_DIR="$folder/googletest/installed/lib/cmake/GTest"
 cmake --build "$folder/vitrine" --parallel "$jobs" --target game_side_tests -- -k 0

@@ -4,6 +4,7 @@
 #include "game/ecs/operations.hpp"
 #include "game/ecs/save/pair_graph.hpp"
 #include "game/snapshot/block_layout.hpp"
+#include "game/snapshot/shared_index.hpp"
 #include "game/snapshot/type_extract.hpp"
 
 #include <algorithm>
@@ -30,7 +31,8 @@ SaveReader::SaveReader(WorldState& world, const Snapshot& snapshot, bool restori
       restoring_(restoring),
       own_(tools_.is_own(snapshot)),
       names_(world, snapshot.schema.get(), own_),
-      rollback_(world, snapshot, std::move(kept)) {}
+      rollback_(world, snapshot, std::move(kept)),
+      shared_(shared_index(snapshot)) {}
 
 SaveReader::~SaveReader() {
   for (const auto& [old, fresh] : stand_ins_) {
@@ -172,7 +174,7 @@ Status SaveReader::check_values(ComponentIndex index, const Block& block, const 
   if (component == nullptr) return {};
   if (!from_table || !component->in_table) loose_.push_back({index, component, &block, &column});
   if (own_ || component->size == 0 || treatment(*component) != Treatment::loaded) return {};
-  const Status fits = tools_.loaders[index].loader->check(column, block.rows);
+  const Status fits = tools_.loaders[index].loader->check(column, block.rows, shared_);
   return fits ? fits : Error{component->name + " cannot be loaded: " + fits.error().message};
 }
 

@@ -13,7 +13,8 @@ std::uint64_t hash_word(std::uint64_t word, std::uint64_t seed) {
 
 // Its bytes may differ where its value does not.
 bool leads_elsewhere(value::StoredType type) {
-  return is_sequence(type->kind) || type->kind == Kind::string || type->kind == Kind::pointer;
+  return is_sequence(type->kind) || type->kind == Kind::string || type->kind == Kind::pointer ||
+         type->text_offset;
 }
 
 // The pairs of a relation are hashed with their position, since their order can be seen.
