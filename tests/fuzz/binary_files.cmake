@@ -15,6 +15,7 @@ vitrine_add_fuzzer(vrec SOURCES vrec_fuzzer.cpp
                    USES vitrine_fuzz_snapshots vitrine::diagnosis vitrine::test_support)
 
 vitrine_add_program(binary_seeds SOURCES binary_seeds.cpp game_uses.cpp
-                    USES vitrine::vitrine vitrine::test_snapshots vitrine_fuzz_harness)
+                    USES vitrine::vitrine vitrine::formats vitrine::test_snapshots
+                         vitrine_fuzz_harness)
 vitrine_build_quickly(binary_seeds)
 set_target_properties(binary_seeds PROPERTIES EXCLUDE_FROM_ALL ON)

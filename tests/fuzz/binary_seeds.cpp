@@ -1,13 +1,21 @@
-// Writes the seeds of corpus/vsnap and corpus/vrec: `binary_seeds tests/fuzz/corpus`.
+// Writes the seeds of corpus/vsnap and corpus/vrec, and some of corpus/json:
+// `binary_seeds tests/fuzz/corpus`.
 #include <vitrine/ecs.hpp>
 #include <vitrine/probe.hpp>
 
 #include <cstdio>
+#include <map>
+#include <memory>
+#include <set>
 #include <string>
+#include <unordered_map>
+#include <variant>
 
+#include "console/formats/json_snapshot.hpp"
 #include "fuzz/game_uses.hpp"
 #include "fuzz/harness.hpp"
 #include "game/snapshot/encoder.hpp"
+#include "game/snapshot/program_files.hpp"
 #include "product/limits/by_hand.hpp"
 #include "support/sample_snapshots.hpp"
 
@@ -23,6 +31,25 @@ struct Bag {
   std::vector<int> coins;
 };
 struct Hot {};
+struct Land {
+  std::string name;
+  std::vector<int> heights;
+};
+struct Ring {
+  int number = 0;
+  std::shared_ptr<Ring> next;
+};
+struct Camp {
+  std::map<std::string, int> stock;
+  std::unordered_map<int, Pos> posts;
+  std::set<vitrine::Entity> guests;
+  std::unique_ptr<Pos> fire;
+  std::shared_ptr<Land> land;
+  std::shared_ptr<Ring> ring;
+};
+struct Task {
+  std::variant<Hot, Pos, std::string> state;
+};
 }  // namespace r
 
 namespace {
@@ -47,6 +74,52 @@ void write_snapshot_seeds(const std::string& folder) {
     for (const std::byte byte : encode_delta(game[i], game[i + 1])) bytes.push_back(byte);
     write_seed(folder + "game-delta-" + std::to_string(i), bytes);
   }
+}
+
+void write_as_both(const std::string& corpora, const std::string& name, const Snapshot& snapshot) {
+  write_seed(corpora + "/vsnap/" + name, encode_snapshot(snapshot));
+  std::string json;
+  fuzz::require_success(formats::write_json_snapshot(snapshot, [&](std::string_view piece) {
+    json += piece;
+    return Status();
+  }));
+  write_seed(corpora + "/json/" + name, detail::text_bytes(json));
+}
+
+void write_program_seeds(const std::string& corpora) {
+  detail::ByteSink note;
+  detail::encode_program_files({{"/games/shop", "\x12\x34\x56\x78"}, {"/games/annex.so", ""}},
+                               note);
+  Snapshot snapshot = test::one_entity_with({test::empty_struct}, 1);
+  snapshot.attachments.push_back({std::string(detail::program_attachment), note.bytes()});
+  write_as_both(corpora, "program", snapshot);
+}
+
+// Maps, an object too large to be stored with each holder, and a cycle; then also variants.
+void write_container_seeds(const std::string& corpora, bool with_variants) {
+  const std::string name = with_variants ? "variants" : "maps-and-pointers";
+  const auto land = std::make_shared<r::Land>(r::Land{"moor", std::vector<int>(300)});
+  const auto ring = std::make_shared<r::Ring>();
+  ring->next = ring;
+  World world;
+  const Entity first = world.spawn(r::Camp{.stock = {{"axe", 1}}, .land = land, .ring = ring});
+  world.spawn(r::Camp{{}, {{7, {1, 2}}}, {first}, std::make_unique<r::Pos>(), land, {}});
+  if (with_variants) world.spawn_n(2, r::Task{r::Pos{1, 2}});
+  write_as_both(corpora, name, world.snapshot());
+
+  Schedule schedule;
+  schedule.add("trade", [](r::Camp& camp) {
+    ++camp.stock["rope"];
+    ++camp.land->heights[0];
+  });
+  if (with_variants) schedule.add("rest", [](r::Task& task) { task.state = "rest"; });
+  Probe probe{world,
+              {.address = "off",
+               .name = "seed",
+               .recorder = {.on = true, .detail = true, .lossless = true}}};
+  for (int frame = 0; frame < 3; ++frame) schedule.run(world, 0.01);
+  fuzz::require_success(probe.save_recording(corpora + "/vrec/" + name));
+  ring->next = nullptr;
 }
 
 // Small files that claim much, within the limits or past them.
@@ -132,6 +205,8 @@ int main(int count, char** arguments) {
   fuzz::require(count == 2, "name the folder of the corpora");
   write_snapshot_seeds(std::string(arguments[1]) + "/vsnap/");
   write_greedy_seeds(arguments[1]);
+  write_program_seeds(arguments[1]);
+  for (const bool with_variants : {false, true}) write_container_seeds(arguments[1], with_variants);
   write_recording_seed(std::string(arguments[1]) + "/vrec/short-game", 4);
   write_recording_seed(std::string(arguments[1]) + "/vrec/long-game", 40);
 }

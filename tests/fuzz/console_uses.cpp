@@ -15,7 +15,9 @@
 #include "console/query/overview.hpp"
 #include "console/query/sort.hpp"
 #include "console/query/statistics.hpp"
+#include "console/query/unrecorded.hpp"
 #include "fuzz/harness.hpp"
+#include "game/snapshot/program_files.hpp"
 
 namespace vitrine::fuzz {
 namespace {
@@ -62,9 +64,23 @@ void draw(const View& view) {
   std::ignore = draw_map(view, view.all_rows(), *axes, {.area = area, .width = 8, .height = 8});
 }
 
+// The files that it names are not opened.
+void read_program_note(const Snapshot& snapshot) {
+  const Attachment* note = detail::find_program(snapshot);
+  const auto files = note != nullptr ? detail::decode_program_files(note->bytes) : std::nullopt;
+  if (!files) return;
+  require(!files->empty() && files->size() <= detail::max_program_files,
+          "a note of a program has too few or too many files");
+  detail::ByteSink again;
+  detail::encode_program_files(*files, again);
+  require(detail::decode_program_files(again.bytes()) == files,
+          "a note of a program comes back changed");
+}
+
 }  // namespace
 
 void show_in_console(const Snapshot& snapshot) {
+  read_program_note(snapshot);
   const View view(snapshot);
   view.build_indices();
   require(totals(view).entities == snapshot.entity_count(), "the totals lose entities");
@@ -78,6 +94,8 @@ void show_in_console(const Snapshot& snapshot) {
   show_rows(view, columns);
   for (const Field& column : columns) sum_up_column(view, column);
   draw(view);
+  Unrecorded().add(view);
+  for (const Field& column : columns) std::ignore = lacks_value_stored_elsewhere(view, column);
 
   const formats::Sink discard = [](std::string_view) { return Status(); };
   for (const auto format : {formats::RowFormat::csv, formats::RowFormat::json}) {
