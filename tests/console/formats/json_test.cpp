@@ -80,12 +80,23 @@ TEST(JsonSnapshot, ShowsARowOnALineWithItsNames) {
               HasSubstr(R"({"entity": "#5", "village::Name": {"text": "Orc Slayer"}, "int": 7, )"));
 }
 
+std::string text_in(const char* sample, Entity entity, const char* field) {
+  const analysis::View view(
+      *open_snapshot(test::source_file(std::string("tests/console/formats/samples/") + sample)));
+  return cell_text(view, view.find(entity).value(), *view.find_field(field));
+}
+
+TEST(JsonSnapshot, ReadsTheFrozenSampleOfVersion2) {
+  EXPECT_EQ(text_in("camp-2.json", Entity(0, 0), "Camp.stock"), R"({"axe": 1})");
+  EXPECT_EQ(text_in("camp-2.json", Entity(0, 0), "Camp.fire"), "none");
+  EXPECT_THAT(text_in("camp-2.json", Entity(0, 0), "Camp.ring.next"), HasSubstr("another holder"));
+  EXPECT_EQ(text_in("camp-2.json", Entity(1, 0), "Camp.land.name"), "moor");
+  EXPECT_EQ(text_in("camp-2.json", Entity(1, 0), "Camp.posts[=7].y"), "2");
+  EXPECT_EQ(text_in("camp-2.json", Entity(1, 0), "Camp.guests"), "{#0}");
+  EXPECT_EQ(text_in("camp-2.json", Entity(1, 0), "Camp.ring"), "none");
+}
+
 TEST(JsonSnapshot, ReadsTheFrozenSamplesOfVersion1) {
-  const auto text_in = [](const char* file, Entity entity, const char* field) {
-    const analysis::View view(
-        *open_snapshot(test::source_file(std::string("tests/console/formats/samples/") + file)));
-    return cell_text(view, view.find(entity).value(), *view.find_field(field));
-  };
   EXPECT_EQ(text_in("village-1.json", Entity(0, 0), "Inventory.items[1]"),
             R"({kind: "apple", count: 5})");
   EXPECT_EQ(text_in("village-1.json", Entity(1, 0), "Likes"), "#0 {amount: 3}, #2 {amount: 9}");
