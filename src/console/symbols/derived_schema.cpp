@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/lists.hpp"
+#include "base/text/text.hpp"
 #include "console/query/debug_fields.hpp"
 #include "game/reflect/signature_text.hpp"
 #include "game/snapshot/limits.hpp"
@@ -12,6 +13,7 @@ namespace vitrine::symbols {
 namespace {
 
 constexpr std::size_t most_members_in_line = 64;
+constexpr std::size_t most_lines_in_advice = 4;
 
 // Too large a size stays too large, for check_schema() to find.
 std::uint32_t capped(std::uint64_t size) {
@@ -34,6 +36,7 @@ class SchemaDeriver {
       : stored_(stored), schema_(stored), laid_out_(stored.types.size()) {
     for (const SchemaType& type : stored.types) widenings_.push_back({.stored_size = type.size});
     for (const auto& [index, layout] : classes) add_members(index, *layout);
+    for (SchemaComponent& component : schema_.components) add_lines_to_advice(component);
     widen_holders();
     for (TypeIndex index = 0; index < stored.types.size(); ++index) make_room(index);
   }
@@ -48,25 +51,27 @@ class SchemaDeriver {
   void add_members(TypeIndex index, const Layout& layout) {
     line_ = fields_line(stored_.types[index].name, &layout);
     added_.clear();
-    name_members_in_advice(stored_.types[index]);
+    const SchemaType& type = stored_.types[index];
+    if (type.kind == Kind::opaque && !type.name.starts_with("std::") && !layout.members.empty())
+      lacking_lines_.emplace(index, line_);
     for (const Member& member : layout.members) {
-      if (!is_described(stored_, stored_.types[index], member)) add_field(index, member);
+      if (!is_described(stored_, type, member)) add_field(index, member);
     }
     if (!schema_.types[index].fields.empty()) schema_.types[index].kind = Kind::structure;
   }
 
-  // The game could only make up an example of the line that it lacks.
-  void name_members_in_advice(const SchemaType& type) {
-    for (SchemaComponent& component : schema_.components) {
-      std::string& why = component.why_not_saved;
-      const std::size_t named = why.find(" (" + type.name + ") ");
-      const std::size_t example = why.find(", as in: friend VITRINE_FIELDS(", named);
-      // Another class may have the same name.
-      const auto is_meant = [&](value::StoredType part) { return &*part == &type; };
-      if (example != std::string::npos &&
-          holds(value::StoredType(stored_, component.type), is_meant))
-        why.replace(example, why.size(), ": friend " + line_ + ';');
-    }
+  // The game could only make up an example of a line, and only for the first class that lacks one.
+  void add_lines_to_advice(SchemaComponent& component) const {
+    if (component.why_not_saved.empty() || lacking_lines_.empty()) return;
+    std::vector<std::string> lines;
+    const auto has_enough = [&](value::StoredType part) {
+      if (const auto line = lacking_lines_.find(part.index()); line != lacking_lines_.end())
+        lines.push_back("friend " + line->second + ';');
+      return lines.size() == most_lines_in_advice;
+    };
+    static_cast<void>(holds(value::StoredType(stored_, component.type), has_enough));
+    if (!lines.empty())
+      component.why_not_saved += " (by the debug information: " + text::join(lines, " ") + ')';
   }
 
   void add_field(TypeIndex owner, const Member& member) {
@@ -151,6 +156,7 @@ class SchemaDeriver {
   std::vector<Widening> widenings_;
   std::vector<bool> laid_out_;
   std::string line_;
+  std::map<TypeIndex, std::string> lacking_lines_;  // of the classes that have no fields
   std::map<const Layout*, TypeIndex> added_;
 };
 

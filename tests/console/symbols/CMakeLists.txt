@@ -5,7 +5,7 @@ endif()
 
 find_package(nlohmann_json REQUIRED)
 
-vitrine_add_test(symbols SOURCES fields_test.cpp finding_test.cpp commands_test.cpp
+vitrine_add_test(symbols SOURCES fields_test.cpp finding_test.cpp commands_test.cpp advice_test.cpp
                  USES vitrine::symbols vitrine::diagnosis vitrine::test_support
                       nlohmann_json::nlohmann_json)
 add_dependencies(symbols_test vitrine)

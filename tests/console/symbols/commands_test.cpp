@@ -96,7 +96,7 @@ TEST_F(Shop, AnExportShowsFieldsAndLoadsAsTheGameStoredIt) {
 
 TEST_F(Shop, InfoListsTheRealMembersInTheLineThatASaveNeeds) {
   EXPECT_THAT(result_of(run({"info", recording_})),
-              HasSubstr("in the class: friend VITRINE_FIELDS(Till, coins_, sales_);"));
+              HasSubstr("by the debug information: friend VITRINE_FIELDS(Till, coins_, sales_);"));
 }
 
 TEST_F(Shop, ARunningGameIsLookedAtButNotEditedByTheseFields) {
