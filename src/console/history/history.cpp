@@ -43,6 +43,9 @@ class FieldTracker {
     bool pairs = false;
   };
 
+  // In the schema that was read last.
+  [[nodiscard]] const analysis::Field* field() const { return field_ ? &*field_ : nullptr; }
+
   [[nodiscard]] Reading read(const View& view) {
     if (schema_ != view.snapshot().schema) adopt(view);
     if (!field_) return {};
@@ -142,7 +145,9 @@ Result<History> field_history(const SharedRecording& recording, Entity entity,
     FieldTracker::Reading now = tracker.read(after);
     const bool start = &before == &after;
     history.entity_seen |= role == Role::resource || after.row_count() != 0;
-    history.field_seen |= !now.values.empty();
+    if (tracker.field() != nullptr)
+      history.unrecorded.add_stored_elsewhere(after, *tracker.field());
+    history.field_seen |= !now.values.empty() || history.unrecorded;
     if (start || !same_reading(old, now)) {
       const Sort sort = life_event(before, after)
                             .value_or(old.values.empty()   ? Sort::added
@@ -173,6 +178,8 @@ Result<History> entity_history(const SharedRecording& recording, Entity entity, 
       std::vector<ComponentIndex> held = after.components_of(0);
       if (held != surveyed || after.snapshot().schema != before.snapshot().schema)
         history.unrecorded.add(after, 0);
+      for (const ComponentIndex component : held)
+        history.unrecorded.add_stored_elsewhere(after, after.whole(component));
       surveyed = std::move(held);
     }
     if (const std::optional<Sort> sort = life_event(before, after)) {

@@ -7,6 +7,7 @@
 #include "base/text/text.hpp"
 #include "console/query/debug_fields.hpp"
 #include "console/query/keys.hpp"
+#include "console/query/unrecorded.hpp"
 #include "game/value/path.hpp"
 
 namespace vitrine::analysis {
@@ -82,7 +83,7 @@ bool lies_in_key(const Schema& schema, const Field& field) {
 // What an edit's text leaves out, or cannot make anew.
 bool cannot_be_retyped(value::StoredType type) {
   return type->kind == Kind::opaque || type->kind == Kind::pointer || type->form == Form::shared ||
-         std::ranges::any_of(type->fields, &SchemaField::read_only);
+         has_unlisted_members(*type) || std::ranges::any_of(type->fields, &SchemaField::read_only);
 }
 
 class EditParser {

@@ -4,6 +4,7 @@
 
 #include "base/text/text.hpp"
 #include "console/query/debug_fields.hpp"
+#include "console/query/unrecorded.hpp"
 
 namespace vitrine::analysis {
 namespace {
@@ -67,7 +68,7 @@ std::string archetype_name(const View& view, std::uint32_t table) {
 std::size_t padding_of(const Schema& schema, TypeIndex index) {
   const SchemaType& type = schema.types[index];
   if (type.kind == Kind::array) return type.count * padding_of(schema, type.element);
-  if (type.kind != Kind::structure || type.fields.empty()) return 0;
+  if (type.kind != Kind::structure || type.fields.empty() || has_unlisted_members(type)) return 0;
   std::size_t used = 0;
   for (const SchemaField& field : type.fields) {
     used += schema.types[field.type].memory_size - padding_of(schema, field.type);

@@ -31,13 +31,13 @@ std::size_t count_tests(const Condition& condition) {
 class QueryParser {
  public:
   QueryParser(const View& view, std::string_view text, std::vector<ComponentIndex>& named,
-              std::vector<Field>& fields, Unrecorded& unsearched)
+              std::vector<Field>& fields, BlindSpots& blind_spots)
       : view_(view),
         list_(split_query(text)),
         tokens_(list_),
         named_(named),
         fields_(fields),
-        unsearched_(unsearched) {}
+        blind_spots_(blind_spots) {}
 
   Condition parse() {
     if (at_end()) return {};
@@ -129,7 +129,7 @@ class QueryParser {
     if (const std::optional<Operation> comparator = comparator_of(tokens_.peek())) {
       const Token& symbol = tokens_.take();
       if (is_containment(*comparator)) fail_at(symbol, "the field goes before the ~");
-      return compare_with_literal(read_subject(), mirrored(*comparator), literal);
+      return compare(read_subject(), mirrored(*comparator), literal);
     }
     if (literal.sort == Token::Sort::entity)
       return {Operation::is_entity, {}, read_entity(literal)};
@@ -143,11 +143,12 @@ class QueryParser {
   Condition read_search(const Token& literal) {
     const Schema& schema = view_.schema();
     for (ComponentIndex i = 0; !searches_text_ && i < schema.components.size(); ++i) {
-      if (schema.components[i].role == Role::component && view_.count(i) != 0)
-        unsearched_.add(schema, view_.whole(i), OwnText::will_do);
+      if (schema.components[i].role != Role::component || view_.count(i) == 0) continue;
+      blind_spots_.unsearched.add(schema, blind_spots_.wholes.emplace_back(view_.whole(i)),
+                                  OwnText::will_do);
     }
     searches_text_ = true;
-    return search_text(view_, literal.value);
+    return search_text(view_, literal.value, blind_spots_.too_deep);
   }
 
   Subject read_subject() {
@@ -155,6 +156,17 @@ class QueryParser {
     note(subject.field().component);
     fields_.push_back(subject.field());
     return subject;
+  }
+
+  Subject as_whole(Subject subject) {
+    if (!subject.is_size()) blind_spots_.wholes.push_back(subject.field());
+    return subject;
+  }
+
+  // Whether a pointer is null is known even where its value is not.
+  Condition compare(const Subject& subject, Operation comparator, const Token& literal) {
+    return compare_with_literal(literal.is_word("none") ? subject : as_whole(subject), comparator,
+                                literal);
   }
 
   Condition read_other_side(const Subject& subject, Operation comparator) {
@@ -171,7 +183,7 @@ class QueryParser {
       }
     }
     if (is_literal(next) || (!starts_path && is_enumerator(view_, subject, next))) {
-      return compare_with_literal(subject, comparator, tokens_.take());
+      return compare(subject, comparator, tokens_.take());
     }
     if (next.sort != Token::Sort::name) tokens_.fail_expecting("a value or a field");
     if (!starts_path && !tokens_.peek(1).is_word() && view_.names().resolve(next.value).empty()) {
@@ -180,7 +192,7 @@ class QueryParser {
         fail_at(next, "text needs quotes", text::quote(next.value));
       }
     }
-    return compare_fields(subject, comparator, read_subject());
+    return compare_fields(as_whole(subject), comparator, as_whole(read_subject()));
   }
 
   Condition read_call(Condition (QueryParser::*read_arguments)(const Token&)) {
@@ -193,8 +205,8 @@ class QueryParser {
 
   Condition read_classified(const Token& function) {
     const Subject subject = read_subject();
-    unsearched_.add(view_.schema(), subject.field());
-    return classify(subject, function.value);
+    blind_spots_.unsearched.add(view_.schema(), subject.field());
+    return classify(as_whole(subject), function.value, blind_spots_.too_deep);
   }
 
   Condition read_target_of(const Token&) {
@@ -260,7 +272,7 @@ class QueryParser {
   TokenCursor tokens_;
   std::vector<ComponentIndex>& named_;
   std::vector<Field>& fields_;
-  Unrecorded& unsearched_;
+  BlindSpots& blind_spots_;
   bool searches_text_ = false;
   std::unordered_set<ComponentIndex> noted_;
   std::size_t depth_ = 0;
@@ -283,7 +295,7 @@ std::string QueryError::describe(std::string_view query) const {
 
 Query::Query(const View& view, std::string_view text, Prefabs prefabs) : view_(&view) {
   try {
-    written_ = QueryParser(view, text, components_, fields_, unsearched_).parse();
+    written_ = QueryParser(view, text, components_, fields_, blind_spots_).parse();
   } catch (const QueryError& error) {
     error_ = error;
     error_->column = text::count_characters(text.substr(0, error.offset)) + 1;
@@ -292,10 +304,17 @@ Query::Query(const View& view, std::string_view text, Prefabs prefabs) : view_(&
 }
 
 std::string Query::doubt() const {
-  if (unsearched_) return unsearched_.text();
+  if (blind_spots_.unsearched) return blind_spots_.unsearched.text();
+  const std::string elsewhere = " leads through a shared object that is stored with another holder";
   for (const Field& field : fields_) {
-    if (meets_value_stored_elsewhere(*view_, field))
-      return field.name + " leads through a shared object that is stored with another holder";
+    if (meets_value_stored_elsewhere(*view_, field)) return field.name + elsewhere;
+  }
+  for (const Field& field : blind_spots_.wholes) {
+    if (lacks_value_stored_elsewhere(*view_, field)) return field.name + elsewhere;
+  }
+  for (const Field& field : blind_spots_.too_deep) {
+    if (has_any_value(*view_, field))
+      return field.name + " is nested too deeply to be searched whole; name a field in it";
   }
   return {};
 }

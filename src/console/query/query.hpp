@@ -29,6 +29,13 @@ struct QueryError {
   [[nodiscard]] std::string describe(std::string_view query) const;
 };
 
+// Where a query may not see all that it should.
+struct BlindSpots {
+  Unrecorded unsearched;        // by a search for text, or for NaN
+  std::vector<Field> too_deep;  // for such a search
+  std::vector<Field> wholes;    // These are read down to their last part.
+};
+
 enum class Prefabs : bool { only_if_named, included };
 
 // A query checked against one View, which must outlive it. Making one reads no rows, so it can be
@@ -42,8 +49,6 @@ class Query {
   [[nodiscard]] const std::vector<ComponentIndex>& components() const { return components_; }
   // The same down to their members, once for each time that one is named.
   [[nodiscard]] const std::vector<Field>& fields() const { return fields_; }
-  // The parts that a search for text, or for NaN, would look into if they were recorded.
-  [[nodiscard]] const Unrecorded& unsearched() const { return unsearched_; }
   // Why an entity that should match may not, or nothing. This one reads rows.
   [[nodiscard]] std::string doubt() const;
 
@@ -62,7 +67,7 @@ class Query {
   std::optional<Condition> guard_;  // nothing if it passes over no prefab
   std::vector<ComponentIndex> components_;
   std::vector<Field> fields_;
-  Unrecorded unsearched_;
+  BlindSpots blind_spots_;
   std::optional<QueryError> error_;
 };
 

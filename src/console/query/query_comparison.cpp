@@ -104,22 +104,35 @@ bool ends_with_key(const Subject& subject) {
 }
 
 // A test for each part of a field that is `wanted`, with [*] for the elements of lists. A type that
-// holds itself is followed only until it comes round again.
+// holds itself is followed only until it comes round again. Where it gives up goes into `too_deep`.
 class PartTests {
  public:
-  PartTests(Condition test, bool (*wanted)(const SchemaType&))
-      : test_(std::move(test)), wanted_(wanted) {}
+  PartTests(const Schema& schema, Condition test, bool (*wanted)(const SchemaType&),
+            std::vector<Field>& too_deep)
+      : test_(std::move(test)),
+        wanted_(wanted),
+        holds_wanted_(mapped<bool>(schema.types, wanted)),
+        too_deep_(too_deep) {
+    mark_holders(schema, holds_wanted_);
+  }
 
   void add(const Subject& whole) {
     budget_ = 4096;
     descend(whole);
+    if (budget_ == 0) give_up(whole);
   }
 
   std::vector<Condition> tests;
 
  private:
+  void give_up(const Subject& part) {
+    constexpr std::size_t most_kept = 256;
+    if (too_deep_.size() < most_kept) too_deep_.push_back(part.field());
+  }
+
   void descend(const Subject& part) {
-    if (budget_ == 0 || std::ranges::count(open_, part.type().index()) != 0) return;
+    if (budget_ == 0 || !holds_wanted_[part.type().index()]) return;
+    if (std::ranges::count(open_, part.type().index()) != 0) return give_up(part);
     --budget_;
     const SchemaType& type = *part.type();
     if (wanted_(type)) tests.emplace_back(test_).field = part.operand();
@@ -132,6 +145,8 @@ class PartTests {
 
   Condition test_;
   bool (*wanted_)(const SchemaType&);
+  std::vector<bool> holds_wanted_;  // by TypeIndex
+  std::vector<Field>& too_deep_;
   std::vector<TypeIndex> open_;
   std::size_t budget_ = 0;
 };
@@ -256,11 +271,14 @@ Condition test_alone(Subject subject) {
   return compare_with_number(subject, Operation::not_equal, Number());
 }
 
-Condition classify(const Subject& subject, std::string_view function) {
+Condition classify(const Subject& subject, std::string_view function,
+                   std::vector<Field>& too_deep) {
   const Operation operation = function == "isnan"   ? Operation::is_nan
                               : function == "isinf" ? Operation::is_infinite
                                                     : Operation::is_not_finite;
-  PartTests parts({operation}, [](const SchemaType& type) { return is_floating(type.kind); });
+  PartTests parts(
+      subject.type().schema(), {operation},
+      [](const SchemaType& type) { return is_floating(type.kind); }, too_deep);
   if (!subject.is_size()) parts.add(subject);
   if (parts.tests.empty()) require_recorded(subject);
   if (parts.tests.empty()) fail_on(subject, "holds no floating-point number");
@@ -269,10 +287,11 @@ Condition classify(const Subject& subject, std::string_view function) {
                                   joined(Operation::negate, std::move(parts.tests))});
 }
 
-Condition search_text(const View& view, std::string_view text) {
+Condition search_text(const View& view, std::string_view text, std::vector<Field>& too_deep) {
   PartTests parts(
-      {.operation = Operation::contains, .value = std::string(text)},
-      [](const SchemaType& type) { return type.kind == Kind::string || type.text_offset; });
+      view.schema(), {.operation = Operation::contains, .value = std::string(text)},
+      [](const SchemaType& type) { return type.kind == Kind::string || type.text_offset; },
+      too_deep);
   for (ComponentIndex i = 0; i < view.schema().components.size(); ++i) {
     if (view.schema().components[i].role == Role::component) parts.add(Subject(view, i));
   }

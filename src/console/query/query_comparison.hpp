@@ -28,8 +28,10 @@ namespace vitrine::analysis {
 // A field that stands alone: a bool is true, an optional or an entity is set, a list has elements.
 [[nodiscard]] Condition test_alone(Subject subject);
 // `function` is isnan, isinf or isfinite. A structure or a list is tested in each of its numbers.
-[[nodiscard]] Condition classify(const Subject& subject, std::string_view function);
+[[nodiscard]] Condition classify(const Subject& subject, std::string_view function,
+                                 std::vector<Field>& too_deep);
 // Any text of any component contains this.
-[[nodiscard]] Condition search_text(const View& view, std::string_view text);
+[[nodiscard]] Condition search_text(const View& view, std::string_view text,
+                                    std::vector<Field>& too_deep);
 
 }  // namespace vitrine::analysis

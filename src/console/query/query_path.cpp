@@ -50,7 +50,9 @@ void read_member(TokenCursor& tokens, Subject& subject) {
     fail_at(token, subject.field().name + " is not recorded, so its fields are not known");
   std::vector<std::string> names = value::names_of(type.fields);
   if (type.kind == Kind::string || type.kind == Kind::vector) names.emplace_back("size");
-  std::string message = subject.field().name + " has no field " + text::printable(token.value);
+  std::string message = subject.field().name + " has no " +
+                        (has_unlisted_members(type) ? "recorded " : "") + "field " +
+                        text::printable(token.value);
   if (const auto nearest = text::nearest_name(token.value, names)) {
     fail_at(token, message, spell_member(names[*nearest]));
   }

@@ -15,7 +15,12 @@ enum class OwnText : std::uint8_t { is_too_little, will_do };
 
 [[nodiscard]] bool is_unrecorded(const SchemaType& type, OwnText text = OwnText::is_too_little);
 
-// The names of such parts, as a query spells them: "OnDeath.callback".
+// A class whose listed fields leave room for other members, which its records lack.
+[[nodiscard]] inline bool has_unlisted_members(const SchemaType& type) {
+  return type.kind == Kind::structure && type.count != 0;
+}
+
+// The names of such parts, as a query spells them: "OnDeath.callback", or "part of Purse".
 struct Unrecorded {
   std::vector<std::string> parts;
 
@@ -25,6 +30,8 @@ struct Unrecorded {
   // Of every type that has values.
   void add(const View& view);
   void add(const Unrecorded& more);
+  // Of a View that has one entity, and so lacks the shared objects that others hold for it.
+  void add_stored_elsewhere(const View& excerpt, const Field& field);
 
   explicit operator bool() const { return !parts.empty(); }
   // "Brain.root and OnDeath.callback are not recorded"
@@ -33,6 +40,10 @@ struct Unrecorded {
 
 // Whether the way to the field, in some entity, ends early at a value that is_stored_elsewhere().
 [[nodiscard]] bool meets_value_stored_elsewhere(const View& view, const Field& field);
+// The same, or the field has such a pointer within it, to an object that it does not hold itself.
+[[nodiscard]] bool lacks_value_stored_elsewhere(const View& view, const Field& field);
+// Whether some entity has the field, whose path may have any_element.
+[[nodiscard]] bool has_any_value(const View& view, const Field& field);
 
 // "not recorded" or "not saved", and then why and what to write. Both are empty if all is well.
 struct Shortcoming {

@@ -21,6 +21,16 @@ TEST_F(Console, TableHasARowForEachEntityAndAColumnForEachField) {
   AWAIT(label("Inspected") == "#4 Raider" && inspected("Health/hp") == "8");
 }
 
+TEST_F(Console, SaysThatAQueryLeadsThroughAValueThatAnotherHolderHas) {
+  workspace().subjects.open_file(
+      to_qt(test::source_file("tests/console/formats/samples/camp-2.json")));
+  AWAIT(rows("Entities") == 2);
+  query("Camp.ring.next.number == 0");
+  AWAIT(has(label("Query doubt"), "stored with another holder"));
+  query("Camp.ring.number == 0");
+  AWAIT(rows("Entities") == 1 && label("Query doubt").empty());
+}
+
 TEST_F(Console, RowsOnScreenAreLiveWithoutANewSnapshot) {
   test::ChildProcess& game = connect();
   const ViewPtr snapshot = workspace().subjects.view();

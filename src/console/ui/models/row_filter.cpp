@@ -2,6 +2,7 @@
 
 #include "console/query/column_order.hpp"
 #include "console/query/debug_fields.hpp"
+#include "console/query/query.hpp"
 #include "game/wire/predicate.hpp"
 
 namespace vitrine::app {
@@ -51,6 +52,7 @@ ShownRows choose_rows(ViewPtr snapshot, const RowSettings& settings, const wire:
   auto start = hub::Clock::now();
   if (auto matched = analysis::filter_rows(view, settings.query, settings.picks, stop)) {
     shown.matched = *matched;
+    if (!stop.stop_requested()) shown.doubt = analysis::Query(view, settings.query).doubt();
     shown.prefabs_passed_over = prefabs_passed_over(view, settings.query, settings.picks, stop);
     if (matches != nullptr) use_matches(matches->entities, settings.picks, shown);
   } else {

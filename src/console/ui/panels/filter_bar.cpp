@@ -39,8 +39,8 @@ FilterBar::FilterBar(Workspace& workspace, QWidget& table)
   query_->on_history = [this] { open_history(); };
   query_->on_leave = [&table] { table.setFocus(); };
   error_->hide();
-  unsearched_ = wrapped_label("Query doubt", "dim");
-  unsearched_->hide();
+  doubt_ = wrapped_label("Query doubt", "dim");
+  doubt_->hide();
   age_ = named_label("Query age", "dim");
   age_->setContentsMargins(6, 0, 6, 0);
   region_ = make_tool_button(Icon::close, "Stop showing only the region chosen on the map", [this] {
@@ -64,7 +64,7 @@ FilterBar::FilterBar(Workspace& workspace, QWidget& table)
   row->addWidget(region_);
   column->addLayout(row);
   column->addWidget(error_);
-  column->addWidget(unsearched_);
+  column->addWidget(doubt_);
   add_query_commands();
   add_pick_commands();
   prefabs_->setDefaultAction(workspace.commands["table.prefabs"]);
@@ -81,7 +81,10 @@ FilterBar::FilterBar(Workspace& workspace, QWidget& table)
   });
   workspace.subjects.state_changed.listen(this, [this] { show_age(); });
   workspace.filter.matches_live_changed.listen(this, [this] { show_age(); });
-  workspace.filter.shown_changed.listen(this, [this] { show_prefab_count(); });
+  workspace.filter.shown_changed.listen(this, [this] {
+    show_prefab_count();
+    show_doubt();
+  });
   show_settings();
   show_prefab_count();
 }
@@ -280,11 +283,16 @@ void FilterBar::show_settings() {
   }
 }
 
+void FilterBar::show_doubt() {
+  const std::string doubt = workspace_.filter.shown()->doubt;
+  doubt_->setText("There may be more matches: " + to_qt(doubt) + '.');
+  doubt_->setVisible(!doubt.empty() && !query_->error());
+}
+
 void FilterBar::show_error() {
   const auto& error = query_->error();
   error_->setVisible(error.has_value());
-  unsearched_->setVisible(!error && query_->unsearched());
-  unsearched_->setText("There may be more matches: " + to_qt(query_->unsearched().text()) + '.');
+  show_doubt();
   if (!error) return;
   error_->setText(printable_text(error->describe()) + (error->suggestion.empty() ? "" : "  (Tab)"));
 }

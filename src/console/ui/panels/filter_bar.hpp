@@ -36,13 +36,14 @@ class FilterBar : public QFrame {
   void remember_query();
   void show_settings();
   void show_error();
+  void show_doubt();
   void show_age();
   void show_prefab_count();
 
   Workspace& workspace_;
   QueryBox* query_;
   QLabel* error_;
-  QLabel* unsearched_ = nullptr;
+  QLabel* doubt_ = nullptr;
   QLabel* age_ = nullptr;
   QToolButton* region_ = nullptr;
   QToolButton* prefabs_ = nullptr;
