@@ -234,6 +234,7 @@ template <class T>
 VITRINE_HIDDEN void describe_object(TypeBuilder& builder) {
   TypeInfo& info = builder.begin(type_signature<T>(), sizeof(T), alignof(T), Kind::opaque);
   set_lifetime<T>(info);
+  info.polymorphic = std::is_polymorphic_v<T>;
   if constexpr (requires { &Contents<T>::describe; }) {
     Contents<T>::describe(builder, info);
   } else {

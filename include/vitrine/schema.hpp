@@ -62,8 +62,9 @@ struct SchemaType {
   std::uint32_t memory_size = 0;  // sizeof in the game
   std::vector<SchemaField> fields;
   std::vector<SchemaEnumerator> enumerators;
-  TypeIndex element = 0;    // of an enumeration, array, vector or optional
-  std::uint32_t count = 0;  // of an array
+  TypeIndex element = 0;  // of an enumeration, array, vector or optional
+  // The length of an array. Of a structure, the least number of the object's bytes that it lacks.
+  std::uint32_t count = 0;
   // Where the record holds the HeapRange of the type's own to_string or operator<<.
   std::optional<std::uint32_t> text_offset;
   // The record starts with the object's own `memory_size` bytes: an opaque type, or a structure

@@ -140,6 +140,7 @@ struct TypeInfo {
   bool may_hide_names = false;
   // Of a class that was described by hand: it may have other members, even in its padding.
   bool may_hide_members = false;
+  bool polymorphic = false;  // It starts with a pointer to its virtual functions.
 
   Form form = Form::plain;
   bool unordered = false;    // A set or a map whose own order means nothing.

@@ -12,17 +12,6 @@
 
 namespace vitrine::detail {
 
-template <class Owner, class Result>
-Owner* owner_of(Result (Owner::*)() const);
-
-template <class T>
-using OwnerOfEmpty = std::remove_pointer_t<decltype(detail::owner_of(&T::empty))>;
-
-// `struct Route : std::vector<Point> { int next; }` can do all that a vector can, but is more.
-template <class T>
-concept ExtendsContainer = sizeof(T) != sizeof(OwnerOfEmpty<T>) && !is_standard_type<T> &&
-                           (std::is_aggregate_v<T> || is_standard_type<OwnerOfEmpty<T>>);
-
 template <class T>
 concept Collection = requires(T& all, const T& fixed) {
   typename T::const_iterator;
@@ -48,11 +37,21 @@ concept Text = Resizable<T> && std::is_integral_v<typename T::value_type> && req
   text.assign(text.data(), text.size());
 };
 
+// A grid or a ring buffer can be walked and resized too, but has more to it than its elements.
 template <class T>
-concept List = Resizable<T> && HoldsObjects<T>;
+concept GeneralPurpose = requires(const T& all) { all.max_size(); } || requires {
+  typename T::allocator_type;
+} || requires(T& all, typename T::value_type element) {
+  typename T::difference_type;
+  all.erase(all.insert(all.begin(), std::move(element)));
+};
 
 template <class T>
-concept BitList = Resizable<T> && std::is_same_v<typename T::value_type, bool> && !HoldsObjects<T>;
+concept List = Resizable<T> && HoldsObjects<T> && GeneralPurpose<T>;
+
+template <class T>
+concept BitList = Resizable<T> && GeneralPurpose<T> &&
+                  std::is_same_v<typename T::value_type, bool> && !HoldsObjects<T>;
 
 template <class T>
 concept Hashed = requires { typename T::hasher; };

@@ -28,6 +28,28 @@ concept OwnsIncomplete = requires {
   typename T::deleter_type;
 } && !Complete<typename T::element_type> && std::is_class_v<typename T::element_type>;
 
+template <class Owner, class Result>
+Owner* owner_of(Result (Owner::*)() const);
+
+template <class T>
+using OwnerOfEmpty = std::remove_pointer_t<decltype(detail::owner_of(&T::empty))>;
+
+// `struct Route : std::vector<Point> { int next; }` can do all that a vector can, but is more. A
+// library may build its own containers in that way.
+template <class T>
+concept ExtendsContainer =
+    sizeof(T) != sizeof(OwnerOfEmpty<T>) && !is_standard_type<T> &&
+    (std::is_aggregate_v<T> ||
+     !detail::share_outer_namespace(type_signature<T>(), type_signature<OwnerOfEmpty<T>>()));
+
+// Another library's.
+template <class T>
+concept AllocatingContainer = requires(const T& all) {
+  typename T::value_type;
+  all.get_allocator();
+  all.begin();
+} && !ExtendsContainer<T>;
+
 template <class T>
 struct CopyOrMove {
   operator const T&();
@@ -86,6 +108,8 @@ consteval Copying copying_of_parts() {
     return PartsOf<T, Enclosing...>::of(static_cast<T*>(nullptr));
   } else if constexpr (PlainStruct<T>) {
     return PartsOf<T, Enclosing...>::of(static_cast<MembersOf<T>*>(nullptr));
+  } else if constexpr (AllocatingContainer<T>) {
+    return PartsOf<T, Enclosing...>::template worst<typename T::value_type>();
   } else if constexpr (HasKnownMembers<T>) {
     // Its own constructors may do what those of its members cannot.
     return all_members_pass<T, PartsOf<T, Enclosing...>>() ? Copying::safe : Copying::unknown;

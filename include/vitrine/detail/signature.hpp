@@ -6,6 +6,8 @@
 #include <vitrine/detail/requirements.hpp>
 
 #include <cstddef>
+#include <initializer_list>
+#include <string_view>
 
 // Keeps the dynamic linker from merging what two libraries know about a type of one name.
 #if defined(_WIN32)
@@ -85,6 +87,20 @@ constexpr bool names_standard_type(const char* signature) {
   const char* name = signature + type_name_start;
   return after_prefix(name, "std::") || after_prefix(name, "class std::") ||
          after_prefix(name, "struct std::");
+}
+
+// Whether two types have the same outermost namespace, or both have none.
+constexpr bool share_outer_namespace(const char* first, const char* second) {
+  const auto scope_of = [](const char* signature) {
+    const char* name = signature + type_name_start;
+    for (const char* word : {"class ", "struct "}) {
+      if (const char* rest = after_prefix(name, word)) name = rest;
+    }
+    const std::string_view text = name;
+    const std::size_t end = text.find_first_of(":<]");
+    return text.substr(0, end != text.npos && text[end] == ':' ? end : 0);
+  };
+  return scope_of(first) == scope_of(second);
 }
 
 // Of the standard library, the C library or Vitrine, whose private members are nobody's business.

@@ -224,6 +224,25 @@ VITRINE_HIDDEN void describe_file_path(TypeBuilder& builder) {
       [](T& path, const std::string& text) { path = Utf8(text.begin(), text.end()); });
 }
 
+// Its container is its first member.
+template <class T>
+VITRINE_HIDDEN void describe_adaptor(TypeBuilder& builder) {
+  using Elements = typename T::container_type;
+  constexpr bool is_heap = requires { typename T::value_compare; };
+  if constexpr (is_heap && Copyable<Elements>) {
+    // Pushing in order leaves a heap as it is, and mends one whose values have changed.
+    set_proxy<T>(
+        builder, [](const T& heap) { return object_at<const Elements>(detail::address_of(heap)); },
+        [](T& heap, const Elements& elements) {
+          heap = T();
+          for (const auto& element : elements) heap.push(element);
+        });
+  } else {
+    builder.info().read_only = is_heap;
+    describe_list<Elements>(builder);
+  }
+}
+
 // The standard gives no way to the state but a stream, whose text differs between libraries too.
 template <class T>
 VITRINE_HIDDEN void describe_random_engine(TypeBuilder& builder) {
@@ -263,10 +282,8 @@ VITRINE_HIDDEN bool describe_standard_type(TypeBuilder& builder) {
         builder, [](const T& atomic) { return atomic.load(); },
         [](T& atomic, typename T::value_type value) { atomic.store(value); });
   } else if constexpr (Adaptor<T>) {
-    // Its container is its first member. An edit could put a priority_queue out of order.
     if constexpr (requires { requires !std::is_empty_v<typename T::value_compare>; }) return false;
-    builder.info().read_only = requires { typename T::value_compare; };
-    describe_list<typename T::container_type>(builder);
+    describe_adaptor<T>(builder);
   } else if constexpr (RandomEngine<T>) {
     describe_random_engine<T>(builder);
   } else {

@@ -2,6 +2,7 @@
 
 #include "game/reflect/scratch_object.hpp"
 #include "game/snapshot/block_layout.hpp"
+#include "game/snapshot/losses.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -102,6 +103,9 @@ Result<OldState::Values> Restorer::keep(ComponentIndex component) const {
   if (values.way == Comeback::part) why = detail::why_only_in_part(type);
   // Fields alone can be put back without a move.
   if (why.empty() && !detail::can_move(type)) why = "it cannot be moved";
+  if ((values.way != Comeback::copy || !why.empty()) &&
+      detail::has_loss(state_, component, detail::Loss::too_large))
+    return Error{detail::loss_note(stored, detail::Loss::too_large)};
   if (!why.empty()) return OldState::Values{Comeback::part, {}, stored.name + ", because " + why};
 
   const auto reviver = detail::ValueReviver::make(*state_.schema, stored.type, type, values.way);

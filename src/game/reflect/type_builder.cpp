@@ -55,11 +55,19 @@ void take_contents(TypeInfo& to, const TypeInfo& from) {
   to.alignment = own.alignment;
   to.empty = own.empty;
   to.trivial = own.trivial;
+  to.polymorphic = own.polymorphic;
   to.operations.construct = own.operations.construct;
   to.operations.copy = own.operations.copy;
   to.operations.move = own.operations.move;
   to.operations.destroy = own.operations.destroy;
   if (own.operations.text != nullptr) to.operations.text = own.operations.text;
+}
+
+// Such a set or map is in the order of addresses, which differ in the next process.
+bool has_pointers_for_keys(const TypeInfo& container) {
+  const TypeInfo* key = container.element;
+  if (is_map(container.form)) key = key->fields.empty() ? nullptr : key->fields[0].type;
+  return key != nullptr && is_owning_pointer(key->form);
 }
 
 // In order of value, before other names for the same.
@@ -142,7 +150,13 @@ void TypeBuilder::set_name(std::string_view name) {
   if (!name.empty()) record_.info.name = record_.keep(name);
 }
 
-void TypeBuilder::set_element(TypeSlot& element) { record_.info.element = &resolve(element); }
+void TypeBuilder::set_element(TypeSlot& element) {
+  TypeInfo& info = record_.info;
+  info.element = &resolve(element);
+  if (!is_keyed(info.form) || !has_pointers_for_keys(info)) return;
+  info.unordered = true;
+  info.operations.element = nullptr;
+}
 
 void TypeBuilder::set_array(TypeSlot& element, std::size_t count) {
   TypeInfo& info = record_.info;

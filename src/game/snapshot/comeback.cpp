@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <set>
 #include <tuple>
+#include <vector>
 
+#include "base/lists.hpp"
 #include "game/reflect/kinds.hpp"
 #include "game/reflect/objects.hpp"
 
@@ -65,8 +67,10 @@ class RecordSurvey {
 
  private:
   void visit(const TypeInfo& type, const std::string& path, bool is_fixed, bool is_owned) {
+    // A type that holds itself may be nested more deeply than a record can be.
+    prefers_copy = prefers_copy || is_better_copied(type) || contains(enclosing_, &type);
     if (type.empty || !seen_.emplace(&type, is_fixed, is_owned).second) return;
-    prefers_copy = prefers_copy || is_better_copied(type);
+    enclosing_.push_back(&type);
     if (type.proxy != nullptr && type.operations.set != nullptr)
       visit(*type.proxy, path, false, is_owned);
     if (type.kind == Kind::pointer) (is_fixed ? has_addresses : needs_copy) = true;
@@ -76,6 +80,7 @@ class RecordSurvey {
     if (type.element != nullptr)
       visit(*type.element, path + "[]", is_fixed && type.kind == Kind::array,
             is_owned && type.form != Form::shared);
+    enclosing_.pop_back();
     frees_plain_fields = frees_plain_fields || (is_owned && has_destructor_over_plain_fields(type));
     holds_snapshots = holds_snapshots || type.name.find("vitrine::Snapshot") != std::string::npos;
     if (!has_members_outside_record(type)) return;
@@ -86,6 +91,7 @@ class RecordSurvey {
   }
 
   std::set<std::tuple<const TypeInfo*, bool, bool>> seen_;
+  std::vector<const TypeInfo*> enclosing_;
 };
 
 }  // namespace

@@ -110,7 +110,7 @@ class HeapCopier {
   }
 
   HeapRange give_up() {
-    losses_.too_large = true;
+    losses_.add(Loss::too_large);
     return {};
   }
 
@@ -141,10 +141,7 @@ class HeapCopier {
   void copy_variant(const HeapCopy& step, const std::byte* variant, ValuePlace place,
                     std::uint32_t depth) {
     const HeapCopy* held = held_alternative(step, variant);
-    if (held == nullptr) {
-      losses_.valueless = true;
-      return;
-    }
+    if (held == nullptr) return losses_.add(Loss::valueless);
     const auto* value = static_cast<const std::byte*>(
         held->type->operations.data(*held->type, variant + held->from));
     copy_one(*held->element, value, place.in(heap_));
@@ -156,6 +153,7 @@ class HeapCopier {
     const void* const address = step.type->operations.data(*step.type, pointer);
     if (address == nullptr) return {};
     SharedValues::Object& object = step.shared->at(address, *step.type->element);
+    if (object.is_aliased) losses_.add(Loss::aliased);
     if (object.is_left_out) return {{}, object.identity};
     object.is_left_out = true;
     const std::size_t before = heap_.size();
@@ -241,7 +239,18 @@ void copy_with_variants(const CopyPlan& plan, const std::byte* objects, std::siz
 SharedValues::Object& SharedValues::at(const void* address, const TypeInfo& type) {
   const std::uint64_t identity =
       counts_ ? objects_.size() + 1 : reinterpret_cast<std::uintptr_t>(address);
-  return objects_.try_emplace({address, &type}, Object{identity}).first->second;
+  const auto [entry, is_new] = objects_.try_emplace({address, &type}, Object{identity});
+  const auto reaches = [](const auto& low, const auto& high) {
+    const auto [start, held] = low->first;
+    return std::less<const void*>()(high->first.first,
+                                    static_cast<const std::byte*>(start) + held->size);
+  };
+  if (is_new && counts_) {
+    entry->second.is_aliased =
+        (entry != objects_.begin() && reaches(std::prev(entry), entry)) ||
+        (std::next(entry) != objects_.end() && reaches(entry, std::next(entry)));
+  }
+  return entry->second;
 }
 
 void SharedValues::clear() { objects_.clear(); }

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "game/snapshot/heap_builder.hpp"
+#include "game/snapshot/losses.hpp"
 
 namespace vitrine::detail {
 
@@ -30,6 +31,7 @@ class SharedValues {
   struct Object {
     std::uint64_t identity = 0;
     bool is_left_out = false;  // It is being stored now, or was too large to repeat.
+    bool is_aliased = false;   // It overlaps another, and a load would part the two.
   };
 
   // A save counts them instead of noting their addresses, so that equal Worlds give equal files.
@@ -75,17 +77,6 @@ struct CopyPlan {
 
 // The step of the alternative that has the value, or null if none has.
 [[nodiscard]] const HeapCopy* held_alternative(const HeapCopy& step, const std::byte* variant);
-
-// Which values were stored empty.
-struct Losses {
-  bool too_large = false;  // or too deeply nested
-  bool valueless = false;
-
-  void operator|=(Losses more) {
-    too_large |= more.too_large;
-    valueless |= more.valueless;
-  }
-};
 
 // Writes `count` records, and appends to `heap` row by row.
 Losses copy_records(const CopyPlan& plan, const std::byte* objects, std::size_t count,

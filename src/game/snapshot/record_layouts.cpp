@@ -109,7 +109,7 @@ std::uint32_t unlisted_bytes(const TypeInfo& type) {
   if (type.trivial && type.operations.clear_padding && members.size() == type.fields.size())
     return 0;
   std::ranges::sort(members, {}, &FieldInfo::offset);
-  std::size_t end = 0;
+  std::size_t end = type.polymorphic ? sizeof(void*) : 0;
   std::size_t unlisted = 0;
   const auto skip_to = [&](std::size_t offset, std::size_t alignment) {
     if (offset >= end + alignment) unlisted += offset + 1 - alignment - end;

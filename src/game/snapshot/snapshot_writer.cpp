@@ -43,19 +43,17 @@ struct SnapshotWriter::State {
   void end() {
     if (open == Open::nothing) return;
     for (std::size_t i = 0; i < components.size(); ++i) {
-      if (blocks.losses(i).valueless)
-        note(components[i], "a variant has no value, because an exception left it so");
-      if (!blocks.losses(i).too_large) continue;
-      note(components[i], "values over 4 GiB, or nested over " +
-                              std::to_string(detail::max_value_depth) + " deep, were stored empty");
+      for (const detail::Loss loss : detail::all_losses) {
+        if (blocks.losses(i).has(loss)) note(components[i], loss);
+      }
     }
     if (open == Open::table) snapshot.tables.push_back({std::move(components), blocks.end()});
     if (open == Open::pool) snapshot.pools.push_back({components.front(), blocks.end()});
     open = Open::nothing;
   }
 
-  void note(ComponentIndex component, const std::string& loss) {
-    std::string line = schema.component(component).name + ": " + loss;
+  void note(ComponentIndex component, detail::Loss loss) {
+    std::string line = detail::loss_note(schema.component(component), loss);
     if (!contains(snapshot.notes, line)) snapshot.notes.push_back(std::move(line));
   }
 

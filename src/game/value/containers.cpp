@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cmath>
 #include <cstring>
 
 #include "game/reflect/objects.hpp"
@@ -69,6 +70,14 @@ std::strong_ordering compare_shared(Live first, Live second) {
   is_within = true;
   const detail::Cleanup leave([] { is_within = false; });
   return compare(first.child(0), second.child(0));
+}
+
+bool has_nan(Live key) {
+  if (is_floating(key.kind())) return std::isnan(key.number().to_double());
+  bool found = false;
+  if (key.type().form != Form::shared)
+    key.for_each_child([&](Live part) { found = found || has_nan(part); });
+  return found;
 }
 
 Error has_no_default(const TypeInfo& list) {
@@ -219,6 +228,7 @@ Status change_key(Live container, Live element, const std::function<Status(Live)
     copy_key(key.object(), old_key.get());
   });
   if (Status changed = change({*type.element, loose.get()}); !changed) return changed;
+  if (has_nan(key)) return Error{"a key cannot be NaN, which has no place in any order"};
   if (has_unique_keys(type.form) &&
       operations.find(type, container.record(), key.record()) != nullptr)
     return has_that_key(type);

@@ -68,6 +68,18 @@ Cursor<Type> element_with_key(Cursor<Type> container, std::string_view bytes) {
   return {};
 }
 
+template <class Type>
+std::vector<Cursor<Type>> elements_with_key(Cursor<Type> container, std::string_view bytes) {
+  std::vector<Cursor<Type>> found;
+  container.for_each_child([&](Cursor<Type> element) {
+    if (is_key(is_map(container.type().form) ? element.child(0) : element, bytes))
+      found.push_back(element);
+  });
+  return found;
+}
+
+template std::vector<Live> elements_with_key(Live, std::string_view);
+template std::vector<Stored> elements_with_key(Stored, std::string_view);
 template LiveType simple_key_type(LiveType);
 template StoredType simple_key_type(StoredType);
 template std::optional<std::string> key_bytes(LiveType, std::string_view);

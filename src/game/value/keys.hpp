@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "game/value/cursor.hpp"
 
@@ -22,5 +23,9 @@ template <class Type>
 // The last element with that key, or absent. The container must have a simple_key_type().
 template <class Type>
 [[nodiscard]] Cursor<Type> element_with_key(Cursor<Type> container, std::string_view bytes);
+// Of a multiset or a multimap: all of them.
+template <class Type>
+[[nodiscard]] std::vector<Cursor<Type>> elements_with_key(Cursor<Type> container,
+                                                          std::string_view bytes);
 
 }  // namespace vitrine::value

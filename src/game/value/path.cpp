@@ -158,6 +158,9 @@ Status Path<Type>::change_from(std::size_t first, const std::byte* place, const 
   if (container.kind() == Kind::optional) {
     if (Status present = set_length(container, 1); !present) return present;
   }
+  if (next.key && !has_unique_keys(container.type().form) &&
+      elements_with_key(container, *next.key).size() > 1)
+    return Error{"several elements have that key; name one by its position"};
   const Live element =
       next.key ? element_with_key(container, *next.key) : container.child(*next.index);
   if (!element)

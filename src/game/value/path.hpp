@@ -104,6 +104,12 @@ class Path {
     if constexpr (std::same_as<Type, LiveType>) {
       if (next.is_proxy) return any_from(first + 1, Proxy(container).value().record(), heap, test);
     }
+    if (next.key && !has_unique_keys(container.type().form)) {
+      const auto all = elements_with_key(container, *next.key);
+      return std::any_of(all.rbegin(), all.rend(), [&](Cursor<Type> element) {
+        return any_from(first + 1, element.record(), heap, test);
+      });
+    }
     if (next.key) {
       const Cursor<Type> element = element_with_key(container, *next.key);
       return element && any_from(first + 1, element.record(), heap, test);

@@ -29,8 +29,9 @@ struct PartChanger {
   bool (*is_wanted)(LiveType);
   Change change;
   Visited* shared;
+  std::size_t dropped = 0;
 
-  void walk(Live value) const {
+  void walk(Live value) {
     const TypeInfo& type = value.type();
     if (is_wanted(type)) return change(value);
     if (type.proxy != nullptr) return walk_proxy(value);
@@ -48,7 +49,7 @@ struct PartChanger {
     return holds(LiveType(is_map(container.form) ? *element.fields[0].type : element), is_wanted);
   }
 
-  void walk_proxy(Live value) const {
+  void walk_proxy(Live value) {
     if (value.type().read_only || !holds(value.typed(), is_wanted)) return;
     const Proxy proxy(value);
     walk(proxy.value());
@@ -56,18 +57,20 @@ struct PartChanger {
   }
 
   // All leave before any returns, since a new key may be another element's old one.
-  void walk_keys(Live container) const {
+  void walk_keys(Live container) {
     const TypeInfo& type = container.type();
     for (const reflect::ScratchObject& element : drain(container)) {
       walk({*type.element, element.get()});
-      type.operations.insert(type, container.object(), element.get());
+      if (!type.operations.insert(type, container.object(), element.get())) ++dropped;
     }
   }
 };
 
 template <class Change>
-void change_parts(Live whole, bool (*is_wanted)(LiveType), Visited* shared, Change change) {
-  PartChanger<Change>{is_wanted, change, shared}.walk(whole);
+std::size_t change_parts(Live whole, bool (*is_wanted)(LiveType), Visited* shared, Change change) {
+  PartChanger<Change> changer{is_wanted, change, shared};
+  changer.walk(whole);
+  return changer.dropped;
 }
 
 }  // namespace
@@ -144,9 +147,9 @@ const TypeInfo* part_that_may_hide_entities(const TypeInfo& type) {
 
 bool holds_refs(const TypeInfo& type) { return holds(LiveType(type), &is_ref); }
 
-void visit_entities(const TypeInfo& type, void* object, const std::function<void(Entity&)>& visit,
-                    Visited* shared) {
-  change_parts({type, object}, &is_entity, shared, [&](Live field) {
+std::size_t visit_entities(const TypeInfo& type, void* object,
+                           const std::function<void(Entity&)>& visit, Visited* shared) {
+  return change_parts({type, object}, &is_entity, shared, [&](Live field) {
     Entity entity = field.entity();  // A copy: a type from a file may have it at any offset.
     visit(entity);
     detail::store_bytes(field.object(), entity);

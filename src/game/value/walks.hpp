@@ -41,9 +41,10 @@ template <class Type>
 using Visited = std::unordered_set<const void*>;
 
 // Lets `visit` change every Entity that reflection finds in the object, keys too. Of two keys that
-// become equal, one stays. Shared objects are left alone, unless `shared` is given.
-void visit_entities(const TypeInfo& type, void* object, const std::function<void(Entity&)>& visit,
-                    Visited* shared = nullptr);
+// become equal, one stays; it returns how many went. Shared objects are left alone, unless `shared`
+// is given.
+std::size_t visit_entities(const TypeInfo& type, void* object,
+                           const std::function<void(Entity&)>& visit, Visited* shared = nullptr);
 
 // Makes each Ref in the object look for its entity in the World that has this core.
 void bind_refs(const TypeInfo& type, void* object, void* core, Visited& shared);

@@ -19,6 +19,15 @@
 
 #include "game/types/round_trip.hpp"
 
+namespace library {
+template <class T>
+class Vector : public std::vector<T> {
+ public:
+  Vector() = default;
+  [[nodiscard]] bool empty() const { return this->begin() == this->end(); }
+};
+}  // namespace library
+
 namespace vitrine::test::containers {
 namespace {
 
@@ -264,6 +273,83 @@ class FewOf {
   size_type size_ = 0;
 };
 
+class Grid {
+ public:
+  using value_type = int;
+  using size_type = std::size_t;
+  using const_iterator = std::vector<int>::const_iterator;
+
+  [[nodiscard]] const_iterator begin() const { return cells_.begin(); }
+  [[nodiscard]] const_iterator end() const { return cells_.end(); }
+  [[nodiscard]] bool empty() const { return cells_.empty(); }
+  void clear() { cells_.clear(); }
+  void resize(size_type size) { cells_.resize(size); }
+
+  int width = 0;
+
+ private:
+  std::vector<int> cells_;
+};
+
+TEST(Containers, AClassWithMoreThanItsElementsIsNoList) {
+  EXPECT_NE(type_of<Grid>().kind, Kind::vector);
+  class Route : public library::Vector<int> {
+   public:
+    Route() : next(1) {}
+    int next;
+  };
+  EXPECT_NE(type_of<Route>().kind, Kind::vector);
+}
+
+TEST(Containers, AnotherLibrarysCanBeCopiedIfItsElementsCan) {
+  EXPECT_NE(type_of<library::Vector<std::string>>().operations.copy, nullptr);
+  EXPECT_EQ(type_of<library::Vector<std::unique_ptr<int>>>().operations.copy, nullptr);
+}
+
+TEST(Containers, APriorityQueueStaysInOrder) {
+  using Turns = Box<std::priority_queue<Entity>>;
+  World world;
+  const Entity child = world.prefab();
+  const Entity prefab = world.prefab();
+  const Entity outsider = world.spawn();
+  world.set_parent(child, prefab);
+  Turns turns;
+  turns.value.push(child);
+  turns.value.push(outsider);
+  world.set(prefab, turns);
+  EXPECT_GT(world.get<Turns>(world.instantiate(prefab)).value.top(), outsider);
+
+  EXPECT_EQ(edit(turns, "value[1]", Entity(99, 0)), "");
+  EXPECT_EQ(turns.value.top(), Entity(99, 0));
+}
+
+TEST(Containers, AKeyLeadsToEveryValueThatHasIt) {
+  Box<std::multimap<int, int>> twice{{{1, 10}, {1, 20}, {2, 30}}};
+  value::LivePath path(type_of<decltype(twice)>());
+  ASSERT_TRUE(path.follow("value[=1].value"));
+  std::vector<double> seen;
+  path.any(&twice, {},
+           [&](value::Live one) { return seen.push_back(one.number().to_double()), false; });
+  EXPECT_THAT(seen, ElementsAre(20, 10));
+  EXPECT_THAT(edit(twice, "value[=1].value", std::int64_t{5}), HasSubstr("several elements"));
+  EXPECT_EQ(edit(twice, "value[=2].value", std::int64_t{5}), "");
+}
+
+TEST(Containers, NoEditMakesAKeyNan) {
+  Box<std::map<float, int>> prices{{{1.0F, 10}, {2.0F, 20}}};
+  EXPECT_THAT(edit(prices, "value[0].key", std::nan("")), HasSubstr("cannot be NaN"));
+  EXPECT_THAT(prices.value, ElementsAre(Pair(1.0F, 10), Pair(2.0F, 20)));
+}
+
+TEST(Containers, AMergeSaysHowManyElementsLostTheirKeys) {
+  World first;
+  first.spawn(Box<std::set<Entity>>{{Entity(7, 0), Entity(8, 0), Entity(9, 0)}});
+  World second;
+  Warnings warnings(second);
+  ASSERT_TRUE(second.merge(*first.save()));
+  EXPECT_THAT(warnings.all, ElementsAre(HasSubstr("dropped 2 of the elements")));
+}
+
 TEST(Containers, AnotherLibrarysIsKnownByWhatItCanDo) {
   using Many = Box<std::vector<int>>;
   Box<FewOf<int>> few = *migrated<Box<FewOf<int>>>(Many{{7, 8}});
@@ -318,6 +404,9 @@ TEST(Containers, AVariantWithoutAValueIsNamed) {
   ASSERT_TRUE(task.value.valueless_by_exception());
   EXPECT_THAT(world.snapshot().notes, ElementsAre(HasSubstr("a variant has no value")));
   EXPECT_THAT(world.save().error().message, HasSubstr("a variant has no value"));
+  Warnings warnings(world);
+  ASSERT_TRUE(world.restore(world.snapshot()));
+  EXPECT_THAT(warnings.all, ElementsAre(HasSubstr("a variant has no value")));
 }
 #endif
 

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include <memory>
+#include <set>
 #include <unordered_set>
 #include <variant>
 
@@ -103,6 +104,69 @@ TEST(SharedPointers, AnUnorderedSetOfThemHashesAlikeWhereverTheyLie) {
   std::ranges::reverse(towns);
   EXPECT_EQ(hash_of_ring(), first);
   for (const auto& town : towns) town->roads.clear();
+}
+
+TEST(SharedPointers, AnOrderedSetOfThemHashesAlikeWhereverTheyLie) {
+  struct Loot {
+    std::set<std::shared_ptr<int>> coins;
+  };
+  Loot loot;
+  for (int count = 0; count < 20; ++count) loot.coins.insert(std::make_shared<int>());
+  int worth = 0;
+  for (const auto& coin : loot.coins) *coin = worth++;
+  const std::uint64_t rising = hash_with(loot);
+  for (const auto& coin : loot.coins) *coin = --worth;
+  EXPECT_EQ(hash_with(loot), rising);
+  EXPECT_EQ(saved_and_loaded(loot).coins.size(), 20U);
+}
+
+TEST(SharedPointers, ASaveRefusesToPartAMemberFromItsObject) {
+  struct Handles {
+    std::shared_ptr<Breed> whole;
+    std::shared_ptr<Entity> part;
+  };
+  const auto cow = std::make_shared<Breed>();
+  World world;
+  const Entity entity = world.spawn(Handles{cow, {cow, &cow->first}});
+  const Result<Snapshot> save = world.save();
+  ASSERT_FALSE(save);
+  EXPECT_THAT(save.error().message, HasSubstr("Handles: a shared_ptr leads to a part"));
+  ASSERT_TRUE(world.restore(world.snapshot()));
+  EXPECT_EQ(world.get<Handles>(entity).part.get(), &cow->first);
+}
+
+struct Vine {
+  int leaves = 0;
+  std::vector<Vine> next;
+};
+struct Snake {
+  int scales = 0;
+  std::unique_ptr<Snake> next;
+};
+
+TEST(DeepValues, ARollbackCopiesThemOrLeavesThemAndSaysSo) {
+  World world;
+  const Entity entity = world.spawn(Vine{}, Snake{});
+  const auto tips = [&] {
+    std::pair tip(&world.get<Vine>(entity), &world.get<Snake>(entity));
+    while (!tip.first->next.empty()) tip.first = tip.first->next.data();
+    while (tip.second->next) tip.second = tip.second->next.get();
+    return tip;
+  };
+  for (int count = 1; count <= 200; ++count) {
+    tips().first->next.push_back({count, {}});
+    tips().second->next = std::make_unique<Snake>(Snake{count, {}});
+  }
+  const Snapshot before = world.snapshot();
+  tips().first->leaves = tips().second->scales = -1;
+  Warnings warnings(world);
+  ASSERT_TRUE(world.restore(before));
+  EXPECT_EQ(tips().first->leaves, 200);
+  EXPECT_EQ(tips().second->scales, -1);
+  ASSERT_EQ(world.unrestored().size(), 1U);
+  EXPECT_THAT(world.unrestored()[0].message, HasSubstr("Snake, because it cannot be copied"));
+  static_cast<void>(world.state_hash());
+  EXPECT_THAT(warnings.all.back(), HasSubstr("state_hash misses a part"));
 }
 
 TEST(SharedPointers, AMergeChangesTheirEntitiesOnceAndAnInstanceNever) {

@@ -2,12 +2,30 @@
 
 #include <gtest/gtest.h>
 #include <vitrine/ecs.hpp>
+#include <vitrine/world_listener.hpp>
 
 #include <string>
+#include <vector>
 
 #include "game/value/field_path.hpp"
 
 namespace vitrine::test {
+
+// What a World warns of while this lives.
+class Warnings : WorldListener {
+ public:
+  explicit Warnings(World& world) : world_(world) { world.set_listener(this); }
+  Warnings(const Warnings&) = delete;
+  ~Warnings() override { world_.set_listener(nullptr); }
+
+  std::vector<std::string> all;
+
+ private:
+  void frame_ended(World&) override {}
+  void warned(World&, std::string_view message) override { all.emplace_back(message); }
+
+  World& world_;
+};
 
 // As the bytes of a file would be read.
 inline Snapshot reread(const Snapshot& snapshot) {

@@ -4,6 +4,9 @@
 #include "game/ecs/save/save_reader.hpp"
 #include "game/value/walks.hpp"
 
+#include <map>
+#include <string>
+
 namespace vitrine::detail::inline ecs {
 namespace {
 
@@ -25,6 +28,11 @@ class Merger {
       for_each_component(world_, entity.live,
                          [&](const Component& component, void* value) { remap(component, value); });
     }
+    reader_.warn_of_losses();
+    for (const auto& [name, count] : dropped_) {
+      world_.audience.warn({"a merge dropped ", std::to_string(count), " of the elements in ", name,
+                            ", whose keys named entities that the snapshot does not have"});
+    }
     return std::move(merged_);
   }
 
@@ -37,9 +45,10 @@ class Merger {
 
   void remap(const Component& component, void* value) {
     warn_if_entities_hide(world_, component);
-    if (component.holds_entities)
-      value::visit_entities(
-          *component.type, value, [&](Entity& entity) { entity = live_for(entity); }, &shared_);
+    if (!component.holds_entities) return;
+    const std::size_t dropped = value::visit_entities(
+        *component.type, value, [&](Entity& entity) { entity = live_for(entity); }, &shared_);
+    if (dropped != 0) dropped_[component.name] += dropped;
   }
 
   void add_rows(Archetype& archetype, const SaveReader::Rows& rows) {
@@ -86,6 +95,7 @@ class Merger {
   SaveReader& reader_;
   FlatMap<Entity> by_saved_;
   value::Visited shared_;
+  std::map<std::string, std::size_t> dropped_;  // by component
   std::vector<MergedEntity> merged_;
 };
 

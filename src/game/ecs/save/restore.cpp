@@ -83,6 +83,7 @@ Status restore_world(WorldState& world, const Snapshot& snapshot, bool is_load,
     settle_every_value(world);
   }
   if (applied) restore_progress(world, snapshot, reader, progress, !is_load);
+  if (applied) reader.warn_of_losses();
   if (applied) tell_unrestored(world, tools);
   if (failure) std::rethrow_exception(failure);
   return {};

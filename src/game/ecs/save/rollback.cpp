@@ -3,6 +3,7 @@
 #include "base/lists.hpp"
 #include "game/ecs/save/unsaved_values.hpp"
 #include "game/snapshot/block_layout.hpp"
+#include "game/snapshot/losses.hpp"
 
 #include <algorithm>
 
@@ -52,7 +53,9 @@ Rollback::Rollback(WorldState& world, const Snapshot& snapshot,
 
 Status Rollback::plan(ComponentIndex index, Component& component, bool checks_values) {
   if (component.size == 0 && component.role != Role::resource) return {};
-  if (component.options.saved && (!kept_ || kept_->find(component) == nullptr)) return {};
+  const bool is_cut = kept_ && has_loss(snapshot_, index, Loss::too_large);
+  if (component.options.saved && !is_cut && (!kept_ || kept_->find(component) == nullptr))
+    return {};
   std::erase_if(plans_, [&](const Plan& plan) { return plan.component == &component; });
   Plan& plan = plans_.emplace_back(Plan{&component});
   for (const BlockRun& run : block_runs(snapshot_)) {
@@ -62,6 +65,10 @@ Status Rollback::plan(ComponentIndex index, Component& component, bool checks_va
     for (const Block& block : run.blocks) plan.blocks.emplace_back(&block, &block.columns[column]);
   }
   const Comeback way = choose_way(plan);
+  if (is_cut && plan.copies == nullptr) {
+    plan.treatment = Treatment::left;
+    plan.why = "it cannot be copied, and a value is too large or too deep for a snapshot";
+  }
   if (plan.treatment == Treatment::left || component.size == 0) return {};
   Result<ValueReviver> reviver = ValueReviver::make(
       *snapshot_.schema, snapshot_.schema->components[index].type, *component.type, way);

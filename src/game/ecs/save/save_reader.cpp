@@ -4,6 +4,7 @@
 #include "game/ecs/operations.hpp"
 #include "game/ecs/save/pair_graph.hpp"
 #include "game/snapshot/block_layout.hpp"
+#include "game/snapshot/losses.hpp"
 #include "game/snapshot/shared_index.hpp"
 #include "game/snapshot/type_extract.hpp"
 
@@ -38,6 +39,19 @@ SaveReader::~SaveReader() {
   for (const auto& [old, fresh] : stand_ins_) {
     world_.registry.unlist(*fresh);
     if (old != nullptr) world_.registry.relist(*old);
+  }
+}
+
+void SaveReader::warn_of_losses() const {
+  for (ComponentIndex index = 0; index < components_.size() && !snapshot_.notes.empty(); ++index) {
+    const Component* component = components_[index];
+    if (component == nullptr || !replaces(*component) || rollback_.changes_unseen(*component))
+      continue;
+    for (const Loss loss : all_losses) {
+      if (has_loss(snapshot_, index, loss))
+        world_.audience.warn({"values did not come back whole. ",
+                              loss_note(snapshot_.schema->components[index], loss)});
+    }
   }
 }
 

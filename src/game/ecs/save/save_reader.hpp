@@ -41,6 +41,8 @@ class SaveReader : Immovable {
   Status open();
   // Without it, the new stand-ins go, and the types that they replaced come back.
   void commit();
+  // Of the values that were read, those that the snapshot could not store as they were.
+  void warn_of_losses() const;
 
   // Whether the World made the snapshot itself.
   [[nodiscard]] bool own() const { return own_; }

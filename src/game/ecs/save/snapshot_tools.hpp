@@ -60,6 +60,7 @@ struct SnapshotTools {
 
   std::vector<Unrestored> unrestored;  // by the last restore
   std::vector<ComponentId> told_unrestored;
+  bool told_of_partial_hash = false;
 
  private:
   struct Own {

@@ -2,6 +2,7 @@
 // are spread over archetypes, which components that are not saved can change.
 #include "base/checksum.hpp"
 #include "game/ecs/save/snapshot_tools.hpp"
+#include "game/snapshot/losses.hpp"
 #include "game/value/walks.hpp"
 
 namespace vitrine::detail::inline ecs {
@@ -43,9 +44,16 @@ std::uint64_t hash_column(const Schema& schema, ComponentIndex index, const Bloc
 namespace vitrine {
 
 std::uint64_t World::state_hash() const {
-  const Snapshot snapshot =
-      detail::require_captured(detail::capture_saved(detail::state_of(*core_)));
+  detail::WorldState& world = detail::state_of(*core_);
+  const Snapshot snapshot = detail::require_captured(detail::capture_saved(world));
   const Schema& schema = *snapshot.schema;
+  for (ComponentIndex index = 0; index < schema.components.size(); ++index) {
+    if (!detail::has_loss(snapshot, index, detail::Loss::too_large) ||
+        std::exchange(detail::snapshot_tools(world).told_of_partial_hash, true))
+      continue;
+    world.audience.warn({"state_hash misses a part of ",
+                         detail::loss_note(schema.components[index], detail::Loss::too_large)});
+  }
   std::uint64_t sum = 0;
   for (const Table& table : snapshot.tables) {
     for (const Block& block : table.blocks) {
