@@ -38,10 +38,8 @@ void set_or_remove(Context& context, lua_State* lua, Entity entity, ComponentId 
     context.moves->before_replacing(lua, spot, present, nullptr);
     return world.remove(entity, component);
   }
-  const Reference* source = to_reference(lua, 3);
-  const void* earlier = context.moves->swapped_out(source, spot);
-  const Object value = earlier != nullptr ? Object{*spot.way.type, earlier}
-                                          : object_from(context, lua, component, 3);
+  const Reference* source = context.moves->take_source(lua, spot);
+  const Object value = object_from(context, lua, component, 3);
   context.moves->before_replacing(lua, spot, present, source);
   world.set_raw(entity, component, value.get());
 }

@@ -4,6 +4,7 @@
 #include "game/reflect/composite_operations.hpp"
 #include "game/value/walks.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 namespace vitrine::script {
@@ -56,16 +57,24 @@ Live find_element(Live container, Live key) {
 }
 
 std::vector<Live> elements_with(Live container, Live key) {
-  std::vector<Live> all;
   const Live first = find_element(container, key);
-  if (!first) return all;
-  // Only the container knows which keys it takes for equal, and it finds the same element for each.
-  container.for_each_child([&](Live element) {
-    if (find_element(container, value::key_of(container.type(), element)).record() ==
-        first.record())
-      all.push_back(element);
-  });
-  return all;
+  if (!first) return {};
+  const TypeInfo& type = container.type();
+  std::vector<void*> all(container.length());
+  type.operations.addresses(type, container.record(), all.data());
+  // Equal keys are neighbours. Only the container knows which keys it takes for equal, and it finds
+  // the same element for each.
+  const auto is_equal = [&](const void* element) {
+    return find_element(container, value::key_of(type, {*type.element, element})).record() ==
+           first.record();
+  };
+  auto at = std::ranges::find(all, first.object());
+  while (at != all.begin() && is_equal(at[-1])) --at;
+  std::vector<Live> group;
+  for (; at != all.end() && is_equal(*at); ++at) group.emplace_back(*type.element, *at);
+  if (type.unordered)
+    std::ranges::sort(group, [](Live a, Live b) { return std::is_lt(value::compare(a, b)); });
+  return group;
 }
 
 void require_fillable(const TypeInfo& container) {

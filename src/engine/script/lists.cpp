@@ -140,7 +140,7 @@ void check_list(Context& context, lua_State* lua) { const List list{context, lua
 int keep_value(Context& context, lua_State* lua) {
   lua_settop(lua, 1);
   const Reference* reference = to_reference(lua, 1);
-  if (reference != nullptr && reference->type->operations.copy != nullptr)
+  if (reference != nullptr && can_be_copied(*reference->type))
     context.moves->push_detached(lua, *reference,
                                  Resolved{context, *reference, Access::read}.object());
   return 1;

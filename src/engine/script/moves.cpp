@@ -45,8 +45,7 @@ bool has_part(const TypeInfo& type, std::size_t offset, const TypeInfo& part) {
   });
 }
 
-bool lies_within(const Reference& reference, const Spot& spot) {
-  const Steps steps = steps_of(reference);
+bool lies_within(const Reference& reference, Steps steps, const Spot& spot) {
   const std::size_t depth = spot.steps.size();
   if (!same_owner(reference, spot.way) || steps.size() < depth ||
       !std::ranges::equal(steps.first(depth), spot.steps))
@@ -57,6 +56,16 @@ bool lies_within(const Reference& reference, const Spot& spot) {
                                                goes_on ? *steps[depth].container : *reference.type);
 }
 
+// Whether it is all of an element of that list, if only seen through a pointer or an optional.
+bool is_whole_element(const Reference& reference, const Spot& element) {
+  const TypeInfo* type = element.way.type;
+  for (const Reference::Step& step : steps_of(reference).subspan(element.steps.size())) {
+    if (step.container != type || type->kind != Kind::optional) return false;
+    type = type->element;
+  }
+  return reference.type == type;
+}
+
 bool has_references_into(const Spot& spot) {
   const TypeInfo& type = *spot.way.type;
   return spot.way.detached == 0 &&
@@ -64,7 +73,16 @@ bool has_references_into(const Spot& spot) {
 }
 
 bool can_be_kept(const Spot& spot) {
-  return has_references_into(spot) && spot.way.type->operations.copy != nullptr;
+  return has_references_into(spot) && can_be_copied(*spot.way.type);
+}
+
+// Nothing if a part cannot be copied. That is a mistake only once a reference asks for the value.
+std::optional<Object> copy_to_keep(const Spot& spot, const void* value) {
+  try {
+    return Object{*spot.way.type, value};
+  } catch (const Failure&) {
+    return std::nullopt;
+  }
 }
 
 Spot element_spot(const Reference& list, std::size_t index) {
@@ -78,7 +96,7 @@ void detach(const Reference& reference, std::uint64_t change) {
   reference.detached = 1;
 }
 
-// What cannot be copied in C++ is kept as a table. A register may also hold a reference that
+// What can be neither copied nor made is kept as a table. A register may also hold a reference that
 // nothing waits for, and that leads nowhere.
 bool push_table_for(lua_State* lua, int reference) {
   const int top = lua_gettop(lua);
@@ -126,15 +144,24 @@ Moves::Start Moves::start_of(const Reference& detached) const {
 }
 
 // The source's place was overwritten with another's value, and the target's value went elsewhere.
-const void* Moves::swapped_out(const Reference* source, const Spot& target) const {
-  if (source == nullptr || source->detached != 0 || source->type != target.way.type) return nullptr;
+const Reference* Moves::take_source(lua_State* lua, const Spot& target) {
+  const Reference* source = to_reference(lua, 3);
+  if (source == nullptr) return nullptr;
+  lua_pushvalue(lua, 3);
+  if (source->detached != 0) return source;
   const auto lost = std::ranges::find_if(recent_, [&](const Assignment& one) {
-    return one.number > source->seen && is_at(*source, steps_of(*source), one.target);
+    return one.number > source->seen && lies_within(*source, steps_of(*source), one.target);
   });
   const bool vacated = std::any_of(lost, recent_.end(), [&](const Assignment& one) {
-    return is_at(target.way, target.steps, one.source);
+    return one.source ? lies_within(one.source->way, one.source->steps, target)
+                      : one.target.way.type == target.way.type;
   });
-  return vacated ? lost->old.get() : nullptr;
+  if (!vacated) return source;
+  Change& kept = add(Change::Kind::detach, lost->target);
+  if (lost->old) kept.old = copy_to_keep(lost->target, lost->old->get());
+  detach(push_duplicate(lua, *source), kept.number);
+  lua_replace(lua, 3);
+  return source;
 }
 
 void Moves::before_replacing(lua_State* lua, const Spot& target, const void* value,
@@ -143,11 +170,13 @@ void Moves::before_replacing(lua_State* lua, const Spot& target, const void* val
   if (!can_be_kept(target)) return detach_waiting(lua, target, value);
   Reference::Step* const step =
       source != nullptr && is_element(target) ? step_into_list(*source, target) : nullptr;
-  if (step == nullptr || source->steps != target.steps.size() || source->type != target.way.type) {
+  if (step == nullptr || !is_whole_element(*source, target)) {
     detach_waiting(lua, target, value);
-    if (source == nullptr || source->detached != 0) return;
+    if (source != nullptr ? source->detached != 0 : !lua_isnil(lua, 3)) return;
     if (recent_.size() == remembered_assignments) recent_.pop_front();
-    return recent_.push_back({++count_, target, Spot{*source}, Object{*target.way.type, value}});
+    return recent_.push_back({++count_, target,
+                              source != nullptr ? std::optional(Spot{*source}) : std::nullopt,
+                              copy_to_keep(target, value)});
   }
   const std::size_t index = target.steps.back().index;
   if (source->detached == 0) {
@@ -178,9 +207,9 @@ Moves::Change& Moves::displace(const Spot& element, const void* value) {
       return change;
     }
   }
-  Object old{*element.way.type, value};
+  std::optional<Object> old = copy_to_keep(element, value);
   Change& change = add_to_list(Change::Kind::detach, element);
-  change.old.emplace(std::move(old));
+  change.old = std::move(old);
   return change;
 }
 
@@ -193,13 +222,13 @@ void Moves::detach_waiting(lua_State* lua, const Spot& target, const void* value
     const Reference* waiting = name[0] == '(' ? to_reference(lua, -1) : nullptr;
     if (waiting == nullptr || std::string_view{name} != "(temporary)") continue;
     if (waiting->steps != 0 && !list_changes_.empty()) catch_up(*waiting);
-    if (waiting->detached != 0 || !lies_within(*waiting, target)) continue;
+    if (waiting->detached != 0 || !lies_within(*waiting, steps_of(*waiting), target)) continue;
     if (!can_be_kept(target)) {
       if (push_table_for(lua, -1)) lua_setlocal(lua, &caller, at);
       continue;
     }
     if (kept == 0) {
-      add(Change::Kind::detach, target).old.emplace(*target.way.type, value);
+      add(Change::Kind::detach, target).old = copy_to_keep(target, value);
       kept = count_;
     }
     // A variable may hold the same reference, and goes on meaning the place.

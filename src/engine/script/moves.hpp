@@ -50,10 +50,11 @@ class Moves {
   }
   [[nodiscard]] Start start_of(const Reference& detached) const;
 
-  // If assigning `source` to `target` completes a swap, the value that `source` had; else null.
-  [[nodiscard]] const void* swapped_out(const Reference* source, const Spot& target) const;
-  // From a metamethod. `value` is the target's, and `source` is null if the new one is no
-  // reference.
+  // These two are for a metamethod, whose new value is at index 3.
+  // If that value is a reference that completes a swap, it becomes one to the value that it had.
+  // Gives the reference as it was, which stays on the stack; or null for any other value.
+  const Reference* take_source(lua_State* lua, const Spot& target);
+  // `value` is the target's.
   void before_replacing(lua_State* lua, const Spot& target, const void* value,
                         const Reference* source);
   void before_removing(const Spot& element, const void* value);
@@ -80,8 +81,8 @@ class Moves {
   struct Assignment {
     std::uint64_t number;
     Spot target;
-    Spot source;
-    Object old;
+    std::optional<Spot> source;  // None for nil, which does not say where it was read.
+    std::optional<Object> old;
   };
 
   void follow_changes(const Reference& reference) const;

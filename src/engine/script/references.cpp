@@ -120,17 +120,21 @@ void replace_by(lua_State* lua, const Reference& whole, const Part& part, Change
   const TypeInfo& type = *part.type;
   Moves& moves = *Context::of(lua).moves;
   const Spot spot = spot_of(whole, part);
+  const Reference* source = moves.take_source(lua, spot);
   if (type.operations.copy == nullptr || type.operations.move == nullptr) {
-    push_copy_of(lua, 3);
+    // It is changed in place, to keep what no copy has. So it is the new value that is set aside.
+    if (const Reference* held = to_reference(lua, 3); held && can_be_copied(*held->type)) {
+      moves.push_detached(lua, *held, Resolved{Context::of(lua), *held, Access::read}.object());
+    } else {
+      push_copy_of(lua, 3);
+    }
     lua_replace(lua, 3);
     if (type.operations.construct != nullptr) change(Object{type}.get());
-    moves.before_replacing(lua, spot, part.value, nullptr);
+    moves.before_replacing(lua, spot, part.value, source);
     return change(part.value);
   }
-  const Reference* source = to_reference(lua, 3);
-  const void* earlier = moves.swapped_out(source, spot);
-  const Object aside{type, earlier != nullptr ? earlier : part.value};
-  if (earlier == nullptr) change(aside.get());
+  const Object aside{type, part.value};
+  change(aside.get());
   moves.before_replacing(lua, spot, part.value, source);
   aside.move_to(part.value);
 }
@@ -214,11 +218,15 @@ void write_by_key(Context& context, lua_State* lua, const Reference& whole, Live
     const Part part = value_of(*context.keys, whole, entry);
     if (!lua_isnil(lua, 3)) return replace_value(lua, whole, part, path);
     require_fillable(type);
-    context.moves->before_removing(spot_of(whole, part), part.value);
+    const Spot spot = spot_of(whole, part);
+    context.moves->before_replacing(lua, spot, part.value, nullptr);
+    context.moves->before_removing(spot, part.value);
     erase_all(container, key);
   } else if (!lua_isnil(lua, 3)) {
     const reflect::ScratchObject added = loose_element(type, key);
-    assign(lua, 3, mapped_type(type), Live(added.type(), added.get()).child(1).object(), path);
+    const Part part = value_of(*context.keys, whole, {added.type(), added.get()});
+    context.moves->take_source(lua, spot_of(whole, part));
+    assign(lua, 3, *part.type, part.value, path);
     insert(container, added);
   }
 }

@@ -388,6 +388,38 @@ struct Assigner {
   }
 };
 
+// For what C++ cannot copy as a whole. It works in place, so a part that can be neither seen nor
+// copied stays with the target.
+void copy_parts(Live target, Live source, int depth = 0) {
+  const TypeInfo& type = target.type();
+  if (type.operations.copy != nullptr && type.operations.move != nullptr)
+    return Object{type, source.record()}.move_to(target.object());
+  if (depth > 2 * deepest_nesting)
+    fail({"this ", short_name(type.name), " is nested too deep to be copied"});
+  const auto copy_part = [&](Live to, Live from) { copy_parts(to, from, depth + 1); };
+  if (type.proxy != nullptr) {
+    if (type.operations.set == nullptr) return;
+    const value::Proxy proxy(target);
+    copy_part(proxy.value(), value::Proxy(source).value());
+    return store_proxy(proxy, {type.name});
+  }
+  for (const FieldInfo& field : type.fields) {
+    if (!is_variant(type) || source.field(field).length() != 0)
+      copy_part(target.field(field), source.field(field));
+  }
+  if (!has_elements(type.kind)) return;
+  const auto elements = source.elements();
+  if (value::places_by_key(type)) {
+    return or_fail(value::fill(target, elements.size(), [&](std::size_t at, Live element) {
+      copy_part(element, elements[at]);
+      return Status{};
+    }));
+  }
+  or_fail(value::set_length(target, elements.size()));
+  const auto places = target.elements();
+  for (std::size_t at = 0; at < elements.size(); ++at) copy_part(places[at], elements[at]);
+}
+
 // Makes a shared pointer lead to the very object that `source` means, if one such does already.
 bool share(lua_State* lua, const Reference& source, const TypeInfo& type, void* target) {
   if (type.form != Form::shared) return false;
@@ -418,11 +450,15 @@ void copy_lua_value(lua_State* lua, int index, int depth) {
 
 Object::Object(const TypeInfo& type, const void* original)
     : ScratchObject(type, [&](void* raw) {
-        if (original != nullptr) return type.operations.copy(type, raw, original);
+        if (original != nullptr && type.operations.copy != nullptr)
+          return type.operations.copy(type, raw, original);
         if (type.operations.construct != nullptr) return type.operations.construct(type, raw);
         if (!type.empty)
           fail({"a script cannot make a ", type.name, ": it has no default constructor"});
-      }) {}
+      }) {
+  if (original != nullptr && type.operations.copy == nullptr)
+    copy_parts({type, get()}, {type, original});
+}
 
 void Object::move_to(void* target) const { move_over(type(), target, get()); }
 
@@ -494,9 +530,16 @@ void assign(lua_State* lua, int index, const TypeInfo& type, void* target, const
   index = lua_absindex(lua, index);
   const Reference* source = to_reference(lua, index);
   const bool copies = type.operations.copy != nullptr && type.operations.move != nullptr;
-  if (source != nullptr && source->type == &type && copies) {
+  if (source != nullptr && source->type == &type && can_be_copied(type)) {
     // It may have members that no table would show.
-    Object{type, Resolved{Context::of(lua), *source, Access::read}.object()}.move_to(target);
+    const Object copy{type, Resolved{Context::of(lua), *source, Access::read}.object()};
+    copies ? copy.move_to(target) : copy_parts({type, target}, {type, copy.get()});
+  } else if (source != nullptr && !copies && type.kind == Kind::optional &&
+             source->type == type.element && can_be_copied(*type.element)) {
+    const Object copy{*type.element, Resolved{Context::of(lua), *source, Access::read}.object()};
+    const Live holder{type, target};
+    or_fail(value::set_length(holder, 1));
+    copy_parts(holder.child(0), {copy.type(), copy.get()});
   } else if (source != nullptr && share(lua, *source, type, target)) {
     return;
   } else if (source != nullptr && !(copies && type.kind == Kind::optional)) {

@@ -17,12 +17,17 @@ namespace vitrine::script {
 // One object of a type that is known only at run time.
 class Object : public reflect::ScratchObject {
  public:
-  // A copy of `original`, or by default a new one.
+  // A copy of `original`, or by default a new one. What C++ cannot copy is copied part by part.
   explicit Object(const TypeInfo& type, const void* original = nullptr);
 
   // Replaces the living object at `target`.
   void move_to(void* target) const;
 };
+
+// Whether an Object can be a copy of one.
+[[nodiscard]] inline bool can_be_copied(const TypeInfo& type) {
+  return type.operations.copy != nullptr || type.operations.construct != nullptr;
+}
 
 // Replaces the living object at `target`, and leaves `source` moved from.
 void move_over(const TypeInfo& type, void* target, void* source);

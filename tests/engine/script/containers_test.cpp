@@ -132,6 +132,108 @@ TEST_F(Village, PointersAreOptionals) {
   EXPECT_EQ(of<Holdings>().recipe->count, 5);
 }
 
+struct Tool {
+  int wear = 0;
+  std::function<int()> use;  // No table can hold it.
+};
+struct Node {
+  int number = 0;
+  std::unique_ptr<Node> next;
+};
+struct Shed {
+  std::unique_ptr<Tool> tool;
+  std::optional<Item> spare;
+  std::shared_ptr<Item> lent;
+  Node first;
+  std::vector<std::unique_ptr<Item>> shelf;
+  std::map<std::string, std::unique_ptr<Item>> hooks;
+  std::variant<Idle, Node> work;
+};
+
+class Sheds : public Village {
+ protected:
+  Sheds() {
+    static_cast<void>(world.id<Shed>());
+    run(R"(function fill(entity, n)
+      local function item(count) return { count = count } end
+      entity.Shed = { tool = { wear = n }, spare = item(n), lent = item(n),
+                      first = { number = n, next = { number = n + 1 } },
+                      shelf = { item(n), item(n + 1) }, hooks = { left = item(n) },
+                      work = { Node = { number = n } } }
+    end
+    c = spawn {})");
+  }
+};
+
+TEST_F(Sheds, EveryKindOfValueSwaps) {
+  const std::vector<std::pair<std::string, bool>> places_and_whether_nil_fits = {
+      {"Shed", true},        {"Shed.tool", true},       {"Shed.spare", true},
+      {"Shed.lent", true},   {"Shed.first", false},     {"Shed.first.next", true},
+      {"Shed.shelf", false}, {"Shed.shelf[1]", true},   {"Shed.hooks", false},
+      {"Shed.work", false},  {"Shed.hooks.left", true}, {"Shed.work.Node", false}};
+  for (const auto& [place, nil_fits] : places_and_whether_nil_fits) {
+    const std::string x = "a." + place, y = "b." + place, z = "c." + place;
+    for (const std::string& emptied :
+         nil_fits ? std::vector<std::string>{"", x, y, z} : std::vector<std::string>{""}) {
+      const auto expect = [&](const std::string& code, const std::string& then) {
+        run("fill(a, 10); fill(b, 20); fill(c, 30)");
+        if (!emptied.empty()) run(emptied + " = nil");
+        const std::string wanted = ask(then);
+        run(code);
+        EXPECT_EQ(ask(x + ", " + y + ", " + z), wanted) << code << ", without " << emptied;
+      };
+      expect(x + ", " + y + " = " + y + ", " + x, y + ", " + x + ", " + z);
+      expect("local t = " + x + "; " + x + " = " + y + "; " + y + " = t", y + ", " + x + ", " + z);
+      expect("local t = " + x + "; " + x + " = " + y + "; " + y + " = " + z + "; " + z + " = t",
+             y + ", " + z + ", " + x);
+    }
+  }
+}
+
+TEST_F(Sheds, ASwapKeepsSharingAndWhatNoTableHolds) {
+  run("fill(a, 10); fill(b, 20)");
+  of<Shed>().tool->use = [] { return 7; };
+  const std::shared_ptr<Item> lent = of<Shed>().lent;
+  run(R"(local x, y = a.Shed, b.Shed
+         local tool, lent = x.tool, x.lent
+         x.tool = y.tool; y.tool = tool; x.lent = y.lent; y.lent = lent)");
+  EXPECT_FALSE(of<Shed>().tool->use);
+  EXPECT_EQ(of<Shed>("b").tool->use(), 7);
+  EXPECT_EQ(of<Shed>("b").lent, lent);
+  run("a.Shed, b.Shed = b.Shed, a.Shed");
+  EXPECT_EQ(of<Shed>().tool->use(), 7);
+}
+
+TEST_F(Sheds, PointersAreRearrangedInLoopsAndChains) {
+  run(R"(fill(a, 10)
+    local shelf = a.Shed.shelf
+    for n = 1, 50 do shelf[n] = { count = 51 - n } end
+    for i = 2, #shelf do
+      local key, j = shelf[i], i - 1
+      while j > 0 and shelf[j].count > key.count do shelf[j + 1] = shelf[j]; j = j - 1 end
+      shelf[j + 1] = key
+    end
+    for n = 1, 50 do assert(shelf[n].count == n) end
+    a.Shed.first = a.Shed.first.next)");
+  EXPECT_EQ(ask("a.Shed.first.number, a.Shed.first.next"), "11, nil");
+  Node* last = &of<Shed>().first;
+  for (int n = 0; n < 1000; ++n) last = (last->next = std::make_unique<Node>()).get();
+  EXPECT_THAT(ask("b.Shed = a.Shed"), HasSubstr("nested too deep"));
+  run("a.Shed.first.next = nil");
+  EXPECT_EQ(of<Shed>().first.next, nullptr);
+}
+
+struct Tally {
+  std::unordered_multimap<int, int> marks;
+};
+
+TEST_F(Village, AKeyOfAnUnorderedMultimapHasAllItsValuesSorted) {
+  Tally tally;
+  for (int n = 0; n < 30; ++n) tally.marks.emplace(n % 10, n);
+  world.set(world.find("a"), tally);
+  EXPECT_EQ(ask("a.Tally.marks[0], a.Tally.marks[9]"), "{ 0, 10, 20 }, { 9, 19, 29 }");
+}
+
 TEST_F(Village, ProxiesAreWrittenThrough) {
   run(R"(switches.layer = 5; switches.bits[2] = true; switches.file = 'maps/é'
          switches.seen = { true }; table.insert(switches.seen, 1, false); a.Oven.load.count = 9)");
