@@ -15,10 +15,7 @@ using document::Field;
 using Verdict = document::FieldOutcome::Verdict;
 
 const ComponentType* type_for(const Scene& scene, Ids ids, const ComponentKey& key) {
-  const bool resource = !ids.empty() && ids[0].empty();
-  return scene.catalog()->find(key.type, resource             ? Role::resource
-                                         : key.target.empty() ? Role::component
-                                                              : Role::relation);
+  return scene.catalog()->find(key.type, role_of(ids.empty() ? "any" : ids[0], key.target));
 }
 
 ComponentKey as_written(const Scene& scene, Ids ids, const ComponentKey& key) {
@@ -33,15 +30,6 @@ Error unknown_type(const ComponentKey& key) {
 
 bool is_about(const Component& component, const ComponentKey& key) {
   return component.type == key.type && component.target == key.target;
-}
-
-// What the object's own lines for this component are laid over.
-Components below_own(const Scene& scene, const ObjectId& id, const Components& own) {
-  Components below = scene.inherited(id);
-  for (const Component& component : own) {
-    if (component.removal) overlay(below, {component});
-  }
-  return below;
 }
 
 // Replaces the object's own lines about the component with the fewest by which it has it, or not.
@@ -176,12 +164,33 @@ Status change_field(Scene& scene, Ids ids, const ComponentKey& key, std::string_
   const ComponentType* type = type_for(scene, ids, key);
   if (type == nullptr) return unknown_type(key);
   const std::string name = type->written + (path.empty() ? "" : ".") + std::string(path);
-  const Status changed = edit_each(scene, "Set " + name, gesture, ids, [&](const ObjectId& id) {
-    return change_value(
+  return edit_each(scene, "Set " + name, gesture, ids, [&](const ObjectId& id) -> Status {
+    scene.check_afterwards(id, type->written, key.target);
+    const Status changed = change_value(
         scene, id, *type->type, {type->written, key.target}, path,
         [&](void* object, ObjectNumbers& numbers) { return change(*type->type, object, numbers); });
+    return changed ? Status{} : Error{name + ": " + changed.error().message};
   });
-  return changed ? Status{} : Error{name + ": " + changed.error().message};
+}
+
+// What is added to a set or a map gets a key that is free.
+Status resize_list(value::Live list, std::size_t count) {
+  while (has_unique_keys(list.type().form) && list.length() < count &&
+         list.resize(list.length() + 1))
+    choose_free_key(list);
+  return list.resize(count) ? Status{} : Error{"its elements have no default value"};
+}
+
+// Each object's list gets the length that new_length gives for its own.
+template <class F>
+Status change_length(Scene& scene, Ids ids, const ComponentKey& key, std::string_view path,
+                     F new_length) {
+  return change_field(scene, ids, key, path, 0,
+                      [&](const TypeInfo& whole, void* object, ObjectNumbers&) -> Status {
+                        const value::Live list = document::find_field(whole, object, path);
+                        if (!list || list.kind() != Kind::vector) return Error{"it is not a list"};
+                        return resize_list(list, new_length(list.length()));
+                      });
 }
 
 Result<std::string> canonical_value(std::string_view typed) {
@@ -222,6 +231,14 @@ std::optional<ElementPlace> element_around(const TypeInfo& whole, std::string_vi
     return place;
   }
   return std::nullopt;
+}
+
+Components below_own(const Scene& scene, const ObjectId& id, const Components& own) {
+  Components below = scene.inherited(id);
+  for (const Component& component : own) {
+    if (component.removal) overlay(below, {component});
+  }
+  return below;
 }
 
 const Component* find_component(const Components& components, const ComponentKey& key) {
@@ -304,11 +321,17 @@ Status resize_field(Scene& scene, Ids ids, const ComponentKey& key, std::string_
           if (*count == 0 || list.length() != 0) return value::set_length(list, *count);
           return set_text(whole, object, path.substr(0, dot), path.substr(dot + 1), numbers);
         }
-        while (has_unique_keys(list.type().form) && list.length() < *count &&
-               list.resize(list.length() + 1))
-          choose_free_key(list);
-        return list.resize(*count) ? Status{} : Error{"its elements have no default value"};
+        return resize_list(list, *count);
       });
+}
+
+Status add_element(Scene& scene, Ids ids, const ComponentKey& key, std::string_view path) {
+  return change_length(scene, ids, key, path, [](std::size_t length) { return length + 1; });
+}
+
+Status remove_last_element(Scene& scene, Ids ids, const ComponentKey& key, std::string_view path) {
+  return change_length(scene, ids, key, path,
+                       [](std::size_t length) { return length != 0 ? length - 1 : 0; });
 }
 
 Status remove_element(Scene& scene, Ids ids, const ComponentKey& key, std::string_view path,

@@ -40,6 +40,12 @@ document::Component& require_component(Components& components, const ComponentKe
 // These two within Scene::edit. The second takes the type away, whatever its targets.
 void set_own_components(Scene& scene, const ObjectId& id, Components components);
 void remove_type(Scene& scene, const ObjectId& id, const std::string& type);
+// What the object's own lines are laid over.
+[[nodiscard]] Components below_own(const Scene& scene, const ObjectId& id, const Components& own);
+
+[[nodiscard]] inline Role role_of(std::string_view id, std::string_view target) {
+  return id.empty() ? Role::resource : target.empty() ? Role::component : Role::relation;
+}
 
 // How this scene writes the engine's Transform.
 [[nodiscard]] std::string transform_name(const Scene& scene);

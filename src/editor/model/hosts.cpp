@@ -8,6 +8,7 @@ namespace {
 constexpr int tries_in_a_row = 3;
 constexpr std::chrono::seconds proof_of_health{2};
 constexpr std::chrono::milliseconds ping_interval{500};
+constexpr std::chrono::milliseconds longest_check{5000};
 
 LogLine log_line_of(const project::OutputLine& line) {
   constexpr std::string_view mark = ": error: ";
@@ -85,6 +86,23 @@ std::uint64_t Hosts::await_answer(HostRole role, Session::Reply done) {
   return last_request_;
 }
 
+// A host that dies is replaced only later, so that the next is not shown the edit that killed it.
+Status Hosts::check(ValueCheck values) {
+  const std::uint64_t asked = status(HostRole::edit).process;
+  const Clock::time_point deadline = Clock::now() + std::min(options_.patience, longest_check);
+  const std::string type = values.written;
+  awaited_ = ++last_request_;
+  verdict_.reset();
+  send(HostRole::edit, pack(CheckValues{awaited_, std::move(values)}));
+  while (!verdict_ && !ending_ && asked != 0 && status(HostRole::edit).process == asked &&
+         Clock::now() < deadline)
+    ending_ = edit_.supervisor.poll(std::chrono::milliseconds(1));
+  if (verdict_) return verdict_->failed ? Status(Error{verdict_->text}) : Status{};
+  return Error{
+      type + ": the game's code must check this value, but " +
+      (ending_ ? ending_->text : "it did not answer; try again when the scene is on show")};
+}
+
 void Hosts::tell(LogLevel level, const std::string& text) {
   owner_.log({level, LineSource::editor, text});
 }
@@ -108,6 +126,7 @@ void Hosts::take(HostRole role, Message message) {
   if (LogLine line; unpack(message, type_of<LogLine>(), &line)) {
     owner_.log(with_place(std::move(line)));
   } else if (Answer answer; unpack(message, type_of<Answer>(), &answer)) {
+    if (answer.request == awaited_) verdict_ = answer;
     if (auto request = seat(role).requests.extract(answer.request)) {
       notices_.emplace_back([reply = std::move(request.mapped()), answer] {
         reply(answer.failed ? Result<std::string>(Error{answer.text}) : answer.text);
@@ -142,7 +161,7 @@ void Hosts::stop() {
 }
 
 void Hosts::poll() {
-  if (const std::optional<project::Ending> ending = edit_.supervisor.poll()) {
+  if (const auto ending = ending_ ? std::exchange(ending_, {}) : edit_.supervisor.poll()) {
     lose_edit_host(ending->text);
   } else if (edit_host_hangs()) {
     lose_edit_host("the scene's host stopped answering");
@@ -156,6 +175,7 @@ void Hosts::poll() {
 // ---- The edit host. It holds nothing of its own, so another simply takes its place.
 
 void Hosts::start_edit_host(project::SharedFile library) {
+  ending_.reset();
   if (const Status started = edit_.supervisor.start(std::move(library)); !started)
     tell(LogLevel::error, edit_.problem = started.error().message);
 }

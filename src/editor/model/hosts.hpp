@@ -34,6 +34,8 @@ class Hosts : detail::Immovable {
   void send(HostRole role, Message message);
   // Gives the number for a request, which the caller then sends.
   std::uint64_t await_answer(HostRole role, Session::Reply done);
+  // Waits for the edit host's answer.
+  Status check(ValueCheck values);
 
   Status set_library(const std::string& library);
   void restart_edit_host();
@@ -71,6 +73,9 @@ class Hosts : detail::Immovable {
   std::uint64_t last_request_ = 0;
 
   // Of the edit host
+  std::optional<project::Ending> ending_;  // that check() has seen, for poll()
+  std::uint64_t awaited_ = 0;              // check()'s request
+  std::optional<Answer> verdict_;
   int failures_ = 0;  // in a row
   Clock::time_point heard_at_;
   std::optional<Clock::time_point> running_since_;

@@ -85,7 +85,9 @@ Status set_field(Scene& scene, Ids ids, const ComponentKey& key, std::string_vie
 // Of a vector, or 1 or 0 for an optional. What is added to a set or a map gets a key that is free.
 Status resize_field(Scene& scene, Ids ids, const ComponentKey& key, std::string_view path,
                     std::size_t length, Gesture gesture = 0);
-// Of a vector, a set or a map.
+// These three are for a vector, a set or a map, whose length may differ between the objects.
+Status add_element(Scene& scene, Ids ids, const ComponentKey& key, std::string_view path);
+Status remove_last_element(Scene& scene, Ids ids, const ComponentKey& key, std::string_view path);
 Status remove_element(Scene& scene, Ids ids, const ComponentKey& key, std::string_view path,
                       std::size_t index);
 

@@ -149,6 +149,14 @@ class Applier {
   ObjectId outside_;
 };
 
+// A setter may take a value only together with another, which stays behind.
+void check_fields(Scene& scene, std::span<const Override> changes) {
+  for (const Override& change : changes) {
+    if (change.what == What::field)
+      scene.check_afterwards(change.object, change.component.type, change.component.target);
+  }
+}
+
 }  // namespace
 
 std::vector<Override> overrides(const Scene& scene, const ObjectId& id) {
@@ -209,6 +217,7 @@ std::string to_string(const Scene& scene, const Override& change) {
 
 Status revert_overrides(Scene& scene, std::span<const Override> changes) {
   return scene.edit("Revert overrides", 0, [&] {
+    check_fields(scene, changes);
     std::vector<ObjectId> added;
     for (const Override& change : changes) {
       if (change.what == What::added_object) {
@@ -238,6 +247,7 @@ Status apply_overrides(Scene& scene, const ObjectId& id, std::span<const Overrid
   Scene prefab(std::move(*file), scene.prefabs().folder());
   prefab.set_catalog(scene.catalog());
   return scene.edit("Apply overrides", 0, [&]() -> Status {
+    check_fields(scene, changes);
     Status done =
         prefab.edit({}, 0, [&] { return Applier(scene, instance, prefab).apply(changes); });
     for (const auto& [part, object] : prefab.document().objects) {

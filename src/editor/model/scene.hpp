@@ -10,12 +10,14 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <tuple>
 #include <unordered_set>
 #include <utility>
 #include <vector>
 
 #include "base/guards.hpp"
 #include "editor/model/catalog.hpp"
+#include "engine/editor_link/value_check.hpp"
 #include "project/document/body.hpp"
 #include "project/document/prefabs.hpp"
 
@@ -38,6 +40,9 @@ class Scene : detail::Immovable {
   [[nodiscard]] document::PrefabLibrary& prefabs() const { return prefabs_; }
   [[nodiscard]] const std::shared_ptr<const Catalog>& catalog() const { return catalog_; }
   void set_catalog(std::shared_ptr<const Catalog> catalog) { catalog_ = std::move(catalog); }
+  // It asks the game's code, and may set a new catalog meanwhile.
+  using Checker = std::function<Status(ValueCheck)>;
+  void set_checker(Checker checker) { checker_ = std::move(checker); }
   void set_path(std::string path) { document_.file = std::move(path); }
   // After a prefab's file has changed.
   void reload_prefabs();
@@ -110,6 +115,8 @@ class Scene : detail::Immovable {
   // A part's block that says nothing is dropped.
   void put(document::Object object);
   void erase(const ObjectId& id);
+  // Call it before changing a component's values. The edit fails if the game's code refuses them.
+  void check_afterwards(const ObjectId& id, const std::string& type, const ObjectId& target);
   // At once. Undo puts back what was there.
   Status write_prefab(const std::string& path, const document::Document& prefab);
 
@@ -149,6 +156,7 @@ class Scene : detail::Immovable {
   // `left_out`.
   Status exchange_files(Step& step, Status& left_out);
   void exchange_objects(Step& step);
+  Status check_edit();
   void commit(Step step);
   void protect_saved_prefabs(Step& undone);
   void protect_saved_objects(const Step& done);
@@ -158,11 +166,14 @@ class Scene : detail::Immovable {
   mutable document::PrefabLibrary prefabs_;
   mutable std::optional<Index> index_;  // Made when it is first needed, so that opening is quick.
   std::shared_ptr<const Catalog> catalog_;
+  Checker checker_;
   std::mt19937_64 random_;
 
   std::deque<Step> undo_;
   std::deque<Step> redo_;
   std::optional<Step> open_step_;
+  // By object, type and target: the lines before the open step.
+  std::map<std::tuple<ObjectId, std::string, ObjectId>, std::vector<document::Field>> unchecked_;
   std::size_t history_bytes_ = 0;
   std::uint64_t revision_ = 0;
   std::uint64_t oldest_state_ = 0;

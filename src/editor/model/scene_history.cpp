@@ -117,6 +117,8 @@ Status Scene::edit(std::string label, Gesture gesture, const std::function<Statu
   if (open_step_) return work();
   open_step_ = Step{.label = std::move(label), .gesture = gesture};
   Status outcome = work();
+  if (outcome) outcome = check_edit();
+  unchecked_.clear();
   Step step = std::exchange(open_step_, std::nullopt).value_or(Step{});
   if (outcome) {
     commit(std::move(step));

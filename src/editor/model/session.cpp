@@ -74,6 +74,7 @@ class Session::State : detail::Immovable {
     const std::shared_ptr<const Catalog> catalog = scene ? scene->catalog() : nullptr;
     scene = std::make_unique<Scene>(std::move(document), options.folder);
     if (catalog) scene->set_catalog(catalog);
+    scene->set_checker(std::bind_front(&Hosts::check, &hosts));
     told_revision_ = autosaved_revision_ = scene->revision();
     discarded_revision.reset();
     scene_problem.clear();

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "engine/editor_link/type_list.hpp"
+#include "engine/editor_link/value_check.hpp"
 #include "project/document/document.hpp"
 #include "project/host_link/message.hpp"
 
@@ -52,7 +53,11 @@ struct Play {
   bool is_scene = true;  // For a prefab, the project's first scene is played.
 };
 
-// These three get an Answer.
+// These four get an Answer.
+struct CheckValues {
+  std::uint64_t request = 0;
+  ValueCheck check;
+};
 struct Evaluate {
   std::uint64_t request = 0;
   std::string lua;

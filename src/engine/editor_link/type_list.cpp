@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "engine/editor_link/value_check.hpp"
 #include "game/reflect/scratch_object.hpp"
 #include "game/value/containers.hpp"
 #include "project/document/fields.hpp"
@@ -11,7 +12,7 @@ namespace vitrine::editing {
 void TypeLister::add(const ComponentInfo& info, std::string written) {
   components_.push_back({std::string(info.name), std::move(written),
                          std::string(info.options.renamed_from), info.role, info.options.exclusive,
-                         add_type(*info.type)});
+                         add_type(*info.type), may_refuse_values(*info.type)});
 }
 
 TypeIndex TypeLister::add_type(const TypeInfo& type) {

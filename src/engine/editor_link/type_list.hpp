@@ -25,6 +25,7 @@ struct ListedComponent {
   Role role = Role::component;  // or relation, or resource
   bool exclusive = false;
   TypeIndex type_index = 0;
+  bool may_refuse = false;  // See value_check.hpp.
 };
 
 struct TypeList {

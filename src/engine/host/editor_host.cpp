@@ -56,11 +56,22 @@ void forward_log(Log& log, host_link::Link& link) {
   });
 }
 
+Status check_in_world(World& world, const ValueCheck& check) {
+  const ComponentId id = world.find_component(check.component, check.role);
+  if (id == ComponentId::none || !scene::belongs_in_files(world.info(id)))
+    return Error{check.written + ": the game's code no longer has this type"};
+  return check_values(*world.info(id).type, check);
+}
+
 void answer_requests(Supervision& editor, Game& game) {
   editor.handlers().on<Ping>([&](const Ping&) { editor.send(Answer{}); });
   editor.handlers().on<Evaluate>([&](const Evaluate& line) {
     const Result<std::string> result = game.scripts().evaluate(line.lua);
     editor.send(Answer{line.request, !result, result ? *result : result.error().message});
+  });
+  editor.handlers().on<CheckValues>([&](const CheckValues& asked) {
+    const Status taken = check_in_world(game.engine().world(), asked.check);
+    editor.send(Answer{asked.request, !taken, taken ? "" : taken.error().message});
   });
   editor.handlers().on<DescribeWorld>([&](const DescribeWorld& asked) {
     editor.send(Answer{asked.request, false, to_text(scene::capture(game.engine().world()))});

@@ -74,6 +74,16 @@ TEST_F(VillageEdits, AMapGainsAndLosesKeys) {
   EXPECT_EQ(place->list + std::to_string(place->index), "goods12");
 }
 
+TEST_F(VillageEdits, ListsOfSeveralObjectsKeepTheirOwnLengths) {
+  const std::vector<ObjectId> both{"a", "b"};
+  ASSERT_TRUE(add_component(edited, both, {"Stock"}));
+  set("Stock", "steps", "[1, 2, 3]");
+  EXPECT_EQ(after(add_element(edited, both, {"Stock"}, "steps"), "Stock", "steps"), "[1, 2, 3, 0]");
+  EXPECT_EQ(*field_value(edited, "b", {"Stock"}, "steps"), "[0]");
+  EXPECT_EQ(after(remove_last_element(edited, both, {"Stock"}, "steps"), "Stock", "steps"),
+            "[1, 2, 3]");
+}
+
 TEST_F(VillageEdits, AVariantHasOneAlternativeAtATime) {
   EXPECT_EQ(set("Task", "state", "GoTo"), "{GoTo = {speed = 1, goal = none}}");
   EXPECT_EQ(set("Task", "state.GoTo.speed", "2"), "{GoTo = {speed = 2, goal = none}}");

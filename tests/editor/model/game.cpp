@@ -3,6 +3,8 @@
 #include <unistd.h>
 #include <csignal>
 
+#include "../../support/village.hpp"
+
 namespace farm {
 
 struct Crop {
@@ -14,9 +16,38 @@ inline void vitrine_describe(vitrine::Description<Crop>& type) {
 }
 struct Blight {};
 
+struct Fence {
+  unsigned rails : 3 = 0;
+};
+VITRINE_FIELDS(Fence, rails);
+
+class Barrel {
+ public:
+  friend void vitrine_describe(vitrine::Description<Barrel>& type) {
+    type.property(
+            "capacity", [](const Barrel& barrel) { return barrel.capacity_; },
+            [](Barrel& barrel, int capacity) {
+              if (capacity == -1) std::raise(SIGKILL);
+              barrel.capacity_ = capacity;
+            })
+        .property(
+            "level", [](const Barrel& barrel) { return barrel.level_; },
+            [](Barrel& barrel, int level) {
+              if (level <= barrel.capacity_) barrel.level_ = level;
+              return level <= barrel.capacity_;
+            });
+  }
+
+ private:
+  int capacity_ = 10;
+  int level_ = 0;
+};
+
 }  // namespace farm
 
 VITRINE_GAME(game) {
+  static_cast<void>(std::pair(game.world().id<farm::Fence>(), game.world().id<farm::Barrel>()));
+  village::add_types(game.world());
   game.schedule().add("grow", [](farm::Crop& crop) { ++crop.age; });
   game.schedule().add("wilt", [](const farm::Crop& crop) {
     if (crop.thirst == -1) std::raise(SIGKILL);

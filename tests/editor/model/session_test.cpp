@@ -121,6 +121,46 @@ TEST_F(EditorSession, TheConsoleSeesTheSceneAndTheCatalogHasTheGamesTypes) {
   EXPECT_THAT(world(), HasSubstr("  Scarecrow\n    hat = false\n  Transform"));
 }
 
+TEST_F(EditorSession, AValueThatTheGameRefusesNeverEntersTheScene) {
+  write("prefabs/barrel.prefab", "vitrine prefab 1\nobject root\nBarrel\n");
+  open();
+  Scene& scene = session->scene();
+  const std::vector<ObjectId> barrel{*create(scene, {.prefab = "prefabs/barrel.prefab"})};
+  ASSERT_TRUE(add_component(scene, wheat, {"Fence"}));
+  ASSERT_TRUE(set_field(scene, wheat, {"Fence"}, "rails", "7"));
+  ASSERT_TRUE(set_field(scene, barrel, {"Barrel"}, "capacity", "20"));
+  ASSERT_TRUE(set_field(scene, barrel, {"Barrel"}, "level", "15"));
+  const std::string before = to_text(scene.document());
+  const auto expect_refusal = [&](const Status& done, const std::string& why) {
+    ASSERT_FALSE(done) << why;
+    EXPECT_THAT(done.error().message, HasSubstr(why));
+    EXPECT_EQ(to_text(scene.document()), before);
+    EXPECT_THAT(scene.undo_label(), HasSubstr("Barrel.level"));
+  };
+  expect_refusal(set_field(scene, wheat, {"Fence"}, "rails", "8"), "Fence.rails: it does not take");
+  expect_refusal(set_field(scene, barrel, {"Barrel"}, "level", "21"), "Barrel.level: it does not");
+  expect_refusal(set_field(scene, barrel, {"Barrel"}, "capacity", "14"), "Barrel.level");
+  for (const Override& change : overrides(scene, barrel[0])) {
+    if (change.path == "capacity") expect_refusal(revert_overrides(scene, {&change, 1}), ".level");
+    if (change.path == "level")
+      expect_refusal(apply_overrides(scene, barrel[0], {&change, 1}), ".level");
+  }
+  EXPECT_THAT(test::read_file(folder.file(project + "prefabs/barrel.prefab")),
+              testing::Not(HasSubstr("level")));
+  expect_refusal(set_field(scene, barrel, {"Barrel"}, "capacity", "-1"), "crashed");
+  wait_for_log("starting another");
+  settle();
+  EXPECT_THAT(world(), HasSubstr("capacity = 20\n    level = 15"));
+}
+
+TEST_F(EditorSession, AMistakeFromTheFileDoesNotBlockOtherEdits) {
+  write("scenes/main.scene", "vitrine scene 1\nobject wheat\nSwitches\nlayer = 9\n");
+  open();
+  EXPECT_TRUE(set_field(session->scene(), wheat, {"Switches"}, "mode", "3"));
+  EXPECT_FALSE(set_field(session->scene(), wheat, {"Switches"}, "layer", "8"));
+  EXPECT_TRUE(set_field(session->scene(), wheat, {"Switches"}, "layer", "1"));
+}
+
 TEST_F(EditorSession, AHostThatIsKilledOrHangsLosesNothing) {
   options.patience = std::chrono::seconds(1);
   open();
