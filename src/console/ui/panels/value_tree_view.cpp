@@ -49,9 +49,6 @@ void ValueTreeView::defer_to_keeper() {
   };
   grid_->on_tap = [this](GridIndex index) { editor_->edit(index); };
   grid_->on_link = [this](Entity entity) { keeper_->follow(entity); };
-  grid_->on_menu = [this](QMenu& menu, GridIndex index) {
-    keeper_->fill_menu(menu, tree_.line(index.row));
-  };
 }
 
 void ValueTreeView::show_values(Inspection inspection, bool editable) {
@@ -84,9 +81,10 @@ void ValueTreeView::activate(GridIndex index) {
 }
 
 void ValueTreeView::fill_menu(QMenu& menu, std::size_t row) {
-  editor_->add_items(menu, {row, 1});
+  if (!keeper_) editor_->add_items(menu, {row, 1});
   if (const auto key = tree_.key_at(row)) {
-    add_menu_item(menu, Icon::edit, "Change the key", workspace_.edits.obstacle(key->field),
+    add_menu_item(menu, Icon::edit, "Change the key",
+                  keeper_ ? keeper_->obstacle() : workspace_.edits.obstacle(key->field),
                   [this, path = tree_.line(row).path] {
                     // A running game may have moved the row since the menu opened.
                     for (std::size_t now = 0; now < tree_.row_count(); ++now) {
@@ -94,6 +92,7 @@ void ValueTreeView::fill_menu(QMenu& menu, std::size_t row) {
                     }
                   });
   }
+  if (keeper_) return keeper_->fill_menu(menu, tree_.line(row));
   if (const std::string& advice = tree_.line(row).top->shortcoming.advice; !advice.empty()) {
     add_menu_item(menu, Icon::copy, "Copy what to write", {},
                   [text = to_qt(advice)] { QGuiApplication::clipboard()->setText(text); });

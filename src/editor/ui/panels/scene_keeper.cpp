@@ -35,6 +35,11 @@ std::vector<AssetKind> kinds_named_by(const app::EditTarget& target) {
   return {};
 }
 
+QString without_namespace(const QString& type) {
+  const qsizetype at = type.section('<', 0, 0).lastIndexOf("::");
+  return at >= 0 ? type.mid(at + 2) : type;
+}
+
 bool is_of_unknown_type(const analysis::TreeNode& top) {
   return top.sort == analysis::TreeNode::Sort::component && !top.field;
 }
@@ -133,10 +138,9 @@ void SceneKeeper::adorn(const Line& line, std::size_t column, app::Cell& cell) c
   if (cell.link) cell.text = name_of(state_.scene(), numbers_.id(cell.link));
   if (column == 1) return;
   // The column is too narrow for a namespace too.
-  if (const qsizetype at = cell.text.section('<', 0, 0).lastIndexOf("::");
-      line.depth == 0 && at >= 0) {
+  if (line.depth == 0 && without_namespace(cell.text) != cell.text) {
     if (cell.tooltip.isEmpty()) cell.tooltip = cell.text;
-    cell.text.remove(0, at + 2);
+    cell.text = without_namespace(cell.text);
   }
   if (line.depth == 0 && is_of_unknown_type(*line.top) && state_.session().in_step()) {
     cell.icon = app::Icon::warning;
@@ -165,32 +169,56 @@ void SceneKeeper::add_field_items(QMenu& menu, const Line& line) {
                          state_.done(editing::set_field(state_.scene(), ids_, key, path, text));
                        });
   }
-  if (node.value.type().form == Form::variant) {
-    for (const SchemaField& alternative : node.value.type().fields) {
-      if (node.value.field(alternative).length() != 0) continue;
-      app::add_menu_item(menu, Icon::edit, "Change to " + app::to_qt(alternative.name), obstacle(),
-                         [this, key, path, name = alternative.name] {
-                           state_.done(editing::set_field(state_.scene(), ids_, key, path, name));
-                         });
-    }
-  }
-  if (const auto element = editing::element_around(*type->type, way)) {
-    app::add_menu_item(
-        menu, Icon::remove, "Remove this element", obstacle(), [this, key, at = *element] {
-          state_.done(editing::remove_element(state_.scene(), ids_, key, at.list, at.index));
-        });
-  }
-  if (node.value.kind() != Kind::vector) return;
-  const auto resize = [this, key, path](std::size_t length) {
-    return [this, key, path, length] {
-      state_.done(editing::resize_field(state_.scene(), ids_, key, path, length));
+  const auto add = [&](Icon icon, const QString& text, auto edit) {
+    app::add_menu_item(menu, icon, text, obstacle(),
+                       [this, edit] { state_.done(edit(state_.scene(), ids_)); });
+  };
+  const auto resize = [&](std::size_t length) {
+    return [=](editing::Scene& scene, editing::Ids ids) {
+      return editing::resize_field(scene, ids, key, path, length);
     };
   };
-  const std::size_t length = node.value.child_count();
-  app::add_menu_item(menu, Icon::add, "Add an element", obstacle(), resize(length + 1));
-  if (length > 0)
-    app::add_menu_item(menu, Icon::remove, "Remove the last element", obstacle(),
-                       resize(length - 1));
+  // The row of an optional or a pointer stands for what it holds too.
+  auto value = node.value;
+  std::string inner = path;
+  if (value.kind() == Kind::optional && value.type().form != Form::alternative) {
+    if (value.child_count() == 0) {
+      add(Icon::add, "Give it a value", resize(1));
+    } else {
+      add(Icon::remove, "Set to none", resize(0));
+    }
+  }
+  for (; value.kind() == Kind::optional && value.child_count() != 0; value = value.child(0))
+    inner += "[0]";
+  if (value.type().form == Form::variant) {
+    for (const SchemaField& alternative : value.type().fields) {
+      if (value.field(alternative).length() != 0) continue;
+      add(Icon::edit, "Change to " + app::to_qt(alternative.name),
+          [=, name = alternative.name](editing::Scene& scene, editing::Ids ids) {
+            return editing::set_field(scene, ids, key, inner, name);
+          });
+    }
+  }
+  if (value.kind() == Kind::vector) {
+    add(Icon::add, is_map(value.type().form) ? "Add a key" : "Add an element",
+        [=](editing::Scene& scene, editing::Ids ids) {
+          return editing::add_element(scene, ids, key, inner);
+        });
+    // A set or a map has no end.
+    if (value.child_count() != 0 && !is_keyed(value.type().form)) {
+      add(Icon::remove, "Remove the last element", [=](editing::Scene& scene, editing::Ids ids) {
+        return editing::remove_last_element(scene, ids, key, inner);
+      });
+    }
+  }
+  // Not on the rows within an element, where it would seem to mean that row.
+  const auto element = editing::element_around(*type->type, way);
+  if (element && (node.key || node.label.starts_with('['))) {
+    add(Icon::remove, node.key ? "Remove this key" : "Remove this element",
+        [=](editing::Scene& scene, editing::Ids ids) {
+          return editing::remove_element(scene, ids, key, element->list, element->index);
+        });
+  }
 }
 
 void SceneKeeper::fill_menu(QMenu& menu, const Line& line) {
@@ -201,12 +229,14 @@ void SceneKeeper::fill_menu(QMenu& menu, const Line& line) {
   add_field_items(menu, line);
   if (line.top->sort == analysis::TreeNode::Sort::relation && !line.pair_target) return;
   const editing::ComponentKey key = key_of(line);
-  app::add_menu_item(menu, Icon::undo, "Reset " + app::to_qt(key.type), obstacle(), [this, key] {
+  const QString type = without_namespace(app::to_qt(key.type));
+  menu.addSeparator();
+  app::add_menu_item(menu, Icon::undo, "Reset " + type, obstacle(), [this, key] {
     state_.done(editing::reset_component(state_.scene(), ids_, key));
   });
-  app::add_menu_item(
-      menu, Icon::destroy, "Remove " + app::to_qt(key.type), obstacle(),
-      [this, key] { state_.done(editing::remove_component(state_.scene(), ids_, key)); });
+  app::add_menu_item(menu, Icon::destroy, "Remove " + type, obstacle(), [this, key] {
+    state_.done(editing::remove_component(state_.scene(), ids_, key));
+  });
 }
 
 void SceneKeeper::remove(const Line& line) {
