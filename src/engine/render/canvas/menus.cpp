@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <limits>
+#include <span>
+#include <utility>
 
 namespace vitrine::canvas {
 namespace {
@@ -72,12 +74,16 @@ Entity widget_under(const World& world, const WidgetLayout& layout, Vec2 mouse) 
   return found;
 }
 
-}  // namespace
-
-void operate_menus(World& world, const WidgetLayout& layout, const MenuControls& controls) {
+// Writes only what differs, so that change filters see no more than that.
+void show_as_pressed(World& world, std::span<const Entity> buttons) {
   for (auto [entity, button] : world.query<Entity, const Button>().include_disabled()) {
-    if (button.pressed) world.get<Button>(entity).pressed = false;
+    const bool pressed = std::ranges::find(buttons, entity) != buttons.end();
+    if (button.pressed != pressed) world.get<Button>(entity).pressed = pressed;
   }
+}
+
+// Moves the focus, and returns the Button that the player pressed, if any.
+Entity follow_controls(World& world, const WidgetLayout& layout, const MenuControls& controls) {
   const Entity hovered = widget_under(world, layout, controls.mouse);
   if (auto* settings = world.try_resource<Interface>()) settings->hovered = hovered;
 
@@ -102,10 +108,40 @@ void operate_menus(World& world, const WidgetLayout& layout, const MenuControls&
     if ((controls.clicked && placed->entity == hovered) ||
         (controls.accepted && placed == live.focus) ||
         (!button.shortcut.empty() && controls.pressed && controls.pressed(button.shortcut))) {
-      world.get<Button>(placed->entity).pressed = true;
-      world.send(ButtonPressed{placed->entity, button.action});
-      return;
+      return placed->entity;
     }
+  }
+  return {};
+}
+
+}  // namespace
+
+void operate_menus(World& world, const WidgetLayout& layout, const MenuControls& controls,
+                   bool time_passes) {
+  const auto* earlier = std::as_const(world).try_resource<ButtonPresses>();
+  ButtonPresses presses{.in_frame = follow_controls(world, layout, controls), .unstepped = {}};
+  if (time_passes && earlier != nullptr) presses.unstepped = earlier->unstepped;
+  if (const Entity button = presses.in_frame) {
+    if (time_passes) presses.unstepped.push_back(button);
+    world.send(ButtonPressed{button, world.get<const Button>(button).action});
+  }
+  show_as_pressed(world, {&presses.in_frame, 1});
+  if (presses.in_frame || !presses.unstepped.empty()) {
+    world.set_resource(std::move(presses));
+  } else if (earlier != nullptr) {
+    world.remove_resource<ButtonPresses>();
+  }
+}
+
+void show_presses_to_step(World& world) {
+  std::vector<Entity> buttons;
+  if (auto* presses = world.try_resource<ButtonPresses>()) buttons.swap(presses->unstepped);
+  show_as_pressed(world, buttons);
+}
+
+void show_presses_to_frame(World& world) {
+  if (const auto* presses = std::as_const(world).try_resource<ButtonPresses>()) {
+    show_as_pressed(world, {&presses->in_frame, 1});
   }
 }
 

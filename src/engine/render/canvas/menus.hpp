@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <string_view>
+#include <vector>
 
 #include "engine/render/canvas/widget_layout.hpp"
 
@@ -19,7 +20,18 @@ struct MenuControls {
   std::function<bool(std::string_view shortcut)> pressed;
 };
 
-void operate_menus(World& world, const WidgetLayout& layout, const MenuControls& controls);
+// A resource, which exists only from a press until a frame and a fixed step have both seen it.
+struct ButtonPresses {
+  Entity in_frame;
+  std::vector<Entity> unstepped;
+};
+
+// While time stands still, fixed steps will not hear of a press: see Input::skip_steps.
+void operate_menus(World& world, const WidgetLayout& layout, const MenuControls& controls,
+                   bool time_passes);
+// These set Button::pressed to what the next fixed step, or the rest of the frame, is to see.
+void show_presses_to_step(World& world);
+void show_presses_to_frame(World& world);
 
 // That of the front Menu, or else the Button under the mouse, or none.
 [[nodiscard]] Entity focused_button(const World& world, const WidgetLayout& layout);

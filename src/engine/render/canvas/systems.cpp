@@ -74,6 +74,7 @@ void install(World& world, Schedule& schedule, assets::Library& library) {
   make_known<Sprite, SpriteAnimation, TileMap, Text, Widget, Layout, Panel, Label, Bar, Image,
              Button, Menu>(world);
   static_cast<void>(world.id<ButtonPressed, Role::event>());
+  static_cast<void>(world.id<ButtonPresses, Role::resource>());
   world.set_resource(Interface{});
   world.set_resource(DebugDraw{});
 
@@ -81,12 +82,12 @@ void install(World& world, Schedule& schedule, assets::Library& library) {
     expire_marks(debug->lines, time.delta);
     expire_marks(debug->notes, time.delta);
   };
-  const auto menus = [layout = WidgetLayout{library}](World& live) mutable {
+  const auto menus = [layout = WidgetLayout{library}](World& live, Time time) mutable {
     const World& seen = live;
     layout.update(live, seen.resource<Screen>().size());
-    operate_menus(
-        live, layout,
-        layout.widgets().empty() ? MenuControls{} : read_controls(seen.resource<Input>()));
+    operate_menus(live, layout,
+                  layout.widgets().empty() ? MenuControls{} : read_controls(seen.resource<Input>()),
+                  time.delta > 0);
   };
   const auto animate = [](Query<Sprite, SpriteAnimation> animated, Time time) {
     animated.each([delta = time.delta](Sprite& sprite, SpriteAnimation& animation) {
@@ -95,6 +96,9 @@ void install(World& world, Schedule& schedule, assets::Library& library) {
   };
   schedule.add("engine.debug_draw", expire).in("pre_update").parallel();
   schedule.add("engine.menus", menus).in("pre_update");
+  schedule.add("engine.menus.step", [](World& live) { show_presses_to_step(live); })
+      .in("fixed_update");
+  schedule.add("engine.menus.frame", [](World& live) { show_presses_to_frame(live); }).in("update");
   schedule.add("engine.sprite_animation", animate).in("post_update").parallel().may_match_nothing();
 }
 

@@ -1,5 +1,7 @@
 #include "engine/render/canvas/stage.hpp"
 
+#include <map>
+
 namespace vitrine::canvas {
 namespace {
 
@@ -148,6 +150,62 @@ TEST_F(Widgets, AButtonIsPressedForOneFrameEvenIfItsMenuCloses) {
   world.set(menu, Hidden{});
   run_frame();
   EXPECT_FALSE(world.get<Button>(button).pressed);
+}
+
+class Presses : public Widgets {
+ protected:
+  Presses() {
+    for (const char* phase : {"pre_update", "fixed_update", "update"}) {
+      schedule.add(phase, [this, phase](const Button& button) { seen[phase] += button.pressed; })
+          .in(phase);
+    }
+  }
+
+  void frame_with_space(bool down, double delta) {
+    EXPECT_TRUE(world.resource<Input>().inject("key:Space", down ? 1.0F : 0.0F));
+    run_frame(delta);
+  }
+
+  Entity target = world.spawn(Button{.shortcut = "key:Space"});
+  std::map<std::string, int> seen;
+};
+
+TEST_F(Presses, EachIsSeenInOneFrameAndOneStepAtAnyFrameRate) {
+  for (const double rate : {240.0, 144.0, 60.0, 25.0, 10.0}) {
+    seen.clear();
+    for (int frame = 0; frame < 140; ++frame) frame_with_space(frame % 7 == 0, 1 / rate);
+    for (const char* phase : {"pre_update", "fixed_update", "update"}) {
+      EXPECT_EQ(seen[phase], 20) << phase << " at " << rate;
+    }
+  }
+}
+
+TEST_F(Presses, StepsDoNotSeeOneThatWasMadeInAPause) {
+  frame_with_space(true, 0);
+  frame_with_space(false, 0.1);
+  EXPECT_EQ(seen["update"], 1);
+  EXPECT_EQ(seen["fixed_update"], 0);
+}
+
+TEST_F(Presses, OneThatAwaitsItsStepIsSavedAndRewound) {
+  const Result<Snapshot> before = world.save();
+  frame_with_space(true, 0.001);
+  const Result<Snapshot> waiting = world.save();
+  ASSERT_TRUE(before && waiting);
+  ASSERT_TRUE(world.restore(*before));
+  frame_with_space(false, 0.1);
+  EXPECT_EQ(seen["fixed_update"], 0);
+  ASSERT_TRUE(world.restore(*waiting));
+  frame_with_space(false, 0.1);
+  EXPECT_EQ(seen["fixed_update"], 1);
+}
+
+TEST_F(Presses, AButtonMayGoBeforeItsStep) {
+  frame_with_space(true, 0.001);
+  world.destroy(target);
+  world.spawn(Button{});
+  frame_with_space(false, 0.1);
+  EXPECT_EQ(seen["fixed_update"], 0);
 }
 
 }  // namespace
