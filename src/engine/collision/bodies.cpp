@@ -191,8 +191,7 @@ class Gatherer {
     Body ball;
     place_centered_ball(transform, collider, ball);
     if (!is_in_reach(ball.center, ball.radius)) [[unlikely]] {
-      ++into_.ignored;
-      return;
+      return ignore(entity);
     }
     Filler& filler = collider.is_static ? fixed_ : moving_;
     if (last_ == nullptr || !have_same_traits(collider, *last_)) [[unlikely]] {
@@ -215,6 +214,11 @@ class Gatherer {
   }
 
  private:
+  void ignore(Entity entity) {
+    ++into_.ignored;
+    into_.last_ignored = entity;
+  }
+
   // A root was added before anyone knew that colliders hang below it.
   void mark_roots() {
     if (owners_.empty()) return;
@@ -241,10 +245,7 @@ class Gatherer {
     Body body{.center = flattened(place.point(collider.offset), flat),
               .radius = round ? std::abs(collider.radius) * largest_scale(place.scale(), flat)
                               : glm::length(frame.half) * 1.0001F};
-    if (!is_in_reach(body.center, body.radius)) {
-      ++into_.ignored;
-      return;
-    }
+    if (!is_in_reach(body.center, body.radius)) return ignore(entity);
 
     const Entity owner = has_parent ? topmost_collider(entity) : entity;
     const bool is_static =

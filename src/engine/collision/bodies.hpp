@@ -57,6 +57,7 @@ struct Bodies {
   // else itself.
   std::vector<Entity> owners;
   std::uint32_t ignored = 0;
+  Entity last_ignored;  // If any was.
 };
 
 enum class Gather : bool { all, those_that_touch };

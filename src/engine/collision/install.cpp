@@ -27,8 +27,8 @@ void install(World& world, Schedule& schedule, const InstallOptions& options) {
   schedule.add("engine.spatial_index", refresh).in("fixed_update");
   schedule.add("engine.spatial_index.frame", refresh).in("update");
 
-  const auto collide = [solver = std::make_shared<Solver>(
-                            options.executor, options.instruction_set)](World& running) {
+  const auto collide = [solver = std::make_shared<Solver>(options.executor, options.instruction_set,
+                                                          options.warn)](World& running) {
     const CollisionSettings settings = resource_or_default<CollisionSettings>(running);
     const CollisionStats stats = solver->step(running, settings);
     resource_or_default<CollisionStats>(running) = stats;

@@ -5,6 +5,7 @@
 #include <vitrine/schedule.hpp>
 
 #include <functional>
+#include <string>
 #include <string_view>
 
 namespace vitrine::collision {
@@ -16,6 +17,8 @@ struct InstallOptions {
   std::string_view phase = "physics";
   // Whether "engine.collision" runs; by default, always.
   std::function<bool()> when{};
+  // Hears once of each limit that loses contacts.
+  std::function<void(const std::string&)> warn{};
 };
 
 // Adds the resources that the World lacks, and three systems: "engine.spatial_index" in

@@ -124,6 +124,7 @@ class Collector {
     }
   }
   void add(Partners partners) { *next_++ = partners; }
+  void note_cut_short() { pairs_.cut_short = true; }
 
   void flush() {
     Partners* const first = full_ - enough;
@@ -258,7 +259,10 @@ class PairFinder {
     for (int vector = 0; vector < Vectors; ++vector, begin += 8) {
       out.add({seeker.place, begin, Scanner::template test<Flat>(seeker, grid, begin, end)});
     }
-    for (; begin < end && wanted > 0; begin += 8) {
+    for (; begin < end; begin += 8) {
+      if (wanted <= 0) [[unlikely]] {
+        return out.note_cut_short();
+      }
       const std::uint32_t bits = Scanner::template test<Flat>(seeker, grid, begin, end);
       if (bits == 0) continue;
       out.make_room();
@@ -319,6 +323,7 @@ __attribute__((target("avx2,popcnt"), flatten)) void find_with_avx2(const PairSe
 void find_pairs(const PairSearch& search, std::uint32_t block, PairList& with_moving,
                 PairList& with_fixed) {
   with_moving.count = 0;
+  with_moving.cut_short = false;
   with_fixed.count = 0;
 #if VITRINE_PAIRS_AVX2
   if (search.instruction_set != InstructionSet::baseline) {

@@ -30,6 +30,7 @@ struct PairList {
   std::vector<Places> room;
   std::size_t count = 0;
   std::vector<Partners> partners;  // Not yet listed as pairs.
+  bool cut_short = false;          // A body stopped looking, with places left to test.
 
   [[nodiscard]] std::span<const Places> pairs() const { return {room.data(), count}; }
 };

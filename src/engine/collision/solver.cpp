@@ -13,6 +13,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 
 namespace vitrine::collision {
 namespace {
@@ -80,8 +81,10 @@ Vec3 in_parents_space(const World& world, Entity entity, Vec3 shift) {
 
 }  // namespace
 
-Solver::Solver(Executor* executor, InstructionSet widest)
-    : executor_(executor), instruction_set_(std::min(widest, best_instruction_set())) {}
+Solver::Solver(Executor* executor, InstructionSet widest, Warn warn)
+    : executor_(executor),
+      instruction_set_(std::min(widest, best_instruction_set())),
+      warn_(std::move(warn)) {}
 
 CollisionStats Solver::step(World& world, const CollisionSettings& settings) {
   gather(world, Gather::those_that_touch, bodies_, executor_);
@@ -110,7 +113,24 @@ CollisionStats Solver::step(World& world, const CollisionSettings& settings) {
   }
   stats.published = contacts_.size();
   publisher_.publish(world, contacts_);
+  if (warn_) warn_of_limits();
   return stats;
+}
+
+void Solver::warn_of_limits() {
+  if (!warned_of_pile_ && std::ranges::any_of(blocks_, &Block::cut_short)) {
+    warned_of_pile_ = true;
+    warn_("collision: a collider in a pile reached the limit of about " +
+          std::to_string(most_partners_in_level) +
+          " neighbours in one step, so contacts may be missed; spread the colliders out, or make "
+          "those that stay in place static");
+  }
+  if (!warned_of_ignored_ && bodies_.ignored != 0) {
+    warned_of_ignored_ = true;
+    warn_("collision: the Collider of entity " + to_string(bodies_.last_ignored) +
+          " is left out, because its place or size is NaN, infinite or beyond 1e15; "
+          "CollisionStats::ignored counts all such colliders");
+  }
 }
 
 void Solver::detect(const PairSearch& search, std::uint32_t number) {
@@ -127,6 +147,7 @@ void Solver::detect(const PairSearch& search, std::uint32_t number) {
 
   Block& block = blocks_[number];
   block.found = with_moving.count + with_fixed.count;
+  block.cut_short = with_moving.cut_short;
   block.shaped.clear();
   block.far.clear();
   block.with_fixed.clear();

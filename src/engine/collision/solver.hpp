@@ -11,13 +11,17 @@
 #include <vitrine/engine/collision.hpp>
 
 #include <cstdint>
+#include <functional>
+#include <string>
 #include <vector>
 
 namespace vitrine::collision {
 
 class Solver {
  public:
-  Solver(Executor* executor, InstructionSet widest);
+  using Warn = std::function<void(const std::string&)>;
+
+  Solver(Executor* executor, InstructionSet widest, Warn warn = {});
 
   CollisionStats step(World& world, const CollisionSettings& settings);
 
@@ -36,8 +40,10 @@ class Solver {
     std::vector<Places> with_fixed;
     std::vector<Contact> contacts;
     std::size_t found = 0;
+    bool cut_short = false;
   };
 
+  void warn_of_limits();
   void detect(const PairSearch& search, std::uint32_t number);
   // Notes the contact if it is to be published, and tells whether the two push each other.
   bool meet(std::uint32_t first, const Grid& grid, std::uint32_t second, Block& block) const;
@@ -50,6 +56,9 @@ class Solver {
 
   Executor* executor_;
   InstructionSet instruction_set_;
+  Warn warn_;
+  bool warned_of_pile_ = false;
+  bool warned_of_ignored_ = false;
   Bodies bodies_;
   Grid moving_;
   KeptGrid fixed_;

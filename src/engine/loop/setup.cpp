@@ -111,9 +111,10 @@ Parts::Parts(EngineOptions given)
   shown = {
       .width = options.width, .height = options.height, .fullscreen = project.window.fullscreen};
   world.set_resource(shown);
-  set_scene_folder(world, folder_of(options), [this](const std::string& warning) {
+  const auto warn = [this](const std::string& warning) {
     log.write({LogLevel::warning, LogSource::engine, warning});
-  });
+  };
+  set_scene_folder(world, folder_of(options), warn);
 
   if (!options.project.empty() && options.watch_files && options.display != Display::headless) {
     prefab_files.watch_folder(options.project + "/prefabs", {".prefab"});
@@ -124,7 +125,8 @@ Parts::Parts(EngineOptions given)
   runtime::install_transforms(world, schedule);
   collision::install(world, schedule,
                      {.executor = with_threads(options.world, own_threads.get()).executor,
-                      .instruction_set = options.world.instruction_set});
+                      .instruction_set = options.world.instruction_set,
+                      .warn = warn});
   canvas::install(world, schedule, assets);
   schedule.add("engine.draw", [this](World&) { draw_frame(*this); }).in("draw");
   const auto play = [this](World& live) { sounds.run(live, speakers ? &mixer : nullptr); };

@@ -137,6 +137,42 @@ TEST(Contacts, AHeapOnOneSpotMakesALimitedNumberOfPairs) {
   EXPECT_LE(arena.world.resource<CollisionStats>().nearby_pairs, 2000U * 300);
 }
 
+// What three steps say about triggers that lie on one spot.
+std::vector<std::string> warnings_of_heap(std::size_t count, InstructionSet instruction_set) {
+  std::vector<std::string> said;
+  Arena arena{{}, {.instruction_set = instruction_set, .warn = [&](const std::string& text) {
+                     said.push_back(text);
+                   }}};
+  arena.world.spawn_n(count, Transform{}, Collider{.trigger = true, .report = 0});
+  for (int step = 0; step < 3; ++step) arena.step();
+  const std::uint64_t found = arena.world.resource<CollisionStats>().nearby_pairs;
+  EXPECT_EQ(said.empty(), found == count * (count - 1) / 2) << count;
+  return said;
+}
+
+TEST(Contacts, AHeapThatLosesContactsIsReportedOnce) {
+  for (const InstructionSet set : {InstructionSet::baseline, InstructionSet::avx512}) {
+    EXPECT_THAT(warnings_of_heap(256, set), testing::IsEmpty());
+    for (std::size_t count = 257; count < 280; ++count) warnings_of_heap(count, set);
+    EXPECT_THAT(warnings_of_heap(600, set), testing::ElementsAre(testing::HasSubstr("about 256")));
+  }
+}
+
+TEST(Contacts, AColliderThatIsLeftOutIsNamedOnce) {
+  for (const Shape shape : {Shape::sphere, Shape::box}) {
+    std::vector<std::string> said;
+    Arena arena{{}, {.warn = [&](const std::string& text) { said.push_back(text); }}};
+    arena.add({0, 0, 0});
+    arena.step();
+    EXPECT_THAT(said, testing::IsEmpty());
+    const Entity lost = arena.add({2e15F, 0, 0}, {.shape = shape});
+    for (int step = 0; step < 3; ++step) arena.step();
+    ASSERT_EQ(said.size(), 1U);
+    EXPECT_THAT(said[0], testing::HasSubstr("entity " + to_string(lost) + " "));
+    EXPECT_THAT(said[0], testing::HasSubstr("1e15"));
+  }
+}
+
 TEST(Contacts, OneThatDiffersFromItsCrowdIsSeenToDiffer) {
   ThreadPool pool{2};
   Arena arena{{.push = 1, .passes = 1}, {.executor = &pool}};
