@@ -7,6 +7,9 @@
 
 #include <algorithm>
 #include <initializer_list>
+#include <limits>
+#include <memory>
+#include <utility>
 
 #include "engine/render/canvas/canvas.hpp"
 #include "engine/render/canvas/menus.hpp"
@@ -57,11 +60,47 @@ void advance_animation(Sprite& sprite, SpriteAnimation& animation, float delta) 
       static_cast<int>(animation.first + std::copysign(step > last ? lap - step : step, span));
 }
 
+// The `seconds` of a line or note that a fixed step drew with none. No delta changes it.
+constexpr float until_next_step = std::numeric_limits<float>::lowest();
+
 template <class Mark>
 void expire_marks(std::vector<Mark>& marks, float delta) {
   for (Mark& mark : marks) mark.seconds -= delta;
-  std::erase_if(marks, [](const Mark& mark) { return !(mark.seconds > 0); });
+  std::erase_if(marks, [](const Mark& mark) {
+    return !(mark.seconds > 0) && mark.seconds != until_next_step;
+  });
 }
+
+// Keeps what a fixed step draws until the next one, since not every frame has a step.
+class StepMarks {
+ public:
+  void begin_step(DebugDraw& debug) {
+    end_step(debug);
+    const auto is_of_step = [](const auto& mark) { return mark.seconds == until_next_step; };
+    std::erase_if(debug.lines, is_of_step);
+    std::erase_if(debug.notes, is_of_step);
+    first_line_ = debug.lines.size();
+    first_note_ = debug.notes.size();
+  }
+
+  void end_step(DebugDraw& debug) {
+    keep(debug.lines, std::exchange(first_line_, no_step));
+    keep(debug.notes, std::exchange(first_note_, no_step));
+  }
+
+ private:
+  static constexpr std::size_t no_step = std::numeric_limits<std::size_t>::max();
+
+  template <class Mark>
+  static void keep(std::vector<Mark>& marks, std::size_t first) {
+    for (std::size_t at = first; at < marks.size(); ++at) {
+      if (!(marks[at].seconds > 0)) marks[at].seconds = until_next_step;
+    }
+  }
+
+  std::size_t first_line_ = no_step;
+  std::size_t first_note_ = no_step;
+};
 
 template <class... Components>
 void make_known(World& world) {
@@ -82,6 +121,9 @@ void install(World& world, Schedule& schedule, assets::Library& library) {
     expire_marks(debug->lines, time.delta);
     expire_marks(debug->notes, time.delta);
   };
+  const auto marks = std::make_shared<StepMarks>();
+  const auto begin_step = [marks](Res<DebugDraw> debug) { marks->begin_step(*debug); };
+  const auto end_step = [marks](Res<DebugDraw> debug) { marks->end_step(*debug); };
   const auto menus = [layout = WidgetLayout{library}](World& live, Time time) mutable {
     const World& seen = live;
     layout.update(live, seen.resource<Screen>().size());
@@ -95,6 +137,8 @@ void install(World& world, Schedule& schedule, assets::Library& library) {
     });
   };
   schedule.add("engine.debug_draw", expire).in("pre_update").parallel();
+  schedule.add("engine.debug_draw.step", begin_step).in("fixed_update");
+  schedule.add("engine.debug_draw.frame", end_step).in("update");
   schedule.add("engine.menus", menus).in("pre_update");
   schedule.add("engine.menus.step", [](World& live) { show_presses_to_step(live); })
       .in("fixed_update");

@@ -186,5 +186,36 @@ TEST_F(Sprites, DebugLinesLastAFrameOrTheirTime) {
   EXPECT_TRUE(prepare().lines.empty());
 }
 
+TEST_F(Sprites, DebugLinesOfAStepLastUntilTheNextStep) {
+  const auto draw = [](Res<DebugDraw> debug) {
+    debug->line({0, 0, 0}, {1, 0, 0});
+    debug->text({0, 0, 0}, "I");
+  };
+  for (const char* phase : {"pre_update", "fixed_update", "update"}) {
+    schedule.add(phase, draw).in(phase);
+  }
+  for (const double delta : {0.1, 1 / 240.0, 0.0, 1 / 60.0, 1 / 25.0}) {
+    for (int frame = 0; frame < 9; ++frame) {
+      run_frame(delta);
+      EXPECT_EQ(prepare().lines.size(), 3U) << delta;
+      EXPECT_EQ(world.resource<DebugDraw>().notes.size(), 3U) << delta;
+    }
+  }
+  schedule.remove("fixed_update");
+  run_frame(1 / 30.0);
+  EXPECT_EQ(prepare().lines.size(), 2U);
+}
+
+TEST_F(Sprites, DebugLinesOfAStepKeepTheTimeThatTheyWereGiven) {
+  const auto draw = [](Res<DebugDraw> debug) { debug->line({0, 0, 0}, {1, 0, 0}, {}, 0.15F); };
+  schedule.add("draw", draw).in("fixed_update");
+  run_frame(0.02);
+  schedule.remove("draw");
+  run_frame(0.1);
+  EXPECT_EQ(prepare().lines.size(), 1U);
+  run_frame(0.1);
+  EXPECT_TRUE(prepare().lines.empty());
+}
+
 }  // namespace
 }  // namespace vitrine::canvas
