@@ -49,7 +49,10 @@ std::optional<Glyph> Font::pack(const GlyphField& field) const {
     shelf_y_ += std::exchange(shelf_height_, 0);
     shelf_x_ = 0;
   }
-  if (shelf_y_ + field.height > tallest_atlas) return std::nullopt;
+  if (shelf_y_ + field.height > tallest_atlas) {
+    if (when_full_) std::exchange(when_full_, nullptr)();
+    return std::nullopt;
+  }
   while (shelf_y_ + field.height > atlas_.height) grow_atlas(atlas_, 2 * atlas_.height);
 
   auto distance = field.distances.begin();

@@ -2,9 +2,11 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "engine/assets/content.hpp"
@@ -58,6 +60,9 @@ class Font {
 
   explicit Font(std::unique_ptr<Typeface> face);
 
+  // Called once, for the first glyph that has no room in the atlas and so shows as a box.
+  void when_full(std::function<void()> call) { when_full_ = std::move(call); }
+
   [[nodiscard]] const FontMetrics& metrics() const { return metrics_; }
   // An empty box for a character that the font lacks. The reference lasts as long as the Font.
   [[nodiscard]] const Glyph& glyph(char32_t character) const;
@@ -75,6 +80,7 @@ class Font {
   FontMetrics metrics_;
   Glyph missing_;
   mutable std::unordered_map<char32_t, Glyph> glyphs_;
+  mutable std::function<void()> when_full_;
   mutable Image atlas_;
   mutable std::uint32_t atlas_version_ = 0;
   mutable int shelf_x_ = 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <exception>
 #include <map>
+#include <type_traits>
 
 #include "engine/assets/asset_file.hpp"
 #include "engine/assets/built_in.hpp"
@@ -72,7 +73,7 @@ struct Library::Shelves {
     asset.name = name;
     asset.index = index;
     if (std::optional<T> value = kind.built_in(name)) {
-      asset.value = std::make_shared<const T>(std::move(*value));
+      asset.value = share(asset.name, std::move(*value));
       asset.state = State::ready;
       return asset;
     }
@@ -82,6 +83,19 @@ struct Library::Shelves {
     loader.add(
         path, [this, &asset, &kind, path] { return load(asset, kind, path); }, options.background);
     return asset;
+  }
+
+  template <class T>
+  [[nodiscard]] std::shared_ptr<const T> share(const std::string& name, T value) const {
+    if constexpr (std::is_same_v<T, Font>) {
+      value.when_full([report = options.report, name] {
+        if (!report) return;
+        report(true, name +
+                         ": the font has reached its limit of about 2,000 different characters, "
+                         "so new ones show as boxes; give some text a copy of the font's file");
+      });
+    }
+    return std::make_shared<const T>(std::move(value));
   }
 
   [[nodiscard]] std::string path_of(std::string name) const {
@@ -96,7 +110,7 @@ struct Library::Shelves {
     ModelNotes notes;
     Result<T> read = read_asset(kind, path, notes);
     std::string problem = read ? "" : read.error().message;
-    auto value = std::make_shared<const T>(read ? std::move(*read) : kind.after_failure());
+    auto value = share<T>(path, read ? std::move(*read) : kind.after_failure());
     return {std::move(notes.files), [this, &asset, value, problem, warnings = notes.warnings] {
               const bool first = asset.state == State::loading;
               loading -= first;

@@ -48,5 +48,26 @@ TEST_F(Assets, BuiltInFontHasAsciiAndAccents) {
   EXPECT_GT(font.glyph(U'é').top, font.glyph(U'e').top);
 }
 
+// Every character is a square, of which an atlas holds fewer than 100.
+class HugeFace : public Typeface {
+ public:
+  [[nodiscard]] FontMetrics metrics() const override { return {}; }
+  [[nodiscard]] std::optional<GlyphField> draw(char32_t /*character*/) override {
+    return GlyphField{.width = 200, .height = 200, .distances = std::vector<std::uint8_t>(40'000)};
+  }
+  [[nodiscard]] float kerning(char32_t /*left*/, char32_t /*right*/) override { return 0; }
+};
+
+TEST(FontAtlas, SaysOnceThatItIsFullWhenTheFirstBoxShows) {
+  Font font{std::make_unique<HugeFace>()};
+  int calls = 0;
+  font.when_full([&] { ++calls; });
+  for (char32_t character = 0; character < 150; ++character) {
+    const bool is_box = font.glyph(character).atlas_width != 200;
+    EXPECT_EQ(calls, is_box ? 1 : 0);
+  }
+  EXPECT_EQ(calls, 1);
+}
+
 }  // namespace
 }  // namespace vitrine::assets

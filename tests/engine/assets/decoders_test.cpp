@@ -139,8 +139,22 @@ TEST_F(Assets, ModelWithAMissingTextureStillShows) {
   EXPECT_THAT(failures, Contains(HasSubstr("gone.png")));
 }
 
+constexpr const char* dejavu_sans = "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf";
+
+TEST_F(Assets, AFontThatIsFullIsNamedOnce) {
+  const std::string file = test::read_file(dejavu_sans);
+  if (file.empty()) GTEST_SKIP() << "DejaVu Sans is not installed";
+  folder.write("a.ttf", file);
+  const Font& font = *library.font("a.ttf").value;
+  char32_t character = 0;
+  while (failures.empty() && character < 0x3000) static_cast<void>(font.glyph(character++));
+  for (int more = 0; more < 100; ++more) static_cast<void>(font.glyph(character++));
+  ASSERT_EQ(failures.size(), 1U);
+  EXPECT_THAT(failures[0], testing::HasSubstr("a.ttf: the font has reached its limit"));
+}
+
 TEST_F(Assets, TrueTypeGlyphIsADistanceField) {
-  const std::string file = test::read_file("/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf");
+  const std::string file = test::read_file(dejavu_sans);
   if (file.empty()) GTEST_SKIP() << "DejaVu Sans is not installed";
   folder.write("a.ttf", file);
   const Font& font = *library.font("a.ttf").value;
