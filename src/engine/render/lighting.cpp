@@ -1,8 +1,10 @@
 #include "engine/render/lighting.hpp"
 
+#include <vitrine/engine/log.hpp>
 #include <vitrine/world.hpp>
 
 #include <algorithm>
+#include <string>
 #include <vector>
 
 #include "engine/render/colors.hpp"
@@ -77,6 +79,15 @@ void mark_tiles(FrameBlock& block, const geometry::ScreenArea& area, std::size_t
   }
 }
 
+void warn_of_dark_lamps(const World& world) {
+  const auto* log = world.try_resource<Log>();
+  if (log == nullptr) return;
+  log->write_once({LogLevel::warning, LogSource::engine,
+                   "more than " + std::to_string(max_lamps) +
+                       " point and spot lights reach into the view, so the farthest stay dark; "
+                       "use fewer, or shorten their range"});
+}
+
 void gather_lamps(Lighting& lighting, World& world, const Viewpoint& view) {
   const Mat4 to_clip = view.world_to_clip();
   const geometry::Frustum frustum = geometry::frustum_of(to_clip);
@@ -99,6 +110,7 @@ void gather_lamps(Lighting& lighting, World& world, const Viewpoint& view) {
     add(light, at.position(), scale, {at.forward(), -outer * scale});
   }
 
+  if (found.size() > max_lamps) warn_of_dark_lamps(world);
   const std::size_t count = std::min(found.size(), max_lamps);
   std::partial_sort(found.begin(), found.begin() + static_cast<std::ptrdiff_t>(count), found.end(),
                     [](const auto& a, const auto& b) { return a.distance < b.distance; });

@@ -1,3 +1,5 @@
+#include <vitrine/engine/log.hpp>
+
 #include <random>
 
 #include "engine/assets/image_file.hpp"
@@ -257,6 +259,23 @@ TEST_F(Light, TheNearestSixtyFourLampsShine) {
   draw();
   for (int index = 0; index < 64; ++index) EXPECT_GT(seen_at(spot(index)).r, 100) << index;
   EXPECT_THAT(seen_at({7, 4, 0}), about(black));
+}
+
+TEST_F(Light, TheLogSaysOnceThatLampsStayDark) {
+  std::vector<std::string> said;
+  Log log;
+  log.print_nothing();
+  log.listen([&](const LogMessage& message) { said.push_back(message.text); });
+  world.set_resource(log);
+  world.spawn_n(64, PointLight{}, placed({0, 0, 1}));
+  world.spawn(PointLight{}, placed({100, 0, 1}));
+  draw();
+  EXPECT_THAT(said, testing::IsEmpty());
+  for (int more = 0; more < 2; ++more) {
+    world.spawn(SpotLight{}, placed({0, 0, 1}));
+    draw();
+    EXPECT_THAT(said, testing::ElementsAre(testing::HasSubstr("more than 64")));
+  }
 }
 
 TEST_F(Light, TheSkyIsGradedAndFogTakesTheHorizonsColour) {
