@@ -11,6 +11,7 @@
 
 #include "engine/scene/type_names.hpp"
 #include "game/reflect/scratch_object.hpp"
+#include "game/snapshot/value_loader.hpp"
 #include "project/document/fields.hpp"
 #include "project/document/scanner.hpp"
 
@@ -35,6 +36,8 @@ class SceneCapture : document::FieldContext {
     for (const ComponentId id : written_) {
       const Role role = world_.info(id).role;
       const std::string& name = names_.at(id);
+      if (const auto why = detail::why_not_saveable(*world_.info(id).type))
+        return Error{*why + ". To leave it out, set ComponentOptions::saved to false"};
       const Result<ComponentId> meant =
           find_type(world_, name, role == Role::tag ? Role::component : role);
       if (!meant) return meant.error();

@@ -388,12 +388,13 @@ struct Assigner {
   }
 };
 
-// For what C++ cannot copy as a whole. It works in place, so a part that can be neither seen nor
-// copied stays with the target.
+// For what C++ cannot copy as a whole.
 void copy_parts(Live target, Live source, int depth = 0) {
   const TypeInfo& type = target.type();
   if (type.operations.copy != nullptr && type.operations.move != nullptr)
     return Object{type, source.record()}.move_to(target.object());
+  if (is_unseen(type) && !type.empty)
+    fail({"a script cannot copy or swap a ", type.name, ", which can be neither seen nor copied"});
   if (depth > 2 * deepest_nesting)
     fail({"this ", short_name(type.name), " is nested too deep to be copied"});
   const auto copy_part = [&](Live to, Live from) { copy_parts(to, from, depth + 1); };

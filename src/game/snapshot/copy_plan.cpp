@@ -281,11 +281,15 @@ void copy_fixed_parts(const CopyPlan& plan, const std::byte* objects, std::size_
 Losses copy_records(const CopyPlan& plan, const std::byte* objects, std::size_t count,
                     std::byte* records, HeapBuilder& heap) {
   if (plan.record_size == 0) return {};
-  copy_fixed_parts(plan, objects, count, records);
+  const bool by_columns =
+      count >= fewest_rows_at_once && std::ranges::any_of(plan.heap, &HeapCopy::plain);
+  // A variant that is the whole record writes every byte itself.
+  if (!by_columns || plan.heap.front().size != plan.record_size)
+    copy_fixed_parts(plan, objects, count, records);
   if (plan.heap.empty()) return {};
 
   HeapCopier copier(heap);
-  if (count >= fewest_rows_at_once && std::ranges::any_of(plan.heap, &HeapCopy::plain)) {
+  if (by_columns) {
     for (std::size_t row = 0; row < count; row += PlainAlternatives::most_rows) {
       copy_with_variants(plan, objects + row * plan.object_size,
                          std::min(count - row, PlainAlternatives::most_rows),

@@ -55,14 +55,14 @@ std::optional<PlainAlternatives> PlainAlternatives::of(const HeapCopy& variant) 
   return plain;
 }
 
-// The last word may overlap the one before. `Words` is their number, or 0 for any.
-template <class Word, std::size_t Words>
+// The last word may overlap the one before. `Size` is that of the record, or 0 for any.
+template <std::size_t WordSize, std::size_t Size>
 PlainAlternatives::Rows PlainAlternatives::copy_words(const std::byte* variants,
                                                       std::size_t object_stride, std::byte* records,
                                                       std::size_t record_stride,
                                                       std::size_t count) const {
-  const std::size_t size = record_size_;
-  const std::size_t words = Words != 0 ? Words : (size + sizeof(Word) - 1) / sizeof(Word);
+  using Word = std::array<std::uint32_t, WordSize / 4>;
+  const std::size_t size = Size != 0 ? Size : record_size_;
   const std::size_t index_offset = index_offset_;
   const std::size_t none = is_left_.size() - 1;
   const std::byte* const patterns = patterns_.data();
@@ -73,12 +73,15 @@ PlainAlternatives::Rows PlainAlternatives::copy_words(const std::byte* variants,
     const std::size_t index = std::min(std::to_integer<std::size_t>(variants[index_offset]), none);
     const std::byte* const kept = patterns + 2 * size * index;
     const auto copy_word = [&](std::size_t at) {
-      store_bytes(records + at, static_cast<Word>((load_bytes<Word>(variants + at) &
-                                                   load_bytes<Word>(kept + at)) |
-                                                  load_bytes<Word>(kept + size + at)));
+      auto word = load_bytes<Word>(variants + at);
+      const auto mask = load_bytes<Word>(kept + at);
+      const auto flag = load_bytes<Word>(kept + size + at);
+      for (std::size_t part = 0; part < word.size(); ++part)
+        word[part] = (word[part] & mask[part]) | flag[part];
+      store_bytes(records + at, word);
     };
-    for (std::size_t word = 0; word + 1 < words; ++word) copy_word(word * sizeof(Word));
-    copy_word(size - sizeof(Word));
+    for (std::size_t at = 0; at + WordSize < size; at += WordSize) copy_word(at);
+    copy_word(size - WordSize);
     left.indices[left_count] = static_cast<std::uint8_t>(row);
     left_count += is_left[index];
     variants += object_stride;
@@ -95,13 +98,17 @@ PlainAlternatives::Rows PlainAlternatives::copy(const std::byte* variants,
   // If a record is longer than its object, the words of the last rows would reach past the column.
   const std::size_t excess = record_size_ - std::min(record_size_, object_size_);
   const std::size_t safe = count - std::min(count, (excess + object_stride - 1) / object_stride);
-  const auto copy_all = record_size_ < 8     ? &PlainAlternatives::copy_words<std::uint32_t, 1>
-                        : record_size_ <= 16 ? &PlainAlternatives::copy_words<std::uint64_t, 2>
-                        : record_size_ <= 24 ? &PlainAlternatives::copy_words<std::uint64_t, 3>
-                                             : &PlainAlternatives::copy_words<std::uint64_t, 0>;
+  const auto copy_all = record_size_ == 4    ? &PlainAlternatives::copy_words<4, 4>
+                        : record_size_ < 16  ? &PlainAlternatives::copy_words<8, 0>
+                        : record_size_ == 16 ? &PlainAlternatives::copy_words<16, 16>
+                        : record_size_ == 20 ? &PlainAlternatives::copy_words<16, 20>
+                        : record_size_ == 24 ? &PlainAlternatives::copy_words<16, 24>
+                                             : &PlainAlternatives::copy_words<16, 0>;
   Rows left = (this->*copy_all)(variants, object_stride, records, record_stride, safe);
-  for (std::size_t row = safe; row < count; ++row)
+  for (std::size_t row = safe; row < count; ++row) {
+    std::memset(records + row * record_stride, 0, record_size_);
     left.indices[left.count++] = static_cast<std::uint8_t>(row);
+  }
   return left;
 }
 

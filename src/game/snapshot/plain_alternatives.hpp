@@ -27,12 +27,12 @@ class PlainAlternatives {
   // Nothing unless it is a small std::variant.
   [[nodiscard]] static std::optional<PlainAlternatives> of(const HeapCopy& variant);
 
-  // Returns the rows that it has not done, whose records it leaves zero.
+  // Returns the rows that it has not done, whose records it sets to zero.
   Rows copy(const std::byte* variants, std::size_t object_stride, std::byte* records,
             std::size_t record_stride, std::size_t count) const;
 
  private:
-  template <class Word, std::size_t Words>
+  template <std::size_t WordSize, std::size_t Size>
   Rows copy_words(const std::byte* variants, std::size_t object_stride, std::byte* records,
                   std::size_t record_stride, std::size_t count) const;
 

@@ -90,6 +90,17 @@ TEST_F(Scene, ANameThatTwoTypesOfTheWorldHaveIsGivenToNeither) {
   EXPECT_THAT(loaded->warnings, ElementsAre(HasSubstr("several types called Twin")));
 }
 
+TEST_F(Scene, AValueThatCannotBeWrittenIsRefusedByName) {
+  struct Door {
+    int width = 0;
+    const char* sign = nullptr;
+  };
+  world.spawn(Door{1, "exit"});
+  const Status status = save_scene(world, folder.file("out.scene"));
+  ASSERT_FALSE(status);
+  EXPECT_THAT(status.error().message, HasSubstr("Door.sign is a pointer"));
+}
+
 TEST_F(Scene, NothingIsSavedThatLoadingWouldRefuseOrMistake) {
   const Entity entity = world.spawn(SceneObject{"not an id"});
   const std::string good = saved();

@@ -204,6 +204,22 @@ TEST_F(Sheds, ASwapKeepsSharingAndWhatNoTableHolds) {
   EXPECT_EQ(of<Shed>().tool->use(), 7);
 }
 
+struct Mind {
+  virtual ~Mind() = default;
+};
+struct Beast {
+  int age = 0;
+  std::unique_ptr<Mind> mind;
+};
+
+TEST_F(Sheds, ACopyThatWouldLoseAPartIsRefused) {
+  world.set(world.find("a"), Beast{1, std::make_unique<Mind>()});
+  world.set(world.find("b"), Beast{2, std::make_unique<Mind>()});
+  EXPECT_THAT(ask("a.Beast = b.Beast"), HasSubstr("neither seen nor copied"));
+  EXPECT_EQ(of<Beast>().age, 1);
+  EXPECT_NE(of<Beast>().mind, nullptr);
+}
+
 TEST_F(Sheds, PointersAreRearrangedInLoopsAndChains) {
   run(R"(fill(a, 10)
     local shelf = a.Shed.shelf

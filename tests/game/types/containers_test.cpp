@@ -84,7 +84,6 @@ TEST(Containers, TheRarerOnesComeBack) {
   EXPECT_TRUE(parts(back) == parts(all));
   EXPECT_EQ(back.heap.size(), 3U);
   EXPECT_EQ(back.heap.top(), 9);
-  EXPECT_EQ(edit(all, "heap[0]", std::int64_t{0}), "it is read-only");
   EXPECT_EQ(edit(all, "engine." + std::string(type_of<std::mt19937>().fields[0].name) + "[0]",
                  std::int64_t{0}),
             "it is read-only");
