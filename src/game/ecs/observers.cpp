@@ -1,6 +1,7 @@
 // Telling observers and change trackers what happened to a component, and sending events.
 #include "game/ecs/deferral.hpp"
 #include "game/ecs/operations.hpp"
+#include "game/ecs/schedule/bound_system.hpp"
 
 namespace vitrine::detail::inline ecs {
 namespace {
@@ -129,8 +130,13 @@ void send_event(Core& core, Component& event, void* value) {
 }
 
 EventCursor* open_cursor(Component& event, const CallSite& site) {
+  const WorldState* world = WorldAtWork::current();
+  const BoundSystem* system = world != nullptr ? find_running_system(*world) : nullptr;
+  const Turn turn = system != nullptr
+                        ? Turn{hash_name(system->definition->name), world->trace.phases_run()}
+                        : Turn{};
   return event.events->open({hash_name({}), hash_site(site)},
-                            "the reader made at " + describe_site(site));
+                            "the reader made at " + describe_site(site), turn);
 }
 
 }  // namespace vitrine::detail::inline ecs

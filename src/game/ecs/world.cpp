@@ -44,6 +44,10 @@ void bound_events(WorldState& world, Component& event) {
                          " behind, so it loses the oldest from now on. Let it read in every "
                          "frame, or remove it while it is off"});
   }
+  for (const std::string& reader : event.events->take_latecomers()) {
+    world.audience.warn({reader, " was not made again for so long that it has missed events of ",
+                         event.name, ". Keep it from frame to frame"});
+  }
 }
 
 }  // namespace

@@ -24,12 +24,22 @@ struct ProgressLayout {
     io.fixed(use);
     io.require(use <= Progress::Use::edits);
   }
+  static void describe(auto& io, Progress& progress) {
+    io(progress.shows_unsaved, progress.schedules, progress.events, progress.filters,
+       progress.unsettled, progress.blanks);
+  }
 };
+
+// It is left out when it says nothing.
+bool has_tail(const Progress& progress) { return !progress.inline_readers.empty(); }
+
+void describe_tail(auto io, auto& progress) { io(progress.inline_readers); }
 
 }  // namespace
 
 void encode_progress(const Progress& progress, ByteSink& sink) {
   ByteWriter<ProgressLayout>{sink}(progress_version, progress);
+  if (has_tail(progress)) describe_tail(ByteWriter<ProgressLayout>{sink}, progress);
 }
 
 std::optional<std::size_t> find_progress(const Snapshot& snapshot) {
@@ -47,6 +57,7 @@ Result<std::optional<Progress>> read_progress(const Snapshot& snapshot) {
     return Error{"the snapshot was saved by a newer version of Vitrine"};
   std::optional<Progress> progress{std::in_place};
   ByteReader<ProgressLayout>{cursor}(*progress);
+  if (cursor.remaining() != 0) describe_tail(ByteReader<ProgressLayout>{cursor}, *progress);
   if (!cursor.ok() || cursor.remaining() != 0)
     return Error{"the snapshot's record of clocks and readers is damaged"};
   return progress;

@@ -1,6 +1,6 @@
 // How far a World's systems and readers have got: what a replay needs besides the entities. It is
 // the attachment "vitrine.progress", which docs/snapshot-format.md describes. Each structure is
-// stored as its members, so their order is part of the format.
+// stored as its members, so their order is part of the format; but see ProgressLayout.
 #pragma once
 
 #include <vitrine/snapshot.hpp>
@@ -51,6 +51,19 @@ struct Progress {
     std::vector<Reader> readers;
   };
 
+  // A place in the source that makes a new reader in each frame.
+  struct InlineReader {
+    Bookmark bookmark;
+    std::string label;
+    std::uint64_t unread = 0;
+    std::uint32_t frames_left = 0;
+  };
+  struct InlineReaders {
+    std::string event;
+    std::uint64_t shown = 0;  // How many of the newest events a new reader gets.
+    std::vector<InlineReader> readers;
+  };
+
   // 64 entity indices, from 64 times `number` on.
   struct Word {
     std::uint32_t number = 0;
@@ -93,6 +106,7 @@ struct Progress {
   std::vector<Filter> filters;
   std::vector<Unsettled> unsettled;
   std::vector<Blank> blanks;
+  std::vector<InlineReaders> inline_readers;
 };
 
 void encode_progress(const Progress& progress, ByteSink& sink);

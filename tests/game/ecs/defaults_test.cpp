@@ -243,5 +243,41 @@ TEST(Defaults, AKeyWithANanIsSortedLast) {
   EXPECT_EQ(sorted_by([](const Position& p) { return std::pair{p.y, -p.x}; }), "321--");
 }
 
+TEST(Defaults, InlineReadersBesideASlowOneRepeatNothing) {
+  World world;
+  world.spawn_n(3, Health{});
+  const EventReader<Damage> slow = world.reader<Damage>();
+  for (int frame = 0; frame < 10; ++frame) {
+    world.send(Damage{1});
+    EXPECT_EQ(world.reader<Damage>().size(), frame == 0 ? slow.size() : 1);
+    world.query<Health>().each([&](Health& health) {
+      for (const Damage& hit : world.reader<Damage>()) health.hp += hit.amount;
+    });
+    world.end_frame();
+  }
+  world.query<Health>().each([](const Health& health) { EXPECT_EQ(health.hp, 10); });
+}
+
+TEST(Defaults, AnInlineReaderThatStaysAwayKeepsNoEventsAndIsTold) {
+  World world;
+  const Warnings warnings{world};
+  const auto unread = [&] { return world.reader<Damage>().size(); };
+  const auto stay_away = [&](int frames) {
+    for (int frame = 0; frame < frames; ++frame) {
+      world.send(Damage{});
+      world.end_frame();
+    }
+  };
+  EXPECT_EQ(unread(), 0);
+  stay_away(600);
+  EXPECT_EQ(unread(), 600);
+  stay_away(601);
+  EXPECT_TRUE(world.snapshot().pools.empty());
+  EXPECT_TRUE(warnings.heard.empty());
+  EXPECT_EQ(unread(), 0);
+  world.end_frame();
+  EXPECT_THAT(warnings.heard, ElementsAre(testing::HasSubstr("has missed events of Damage")));
+}
+
 }  // namespace
 }  // namespace vitrine::test

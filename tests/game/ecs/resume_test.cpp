@@ -231,5 +231,26 @@ TEST(Resume, FixedStepsReplayAloneAsTheyPlayedInFrames) {
   EXPECT_EQ(world.state_hash(), hash);
 }
 
+TEST(Resume, AnInlineReaderSeesEachEventOnce) {
+  struct Game {
+    World world;
+    Schedule schedule;
+    explicit Game(int period) {
+      schedule
+          .add("count",
+               [this, period] {
+                 if (world.frame() % period != 0) return;
+                 for (const Damage& hit : world.reader<Damage>())
+                   world.resource<Score>().points += hit.amount;
+               })
+          .in("fixed_update");
+      schedule.add("hit", [](EventWriter<Damage> hits) { hits.send({1}); });
+    }
+    void frame() { schedule.run(world, 2 / 60.0); }
+  };
+  for (const int period : {1, 3})
+    EXPECT_THAT(scores_three_ways<Game>(5, 5, period), ElementsAre(9, 9, 9)) << period;
+}
+
 }  // namespace
 }  // namespace vitrine::test

@@ -29,18 +29,26 @@ std::vector<Progress::Readers> read_nameless_readers(const Snapshot& snapshot,
 }
 
 void restore_readers(WorldState& world, std::span<const Progress::Readers> events,
-                     const SaveReader& reader, bool foreign, bool of_saved) {
+                     std::span<const Progress::InlineReaders> parked, const SaveReader& reader,
+                     bool foreign, bool of_saved) {
   FlatMap<const Progress::Readers*> by_event;
   for (const Progress::Readers& saved : events) {
     if (const Component* event = find_named(world, saved.event, Role::event))
       by_event[event->id] = &saved;
   }
+  const auto goes_back = [&](const Component& event) {
+    return event.options.saved == of_saved && reader.treatment(event) != Treatment::left;
+  };
   for (const Component* event : world.registry.event_queues) {
-    if (event->options.saved != of_saved || reader.treatment(*event) == Treatment::left) continue;
+    if (!goes_back(*event)) continue;
     const Progress::Readers* const* saved = by_event.find(event->id);
     event->events->restore_readers(
         saved != nullptr ? std::span{(*saved)->readers} : std::span<const Progress::Reader>{},
         foreign);
+  }
+  for (const Progress::InlineReaders& saved : parked) {
+    const Component* event = find_named(world, saved.event, Role::event);
+    if (event != nullptr && goes_back(*event)) event->events->restore_parked(saved);
   }
 }
 
@@ -65,6 +73,9 @@ Progress save_progress(WorldState& world, bool shows_unsaved) {
     if (!event->events || (!event->options.saved && !shows_unsaved)) continue;
     std::vector<Progress::Reader> readers = event->events->save_readers();
     if (!readers.empty()) progress.events.push_back({event->name, std::move(readers)});
+    Progress::InlineReaders parked = event->events->save_parked();
+    parked.event = event->name;
+    if (!parked.readers.empty()) progress.inline_readers.push_back(std::move(parked));
   }
   world.followers.save(progress);
   if (!shows_unsaved) list_blanks(world, progress.blanks);
@@ -73,15 +84,17 @@ Progress save_progress(WorldState& world, bool shows_unsaved) {
 
 void restore_unsaved_readers(WorldState& world, const SaveReader& reader,
                              const Progress* progress) {
-  if (progress != nullptr) restore_readers(world, progress->events, reader, !reader.own(), false);
+  if (progress != nullptr)
+    restore_readers(world, progress->events, progress->inline_readers, reader, !reader.own(),
+                    false);
 }
 
 void restore_progress(WorldState& world, const Snapshot& snapshot, const SaveReader& reader,
                       const Progress* progress, bool may_repeat_startup) {
   world.followers.restore(progress, !reader.own());
   if (progress == nullptr)
-    return restore_readers(world, read_nameless_readers(snapshot, reader), reader, true, true);
-  restore_readers(world, progress->events, reader, !reader.own(), true);
+    return restore_readers(world, read_nameless_readers(snapshot, reader), {}, reader, true, true);
+  restore_readers(world, progress->events, progress->inline_readers, reader, !reader.own(), true);
   world.schedules.restore_clocks(progress->schedules, may_repeat_startup);
 }
 

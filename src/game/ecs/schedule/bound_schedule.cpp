@@ -161,6 +161,7 @@ void BoundSchedule::run_stages(std::size_t phase, double delta, FrameMode& mode)
   time_.blend = clock.step > 0 ? clock.blend() : blend_;
   clock.has_run = true;
   starting_up_ = clock.once;
+  world_->trace.phase_begins();
   std::vector<Stage>& stages = stages_[phase];
   if (!mode.timed) return Stage::run_untimed(stages, *world_, mode);
   for (auto stage = stages.begin(); stage != stages.end();) {

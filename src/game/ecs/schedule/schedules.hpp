@@ -53,11 +53,15 @@ class SystemTrace {
   // Counts each time that something may change the World which no system's signature shows.
   void disturb() { ++disturbances_; }
   [[nodiscard]] std::uint64_t disturbances() const { return disturbances_; }
+  // Tells one run of a system from the next.
+  void phase_begins() { ++phases_run_; }
+  [[nodiscard]] std::uint64_t phases_run() const { return phases_run_; }
 
  private:
   const BoundSystem* running_ = nullptr;
   const BoundSystem* last_ = nullptr;
   std::uint64_t disturbances_ = 0;
+  std::uint64_t phases_run_ = 0;
 };
 
 // That of the calling thread, or null. A system's conditions and its commands count as part of it.

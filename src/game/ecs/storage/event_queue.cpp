@@ -48,23 +48,63 @@ void EventQueue::borrow_position(EventCursor& cursor) {
   }
 }
 
-EventCursor* EventQueue::open(const Bookmark& bookmark, std::string label) {
+std::vector<EventQueue::Parked>::iterator EventQueue::find_parked(const EventCursor& cursor) {
+  const Bookmark wanted{cursor.opening->turn.system, cursor.bookmark.site};
+  return std::ranges::find(parked_, wanted, &Parked::bookmark);
+}
+
+bool EventQueue::resume_parked(EventCursor& cursor) {
+  const auto parked = cursor.opening ? find_parked(cursor) : parked_.end();
+  if (parked == parked_.end()) return false;
+  if (std::exchange(parked->turn, cursor.opening->turn.number) != cursor.opening->turn.number) {
+    // What is left of its events depends on other readers, so it starts as a new one would.
+    const bool late = parked->frames_left == 0 && parked->next < cursor.position;
+    if (late && !std::exchange(parked->was_late, true)) latecomers_.push_back(parked->label);
+    parked->start = late ? cursor.position : parked->next;
+  }
+  cursor.opening->position = cursor.position = std::max(parked->start, first_);
+  return true;
+}
+
+// One that was kept for several frames ends with its owner, and the next starts afresh.
+void EventQueue::park(const EventCursor& cursor) {
+  const EventCursor::Opening& opening = *cursor.opening;
+  auto parked = find_parked(cursor);
+  if (frame_ - opening.frame > 1) {
+    if (parked != parked_.end()) parked_.erase(parked);
+    return;
+  }
+  if (parked == parked_.end()) {
+    parked = parked_.insert(parked, {.bookmark = {opening.turn.system, cursor.bookmark.site},
+                                     .label = cursor.label,
+                                     .turn = opening.turn.number,
+                                     .start = opening.position});
+  }
+  // One that has read nothing has asked for size() or empty(), and so has had its answer.
+  parked->next =
+      std::max(parked->next, cursor.position == opening.position ? end_ : cursor.position);
+  parked->frames_left = frames_reader_parked + 1;
+}
+
+EventCursor* EventQueue::open(const Bookmark& bookmark, std::string label, Turn turn) {
   const std::lock_guard lock{cursors_mutex_};
   const auto from_here = [&](const Bookmark& other) {
     return other.name == bookmark.name && other.site == bookmark.site;
   };
   auto* cursor =
       new EventCursor{this, std::max(first_, first_shown_), 0, bookmark, std::move(label)};
+  if (bookmark.site != 0) cursor->opening = {turn, frame_, cursor->position};
   const auto saved = std::ranges::find_if(
       waiting_, [&](const Waiting& other) { return from_here(other.reader.bookmark); });
   if (saved != waiting_.end()) {
     cursor->bookmark = saved->reader.bookmark;
     cursor->position = saved->position;
     cursor->lost = saved->reader.lost;
+    if (cursor->opening) cursor->opening->position = cursor->position;
     waiting_.erase(saved);
     return cursors_.emplace_back(cursor);
   }
-  borrow_position(*cursor);
+  if (!resume_parked(*cursor)) borrow_position(*cursor);
   std::vector<std::uint32_t> taken;
   for (const EventCursor* other : cursors_) {
     if (from_here(other->bookmark)) taken.push_back(other->bookmark.slot);
@@ -88,6 +128,7 @@ OwnedCursor EventQueue::open_at_end() {
 void EventQueue::close(EventCursor* cursor) {
   const std::lock_guard lock{cursors_mutex_};
   std::erase(cursors_, cursor);
+  if (cursor->opening) park(*cursor);
 }
 
 // What an event holds on the heap is judged by the oldest few.
@@ -103,12 +144,20 @@ std::uint64_t EventQueue::most_kept() const {
 
 std::vector<const EventCursor*> EventQueue::end_frame(bool saved_readers_age) {
   if (!waiting_.empty() && saved_readers_age && --waiting_frames_left_ == 0) waiting_.clear();
+  ++frame_;
+  for (Parked& parked : parked_) {
+    parked.turn.reset();
+    if (parked.frames_left != 0) --parked.frames_left;
+  }
   // The events of the frame that has just ended stay, however many they are.
   const std::uint64_t newest = std::exchange(frame_start_, end_);
   std::vector<const EventCursor*> behind;
   if (oldest_unread() >= newest) return behind;
   const std::uint64_t kept = std::min(newest, end_ - std::min(end_ - first_, most_kept()));
   std::erase_if(waiting_, [&](const Waiting& saved) { return saved.position < kept; });
+  for (Parked& parked : parked_) {
+    if (parked.next < kept) parked.frames_left = 0;
+  }
   for (EventCursor* cursor : cursors_) {
     if (cursor->position >= kept) continue;
     if (cursor->lost == 0) behind.push_back(cursor);
@@ -121,6 +170,9 @@ std::uint64_t EventQueue::oldest_unread() const {
   std::uint64_t oldest = end_;
   for (const EventCursor* cursor : cursors_) oldest = std::min(oldest, cursor->position);
   for (const Waiting& saved : waiting_) oldest = std::min(oldest, saved.position);
+  for (const Parked& parked : parked_) {
+    if (parked.frames_left != 0) oldest = std::min(oldest, std::max(parked.next, first_));
+  }
   return oldest;
 }
 
@@ -134,6 +186,7 @@ void EventQueue::trim() {
 void EventQueue::clear() {
   for (EventCursor* cursor : cursors_) cursor->position = end_;
   waiting_.clear();
+  parked_.clear();
   drop_before(end_);
 }
 
@@ -173,6 +226,28 @@ void EventQueue::restore_readers(std::span<const Progress::Reader> saved, bool f
     if (places[at] == unmatched) borrow_position(*cursors_[at]);
   }
   frame_start_ = end_;
+  parked_.clear();
+}
+
+Progress::InlineReaders EventQueue::save_parked() const {
+  Progress::InlineReaders saved{.shown = end_ - std::max(first_, first_shown_)};
+  for (const Parked& parked : parked_) {
+    if (parked.frames_left == 0) continue;
+    saved.readers.push_back(
+        {parked.bookmark, parked.label, end_ - std::max(parked.next, first_), parked.frames_left});
+  }
+  std::ranges::sort(saved.readers, {}, &Progress::InlineReader::bookmark);
+  return saved;
+}
+
+void EventQueue::restore_parked(const Progress::InlineReaders& saved) {
+  first_shown_ = end_ - std::min(saved.shown, end_ - first_);
+  for (const Progress::InlineReader& reader : saved.readers) {
+    parked_.push_back({.bookmark = reader.bookmark,
+                       .label = reader.label,
+                       .next = end_ - std::min(reader.unread, end_ - first_),
+                       .frames_left = std::min(reader.frames_left, frames_reader_parked + 1)});
+  }
 }
 
 void EventQueue::drop_before(std::uint64_t number) {
