@@ -1,5 +1,6 @@
 #include "game/snapshot/progress.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "game/snapshot/codec.hpp"
@@ -24,6 +25,9 @@ struct ProgressLayout {
     io.fixed(use);
     io.require(use <= Progress::Use::edits);
   }
+  static void describe(auto& io, Progress::Clocks& clocks) {
+    io(clocks.systems, clocks.elapsed, clocks.phases);
+  }
   static void describe(auto& io, Progress& progress) {
     io(progress.shows_unsaved, progress.schedules, progress.events, progress.filters,
        progress.unsettled, progress.blanks);
@@ -31,9 +35,19 @@ struct ProgressLayout {
 };
 
 // It is left out when it says nothing.
-bool has_tail(const Progress& progress) { return !progress.inline_readers.empty(); }
+bool has_tail(const Progress& progress) {
+  return !progress.inline_readers.empty() ||
+         std::ranges::any_of(progress.schedules,
+                             [](const auto& clocks) { return !clocks.place.phase.empty(); });
+}
 
-void describe_tail(auto io, auto& progress) { io(progress.inline_readers); }
+void describe_tail(auto io, auto& progress) {
+  io(progress.inline_readers);
+  for (auto& clocks : progress.schedules) {
+    io(clocks.place);
+    io.require(clocks.place.delta >= 0);
+  }
+}
 
 }  // namespace
 

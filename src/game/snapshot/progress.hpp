@@ -34,10 +34,20 @@ struct Progress {
     double owed = 0;  // Seconds that have passed but have not been stepped.
     bool has_run = false;
   };
+  // Where in a frame the snapshot was taken.
+  struct Place {
+    std::string phase;         // Empty between frames.
+    std::uint64_t system = 0;  // A hash of its name.
+    bool has_run = false;
+    std::uint32_t step = 0;  // How many steps of that phase came before, in this frame.
+    double delta = 0;
+    double blend = 0;
+  };
   struct Clocks {
     std::vector<std::uint64_t> systems;  // Hashes of their names, ascending.
     double elapsed = 0;
     std::vector<Phase> phases;
+    Place place{};
   };
 
   struct Reader {

@@ -4,6 +4,7 @@
 #include "support/files.hpp"
 
 #include <array>
+#include <functional>
 #include <utility>
 
 namespace vitrine::test {
@@ -250,6 +251,49 @@ TEST(Resume, AnInlineReaderSeesEachEventOnce) {
   };
   for (const int period : {1, 3})
     EXPECT_THAT(scores_three_ways<Game>(5, 5, period), ElementsAre(9, 9, 9)) << period;
+}
+
+TEST(Resume, ASaveByAnySystemGoesOnAfterThatSystem) {
+  struct Game {
+    World world;
+    Schedule schedule;
+    std::vector<std::string> runs;
+    std::function<void()> after_each = [] {};
+    Game() {
+      for (const std::string phase : {"startup", "pre_update", "fixed_update", "update"}) {
+        for (const std::string& name : {phase + " a", phase + " b"}) {
+          schedule
+              .add(name,
+                   [this, name](Time time) {
+                     runs.push_back(name + testing::PrintToString(std::tuple{
+                                               time.frame, time.delta, time.elapsed, time.blend}));
+                     after_each();
+                   })
+              .in(phase);
+        }
+      }
+    }
+    void play() {
+      while (world.frame() < 3) schedule.run(world, world.frame() == 1 ? 1 : 0.04);
+    }
+  };
+  Game first;
+  std::vector<Snapshot> saves;
+  first.after_each = [&] { saves.push_back(*first.world.save()); };
+  first.play();
+  first.after_each = [] {};
+  const std::vector<std::string> all = first.runs;
+  ASSERT_GT(saves.size(), 20);
+  for (auto save = saves.begin(); save != saves.end(); ++save) {
+    Game later;
+    for (Game* game : {&first, &later}) {
+      game->runs.clear();
+      ASSERT_TRUE(succeeded(game->world.restore(*save)));
+      ASSERT_TRUE(succeeded(game->world.restore(*game->world.save())));
+      game->play();
+      ASSERT_EQ(game->runs, std::vector(all.begin() + (save - saves.begin()) + 1, all.end()));
+    }
+  }
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include "base/lists.hpp"
 #include "game/ecs/deferral.hpp"
 #include "game/ecs/schedule/task_runner.hpp"
+#include "game/ecs/storage/bookmarks.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -80,19 +81,61 @@ void BoundSchedule::plan() {
   revision_ = schedule_->revision();
 }
 
+template <class F>
+std::optional<BoundSchedule::Seat> BoundSchedule::find_seat(F is_wanted) const {
+  for (std::size_t phase = 0; phase < stages_.size(); ++phase) {
+    for (std::size_t stage = 0; stage < stages_[phase].size(); ++stage) {
+      const std::span<BoundSystem* const> systems = stages_[phase][stage].systems();
+      for (std::size_t at = 0; at < systems.size(); ++at) {
+        if (is_wanted(clocks_.all()[phase], *systems[at])) return Seat{phase, stage, at};
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+Progress::Place BoundSchedule::present_place() const {
+  const BoundSystem* running = world_->trace.running();
+  const auto seat =
+      find_seat([&](const PhaseClock&, const BoundSystem& system) { return &system == running; });
+  if (!seat) return {};
+  const PhaseClock& clock = clocks_.all()[seat->phase];
+  return {.phase = clock.name,
+          .system = hash_name(running->definition->name),
+          .has_run = !world_->trace.announcing(),
+          .step = clock.step > 0 ? step_ : 0,
+          .delta = *frame_delta_,
+          .blend = blend_};
+}
+
+// If the program has lost that system, the frame starts again from its beginning.
+std::optional<BoundSchedule::Remainder> BoundSchedule::take_remainder() {
+  Progress::Place place = clocks_.take_place();
+  std::optional<Seat> seat = find_seat([&](const PhaseClock& clock, const BoundSystem& system) {
+    return clock.name == place.phase && hash_name(system.definition->name) == place.system;
+  });
+  if (!seat) return std::nullopt;
+  if (place.has_run) ++seat->system;
+  return Remainder{*seat, std::move(place)};
+}
+
 void BoundSchedule::save_clocks(std::vector<Progress::Clocks>& saved) const {
-  // What is saved before the fixed steps is played from the start of this frame when it is loaded.
-  if (!stages_.empty()) saved.push_back(clocks_.save(early_delta_.has_value()));
+  if (stages_.empty()) return;
+  // Before the fixed steps, the frame that loads these adds its own time, which may be another's.
+  saved.push_back(clocks_.save(early_delta_.has_value()));
+  if (frame_delta_) saved.back().place = present_place();
 }
 
 void BoundSchedule::claim_clocks(bool may_repeat_startup) {
   const Progress::Clocks before = clocks_.save();
   world_->schedules.hand_over_clocks(clocks_);
+  if (running_) clocks_.take_place();
   if (early_delta_) clocks_.advance(*early_delta_);
   for (std::size_t phase = 0; phase < stages_.size(); ++phase) {
     PhaseClock& clock = clocks_.all()[phase];
     // A system that restores is in the middle of a frame, whose steps must still come to an end.
     if (running_ && !early_delta_) clock.owed = before.phases[phase].owed;
+    if (clock.once && clock.name == clocks_.place().phase) clock.has_run = false;
     if (!may_repeat_startup || starting_up_)
       clock.has_run = clock.has_run || before.phases[phase].has_run;
   }
@@ -152,7 +195,8 @@ FrameMode BoundSchedule::begin_frame() {
   return mode;
 }
 
-void BoundSchedule::run_stages(std::size_t phase, double delta, FrameMode& mode) {
+void BoundSchedule::run_stages(std::size_t phase, double delta, FrameMode& mode,
+                               const Remainder* rest) {
   VITRINE_ASSERT(running_ && stages_.size() == clocks_.all().size(), "each phase has a clock");
   PhaseClock& clock = clocks_.all()[phase];
   time_.delta = static_cast<float>(delta);
@@ -162,7 +206,11 @@ void BoundSchedule::run_stages(std::size_t phase, double delta, FrameMode& mode)
   clock.has_run = true;
   starting_up_ = clock.once;
   world_->trace.phase_begins();
-  std::vector<Stage>& stages = stages_[phase];
+  std::span<Stage> stages = stages_[phase];
+  if (rest != nullptr) [[unlikely]] {
+    stages[rest->next.stage].run_from(rest->next.system, *world_, mode);
+    stages = stages.subspan(rest->next.stage + 1);
+  }
   if (!mode.timed) return Stage::run_untimed(stages, *world_, mode);
   for (auto stage = stages.begin(); stage != stages.end();) {
     if (!mode.followed && stage->fused && stage->fused->worthwhile()) {
@@ -184,22 +232,29 @@ void BoundSchedule::retire(std::size_t phase) {
 }
 
 // The first of the phases keeps the time for all.
-void BoundSchedule::run_steps(std::size_t first, std::size_t end, FrameMode& mode) {
+void BoundSchedule::run_steps(std::size_t first, std::size_t end, FrameMode& mode,
+                              const Remainder* rest) {
   const std::span<PhaseClock> clocks = clocks_.all().subspan(first, end - first);
   const PhaseClock& lead = clocks.front();
   const bool is_main = clocks_.main_clock() >= &lead && clocks_.main_clock() <= &clocks.back();
   StepWatcher* watcher = is_main ? nullptr : schedule_->step_watcher.get();
-  for (int step = 0; lead.is_due(); ++step) {
-    const bool dropped = step == lead.max_steps;
+  const auto run_step = [&](std::size_t phase, const Remainder* from) {
+    if (watcher != nullptr) watcher->step_begins(*world_->owner, first);
+    for (; phase < end; ++phase) run_stages(phase, lead.step, mode, std::exchange(from, nullptr));
+    if (watcher != nullptr) watcher->step_ended(*world_->owner, first);
+    ++step_;
+  };
+  step_ = rest != nullptr ? rest->place.step : 0;
+  if (rest != nullptr) run_step(rest->next.phase, rest);
+  while (lead.is_due()) {
+    const bool dropped = step_ >= static_cast<std::uint32_t>(lead.max_steps);
     const double owed = dropped ? lead.remainder() : lead.owed - lead.step;
     for (PhaseClock& clock : clocks) {
       clock.owed = owed;
       if (!dropped) clock.elapsed += lead.step;
     }
     if (dropped) break;
-    if (watcher != nullptr) watcher->step_begins(*world_->owner, first);
-    for (std::size_t phase = first; phase < end; ++phase) run_stages(phase, lead.step, mode);
-    if (watcher != nullptr) watcher->step_ended(*world_->owner, first);
+    run_step(first, nullptr);
   }
   if (is_main) blend_ = lead.blend();
   if (watcher != nullptr) watcher->steps_ended(*world_->owner, first, lead.blend());
@@ -207,7 +262,7 @@ void BoundSchedule::run_steps(std::size_t first, std::size_t end, FrameMode& mod
 
 void BoundSchedule::run_frame(std::optional<double> given_delta) {
   if (!get_ready("Schedule::run")) return;
-  const double delta = given_delta ? *given_delta : measure_delta();
+  double delta = given_delta ? *given_delta : measure_delta();
   if (!(delta >= 0) || std::isinf(delta))
     return report_misuse(*world_, {"Schedule::run: delta must be a number of seconds, 0 or more"});
   FrameMode mode = begin_frame();
@@ -217,22 +272,33 @@ void BoundSchedule::run_frame(std::optional<double> given_delta) {
     const Cleanup finish{[&] {
       running_ = starting_up_ = false;
       early_delta_.reset();
+      frame_delta_.reset();
     }};
     has_run_ = true;
     blend_ = clocks_.main_clock() != nullptr ? clocks_.main_clock()->blend() : 0;
-    clocks_.advance(delta);
     const std::span<const PhaseClock> clocks = clocks_.all();
+    const std::optional<Remainder> remainder =
+        clocks_.place().phase.empty() ? std::nullopt : take_remainder();
+    if (remainder) [[unlikely]] {
+      delta = remainder->place.delta;
+      blend_ = static_cast<float>(remainder->place.blend);
+    }
+    if (!remainder || clocks[remainder->next.phase].is_early) clocks_.advance(delta);
+    // The system that runs this Schedule, if any, would not call it again to finish the frame.
+    if (world_->trace.running() == nullptr) frame_delta_ = delta;
     for (std::size_t next = 0; next < clocks.size();) {
       const std::size_t first = next++;
       const PhaseClock& clock = clocks[first];
+      while (clock.step > 0 && next < clocks.size() && clocks[next].step == clock.step) ++next;
+      const Remainder* rest = remainder && remainder->next.phase >= first ? &*remainder : nullptr;
+      if (rest != nullptr && rest->next.phase >= next) continue;
       early_delta_ = clock.is_early ? std::optional{delta} : std::nullopt;
       if (clock.step > 0) {
-        while (next < clocks.size() && clocks[next].step == clock.step) ++next;
-        run_steps(first, next, mode);
+        run_steps(first, next, mode, rest);
       } else if (!clock.once) {
-        run_stages(first, delta, mode);
+        run_stages(first, delta, mode, rest);
       } else if (!clock.has_run) {
-        run_stages(first, delta, mode);
+        run_stages(first, delta, mode, rest);
         retire(first);
       }
     }
@@ -254,6 +320,8 @@ void BoundSchedule::run_one_phase(std::string_view name, double delta) {
   const auto clock = std::find_if(clocks_.all().begin(), clocks_.all().end(), is_named);
   if (clock == clocks_.all().end()) return;
   const auto phase = static_cast<std::size_t>(clock - clocks_.all().begin());
+  // A program that replays a loaded frame by hand does not want it finished.
+  if (clock->step > 0 || clock->name == clocks_.place().phase) clocks_.take_place();
   if (clock->once) {
     clock->has_run = false;
     plan();

@@ -35,15 +35,31 @@ class BoundSchedule : Immovable {
   void claim_clocks(bool may_repeat_startup);
 
  private:
+  struct Seat {
+    std::size_t phase;
+    std::size_t stage;
+    std::size_t system;
+  };
+  // What is left of a frame in the middle of which a snapshot was taken.
+  struct Remainder {
+    Seat next;
+    Progress::Place place;
+  };
+
+  template <class F>
+  [[nodiscard]] std::optional<Seat> find_seat(F is_wanted) const;
+  [[nodiscard]] Progress::Place present_place() const;
+  [[nodiscard]] std::optional<Remainder> take_remainder();
   [[nodiscard]] bool get_ready(std::string_view call);
   void resume_after_restore();
   void plan();
   [[nodiscard]] BoundSystem& bound(SystemDefinition& definition);
   [[nodiscard]] double measure_delta();
   [[nodiscard]] FrameMode begin_frame();
-  void run_stages(std::size_t phase, double delta, FrameMode& mode);
+  void run_stages(std::size_t phase, double delta, FrameMode& mode,
+                  const Remainder* rest = nullptr);
   void retire(std::size_t phase);
-  void run_steps(std::size_t first, std::size_t end, FrameMode& mode);
+  void run_steps(std::size_t first, std::size_t end, FrameMode& mode, const Remainder* rest);
 
   ScheduleState* schedule_;
   WorldState* world_;
@@ -55,6 +71,8 @@ class BoundSchedule : Immovable {
   bool needs_delta_ = false;
   float blend_ = 0;                    // Of the main fixed phase, as of its last steps.
   std::optional<double> early_delta_;  // Of a frame that has yet to reach its fixed steps.
+  std::optional<double> frame_delta_;  // Of a running frame that could be resumed.
+  std::uint32_t step_ = 0;
   bool running_ = false;
   bool starting_up_ = false;
   bool has_run_ = false;

@@ -71,6 +71,7 @@ void PhaseClocks::plan(std::span<const PhaseDefinition> phases) {
 
 void PhaseClocks::set(double elapsed) {
   saved_.elapsed = elapsed;
+  saved_.place = {};
   for (PhaseClock& clock : clocks_) clock.set(elapsed);
 }
 
@@ -98,6 +99,7 @@ double PhaseClocks::likeness(const Progress::Clocks& saved) const {
 
 void PhaseClocks::load(const Progress::Clocks& saved) {
   saved_.elapsed = saved.elapsed;
+  saved_.place = saved.place;
   take_times(saved.phases);
 }
 

@@ -52,6 +52,9 @@ class PhaseClocks {
   // 1 if it has the same systems; 0 if they have too few in common for it to be this Schedule.
   [[nodiscard]] double likeness(const Progress::Clocks& saved) const;
   void load(const Progress::Clocks& saved);
+  // Where the frame that was loaded is to go on.
+  [[nodiscard]] const Progress::Place& place() const { return saved_.place; }
+  Progress::Place take_place() { return std::exchange(saved_.place, {}); }
 
  private:
   void take_times(std::span<const Progress::Phase> known);

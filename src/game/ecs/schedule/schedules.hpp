@@ -45,6 +45,9 @@ class SystemTrace {
   // On the game's thread. A task names its own: see TaskRunner::work_for.
   ScopedValue<const BoundSystem*> work_for(const BoundSystem* system) { return {running_, system}; }
   [[nodiscard]] const BoundSystem* running() const { return running_; }
+  // While a listener hears that the running system is about to begin.
+  ScopedValue<bool> announce() { return {announcing_, true}; }
+  [[nodiscard]] bool announcing() const { return announcing_; }
 
   // For a listener that follows systems: the one whose run has just ended, if it is known.
   void work_ended(const BoundSystem* system) { last_ = system; }
@@ -59,6 +62,7 @@ class SystemTrace {
 
  private:
   const BoundSystem* running_ = nullptr;
+  bool announcing_ = false;
   const BoundSystem* last_ = nullptr;
   std::uint64_t disturbances_ = 0;
   std::uint64_t phases_run_ = 0;

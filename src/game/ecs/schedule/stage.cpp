@@ -16,6 +16,7 @@ void end_work(WorldState& world, const BoundSystem* system) {
 void run_watched(WorldState& world, BoundSystem& system, FrameMode& mode) {
   const std::string& name = system.definition->name;
   if (mode.followed && world.audience.listener() != nullptr) {
+    const auto announcing = world.trace.announce();
     world.audience.tell(&WorldListener::before_system, name);
     const bool due = system.definition->enabled;
     if (due) world.audience.tell(&WorldListener::work_begins, name);
@@ -107,8 +108,14 @@ void Stage::run_untimed(std::span<Stage> stages, WorldState& world, FrameMode& m
   }
 }
 
-void Stage::run_in_turn(WorldState& world, FrameMode& mode) {
-  for (BoundSystem* system : systems_) {
+void Stage::run_from(std::size_t first, WorldState& world, FrameMode& mode) {
+  if (!has_late_commands_) return run_in_turn(world, mode, first);
+  const Hold hold{world};
+  run_in_turn(world, mode, first);
+}
+
+void Stage::run_in_turn(WorldState& world, FrameMode& mode, std::size_t first) {
+  for (BoundSystem* system : systems().subspan(first)) {
     const auto running = world.trace.work_for(system);
     if (!system->is_due(world)) continue;
     mode.timed ? run_watched(world, *system, mode) : system->run_alone();

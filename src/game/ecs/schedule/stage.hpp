@@ -28,7 +28,9 @@ class Stage {
   [[nodiscard]] std::span<BoundSystem* const> systems() const { return systems_; }
 
   void run(WorldState& world, FrameMode& mode);
-  // The same for all, with fewer steps: in a frame too short to time, those are much of its cost.
+  // Leaves out the systems before `first`.
+  void run_from(std::size_t first, WorldState& world, FrameMode& mode);
+  // Like run for each, with fewer steps: in a frame too short to time, those are much of its cost.
   static void run_untimed(std::span<Stage> stages, WorldState& world, FrameMode& mode);
 
   // The systems of this stage and of the next `fused_stages - 1`, if they can be fused.
@@ -45,7 +47,7 @@ class Stage {
   };
 
   [[nodiscard]] bool worth_threads(WorldState& world) const;
-  void run_in_turn(WorldState& world, FrameMode& mode);
+  void run_in_turn(WorldState& world, FrameMode& mode, std::size_t first = 0);
   void run_followed_late(WorldState& world, FrameMode& mode);
   void run_on_threads(WorldState& world, FrameMode& mode);
 
