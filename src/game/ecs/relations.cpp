@@ -75,6 +75,23 @@ const Component& relation_by_id(WorldState& world, std::string_view call, Compon
   return relation != nullptr ? *relation : nothing;
 }
 
+// What is under a prefab is a part of it, which systems must leave alone.
+void join_prefab(WorldState& world, const Component& relation, Entity child, Entity parent) {
+  Component& prefab = resolve(world, ComponentKey<Prefab>::key);
+  if (!world.chunk_of(parent)->archetype->has(prefab) || world.lifecycle.silent() ||
+      &relation != &resolve(world, RelationKey<ChildOf>::key)) {
+    return;
+  }
+  const RelationStore& pairs = *relation.pairs;
+  std::vector<Entity> parts{child};
+  for (std::size_t at = 0; at < parts.size(); ++at) {
+    if (world.chunk_of(parts[at])->archetype->has(prefab)) continue;
+    set_now(world, prefab, parts[at], ValueSource::fresh());
+    pairs.for_each(pairs.list(parts[at], Side::target), Side::target,
+                   [&](const Link& link) { parts.push_back(link.source); });
+  }
+}
+
 }  // namespace
 
 bool relate_now(WorldState& world, Component& relation, Entity source, Entity target,
@@ -101,6 +118,7 @@ bool relate_now(WorldState& world, Component& relation, Entity source, Entity ta
   }
   insert_link(world, relation, source, target, value);
   if (both_ways) insert_link(world, relation, target, source, value);
+  if (relation.options.acyclic) join_prefab(world, relation, source, target);
   return true;
 }
 
@@ -146,8 +164,10 @@ bool set_parent_now(WorldState& world, Entity child, Entity parent, std::size_t 
   }
   const bool was_there = child_of.pairs->find(child, parent) != no_link;
   if (!relate_now(world, child_of, child, parent, ValueSource::fresh())) return false;
-  if (was_there || position != World::last_child)
-    child_of.pairs->move_to(child_of.pairs->find(child, parent), position);
+  if (!was_there && position == World::last_child) return true;
+  // An observer may have taken it away again.
+  if (const LinkId link = child_of.pairs->find(child, parent))
+    child_of.pairs->move_to(link, position);
   return true;
 }
 

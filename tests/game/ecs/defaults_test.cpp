@@ -279,5 +279,20 @@ TEST(Defaults, AnInlineReaderThatStaysAwayKeepsNoEventsAndIsTold) {
   EXPECT_THAT(warnings.heard, ElementsAre(testing::HasSubstr("has missed events of Damage")));
 }
 
+TEST(Defaults, WhatIsPutUnderAPrefabIsAPartOfIt) {
+  World world;
+  const Entity tank = world.prefab();
+  const Entity gun = world.spawn(Health{5});
+  world.set_parent(world.spawn(Health{5}), gun);
+  world.set_parent(gun, tank);
+  world.relate<ChildOf>(world.spawn(Health{5}), gun);
+  world.spawn(Frozen{});
+  world.query<Frozen>().each([&](Frozen&) { world.set_parent(world.spawn(Health{5}), tank, 0); });
+  EXPECT_EQ(world.query<Health>().count(), 0);
+  world.instantiate(world.variant(tank));
+  EXPECT_EQ(world.query<Health>().count(), 4);
+  EXPECT_TRUE(succeeded(world.validate()));
+}
+
 }  // namespace
 }  // namespace vitrine::test
