@@ -294,5 +294,31 @@ TEST(Defaults, WhatIsPutUnderAPrefabIsAPartOfIt) {
   EXPECT_TRUE(succeeded(world.validate()));
 }
 
+TEST(Defaults, AFilterThatIsRemadeEveryFewFramesIsToldOnce) {
+  for (const int period : {1, 3, 700}) {
+    World world;
+    const Warnings warnings{world};
+    world.spawn(Health{});
+    std::optional<Query<>> hurt;
+    for (int frame = 0; frame < 5 * period; ++frame) {
+      if (frame % period == 0) hurt = world.query<>().changed<Health>();
+      hurt->each([] {});
+      world.end_frame();
+    }
+    EXPECT_EQ(warnings.heard.size(), period == 3 ? 1 : 0) << period;
+    EXPECT_THAT(warnings.heard, testing::Each(testing::HasSubstr("changes of Health is kept")));
+  }
+}
+
+TEST(Defaults, AnInlineFilterThatHasBeenForgottenIsTold) {
+  World world;
+  const Warnings warnings{world};
+  for (int visit = 0; visit < 2; ++visit) {
+    world.query<>().changed<Health>().each([] {});
+    for (int frame = 0; frame < (visit == 0 ? 216'000 : 1); ++frame) world.end_frame();
+  }
+  EXPECT_THAT(warnings.heard, ElementsAre(testing::HasSubstr("has started afresh")));
+}
+
 }  // namespace
 }  // namespace vitrine::test

@@ -10,6 +10,8 @@ namespace vitrine::detail::inline ecs {
 namespace {
 
 constexpr std::uint32_t frames_parked = 216'000;
+// A query that lasts longer has ended with a level or a window, and the next one should see all.
+constexpr std::uint64_t frames_of_short_life = 600;
 
 // A system's name says enough, and stays when its other parameters are edited.
 std::uint64_t name_of(const QueryData& query) {
@@ -80,6 +82,29 @@ bool Followers::borrow(ChangeFollower& follower) {
   return false;
 }
 
+// Without the terms' targets, so that there are only so many.
+std::uint64_t Followers::site_of(const ChangeFollower& follower) {
+  return hash_step(follower.bookmark->site, follower.system_hash);
+}
+
+void Followers::note_fresh_start(const ChangeFollower& follower) {
+  const auto found = breaks_.find(site_of(follower));
+  if (found == breaks_.end() || found->second.told) return;
+  Break& last = found->second;
+  // Several queries may be made in one go, and count as one.
+  const std::optional<std::uint64_t> ended = std::exchange(last.frame, std::nullopt);
+  if (ended) last.remakes = world_.frame - *ended <= 1 ? last.remakes + 1 : 0;
+  if (!last.expired && last.remakes < 2) return;
+  last.told = true;
+  const std::string of = follower.system.empty() ? "" : " of \"" + follower.system + "\"";
+  warnings_.push_back(
+      "a query" + of + " for changes of " + follower.terms().front().component->name +
+      (last.expired
+           ? " was not made again for so long that it has started afresh"
+           : " is kept for some frames and then made anew, so it starts afresh each time") +
+      ": it sees every entity again, and misses removals. Keep one query");
+}
+
 void Followers::start(QueryData& query) {
   ChangeFollower* follower = query.changes;
   VITRINE_ASSERT(!follower->bookmark, "a follower is named once");
@@ -113,6 +138,7 @@ void Followers::start(QueryData& query) {
     bookmark.slot = free_slot(std::move(taken));
     name(*follower, bookmark);
     if (follower->rolls_back()) borrow(*follower);
+    note_fresh_start(*follower);
   }
   follower->named_entities.clear();
   for (const ResolvedTerm& term : query.terms) {
@@ -138,9 +164,14 @@ void Followers::release(ChangeFollower& follower, bool may_park) {
   if (may_park && follower.bookmark && world_.frame - follower.first_frame <= 1) {
     follower.parked = true;
     follower.idle_frames_left = frames_parked;
-  } else {
-    by_name_.erase(follower.place);
+    return;
   }
+  if (may_park && follower.bookmark) {
+    Break& last = breaks_[site_of(follower)];
+    last.frame = world_.frame;
+    if (world_.frame - follower.first_frame > frames_of_short_life) last.remakes = 0;
+  }
+  by_name_.erase(follower.place);
 }
 
 void Followers::rest(ChangeFollower& follower, std::uint32_t index) {
@@ -159,14 +190,16 @@ void Followers::wake(std::uint32_t index) {
 
 void Followers::end_frame() {
   const bool saved_ones_age = !world_.schedules.awaits_one();
+  for (const std::string& warning : std::exchange(warnings_, {})) world_.audience.warn({warning});
   std::erase_if(by_name_, [&](const auto& entry) {
     ChangeFollower& follower = *entry.second;
     const bool kept_all = follower.stay_in_bounds();
     if (follower.idle_frames_left != 0) {
-      return ((follower.parked || saved_ones_age) && --follower.idle_frames_left == 0) ||
-             !kept_all ||
-             !std::all_of(follower.named_entities.begin(), follower.named_entities.end(),
-                          [&](Entity entity) { return world_.alive(entity); });
+      const bool expired =
+          ((follower.parked || saved_ones_age) && --follower.idle_frames_left == 0) || !kept_all;
+      if (expired && follower.parked) breaks_[site_of(follower)].expired = true;
+      return expired || !std::all_of(follower.named_entities.begin(), follower.named_entities.end(),
+                                     [&](Entity entity) { return world_.alive(entity); });
     }
     if (!kept_all) {
       const std::string of = follower.system.empty() ? "" : " of \"" + follower.system + "\"";

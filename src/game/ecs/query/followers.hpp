@@ -45,6 +45,16 @@ class Followers {
     Use use;
   };
 
+  // A place in the source whose last query has left nothing for the next one to take over.
+  struct Break {
+    std::optional<std::uint64_t> frame;  // In which it ended, until the next is made.
+    bool expired = false;
+    std::uint32_t remakes = 0;  // In a row.
+    bool told = false;
+  };
+
+  [[nodiscard]] static std::uint64_t site_of(const ChangeFollower& follower);
+  void note_fresh_start(const ChangeFollower& follower);
   void wake(std::uint32_t index);
   void name(ChangeFollower& follower, const Bookmark& bookmark);
   void start_all();
@@ -55,6 +65,8 @@ class Followers {
   WorldState& world_;
   std::multimap<std::uint64_t, std::unique_ptr<ChangeFollower>> by_name_;
   std::vector<Looker> lookers_;
+  std::map<std::uint64_t, Break> breaks_;
+  std::vector<std::string> warnings_;  // For the end of the frame, since a task may not warn.
   std::uint64_t last_serial_ = 0;
   IndexSet resting_;
   bool has_resting_ = false;
