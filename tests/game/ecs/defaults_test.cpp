@@ -320,5 +320,21 @@ TEST(Defaults, AnInlineFilterThatHasBeenForgottenIsTold) {
   EXPECT_THAT(warnings.heard, ElementsAre(testing::HasSubstr("has started afresh")));
 }
 
+TEST(Defaults, ALateWriteThroughAKeptReferenceIsFoundWithinTheStatedRuns) {
+  for (const std::size_t written : {0, 700, 1279}) {
+    World world;
+    std::vector<Entity> entities(1280);
+    world.spawn_n(std::span{entities}, Health{});
+    auto hurt = world.query<>().changed<Health>();
+    std::vector<Health*> kept;
+    for (const Entity entity : entities) kept.push_back(&world.get<Health>(entity));
+    for (int run = 0; run < 20; ++run) hurt.each([] {});
+    kept[written]->hp = 1;
+    int seen = 0;
+    for (int run = 0; run < 1280 / 128; ++run) hurt.each([&] { ++seen; });
+    EXPECT_EQ(seen, 1) << written;
+  }
+}
+
 }  // namespace
 }  // namespace vitrine::test
