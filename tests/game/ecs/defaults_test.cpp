@@ -336,5 +336,33 @@ TEST(Defaults, ALateWriteThroughAKeptReferenceIsFoundWithinTheStatedRuns) {
   }
 }
 
+TEST(Defaults, ARedefinitionSaysWhatItHasLost) {
+  World world;
+  const Warnings warnings{world};
+  const auto stats = [](const TypeInfo& speed) {
+    return *RuntimeType::structure("Stats", {{"speed", &speed}});
+  };
+  const ComponentId component = *world.define(stats(type_of<int>()));
+  const ComponentId event = *world.define(stats(type_of<int>()), {}, Role::event);
+  const ComponentId relation = *world.define(stats(type_of<int>()), {}, Role::relation);
+  const Entity source = world.spawn();
+  for (int speed : {1, 1000, 2000}) {
+    world.set_raw(world.spawn(), component, &speed);
+    world.send_raw(event, &speed);
+    world.relate(source, relation, world.spawn(), &speed);
+  }
+  ASSERT_TRUE(world.redefine(stats(type_of<std::int64_t>())));
+  EXPECT_TRUE(warnings.heard.empty());
+  ASSERT_TRUE(world.redefine(stats(type_of<std::uint8_t>())));
+  ASSERT_TRUE(world.redefine(stats(type_of<std::string>())));
+  ASSERT_TRUE(world.redefine(stats(type_of<double>()), {}, Role::event));
+  ASSERT_TRUE(world.redefine(stats(type_of<int>()), {.exclusive = true}, Role::relation));
+  using testing::HasSubstr;
+  EXPECT_THAT(warnings.heard, ElementsAre(HasSubstr("in 2 of its values (Stats.speed"),
+                                          HasSubstr("in 3 of its values"),
+                                          "redefining Stats dropped 3 of its events",
+                                          "redefining Stats dropped 2 of its pairs"));
+}
+
 }  // namespace
 }  // namespace vitrine::test
