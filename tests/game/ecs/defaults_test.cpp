@@ -364,5 +364,23 @@ TEST(Defaults, ARedefinitionSaysWhatItHasLost) {
                                           "redefining Stats dropped 2 of its pairs"));
 }
 
+TEST(Defaults, ASaveThatMergesTablesSaysSoOnce) {
+  World world;
+  const Warnings warnings{world};
+  const auto unsaved = [&](const char* name, bool blank) {
+    return *world.define(*RuntimeType::structure(name, {{"strength", &type_of<int>()}}),
+                         {.saved = false, .blank_on_load = blank});
+  };
+  world.add(world.spawn(Health{}), unsaved("Highlight", false));
+  world.add(world.spawn(Label{}), unsaved("Outline", true));
+  world.spawn(Label{});
+  ASSERT_TRUE(world.save());
+  EXPECT_TRUE(warnings.heard.empty());
+  world.spawn(Health{});
+  ASSERT_TRUE(world.save());
+  ASSERT_TRUE(world.save());
+  EXPECT_THAT(warnings.heard, ElementsAre(testing::HasSubstr("Highlight is not saved")));
+}
+
 }  // namespace
 }  // namespace vitrine::test

@@ -1,9 +1,12 @@
 // World to Snapshot.
+#include "base/lists.hpp"
 #include "base/out_of_memory.hpp"
 #include "game/ecs/save/snapshot_tools.hpp"
+#include "game/ecs/save/unsaved_values.hpp"
 #include "game/ecs/save/world_walk.hpp"
 #include "game/snapshot/validation.hpp"
 
+#include <map>
 #include <utility>
 
 namespace vitrine::detail::inline ecs {
@@ -84,6 +87,43 @@ Status check_saveable(const ComponentRegistry& registry, const Snapshot& snapsho
   return Error{problems + "To leave a component out, set ComponentOptions::saved to false"};
 }
 
+// Two tables that differ only in what a save leaves out are loaded as one.
+void warn_of_merged_tables(WorldState& world) {
+  std::vector<ComponentId>& told = snapshot_tools(world).told_of_order;
+  const auto is_lost = [](const Component& component) {
+    return !component.options.saved && component.keeps_bases() && !is_blank_on_load(component);
+  };
+  std::vector<const Component*> untold;
+  world.registry.for_each([&](const Component& component) {
+    if (is_lost(component) && !component.name.starts_with("vitrine::") &&
+        !contains(told, id_of(component))) {
+      untold.push_back(&component);
+    }
+  });
+  if (untold.empty()) return;
+  std::map<std::vector<std::uint32_t>, const Archetype*> loaded;
+  std::vector<const Component*> merging;
+  world.tables.for_each_occupied([&](const Archetype& table) {
+    std::vector<std::uint32_t> kept;
+    for (const Component* component : table.components) {
+      if (!is_lost(*component)) kept.push_back(component->id);
+    }
+    const Archetype& twin = *loaded.try_emplace(std::move(kept), &table).first->second;
+    for (const Component* component : untold) {
+      if (twin.has(*component) != table.has(*component)) merging.push_back(component);
+    }
+  });
+  sort_unique(merging, by_name);
+  for (const Component* component : merging) {
+    told.push_back(id_of(*component));
+    world.audience.warn({component->name,
+                         " is not saved, and only some entities of one kind have it, so loops may "
+                         "visit them in another order after a load. To keep the order, give it "
+                         "ComponentOptions::blank_on_load and a default constructor, or "
+                         "Storage::sparse"});
+  }
+}
+
 // A snapshot that is not for a file may still be written and loaded again. But its digest is only
 // worth the time if values that are not saved are at stake.
 Result<Snapshot> save_world(WorldState& world, bool for_file) {
@@ -91,6 +131,7 @@ Result<Snapshot> save_world(WorldState& world, bool for_file) {
   if (!snapshot) return snapshot;
   if (const Status saveable = check_saveable(world.registry, *snapshot); !saveable)
     return saveable.error();
+  warn_of_merged_tables(world);
   bool remember = for_file;
   world.registry.for_each([&](const Component& component) {
     if (!component.options.saved && (component.role == Role::component || component.pairs))

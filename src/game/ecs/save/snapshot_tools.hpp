@@ -60,6 +60,7 @@ struct SnapshotTools {
 
   std::vector<Unrestored> unrestored;  // by the last restore
   std::vector<ComponentId> told_unrestored;
+  std::vector<ComponentId> told_of_order;
 
  private:
   struct Own {
