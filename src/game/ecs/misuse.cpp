@@ -25,7 +25,9 @@ std::string_view running_system(const WorldState& world) {
 
 std::string with_system(const WorldState& world, std::string message) {
   const std::string_view system = running_system(world);
-  return system.empty() ? message : join_words({message, " (in the system \"", system, "\")"});
+  if (!system.empty()) return join_words({message, " (in the system \"", system, "\")"});
+  const std::string_view scope = world.scopes.innermost();
+  return scope.empty() ? message : join_words({message, " (in the scope \"", scope, "\")"});
 }
 
 void print_message(std::string_view message) {
@@ -35,7 +37,8 @@ void print_message(std::string_view message) {
 // The listener may hold the game here, so the World's other threads have to stand still too.
 void tell_listener(WorldState& world, std::string_view message) {
   static std::atomic<std::thread::id> teller;
-  const std::string_view system = running_system(world);
+  std::string_view system = running_system(world);
+  if (system.empty()) system = world.scopes.innermost();
   Task* const task = world.sections.parallel() ? world.tasks->find_current() : nullptr;
   // Nothing would stop the game's own thread from running on.
   if (world.sections.parallel() && task == nullptr) return;

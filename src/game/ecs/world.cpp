@@ -128,11 +128,17 @@ void World::end_frame() {
 }
 
 bool World::begin_scope(std::string_view name) {
-  const detail::WorldState& world = detail::state_of(*core_);
-  return listener() != nullptr && world.idle() && listener()->scope_begins(*this, name);
+  detail::WorldState& world = detail::state_of(*core_);
+  if (!world.idle()) return false;
+  world.scopes.open(name, listener() != nullptr && listener()->scope_begins(*this, name));
+  return true;
 }
 
-void World::end_scope() { detail::state_of(*core_).audience.tell(&WorldListener::scope_ended); }
+void World::end_scope() {
+  if (core_ == nullptr) return;
+  detail::WorldState& world = detail::state_of(*core_);
+  if (world.scopes.close()) world.audience.tell(&WorldListener::scope_ended);
+}
 
 bool World::restoring() const { return detail::state_of(*core_).lifecycle.restoring(); }
 

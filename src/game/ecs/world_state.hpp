@@ -45,6 +45,7 @@ struct WorldState : EntityStore {
   Followers followers{*this};
   Schedules schedules;
   SystemTrace trace;
+  OpenScopes scopes;
   std::unique_ptr<QueryCache> queries;
   // These are made at first use.
   std::unique_ptr<TaskRunner> tasks;

@@ -1,7 +1,10 @@
 // Ordinary code that must give the right result with no option set.
 #include "game/ecs/components.hpp"
 
+#include <vitrine/scope.hpp>
+
 #include <cmath>
+#include <optional>
 
 namespace vitrine::test {
 namespace {
@@ -380,6 +383,20 @@ TEST(Defaults, ASaveThatMergesTablesSaysSoOnce) {
   ASSERT_TRUE(world.save());
   ASSERT_TRUE(world.save());
   EXPECT_THAT(warnings.heard, ElementsAre(testing::HasSubstr("Highlight is not saved")));
+}
+
+TEST(Defaults, AMisuseNamesTheOpenScope) {
+  World world{throwing()};
+  const auto misuse = [&] { return misuse_of([&] { (void)world.get<Health>(world.spawn()); }); };
+  {
+    const Scope outer{world, "update"};
+    {
+      const Scope inner{world, std::string{"healing of the wounded"}};
+      EXPECT_THAT(misuse(), testing::EndsWith("(in the scope \"healing of the wounded\")"));
+    }
+    EXPECT_THAT(misuse(), testing::EndsWith("(in the scope \"update\")"));
+  }
+  EXPECT_THAT(misuse(), testing::Not(testing::HasSubstr("scope")));
 }
 
 }  // namespace

@@ -6,6 +6,8 @@
 
 #include <cstdint>
 #include <span>
+#include <string>
+#include <string_view>
 #include <vector>
 
 namespace vitrine::detail::inline ecs {
@@ -66,6 +68,30 @@ class SystemTrace {
   const BoundSystem* last_ = nullptr;
   std::uint64_t disturbances_ = 0;
   std::uint64_t phases_run_ = 0;
+};
+
+// The Scopes that are open, innermost last.
+class OpenScopes {
+ public:
+  // `followed` says that the listener is to hear of its end.
+  void open(std::string_view name, bool followed) {
+    if (depth_ == scopes_.size()) scopes_.emplace_back();
+    scopes_[depth_].name = name;
+    scopes_[depth_++].followed = followed;
+  }
+  [[nodiscard]] bool close() { return depth_ != 0 && scopes_[--depth_].followed; }
+  [[nodiscard]] std::string_view innermost() const {
+    return depth_ != 0 ? scopes_[depth_ - 1].name : std::string_view{};
+  }
+
+ private:
+  struct Open {
+    std::string name;
+    bool followed = false;
+  };
+
+  std::vector<Open> scopes_;  // Those past `depth_` are kept for their memory.
+  std::size_t depth_ = 0;
 };
 
 // That of the calling thread, or null. A system's conditions and its commands count as part of it.
