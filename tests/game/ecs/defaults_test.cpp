@@ -399,5 +399,27 @@ TEST(Defaults, AMisuseNamesTheOpenScope) {
   EXPECT_THAT(misuse(), testing::Not(testing::HasSubstr("scope")));
 }
 
+struct Fragile {
+  explicit Fragile(int start) : value(start) {}
+  Fragile(const Fragile& other) : value(other.value) {
+    if (value < 0) throw_exception(std::runtime_error{"copy"});
+  }
+  Fragile(Fragile&&) noexcept = default;
+  int value;
+};
+
+TEST(Defaults, ASetWhoseCopyThrowsKeepsTheOldValue) {
+  SKIP_WITHOUT_EXCEPTIONS();
+  World world;
+  const Entity entity = world.spawn(Fragile{1});
+  const Fragile bad{-1};
+  EXPECT_THROW(world.set(entity, bad), std::runtime_error);
+  EXPECT_THROW(world.query<Fragile>().set_all(Fragile{-1}), std::runtime_error);
+  EXPECT_THROW(world.query<Fragile>().each([&](Fragile&) { world.set(entity, bad); }),
+               std::runtime_error);
+  ASSERT_TRUE(world.has<Fragile>(entity));
+  EXPECT_EQ(world.get<Fragile>(entity).value, 1);
+}
+
 }  // namespace
 }  // namespace vitrine::test
