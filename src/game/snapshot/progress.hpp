@@ -1,6 +1,6 @@
 // How far a World's systems and readers have got: what a replay needs besides the entities. It is
 // the attachment "vitrine.progress", which docs/snapshot-format.md describes. Each structure is
-// stored as its members, so their order is part of the format.
+// stored as its members, so their order is part of the format; but see ProgressLayout.
 #pragma once
 
 #include <vitrine/snapshot.hpp>
@@ -34,10 +34,20 @@ struct Progress {
     double owed = 0;  // Seconds that have passed but have not been stepped.
     bool has_run = false;
   };
+  // Where in a frame the snapshot was taken.
+  struct Place {
+    std::string phase;         // Empty between frames.
+    std::uint64_t system = 0;  // A hash of its name.
+    bool has_run = false;
+    std::uint32_t step = 0;  // How many steps of that phase came before, in this frame.
+    double delta = 0;
+    double blend = 0;
+  };
   struct Clocks {
     std::vector<std::uint64_t> systems;  // Hashes of their names, ascending.
     double elapsed = 0;
     std::vector<Phase> phases;
+    Place place{};
   };
 
   struct Reader {
@@ -49,6 +59,19 @@ struct Progress {
   struct Readers {
     std::string event;
     std::vector<Reader> readers;
+  };
+
+  // A place in the source that makes a new reader in each frame.
+  struct InlineReader {
+    Bookmark bookmark;
+    std::string label;
+    std::uint64_t unread = 0;
+    std::uint32_t frames_left = 0;
+  };
+  struct InlineReaders {
+    std::string event;
+    std::uint64_t shown = 0;  // How many of the newest events a new reader gets.
+    std::vector<InlineReader> readers;
   };
 
   // 64 entity indices, from 64 times `number` on.
@@ -93,6 +116,7 @@ struct Progress {
   std::vector<Filter> filters;
   std::vector<Unsettled> unsettled;
   std::vector<Blank> blanks;
+  std::vector<InlineReaders> inline_readers;
 };
 
 void encode_progress(const Progress& progress, ByteSink& sink);

@@ -1,7 +1,10 @@
 // Ordinary code that must give the right result with no option set.
 #include "game/ecs/components.hpp"
 
+#include <vitrine/scope.hpp>
+
 #include <cmath>
+#include <optional>
 
 namespace vitrine::test {
 namespace {
@@ -241,6 +244,181 @@ TEST(Defaults, AKeyWithANanIsSortedLast) {
   };
   EXPECT_EQ(sorted_by([](const Position& p) { return p.x; }), "123--");
   EXPECT_EQ(sorted_by([](const Position& p) { return std::pair{p.y, -p.x}; }), "321--");
+}
+
+TEST(Defaults, InlineReadersBesideASlowOneRepeatNothing) {
+  World world;
+  world.spawn_n(3, Health{});
+  const EventReader<Damage> slow = world.reader<Damage>();
+  for (int frame = 0; frame < 10; ++frame) {
+    world.send(Damage{1});
+    EXPECT_EQ(world.reader<Damage>().size(), frame == 0 ? slow.size() : 1);
+    world.query<Health>().each([&](Health& health) {
+      for (const Damage& hit : world.reader<Damage>()) health.hp += hit.amount;
+    });
+    world.end_frame();
+  }
+  world.query<Health>().each([](const Health& health) { EXPECT_EQ(health.hp, 10); });
+}
+
+TEST(Defaults, AnInlineReaderThatStaysAwayKeepsNoEventsAndIsTold) {
+  World world;
+  const Warnings warnings{world};
+  const auto unread = [&] { return world.reader<Damage>().size(); };
+  const auto stay_away = [&](int frames) {
+    for (int frame = 0; frame < frames; ++frame) {
+      world.send(Damage{});
+      world.end_frame();
+    }
+  };
+  EXPECT_EQ(unread(), 0);
+  stay_away(600);
+  EXPECT_EQ(unread(), 600);
+  stay_away(601);
+  EXPECT_TRUE(world.snapshot().pools.empty());
+  EXPECT_TRUE(warnings.heard.empty());
+  EXPECT_EQ(unread(), 0);
+  world.end_frame();
+  EXPECT_THAT(warnings.heard, ElementsAre(testing::HasSubstr("has missed events of Damage")));
+}
+
+TEST(Defaults, WhatIsPutUnderAPrefabIsAPartOfIt) {
+  World world;
+  const Entity tank = world.prefab();
+  const Entity gun = world.spawn(Health{5});
+  world.set_parent(world.spawn(Health{5}), gun);
+  world.set_parent(gun, tank);
+  world.relate<ChildOf>(world.spawn(Health{5}), gun);
+  world.spawn(Frozen{});
+  world.query<Frozen>().each([&](Frozen&) { world.set_parent(world.spawn(Health{5}), tank, 0); });
+  EXPECT_EQ(world.query<Health>().count(), 0);
+  world.instantiate(world.variant(tank));
+  EXPECT_EQ(world.query<Health>().count(), 4);
+  EXPECT_TRUE(succeeded(world.validate()));
+}
+
+TEST(Defaults, AFilterThatIsRemadeEveryFewFramesIsToldOnce) {
+  for (const int period : {1, 3, 700}) {
+    World world;
+    const Warnings warnings{world};
+    world.spawn(Health{});
+    std::optional<Query<>> hurt;
+    for (int frame = 0; frame < 5 * period; ++frame) {
+      if (frame % period == 0) hurt = world.query<>().changed<Health>();
+      hurt->each([] {});
+      world.end_frame();
+    }
+    EXPECT_EQ(warnings.heard.size(), period == 3 ? 1 : 0) << period;
+    EXPECT_THAT(warnings.heard, testing::Each(testing::HasSubstr("changes of Health is kept")));
+  }
+}
+
+TEST(Defaults, AnInlineFilterThatHasBeenForgottenIsTold) {
+  World world;
+  const Warnings warnings{world};
+  for (int visit = 0; visit < 2; ++visit) {
+    world.query<>().changed<Health>().each([] {});
+    for (int frame = 0; frame < (visit == 0 ? 216'000 : 1); ++frame) world.end_frame();
+  }
+  EXPECT_THAT(warnings.heard, ElementsAre(testing::HasSubstr("has started afresh")));
+}
+
+TEST(Defaults, ALateWriteThroughAKeptReferenceIsFoundWithinTheStatedRuns) {
+  for (const std::size_t written : {0, 700, 1279}) {
+    World world;
+    std::vector<Entity> entities(1280);
+    world.spawn_n(std::span{entities}, Health{});
+    auto hurt = world.query<>().changed<Health>();
+    std::vector<Health*> kept;
+    for (const Entity entity : entities) kept.push_back(&world.get<Health>(entity));
+    for (int run = 0; run < 20; ++run) hurt.each([] {});
+    kept[written]->hp = 1;
+    int seen = 0;
+    for (int run = 0; run < 1280 / 128; ++run) hurt.each([&] { ++seen; });
+    EXPECT_EQ(seen, 1) << written;
+  }
+}
+
+TEST(Defaults, ARedefinitionSaysWhatItHasLost) {
+  World world;
+  const Warnings warnings{world};
+  const auto stats = [](const TypeInfo& speed) {
+    return *RuntimeType::structure("Stats", {{"speed", &speed}});
+  };
+  const ComponentId component = *world.define(stats(type_of<int>()));
+  const ComponentId event = *world.define(stats(type_of<int>()), {}, Role::event);
+  const ComponentId relation = *world.define(stats(type_of<int>()), {}, Role::relation);
+  const Entity source = world.spawn();
+  for (int speed : {1, 1000, 2000}) {
+    world.set_raw(world.spawn(), component, &speed);
+    world.send_raw(event, &speed);
+    world.relate(source, relation, world.spawn(), &speed);
+  }
+  ASSERT_TRUE(world.redefine(stats(type_of<std::int64_t>())));
+  EXPECT_TRUE(warnings.heard.empty());
+  ASSERT_TRUE(world.redefine(stats(type_of<std::uint8_t>())));
+  ASSERT_TRUE(world.redefine(stats(type_of<std::string>())));
+  ASSERT_TRUE(world.redefine(stats(type_of<double>()), {}, Role::event));
+  ASSERT_TRUE(world.redefine(stats(type_of<int>()), {.exclusive = true}, Role::relation));
+  using testing::HasSubstr;
+  EXPECT_THAT(warnings.heard, ElementsAre(HasSubstr("in 2 of its values (Stats.speed"),
+                                          HasSubstr("in 3 of its values"),
+                                          "redefining Stats dropped 3 of its events",
+                                          "redefining Stats dropped 2 of its pairs"));
+}
+
+TEST(Defaults, ASaveThatMergesTablesSaysSoOnce) {
+  World world;
+  const Warnings warnings{world};
+  const auto unsaved = [&](const char* name, bool blank) {
+    return *world.define(*RuntimeType::structure(name, {{"strength", &type_of<int>()}}),
+                         {.saved = false, .blank_on_load = blank});
+  };
+  world.add(world.spawn(Health{}), unsaved("Highlight", false));
+  world.add(world.spawn(Label{}), unsaved("Outline", true));
+  world.spawn(Label{});
+  ASSERT_TRUE(world.save());
+  EXPECT_TRUE(warnings.heard.empty());
+  world.spawn(Health{});
+  ASSERT_TRUE(world.save());
+  ASSERT_TRUE(world.save());
+  EXPECT_THAT(warnings.heard, ElementsAre(testing::HasSubstr("Highlight is not saved")));
+}
+
+TEST(Defaults, AMisuseNamesTheOpenScope) {
+  World world{throwing()};
+  const auto misuse = [&] { return misuse_of([&] { (void)world.get<Health>(world.spawn()); }); };
+  {
+    const Scope outer{world, "update"};
+    {
+      const Scope inner{world, std::string{"healing of the wounded"}};
+      EXPECT_THAT(misuse(), testing::EndsWith("(in the scope \"healing of the wounded\")"));
+    }
+    EXPECT_THAT(misuse(), testing::EndsWith("(in the scope \"update\")"));
+  }
+  EXPECT_THAT(misuse(), testing::Not(testing::HasSubstr("scope")));
+}
+
+struct Fragile {
+  explicit Fragile(int start) : value(start) {}
+  Fragile(const Fragile& other) : value(other.value) {
+    if (value < 0) throw_exception(std::runtime_error{"copy"});
+  }
+  Fragile(Fragile&&) noexcept = default;
+  int value;
+};
+
+TEST(Defaults, ASetWhoseCopyThrowsKeepsTheOldValue) {
+  SKIP_WITHOUT_EXCEPTIONS();
+  World world;
+  const Entity entity = world.spawn(Fragile{1});
+  const Fragile bad{-1};
+  EXPECT_THROW(world.set(entity, bad), std::runtime_error);
+  EXPECT_THROW(world.query<Fragile>().set_all(Fragile{-1}), std::runtime_error);
+  EXPECT_THROW(world.query<Fragile>().each([&](Fragile&) { world.set(entity, bad); }),
+               std::runtime_error);
+  ASSERT_TRUE(world.has<Fragile>(entity));
+  EXPECT_EQ(world.get<Fragile>(entity).value, 1);
 }
 
 }  // namespace

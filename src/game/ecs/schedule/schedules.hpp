@@ -6,6 +6,8 @@
 
 #include <cstdint>
 #include <span>
+#include <string>
+#include <string_view>
 #include <vector>
 
 namespace vitrine::detail::inline ecs {
@@ -45,6 +47,9 @@ class SystemTrace {
   // On the game's thread. A task names its own: see TaskRunner::work_for.
   ScopedValue<const BoundSystem*> work_for(const BoundSystem* system) { return {running_, system}; }
   [[nodiscard]] const BoundSystem* running() const { return running_; }
+  // While a listener hears that the running system is about to begin.
+  ScopedValue<bool> announce() { return {announcing_, true}; }
+  [[nodiscard]] bool announcing() const { return announcing_; }
 
   // For a listener that follows systems: the one whose run has just ended, if it is known.
   void work_ended(const BoundSystem* system) { last_ = system; }
@@ -53,11 +58,40 @@ class SystemTrace {
   // Counts each time that something may change the World which no system's signature shows.
   void disturb() { ++disturbances_; }
   [[nodiscard]] std::uint64_t disturbances() const { return disturbances_; }
+  // Tells one run of a system from the next.
+  void phase_begins() { ++phases_run_; }
+  [[nodiscard]] std::uint64_t phases_run() const { return phases_run_; }
 
  private:
   const BoundSystem* running_ = nullptr;
+  bool announcing_ = false;
   const BoundSystem* last_ = nullptr;
   std::uint64_t disturbances_ = 0;
+  std::uint64_t phases_run_ = 0;
+};
+
+// The Scopes that are open, innermost last.
+class OpenScopes {
+ public:
+  // `followed` says that the listener is to hear of its end.
+  void open(std::string_view name, bool followed) {
+    if (depth_ == scopes_.size()) scopes_.emplace_back();
+    scopes_[depth_].name = name;
+    scopes_[depth_++].followed = followed;
+  }
+  [[nodiscard]] bool close() { return depth_ != 0 && scopes_[--depth_].followed; }
+  [[nodiscard]] std::string_view innermost() const {
+    return depth_ != 0 ? scopes_[depth_ - 1].name : std::string_view{};
+  }
+
+ private:
+  struct Open {
+    std::string name;
+    bool followed = false;
+  };
+
+  std::vector<Open> scopes_;  // Those past `depth_` are kept for their memory.
+  std::size_t depth_ = 0;
 };
 
 // That of the calling thread, or null. A system's conditions and its commands count as part of it.
