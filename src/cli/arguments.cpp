@@ -10,6 +10,7 @@
 #include "console/query/marks.hpp"
 #include "console/query/query.hpp"
 #include "console/query/query_tokens.hpp"
+#include "console/query/unrecorded.hpp"
 
 namespace vitrine::cli {
 
@@ -62,6 +63,15 @@ void check_query_syntax(const std::string& query) {
 
 analysis::Field field_named(const analysis::View& view, const std::string& name) {
   return require(view.find_field(name), ExitStatus::wrong_call);
+}
+
+analysis::Field comparable_field(const analysis::View& view, const std::string& name) {
+  analysis::Field field = field_named(view, name);
+  if (const Status known = check_comparable(view, field); !known)
+    throw wrong_call(known.error().message);
+  if (meets_value_stored_elsewhere(view, scalar_field(view.schema(), field)))
+    tell("note: " + field.name + " counts as missing where another holder has the shared object");
+  return field;
 }
 
 void check_writable(const std::string& path) {

@@ -57,7 +57,7 @@ analysis::RowList sorted_rows(const analysis::View& view, const analysis::RowLis
   if (options.sort.empty()) return rows;
   if (options.sort == "entity") return *sort_by_entity(view, rows, order);
   if (options.sort == "archetype") return *sort_by_archetype(view, rows, order);
-  return *sort_rows(view, rows, field_named(view, options.sort), order);
+  return *sort_rows(view, rows, comparable_field(view, options.sort), order);
 }
 
 }  // namespace

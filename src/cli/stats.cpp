@@ -61,7 +61,7 @@ std::string distribution_text(const analysis::Distribution& found) {
 
 void run_stats(const Options& options) {
   const analysis::View view(open_file(options));
-  const analysis::Field field = field_named(view, options.field);
+  const analysis::Field field = comparable_field(view, options.field);
   const analysis::Distribution found =
       *distribution(view, rows_matching(view, options.query), field, options.bins);
   print(options.json ? distribution_json(found) : distribution_text(found));

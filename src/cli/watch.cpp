@@ -8,6 +8,7 @@
 #include "cli/game_session.hpp"
 #include "cli/terminal.hpp"
 #include "console/query/cells.hpp"
+#include "console/query/unrecorded.hpp"
 
 namespace vitrine::cli {
 namespace {
@@ -94,6 +95,9 @@ void run_watch(const Options& options) {
     throw Failure{entities_text(rows.size()) + " match, but at most " +
                   text::count_text(hub::max_followed_entities) + " can be watched"};
   }
+  analysis::Unrecorded unrecorded;
+  for (std::size_t i = 0; i < rows.size(); ++i) unrecorded.add(view, rows[i]);
+  if (unrecorded) tell("note: there may be more changes: " + unrecorded.text());
   const std::vector<Entity> entities = view.entities(rows);
   require(session.game().watch(entities));
   WatchPrinter printer(options, entities, session.programs());

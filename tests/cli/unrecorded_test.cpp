@@ -41,6 +41,8 @@ TEST_F(UnrecordedValue, IsNamedInPlaceOfAnAnswer) {
   EXPECT_THAT(run({"find", file, "\"dong\""}).err,
               testing::AllOf(HasSubstr("cannot tell"), HasSubstr(lack)));
   EXPECT_THAT(run({"query", file, "\"dong\""}).err, HasSubstr(lack));
+  EXPECT_THAT(run({"query", file, "Bell", "--sort", "Bell.on_ring"}).err, HasSubstr(lack));
+  EXPECT_THAT(run({"stats", file, "Bell.on_ring"}).err, HasSubstr(lack));
   EXPECT_THAT(run({"doctor", file}).err, HasSubstr(lack));
   EXPECT_THAT(result_of(run({"diff", file, "--from", "1"})), HasSubstr(lack));
   EXPECT_THAT(result_of(run({"diff", file, file})), testing::StartsWith("cannot tell whether"));

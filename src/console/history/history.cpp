@@ -1,10 +1,12 @@
 #include "console/history/history.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include "console/formats/row_export.hpp"
 #include "console/history/excerpt.hpp"
 #include "console/query/cells.hpp"
+#include "console/query/contrast.hpp"
 #include "console/query/diff.hpp"
 #include "console/query/names.hpp"
 #include "game/match/shared_values.hpp"
@@ -108,6 +110,19 @@ bool same_reading(const FieldTracker::Reading& a, const FieldTracker::Reading& b
   });
 }
 
+// For an entry whose texts look the same.
+void show_difference(const FieldTracker::Reading& old, const FieldTracker::Reading& now,
+                     HistoryEntry& entry) {
+  const auto [was, is] = std::ranges::mismatch(old.values, now.values, [](auto& x, auto& y) {
+    return analysis::same_value(x.data, y.data);
+  });
+  if (was == old.values.end() || is == now.values.end()) return;
+  std::tie(entry.before, entry.after) = analysis::contrasting_texts(was->data, is->data);
+  if (!now.pairs) return;
+  entry.before.insert(0, to_string(was->target) + ' ');
+  entry.after.insert(0, to_string(is->target) + ' ');
+}
+
 std::optional<Sort> life_event(const View& before, const View& after) {
   if (before.row_count() == after.row_count()) return std::nullopt;
   return after.row_count() != 0 ? Sort::spawned : Sort::destroyed;
@@ -157,6 +172,7 @@ Result<History> field_history(const SharedRecording& recording, Entity entity,
           sort, when, named->name, old_text, FieldTracker::text(now), old_json, tracker.json(now)};
       old_text = entry.after;
       old_json = entry.after_json;
+      if (entry.before == entry.after) show_difference(old, now, entry);
       if (!start) history.entries.push_back(std::move(entry));
     }
     old = std::move(now);

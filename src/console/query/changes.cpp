@@ -6,6 +6,7 @@
 
 #include "base/text/text.hpp"
 #include "console/query/component_match.hpp"
+#include "console/query/contrast.hpp"
 #include "console/query/diff.hpp"
 #include "console/query/hierarchy.hpp"
 #include "console/query/keys.hpp"
@@ -160,6 +161,10 @@ class ChangeList {
   }
 
   void add(Change::Sort sort, const std::string& name, Value before, Value after) {
+    if (sort == Change::Sort::changed && before.type().size != 0 && after.type().size != 0) {
+      auto [was, is] = contrasting_texts(before, after, tolerance_);
+      return changes_.push_back({sort, name, std::move(was), std::move(is)});
+    }
     const auto text = [](Value value) {
       return value && value.type().size != 0 ? value_text(value) : std::string();
     };

@@ -31,7 +31,7 @@ struct Change {
 
   Sort sort = Sort::changed;
   std::string field;    // "Position.x", "Frozen", "ChildOf(#3)"
-  std::string before;   // as value_text(); empty if added
+  std::string before;   // as contrasting_texts() or value_text(); empty if added
   std::string after;    // empty if removed
   bool of_key = false;  // What came or went is an element of a set or a map.
 

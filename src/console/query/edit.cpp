@@ -1,6 +1,7 @@
 #include "console/query/edit.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "base/text/numbers.hpp"
@@ -86,9 +87,21 @@ bool cannot_be_retyped(value::StoredType type) {
          has_unlisted_members(*type) || std::ranges::any_of(type->fields, &SchemaField::read_only);
 }
 
+// As a step of a path has it. A floating-point number is the bits of a double.
+std::string key_part_text(Kind kind, const Scalar& part) {
+  if (const auto* text = std::get_if<std::string>(&part))
+    return kind == Kind::string ? *text : std::to_string(static_cast<unsigned char>(text->front()));
+  if (const auto* entity = std::get_if<Entity>(&part)) return std::to_string(entity->bits());
+  if (const auto* real = std::get_if<double>(&part))
+    return std::to_string(std::bit_cast<std::uint64_t>(*real));
+  if (const auto* flag = std::get_if<bool>(&part)) return *flag ? "1" : "0";
+  return number_text(*value::number_in(part));
+}
+
 class EditParser {
  public:
-  EditParser(const Schema& schema, std::string_view text) : schema_(schema), rest_(text) {}
+  EditParser(const Schema& schema, std::string_view text, MissingKeys keys)
+      : schema_(schema), rest_(text), adds_keys_(keys == MissingKeys::are_added) {}
 
   Result<std::vector<Assignment>> parse(const Field& field) && {
     if (Status status = read(field, 0); !status) return status.error();
@@ -101,7 +114,7 @@ class EditParser {
 
   Status scalar(const Field& field, std::size_t depth) {
     const std::string_view before = rest_;
-    const std::string_view word = take_until(depth == 0 ? "" : ",]}");
+    const std::string_view word = take_until(depth == 0 ? "" : is_in_key_ ? ":,]}" : ",]}");
     // A char is text, unless that is a number which is longer than its one byte.
     if (schema_.types[field.type].kind == Kind::character &&
         ((depth == 0 && word.size() == 1) || !text::parse_number(text::trim(word)))) {
@@ -129,8 +142,10 @@ class EditParser {
 
   Status optional(const Field& field, std::size_t depth) {
     const std::string_view before = rest_;
-    if (text::trim(take_until(",]}")) == "none") return assign(field, Scalar(std::uint64_t{0}));
+    const std::string_view word = text::trim(take_until(",]}"));
+    if (word == "none") return assign(field, Scalar(std::uint64_t{0}));
     rest_ = before;
+    if (word.starts_with("some ") && word.ends_with("none")) rest_ = text::trim(rest_).substr(5);
     assignments_.push_back({edit_path(schema_, field), std::uint64_t{1}});
     return read(child_field(schema_, field, 0), depth);
   }
@@ -272,8 +287,12 @@ class EditParser {
     assignments_.push_back({path, std::uint64_t{0}});
     if (take('}')) return {};
     const value::StoredType key_type = simple_key_type(type);
-    if (!key_type || holds(type.element(), cannot_be_retyped))
-      return fail(field, "it cannot be replaced as a whole; edit its elements one at a time");
+    if ((!key_type && !adds_keys_) || holds(type.element(), cannot_be_retyped))
+      return not_as_a_whole(field);
+    // The default of a key that is a structure need not be blank.
+    const bool is_wrapped =
+        type->form == Form::map && !type.of(type.element()->fields[0])->fields.empty();
+    if (!key_type || (is_wrapped && adds_keys_)) return elements_by_whole_keys(field, depth);
     const ElementKey blank = *parse_key(type, key_type->kind == Kind::string   ? ""
                                               : key_type->kind == Kind::entity ? "none"
                                                                                : "00");
@@ -311,6 +330,72 @@ class EditParser {
     return {};
   }
 
+  static Error not_as_a_whole(const Field& field) {
+    return fail(field, "it cannot be replaced as a whole; edit its elements one at a time");
+  }
+
+  // Appends a step for each part of the key, from the assignments that would set those parts.
+  Status spell_key(const Field& container, const Field& key, const std::vector<Assignment>& given,
+                   std::string& steps) const {
+    const SchemaType& type = schema_.types[key.type];
+    if (type.kind == Kind::structure || type.kind == Kind::array) {
+      const std::size_t count = type.kind == Kind::array ? type.count : type.fields.size();
+      for (std::uint32_t i = 0; i < count; ++i) {
+        Status spelled = spell_key(container, child_field(schema_, key, i), given, steps);
+        if (!spelled) return spelled;
+      }
+      return {};
+    }
+    const auto part = std::ranges::find(given, edit_path(schema_, key), &Assignment::path);
+    if (part == given.end()) return fail(container, "a key needs all of its parts");
+    const auto* real = std::get_if<double>(&part->value);
+    if (real != nullptr && std::isnan(*real)) return fail(container, "nan cannot be a key");
+    steps += value::key_step(key_part_text(type.kind, part->value));
+    return {};
+  }
+
+  // The game adds each key when a path names it.
+  Status elements_by_whole_keys(const Field& field, std::size_t depth) {
+    const bool has_values = is_map(schema_.types[field.type].form);
+    const Field element = child_field(schema_, field, 0);
+    Field key = has_values ? child_field(schema_, element, 0) : element;
+    key.name = "a key of " + field.name;
+    const auto varies_in_size = [](value::StoredType part) { return is_sequence(part->kind); };
+    if (holds(value::StoredType(schema_, key.type), varies_in_size)) return not_as_a_whole(field);
+    const std::size_t by_position = edit_path(schema_, element).size();
+    std::vector<std::string> seen;
+    do {
+      const std::string_view start = rest_;
+      std::vector<Assignment> outer = std::exchange(assignments_, {});
+      is_in_key_ = true;
+      if (Status status = read(key, depth + 1); !status) return status;
+      is_in_key_ = false;
+      const std::string name =
+          field.name + '[' +
+          text::printable(text::trim(start.substr(0, start.size() - rest_.size()))) + ']';
+      std::string path = edit_path(schema_, field);
+      if (Status status = spell_key(field, key, assignments_, path); !status) return status;
+      if (contains(seen, path)) {
+        return has_unique_keys(schema_.types[field.type].form)
+                   ? fail(field, name + " is given twice")
+                   : not_as_a_whole(field);
+      }
+      seen.push_back(path);
+      assignments_.clear();
+      if (has_values) {
+        if (!take(':')) return fail(field, "expected a colon after the key");
+        Field value = child_field(schema_, element, 1);
+        value.name = name;
+        if (Status status = read(value, depth + 1); !status) return status;
+      }
+      if (assignments_.empty()) outer.push_back({path, true});
+      for (Assignment& part : assignments_)
+        outer.push_back({path + part.path.substr(by_position), std::move(part.value)});
+      assignments_ = std::move(outer);
+    } while (take(','));
+    return take('}') ? Status() : fail(field, "expected a comma or }");
+  }
+
   static Scalar scalar_of(value::StoredType type, const ElementKey& key) {
     if (type->kind == Kind::string) return key.bytes;
     const Value value(type, key.bytes.data());
@@ -332,14 +417,16 @@ class EditParser {
 
   const Schema& schema_;
   std::string_view rest_;
+  bool adds_keys_;
   std::vector<Assignment> assignments_;
+  bool is_in_key_ = false;  // A colon ends a word there.
 };
 
 }  // namespace
 
 Result<std::vector<Assignment>> parse_edit(const Schema& schema, const Field& field,
-                                           std::string_view text) {
-  return EditParser(schema, text).parse(field);
+                                           std::string_view text, MissingKeys keys) {
+  return EditParser(schema, text, keys).parse(field);
 }
 
 std::string edit_path(const Schema& schema, const Field& field) {

@@ -20,12 +20,16 @@ struct Assignment {
   bool operator==(const Assignment&) const = default;
 };
 
+// A game adds a key that a path names. The editor's scene does not.
+enum class MissingKeys : std::uint8_t { are_added, are_refused };
+
 // Reads what edit_text() writes, and gives the assignments to make, in order: one for a number, a
 // name or a string, and several for `{x: 1, y: 2}`, `[1, 2, 3]` or `{wood: 3}`. A string is taken
 // as typed unless all of it is in double quotes, where escapes apply. A value that does not fit the
 // field's type or its range is refused, never wrapped; so is a read-only field.
 Result<std::vector<Assignment>> parse_edit(const Schema& schema, const Field& field,
-                                           std::string_view text);
+                                           std::string_view text,
+                                           MissingKeys keys = MissingKeys::are_added);
 
 // Field::member, with "[0]" for the value of each optional on the way.
 [[nodiscard]] std::string edit_path(const Schema& schema, const Field& field);

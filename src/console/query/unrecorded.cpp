@@ -5,6 +5,7 @@
 
 #include "base/lists.hpp"
 #include "base/text/text.hpp"
+#include "console/query/cells.hpp"
 
 namespace vitrine::analysis {
 namespace {
@@ -166,6 +167,15 @@ bool lacks_value_stored_elsewhere(const View& view, const Field& field) {
 
 bool has_any_value(const View& view, const Field& field) {
   return any_on_way(view, field, [](Value, bool is_at_end) { return is_at_end; });
+}
+
+Status check_comparable(const View& view, const Field& field) {
+  if (is_relation_column(view, field)) return {};
+  const Field scalar = scalar_field(view.schema(), field);
+  if (!lacks_some(view.schema().types[scalar.type], OwnText::will_do)) return {};
+  Unrecorded unrecorded;
+  unrecorded.add(view.schema(), scalar, OwnText::will_do);
+  return Error{"cannot tell how the values compare: " + unrecorded.text()};
 }
 
 Shortcoming shortcoming_of(const View& view, ComponentIndex component) {

@@ -45,6 +45,9 @@ struct Unrecorded {
 // Whether some entity has the field, whose path may have any_element.
 [[nodiscard]] bool has_any_value(const View& view, const Field& field);
 
+// Fails if what a sort or a histogram would read of the field is not recorded.
+Status check_comparable(const View& view, const Field& field);
+
 // "not recorded" or "not saved", and then why and what to write. Both are empty if all is well.
 struct Shortcoming {
   std::string mark;

@@ -13,6 +13,12 @@
 namespace vitrine::analysis {
 namespace {
 
+bool ends_in_none(Value value) {
+  if (value.kind() == Kind::entity) return !value.entity();
+  if (!holds_one_or_none(value.type())) return false;
+  return value.length() != 0 ? ends_in_none(value.child(0)) : !is_stored_elsewhere(value);
+}
+
 class ValuePrinter {
  public:
   ValuePrinter(std::size_t limit, bool for_editing) : limit_(limit), for_editing_(for_editing) {}
@@ -72,7 +78,12 @@ class ValuePrinter {
   }
 
   void optional(Value value, bool nested) {
-    if (value.length() != 0) return append(value.child(0), nested || for_editing_);
+    if (value.length() != 0) {
+      // Only an empty one may show as the `none` that a query tests for.
+      const Value held = value.child(0);
+      if (ends_in_none(held)) out_ += "some ";
+      return append(held, nested || for_editing_ || held.text() == "none");
+    }
     out_ += is_stored_elsewhere(value) ? "(shared; shown with another holder)" : "none";
   }
 

@@ -3,6 +3,7 @@
 #include "base/lists.hpp"
 #include "game/ecs/deferral.hpp"
 #include "game/ecs/operations.hpp"
+#include "game/snapshot/comeback.hpp"
 #include "game/value/walks.hpp"
 
 #include <algorithm>
@@ -175,8 +176,7 @@ class TreeCopier {
     if (can_copy(*component.type)) return true;
     report_misuse(world_,
                   {"entity ", to_string(node.layers.back()), " cannot be copied, because its ",
-                   component.name,
-                   " is not known to be copyable; if it is, set vitrine::enable_copy for it"});
+                   why_not_copyable(*component.type, std::string(component.name))});
     return false;
   }
 

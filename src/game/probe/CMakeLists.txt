@@ -7,7 +7,7 @@ vitrine_add_module(probe
   SOURCES probe.cpp link.cpp session.cpp mailbox.cpp responder.cpp snapshot_sender.cpp
           feed_sender.cpp log_book.cpp open_links.cpp misuse_stop.cpp unfinished_frame.cpp
           game_thread.cpp
-          editor.cpp edit_job.cpp revert.cpp restorer.cpp undo_store.cpp
+          editor.cpp edit_job.cpp keyed_path.cpp revert.cpp restorer.cpp undo_store.cpp
           field_writes.cpp heap_size.cpp
           tracer.cpp column_copier.cpp recorder.cpp record_sender.cpp frame_keepsakes.cpp
           crash_handlers.cpp crash_recorder.cpp

@@ -185,55 +185,103 @@ void EditJob::keep_entities(std::span<const Entity> entities) {
   undo_.push_back(OldEntities{std::move(state)});
 }
 
+void* EditJob::object_of(const Subject& subject, Entity entity) {
+  const bool reachable = subject.name.role == Role::resource || (entity && source_.alive(entity));
+  return reachable ? source_.get(subject.slot(entity)) : nullptr;
+}
+
+bool EditJob::some_lack(const Subject& subject, const value::FieldPath& field,
+                        std::span<const Entity> entities) {
+  return std::ranges::any_of(entities, [&](Entity entity) {
+    const void* object = object_of(subject, entity);
+    return object != nullptr && !field.visit(object, [](value::Live) {});
+  });
+}
+
 Status EditJob::run(const wire::SetField& edit) {
   const Result<Subject> subject = find(edit.component);
   if (!subject) return subject.error();
-  const Result<value::FieldPath> field = find_field(*subject, edit.path);
-  if (!field) return field.error();
   OldValues change{edit.entities, edit.component, edit.path};
   if (edit.component.role == Role::resource) change.entities = {Entity{}};
+  const Result<value::FieldPath> plain = find_field(*subject, edit.path);
+  std::optional<KeyedPath> keyed;
+  if (subject->live.type != nullptr) keyed = KeyedPath::find(*subject->live.type, edit.path);
+  if (keyed && plain && !some_lack(*subject, *plain, change.entities)) keyed.reset();
+  if (keyed && keyed->field() == nullptr && edit.values != std::vector<wire::FieldValue>{true})
+    keyed.reset();
+  if (!plain && !keyed) return plain.error();
   if (change.entities.empty()) return {};
   if (edit.values.size() != 1 && edit.values.size() != change.entities.size()) {
     return Error{"give one value, or one for each entity"};
   }
 
+  const value::FieldPath* field = keyed ? keyed->field() : &*plain;
   for (const wire::FieldValue& value : edit.values) {
-    Status status = field->convert(value, change.values);
+    Status status = field != nullptr ? field->convert(value, change.values) : Status();
     const auto* link = std::get_if<Entity>(&value);
     if (status && link && *link && !source_.alive(*link)) {
       status = Error{to_string(*link) + " is not alive"};
     }
     if (!status) return field_error(edit.component, edit.path, status.error());
   }
-  if (field->is_length() || field->rearranges() || field->type().kind == Kind::string) {
+  if (keyed || field->is_length() || field->rearranges() || field->type().kind == Kind::string) {
     if (may_have_repeats(change.entities)) {
       const std::vector<std::size_t> places = last_places(change.entities);
       keep_only(change.entities, places);
       keep_only(change.values.numbers, places);
       keep_only(change.values.texts, places);
     }
-    if (Status status = check_growth(*subject, *field, change); !status) {
+    if (Status status = check_growth(*subject, field, change, keyed.has_value()); !status) {
       return field_error(edit.component, edit.path, status.error());
     }
   }
-  write(*subject, *field, change);
+  if (keyed) {
+    write_adding_keys(*subject, *keyed, change);
+  } else {
+    write(*subject, *field, change);
+  }
   return {};
 }
 
-Status EditJob::check_growth(const Subject& subject, const value::FieldPath& field,
-                             const OldValues& change) {
+void EditJob::write_adding_keys(const Subject& subject, const KeyedPath& path,
+                                const OldValues& change) {
+  std::vector<std::size_t> chosen;
+  for (std::size_t i = 0; i < change.entities.size(); ++i) {
+    if (has(subject, change.entities[i])) chosen.push_back(i);
+  }
+  resized_ = true;
+  keep_components(subject, mapped(chosen, [&](std::size_t i) { return change.entities[i]; }));
+  std::vector<Entity> written;
+  for (const std::size_t i : chosen) {
+    void* object = object_of(subject, change.entities[i]);
+    const Status done = object != nullptr
+                            ? path.write(object, change.values, change.values.size() == 1 ? 0 : i)
+                            : Error{"it has no value"};
+    if (done) {
+      written.push_back(change.entities[i]);
+    } else {
+      skip([&] { return field_error(change.component, change.path, done.error()).message; });
+    }
+  }
+  result_.changed += written.size();
+  writes_.add(subject.slot({}), std::move(written));
+}
+
+Status EditJob::check_growth(const Subject& subject, const value::FieldPath* field,
+                             const OldValues& change, bool adds_keys) {
   const value::FieldValues& values = change.values;
   std::uint64_t bytes = 0;
-  // A text counts only where it is copied beyond what was sent.
+  // A text or a key counts only where it is copied beyond what was sent.
   if (values.texts.size() == 1) bytes = values.texts[0].size() * (change.entities.size() - 1);
-  for (std::size_t i = 0; field.is_length() && i < change.entities.size(); ++i) {
-    const Entity entity = change.entities[i];
-    const bool reachable = subject.name.role == Role::resource || (entity && source_.alive(entity));
-    void* object = reachable ? source_.get(subject.slot(entity)) : nullptr;
+  if (adds_keys) bytes += change.path.size() * (change.entities.size() - 1);
+  const bool is_length = field != nullptr && field->is_length();
+  for (std::size_t i = 0; is_length && i < change.entities.size(); ++i) {
+    const void* object = object_of(subject, change.entities[i]);
     std::uint64_t now = 0;
-    if (!object || !field.visit(object, [&](value::Live list) { now = list.length(); })) continue;
+    const auto measure = [&](value::Live list) { now = list.length(); };
+    if (object == nullptr || (!adds_keys && !field->visit(object, measure))) continue;
     const std::uint64_t wanted = values.numbers[values.size() == 1 ? 0 : i];
-    if (wanted > now) bytes += (wanted - now) * field.type().element->size;
+    if (wanted > now) bytes += (wanted - now) * field->type().element->size;
   }
   if (bytes <= growth_per_edit + growth_per_entity * change.entities.size()) return {};
   return Error{"that would take " + std::to_string(bytes >> 20) + " MiB; one edit may take " +

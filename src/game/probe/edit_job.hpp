@@ -1,6 +1,7 @@
 #pragma once
 
 #include "game/probe/field_writes.hpp"
+#include "game/probe/keyed_path.hpp"
 #include "game/probe/restorer.hpp"
 #include "game/probe/undo_store.hpp"
 
@@ -46,10 +47,14 @@ class EditJob {
   Status run(const OldPlaces& step);
   Status take_step(const UndoStep& step);
 
+  [[nodiscard]] void* object_of(const Subject& subject, Entity entity);
   Result<Subject> find(const wire::ComponentName& name);
   Result<value::FieldPath> find_field(const Subject& subject, const std::string& path);
-  Status check_growth(const Subject& subject, const value::FieldPath& field,
-                      const OldValues& change);
+  Status check_growth(const Subject& subject, const value::FieldPath* field,
+                      const OldValues& change, bool adds_keys);
+  bool some_lack(const Subject& subject, const value::FieldPath& field,
+                 std::span<const Entity> entities);
+  void write_adding_keys(const Subject& subject, const KeyedPath& path, const OldValues& change);
   void write(const Subject& subject, const value::FieldPath& field, const OldValues& change);
   Status add(const Subject& subject, Entity entity);
   [[nodiscard]] OldState state_for_undo(std::span<const Entity> entities);

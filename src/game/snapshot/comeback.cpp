@@ -86,6 +86,38 @@ class RecordSurvey {
   std::set<std::tuple<const TypeInfo*, bool, bool>> seen_;
 };
 
+// Finds the parts that keep a type from being copied.
+class CopyObstacles {
+ public:
+  CopyObstacles(const TypeInfo& type, const std::string& name) { visit(type, name); }
+
+  std::string certain;   // the first that has no copy at all
+  std::string possible;  // the first class that may have one
+
+ private:
+  // Whether it found one.
+  bool visit(const TypeInfo& type, const std::string& path) {
+    if (can_copy(type) || (type.proxy != nullptr && !can_move(type))) return false;
+    if (!seen_.insert(&type).second) return false;
+    const bool is_unique = type.form == Form::unique;
+    bool is_within = false;
+    // A class that was described by hand may have a copy constructor that deals with its members.
+    if (!is_unique && !type.may_hide_members) {
+      for (const FieldInfo& field : type.fields)
+        is_within |= visit(*field.type, path + "." + std::string(field.name));
+      if (type.element != nullptr)
+        is_within |= visit(*type.element, is_list(type.kind) ? path + "[]" : path);
+    }
+    if (is_within || (type.element != nullptr && !is_unique)) return is_within;
+    std::string& first = is_unique || type.name.starts_with("std::") ? certain : possible;
+    if (first.empty())
+      first = path == type.name ? path : path + " (" + std::string(type.name) + ")";
+    return true;
+  }
+
+  std::set<const TypeInfo*> seen_;
+};
+
 }  // namespace
 
 Comeback comeback_of(const TypeInfo& type) {
@@ -106,6 +138,13 @@ std::string why_only_in_part(const TypeInfo& type) {
   const std::string culprit = RecordSurvey(type).uncopyable;
   if (culprit.find("(std::") != std::string::npos) return culprit + " cannot be copied";
   return (culprit.empty() ? "it" : culprit) + " cannot be copied, or lacks vitrine::enable_copy";
+}
+
+std::string why_not_copyable(const TypeInfo& type, const std::string& name) {
+  const CopyObstacles found(type, name);
+  if (!found.certain.empty()) return found.certain + " has no copy constructor";
+  return (found.possible.empty() ? name : found.possible) +
+         " is not known to be copyable; if it is, set vitrine::enable_copy for it";
 }
 
 std::string_view why_copies_go_stale(const TypeInfo& type) {

@@ -26,7 +26,10 @@ enum class Comeback : std::uint8_t {
 // For a type that comes back in part: the field that is to blame, as the end of "because ...".
 [[nodiscard]] std::string why_only_in_part(const TypeInfo& type);
 
-// Likewise, why copies of it would do harm; or nothing. Those of `struct { GLuint id; ~Texture();
+// For a type with no copy, the end of "because its ...": the part to blame, and any remedy.
+[[nodiscard]] std::string why_not_copyable(const TypeInfo& type, const std::string& name);
+
+// Why copies of a type would do harm; or nothing. Those of `struct { GLuint id; ~Texture();
 // }` would each free the one id.
 [[nodiscard]] std::string_view why_copies_go_stale(const TypeInfo& type);
 

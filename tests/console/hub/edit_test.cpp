@@ -1,8 +1,11 @@
 #include <map>
+#include <set>
 #include <variant>
 
+#include "console/hub/edit_requests.hpp"
 #include "console/hub/world_harness.hpp"
 #include "console/query/diff.hpp"
+#include "console/query/value_text.hpp"
 #include "game/wire/handshake.hpp"
 #include "game/wire/loopback.hpp"
 
@@ -21,6 +24,12 @@ struct Mesh {
 struct Purse {
   std::map<std::string, int> coins;
   std::variant<int, std::string> owner;
+};
+struct Chart {
+  std::map<float, int> depths;
+  std::map<std::pair<int, std::string>, std::map<int, int>> cells;
+  std::set<std::pair<int, int>, std::greater<>> reefs;
+  std::map<std::string, std::map<int, std::vector<int>>> logs;
 };
 struct Sealed {
   explicit Sealed(std::string with) : text(std::move(with)) {}
@@ -88,12 +97,74 @@ TEST_F(Editing, KeysAndAlternativesAreSetAndUndone) {
   EXPECT_EQ(set("coins[=tin].value", std::int64_t{9}), "");
   EXPECT_EQ(set("coins[=gold].key", std::string("zinc")), "");
   EXPECT_EQ(set("owner.string", std::uint64_t{1}), "");
-  EXPECT_THAT(set("coins[=lead].value", std::int64_t{1}), HasSubstr("has no element"));
+  EXPECT_THAT(set("coins[=lead].key", std::string("iron")), HasSubstr("has no element"));
   EXPECT_EQ(purse().coins, (Coins{{"tin", 9}, {"zinc", 1}}));
   EXPECT_EQ(purse().owner.index(), 1U);
   for (int step = 0; step < 3; ++step) EXPECT_TRUE(undo().applied);
   EXPECT_EQ(purse().coins, coins);
   EXPECT_EQ(std::get<int>(purse().owner), 5);
+}
+
+TEST_F(Editing, SettingTheValueOfAMissingKeyAddsIt) {
+  start([&](World& world) {
+    orc = world.spawn(game::Purse{{{"tin", 2}}, 5}, game::Chart{});
+    elf = world.spawn(game::Purse{});
+  });
+  const auto coins = [&](Entity owner) {
+    return in_game([&](World& world) { return world.get<game::Purse>(owner).coins; });
+  };
+  using Coins = std::map<std::string, int>;
+  EXPECT_EQ(edit(wire::SetField{{orc, elf}, {"game::Purse"}, "coins[=tin].value", {4.0}}).changed,
+            2U);
+  EXPECT_EQ(coins(orc), (Coins{{"tin", 4}}));
+  EXPECT_EQ(coins(elf), coins(orc));
+  EXPECT_TRUE(undo().applied);
+  EXPECT_EQ(coins(orc), (Coins{{"tin", 2}}));
+  EXPECT_EQ(coins(elf), Coins{});
+
+  const auto set_log = [&](const char* path) {
+    return edit(wire::SetField{{orc}, {"game::Chart"}, path, {1.0}}).applied;
+  };
+  const auto logs = [&] {
+    return in_game([&](World& world) { return world.get<game::Chart>(orc).logs; });
+  };
+  EXPECT_FALSE(set_log("logs[=a].value[=7].value[3]"));
+  EXPECT_TRUE(logs().empty());
+  EXPECT_TRUE(set_log("logs[=a].value[=7].value"));
+  EXPECT_EQ(logs()["a"][7].size(), 1U);
+}
+
+TEST_F(Editing, RealAndCompoundKeysAreSetFromTheTextOfACell) {
+  const game::Chart chart{{{-1.5F, 2}, {0.1F, 1}},
+                          {{{1, "a]:"}, {{0, 1}, {3, 4}}}, {{0, ""}, {}}},
+                          {{1, 2}, {0, 0}, {-3, 2}},
+                          {}};
+  start([&](World& world) {
+    orc = world.spawn(chart);
+    elf = world.spawn(game::Chart{{{9.0F, 9}}, {}, {}, {}});
+  });
+  const analysis::View view(in_game([](World& world) { return world.snapshot(); }));
+  for (const char* name : {"Chart.depths", "Chart.cells", "Chart.reefs"}) {
+    const analysis::Field field = *view.find_field(name);
+    const auto parts =
+        parse_edit(view.schema(), field, analysis::value_text(view.value(*view.find(orc), field)));
+    ASSERT_TRUE(parts) << parts.error().message;
+    for (const analysis::Assignment& part : *parts)
+      EXPECT_EQ(edit(hub::set_field({elf}, {"game::Chart"}, *parts, part)).message, "");
+  }
+  const game::Chart copy = in_game([&](World& world) { return world.get<game::Chart>(elf); });
+  EXPECT_EQ(copy.depths, chart.depths);
+  EXPECT_EQ(copy.cells, chart.cells);
+  EXPECT_EQ(copy.reefs, chart.reefs);
+  for (const char* text : {"{nan: 1}", "{1: 1, 1.0: 2}"})
+    EXPECT_FALSE(parse_edit(view.schema(), *view.find_field("Chart.depths"), text)) << text;
+}
+
+TEST_F(Editing, ARefusedCloneNamesTheFieldThatCannotBeCopied) {
+  start([&](World& world) { orc = world.spawn(game::Mesh{}); });
+  EXPECT_THAT(edit(wire::Clone{{orc}}).message,
+              testing::AllOf(HasSubstr("game::Mesh.buffer (std::unique_ptr"),
+                             testing::Not(HasSubstr("enable_copy"))));
 }
 
 TEST_F(Editing, RefusalsNameTheCauseAndChangeNothing) {

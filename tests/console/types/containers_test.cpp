@@ -1,5 +1,8 @@
+#include <random>
+
 #include "console/history/breakpoints.hpp"
 #include "console/history/history.hpp"
+#include "console/query/contrast.hpp"
 #include "console/query/edit.hpp"
 #include "console/query/inspect.hpp"
 #include "console/query/map.hpp"
@@ -115,7 +118,7 @@ TEST_F(Containers, AreEditedByKeyAndByAlternative) {
   EXPECT_EQ(cell("wares"), "{stone: 9, food: 5}");
   EXPECT_THAT(set("wares", "{wood: 1, wood: 2}"), HasSubstr("[wood] is given twice"));
   EXPECT_THAT(set("seen[0]", "{x: 5, y: 6}"), HasSubstr("one part at a time"));
-  EXPECT_THAT(set("seen", "{{x: 5, y: 6}}"), HasSubstr("one at a time"));
+  EXPECT_THAT(set("seen", "{{x: 5}}"), HasSubstr("all of its parts"));
   EXPECT_THAT(set("skills", "{40}"), HasSubstr("not a bit below 40"));
   EXPECT_THAT(set("task", "Run"), HasSubstr("not one of Idle, Walk, int"));
   EXPECT_EQ(set("task", "int 6"), "");
@@ -166,6 +169,57 @@ TEST_F(Containers, AHistogramCountsAlternatives) {
   ASSERT_EQ(bins.size(), 2U);
   EXPECT_EQ(bins[0].label + std::to_string(bins[0].count), "Walk2");
   EXPECT_EQ(matches(view, bins[0].query), "#0 #2");
+}
+
+struct Dice {
+  std::mt19937 engine;
+  std::string log = std::string(400, 'a');
+  std::optional<std::optional<int>> bet;
+  std::optional<Entity> rival;
+};
+
+TEST_F(Containers, AChangeBeyondTheEndOfACellIsShown) {
+  const Entity dice = world.spawn(Dice{});
+  world.get<Dice>(dice).engine();
+  at_frame(2, "roll", [&] {
+    world.get<Dice>(dice).engine();
+    world.get<Dice>(dice).log[390] = 'b';
+  });
+  const SharedRecording frames = record(3);
+  const HistoryEntry roll = field_history(frames, dice, "Dice.engine")->entries.at(0);
+  EXPECT_THAT(roll.before, testing::EndsWith("]: 1"));
+  EXPECT_THAT(roll.after, testing::EndsWith("]: 2"));
+  const auto all = entity_history(frames, dice, Detail::values)->entries;
+  ASSERT_EQ(all.size(), 2U);
+  EXPECT_THAT(all[0].after, testing::EndsWith("]: 2"));
+  EXPECT_THAT(all[1].after, HasSubstr("aaabaaa"));
+}
+
+TEST_F(Containers, BitsetsOfTwoSizesShowTheirSizes) {
+  const Entity narrow = world.spawn(std::bitset<70>().set(69));
+  const Entity wide = world.spawn(std::bitset<128>().set(69));
+  const View view(world.snapshot());
+  const auto bits = [&](Entity entity) {
+    return view.value(*view.find(entity), view.components_of(*view.find(entity))[0]);
+  };
+  const auto [before, after] = analysis::contrasting_texts(bits(narrow), bits(wide));
+  EXPECT_EQ(before + " -> " + after, "bits {69} (of 70 bits) -> bits {69} (of 128 bits)");
+}
+
+TEST_F(Containers, OnlyWhatShowsAsNoneEqualsNone) {
+  const Entity empty = world.spawn(Dice{});
+  const Entity holding = world.spawn(Dice{});
+  world.get<Dice>(holding).bet.emplace();
+  world.get<Dice>(holding).rival.emplace();
+  const View view(world.snapshot());
+  for (const std::string name : {"Dice.bet", "Dice.rival"}) {
+    EXPECT_EQ(shown(view, empty, name), "none");
+    EXPECT_EQ(shown(view, holding, name), "some none");
+    EXPECT_EQ(matches(view, name + " == none"), to_string(empty));
+  }
+  EXPECT_THAT(*parse_edit(view.schema(), *view.find_field("Dice.bet"), "some none"),
+              ElementsAre(analysis::Assignment{"bet", std::uint64_t{1}},
+                          analysis::Assignment{"bet[0]", std::uint64_t{0}}));
 }
 
 struct Point {

@@ -162,6 +162,11 @@ TEST_F(Unseen, EveryToolNamesWhatIsNotRecorded) {
   EXPECT_EQ(analysis::Query(view, "Alarm, Alarm.delay > 1").doubt(), "");
   EXPECT_THAT(break_on_change(view, "Alarm", "", 2).error().message, HasSubstr("cannot tell"));
   EXPECT_TRUE(break_on_change(view, "Alarm.delay", "", 2));
+  for (const char* name : {"Alarm", "Alarm.ring"}) {
+    EXPECT_THAT(check_comparable(view, *view.find_field(name)).error().message,
+                HasSubstr("Alarm.ring is not recorded"));
+  }
+  EXPECT_TRUE(check_comparable(view, *view.find_field("Alarm.delay")));
 }
 
 TEST_F(Unseen, ASnapshotSaysWhatASaveWouldRefuse) {

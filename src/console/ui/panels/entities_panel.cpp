@@ -6,6 +6,7 @@
 #include <QToolButton>
 
 #include "console/formats/row_export.hpp"
+#include "console/query/unrecorded.hpp"
 #include "console/ui/commands/command_sets.hpp"
 #include "console/ui/models/entity_table.hpp"
 #include "console/ui/panels/filter_bar.hpp"
@@ -194,6 +195,11 @@ class EntitiesPanel : public Panel {
     const auto order = grid_->sort() ? table_.order_of(*grid_->sort()) : std::nullopt;
     if (grid_->sort() && !order) {
       workspace_.activity.tell("With a row for each component, sort by Archetype or Index.");
+    }
+    if (const auto& view = table_.shown().view; view && order) {
+      const auto field = view->find_field(order->field);
+      const Status known = field ? analysis::check_comparable(*view, *field) : Status();
+      if (!known) workspace_.activity.tell(to_qt("Not sorted; " + known.error().message + '.'));
     }
     workspace_.filter.change([&](RowSettings& settings) { settings.order = order; });
   }

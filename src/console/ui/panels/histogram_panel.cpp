@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "console/query/statistics.hpp"
+#include "console/query/unrecorded.hpp"
 #include "console/ui/panels/panel.hpp"
 #include "console/ui/panels/panels.hpp"
 #include "console/ui/pickers.hpp"
@@ -83,6 +84,8 @@ class HistogramPanel : public Panel {
       return show_empty(Icon::histogram, "No field chosen",
                         "Choose one above, or right-click a value in the table.");
     }
+    if (const Status known = analysis::check_comparable(*shown->view, *field); !known)
+      return show_empty(Icon::histogram, "Not recorded", to_qt(known.error().message + '.'));
     const auto most_bins = static_cast<std::size_t>(std::clamp(bars_->width() / 10, 24, 80));
     job_.start(
         [shown, field, most_bins](const std::stop_token& stop) {

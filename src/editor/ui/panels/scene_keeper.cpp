@@ -59,7 +59,8 @@ Status SceneKeeper::set(const app::EditTarget& target, std::string_view text,
     return {};
   }
   const Schema& schema = target.view->schema();
-  const auto assignments = analysis::parse_edit(schema, target.field, text);
+  const auto assignments =
+      analysis::parse_edit(schema, target.field, text, analysis::MissingKeys::are_refused);
   if (!assignments) return assignments.error();
   wire::SetField edit{.component =
                           hub::component_name(schema, target.field.component, target.pair_target)};
