@@ -26,16 +26,19 @@ void bind_refs(World& world, ComponentId component, void* value);
 [[nodiscard]] EventReader<std::byte> system_reader(World& world, ComponentId event,
                                                    std::string_view system);
 
-// Hears of the steps of the fixed phases that keep another time than "fixed_update". Each such time
-// has a number.
+// Hears of the steps of fixed phases. Neighbouring phases with the same step share a clock, and
+// each clock has a number.
 class StepWatcher {
  public:
+  static constexpr std::size_t main_clock = 0;  // that of "fixed_update"
+
   virtual ~StepWatcher() = default;
   virtual void step_begins(World& world, std::size_t clock) = 0;
-  virtual void step_ended(World& world, std::size_t clock) = 0;
+  virtual void step_ended(World&, std::size_t /*clock*/) {}
   // In every frame, after its steps.
   virtual void steps_ended(World& world, std::size_t clock, float blend) = 0;
 };
+// Adds to those that the Schedule has.
 void watch_steps(Schedule& schedule, std::unique_ptr<StepWatcher> watcher);
 
 // Reads the pairs of ChildOf in a fraction of the time of a query, and only when they change.

@@ -6,6 +6,7 @@
 #include <vitrine/engine/math.hpp>
 #include <vitrine/status.hpp>
 
+#include <cstddef>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -16,7 +17,7 @@ namespace vitrine {
 // A resource. Wherever it takes a name, that is an action ("jump") or a control ("key:Space",
 // "mouse:left", "pad:a", "pad2:left_x"). An unknown name reads as idle, with one warning.
 //
-// A press is seen in exactly one frame, and by fixed systems in exactly one step, however many
+// A press is seen in exactly one frame, and by each fixed phase in exactly one step, however many
 // steps a frame has. The same goes for releases, motion, the wheel and text.
 class Input {
  public:
@@ -78,8 +79,9 @@ class Input {
   // ---- An Engine makes these calls itself.
 
   void begin_frame();
-  void begin_step();
-  void end_steps();
+  // Fixed phases with another step have a clock of their own. Call end_steps for it in every frame.
+  void begin_step(std::size_t clock = 0);
+  void end_steps(std::size_t clock = 0);
   // Fixed steps will not hear of what has happened so far.
   void skip_steps();
 

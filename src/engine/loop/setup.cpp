@@ -6,6 +6,7 @@
 
 #include "engine/collision/install.hpp"
 #include "engine/loop/parts.hpp"
+#include "engine/platform/input_steps.hpp"
 #include "engine/platform/phases.hpp"
 #include "engine/render/canvas/canvas.hpp"
 #include "engine/transform/transforms.hpp"
@@ -79,10 +80,7 @@ void install_input(Parts& parts) {
     if (app->paused || time.delta == 0) live->skip_steps();
   };
   parts.schedule.add("engine.input", read).in("input");
-  parts.schedule.add("engine.input.step", [](Res<Input> live) { live->begin_step(); })
-      .in("fixed_update")
-      .parallel();
-  parts.schedule.add("engine.input.frame", [](Res<Input> live) { live->end_steps(); }).parallel();
+  detail::watch_steps(parts.schedule, std::make_unique<runtime::InputSteps>());
 }
 
 template <class... Ts>

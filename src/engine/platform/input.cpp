@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "engine/platform/controls.hpp"
+#include "engine/platform/unstepped.hpp"
 
 namespace vitrine {
 
@@ -36,6 +37,15 @@ struct Input::Devices {
     Vec2 motion{0};
     float wheel = 0;
     std::string text;
+
+    void add(const News& later) {
+      for (const auto& edge : later.edges) {
+        if (std::ranges::find(edges, edge) == edges.end()) edges.push_back(edge);
+      }
+      motion += later.motion;
+      wheel += later.wheel;
+      text += later.text;
+    }
   };
 
   Log log;
@@ -47,7 +57,8 @@ struct Input::Devices {
 
   std::vector<std::pair<int, float>> queue;
   std::optional<Vec2> pointer;
-  News coming, frame, unstepped, step;
+  News coming, frame, step;
+  runtime::Unstepped<News> unstepped;
   bool stepping = false;
 
   [[nodiscard]] const News& news() const { return stepping ? step : frame; }
@@ -299,23 +310,23 @@ void Input::begin_frame() {
     actions_[i].value = devices.signals[control_count + i].value;
   }
 
-  Devices::News& unstepped = devices.unstepped;
-  for (const auto& edge : devices.frame.edges) {
-    if (std::count(unstepped.edges.begin(), unstepped.edges.end(), edge) == 0) {
-      unstepped.edges.push_back(edge);
-    }
-  }
-  unstepped.motion += devices.frame.motion;
-  unstepped.wheel += devices.frame.wheel;
-  unstepped.text += devices.frame.text;
+  devices.unstepped.post(devices.frame);
+  devices.unstepped.collect(0);  // A game's own loop need not call end_steps in every frame.
 }
 
-void Input::begin_step() {
-  devices_->step = std::exchange(devices_->unstepped, {});
+void Input::begin_step(std::size_t clock) {
+  devices_->step = devices_->unstepped.take(clock);
   devices_->stepping = true;
 }
 
-void Input::end_steps() { devices_->stepping = false; }
-void Input::skip_steps() { devices_->unstepped = {}; }
+void Input::end_steps(std::size_t clock) {
+  devices_->unstepped.collect(clock);
+  devices_->stepping = false;
+}
+
+void Input::skip_steps() {
+  devices_->unstepped.latest = {};
+  devices_->unstepped.shares.clear();
+}
 
 }  // namespace vitrine

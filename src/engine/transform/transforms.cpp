@@ -193,14 +193,14 @@ Interpolation& interpolation_of(World& world) {
 }
 
 class OtherSteps final : public detail::StepWatcher {
-  void step_begins(World& world, std::size_t) override {
-    interpolation_of(world).other_step_begins();
+  void step_begins(World& world, std::size_t clock) override {
+    if (clock != main_clock) interpolation_of(world).other_step_begins();
   }
   void step_ended(World& world, std::size_t clock) override {
-    interpolation_of(world).other_step_ended(clock);
+    if (clock != main_clock) interpolation_of(world).other_step_ended(clock);
   }
   void steps_ended(World& world, std::size_t clock, float blend) override {
-    interpolation_of(world).set_blend(clock, blend);
+    if (clock != main_clock) interpolation_of(world).set_blend(clock, blend);
   }
 };
 

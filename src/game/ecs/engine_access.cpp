@@ -37,7 +37,7 @@ EventReader<std::byte> system_reader(World& world, ComponentId event, std::strin
 }
 
 void watch_steps(Schedule& schedule, std::unique_ptr<StepWatcher> watcher) {
-  state_of(schedule).step_watcher = std::move(watcher);
+  state_of(schedule).step_watchers.push_back(std::move(watcher));
 }
 
 HierarchyReader::HierarchyReader(World& world)

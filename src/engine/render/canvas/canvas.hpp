@@ -42,7 +42,6 @@ class Canvas {
 
 // Adds the resources Interface and DebugDraw, and the systems "engine.debug_draw" and
 // "engine.menus" (pre_update) and "engine.sprite_animation" (post_update). They need no renderer.
-// Its ".step" and ".frame" systems must come before the game's in fixed_update and update.
 void install(World& world, Schedule& schedule, assets::Library& library);
 
 }  // namespace vitrine::canvas

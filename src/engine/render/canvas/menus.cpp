@@ -121,26 +121,30 @@ void operate_menus(World& world, const WidgetLayout& layout, const MenuControls&
   const auto* earlier = std::as_const(world).try_resource<ButtonPresses>();
   ButtonPresses presses{.in_frame = follow_controls(world, layout, controls), .unstepped = {}};
   if (time_passes && earlier != nullptr) presses.unstepped = earlier->unstepped;
+  PressedButtons news;
   if (const Entity button = presses.in_frame) {
-    if (time_passes) presses.unstepped.push_back(button);
+    if (time_passes) news.buttons.push_back(button);
     world.send(ButtonPressed{button, world.get<const Button>(button).action});
   }
+  presses.unstepped.post(std::move(news));
   show_as_pressed(world, {&presses.in_frame, 1});
-  if (presses.in_frame || !presses.unstepped.empty()) {
+  const auto waits = [](const auto& share) { return !share.news.buttons.empty(); };
+  if (presses.in_frame || std::ranges::any_of(presses.unstepped.shares, waits)) {
     world.set_resource(std::move(presses));
   } else if (earlier != nullptr) {
     world.remove_resource<ButtonPresses>();
   }
 }
 
-void show_presses_to_step(World& world) {
-  std::vector<Entity> buttons;
-  if (auto* presses = world.try_resource<ButtonPresses>()) buttons.swap(presses->unstepped);
-  show_as_pressed(world, buttons);
+void show_presses_to_step(World& world, std::size_t clock) {
+  if (auto* presses = world.try_resource<ButtonPresses>()) {
+    show_as_pressed(world, presses->unstepped.take(clock).buttons);
+  }
 }
 
-void show_presses_to_frame(World& world) {
-  if (const auto* presses = std::as_const(world).try_resource<ButtonPresses>()) {
+void show_presses_after_steps(World& world, std::size_t clock) {
+  if (auto* presses = world.try_resource<ButtonPresses>()) {
+    presses->unstepped.collect(clock);
     show_as_pressed(world, {&presses->in_frame, 1});
   }
 }

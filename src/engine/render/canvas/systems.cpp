@@ -1,3 +1,4 @@
+#include <vitrine/detail/engine_access.hpp>
 #include <vitrine/engine/app.hpp>
 #include <vitrine/engine/debug_draw.hpp>
 #include <vitrine/engine/input.hpp>
@@ -6,10 +7,13 @@
 #include <vitrine/schedule.hpp>
 
 #include <algorithm>
+#include <bit>
+#include <cstdint>
 #include <initializer_list>
 #include <limits>
 #include <memory>
 #include <utility>
+#include <vector>
 
 #include "engine/render/canvas/canvas.hpp"
 #include "engine/render/canvas/menus.hpp"
@@ -60,46 +64,71 @@ void advance_animation(Sprite& sprite, SpriteAnimation& animation, float delta) 
       static_cast<int>(animation.first + std::copysign(step > last ? lap - step : step, span));
 }
 
-// The `seconds` of a line or note that a fixed step drew with none. No delta changes it.
-constexpr float until_next_step = std::numeric_limits<float>::lowest();
+class ButtonSteps final : public detail::StepWatcher {
+  void step_begins(World& world, std::size_t clock) override { show_presses_to_step(world, clock); }
+  void steps_ended(World& world, std::size_t clock, float) override {
+    show_presses_after_steps(world, clock);
+  }
+};
 
-template <class Mark>
-void expire_marks(std::vector<Mark>& marks, float delta) {
-  for (Mark& mark : marks) mark.seconds -= delta;
-  std::erase_if(marks, [](const Mark& mark) {
-    return !(mark.seconds > 0) && mark.seconds != until_next_step;
-  });
+// The `seconds` of a line or note that a step of this clock drew with none. No delta changes it.
+float until_next_step(std::size_t clock) {
+  constexpr auto lowest = std::bit_cast<std::uint32_t>(std::numeric_limits<float>::lowest());
+  return std::bit_cast<float>(lowest - static_cast<std::uint32_t>(clock));
 }
 
-// Keeps what a fixed step draws until the next one, since not every frame has a step.
-class StepMarks {
+// Keeps what a fixed step draws until its clock's next one, since not every frame has a step.
+class MarkKeeper final : public detail::StepWatcher {
  public:
-  void begin_step(DebugDraw& debug) {
-    end_step(debug);
-    const auto is_of_step = [](const auto& mark) { return mark.seconds == until_next_step; };
-    std::erase_if(debug.lines, is_of_step);
-    std::erase_if(debug.notes, is_of_step);
-    first_line_ = debug.lines.size();
-    first_note_ = debug.notes.size();
-  }
-
-  void end_step(DebugDraw& debug) {
-    keep(debug.lines, std::exchange(first_line_, no_step));
-    keep(debug.notes, std::exchange(first_note_, no_step));
+  void begin_frame(DebugDraw& debug, float delta) {
+    expire(debug.lines, delta);
+    expire(debug.notes, delta);
+    kept_.clear();
   }
 
  private:
-  static constexpr std::size_t no_step = std::numeric_limits<std::size_t>::max();
+  void step_begins(World& world, std::size_t clock) override {
+    auto* debug = world.try_resource<DebugDraw>();
+    if (debug == nullptr) return;
+    const auto is_old = [&](const auto& mark) { return mark.seconds == until_next_step(clock); };
+    std::erase_if(debug->lines, is_old);
+    std::erase_if(debug->notes, is_old);
+    first_line_ = debug->lines.size();
+    first_note_ = debug->notes.size();
+  }
+
+  void step_ended(World& world, std::size_t clock) override {
+    auto* debug = world.try_resource<DebugDraw>();
+    if (debug == nullptr) return;
+    keep(debug->lines, first_line_, clock);
+    keep(debug->notes, first_note_, clock);
+  }
+
+  void steps_ended(World&, std::size_t clock, float) override {
+    if (!is_kept(until_next_step(clock))) kept_.push_back(until_next_step(clock));
+  }
+
+  [[nodiscard]] bool is_kept(float seconds) const {
+    return std::ranges::find(kept_, seconds) != kept_.end();
+  }
 
   template <class Mark>
-  static void keep(std::vector<Mark>& marks, std::size_t first) {
+  void expire(std::vector<Mark>& marks, float delta) const {
+    for (Mark& mark : marks) mark.seconds -= delta;
+    std::erase_if(marks,
+                  [&](const Mark& mark) { return !(mark.seconds > 0) && !is_kept(mark.seconds); });
+  }
+
+  template <class Mark>
+  static void keep(std::vector<Mark>& marks, std::size_t first, std::size_t clock) {
     for (std::size_t at = first; at < marks.size(); ++at) {
-      if (!(marks[at].seconds > 0)) marks[at].seconds = until_next_step;
+      if (!(marks[at].seconds > 0)) marks[at].seconds = until_next_step(clock);
     }
   }
 
-  std::size_t first_line_ = no_step;
-  std::size_t first_note_ = no_step;
+  std::vector<float> kept_;  // until_next_step of each clock that still runs
+  std::size_t first_line_ = 0;
+  std::size_t first_note_ = 0;
 };
 
 template <class... Components>
@@ -117,13 +146,12 @@ void install(World& world, Schedule& schedule, assets::Library& library) {
   world.set_resource(Interface{});
   world.set_resource(DebugDraw{});
 
-  const auto expire = [](Res<DebugDraw> debug, Time time) {
-    expire_marks(debug->lines, time.delta);
-    expire_marks(debug->notes, time.delta);
+  auto keeper = std::make_unique<MarkKeeper>();
+  const auto expire = [marks = keeper.get()](Res<DebugDraw> debug, Time time) {
+    marks->begin_frame(*debug, time.delta);
   };
-  const auto marks = std::make_shared<StepMarks>();
-  const auto begin_step = [marks](Res<DebugDraw> debug) { marks->begin_step(*debug); };
-  const auto end_step = [marks](Res<DebugDraw> debug) { marks->end_step(*debug); };
+  detail::watch_steps(schedule, std::move(keeper));
+  detail::watch_steps(schedule, std::make_unique<ButtonSteps>());
   const auto menus = [layout = WidgetLayout{library}](World& live, Time time) mutable {
     const World& seen = live;
     layout.update(live, seen.resource<Screen>().size());
@@ -137,12 +165,7 @@ void install(World& world, Schedule& schedule, assets::Library& library) {
     });
   };
   schedule.add("engine.debug_draw", expire).in("pre_update").parallel();
-  schedule.add("engine.debug_draw.step", begin_step).in("fixed_update");
-  schedule.add("engine.debug_draw.frame", end_step).in("update");
   schedule.add("engine.menus", menus).in("pre_update");
-  schedule.add("engine.menus.step", [](World& live) { show_presses_to_step(live); })
-      .in("fixed_update");
-  schedule.add("engine.menus.frame", [](World& live) { show_presses_to_frame(live); }).in("update");
   schedule.add("engine.sprite_animation", animate).in("post_update").parallel().may_match_nothing();
 }
 

@@ -187,7 +187,8 @@ void BoundSchedule::run_steps(std::size_t first, std::size_t end, FrameMode& mod
   const std::span<PhaseClock> clocks = clocks_.all().subspan(first, end - first);
   const PhaseClock& lead = clocks.front();
   const bool is_main = clocks_.main_clock() >= &lead && clocks_.main_clock() <= &clocks.back();
-  StepWatcher* watcher = is_main ? nullptr : schedule_->step_watcher.get();
+  const auto& watchers = schedule_->step_watchers;
+  const std::size_t number = is_main ? StepWatcher::main_clock : first + 1;
   for (int step = 0; lead.is_due(); ++step) {
     const bool dropped = step == lead.max_steps;
     const double owed = dropped ? lead.remainder() : lead.owed - lead.step;
@@ -196,12 +197,12 @@ void BoundSchedule::run_steps(std::size_t first, std::size_t end, FrameMode& mod
       if (!dropped) clock.elapsed += lead.step;
     }
     if (dropped) break;
-    if (watcher != nullptr) watcher->step_begins(*world_->owner, first);
+    for (const auto& watcher : watchers) watcher->step_begins(*world_->owner, number);
     for (std::size_t phase = first; phase < end; ++phase) run_stages(phase, lead.step, mode);
-    if (watcher != nullptr) watcher->step_ended(*world_->owner, first);
+    for (const auto& watcher : watchers) watcher->step_ended(*world_->owner, number);
   }
   if (is_main) blend_ = lead.blend();
-  if (watcher != nullptr) watcher->steps_ended(*world_->owner, first, lead.blend());
+  for (const auto& watcher : watchers) watcher->steps_ended(*world_->owner, number, lead.blend());
 }
 
 void BoundSchedule::run_frame(std::optional<double> given_delta) {
@@ -263,7 +264,16 @@ void BoundSchedule::run_one_phase(std::string_view name, double delta) {
   const Cleanup finish{[&] { running_ = starting_up_ = false; }};
   blend_ = clocks_.main_clock() != nullptr ? clocks_.main_clock()->blend() : 0;
   clocks_.all()[phase].elapsed += delta;
+  // A pass over "fixed_update" is a step of its clock.
+  std::span<const std::unique_ptr<StepWatcher>> watchers;
+  if (&*clock == clocks_.main_clock()) watchers = schedule_->step_watchers;
+  for (const auto& watcher : watchers)
+    watcher->step_begins(*world_->owner, StepWatcher::main_clock);
   run_stages(phase, delta, mode);
+  for (const auto& watcher : watchers) {
+    watcher->step_ended(*world_->owner, StepWatcher::main_clock);
+    watcher->steps_ended(*world_->owner, StepWatcher::main_clock, blend_);
+  }
   retire(phase);
   world_->trace.disturb();
 }

@@ -64,7 +64,7 @@ class ScheduleState : Immovable {
 
   LibraryPins pins;  // First, so that code stays loaded while the rest is destroyed.
   bool parallel = false;
-  std::unique_ptr<StepWatcher> step_watcher;
+  std::vector<std::unique_ptr<StepWatcher>> step_watchers;
   std::vector<std::unique_ptr<BoundSchedule>> bindings;  // The one last run on comes first.
 
  private:

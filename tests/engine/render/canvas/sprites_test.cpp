@@ -201,6 +201,7 @@ TEST_F(Sprites, DebugLinesOfAStepLastUntilTheNextStep) {
       EXPECT_EQ(world.resource<DebugDraw>().notes.size(), 3U) << delta;
     }
   }
+  schedule.add("idle", [] {}).in("fixed_update");  // An empty phase takes no steps.
   schedule.remove("fixed_update");
   run_frame(1 / 30.0);
   EXPECT_EQ(prepare().lines.size(), 2U);
