@@ -48,9 +48,9 @@ void load_everything(const Snapshot& snapshot) {
       const TypeInfo& type = **made;
       const auto loader = detail::ValueLoader::make(*snapshot.schema, stored, type);
       for (const Block& block : table.blocks) {
-        if (!loader || !loader->check(block.columns[i], block.rows)) continue;
-        std::vector<std::uint64_t> memory(block.rows * type.size / 8 + 1);
         value::SharedObjects shared;
+        if (!loader || !loader->check(block.columns[i], block.rows, shared)) continue;
+        std::vector<std::uint64_t> memory(block.rows * type.size / 8 + 1);
         loader->construct(block.columns[i], 0, block.rows, memory.data(), shared);
         if (type.operations.destroy) type.operations.destroy(type, memory.data(), block.rows);
       }

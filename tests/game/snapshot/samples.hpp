@@ -87,11 +87,11 @@ Result<std::vector<T>> load_column(const Snapshot& snapshot, std::size_t column 
   if (!loader) return loader.error();
   std::vector<T> values;
   for (const Block& block : table.blocks) {
-    if (Status status = loader->check(block.columns[column], block.rows); !status) {
+    value::SharedObjects shared;
+    if (Status status = loader->check(block.columns[column], block.rows, shared); !status) {
       return status.error();
     }
     T* objects = std::allocator<T>().allocate(block.rows);
-    value::SharedObjects shared;
     loader->construct(block.columns[column], 0, block.rows, objects, shared);
     for (std::size_t i = 0; i < block.rows; ++i) values.push_back(std::move(objects[i]));
     std::destroy_n(objects, block.rows);
