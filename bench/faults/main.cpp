@@ -2,6 +2,7 @@
 // their own, forked from this one, which has no threads.
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 #include <vitrine/ecs.hpp>
@@ -58,12 +59,17 @@ constexpr std::array cases{
     Case{"... to a full disk, again and again", Work::records_to_full_disk, Fault::none},
 };
 
+struct Frame {
+  double ms;
+  bool lost_core;  // The system gave the game's core to another thread meanwhile.
+};
+
 // In memory that all the processes share.
 struct Board {
   std::atomic<bool> console_at_work;
   std::atomic<bool> measuring;
   std::atomic<bool> measured;
-  std::array<double, most_frames> frames_ms;
+  std::array<Frame, most_frames> frames;
 };
 
 struct Position {
@@ -110,6 +116,12 @@ class Forked {
   pid_t pid_;
 };
 
+long times_core_was_lost() {
+  rusage usage{};
+  getrusage(RUSAGE_THREAD, &usage);
+  return usage.ru_nivcsw;
+}
+
 void play(const std::string& address, std::size_t frames, Board& board) {
   // It would name the wrong token in each round.
   if (std::freopen("/dev/null", "w", stderr) == nullptr) return;
@@ -128,10 +140,11 @@ void play(const std::string& address, std::size_t frames, Board& board) {
   const Probe probe{world,
                     {.address = address, .name = "measured", .recorder = {.memory = 16 << 20}}};
   for (std::size_t frame = 0; frame < frames;) {
+    const long losses = times_core_was_lost();
     const Clock::time_point start = Clock::now();
     schedule.run(world, 0.004);
     const std::chrono::duration<double, std::milli> time = Clock::now() - start;
-    if (board.measuring) board.frames_ms[frame++] = time.count();
+    if (board.measuring) board.frames[frame++] = {time.count(), times_core_was_lost() != losses};
     std::this_thread::sleep_until(start + frame_period);
   }
   board.measured = true;
@@ -221,17 +234,27 @@ void measure(const Case& one, std::size_t frames, Board& board, std::mt19937& ra
       "the game has stalled");
 }
 
-void report(std::array<std::vector<double>, cases.size()> frames_ms) {
-  for (std::vector<double>& times : frames_ms) std::sort(times.begin(), times.end());
+// The median, 99 in 100, the worst, and the worst of those that kept their core.
+std::array<double, 4> figures_of(std::vector<Frame> frames) {
+  std::ranges::sort(frames, {}, &Frame::ms);
+  const auto at = [&](std::size_t percent) {
+    return frames[(frames.size() - 1) * percent / 100].ms;
+  };
+  std::array figures{at(50), at(99), at(100), 0.0};
+  for (const Frame& frame : frames) figures[3] = frame.lost_core ? figures[3] : frame.ms;
+  return figures;
+}
+
+void report(const std::array<std::vector<Frame>, cases.size()>& frames) {
   std::printf("%zu entities, %zu frames each. Milliseconds, and times those with no console.\n",
-              entity_count, frames_ms[0].size());
-  std::printf("%-36s%16s%16s%16s\n", "", "median", "99 in 100", "worst");
+              entity_count, frames[0].size());
+  std::printf("%-36s%16s%16s%16s%16s\n", "", "median", "99 in 100", "worst", "... on its core");
+  const auto alone = figures_of(frames[0]);
   for (std::size_t row = 0; row < cases.size(); ++row) {
     std::printf("%-36s", cases[row].name);
-    for (const std::size_t percent : {50U, 99U, 100U}) {
-      const std::size_t at = (frames_ms[row].size() - 1) * percent / 100;
-      std::printf("%8.2f %6.2fx", frames_ms[row][at], frames_ms[row][at] / frames_ms[0][at]);
-    }
+    const auto figures = figures_of(frames[row]);
+    for (std::size_t at = 0; at < figures.size(); ++at)
+      std::printf("%8.2f %6.2fx", figures[at], figures[at] / alone[at]);
     std::puts("");
   }
 }
@@ -242,15 +265,14 @@ void run_cases(int rounds, std::size_t frames) {
   if (shared == MAP_FAILED) fail("cannot share memory");
   Board& board = *new (shared) Board{};
   std::mt19937 random(1);
-  std::array<std::vector<double>, cases.size()> frames_ms;
+  std::array<std::vector<Frame>, cases.size()> measured;
   for (int round = 0; round < rounds; ++round) {
     for (std::size_t row = 0; row < cases.size(); ++row) {
       measure(cases[row], frames, board, random);
-      frames_ms[row].insert(frames_ms[row].end(), board.frames_ms.data(),
-                            board.frames_ms.data() + frames);
+      measured[row].insert(measured[row].end(), board.frames.data(), board.frames.data() + frames);
     }
   }
-  report(std::move(frames_ms));
+  report(measured);
 }
 
 }  // namespace

@@ -50,7 +50,7 @@ TYPED_TEST(AnyNestingInAFile, ComesBackFromJsonAndFromARecording) {
 
 TEST(JsonOfForms, KeepsWhatIsSharedAndOnlyThenNeedsVersionTwo) {
   World world;
-  world.spawn(camp::Settler{});
+  world.set_resource(std::map<int, int>{{1, 2}});
   EXPECT_THAT(json_of(*world.save()), HasSubstr("\"version\": 1"));
 
   const auto terrain = camp::large_terrain();

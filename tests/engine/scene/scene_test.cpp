@@ -117,7 +117,7 @@ TEST_F(Scene, NothingIsSavedThatLoadingWouldRefuseOrMistake) {
     world.remove(entity, world.tag(tag));
   }
   world.set(entity, vault::Keys{{vault::Key{1}}});
-  EXPECT_THAT(refusal(), HasSubstr("Key has no default value"));
+  EXPECT_THAT(refusal(), HasSubstr("Key, which has no default constructor"));
 }
 
 TEST_F(Scene, TwoPartsOfOneNameTakeAnOverrideEachThroughAVariant) {

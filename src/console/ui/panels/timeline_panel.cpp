@@ -78,6 +78,9 @@ class TimelinePanel : public Panel {
     const SharedRecording frames = workspace_.timeline.recording();
     if (!frames || search_->text().trimmed().isEmpty()) return;
     const auto missing = std::make_shared<diagnosis::MissingFrames>();
+    const ViewPtr view = workspace_.subjects.view();
+    const std::string doubt =
+        view ? analysis::Query(*view, search_->text().toStdString()).doubt() : "";
     workspace_.activity.start(
         "Searching the recording",
         [frames, missing, query = search_->text().toStdString()](const std::stop_token& stop) {
@@ -86,15 +89,15 @@ class TimelinePanel : public Panel {
           return !found || *found ? found
                                   : diagnosis::first_passing_match(frames, query, {.stop = stop});
         },
-        [this, frames, missing, unsearched = search_->unsearched(),
+        [this, frames, missing, doubt,
          subject = workspace_.subjects.current()](const std::optional<diagnosis::Match>& match) {
           if (subject != workspace_.subjects.current()) return;
           QString lack = *missing ? to_qt(missing->text()) : QString();
-          if (unsearched) lack += (*missing ? ", and " : "") + to_qt(unsearched.text());
+          if (!doubt.empty()) lack += (*missing ? ", and " : "") + to_qt(doubt);
           lack += '.';
           if (!match) {
             return workspace_.activity.warn(
-                *missing || unsearched
+                *missing || !doubt.empty()
                     ? "Cannot tell: the recorded frames do not match, but " + lack
                     : "The query matches in no recorded frame.");
           }
@@ -109,7 +112,7 @@ class TimelinePanel : public Panel {
           const QString place = " in frame " + count_text(when.frame) +
                                 (when.step ? ", after " + printable_text(when.system) : QString());
           const QString entity = to_qt(to_string(match->entity));
-          if (!*missing && !unsearched)
+          if (!*missing && doubt.empty())
             return workspace_.activity.tell(entity + " first matches" + place);
           workspace_.activity.warn(entity + " matches" + place + ", and perhaps earlier: " + lack);
         });

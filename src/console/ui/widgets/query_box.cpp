@@ -52,12 +52,7 @@ void QueryBox::set_query(const QString& text) {
 
 void QueryBox::check() {
   error_.reset();
-  unsearched_ = {};
-  if (view_) {
-    const analysis::Query query(*view_, text().toStdString());
-    error_ = query.error();
-    unsearched_ = query.unsearched();
-  }
+  if (view_) error_ = analysis::Query(*view_, text().toStdString()).error();
   if (property("wrong").toBool() != error_.has_value()) {
     setProperty("wrong", error_.has_value());
     style()->polish(this);

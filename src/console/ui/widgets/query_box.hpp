@@ -22,7 +22,6 @@ class QueryBox : public QLineEdit {
   void set_view(ViewPtr view);
   void set_query(const QString& text);
   [[nodiscard]] const std::optional<analysis::QueryError>& error() const { return error_; }
-  [[nodiscard]] const analysis::Unrecorded& unsearched() const { return unsearched_; }
   [[nodiscard]] QRect error_rect() const;
   void accept_suggestion();
 
@@ -49,7 +48,6 @@ class QueryBox : public QLineEdit {
 
   ViewPtr view_;
   std::optional<analysis::QueryError> error_;
-  analysis::Unrecorded unsearched_;
   QTimer settle_timer_;
   analysis::Completions completions_;
   ListModel offers_;
