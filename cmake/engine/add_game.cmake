@@ -32,10 +32,8 @@ function(vitrine_add_game name)
                            $<$<CXX_COMPILER_ID:MSVC>:/Zc:preprocessor>)
   else()
     # Without contraction, both configurations and every processor compute the same floats.
-    # The console reads private members from -g. The -femit-struct-debug flags would leave out the
-    # classes in the game's headers.
     target_compile_options(${name} PRIVATE -Wall -Wno-missing-field-initializers -ffp-contract=off
-                           $<$<CONFIG:Develop>:-Og -g>)
+                           $<$<CONFIG:Develop>:-Og -g1>)
   endif()
   if(CMAKE_BUILD_TYPE STREQUAL "Develop")
     target_precompile_headers(${name} PRIVATE

@@ -274,24 +274,6 @@ TEST(Journey, InCpp) {
                                 {"--toolchain", shop.file("native.cmake")});
 }
 
-#ifdef __linux__
-TEST(Journey, AClassInTheGamesHeaderShowsByField) {
-  const Workshop shop({"--template", "empty"});
-  shop.write("src/till.hpp",
-             "class Till {\n  int coins_ = 21;\n\n public:\n"
-             "  int coins() const { return coins_; }\n};\n");
-  shop.write("src/game.cpp",
-             "#include <vitrine/engine.hpp>\n#include \"till.hpp\"\n"
-             "VITRINE_GAME(game) { game.world().spawn(Till{}); }\n");
-  Running game(shop);
-  const auto console = game.connection(std::stoi(game.await("running as process ")));
-  const std::string file = shop.file("world.vsnap");
-  ASSERT_TRUE(write_snapshot(console->take_snapshot(patience)->snapshot, file));
-  const Outcome found = run_vitrine({"query", file, "Till.coins_ == 21", "--count"});
-  EXPECT_EQ(found.out, "1\n") << found.err;
-}
-#endif
-
 TEST(Journey, AHostThatHangsEndsWithItsSupervisor) {
   const Workshop shop({"--template", "empty", "--lua"});
   // Opening a pipe that nobody writes to never returns.
