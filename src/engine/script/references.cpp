@@ -286,8 +286,10 @@ void write_field(lua_State* lua, const Reference& whole, void* value) {
     fail({"the tuple has only ", std::to_string(type.fields.size()), " items"});
   if (field == nullptr) fail_no_field(type, require_text(lua, 2, "a field's name"));
   if (is_variant(type)) return write_alternative(lua, whole, value, *field);
+  const Part part = field_of(whole, value, *field);
+  if (is_plain_scalar(part.type->kind) && store_scalar(lua, 3, part.type->kind, part.value)) return;
   const Path outer{type.name};
-  replace_value(lua, whole, field_of(whole, value, *field), {field->name, &outer});
+  replace_value(lua, whole, part, {field->name, &outer});
 }
 
 void write_part(Context& context, lua_State* lua) {

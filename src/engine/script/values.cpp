@@ -1,5 +1,6 @@
 #include "engine/script/values.hpp"
 
+#include "base/lists.hpp"
 #include "base/text/text.hpp"
 #include "engine/script/keys.hpp"
 #include "engine/script/resolved.hpp"
@@ -481,7 +482,16 @@ bool may_be_nil(const TypeInfo& type) {
 }
 
 const FieldInfo* field_at(lua_State* lua, int index, const TypeInfo& type) {
-  if (lua_type(lua, index) == LUA_TNUMBER && is_tuple(type)) {
+  const int sort = lua_type(lua, index);
+  if (sort == LUA_TSTRING) {
+    std::size_t size = 0;
+    const char* name = lua_tolstring(lua, index, &size);
+    // Most fields differ in their first letter, which saves a call for each.
+    return first_where(type.fields, [&](const FieldInfo& field) {
+      return field.name.starts_with(*name) && field.name == std::string_view(name, size);
+    });
+  }
+  if (sort == LUA_TNUMBER && is_tuple(type)) {
     const auto place = static_cast<std::size_t>(lua_tointeger(lua, index)) - 1;
     return place < type.fields.size() ? &type.fields[place] : nullptr;
   }
