@@ -41,6 +41,9 @@ class StepWatcher {
 // Adds to those that the Schedule has.
 void watch_steps(Schedule& schedule, std::unique_ptr<StepWatcher> watcher);
 
+// Whether the next run will go on with a frame in the middle of which the World was saved.
+[[nodiscard]] bool has_frame_to_finish(Schedule& schedule, World& world);
+
 // Reads the pairs of ChildOf in a fraction of the time of a query, and only when they change.
 class HierarchyReader {
  public:

@@ -6,6 +6,7 @@
 #include "game/reflect/scratch_object.hpp"
 #include "game/value/types.hpp"
 #include "project/document/fields.hpp"
+#include "project/document/setter_order.hpp"
 
 namespace vitrine::editing {
 namespace {
@@ -20,7 +21,7 @@ class NumberedObjects : public document::FieldContext {
 };
 
 struct Refusal {
-  const document::Field* line;
+  document::Field line;
   std::string why;
 };
 
@@ -28,11 +29,13 @@ std::vector<Refusal> refusals(const TypeInfo& type, const std::vector<document::
   const reflect::ScratchObject object(type);
   NumberedObjects objects;
   std::vector<Refusal> all;
-  for (const document::Field& line : lines) {
-    auto outcome = read_field(type, object.get(), line.path, line.value, objects);
-    if (outcome.verdict == document::FieldOutcome::Verdict::wrong)
-      all.push_back({&line, std::move(outcome.message)});
-  }
+  document::read_in_setter_order(
+      type, lines, &document::Field::path, [&](const document::Field& line, bool is_last_try) {
+        auto outcome = read_field(type, object.get(), line.path, line.value, objects);
+        if (outcome.verdict != document::FieldOutcome::Verdict::wrong) return true;
+        if (is_last_try) all.push_back({line, std::move(outcome.message)});
+        return false;
+      });
   return all;
 }
 
@@ -51,10 +54,10 @@ Status check_values(const TypeInfo& type, const ValueCheck& check) {
     const std::vector<Refusal> known = refusals(type, trial.before);
     for (const Refusal& refusal : refusals(type, trial.after)) {
       const auto is_same = [&](const Refusal& old) {
-        return old.line->path == refusal.line->path && old.line->value == refusal.line->value;
+        return old.line.path == refusal.line.path && old.line.value == refusal.line.value;
       };
       if (std::ranges::none_of(known, is_same))
-        return Error{check.written + "." + refusal.line->path + ": " + refusal.why};
+        return Error{check.written + "." + refusal.line.path + ": " + refusal.why};
     }
   }
   return {};

@@ -1,3 +1,4 @@
+#include <vitrine/detail/engine_access.hpp>
 #include <vitrine/engine/loop.hpp>
 
 #include <algorithm>
@@ -52,6 +53,9 @@ double shortest_frame(const Parts& parts) {
 }
 
 void run_game_frame(Parts& parts, double real_delta) {
+  // The Clock has had that frame's time already.
+  if (detail::has_frame_to_finish(parts.schedule, parts.world))
+    return parts.schedule.run(parts.world, real_delta);
   const App& app = parts.world.resource<App>();
   Clock& clock = parts.world.resource<Clock>();
   constexpr float fastest = 100;

@@ -8,12 +8,14 @@
 #include <cstring>
 #include <unordered_set>
 
+#include "base/guards.hpp"
 #include "base/prefetch.hpp"
 #include "engine/scene/type_names.hpp"
 #include "game/reflect/objects.hpp"
 #include "game/reflect/scratch_object.hpp"
 #include "game/value/walks.hpp"
 #include "project/document/fields.hpp"
+#include "project/document/setter_order.hpp"
 
 namespace vitrine::scene {
 
@@ -56,11 +58,17 @@ class Blueprint::Compiler : document::FieldContext {
       document::BodyReader reader(layer.object->body);
       while (reader.next(line_)) {
         if (line_.form == BodyLine::Form::field) {
-          read_field();
+          if (current_ != nullptr && heading_type_->has_setters) {
+            waiting_.push_back(line_);
+          } else {
+            read_field(true);
+          }
         } else if (line_.form != BodyLine::Form::comment) {
+          read_waiting_fields();
           read_heading();
         }
       }
+      read_waiting_fields();
       if (!unknown_here_.empty()) document::overlay(unknown_, std::exchange(unknown_here_, {}));
     }
     if (!unknown_.empty()) {
@@ -79,6 +87,7 @@ class Blueprint::Compiler : document::FieldContext {
     Value blank;
     std::string why_not;
     std::string written;
+    bool has_setters = false;
   };
 
   const Known& type_named(std::string_view name, Role role) {
@@ -97,6 +106,7 @@ class Blueprint::Compiler : document::FieldContext {
     if (belongs_in_files(info)) {
       made.blank = {*id, value::holds_entities(*info.type), info.type};
       made.written = written_name(world_, *id);
+      made.has_setters = document::has_setters(*info.type);
       out_.shares_objects_ = out_.shares_objects_ || shares_objects(*info.type);
     } else {
       made.why_not = std::string(name) + " cannot be set in a file";
@@ -156,12 +166,24 @@ class Blueprint::Compiler : document::FieldContext {
     }
   }
 
-  void read_field() {
+  void read_waiting_fields() {
+    if (waiting_.empty()) return;
+    const detail::ScopedValue later(line_, line_);
+    document::read_in_setter_order(*current_->type, std::exchange(waiting_, {}), &BodyLine::name,
+                                   [&](const BodyLine& line, bool is_last_try) {
+                                     line_ = line;
+                                     return read_field(is_last_try);
+                                   });
+  }
+
+  // False if it is to be tried again.
+  bool read_field(bool is_last_try) {
     using Verdict = document::FieldOutcome::Verdict;
     if (current_ != nullptr) {
       const document::FieldOutcome outcome =
           document::read_field(*current_->type, current_->object, line_.name, line_.value, *this);
-      if (outcome.verdict == Verdict::read) return;
+      if (outcome.verdict == Verdict::read) return true;
+      if (outcome.verdict == Verdict::wrong && !is_last_try) return false;
       report(outcome.verdict == Verdict::wrong, outcome.message);
     }
     if (!heading_kept_) keep_heading();
@@ -169,6 +191,7 @@ class Blueprint::Compiler : document::FieldContext {
         {std::string(line_.name),
          document::rename_references(line_.value,
                                      [&](std::string_view id) { return layer_->resolve(id); })});
+    return true;
   }
 
   void keep_heading() {
@@ -212,6 +235,7 @@ class Blueprint::Compiler : document::FieldContext {
   const document::Layer* layer_ = nullptr;
   BodyLine line_;
   BodyLine heading_;
+  std::vector<BodyLine> waiting_;  // the heading's fields, if its type has setters
   const Known* heading_type_ = nullptr;
   Value* current_ = nullptr;
   bool heading_kept_ = false;

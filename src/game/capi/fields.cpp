@@ -12,17 +12,19 @@ using namespace vitrine::capi;
 
 namespace {
 
+using Use = value::FieldPath::Use;
+
 struct NamedField {
   NamedField(vitrine_world* handle, vitrine_entity entity, vitrine_component component,
-             const char* field)
+             const char* field, Use use)
       : world(world_of(handle)),
         owner(holder(world, entity, component)),
         id(component),
         name(given(field, "field")),
-        path(find_path()) {}
+        path(find_path(use)) {}
 
-  [[nodiscard]] value::FieldPath find_path() const {
-    Result<value::FieldPath> found = value::FieldPath::find(*info_of(world, id).type, name);
+  [[nodiscard]] value::FieldPath find_path(Use use) const {
+    Result<value::FieldPath> found = value::FieldPath::find(*info_of(world, id).type, name, use);
     if (!found) fail(found.error().message, VITRINE_NOT_FOUND);
     return *std::move(found);
   }
@@ -79,31 +81,35 @@ struct NamedField {
 
 vitrine_status vitrine_set_number(vitrine_world* world, vitrine_entity entity,
                                   vitrine_component component, const char* field, double value) {
-  return call(__func__, [&] { NamedField(world, entity, component, field).set(value); });
+  return call(__func__,
+              [&] { NamedField(world, entity, component, field, Use::write).set(value); });
 }
 
 vitrine_status vitrine_get_number(vitrine_world* world, vitrine_entity entity,
                                   vitrine_component component, const char* field, double* value) {
-  return call(__func__,
-              [&] { NamedField(world, entity, component, field).get_as(Kind::float64, value); });
+  return call(__func__, [&] {
+    NamedField(world, entity, component, field, Use::read).get_as(Kind::float64, value);
+  });
 }
 
 vitrine_status vitrine_set_integer(vitrine_world* world, vitrine_entity entity,
                                    vitrine_component component, const char* field, int64_t value) {
-  return call(__func__, [&] { NamedField(world, entity, component, field).set(value); });
+  return call(__func__,
+              [&] { NamedField(world, entity, component, field, Use::write).set(value); });
 }
 
 vitrine_status vitrine_get_integer(vitrine_world* world, vitrine_entity entity,
                                    vitrine_component component, const char* field, int64_t* value) {
-  return call(__func__,
-              [&] { NamedField(world, entity, component, field).get_as(Kind::int64, value); });
+  return call(__func__, [&] {
+    NamedField(world, entity, component, field, Use::read).get_as(Kind::int64, value);
+  });
 }
 
 vitrine_status vitrine_set_string(vitrine_world* world, vitrine_entity entity,
                                   vitrine_component component, const char* field,
                                   const char* value) {
   return call(__func__, [&] {
-    NamedField(world, entity, component, field).set(std::string(given(value, "value")));
+    NamedField(world, entity, component, field, Use::write).set(std::string(given(value, "value")));
   });
 }
 
@@ -111,7 +117,7 @@ vitrine_status vitrine_get_string(vitrine_world* world, vitrine_entity entity,
                                   vitrine_component component, const char* field,
                                   const char** value) {
   return call(__func__, [&] {
-    const NamedField named(world, entity, component, field);
+    const NamedField named(world, entity, component, field, Use::read);
     named.get([&](value::Live text) { *given(value, "value") = lend(named.text_of(text)); });
   });
 }
@@ -119,15 +125,16 @@ vitrine_status vitrine_get_string(vitrine_world* world, vitrine_entity entity,
 vitrine_status vitrine_set_entity(vitrine_world* world, vitrine_entity entity,
                                   vitrine_component component, const char* field,
                                   vitrine_entity value) {
-  return call(__func__,
-              [&] { NamedField(world, entity, component, field).set(Entity::from_bits(value)); });
+  return call(__func__, [&] {
+    NamedField(world, entity, component, field, Use::write).set(Entity::from_bits(value));
+  });
 }
 
 vitrine_status vitrine_get_entity(vitrine_world* world, vitrine_entity entity,
                                   vitrine_component component, const char* field,
                                   vitrine_entity* value) {
   return call(__func__, [&] {
-    const NamedField named(world, entity, component, field);
+    const NamedField named(world, entity, component, field, Use::read);
     if (named.path.type().kind != Kind::entity) named.fail("it is not an entity");
     named.get([&](value::Live link) { *given(value, "value") = link.entity().bits(); });
   });

@@ -54,8 +54,9 @@ bool take_key(const TypeInfo& type, std::string_view& text, std::vector<std::str
   if (!part) return false;
   part = is_floating(type.kind) ? real_key_bytes(type, *part)
                                 : value::key_bytes(value::LiveType(type), *part);
-  if (part) parts.push_back(*std::move(part));
-  return part.has_value();
+  if (!part) return false;
+  parts.push_back(*std::move(part));
+  return true;
 }
 
 Status store_key(value::Live key, const std::string*& next) {

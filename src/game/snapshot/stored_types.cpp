@@ -3,6 +3,7 @@
 #include <vitrine/reflect.hpp>
 
 #include <algorithm>
+#include <forward_list>
 #include <map>
 #include <string>
 #include <vector>
@@ -17,6 +18,28 @@ namespace vitrine::detail {
 namespace {
 
 constexpr std::size_t max_rebuilt_size = std::size_t{16} << 20;
+
+// The alternatives of a rebuilt variant are vectors side by side, of which one has an element.
+struct AlternativePlace {
+  const TypeInfo* variant;
+  std::size_t offset;
+  decltype(TypeOperations::resize) resize;
+};
+
+void choose_alternative(const TypeInfo& alternative, void* object, std::size_t count) {
+  if (count == 0) return;
+  const auto& place = *static_cast<const AlternativePlace*>(alternative.callables);
+  std::byte* const variant = static_cast<std::byte*>(object) - place.offset;
+  for (const FieldInfo& field : place.variant->fields)
+    place.resize(*field.type, variant + field.offset, 0);
+  place.resize(alternative, object, 1);
+}
+
+void construct_variant(const TypeInfo& variant, void* target) {
+  construct_zeroed(variant, target);
+  const FieldInfo& first = variant.fields.front();
+  choose_alternative(*first.type, reflect::byte_at(target, first.offset), 1);
+}
 
 // One type and all that it is made of, each with the index that it has in extract_type(). Plain
 // data keeps its stored layout, so that it is written back byte for byte.
@@ -52,7 +75,9 @@ class RebuiltTypes {
     }
 
     if (stored.form == Form::shared)
-      return Error{"cannot keep " + stored.name + ": other components may share its object"};
+      return Error{
+          "cannot keep " + stored.name +
+          ": other components may share its object. Only a program that has this type can load it"};
 
     lay_out(stored, traits_[index].has_ranges, record);
     info.name = record.keep(stored.name);
@@ -130,6 +155,19 @@ class RebuiltTypes {
     record.publish();
     derive_operations(info);
     if (stored.raw && !has_ranges) info.operations.clear_padding = &clear_no_padding;
+    if (stored.form == Form::variant && !stored.fields.empty()) link_alternatives(record);
+  }
+
+  // Each gets a type of its own, since a file may use one in several variants.
+  void link_alternatives(TypeRecord& variant) {
+    for (FieldInfo& field : variant.fields) {
+      TypeInfo& own = variant.properties.emplace_front().info = *field.type;
+      own.callables = &places_.emplace_front(
+          AlternativePlace{&variant.info, field.offset, own.operations.resize});
+      own.operations.resize = &choose_alternative;
+      field.type = &own;
+    }
+    variant.info.operations.construct = &construct_variant;
   }
 
   static void derive_operations(TypeInfo& info) {
@@ -139,6 +177,7 @@ class RebuiltTypes {
 
   std::vector<TypeTraits> traits_;
   std::vector<TypeRecord> records_;
+  std::forward_list<AlternativePlace> places_;
 };
 
 // Plans for loading and saving also hold masks of each record's size.

@@ -22,20 +22,24 @@ Error is_not(const Scalar& value, const std::string& wanted) {
 
 }  // namespace
 
-Result<FieldPath> FieldPath::find(const TypeInfo& component, std::string_view text) {
+Result<FieldPath> FieldPath::find(const TypeInfo& component, std::string_view text, Use use) {
   LivePath path(component);
   if (Status found = path.follow(text); !found) return found.error();
   path.enter_proxy();
   const TypeInfo& type = *path.type();
-  if (path.is_read_only() || (path.is_size() && type.kind == Kind::string) ||
-      (type.read_only && type.kind == Kind::vector))
+  const bool is_read_only = path.is_read_only() || (type.read_only && type.kind == Kind::vector);
+  if ((use == Use::write && is_read_only) || (path.is_size() && type.kind == Kind::string))
     return Error{"it is read-only"};
+  if (use == Use::write &&
+      (path.enters_unguarded_key() || (is_keyed(type.form) && !places_by_key(type))))
+    return Error{"only a program that has the type " + std::string(component.name) +
+                 " can change its keys"};
   if (path.hop_count() > max_path_hops) {
     return Error{"a path leads through at most " + std::to_string(max_path_hops) +
                  " vectors and optionals"};
   }
   if (type.kind == Kind::structure || type.kind == Kind::array || !path.is_one_value())
-    return Error{"it is several values; set one of them"};
+    return Error{"it is several values; name one of them"};
   if (!is_scalar(type.kind) && type.kind != Kind::string && type.operations.resize == nullptr)
     return Error{"a value of type " + std::string(type.name) + " cannot be edited"};
   return FieldPath(std::move(path));

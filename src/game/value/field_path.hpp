@@ -25,8 +25,11 @@ struct FieldValues {
 // A path that ends at one value that may be set. For a vector or an optional, that is its length.
 class FieldPath {
  public:
-  // Refuses a path that leads nowhere, to something read-only, or to more than one value.
-  static Result<FieldPath> find(const TypeInfo& component, std::string_view text);
+  enum class Use : bool { read, write };
+
+  // Refuses a path that leads nowhere, to more than one value, or to one that it may not write.
+  static Result<FieldPath> find(const TypeInfo& component, std::string_view text,
+                                Use use = Use::write);
 
   [[nodiscard]] const TypeInfo& type() const { return *path_.type(); }
   [[nodiscard]] bool is_length() const { return is_sequence(type().kind); }

@@ -298,8 +298,11 @@ struct Carrier {
       case Action::fields:
         for (std::size_t i = 0; i < step.hidden_bits.size(); ++i)
           object[i] = (object[i] & ~step.hidden_bits[i]) | (record[i] & step.hidden_bits[i]);
-        for (const auto& [field, offset, part] : step.fields)
+        for (const auto& [field, offset, part] : step.fields) {
+          const bool was_refused = refusal.has_value();
           assign(*part, record + offset, object + field->offset);
+          if (refusal && !was_refused) refusal = "." + std::string(field->name) + *refusal;
+        }
         break;
       case Action::elements:
         assign_elements(step, {step.old, record, heap}, Live(live, object));

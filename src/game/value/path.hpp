@@ -45,6 +45,13 @@ class Path {
   [[nodiscard]] bool is_read_only() const { return is_read_only_; }
   // Whether it leads into a key, so that a change may give the element another index.
   [[nodiscard]] bool enters_key() const { return std::ranges::any_of(hops_, &Hop::enters_key); }
+  // The same for a container that was rebuilt from a save, and does not keep its keys apart.
+  [[nodiscard]] bool enters_unguarded_key() const
+    requires std::same_as<Type, LiveType>
+  {
+    return std::ranges::any_of(
+        hops_, [](const Hop& one) { return one.enters_key && !places_by_key(*one.container); });
+  }
   // The vectors, optionals and proxies on the way, and the arrays with "[*]".
   [[nodiscard]] std::size_t hop_count() const { return hops_.size(); }
   // Where the part lies within the last of those elements, or else within the component.

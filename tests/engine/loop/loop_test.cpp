@@ -178,6 +178,29 @@ TEST_F(ReplayTest, AResumedGameReadsEachEventOnceAndKeepsItsOrder) {
   EXPECT_EQ(hash_after(second, 3), hash_after(first, 3));
 }
 
+TEST_F(ReplayTest, AGameSavedByASystemFinishesThatFrame) {
+  struct Counts {
+    int frames = 0, steps = 0;
+  };
+  const std::string file = folder.file("game.vsnap");
+  for (const char* phase : {"pre_update", "fixed_update", "update", "render"}) {
+    Engine first{{.display = Display::headless}}, second{{.display = Display::headless}};
+    for (Engine* game : {&first, &second}) {
+      game->world().set_resource(Counts{});
+      game->schedule().add("frame", [](Res<Counts> counts) { ++counts->frames; });
+      game->schedule().add("step", [](Res<Counts> counts) { ++counts->steps; }).in("fixed_update");
+      const auto save = [&file](World& world) {
+        if (world.frame() == 5) static_cast<void>(world.save(file));
+      };
+      game->schedule().add("save", save).in(phase);
+    }
+    const std::uint64_t expected = hash_after(first, 10);
+    ASSERT_TRUE(second.resume(file));
+    EXPECT_EQ(hash_after(second, 5), expected) << phase;
+    EXPECT_EQ(second.world().resource<Counts>().frames, 10) << phase;
+  }
+}
+
 TEST_F(ReplayTest, ItCarriesOnAfterRestoringAWorldThatNoEngineMade) {
   Engine game{{.display = Display::headless}};
   hash_after(game, 2);

@@ -90,6 +90,36 @@ TEST_F(Scene, ANameThatTwoTypesOfTheWorldHaveIsGivenToNeither) {
   EXPECT_THAT(loaded->warnings, ElementsAre(HasSubstr("several types called Twin")));
 }
 
+class Tank {
+ public:
+  int size = 100, floor = 0, level = 100;
+
+  friend void vitrine_describe(Description<Tank>& type) {
+    type.name("Tank")
+        .property(
+            "floor", [](const Tank& tank) { return tank.floor; },
+            [](Tank& tank, int value) { return value <= tank.size && (tank.floor = value, true); })
+        .property(
+            "size", [](const Tank& tank) { return tank.size; },
+            [](Tank& tank, int value) { tank.size = value; })
+        .property(
+            "level", [](const Tank& tank) { return tank.level; },
+            [](Tank& tank, int value) { tank.level = std::min(value, tank.size); });
+  }
+  Tank() = default;
+};
+
+TEST_F(Scene, SettersRunInTheirOrderAndARefusedOneAgain) {
+  static_cast<void>(world.id<Tank>());
+  const Result<LoadedScene> loaded =
+      load_lines("object a\n  Tank\n    floor = 200\n    level = 400\n    size = 500\n");
+  ASSERT_TRUE(loaded) << loaded.error().message;
+  const Tank& tank = world.get<Tank>(loaded->roots.at(0));
+  EXPECT_EQ(tank.level, 400);
+  EXPECT_EQ(tank.floor, 200);
+  EXPECT_FALSE(load_lines("object b\n  Tank\n    floor = 200\n"));
+}
+
 TEST_F(Scene, AValueThatCannotBeWrittenIsRefusedByName) {
   struct Door {
     int width = 0;

@@ -334,6 +334,34 @@ TEST(Containers, AKeyLeadsToEveryValueThatHasIt) {
   EXPECT_EQ(edit(twice, "value[=2].value", std::int64_t{5}), "");
 }
 
+TEST(Containers, AProgramThatLacksTheTypeCannotChangeItsKeys) {
+  World first;
+  first.spawn(Box<std::map<int, int>>{{{1, 10}, {2, 20}}});
+  Snapshot save = *first.save();
+  Schema schema = *save.schema;
+  schema.components[save.tables.at(0).components.at(0)].name = "Unknown";
+  save.schema = std::make_shared<const Schema>(std::move(schema));
+  World second;
+  ASSERT_TRUE(second.restore(reread(save)));
+  const TypeInfo& type = *second.info(second.find_component("Unknown")).type;
+  for (const char* path : {"value", "value[0].key"}) {
+    EXPECT_FALSE(value::FieldPath::find(type, path)) << path;
+    EXPECT_TRUE(value::FieldPath::find(type, path, value::FieldPath::Use::read)) << path;
+  }
+  EXPECT_TRUE(value::FieldPath::find(type, "value[0].value"));
+}
+
+TEST(Containers, ASaveSaysWhatItsLoopHasYetToDo) {
+  World world;
+  world.spawn(Walk{});
+  Warnings warnings(world);
+  world.query<const Walk>().each([&](const Walk&) {
+    world.spawn(Idle{});
+    static_cast<void>(world.save());
+  });
+  EXPECT_THAT(warnings.all, ElementsAre(HasSubstr("a save lacks the changes")));
+}
+
 TEST(Containers, NoEditMakesAKeyNan) {
   Box<std::map<float, int>> prices{{{1.0F, 10}, {2.0F, 20}}};
   EXPECT_THAT(edit(prices, "value[0].key", std::nan("")), HasSubstr("cannot be NaN"));

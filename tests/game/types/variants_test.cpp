@@ -122,6 +122,13 @@ TEST(Variants, AProgramThatLacksTheTypeKeepsThem) {
   rename(type_of<Orders>().name, "Unknown");
   World stranger;
   ASSERT_TRUE(stranger.restore(reread(save)));
+  const ComponentId unknown = stranger.find_component("Unknown");
+  for (std::uint32_t index = 0; index < 10; ++index) {
+    const auto field = value::FieldPath::find(*stranger.info(unknown).type, "now.int[0]");
+    ASSERT_TRUE(field->write(stranger.try_get(Entity(index, 0), unknown), {.numbers = {42}}, 0));
+    first.get<Orders>(Entity(index, 0)).now = 42;
+  }
+  stranger.add(stranger.spawn(), unknown);
   save = *stranger.save();
   rename("Unknown", type_of<Orders>().name);
   World again;

@@ -132,6 +132,11 @@ Result<Snapshot> save_world(WorldState& world, bool for_file) {
   if (const Status saveable = check_saveable(world.registry, *snapshot); !saveable)
     return saveable.error();
   warn_of_merged_tables(world);
+  if (!world.commands.empty() && !std::exchange(snapshot_tools(world).told_of_queued, true)) {
+    world.audience.warn(
+        {"a save lacks the changes and events that its own system or loop has "
+         "queued. Save from a later system, or between frames"});
+  }
   bool remember = for_file;
   world.registry.for_each([&](const Component& component) {
     if (!component.options.saved && (component.role == Role::component || component.pairs))

@@ -61,6 +61,7 @@ struct SnapshotTools {
   std::vector<Unrestored> unrestored;  // by the last restore
   std::vector<ComponentId> told_unrestored;
   bool told_of_partial_hash = false;
+  bool told_of_queued = false;
   std::vector<ComponentId> told_of_order;
 
  private:

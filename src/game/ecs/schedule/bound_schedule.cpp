@@ -352,6 +352,10 @@ float BoundSchedule::blend(std::string_view phase) const {
   return clock != nullptr ? clock->blend() : 0;
 }
 
+bool BoundSchedule::has_frame_to_finish() {
+  return get_ready("Schedule::run") && !clocks_.place().phase.empty();
+}
+
 void BoundSchedule::set_time(double elapsed) {
   if (!get_ready("Schedule::set_time")) return;
   if (!(elapsed >= 0) || std::isinf(elapsed))

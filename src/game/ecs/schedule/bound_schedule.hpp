@@ -33,6 +33,7 @@ class BoundSchedule : Immovable {
   void save_clocks(std::vector<Progress::Clocks>& saved) const;
   // Takes its own from among the World's unclaimed clocks. Without any, it starts again from 0.
   void claim_clocks(bool may_repeat_startup);
+  [[nodiscard]] bool has_frame_to_finish();
 
  private:
   struct Seat {

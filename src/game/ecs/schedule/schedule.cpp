@@ -1,3 +1,5 @@
+#include <vitrine/detail/engine_access.hpp>
+
 #include "game/ecs/schedule/bound_schedule.hpp"
 #include "game/ecs/schedule/schedule_state.hpp"
 
@@ -119,6 +121,10 @@ void Schedule::run(World& world, double delta) {
 
 void Schedule::run_phase(World& world, std::string_view phase, double delta) {
   binding_for(*state_, *world.core_).run_one_phase(phase, delta);
+}
+
+bool detail::has_frame_to_finish(Schedule& schedule, World& world) {
+  return binding_for(state_of(schedule), core_of(world)).has_frame_to_finish();
 }
 
 void Schedule::set_time(World& world, double elapsed) {
