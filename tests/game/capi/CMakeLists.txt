@@ -18,6 +18,7 @@ vitrine_add_test(capi_fields
           ${PROJECT_SOURCE_DIR}/src/game/capi/fields.cpp
   USES vitrine::vitrine)
 target_compile_definitions(capi_fields_test PRIVATE VITRINE_C_BUILDING)
+target_compile_options(capi_fields_test PRIVATE $<IF:$<BOOL:${MSVC}>,/EHsc,-fexceptions>)
 
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   add_test(NAME capi_exports COMMAND ${CMAKE_COMMAND} -DNM=${CMAKE_NM}

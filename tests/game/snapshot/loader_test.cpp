@@ -90,6 +90,9 @@ struct NoDefault {
 
 }  // namespace sample
 
+template <>
+inline constexpr bool vitrine::enable_members<sample::Bits> = false;
+
 namespace vitrine::test {
 namespace {
 

@@ -21,6 +21,9 @@ struct Spoken {
 
 }  // namespace sample
 
+template <>
+inline constexpr bool vitrine::enable_members<sample::Label> = false;
+
 namespace vitrine::test {
 namespace {
 
