@@ -13,6 +13,7 @@ std::vector<document::Field> lines_as_loaded(const Scene& scene, const ObjectId&
   for (const Components& layer : {below_own(scene, id, own), own}) {
     if (const document::Component* lines = find_component(layer, key))
       fields.insert(fields.end(), lines->fields.begin(), lines->fields.end());
+    fields.emplace_back();  // The end of this layer.
   }
   return fields;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "game/reflect/scratch_object.hpp"
 #include "game/value/types.hpp"
@@ -29,13 +30,21 @@ std::vector<Refusal> refusals(const TypeInfo& type, const std::vector<document::
   const reflect::ScratchObject object(type);
   NumberedObjects objects;
   std::vector<Refusal> all;
-  document::read_in_setter_order(
-      type, lines, &document::Field::path, [&](const document::Field& line, bool is_last_try) {
-        auto outcome = read_field(type, object.get(), line.path, line.value, objects);
-        if (outcome.verdict != document::FieldOutcome::Verdict::wrong) return true;
-        if (is_last_try) all.push_back({line, std::move(outcome.message)});
-        return false;
-      });
+  const auto read = [&](const document::Field& line, bool is_last_try) {
+    auto outcome = read_field(type, object.get(), line.path, line.value, objects);
+    if (outcome.verdict != document::FieldOutcome::Verdict::wrong) return true;
+    if (is_last_try) all.push_back({line, std::move(outcome.message)});
+    return false;
+  };
+  // As in loading, a prefab's lines must do without the instance's. An empty line ends each layer.
+  std::vector<document::Field> layer;
+  for (const document::Field& line : lines) {
+    if (!line.path.empty()) {
+      layer.push_back(line);
+    } else {
+      document::read_in_setter_order(type, std::exchange(layer, {}), &document::Field::path, read);
+    }
+  }
   return all;
 }
 
