@@ -13,7 +13,7 @@
 
 namespace vitrine::editing {
 
-// A component's lines, in the order in which a load reads them.
+// A component's lines: first its prefab's and then its own, each ended by one with no path.
 struct Trial {
   std::vector<document::Field> before;
   std::vector<document::Field> after;
