@@ -27,26 +27,27 @@ template <class T>
 template <class T>
 class Description {
  public:
-  explicit Description(detail::TypeBuilder& builder) : builder_(builder) {}
+  explicit Description(detail::TypeBuilder& target) : builder_(target) {}
 
   // Replaces the type's name, in the console and in saved files.
   Description& name(std::string_view name) {
-    builder_.set_name(name);
+    builder().set_name(name);
     return *this;
   }
 
   // Shows a member of T or of its bases. A field that was found already takes the new name.
   template <class Field, class Owner>
   Description& field(std::string_view name, Field Owner::*member, const FieldHints& hints = {}) {
-    builder_.add_field(name, offset_of<Field>(member), detail::type_slot<std::remove_cv_t<Field>>,
-                       hints);
+    builder().add_field(name, offset_of<Field>(member), detail::type_slot<std::remove_cv_t<Field>>,
+                        hints);
     return *this;
   }
 
   // Sets the hints of a field, and leaves the other fields as they are.
   template <class Field, class Owner>
   Description& hints(Field Owner::*member, const FieldHints& hints) {
-    builder_.set_hints(offset_of<Field>(member), detail::type_slot<std::remove_cv_t<Field>>, hints);
+    builder().set_hints(offset_of<Field>(member), detail::type_slot<std::remove_cv_t<Field>>,
+                        hints);
     return *this;
   }
 
@@ -56,7 +57,7 @@ class Description {
     requires detail::Setter<Set, T, Get>
   Description& property(std::string_view name, Get get, Set set, const FieldHints& hints = {}) {
     const detail::Accessors<T, Get, Set> accessors{get, set};
-    builder_.add_property(name, accessors.access(), hints);
+    builder().add_property(name, accessors.access(), hints);
     return *this;
   }
 
@@ -64,7 +65,7 @@ class Description {
   template <class Get>
   Description& property(std::string_view name, Get get, const FieldHints& hints = {}) {
     const detail::Accessors<T, Get, std::nullptr_t> accessors{get, nullptr};
-    builder_.add_property(name, accessors.access(), hints);
+    builder().add_property(name, accessors.access(), hints);
     return *this;
   }
 
@@ -74,7 +75,7 @@ class Description {
     requires detail::Setter<Load, T, Save>
   Description& hooks(Save save, Load load) {
     const detail::Accessors<T, Save, Load> accessors{save, load};
-    builder_.set_proxy(accessors.access());
+    builder().set_proxy(accessors.access());
     return *this;
   }
 
@@ -83,7 +84,7 @@ class Description {
   template <class Make>
     requires std::is_same_v<decltype(Make{}()), T>
   Description& blank(Make) {
-    builder_.info().operations.construct = [](const TypeInfo&, void* raw) {
+    builder().info().operations.construct = [](const TypeInfo&, void* raw) {
       ::new (raw) T(Make{}());
     };
     return *this;
@@ -94,7 +95,7 @@ class Description {
   Description& save_bytes()
     requires detail::Trivial<T>
   {
-    builder_.save_bytes();
+    builder().save_bytes();
     return *this;
   }
 
@@ -103,15 +104,22 @@ class Description {
   template <class Enum>
     requires std::is_enum_v<Enum> && std::is_same_v<Enum, T>
   Description& enumerator(std::string_view name, Enum value) {
-    builder_.add_enumerator(name, static_cast<std::int64_t>(value));
+    builder().add_enumerator(name, static_cast<std::int64_t>(value));
     return *this;
   }
 
  private:
+  friend struct detail::FieldList;
+
   template <class Field, class Class = T>
   static std::size_t offset_of(std::type_identity_t<Field Class::*> member) {
     static_assert(std::is_object_v<Field>, "a field is a data member, not a function");
     return detail::TypeBuilder::offset_of(&member);
+  }
+
+  detail::TypeBuilder& builder() {
+    detail::note_as_described<T>();
+    return builder_;
   }
 
   detail::TypeBuilder& builder_;

@@ -15,7 +15,7 @@ namespace vitrine {
 // far more than copying.
 enum class SnapshotText : std::uint8_t {
   none,            // for saves: only where nothing but bytes is saved
-  without_fields,  // where there is nothing else to show
+  without_fields,  // where some compiler has nothing else to show
   always,          // beside the fields as well
 };
 

@@ -109,6 +109,10 @@ struct TypeOperations {
   void* (*find)(const TypeInfo&, const void* container, const void* key) = nullptr;
   bool (*insert)(const TypeInfo&, void* container, void* element) = nullptr;
   void (*take)(const TypeInfo&, void* container, const void* element, void* target) = nullptr;
+  // Multisets and multimaps: how many elements have that key. Unless `out` is null, it writes their
+  // addresses too, in the container's own order.
+  std::size_t (*find_all)(const TypeInfo&, const void* container, const void* key,
+                          void** out) = nullptr;
 
   // Variants: the index of the alternative that has a value. It is past the last if none has.
   std::size_t (*index)(const TypeInfo&, const void* variant) = nullptr;
@@ -140,7 +144,8 @@ struct TypeInfo {
   bool may_hide_names = false;
   // Of a class that was described by hand: it may have other members, even in its padding.
   bool may_hide_members = false;
-  bool polymorphic = false;  // It starts with a pointer to its virtual functions.
+  bool has_found_members = false;  // Of a class that another compiler may not see into.
+  bool polymorphic = false;        // It starts with a pointer to its virtual functions.
 
   Form form = Form::plain;
   bool unordered = false;    // A set or a map whose own order means nothing.

@@ -304,11 +304,18 @@ struct VITRINE_HIDDEN MemberWriter {
   }
 };
 
+VITRINE_HIDDEN inline const DescribedStruct* newest_described = nullptr;
+
+template <class T>
+VITRINE_HIDDEN inline const DescribedStruct described_struct{newest_described, type_slot<T>,
+                                                             type_signature<T>()};
+
 template <class T>
 VITRINE_HIDDEN bool describe_members(TypeBuilder& builder) {
-  return builder.set_dumped_members([](const void* object, MemberDump& dump) {
-    detail::dump_members(static_cast<const T*>(object), MemberWriter{dump});
-  });
+  const DumpMembers dump = [](const void* object, MemberDump& lines) {
+    detail::dump_members(static_cast<const T*>(object), MemberWriter{lines});
+  };
+  return builder.set_dumped_members(dump, newest_described);
 }
 
 #pragma clang diagnostic pop
@@ -327,6 +334,14 @@ template <class T>
 bool describe_members(TypeBuilder& builder);
 
 #endif
+
+// To compile a call of it is enough.
+template <class T>
+void note_as_described() {
+#if defined(VITRINE_DETAIL_DUMPS_MEMBERS)
+  if constexpr (std::is_aggregate_v<T>) static_cast<void>(&described_struct<T>);
+#endif
+}
 
 }  // namespace vitrine::detail
 

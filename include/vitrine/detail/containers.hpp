@@ -241,7 +241,10 @@ VITRINE_HIDDEN void take_element(const TypeInfo&, void* container, const void* h
   T& all = object_at<T>(container);
   auto& element = object_at<Element>(held);
   const auto place_of = [&](const auto& key) {
-    auto place = all.equal_range(key).first;
+    // Making a range walks all of it, which would make it quadratic to remove a key's elements.
+    auto place = all.find(key);
+    if (place != all.end() && detail::address_of(*place) != held)
+      place = all.equal_range(key).first;
     // A key such as NaN is not found, even though it is there.
     for (; place != all.end() && detail::address_of(*place) != held;) ++place;
     if (place == all.end())
@@ -255,6 +258,18 @@ VITRINE_HIDDEN void take_element(const TypeInfo&, void* container, const void* h
     ::new (target) Element(element);
     all.erase(place_of(element));
   }
+}
+
+template <class T>
+VITRINE_HIDDEN std::size_t find_elements(const TypeInfo&, const void* container, const void* key,
+                                         void** out) {
+  const auto range =
+      object_at<const T>(container).equal_range(object_at<const typename T::key_type>(key));
+  std::size_t count = 0;
+  for (auto place = range.first; place != range.second; ++place, ++count) {
+    if (out != nullptr) out[count] = detail::address_of(*place);
+  }
+  return count;
 }
 
 template <class T>
@@ -272,6 +287,7 @@ VITRINE_HIDDEN void describe_keyed(TypeBuilder& builder) {
     const auto found = all.find(object_at<const typename T::key_type>(key));
     return found == all.end() ? nullptr : detail::address_of(*found);
   };
+  if constexpr (!is_unique) info.operations.find_all = &find_elements<T>;
   if constexpr (can_be_filled<T>()) {
     info.operations.resize = [](const TypeInfo&, void* all, std::size_t) {
       object_at<T>(all).clear();

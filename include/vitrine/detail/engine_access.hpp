@@ -41,6 +41,17 @@ class StepWatcher {
 // Adds to those that the Schedule has.
 void watch_steps(Schedule& schedule, std::unique_ptr<StepWatcher> watcher);
 
+// Input that has arrived, and that some system has yet to see. Snapshots hold it, but no hash does.
+class PendingInput {
+ public:
+  virtual ~PendingInput() = default;
+  // Empty if there is none.
+  [[nodiscard]] virtual std::string save(bool within_frame) = 0;
+  // Not called for a restore by a system, whose frame goes on with the input that it has.
+  virtual void restore(std::string_view saved, bool within_frame) = 0;
+};
+void keep_pending_input(World& world, std::unique_ptr<PendingInput> input);
+
 // Whether the next run will go on with a frame in the middle of which the World was saved.
 [[nodiscard]] bool has_frame_to_finish(Schedule& schedule, World& world);
 

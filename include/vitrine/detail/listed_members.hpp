@@ -7,7 +7,12 @@ namespace vitrine::detail {
 
 // The list is an operator and not a named function, because no member can be such an operator. So a
 // list within a class that lacks its `friend` fails to compile, rather than being passed over.
-struct FieldList {};
+struct FieldList {
+  template <class Description, class Get, class Set>
+  static void add_bit_field(Description& type, const char* name, Get get, Set set) {
+    type.property(name, get, set).builder_.measure_bit_field(name);
+  }
+};
 
 }  // namespace vitrine::detail
 
@@ -26,8 +31,8 @@ struct FieldList {};
     if constexpr (requires { &VitrineOwner::member; }) {                                          \
       vitrine_listed.field(#member, &VitrineOwner::member);                                       \
     } else {                                                                                      \
-      vitrine_listed.property(                                                                    \
-          #member,                                                                                \
+      ::vitrine::detail::FieldList::add_bit_field(                                                \
+          vitrine_listed, #member,                                                                \
           [](const VitrineOwner& vitrine_owner) -> VitrineValue { return vitrine_owner.member; }, \
           [](VitrineOwner& vitrine_owner, VitrineValue vitrine_value) -> bool {                   \
             const VitrineValue vitrine_before = vitrine_owner.member;                             \

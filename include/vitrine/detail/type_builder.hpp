@@ -83,6 +83,18 @@ struct MemberDump;
 using DumpMembers = void (*)(const void* object, MemberDump& dump);
 void add_line(MemberDump& dump, const DumpedLine& line);
 
+// A plain struct that has a description. clang does not give the type of a member that is one, so
+// it is looked for among these.
+struct DescribedStruct {
+  DescribedStruct(const DescribedStruct*& newest, TypeSlot& slot, const char* spelled) noexcept
+      : type(&slot), signature(spelled), next(newest) {
+    newest = this;
+  }
+  TypeSlot* type;
+  const char* signature;
+  const DescribedStruct* next;
+};
+
 class TypeBuilder {
  public:
   explicit TypeBuilder(TypeRecord& record) : record_(record) {}
@@ -112,12 +124,14 @@ class TypeBuilder {
                   TypeSlot* const* types, std::size_t count);
   // Both are false, and add nothing, unless all the members are safe to read and to write.
   bool set_members(std::span<const FoundMember> members);
-  bool set_dumped_members(DumpMembers dump);
+  bool set_dumped_members(DumpMembers dump, const DescribedStruct* described);
   // Both replace what is known of the field with that offset and type.
   void add_field(std::string_view name, std::size_t offset, TypeSlot& type,
                  const FieldHints& hints = {});
   void set_hints(std::size_t offset, TypeSlot& type, const FieldHints& hints);
   void add_property(std::string_view name, const ProxyAccess& access, const FieldHints& hints);
+  // Gives the property of that name the range that its setter takes.
+  void measure_bit_field(std::string_view name);
   void set_proxy(const ProxyAccess& access);
   void save_bytes();
 

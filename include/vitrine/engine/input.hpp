@@ -84,6 +84,9 @@ class Input {
   void end_steps(std::size_t clock = 0);
   // Fixed steps will not hear of what has happened so far.
   void skip_steps();
+  // What fixed steps, or the rest of a frame, have yet to see. It is empty if that is nothing.
+  [[nodiscard]] std::string save_unseen(bool within_frame) const;
+  void restore_unseen(std::string_view saved);
 
   friend void vitrine_describe(Description<Input>& type) {
     type.field("actions", &Input::actions_, {.read_only = true});

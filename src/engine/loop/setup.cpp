@@ -63,6 +63,30 @@ WorldOptions with_threads(WorldOptions options, ThreadPool* own) {
   return options;
 }
 
+class UnseenInput final : public detail::PendingInput {
+ public:
+  explicit UnseenInput(Parts& parts) : parts_(parts) {}
+
+ private:
+  std::string save(bool within_frame) override {
+    const Input* input = std::as_const(parts_.world).try_resource<Input>();
+    return input != nullptr ? input->save_unseen(within_frame) : std::string();
+  }
+
+  void restore(std::string_view saved, bool within_frame) override {
+    auto* input = parts_.world.try_resource<Input>();
+    if (input == nullptr) return;
+    // The rest of that frame comes after the script's turn.
+    if (within_frame && parts_.script && !parts_.options.editing) {
+      parts_.script->play(parts_.world.frame(), *input);
+      input->begin_frame();
+    }
+    input->restore_unseen(saved);
+  }
+
+  Parts& parts_;
+};
+
 void install_input(Parts& parts) {
   Input input{parts.log};
   for (const document::Action& action : parts.project.actions) {
@@ -81,6 +105,7 @@ void install_input(Parts& parts) {
   };
   parts.schedule.add("engine.input", read).in("input");
   detail::watch_steps(parts.schedule, std::make_unique<runtime::InputSteps>());
+  detail::keep_pending_input(parts.world, std::make_unique<UnseenInput>(parts));
 }
 
 template <class... Ts>

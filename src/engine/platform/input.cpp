@@ -10,12 +10,37 @@
 
 #include "engine/platform/controls.hpp"
 #include "engine/platform/unstepped.hpp"
+#include "game/snapshot/codec.hpp"
 
 namespace vitrine {
 
 using runtime::Control;
 using runtime::control_count;
 using runtime::pad_control;
+
+namespace {
+
+// News as a save holds it: by name, since the next program may have other actions.
+struct StoredNews {
+  static constexpr bool varints = false;
+
+  struct Edge {
+    std::string signal;
+    bool is_press = false;
+  };
+
+  std::vector<Edge> edges;
+  float right = 0;
+  float down = 0;
+  float wheel = 0;
+  std::string text;
+
+  [[nodiscard]] bool empty() const {
+    return edges.empty() && right == 0 && down == 0 && wheel == 0 && text.empty();
+  }
+};
+
+}  // namespace
 
 struct Input::Devices {
   enum Edge : std::uint8_t { press = 1, release = 2 };
@@ -59,7 +84,7 @@ struct Input::Devices {
   std::optional<Vec2> pointer;
   News coming, frame, step;
   runtime::Unstepped<News> unstepped;
-  bool stepping = false;
+  std::optional<std::size_t> stepping;  // the clock
 
   [[nodiscard]] const News& news() const { return stepping ? step : frame; }
 
@@ -82,6 +107,25 @@ struct Input::Devices {
       log.write_once(
           {LogLevel::warning, LogSource::engine, runtime::unknown_name(name, input.actions())});
     return signal;
+  }
+
+  [[nodiscard]] StoredNews stored(const News& live) const {
+    StoredNews result{{}, live.motion.x, live.motion.y, live.wheel, live.text};
+    for (const auto& [signal, edge] : live.edges) {
+      result.edges.push_back(
+          {signal < control_count ? runtime::control_name(signal) : actions[signal - control_count],
+           edge == press});
+    }
+    return result;
+  }
+
+  [[nodiscard]] static News revived(const Input& input, const StoredNews& saved) {
+    News result{{}, {saved.right, saved.down}, saved.wheel, saved.text};
+    for (const StoredNews::Edge& edge : saved.edges) {
+      if (const std::optional<int> signal = find(input, edge.signal))
+        result.edges.emplace_back(*signal, edge.is_press ? press : release);
+    }
+    return result;
   }
 
   void show(int index, float value) {
@@ -295,7 +339,7 @@ void Input::release_all() { devices_->let_go(0, static_cast<int>(devices_->signa
 
 void Input::begin_frame() {
   Devices& devices = *devices_;
-  devices.stepping = false;
+  devices.stepping.reset();
   devices.frame = std::exchange(devices.coming, {});
   set_dead_zone(dead_zone_);  // The console can edit it.
   for (const auto& [signal, value] : devices.queue) devices.apply(signal, value, dead_zone_);
@@ -316,17 +360,54 @@ void Input::begin_frame() {
 
 void Input::begin_step(std::size_t clock) {
   devices_->step = devices_->unstepped.take(clock);
-  devices_->stepping = true;
+  devices_->stepping = clock;
 }
 
 void Input::end_steps(std::size_t clock) {
   devices_->unstepped.collect(clock);
-  devices_->stepping = false;
+  devices_->stepping.reset();
 }
 
 void Input::skip_steps() {
   devices_->unstepped.latest = {};
   devices_->unstepped.shares.clear();
+}
+
+std::string Input::save_unseen(bool within_frame) const {
+  const Devices& devices = *devices_;
+  const StoredNews frame = within_frame ? devices.stored(devices.frame) : StoredNews{};
+  runtime::Unstepped<StoredNews> unstepped;
+  if (within_frame) unstepped.latest = devices.stored(devices.unstepped.latest);
+  bool has_news = !frame.empty();
+  for (const auto& share : devices.unstepped.shares) {
+    // A step that is finished after a load takes its share again.
+    const bool is_taken = within_frame && devices.stepping == share.clock;
+    unstepped.shares.push_back(
+        {share.clock, share.has_latest, devices.stored(is_taken ? devices.step : share.news)});
+    has_news = has_news || !unstepped.shares.back().news.empty();
+  }
+  if (!has_news) return {};
+  detail::ByteSink sink;
+  detail::ByteWriter<StoredNews>{sink}(frame, unstepped);
+  return {reinterpret_cast<const char*>(sink.bytes().data()), sink.size()};
+}
+
+void Input::restore_unseen(std::string_view saved) {
+  StoredNews frame;
+  runtime::Unstepped<StoredNews> unstepped;
+  detail::ByteCursor cursor{detail::text_bytes(saved)};
+  detail::ByteReader<StoredNews>{cursor}(frame, unstepped);
+  skip_steps();
+  Devices& devices = *devices_;
+  devices.stepping.reset();
+  devices.frame = {};
+  if (!cursor.ok()) return;
+  devices.frame = Devices::revived(*this, frame);
+  devices.unstepped.latest = Devices::revived(*this, unstepped.latest);
+  for (const auto& share : unstepped.shares) {
+    devices.unstepped.shares.push_back(
+        {share.clock, share.has_latest, Devices::revived(*this, share.news)});
+  }
 }
 
 }  // namespace vitrine

@@ -136,11 +136,12 @@ void InputScript::play(std::uint64_t frame, Input& input) {
     }
   };
   if (frame != next_frame_) {
+    const std::string unseen = input.save_unseen(false);
     input.release_all();
     next_line_ = 0;
     inject_before(frame);
     input.begin_frame();
-    input.skip_steps();
+    input.restore_unseen(unseen);
   }
   next_frame_ = frame + 1;
   inject_before(next_frame_);

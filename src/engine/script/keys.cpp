@@ -4,7 +4,6 @@
 #include "game/reflect/composite_operations.hpp"
 #include "game/value/walks.hpp"
 
-#include <algorithm>
 #include <cstring>
 
 namespace vitrine::script {
@@ -56,27 +55,6 @@ Live find_element(Live container, Live key) {
   return found != nullptr ? Live{*type.element, found} : Live{};
 }
 
-std::vector<Live> elements_with(Live container, Live key) {
-  const Live first = find_element(container, key);
-  if (!first) return {};
-  const TypeInfo& type = container.type();
-  std::vector<void*> all(container.length());
-  type.operations.addresses(type, container.record(), all.data());
-  // Equal keys are neighbours. Only the container knows which keys it takes for equal, and it finds
-  // the same element for each.
-  const auto is_equal = [&](const void* element) {
-    return find_element(container, value::key_of(type, {*type.element, element})).record() ==
-           first.record();
-  };
-  auto at = std::ranges::find(all, first.object());
-  while (at != all.begin() && is_equal(at[-1])) --at;
-  std::vector<Live> group;
-  for (; at != all.end() && is_equal(*at); ++at) group.emplace_back(*type.element, *at);
-  if (type.unordered)
-    std::ranges::sort(group, [](Live a, Live b) { return std::is_lt(value::compare(a, b)); });
-  return group;
-}
-
 void require_fillable(const TypeInfo& container) {
   if (container.operations.insert == nullptr)
     fail({"a script cannot add to a ", container.name, ", or remove from it"});
@@ -105,7 +83,7 @@ void erase_all(Live container, Live key) {
 }
 
 void read_group(Live multimap, Live key, Live group) {
-  const std::vector<Live> entries = elements_with(multimap, key);
+  const std::vector<Live> entries = value::find_elements(multimap, key);
   const TypeInfo& type = *group.type().element;
   if (!entries.empty() && type.operations.copy == nullptr)
     fail({"a ", type.name, " cannot be copied, so use a copy() of the whole multimap"});

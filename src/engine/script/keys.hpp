@@ -9,7 +9,6 @@
 #include <cstddef>
 #include <map>
 #include <utility>
-#include <vector>
 
 namespace vitrine::script {
 
@@ -38,7 +37,6 @@ class Keys {
 
 // Absent if there is none.
 [[nodiscard]] value::Live find_element(value::Live container, value::Live key);
-[[nodiscard]] std::vector<value::Live> elements_with(value::Live container, value::Live key);
 
 // Fails unless the container's elements can be made and moved.
 void require_fillable(const TypeInfo& container);

@@ -182,7 +182,7 @@ int read_by_key(Context& context, lua_State* lua, const Reference& whole, Live c
   }
   if (!element) return 0;
   if (type.form == Form::set) return push(lua, true);
-  if (type.form == Form::multiset) return push(lua, elements_with(container, key).size());
+  if (type.form == Form::multiset) return push(lua, value::find_elements(container, key).size());
   push_part(lua, whole, value_of(*context.keys, whole, element));
   return 1;
 }

@@ -36,6 +36,15 @@ class CommandQueue {
   [[nodiscard]] const IndexSet& promised_slots() const { return promised_; }
   [[nodiscard]] std::vector<Entity> promised_handles() const;
 
+  // Calls visit(command, is_ahead) in their order. One that is ahead has swapped its value already.
+  template <class F>
+  void for_each_waiting(F visit) const {
+    for (const Command* command = buffer_.first(); command != nullptr; command = command->next)
+      visit(*command, command->kind == Command::Kind::overwrite);
+    for (const Command* command = unapplied_; command != nullptr; command = command->next)
+      visit(*command, false);
+  }
+
   [[nodiscard]] bool flushing() const { return flushing_; }
   void begin_flush() { flushing_ = true; }
   // Null once there is none. What has been queued since the last call comes first, after

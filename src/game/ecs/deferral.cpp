@@ -83,7 +83,7 @@ void apply_command(WorldState& world, Command& command) {
       world.alive(entity) || (component != nullptr && component->role == Role::resource);
   switch (command.kind) {
     case spawn:
-      spawn_now(world, *command.signature, command.values, entity);
+      spawn_now(world, *command.recipe, command.values, entity);
       break;
     case destroy:
       world.owner->destroy(entity);
@@ -127,7 +127,7 @@ void apply_command(WorldState& world, Command& command) {
       break;
     case instantiate:
       if (alive)
-        instantiate_now(world, entity, *command.signature, command.values, command.promised());
+        instantiate_now(world, entity, *command.recipe, command.values, command.promised());
       break;
     case clone:
       if (alive) clone_now(world, entity, command.roots[0]);
@@ -211,11 +211,17 @@ Entity CommandBuilder::promise_entity() {
 void CommandBuilder::promise_roots(std::span<Entity> roots) {
   if (!takes(world_->lifecycle, command_)) return;
   if (world_->sections.parallel()) world_->tasks->wait_for_turn();
-  command_.roots = buffer_->allocate_array<Entity>(roots.size());
-  command_.number = roots.size();
   world_->index.take(roots);
-  std::uninitialized_copy(roots.begin(), roots.end(), command_.roots);
-  for (const Entity root : roots) world_->commands.promise(root);
+  promise_taken(roots);
+}
+
+void CommandBuilder::promise_taken(std::span<const Entity> handles) {
+  if (command_.kind != Command::Kind::spawn) {
+    command_.roots = buffer_->allocate_array<Entity>(handles.size());
+    command_.number = handles.size();
+    std::uninitialized_copy(handles.begin(), handles.end(), command_.roots);
+  }
+  for (const Entity entity : handles) world_->commands.promise(entity);
 }
 
 Command* CommandBuilder::queue() {
@@ -249,10 +255,9 @@ void overwrite_ahead_of_turn(WorldState& world, Component& component, Entity ent
 
 std::vector<Entity> CommandQueue::promised_handles() const {
   std::vector<Entity> handles;
-  for (const Command* command : {buffer_.first(), static_cast<const Command*>(unapplied_)}) {
-    for (; command != nullptr; command = command->next)
-      handles.insert(handles.end(), command->promised().begin(), command->promised().end());
-  }
+  for_each_waiting([&](const Command& command, bool) {
+    handles.insert(handles.end(), command.promised().begin(), command.promised().end());
+  });
   return handles;
 }
 

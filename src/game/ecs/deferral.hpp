@@ -47,6 +47,7 @@ class CommandBuilder : Immovable {
   // Takes the handle that the command will bring to life, or one for each of `roots`.
   Entity promise_entity();
   void promise_roots(std::span<Entity> roots);
+  void promise_taken(std::span<const Entity> handles);
   // Null if the World takes no such command now.
   Command* queue();
 

@@ -221,7 +221,8 @@ bool World::revive(Entity entity) {
   detail::WorldState& world = detail::state_of(*core_);
   if (!detail::require_no_loop(world, "revive") || world.index.take_back({&entity, 1}).empty())
     return false;
-  detail::spawn_now(world, detail::SignatureOf<>::value, nullptr, entity);
+  detail::spawn_now(world, detail::recipe_for(world, detail::SignatureOf<>::value), nullptr,
+                    entity);
   return true;
 }
 

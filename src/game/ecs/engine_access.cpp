@@ -27,6 +27,10 @@ void bind_refs(World& world, ComponentId component, void* value) {
   bind_refs(state, *state.registry.find(component), value);
 }
 
+void keep_pending_input(World& world, std::unique_ptr<PendingInput> input) {
+  state_of(core_of(world)).pending_input = std::move(input);
+}
+
 void set_warning_handler(World& world, std::function<void(std::string_view)> handler) {
   state_of(core_of(world)).audience.set_on_warning(std::move(handler));
 }

@@ -13,7 +13,7 @@ namespace vitrine::detail::inline ecs {
 
 SpawnRecipe& recipe_for(WorldState& world, const Signature& signature);
 // `entity` is a promised handle, or the default for a new one.
-Entity spawn_now(WorldState& world, const Signature& signature, void* const* values, Entity entity);
+Entity spawn_now(WorldState& world, SpawnRecipe& recipe, void* const* values, Entity entity);
 // Brings handles that have been taken to life. It runs no observer, and needs a Hold.
 void place_copies(WorldState& world, std::span<const Prototype> prototypes,
                   std::span<const Entity> handles);
@@ -62,7 +62,7 @@ bool set_parent_now(WorldState& world, Entity child, Entity parent, std::size_t 
 // For a component whose values are copied to new entities. It warns only once.
 void warn_if_entities_hide(const WorldState& world, const Component& component);
 // `roots` have been taken.
-bool instantiate_now(WorldState& world, Entity prefab, const Signature& overrides,
+bool instantiate_now(WorldState& world, Entity prefab, const SpawnRecipe& overrides,
                      const void* const* values, std::span<const Entity> roots);
 void clone_now(WorldState& world, Entity original, Entity root);
 

@@ -268,11 +268,10 @@ void warn_if_entities_hide(const WorldState& world, const Component& component) 
                        "original; describe the type to make it follow"});
 }
 
-bool instantiate_now(WorldState& world, Entity prefab, const Signature& overrides,
+bool instantiate_now(WorldState& world, Entity prefab, const SpawnRecipe& overrides,
                      const void* const* values, std::span<const Entity> roots) {
   TreeCopier copier{world, TreeCopier::Mode::instantiate, prefab};
-  for (Component* component : recipe_for(world, overrides).components)
-    copier.override_root(*component, *values++);
+  for (Component* component : overrides.components) copier.override_root(*component, *values++);
   if (!copier.check()) return false;
   copier.copy(roots);
   return true;
@@ -288,20 +287,19 @@ void instantiate_copies(Core& core, Entity prefab, const Signature& overrides,
   WorldState& world = state_of(core);
   if (roots.empty() || !require_entity(world, "instantiate", type_of<Prefab>().name, prefab))
     return;
-  const std::vector<Component*>& components = recipe_for(world, overrides).components;
+  SpawnRecipe& recipe = recipe_for(world, overrides);
   const bool at_once = world.depth == 0;
   const Hold hold{world};
   if (at_once) {
     world.index.take(roots);
     Cleanup give_back{[&] { give_back_unplaced(world, roots); }};
-    if (instantiate_now(world, prefab, overrides, values, roots)) give_back.dismiss();
+    if (instantiate_now(world, prefab, recipe, values, roots)) give_back.dismiss();
     return;
   }
-  CommandBuilder builder{
-      world,
-      {.kind = Command::Kind::instantiate, .entity = prefab, .signature = &overrides},
-      components.size()};
-  for (const Component* component : components) {
+  CommandBuilder builder{world,
+                         {.kind = Command::Kind::instantiate, .entity = prefab, .recipe = &recipe},
+                         recipe.components.size()};
+  for (const Component* component : recipe.components) {
     builder.add_value(*component->type, ValueSource::copied(*values++));
   }
   builder.promise_roots(roots);

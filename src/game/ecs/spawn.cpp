@@ -1,3 +1,4 @@
+#include "base/lists.hpp"
 #include "game/ecs/deferral.hpp"
 #include "game/ecs/operations.hpp"
 
@@ -97,10 +98,9 @@ void place_rows(WorldState& world, Archetype& archetype, std::span<const Prototy
 }
 
 template <class F>
-Entity queue_spawn(WorldState& world, const SpawnRecipe& recipe, F source_of) {
-  CommandBuilder builder{world,
-                         {.kind = Command::Kind::spawn, .signature = recipe.signature},
-                         recipe.components.size()};
+Entity queue_spawn(WorldState& world, SpawnRecipe& recipe, F source_of) {
+  CommandBuilder builder{
+      world, {.kind = Command::Kind::spawn, .recipe = &recipe}, recipe.components.size()};
   for (std::size_t i = 0; i < recipe.components.size(); ++i)
     builder.add_value(*recipe.components[i]->type, source_of(i));
   const Entity entity = builder.promise_entity();
@@ -139,15 +139,27 @@ SpawnRecipe& SpawnRecipes::find_or_add(EntityStore& store, const Signature& sign
   for (const auto& recipe : recipes_) {
     if (recipe->signature == &signature) return *recipe;
   }
+  SpawnRecipe& made = add(mapped(std::span{signature.keys, signature.count},
+                                 [&](const TypeKey* key) { return &resolve(store, *key); }));
+  made.signature = &signature;
+  store.pins.pin(&signature);
+  return made;
+}
+
+SpawnRecipe& SpawnRecipes::find_or_add(std::vector<Component*> components) {
+  for (const auto& recipe : recipes_) {
+    if (recipe->components == components) return *recipe;
+  }
+  return add(std::move(components));
+}
+
+SpawnRecipe& SpawnRecipes::add(std::vector<Component*> components) {
   auto made = std::make_unique<SpawnRecipe>();
-  for (const TypeKey* key : std::span{signature.keys, signature.count})
-    made->components.push_back(&resolve(store, *key));
-  made->signature = &signature;
-  made->column_numbers.resize(signature.count);
-  made->targets.resize(signature.count);
+  made->column_numbers.resize(components.size());
+  made->targets.resize(components.size());
+  made->components = std::move(components);
   made->columns = made->column_numbers.data();
   made->open_chunk = &never_open;
-  store.pins.pin(&signature);
   return *recipes_.emplace_back(std::move(made));
 }
 
@@ -158,10 +170,8 @@ void SpawnRecipes::forget_archetypes() {
   }
 }
 
-Entity spawn_now(WorldState& world, const Signature& signature, void* const* values,
-                 Entity entity) {
+Entity spawn_now(WorldState& world, SpawnRecipe& recipe, void* const* values, Entity entity) {
   VITRINE_ASSERT(!world.alive(entity), "a handle comes to life once");
-  SpawnRecipe& recipe = recipe_for(world, signature);
   Chunk& chunk = world.tables.room(archetype_of(world, recipe));
   const Hold hold{world};
   {
@@ -185,11 +195,10 @@ Entity spawn_now(WorldState& world, const Signature& signature, void* const* val
 
 Entity spawn_values(Core& core, const Signature& signature, void* const* values) {
   WorldState& world = state_of(core);
-  if (world.depth != 0) {
-    return queue_spawn(world, recipe_for(world, signature),
-                       [&](std::size_t i) { return ValueSource::moved(values[i]); });
-  }
-  const Entity entity = spawn_now(world, signature, values, {});
+  SpawnRecipe& recipe = recipe_for(world, signature);
+  if (world.depth != 0)
+    return queue_spawn(world, recipe, [&](std::size_t i) { return ValueSource::moved(values[i]); });
+  const Entity entity = spawn_now(world, recipe, values, {});
   tidy_if_idle(world);
   return entity;
 }

@@ -12,8 +12,8 @@ struct Prototype {
 
 // A SpawnPlan, and what the slow path needs besides.
 struct SpawnRecipe : SpawnPlan {
-  const Signature* signature = nullptr;
-  Archetype* archetype = nullptr;  // Null until first needed, and again after a shrink.
+  const Signature* signature = nullptr;  // Null if it came with a save.
+  Archetype* archetype = nullptr;        // Null until first needed, and again after a shrink.
   std::vector<Component*> components;
   std::vector<std::uint32_t> column_numbers;
   std::vector<void*> targets;         // Where the values of the spawn in progress go.
@@ -24,9 +24,12 @@ struct SpawnRecipe : SpawnPlan {
 class SpawnRecipes {
  public:
   SpawnRecipe& find_or_add(EntityStore& store, const Signature& signature);
+  SpawnRecipe& find_or_add(std::vector<Component*> components);
   void forget_archetypes();
 
  private:
+  SpawnRecipe& add(std::vector<Component*> components);
+
   std::vector<std::unique_ptr<SpawnRecipe>> recipes_;
 };
 

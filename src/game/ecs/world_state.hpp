@@ -16,6 +16,7 @@ namespace vitrine::detail::inline ecs {
 class NameIndex;
 struct QueryCache;
 struct SnapshotTools;
+class PendingInput;
 class TaskRunner;
 
 struct WorldState : EntityStore {
@@ -47,6 +48,7 @@ struct WorldState : EntityStore {
   SystemTrace trace;
   OpenScopes scopes;
   std::unique_ptr<QueryCache> queries;
+  std::shared_ptr<PendingInput> pending_input;  // Only in an Engine.
   // These are made at first use.
   std::unique_ptr<TaskRunner> tasks;
   std::unique_ptr<NameIndex> names;

@@ -66,6 +66,17 @@ const TypeInfo& bit_field_type(detail::TypeRecord& owner, const PlacedMember& me
                                         .callables_size = sizeof(field)});
 }
 
+// Lets tools, and programs that lack the type, refuse what the field would.
+FieldHints range_of_bits(const TypeInfo& type, std::size_t bits) {
+  const bool is_signed = type.kind >= Kind::int8 && type.kind <= Kind::int64;
+  const bool is_unsigned = type.kind >= Kind::uint8 && type.kind <= Kind::uint64;
+  constexpr std::size_t exact_bits = std::numeric_limits<double>::digits;
+  if (!(is_signed || is_unsigned) || bits >= std::min(8 * type.size, exact_bits)) return {};
+  const auto span = static_cast<double>(std::uint64_t{1} << bits);
+  if (is_signed) return {.min = -span / 2, .max = span / 2 - 1};
+  return {.min = 0, .max = span - 1};
+}
+
 // As those of an anonymous union do.
 bool members_overlap(std::span<const PlacedMember> members) {
   std::vector<PlacedMember> sorted(members.begin(), members.end());
@@ -119,10 +130,11 @@ bool take_members(detail::TypeRecord& record, std::span<const PlacedMember> memb
     record.fields.push_back(
         {.name = record.keep(unique_name(record, members.subspan(at))),
          .offset = member.bits != 0 ? 0 : member.first_bit / 8,
-         .type = member.bits != 0 ? &bit_field_type(record, member) : member.type});
+         .type = member.bits != 0 ? &bit_field_type(record, member) : member.type,
+         .hints = member.bits != 0 ? range_of_bits(*member.type, member.bits) : FieldHints{}});
   }
   record.info.kind = Kind::structure;
-  record.has_found_members = true;
+  record.info.has_found_members = true;
   record.publish();
   record.info.operations.clear_padding = nullptr;
   derive_clear_padding_from_parts(record.info);
@@ -132,6 +144,21 @@ bool take_members(detail::TypeRecord& record, std::span<const PlacedMember> memb
 }  // namespace vitrine::reflect
 
 namespace vitrine::detail {
+
+// It writes to the sample, so a class that might have a virtual base goes without.
+void TypeBuilder::measure_bit_field(std::string_view name) {
+  FieldInfo& field = *first_with(record_.fields, &FieldInfo::name, name);
+  const TypeInfo& number = *field.type->proxy;
+  if (!record_.info.trivial || number.kind < Kind::int8 || number.kind > Kind::uint64) return;
+  const bool is_signed = number.kind <= Kind::int64;
+  std::size_t bits = 1;
+  for (; bits < 8 * number.size; ++bits) {
+    // The nearest to 0 that needs one more bit.
+    std::uint64_t value = std::uint64_t{1} << (is_signed ? bits - 1 : bits);
+    if (!field.type->operations.set(*field.type, sample(), &value)) break;
+  }
+  field.hints = reflect::range_of_bits(number, bits);
+}
 
 bool TypeBuilder::set_members(std::span<const FoundMember> members) {
   std::vector<reflect::PlacedMember> placed;

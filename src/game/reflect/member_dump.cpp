@@ -54,9 +54,10 @@ class BaseTable {
 class DumpReader {
  public:
   // Every word points to a table, so references and virtual bases show by lying outside the object.
-  DumpReader(TypeRecord& record, DumpMembers dump)
+  DumpReader(TypeRecord& record, DumpMembers dump, const DescribedStruct* described)
       : record_(record),
         dump_(dump),
+        described_(described),
         size_(round_up_to(record.info.size, word_size)),
         memory_(room() + record.info.alignment),
         object_(aligned_up(memory_.data(), record.info.alignment)) {
@@ -179,8 +180,26 @@ class DumpReader {
     stand_in.info.name = stand_in.keep(portable_type_name(spelled));
     const std::size_t after = members.empty() ? 0 : (members.back().end_bit() + 7) / 8;
     const std::size_t start = lay_out(stand_in.info, parts, std::min(after, record_.info.size - 1));
+    if (const TypeInfo* described = find_described(stand_in.info)) {
+      members.push_back({line.name, described, 8 * start});
+      return true;
+    }
     members.push_back({line.name, &stand_in.info, 8 * start});
     return stand_in.info.empty || fill(stand_in, parts);
+  }
+
+  // The source may have left out its namespaces, so only a single one of that name and size counts.
+  [[nodiscard]] const TypeInfo* find_described(const TypeInfo& stand_in) const {
+    const TypeInfo* found = nullptr;
+    for (const DescribedStruct* one = described_; one != nullptr; one = one->next) {
+      const std::string name =
+          "::" + portable_type_name(reflect::type_in_signature(one->signature));
+      if (!name.ends_with("::" + std::string(stand_in.name))) continue;
+      const TypeInfo& type = resolve(*one->type);
+      if (type.size != stand_in.size || type.trivial != stand_in.trivial) continue;
+      if (std::exchange(found, &type) != nullptr) return nullptr;
+    }
+    return found;
   }
 
   // Works out a struct's size from its parts, whose places then count from its start. Returns that.
@@ -217,6 +236,7 @@ class DumpReader {
 
   TypeRecord& record_;
   DumpMembers dump_;
+  const DescribedStruct* described_;
   std::size_t size_;
   std::vector<std::byte> memory_;
   std::byte* object_;
@@ -230,6 +250,8 @@ class DumpReader {
 
 }  // namespace
 
-bool TypeBuilder::set_dumped_members(DumpMembers dump) { return DumpReader(record_, dump).read(); }
+bool TypeBuilder::set_dumped_members(DumpMembers dump, const DescribedStruct* described) {
+  return DumpReader(record_, dump, described).read();
+}
 
 }  // namespace vitrine::detail

@@ -24,6 +24,9 @@ inline bool can_construct(const TypeInfo& type) {
   return type.operations.construct != nullptr || stored_size(type) == 0;
 }
 
+// Of a field that functions read and write, and that has no bytes of its own.
+inline bool is_property(const TypeInfo& type) { return type.proxy != nullptr && !can_move(type); }
+
 // An object to load into. A type with no default constructor must be trivial.
 inline void construct_blank(const TypeInfo& type, void* raw) {
   if (type.operations.construct != nullptr) return type.operations.construct(type, raw);

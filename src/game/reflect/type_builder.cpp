@@ -239,7 +239,7 @@ void TypeBuilder::set_proxy(const ProxyAccess& access) {
 
 // Members that only some compilers find are dropped, so that all of them write the same save.
 void TypeBuilder::save_bytes() {
-  if (record_.has_found_members) drop_guesses();
+  if (record_.info.has_found_members) drop_guesses();
   TypeInfo& info = record_.info;
   info.saves_bytes = true;
   if (!info.operations.clear_padding) info.operations.clear_padding = &clear_no_padding;

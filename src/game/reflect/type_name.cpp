@@ -301,6 +301,25 @@ bool is_same_type_name(std::string_view first, std::string_view second) {
   return normalize_type_name(first, defaults) == normalize_type_name(second, defaults);
 }
 
+bool differ_in_namespaces(std::string_view first, std::string_view second) {
+  if (first.size() == second.size()) return false;
+  if (first.size() < second.size()) std::swap(first, second);
+  while (!first.empty()) {
+    const auto end = std::find_if_not(first.begin(), first.end(), is_identifier_character);
+    const auto word = static_cast<std::size_t>(end - first.begin());
+    const bool is_scope = word != 0 && first.substr(word).starts_with("::");
+    const std::string_view piece =
+        first.substr(0, is_scope ? word + 2 : std::max<std::size_t>(word, 1));
+    if (second.starts_with(piece)) {
+      second.remove_prefix(piece.size());
+    } else if (!is_scope) {
+      return false;
+    }
+    first.remove_prefix(piece.size());
+  }
+  return second.empty();
+}
+
 std::string name_as_identifier(std::string_view name) {
   for (std::size_t at; (at = find_outside_brackets(name, 0, ":")) + 2 < name.size();)
     name.remove_prefix(at + 2);

@@ -24,7 +24,6 @@ struct TypeRecord {
   std::forward_list<TypeRecord> properties;
   std::forward_list<TypeRecord> stand_ins;  // For members whose types clang does not tell.
   reflect::DefaultArguments defaults;       // Those in its name.
-  bool has_found_members = false;
   bool is_guessed = false;
   decltype(TypeOperations::clear_padding) clear_own_padding = nullptr;  // Before the guess.
   bool is_finished = false;

@@ -12,14 +12,10 @@
 namespace vitrine::detail {
 namespace {
 
-bool is_property(const FieldInfo& field) {
-  return field.type->proxy != nullptr && !can_move(*field.type);
-}
-
 bool has_room_for_more_members(const TypeInfo& type) {
   std::size_t seen = 0;
   for (const FieldInfo& field : type.fields)
-    seen += field.type->empty || is_property(field) ? 0 : field.type->size;
+    seen += field.type->empty || is_property(*field.type) ? 0 : field.type->size;
   return type.may_hide_members && seen < type.size;
 }
 
@@ -28,8 +24,9 @@ bool has_members_outside_record(const TypeInfo& type) {
   if (type.proxy != nullptr) return false;
   if (type.kind == Kind::opaque) return hidden_bits(type).empty();
   if (type.kind != Kind::structure) return is_sequence(type.kind) && !type.operations.resize;
-  const bool is_stored_raw = type.trivial && type.operations.clear_padding != nullptr &&
-                             std::ranges::none_of(type.fields, &is_property);
+  const bool is_stored_raw =
+      type.trivial && type.operations.clear_padding != nullptr &&
+      std::ranges::none_of(type.fields, [](auto& one) { return is_property(*one.type); });
   return !is_stored_raw && has_room_for_more_members(type);
 }
 
@@ -105,7 +102,7 @@ class CopyObstacles {
  private:
   // Whether it found one.
   bool visit(const TypeInfo& type, const std::string& path) {
-    if (can_copy(type) || (type.proxy != nullptr && !can_move(type))) return false;
+    if (can_copy(type) || is_property(type)) return false;
     if (!seen_.insert(&type).second) return false;
     const bool is_unique = type.form == Form::unique;
     bool is_within = false;
@@ -117,7 +114,7 @@ class CopyObstacles {
         is_within |= visit(*type.element, is_list(type.kind) ? path + "[]" : path);
     }
     if (is_within || (type.element != nullptr && !is_unique)) return is_within;
-    std::string& first = is_unique || type.name.starts_with("std::") ? certain : possible;
+    std::string& first = is_unique || is_standard(type) ? certain : possible;
     if (first.empty())
       first = path == type.name ? path : path + " (" + std::string(type.name) + ")";
     return true;

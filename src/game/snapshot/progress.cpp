@@ -36,9 +36,7 @@ struct ProgressLayout {
 
 // It is left out when it says nothing.
 bool has_tail(const Progress& progress) {
-  return !progress.inline_readers.empty() ||
-         std::ranges::any_of(progress.schedules,
-                             [](const auto& clocks) { return !clocks.place.phase.empty(); });
+  return !progress.inline_readers.empty() || progress.is_within_frame() || !progress.input.empty();
 }
 
 void describe_tail(auto io, auto& progress) {
@@ -51,9 +49,14 @@ void describe_tail(auto io, auto& progress) {
 
 }  // namespace
 
+bool Progress::is_within_frame() const {
+  return std::ranges::any_of(schedules, [](auto& clocks) { return !clocks.place.phase.empty(); });
+}
+
 void encode_progress(const Progress& progress, ByteSink& sink) {
   ByteWriter<ProgressLayout>{sink}(progress_version, progress);
   if (has_tail(progress)) describe_tail(ByteWriter<ProgressLayout>{sink}, progress);
+  if (!progress.input.empty()) sink.text(progress.input);
 }
 
 std::optional<std::size_t> find_progress(const Snapshot& snapshot) {
@@ -72,6 +75,7 @@ Result<std::optional<Progress>> read_progress(const Snapshot& snapshot) {
   std::optional<Progress> progress{std::in_place};
   ByteReader<ProgressLayout>{cursor}(*progress);
   if (cursor.remaining() != 0) describe_tail(ByteReader<ProgressLayout>{cursor}, *progress);
+  if (cursor.ok() && cursor.remaining() != 0) progress->input = cursor.text();
   if (!cursor.ok() || cursor.remaining() != 0)
     return Error{"the snapshot's record of clocks and readers is damaged"};
   return progress;

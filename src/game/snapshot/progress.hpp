@@ -117,6 +117,9 @@ struct Progress {
   std::vector<Unsettled> unsettled;
   std::vector<Blank> blanks;
   std::vector<InlineReaders> inline_readers;
+  std::string input;  // See PendingInput.
+
+  [[nodiscard]] bool is_within_frame() const;
 };
 
 void encode_progress(const Progress& progress, ByteSink& sink);

@@ -99,7 +99,7 @@ std::uint32_t unlisted_bytes(const TypeInfo& type) {
   std::vector<FieldInfo> members;
   std::size_t in_properties = 0;
   for (const FieldInfo& field : type.fields) {
-    if (field.type->proxy == nullptr || can_move(*field.type)) {
+    if (!is_property(*field.type)) {
       members.push_back(field);
     } else if (field.type->operations.set != nullptr) {
       in_properties += field.type->proxy->size;
@@ -165,7 +165,8 @@ bool RecordLayouts::wants_text(const TypeInfo& type) const {
   // Standard libraries differ in which types have a text, and a save is the same from each.
   if (is_for_saves()) return type.saves_bytes && type.fields.empty() && !is_standard(type);
   if (type.kind == Kind::opaque) return true;
-  return type.kind == Kind::structure && (type.fields.empty() || text_ == SnapshotText::always);
+  return type.kind == Kind::structure &&
+         (type.fields.empty() || type.has_found_members || text_ == SnapshotText::always);
 }
 
 TypeIndex RecordLayouts::lay_out(const TypeInfo& type) {

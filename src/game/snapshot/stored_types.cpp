@@ -10,6 +10,7 @@
 
 #include "base/bytes.hpp"
 #include "game/reflect/composite_operations.hpp"
+#include "game/reflect/runtime_shared.hpp"
 #include "game/reflect/type_record.hpp"
 #include "game/snapshot/description_codec.hpp"
 #include "game/snapshot/type_extract.hpp"
@@ -45,11 +46,21 @@ void construct_variant(const TypeInfo& variant, void* target) {
 // data keeps its stored layout, so that it is written back byte for byte.
 class RebuiltTypes {
  public:
-  Status build(const Schema& schema) {
+  // A shared object has one type for all its holders, which is made apart from them.
+  struct Pointer {
+    TypeInfo* type;
+    TypeIndex element;
+  };
+
+  RebuiltTypes(Schema extract, reflect::RuntimeShared& shared)
+      : schema_(std::move(extract)), shared_(shared), records_(schema_.types.size()) {}
+
+  Status build(const StoredTypes::FindPointer& find_pointer) {
+    const Schema& schema = schema_;
+    find_pointer_ = &find_pointer;
     Result<std::vector<TypeTraits>> traits = check_schema(schema);
     if (!traits) return traits.error();
     traits_ = std::move(*traits);
-    records_ = std::vector<TypeRecord>(schema.types.size());
     for (TypeIndex index = 0; index < schema.types.size(); ++index) {
       if (Status status = build_type(schema, index); !status) return status;
     }
@@ -57,8 +68,22 @@ class RebuiltTypes {
   }
 
   [[nodiscard]] const TypeInfo* root() const { return &records_.front().info; }
+  [[nodiscard]] const Schema& schema() const { return schema_; }
+  [[nodiscard]] const std::vector<Pointer>& pointers() const { return pointers_; }
 
  private:
+  void lay_out_shared(const Schema& schema, const SchemaType& stored, TypeRecord& record) {
+    TypeInfo& info = record.info;
+    const std::string& element = schema.types[stored.element].name;
+    if (const TypeInfo* known = *find_pointer_ ? (*find_pointer_)(element) : nullptr) {
+      info = *known;
+    } else {
+      shared_.describe(info);
+      pointers_.push_back({&info, stored.element});
+    }
+    info.name = record.keep(stored.name);
+  }
+
   Status build_type(const Schema& schema, TypeIndex index) {
     TypeRecord& record = records_[index];
     TypeInfo& info = record.info;
@@ -74,10 +99,7 @@ class RebuiltTypes {
       return Error{"cannot keep " + stored.name + ": it mixes unnamed members with text or lists"};
     }
 
-    if (stored.form == Form::shared)
-      return Error{
-          "cannot keep " + stored.name +
-          ": other components may share its object. Only a program that has this type can load it"};
+    if (stored.form == Form::shared) return lay_out_shared(schema, stored, record), Status{};
 
     lay_out(stored, traits_[index].has_ranges, record);
     info.name = record.keep(stored.name);
@@ -175,8 +197,12 @@ class RebuiltTypes {
     reflect::derive_clear_padding_from_parts(info);
   }
 
+  Schema schema_;
+  reflect::RuntimeShared& shared_;
+  const StoredTypes::FindPointer* find_pointer_ = nullptr;  // Only while it is built.
   std::vector<TypeTraits> traits_;
   std::vector<TypeRecord> records_;
+  std::vector<Pointer> pointers_;
   std::forward_list<AlternativePlace> places_;
 };
 
@@ -192,6 +218,7 @@ std::uint64_t cost_of_keeping(const Schema& extract) {
 struct StoredTypes::State {
   std::map<std::string, const TypeInfo*> by_encoding;
   std::vector<std::shared_ptr<const void>> owners;
+  reflect::RuntimeShared shared;  // Last, so that it ends first.
 };
 
 StoredTypes::StoredTypes() : state_(std::make_unique<State>()) {}
@@ -205,27 +232,43 @@ Result<const TypeInfo*> StoredTypes::make(const Schema& schema, TypeIndex type) 
 }
 
 Result<const TypeInfo*> StoredTypes::make(const Schema& schema, TypeIndex type,
-                                          std::size_t& allowance) {
+                                          std::size_t& allowance, const FindPointer& find_pointer) {
   if (type >= schema.types.size()) return Error{"the schema has no type " + std::to_string(type)};
-  const Schema extract = extract_type(schema, type);
-  ByteSink encoded;
-  encode_schema(extract, encoded);
-  const std::uint64_t cost = cost_of_keeping(extract);
-  if (cost > allowance) {
-    return Error{
-        "the types that this program does not know are over the limit for a snapshot of this size"};
-  }
-  allowance -= static_cast<std::size_t>(cost);
-  std::string key(reinterpret_cast<const char*>(encoded.bytes().data()), encoded.size());
-  if (const auto known = state_->by_encoding.find(key); known != state_->by_encoding.end()) {
-    return known->second;
-  }
+  // Shared objects may lead to each other, so the new types count only once all have been built.
+  std::map<std::string, const TypeInfo*> new_types;
+  std::vector<std::shared_ptr<RebuiltTypes>> made;
+  const auto find_or_add = [&](const Schema& whole, TypeIndex root) -> Result<const TypeInfo*> {
+    Schema extract = extract_type(whole, root);
+    const std::uint64_t cost = cost_of_keeping(extract);
+    if (cost > allowance) {
+      return Error{
+          "the types that this program does not know are over the limit for a snapshot of this "
+          "size"};
+    }
+    allowance -= static_cast<std::size_t>(cost);
+    ByteSink encoded;
+    encode_schema(extract, encoded);
+    std::string key(reinterpret_cast<const char*>(encoded.bytes().data()), encoded.size());
+    for (const auto* types : {&state_->by_encoding, &new_types}) {
+      if (const auto known = types->find(key); known != types->end()) return known->second;
+    }
+    made.push_back(std::make_shared<RebuiltTypes>(std::move(extract), state_->shared));
+    return new_types[std::move(key)] = made.back()->root();
+  };
 
-  const auto rebuilt = std::make_shared<RebuiltTypes>();
-  if (Status status = rebuilt->build(extract); !status) return status.error();
-  state_->owners.push_back(rebuilt);
-  state_->by_encoding.emplace(std::move(key), rebuilt->root());
-  return rebuilt->root();
+  Result<const TypeInfo*> root = find_or_add(schema, type);
+  for (std::size_t next = 0; next < made.size(); ++next) {  // NOLINT(modernize-loop-convert)
+    RebuiltTypes& rebuilt = *made[next];
+    if (Status status = rebuilt.build(find_pointer); !status) return status.error();
+    for (const RebuiltTypes::Pointer& pointer : rebuilt.pointers()) {
+      const Result<const TypeInfo*> element = find_or_add(rebuilt.schema(), pointer.element);
+      if (!element) return element.error();
+      pointer.type->element = *element;
+    }
+  }
+  state_->by_encoding.merge(new_types);
+  state_->owners.insert(state_->owners.end(), made.begin(), made.end());
+  return root;
 }
 
 }  // namespace vitrine::detail

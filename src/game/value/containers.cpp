@@ -141,6 +141,23 @@ std::strong_ordering compare(Live first, Live second) {
   return ours.size() <=> theirs.size();
 }
 
+std::vector<Live> find_elements(Live container, Live key) {
+  const TypeInfo& type = container.type();
+  const TypeOperations& operations = type.operations;
+  if (operations.find_all == nullptr) {
+    const void* const only = operations.find(type, container.record(), key.record());
+    if (only == nullptr) return {};
+    return {Live(*type.element, only)};
+  }
+  std::vector<void*> places(operations.find_all(type, container.record(), key.record(), nullptr));
+  operations.find_all(type, container.record(), key.record(), places.data());
+  if (type.unordered && places.size() > 1) sort_by_value(type, places);
+  std::vector<Live> found;
+  found.reserve(places.size());
+  for (const void* place : places) found.emplace_back(*type.element, place);
+  return found;
+}
+
 std::size_t room_in(const TypeInfo& list) {
   if (list.kind == Kind::optional) return 1;
   return list.kind == Kind::vector && list.count == 0 ? SIZE_MAX : list.count;

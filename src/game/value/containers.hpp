@@ -45,6 +45,9 @@ class Proxy : detail::Immovable {
   return is_map(container.form) ? element.child(0) : element;
 }
 
+// The elements that a set or a map finds for a key, in the order in which elements() lists them.
+[[nodiscard]] std::vector<Live> find_elements(Live container, Live key);
+
 // The most elements that an array, a vector or an optional can have.
 [[nodiscard]] std::size_t room_in(const TypeInfo& list);
 

@@ -1,6 +1,7 @@
 #include "game/value/keys.hpp"
 
 #include <charconv>
+#include <cstring>
 
 #include "game/value/containers.hpp"
 
@@ -15,6 +16,36 @@ bool is_key(Cursor<Type> key, std::string_view bytes) {
   if (key.kind() == Kind::structure) return is_key(key.child(0), bytes);
   if (key.kind() == Kind::string) return *key.text() == bytes;
   return detail::same_bytes({key.record(), key.type().size}, detail::text_bytes(bytes));
+}
+
+// False if the bytes do not say all that there is to the key.
+bool set_key(Live key, std::string_view bytes) {
+  const TypeInfo& type = key.type();
+  if (type.proxy != nullptr) {
+    const Proxy proxy(key);
+    return set_key(proxy.value(), bytes) && proxy.store();
+  }
+  if (type.kind == Kind::structure)
+    return !type.may_hide_members && type.fields.size() == 1 && set_key(key.child(0), bytes);
+  if (type.kind == Kind::string) {
+    *static_cast<std::string*>(key.object()) = bytes;
+    return true;
+  }
+  if (!is_scalar(type.kind) || bytes.size() != type.size) return false;
+  std::memcpy(key.object(), bytes.data(), bytes.size());
+  return true;
+}
+
+// What the container itself takes for that key. Nothing if it cannot be asked.
+std::optional<std::vector<Live>> look_up(Live container, std::string_view bytes) {
+  const TypeInfo& type = container.type();
+  if (!places_by_key(type)) return std::nullopt;
+  const TypeInfo& key_type = is_map(type.form) ? *type.element->fields[0].type : *type.element;
+  if (key_type.operations.construct == nullptr) return std::nullopt;
+  const reflect::ScratchObject made(key_type);
+  const Live key(key_type, made.get());
+  if (!set_key(key, bytes)) return std::nullopt;
+  return find_elements(container, key);
 }
 
 template <class Integer>
@@ -60,20 +91,25 @@ std::optional<std::string> key_bytes(Type key, std::string_view text) {
 
 template <class Type>
 Cursor<Type> element_with_key(Cursor<Type> container, std::string_view bytes) {
-  const auto elements = container.elements();
-  for (std::size_t index = elements.size(); index-- != 0;) {
-    const Cursor<Type> element = elements[index];
-    if (is_key(is_map(container.type().form) ? element.child(0) : element, bytes)) return element;
-  }
-  return {};
+  const std::vector<Cursor<Type>> found = elements_with_key(container, bytes);
+  return found.empty() ? Cursor<Type>() : found.back();
 }
 
 template <class Type>
 std::vector<Cursor<Type>> elements_with_key(Cursor<Type> container, std::string_view bytes) {
+  const auto has_key = [&](Cursor<Type> element) {
+    return is_key(is_map(container.type().form) ? element.child(0) : element, bytes);
+  };
+  if constexpr (std::same_as<Type, LiveType>) {
+    if (std::optional<std::vector<Live>> equal = look_up(container, bytes)) {
+      // It may take "A" for "a", which its stored form does not.
+      std::erase_if(*equal, [&](Live element) { return !has_key(element); });
+      return *std::move(equal);
+    }
+  }
   std::vector<Cursor<Type>> found;
   container.for_each_child([&](Cursor<Type> element) {
-    if (is_key(is_map(container.type().form) ? element.child(0) : element, bytes))
-      found.push_back(element);
+    if (has_key(element)) found.push_back(element);
   });
   return found;
 }

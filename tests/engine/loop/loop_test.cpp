@@ -201,6 +201,51 @@ TEST_F(ReplayTest, AGameSavedByASystemFinishesThatFrame) {
   }
 }
 
+TEST_F(ReplayTest, APressThatNoStepHasSeenIsSavedAndRolledBack) {
+  struct Presses {
+    int in_steps = 0, in_frames = 0, held = 0;
+  };
+  const std::string file = folder.file("game.vsnap");
+  script = folder.write("tap.input", "vitrine input 1\n5 key:A down\n6 key:A up\n");
+  for (const char* phase : {"", "pre_update", "fixed_update"}) {
+    for (std::uint64_t frame = 4; frame < 9; ++frame) {
+      SCOPED_TRACE(testing::Message() << phase << " in frame " << frame);
+      Engine first{options()}, second{options()};
+      std::optional<Snapshot> then;
+      const auto save = [&](World& world) {
+        if (world.frame() < frame || then) return;
+        then = world.snapshot();
+        ASSERT_TRUE(world.save(file));
+      };
+      for (Engine* game : {&first, &second}) {
+        game->world().set_resource(Presses{});
+        Schedule& schedule = game->schedule();
+        if (*phase != '\0') schedule.add("save", save).in(phase);
+        const auto step = [](Res<Presses> seen, Res<const Input> input) {
+          seen->in_steps += input->pressed("key:A") ? 1 : 0;
+        };
+        schedule.add("step", step).in("fixed_update");
+        schedule.add("frame", [](Res<Presses> seen, Res<const Input> input) {
+          seen->in_frames += input->pressed("key:A") ? 1 : 0;
+          seen->held += input->held("key:A") ? 1 : 0;
+        });
+      }
+      const auto play = [&](Engine& game) {
+        while (game.world().frame() < 16) {
+          if (*phase == '\0') save(game.world());
+          game.step(one_step / 4);
+        }
+        const auto [in_steps, in_frames, held] = game.world().resource<Presses>();
+        return std::tuple(in_steps, in_frames, held);
+      };
+      EXPECT_EQ(play(first), std::tuple(1, 1, 1));
+      ASSERT_TRUE(then && first.world().restore(*then) && second.resume(file));
+      EXPECT_EQ(play(first), std::tuple(1, 1, 1));
+      EXPECT_EQ(play(second), std::tuple(1, 1, 1));
+    }
+  }
+}
+
 TEST_F(ReplayTest, ItCarriesOnAfterRestoringAWorldThatNoEngineMade) {
   Engine game{{.display = Display::headless}};
   hash_after(game, 2);

@@ -37,6 +37,16 @@ class Caller {
     call_outside(calls);
   }
 
+  // Returns what it saved while the calls were waiting.
+  Snapshot save_inside(int calls, bool for_rollback) {
+    const auto scope = world_.defer();
+    makes_storable_calls_ = true;
+    call_outside(calls);
+    return for_rollback ? world_.snapshot() : *world_.save();
+  }
+
+  World& world() { return world_; }
+
   // Handles differ, since a loop promises them before it frees any. Rows do not.
   std::string describe() {
     const std::vector<Entity> all = world_.query<>().include_disabled().entities();
@@ -105,7 +115,11 @@ class Caller {
     const Entity b = pick_entity();
     const int value = ++counter_;
     const auto keep = [&](Entity entity) { made_.push_back(entity); };
-    switch (pick(30)) {
+    int choice = pick(30);
+    if (makes_storable_calls_ && (choice == 23 || choice > 25)) choice = 30;
+    switch (choice) {
+      case 30:
+        return keep(world_.instantiate(prefab_, Label{text_of(value)}));
       case 0:
       case 1:
       case 2:
@@ -169,6 +183,8 @@ class Caller {
   std::vector<Entity> made_;
   std::string heard_;
   int counter_ = 0;
+  bool makes_storable_calls_ = false;
+  Entity prefab_ = world_.prefab(Position{});
 };
 
 TEST(Laws, TheSameCallsGiveTheSameWorldInsideAndOutsideALoop) {
@@ -179,6 +195,30 @@ TEST(Laws, TheSameCallsGiveTheSameWorldInsideAndOutsideALoop) {
       outside.call_outside(1 + round * 2);
       inside.call_inside(1 + round * 2);
       ASSERT_EQ(inside.describe(), outside.describe()) << "seed " << seed << ", round " << round;
+    }
+  }
+}
+
+TEST(Laws, ASaveInsideALoopHoldsWhatTheLoopHasQueued) {
+  for (unsigned seed = 0; seed < seed_count(60); ++seed) {
+    Caller game{seed, seed % 4 != 0};
+    for (int round = 0; round < 8; ++round) {
+      SCOPED_TRACE(testing::Message() << "seed " << seed << ", round " << round);
+      const Snapshot inside = game.save_inside(1 + round * 3, round % 2 == 0);
+      const Snapshot after = *game.world().save();
+      const std::uint64_t hash = game.world().state_hash();
+      Caller fresh{seed, seed % 4 != 0};
+      ASSERT_TRUE(succeeded(fresh.world().restore(*decode_snapshot(encode_snapshot(inside)))));
+      ASSERT_TRUE(succeeded(game.world().restore(inside)));
+      for (World* world : {&fresh.world(), &game.world()}) {
+        ASSERT_TRUE(succeeded(world->validate()));
+        ASSERT_EQ(world->state_hash(), hash);
+        // The free handles and the unread events too.
+        const Snapshot again = *world->save();
+        ASSERT_EQ(again.attachments.size(), after.attachments.size());
+        for (std::size_t at = 0; at < after.attachments.size(); ++at)
+          ASSERT_TRUE(std::ranges::equal(again.attachments[at].bytes, after.attachments[at].bytes));
+      }
     }
   }
 }

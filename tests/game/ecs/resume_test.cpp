@@ -296,5 +296,63 @@ TEST(Resume, ASaveByAnySystemGoesOnAfterThatSystem) {
   }
 }
 
+TEST(Resume, ASaveHoldsWhatItsOwnSystemHasQueued) {
+  const TempFolder folder;
+  const std::string file = folder.file("game.vsnap");
+  for (const bool loads : {false, true}) {
+    World world;
+    Schedule schedule;
+    world.set_resource(Score{});
+    schedule.add("hit", [&](World& running, Commands commands, EventWriter<Damage> hits) {
+      commands.spawn(Health{1});
+      hits.send({1});
+      EXPECT_TRUE(running.frame() != 1 || running.save(file));
+    });
+    schedule.add("count", [](EventReader<Damage> hits, Res<Score> score) {
+      for (const Damage& hit : hits) score->points += hit.amount;
+    });
+    ASSERT_TRUE(!loads || world.load(file));
+    while (world.frame() < 4) schedule.run(world, 0.1);
+    EXPECT_EQ(world.query<Health>().count(), 4U);
+    EXPECT_EQ(world.resource<Score>().points, 4);
+  }
+}
+
+TEST(Resume, AQueuedChangeThatCannotBeStoredIsRefused) {
+  World world;
+  const Entity entity = world.spawn(Health{});
+  Snapshot inside;
+  world.query<Health>().each([&](Health&) {
+    world.append(entity, Damage{1});
+    EXPECT_THAT(world.save().error().message, HasSubstr("while an append"));
+    inside = world.snapshot();
+  });
+  EXPECT_THAT(world.restore(inside).error().message, HasSubstr("lacks an append"));
+  EXPECT_TRUE(world.has<Many<Damage>>(entity));
+}
+
+TEST(Resume, DamageToQueuedChangesIsRefusedOrHarmless) {
+  World world;
+  const Entity old = world.spawn(Health{});
+  Snapshot save;
+  world.query<Health>().each([&](Health&) {
+    world.relate<Likes>(world.spawn(Label{"new"}, Burning{}), old, {3});
+    world.set(old, Frozen{});
+    save = *world.save();
+  });
+  Attachment& queued = save.attachments.back();
+  const std::vector whole(queued.bytes.begin(), queued.bytes.end());
+  std::size_t refused = 0;
+  for (std::size_t at = 0; at < 8 * whole.size(); ++at) {
+    std::vector<std::byte> bytes = whole;
+    bytes[at / 8] ^= std::byte{1} << at % 8;
+    queued.bytes = bytes;
+    World other{{.on_misuse = [](std::string_view) {}}};
+    if (!other.restore(save)) ++refused;
+    ASSERT_TRUE(succeeded(other.validate())) << at;
+  }
+  EXPECT_GT(refused, 4 * whole.size());
+}
+
 }  // namespace
 }  // namespace vitrine::test

@@ -46,7 +46,8 @@ TEST(Classes, OneLineListsPrivateAndInheritedMembersAndBitFields) {
   EXPECT_EQ(edit(shield, "left", 2.0), "");
   EXPECT_THAT(edit(shield, "left", 6.0), HasSubstr("5"));
   EXPECT_EQ(edit(shield, "layer", std::int64_t{7}), "");
-  EXPECT_EQ(edit(shield, "layer", std::int64_t{8}), "it does not take that value");
+  EXPECT_THAT(edit(shield, "layer", std::int64_t{8}), HasSubstr("0 to 7"));
+  EXPECT_THAT(edit(shield, "tilt", std::int64_t{-9}), HasSubstr("-8 to 7"));
   EXPECT_EQ(edit(shield, "tilt", std::int64_t{-8}), "");
   const Shield back = saved_and_loaded(shield);
   EXPECT_EQ(std::tuple(back.left, +back.layer, +back.tilt, back.charge()),

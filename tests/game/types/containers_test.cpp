@@ -351,17 +351,6 @@ TEST(Containers, AProgramThatLacksTheTypeCannotChangeItsKeys) {
   EXPECT_TRUE(value::FieldPath::find(type, "value[0].value"));
 }
 
-TEST(Containers, ASaveSaysWhatItsLoopHasYetToDo) {
-  World world;
-  world.spawn(Walk{});
-  Warnings warnings(world);
-  world.query<const Walk>().each([&](const Walk&) {
-    world.spawn(Idle{});
-    static_cast<void>(world.save());
-  });
-  EXPECT_THAT(warnings.all, ElementsAre(HasSubstr("a save lacks the changes")));
-}
-
 TEST(Containers, NoEditMakesAKeyNan) {
   Box<std::map<float, int>> prices{{{1.0F, 10}, {2.0F, 20}}};
   EXPECT_THAT(edit(prices, "value[0].key", std::nan("")), HasSubstr("cannot be NaN"));

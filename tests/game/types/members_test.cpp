@@ -147,6 +147,17 @@ struct Hinted : Armed {
 inline void vitrine_describe(vitrine::Description<Hinted>& type) {
   type.hints(&Hinted::spot, {.unit = "m"});
 }
+struct Vitals {
+  int hp = 0;
+};
+inline void vitrine_describe(vitrine::Description<Vitals>& type) {
+  type.hints(&Vitals::hp, {.max = 100});
+}
+struct Patient : Armed {
+  Vitals vitals;
+
+  [[nodiscard]] std::string to_string() const { return std::to_string(vitals.hp) + " hp"; }
+};
 struct AsBytes : Armed {
   short more = 0;
 };
@@ -162,6 +173,7 @@ namespace {
 
 using namespace ::members;
 using ::testing::ElementsAre;
+using ::testing::HasSubstr;
 
 class FoundMembers : public ::testing::Test {
   void SetUp() override {
@@ -198,10 +210,10 @@ TEST_F(FoundMembers, AreEditedAndSaved) {
   EXPECT_EQ(edit(scout, "name", std::string("Ada")), "");
   EXPECT_EQ(edit(scout, "hidden", true), "");
   EXPECT_EQ(edit(scout, "tilt", std::int64_t{-8}), "");
-  EXPECT_EQ(edit(scout, "tilt", std::int64_t{8}), "it does not take that value");
+  EXPECT_THAT(edit(scout, "tilt", std::int64_t{8}), HasSubstr("-8 to 7"));
   EXPECT_EQ(edit(scout, "stance", std::int64_t{-1}), "");
   EXPECT_EQ(edit(scout, "steps", std::int64_t{1} << 39), "");
-  EXPECT_EQ(edit(scout, "steps", std::int64_t{1} << 40), "it does not take that value");
+  EXPECT_THAT(edit(scout, "steps", std::int64_t{1} << 40), HasSubstr("0 to 1099511627775"));
   EXPECT_EQ(edit(scout, "marks.rank", std::int64_t{31}), "");
   EXPECT_EQ(edit(scout, "home.east", 3.0), "");
   EXPECT_EQ(edit(scout, "camps[1].east", 4.0), "");
@@ -241,6 +253,26 @@ TEST_F(FoundMembers, TellWhetherACopyCompiles) {
 TEST_F(FoundMembers, TakeHints) {
   ASSERT_THAT(field_names<Hinted>(), ElementsAre("arrows", "spot"));
   EXPECT_EQ(type_of<Hinted>().fields[1].hints.unit, "m");
+}
+
+TEST_F(FoundMembers, KeepTheirOwnDescriptions) {
+  Patient patient;
+  EXPECT_EQ(edit(patient, "vitals.hp", std::int64_t{100}), "");
+  EXPECT_THAT(edit(patient, "vitals.hp", std::int64_t{101}), HasSubstr("100"));
+  EXPECT_EQ(type_of<Patient>().fields[1].type, &type_of<Vitals>());
+}
+
+TEST(OwnText, OfAClassIsInASnapshotWithEveryCompiler) {
+  World world;
+  world.spawn(Patient{{}, {42}});
+  const Snapshot snapshot = world.snapshot();
+  const Table& table = snapshot.tables.at(0);
+  const Column& column = table.blocks.at(0).columns.at(0);
+  const value::Stored patient{
+      {*snapshot.schema, snapshot.schema->components[table.components[0]].type},
+      column.records.data(),
+      column.heap};
+  EXPECT_EQ(patient.text(), "42 hp");
 }
 
 template <class... T>

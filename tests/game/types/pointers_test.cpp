@@ -238,6 +238,64 @@ TEST(SharedPointers, CyclesComeBack) {
   take_apart(rooms[0]);
 }
 
+// Loads the save into a World that lacks the named components, and saves it again.
+Snapshot passed_through(Snapshot save, std::initializer_list<std::string_view> unknown) {
+  const auto rename = [&](Snapshot& snapshot, std::string_view from, std::string_view to) {
+    Schema schema = *snapshot.schema;
+    for (SchemaComponent& component : schema.components) {
+      if (component.name == from) component.name = to;
+    }
+    snapshot.schema = std::make_shared<const Schema>(std::move(schema));
+  };
+  for (const std::string_view name : unknown) rename(save, name, std::string(name) + "Gone");
+  World stranger;
+  const Status loaded = stranger.restore(reread(save));
+  EXPECT_TRUE(loaded) << loaded.error().message;
+  Snapshot again = *stranger.save();
+  for (const std::string_view name : unknown) rename(again, std::string(name) + "Gone", name);
+  return reread(again);
+}
+
+TEST(SharedPointers, AProgramThatLacksTheirHoldersKeepsTheSharing) {
+  const std::string_view animal = type_of<Animal>().name;
+  const std::string_view herdbook = type_of<Herdbook>().name;
+  for (const std::size_t length : {std::size_t{3}, std::size_t{100'000}}) {
+    World world;
+    const auto cow = std::make_shared<Breed>(Breed{std::string(length, 'c')});
+    const Entity first = world.spawn(Animal{cow});
+    const Entity second = world.spawn(Animal{cow});
+    world.set_resource(Herdbook{{nullptr, cow, std::make_shared<Breed>(*cow)}});
+    for (const Snapshot& save :
+         {passed_through(*world.save(), {animal}), passed_through(*world.save(), {herdbook}),
+          passed_through(*world.save(), {animal, herdbook})}) {
+      World loaded;
+      ASSERT_TRUE(loaded.restore(save));
+      const Herdbook& book = loaded.resource<Herdbook>();
+      EXPECT_EQ(loaded.get<Animal>(first).breed, book.breeds[1]);
+      EXPECT_EQ(loaded.get<Animal>(second).breed, book.breeds[1]);
+      EXPECT_EQ(loaded.state_hash(), world.state_hash());
+    }
+  }
+}
+
+TEST(SharedPointers, AProgramThatLacksTheirHoldersKeepsACycle) {
+  struct Maze {
+    std::shared_ptr<Room> entrance;
+  };
+  const auto hall = std::make_shared<Room>(Room{1});
+  hall->doors = {hall, std::make_shared<Room>(Room{2, {}, hall})};
+  World world;
+  const Entity maze = world.spawn(Maze{hall});
+  World loaded;
+  ASSERT_TRUE(loaded.restore(passed_through(*world.save(), {type_of<Maze>().name})));
+  const std::shared_ptr<Room> back = loaded.get<Maze>(maze).entrance;
+  ASSERT_EQ(back->doors.size(), 2U);
+  EXPECT_EQ(std::tuple(back->doors[0], back->doors[1]->above, back->doors[1]->number),
+            std::tuple(back, back, 2));
+  take_apart(back);
+  take_apart(hall);
+}
+
 struct Formula {
   std::variant<int, std::unique_ptr<Formula>> left;
   std::unique_ptr<Formula> right;

@@ -11,6 +11,12 @@
 
 namespace spelling {
 
+inline namespace v2 {
+struct Versioned {
+  int count = 0;
+};
+}  // namespace v2
+
 enum Precision { high, low, usual = high };
 template <int Count, class T, Precision = usual>
 struct Vector {
@@ -108,6 +114,15 @@ TEST(Spelling, OfOlderFilesStillFindsTheComponent) {
       EXPECT_EQ(loaded_from(name, ring, is_raw).value().items[0], 3) << name;
   }
   EXPECT_EQ(loaded_from("spelling::Cell<2>", Cell<>{7}, true).value().whole, 7U);
+}
+
+TEST(Spelling, OfAnInlineNamespaceFindsTheComponentEitherWay) {
+  for (const char* name : {"spelling::Versioned", "spelling::v2::Versioned"})
+    EXPECT_EQ(loaded_from(name, Versioned{3}, false).value().count, 3) << name;
+  EXPECT_FALSE(loaded_from("other::Versioned", Versioned{3}, false));
+  EXPECT_TRUE(reflect::differ_in_namespaces("a::Box<b::v1::Key>", "a::Box<b::Key>"));
+  EXPECT_FALSE(reflect::differ_in_namespaces("a::MyKey", "a::Key"));
+  EXPECT_FALSE(reflect::differ_in_namespaces("a::v1::Key", "a::v22::Key"));
 }
 
 TEST(Spelling, OfAnyDepthIsComparedSafely) {

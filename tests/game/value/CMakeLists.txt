@@ -1,1 +1,1 @@
-vitrine_add_test(value SOURCES field_path_test.cpp path_test.cpp USES vitrine::value)
+vitrine_add_test(value SOURCES field_path_test.cpp keys_test.cpp path_test.cpp USES vitrine::value)

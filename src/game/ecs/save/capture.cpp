@@ -1,6 +1,7 @@
 // World to Snapshot.
 #include "base/lists.hpp"
 #include "base/out_of_memory.hpp"
+#include "game/ecs/save/queued_commands.hpp"
 #include "game/ecs/save/snapshot_tools.hpp"
 #include "game/ecs/save/unsaved_values.hpp"
 #include "game/ecs/save/world_walk.hpp"
@@ -27,14 +28,9 @@ WorldWalk<SnapshotWriter> begin_capture(WorldState& world, SnapshotWriter& write
   std::vector<const Component*> declared;
   for (const Component* component : world.registry.in_name_order()) {
     if (saved_only && !component->options.saved) continue;
-    writer.add_component(*component->type,
-                         {.name = component->name,
-                          .role = component->role,
-                          .storage = component->options.storage,
-                          .tag_number = component->tag_number,
-                          .target = component->target,
-                          .origin = component->origin,
-                          .why_not_saved = saved_only ? std::string() : why_not_saved(*component)});
+    SchemaComponent stored = stored_form_of(*component);
+    if (!saved_only) stored.why_not_saved = why_not_saved(*component);
+    writer.add_component(*component->type, std::move(stored));
     declared.push_back(component);
   }
   return {world, writer, std::move(declared)};
@@ -132,11 +128,7 @@ Result<Snapshot> save_world(WorldState& world, bool for_file) {
   if (const Status saveable = check_saveable(world.registry, *snapshot); !saveable)
     return saveable.error();
   warn_of_merged_tables(world);
-  if (!world.commands.empty() && !std::exchange(snapshot_tools(world).told_of_queued, true)) {
-    world.audience.warn(
-        {"a save lacks the changes and events that its own system or loop has "
-         "queued. Save from a later system, or between frames"});
-  }
+  if (const Status queued = attach_queued(world, *snapshot, true); !queued) return queued.error();
   bool remember = for_file;
   world.registry.for_each([&](const Component& component) {
     if (!component.options.saved && (component.role == Role::component || component.pairs))
@@ -147,6 +139,15 @@ Result<Snapshot> save_world(WorldState& world, bool for_file) {
 }
 
 }  // namespace
+
+SchemaComponent stored_form_of(const Component& component) {
+  return {.name = component.name,
+          .role = component.role,
+          .storage = component.options.storage,
+          .tag_number = component.tag_number,
+          .target = component.target,
+          .origin = component.origin};
+}
 
 Result<Snapshot> capture_all(WorldState& world, SnapshotWriter& writer) {
   return capture_whole(world, writer, false);
@@ -175,6 +176,7 @@ Snapshot World::snapshot() const {
   detail::SnapshotTools& tools = detail::snapshot_tools(world);
   if (world.idle()) tools.drop_kept(false);
   Snapshot snapshot = detail::require_captured(detail::capture_all(world, tools.for_tools));
+  static_cast<void>(detail::attach_queued(world, snapshot, false));
   if (auto kept = detail::keep_values(world)) tools.keep_for(snapshot, std::move(kept));
   return snapshot;
 }

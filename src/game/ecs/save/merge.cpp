@@ -108,7 +108,7 @@ Result<std::vector<MergedEntity>> World::merge(const Snapshot& snapshot) {
   detail::WorldState& world = detail::state_of(*core_);
   if (!world.idle())
     return Error{"a snapshot cannot be merged inside a loop, a system's body or an observer"};
-  detail::SaveReader reader{world, snapshot, false};
+  detail::SaveReader reader{world, snapshot, detail::SaveReader::For::merge};
   if (const Status opened = reader.open(); !opened) return opened.error();
   reader.commit();
   world.registry.sort_side_storage();

@@ -6,6 +6,7 @@
 #include "game/ecs/deferral.hpp"
 #include "game/ecs/operations.hpp"
 #include "game/ecs/save/net_difference.hpp"
+#include "game/ecs/save/queued_commands.hpp"
 #include "game/ecs/save/world_progress.hpp"
 
 namespace vitrine::detail::inline ecs {
@@ -42,18 +43,23 @@ void tell_unrestored(WorldState& world, SnapshotTools& tools) {
 }
 
 // `is_load` is for a file, which may be of another World or an older program.
-Status restore_world(WorldState& world, const Snapshot& snapshot, bool is_load,
+Status restore_state(WorldState& world, const Snapshot& snapshot, bool is_load,
                      bool same_entities) {
   if (!world.idle())
     return Error{"a World cannot be restored inside a loop, a system's body or an observer"};
   SnapshotTools& tools = snapshot_tools(world);
   const auto saved = within_memory("to load it", [&] { return read_progress(snapshot); });
   const Progress* progress = saved && saved->has_value() ? &**saved : nullptr;
-  SaveReader reader{world, snapshot, true, kept_for_rollback(tools, snapshot, progress)};
+  SaveReader reader{world, snapshot, SaveReader::For::restore,
+                    kept_for_rollback(tools, snapshot, progress)};
+  // The two readers share the World's loaders, so this one comes first.
+  const Result<std::vector<Entity>> promised = check_queued(world, snapshot);
+  if (!promised) return promised.error();
   if (Status opened = reader.open(); !opened) return opened;
   const Result<SavedSlots> slots =
       within_memory("to load it", [&] { return read_slots(snapshot, reader.own()); });
   if (!slots) return slots.error();
+  if (Status free = check_promised(*promised, *slots); !free) return free;
   if (!saved) return saved.error();
 
   Restorer::Options options{
@@ -87,6 +93,15 @@ Status restore_world(WorldState& world, const Snapshot& snapshot, bool is_load,
   if (applied) tell_unrestored(world, tools);
   if (failure) std::rethrow_exception(failure);
   return {};
+}
+
+Status restore_world(WorldState& world, const Snapshot& snapshot, bool is_load,
+                     bool same_entities) {
+  // The snapshot may live in a value that is about to go.
+  const Attachment* stored = find_attachment(snapshot, queued_attachment);
+  const Attachment queued = stored != nullptr ? *stored : Attachment{};
+  const Status restored = restore_state(world, snapshot, is_load, same_entities);
+  return restored && stored != nullptr ? apply_queued(world, queued) : restored;
 }
 
 }  // namespace

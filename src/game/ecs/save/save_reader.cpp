@@ -24,12 +24,13 @@ constexpr std::uint64_t bytes_to_merge_an_entity = 96;
 
 }  // namespace
 
-SaveReader::SaveReader(WorldState& world, const Snapshot& snapshot, bool restoring,
+SaveReader::SaveReader(WorldState& world, const Snapshot& snapshot, For use,
                        std::shared_ptr<const KeptValues> kept)
     : world_(world),
       tools_(snapshot_tools(world)),
       snapshot_(snapshot),
-      restoring_(restoring),
+      restoring_(use == For::restore),
+      matches_all_(use == For::commands),
       own_(tools_.is_own(snapshot)),
       names_(world, snapshot.schema.get(), own_),
       rollback_(world, snapshot, std::move(kept)),
@@ -94,6 +95,9 @@ Status SaveReader::match_and_check() {
     }
     if (Status checked = check_pairs(pool); !checked) return checked;
   }
+  for (ComponentIndex index = 0; matches_all_ && index < count; ++index) {
+    if (Status found = match(index); !found) return found;
+  }
   return own_ ? Status{} : check_memory();
 }
 
@@ -128,8 +132,9 @@ Result<Component*> SaveReader::find_or_stand_in(const SchemaComponent& stored) {
     const std::size_t free = cost_of_describing(extract_type(*snapshot_.schema, stored.type));
     stand_in_allowance_ += std::min(free, SIZE_MAX - stand_in_allowance_);
   }
-  const Result<const TypeInfo*> type =
-      world_.types.from_saves().make(*snapshot_.schema, stored.type, stand_in_allowance_);
+  const Result<const TypeInfo*> type = world_.types.from_saves().make(
+      *snapshot_.schema, stored.type, stand_in_allowance_,
+      [&](std::string_view element) { return find_known_pointer(element); });
   if (!type) return type.error();
   if (known != nullptr && same_layout(*known->type, **type)) return known;
   if (known != nullptr && !restoring_)
@@ -141,6 +146,24 @@ Result<Component*> SaveReader::find_or_stand_in(const SchemaComponent& stored) {
   world_.registry.set_origin(stand_in, stored.origin);
   stand_ins_.emplace_back(known, &stand_in);
   return &stand_in;
+}
+
+// Among the saved components that the program has.
+const TypeInfo* SaveReader::find_known_pointer(std::string_view element) {
+  const TypeInfo* found = nullptr;
+  const auto is_wanted = [&](value::LiveType part) {
+    if (part->form == Form::shared && part->element->name == element && part->operations.resize)
+      found = &*part;
+    return found != nullptr;
+  };
+  for (const SchemaComponent& stored : snapshot_.schema->components) {
+    if (stored.role == Role::tag || stored.role == Role::group) continue;
+    const Result<Component*> known = names_.find(stored);
+    if (known && *known != nullptr && !(*known)->from_save &&
+        value::holds(value::LiveType(*(*known)->type), is_wanted))
+      break;
+  }
+  return found;
 }
 
 Status SaveReader::match(ComponentIndex index) {

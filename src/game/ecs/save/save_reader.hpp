@@ -31,9 +31,12 @@ class SaveReader : Immovable {
     std::vector<Values> columns;
   };
 
+  // The snapshot of queued commands also names components of which it has no values.
+  enum class For : std::uint8_t { restore, merge, commands };
+
   // When restoring, entities keep the components that are not saved, and an unknown type replaces
   // one of its name from an earlier save. `kept` is for a Rollback.
-  SaveReader(WorldState& world, const Snapshot& snapshot, bool restoring,
+  SaveReader(WorldState& world, const Snapshot& snapshot, For use,
              std::shared_ptr<const KeptValues> kept = nullptr);
 
   ~SaveReader();
@@ -95,6 +98,7 @@ class SaveReader : Immovable {
   Status match_and_check();
   Status match(ComponentIndex index);
   Result<Component*> find_or_stand_in(const SchemaComponent& stored);
+  const TypeInfo* find_known_pointer(std::string_view element);
   Status check_values(ComponentIndex index, const Block& block, const Column& column,
                       bool from_table);
   Status check_table(const Table& table);
@@ -105,6 +109,7 @@ class SaveReader : Immovable {
   SnapshotTools& tools_;
   const Snapshot& snapshot_;
   bool restoring_;
+  bool matches_all_;
   bool own_;
   StoredNames names_;
   Rollback rollback_;

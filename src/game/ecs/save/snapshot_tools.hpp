@@ -61,7 +61,6 @@ struct SnapshotTools {
   std::vector<Unrestored> unrestored;  // by the last restore
   std::vector<ComponentId> told_unrestored;
   bool told_of_partial_hash = false;
-  bool told_of_queued = false;
   std::vector<ComponentId> told_of_order;
 
  private:
@@ -82,6 +81,9 @@ struct SnapshotTools {
 SnapshotTools& snapshot_tools(WorldState& world);
 
 [[nodiscard]] std::uint64_t digest_of_save(const Snapshot& snapshot);
+
+// For SnapshotWriter::add_component.
+[[nodiscard]] SchemaComponent stored_form_of(const Component& component);
 
 // The two forms of World::snapshot, failing if there is no memory.
 Result<Snapshot> capture_all(WorldState& world, SnapshotWriter& writer);

@@ -3,6 +3,8 @@
 #include "game/ecs/operations.hpp"
 #include "game/ecs/save/unsaved_values.hpp"
 
+#include <vitrine/detail/engine_access.hpp>
+
 #include <algorithm>
 
 namespace vitrine::detail::inline ecs {
@@ -78,6 +80,7 @@ Progress save_progress(WorldState& world, bool shows_unsaved) {
     if (!parked.readers.empty()) progress.inline_readers.push_back(std::move(parked));
   }
   world.followers.save(progress);
+  if (world.pending_input) progress.input = world.pending_input->save(progress.is_within_frame());
   if (!shows_unsaved) list_blanks(world, progress.blanks);
   return progress;
 }
@@ -96,6 +99,8 @@ void restore_progress(WorldState& world, const Snapshot& snapshot, const SaveRea
     return restore_readers(world, read_nameless_readers(snapshot, reader), {}, reader, true, true);
   restore_readers(world, progress->events, progress->inline_readers, reader, !reader.own(), true);
   world.schedules.restore_clocks(progress->schedules, may_repeat_startup);
+  if (world.pending_input && find_running_system(world) == nullptr)
+    world.pending_input->restore(progress->input, progress->is_within_frame());
 }
 
 }  // namespace vitrine::detail::inline ecs

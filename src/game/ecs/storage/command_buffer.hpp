@@ -10,8 +10,11 @@
 
 namespace vitrine::detail::inline ecs {
 
+struct SpawnRecipe;
+
 // A structural change that waits for the outermost loop to end.
 struct Command {
+  // The numbers are stored in files.
   enum class Kind : std::uint8_t {
     spawn,
     destroy,
@@ -39,7 +42,7 @@ struct Command {
   Entity entity;
   Entity target;
   Component* component = nullptr;
-  const Signature* signature = nullptr;
+  SpawnRecipe* recipe = nullptr;  // Of a spawn, or of what an instance overrides.
   EntityEdit edit = nullptr;
   std::size_t number = 0;  // A child's position, or how many roots.
   Entity* roots = nullptr;

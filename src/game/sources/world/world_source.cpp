@@ -194,7 +194,7 @@ Result<Entity> WorldSource::spawn() {
 void WorldSource::revive(std::span<const Entity> entities) {
   if (state().depth != 0) return;
   for (const Entity entity : state().index.take_back(entities)) {
-    spawn_now(state(), detail::SignatureOf<>::value, nullptr, entity);
+    spawn_now(state(), recipe_for(state(), detail::SignatureOf<>::value), nullptr, entity);
   }
 }
 
