@@ -11,7 +11,8 @@ vitrine_add_module(script
     annotations.cpp context.cpp declarations.cpp declared_types.cpp engine_functions.cpp
     entities.cpp function_body.cpp globals.cpp installation.cpp interpreter.cpp loader.cpp
     references.cpp row_loop.cpp row_program.cpp script_system.cpp scripts.cpp source.cpp
-    spawning.cpp store.cpp values.cpp watchdog.cpp moves.cpp lists.cpp classic_locale.cpp
+    spawning.cpp store.cpp values.cpp watchdog.cpp moves.cpp objects.cpp lists.cpp
+    classic_locale.cpp
     keys.cpp resolved.cpp
   USES vitrine::engine vitrine::text vitrine::watch)
 if(WIN32)

@@ -97,7 +97,7 @@ Guard::Guard(Context& context)
 Guard::~Guard() {
   context_.world.set_misuse_handler(outer_);
   if (!timed_.outermost()) return;
-  context_.moves->end_run();
+  context_.moves->end_run(context_.main());
   context_.keys->end_run();
 }
 

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <numeric>
 
 namespace vitrine::script {
 
@@ -48,6 +49,28 @@ const TypeInfo& Keys::group_type(const TypeInfo& multimap) {
   group = {.name = multimap.name, .kind = Kind::vector, .element = &element};
   reflect::make_runtime_vector(group);
   return group;
+}
+
+void Keys::read_in_order(Live multimap, Live key, std::size_t number, Live group) const {
+  read_group(multimap, key, group);
+  const auto order = orders_.find({multimap.record(), number});
+  if (order == orders_.end() || order->second.size() != group.length()) return;
+  const Object sorted{group.type(), group.record()};
+  const auto values = Live{sorted.type(), sorted.get()}.elements();
+  for (std::size_t at = 0; at < values.size(); ++at)
+    move_over(*values.type, group.child(order->second[at]).object(), values[at].object());
+}
+
+void Keys::write_in_order(Live multimap, Live key, std::size_t number, Live group) {
+  if (multimap.type().unordered) {
+    std::vector<std::size_t>& order = orders_[{multimap.record(), number}];
+    order.resize(group.length());
+    std::iota(order.begin(), order.end(), std::size_t{0});
+    std::ranges::sort(order, [&](std::size_t a, std::size_t b) {
+      return std::is_lt(value::compare(group.child(a), group.child(b)));
+    });
+  }
+  write_group(multimap, key, group);
 }
 
 Live find_element(Live container, Live key) {

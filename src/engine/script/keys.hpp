@@ -20,13 +20,23 @@ class Keys {
   [[nodiscard]] value::Live key_with(const std::size_t& number, value::Live container);
   // The list as which a script sees the values of one key.
   [[nodiscard]] const TypeInfo& group_type(const TypeInfo& multimap);
+  // As read_group and write_group. An unordered multimap lists a key's values sorted, but they must
+  // not change places under a loop that writes to them. So their order lasts until the run ends.
+  void read_in_order(value::Live multimap, value::Live key, std::size_t number,
+                     value::Live group) const;
+  void write_in_order(value::Live multimap, value::Live key, std::size_t number, value::Live group);
 
   // The game's code, which destroys the keys, may be replaced between runs.
-  void end_run() { known_.clear(); }
+  void end_run() {
+    known_.clear();
+    orders_.clear();
+  }
 
  private:
   std::map<std::pair<const TypeInfo*, std::size_t>, reflect::ScratchObject> known_;
   std::map<const TypeInfo*, TypeInfo> groups_;
+  // By multimap and key: the place in the list of the least value, of the next, and so on.
+  std::map<std::pair<const void*, std::size_t>, std::vector<std::size_t>> orders_;
 };
 
 [[nodiscard]] inline const TypeInfo& key_type(const TypeInfo& container) {

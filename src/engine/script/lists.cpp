@@ -4,6 +4,7 @@
 
 #include "engine/script/keys.hpp"
 #include "engine/script/moves.hpp"
+#include "engine/script/objects.hpp"
 #include "engine/script/resolved.hpp"
 #include "game/reflect/scratch_object.hpp"
 
@@ -102,14 +103,18 @@ int insert_anywhere(lua_State* lua) {
 }
 
 // shift(list, from) moves that element to the end, to be removed there, and returns a copy of it.
+// A copy would not have the same objects as one with pointers, so for that it returns nil and true.
 int shift_to_end(Context& context, lua_State* lua) {
   const List list{context, lua};
   if (list.type.operations.resize == nullptr && !may_be_nil(*list.type.element))
     fail({"this list cannot be made shorter"});
   const std::size_t place = require_place(lua, 2, list.size());
-  push_copy(lua, *list.type.element, value::Live(list.type, list.value).child(place).record());
+  const TypeInfo& element = *list.type.element;
+  const bool has_pointers = has_owning_pointer(element);
+  has_pointers ? lua_pushnil(lua)
+               : push_copy(lua, element, value::Live(list.type, list.value).child(place).record());
   list.shift(context, place, list.size() - 1);
-  return 1;
+  return 1 + push(lua, has_pointers);
 }
 
 // reorder(list, order): order[n] is the present place of what is to come n-th.
@@ -141,8 +146,7 @@ int keep_value(Context& context, lua_State* lua) {
   lua_settop(lua, 1);
   const Reference* reference = to_reference(lua, 1);
   if (reference != nullptr && can_be_copied(*reference->type))
-    context.moves->push_detached(lua, *reference,
-                                 Resolved{context, *reference, Access::read}.object());
+    context.moves->push_detached(lua, *reference);
   return 1;
 }
 

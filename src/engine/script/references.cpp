@@ -3,6 +3,7 @@
 #include "engine/script/globals.hpp"
 #include "engine/script/keys.hpp"
 #include "engine/script/moves.hpp"
+#include "engine/script/objects.hpp"
 #include "engine/script/resolved.hpp"
 #include "engine/script/values.hpp"
 #include "game/reflect/composite_operations.hpp"
@@ -16,14 +17,6 @@ namespace {
 
 using value::Live;
 
-bool has_parts(Kind kind) { return kind == Kind::structure || is_list(kind); }
-
-// A script sees through an optional or a proxy, to what is inside.
-bool wraps_parts(const TypeInfo& type) {
-  const TypeInfo* inner = type.kind == Kind::optional ? type.element : type.proxy;
-  return inner != nullptr && (has_parts(inner->kind) || wraps_parts(*inner));
-}
-
 Reference& new_reference(lua_State* lua, const Reference& like, std::uint32_t steps) {
   void* memory = lua_newuserdatauv(lua, sizeof(Reference) + steps * sizeof(Reference::Step), 0);
   Reference& reference = *new (memory) Reference{like};
@@ -31,10 +24,17 @@ Reference& new_reference(lua_State* lua, const Reference& like, std::uint32_t st
   std::ranges::uninitialized_copy(
       steps_of(like), std::span{reinterpret_cast<Reference::Step*>(&reference + 1), steps});
   const Context& context = Context::of(lua);
-  if (reference.detached == 0) context.moves->mark(reference);
+  context.moves->mark(reference);
   context.reference_metatable.push(lua);
   lua_setmetatable(lua, -2);
   return reference;
+}
+
+// The reference is on top of the stack.
+void watch_if_in_object(lua_State* lua, Reference& reference) {
+  if (!leads_to_object(reference, 0)) return;
+  reference.is_in_object = 1;
+  Context::of(lua).moves->watch(lua);
 }
 
 // A reference that is not yet a userdata.
@@ -51,11 +51,20 @@ const Reference& push_way_to(lua_State* lua, const Reference& whole, const Part&
   reference.type = part.type;
   reference.offset = part.offset;
   if (whole.type->read_only) reference.read_only = 1;
+  watch_if_in_object(lua, reference);
   return reference;
 }
 
+// Another way may lead to the same shared pointer, and replace its object unnoticed. But a property
+// may make a new object each time.
 Part inside(const Reference& wrapper, Live held) {
-  return {&held.type(), held.object(), 0, Reference::Step{wrapper.offset, wrapper.type, 0}};
+  const auto is_proxy = [](const Reference::Step& step) {
+    return step.container->proxy != nullptr;
+  };
+  const bool has_identity =
+      wrapper.type->form == Form::shared && std::ranges::none_of(steps_of(wrapper), is_proxy);
+  const std::size_t index = has_identity ? reinterpret_cast<std::uintptr_t>(held.record()) : 0;
+  return {&held.type(), held.object(), 0, Reference::Step{wrapper.offset, wrapper.type, index}};
 }
 
 void push_part(lua_State* lua, const Reference& whole, const Part& part) {
@@ -116,26 +125,23 @@ Spot spot_of(const Reference& whole, const Part& part) {
 // Built aside, so that a failure changes nothing and the value may refer to what it replaces.
 // `change` writes the value at index 3 into an object of the part's type.
 template <class Change>
-void replace_by(lua_State* lua, const Reference& whole, const Part& part, Change change) {
+void replace_by(lua_State* lua, const Reference& whole, const Part& part, Replaced replaced,
+                Change change) {
   const TypeInfo& type = *part.type;
   Moves& moves = *Context::of(lua).moves;
   const Spot spot = spot_of(whole, part);
   const Reference* source = moves.take_source(lua, spot);
   if (type.operations.copy == nullptr || type.operations.move == nullptr) {
     // It is changed in place, to keep what no copy has. So it is the new value that is set aside.
-    if (const Reference* held = to_reference(lua, 3); held && can_be_copied(*held->type)) {
-      moves.push_detached(lua, *held, Resolved{Context::of(lua), *held, Access::read}.object());
-    } else {
-      push_copy_of(lua, 3);
-    }
+    push_copy_of(lua, 3, Copying::kept_references);
     lua_replace(lua, 3);
     if (type.operations.construct != nullptr) change(Object{type}.get());
-    moves.before_replacing(lua, spot, part.value, source);
+    moves.before_replacing(lua, spot, part.value, source, replaced);
     return change(part.value);
   }
   const Object aside{type, part.value};
   change(aside.get());
-  moves.before_replacing(lua, spot, part.value, source);
+  moves.before_replacing(lua, spot, part.value, source, replaced);
   aside.move_to(part.value);
 }
 
@@ -143,8 +149,10 @@ void replace_value(lua_State* lua, const Reference& whole, const Part& part, con
   const TypeInfo& type = *part.type;
   if (is_plain_scalar(type.kind) || (type.proxy != nullptr && !wraps_parts(type)))
     return assign(lua, 3, type, part.value, path);
-  if (type.proxy == nullptr)
-    return replace_by(lua, whole, part, [&](void* target) { assign(lua, 3, type, target, path); });
+  if (type.proxy == nullptr) {
+    return replace_by(lua, whole, part, Replaced::named_parts,
+                      [&](void* target) { assign(lua, 3, type, target, path); });
+  }
   require_stack(lua, LUA_MINSTACK);
   const Reference& wrapper = push_way_to(lua, whole, part);
   const value::Proxy proxy({type, part.value});
@@ -161,9 +169,9 @@ void write_alternative(lua_State* lua, const Reference& variant, void* value,
     fail({"a variant always has a value; rather than clear ", field.name, ", set another"});
   }
   const Path path{field.name};
-  replace_by(lua, variant, {&type, value, variant.offset}, [&](void* target) {
-    assign_alternative(lua, 3, Live(type, target).field(field), path);
-  });
+  replace_by(
+      lua, variant, {&type, value, variant.offset}, Replaced::alternative,
+      [&](void* target) { assign_alternative(lua, 3, Live(type, target).field(field), path); });
 }
 
 // A set gives true for what it has, a multiset how many, and a multimap a list.
@@ -187,6 +195,12 @@ int read_by_key(Context& context, lua_State* lua, const Reference& whole, Live c
   return 1;
 }
 
+void before_erasing(Context& context, lua_State* lua, const Reference& map, const Part& value) {
+  const Spot spot = spot_of(map, value);
+  context.moves->before_replacing(lua, spot, value.value, nullptr);
+  context.moves->before_removing(spot, value.value);
+}
+
 void write_by_key(Context& context, lua_State* lua, const Reference& whole, Live container) {
   const TypeInfo& type = container.type();
   const Object made = read_key(lua, 2, type);
@@ -203,24 +217,23 @@ void write_by_key(Context& context, lua_State* lua, const Reference& whole, Live
   if (type.form == Form::multimap) {
     const Object list{context.keys->group_type(type)};
     const Live group{list.type(), list.get()};
-    const Part part{&list.type(), list.get(), 0,
-                    Reference::Step{whole.offset, &type, context.keys->number_of(key)}};
-    if (mapped_type(type).operations.copy != nullptr) read_group(container, key, group);
+    const std::size_t number = context.keys->number_of(key);
+    const Part part{&list.type(), list.get(), 0, Reference::Step{whole.offset, &type, number}};
+    const bool can_be_read = mapped_type(type).operations.copy != nullptr;
+    if (can_be_read) context.keys->read_in_order(container, key, number, group);
     if (lua_isnil(lua, 3)) {
-      lua_newtable(lua);
-      lua_replace(lua, 3);
+      if (group.length() != 0) before_erasing(context, lua, whole, part);
+      return erase_all(container, key);
     }
     replace_value(lua, whole, part, path);
-    return write_group(container, key, group);
+    return context.keys->write_in_order(container, key, number, group);
   }
   const Live entry = find_element(container, key);
   if (entry) {
     const Part part = value_of(*context.keys, whole, entry);
     if (!lua_isnil(lua, 3)) return replace_value(lua, whole, part, path);
     require_fillable(type);
-    const Spot spot = spot_of(whole, part);
-    context.moves->before_replacing(lua, spot, part.value, nullptr);
-    context.moves->before_removing(spot, part.value);
+    before_erasing(context, lua, whole, part);
     erase_all(container, key);
   } else if (!lua_isnil(lua, 3)) {
     const reflect::ScratchObject added = loose_element(type, key);
@@ -339,6 +352,16 @@ int list_keys(Context& context, lua_State* lua) {
   return 1;
 }
 
+// same_shared(a, b) is nil unless both are the objects of shared pointers.
+int compare_shared(Context& context, lua_State* lua) {
+  const Reference* first = to_reference(lua, 1);
+  const Reference* second = to_reference(lua, 2);
+  if (first == nullptr || second == nullptr || first->is_in_object == 0) return 0;
+  const Resolved a{context, *first, Access::read};
+  const Resolved b{context, *second, Access::read};
+  return a.shared_by() && b.shared_by() ? push(lua, a.object() == b.object()) : 0;
+}
+
 }  // namespace
 
 void open_references(Context& context) {
@@ -351,13 +374,13 @@ void open_references(Context& context) {
   set_field(lua, -2, "__metatable");
   context.reference_metatable = {lua, -1};
   set_field(lua, -2, "Reference");
-  add_functions(lua, {{"keys", native<list_keys>}});
+  add_functions(lua, {{"keys", native<list_keys>}, {"same_shared", native<compare_shared>}});
 }
 
 void push_reference(lua_State* lua, const Reference& whole) {
   // A component may be a bare number or string, which has nothing to refer into.
   if (has_parts(whole.type->kind)) {
-    new_reference(lua, whole, 0);
+    watch_if_in_object(lua, new_reference(lua, whole, 0));
   } else {
     push_part(lua, whole,
               {whole.type, Resolved{Context::of(lua), whole, Access::read}.object(), 0});

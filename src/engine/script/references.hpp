@@ -15,7 +15,8 @@ enum class Access : bool { read, write };
 
 struct Reference {
   // Into a vector, an optional or a proxy; or to the value of a map's key, whose number (keys.hpp)
-  // is then the index. The steps follow the Reference in its userdata.
+  // is then the index. A shared pointer's index is the address of its object, or 0 for any. The
+  // steps follow the Reference in its userdata.
   struct Step {
     std::size_t offset;
     const TypeInfo* container;
@@ -30,10 +31,11 @@ struct Reference {
   Entity entity;           // None for a resource.
   Entity target;           // Of a pair.
   std::size_t offset = 0;  // After the last step.
-  // The last of the Moves that it knows of. If it is detached, the one that keeps its value.
-  mutable std::uint64_t seen : 62 = 0;
-  mutable std::uint64_t detached : 1 = 0;
-  std::uint64_t read_only : 1 = 0;  // It lies within something that is.
+  // If its value is in no component any more, the one of the Moves that keeps it.
+  mutable std::uint64_t detached = 0;
+  mutable std::uint64_t seen : 62 = 0;  // The last of the Moves that it knows of.
+  std::uint64_t is_in_object : 1 = 0;   // See objects.hpp.
+  std::uint64_t read_only : 1 = 0;      // It lies within something that is.
 };
 
 // Moves change them, so that a reference follows its element.

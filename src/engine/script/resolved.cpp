@@ -60,8 +60,11 @@ void* Resolved::enter(Context& context, value::Live container, const std::size_t
     if (key && type.form == Form::multimap) {
       const auto list = std::make_shared<Object>(context.keys->group_type(type));
       const value::Live group{list->type(), list->get()};
-      read_group(container, key, group);
-      stores_.emplace_back([list, container, key, group] { write_group(container, key, group); });
+      Keys& keys = *context.keys;
+      keys.read_in_order(container, key, index, group);
+      stores_.emplace_back([&keys, list, container, key, index, group] {
+        keys.write_in_order(container, key, index, group);
+      });
       return list->get();
     }
     const value::Live entry = find_element(container, key);
@@ -69,6 +72,12 @@ void* Resolved::enter(Context& context, value::Live container, const std::size_t
     return entry.child(1).object();
   }
   const auto elements = container.elements();
+  if (type.form == Form::shared && elements.size() != 0) {
+    void* const object = elements[0].object();
+    if (index == 0 || index == reinterpret_cast<std::uintptr_t>(object)) return object;
+    fail({"the pointer to this ", short_name(type.element->name),
+          " now leads to another; read it again"});
+  }
   if (index < elements.size()) return elements[index].object();
   if (type.form == Form::alternative)
     fail({"the variant no longer holds this ", short_name(type.element->name)});

@@ -18,10 +18,8 @@ class Resolved : detail::Immovable {
   Resolved(Context& context, const Reference& reference, Access access);
 
   [[nodiscard]] void* object() const { return object_; }
-  // If the value is all that a shared pointer of this type leads to, that pointer; else null.
-  [[nodiscard]] const void* shared_by(const TypeInfo& pointer) const {
-    return holder_ && &holder_.type() == &pointer ? holder_.record() : nullptr;
-  }
+  // If the value is all that a shared pointer leads to, that pointer; else absent.
+  [[nodiscard]] value::Live shared_by() const { return holder_; }
 
   // Call it after changing the value.
   void store() const {

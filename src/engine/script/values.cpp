@@ -3,6 +3,7 @@
 #include "base/lists.hpp"
 #include "base/text/text.hpp"
 #include "engine/script/keys.hpp"
+#include "engine/script/moves.hpp"
 #include "engine/script/resolved.hpp"
 #include "game/reflect/objects.hpp"
 #include "game/value/enumerators.hpp"
@@ -44,18 +45,6 @@ void mark_gaps(lua_State* lua, std::size_t parts) {
   }
   lua_setmetatable(lua, -3);
   lua_pop(lua, 1);
-}
-
-// 0 unless the table is a copy with gaps.
-std::size_t parts_with_gaps(lua_State* lua, int table) {
-  if (lua_getmetatable(lua, table) == 0) return 0;
-  push_field(lua, -1, "__parts");
-  const lua_Integer count = lua_tointeger(lua, -1);
-  Context::of(lua).value_metatables.push(lua);
-  lua_rawgeti(lua, -1, count);
-  const bool is_ours = lua_rawequal(lua, -1, -4) != 0;
-  lua_pop(lua, 4);
-  return is_ours ? static_cast<std::size_t>(count) : 0;
 }
 
 // The same for a map or a variant, whose metatable lists the keys that have nil. It pops the key,
@@ -268,10 +257,7 @@ struct Assigner {
       // Setters run in the order of their fields. A copy also has the properties that have none.
       const bool has_proxy = field.type->proxy != nullptr;
       if (has_proxy ? field.type->operations.set == nullptr : !may_be_nil(*field.type)) continue;
-      if (push_field(lua, index, field.name) == LUA_TNIL) {
-        lua_pop(lua, 1);
-        lua_rawgeti(lua, index, &field - type.fields.data() + 1);
-      }
+      push_given(lua, index, type, field);
       if (lua_isnil(lua, -1) ? may_be_nil(*field.type) && parts_with_gaps(lua, index) != 0
                              : has_proxy)
         assign_top(target.field(field), field.name);
@@ -426,15 +412,19 @@ void copy_parts(Live target, Live source, int depth = 0) {
 bool share(lua_State* lua, const Reference& source, const TypeInfo& type, void* target) {
   if (type.form != Form::shared) return false;
   const Resolved found{Context::of(lua), source, Access::read};
-  const void* pointer = found.shared_by(type);
-  if (pointer != nullptr) Object{type, pointer}.move_to(target);
-  return pointer != nullptr;
+  const Live pointer = found.shared_by();
+  if (!pointer || &pointer.type() != &type) return false;
+  Object{type, pointer.record()}.move_to(target);
+  return true;
 }
 
-void copy_lua_value(lua_State* lua, int index, int depth) {
-  if (const Reference* reference = to_reference(lua, index))
-    return push_copy(lua, *reference->type,
-                     Resolved{Context::of(lua), *reference, Access::read}.object());
+void copy_lua_value(lua_State* lua, int index, Copying copying, int depth) {
+  if (const Reference* reference = to_reference(lua, index)) {
+    Context& context = Context::of(lua);
+    if (copying == Copying::kept_references && can_be_copied(*reference->type))
+      return context.moves->push_detached(lua, *reference);
+    return push_copy(lua, *reference->type, Resolved{context, *reference, Access::read}.object());
+  }
   if (!lua_istable(lua, index)) return lua_pushvalue(lua, index);
   if (depth == deepest_nesting) fail({"a table that contains itself cannot be copied"});
   require_stack(lua, LUA_MINSTACK);
@@ -442,7 +432,7 @@ void copy_lua_value(lua_State* lua, int index, int depth) {
   lua_newtable(lua);
   for (lua_pushnil(lua); lua_next(lua, index) != 0; lua_pop(lua, 1)) {
     lua_pushvalue(lua, -2);
-    copy_lua_value(lua, -2, depth + 1);
+    copy_lua_value(lua, -2, copying, depth + 1);
     lua_rawset(lua, -5);
   }
   if (lua_getmetatable(lua, index) != 0) lua_setmetatable(lua, -2);
@@ -530,7 +520,26 @@ void push_copy(lua_State* lua, const TypeInfo& type, const void* source) {
   Pusher{lua}.push({type, source});
 }
 
-void push_copy_of(lua_State* lua, int index) { copy_lua_value(lua, index, 0); }
+void push_copy_of(lua_State* lua, int index, Copying copying) {
+  copy_lua_value(lua, index, copying, 0);
+}
+
+std::size_t parts_with_gaps(lua_State* lua, int table) {
+  if (lua_getmetatable(lua, table) == 0) return 0;
+  push_field(lua, -1, "__parts");
+  const lua_Integer count = lua_tointeger(lua, -1);
+  Context::of(lua).value_metatables.push(lua);
+  lua_rawgeti(lua, -1, count);
+  const bool is_ours = lua_rawequal(lua, -1, -4) != 0;
+  lua_pop(lua, 4);
+  return is_ours ? static_cast<std::size_t>(count) : 0;
+}
+
+void push_given(lua_State* lua, int table, const TypeInfo& type, const FieldInfo& field) {
+  if (push_field(lua, table, field.name) != LUA_TNIL) return;
+  lua_pop(lua, 1);
+  lua_rawgeti(lua, table, &field - type.fields.data() + 1);
+}
 
 void assign(lua_State* lua, int index, const TypeInfo& type, void* target, const Path& path) {
   if (is_plain_scalar(type.kind) && store_scalar(lua, index, type.kind, target)) return;

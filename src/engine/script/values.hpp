@@ -59,7 +59,13 @@ struct Path {
 // Structures and containers become tables.
 void push_copy(lua_State* lua, const TypeInfo& type, const void* source);
 // The same for a Lua value: tables and references are copied all the way down.
-void push_copy_of(lua_State* lua, int index);
+// With kept_references, a reference becomes one to its present value, which has what no table does.
+enum class Copying : bool { tables_only, kept_references };
+void push_copy_of(lua_State* lua, int index, Copying copying = Copying::tables_only);
+// Of a copy in which an empty entity or optional left a gap, the number of its parts; else 0.
+[[nodiscard]] std::size_t parts_with_gaps(lua_State* lua, int table);
+// Pushes what the table gives for a field, by its name or else by its place.
+void push_given(lua_State* lua, int table, const TypeInfo& type, const FieldInfo& field);
 // Fields that a table does not name keep their values.
 void assign(lua_State* lua, int index, const TypeInfo& type, void* target, const Path& path);
 // Makes the variant hold this alternative.

@@ -105,7 +105,7 @@ TEST_F(Village, AVariantGoesByItsAlternativesNames) {
   EXPECT_THAT(ask("task.state = { Idle = {}, GoTo = {} }"), HasSubstr("only one alternative"));
   EXPECT_THAT(ask("task.state = 'Goto'"), HasSubstr("did you mean GoTo"));
   EXPECT_EQ(ask("going.speed, going.goal == b"), "2.0, true");
-  run("task.state = 'Idle'");
+  of<Task>().state = Idle{};
   EXPECT_THAT(ask("going.speed"), HasSubstr("no longer holds this GoTo"));
   run("task.later = { { GoTo = { speed = 4 } }, 'Idle' }; task.state = task.later[1]");
   EXPECT_EQ(std::get<GoTo>(of<Task>().state).speed, 4);
@@ -204,6 +204,128 @@ TEST_F(Sheds, ASwapKeepsSharingAndWhatNoTableHolds) {
   EXPECT_EQ(of<Shed>().tool->use(), 7);
 }
 
+TEST_F(Sheds, AVariableKeepsAnObjectThatIsReplaced) {
+  struct Case {
+    std::string place, number;
+    std::vector<std::string> replacements;
+  };
+  const std::vector<Case> cases = {
+      {"tool", ".wear", {"s.tool = { wear = 1 }", "s.tool = nil", "s.tool = t.tool"}},
+      {"spare", ".count", {"s.spare = {}", "s.spare = nil", "s.spare = {}; s.spare = t.spare"}},
+      {"lent", ".count", {"s.lent = {}", "s.lent = nil", "s.lent = t.lent"}},
+      {"work", ".Node.number", {"s.work = 'Idle'", "s.work = { Node = {} }", "s.work = t.work"}},
+      {"work.Node", ".number", {"s.work = 'Idle'", "s.work.Idle = {}", "s.work.Node = {}"}},
+      {"first.next",
+       ".number",
+       {"s.first = { next = {} }", "s.first = t.first", "s.first = copy(t.first.next)"}},
+      {"shelf[1]", ".count", {"s.shelf[1] = {}", "s.shelf = {}", "s.shelf[1] = t.shelf[1]"}},
+      {"hooks.left", ".count", {"s.hooks.left = {}", "s.hooks.left = nil", "s.hooks = {}"}}};
+  for (auto [place, number, replacements] : cases) {
+    replacements.insert(replacements.end(), {"a.Shed = {}", "a.Shed = t", "fill(a, 30)"});
+    for (const std::string& replacement : replacements) {
+      run("fill(a, 10); fill(b, 20); s, t = a.Shed, b.Shed");
+      const std::string before = ask("s." + place + number);
+      const std::string start =
+          "local old = s." + place + "; later = s." + place + "; " + replacement + "; ";
+      EXPECT_EQ(ask(start + "return old" + number), before) << start;
+      EXPECT_THAT(ask("later" + number), HasSubstr("has been replaced")) << start;
+
+      run("fill(a, 10)");
+      run(start + "local now = tostring(s); old" + number + " = 77; assert(tostring(s) == now)\n" +
+          "t." + place + " = old");
+      EXPECT_EQ(ask("t." + place + number), "77") << start;
+    }
+  }
+}
+
+TEST_F(Sheds, AVariableStaysWithAnObjectThatIsNotReplaced) {
+  for (const std::string change :
+       {"s.first = { number = 5 }", "s.first.next = held", "s.first = s.first", "s.tool = {}",
+        "s.first.next = {}; s.first.next = held", "b.Shed.first.next = held"}) {
+    run("fill(a, 10); fill(b, 20); s = a.Shed");
+    run("held = s.first.next; " + change + "; held.number = 7");
+    run("held.number = held.number + 1");
+    EXPECT_EQ(of<Shed>().first.next->number, 8) << change;
+  }
+  run("work = s.work; work.Idle = {}; work.Node = { number = 3 }; work.Node.number = 4");
+  EXPECT_EQ(ask("work.Node.number, s.work.Node.number"), "4, 4");
+}
+
+TEST_F(Sheds, ChainsAreRelinkedAsTablesAre) {
+  const std::string push = "for n = 1, 60 do c[head] = { number = n, next = c[head] } end ";
+  const std::string reverse = R"(
+    local done, node = nil, c[head]
+    while node do local rest = node.next; node.next = done; done, node = node, rest end
+    c[head] = done )";
+  const std::string drop_even = R"(
+    local node = c[head]
+    while node and node.next do
+      local gone = node.next
+      node.next = gone.next; sum = sum + gone.number; node = node.next
+    end )";
+  const std::string pop = "local top = c[head]; c[head] = top.next; sum = sum + top.number ";
+  const std::string show = R"(
+    local node, all = c[head], {}
+    while node do all[#all + 1] = node.number; node = node.next end
+    return sum, table.concat(all, " "))";
+  const std::string code = "sum = 0 " + push + reverse + drop_even + pop + pop + show;
+  const std::string wanted = ask("local c, head = {}, 'next' " + code);
+  ASSERT_THAT(wanted, StartsWith("934, \"5 7 9"));
+  EXPECT_EQ(ask("a.Shed = {}; local c, head = a.Shed.first, 'next' " + code), wanted);
+  EXPECT_EQ(ask("local c, head = held, 'chain' " + code), wanted);
+}
+
+TEST_F(Sheds, AKeptVariableStillKnowsAfterManyOtherReplacements) {
+  run("fill(a, 10); gone, kept = a.Shed.spare, a.Shed.tool; a.Shed.spare = {}");
+  for (int round = 0; round < 3; ++round) run("for n = 1, 1500 do task.state = 'GoTo' end");
+  EXPECT_THAT(ask("gone.count"), HasSubstr("has been replaced"));
+  EXPECT_EQ(ask("kept.wear"), "10");
+}
+
+TEST_F(Village, AnObjectThatIsReplacedThroughAnotherSharedPointerIsNotMistaken) {
+  run("held.chain = { next = { number = 1 } }; b.Holdings.chain = held.chain");
+  EXPECT_THAT(ask("local old = held.chain.next; b.Holdings.chain.next = {}; return old.number"),
+              HasSubstr("now leads to another"));
+}
+
+struct Kit {
+  std::unique_ptr<Tool> tool;
+  std::shared_ptr<Item> lent;
+};
+struct Van {
+  Kit kit;
+  std::vector<std::shared_ptr<Item>> load;
+};
+
+TEST_F(Sheds, ReferencesInATableKeepSharingAndWhatNoTableHolds) {
+  static_cast<void>(world.id<Van>());
+  run("fill(a, 10); a.Van = { load = { {}, a.Shed.lent } }");
+  of<Shed>().tool->use = [] { return 7; };
+  run("a.Van.kit = { tool = a.Shed.tool, lent = a.Shed.lent }; table.move(a.Van.load, 2, 2, 1)");
+  EXPECT_EQ(of<Van>().kit.lent, of<Shed>().lent);
+  EXPECT_THAT(of<Van>().load, ElementsAre(of<Shed>().lent, of<Shed>().lent));
+  ASSERT_TRUE(of<Van>().kit.tool->use);
+  EXPECT_EQ(of<Van>().kit.tool->use(), 7);
+  run("a.Van.kit.lent = nil; a.Van.kit.lent = table.remove(a.Van.load, 1)");
+  EXPECT_EQ(of<Van>().kit.lent, of<Shed>().lent);
+  EXPECT_EQ(of<Van>().load.size(), 1U);
+}
+
+TEST_F(Village, ASystemRemembersTheStateThatItLeaves) {
+  ASSERT_TRUE(save(R"(
+    system("think", { "Task", "Holdings" }, function(entity, task, held)
+      local state, item = task.state, held.left
+      task.state = { GoTo = { speed = #task.later + 2 } }
+      held.left = { count = #task.later + 2 }
+      table.insert(task.later, state)
+      held.right = item
+    end))"));
+  frames(2);
+  EXPECT_EQ(ask("task.later[1], task.later[2].GoTo.speed, task.state.GoTo.speed"),
+            "{ Idle = {} }, 2.0, 3.0");
+  EXPECT_EQ(ask("held.right.count, held.left.count"), "2, 3");
+}
+
 struct Mind {
   virtual ~Mind() = default;
 };
@@ -248,6 +370,35 @@ TEST_F(Village, AKeyOfAnUnorderedMultimapHasAllItsValuesSorted) {
   for (int n = 0; n < 30; ++n) tally.marks.emplace(n % 10, n);
   world.set(world.find("a"), tally);
   EXPECT_EQ(ask("a.Tally.marks[0], a.Tally.marks[9]"), "{ 0, 10, 20 }, { 9, 19, 29 }");
+}
+
+TEST_F(Village, TheValuesOfAnUnorderedKeyStayInPlaceWhileARunChangesThem) {
+  world.set(world.find("a"), Tally{{{1, 5}, {1, 3}, {1, 9}}});
+  EXPECT_EQ(ask(R"(local marks = a.Tally.marks[1]
+    for at = 1, #marks do marks[at] = marks[at] + 10 end
+    table.insert(marks, 1)
+    marks[1], marks[2] = marks[2], marks[1]
+    return marks)"),
+            "{ 15, 13, 19, 1 }");
+  EXPECT_EQ(ask("a.Tally.marks[1]"), "{ 1, 13, 15, 19 }");
+}
+
+TEST_F(Village, AMultimapsValuesMoveToAnotherKey) {
+  run("stock.orders = { mill = { { count = 4 }, { count = 2 } } }");
+  run("local orders = stock.orders.mill; stock.orders.mill = nil; stock.orders.inn = orders");
+  EXPECT_EQ(ask("#stock.orders, stock.orders.inn[1].count, stock.orders.inn[2].count"), "2, 4, 2");
+  run("local orders = stock.orders; orders.inn, orders.farm = nil, orders.inn");
+  EXPECT_EQ(ask("#stock.orders, stock.orders.farm[2].count"), "2, 2");
+}
+
+TEST_F(Village, SharedObjectsAreEqualOnlyToThemselves) {
+  run("held.chain = { next = { next = {} } }; held.chain.next.next.next = held.chain");
+  EXPECT_EQ(ask(R"(local node, length = held.chain.next, 1
+    while node ~= held.chain do node, length = node.next, length + 1 end
+    return length)"),
+            "3");
+  run("held.chain.next = nil; b.Holdings.chain = {}");
+  EXPECT_EQ(ask("held.chain == b.Holdings.chain, held.chain == held.chain"), "false, true");
 }
 
 TEST_F(Village, ProxiesAreWrittenThrough) {

@@ -96,7 +96,8 @@ function table.remove(list, at)
     native.require_list(list)
     return nil
   end
-  local removed = native.shift(list, at)
+  local removed, has_pointers = native.shift(list, at)
+  if has_pointers then removed = list[count] end
   list[count] = nil
   return removed
 end

@@ -105,6 +105,9 @@ for _, metatable in ipairs { Vec2, Vec3 } do
   for name, method in next, methods do metatable[name] = method end
   metatable.__index = methods
 end
-for _, metatable in ipairs { Vec2, Vec3, Color, native.Reference } do
-  metatable.__eq = function(a, b) return same(copy(a), copy(b)) end
+local function equal(a, b)
+  local is_one_object = native.same_shared(a, b)
+  if is_one_object ~= nil then return is_one_object end
+  return same(copy(a), copy(b))
 end
+for _, metatable in ipairs { Vec2, Vec3, Color, native.Reference } do metatable.__eq = equal end
