@@ -243,14 +243,9 @@ Status EditJob::run(const wire::SetField& edit) {
   return {};
 }
 
-void EditJob::write_adding_keys(const Subject& subject, const KeyedPath& path,
-                                const OldValues& change) {
-  std::vector<std::size_t> chosen;
-  for (std::size_t i = 0; i < change.entities.size(); ++i) {
-    if (has(subject, change.entities[i])) chosen.push_back(i);
-  }
-  resized_ = true;
-  keep_components(subject, mapped(chosen, [&](std::size_t i) { return change.entities[i]; }));
+template <class Path>
+void EditJob::write_chosen(const Subject& subject, const Path& path, const OldValues& change,
+                           std::span<const std::size_t> chosen) {
   std::vector<Entity> written;
   for (const std::size_t i : chosen) {
     void* object = object_of(subject, change.entities[i]);
@@ -265,6 +260,17 @@ void EditJob::write_adding_keys(const Subject& subject, const KeyedPath& path,
   }
   result_.changed += written.size();
   writes_.add(subject.slot({}), std::move(written));
+}
+
+void EditJob::write_adding_keys(const Subject& subject, const KeyedPath& path,
+                                const OldValues& change) {
+  std::vector<std::size_t> chosen;
+  for (std::size_t i = 0; i < change.entities.size(); ++i) {
+    if (has(subject, change.entities[i])) chosen.push_back(i);
+  }
+  resized_ = true;
+  keep_components(subject, mapped(chosen, [&](std::size_t i) { return change.entities[i]; }));
+  write_chosen(subject, path, change, chosen);
 }
 
 Status EditJob::check_growth(const Subject& subject, const value::FieldPath* field,
@@ -326,19 +332,7 @@ void EditJob::write(const Subject& subject, const value::FieldPath& field,
   } else {
     undo_.push_back(std::move(old));
   }
-
-  std::vector<Entity> written;
-  for (const std::size_t i : chosen) {
-    const Status done =
-        field.write(source_.get(subject.slot(change.entities[i])), change.values, value_index(i));
-    if (done) {
-      written.push_back(change.entities[i]);
-    } else {
-      skip([&] { return field_error(change.component, change.path, done.error()).message; });
-    }
-  }
-  result_.changed += written.size();
-  writes_.add(subject.slot({}), std::move(written));
+  write_chosen(subject, field, change, chosen);
 }
 
 Status EditJob::add(const Subject& subject, Entity entity) {

@@ -56,6 +56,9 @@ class EditJob {
                  std::span<const Entity> entities);
   void write_adding_keys(const Subject& subject, const KeyedPath& path, const OldValues& change);
   void write(const Subject& subject, const value::FieldPath& field, const OldValues& change);
+  template <class Path>
+  void write_chosen(const Subject& subject, const Path& path, const OldValues& change,
+                    std::span<const std::size_t> chosen);
   Status add(const Subject& subject, Entity entity);
   [[nodiscard]] OldState state_for_undo(std::span<const Entity> entities);
   [[nodiscard]] Restorer restorer_of(const OldState& state) const {
