@@ -68,9 +68,9 @@ analysis::Field field_named(const analysis::View& view, const std::string& name)
 analysis::Field comparable_field(const analysis::View& view, const std::string& name) {
   analysis::Field field = field_named(view, name);
   if (const Status known = check_comparable(view, field); !known)
-    throw wrong_call(known.error().message);
+    throw wrong_call("cannot tell how the values compare: " + known.error().message);
   if (meets_value_stored_elsewhere(view, scalar_field(view.schema(), field)))
-    tell("note: " + field.name + " counts as missing where another holder has the shared object");
+    tell("note: " + field.name + " counts as missing where the snapshot lacks a shared object");
   return field;
 }
 

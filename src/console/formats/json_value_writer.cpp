@@ -47,11 +47,20 @@ void append_json_number(std::string& out, double value) {
 }
 
 void JsonValueWriter::append(std::string& out, analysis::Value value) const {
+  shared_ = {};
+  start_ = out.size();
+  append_part(out, value);
+}
+
+void JsonValueWriter::append_part(std::string& out, analysis::Value value) const {
   if (exact_ && value.type().form == Form::shared) return append_shared(out, value);
-  if (analysis::is_stored_elsewhere(value))
-    return append_json_string(out, analysis::value_text(value));
-  if (!exact_ && is_owning_pointer(value.type().form)) return optional(out, value);
-  visit_kind(value.kind(), *this, out, value);
+  if (exact_) return visit_kind(value.kind(), *this, out, value);
+  shared_.enter(value, out.size() - start_, [&](analysis::Value whole) {
+    if (analysis::is_stored_elsewhere(whole))
+      return append_json_string(out, shared_.in_place_of(whole));
+    if (is_owning_pointer(whole.type().form)) return optional(out, whole);
+    visit_kind(whole.kind(), *this, out, whole);
+  });
 }
 
 // The identity is a string, since a tool that holds numbers as doubles could round it.
@@ -106,7 +115,7 @@ void JsonValueWriter::structure(std::string& out, analysis::Value value) const {
   for (std::uint32_t i = 0; i < shape.keys.size(); ++i) {
     if (!exact_ && value.type().form == Form::variant && value.child(i).length() == 0) continue;
     begin_member(shape.keys[i]);
-    append(out, value.child(i));
+    append_part(out, value.child(i));
   }
   if (exact_ && value.text()) {
     begin_member("$text");
@@ -132,7 +141,7 @@ void JsonValueWriter::optional(std::string& out, analysis::Value value) const {
     out += "null";
     return;
   }
-  may_be_null(value.child(0).type()) ? list(out, value) : append(out, value.child(0));
+  may_be_null(value.child(0).type()) ? list(out, value) : append_part(out, value.child(0));
 }
 
 void JsonValueWriter::list(std::string& out, analysis::Value value) const {
@@ -140,7 +149,7 @@ void JsonValueWriter::list(std::string& out, analysis::Value value) const {
   out += '[';
   for (std::size_t i = 0; i < elements.size(); ++i) {
     if (i != 0) out += ", ";
-    append(out, elements[i]);
+    append_part(out, elements[i]);
   }
   out += ']';
 }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "console/formats/json_shape.hpp"
+#include "console/query/shared_walk.hpp"
 #include "game/match/value.hpp"
 
 namespace vitrine::formats {
@@ -33,11 +34,15 @@ class JsonValueWriter {
   void opaque(std::string& out, analysis::Value value) const;
 
  private:
+  void append_part(std::string& out, analysis::Value value) const;
   void append_shared(std::string& out, analysis::Value value) const;
   void append_real(std::string& out, analysis::Value value) const;
 
   std::vector<ObjectShape> shapes_;
   bool exact_;
+  // Of the value that is being appended, so one writer serves one thread.
+  mutable analysis::SharedWalk shared_;
+  mutable std::size_t start_ = 0;
 };
 
 }  // namespace vitrine::formats

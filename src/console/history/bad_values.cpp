@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
+#include <utility>
 
 #include "base/lists.hpp"
 #include "console/query/debug_fields.hpp"
@@ -85,11 +87,13 @@ class BadValueScan {
 
   void walk(ComponentIndex component, Entity holder, Value value) {
     if (!worth_[value.type_index()]) return;
+    if (is_link(value)) return follow(component, holder, resolved(value));
     if (can_be_bad(value.kind())) {
       if (!any_bad(value.kind(), value.record(), 0, 1)) return;
       const FindingKind kind = value.kind() == Kind::entity ? FindingKind::dead_reference
                                : std::isnan(value.number().to_double()) ? FindingKind::nan
                                                                         : FindingKind::infinity;
+      ++found_;
       return visit_({kind, component, holder, path_, value});
     }
     for (std::uint32_t i = 0, count = value.child_count(); i < count; ++i) {
@@ -102,12 +106,27 @@ class BadValueScan {
     }
   }
 
+  // A shared object is read once if it is sound, and else again for its first holders. What lies
+  // behind further links is found with the holders that store it.
+  void follow(ComponentIndex component, Entity holder, Value pointer) {
+    constexpr std::size_t most_holders = 1024;
+    std::size_t& reads_left = reads_left_.try_emplace(pointer.record(), most_holders).first->second;
+    if (reads_left == 0 || std::exchange(in_link_, true)) return;
+    const std::size_t found_before = found_;
+    walk(component, holder, pointer);
+    reads_left = found_ == found_before ? 0 : reads_left - 1;
+    in_link_ = false;
+  }
+
   const analysis::View& view_;
   const Schema& schema_;
   const std::function<void(const BadValue&)>& visit_;
   std::vector<bool> worth_;
   std::vector<Leaf> leaves_;
   analysis::ValuePath path_;
+  std::map<const std::byte*, std::size_t> reads_left_;
+  std::size_t found_ = 0;
+  bool in_link_ = false;
 };
 
 }  // namespace

@@ -1,8 +1,10 @@
 // The changes of one entity or of the resources, in words. diff.cpp finds which entities have any.
 #include <algorithm>
 #include <array>
+#include <deque>
 #include <map>
 #include <set>
+#include <tuple>
 
 #include "base/text/text.hpp"
 #include "console/query/component_match.hpp"
@@ -21,28 +23,14 @@ constexpr std::uint32_t longest_itemised_list = 64;
 
 class ChangeList {
  public:
-  explicit ChangeList(double tolerance) : tolerance_(tolerance) {}
+  explicit ChangeList(double tolerance) : tolerance_(tolerance), values_(tolerance) {}
 
   void compare(const std::string& name, Value before, Value after) {
-    if (same_value(before, after, tolerance_)) return;
+    if (values_.same(before, after)) return;
     if (!before) return add(Change::Sort::added, name, before, after);
     if (!after) return add(Change::Sort::removed, name, before, after);
-    const Form form = after.type().form;
-    if (is_keyed(form) && before.type().form == form) return compare_keyed(name, before, after);
-    if (form == Form::variant && before.type().form == form)
-      return compare_variants(name, before, after);
-    const std::uint32_t count = after.child_count();
-    if (before.kind() != after.kind() || count == 0 || before.child_count() == 0) {
-      return add(Change::Sort::changed, name, before, after);
-    }
-    if (after.kind() == Kind::structure) return compare_fields(name, before, after);
-    if (holds_one_or_none(after.type())) return compare(name, before.child(0), after.child(0));
-    if (count != before.child_count() || count > longest_itemised_list) {
-      return add(Change::Sort::changed, name, before, after);
-    }
-    for (std::uint32_t i = 0; i < count; ++i) {
-      compare(name + '[' + std::to_string(i) + ']', before.child(i), after.child(i));
-    }
+    if (before.identity() != 0 && after.identity() != 0) return compare_shared(name, before, after);
+    compare_parts(name, resolved(before), resolved(after));
   }
 
   void compare_links(const std::string& name, const std::vector<Link>& before,
@@ -78,7 +66,7 @@ class ChangeList {
       return;
     }
     for (std::size_t i = 0; i < after.size(); ++i) {
-      if (same_value(before[i], after[i], tolerance_)) continue;
+      if (values_.same(before[i], after[i])) continue;
       return compare(name + '[' + std::to_string(i) + ']', before[i], after[i]);
     }
   }
@@ -86,6 +74,49 @@ class ChangeList {
   std::vector<Change> take() { return std::move(changes_); }
 
  private:
+  struct SharedPair {
+    std::string name;
+    Value before, after;
+  };
+
+  void compare_parts(const std::string& name, Value before, Value after) {
+    const Form form = after.type().form;
+    if (is_keyed(form) && before.type().form == form) return compare_keyed(name, before, after);
+    if (form == Form::variant && before.type().form == form)
+      return compare_variants(name, before, after);
+    const std::uint32_t count = after.child_count();
+    if (before.kind() != after.kind() || count == 0 || before.child_count() == 0) {
+      return add(Change::Sort::changed, name, before, after);
+    }
+    if (after.kind() == Kind::structure) return compare_fields(name, before, after);
+    if (holds_one_or_none(after.type())) return compare(name, before.child(0), after.child(0));
+    if (count != before.child_count() || count > longest_itemised_list) {
+      return add(Change::Sort::changed, name, before, after);
+    }
+    for (std::uint32_t i = 0; i < count; ++i) {
+      compare(name + '[' + std::to_string(i) + ']', before.child(i), after.child(i));
+    }
+  }
+
+  // Of the objects that one outermost pointer leads to, each is reported once. Those behind links
+  // wait their turn, since a chain of them may be too long for the stack.
+  void compare_shared(const std::string& name, Value before, Value after) {
+    const bool is_outermost = met_.empty();
+    const bool is_new =
+        met_.emplace(before.identity(), after.identity(), after.type().element).second;
+    const SharedPair pair{name, resolved(before), resolved(after)};
+    if (!is_outermost && (!is_new || is_link(before) || is_link(after))) {
+      ++put_off_;
+      if (is_new) waiting_.emplace_back(pair).name = without_middle(name);
+      return;
+    }
+    compare_parts(name, pair.before, pair.after);
+    if (!is_outermost) return;
+    for (; !waiting_.empty(); waiting_.pop_front())
+      compare_parts(waiting_.front().name, waiting_.front().before, waiting_.front().after);
+    met_.clear();
+  }
+
   // Elements pair up by key, so one that comes or goes does not shift the others.
   void compare_keyed(const std::string& name, Value before, Value after) {
     const SchemaType& type = after.type();
@@ -100,11 +131,13 @@ class ChangeList {
       });
     }
     const std::size_t start = changes_.size();
+    const std::size_t put_off_before = put_off_;
     for (auto& [old_ones, new_ones] : groups) {
       if (changes_.size() - start > longest_itemised_list) break;
       compare_of_one_key(name, type, old_ones, new_ones);
     }
-    if (changes_.size() != start && changes_.size() - start <= longest_itemised_list) return;
+    const bool found_some = changes_.size() != start || put_off_ != put_off_before;
+    if (found_some && changes_.size() - start <= longest_itemised_list) return;
     changes_.resize(start);
     add(Change::Sort::changed, name, before, after);
   }
@@ -112,7 +145,7 @@ class ChangeList {
   // There are several only in a multiset or a multimap. Those at both ends that agree are skipped.
   void compare_of_one_key(const std::string& name, const SchemaType& type,
                           std::span<const Value> before, std::span<const Value> after) {
-    const auto agree = [&](Value a, Value b) { return same_value(a, b, tolerance_); };
+    const auto agree = [&](Value a, Value b) { return values_.same(a, b); };
     while (!before.empty() && !after.empty() && agree(before.front(), after.front())) {
       before = before.subspan(1);
       after = after.subspan(1);
@@ -172,7 +205,11 @@ class ChangeList {
   }
 
   double tolerance_;
+  ValueComparer values_;
   std::vector<Change> changes_;
+  std::set<std::tuple<std::uint64_t, std::uint64_t, TypeIndex>> met_;  // identities, and a type
+  std::deque<SharedPair> waiting_;
+  std::size_t put_off_ = 0;  // changes that are reported under another name, or later
 };
 
 std::vector<Value> events_in(const View& view, std::optional<ComponentIndex> queue) {

@@ -14,7 +14,8 @@ namespace vitrine::analysis {
 template <class Visit>
 void for_each_value(const View& view, const Field& field, const RowMask& rows,
                     const std::stop_token& stop, Visit&& visit) {
-  if (!field.offset || view.is_pooled(field.component)) {
+  const bool may_be_link = view.schema().types[field.type].form == Form::shared;
+  if (!field.offset || may_be_link || view.is_pooled(field.component)) {
     ComponentReader read(view, field.component);
     for_each_chunk(view, rows, stop, [&](Row first, std::size_t count) {
       rows.for_each_in(first, count, [&](Row row) {

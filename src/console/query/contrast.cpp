@@ -1,6 +1,7 @@
 #include "console/query/contrast.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "base/text/text.hpp"
 #include "console/query/keys.hpp"
@@ -12,8 +13,14 @@ namespace {
 
 using Texts = std::pair<std::string, std::string>;
 
-// Moves both on to their first parts that differ, and adds that step to `where`.
-bool enter_difference(Value& before, Value& after, double tolerance, std::string& where) {
+// Moves both on to their first parts that differ, and adds that step to `where`. It does not go
+// back to a shared object that it has `entered`.
+bool enter_difference(Value& before, Value& after, ValueComparer& values,
+                      std::set<std::pair<std::uint64_t, std::uint64_t>>& entered,
+                      std::string& where) {
+  if (after.identity() != 0) entered.emplace(before.identity(), after.identity());
+  before = resolved(before);
+  after = resolved(after);
   if (before.kind() != after.kind()) return false;
   const SchemaType& type = after.type();
   const bool by_name = type.kind == Kind::structure;
@@ -22,7 +29,8 @@ bool enter_difference(Value& before, Value& after, double tolerance, std::string
         by_name ? find_member(before.type(), type.fields[i].name) : i;
     Value was = old ? before.child(*old) : Value();
     Value is = after.child(i);
-    if (!was || same_value(was, is, tolerance)) continue;
+    if (!was || values.same(was, is)) continue;
+    if (is.identity() != 0 && entered.contains({was.identity(), is.identity()})) continue;
     if (by_name) {
       where += (where.empty() ? "" : ".") + spell_member(type.fields[i].name);
     } else if (is_map(type.form) && is_map(before.type().form) &&
@@ -74,14 +82,27 @@ Texts contrast_wholes(Value before, Value after, const std::string& shown) {
 
 }  // namespace
 
+std::string without_middle(const std::string& path) {
+  constexpr std::size_t kept = 500;
+  if (path.size() < 3 * kept) return path;
+  const std::size_t head = path.find('.', kept);
+  const std::size_t tail = path.rfind('.', path.size() - kept);
+  if (head >= tail || tail == std::string::npos) return path;
+  const std::string start = path.substr(0, head);
+  return start + (start.ends_with("…") ? "" : "…") + path.substr(tail);
+}
+
 Texts contrasting_texts(Value before, Value after, double tolerance) {
   std::string where;
   Texts texts;
+  ValueComparer values(tolerance);
+  std::set<std::pair<std::uint64_t, std::uint64_t>> entered;
   do {
     texts = {value_text(before), value_text(after)};
-  } while (texts.first == texts.second && enter_difference(before, after, tolerance, where));
+  } while (texts.first == texts.second && enter_difference(before, after, values, entered, where));
   if (texts.first == texts.second) texts = contrast_wholes(before, after, texts.first);
   if (where.empty()) return texts;
+  where = without_middle(where);
   return {"… " + where + ": " + texts.first, "… " + where + ": " + texts.second};
 }
 

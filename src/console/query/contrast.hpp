@@ -13,4 +13,7 @@ namespace vitrine::analysis {
 [[nodiscard]] std::pair<std::string, std::string> contrasting_texts(Value before, Value after,
                                                                     double tolerance = 0);
 
+// Shortens the way along a chain of shared objects, which may have thousands of steps.
+[[nodiscard]] std::string without_middle(const std::string& path);
+
 }  // namespace vitrine::analysis

@@ -189,6 +189,7 @@ class Differ {
   void compare_pairs(const ComponentMatch& match) {
     SortedPairs earlier(before_, match.before, later_rows_.get());
     SortedPairs later(after_, match.after, nullptr);
+    ValueComparer values(tolerance_);
     while (!earlier.done() || !later.done()) {
       if (earlier.done() || later.done() || earlier.identity() != later.identity()) {
         SortedPairs& unmatched =
@@ -198,8 +199,7 @@ class Differ {
         unmatched.advance();
         continue;
       }
-      if (!same_value(earlier.data(), later.data(), tolerance_))
-        changed_.set(later.identity().first);
+      if (!values.same(earlier.data(), later.data())) changed_.set(later.identity().first);
       earlier.advance();
       later.advance();
     }

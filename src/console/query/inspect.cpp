@@ -7,6 +7,7 @@
 #include "console/query/hierarchy.hpp"
 #include "console/query/keys.hpp"
 #include "console/query/names.hpp"
+#include "console/query/shared_walk.hpp"
 
 namespace vitrine::analysis {
 namespace {
@@ -18,6 +19,7 @@ class TreeBuilder {
 
   TreeNode component(ComponentIndex index, Value value) {
     const Field field = view_.whole(index);
+    shared_ = {};
     TreeNode node = value_node(field.name, value, field);
     node.sort = TreeNode::Sort::component;
     node.shortcoming = shortcoming_of(view_, index);
@@ -76,31 +78,36 @@ class TreeBuilder {
                              .text = text::count_text(count - shown) + " more"});
   }
 
-  TreeNode value_node(std::string label, Value value, std::optional<Field> field) {
+  TreeNode value_node(std::string label, Value value, const std::optional<Field>& field) {
     TreeNode node{.label = std::move(label),
                   .text = value_text(value),
                   .type_name = text::printable(value.type().name),
-                  .value = value,
+                  .value = resolved(value),
                   .field = field};
+    enter(node, value, field);
+    return node;
+  }
+
+  void enter(TreeNode& node, Value value, const std::optional<Field>& field) {
+    shared_.enter(value, 0, [&](Value whole) { add_parts(node, whole, field); });
+  }
+
+  void add_parts(TreeNode& node, Value value, const std::optional<Field>& field) {
     const auto step = [&](std::uint32_t index) -> std::optional<Field> {
       if (!field) return std::nullopt;
       return child_field(view_.schema(), *field, index);
     };
     // An optional shows the parts of what it holds as its own, and so does a variant.
-    for (;;) {
-      const bool is_variant = value.type().form == Form::variant;
-      const std::optional<std::uint32_t> held = is_variant ? alternative_of(value) : 0;
-      if (!held) return node;
-      if (!is_variant && (!holds_one_or_none(value.type()) || value.child_count() == 0)) break;
+    if (holds_one_or_none(value.type()) && value.child_count() != 0)
+      return enter(node, value.child(0), step(0));
+    if (value.type().form == Form::variant) {
+      const std::optional<std::uint32_t> held = alternative_of(value);
+      if (!held) return;
       const Value part = value.child(*held);
-      if (is_variant && part.child(0).kind() != Kind::structure) {
-        add_children(node, 1, [&](std::size_t) {
-          return value_node(text::printable(value.type().fields[*held].name), part, step(*held));
-        });
-        return node;
-      }
-      value = part;
-      field = step(*held);
+      if (part.child(0).kind() == Kind::structure) return enter(node, part, step(*held));
+      return add_children(node, 1, [&](std::size_t) {
+        return value_node(text::printable(value.type().fields[*held].name), part, step(*held));
+      });
     }
     node.link = value.entity();
     add_children(node, value.child_count(), [&](std::size_t i) {
@@ -112,7 +119,6 @@ class TreeBuilder {
     });
     std::erase_if(node.children,
                   [](const TreeNode& child) { return child.field && child.field->hidden; });
-    return node;
   }
 
   TreeNode entry_node(Value map, std::uint32_t index, const std::optional<Field>& field) {
@@ -129,7 +135,7 @@ class TreeBuilder {
     std::string label = value_text(entry.child(0));
     if (label.empty()) label = "\"\"";
     if (!has_unique_keys(map.type().form)) label += ' ' + element_text(index);
-    TreeNode node = value_node(std::move(label), entry.child(1), std::move(value_field));
+    TreeNode node = value_node(std::move(label), entry.child(1), value_field);
     node.key = entry.child(0);
     node.key_field = std::move(key_field);
     return node;
@@ -156,6 +162,7 @@ class TreeBuilder {
   Hierarchy hierarchy_;
   TreeLimits limits_;
   std::size_t nodes_ = 0;
+  SharedWalk shared_;
 };
 
 }  // namespace

@@ -25,8 +25,10 @@ std::optional<NumberReader> reader_for(const View& view, const Field& field) {
   const Field scalar = scalar_field(view.schema(), field);
   auto layout = NumberLayout::measuring(view.schema(), scalar.type);
   if (!layout) return std::nullopt;
-  layout->offset += scalar.offset.value_or(0);
-  return NumberReader(view, scalar.component, *layout, scalar.offset ? ValuePath() : scalar.path,
+  // Only a path follows a link.
+  const bool in_place = scalar.offset && view.schema().types[scalar.type].form != Form::shared;
+  if (in_place) layout->offset += *scalar.offset;
+  return NumberReader(view, scalar.component, *layout, in_place ? ValuePath() : scalar.path,
                       scalar.keys);
 }
 

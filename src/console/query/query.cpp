@@ -305,7 +305,7 @@ Query::Query(const View& view, std::string_view text, Prefabs prefabs) : view_(&
 
 std::string Query::doubt() const {
   if (blind_spots_.unsearched) return blind_spots_.unsearched.text();
-  const std::string elsewhere = " leads through a shared object that is stored with another holder";
+  const std::string elsewhere = " leads through a shared object that is not in this snapshot";
   for (const Field& field : fields_) {
     if (meets_value_stored_elsewhere(*view_, field)) return field.name + elsewhere;
   }

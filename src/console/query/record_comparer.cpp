@@ -37,7 +37,8 @@ RecordComparer::RecordComparer(const Schema& before, TypeIndex old_type, const S
     : before_(&before),
       after_(&after),
       old_stride_(before.types[old_type].size),
-      tolerance_(tolerance) {
+      tolerance_(tolerance),
+      values_(tolerance) {
   add_checks({Check::Sort::general, 0, 0, old_type, new_type, 0});
 }
 
@@ -123,8 +124,8 @@ std::uint64_t RecordComparer::differences(std::span<const Stored> before, Value 
       run([&](Bytes a, const Heap&, Bytes b) { return std::memcmp(a, b, check.size) != 0; });
     } else {
       run([&](Bytes a, const Heap& heap, Bytes b) {
-        return !same_value({*before_, check.old_type, a, heap},
-                           {*after_, check.new_type, b, after.heap()}, tolerance);
+        return !values_.same({*before_, check.old_type, a, heap},
+                             {*after_, check.new_type, b, after.heap()});
       });
     }
   }

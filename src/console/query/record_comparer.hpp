@@ -39,6 +39,7 @@ class RecordComparer {
   std::size_t old_stride_;
   double tolerance_;
   std::vector<Check> checks_;
+  mutable ValueComparer values_;
 };
 
 }  // namespace vitrine::analysis

@@ -7,6 +7,7 @@
 #include "console/query/column_scan.hpp"
 #include "console/query/overview.hpp"
 #include "console/query/text_sort.hpp"
+#include "console/query/value_order.hpp"
 #include "game/match/radix_sort.hpp"
 
 namespace vitrine::analysis {
@@ -108,12 +109,47 @@ std::optional<RowList> sort_targets(const View& view, const RowList& rows, const
   return sorter.sort(stop);
 }
 
+// Whether the first of its parts, which `scalar` is, is too little to order the field.
+bool sorts_by_all_parts(const Schema& schema, const Field& field, const Field& scalar) {
+  value::StoredType type(schema, field.type);
+  bool is_held = false;
+  for (std::size_t step = field.path.size(); step < scalar.path.size(); ++step) {
+    const bool is_tuple =
+        type->name.starts_with("std::tuple<") || type->name.starts_with("std::pair<");
+    const bool has_several = type->kind == Kind::array ? type->count > 1 : type->fields.size() > 1;
+    if (has_several && (is_held || is_tuple)) return true;
+    is_held |= holds_one_or_none(*type);
+    type = type->kind == Kind::structure ? type.of(type->fields[0]) : type.element();
+  }
+  return type->form == Form::variant || is_owning_pointer(type->form);
+}
+
+std::optional<RowList> sort_wholes(const View& view, const RowList& rows, const Field& field,
+                                   Order order, const std::stop_token& stop) {
+  RowSorter<std::uint32_t> sorter(view, rows, order);
+  std::vector<Value> values;
+  std::vector<Row> owners;
+  for_each_value(view, field, sorter.rows(), stop, [&](Row row, Value value) {
+    if (holds_one_or_none(value.type()) && value.length() == 0) return;
+    sorter.add(static_cast<Row>(values.size()), 0);
+    values.push_back(value);
+    owners.push_back(row);
+  });
+  std::ranges::stable_sort(sorter.items(), [&](const auto& a, const auto& b) {
+    return !stop.stop_requested() && std::is_lt(order_of(values[a.index], values[b.index], order));
+  });
+  for (Keyed<std::uint32_t>& item : sorter.items()) item.index = owners[item.index];
+  return sorter.finish(stop);
+}
+
 }  // namespace
 
 std::optional<RowList> sort_rows(const View& view, const RowList& rows, const Field& field,
                                  Order order, const std::stop_token& stop) {
   if (is_relation_column(view, field)) return sort_targets(view, rows, field, order, stop);
   const Field scalar = scalar_field(view.schema(), field);
+  if (sorts_by_all_parts(view.schema(), field, scalar))
+    return sort_wholes(view, rows, field, order, stop);
   if (const auto layout = NumberLayout::measuring(view.schema(), scalar.type)) {
     const auto sort = layout->width == 8   ? sort_numbers<std::uint64_t, 8>
                       : layout->width == 4 ? sort_numbers<std::uint32_t, 4>
@@ -127,9 +163,7 @@ std::optional<RowList> sort_rows(const View& view, const RowList& rows, const Fi
   RowSorter<std::uint64_t> sorter(view, rows, order);
   const bool is_bits = is_bit_set(view.schema(), type);
   for_each_value(view, scalar, sorter.rows(), stop, [&](Row row, Value value) {
-    sorter.add(row, type.form == Form::variant ? alternative_of(value).value_or(UINT32_MAX)
-                    : is_bits                  ? folded_bits(value)
-                                               : entity_key(value.entity()));
+    sorter.add(row, is_bits ? folded_bits(value) : entity_key(value.entity()));
   });
   return sorter.sort(stop);
 }

@@ -13,7 +13,8 @@ namespace vitrine::analysis {
 enum class Order : std::uint8_t { ascending, descending };
 
 // Numbers and enums sort by value, text by its bytes, a vector by its size, and a relation by its
-// first target.
+// first target. A variant, a tuple, an optional or a pointer goes by all its parts, and any other
+// structure by its first.
 [[nodiscard]] std::optional<RowList> sort_rows(const View& view, const RowList& rows,
                                                const Field& field, Order order = Order::ascending,
                                                const std::stop_token& stop = {});

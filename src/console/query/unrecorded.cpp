@@ -47,29 +47,36 @@ bool is_engine_service(const SchemaComponent& component) {
          component.why_not_saved.empty();
 }
 
-// Calls test(value, is_at_end) for each value on the way, until one passes.
+// Calls test(value, is_at_end) for each value on the way to a field, until one passes. From each
+// step it goes to a linked object once.
 template <class Test>
-bool any_on_way(Value value, std::span<const std::uint32_t> path, std::span<const ElementKey> keys,
-                const Test& test) {
-  if (!value) return false;
-  if (test(value, path.empty())) return true;
-  if (path.empty()) return false;
-  if (path[0] != any_element) {
-    return any_on_way(part_at(value, path.first(1), keys), path.subspan(1),
-                      keys.subspan(path[0] == keyed_element ? 1 : 0), test);
+struct WaySearch {
+  const Test& test;
+  std::set<std::pair<std::size_t, const std::byte*>> entered{};
+
+  bool any(Value value, std::span<const std::uint32_t> path, std::span<const ElementKey> keys) {
+    if (!value) return false;
+    if (is_link(value)) {
+      value = resolved(value);
+      if (!entered.emplace(path.size(), value.record()).second) return false;
+    }
+    if (test(value, path.empty())) return true;
+    if (path.empty()) return false;
+    if (path[0] == keyed_element)
+      return any(part_at(value, path.first(1), keys), path.subspan(1), keys.subspan(1));
+    if (path[0] != any_element) return any(value.child(path[0]), path.subspan(1), keys);
+    bool found = false;
+    value.for_each_child([&](Value part) { found = found || any(part, path.subspan(1), keys); });
+    return found;
   }
-  bool found = false;
-  value.for_each_child(
-      [&](Value part) { found = found || any_on_way(part, path.subspan(1), keys, test); });
-  return found;
-}
+};
 
 template <class Test>
 bool any_on_way(const View& view, const Field& field, const Test& test) {
+  WaySearch<Test> search{test};
   return std::ranges::any_of(view.runs(field.component), [&](const Run& run) {
     for (std::uint32_t i = 0; i < run.size(); ++i) {
-      if (any_on_way(view.value(run, i, field.component), field.path, field.keys, test))
-        return true;
+      if (search.any(view.value(run, i, field.component), field.path, field.keys)) return true;
     }
     return false;
   });
@@ -77,22 +84,37 @@ bool any_on_way(const View& view, const Field& field, const Test& test) {
 
 // By TypeIndex. Empty if the field's component holds no shared pointer.
 std::vector<bool> holders_of_shared(const Schema& schema, const Field& field) {
-  const auto is_shared = [](const SchemaType& type) { return type.form == Form::shared; };
-  if (std::ranges::none_of(schema.types, is_shared)) return {};
-  std::vector<bool> holders = mapped<bool>(schema.types, is_shared);
-  mark_holders(schema, holders);
-  return holders[schema.components[field.component].type] ? holders : std::vector<bool>();
+  std::vector<bool> holders = value::holders_of_shared(schema);
+  if (!holders.empty() && !holders[schema.components[field.component].type]) holders.clear();
+  return holders;
 }
 
-// The identities of the shared objects that one value leads to.
-struct SharedWithin {
+// Looks through all that values reach for a shared object that the snapshot lacks.
+struct MissingObjectSearch {
   const std::vector<bool>& holders;
-  std::set<std::uint64_t> held, wanted;
+  std::set<const std::byte*> linked{};
+  std::vector<Value> waiting{};
+  bool found = false;
 
-  void add(Value value) {
+  bool finds_one_from(Value value) {
+    look(value);
+    while (!waiting.empty()) {
+      const Value next = waiting.back();
+      waiting.pop_back();
+      look(next);
+    }
+    return found;
+  }
+
+  void look(Value value) {
     if (!holders[value.type_index()] || value.type().size == 0) return;
-    if (value.identity() != 0) (value.length() != 0 ? held : wanted).insert(value.identity());
-    value.for_each_child([&](Value part) { add(part); });
+    if (is_link(value)) {
+      if (linked.insert(resolved(value).record()).second) waiting.push_back(resolved(value));
+      return;
+    }
+    found |= is_stored_elsewhere(value);
+    if (has_elements(value.kind()) && !holders[value.type().element]) return;
+    value.for_each_child([&](Value part) { look(part); });
   }
 };
 
@@ -133,7 +155,7 @@ void Unrecorded::add(const Unrecorded& more) {
 
 void Unrecorded::add_stored_elsewhere(const View& excerpt, const Field& field) {
   if (lacks_value_stored_elsewhere(excerpt, field))
-    add(Unrecorded{{"this holder's copy of a shared object in " + field.name}});
+    add(Unrecorded{{"a shared object in " + field.name}});
 }
 
 std::string Unrecorded::text() const {
@@ -157,11 +179,9 @@ bool meets_value_stored_elsewhere(const View& view, const Field& field) {
 
 bool lacks_value_stored_elsewhere(const View& view, const Field& field) {
   const std::vector<bool> holders = holders_of_shared(view.schema(), field);
+  MissingObjectSearch search{holders};
   return !holders.empty() && any_on_way(view, field, [&](Value value, bool is_at_end) {
-    if (!is_at_end) return is_stored_elsewhere(value);
-    SharedWithin objects{holders, {}, {}};
-    objects.add(value);
-    return !std::ranges::includes(objects.held, objects.wanted);
+    return is_at_end ? search.finds_one_from(value) : is_stored_elsewhere(value);
   });
 }
 
@@ -175,7 +195,7 @@ Status check_comparable(const View& view, const Field& field) {
   if (!lacks_some(view.schema().types[scalar.type], OwnText::will_do)) return {};
   Unrecorded unrecorded;
   unrecorded.add(view.schema(), scalar, OwnText::will_do);
-  return Error{"cannot tell how the values compare: " + unrecorded.text()};
+  return Error{unrecorded.text()};
 }
 
 Shortcoming shortcoming_of(const View& view, ComponentIndex component) {

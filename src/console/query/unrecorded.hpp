@@ -30,7 +30,7 @@ struct Unrecorded {
   // Of every type that has values.
   void add(const View& view);
   void add(const Unrecorded& more);
-  // Of a View that has one entity, and so lacks the shared objects that others hold for it.
+  // If the field leads to a shared object whose value no holder in the snapshot has.
   void add_stored_elsewhere(const View& excerpt, const Field& field);
 
   explicit operator bool() const { return !parts.empty(); }
@@ -38,9 +38,10 @@ struct Unrecorded {
   [[nodiscard]] std::string text() const;
 };
 
-// Whether the way to the field, in some entity, ends early at a value that is_stored_elsewhere().
+// Whether the way to the field, in some entity, ends early at a shared object that the snapshot
+// lacks, as a JSON file does whose first holder was cut out.
 [[nodiscard]] bool meets_value_stored_elsewhere(const View& view, const Field& field);
-// The same, or the field has such a pointer within it, to an object that it does not hold itself.
+// The same, or the field leads to such an object.
 [[nodiscard]] bool lacks_value_stored_elsewhere(const View& view, const Field& field);
 // Whether some entity has the field, whose path may have any_element.
 [[nodiscard]] bool has_any_value(const View& view, const Field& field);

@@ -8,6 +8,7 @@
 #include "base/text/text.hpp"
 #include "console/query/field.hpp"
 #include "console/query/names.hpp"
+#include "console/query/shared_walk.hpp"
 #include "console/query/unrecorded.hpp"
 
 namespace vitrine::analysis {
@@ -78,13 +79,14 @@ class ValuePrinter {
   }
 
   void optional(Value value, bool nested) {
+    if (out_.size() > limit_) return;
     if (value.length() != 0) {
       // Only an empty one may show as the `none` that a query tests for.
       const Value held = value.child(0);
       if (ends_in_none(held)) out_ += "some ";
       return append(held, nested || for_editing_ || held.text() == "none");
     }
-    out_ += is_stored_elsewhere(value) ? "(shared; shown with another holder)" : "none";
+    out_ += is_stored_elsewhere(value) ? shared_.in_place_of(value) : "none";
   }
 
   void opaque(Value value, bool) {
@@ -101,7 +103,8 @@ class ValuePrinter {
  private:
   void append(Value value, bool nested) {
     if (value.text() && !(for_editing_ && value.child_count() != 0)) return string(value, nested);
-    visit_kind(value.kind(), *this, value, nested);
+    shared_.enter(value, out_.size(),
+                  [&](Value whole) { visit_kind(whole.kind(), *this, whole, nested); });
   }
 
   bool append_flags(Value value) {
@@ -162,6 +165,7 @@ class ValuePrinter {
   std::size_t limit_;
   bool for_editing_;
   std::string out_;
+  SharedWalk shared_;
 };
 
 }  // namespace

@@ -263,8 +263,9 @@ class Evaluator {
       });
     };
     if (comparator == Operation::same || comparator == Operation::differs) {
+      ValueComparer values;
       return rows_with_pair(
-          [&](Value a, Value b) { return same_value(a, b) == (comparator == Operation::same); });
+          [&](Value a, Value b) { return values.same(a, b) == (comparator == Operation::same); });
     }
     const std::optional<NumberLayout> left = test.field->layout();
     const std::optional<NumberLayout> right = test.other->layout();

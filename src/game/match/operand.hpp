@@ -101,6 +101,7 @@ RowMask rows_where(const RowIndex& index, const Operand& operand, const RowMask&
   const std::size_t stride = index.schema().types[component.type].size;
   for_each_run(index, operand.component, rows, stop, [&](const Run& run, ComponentIndex part) {
     for (std::uint32_t i = 0; i < run.size(); ++i) {
+      if (i % 256 == 255 && stop.stop_requested()) return;  // All may hold one large object.
       const Row row = run.row(i);
       if (row == no_row || !rows.test(row)) continue;
       if (operand.target && index.target(run, i, part) != operand.target) continue;

@@ -1,5 +1,5 @@
-// A large object behind shared pointers is stored with only its first holder. For reading, the
-// other holders are led to it too.
+// A large object behind shared pointers is stored with only its first holder, and no object is
+// stored within itself. For reading, the other holders are led to it too.
 #pragma once
 
 #include <vitrine/snapshot.hpp>
@@ -8,9 +8,8 @@
 
 namespace vitrine::analysis {
 
-// Nothing if no holder lacks its value. The result is only for reading, since its ranges may share
-// bytes. A pointer within a shared object stays as it is stored, so no cycle is ever followed; so
-// do the rest once the values would be a thousand times the snapshot. See is_stored_elsewhere().
+// Gives each pointer that lacks its value a link to it: see game/value/shared_link.hpp. Nothing if
+// none needs one. The result is only for reading. A block of it keeps alive all that it links to.
 [[nodiscard]] std::optional<Snapshot> with_shared_values(const Snapshot& stored);
 
 }  // namespace vitrine::analysis

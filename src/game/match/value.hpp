@@ -4,18 +4,25 @@
 #include <vitrine/snapshot.hpp>
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "game/value/cursor.hpp"
 #include "game/value/enumerators.hpp"
+#include "game/value/holders.hpp"
+#include "game/value/shared_link.hpp"
 
 namespace vitrine::analysis {
 
 using Value = value::Stored;
+using value::is_link;
+using value::mark_holders;
+using value::resolved;
 
 // The way from a value down to a part of it. Each step is the index of a structure's field, or of
 // an element of an array or vector, or 0 for what an optional holds.
@@ -28,7 +35,8 @@ struct ElementKey {
   std::string bytes;
 };
 
-// Absent if there is no such part. `keys` has one for each keyed_element of the path.
+// Absent if there is no such part, and else resolved(). `keys` has one for each keyed_element of
+// the path.
 [[nodiscard]] Value part_at(Value whole, std::span<const std::uint32_t> path,
                             std::span<const ElementKey> keys);
 
@@ -37,16 +45,14 @@ struct ElementKey {
   return type.kind == Kind::optional || is_owning_pointer(type.form);
 }
 
-// A shared pointer that is not null, but whose value is with another holder.
+// A shared pointer that is not null, but whose value is with another holder. Of a resolved() one,
+// it means that the snapshot lacks the value.
 [[nodiscard]] inline bool is_stored_elsewhere(Value value) {
   return value.identity() != 0 && value.length() == 0;
 }
 
 // Which of a variant's fields has the value. Nothing if an exception left it without one.
 [[nodiscard]] std::optional<std::uint32_t> alternative_of(Value variant);
-
-// Marks every type that holds a marked one, as a field or an element, however deep.
-void mark_holders(const Schema& schema, std::vector<bool>& marked);
 
 // A structure with no state.
 [[nodiscard]] inline bool is_marker(const SchemaType& type) {
@@ -67,5 +73,33 @@ void mark_holders(const Schema& schema, std::vector<bool>& marked);
 // Whether two values, perhaps of different schemas, hold the same. Fields pair up by name.
 // Floating-point numbers may differ by `tolerance`, and NaN equals NaN.
 [[nodiscard]] bool same_value(Value a, Value b, double tolerance = 0);
+
+// same_value() for many values. It compares each pair of linked objects once, however many hold
+// them, so the snapshots must outlive it.
+class ValueComparer {
+ public:
+  explicit ValueComparer(double tolerance = 0) : tolerance_(tolerance) {}
+
+  [[nodiscard]] bool same(Value a, Value b);
+
+ private:
+  // Of resolved pointers. It counts as the same until a difference is found, which ends a cycle.
+  struct Pair {
+    Value a, b;
+    bool differs = false;
+    std::vector<Pair*> holders{};
+  };
+
+  bool same_fields(Value a, Value b);
+  bool same_bytes_and_fields(Value plain, Value named);
+  bool same_elements(Value a, Value b);
+  bool same_objects(Value a, Value b);
+  void settle();
+
+  double tolerance_;
+  std::map<std::pair<const std::byte*, const std::byte*>, Pair> pairs_;
+  std::vector<Pair*> waiting_;  // A chain may be too long for the stack.
+  Pair* open_ = nullptr;
+};
 
 }  // namespace vitrine::analysis

@@ -1,7 +1,7 @@
 #include "game/probe/armed_breakpoint.hpp"
 
 #include "base/checksum.hpp"
-#include "game/value/walks.hpp"
+#include "game/match/reach_hash.hpp"
 #include "game/wire/predicate.hpp"
 
 #include <algorithm>
@@ -37,9 +37,10 @@ ArmedBreakpoint::Sight ArmedBreakpoint::see(const RowIndex& rows) const {
   const bool is_resource = analysis::is_global(breakpoint_.field.component.role);
   RowMask seen(is_resource ? 1 : rows.row_count());
   std::vector<std::uint64_t> hashes(seen.size());
+  analysis::ReachHash hash(rows.schema());
   rows_where(rows, *field, RowMask(seen.size(), true), {}, [&](Row row, analysis::Value value) {
     hashes[row] = field->path.is_size() ? detail::hash_bytes({}, hashes[row] + value.length())
-                                        : hash(value, value::Hashed::addresses, hashes[row]);
+                                        : hash.of(value, hashes[row]);
     seen.set(row);
     return false;
   });

@@ -12,18 +12,6 @@ namespace {
 // Or edits could nest a type in itself until its destructor overflows the stack.
 constexpr std::size_t most_hops_to_key = 32;
 
-std::optional<std::string> take_key_step(std::string_view& text) {
-  if (!text.starts_with("[=")) return std::nullopt;
-  std::string key;
-  for (text.remove_prefix(2); !text.starts_with(']'); text.remove_prefix(1)) {
-    if (text.starts_with('\\')) text.remove_prefix(1);
-    if (text.empty()) return std::nullopt;
-    key += text.front();
-  }
-  text.remove_prefix(1);
-  return key;
-}
-
 // From the bits of a double. NaN would break the container's order.
 std::optional<std::string> real_key_bytes(const TypeInfo& type, std::string_view text) {
   std::uint64_t bits = 0;
@@ -50,7 +38,7 @@ bool take_key(const TypeInfo& type, std::string_view& text, std::vector<std::str
     return true;
   }
   if (!is_scalar(type.kind) && type.kind != Kind::string) return false;
-  std::optional<std::string> part = take_key_step(text);
+  std::optional<std::string> part = value::take_key_step(text);
   if (!part) return false;
   part = is_floating(type.kind) ? real_key_bytes(type, *part)
                                 : value::key_bytes(value::LiveType(type), *part);

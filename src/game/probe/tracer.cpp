@@ -76,10 +76,19 @@ bool same_but_for_events(const Snapshot& a, const Snapshot& b) {
 }
 
 bool concerns(const ArmedBreakpoint& breakpoint, const Capture& capture, const Snapshot& state) {
+  const Schema& schema = *state.schema;
+  // The value of a shared object may be stored with a holder in any component.
+  const std::vector<bool> holders = value::holders_of_shared(schema);
+  const auto holds_shared = [&](const SchemaComponent& one) { return holders[one.type]; };
+  const bool reads_shared =
+      !holders.empty() && std::ranges::any_of(schema.components, [&](const SchemaComponent& one) {
+        return holds_shared(one) && breakpoint.reads(one);
+      });
   const auto* updates = std::get_if<0>(&capture);
   return !updates || std::any_of(updates->begin(), updates->end(), [&](const ColumnUpdate& update) {
     const ComponentIndex component = detail::block_run(state, update.run).components[update.column];
-    return breakpoint.reads(state.schema->components[component]);
+    return breakpoint.reads(schema.components[component]) ||
+           (reads_shared && holds_shared(schema.components[component]));
   });
 }
 

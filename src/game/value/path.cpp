@@ -33,18 +33,25 @@ std::string key_step(std::string_view text) {
   return step + ']';
 }
 
+std::optional<std::string> take_key_step(std::string_view& text) {
+  if (!text.starts_with("[=")) return std::nullopt;
+  std::string key;
+  for (text.remove_prefix(2); !text.starts_with(']'); text.remove_prefix(1)) {
+    if (text.starts_with('\\')) text.remove_prefix(1);
+    if (text.empty()) return std::nullopt;
+    key += text.front();
+  }
+  text.remove_prefix(1);
+  return key;
+}
+
 template <class Type>
 Status Path<Type>::follow(std::string_view text) {
   for (bool first = true; !text.empty(); first = false) {
     if (text.starts_with("[=")) {
-      std::string key;
-      for (text.remove_prefix(2); !text.starts_with(']'); text.remove_prefix(1)) {
-        if (text.starts_with('\\')) text.remove_prefix(1);
-        if (text.empty()) return Error{"a ] must follow the key"};
-        key += text.front();
-      }
-      text.remove_prefix(1);
-      if (Status entered = enter_key(key); !entered) return entered;
+      const std::optional<std::string> key = take_key_step(text);
+      if (!key) return Error{"a ] must follow the key"};
+      if (Status entered = enter_key(*key); !entered) return entered;
       continue;
     }
     if (text.front() == '[') {

@@ -11,12 +11,15 @@
 #include <cstddef>
 #include <functional>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "game/value/containers.hpp"
 #include "game/value/keys.hpp"
+#include "game/value/shared_link.hpp"
 
 namespace vitrine::value {
 
@@ -65,7 +68,8 @@ class Path {
   bool any(const void* component, typename Type::Heap heap, Test&& test) const {
     const auto* start = static_cast<const std::byte*>(component);
     if (hops_.empty()) return test(Cursor<Type>(type_, start + offset_, heap));
-    return any_from(0, start, heap, test);
+    Entered entered;
+    return any_from(0, start, heap, test, entered);
   }
 
   // Of a path to one value. Absent if a container on the way is too short, or if it leads into a
@@ -97,34 +101,42 @@ class Path {
     std::optional<std::string> key{};  // Its bytes, in place of an index.
   };
 
+  // The shared objects that each hop has led to. Round a cycle, "[*]" would else multiply the work
+  // at every step.
+  using Entered = std::set<std::pair<std::size_t, std::uint64_t>>;
+
   void hop(std::optional<std::size_t> index);
   void note_entering();
   Status change_from(std::size_t first, const std::byte* place, const Edit& edit) const
     requires std::same_as<Type, LiveType>;
 
   template <class Test>
-  bool any_from(std::size_t first, const std::byte* place, typename Type::Heap heap,
-                Test& test) const {
+  bool any_from(std::size_t first, const std::byte* place, typename Type::Heap heap, Test& test,
+                Entered& entered) const {
     if (first == hops_.size()) return test(Cursor<Type>(type_, place + offset_, heap));
     const Hop& next = hops_[first];
-    const Cursor<Type> container(next.container, place + next.offset, heap);
+    Cursor<Type> container(next.container, place + next.offset, heap);
+    const auto go_on = [&](Cursor<Type> part) {
+      return any_from(first + 1, part.record(), part.heap(), test, entered);
+    };
     if constexpr (std::same_as<Type, LiveType>) {
-      if (next.is_proxy) return any_from(first + 1, Proxy(container).value().record(), heap, test);
+      if (next.is_proxy) return go_on(Proxy(container).value());
+    } else if (const std::uint64_t identity = container.identity(); identity != 0) {
+      container = resolved(container);
+      if (!is_one_value_ && !entered.emplace(first, identity).second) return false;
     }
     if (next.key && !has_unique_keys(container.type().form)) {
       const auto all = elements_with_key(container, *next.key);
-      return std::any_of(all.rbegin(), all.rend(), [&](Cursor<Type> element) {
-        return any_from(first + 1, element.record(), heap, test);
-      });
+      return std::any_of(all.rbegin(), all.rend(), go_on);
     }
     if (next.key) {
       const Cursor<Type> element = element_with_key(container, *next.key);
-      return element && any_from(first + 1, element.record(), heap, test);
+      return element && go_on(element);
     }
     const std::optional<std::size_t> index = next.index;
     const auto elements = container.elements();
     for (std::size_t element = index.value_or(0); element < elements.size(); ++element) {
-      if (any_from(first + 1, elements[element].record(), heap, test)) return true;
+      if (go_on(elements[element])) return true;
       if (index) break;
     }
     return false;
@@ -142,6 +154,8 @@ class Path {
 
 // "[=wood]"
 [[nodiscard]] std::string key_step(std::string_view text);
+// Takes such a step off the start of `text`, and gives its key. Nothing if there is no whole one.
+[[nodiscard]] std::optional<std::string> take_key_step(std::string_view& text);
 
 using LivePath = Path<LiveType>;
 using StoredPath = Path<StoredType>;

@@ -89,7 +89,7 @@ std::string text_in(const char* sample, Entity entity, const char* field) {
 TEST(JsonSnapshot, ReadsTheFrozenSampleOfVersion2) {
   EXPECT_EQ(text_in("camp-2.json", Entity(0, 0), "Camp.stock"), R"({"axe": 1})");
   EXPECT_EQ(text_in("camp-2.json", Entity(0, 0), "Camp.fire"), "none");
-  EXPECT_THAT(text_in("camp-2.json", Entity(0, 0), "Camp.ring.next"), HasSubstr("another holder"));
+  EXPECT_EQ(text_in("camp-2.json", Entity(0, 0), "Camp.ring.next.next.number"), "0");
   EXPECT_EQ(text_in("camp-2.json", Entity(1, 0), "Camp.land.name"), "moor");
   EXPECT_EQ(text_in("camp-2.json", Entity(1, 0), "Camp.posts[=7].y"), "2");
   EXPECT_EQ(text_in("camp-2.json", Entity(1, 0), "Camp.guests"), "{#0}");

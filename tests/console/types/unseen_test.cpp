@@ -9,7 +9,6 @@ namespace vitrine::diagnosis {
 namespace {
 
 using camp::Alarm;
-using camp::Home;
 
 struct Unseen : testing::Test, Game {};
 
@@ -47,12 +46,6 @@ class Oven {
   double heat_ = 0;
 };
 
-struct Holding {
-  std::shared_ptr<camp::Terrain> terrain;
-};
-struct Deed {
-  std::shared_ptr<Holding> holding;
-};
 struct Outline {
   std::string title;
   float weight = 0;
@@ -117,23 +110,6 @@ TEST_F(Unseen, OnlyTheEnginesUnsavedResourcesArePassedOver) {
   EXPECT_TRUE(lacks_some("game::Log", false));
 }
 
-TEST_F(Unseen, NothingIsSilentAboutAValueThatAnotherHolderHas) {
-  const auto terrain = camp::large_terrain();
-  world.spawn(Deed{std::make_shared<Holding>(Holding{terrain})});
-  const Entity second = world.spawn(Deed{std::make_shared<Holding>(Holding{terrain})});
-  const View view(world.snapshot());
-  for (const char* query : {"Deed.holding.terrain.name == \"moor\"", "\"moor\"", "Deed == Deed"})
-    EXPECT_THAT(analysis::Query(view, query).doubt(), HasSubstr("another holder")) << query;
-  EXPECT_EQ(analysis::Query(view, "Deed.holding.terrain != none").doubt(), "");
-
-  at_frame(2, "rename", [&] { terrain->name = "fen"; });
-  const SharedRecording frames = record(3);
-  EXPECT_TRUE(entity_history(frames, second, Detail::values)->unrecorded);
-  EXPECT_TRUE(field_history(frames, second, "Deed.holding.terrain.name")->unrecorded);
-  const History first = *entity_history(frames, Entity(0, 0), Detail::values);
-  EXPECT_TRUE(first.entries.size() == 1 && !first.unrecorded);
-}
-
 TEST_F(Unseen, ASearchSaysWhereItStopsInATypeThatHoldsItself) {
   const Entity book = world.spawn(Outline{"book"}, camp::Link{1, std::make_unique<camp::Link>()});
   EXPECT_EQ(analysis::Query(View(world.snapshot()), "\"verse\"").doubt(), "");
@@ -183,46 +159,6 @@ TEST_F(Unseen, ASnapshotSaysWhatASaveWouldRefuse) {
   const Snapshot save = *world.save();
   for (const SchemaComponent& component : save.schema->components)
     EXPECT_EQ(component.why_not_saved, "");
-}
-
-TEST_F(Unseen, EveryHolderOfALargeSharedObjectHasItsValue) {
-  const auto terrain = camp::large_terrain();
-  world.spawn(Home{terrain});
-  const Entity second = world.spawn(Home{terrain});
-  world.spawn(Home{});
-  world.spawn(camp::Atlas{{nullptr, terrain}});
-  const View before(world.snapshot());
-  EXPECT_EQ(shown(before, second, "Home.terrain.name"), "moor");
-  EXPECT_EQ(matches(before, "Home.terrain == none"), "#2");
-  EXPECT_EQ(matches(before, "Home.terrain.heights[499] == 7"), "#0 #1");
-  EXPECT_EQ(matches(before, "Atlas.pages[1].name == \"moor\""), "#3");
-  EXPECT_LT(totals(before).footprint.heap, 3000U);  // It is counted once.
-  EXPECT_TRUE(encode_snapshot(before.snapshot()) == encode_snapshot(world.snapshot()));
-
-  world.destroy(Entity(0, 0));
-  EXPECT_EQ(diff(before, View(world.snapshot()))->changed.size(), 0U);
-  world.spawn(Home{terrain});
-  at_frame(2, "rename", [&] { terrain->name = "fen"; });
-  const SharedRecording frames = record(3);
-  const std::vector<HistoryEntry> entries =
-      entity_history(frames, Entity(3, 0), Detail::values)->entries;
-  ASSERT_EQ(entries.size(), 1U);
-  EXPECT_EQ(entries[0].field + entries[0].after, "Atlas.pages[1].namefen");
-}
-
-TEST_F(Unseen, APointerBackIntoItsOwnObjectIsNotNone) {
-  const auto ring = std::make_shared<camp::Ring>();
-  ring->next = ring;
-  const Entity holder = world.spawn(camp::Ring{1, ring});
-  const View view(world.snapshot());
-  ring->next = nullptr;
-  EXPECT_THAT(shown(view, holder, "Ring.next.next"), HasSubstr("another holder"));
-  EXPECT_EQ(matches(view, "Ring.next.next == none"), "");
-  EXPECT_EQ(matches(view, "Ring.next.next"), "#0");
-  EXPECT_THAT(analysis::Query(view, "Ring.next.next.number == 0").doubt(),
-              HasSubstr("another holder"));
-  EXPECT_EQ(analysis::Query(view, "Ring.next.number == 0").doubt(), "");
-  EXPECT_EQ(analysis::Query(view, "\"text\"").doubt(), "");
 }
 
 }  // namespace

@@ -239,6 +239,29 @@ TEST_F(LivePast, StopsWhenAFieldChangesButNotForTheConsolesEdit) {
   EXPECT_TRUE(running->thread->keeps_running());
 }
 
+struct Chart {
+  std::vector<int> depths = std::vector<int>(500);
+};
+struct Library {
+  std::shared_ptr<Chart> chart;
+};
+struct Cabin {
+  std::shared_ptr<Library> library;
+};
+
+TEST_F(LivePast, StopsWhenASharedObjectChangesThatAnotherComponentStores) {
+  const auto chart = std::make_shared<Chart>();
+  Entity cabin;
+  start([&](World& world) {
+    world.spawn(Library{chart});
+    cabin = world.spawn(Cabin{std::make_shared<Library>(Library{chart})});
+  });
+  const std::string name(type_of<Cabin>().name);
+  ASSERT_TRUE(travel().add_breakpoint({.trigger = wire::Trigger::changes, .field = {{name}}}, ""));
+  capture_of(*link);
+  EXPECT_EQ(hit_after([&] { in_game([&](World&) { chart->depths[9] = 1; }); }).entity, cabin);
+}
+
 TEST_F(LivePast, StopsWhenAnEntityDies) {
   begin();
   const wire::Instruction is_clock{.operation = wire::Operation::is_entity, .value = clock};

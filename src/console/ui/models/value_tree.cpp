@@ -112,9 +112,10 @@ Cell ValueTree::cell(std::size_t row, std::size_t column) const {
 }
 
 bool ValueTree::is_mixed(const Line& line, const analysis::TreeNode& node) const {
+  analysis::ValueComparer values;
   return !line.pair_target && std::ranges::any_of(inspection_.others, [&](analysis::Row other) {
     const analysis::Value value = inspection_.view->value(other, *node.field);
-    return !value || !analysis::same_value(value, node.value);
+    return !value || !values.same(value, node.value);
   });
 }
 
