@@ -115,6 +115,7 @@ QToolButton[role="card"]:checked { border-color: @accent; }
 QPushButton:checked { background: @selection; border-color: @accent; }
 QLabel[role="heading"] { font-weight: 600; font-size: 20pt; }
 QLabel[role="dim"] { color: @dim; }
+QLabel[role="warning"] { color: @warning; }
 QLabel[role="error"] { color: @danger; }
 QLabel[role="past"] { background: @warning; color: @on_accent; font-weight: 600;
                       border-radius: 5px; padding: 0 10px; margin: 1px 6px 1px 10px; }

@@ -21,14 +21,33 @@ TEST_F(Console, TableHasARowForEachEntityAndAColumnForEachField) {
   AWAIT(label("Inspected") == "#4 Raider" && inspected("Health/hp") == "8");
 }
 
-TEST_F(Console, SaysThatAQueryLeadsThroughAValueThatAnotherHolderHas) {
+TEST_F(Console, AQueryGoesRoundACycleOfSharedPointers) {
   workspace().subjects.open_file(
       to_qt(test::source_file("tests/console/formats/samples/camp-2.json")));
   AWAIT(rows("Entities") == 2);
   query("Camp.ring.next.number == 0");
-  AWAIT(has(label("Query doubt"), "stored with another holder"));
-  query("Camp.ring.number == 0");
   AWAIT(rows("Entities") == 1 && label("Query doubt").empty());
+}
+
+TEST_F(Console, SaysWhatAQueryOrASortCannotSee) {
+  workspace().subjects.open_file(to_qt(folder_.write("alarm.json", R"json({
+    "format": "vitrine-snapshot", "version": 1, "name": "", "frame": 0,
+    "types": [
+      {"name": "Alarm", "kind": "struct", "size": 4, "memory_size": 40, "fields": [
+        {"name": "ring", "type": "Callback", "offset": 0},
+        {"name": "delay", "type": "float", "offset": 0}]},
+      {"name": "Callback", "kind": "opaque", "size": 0, "memory_size": 32},
+      {"name": "float", "kind": "float32", "size": 4}],
+    "components": [{"name": "Alarm", "role": "component", "type": "Alarm"}],
+    "tables": [{"components": ["Alarm"],
+                "rows": [{"entity": "#0", "Alarm": {"ring": {}, "delay": 1}}]}],
+    "notes": [], "pools": [], "attachments": []})json")));
+  AWAIT(rows("Entities") == 1 && table_text("#0", "Alarm.ring") == "not recorded");
+  grid("Entities").cycle_sort(*column_named("Entities", "Alarm.ring"));
+  EXPECT_FALSE(grid("Entities").sort());
+  EXPECT_FALSE(workspace().filter.settings().order);
+  query("\"bell\"");
+  AWAIT(label("Query doubt") == "There may be more matches: Alarm.ring is not recorded.");
 }
 
 TEST_F(Console, RowsOnScreenAreLiveWithoutANewSnapshot) {

@@ -3,6 +3,7 @@
 #include "console/query/column_order.hpp"
 #include "console/query/debug_fields.hpp"
 #include "console/query/query.hpp"
+#include "console/query/unrecorded.hpp"
 #include "game/wire/predicate.hpp"
 
 namespace vitrine::app {
@@ -30,7 +31,8 @@ std::optional<analysis::RowList> rows_in_order(const analysis::View& view,
     return analysis::sort_by_archetype(view, rows, order.order, stop);
   }
   const auto field = view.find_field(order.field);
-  return field ? analysis::sort_rows(view, rows, *field, order.order, stop) : rows;
+  if (!field || !analysis::check_comparable(view, *field)) return rows;
+  return analysis::sort_rows(view, rows, *field, order.order, stop);
 }
 
 void use_matches(const std::vector<Entity>& entities, const analysis::Picks& picks,

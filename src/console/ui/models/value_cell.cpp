@@ -12,6 +12,12 @@ namespace vitrine::app {
 void decorate(Cell& cell, analysis::Value value, const SchemaField* hints) {
   if (!value) return;
   if (value.kind() == Kind::entity && !cell.link) cell.link = value.entity();
+  if (analysis::is_unrecorded(value.type(), analysis::OwnText::will_do)) {
+    // It must not look like data, nor take more room.
+    cell.tooltip = printable_text(value.type().name);
+    cell.text = "not recorded";
+    cell.tone = Tone::dim;
+  }
   cell.swatch = color_of(value, hints);
   if (is_floating(value.kind()) && !std::isfinite(value.number().to_double())) {
     cell.tone = Tone::warning;

@@ -199,7 +199,11 @@ class EntitiesPanel : public Panel {
     if (const auto& view = table_.shown().view; view && order) {
       const auto field = view->find_field(order->field);
       const Status known = field ? analysis::check_comparable(*view, *field) : Status();
-      if (!known) workspace_.activity.tell(to_qt("Not sorted; " + known.error().message + '.'));
+      if (!known) {
+        workspace_.activity.warn(to_qt("Cannot sort: " + known.error().message + '.'));
+        const auto& kept = workspace_.filter.settings().order;
+        return grid_->set_sort(kept ? table_.sort_of(*kept) : std::nullopt);
+      }
     }
     workspace_.filter.change([&](RowSettings& settings) { settings.order = order; });
   }

@@ -39,7 +39,7 @@ FilterBar::FilterBar(Workspace& workspace, QWidget& table)
   query_->on_history = [this] { open_history(); };
   query_->on_leave = [&table] { table.setFocus(); };
   error_->hide();
-  doubt_ = wrapped_label("Query doubt", "dim");
+  doubt_ = wrapped_label("Query doubt", "warning");
   doubt_->hide();
   age_ = named_label("Query age", "dim");
   age_->setContentsMargins(6, 0, 6, 0);

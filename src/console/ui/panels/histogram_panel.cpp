@@ -85,7 +85,8 @@ class HistogramPanel : public Panel {
                         "Choose one above, or right-click a value in the table.");
     }
     if (const Status known = analysis::check_comparable(*shown->view, *field); !known)
-      return show_empty(Icon::histogram, "Not recorded", to_qt(known.error().message + '.'));
+      return show_empty(Icon::histogram, "No values to count",
+                        to_qt(known.error().message + ". Choose another field above."));
     const auto most_bins = static_cast<std::size_t>(std::clamp(bars_->width() / 10, 24, 80));
     job_.start(
         [shown, field, most_bins](const std::stop_token& stop) {
