@@ -4,6 +4,7 @@
 #include "game/reflect/composite_operations.hpp"
 #include "game/value/walks.hpp"
 
+#include <algorithm>
 #include <cstring>
 #include <numeric>
 

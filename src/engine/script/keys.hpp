@@ -9,6 +9,7 @@
 #include <cstddef>
 #include <map>
 #include <utility>
+#include <vector>
 
 namespace vitrine::script {
 
