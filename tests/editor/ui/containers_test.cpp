@@ -75,7 +75,7 @@ TEST_F(EditorOfContainers, EachRowOffersWhatFitsIt) {
 TEST_F(EditorOfContainers, ARefusedValueStaysInItsEditorWithTheReason) {
   open_with("Fence\n");
   set("Fence/rails", "8");
-  EXPECT_THAT(label("Problem"), HasSubstr("Fence.rails: it does not take that value"));
+  EXPECT_THAT(label("Problem"), HasSubstr("Fence.rails: 8 is outside its range, 0 to 7"));
   EXPECT_FALSE(state().scene().dirty());
   enter("7");
   EXPECT_EQ(value("Barn", "Fence", "rails"), "7");
