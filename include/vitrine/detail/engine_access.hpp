@@ -31,6 +31,7 @@ void bind_refs(World& world, ComponentId component, void* value);
 class StepWatcher {
  public:
   static constexpr std::size_t main_clock = 0;  // that of "fixed_update"
+  static constexpr std::size_t last_clock = 1 << 20;
 
   virtual ~StepWatcher() = default;
   virtual void step_begins(World& world, std::size_t clock) = 0;
@@ -47,8 +48,9 @@ class PendingInput {
   virtual ~PendingInput() = default;
   // Empty if there is none.
   [[nodiscard]] virtual std::string save(bool within_frame) = 0;
-  // Not called for a restore by a system, whose frame goes on with the input that it has.
-  virtual void restore(std::string_view saved, bool within_frame) = 0;
+  // What goes on after a restore.
+  enum class Next : std::uint8_t { new_frame, saved_frame, running_frame };
+  virtual void restore(std::string_view saved, Next next) = 0;
 };
 void keep_pending_input(World& world, std::unique_ptr<PendingInput> input);
 

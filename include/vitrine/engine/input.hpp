@@ -86,7 +86,10 @@ class Input {
   void skip_steps();
   // What fixed steps, or the rest of a frame, have yet to see. It is empty if that is nothing.
   [[nodiscard]] std::string save_unseen(bool within_frame) const;
-  void restore_unseen(std::string_view saved);
+  // In the midst of a frame that is to go on, only fixed steps get what was saved.
+  void restore_unseen(std::string_view saved, bool keeps_frame);
+  // As before the mouse first moved.
+  void forget_mouse();
 
   friend void vitrine_describe(Description<Input>& type) {
     type.field("actions", &Input::actions_, {.read_only = true});

@@ -73,15 +73,15 @@ class UnseenInput final : public detail::PendingInput {
     return input != nullptr ? input->save_unseen(within_frame) : std::string();
   }
 
-  void restore(std::string_view saved, bool within_frame) override {
+  void restore(std::string_view saved, Next next) override {
     auto* input = parts_.world.try_resource<Input>();
     if (input == nullptr) return;
     // The rest of that frame comes after the script's turn.
-    if (within_frame && parts_.script && !parts_.options.editing) {
+    if (next == Next::saved_frame && parts_.script && !parts_.options.editing) {
       parts_.script->play(parts_.world.frame(), *input);
       input->begin_frame();
     }
-    input->restore_unseen(saved);
+    input->restore_unseen(saved, next == Next::running_frame);
   }
 
   Parts& parts_;

@@ -40,6 +40,11 @@ struct StoredNews {
   }
 };
 
+struct StoredShare {
+  std::uint64_t clock = 0;
+  StoredNews news;
+};
+
 }  // namespace
 
 struct Input::Devices {
@@ -376,38 +381,41 @@ void Input::skip_steps() {
 std::string Input::save_unseen(bool within_frame) const {
   const Devices& devices = *devices_;
   const StoredNews frame = within_frame ? devices.stored(devices.frame) : StoredNews{};
-  runtime::Unstepped<StoredNews> unstepped;
-  if (within_frame) unstepped.latest = devices.stored(devices.unstepped.latest);
-  bool has_news = !frame.empty();
+  std::vector<StoredShare> shares;
   for (const auto& share : devices.unstepped.shares) {
     // A step that is finished after a load takes its share again.
-    const bool is_taken = within_frame && devices.stepping == share.clock;
-    unstepped.shares.push_back(
-        {share.clock, share.has_latest, devices.stored(is_taken ? devices.step : share.news)});
-    has_news = has_news || !unstepped.shares.back().news.empty();
+    Devices::News news =
+        within_frame && devices.stepping == share.clock ? devices.step : share.news;
+    if (!share.has_latest) news.add(devices.unstepped.latest);
+    if (StoredNews stored = devices.stored(news); !stored.empty())
+      shares.push_back({share.clock, std::move(stored)});
   }
-  if (!has_news) return {};
+  if (frame.empty() && shares.empty()) return {};
   detail::ByteSink sink;
-  detail::ByteWriter<StoredNews>{sink}(frame, unstepped);
+  detail::ByteWriter<StoredNews>{sink}(frame, shares);
   return {reinterpret_cast<const char*>(sink.bytes().data()), sink.size()};
 }
 
-void Input::restore_unseen(std::string_view saved) {
+void Input::restore_unseen(std::string_view saved, bool keeps_frame) {
   StoredNews frame;
-  runtime::Unstepped<StoredNews> unstepped;
+  std::vector<StoredShare> shares;
   detail::ByteCursor cursor{detail::text_bytes(saved)};
-  detail::ByteReader<StoredNews>{cursor}(frame, unstepped);
-  skip_steps();
+  detail::ByteReader<StoredNews>{cursor}(frame, shares);
+  if (!cursor.ok()) frame = {}, shares = {};
   Devices& devices = *devices_;
-  devices.stepping.reset();
-  devices.frame = {};
-  if (!cursor.ok()) return;
-  devices.frame = Devices::revived(*this, frame);
-  devices.unstepped.latest = Devices::revived(*this, unstepped.latest);
-  for (const auto& share : unstepped.shares) {
-    devices.unstepped.shares.push_back(
-        {share.clock, share.has_latest, Devices::revived(*this, share.news)});
+  if (!keeps_frame) {
+    devices.stepping.reset();
+    devices.frame = Devices::revived(*this, frame);
+    skip_steps();
   }
+  for (auto& share : devices.unstepped.shares) share.news = {};
+  for (const StoredShare& share : shares)
+    devices.unstepped.collect(share.clock).add(Devices::revived(*this, share.news));
+}
+
+void Input::forget_mouse() {
+  devices_->pointer.reset();
+  mouse_ = Vec2{0};
 }
 
 }  // namespace vitrine

@@ -138,10 +138,11 @@ void InputScript::play(std::uint64_t frame, Input& input) {
   if (frame != next_frame_) {
     const std::string unseen = input.save_unseen(false);
     input.release_all();
+    input.forget_mouse();
     next_line_ = 0;
     inject_before(frame);
     input.begin_frame();
-    input.restore_unseen(unseen);
+    input.restore_unseen(unseen, false);
   }
   next_frame_ = frame + 1;
   inject_before(next_frame_);

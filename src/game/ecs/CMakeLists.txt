@@ -15,7 +15,8 @@ vitrine_add_module(ecs
     save/capture.cpp save/merge.cpp save/migration.cpp save/net_difference.cpp save/restore.cpp
     save/restorer.cpp save/save_reader.cpp save/saved_slots.cpp save/snapshot_tools.cpp
     save/state_hash.cpp save/stored_names.cpp save/unsaved_values.cpp
-    save/world_progress.cpp save/kept_values.cpp save/rollback.cpp save/queued_commands.cpp
+    save/world_progress.cpp save/kept_values.cpp save/rollback.cpp save/queue_reader.cpp
+    save/queue_writer.cpp
   USES vitrine::reflect vitrine::snapshot Threads::Threads ${CMAKE_DL_LIBS})
 if(WIN32)
   # The macros of <windows.h> must not reach the other files.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "game/ecs/storage/command_buffer.hpp"
 #include "game/ecs/storage/entity_store.hpp"
 
 namespace vitrine::detail::inline ecs {
@@ -19,6 +20,11 @@ struct SpawnRecipe : SpawnPlan {
   std::vector<void*> targets;         // Where the values of the spawn in progress go.
   std::vector<Prototype> prototypes;  // What the spawn_n in progress copies.
 };
+
+[[nodiscard]] inline std::span<Component* const> components_of(const Command& command) {
+  if (command.recipe != nullptr) return command.recipe->components;
+  return {&command.component, command.component != nullptr ? 1U : 0U};
+}
 
 // One recipe for each Signature that has been spawned.
 class SpawnRecipes {

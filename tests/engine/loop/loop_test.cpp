@@ -246,6 +246,33 @@ TEST_F(ReplayTest, APressThatNoStepHasSeenIsSavedAndRolledBack) {
   }
 }
 
+TEST_F(ReplayTest, ALoadByASystemBringsBackTheUnseenPressAndTheMouse) {
+  struct Seen {
+    int presses = 0;
+    float motion = 0;
+  };
+  script =
+      folder.write("tap.input", "vitrine input 1\n5 key:A tap\n10 mouse 100 0\n11 mouse 300 0\n");
+  Engine game{options()};
+  game.world().set_resource(Seen{});
+  game.schedule().add_phase("slow", {.after = "update", .step = 2 * one_step});
+  const auto count = [](Res<Seen> seen, Res<const Input> input) {
+    seen->presses += input->pressed("key:A") ? 1 : 0;
+    seen->motion += input->mouse_motion().x;
+  };
+  game.schedule().add("count", count).in("slow");
+  std::optional<Snapshot> then;
+  bool has_loaded = false;
+  const auto quickload = [&](World& world) {
+    if (world.frame() == 5 && !then) then = *world.save();
+    EXPECT_TRUE(world.frame() != 20 || std::exchange(has_loaded, true) || world.restore(*then));
+  };
+  game.schedule().add("quickload", quickload).in("post_update");
+  while (game.world().frame() < 30) game.step(one_step / 4);
+  const Seen seen = game.world().resource<Seen>();
+  EXPECT_EQ(std::tuple(has_loaded, seen.presses, seen.motion), std::tuple(true, 1, 200.0F));
+}
+
 TEST_F(ReplayTest, ItCarriesOnAfterRestoringAWorldThatNoEngineMade) {
   Engine game{{.display = Display::headless}};
   hash_after(game, 2);

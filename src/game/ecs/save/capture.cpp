@@ -1,7 +1,7 @@
 // World to Snapshot.
 #include "base/lists.hpp"
 #include "base/out_of_memory.hpp"
-#include "game/ecs/save/queued_commands.hpp"
+#include "game/ecs/save/queue_writer.hpp"
 #include "game/ecs/save/snapshot_tools.hpp"
 #include "game/ecs/save/unsaved_values.hpp"
 #include "game/ecs/save/world_walk.hpp"
@@ -28,9 +28,14 @@ WorldWalk<SnapshotWriter> begin_capture(WorldState& world, SnapshotWriter& write
   std::vector<const Component*> declared;
   for (const Component* component : world.registry.in_name_order()) {
     if (saved_only && !component->options.saved) continue;
-    SchemaComponent stored = stored_form_of(*component);
-    if (!saved_only) stored.why_not_saved = why_not_saved(*component);
-    writer.add_component(*component->type, std::move(stored));
+    writer.add_component(*component->type,
+                         {.name = component->name,
+                          .role = component->role,
+                          .storage = component->options.storage,
+                          .tag_number = component->tag_number,
+                          .target = component->target,
+                          .origin = component->origin,
+                          .why_not_saved = saved_only ? std::string() : why_not_saved(*component)});
     declared.push_back(component);
   }
   return {world, writer, std::move(declared)};
@@ -49,12 +54,23 @@ Result<Snapshot> capture_by(WorldState& world, SnapshotWriter& writer, Walk walk
       });
 }
 
-Result<Snapshot> capture_whole(WorldState& world, SnapshotWriter& writer, bool saved_only) {
+// Tools and hashes take the World as it is; only what is to be restored needs its queue.
+enum class Queue : bool { left_out, stored };
+
+Result<Snapshot> capture_whole(WorldState& world, SnapshotWriter& writer, bool saved_only,
+                               Queue queue) {
+  std::string obstacle;
   Result<Snapshot> snapshot = capture_by(world, writer, [&] {
     WorldWalk<SnapshotWriter> walk = begin_capture(world, writer, saved_only);
+    std::optional<QueueWriter> queued;
+    if (queue == Queue::stored && !world.idle())
+      obstacle = queued.emplace(world, writer, walk.declared(), saved_only).obstacle();
     walk.everything();
     walk.add_progress(!saved_only);
+    if (queued) queued->write();
   });
+  if (saved_only && !obstacle.empty())
+    return Error{"the World cannot be saved while " + obstacle + "; save from a later system"};
   if (snapshot) snapshot_tools(world).remember_as_own(*snapshot);
   return snapshot;
 }
@@ -123,12 +139,12 @@ void warn_of_merged_tables(WorldState& world) {
 // A snapshot that is not for a file may still be written and loaded again. But its digest is only
 // worth the time if values that are not saved are at stake.
 Result<Snapshot> save_world(WorldState& world, bool for_file) {
-  Result<Snapshot> snapshot = capture_saved(world);
+  Result<Snapshot> snapshot =
+      capture_whole(world, snapshot_tools(world).for_saves, true, Queue::stored);
   if (!snapshot) return snapshot;
   if (const Status saveable = check_saveable(world.registry, *snapshot); !saveable)
     return saveable.error();
   warn_of_merged_tables(world);
-  if (const Status queued = attach_queued(world, *snapshot, true); !queued) return queued.error();
   bool remember = for_file;
   world.registry.for_each([&](const Component& component) {
     if (!component.options.saved && (component.role == Role::component || component.pairs))
@@ -140,17 +156,8 @@ Result<Snapshot> save_world(WorldState& world, bool for_file) {
 
 }  // namespace
 
-SchemaComponent stored_form_of(const Component& component) {
-  return {.name = component.name,
-          .role = component.role,
-          .storage = component.options.storage,
-          .tag_number = component.tag_number,
-          .target = component.target,
-          .origin = component.origin};
-}
-
 Result<Snapshot> capture_all(WorldState& world, SnapshotWriter& writer) {
-  return capture_whole(world, writer, false);
+  return capture_whole(world, writer, false, Queue::left_out);
 }
 
 Result<Snapshot> capture_only(WorldState& world, std::span<const Entity> entities) {
@@ -164,7 +171,7 @@ Snapshot require_captured(Result<Snapshot> snapshot) {
 }
 
 Result<Snapshot> capture_saved(WorldState& world) {
-  return capture_whole(world, snapshot_tools(world).for_saves, true);
+  return capture_whole(world, snapshot_tools(world).for_saves, true, Queue::left_out);
 }
 
 }  // namespace vitrine::detail::inline ecs
@@ -175,8 +182,8 @@ Snapshot World::snapshot() const {
   detail::WorldState& world = detail::state_of(*core_);
   detail::SnapshotTools& tools = detail::snapshot_tools(world);
   if (world.idle()) tools.drop_kept(false);
-  Snapshot snapshot = detail::require_captured(detail::capture_all(world, tools.for_tools));
-  static_cast<void>(detail::attach_queued(world, snapshot, false));
+  Snapshot snapshot = detail::require_captured(
+      detail::capture_whole(world, tools.for_tools, false, detail::Queue::stored));
   if (auto kept = detail::keep_values(world)) tools.keep_for(snapshot, std::move(kept));
   return snapshot;
 }

@@ -35,6 +35,19 @@ void copy_values(const WorldState& world, KeptValues::Column& column) {
   });
 }
 
+void copy_queued_values(const WorldState& world, KeptValues::Column& column) {
+  std::vector<const void*> values;
+  world.commands.for_each_waiting([&](const Command& command, bool) {
+    const std::span<Component* const> components = components_of(command);
+    for (std::size_t at = 0; carries_values(command.kind) && at < components.size(); ++at) {
+      if (components[at] == column.component) values.push_back(command.values[at]);
+    }
+  });
+  if (values.empty()) return;
+  column.queued = std::make_unique<ObjectCopies>(*column.component->type, values.size());
+  for (const void* value : values) column.queued->add(value);
+}
+
 const Component::Returns& returns_of(Component& component) {
   if (!component.returns) {
     const bool is_known = component.size != 0 && !component.from_save;
@@ -63,8 +76,9 @@ std::shared_ptr<const KeptValues> keep_values(WorldState& world) {
   // Afterwards, since a copy constructor may use a type that is new to the World.
   for (std::size_t at = 0; kept && at < kept->columns.size(); ++at) {
     Component& component = *kept->columns[at].component;
-    if (comeback_of(component) == Comeback::copy && why_left_alone(component).empty())
-      copy_values(world, kept->columns[at]);
+    if (comeback_of(component) != Comeback::copy || !why_left_alone(component).empty()) continue;
+    copy_values(world, kept->columns[at]);
+    copy_queued_values(world, kept->columns[at]);
   }
   return kept;
 }

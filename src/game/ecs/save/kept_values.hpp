@@ -17,8 +17,9 @@ namespace vitrine::detail::inline ecs {
 struct KeptValues {
   struct Column {
     Component* component;
-    std::unique_ptr<ObjectCopies> copies;  // In the snapshot's order; null if none are needed.
-    std::uint64_t owners = 0;              // hash_owner() of each
+    std::unique_ptr<ObjectCopies> copies;    // In the snapshot's order; null if none are needed.
+    std::uint64_t owners = 0;                // hash_owner() of each
+    std::unique_ptr<ObjectCopies> queued{};  // Of the values that commands hold, in their order.
   };
 
   [[nodiscard]] const Column* find(const Component& component) const;

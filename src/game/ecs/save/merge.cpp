@@ -1,6 +1,7 @@
 // Adds a snapshot's entities to a running World, under new handles.
 #include "game/ecs/deferral.hpp"
 #include "game/ecs/operations.hpp"
+#include "game/ecs/save/queued_commands.hpp"
 #include "game/ecs/save/save_reader.hpp"
 #include "game/value/walks.hpp"
 
@@ -108,7 +109,12 @@ Result<std::vector<MergedEntity>> World::merge(const Snapshot& snapshot) {
   detail::WorldState& world = detail::state_of(*core_);
   if (!world.idle())
     return Error{"a snapshot cannot be merged inside a loop, a system's body or an observer"};
-  detail::SaveReader reader{world, snapshot, detail::SaveReader::For::merge};
+  if (detail::find_attachment(snapshot, detail::queued_attachment) != nullptr) {
+    World settled;
+    if (const Status restored = settled.restore(snapshot); !restored) return restored.error();
+    return merge(settled.snapshot());
+  }
+  detail::SaveReader reader{world, snapshot, false};
   if (const Status opened = reader.open(); !opened) return opened.error();
   reader.commit();
   world.registry.sort_side_storage();

@@ -1,23 +1,45 @@
 // The commands that were waiting when a snapshot was taken inside a loop or a system. They take
-// effect as soon as it has been restored. docs/snapshot-format.md describes their attachment.
+// effect as soon as it has been restored. Their values are in pools of their own, and the rest is
+// an attachment: see docs/snapshot-format.md.
 #pragma once
 
-#include "game/ecs/save/saved_slots.hpp"
-#include "game/ecs/world_state.hpp"
+#include "game/ecs/storage/command_buffer.hpp"
+#include "game/snapshot/codec.hpp"
 
-#include <vitrine/snapshot.hpp>
+#include <vitrine/schema.hpp>
+
+#include <string>
+#include <vector>
 
 namespace vitrine::detail::inline ecs {
 
 inline constexpr std::string_view queued_attachment = "vitrine.queued";
+inline constexpr std::string_view queued_pool_prefix = "(queued ";
 
-// For a save, it fails if a command cannot be stored. For a rollback, the restore then does.
-Status attach_queued(WorldState& world, Snapshot& snapshot, bool for_save);
+[[nodiscard]] inline bool is_queued_pool(const SchemaComponent& stored) {
+  return stored.role == Role::event && stored.name.starts_with(queued_pool_prefix);
+}
 
-// These two find all that could go wrong in apply_queued, and change nothing. The first gives the
-// handles that the commands will bring to life, in order.
-Result<std::vector<Entity>> check_queued(WorldState& world, const Snapshot& snapshot);
-Status check_promised(std::span<const Entity> promised, const SavedSlots& slots);
-Status apply_queued(WorldState& world, const Attachment& queued);
+struct StoredQueue {
+  static constexpr bool varints = false;  // It is its own layout.
+  static constexpr ComponentIndex none = ~ComponentIndex{0};
+
+  struct Part {
+    ComponentIndex component = none;
+    std::string unsaved;         // The name of one that the schema lacks.
+    ComponentIndex pool = none;  // Its value is the next of this pool, or else a default one.
+  };
+  struct Entry {
+    Command::Kind kind{};
+    Entity entity;
+    Entity target;
+    std::uint64_t position = 0;
+    std::vector<Entity> promised;
+    std::vector<Part> parts;
+  };
+
+  std::string obstacle;  // What could not be stored, if anything.
+  std::vector<Entry> entries;
+};
 
 }  // namespace vitrine::detail::inline ecs

@@ -6,7 +6,7 @@
 #include "game/ecs/deferral.hpp"
 #include "game/ecs/operations.hpp"
 #include "game/ecs/save/net_difference.hpp"
-#include "game/ecs/save/queued_commands.hpp"
+#include "game/ecs/save/queue_reader.hpp"
 #include "game/ecs/save/world_progress.hpp"
 
 namespace vitrine::detail::inline ecs {
@@ -42,28 +42,10 @@ void tell_unrestored(WorldState& world, SnapshotTools& tools) {
     world.audience.warn({"a restore could not bring back ", unrestored_text(news)});
 }
 
-// `is_load` is for a file, which may be of another World or an older program.
-Status restore_state(WorldState& world, const Snapshot& snapshot, bool is_load,
-                     bool same_entities) {
-  if (!world.idle())
-    return Error{"a World cannot be restored inside a loop, a system's body or an observer"};
+void replace_contents(WorldState& world, const Snapshot& snapshot, SaveReader& reader,
+                      const SavedSlots& slots, Restorer::Options options) {
   SnapshotTools& tools = snapshot_tools(world);
-  const auto saved = within_memory("to load it", [&] { return read_progress(snapshot); });
-  const Progress* progress = saved && saved->has_value() ? &**saved : nullptr;
-  SaveReader reader{world, snapshot, SaveReader::For::restore,
-                    kept_for_rollback(tools, snapshot, progress)};
-  // The two readers share the World's loaders, so this one comes first.
-  const Result<std::vector<Entity>> promised = check_queued(world, snapshot);
-  if (!promised) return promised.error();
-  if (Status opened = reader.open(); !opened) return opened;
-  const Result<SavedSlots> slots =
-      within_memory("to load it", [&] { return read_slots(snapshot, reader.own()); });
-  if (!slots) return slots.error();
-  if (Status free = check_promised(*promised, *slots); !free) return free;
-  if (!saved) return saved.error();
-
-  Restorer::Options options{
-      .keeps_new_resources = is_load, .progress = progress, .same_entities = same_entities};
+  const bool is_load = options.keeps_new_resources;
   const auto restoring = world.lifecycle.restore();
   bool applied = false;
   bool observed = false;
@@ -73,9 +55,9 @@ Status restore_state(WorldState& world, const Snapshot& snapshot, bool is_load,
     NetDifference difference{world, restorer};
     difference.announce_losses();
     tools.unrestored = is_load ? std::vector<Unrestored>() : reader.rollback().list_unrestored();
-    restorer.apply(*slots);
+    restorer.apply(slots);
     applied = true;
-    restore_unsaved_readers(world, reader, progress);
+    restore_unsaved_readers(world, reader, options.progress);
     difference.stamp_gains();
     observed = difference.has_gains_to_announce() || !world.commands.empty();
     difference.announce_gains();
@@ -85,23 +67,38 @@ Status restore_state(WorldState& world, const Snapshot& snapshot, bool is_load,
     const Hold hold{world};
     options.same_entities = true;
     reader.rollback().leave_unsaved();
-    Restorer{world, snapshot, reader, options}.apply(*slots);
+    Restorer{world, snapshot, reader, options}.apply(slots);
     settle_every_value(world);
   }
-  if (applied) restore_progress(world, snapshot, reader, progress, !is_load);
+  if (applied) restore_progress(world, snapshot, reader, options.progress, !is_load);
   if (applied) reader.warn_of_losses();
   if (applied) tell_unrestored(world, tools);
   if (failure) std::rethrow_exception(failure);
-  return {};
 }
 
+// `is_load` is for a file, which may be of another World or an older program.
 Status restore_world(WorldState& world, const Snapshot& snapshot, bool is_load,
                      bool same_entities) {
-  // The snapshot may live in a value that is about to go.
-  const Attachment* stored = find_attachment(snapshot, queued_attachment);
-  const Attachment queued = stored != nullptr ? *stored : Attachment{};
-  const Status restored = restore_state(world, snapshot, is_load, same_entities);
-  return restored && stored != nullptr ? apply_queued(world, queued) : restored;
+  if (!world.idle())
+    return Error{"a World cannot be restored inside a loop, a system's body or an observer"};
+  SnapshotTools& tools = snapshot_tools(world);
+  const auto saved = within_memory("to load it", [&] { return read_progress(snapshot); });
+  const Progress* progress = saved && saved->has_value() ? &**saved : nullptr;
+  SaveReader reader{world, snapshot, true, kept_for_rollback(tools, snapshot, progress)};
+  if (Status opened = reader.open(); !opened) return opened;
+  const Result<SavedSlots> slots =
+      within_memory("to load it", [&] { return read_slots(snapshot, reader.own()); });
+  if (!slots) return slots.error();
+  if (!saved) return saved.error();
+
+  QueueReader queued{world, snapshot, reader};
+  if (Status opened = within_memory("to load it", [&] { return queued.open(*slots); }); !opened)
+    return opened;
+  replace_contents(
+      world, snapshot, reader, *slots,
+      {.keeps_new_resources = is_load, .progress = progress, .same_entities = same_entities});
+  queued.apply();
+  return {};
 }
 
 }  // namespace

@@ -84,7 +84,7 @@ Status Rollback::plan(ComponentIndex index, Component& component, bool checks_va
 // It sets the treatment too.
 Comeback Rollback::choose_way(Plan& plan) const {
   Component& component = *plan.component;
-  const KeptValues::Column* kept = kept_ ? kept_->find(component) : nullptr;
+  const KeptValues::Column* kept = kept_of(component);
   plan.why = why_left_alone(component);
   if (plan.why.empty() && kept == nullptr) plan.why = "this World has no copy of it";
   if (!plan.why.empty() && !component.options.saved) return Comeback::part;

@@ -35,6 +35,9 @@ class Rollback : Immovable {
   void leave_unsaved() { leaves_unsaved_ = true; }
 
   [[nodiscard]] bool is_own() const { return kept_ != nullptr; }
+  [[nodiscard]] const KeptValues::Column* kept_of(const Component& component) const {
+    return kept_ ? kept_->find(component) : nullptr;
+  }
   [[nodiscard]] Treatment treatment(const Component& component) const;
   // Whether values are replaced by others of which nobody can tell if they are the same.
   [[nodiscard]] bool changes_unseen(const Component& component) const;

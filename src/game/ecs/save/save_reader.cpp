@@ -3,6 +3,7 @@
 #include "base/out_of_memory.hpp"
 #include "game/ecs/operations.hpp"
 #include "game/ecs/save/pair_graph.hpp"
+#include "game/ecs/save/queued_commands.hpp"
 #include "game/snapshot/block_layout.hpp"
 #include "game/snapshot/losses.hpp"
 #include "game/snapshot/shared_index.hpp"
@@ -24,13 +25,12 @@ constexpr std::uint64_t bytes_to_merge_an_entity = 96;
 
 }  // namespace
 
-SaveReader::SaveReader(WorldState& world, const Snapshot& snapshot, For use,
+SaveReader::SaveReader(WorldState& world, const Snapshot& snapshot, bool restoring,
                        std::shared_ptr<const KeptValues> kept)
     : world_(world),
       tools_(snapshot_tools(world)),
       snapshot_(snapshot),
-      restoring_(use == For::restore),
-      matches_all_(use == For::commands),
+      restoring_(restoring),
       own_(tools_.is_own(snapshot)),
       names_(world, snapshot.schema.get(), own_),
       rollback_(world, snapshot, std::move(kept)),
@@ -95,9 +95,6 @@ Status SaveReader::match_and_check() {
     }
     if (Status checked = check_pairs(pool); !checked) return checked;
   }
-  for (ComponentIndex index = 0; matches_all_ && index < count; ++index) {
-    if (Status found = match(index); !found) return found;
-  }
   return own_ ? Status{} : check_memory();
 }
 
@@ -148,6 +145,17 @@ Result<Component*> SaveReader::find_or_stand_in(const SchemaComponent& stored) {
   return &stand_in;
 }
 
+Result<Component*> SaveReader::find(ComponentIndex index) {
+  if (matched_[index]) return components_[index];
+  if (const auto known = without_values_.find(index); known != without_values_.end())
+    return known->second;
+  const SchemaComponent& stored = snapshot_.schema->components[index];
+  const Result<Component*> found = find_or_stand_in(stored);
+  if (!found) return Error{stored.name + " cannot be loaded: " + found.error().message};
+  if (*found != nullptr) taken_.insert((*found)->id);
+  return without_values_[index] = *found;
+}
+
 // Among the saved components that the program has.
 const TypeInfo* SaveReader::find_known_pointer(std::string_view element) {
   const TypeInfo* found = nullptr;
@@ -170,6 +178,7 @@ Status SaveReader::match(ComponentIndex index) {
   if (matched_[index]) return {};
   matched_[index] = true;
   const SchemaComponent& stored = snapshot_.schema->components[index];
+  if (is_queued_pool(stored)) return {};
   // Saved again, it would take its type's name, which may be another component's.
   if (stored.name.empty() && !stored.tag_number && !own_)
     return Error{"a component of the snapshot has no name"};

@@ -10,6 +10,7 @@
 #include "game/value/migration.hpp"
 
 #include <cstddef>
+#include <map>
 #include <span>
 #include <vector>
 
@@ -31,12 +32,9 @@ class SaveReader : Immovable {
     std::vector<Values> columns;
   };
 
-  // The snapshot of queued commands also names components of which it has no values.
-  enum class For : std::uint8_t { restore, merge, commands };
-
   // When restoring, entities keep the components that are not saved, and an unknown type replaces
   // one of its name from an earlier save. `kept` is for a Rollback.
-  SaveReader(WorldState& world, const Snapshot& snapshot, For use,
+  SaveReader(WorldState& world, const Snapshot& snapshot, bool restoring,
              std::shared_ptr<const KeptValues> kept = nullptr);
 
   ~SaveReader();
@@ -61,6 +59,9 @@ class SaveReader : Immovable {
   }
   // Null for one that is left out.
   [[nodiscard]] Component* component(ComponentIndex index) const { return components_[index]; }
+  // Also for one of which the snapshot has no values. Call it before commit().
+  Result<Component*> find(ComponentIndex index);
+  [[nodiscard]] value::SharedObjects& shared() { return shared_; }
   // It leaves out those that are neither replaced nor can be made afresh, unless they are
   // `carried`.
   [[nodiscard]] Archetype& archetype_of(const Table& table, bool with_groups,
@@ -109,12 +110,12 @@ class SaveReader : Immovable {
   SnapshotTools& tools_;
   const Snapshot& snapshot_;
   bool restoring_;
-  bool matches_all_;
   bool own_;
   StoredNames names_;
   Rollback rollback_;
   std::vector<bool> matched_;
   std::vector<Component*> components_;
+  std::map<ComponentIndex, Component*> without_values_;
   IndexSet taken_;  // the ids in `components_`
   std::size_t stand_in_allowance_ = 0;
   std::size_t unknown_components_ = 0;

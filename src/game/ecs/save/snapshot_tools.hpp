@@ -82,13 +82,10 @@ SnapshotTools& snapshot_tools(WorldState& world);
 
 [[nodiscard]] std::uint64_t digest_of_save(const Snapshot& snapshot);
 
-// For SnapshotWriter::add_component.
-[[nodiscard]] SchemaComponent stored_form_of(const Component& component);
-
 // The two forms of World::snapshot, failing if there is no memory.
 Result<Snapshot> capture_all(WorldState& world, SnapshotWriter& writer);
 Result<Snapshot> capture_only(WorldState& world, std::span<const Entity> entities);
-// What World::save stores, whether or not all of it could be loaded again.
+// What World::save stores, but for queued commands, whether or not it could be loaded again.
 Result<Snapshot> capture_saved(WorldState& world);
 // For callers that cannot return the error.
 [[nodiscard]] Snapshot require_captured(Result<Snapshot> snapshot);

@@ -99,8 +99,13 @@ void restore_progress(WorldState& world, const Snapshot& snapshot, const SaveRea
     return restore_readers(world, read_nameless_readers(snapshot, reader), {}, reader, true, true);
   restore_readers(world, progress->events, progress->inline_readers, reader, !reader.own(), true);
   world.schedules.restore_clocks(progress->schedules, may_repeat_startup);
-  if (world.pending_input && find_running_system(world) == nullptr)
-    world.pending_input->restore(progress->input, progress->is_within_frame());
+  if (world.pending_input) {
+    using enum PendingInput::Next;
+    world.pending_input->restore(progress->input, find_running_system(world) != nullptr
+                                                      ? running_frame
+                                                  : progress->is_within_frame() ? saved_frame
+                                                                                : new_frame);
+  }
 }
 
 }  // namespace vitrine::detail::inline ecs

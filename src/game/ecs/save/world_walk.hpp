@@ -25,6 +25,8 @@ class WorldWalk {
     }
   }
 
+  [[nodiscard]] std::span<const Component* const> declared() const { return declared_; }
+
   void everything() {
     world_.tables.for_each_occupied([&](const Archetype& archetype) {
       begin_table(archetype, archetype.size());

@@ -238,7 +238,9 @@ void BoundSchedule::run_steps(std::size_t first, std::size_t end, FrameMode& mod
   const PhaseClock& lead = clocks.front();
   const bool is_main = clocks_.main_clock() >= &lead && clocks_.main_clock() <= &clocks.back();
   const auto& watchers = schedule_->step_watchers;
-  const std::size_t number = is_main ? StepWatcher::main_clock : first + 1;
+  // By its name, since saves hold it.
+  const auto number = static_cast<std::size_t>(
+      is_main ? StepWatcher::main_clock : 1 + hash_name(lead.name) % StepWatcher::last_clock);
   const auto run_step = [&](std::size_t phase, const Remainder* from) {
     for (const auto& watcher : watchers) watcher->step_begins(*world_->owner, number);
     for (; phase < end; ++phase) run_stages(phase, lead.step, mode, std::exchange(from, nullptr));

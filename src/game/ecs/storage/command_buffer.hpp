@@ -61,6 +61,16 @@ struct Command {
   }
 };
 
+constexpr bool has_recipe(Command::Kind kind) {
+  return kind == Command::Kind::spawn || kind == Command::Kind::instantiate;
+}
+
+// Whether it has a value for each of its components.
+constexpr bool carries_values(Command::Kind kind) {
+  using enum Command::Kind;
+  return has_recipe(kind) || kind == set || kind == overwrite || kind == relate || kind == send;
+}
+
 // A list of commands, and the memory for them and their values. The memory is kept for reuse.
 class CommandBuffer : Immovable {
  public:
