@@ -8,6 +8,11 @@
 #include <type_traits>
 #include <utility>
 
+#if defined(__clang__) && defined(__GXX_RTTI) && !defined(_MSC_VER)
+#include <typeinfo>
+#define VITRINE_DETAIL_HIDES_INLINE_NAMESPACES
+#endif
+
 namespace vitrine::detail {
 
 template <class T>
@@ -86,9 +91,17 @@ VITRINE_SHAPE(6, 3, (auto, auto, class,), (WholeNumber auto N, WholeNumber auto 
 #undef VITRINE_LIST
 // clang-format on
 
-// Tells the builder of the default values in T's name, innermost first. Call it before `begin`.
+// T itself may have no type information: it may be incomplete, or from a library without any.
+template <class T>
+struct VITRINE_HIDDEN LinkerName {};
+
+// Tells the builder of the default values in T's name, innermost first, and of the inline
+// namespaces that clang leaves out. Call it before `begin`.
 template <class T>
 void note_default_arguments([[maybe_unused]] TypeBuilder& builder) {
+#if defined(VITRINE_DETAIL_HIDES_INLINE_NAMESPACES)
+  if constexpr (!std::is_fundamental_v<T>) builder.note_linker_name(typeid(LinkerName<T>).name());
+#endif
   using Core = std::remove_cv_t<std::remove_pointer_t<std::remove_all_extents_t<T>>>;
   if constexpr (!std::is_same_v<Core, T>) {
     note_default_arguments<Core>(builder);
@@ -102,3 +115,5 @@ void note_default_arguments([[maybe_unused]] TypeBuilder& builder) {
 }
 
 }  // namespace vitrine::detail
+
+#undef VITRINE_DETAIL_HIDES_INLINE_NAMESPACES

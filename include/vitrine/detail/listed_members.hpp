@@ -20,7 +20,10 @@ struct FieldList {
 #define VITRINE_DETAIL_NARROWING(statement)                                                    \
   _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wconversion\"") statement; \
   _Pragma("GCC diagnostic pop")
+// A setter is first run on memory that holds no object, to find the number of bits.
+#define VITRINE_DETAIL_UNCHECKED __attribute__((no_sanitize("vptr")))
 #else
+#define VITRINE_DETAIL_UNCHECKED
 #define VITRINE_DETAIL_NARROWING(statement) statement;
 #endif
 
@@ -34,13 +37,14 @@ struct FieldList {
       ::vitrine::detail::FieldList::add_bit_field(                                                \
           vitrine_listed, #member,                                                                \
           [](const VitrineOwner& vitrine_owner) -> VitrineValue { return vitrine_owner.member; }, \
-          [](VitrineOwner& vitrine_owner, VitrineValue vitrine_value) -> bool {                   \
-            const VitrineValue vitrine_before = vitrine_owner.member;                             \
-            VITRINE_DETAIL_NARROWING(vitrine_owner.member = vitrine_value)                        \
-            if (vitrine_owner.member == vitrine_value) return true;                               \
-            VITRINE_DETAIL_NARROWING(vitrine_owner.member = vitrine_before)                       \
-            return false;                                                                         \
-          });                                                                                     \
+          [](VitrineOwner& vitrine_owner, VitrineValue vitrine_value)                             \
+              VITRINE_DETAIL_UNCHECKED -> bool {                                                  \
+                const VitrineValue vitrine_before = vitrine_owner.member;                         \
+                VITRINE_DETAIL_NARROWING(vitrine_owner.member = vitrine_value)                    \
+                if (vitrine_owner.member == vitrine_value) return true;                           \
+                VITRINE_DETAIL_NARROWING(vitrine_owner.member = vitrine_before)                   \
+                return false;                                                                     \
+              });                                                                                 \
     }                                                                                             \
   }(vitrine_type);
 

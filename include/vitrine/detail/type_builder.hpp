@@ -104,7 +104,9 @@ class TypeBuilder {
   void note_defaults(const char* signature, std::size_t before, const char* values,
                      std::size_t needed);
 
-  // The first call but for that. Until the second, a type that contains this one sees only these
+  void note_linker_name(const char* mangled);
+
+  // The first call but for those. Until the second, a type that contains this one sees only these
   // facts.
   TypeInfo& begin(const char* signature, std::size_t size, std::size_t alignment, Kind kind);
   void begin_scalar(const char* signature, std::size_t size, std::size_t alignment, Kind kind);

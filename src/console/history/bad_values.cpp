@@ -134,7 +134,7 @@ class BadValueScan {
 void for_each_bad_value(const analysis::View& view,
                         const std::function<void(const BadValue&)>& visit) {
   BadValueScan scan(view, visit);
-  for (const detail::BlockRun& run : detail::block_runs(view.snapshot())) {
+  for (const detail::BlockRun& run : detail::block_runs(view.linked())) {
     for (const Block& block : run.blocks) {
       for (std::size_t i = 0; i < run.components.size(); ++i)
         scan.scan(run.components[i], block, block.columns[i]);

@@ -1,5 +1,7 @@
 #include "game/match/reach_hash.hpp"
 
+#include <algorithm>
+
 #include "base/checksum.hpp"
 #include "game/value/walks.hpp"
 
@@ -21,21 +23,56 @@ std::uint64_t ReachHash::of(Value value, std::uint64_t seed) {
   return up_to_pointers(value, seed, [&](Value pointer) { return of_objects_from(pointer); });
 }
 
-// They are numbered as they are met, so a cycle ends.
+// Objects that lead to each other get one hash. Tarjan's search finds them, without recursion.
 std::uint64_t ReachHash::of_objects_from(Value pointer) {
-  const auto [known, is_new] = known_.try_emplace(detail::shared_key(pointer));
-  if (!is_new) return known->second;
-  std::vector<Value> objects;
-  std::map<detail::SharedKey, std::uint64_t> numbers;
-  const auto number_of = [&](Value next) {
-    const auto [found, is_first] = numbers.try_emplace(detail::shared_key(next), numbers.size());
-    if (is_first && next.length() != 0) objects.push_back(next.child(0));
-    return found->second;
+  struct Visit {
+    Object* object;
+    std::vector<Value> pointers;  // yet to be followed
+    std::size_t earliest;         // of the unfinished objects that it reaches
   };
-  std::uint64_t seed = number_of(pointer);
-  for (std::size_t at = 0; at < objects.size(); ++at)  // NOLINT(modernize-loop-convert): it grows.
-    seed = up_to_pointers(objects[at], seed, number_of);
-  return known->second = seed;
+  std::vector<Visit> path;
+  std::vector<Object*> unfinished;
+  const auto meet = [&](Value next) -> Object& {
+    const auto [known, is_new] =
+        known_.try_emplace(detail::shared_key(next), Object{known_.size()});
+    Object& object = known->second;
+    if (!is_new) return object;
+    unfinished.push_back(&object);
+    Visit& visit = path.emplace_back(Visit{&object, {}, object.number});
+    if (next.length() == 0) return object;
+    object.hash = up_to_pointers(next.child(0), next.identity(), [&](Value inner) {
+      return visit.pointers.emplace_back(inner).identity();
+    });
+    return object;
+  };
+
+  const Object& root = meet(pointer);
+  while (!path.empty()) {
+    const std::size_t depth = path.size();
+    if (!path.back().pointers.empty()) {
+      const Object& next = meet(path.back().pointers.back());
+      if (path.size() != depth) continue;  // It is met again once it has been visited.
+      Visit& visit = path.back();
+      visit.pointers.pop_back();
+      if (next.is_finished) visit.object->hash += detail::hash_bytes({}, next.hash);
+      if (!next.is_finished) visit.earliest = std::min(visit.earliest, next.number);
+      continue;
+    }
+    const Visit done = std::move(path.back());
+    path.pop_back();
+    if (done.earliest < done.object->number) {
+      path.back().earliest = std::min(path.back().earliest, done.earliest);
+      continue;
+    }
+    std::uint64_t sum = 0;
+    const auto first =
+        std::ranges::lower_bound(unfinished, done.object->number, {}, &Object::number);
+    for (auto member = first; member != unfinished.end(); ++member) sum += (*member)->hash;
+    for (auto member = first; member != unfinished.end(); ++member)
+      **member = {(*member)->number, sum, true};
+    unfinished.erase(first, unfinished.end());
+  }
+  return root.hash + pointer.identity();
 }
 
 }  // namespace vitrine::analysis

@@ -38,6 +38,8 @@ struct RowIndex::Indices {
   Lazy<EntityIndex> entities;
 };
 
+const Snapshot& RowIndex::linked() const { return indices_->shown; }
+
 RowIndex::RowIndex(const Snapshot& snapshot)
     : snapshot_(snapshot), indices_(std::make_unique<Indices>(snapshot)) {
   for (std::uint32_t table = 0; table < indices_->shown.tables.size(); ++table) {

@@ -64,6 +64,8 @@ class RowIndex {
   ~RowIndex();
 
   [[nodiscard]] const Snapshot& snapshot() const { return snapshot_; }
+  // The same, with links to its shared objects. It is only for reading values.
+  [[nodiscard]] const Snapshot& linked() const;
   [[nodiscard]] const Schema& schema() const { return *snapshot_.schema; }
 
   // Rows and entities

@@ -1,6 +1,7 @@
 #include "game/reflect/found_members.hpp"
 
 #include "base/lists.hpp"
+#include "game/reflect/base_table.hpp"
 #include "game/reflect/composite_operations.hpp"
 #include "game/reflect/kinds.hpp"
 #include "game/reflect/signature_text.hpp"
@@ -145,17 +146,22 @@ bool take_members(detail::TypeRecord& record, std::span<const PlacedMember> memb
 
 namespace vitrine::detail {
 
-// It writes to the sample, so a class that might have a virtual base goes without.
 void TypeBuilder::measure_bit_field(std::string_view name) {
   FieldInfo& field = *first_with(record_.fields, &FieldInfo::name, name);
   const TypeInfo& number = *field.type->proxy;
-  if (!record_.info.trivial || number.kind < Kind::int8 || number.kind > Kind::uint64) return;
+  if (number.kind < Kind::int8 || number.kind > Kind::uint64) return;
+  // If it is in a virtual base, that lies behind the object.
+  const std::size_t size = round_up_to(record_.info.size, sizeof(void*));
+  std::vector<std::byte> memory(2 * size + record_.info.alignment);
+  std::byte* const object = aligned_up(memory.data(), record_.info.alignment);
+  const BaseTable bases(size, 0);
+  for (std::size_t at = 0; at < size; at += sizeof(void*)) bases.point_from(object + at);
   const bool is_signed = number.kind <= Kind::int64;
   std::size_t bits = 1;
   for (; bits < 8 * number.size; ++bits) {
     // The nearest to 0 that needs one more bit.
     std::uint64_t value = std::uint64_t{1} << (is_signed ? bits - 1 : bits);
-    if (!field.type->operations.set(*field.type, sample(), &value)) break;
+    if (!field.type->operations.set(*field.type, object, &value)) break;
   }
   field.hints = reflect::range_of_bits(number, bits);
 }

@@ -2,6 +2,7 @@
 // tells a member's address, but only the value of a bit-field, and only the parts of a plain
 // struct.
 #include "base/bytes.hpp"
+#include "game/reflect/base_table.hpp"
 #include "game/reflect/composite_operations.hpp"
 #include "game/reflect/found_members.hpp"
 
@@ -19,37 +20,6 @@ void add_line(MemberDump& dump, const DumpedLine& line) { dump.lines.push_back(l
 namespace {
 
 using reflect::PlacedMember;
-
-std::byte* aligned_up(std::byte* address, std::size_t alignment) {
-  const auto number = reinterpret_cast<std::uintptr_t>(address);
-  return address + (round_up_to(number, alignment) - number);
-}
-
-// Stands in for a virtual table, by which every virtual base lies at the same distance.
-class BaseTable {
- public:
-  static constexpr std::size_t page = 4096;
-
-  BaseTable(std::size_t distance, std::size_t place_in_page) : bytes_(2 * (reach + page)) {
-    middle_ = aligned_up(bytes_.data() + reach, page) + place_in_page;
-    const auto entry = static_cast<Entry>(distance);
-    for (std::byte* at = middle_ - reach; at < middle_ + reach; at += sizeof(entry))
-      std::memcpy(at, &entry, sizeof(entry));
-  }
-
-  void point_from(std::byte* word) const { std::memcpy(word, &middle_, sizeof(middle_)); }
-
- private:
-#if defined(_MSC_VER)
-  using Entry = std::int32_t;
-#else
-  using Entry = std::ptrdiff_t;
-#endif
-  static constexpr std::size_t reach = 8 * page;
-
-  std::vector<std::byte> bytes_;
-  std::byte* middle_ = nullptr;
-};
 
 class DumpReader {
  public:
@@ -180,15 +150,22 @@ class DumpReader {
     stand_in.info.name = stand_in.keep(portable_type_name(spelled));
     const std::size_t after = members.empty() ? 0 : (members.back().end_bit() + 7) / 8;
     const std::size_t start = lay_out(stand_in.info, parts, std::min(after, record_.info.size - 1));
-    if (const TypeInfo* described = find_described(stand_in.info)) {
-      members.push_back({line.name, described, 8 * start});
-      return true;
-    }
-    members.push_back({line.name, &stand_in.info, 8 * start});
-    return stand_in.info.empty || fill(stand_in, parts);
+    if (!stand_in.info.empty && !fill(stand_in, parts)) return false;
+    const TypeInfo* described = find_described(stand_in.info);
+    members.push_back({line.name, described != nullptr ? described : &stand_in.info, 8 * start});
+    return true;
   }
 
-  // The source may have left out its namespaces, so only a single one of that name and size counts.
+  static bool has_same_members(const TypeInfo& one, const TypeInfo& other) {
+    if (&one == &other || (one.proxy != nullptr && one.proxy == other.proxy)) return true;
+    return one.kind == Kind::structure && other.kind == Kind::structure && one.size == other.size &&
+           std::ranges::equal(one.fields, other.fields, [](auto& first, auto& second) {
+             return first.name == second.name && first.offset == second.offset &&
+                    has_same_members(*first.type, *second.type);
+           });
+  }
+
+  // The source may have left out its namespaces, so it must be the only one that fits.
   [[nodiscard]] const TypeInfo* find_described(const TypeInfo& stand_in) const {
     const TypeInfo* found = nullptr;
     for (const DescribedStruct* one = described_; one != nullptr; one = one->next) {
@@ -196,8 +173,8 @@ class DumpReader {
           "::" + portable_type_name(reflect::type_in_signature(one->signature));
       if (!name.ends_with("::" + std::string(stand_in.name))) continue;
       const TypeInfo& type = resolve(*one->type);
-      if (type.size != stand_in.size || type.trivial != stand_in.trivial) continue;
-      if (std::exchange(found, &type) != nullptr) return nullptr;
+      if (has_same_members(type, stand_in) && std::exchange(found, &type) != nullptr)
+        return nullptr;
     }
     return found;
   }

@@ -38,9 +38,6 @@ std::string normalize_type_name(std::string_view name, const DefaultArguments& d
 // do. It knows the default arguments of the types that have been described.
 bool is_same_type_name(std::string_view first, std::string_view second);
 
-// Whether one normal name is the other with more namespaces, as g++ spells out an inline one.
-bool differ_in_namespaces(std::string_view first, std::string_view second);
-
 // A normal name with `spelling` in place of each integer type "long" and "long long".
 std::string with_long_spelled(std::string_view name, std::string_view spelling);
 

@@ -3,6 +3,7 @@
 #include "base/bytes.hpp"
 #include "base/lists.hpp"
 #include "game/reflect/composite_operations.hpp"
+#include "game/reflect/inline_namespaces.hpp"
 #include "game/reflect/kinds.hpp"
 #include "game/reflect/signature_text.hpp"
 #include "game/reflect/type_record.hpp"
@@ -127,9 +128,15 @@ void TypeBuilder::note_defaults(const char* signature, std::size_t before, const
                                  reflect::values_in_signature(values), needed);
 }
 
+void TypeBuilder::note_linker_name(const char* mangled) {
+  reflect::add_full_names(record_.full_names, mangled);
+}
+
 TypeInfo& TypeBuilder::begin(const char* signature, std::size_t size, std::size_t alignment,
                              Kind kind) {
-  set_name(reflect::normalize_type_name(reflect::type_in_signature(signature), record_.defaults));
+  set_name(reflect::with_inline_namespaces(
+      reflect::normalize_type_name(reflect::type_in_signature(signature), record_.defaults),
+      std::exchange(record_.full_names, {})));
   record_.info.size = size;
   record_.info.alignment = alignment;
   record_.info.kind = kind;

@@ -3,6 +3,7 @@
 //   MSVC   class std::vector<unsigned long,class std::allocator<unsigned long> >
 // both become std::vector<unsigned long>.
 #include "base/lists.hpp"
+#include "game/reflect/inline_namespaces.hpp"
 #include "game/reflect/signature_text.hpp"
 
 #include <algorithm>
@@ -287,6 +288,11 @@ void add_default_arguments(DefaultArguments& defaults, std::string_view type, st
 
 bool is_same_type_name(std::string_view first, std::string_view second) {
   if (first == second) return true;
+  const std::string full[] = {with_known_inline_namespaces(first),
+                              with_known_inline_namespaces(second)};
+  first = full[0];
+  second = full[1];
+  if (first == second) return true;
   const std::size_t open = first.find('<');
   if (open == first.npos || !second.starts_with(first.substr(0, open + 1))) return false;
   // A file's names may be anything, and each bracket takes a call.
@@ -299,25 +305,6 @@ bool is_same_type_name(std::string_view first, std::string_view second) {
   const std::lock_guard lock(known_defaults().mutex);
   const DefaultArguments& defaults = known_defaults().all;
   return normalize_type_name(first, defaults) == normalize_type_name(second, defaults);
-}
-
-bool differ_in_namespaces(std::string_view first, std::string_view second) {
-  if (first.size() == second.size()) return false;
-  if (first.size() < second.size()) std::swap(first, second);
-  while (!first.empty()) {
-    const auto end = std::find_if_not(first.begin(), first.end(), is_identifier_character);
-    const auto word = static_cast<std::size_t>(end - first.begin());
-    const bool is_scope = word != 0 && first.substr(word).starts_with("::");
-    const std::string_view piece =
-        first.substr(0, is_scope ? word + 2 : std::max<std::size_t>(word, 1));
-    if (second.starts_with(piece)) {
-      second.remove_prefix(piece.size());
-    } else if (!is_scope) {
-      return false;
-    }
-    first.remove_prefix(piece.size());
-  }
-  return second.empty();
 }
 
 std::string name_as_identifier(std::string_view name) {

@@ -77,6 +77,8 @@ void copy_one(const CopyPlan& plan, const std::byte* object, std::byte* record) 
 
 // A shared object up to this size is stored with each of its holders, where queries find it.
 constexpr std::size_t largest_repeated_value = 1024;
+// It leaves room for what the object holds.
+constexpr std::uint32_t deepest_shared_value = max_value_depth - 32;
 
 class HeapCopier {
  public:
@@ -156,6 +158,11 @@ class HeapCopier {
     if (object.is_aliased) losses_.add(Loss::aliased);
     if (object.is_left_out) return {{}, object.identity};
     object.is_left_out = true;
+    if (depth >= deepest_shared_value && step.shared->postpones) {
+      const auto copy = [&](void* raw) { step.type->operations.copy(*step.type, raw, pointer); };
+      step.shared->postponed.push_back({{*step.type, copy}, &object});
+      return {{}, object.identity};
+    }
     const std::size_t before = heap_.size();
     const HeapRange value = copy_elements(step, pointer, 1, depth);
     object.is_left_out = heap_.size() - before > largest_repeated_value;
@@ -253,7 +260,10 @@ SharedValues::Object& SharedValues::at(const void* address, const TypeInfo& type
   return entry->second;
 }
 
-void SharedValues::clear() { objects_.clear(); }
+void SharedValues::clear() {
+  postponed.clear();
+  objects_.clear();
+}
 
 const HeapCopy* held_alternative(const HeapCopy& step, const std::byte* variant) {
   const std::vector<HeapCopy>& all = step.element->heap;

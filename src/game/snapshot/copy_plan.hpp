@@ -6,10 +6,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <deque>
 #include <map>
 #include <utility>
 #include <vector>
 
+#include "game/reflect/scratch_object.hpp"
 #include "game/snapshot/heap_builder.hpp"
 #include "game/snapshot/losses.hpp"
 
@@ -34,11 +36,21 @@ class SharedValues {
     bool is_aliased = false;   // It overlaps another, and a load would part the two.
   };
 
+  // A pointer whose object lay too deep to be stored where it was met.
+  struct Postponed {
+    reflect::ScratchObject pointer;
+    Object* object;
+  };
+
   // A save counts them instead of noting their addresses, so that equal Worlds give equal files.
   explicit SharedValues(bool counts) : counts_(counts) {}
 
   Object& at(const void* address, const TypeInfo& type);
   void clear();
+
+  // Only for a writer that stores them afterwards.
+  bool postpones = false;
+  std::deque<Postponed> postponed;
 
  private:
   bool counts_;

@@ -87,7 +87,10 @@ std::uint32_t append_step(CopyPlan& plan, HeapCopy step,
 // A schema lets a type hold itself only through a vector.
 bool leads_to_itself(const TypeInfo& pointer) {
   return value::holds(
-      value::LiveType(*pointer.element), [&](value::LiveType part) { return &*part == &pointer; },
+      value::LiveType(*pointer.element),
+      [&](value::LiveType part) {
+        return part->element == pointer.element && part->name == pointer.name;
+      },
       [](value::LiveType part) { return part->kind != Kind::vector; });
 }
 

@@ -19,13 +19,20 @@ namespace vitrine::detail {
 class RecordLayouts {
  public:
   explicit RecordLayouts(SnapshotText text)
-      : text_(text), shared_(std::make_unique<SharedValues>(is_for_saves())) {}
+      : text_(text), shared_(std::make_shared<SharedValues>(is_for_saves())) {}
+  // With no types, but the same shared objects.
+  [[nodiscard]] RecordLayouts afresh() const {
+    RecordLayouts fresh(text_);
+    fresh.shared_ = shared_;
+    return fresh;
+  }
 
   // Adds the type and all that it is made of.
   TypeIndex add(const TypeInfo& type);
 
   [[nodiscard]] const std::vector<SchemaType>& types() const { return types_; }
   [[nodiscard]] const CopyPlan& plan(TypeIndex type) const { return plans_[type]; }
+  [[nodiscard]] SharedValues& shared_values() const { return *shared_; }
   // Call it between two snapshots.
   void forget_shared_values() { shared_->clear(); }
 
@@ -42,7 +49,7 @@ class RecordLayouts {
   [[nodiscard]] bool wants_text(const TypeInfo& type) const;
 
   SnapshotText text_;
-  std::unique_ptr<SharedValues> shared_;
+  std::shared_ptr<SharedValues> shared_;
   std::unordered_map<const TypeInfo*, TypeIndex> indices_;
   std::vector<const TypeInfo*> waiting_;  // by index; null once laid out
   std::vector<SchemaType> types_;

@@ -2,8 +2,9 @@
 
 namespace vitrine::detail {
 
-SchemaCache::SchemaCache(SnapshotText text)
-    : text_(text), layouts_(std::make_unique<RecordLayouts>(text)) {}
+SchemaCache::SchemaCache(SnapshotText text) : layouts_(std::make_unique<RecordLayouts>(text)) {
+  shared_values().postpones = true;
+}
 
 ComponentIndex SchemaCache::declare(const TypeInfo& type, SchemaComponent component) {
   component.type = 0;
@@ -36,7 +37,7 @@ void SchemaCache::append(Declaration declaration) {
 
 void SchemaCache::drop_undeclared() {
   std::vector<Declaration> earlier = std::exchange(declarations_, {});
-  replaced_layouts_ = std::exchange(layouts_, std::make_unique<RecordLayouts>(text_));
+  replaced_layouts_ = std::exchange(layouts_, std::make_unique<RecordLayouts>(layouts_->afresh()));
   components_.clear();
   names_.clear();
   schema_ = nullptr;

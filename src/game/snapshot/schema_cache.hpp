@@ -29,6 +29,8 @@ class SchemaCache {
     return layouts_->plan(components_[index].type);
   }
 
+  [[nodiscard]] SharedValues& shared_values() const { return layouts_->shared_values(); }
+
   [[nodiscard]] std::shared_ptr<const Schema> finish();
 
  private:
@@ -40,7 +42,6 @@ class SchemaCache {
   void append(Declaration declaration);
   void drop_undeclared();
 
-  SnapshotText text_;
   std::vector<Declaration> declarations_;
   std::size_t declared_ = 0;  // by this snapshot so far
   std::unique_ptr<RecordLayouts> layouts_;

@@ -12,6 +12,13 @@
 
 namespace vitrine::detail {
 
+// Where a chain of shared objects gets too deep for one value, it goes on in a pool of events that
+// has such a name.
+inline constexpr std::string_view postponed_pool_prefix = "(shared) ";
+[[nodiscard]] inline bool is_postponed_pool(const SchemaComponent& stored) {
+  return stored.role == Role::event && stored.name.starts_with(postponed_pool_prefix);
+}
+
 // An identity and a type, since an object and its first member may have one identity.
 using SharedKey = std::pair<std::uint64_t, TypeIndex>;
 [[nodiscard]] inline SharedKey shared_key(value::Stored pointer) {

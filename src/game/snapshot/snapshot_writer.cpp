@@ -8,6 +8,7 @@
 #include "base/lists.hpp"
 #include "game/snapshot/block_builder.hpp"
 #include "game/snapshot/schema_cache.hpp"
+#include "game/snapshot/shared_index.hpp"
 
 namespace vitrine {
 namespace {
@@ -50,6 +51,28 @@ struct SnapshotWriter::State {
     if (open == Open::table) snapshot.tables.push_back({std::move(components), blocks.end()});
     if (open == Open::pool) snapshot.pools.push_back({components.front(), blocks.end()});
     open = Open::nothing;
+  }
+
+  // Each may postpone more, as the next part of a long chain.
+  void add_postponed() {
+    auto& postponed = schema.shared_values().postponed;
+    while (!postponed.empty()) {
+      const TypeInfo& type = postponed.front().pointer.type();
+      end();
+      const ComponentIndex index = schema.declare(
+          type, {.name = std::string{detail::postponed_pool_prefix} + std::string{type.name},
+                 .role = Role::event});
+      begin(Open::pool, {&index, 1}, 0);
+      const auto is_next = [&](const auto& one) { return &one.pointer.type() == &type; };
+      for (auto next = postponed.begin(); next != postponed.end();
+           next = std::ranges::find_if(postponed, is_next)) {
+        const detail::SharedValues::Postponed taken = std::move(*next);
+        postponed.erase(next);
+        taken.object->is_left_out = false;
+        const void* const pointer = taken.pointer.get();
+        blocks.add(1, nullptr, nullptr, {&pointer, 1});
+      }
+    }
   }
 
   void note(ComponentIndex component, detail::Loss loss) {
@@ -133,6 +156,7 @@ std::span<std::byte> SnapshotWriter::add_attachment(std::string name, std::size_
 }
 
 Result<Snapshot> SnapshotWriter::finish(std::string name, std::uint64_t frame) {
+  state_->add_postponed();
   state_->end();
   if (state_->out_of_memory || state_->blocks.out_of_memory()) {
     discard();

@@ -56,8 +56,7 @@ class TypeMatcher {
   }
 
   static bool has_same_name(const Step& step) {
-    return reflect::is_same_type_name(step.old->name, step.live->name) ||
-           reflect::differ_in_namespaces(step.old->name, step.live->name);
+    return reflect::is_same_type_name(step.old->name, step.live->name);
   }
 
   static Error mismatch(const Step& step, const std::string& path) {

@@ -2,6 +2,7 @@
 #include <limits>
 
 #include "console/formats/json_value_writer.hpp"
+#include "console/history/bad_values.hpp"
 #include "console/history/history.hpp"
 #include "console/history/search.hpp"
 #include "console/query/contrast.hpp"
@@ -167,6 +168,35 @@ TEST_F(Sharing, APathGoesRoundACycleAndAWholeValueStopsThere) {
   const analysis::TreeNode& back = tree.at(0).children.at(1).children.at(1).children.at(1);
   EXPECT_THAT(back.text, HasSubstr("number: 2"));
   EXPECT_TRUE(back.children.empty());
+}
+
+TEST_F(Sharing, TheDoctorFindsABadValueFromEachHolder) {
+  struct Field {
+    std::shared_ptr<std::vector<float>> yields;
+  };
+  const auto yields = std::make_shared<std::vector<float>>(500, 1.0F);
+  yields->back() = std::nanf("");
+  world.spawn_n(3, Field{yields});
+  std::vector<Entity> holders;
+  for_each_bad_value(View(world.snapshot()),
+                     [&](const BadValue& bad) { holders.push_back(bad.holder); });
+  EXPECT_EQ(holders, (std::vector{Entity(0, 0), Entity(1, 0), Entity(2, 0)}));
+}
+
+TEST_F(Sharing, AHashCoversJustWhatAValueReaches) {
+  spawn_junctions(6, 1);
+  junctions[2]->roads.push_back(junctions[4]);  // 2, 3 and 4 now lead to each other.
+  const View before(world.snapshot());
+  for (std::uint32_t changed = 0; changed < 6; ++changed) {
+    ++junctions[changed]->toll;
+    const View after(world.snapshot());
+    --junctions[changed]->toll;
+    for (std::uint32_t from = 0; from < 6; ++from) {
+      EXPECT_EQ(reach_hash(before, {from, 0}, "Stop") != reach_hash(after, {from, 0}, "Stop"),
+                changed <= (from == 2 || from == 3 ? 4 : from))
+          << changed << " from " << from;
+    }
+  }
 }
 
 TEST_F(Sharing, AMeshIsNotWalkedAlongEveryRoute) {

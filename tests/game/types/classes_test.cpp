@@ -54,6 +54,22 @@ TEST(Classes, OneLineListsPrivateAndInheritedMembersAndBitFields) {
             std::tuple(2.0F, 7, -8, 40));
 }
 
+struct Ranked {
+  unsigned rank : 5 = 0;
+};
+struct Officer : virtual Ranked {
+  virtual ~Officer() = default;
+  std::string name;
+  int mood : 2 = 0;
+};
+VITRINE_FIELDS(Officer, rank, name, mood);
+
+TEST(Classes, ABitFieldHasItsRangeWhereverItLies) {
+  const std::span<const FieldInfo> fields = type_of<Officer>().fields;
+  EXPECT_EQ(std::tuple(fields[0].hints.max, fields[2].hints.min, fields[2].hints.max),
+            std::tuple(31, -2, 1));
+}
+
 struct Wide {
   unsigned layer = 0;
 };

@@ -158,6 +158,14 @@ struct Patient : Armed {
 
   [[nodiscard]] std::string to_string() const { return std::to_string(vitals.hp) + " hp"; }
 };
+namespace audio {
+struct Vitals {
+  float volume = 0;
+};
+struct Speaker : Armed {
+  Vitals vitals;
+};
+}  // namespace audio
 struct AsBytes : Armed {
   short more = 0;
 };
@@ -260,6 +268,7 @@ TEST_F(FoundMembers, KeepTheirOwnDescriptions) {
   EXPECT_EQ(edit(patient, "vitals.hp", std::int64_t{100}), "");
   EXPECT_THAT(edit(patient, "vitals.hp", std::int64_t{101}), HasSubstr("100"));
   EXPECT_EQ(type_of<Patient>().fields[1].type, &type_of<Vitals>());
+  EXPECT_EQ(type_of<audio::Speaker>().fields[1].type->fields[0].name, "volume");
 }
 
 TEST(OwnText, OfAClassIsInASnapshotWithEveryCompiler) {

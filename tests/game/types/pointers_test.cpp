@@ -238,6 +238,34 @@ TEST(SharedPointers, CyclesComeBack) {
   take_apart(rooms[0]);
 }
 
+TEST(SharedPointers, ARingOfAnyLengthIsSavedHashedAndRolledBack) {
+  struct Tour {
+    std::shared_ptr<Room> start;
+  };
+  std::vector<std::shared_ptr<Room>> rooms;
+  for (int number = 0; number < 1000; ++number)
+    rooms.push_back(std::make_shared<Room>(Room{number}));
+  for (const auto& room : rooms)
+    room->above = rooms[static_cast<std::size_t>(room->number + 1) % rooms.size()];
+  World world;
+  const Entity tour = world.spawn(Tour{rooms[0]});
+  const std::uint64_t hash = world.state_hash();
+  const Snapshot before = world.snapshot();
+  rooms[900]->number = -1;
+  EXPECT_NE(world.state_hash(), hash);
+  ASSERT_TRUE(world.restore(before));
+  EXPECT_EQ(rooms[900]->number, 900);
+
+  World loaded;
+  ASSERT_EQ(load_into(loaded, world), "");
+  EXPECT_EQ(loaded.state_hash(), hash);
+  std::shared_ptr<Room> room = loaded.get<Tour>(tour).start;
+  for (int number = 0; number < 1000; ++number, room = std::exchange(room->above, nullptr))
+    ASSERT_EQ(room->number, number);
+  EXPECT_EQ(room, loaded.get<Tour>(tour).start);
+  for (const auto& one : rooms) one->above = nullptr;
+}
+
 // Loads the save into a World that lacks the named components, and saves it again.
 Snapshot passed_through(Snapshot save, std::initializer_list<std::string_view> unknown) {
   const auto rename = [&](Snapshot& snapshot, std::string_view from, std::string_view to) {
@@ -287,7 +315,10 @@ TEST(SharedPointers, AProgramThatLacksTheirHoldersKeepsACycle) {
   World world;
   const Entity maze = world.spawn(Maze{hall});
   World loaded;
-  ASSERT_TRUE(loaded.restore(passed_through(*world.save(), {type_of<Maze>().name})));
+  const Snapshot again = passed_through(*world.save(), {type_of<Maze>().name});
+  for (const SchemaType& type : again.schema->types)
+    EXPECT_TRUE(type.form != Form::shared || type.kind == Kind::vector) << type.name;
+  ASSERT_TRUE(loaded.restore(again));
   const std::shared_ptr<Room> back = loaded.get<Maze>(maze).entrance;
   ASSERT_EQ(back->doors.size(), 2U);
   EXPECT_EQ(std::tuple(back->doors[0], back->doors[1]->above, back->doors[1]->number),

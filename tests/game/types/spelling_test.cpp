@@ -116,13 +116,20 @@ TEST(Spelling, OfOlderFilesStillFindsTheComponent) {
   EXPECT_EQ(loaded_from("spelling::Cell<2>", Cell<>{7}, true).value().whole, 7U);
 }
 
-TEST(Spelling, OfAnInlineNamespaceFindsTheComponentEitherWay) {
-  for (const char* name : {"spelling::Versioned", "spelling::v2::Versioned"})
-    EXPECT_EQ(loaded_from(name, Versioned{3}, false).value().count, 3) << name;
-  EXPECT_FALSE(loaded_from("other::Versioned", Versioned{3}, false));
-  EXPECT_TRUE(reflect::differ_in_namespaces("a::Box<b::v1::Key>", "a::Box<b::Key>"));
-  EXPECT_FALSE(reflect::differ_in_namespaces("a::MyKey", "a::Key"));
-  EXPECT_FALSE(reflect::differ_in_namespaces("a::v1::Key", "a::v22::Key"));
+TEST(Spelling, HasAnInlineNamespace) {
+#if defined(__clang__) && !defined(__GXX_RTTI)
+  GTEST_SKIP() << "clang tells of an inline namespace only through RTTI";
+#endif
+  EXPECT_EQ(name_of<Versioned>(), "spelling::v2::Versioned");
+  EXPECT_EQ((name_of<std::map<int, Ring<Versioned>>>()),
+            "std::map<int, spelling::Ring<spelling::v2::Versioned>>");
+  struct Local {};
+  EXPECT_EQ(name_of<Local>(), "Local");
+  for (const char* name : {"Versioned", "spelling::v2::old::Versioned"})
+    EXPECT_FALSE(loaded_from(name, Versioned{3}, false)) << name;
+#if defined(__clang__)
+  EXPECT_EQ(loaded_from("spelling::Versioned", Versioned{3}, false).value().count, 3);
+#endif
 }
 
 TEST(Spelling, OfAnyDepthIsComparedSafely) {

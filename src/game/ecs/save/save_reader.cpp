@@ -178,7 +178,7 @@ Status SaveReader::match(ComponentIndex index) {
   if (matched_[index]) return {};
   matched_[index] = true;
   const SchemaComponent& stored = snapshot_.schema->components[index];
-  if (is_queued_pool(stored)) return {};
+  if (is_queued_pool(stored) || is_postponed_pool(stored)) return {};
   // Saved again, it would take its type's name, which may be another component's.
   if (stored.name.empty() && !stored.tag_number && !own_)
     return Error{"a component of the snapshot has no name"};

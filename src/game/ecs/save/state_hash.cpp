@@ -3,6 +3,7 @@
 #include "base/checksum.hpp"
 #include "game/ecs/save/snapshot_tools.hpp"
 #include "game/snapshot/losses.hpp"
+#include "game/snapshot/shared_index.hpp"
 #include "game/value/walks.hpp"
 
 namespace vitrine::detail::inline ecs {
@@ -22,14 +23,16 @@ bool leads_elsewhere(value::StoredType type) {
 std::uint64_t hash_column(const Schema& schema, ComponentIndex index, const Block& block,
                           const Column& column, std::uint64_t position) {
   const SchemaComponent& component = schema.components[index];
-  if (component.role == Role::event || component.role == Role::group) return 0;
+  if (component.role == Role::group ||
+      (component.role == Role::event && !is_postponed_pool(component)))
+    return 0;
   const value::StoredType type(schema, component.type);
   const bool flat = !value::holds(type, &leads_elsewhere);
   const std::uint64_t name = identity_hash(component);
   std::uint64_t sum = 0;
   for (std::size_t row = 0; row < block.rows; ++row) {
-    std::uint64_t seed =
-        block.entities.empty() ? name : hash_word(block.entities[row].bits(), name);
+    std::uint64_t seed = block.entities.empty() ? name + position + row
+                                                : hash_word(block.entities[row].bits(), name);
     if (!block.targets.empty()) seed = hash_word(block.targets[row].bits(), seed + position + row);
     const std::byte* record = column.records.data() + row * type->size;
     sum += flat ? hash_bytes({record, type->size}, seed)

@@ -1,6 +1,5 @@
 #include "game/ecs/save/stored_names.hpp"
 
-#include "base/lists.hpp"
 #include "game/ecs/operations.hpp"
 #include "game/ecs/type_catalog.hpp"
 #include "game/reflect/signature_text.hpp"
@@ -33,10 +32,7 @@ Result<Component*> StoredNames::find(const SchemaComponent& stored) {
   const Role role = stored.role == Role::group ? Role::relation : stored.role;
   if (own_) return find_as_spelled_here(stored.name, role);
   Family& family = family_of(stored.name, role);
-  if (family.matches.empty()) {
-    Component* found = find_as_spelled_here(stored.name, role);
-    return found != nullptr ? found : find_in_inline_namespace(stored, role);
-  }
+  if (family.matches.empty()) return find_as_spelled_here(stored.name, role);
 
   const auto member = std::ranges::find(family.members, stored.name, &SchemaComponent::name);
   if (member == family.members.end()) return nullptr;
@@ -57,10 +53,7 @@ bool StoredNames::has(const Component& component) {
   const Family& family = family_of(component.name, component.role);
   if (family.members.empty() && !own_) {
     return std::ranges::any_of(schema_->components, [&](const SchemaComponent& one) {
-      return one.role == component.role &&
-             (reflect::is_same_type_name(component.name, one.name) ||
-              (reflect::differ_in_namespaces(component.name, one.name) &&
-               find_in_inline_namespace(one, one.role) == &component));
+      return one.role == component.role && reflect::is_same_type_name(component.name, one.name);
     });
   }
   if (family.matches.empty() || component.keys.empty()) {
@@ -119,24 +112,6 @@ Component* StoredNames::find_as_spelled_here(std::string_view stored, Role role)
       return found;
   }
   return nullptr;
-}
-
-// Only g++ spells one out, and nothing tells it from another namespace. So the type must be the
-// only one that fits, have the same fields, and be none that the save has under its own name.
-Component* StoredNames::find_in_inline_namespace(const SchemaComponent& stored, Role role) {
-  const TypeKey* found = nullptr;
-  for (const TypeKey* key : TypeCatalog::all(role)) {
-    const TypeInfo& type = key->type();
-    if (!reflect::differ_in_namespaces(type.name, stored.name)) continue;
-    const bool has_same_fields = stored.role == Role::group ||
-                                 std::ranges::equal(type.fields, schema_->types[stored.type].fields,
-                                                    {}, &FieldInfo::name, &SchemaField::name);
-    if (!has_same_fields || first_with(schema_->components, &SchemaComponent::name, type.name))
-      continue;
-    if (found != nullptr && found->type().name != type.name) return nullptr;
-    found = key;
-  }
-  return found != nullptr ? find_named(world_, found->type().name, role) : nullptr;
 }
 
 // What holds its values since an earlier load, or a type defined at run time.

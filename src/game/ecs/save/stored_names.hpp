@@ -35,7 +35,6 @@ class StoredNames {
   Family& family_of(std::string_view name, Role role);
   void match(Family& family);
   Component* find_as_spelled_here(std::string_view stored, Role role);
-  Component* find_in_inline_namespace(const SchemaComponent& stored, Role role);
   Component* find_stand_in(const SchemaComponent& stored);
 
   WorldState& world_;
