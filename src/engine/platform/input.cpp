@@ -40,11 +40,6 @@ struct StoredNews {
   }
 };
 
-struct StoredShare {
-  std::uint64_t clock = 0;
-  StoredNews news;
-};
-
 }  // namespace
 
 struct Input::Devices {
@@ -381,36 +376,42 @@ void Input::skip_steps() {
 std::string Input::save_unseen(bool within_frame) const {
   const Devices& devices = *devices_;
   const StoredNews frame = within_frame ? devices.stored(devices.frame) : StoredNews{};
-  std::vector<StoredShare> shares;
+  runtime::Unstepped<StoredNews> unstepped;
+  if (within_frame) unstepped.latest = devices.stored(devices.unstepped.latest);
+  bool has_news = !frame.empty();
   for (const auto& share : devices.unstepped.shares) {
     // A step that is finished after a load takes its share again.
-    Devices::News news =
-        within_frame && devices.stepping == share.clock ? devices.step : share.news;
-    if (!share.has_latest) news.add(devices.unstepped.latest);
-    if (StoredNews stored = devices.stored(news); !stored.empty())
-      shares.push_back({share.clock, std::move(stored)});
+    const bool is_taken = within_frame && devices.stepping == share.clock;
+    unstepped.shares.push_back({share.clock, share.has_latest || !within_frame,
+                                devices.stored(is_taken ? devices.step : share.news)});
+    has_news = has_news || !unstepped.shares.back().news.empty();
   }
-  if (frame.empty() && shares.empty()) return {};
+  if (!has_news) return {};
   detail::ByteSink sink;
-  detail::ByteWriter<StoredNews>{sink}(frame, shares);
+  detail::ByteWriter<StoredNews>{sink}(frame, unstepped);
   return {reinterpret_cast<const char*>(sink.bytes().data()), sink.size()};
 }
 
 void Input::restore_unseen(std::string_view saved, bool keeps_frame) {
   StoredNews frame;
-  std::vector<StoredShare> shares;
+  runtime::Unstepped<StoredNews> stored;
   detail::ByteCursor cursor{detail::text_bytes(saved)};
-  detail::ByteReader<StoredNews>{cursor}(frame, shares);
-  if (!cursor.ok()) frame = {}, shares = {};
+  detail::ByteReader<StoredNews>{cursor}(frame, stored);
+  if (!cursor.ok()) frame = {}, stored = {};
+  runtime::Unstepped<Devices::News> unstepped{Devices::revived(*this, stored.latest)};
+  for (const auto& share : stored.shares)
+    unstepped.shares.push_back(
+        {share.clock, share.has_latest, Devices::revived(*this, share.news)});
   Devices& devices = *devices_;
-  if (!keeps_frame) {
+  if (keeps_frame) {
+    for (auto& share : devices.unstepped.shares) share.news = {};
+    for (const auto& share : stored.shares)
+      devices.unstepped.collect(share.clock).add(unstepped.take(share.clock));
+  } else {
     devices.stepping.reset();
     devices.frame = Devices::revived(*this, frame);
-    skip_steps();
+    devices.unstepped = std::move(unstepped);
   }
-  for (auto& share : devices.unstepped.shares) share.news = {};
-  for (const StoredShare& share : shares)
-    devices.unstepped.collect(share.clock).add(Devices::revived(*this, share.news));
 }
 
 void Input::forget_mouse() {

@@ -135,6 +135,12 @@ void apply_command(WorldState& world, Command& command) {
     case send:
       send_event(world, *component, command.values[0]);
       break;
+    case save:
+      if (const Status saved = world.owner->save(*static_cast<std::string*>(command.values[0]));
+          !saved)
+        world.audience.warn(
+            {"an observer's save has its change half done: ", saved.error().message});
+      break;
     case nothing:
       break;
   }

@@ -332,7 +332,25 @@ TEST(Resume, AQueuedChangeThatCannotBeStoredIsRefused) {
   EXPECT_TRUE(world.has<Many<Damage>>(entity));
 }
 
-TEST(Resume, AnObserverCannotSave) {
+TEST(Resume, AnObserversSaveHasTheWholeChange) {
+  const TempFolder folder;
+  World world;
+  const Entity boss = world.spawn(Health{});
+  world.set_parent(world.spawn(Position{}), boss);
+  world.on_remove<Health>([&](Entity, Health&) {
+    world.spawn(Label{"loot"});
+    EXPECT_FALSE(world.save(folder.file("no such folder/game.vsnap")));
+    EXPECT_TRUE(succeeded(world.save(folder.file("game.vsnap"))));
+  });
+  world.on_remove<Health>([&](Entity, Health&) { world.spawn(Label{"more loot"}); });
+  world.destroy(boss);
+  World loaded;
+  ASSERT_TRUE(succeeded(loaded.load(folder.file("game.vsnap"))));
+  EXPECT_EQ(loaded.query<Label>().count(), 2U);
+  EXPECT_EQ(loaded.state_hash(), world.state_hash());
+}
+
+TEST(Resume, AnObserverCannotSaveToMemory) {
   World world;
   std::string refusal;
   world.on_remove<Health>([&](Entity, Health&) { refusal = world.save().error().message; });

@@ -138,9 +138,8 @@ void warn_of_merged_tables(WorldState& world) {
 
 // A snapshot that is not for a file may still be written and loaded again. But its digest is only
 // worth the time if values that are not saved are at stake.
-Result<Snapshot> save_world(WorldState& world, bool for_file) {
-  Result<Snapshot> snapshot =
-      capture_whole(world, snapshot_tools(world).for_saves, true, Queue::stored);
+Result<Snapshot> save_world(WorldState& world, bool for_file, Queue queue = Queue::stored) {
+  Result<Snapshot> snapshot = capture_whole(world, snapshot_tools(world).for_saves, true, queue);
   if (!snapshot) return snapshot;
   if (const Status saveable = check_saveable(world.registry, *snapshot); !saveable)
     return saveable.error();
@@ -194,10 +193,19 @@ Snapshot World::snapshot(std::span<const Entity> entities) const {
 
 Result<Snapshot> World::save() const { return detail::save_world(detail::state_of(*core_), false); }
 
+// An observer's save is written twice: at once, to find what could go wrong, and when the change is
+// complete.
 Status World::save(const std::string& path) const {
-  const Result<Snapshot> snapshot = detail::save_world(detail::state_of(*core_), true);
+  detail::WorldState& world = detail::state_of(*core_);
+  const bool is_early =
+      world.observers.running() && world.rows_are_whole() && world.lifecycle.takes_every_command();
+  const Result<Snapshot> snapshot =
+      detail::save_world(world, true, is_early ? detail::Queue::left_out : detail::Queue::stored);
   if (!snapshot) return Error{path + ": " + snapshot.error().message};
-  return write_snapshot(*snapshot, path);
+  if (Status written = write_snapshot(*snapshot, path); !written || !is_early) return written;
+  detail::enqueue(world, {.kind = detail::Command::Kind::save}, type_of<std::string>(),
+                  detail::ValueSource::copied(&path));
+  return {};
 }
 
 }  // namespace vitrine

@@ -14,7 +14,8 @@ QueueWriter::QueueWriter(WorldState& world, SnapshotWriter& writer,
     return;
   }
   world.commands.for_each_waiting([&](const Command& command, bool is_ahead) {
-    if (command.kind != Command::Kind::nothing) add(command, is_ahead);
+    if (command.kind != Command::Kind::nothing && command.kind != Command::Kind::save)
+      add(command, is_ahead);
   });
 }
 

@@ -33,6 +33,7 @@ struct Command {
     clone,
     send,
     nothing,
+    save,  // Its value is the path.
   };
 
   Kind kind;
