@@ -7,6 +7,7 @@
 #include "game/recording/player.hpp"
 #include "game/snapshot/block_layout.hpp"
 #include "game/snapshot/patch.hpp"
+#include "game/snapshot/shared_index.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -63,7 +64,8 @@ bool same_but_for_events(const Snapshot& a, const Snapshot& b) {
   const auto pieces = [](const Snapshot& state) {
     std::vector<detail::Bytes> found;
     for (const detail::BlockRun& run : detail::block_runs(state)) {
-      if (run.is_pool && state.schema->components[run.components[0]].role == Role::event) continue;
+      if (run.is_pool && detail::is_sent_event(state.schema->components[run.components[0]]))
+        continue;
       for (const Block& block : run.blocks) {
         for (std::size_t piece = 0; piece < detail::piece_count(block); ++piece) {
           found.push_back(detail::block_piece(block, piece));

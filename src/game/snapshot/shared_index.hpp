@@ -18,6 +18,9 @@ inline constexpr std::string_view postponed_pool_prefix = "(shared) ";
 [[nodiscard]] inline bool is_postponed_pool(const SchemaComponent& stored) {
   return stored.role == Role::event && stored.name.starts_with(postponed_pool_prefix);
 }
+[[nodiscard]] inline bool is_sent_event(const SchemaComponent& stored) {
+  return stored.role == Role::event && !is_postponed_pool(stored);
+}
 
 // An identity and a type, since an object and its first member may have one identity.
 using SharedKey = std::pair<std::uint64_t, TypeIndex>;

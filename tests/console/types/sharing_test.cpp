@@ -199,6 +199,17 @@ TEST_F(Sharing, AHashCoversJustWhatAValueReaches) {
   }
 }
 
+TEST_F(Sharing, AChangeFarDownAChainHasItsAuthor) {
+  Ring first{0};
+  std::vector<Ring*> links{&first};
+  while (links.size() < 200) links.push_back((links.back()->next = std::make_shared<Ring>()).get());
+  const Entity holder = world.spawn(first);
+  at_frame(2, "far", [&] { links[150]->number = 5; });
+  const History history = *entity_history(record(3), holder, Detail::values);
+  ASSERT_EQ(history.entries.size(), 1U);
+  EXPECT_EQ(history.entries[0].when.system + history.entries[0].after, "far5");
+}
+
 TEST_F(Sharing, AMeshIsNotWalkedAlongEveryRoute) {
   spawn_junctions(60, 4);
   junctions[0]->roads.push_back(junctions[1]);

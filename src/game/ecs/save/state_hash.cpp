@@ -23,9 +23,7 @@ bool leads_elsewhere(value::StoredType type) {
 std::uint64_t hash_column(const Schema& schema, ComponentIndex index, const Block& block,
                           const Column& column, std::uint64_t position) {
   const SchemaComponent& component = schema.components[index];
-  if (component.role == Role::group ||
-      (component.role == Role::event && !is_postponed_pool(component)))
-    return 0;
+  if (component.role == Role::group || is_sent_event(component)) return 0;
   const value::StoredType type(schema, component.type);
   const bool flat = !value::holds(type, &leads_elsewhere);
   const std::uint64_t name = identity_hash(component);
