@@ -1,6 +1,7 @@
 #include "game/reflect/signature_text.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "base/letters.hpp"
 
@@ -51,13 +52,22 @@ bool is_identifier(std::string_view text) {
 }
 
 std::size_t find_outside_brackets(std::string_view text, std::size_t from, std::string_view stops) {
+  // An enum's signature has over a thousand values, and a game's first spawn waits for them.
+  static constexpr auto may_matter = [] {
+    std::array<bool, 256> table{};
+    for (const char c : std::string_view(",:;<>()[]{}-`'o"))
+      table[static_cast<unsigned char>(c)] = true;
+    return table;
+  }();
   int depth = 0;
   for (std::size_t i = from; i < text.size(); ++i) {
     const char c = text[i];
+    if (!may_matter[static_cast<unsigned char>(c)]) continue;
     const bool inside_word = c == 'o' && i > 0 && is_identifier_character(text[i - 1]);
-    if (const std::size_t length = inside_word ? 0 : literal_length(text.substr(i))) {
+    const bool may_be_literal = c == '-' || c == '`' || c == '\'' || (c == 'o' && !inside_word);
+    if (const std::size_t length = may_be_literal ? literal_length(text.substr(i)) : 0) {
       i += length - 1;
-    } else if (depth == 0 && stops.find(c) != std::string_view::npos) {
+    } else if (depth == 0 && std::ranges::find(stops, c) != stops.end()) {
       return i;
     } else if (c == '<' || c == '(' || c == '[' || c == '{') {
       ++depth;

@@ -45,7 +45,7 @@ std::string with_long_spelled(std::string_view name, std::string_view spelling);
 std::string name_as_identifier(std::string_view name);
 
 // The index of the first of `stops` outside brackets and quotes, or of the bracket that closes the
-// enclosing pair, or else the text's size.
+// enclosing pair, or else the text's size. A stop is a bracket or one of ",:;".
 std::size_t find_outside_brackets(std::string_view text, std::size_t from, std::string_view stops);
 
 // Cuts at the commas outside brackets, up to the end of the enclosing pair.
