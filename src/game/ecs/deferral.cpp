@@ -2,6 +2,7 @@
 
 #include "base/attempt.hpp"
 #include "game/ecs/operations.hpp"
+#include "game/ecs/save/snapshot_tools.hpp"
 #include "game/ecs/schedule/task_runner.hpp"
 
 #include <algorithm>
@@ -135,12 +136,6 @@ void apply_command(WorldState& world, Command& command) {
     case send:
       send_event(world, *component, command.values[0]);
       break;
-    case save:
-      if (const Status saved = world.owner->save(*static_cast<std::string*>(command.values[0]));
-          !saved)
-        world.audience.warn(
-            {"an observer's save has its change half done: ", saved.error().message});
-      break;
     case nothing:
       break;
   }
@@ -161,12 +156,8 @@ void end_flush(WorldState& world) {
   world.index.tidy();
 }
 
-}  // namespace
-
-void flush(WorldState& world) {
-  VITRINE_ASSERT(world.depth == 0 && !world.sections.isolated(), "commands wait for every loop");
-  // The flush that is running will find the new commands, so chains need no stack.
-  if (world.commands.flushing()) return;
+// Returns the first exception.
+std::exception_ptr apply_all_commands(WorldState& world) {
   world.commands.begin_flush();
   world.trace.disturb();
   const Cleanup finish{[&] { end_flush(world); }};
@@ -181,7 +172,18 @@ void flush(WorldState& world) {
            message_of(failure)});
     }
   }
-  if (first) std::rethrow_exception(first);
+  return first;
+}
+
+}  // namespace
+
+void flush(WorldState& world) {
+  VITRINE_ASSERT(world.depth == 0 && !world.sections.isolated(), "commands wait for every loop");
+  // The flush that is running will find the new commands, so chains need no stack.
+  if (world.commands.flushing()) return;
+  const std::exception_ptr failure = apply_all_commands(world);
+  if (world.snapshot_tools) complete_early_captures(world);
+  if (failure) std::rethrow_exception(failure);
 }
 
 CommandBuilder::CommandBuilder(WorldState& world, const Command& header, std::size_t value_count)

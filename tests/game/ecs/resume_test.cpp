@@ -319,17 +319,64 @@ TEST(Resume, ASaveHoldsWhatItsOwnSystemHasQueued) {
   }
 }
 
-TEST(Resume, AQueuedChangeThatCannotBeStoredIsRefused) {
-  World world;
-  const Entity entity = world.spawn(Health{});
+TEST(Resume, AChangeThatCannotBeStoredIsSavedOnceItIsComplete) {
+  const TempFolder folder;
+  const std::string file = folder.file("game.vsnap");
+  struct Game {
+    World world;
+    Schedule schedule;
+    std::function<void()> checkpoint = [] {};
+    Game() {
+      world.spawn_n(3, Health{});
+      schedule.add("hit", [this](Entity entity, const Health&, Commands) {
+        world.append(entity, Damage{1});
+        world.append(entity, Damage{2});
+        world.remove_instance<Damage>(entity, 0);
+        world.query<Health>().set_all(Position{static_cast<float>(world.frame())});
+        if (world.frame() == 1) checkpoint();
+      });
+    }
+    std::uint64_t play() {
+      while (world.frame() < 4) schedule.run(world, 0.1);
+      return world.state_hash();
+    }
+  };
+  Game first;
   Snapshot inside;
-  world.query<Health>().each([&](Health&) {
-    world.append(entity, Damage{1});
-    EXPECT_THAT(world.save().error().message, HasSubstr("while an append"));
-    inside = world.snapshot();
-  });
-  EXPECT_THAT(world.restore(inside).error().message, HasSubstr("while an append"));
-  EXPECT_TRUE(world.has<Many<Damage>>(entity));
+  first.checkpoint = [&] {
+    EXPECT_THAT(first.world.save().error().message, HasSubstr("is queued"));
+    EXPECT_TRUE(succeeded(first.world.save(file)));
+    inside = first.world.snapshot();
+    EXPECT_FALSE(World{}.restore(inside));
+  };
+  const std::uint64_t hash = first.play();
+  ASSERT_TRUE(succeeded(first.world.restore(inside)));
+  EXPECT_EQ(first.world.frame(), 1U);
+  EXPECT_EQ(first.play(), hash);
+  Game later;
+  ASSERT_TRUE(succeeded(later.world.load(file)));
+  EXPECT_EQ(later.play(), hash);
+}
+
+TEST(Resume, AnObserversSnapshotHasTheWholeChange) {
+  World world;
+  const Entity boss = world.spawn(Health{});
+  world.set_parent(world.spawn(Position{}), boss);
+  Snapshot inside;
+  world.on_remove<Health>([&](Entity, Health&) { inside = world.snapshot(); });
+  world.on_remove<Health>([&](Entity, Health&) { world.spawn(Label{"loot"}); });
+  world.destroy(boss);
+  const std::uint64_t hash = world.state_hash();
+  world.clear();
+  world.end_frame();
+  ASSERT_TRUE(succeeded(world.restore(inside)));
+  EXPECT_EQ(world.state_hash(), hash);
+  EXPECT_EQ(world.merge(inside)->size(), 1U);
+
+  World other;
+  EXPECT_THAT(other.restore(inside).error().message, HasSubstr("half done"));
+  ASSERT_TRUE(other.merge(inside));
+  EXPECT_EQ(other.query<Health>().count(), 1U);
 }
 
 TEST(Resume, AnObserversSaveHasTheWholeChange) {

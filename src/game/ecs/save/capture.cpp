@@ -1,4 +1,5 @@
 // World to Snapshot.
+#include "base/guards.hpp"
 #include "base/lists.hpp"
 #include "base/out_of_memory.hpp"
 #include "game/ecs/save/queue_writer.hpp"
@@ -55,24 +56,34 @@ Result<Snapshot> capture_by(WorldState& world, SnapshotWriter& writer, Walk walk
 }
 
 // Tools and hashes take the World as it is; only what is to be restored needs its queue.
-enum class Queue : bool { left_out, stored };
+enum class Queue { left_out, stored, stored_or_awaited };
 
-Result<Snapshot> capture_whole(WorldState& world, SnapshotWriter& writer, bool saved_only,
-                               Queue queue) {
+// `is_early` if a change cannot be stored, so that the capture must be made again after it.
+struct Capture {
+  Result<Snapshot> snapshot;
+  bool is_early = false;
+};
+
+Capture capture_whole(WorldState& world, SnapshotWriter& writer, bool saved_only, Queue queue) {
   std::string obstacle;
+  bool is_early = false;
   Result<Snapshot> snapshot = capture_by(world, writer, [&] {
     WorldWalk<SnapshotWriter> walk = begin_capture(world, writer, saved_only);
     std::optional<QueueWriter> queued;
-    if (queue == Queue::stored && !world.idle())
+    if (queue != Queue::left_out && !world.idle())
       obstacle = queued.emplace(world, writer, walk.declared(), saved_only).obstacle();
+    is_early = !obstacle.empty() && queue == Queue::stored_or_awaited &&
+               !queued->has_unsaveable_value() && world.lifecycle.takes_every_command();
     walk.everything();
     walk.add_progress(!saved_only);
-    if (queued) queued->write();
+    if (queued && !(saved_only && is_early)) queued->write();
   });
-  if (saved_only && !obstacle.empty())
-    return Error{"the World cannot be saved while " + obstacle + "; save from a later system"};
+  if (saved_only && !obstacle.empty() && !is_early)
+    return {Error{"the World cannot be saved while " + obstacle + "; save from a later system"}};
   if (snapshot) snapshot_tools(world).remember_as_own(*snapshot);
-  return snapshot;
+  // With no command there would be no flush, at whose end the change is complete.
+  if (is_early && world.commands.empty()) enqueue(world, {.kind = Command::Kind::nothing});
+  return {std::move(snapshot), is_early};
 }
 
 // Against the limits, and the types that the snapshot has values of.
@@ -138,11 +149,13 @@ void warn_of_merged_tables(WorldState& world) {
 
 // A snapshot that is not for a file may still be written and loaded again. But its digest is only
 // worth the time if values that are not saved are at stake.
-Result<Snapshot> save_world(WorldState& world, bool for_file, Queue queue = Queue::stored) {
-  Result<Snapshot> snapshot = capture_whole(world, snapshot_tools(world).for_saves, true, queue);
-  if (!snapshot) return snapshot;
+Capture save_world(WorldState& world, bool for_file) {
+  Capture capture = capture_whole(world, snapshot_tools(world).for_saves, true,
+                                  for_file ? Queue::stored_or_awaited : Queue::stored);
+  const Result<Snapshot>& snapshot = capture.snapshot;
+  if (!snapshot) return capture;
   if (const Status saveable = check_saveable(world.registry, *snapshot); !saveable)
-    return saveable.error();
+    return {saveable.error()};
   warn_of_merged_tables(world);
   bool remember = for_file;
   world.registry.for_each([&](const Component& component) {
@@ -150,13 +163,26 @@ Result<Snapshot> save_world(WorldState& world, bool for_file, Queue queue = Queu
       remember = true;
   });
   if (remember) snapshot_tools(world).remember_save(digest_of_save(*snapshot));
-  return snapshot;
+  return capture;
+}
+
+Result<Snapshot> capture_for_rollback(WorldState& world) {
+  SnapshotTools& tools = snapshot_tools(world);
+  if (world.idle()) tools.drop_kept(false);
+  Capture capture = capture_whole(world, tools.for_tools, false, Queue::stored_or_awaited);
+  if (!capture.snapshot) return capture.snapshot.error();
+  if (capture.is_early) {
+    tools.await_completion(*capture.snapshot);
+  } else if (auto kept = keep_values(world)) {
+    tools.keep_for(*capture.snapshot, std::move(kept));
+  }
+  return std::move(capture.snapshot);
 }
 
 }  // namespace
 
 Result<Snapshot> capture_all(WorldState& world, SnapshotWriter& writer) {
-  return capture_whole(world, writer, false, Queue::left_out);
+  return capture_whole(world, writer, false, Queue::left_out).snapshot;
 }
 
 Result<Snapshot> capture_only(WorldState& world, std::span<const Entity> entities) {
@@ -170,7 +196,21 @@ Snapshot require_captured(Result<Snapshot> snapshot) {
 }
 
 Result<Snapshot> capture_saved(WorldState& world) {
-  return capture_whole(world, snapshot_tools(world).for_saves, true, Queue::left_out);
+  return capture_whole(world, snapshot_tools(world).for_saves, true, Queue::left_out).snapshot;
+}
+
+void complete_early_captures(WorldState& world) {
+  SnapshotTools& tools = *world.snapshot_tools;
+  for (const std::string& path : std::exchange(tools.early_files, {})) {
+    if (const Status saved = world.owner->save(path); !saved)
+      world.audience.warn({"a save has a change half done: ", saved.error().message});
+  }
+  if (!tools.awaits_completion()) return;
+  std::shared_ptr<const Snapshot> later;
+  // Without one, a restore refuses. A copy constructor may throw.
+  const Cleanup done{[&] { tools.complete_with(later); }};
+  if (Result<Snapshot> taken = capture_for_rollback(world))
+    later = std::make_shared<const Snapshot>(*std::move(taken));
 }
 
 }  // namespace vitrine::detail::inline ecs
@@ -178,33 +218,26 @@ Result<Snapshot> capture_saved(WorldState& world) {
 namespace vitrine {
 
 Snapshot World::snapshot() const {
-  detail::WorldState& world = detail::state_of(*core_);
-  detail::SnapshotTools& tools = detail::snapshot_tools(world);
-  if (world.idle()) tools.drop_kept(false);
-  Snapshot snapshot = detail::require_captured(
-      detail::capture_whole(world, tools.for_tools, false, detail::Queue::stored));
-  if (auto kept = detail::keep_values(world)) tools.keep_for(snapshot, std::move(kept));
-  return snapshot;
+  return detail::require_captured(detail::capture_for_rollback(detail::state_of(*core_)));
 }
 
 Snapshot World::snapshot(std::span<const Entity> entities) const {
   return detail::require_captured(detail::capture_only(detail::state_of(*core_), entities));
 }
 
-Result<Snapshot> World::save() const { return detail::save_world(detail::state_of(*core_), false); }
+Result<Snapshot> World::save() const {
+  return detail::save_world(detail::state_of(*core_), false).snapshot;
+}
 
-// An observer's save is written twice: at once, to find what could go wrong, and when the change is
+// An early save is written twice: at once, to find what could go wrong, and when the change is
 // complete.
 Status World::save(const std::string& path) const {
   detail::WorldState& world = detail::state_of(*core_);
-  const bool is_early =
-      world.observers.running() && world.rows_are_whole() && world.lifecycle.takes_every_command();
-  const Result<Snapshot> snapshot =
-      detail::save_world(world, true, is_early ? detail::Queue::left_out : detail::Queue::stored);
+  const auto [snapshot, is_early] = detail::save_world(world, true);
   if (!snapshot) return Error{path + ": " + snapshot.error().message};
   if (Status written = write_snapshot(*snapshot, path); !written || !is_early) return written;
-  detail::enqueue(world, {.kind = detail::Command::Kind::save}, type_of<std::string>(),
-                  detail::ValueSource::copied(&path));
+  std::vector<std::string>& early = detail::snapshot_tools(world).early_files;
+  if (!contains(early, path)) early.push_back(path);
   return {};
 }
 

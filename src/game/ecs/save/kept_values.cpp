@@ -2,6 +2,9 @@
 
 #include "base/checksum.hpp"
 #include "base/lists.hpp"
+#include "game/ecs/save/queued_commands.hpp"
+
+#include <map>
 
 namespace vitrine::detail::inline ecs {
 namespace {
@@ -35,14 +38,19 @@ void copy_values(const WorldState& world, KeptValues::Column& column) {
   });
 }
 
-void copy_queued_values(const WorldState& world, KeptValues::Column& column) {
-  std::vector<const void*> values;
+using QueuedValues = std::map<const Component*, std::vector<const void*>>;
+
+QueuedValues queued_values(const WorldState& world) {
+  QueuedValues values;
   world.commands.for_each_waiting([&](const Command& command, bool) {
-    const std::span<Component* const> components = components_of(command);
-    for (std::size_t at = 0; carries_values(command.kind) && at < components.size(); ++at) {
-      if (components[at] == column.component) values.push_back(command.values[at]);
-    }
+    for_each_part(command, [&](const Component& component, const void* value) {
+      if (value != nullptr) values[&component].push_back(value);
+    });
   });
+  return values;
+}
+
+void copy_queued_values(std::span<const void* const> values, KeptValues::Column& column) {
   if (values.empty()) return;
   column.queued = std::make_unique<ObjectCopies>(*column.component->type, values.size());
   for (const void* value : values) column.queued->add(value);
@@ -73,12 +81,13 @@ std::shared_ptr<const KeptValues> keep_values(WorldState& world) {
     if (!kept) kept = std::make_shared<KeptValues>();
     kept->columns.push_back({component, nullptr});
   }
+  QueuedValues queued = queued_values(world);
   // Afterwards, since a copy constructor may use a type that is new to the World.
   for (std::size_t at = 0; kept && at < kept->columns.size(); ++at) {
     Component& component = *kept->columns[at].component;
     if (comeback_of(component) != Comeback::copy || !why_left_alone(component).empty()) continue;
     copy_values(world, kept->columns[at]);
-    copy_queued_values(world, kept->columns[at]);
+    copy_queued_values(queued[&component], kept->columns[at]);
   }
   return kept;
 }

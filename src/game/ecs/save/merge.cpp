@@ -1,8 +1,8 @@
 // Adds a snapshot's entities to a running World, under new handles.
+#include "base/out_of_memory.hpp"
 #include "game/ecs/deferral.hpp"
 #include "game/ecs/operations.hpp"
-#include "game/ecs/save/queued_commands.hpp"
-#include "game/ecs/save/save_reader.hpp"
+#include "game/ecs/save/queue_reader.hpp"
 #include "game/value/walks.hpp"
 
 #include <map>
@@ -109,7 +109,15 @@ Result<std::vector<MergedEntity>> World::merge(const Snapshot& snapshot) {
   detail::WorldState& world = detail::state_of(*core_);
   if (!world.idle())
     return Error{"a snapshot cannot be merged inside a loop, a system's body or an observer"};
-  if (detail::find_attachment(snapshot, detail::queued_attachment) != nullptr) {
+  if (const auto completion = detail::snapshot_tools(world).completion_of(snapshot))
+    return merge(*completion);
+  const auto queue =
+      detail::within_memory("to load it", [&] { return detail::read_queue(snapshot); });
+  if (!queue) return queue.error();
+  if (!queue->obstacle.empty()) {
+    world.audience.warn(
+        {"a merge has no queued changes, since its snapshot was taken while ", queue->obstacle});
+  } else if (!queue->entries.empty()) {
     World settled;
     if (const Status restored = settled.restore(snapshot); !restored) return restored.error();
     return merge(settled.snapshot());

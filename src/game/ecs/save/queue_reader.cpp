@@ -55,16 +55,27 @@ bool is_well_formed(const StoredQueue::Entry& entry, std::vector<Component*> com
 
 }  // namespace
 
-Status QueueReader::open(const SavedSlots& slots) {
-  const Attachment* stored = find_attachment(snapshot_, queued_attachment);
-  if (stored == nullptr) return {};
+Result<StoredQueue> read_queue(const Snapshot& snapshot) {
+  StoredQueue queue;
+  const Attachment* stored = find_attachment(snapshot, queued_attachment);
+  if (stored == nullptr) return queue;
   ByteCursor cursor{stored->bytes};
   if (cursor.fixed<std::uint64_t>() > attachment_version)
     return Error{"the snapshot was saved by a newer version of Vitrine"};
-  ByteReader<StoredQueue>{cursor}(queue_);
+  ByteReader<StoredQueue>{cursor}(queue);
   if (!cursor.ok() || cursor.remaining() != 0) return damaged_queue();
-  if (!queue_.obstacle.empty())
-    return Error{"a snapshot cannot be restored if it is taken while " + queue_.obstacle};
+  return queue;
+}
+
+Status QueueReader::open(const SavedSlots& slots) {
+  Result<StoredQueue> stored = read_queue(snapshot_);
+  if (!stored) return stored.error();
+  queue_ = *std::move(stored);
+  if (!queue_.obstacle.empty()) {
+    return Error{"the snapshot was taken while " + queue_.obstacle +
+                 ", so only its own World can restore it, once that change is complete"};
+  }
+  if (queue_.entries.empty()) return {};
   for (const StoredQueue::Entry& entry : queue_.entries) {
     if (Status opened = open(entry); !opened) return opened;
   }

@@ -9,6 +9,9 @@
 
 namespace vitrine::detail::inline ecs {
 
+// Empty if the snapshot has none.
+[[nodiscard]] Result<StoredQueue> read_queue(const Snapshot& snapshot);
+
 // Queues the commands of a snapshot again.
 class QueueReader : Immovable {
  public:

@@ -1,5 +1,6 @@
 #include "game/ecs/save/queue_writer.hpp"
 
+#include "game/ecs/save/snapshot_tools.hpp"
 #include "game/ecs/save/unsaved_values.hpp"
 
 #include <algorithm>
@@ -14,8 +15,7 @@ QueueWriter::QueueWriter(WorldState& world, SnapshotWriter& writer,
     return;
   }
   world.commands.for_each_waiting([&](const Command& command, bool is_ahead) {
-    if (command.kind != Command::Kind::nothing && command.kind != Command::Kind::save)
-      add(command, is_ahead);
+    if (command.kind != Command::Kind::nothing) add(command, is_ahead);
   });
 }
 
@@ -30,11 +30,9 @@ void QueueWriter::add(const Command& command, bool is_ahead) {
                            command.kind == set_parent ? command.number : 0,
                            {command.promised().begin(), command.promised().end()},
                            {}};
-  std::size_t at = 0;
-  for (Component* component : components_of(command)) {
-    const void* value = carries_values(command.kind) ? command.values[at++] : nullptr;
-    if (auto part = part_for(*component, value)) entry.parts.push_back(*std::move(part));
-  }
+  for_each_part(command, [&](Component& component, const void* value) {
+    if (auto part = part_for(component, value)) entry.parts.push_back(*std::move(part));
+  });
   if (command.component == nullptr || !entry.parts.empty())
     queue_.entries.push_back(std::move(entry));
 }
@@ -65,6 +63,7 @@ ComponentIndex QueueWriter::pool_with(Component& component, ComponentIndex index
   if (!for_save_ && comeback_of(component) == Comeback::part)
     why = why_only_in_part(*component.type);
   if (why) queue_.obstacle = "a " + component.name + " is queued (" + *why + ")";
+  if (why && for_save_) has_unsaveable_value_ = true;
   const char* const role = component.role == Role::resource   ? "resource) "
                            : component.role == Role::relation ? "pair) "
                            : component.role == Role::event    ? "event) "
@@ -81,9 +80,7 @@ void QueueWriter::write() const {
   }
   ByteSink sink;
   ByteWriter<StoredQueue>{sink}(attachment_version, queue_);
-  const std::span<std::byte> room =
-      writer_.add_attachment(std::string{queued_attachment}, sink.size());
-  if (room.size() == sink.size()) std::ranges::copy(sink.bytes(), room.begin());
+  attach(writer_, queued_attachment, {sink.bytes()});
 }
 
 }  // namespace vitrine::detail::inline ecs

@@ -19,6 +19,8 @@ class QueueWriter {
 
   // Why the snapshot could not be restored; or nothing.
   [[nodiscard]] const std::string& obstacle() const { return queue_.obstacle; }
+  // Whether the obstacle will still be there once the commands have taken effect.
+  [[nodiscard]] bool has_unsaveable_value() const { return has_unsaveable_value_; }
   void write() const;
 
  private:
@@ -34,6 +36,7 @@ class QueueWriter {
   SnapshotWriter& writer_;
   std::span<const Component* const> declared_;
   bool for_save_;
+  bool has_unsaveable_value_ = false;
   StoredQueue queue_;
   std::map<ComponentIndex, Values> values_;  // by component
 };

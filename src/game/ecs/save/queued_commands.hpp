@@ -3,7 +3,7 @@
 // an attachment: see docs/snapshot-format.md.
 #pragma once
 
-#include "game/ecs/storage/command_buffer.hpp"
+#include "game/ecs/world_state.hpp"
 #include "game/snapshot/codec.hpp"
 
 #include <vitrine/schema.hpp>
@@ -18,6 +18,14 @@ inline constexpr std::string_view queued_pool_prefix = "(queued ";
 
 [[nodiscard]] inline bool is_queued_pool(const SchemaComponent& stored) {
   return stored.role == Role::event && stored.name.starts_with(queued_pool_prefix);
+}
+
+// Calls visit(component, value) for each of its components. The value is null if it has none.
+template <class F>
+void for_each_part(const Command& command, F visit) {
+  std::size_t at = 0;
+  for (Component* component : components_of(command))
+    visit(*component, carries_values(command.kind) ? command.values[at++] : nullptr);
 }
 
 struct StoredQueue {

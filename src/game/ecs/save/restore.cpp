@@ -45,7 +45,7 @@ void tell_unrestored(WorldState& world, SnapshotTools& tools) {
 void replace_contents(WorldState& world, const Snapshot& snapshot, SaveReader& reader,
                       const SavedSlots& slots, Restorer::Options options) {
   SnapshotTools& tools = snapshot_tools(world);
-  const bool is_load = options.keeps_new_resources;
+  const bool is_load = options.is_load;
   const auto restoring = world.lifecycle.restore();
   bool applied = false;
   bool observed = false;
@@ -94,9 +94,8 @@ Status restore_world(WorldState& world, const Snapshot& snapshot, bool is_load,
   QueueReader queued{world, snapshot, reader};
   if (Status opened = within_memory("to load it", [&] { return queued.open(*slots); }); !opened)
     return opened;
-  replace_contents(
-      world, snapshot, reader, *slots,
-      {.keeps_new_resources = is_load, .progress = progress, .same_entities = same_entities});
+  replace_contents(world, snapshot, reader, *slots,
+                   {.is_load = is_load, .progress = progress, .same_entities = same_entities});
   queued.apply();
   return {};
 }
@@ -108,6 +107,8 @@ namespace vitrine {
 
 Status World::restore(const Snapshot& snapshot) {
   detail::WorldState& world = detail::state_of(*core_);
+  if (const auto completion = detail::snapshot_tools(world).completion_of(snapshot))
+    return restore(*completion);
   // The snapshot may live in a value that is about to go back.
   std::optional<Snapshot> held;
   if (detail::snapshot_tools(world).kept_for(snapshot)) held = snapshot;

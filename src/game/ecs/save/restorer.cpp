@@ -151,7 +151,7 @@ void Restorer::empty_side_storage() {
   }
   world_.registry.for_each([&](Component& component) {
     if (!component.has_resource || !reader_.replaces(component)) return;
-    if (options_.keeps_new_resources && !reader_.knows(component)) return;
+    if (options_.is_load && !reader_.knows(component)) return;
     destroy_values(*component.type, component.resource);
     component.has_resource = false;
   });

@@ -13,7 +13,7 @@ namespace vitrine::detail::inline ecs {
 class Restorer {
  public:
   struct Options {
-    bool keeps_new_resources = false;  // Those that the snapshot's World had never heard of.
+    bool is_load = false;  // It keeps resources that the snapshot's World had never heard of.
     const Progress* progress = nullptr;
     bool same_entities = true;
   };

@@ -94,7 +94,30 @@ std::shared_ptr<const KeptValues> SnapshotTools::kept_for(const Snapshot& snapsh
   return own != nullptr ? own->values : nullptr;
 }
 
+void SnapshotTools::await_completion(const Snapshot& early) {
+  std::erase_if(early_, [](const Own& own) { return own.storage.expired(); });
+  early_.push_back({find_attachment(early, slots_attachment)->storage, fingerprint_of(early)});
+}
+
+bool SnapshotTools::awaits_completion() const {
+  return std::ranges::any_of(
+      early_, [](const Own& own) { return !own.completion && !own.storage.expired(); });
+}
+
+void SnapshotTools::complete_with(const std::shared_ptr<const Snapshot>& later) {
+  for (Own& own : early_) {
+    if (!own.completion) own.completion = later;
+  }
+  std::erase_if(early_, [](const Own& own) { return !own.completion; });
+}
+
+std::shared_ptr<const Snapshot> SnapshotTools::completion_of(const Snapshot& early) const {
+  const Own* own = find_among(early_, early);
+  return own != nullptr ? own->completion : nullptr;
+}
+
 void SnapshotTools::drop_kept(bool all) {
+  std::erase_if(early_, [&](const Own& own) { return all || own.storage.expired(); });
   // Destroyed last, since a destructor may use the World.
   std::vector<std::shared_ptr<const KeptValues>> dropped;
   for (Own& own : kept_) {

@@ -55,7 +55,7 @@ class WorldWalk {
   void add_progress(bool shows_unsaved) {
     ByteSink sink;
     encode_progress(save_progress(world_, shows_unsaved), sink);
-    attach(progress_attachment, {sink.bytes()});
+    attach(writer_, progress_attachment, {sink.bytes()});
   }
 
   void only(std::span<const Entity> wanted) {
@@ -153,16 +153,7 @@ class WorldWalk {
     header.free_count += promised.size();
     parts.push_back(std::as_bytes(std::span{promised}));
     parts.push_back(std::as_bytes(world_.index.retired()));
-    attach(slots_attachment, parts);
-  }
-
-  void attach(std::string_view name, const std::vector<std::span<const std::byte>>& parts) {
-    std::size_t size = 0;
-    for (const auto part : parts) size += part.size();
-    const std::span<std::byte> room = writer_.add_attachment(std::string{name}, size);
-    if (room.size() != size) return;
-    auto next = room.begin();
-    for (const auto part : parts) next = std::copy(part.begin(), part.end(), next);
+    attach(writer_, slots_attachment, parts);
   }
 
   WorldState& world_;

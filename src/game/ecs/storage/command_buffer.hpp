@@ -33,7 +33,6 @@ struct Command {
     clone,
     send,
     nothing,
-    save,  // Its value is the path.
   };
 
   Kind kind;
