@@ -122,6 +122,26 @@ void write_container_seeds(const std::string& corpora, bool with_variants) {
   ring->next = nullptr;
 }
 
+// A ring too long for one value, of a type that the fuzzed game lacks.
+void write_long_ring_seeds(const std::string& corpora) {
+  const auto last = std::make_shared<r::Ring>();
+  r::Ring first{0, last};
+  for (int link = 0; link < 140; ++link) first.next = std::make_shared<r::Ring>(first);
+  last->next = first.next;
+  World world;
+  world.spawn(first);
+  write_seed(corpora + "/vsnap/long-ring", encode_snapshot(world.snapshot()));
+  Schedule schedule;
+  schedule.add("count", [&](const r::Ring&) { ++last->number; });
+  Probe probe{world,
+              {.address = "off",
+               .name = "seed",
+               .recorder = {.on = true, .detail = true, .lossless = true}}};
+  for (int frame = 0; frame < 2; ++frame) schedule.run(world, 0.01);
+  fuzz::require_success(probe.save_recording(corpora + "/vrec/long-ring"));
+  last->next = nullptr;
+}
+
 // Small files that claim much, within the limits or past them.
 void write_greedy_seeds(const std::string& corpora) {
   const auto write = [&](const char* name, const Snapshot& snapshot) {
@@ -206,6 +226,9 @@ int main(int count, char** arguments) {
   write_snapshot_seeds(std::string(arguments[1]) + "/vsnap/");
   write_greedy_seeds(arguments[1]);
   write_program_seeds(arguments[1]);
+  write_long_ring_seeds(arguments[1]);
+  write_as_both(arguments[1], "queued", fuzz::snapshot_with_queued_changes());
+  write_as_both(arguments[1], "long-chain", fuzz::snapshot_with_long_chain());
   for (const bool with_variants : {false, true}) write_container_seeds(arguments[1], with_variants);
   write_recording_seed(std::string(arguments[1]) + "/vrec/short-game", 4);
   write_recording_seed(std::string(arguments[1]) + "/vrec/long-game", 40);

@@ -3,7 +3,9 @@
 #include <vitrine/ecs.hpp>
 
 #include <array>
+#include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <tuple>
 
@@ -55,6 +57,27 @@ struct Hit {
   Entity target;
   std::string weapon;
 };
+
+// A file may make a ring of these, which a game has to cut before it lets go.
+struct Link {
+  Link() { all().insert(this); }
+  Link(const Link& other) : aim(other.aim), next(other.next) { all().insert(this); }
+  Link& operator=(const Link&) = default;
+  ~Link() { all().erase(this); }
+
+  static std::set<Link*>& all() {
+    static std::set<Link*> links;
+    return links;
+  }
+  static void cut_all() {
+    std::vector<std::shared_ptr<Link>> cut;
+    for (Link* link : all()) cut.push_back(std::move(link->next));
+  }
+
+  Entity aim;
+  std::shared_ptr<Link> next;
+};
+VITRINE_FIELDS(Link, aim, next);
 
 }  // namespace g
 
@@ -118,6 +141,36 @@ void load_into_populated_world(Load load) {
 void load_into_game(const Snapshot& snapshot) {
   load_into_populated_world([&](World& world) { return world.restore(snapshot); });
   load_into_populated_world([&](World& world) { return world.merge(snapshot); });
+  g::Link::cut_all();
+}
+
+Snapshot snapshot_with_queued_changes() {
+  World world;
+  const auto reader = world.reader<g::Hit>();
+  const Entity hero = populate(world);
+  const Entity kind = world.prefab(g::Pos{});
+  g::Link shared;
+  shared.next = std::make_shared<g::Link>();
+  const auto scope = world.defer();
+  const Entity scout = world.spawn(g::Burn{"sun"}, shared);
+  world.set(hero, shared);
+  world.remove<g::Pos>(hero);
+  world.set(hero, g::Pos{7, 8});
+  world.relate<g::Ally>(scout, hero, {1});
+  world.set_parent(world.instantiate(kind), scout);
+  world.unrelate<g::Ally>(world.clone(hero), hero);
+  world.send(g::Hit{scout, "bow"});
+  world.destroy(hero);
+  return *world.save();
+}
+
+Snapshot snapshot_with_long_chain() {
+  World world;
+  g::Link chain;
+  for (int link = 0; link < 140; ++link) chain.next = std::make_shared<g::Link>(chain);
+  world.spawn(chain);
+  world.spawn(*chain.next);
+  return *world.save();
 }
 
 std::vector<Snapshot> game_snapshots() {

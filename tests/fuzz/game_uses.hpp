@@ -12,5 +12,8 @@ void load_into_game(const Snapshot& snapshot);
 
 // Snapshots of that game's World, from its start on.
 [[nodiscard]] std::vector<Snapshot> game_snapshots();
+[[nodiscard]] Snapshot snapshot_with_queued_changes();
+// Of shared objects, which go on in a pool of their own.
+[[nodiscard]] Snapshot snapshot_with_long_chain();
 
 }  // namespace vitrine::fuzz
