@@ -36,6 +36,11 @@ function(vitrine_add_module name)
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
   target_link_libraries(vitrine_${name} PUBLIC ${arg_USES})
   set_target_properties(vitrine_${name} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON)
+  if(NOT MSVC)
+    # Type keys and assertions name their source files, and what is installed names no build folder.
+    target_compile_options(vitrine_${name} PRIVATE -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=
+                                                   -fmacro-prefix-map=${PROJECT_BINARY_DIR}/=)
+  endif()
   if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang" AND CMAKE_SYSTEM_NAME STREQUAL "Linux")
     # Position-independent code would otherwise not inline calls within one file.
     target_compile_options(vitrine_${name} PRIVATE -fno-semantic-interposition)
