@@ -14,6 +14,7 @@
 #include "console/query/keys.hpp"
 #include "console/query/names.hpp"
 #include "console/query/value_text.hpp"
+#include "game/snapshot/shared_index.hpp"
 
 namespace vitrine::analysis {
 namespace {
@@ -267,7 +268,10 @@ std::vector<Change> resource_changes(const View& before, const View& after,
                                      const DiffOptions& options) {
   ChangeList changes(options.tolerance);
   for (const ComponentMatch& match : match_components(before, after)) {
-    if (match.role == Role::event && options.events) {
+    const bool is_sent = match.after
+                             ? detail::is_sent_event(after.schema().components[*match.after])
+                             : detail::is_sent_event(before.schema().components[*match.before]);
+    if (is_sent && options.events) {
       changes.compare_events(name_of(match, before, after), events_in(before, match.before),
                              events_in(after, match.after));
     }

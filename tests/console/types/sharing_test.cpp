@@ -234,6 +234,7 @@ TEST_F(Sharing, AChainMayBeLongerThanTheStackAllows) {
   const View after(world.snapshot());
   const Entity last(count - 1, 0);
   EXPECT_EQ(diff(before, after)->changed.size(), count);
+  EXPECT_THAT(resource_changes(before, after, {.events = true}), testing::IsEmpty());
   const auto changes = entity_changes(before, after, last);
   ASSERT_EQ(changes.size(), 1U);
   EXPECT_EQ(changes[0].after, "-1");
