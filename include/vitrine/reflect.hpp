@@ -31,6 +31,7 @@ class Description {
 
   // Replaces the type's name, in the console and in saved files.
   Description& name(std::string_view name) {
+    static_cast<void>(&detail::noted_as_renamed<T>);
     builder().set_name(name);
     return *this;
   }

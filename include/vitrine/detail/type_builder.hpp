@@ -32,6 +32,11 @@ VITRINE_HIDDEN void describe_type(TypeBuilder& builder);
 template <class T>
 VITRINE_HIDDEN inline TypeSlot type_slot{&describe_type<T>, nullptr};
 
+// Tells, as the program starts, that a type's name may not be the one in its signature.
+bool note_as_renamed(const char* signature) noexcept;
+template <class T>
+VITRINE_HIDDEN inline const bool noted_as_renamed = note_as_renamed(type_signature<T>());
+
 // Turns any compiler's spelling of a type into the one that TypeInfo::name has.
 std::string portable_type_name(std::string_view spelled);
 

@@ -1,5 +1,6 @@
 #include "game/ecs/type_catalog.hpp"
 
+#include "game/reflect/renamed_types.hpp"
 #include "game/reflect/signature_text.hpp"
 
 #include "base/checksum.hpp"
@@ -55,11 +56,13 @@ CatalogEntry::~CatalogEntry() {
 std::vector<const TypeKey*> TypeCatalog::find(std::string_view name, Role role) {
   std::vector<const TypeKey*> named;
   std::vector<const TypeKey*> renamed;
+  const reflect::NameFilter filter(name);
   const CatalogLock lock;
   for (const CatalogEntry* entry = newest_entry; entry != nullptr; entry = entry->next_) {
     const TypeKey* key = entry->key_;
     if (key->role != role || name.empty()) continue;
-    if (reflect::is_same_type_name(key->type().name, name)) named.push_back(key);
+    if (filter.passes(key->signature) && reflect::is_same_type_name(key->type().name, name))
+      named.push_back(key);
     if (key->options->renamed_from == name) renamed.push_back(key);
   }
   return named.empty() ? renamed : named;

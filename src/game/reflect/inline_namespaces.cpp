@@ -41,20 +41,25 @@ std::string with_each_name(std::string_view text, F replace) {
   return result;
 }
 
-// The outermost scope must agree, since a function around a local type looks like a namespace.
-bool lacks_only_inner_scopes(std::string_view name, std::string_view full) {
-  for (bool is_first = true; name != full; is_first = false) {
+bool lacks_only_scopes(std::string_view name, std::string_view full) {
+  while (name != full) {
     const std::size_t end = full.find("::");
     if (end == full.npos) return false;
     const std::string_view scope = full.substr(0, end + 2);
-    if (name.starts_with(scope)) {
-      name.remove_prefix(scope.size());
-    } else if (is_first) {
-      return false;
-    }
+    if (name.starts_with(scope)) name.remove_prefix(scope.size());
     full.remove_prefix(scope.size());
   }
   return true;
+}
+
+// No name has the function around a local type. Once demangled, `main` and a C function look like
+// namespaces, and any other leaves "::" behind its parameters.
+[[maybe_unused]] std::string_view without_function(std::string_view name,
+                                                   std::string_view mangled) {
+  const std::size_t end = name.find("::");
+  if (end == name.npos) return name;
+  const std::string local = "Z" + std::to_string(end) + std::string(name.substr(0, end)) + "E";
+  return end == 0 || mangled.find(local) != mangled.npos ? name.substr(end + 2) : name;
 }
 
 }  // namespace
@@ -65,7 +70,9 @@ void add_full_names([[maybe_unused]] std::vector<std::string>& names,
   const std::unique_ptr<char, void (*)(void*)> text{
       abi::__cxa_demangle(mangled, nullptr, nullptr, nullptr), [](void* held) { std::free(held); }};
   with_each_name(text ? text.get() : "", [&](std::string_view name) {
-    if (!name.starts_with("std::") && !contains(names, name)) names.emplace_back(name);
+    for (const std::string_view spelled : {name, without_function(name, mangled)}) {
+      if (!name.starts_with("std::") && !contains(names, spelled)) names.emplace_back(spelled);
+    }
     return name;
   });
 #endif
@@ -75,8 +82,9 @@ std::string with_inline_namespaces(std::string name, const std::vector<std::stri
   if (full_names.empty()) return name;
   return with_each_name(name, [&](std::string_view part) -> std::string_view {
     if (contains(full_names, part)) return part;
-    const std::string* full = first_where(
-        full_names, [&](const std::string& one) { return lacks_only_inner_scopes(part, one); });
+    const std::string* full = first_where(full_names, [&](const std::string& one) {
+      return lacks_only_scopes(part, one) && name.find(one) == name.npos;
+    });
     if (full == nullptr) return part;
     const std::lock_guard lock(known_spellings().mutex);
     known_spellings().full_by_short.emplace(part, *full);

@@ -157,10 +157,17 @@ class DumpReader {
     return true;
   }
 
+  static std::span<const FieldInfo> declared_fields(const TypeInfo& type) {
+    const TypeRecord* record = record_of(type);
+    if (record != nullptr && !record->declared_fields.empty()) return record->declared_fields;
+    return type.kind == Kind::structure ? type.fields : std::span<const FieldInfo>();
+  }
+
   static bool has_same_members(const TypeInfo& one, const TypeInfo& other) {
     if (&one == &other || (one.proxy != nullptr && one.proxy == other.proxy)) return true;
-    return one.kind == Kind::structure && other.kind == Kind::structure && one.size == other.size &&
-           std::ranges::equal(one.fields, other.fields, [](auto& first, auto& second) {
+    const std::span<const FieldInfo> fields = declared_fields(one);
+    return (one.empty ? other.empty : !fields.empty()) && one.size == other.size &&
+           std::ranges::equal(fields, declared_fields(other), [](auto& first, auto& second) {
              return first.name == second.name && first.offset == second.offset &&
                     has_same_members(*first.type, *second.type);
            });

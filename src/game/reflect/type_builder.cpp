@@ -108,6 +108,10 @@ const TypeInfo& resolve(TypeSlot& slot) {
   return record.info;
 }
 
+const TypeRecord* record_of(const TypeInfo& type) {
+  return first_where(described_types().records, [&](auto& one) { return &one.info == &type; });
+}
+
 const TypeInfo& TypeRecord::add_property_type(const TypeInfo& proxy, const ProxyAccess& access) {
   TypeRecord& property = properties.emplace_front();
   keep_access(property, access);
@@ -212,6 +216,7 @@ void TypeBuilder::set_fields(const char* signature, const volatile void* const* 
          .offset = offset_in_sample(addresses[i]),
          .type = &resolve(*types[i])});
   }
+  record_.declared_fields = record_.fields;
   record_.publish();
   reflect::derive_clear_padding_from_parts(record_.info);
 }
@@ -271,8 +276,7 @@ void TypeBuilder::add_alternative(TypeSlot& alternative) {
 
 void TypeBuilder::look_like(TypeSlot& content) {
   const TypeInfo& type = resolve(content);
-  const TypeRecord* known =
-      first_where(described_types().records, [&](auto& one) { return &one.info == &type; });
+  const TypeRecord* known = record_of(type);
   if (!known->is_finished) return;  // It holds this very type.
   take_contents(record_.info, type);
   record_.fields = known->fields;

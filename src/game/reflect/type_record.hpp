@@ -17,6 +17,7 @@ namespace vitrine::detail {
 struct TypeRecord {
   TypeInfo info;
   std::vector<FieldInfo> fields;
+  std::vector<FieldInfo> declared_fields;  // Of a plain struct, whatever its description says.
   std::vector<EnumeratorInfo> enumerators;
   std::forward_list<std::string> texts;
   std::vector<std::byte> sample;  // Only while the type is being described.
@@ -50,5 +51,8 @@ struct TypeRecord {
     info.enumerators = enumerators;
   }
 };
+
+// Null unless `resolve` made the type. Only for a type's description to call.
+[[nodiscard]] const TypeRecord* record_of(const TypeInfo& type);
 
 }  // namespace vitrine::detail

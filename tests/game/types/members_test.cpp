@@ -158,6 +158,17 @@ struct Patient : Armed {
 
   [[nodiscard]] std::string to_string() const { return std::to_string(vitals.hp) + " hp"; }
 };
+struct Pulse {
+  int beats_ = 0;
+};
+inline void vitrine_describe(vitrine::Description<Pulse>& type) {
+  type.field("beats", &Pulse::beats_).property("alive", [](const Pulse& one) {
+    return one.beats_ > 0;
+  });
+}
+struct Heart : Armed {
+  Pulse pulse;
+};
 namespace audio {
 struct Vitals {
   float volume = 0;
@@ -268,6 +279,7 @@ TEST_F(FoundMembers, KeepTheirOwnDescriptions) {
   EXPECT_EQ(edit(patient, "vitals.hp", std::int64_t{100}), "");
   EXPECT_THAT(edit(patient, "vitals.hp", std::int64_t{101}), HasSubstr("100"));
   EXPECT_EQ(type_of<Patient>().fields[1].type, &type_of<Vitals>());
+  EXPECT_EQ(type_of<Heart>().fields[1].type, &type_of<Pulse>());
   EXPECT_EQ(type_of<audio::Speaker>().fields[1].type->fields[0].name, "volume");
 }
 

@@ -6,10 +6,28 @@
 #include <variant>
 
 #include "game/reflect/outline.hpp"
+#include "game/reflect/renamed_types.hpp"
 #include "game/reflect/signature_text.hpp"
 #include "game/types/round_trip.hpp"
 
+inline namespace spelling_v3 {
+struct Outermost {};
+}  // namespace spelling_v3
+
+extern "C" inline std::string_view* spelling_local_name(std::string_view* name) {
+  struct Outermost {
+    int count;
+  };
+  return &(*name = vitrine::type_of<Outermost>().name);
+}
+
 namespace spelling {
+
+struct Outermost {};
+struct Renamed {
+  int count = 0;
+};
+inline void vitrine_describe(vitrine::Description<Renamed>& type) { type.name("Alias"); }
 
 inline namespace v2 {
 struct Versioned {
@@ -123,6 +141,10 @@ TEST(Spelling, HasAnInlineNamespace) {
   EXPECT_EQ(name_of<Versioned>(), "spelling::v2::Versioned");
   EXPECT_EQ((name_of<std::map<int, Ring<Versioned>>>()),
             "std::map<int, spelling::Ring<spelling::v2::Versioned>>");
+  EXPECT_EQ((name_of<std::pair<spelling::Outermost, ::Outermost>>()),
+            "std::pair<spelling::Outermost, spelling_v3::Outermost>");
+  std::string_view in_c_function;
+  EXPECT_EQ(*spelling_local_name(&in_c_function), "Outermost");
   struct Local {};
   EXPECT_EQ(name_of<Local>(), "Local");
   for (const char* name : {"Versioned", "spelling::v2::old::Versioned"})
@@ -130,6 +152,21 @@ TEST(Spelling, HasAnInlineNamespace) {
 #if defined(__clang__)
   EXPECT_EQ(loaded_from("spelling::Versioned", Versioned{3}, false).value().count, 3);
 #endif
+}
+
+template <class... T>
+void expect_to_pass_own_filter() {
+  for (const auto& [name, signature] : {std::pair{name_of<T>(), detail::type_signature<T>()}...})
+    EXPECT_TRUE(reflect::NameFilter(name).passes(signature)) << name;
+}
+
+TEST(Spelling, IsFoundWithoutDescribingOtherTypes) {
+  expect_to_pass_own_filter<Renamed, Versioned, Ring<float>::State, Ring<Versioned>, std::wstring,
+                            long long, unsigned long, short, const Versioned*, Versioned[2]>();
+  EXPECT_FALSE(reflect::NameFilter("Alias").passes(detail::type_signature<Versioned>()));
+  World world;
+  EXPECT_NE(world.find_component("Alias"), ComponentId::none);
+  EXPECT_TRUE(world.has<Renamed>(world.spawn(Renamed{})));
 }
 
 TEST(Spelling, OfAnyDepthIsComparedSafely) {
