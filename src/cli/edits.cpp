@@ -106,7 +106,10 @@ void edit_components(const Options& options) {
 void run_set(const Options& options) {
   check_query_syntax(options.query);  // It is empty for a resource.
   Editor editor(options);
-  const analysis::Field field = field_named(editor.view(), options.field);
+  const auto globals =
+      text::trim(options.query).empty() ? analysis::Globals::first : analysis::Globals::last;
+  const analysis::Field field =
+      require(editor.view().find_field(options.field, globals), ExitStatus::wrong_call);
   const std::vector<analysis::Assignment> assignments =
       require(parse_edit(editor.view().schema(), field, options.value), ExitStatus::wrong_call);
   const wire::ComponentName component =

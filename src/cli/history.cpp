@@ -80,10 +80,12 @@ std::string history_table(std::span<const HistoryEntry> entries, bool one_field)
 Entity entity_in(Options& options, const analysis::View& view) {
   const std::optional<Entity> entity = text::parse_entity(options.entity);
   if (entity && (*entity || !options.field.empty())) return *entity;
-  const Result<analysis::Field> field = view.find_field(options.entity);
+  const Result<analysis::Field> field = view.find_field(options.entity, analysis::Globals::first);
   if (options.field.empty() && field &&
       view.schema().components[field->component].role == Role::resource) {
-    options.field = options.entity;
+    const Result<analysis::Field> plain = view.find_field(options.entity);
+    const bool is_shadowed = !plain || plain->component != field->component;
+    options.field = is_shadowed ? field->name : options.entity;
     return {};
   }
   throw wrong_call(text::quote(options.entity) + " is not an entity, such as '#42' or 42v3");

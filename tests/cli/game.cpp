@@ -42,6 +42,7 @@ int main(int argc, char** argv) {
   }
   world.spawn(Age{}, Bag{}, Frozen{});
   world.set_resource(Gravity{9.5F});
+  if (mode == "floats") world.spawn(Gravity{1});
   if (mode == "dies") world.spawn(Fatal{});
   vitrine::Schedule schedule;
   if (mode == "aims") {

@@ -37,7 +37,7 @@ Result<wire::Breakpoint> break_on_change(const analysis::View& view, std::string
     return Error{named->name + " is not part of a component or a resource"};
   }
   analysis::Unrecorded unrecorded;
-  unrecorded.add(view.schema(), *named, analysis::OwnText::will_do);
+  unrecorded.add(view.schema(), *named);
   if (unrecorded) {
     return Error{"cannot tell when " + named->name + " changes: " + unrecorded.text() +
                  "; name a field that is"};

@@ -49,7 +49,7 @@ Result<Report> conclude(std::span<const std::unique_ptr<Check>> checks, Census& 
     return done.error();
   }
   analysis::Unrecorded unrecorded;
-  unrecorded.add(census.view());
+  unrecorded.add_unsearchable(census.view());
   if (unrecorded) {
     report.notes.push_back(unrecorded.text() +
                            ", so a NaN or a dead entity in there would not be found");

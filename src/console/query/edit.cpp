@@ -125,15 +125,7 @@ class EditParser {
   }
 
   Status string(const Field& field, std::size_t depth) {
-    if (depth > 0) rest_ = text::trim(rest_);
-    std::string_view after = rest_;
-    Result<std::string> text = Error{"text inside brackets needs double quotes"};
-    if (after.starts_with('"')) text = text::take_quoted(after);
-    if (depth == 0 && !(text && after.empty())) {
-      text = std::string(rest_);
-      after = {};
-    }
-    rest_ = after;
+    Result<std::string> text = take_text(depth);
     if (!text) return fail(field, text.error().message);
     if (schema_.types[field.type].kind == Kind::character && text->size() != 1)
       return fail(field, text::quote(*text) + " is not one byte");
@@ -155,6 +147,8 @@ class EditParser {
     if (holds_one_or_none(type)) return optional(field, depth + 1);
     if (is_keyed(type.form)) return keyed(field, depth);
     if (is_bit_set(schema_, type) && !text::trim(rest_).starts_with('[')) return bits(field);
+    if (is_letter_array({schema_, field.type}) && !text::trim(rest_).starts_with('['))
+      return letters(field, depth);
     if (!take('[')) return fail(field, "expected a list, such as [1, 2]");
     const bool fixed = type.kind == Kind::array;
     const std::size_t length = assignments_.size();
@@ -223,6 +217,35 @@ class EditParser {
     rest_ = text::trim(rest_);
     if (rest_.starts_with(quote)) return text::take_quoted(rest_);
     return std::string(text::trim(take_until(ends)));
+  }
+
+  Result<std::string> take_text(std::size_t depth) {
+    if (depth > 0) rest_ = text::trim(rest_);
+    std::string_view after = rest_;
+    Result<std::string> text = Error{"text inside brackets needs double quotes"};
+    if (after.starts_with('"')) text = text::take_quoted(after);
+    if (depth == 0 && !(text && after.empty())) {
+      text = std::string(rest_);
+      after = {};
+    }
+    rest_ = after;
+    return text;
+  }
+
+  Status letters(const Field& field, std::size_t depth) {
+    Result<std::string> text = take_text(depth);
+    if (!text) return fail(field, text.error().message);
+    const std::uint32_t room = schema_.types[field.type].count;
+    if (text->size() >= room) {
+      return fail(field, "it holds " + text::counted(room, "byte", "bytes") +
+                             ", with the zero that ends the text; to fill them all, give a list");
+    }
+    text->resize(room);
+    for (std::uint32_t at = 0; at < room; ++at) {
+      const Status set = assign(child_field(schema_, field, at), Scalar(text->substr(at, 1)));
+      if (!set) return set;
+    }
+    return {};
   }
 
   Status variant(const Field& field, std::size_t depth) {

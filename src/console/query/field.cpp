@@ -10,10 +10,14 @@ constexpr std::uint32_t longest_split_array = 16;
 constexpr std::size_t max_component_columns = 256;
 constexpr std::size_t max_column_depth = 12;
 
+bool shows_as_one(value::StoredType type) {
+  return type->form == Form::variant || is_bit_set(type.schema(), *type) || is_letter_array(type);
+}
+
 // How many parts a value of this type is split into.
 std::uint32_t column_parts(const Schema& schema, TypeIndex index) {
   const SchemaType& type = schema.types[index];
-  if (type.form == Form::variant || is_bit_set(schema, type)) return 0;
+  if (shows_as_one({schema, index})) return 0;
   if (type.kind == Kind::structure) return static_cast<std::uint32_t>(type.fields.size());
   if (type.kind == Kind::array) return type.count <= longest_split_array ? type.count : 0;
   if (type.kind != Kind::optional || schema.types[type.element].kind == Kind::optional) return 0;
@@ -78,8 +82,7 @@ Field scalar_field(const Schema& schema, Field field) {
     const bool has_parts = type.kind == Kind::optional ||
                            (type.kind == Kind::array && type.count != 0) ||
                            (type.kind == Kind::structure && !type.fields.empty());
-    if (!has_parts || type.text_offset || type.form == Form::variant || is_bit_set(schema, type))
-      break;
+    if (!has_parts || type.text_offset || shows_as_one({schema, field.type})) break;
     field = child_field(schema, field, 0);
   }
   return field;

@@ -83,12 +83,16 @@ void Names::spell(ComponentIndex index, ComponentIndex relation) {
     entry.label = entry.key = "tag(" + spell_tag(component) + ")";
     return;
   }
+  const auto is_shadowed = [&](std::string_view name) {
+    return component.role == Role::resource && !resolve(name).empty();
+  };
   entry.label = entry.key = spell_type(component.name);
+  if (is_shadowed(component.name)) entry.label = entry.key = "resource(" + entry.key + ")";
   // "string" would not read as the C++ type.
   if (!component.name.starts_with("std::")) {
     for (const std::string_view ending : endings_of(component.name)) {
       const std::span<const ComponentIndex> meant = resolve(ending, is_global(component.role));
-      if (meant.size() != 1 || meant[0] != relation) continue;
+      if (meant.size() != 1 || meant[0] != relation || is_shadowed(ending)) continue;
       entry.label = spell_type(ending);
       break;
     }

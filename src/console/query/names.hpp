@@ -30,6 +30,10 @@ using text::is_digit;
 // A run-time tag's number or name, as it goes into tag().
 [[nodiscard]] std::string spell_tag(const SchemaComponent& tag);
 
+// Whether a name may be that of a resource or an event, and whether that comes before a component
+// of the same name. `resource(Clock)` always means the resource.
+enum class Globals : std::uint8_t { left_out, last, first };
+
 // The schema must outlive it.
 class Names {
  public:

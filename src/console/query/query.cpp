@@ -144,8 +144,8 @@ class QueryParser {
     const Schema& schema = view_.schema();
     for (ComponentIndex i = 0; !searches_text_ && i < schema.components.size(); ++i) {
       if (schema.components[i].role != Role::component || view_.count(i) == 0) continue;
-      blind_spots_.unsearched.add(schema, blind_spots_.wholes.emplace_back(view_.whole(i)),
-                                  OwnText::will_do);
+      blind_spots_.unsearched.add_unsearchable(
+          schema, blind_spots_.wholes.emplace_back(view_.whole(i)), OwnText::will_do);
     }
     searches_text_ = true;
     return search_text(view_, literal.value, blind_spots_.too_deep);
@@ -205,7 +205,8 @@ class QueryParser {
 
   Condition read_classified(const Token& function) {
     const Subject subject = read_subject();
-    blind_spots_.unsearched.add(view_.schema(), subject.field());
+    blind_spots_.unsearched.add_unsearchable(view_.schema(), subject.field(),
+                                             OwnText::is_too_little);
     return classify(as_whole(subject), function.value, blind_spots_.too_deep);
   }
 

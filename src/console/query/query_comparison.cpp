@@ -27,12 +27,22 @@ bool is_number(const Subject& subject) {
   return subject.is_size() || NumberLayout::of(subject.type().schema(), subject.type().index());
 }
 
-bool is_text(const Subject& subject) { return !subject.is_size() && has_text(*subject.type()); }
+bool is_text(const Subject& subject) { return !subject.is_size() && has_text(subject.type()); }
+
+void require_none(const Subject& subject, const Unrecorded& unrecorded) {
+  if (unrecorded) fail_at(*subject.first, *subject.last, "cannot tell: " + unrecorded.text());
+}
 
 void require_recorded(const Subject& subject) {
   Unrecorded unrecorded;
   unrecorded.add(subject.type().schema(), subject.field(), OwnText::will_do);
-  if (unrecorded) fail_at(*subject.first, *subject.last, "cannot tell: " + unrecorded.text());
+  require_none(subject, unrecorded);
+}
+
+void require_searchable(const Subject& subject, OwnText text) {
+  Unrecorded unrecorded;
+  unrecorded.add_unsearchable(subject.type().schema(), subject.field(), text);
+  require_none(subject, unrecorded);
 }
 
 // Says what the subject is, for a comparison that does not suit it.
@@ -40,17 +50,17 @@ void require_recorded(const Subject& subject) {
   const SchemaType& type = *subject.type();
   if (is_number(subject)) fail_on(subject, "is a number, not " + wanted);
   if (type.kind == Kind::entity) fail_on(subject, "is an entity, not " + wanted);
-  if (type.kind == Kind::opaque) require_recorded(subject);
+  if (type.kind == Kind::opaque) require_searchable(subject, OwnText::will_do);
   if (type.form == Form::variant && !type.fields.empty())
     fail_on(subject, "is a variant; name an alternative", subject.child(0).field().name);
   if (!type.fields.empty()) {
     fail_on(subject, "has several fields; name one", subject.child(0).field().name);
   }
-  if (is_list(type.kind)) {
+  if (is_list(type.kind) && !is_letter_array(subject.type())) {
     fail_on(subject, "has several elements; name one, or any with [*]",
             subject.field().name + "[*]");
   }
-  fail_on(subject, has_text(type) ? "is text, not " + wanted : "has no value to compare");
+  fail_on(subject, has_text(subject.type()) ? "is text, not " + wanted : "has no value to compare");
 }
 
 Condition compare_with_number(const Subject& subject, Operation comparator, const Number& number) {
@@ -107,12 +117,11 @@ bool ends_with_key(const Subject& subject) {
 // holds itself is followed only until it comes round again. Where it gives up goes into `too_deep`.
 class PartTests {
  public:
-  PartTests(const Schema& schema, Condition test, bool (*wanted)(const SchemaType&),
+  PartTests(const Schema& schema, Condition test, bool (*wanted)(value::StoredType),
             std::vector<Field>& too_deep)
-      : test_(std::move(test)),
-        wanted_(wanted),
-        holds_wanted_(mapped<bool>(schema.types, wanted)),
-        too_deep_(too_deep) {
+      : test_(std::move(test)), wanted_(wanted), too_deep_(too_deep) {
+    for (TypeIndex type = 0; type < schema.types.size(); ++type)
+      holds_wanted_.push_back(wanted({schema, type}));
     mark_holders(schema, holds_wanted_);
   }
 
@@ -135,7 +144,7 @@ class PartTests {
     if (std::ranges::count(open_, part.type().index()) != 0) return give_up(part);
     --budget_;
     const SchemaType& type = *part.type();
-    if (wanted_(type)) tests.emplace_back(test_).field = part.operand();
+    if (wanted_(part.type())) tests.emplace_back(test_).field = part.operand();
     open_.push_back(part.type().index());
     if (has_elements(type.kind)) descend(part.child(is_list(type.kind) ? any_element : 0));
     for (std::uint32_t step = 0; step < type.fields.size() && budget_ != 0; ++step)
@@ -144,7 +153,7 @@ class PartTests {
   }
 
   Condition test_;
-  bool (*wanted_)(const SchemaType&);
+  bool (*wanted_)(value::StoredType);
   std::vector<bool> holds_wanted_;  // by TypeIndex
   std::vector<Field>& too_deep_;
   std::vector<TypeIndex> open_;
@@ -220,7 +229,7 @@ Condition compare_with_literal(Subject subject, Operation comparator, const Toke
   if (!quoted || !subject.type()->text_offset) subject = single;
   if (quoted && is_text(subject)) return {comparator, subject.operand(), literal.value};
   const SchemaType& type = *subject.type();
-  if (!is_number(subject) && has_text(type) && type.fields.empty() && !quoted) {
+  if (!is_number(subject) && has_text(subject.type()) && type.fields.empty() && !quoted) {
     fail_at(literal, subject.field().name + " is text, so its value needs quotes",
             text::quote(literal.value));
   }
@@ -278,9 +287,9 @@ Condition classify(const Subject& subject, std::string_view function,
                                                     : Operation::is_not_finite;
   PartTests parts(
       subject.type().schema(), {operation},
-      [](const SchemaType& type) { return is_floating(type.kind); }, too_deep);
+      [](value::StoredType type) { return is_floating(type->kind); }, too_deep);
   if (!subject.is_size()) parts.add(subject);
-  if (parts.tests.empty()) require_recorded(subject);
+  if (parts.tests.empty()) require_searchable(subject, OwnText::is_too_little);
   if (parts.tests.empty()) fail_on(subject, "holds no floating-point number");
   if (function != "isfinite") return joined(Operation::either, std::move(parts.tests));
   return joined(Operation::both, {has_component(subject.type().schema(), subject.field().component),
@@ -290,7 +299,7 @@ Condition classify(const Subject& subject, std::string_view function,
 Condition search_text(const View& view, std::string_view text, std::vector<Field>& too_deep) {
   PartTests parts(
       view.schema(), {.operation = Operation::contains, .value = std::string(text)},
-      [](const SchemaType& type) { return type.kind == Kind::string || type.text_offset; },
+      [](value::StoredType type) { return has_text(type) && type->kind != Kind::character; },
       too_deep);
   for (ComponentIndex i = 0; i < view.schema().components.size(); ++i) {
     if (view.schema().components[i].role == Role::component) parts.add(Subject(view, i));

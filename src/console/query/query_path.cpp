@@ -48,11 +48,14 @@ void read_member(TokenCursor& tokens, Subject& subject) {
   const SchemaType& type = *subject.type();
   if (is_unrecorded(type))
     fail_at(token, subject.field().name + " is not recorded, so its fields are not known");
+  if (type.fields.empty() && has_unexplained_bytes(type))
+    fail_at(token, subject.field().name + " is recorded as bytes, so its fields are not known");
   std::vector<std::string> names = value::names_of(type.fields);
   if (type.kind == Kind::string || type.kind == Kind::vector) names.emplace_back("size");
-  std::string message = subject.field().name + " has no " +
-                        (has_unlisted_members(type) ? "recorded " : "") + "field " +
-                        text::printable(token.value);
+  std::string message =
+      subject.field().name + " has no " +
+      (has_unlisted_members(type) || has_unexplained_bytes(type) ? "recorded " : "") + "field " +
+      text::printable(token.value);
   if (const auto nearest = text::nearest_name(token.value, names)) {
     fail_at(token, message, spell_member(names[*nearest]));
   }
@@ -102,7 +105,7 @@ void read_element(TokenCursor& tokens, Subject& subject) {
   tokens.expect("]");
 }
 
-ComponentIndex read_component(const View& view, TokenCursor& tokens, bool global) {
+ComponentIndex read_component(const View& view, TokenCursor& tokens, Globals globals) {
   if (tokens.peek().sort != Token::Sort::name) tokens.fail_expecting("a component");
   const Token& first = tokens.peek();
   std::vector<std::string> words{first.value};
@@ -112,7 +115,10 @@ ComponentIndex read_component(const View& view, TokenCursor& tokens, bool global
   for (; !words.empty(); words.pop_back()) {
     const std::string name = text::join(words, " ");
     std::span<const ComponentIndex> found = view.names().resolve(name);
-    if (found.empty() && global) found = view.names().resolve(name, true);
+    if (const auto global = view.names().resolve(name, true);
+        !global.empty() &&
+        (found.empty() ? globals != Globals::left_out : globals == Globals::first))
+      found = global;
     if (found.empty()) continue;
     for (std::size_t i = 0; i < words.size(); ++i) tokens.take();
     // A type that is both a component and a relation is the relation where a target follows.
@@ -177,9 +183,20 @@ Subject Subject::single_value() const {
   return held.type()->fields.size() == 1 ? held.child(0).single_value() : held;
 }
 
-Subject read_path(const View& view, TokenCursor& tokens, bool global) {
+Subject read_path(const View& view, TokenCursor& tokens, Globals globals) {
   const Token& first = tokens.peek();
-  Subject subject(view, read_component(view, tokens, global));
+  const bool says_resource =
+      globals != Globals::left_out && first.is_word("resource") && tokens.peek(1).is("(");
+  if (says_resource) {
+    tokens.take();
+    tokens.take();
+  }
+  Subject subject(view, read_component(view, tokens, says_resource ? Globals::first : globals));
+  if (says_resource) {
+    if (!is_global(view.schema().components[subject.field().component].role))
+      fail_at(tokens.previous(), subject.field().name + " is not a resource");
+    tokens.expect(")");
+  }
   while (!subject.is_size() && (tokens.take(".") || tokens.take("["))) {
     if (subject.field().path.size() >= max_path_steps) {
       fail_at(tokens.previous(), "a path has at most " + std::to_string(max_path_steps) + " steps");
@@ -193,13 +210,13 @@ Subject read_path(const View& view, TokenCursor& tokens, bool global) {
   return subject;
 }
 
-Result<Field> View::find_field(std::string_view name) const {
+Result<Field> View::find_field(std::string_view name, Globals globals) const {
   const std::optional<ComponentIndex> spelled = names().find_spelled(std::string(name));
-  if (spelled) return whole(*spelled);
+  if (spelled && globals != Globals::first) return whole(*spelled);
   try {
     const std::vector<Token> list = split_query(name);
     TokenCursor tokens(list);
-    const Subject subject = read_path(*this, tokens, true);
+    const Subject subject = read_path(*this, tokens, globals);
     if (tokens.peek().sort != Token::Sort::end) tokens.fail_expecting("the end of the name");
     if (subject.is_size() || std::ranges::count(subject.field().path, any_element) != 0) {
       return Error{text::printable(name) + " is not one field; leave out .size and [*]"};

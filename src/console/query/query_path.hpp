@@ -42,8 +42,8 @@ class Subject {
   value::StoredPath path_;
 };
 
-// Reads a component and the `.field`, `[2]`, `[*]` and `.size` that follow it. With `global`, a
-// name that no component has may be that of a resource.
-[[nodiscard]] Subject read_path(const View& view, TokenCursor& tokens, bool global = false);
+// Reads a component and the `.field`, `[2]`, `[*]` and `.size` that follow it.
+[[nodiscard]] Subject read_path(const View& view, TokenCursor& tokens,
+                                Globals globals = Globals::left_out);
 
 }  // namespace vitrine::analysis

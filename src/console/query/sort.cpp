@@ -157,7 +157,7 @@ std::optional<RowList> sort_rows(const View& view, const RowList& rows, const Fi
     return sort(view, rows, scalar, *layout, order, stop);
   }
   const SchemaType& type = view.schema().types[scalar.type];
-  if (type.kind == Kind::string || type.text_offset || type.raw) {
+  if (has_text({view.schema(), scalar.type}) || type.raw) {
     return sort_texts(view, rows, scalar, order, stop);
   }
   RowSorter<std::uint64_t> sorter(view, rows, order);

@@ -167,7 +167,7 @@ std::string query_for(const View& view, Row row, const Field& field) {
   }
   if (is_tag_column(view, field)) return field.name;
   const Value value = view.value(row, field);
-  if (const auto text = value.text()) return field.name + " == " + text::quote(*text);
+  if (const auto text = text_of(value)) return field.name + " == " + text::quote(*text);
   if (const std::string name = alternative_name(value); !name.empty())
     return field.name + '.' + name;
   if (!is_numeric(value.kind()) && value.kind() != Kind::entity) return {};
@@ -186,7 +186,7 @@ void count_values(const View& view, const RowList& sorted, const Field& field, s
     const Value second = field.in(read(b));
     if (second && first.type().form == Form::variant)
       return alternative_of(first) == alternative_of(second);
-    return second && first.text() ? first.text() == second.text() : same_value(first, second);
+    return second && text_of(first) ? text_of(first) == text_of(second) : same_value(first, second);
   };
   std::multimap<std::size_t, Row, std::greater<>> commonest;
   for (std::size_t first = 0; first < sorted.size() && !stop.stop_requested();) {

@@ -27,7 +27,7 @@ TextColumn::TextColumn(const View& view, const Field& field, const RowMask& rows
                        const std::stop_token& stop)
     : entries_(allocate_array<Entry>(most)) {
   for_each_value(view, field, rows, stop, [&](Row row, Value value) {
-    std::optional<std::string_view> text = value.text();
+    std::optional<std::string_view> text = text_of(value);
     if (!text) text.emplace(reinterpret_cast<const char*>(value.raw().data()), value.raw().size());
     entries_[size_++] = {text->data(), static_cast<std::uint32_t>(text->size()), row};
   });

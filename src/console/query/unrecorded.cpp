@@ -6,6 +6,7 @@
 #include "base/lists.hpp"
 #include "base/text/text.hpp"
 #include "console/query/cells.hpp"
+#include "console/query/debug_fields.hpp"
 
 namespace vitrine::analysis {
 namespace {
@@ -13,26 +14,34 @@ namespace {
 constexpr std::size_t most_unrecorded_parts = 256;
 constexpr std::size_t most_parts_in_text = 4;
 
-bool lacks_some(const SchemaType& type, OwnText text) {
-  return is_unrecorded(type, text) ||
-         (has_unlisted_members(type) && !(type.text_offset && text == OwnText::will_do));
+// What a tool must have of a value.
+struct Need {
+  OwnText text = OwnText::is_too_little;
+  bool fields = false;  // If not, bytes will do.
+};
+
+bool lacks_some(const SchemaType& type, Need need) {
+  if (type.text_offset && need.text == OwnText::will_do) return false;
+  return is_unrecorded(type) || has_unlisted_members(type) ||
+         (need.fields && has_unexplained_bytes(type));
 }
 
 // Each type is entered once, so of several parts that have one type only the first may be named.
-void add_unrecorded_within(const Schema& schema, const Field& field, OwnText text,
+void add_unrecorded_within(const Schema& schema, const Field& field, Need need,
                            std::vector<TypeIndex>& entered, Unrecorded& found) {
   const SchemaType& type = schema.types[field.type];
-  if (is_unrecorded(type, text)) return found.add(Unrecorded{{field.name}});
-  if (lacks_some(type, text)) found.add(Unrecorded{{"part of " + field.name}});
+  if (is_unrecorded(type, need.text)) return found.add(Unrecorded{{field.name}});
+  if (lacks_some(type, need))
+    found.add(Unrecorded{{(type.raw ? "the layout of " : "part of ") + field.name}});
   const bool has_parts = has_elements(type.kind) || !type.fields.empty();
   if (!has_parts || contains(entered, field.type)) return;
   entered.push_back(field.type);
   const auto enter = [&](std::uint32_t step) {
-    add_unrecorded_within(schema, child_field(schema, field, step), text, entered, found);
+    add_unrecorded_within(schema, child_field(schema, field, step), need, entered, found);
   };
   // So long a way is not worth spelling out.
   if (field.path.size() == 32) {
-    const auto lacks = [&](value::StoredType part) { return lacks_some(*part, text); };
+    const auto lacks = [&](value::StoredType part) { return lacks_some(*part, need); };
     if (holds(value::StoredType(schema, field.type), lacks)) found.add(Unrecorded{{field.name}});
     return;
   }
@@ -45,6 +54,20 @@ void add_unrecorded_within(const Schema& schema, const Field& field, OwnText tex
 bool is_engine_service(const SchemaComponent& component) {
   return component.role == Role::resource && component.name.starts_with("vitrine::") &&
          component.why_not_saved.empty();
+}
+
+void add_of_every_type(const View& view, Need need, Unrecorded& found) {
+  const Schema& schema = view.schema();
+  std::vector<bool> lacking =
+      mapped<bool>(schema.types, [&](const SchemaType& type) { return lacks_some(type, need); });
+  mark_holders(schema, lacking);
+  for (ComponentIndex i = 0; i < schema.components.size(); ++i) {
+    if (found.parts.size() == most_unrecorded_parts) return;
+    if (is_engine_service(schema.components[i])) continue;
+    if (!lacking[schema.components[i].type] || view.count(i) == 0) continue;
+    std::vector<TypeIndex> entered;
+    add_unrecorded_within(schema, view.whole(i), need, entered, found);
+  }
 }
 
 // Calls test(value, is_at_end) for each value on the way to a field, until one passes. From each
@@ -124,9 +147,15 @@ bool is_unrecorded(const SchemaType& type, OwnText text) {
   return type.kind == Kind::opaque && !type.raw && !(type.text_offset && text == OwnText::will_do);
 }
 
+bool has_unexplained_bytes(const SchemaType& type) {
+  return type.raw && std::ranges::none_of(type.fields, [](const SchemaField& field) {
+           return is_debug_field(&field);
+         });
+}
+
 void Unrecorded::add(const Schema& schema, const Field& field, OwnText text) {
   std::vector<TypeIndex> entered;
-  add_unrecorded_within(schema, field, text, entered, *this);
+  add_unrecorded_within(schema, field, {text}, entered, *this);
 }
 
 void Unrecorded::add(const View& view, Row row) {
@@ -134,17 +163,15 @@ void Unrecorded::add(const View& view, Row row) {
     add(view.schema(), view.whole(component));
 }
 
-void Unrecorded::add(const View& view) {
-  const Schema& schema = view.schema();
-  std::vector<bool> lacking = mapped<bool>(schema.types, [](const SchemaType& type) {
-    return lacks_some(type, OwnText::is_too_little);
-  });
-  mark_holders(schema, lacking);
-  for (ComponentIndex i = 0; i < schema.components.size(); ++i) {
-    if (parts.size() == most_unrecorded_parts) return;
-    if (is_engine_service(schema.components[i])) continue;
-    if (lacking[schema.components[i].type] && view.count(i) != 0) add(schema, view.whole(i));
-  }
+void Unrecorded::add(const View& view) { add_of_every_type(view, {}, *this); }
+
+void Unrecorded::add_unsearchable(const Schema& schema, const Field& field, OwnText text) {
+  std::vector<TypeIndex> entered;
+  add_unrecorded_within(schema, field, {text, true}, entered, *this);
+}
+
+void Unrecorded::add_unsearchable(const View& view) {
+  add_of_every_type(view, {.fields = true}, *this);
 }
 
 void Unrecorded::add(const Unrecorded& more) {
@@ -192,7 +219,7 @@ bool has_any_value(const View& view, const Field& field) {
 Status check_comparable(const View& view, const Field& field) {
   if (is_relation_column(view, field)) return {};
   const Field scalar = scalar_field(view.schema(), field);
-  if (!lacks_some(view.schema().types[scalar.type], OwnText::will_do)) return {};
+  if (!lacks_some(view.schema().types[scalar.type], {OwnText::will_do})) return {};
   Unrecorded unrecorded;
   unrecorded.add(view.schema(), scalar, OwnText::will_do);
   return Error{unrecorded.text()};

@@ -15,6 +15,9 @@ enum class OwnText : std::uint8_t { is_too_little, will_do };
 
 [[nodiscard]] bool is_unrecorded(const SchemaType& type, OwnText text = OwnText::is_too_little);
 
+// A class that is recorded, but as bytes, some of which belong to no field.
+[[nodiscard]] bool has_unexplained_bytes(const SchemaType& type);
+
 // A class whose listed fields leave room for other members, which its records lack.
 [[nodiscard]] inline bool has_unlisted_members(const SchemaType& type) {
   return type.kind == Kind::structure && type.count != 0;
@@ -30,6 +33,9 @@ struct Unrecorded {
   // Of every type that has values.
   void add(const View& view);
   void add(const Unrecorded& more);
+  // For a search within values, to which bytes alone mean nothing: "the layout of Till".
+  void add_unsearchable(const Schema& schema, const Field& field, OwnText text);
+  void add_unsearchable(const View& view);
   // If the field leads to a shared object whose value no holder in the snapshot has.
   void add_stored_elsewhere(const View& excerpt, const Field& field);
 

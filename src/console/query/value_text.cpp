@@ -64,6 +64,7 @@ class ValuePrinter {
   void list(Value value, bool nested) {
     if (holds_one_or_none(value.type())) return optional(value, nested);
     if (is_bit_set(value.schema(), value.type())) return append_bits(value);
+    if (is_letter_array(value.typed()) && append_letters(value, nested)) return;
     const Form form = value.type().form;
     const auto elements = value.elements();
     out_ += is_keyed(form) ? '{' : '[';
@@ -130,6 +131,16 @@ class ValuePrinter {
     if (is_marker(held.type()) || (for_editing_ && cannot_be_typed)) return;
     out_ += ' ';
     append(held, true);
+  }
+
+  // With what is left behind the first zero, since a change there is a change. An edit can type
+  // only text that ends in zeros.
+  bool append_letters(Value array, bool nested) {
+    std::string_view letters(reinterpret_cast<const char*>(array.record()), array.length());
+    letters = letters.substr(0, letters.find_last_not_of('\0') + 1);
+    if (for_editing_ && letters.size() == array.length()) return false;
+    append_text(letters, nested || (for_editing_ && text::trim(letters).starts_with('[')));
+    return true;
   }
 
   void append_bits(Value bits) {

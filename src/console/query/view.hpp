@@ -42,7 +42,7 @@ class View : public RowIndex {
   [[nodiscard]] std::span<const Field> columns() const;
   [[nodiscard]] Field whole(ComponentIndex component) const;
   // Takes a Field's name or key, or any other path that a query could name.
-  Result<Field> find_field(std::string_view name) const;
+  Result<Field> find_field(std::string_view name, Globals globals = Globals::last) const;
 
   using RowIndex::value;
   [[nodiscard]] Value value(Row row, const Field& field) const {

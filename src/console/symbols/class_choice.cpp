@@ -60,12 +60,20 @@ ClassChoice choose_class(const Schema& schema, TypeIndex index,
                          std::span<const std::shared_ptr<const Symbols>> symbols) {
   const SchemaType& type = schema.types[index];
   Candidates candidates;
-  for (const std::shared_ptr<const Symbols>& file : symbols) {
-    for (const ClassDefinition& definition : file->classes_named(type.name)) {
+  const auto consider = [&](const Symbols& file, std::string_view name) {
+    for (const ClassDefinition& definition : file.classes_named(name)) {
       const Layout& layout = *definition.layout;
       if (layout.size == type.memory_size && layout.kind == Kind::structure) {
         candidates.push_back(&definition);
       }
+    }
+  };
+  for (const auto& file : symbols) consider(*file, type.name);
+  const bool is_found_by_name = !candidates.empty();
+  for (std::size_t at = 0; !is_found_by_name && at < symbols.size(); ++at) {
+    for (const std::string_view name : symbols[at]->longer_names(type.name)) {
+      if (first_with(schema.types, &SchemaType::name, name) == nullptr)
+        consider(*symbols[at], name);
     }
   }
   if (candidates.empty()) return {};

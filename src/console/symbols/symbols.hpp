@@ -65,6 +65,9 @@ class Symbols {
   // The classes that the program has described to Vitrine under this name, as a schema spells it.
   [[nodiscard]] virtual std::span<const ClassDefinition> classes_named(
       std::string_view name) const = 0;
+  // The names that have some more template arguments. A schema leaves out default ones, and the
+  // compiler does not always say which those are.
+  [[nodiscard]] virtual std::vector<std::string_view> longer_names(std::string_view name) const = 0;
 };
 
 // Looks for the build that `wanted` names at each of `paths`, which may lead to the file itself or

@@ -213,7 +213,7 @@ class Evaluator {
     if (const auto* given = std::get_if<std::string>(&test.value); given && field.is_text()) {
       const std::string wanted = is_containment(comparator) ? text::lower_case(*given) : *given;
       return rows_where(index_, field, rows, stop_, [&](Row, Value value) {
-        return text_holds(*value.text(), comparator, wanted);
+        return text_holds(*text_of(value), comparator, wanted);
       });
     }
     std::optional<NumberLayout> layout = field.layout();
@@ -281,8 +281,8 @@ class Evaluator {
     }
     return rows_with_pair([&](Value a, Value b) {
       return is_containment(comparator)
-                 ? text_holds(*a.text(), comparator, text::lower_case(*b.text()))
-                 : text_holds(*a.text(), comparator, *b.text());
+                 ? text_holds(*text_of(a), comparator, text::lower_case(*text_of(b)))
+                 : text_holds(*text_of(a), comparator, *text_of(b));
     });
   }
 

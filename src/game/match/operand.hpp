@@ -31,7 +31,7 @@ struct Operand {
     }
     return NumberLayout::of(type.schema(), type.index());
   }
-  [[nodiscard]] bool is_text() const { return !path.is_size() && has_text(*path.type()); }
+  [[nodiscard]] bool is_text() const { return !path.is_size() && has_text(path.type()); }
 };
 
 // Calls visit(const Run&, ComponentIndex part) for the runs of a component that may hold one of the

@@ -43,6 +43,12 @@ std::optional<std::uint32_t> alternative_of(Value variant) {
   return std::nullopt;
 }
 
+std::optional<std::string_view> text_of(Value value) {
+  if (!is_letter_array(value.typed())) return value.text();
+  const std::string_view letters(reinterpret_cast<const char*>(value.record()), value.length());
+  return letters.substr(0, letters.find('\0'));
+}
+
 std::optional<std::uint32_t> find_member(const SchemaType& type, std::string_view name) {
   const SchemaField* field = value::find_named(type.fields, name);
   if (field == nullptr) return std::nullopt;

@@ -59,9 +59,18 @@ struct ElementKey {
   return type.kind == Kind::structure && type.fields.empty() && !type.text_offset;
 }
 
-[[nodiscard]] inline bool has_text(const SchemaType& type) {
-  return type.kind == Kind::string || type.kind == Kind::character || type.text_offset;
+// An array of char, which holds text as C has it.
+[[nodiscard]] inline bool is_letter_array(value::StoredType type) {
+  return type->kind == Kind::array && type.element()->kind == Kind::character;
 }
+
+[[nodiscard]] inline bool has_text(value::StoredType type) {
+  return type->kind == Kind::string || type->kind == Kind::character || type->text_offset ||
+         is_letter_array(type);
+}
+
+// Value::text(), or the letters of an array of char up to its first zero.
+[[nodiscard]] std::optional<std::string_view> text_of(Value value);
 
 // The name of an enum's value. Null if it has none, or if it is no enum.
 [[nodiscard]] inline const SchemaEnumerator* enumerator_of(Value value) {

@@ -62,33 +62,59 @@ bool lacks_only_scopes(std::string_view name, std::string_view full) {
   return end == 0 || mangled.find(local) != mangled.npos ? name.substr(end + 2) : name;
 }
 
+// Of a name within a demangled type, as in "Flag<(Team)1>".
+[[maybe_unused]] bool is_cast(std::string_view name) {
+  const std::string_view after = name.data() + name.size();
+  return after.starts_with(')') && after.find_first_of("-0123456789") == 1;
+}
+
+std::string_view scope_of(std::string_view name) { return name.substr(0, name.rfind(':') + 1); }
+
+// Empty if it is none. One of an unscoped enum could be any enum's, so the nearest fit is taken.
+std::string full_enumerator(std::string_view name, const std::vector<std::string>& enums) {
+  const std::string_view own = name.substr(scope_of(name).size());
+  std::string nearest;
+  if (!is_identifier(own)) return nearest;
+  for (const std::string& type : enums) {
+    const std::string_view type_word = std::string_view(type).substr(scope_of(type).size());
+    const bool is_scoped =
+        ("::" + std::string(scope_of(name))).ends_with("::" + std::string(type_word) + "::");
+    const std::string full = (is_scoped ? type + "::" : std::string(scope_of(type))).append(own);
+    if (lacks_only_scopes(name, full) && (nearest.empty() || full.size() < nearest.size()))
+      nearest = full;
+  }
+  return nearest;
+}
+
 }  // namespace
 
-void add_full_names([[maybe_unused]] std::vector<std::string>& names,
-                    [[maybe_unused]] const char* mangled) {
+void add_full_names([[maybe_unused]] FullNames& names, [[maybe_unused]] const char* mangled) {
 #if __has_include(<cxxabi.h>)
   const std::unique_ptr<char, void (*)(void*)> text{
       abi::__cxa_demangle(mangled, nullptr, nullptr, nullptr), [](void* held) { std::free(held); }};
   with_each_name(text ? text.get() : "", [&](std::string_view name) {
+    if (name.starts_with("std::")) return name;
     for (const std::string_view spelled : {name, without_function(name, mangled)}) {
-      if (!name.starts_with("std::") && !contains(names, spelled)) names.emplace_back(spelled);
+      if (!contains(names.all, spelled)) names.all.emplace_back(spelled);
+      if (is_cast(name)) names.enums.emplace_back(spelled);
     }
     return name;
   });
 #endif
 }
 
-std::string with_inline_namespaces(std::string name, const std::vector<std::string>& full_names) {
-  if (full_names.empty()) return name;
-  return with_each_name(name, [&](std::string_view part) -> std::string_view {
-    if (contains(full_names, part)) return part;
-    const std::string* full = first_where(full_names, [&](const std::string& one) {
+std::string with_inline_namespaces(std::string name, const FullNames& full_names) {
+  if (full_names.all.empty()) return name;
+  return with_each_name(name, [&](std::string_view part) {
+    if (contains(full_names.all, part)) return std::string(part);
+    const std::string* type = first_where(full_names.all, [&](const std::string& one) {
       return lacks_only_scopes(part, one) && name.find(one) == name.npos;
     });
-    if (full == nullptr) return part;
+    std::string full = type != nullptr ? *type : full_enumerator(part, full_names.enums);
+    if (full.empty() || full == part) return std::string(part);
     const std::lock_guard lock(known_spellings().mutex);
-    known_spellings().full_by_short.emplace(part, *full);
-    return *full;
+    known_spellings().full_by_short.emplace(part, full);
+    return full;
   });
 }
 

@@ -8,11 +8,16 @@
 
 namespace vitrine::reflect {
 
+struct FullNames {
+  std::vector<std::string> all;
+  std::vector<std::string> enums;  // Those with a value among the arguments, given as a number.
+};
+
 // Adds each qualified name in a mangled type.
-void add_full_names(std::vector<std::string>& names, const char* mangled);
+void add_full_names(FullNames& names, const char* mangled);
 
 // Takes a normal name. What it puts back is remembered for the next function.
-std::string with_inline_namespaces(std::string name, const std::vector<std::string>& full_names);
+std::string with_inline_namespaces(std::string name, const FullNames& full_names);
 // For a name in a file that clang has spelled.
 std::string with_known_inline_namespaces(std::string_view name);
 

@@ -38,6 +38,9 @@ std::string normalize_type_name(std::string_view name, const DefaultArguments& d
 // do. It knows the default arguments of the types that have been described.
 bool is_same_type_name(std::string_view first, std::string_view second);
 
+// Of normal names: "Box<Vec<3>>" beside "Box<Vec<3, float>>".
+bool lacks_only_last_arguments(std::string_view name, std::string_view full);
+
 // A normal name with `spelling` in place of each integer type "long" and "long long".
 std::string with_long_spelled(std::string_view name, std::string_view spelling);
 

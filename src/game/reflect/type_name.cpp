@@ -205,7 +205,8 @@ class NameWriter {
     const std::size_t close = find_outside_brackets(rest_, 1, "");
     const std::string_view text = rest_.substr(0, close + 1);
     rest_.remove_prefix(text.size());
-    if (text == "{anonymous}" || text == "(anonymous namespace)") return append_name("(anonymous)");
+    if (is_one_of(text, {"{anonymous}", "<unnamed>", "(anonymous namespace)", "(anonymous)"}))
+      return append_name("(anonymous)");
     // The cast in "(Mode)7", which clang leaves out.
     if (text.front() == '(' && out_.empty() && rest_.find_first_of("-'0123456789") == 0) return;
     if (starts_with_one_of(text, {"<lambda(", "<lambda_", "(lambda at "})) {
@@ -305,6 +306,17 @@ bool is_same_type_name(std::string_view first, std::string_view second) {
   const std::lock_guard lock(known_defaults().mutex);
   const DefaultArguments& defaults = known_defaults().all;
   return normalize_type_name(first, defaults) == normalize_type_name(second, defaults);
+}
+
+bool lacks_only_last_arguments(std::string_view name, std::string_view full) {
+  while (true) {
+    const auto same =
+        static_cast<std::size_t>(std::ranges::mismatch(name, full).in1 - name.begin());
+    name.remove_prefix(same);
+    full.remove_prefix(same);
+    if (!name.starts_with('>') || !full.starts_with(',')) return name.empty() && full.empty();
+    full.remove_prefix(find_outside_brackets(full, 0, ""));
+  }
 }
 
 std::string name_as_identifier(std::string_view name) {

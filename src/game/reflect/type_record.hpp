@@ -3,6 +3,7 @@
 #include <vitrine/detail/type_builder.hpp>
 #include <vitrine/type_info.hpp>
 
+#include "game/reflect/inline_namespaces.hpp"
 #include "game/reflect/signature_text.hpp"
 
 #include <cstddef>
@@ -25,7 +26,7 @@ struct TypeRecord {
   std::forward_list<TypeRecord> properties;
   std::forward_list<TypeRecord> stand_ins;  // For members whose types clang does not tell.
   reflect::DefaultArguments defaults;       // Those in its name.
-  std::vector<std::string> full_names;      // Of the types in its name, if it may lack namespaces.
+  reflect::FullNames full_names;            // Of the types in its name, if it may lack namespaces.
   bool is_guessed = false;
   decltype(TypeOperations::clear_padding) clear_own_padding = nullptr;  // Before the guess.
   bool is_finished = false;

@@ -43,6 +43,7 @@ const char* beyond_version_1(const analysis::Condition& test) {
       return "this test of a char; use == or !=";
   }
   if (const auto* text = std::get_if<std::string>(&test.value)) {
+    if (kind == Kind::array) return "an array of char as text; compare its elements";
     if (is_numeric(kind) && (kind != Kind::character || text->size() != 1))
       return "this test of a number as text; compare the number";
     if (test.operation == lacks && !test.field->path.is_one_value())

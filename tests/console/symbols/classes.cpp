@@ -19,5 +19,5 @@ std::vector<const vitrine::TypeInfo*> types_of() {
 std::vector<const vitrine::TypeInfo*> zoo_types() {
   using namespace zoo;
   return types_of<Stomach, Thirst, Keeper, Tight, Token, Walk, Pen, NestedBox, Box<float>, Box<int>,
-                  Box<Visitor>, Crate<long>::Lid, Ticket, Lamp, Visitor>();
+                  Box<Visitor>, Box<Point<2, int>>, Crate<long>::Lid, Ticket, Lamp, Visitor>();
 }

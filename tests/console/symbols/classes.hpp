@@ -115,6 +115,14 @@ class Box {
 };
 }  // namespace v2
 
+// As GLM declares its vectors. g++ then says nothing of the parameters.
+template <int Count, class T, Side = left>
+struct Point;
+template <class T, Side S>
+struct Point<2, T, S> {
+  T x, y;
+};
+
 template <class T>
 struct Crate {
   class Lid {

@@ -82,6 +82,7 @@ TEST_P(Fields, ClassesAreFoundByEveryKindOfName) {
   EXPECT_EQ(text(zoo::Box<zoo::Visitor>()), "{held_: [{age_: 9}]}");
   EXPECT_EQ(text(std::bit_cast<zoo::Box<float>>(1.5F)), "{held_: [1.5]}");
   EXPECT_EQ(text(std::bit_cast<zoo::Box<int>>(15)), "{held_: [15]}");
+  EXPECT_EQ((text(zoo::Box<zoo::Point<2, int>>())), "{held_: [{x: 0, y: 0}]}");
 }
 
 TEST_P(Fields, ClassesWithinStructsAndListsAreQueried) {

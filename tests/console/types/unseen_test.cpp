@@ -46,6 +46,21 @@ class Oven {
   double heat_ = 0;
 };
 
+class Gauge {
+ public:
+  void set(float level) { level_ = level; }
+
+ private:
+  float level_ = 0;
+};
+class Wallet {
+ public:
+  [[nodiscard]] std::string to_string() const { return owner_; }
+
+ private:
+  std::string owner_;
+};
+
 struct Outline {
   std::string title;
   float weight = 0;
@@ -143,6 +158,21 @@ TEST_F(Unseen, EveryToolNamesWhatIsNotRecorded) {
                 HasSubstr("Alarm.ring is not recorded"));
   }
   EXPECT_TRUE(check_comparable(view, *view.find_field("Alarm.delay")));
+}
+
+TEST_F(Unseen, NothingIsDeniedOfBytesOrOfAText) {
+  if (!type_of<Gauge>().fields.empty()) GTEST_SKIP() << "this compiler sees into classes";
+  world.spawn(Gauge{}, Wallet{});
+  const std::string lack = "the layout of Gauge";
+  EXPECT_THAT(examine(record(2))->notes, testing::Contains(HasSubstr(lack)));
+  const View view(world.snapshot());
+  for (const char* query : {"isnan(Gauge)", "Gauge > 1"})
+    EXPECT_THAT(matches(view, query), HasSubstr("cannot tell: " + lack)) << query;
+  EXPECT_THAT(matches(view, "isnan(Wallet)"), HasSubstr("cannot tell"));
+  EXPECT_THAT(matches(view, "Gauge.level_"), HasSubstr("fields are not known"));
+  EXPECT_THAT(analysis::Query(view, "\"gold\"").doubt(), HasSubstr(lack));
+  EXPECT_TRUE(break_on_change(view, "Gauge", "", 2));
+  EXPECT_THAT(break_on_change(view, "Wallet", "", 2).error().message, HasSubstr("cannot tell"));
 }
 
 TEST_F(Unseen, ASnapshotSaysWhatASaveWouldRefuse) {

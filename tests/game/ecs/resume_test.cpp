@@ -319,6 +319,22 @@ TEST(Resume, ASaveHoldsWhatItsOwnSystemHasQueued) {
   }
 }
 
+TEST(Resume, ASystemWhoseConditionSavedHasYetToRun) {
+  World world;
+  Schedule schedule;
+  std::optional<Snapshot> inside;
+  std::string runs;
+  schedule.add("first", [&](World&) { runs += 'a'; });
+  schedule.add("second", [&](World&) { runs += 'b'; }).when([&](World& asked) {
+    if (!inside) inside = asked.snapshot();
+    return true;
+  });
+  schedule.run(world, 0.1);
+  ASSERT_TRUE(succeeded(world.restore(inside.value())));
+  schedule.run(world, 0.1);
+  EXPECT_EQ(runs, "abb");
+}
+
 TEST(Resume, AChangeThatCannotBeStoredIsSavedOnceItIsComplete) {
   const TempFolder folder;
   const std::string file = folder.file("game.vsnap");
@@ -375,8 +391,8 @@ TEST(Resume, AnObserversSnapshotHasTheWholeChange) {
 
   World other;
   EXPECT_THAT(other.restore(inside).error().message, HasSubstr("half done"));
-  ASSERT_TRUE(other.merge(inside));
-  EXPECT_EQ(other.query<Health>().count(), 1U);
+  EXPECT_THAT(other.merge(inside).error().message, HasSubstr("half done"));
+  EXPECT_EQ(other.size(), 0U);
 }
 
 TEST(Resume, AnObserversSaveHasTheWholeChange) {

@@ -14,6 +14,10 @@ inline namespace spelling_v3 {
 struct Outermost {};
 }  // namespace spelling_v3
 
+namespace {
+enum class SpellingMood { calm };
+}  // namespace
+
 extern "C" inline std::string_view* spelling_local_name(std::string_view* name) {
   struct Outermost {
     int count;
@@ -33,7 +37,11 @@ inline namespace v2 {
 struct Versioned {
   int count = 0;
 };
+enum class Team { red, blue };
+enum Side { port, starboard };
 }  // namespace v2
+template <auto...>
+struct Flags {};
 
 enum Precision { high, low, usual = high };
 template <int Count, class T, Precision = usual>
@@ -143,6 +151,8 @@ TEST(Spelling, HasAnInlineNamespace) {
             "std::map<int, spelling::Ring<spelling::v2::Versioned>>");
   EXPECT_EQ((name_of<std::pair<spelling::Outermost, ::Outermost>>()),
             "std::pair<spelling::Outermost, spelling_v3::Outermost>");
+  EXPECT_EQ((name_of<Flags<Team::blue, Side::port, low, 4UL>>()),
+            "spelling::Flags<spelling::v2::Team::blue, spelling::v2::port, spelling::low, 4>");
   std::string_view in_c_function;
   EXPECT_EQ(*spelling_local_name(&in_c_function), "Outermost");
   struct Local {};
@@ -152,6 +162,13 @@ TEST(Spelling, HasAnInlineNamespace) {
 #if defined(__clang__)
   EXPECT_EQ(loaded_from("spelling::Versioned", Versioned{3}, false).value().count, 3);
 #endif
+}
+
+TEST(Spelling, OfAnEnumeratorInAnAnonymousNamespaceIsOne) {
+  const std::string_view name = name_of<Flags<SpellingMood::calm>>();
+  EXPECT_EQ(name, "spelling::Flags<(anonymous)::SpellingMood::calm>");
+  EXPECT_TRUE(reflect::is_same_type_name(name, "spelling::Flags<<unnamed>::SpellingMood::calm>"));
+  EXPECT_FALSE(reflect::is_same_type_name(name, "spelling::Flags<SpellingMood::calm>"));
 }
 
 template <class... T>

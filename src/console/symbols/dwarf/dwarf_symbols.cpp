@@ -15,6 +15,7 @@
 #include "console/symbols/dwarf/elf_file.hpp"
 #include "console/symbols/dwarf/layout_reader.hpp"
 #include "console/symbols/symbols.hpp"
+#include "game/reflect/signature_text.hpp"
 
 namespace vitrine::symbols {
 namespace {
@@ -30,6 +31,15 @@ class DwarfSymbols final : public Symbols {
       std::string_view name) const override {
     const auto found = classes_.find(name);
     return found != classes_.end() ? found->second : std::span<const ClassDefinition>();
+  }
+  [[nodiscard]] std::vector<std::string_view> longer_names(std::string_view name) const override {
+    std::vector<std::string_view> names;
+    const std::string_view start = name.substr(0, name.find('<'));
+    for (auto one = classes_.lower_bound(start);
+         one != classes_.end() && one->first.starts_with(start); ++one) {
+      if (reflect::lacks_only_last_arguments(name, one->first)) names.emplace_back(one->first);
+    }
+    return names;
   }
 
   void read_unit(const Entry& unit) {

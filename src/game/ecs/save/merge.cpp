@@ -114,10 +114,7 @@ Result<std::vector<MergedEntity>> World::merge(const Snapshot& snapshot) {
   const auto queue =
       detail::within_memory("to load it", [&] { return detail::read_queue(snapshot); });
   if (!queue) return queue.error();
-  if (!queue->obstacle.empty()) {
-    world.audience.warn(
-        {"a merge has no queued changes, since its snapshot was taken while ", queue->obstacle});
-  } else if (!queue->entries.empty()) {
+  if (!queue->entries.empty()) {
     World settled;
     if (const Status restored = settled.restore(snapshot); !restored) return restored.error();
     return merge(settled.snapshot());

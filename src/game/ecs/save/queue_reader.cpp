@@ -64,17 +64,15 @@ Result<StoredQueue> read_queue(const Snapshot& snapshot) {
     return Error{"the snapshot was saved by a newer version of Vitrine"};
   ByteReader<StoredQueue>{cursor}(queue);
   if (!cursor.ok() || cursor.remaining() != 0) return damaged_queue();
-  return queue;
+  if (queue.obstacle.empty()) return queue;
+  return Error{"the snapshot was taken while " + queue.obstacle +
+               ", so only its own World can restore or merge it, once that change is complete"};
 }
 
 Status QueueReader::open(const SavedSlots& slots) {
   Result<StoredQueue> stored = read_queue(snapshot_);
   if (!stored) return stored.error();
   queue_ = *std::move(stored);
-  if (!queue_.obstacle.empty()) {
-    return Error{"the snapshot was taken while " + queue_.obstacle +
-                 ", so only its own World can restore it, once that change is complete"};
-  }
   if (queue_.entries.empty()) return {};
   for (const StoredQueue::Entry& entry : queue_.entries) {
     if (Status opened = open(entry); !opened) return opened;

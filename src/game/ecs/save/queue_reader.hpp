@@ -9,7 +9,7 @@
 
 namespace vitrine::detail::inline ecs {
 
-// Empty if the snapshot has none.
+// Empty if the snapshot has none. It fails if the snapshot could not hold it.
 [[nodiscard]] Result<StoredQueue> read_queue(const Snapshot& snapshot);
 
 // Queues the commands of a snapshot again.

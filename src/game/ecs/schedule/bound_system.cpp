@@ -157,6 +157,7 @@ bool BoundSystem::follows(const BoundSystem& other) const {
 
 bool BoundSystem::conditions_hold(WorldState& world) const {
   world.trace.disturb();
+  const auto before_it_begins = world.trace.announce();
   return std::all_of(definition->conditions.begin(), definition->conditions.end(),
                      [&](const auto& condition) { return condition->holds(*world.owner); });
 }

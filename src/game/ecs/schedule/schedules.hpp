@@ -47,7 +47,7 @@ class SystemTrace {
   // On the game's thread. A task names its own: see TaskRunner::work_for.
   ScopedValue<const BoundSystem*> work_for(const BoundSystem* system) { return {running_, system}; }
   [[nodiscard]] const BoundSystem* running() const { return running_; }
-  // While a listener hears that the running system is about to begin.
+  // While the running system has yet to begin: a condition is asked, or a listener told.
   ScopedValue<bool> announce() { return {announcing_, true}; }
   [[nodiscard]] bool announcing() const { return announcing_; }
 
