@@ -1,11 +1,12 @@
 // The game that the command line's tests talk to: cli_game [read-only | dies | hangs | flickers |
-// prefabs | aims | corrects].
+// prefabs | aims | corrects | floats].
 #include <vitrine/vitrine.hpp>
 
 #include <chrono>
 #include <csignal>
 #include <string>
 #include <thread>
+#include <utility>
 #include <vector>
 
 struct Position {
@@ -42,13 +43,18 @@ int main(int argc, char** argv) {
   }
   world.spawn(Age{}, Bag{}, Frozen{});
   world.set_resource(Gravity{9.5F});
-  if (mode == "floats") world.spawn(Gravity{1});
   if (mode == "dies") world.spawn(Fatal{});
   vitrine::Schedule schedule;
   if (mode == "aims") {
     // It would spoil a value of which it saw only a part.
     schedule.add("aim", [](Position& p) {
       if (p.x != p.y) p = {};
+    });
+  }
+  if (mode == "floats") {
+    const vitrine::Entity balloon = world.spawn(Gravity{1});
+    schedule.add("strengthen", [balloon](vitrine::World& all) {
+      if (std::as_const(all).get<Gravity>(balloon).pull == 3) ++all.resource<Gravity>().pull;
     });
   }
   if (mode == "corrects") {

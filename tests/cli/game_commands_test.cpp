@@ -116,6 +116,18 @@ TEST_F(GameCommands, SetChangesFieldsAndResources) {
   EXPECT_THAT(result_of(run({"info", file})), HasSubstr("{pull: -2}"));
 }
 
+TEST_F(GameCommands, AResourceIsToldFromAComponentOfItsType) {
+  result_of(live({"set", "", "Gravity.pull", "-2"}, "floats"));
+  EXPECT_EQ(now("Gravity", "Gravity.pull"), "#11,1\n");
+  EXPECT_THAT(result_of(run({"info", file})), HasSubstr("{pull: -2}"));
+  result_of(live({"set", "Gravity", "Gravity.pull", "3"}));
+  const std::string frames = folder.file("frames.vrec");
+  result_of(live({"record", "-o", frames, "--frames", "4"}));
+  for (const char* field : {"Gravity.pull", "resource(Gravity).pull"})
+    EXPECT_THAT(result_of(run({"history", frames, field})), HasSubstr("strengthen")) << field;
+  EXPECT_EQ(result_of(run({"history", frames, "#11", "Gravity.pull"})), "");
+}
+
 TEST_F(GameCommands, AWrongEditChangesNothing) {
   expect_failure(live({"set", "#1", "Health.hp", "256"}), 2, "from 0 to 255");
   expect_failure(live({"destroy", ""}), 2, "the query is empty");
