@@ -40,8 +40,12 @@ analysis::RowList rows_matching(const analysis::View& view, const std::string& q
   check_query(view, query);
   analysis::RowList rows = require(filter_rows(view, query));
   tell_of_prefabs(view, query);
-  if (const std::string doubt = analysis::Query(view, query).doubt(); !doubt.empty())
-    tell("note: there may be more matches: " + doubt);
+  const analysis::Query parsed(view, query);
+  if (const std::string doubt = parsed.doubt(); !doubt.empty()) {
+    tell((parsed.doubts_matches() ? "note: some matches may be false: "
+                                  : "note: there may be more matches: ") +
+         doubt);
+  }
   if (const std::size_t disabled = analysis::Marks(view).count_disabled(rows); disabled != 0) {
     tell("note: " + text::counted(disabled, "match is", "matches are") + " disabled");
   }
@@ -62,7 +66,11 @@ void check_query_syntax(const std::string& query) {
 }
 
 analysis::Field field_named(const analysis::View& view, const std::string& name) {
-  return require(view.find_field(name), ExitStatus::wrong_call);
+  return require(view.find_entity_field(name), ExitStatus::wrong_call);
+}
+
+analysis::Field global_field_named(const analysis::View& view, const std::string& name) {
+  return require(view.find_field(name, analysis::Globals::first), ExitStatus::wrong_call);
 }
 
 analysis::Field comparable_field(const analysis::View& view, const std::string& name) {

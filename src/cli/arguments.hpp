@@ -20,6 +20,9 @@ void check_query(const analysis::View& view, const std::string& query);
 [[nodiscard]] analysis::RowList rows_matching(const analysis::View& view, const std::string& query);
 void tell_of_prefabs(const analysis::View& view, const std::string& query);
 [[nodiscard]] analysis::Field field_named(const analysis::View& view, const std::string& name);
+// A resource's, if there is one of that name.
+[[nodiscard]] analysis::Field global_field_named(const analysis::View& view,
+                                                 const std::string& name);
 // For a sort or a histogram, which need its values.
 [[nodiscard]] analysis::Field comparable_field(const analysis::View& view, const std::string& name);
 // Finds what it can before the wait for a game, which the names in a query need.

@@ -106,10 +106,9 @@ void edit_components(const Options& options) {
 void run_set(const Options& options) {
   check_query_syntax(options.query);  // It is empty for a resource.
   Editor editor(options);
-  const auto globals =
-      text::trim(options.query).empty() ? analysis::Globals::first : analysis::Globals::last;
-  const analysis::Field field =
-      require(editor.view().find_field(options.field, globals), ExitStatus::wrong_call);
+  const analysis::Field field = text::trim(options.query).empty()
+                                    ? global_field_named(editor.view(), options.field)
+                                    : field_named(editor.view(), options.field);
   const std::vector<analysis::Assignment> assignments =
       require(parse_edit(editor.view().schema(), field, options.value), ExitStatus::wrong_call);
   const wire::ComponentName component =

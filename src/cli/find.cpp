@@ -25,7 +25,8 @@ void run_find(const Options& options) {
   if (!match && !options.within_frames)
     passing = require(first_passing_match(recording, options.query, job));
   job.progress = {};  // Its line is wiped.
-  const std::string doubt = analysis::Query(last, options.query).doubt();
+  const analysis::Query query(last, options.query);
+  const std::string doubt = query.doubt();
   if (options.json) {
     JsonObject json;
     if (match) {
@@ -48,7 +49,9 @@ void run_find(const Options& options) {
           "\n  " + row_text(view, *view.find(match->entity)) + '\n' + onset_line(match->onset) +
           (missing ? "it may have matched earlier: " + missing.text() + '\n' : ""));
   }
-  if (match && !doubt.empty()) tell("it may have matched earlier: " + doubt);
+  if (match && !doubt.empty())
+    tell((query.doubts_matches() ? "the match may be false: " : "it may have matched earlier: ") +
+         doubt);
   if (match) return;
   if (passing) {
     return tell(

@@ -88,7 +88,9 @@ Entity entity_in(Options& options, const analysis::View& view) {
     options.field = is_shadowed ? field->name : options.entity;
     return {};
   }
-  throw wrong_call(text::quote(options.entity) + " is not an entity, such as '#42' or 42v3");
+  const bool may_mean_field = options.field.empty() && !field && !entity;
+  throw wrong_call(text::quote(options.entity) + " is not an entity, such as '#42' or 42v3" +
+                   (may_mean_field ? ", nor a resource's field: " + field.error().message : ""));
 }
 
 }  // namespace
@@ -100,7 +102,7 @@ void run_history(const Options& given) {
   const analysis::View names(file.snapshot(options.frame));
   const Entity entity = entity_in(options, names);
   const bool one_field = !options.field.empty();
-  if (one_field) (void)field_named(names, options.field);
+  if (one_field) (void)(entity ? field_named : global_field_named)(names, options.field);
   const auto detail = options.values ? diagnosis::Detail::values : diagnosis::Detail::structure;
   diagnosis::MissingFrames missing;
   diagnosis::Job job = file.job(options);

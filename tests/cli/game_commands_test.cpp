@@ -126,11 +126,18 @@ TEST_F(GameCommands, AResourceIsToldFromAComponentOfItsType) {
   for (const char* field : {"Gravity.pull", "resource(Gravity).pull"})
     EXPECT_THAT(result_of(run({"history", frames, field})), HasSubstr("strengthen")) << field;
   EXPECT_EQ(result_of(run({"history", frames, "#11", "Gravity.pull"})), "");
+  expect_failure(run({"history", frames, "Gravity.pul"}), 2, "did you mean pull");
+  const char* const field = "resource(Gravity).pull";
+  for (const Words& words : {Words{"history", frames, "#11", field}, Words{"stats", file, field},
+                             Words{"query", file, "", "--columns", field}})
+    expect_failure(run(words), 2, "belongs to a resource");
 }
 
 TEST_F(GameCommands, AWrongEditChangesNothing) {
   expect_failure(live({"set", "#1", "Health.hp", "256"}), 2, "from 0 to 255");
   expect_failure(live({"destroy", ""}), 2, "the query is empty");
+  expect_failure(live({"set", "#1", "Gravity.pull", "1"}), 2, "belongs to a resource");
+  expect_failure(live({"break", "#1", "--changes", "Gravity.pull"}), 2, "belongs to a resource");
   expect_failure(live({"destroy", "#99"}), 1, "no entity matches");
   EXPECT_EQ(now("#1", "Health"), "#1,10\n");
 }

@@ -1,5 +1,6 @@
 #include "console/history/breakpoints.hpp"
 
+#include "base/text/text.hpp"
 #include "console/query/debug_fields.hpp"
 #include "console/query/edit.hpp"
 #include "console/query/query.hpp"
@@ -27,7 +28,8 @@ Result<wire::Breakpoint> break_on_match(const analysis::View& view, std::string_
 
 Result<wire::Breakpoint> break_on_change(const analysis::View& view, std::string_view field,
                                          std::string_view query, std::uint32_t version) {
-  const Result<analysis::Field> named = view.find_field(field);
+  const Result<analysis::Field> named =
+      text::trim(query).empty() ? view.find_field(field) : view.find_entity_field(field);
   if (!named) return named.error();
   if (Status known = analysis::check_game_knows(named->name, named->hints); !known) {
     return known.error();

@@ -93,7 +93,7 @@ class FieldTracker {
 
   void adopt(const View& view) {
     schema_ = view.snapshot().schema;
-    Result<analysis::Field> field = view.find_field(key_);
+    Result<analysis::Field> field = view.find_again(key_);
     field_ = field ? std::optional(std::move(*field)) : std::nullopt;
     writer_.emplace(*schema_, formats::JsonValueWriter::Style::plain);
   }
@@ -147,7 +147,8 @@ Result<History> field_history(const SharedRecording& recording, Entity entity,
   Result<Snapshot> last = last_state(recording, job);
   if (!last) return last.error();
   const View names(std::move(*last));
-  const Result<analysis::Field> named = names.find_field(field);
+  const Result<analysis::Field> named =
+      entity ? names.find_entity_field(field) : names.find_field(field);
   if (!named) return named.error();
   const Role role = names.schema().components[named->component].role;
   if (role == Role::event) return Error{named->name + " is an event, which has no history"};

@@ -38,7 +38,7 @@ struct Ailment {
 // Also notes the last good number.
 bool is_still_bad(Ailment& ailment, const Snapshot& state) {
   const analysis::View view(state);
-  Result<analysis::Field> field = view.find_field(ailment.field.key);
+  Result<analysis::Field> field = view.find_again(ailment.field.key);
   const std::optional<analysis::Row> row = view.find(ailment.holder);
   if (!field || (ailment.holder && !row)) return false;
   while (view.schema().types[field->type].kind == Kind::optional) {

@@ -86,7 +86,8 @@ class ChangeList {
     if (form == Form::variant && before.type().form == form)
       return compare_variants(name, before, after);
     const std::uint32_t count = after.child_count();
-    if (before.kind() != after.kind() || count == 0 || before.child_count() == 0) {
+    if (before.kind() != after.kind() || count == 0 || before.child_count() == 0 ||
+        is_letter_array(after.typed())) {
       return add(Change::Sort::changed, name, before, after);
     }
     if (after.kind() == Kind::structure) return compare_fields(name, before, after);

@@ -147,7 +147,7 @@ class EditParser {
     if (holds_one_or_none(type)) return optional(field, depth + 1);
     if (is_keyed(type.form)) return keyed(field, depth);
     if (is_bit_set(schema_, type) && !text::trim(rest_).starts_with('[')) return bits(field);
-    if (is_letter_array({schema_, field.type}) && !text::trim(rest_).starts_with('['))
+    if (is_letter_array({schema_, field.type}) && !lists_letters(depth))
       return letters(field, depth);
     if (!take('[')) return fail(field, "expected a list, such as [1, 2]");
     const bool fixed = type.kind == Kind::array;
@@ -230,6 +230,12 @@ class EditParser {
     }
     rest_ = after;
     return text;
+  }
+
+  // Alone, "[Boss] orc" is text.
+  [[nodiscard]] bool lists_letters(std::size_t depth) const {
+    const std::string_view value = text::trim(rest_);
+    return value.starts_with('[') && (depth > 0 || text::trim(value.substr(1)).starts_with('"'));
   }
 
   Status letters(const Field& field, std::size_t depth) {

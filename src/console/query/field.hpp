@@ -15,7 +15,7 @@ namespace vitrine::analysis {
 inline constexpr std::uint32_t any_element = ~std::uint32_t{0};
 
 // A component, or a part of one: a table's column, or what an edit changes. Its indices and `hints`
-// belong to one View; View::find_field(key) finds the same field in another.
+// belong to one View; View::find_again(key) finds the same field in another.
 struct Field {
   ComponentIndex component = 0;
   ValuePath path;

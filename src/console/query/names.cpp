@@ -60,6 +60,10 @@ std::string spell_tag(const SchemaComponent& tag) {
   return is_plain_word(tag.name) ? tag.name : text::quote(tag.name);
 }
 
+std::string spell_resource(const SchemaComponent& resource) {
+  return "resource(" + spell_type(resource.name) + ")";
+}
+
 Names::Names(const RowIndex& index)
     : schema_(&index.schema()), entries_(schema_->components.size()) {
   for (ComponentIndex i = 0; i < entries_.size(); ++i) {
@@ -87,7 +91,7 @@ void Names::spell(ComponentIndex index, ComponentIndex relation) {
     return component.role == Role::resource && !resolve(name).empty();
   };
   entry.label = entry.key = spell_type(component.name);
-  if (is_shadowed(component.name)) entry.label = entry.key = "resource(" + entry.key + ")";
+  if (is_shadowed(component.name)) entry.label = entry.key = spell_resource(component);
   // "string" would not read as the C++ type.
   if (!component.name.starts_with("std::")) {
     for (const std::string_view ending : endings_of(component.name)) {

@@ -29,10 +29,11 @@ using text::is_digit;
 [[nodiscard]] std::string spell_member(std::string_view name);
 // A run-time tag's number or name, as it goes into tag().
 [[nodiscard]] std::string spell_tag(const SchemaComponent& tag);
+[[nodiscard]] std::string spell_resource(const SchemaComponent& resource);
 
 // Whether a name may be that of a resource or an event, and whether that comes before a component
-// of the same name. `resource(Clock)` always means the resource.
-enum class Globals : std::uint8_t { left_out, last, first };
+// of the same name. `resource(Clock)` is marked as the resource.
+enum class Globals : std::uint8_t { left_out, if_marked, last, first };
 
 // The schema must outlive it.
 class Names {

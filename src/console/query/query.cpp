@@ -70,7 +70,9 @@ class QueryParser {
     Condition condition;
     if (tokens_.take("!")) {
       condition.operation = Operation::negate;
+      is_negated_ = !is_negated_;
       condition.parts.push_back(read_one());
+      is_negated_ = !is_negated_;
     } else if (tokens_.take("(")) {
       condition = read_query();
       tokens_.expect(")");
@@ -148,6 +150,7 @@ class QueryParser {
           schema, blind_spots_.wholes.emplace_back(view_.whole(i)), OwnText::will_do);
     }
     searches_text_ = true;
+    blind_spots_.count_as_matches |= is_negated_;
     return search_text(view_, literal.value, blind_spots_.too_deep);
   }
 
@@ -207,6 +210,7 @@ class QueryParser {
     const Subject subject = read_subject();
     blind_spots_.unsearched.add_unsearchable(view_.schema(), subject.field(),
                                              OwnText::is_too_little);
+    blind_spots_.count_as_matches |= is_negated_ != (function.value == "isfinite");
     return classify(as_whole(subject), function.value, blind_spots_.too_deep);
   }
 
@@ -275,6 +279,7 @@ class QueryParser {
   std::vector<Field>& fields_;
   BlindSpots& blind_spots_;
   bool searches_text_ = false;
+  bool is_negated_ = false;
   std::unordered_set<ComponentIndex> noted_;
   std::size_t depth_ = 0;
   std::size_t tests_ = 0;

@@ -31,9 +31,10 @@ struct QueryError {
 
 // Where a query may not see all that it should.
 struct BlindSpots {
-  Unrecorded unsearched;        // by a search for text, or for NaN
-  std::vector<Field> too_deep;  // for such a search
-  std::vector<Field> wholes;    // These are read down to their last part.
+  Unrecorded unsearched;          // by a search for text, or for NaN
+  std::vector<Field> too_deep;    // for such a search
+  std::vector<Field> wholes;      // These are read down to their last part.
+  bool count_as_matches = false;  // A search has to find nothing, as with isfinite.
 };
 
 enum class Prefabs : bool { only_if_named, included };
@@ -51,6 +52,8 @@ class Query {
   [[nodiscard]] const std::vector<Field>& fields() const { return fields_; }
   // Why an entity that should match may not, or nothing. This one reads rows.
   [[nodiscard]] std::string doubt() const;
+  // Whether the doubt is also about the entities that do match.
+  [[nodiscard]] bool doubts_matches() const { return blind_spots_.count_as_matches; }
 
   // All that a match meets, the rule for prefabs included. Only if there is no error().
   [[nodiscard]] Condition condition() const;

@@ -116,8 +116,7 @@ ComponentIndex read_component(const View& view, TokenCursor& tokens, Globals glo
     const std::string name = text::join(words, " ");
     std::span<const ComponentIndex> found = view.names().resolve(name);
     if (const auto global = view.names().resolve(name, true);
-        !global.empty() &&
-        (found.empty() ? globals != Globals::left_out : globals == Globals::first))
+        !global.empty() && (found.empty() ? globals >= Globals::last : globals == Globals::first))
       found = global;
     if (found.empty()) continue;
     for (std::size_t i = 0; i < words.size(); ++i) tokens.take();
@@ -129,6 +128,13 @@ ComponentIndex read_component(const View& view, TokenCursor& tokens, Globals glo
       return *std::find_if(found.begin(), found.end(), suits);
     }
     if (found.size() == 1) return found[0];
+    for (const ComponentIndex index : found) {
+      const SchemaComponent& one = view.schema().components[index];
+      const auto is_event_of_it = [&](ComponentIndex other) {
+        return view.schema().components[other].name == one.name;
+      };
+      if (one.role == Role::resource && std::ranges::all_of(found, is_event_of_it)) return index;
+    }
     std::vector<std::string> labels;
     for (const ComponentIndex index : found) labels.push_back(view.label(index));
     fail_at(first, tokens.previous(),
@@ -185,8 +191,8 @@ Subject Subject::single_value() const {
 
 Subject read_path(const View& view, TokenCursor& tokens, Globals globals) {
   const Token& first = tokens.peek();
-  const bool says_resource =
-      globals != Globals::left_out && first.is_word("resource") && tokens.peek(1).is("(");
+  const bool says_resource = globals != Globals::left_out && first.is_word("resource") &&
+                             tokens.peek(1).is("(") && tokens.peek(2).sort == Token::Sort::name;
   if (says_resource) {
     tokens.take();
     tokens.take();
@@ -212,7 +218,9 @@ Subject read_path(const View& view, TokenCursor& tokens, Globals globals) {
 
 Result<Field> View::find_field(std::string_view name, Globals globals) const {
   const std::optional<ComponentIndex> spelled = names().find_spelled(std::string(name));
-  if (spelled && globals != Globals::first) return whole(*spelled);
+  if (spelled && (is_global(schema().components[*spelled].role) ? globals >= Globals::last
+                                                                : globals != Globals::first))
+    return whole(*spelled);
   try {
     const std::vector<Token> list = split_query(name);
     TokenCursor tokens(list);
@@ -226,6 +234,14 @@ Result<Field> View::find_field(std::string_view name, Globals globals) const {
     const std::string hint = "; did you mean " + error.suggestion + "?";
     return Error{error.message + (error.suggestion.empty() ? "" : hint)};
   }
+}
+
+Result<Field> View::find_entity_field(std::string_view name) const {
+  Result<Field> field = find_field(name);
+  if (!field || !is_global(schema().components[field->component].role)) return field;
+  const bool is_event = schema().components[field->component].role == Role::event;
+  return Error{field->name + " belongs to " + (is_event ? "an event" : "a resource") +
+               ", and no entity has it"};
 }
 
 }  // namespace vitrine::analysis

@@ -25,6 +25,8 @@ Field View::whole(ComponentIndex component) const {
               .name = label(component),
               .key = names().key(component),
               .read_only = kind == Kind::pointer || kind == Kind::opaque};
+  // Another snapshot may have a component of that type.
+  if (described.role == Role::resource) field.key = spell_resource(described);
   if (described.role == Role::group && relation_of(component) == component) {
     // It stands for the whole relation, not for its own target.
     field.name.resize(field.name.rfind('('));

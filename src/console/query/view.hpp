@@ -43,6 +43,12 @@ class View : public RowIndex {
   [[nodiscard]] Field whole(ComponentIndex component) const;
   // Takes a Field's name or key, or any other path that a query could name.
   Result<Field> find_field(std::string_view name, Globals globals = Globals::last) const;
+  // For a call that chooses entities. It refuses the field of a resource or an event.
+  Result<Field> find_entity_field(std::string_view name) const;
+  // The field of another View. A resource never stands in for a component of its type.
+  Result<Field> find_again(std::string_view key) const {
+    return find_field(key, Globals::if_marked);
+  }
 
   using RowIndex::value;
   [[nodiscard]] Value value(Row row, const Field& field) const {

@@ -80,6 +80,26 @@ TEST(History, FollowsTextAndResources) {
               ElementsAre("3 score changed Score.points 0>7"));
 }
 
+TEST(History, NeverTakesAResourceForAComponentOfItsType) {
+  Game game;
+  const Entity hero = game.world.spawn(Hero{});
+  game.world.set_resource(Score{0});
+  game.at_frame(2, "total", [&] { game.world.resource<Score>().points = 7; });
+  game.at_frame(3, "own", [&] { game.world.set(hero, Score{1}); });
+  game.at_frame(4, "tell", [&] { game.world.send(Score{2}); });
+  const auto recording = game.record(4);
+  EXPECT_THAT(lines_of(field_history(recording, hero, "Score.points")),
+              ElementsAre("3 own added Score.points >1"));
+  EXPECT_THAT(lines_of(field_history(recording, {}, "resource(Score).points")),
+              ElementsAre("2 total changed resource(Score).points 0>7"));
+
+  const analysis::View early(*last_state(recording, {.last = 1}));
+  const analysis::View late(game.world.snapshot());
+  const auto again = late.find_again(early.find_field("Score.points")->key);
+  ASSERT_TRUE(again);
+  EXPECT_EQ(late.schema().components[again->component].role, Role::resource);
+}
+
 TEST(History, BlamesNobodyInARecordingWithoutDetail) {
   Game game;
   const Entity hero = game.world.spawn(Health{10});

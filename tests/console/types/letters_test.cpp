@@ -37,6 +37,14 @@ TEST_F(Letters, AreShownSearchedAndSortedAsText) {
               HasSubstr("array of char"));
 }
 
+TEST_F(Letters, ChangeAsOneText) {
+  const View before(world.snapshot());
+  world.set(Entity(0, 0), Badge{"orc"});
+  const auto changes = entity_changes(before, View(world.snapshot()), Entity(0, 0));
+  ASSERT_EQ(changes.size(), 1U);
+  EXPECT_EQ(changes[0].after, "orc");
+}
+
 TEST_F(Letters, AreEditedAsTextThatEndsInAZero) {
   const View view(world.snapshot());
   const analysis::Field field = view.columns()[0];
@@ -48,6 +56,7 @@ TEST_F(Letters, AreEditedAsTextThatEndsInAZero) {
     return letters;
   };
   EXPECT_EQ(typed("orc"), std::string("orc\0\0\0\0\0", 8));
+  EXPECT_EQ(typed("[B] orc"), std::string("[B] orc\0", 8));
   EXPECT_THAT(typed("12345678"), HasSubstr("holds 8 bytes"));
   for (analysis::Row row = 0; row < 3; ++row) {
     EXPECT_EQ(typed(analysis::edit_text(view.value(row, field))),

@@ -162,7 +162,7 @@ TEST_F(Unseen, EveryToolNamesWhatIsNotRecorded) {
 
 TEST_F(Unseen, NothingIsDeniedOfBytesOrOfAText) {
   if (!type_of<Gauge>().fields.empty()) GTEST_SKIP() << "this compiler sees into classes";
-  world.spawn(Gauge{}, Wallet{});
+  world.spawn(Gauge{}, Wallet{}, Position{});
   const std::string lack = "the layout of Gauge";
   EXPECT_THAT(examine(record(2))->notes, testing::Contains(HasSubstr(lack)));
   const View view(world.snapshot());
@@ -171,6 +171,10 @@ TEST_F(Unseen, NothingIsDeniedOfBytesOrOfAText) {
   EXPECT_THAT(matches(view, "isnan(Wallet)"), HasSubstr("cannot tell"));
   EXPECT_THAT(matches(view, "Gauge.level_"), HasSubstr("fields are not known"));
   EXPECT_THAT(analysis::Query(view, "\"gold\"").doubt(), HasSubstr(lack));
+  for (const char* query : {"isfinite(Position)", "!isnan(Position)", "!\"gold\""}) {
+    EXPECT_TRUE(analysis::Query(view, query).doubts_matches()) << query;
+    EXPECT_FALSE(analysis::Query(view, '!' + std::string(query)).doubts_matches()) << query;
+  }
   EXPECT_TRUE(break_on_change(view, "Gauge", "", 2));
   EXPECT_THAT(break_on_change(view, "Wallet", "", 2).error().message, HasSubstr("cannot tell"));
 }

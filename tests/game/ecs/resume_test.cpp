@@ -335,6 +335,24 @@ TEST(Resume, ASystemWhoseConditionSavedHasYetToRun) {
   EXPECT_EQ(runs, "abb");
 }
 
+TEST(Resume, TheSystemsAfterARestoreSeeItsTime) {
+  for (const char* phase : {"pre_update", "fixed_update", "update"}) {
+    World world;
+    Schedule schedule;
+    std::optional<Snapshot> inside;
+    std::vector<std::pair<std::uint64_t, double>> seen;
+    const auto save_or_load = [&](World& all) {
+      if (seen.size() == 1) inside = all.snapshot();
+      if (seen.size() != 4) return;
+      ASSERT_TRUE(succeeded(all.restore(inside.value())));
+    };
+    schedule.add("save or load", save_or_load).in(phase);
+    schedule.add("look", [&](Time time) { seen.emplace_back(time.frame, time.elapsed); }).in(phase);
+    while (seen.size() < 5) schedule.run(world, 0.02);
+    EXPECT_EQ(seen[4], seen[1]) << phase;
+  }
+}
+
 TEST(Resume, AChangeThatCannotBeStoredIsSavedOnceItIsComplete) {
   const TempFolder folder;
   const std::string file = folder.file("game.vsnap");

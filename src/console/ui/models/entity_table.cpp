@@ -115,7 +115,7 @@ const analysis::Field* EntityTable::field_in(const ViewPtr& view, std::size_t in
     live_fields_.assign(fields_.size(), std::nullopt);
   }
   auto& found = live_fields_[index];
-  if (!found) found = view->find_field(fields_[index].key);
+  if (!found) found = view->find_again(fields_[index].key);
   return *found ? &**found : nullptr;
 }
 

@@ -15,8 +15,8 @@ constexpr std::size_t most_bytes_matched_live = std::size_t{16} << 20;
 std::optional<analysis::RowList> rows_in_region(const analysis::View& view,
                                                 const analysis::RowList& rows, const Region& region,
                                                 const std::stop_token& stop) {
-  const auto x = view.find_field(region.x);
-  const auto y = view.find_field(region.y);
+  const auto x = view.find_again(region.x);
+  const auto y = view.find_again(region.y);
   if (!x || !y) return analysis::RowList{};
   return analysis::rows_inside(view, rows, {*x, *y}, region.area, stop);
 }
@@ -30,7 +30,7 @@ std::optional<analysis::RowList> rows_in_order(const analysis::View& view,
   if (order.by == RowOrder::By::archetype) {
     return analysis::sort_by_archetype(view, rows, order.order, stop);
   }
-  const auto field = view.find_field(order.field);
+  const auto field = view.find_again(order.field);
   if (!field || !analysis::check_comparable(view, *field)) return rows;
   return analysis::sort_rows(view, rows, *field, order.order, stop);
 }
@@ -54,7 +54,9 @@ ShownRows choose_rows(ViewPtr snapshot, const RowSettings& settings, const wire:
   auto start = hub::Clock::now();
   if (auto matched = analysis::filter_rows(view, settings.query, settings.picks, stop)) {
     shown.matched = *matched;
-    if (!stop.stop_requested()) shown.doubt = analysis::Query(view, settings.query).doubt();
+    const analysis::Query query(view, settings.query);
+    if (!stop.stop_requested()) shown.doubt = query.doubt();
+    shown.doubts_matches = query.doubts_matches();
     shown.prefabs_passed_over = prefabs_passed_over(view, settings.query, settings.picks, stop);
     if (matches != nullptr) use_matches(matches->entities, settings.picks, shown);
   } else {

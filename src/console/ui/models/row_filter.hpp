@@ -49,6 +49,7 @@ struct ShownRows {
   std::shared_ptr<const analysis::LongForm> long_form;  // if asked for
   std::string error;  // Why the query does not suit this snapshot; then no row matches.
   std::string doubt;  // Why a row that should match may not.
+  bool doubts_matches = false;
   std::uint64_t settings_revision = 0;
   bool is_behind = false;  // The game has matched an entity that does not match in the snapshot.
   double filter_seconds = 0;

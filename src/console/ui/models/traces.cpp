@@ -24,7 +24,7 @@ std::optional<double> watched_number(const std::vector<hub::Watch>& watches, Ent
 std::optional<double> traced_number(const analysis::View& view, Entity entity,
                                     const std::string& key) {
   const auto row = view.find(entity);
-  const auto field = view.find_field(key);
+  const auto field = view.find_again(key);
   const analysis::Value value = row && field ? view.value(*row, *field) : analysis::Value{};
   return value ? std::optional(value.number().to_double()) : std::nullopt;
 }

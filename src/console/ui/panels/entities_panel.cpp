@@ -197,7 +197,7 @@ class EntitiesPanel : public Panel {
       workspace_.activity.tell("With a row for each component, sort by Archetype or Index.");
     }
     if (const auto& view = table_.shown().view; view && order) {
-      const auto field = view->find_field(order->field);
+      const auto field = view->find_again(order->field);
       const Status known = field ? analysis::check_comparable(*view, *field) : Status();
       if (!known) {
         workspace_.activity.warn(to_qt("Cannot sort: " + known.error().message + '.'));

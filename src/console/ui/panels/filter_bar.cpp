@@ -285,7 +285,9 @@ void FilterBar::show_settings() {
 
 void FilterBar::show_doubt() {
   const std::string doubt = workspace_.filter.shown()->doubt;
-  doubt_->setText("There may be more matches: " + to_qt(doubt) + '.');
+  doubt_->setText((workspace_.filter.shown()->doubts_matches ? "Some matches may be false: "
+                                                             : "There may be more matches: ") +
+                  to_qt(doubt) + '.');
   doubt_->setVisible(!doubt.empty() && !query_->error());
 }
 

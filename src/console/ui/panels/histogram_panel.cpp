@@ -67,7 +67,7 @@ class HistogramPanel : public Panel {
   // The chosen field, or else the first number.
   [[nodiscard]] std::optional<analysis::Field> field_in(const ShownRows& shown) const {
     if (!shown.view) return {};
-    if (const auto chosen = shown.view->find_field(key_)) return *chosen;
+    if (const auto chosen = shown.view->find_again(key_)) return *chosen;
     for (const analysis::Field& field : shown.columns) {
       if (is_number(shown.view->schema().types[field.type].kind)) return field;
     }

@@ -121,7 +121,7 @@ class MapPanel : public Panel {
 
   [[nodiscard]] std::optional<analysis::MapAxes> axes_in(const analysis::View& view) const {
     const auto find = [&](Axis axis) -> std::optional<analysis::Field> {
-      const auto field = view.find_field(keys_[axis]);
+      const auto field = view.find_again(keys_[axis]);
       return field && analysis::is_plottable(view, *field) ? std::optional(*field) : std::nullopt;
     };
     const auto across = find(x_axis);

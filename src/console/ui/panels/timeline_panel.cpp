@@ -79,8 +79,13 @@ class TimelinePanel : public Panel {
     if (!frames || search_->text().trimmed().isEmpty()) return;
     const auto missing = std::make_shared<diagnosis::MissingFrames>();
     const ViewPtr view = workspace_.subjects.view();
-    const std::string doubt =
-        view ? analysis::Query(*view, search_->text().toStdString()).doubt() : "";
+    std::string doubt;
+    const char* perhaps = ", and perhaps earlier: ";
+    if (view) {
+      const analysis::Query query(*view, search_->text().toStdString());
+      doubt = query.doubt();
+      if (!doubt.empty() && query.doubts_matches()) perhaps = ", but perhaps falsely: ";
+    }
     workspace_.activity.start(
         "Searching the recording",
         [frames, missing, query = search_->text().toStdString()](const std::stop_token& stop) {
@@ -89,7 +94,7 @@ class TimelinePanel : public Panel {
           return !found || *found ? found
                                   : diagnosis::first_passing_match(frames, query, {.stop = stop});
         },
-        [this, frames, missing, doubt,
+        [this, frames, missing, doubt, perhaps,
          subject = workspace_.subjects.current()](const std::optional<diagnosis::Match>& match) {
           if (subject != workspace_.subjects.current()) return;
           QString lack = *missing ? to_qt(missing->text()) : QString();
@@ -114,7 +119,7 @@ class TimelinePanel : public Panel {
           const QString entity = to_qt(to_string(match->entity));
           if (!*missing && doubt.empty())
             return workspace_.activity.tell(entity + " first matches" + place);
-          workspace_.activity.warn(entity + " matches" + place + ", and perhaps earlier: " + lack);
+          workspace_.activity.warn(entity + " matches" + place + perhaps + lack);
         });
   }
 

@@ -139,7 +139,13 @@ void BoundSchedule::claim_clocks(bool may_repeat_startup) {
     if (!may_repeat_startup || starting_up_)
       clock.has_run = clock.has_run || before.phases[phase].has_run;
   }
+  if (running_ && phase_ < stages_.size()) show_time_of(clocks_.all()[phase_]);
   restored_ = true;
+}
+
+void BoundSchedule::show_time_of(const PhaseClock& clock) {
+  time_.elapsed = clock.elapsed;
+  time_.frame = world_->frame;
 }
 
 void BoundSchedule::resume_after_restore() {
@@ -200,8 +206,8 @@ void BoundSchedule::run_stages(std::size_t phase, double delta, FrameMode& mode,
   VITRINE_ASSERT(running_ && stages_.size() == clocks_.all().size(), "each phase has a clock");
   PhaseClock& clock = clocks_.all()[phase];
   time_.delta = static_cast<float>(delta);
-  time_.elapsed = clock.elapsed;
-  time_.frame = world_->frame;
+  phase_ = phase;
+  show_time_of(clock);
   time_.blend = clock.step > 0 ? clock.blend() : blend_;
   clock.has_run = true;
   starting_up_ = clock.once;

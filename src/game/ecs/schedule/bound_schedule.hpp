@@ -57,6 +57,7 @@ class BoundSchedule : Immovable {
   [[nodiscard]] BoundSystem& bound(SystemDefinition& definition);
   [[nodiscard]] double measure_delta();
   [[nodiscard]] FrameMode begin_frame();
+  void show_time_of(const PhaseClock& clock);
   void run_stages(std::size_t phase, double delta, FrameMode& mode,
                   const Remainder* rest = nullptr);
   void retire(std::size_t phase);
@@ -69,6 +70,7 @@ class BoundSchedule : Immovable {
   PhaseClocks clocks_;
   std::vector<std::vector<Stage>> stages_;  // For each of the clocks.
   Time time_;
+  std::size_t phase_ = 0;  // The last to begin.
   bool needs_delta_ = false;
   float blend_ = 0;                    // Of the main fixed phase, as of its last steps.
   std::optional<double> early_delta_;  // Of a frame that has yet to reach its fixed steps.
