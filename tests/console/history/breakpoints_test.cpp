@@ -295,7 +295,9 @@ TEST(Breakpoints, AChangeNamesItsFieldAsTheGameKnowsIt) {
   EXPECT_EQ(breakpoint.trigger, wire::Trigger::changes);
   EXPECT_EQ(breakpoint.field.component.name, "village::Inventory");
   EXPECT_EQ(breakpoint.field.path, "items[1].count");
-  EXPECT_THAT(break_on_change(view, "Clock.time", "#1", 2)->where, IsEmpty());
+  EXPECT_THAT(break_on_change(view, "Clock.time", "", 2)->where, IsEmpty());
+  EXPECT_THAT(break_on_change(view, "Clock.time", "#1", 2).error().message,
+              HasSubstr("belongs to a resource"));
 }
 
 }  // namespace

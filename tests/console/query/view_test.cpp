@@ -92,7 +92,7 @@ TEST(View, EveryColumnIsFoundByItsNameAndByItsKey) {
   }
   EXPECT_EQ(village().find_field("Health.hq").error().message,
             "Health has no field hq; did you mean hp?");
-  EXPECT_EQ(village().find_field("Clock.time")->key, "village::Clock.time");
+  EXPECT_EQ(village().find_field("Clock.time")->key, "resource(village::Clock).time");
 }
 
 TEST(View, TellsTypesOfOneNameApart) {
