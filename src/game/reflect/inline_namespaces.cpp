@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <span>
 
 #if __has_include(<cxxabi.h>)
 #include <cxxabi.h>
@@ -70,20 +71,21 @@ bool lacks_only_scopes(std::string_view name, std::string_view full) {
 
 std::string_view scope_of(std::string_view name) { return name.substr(0, name.rfind(':') + 1); }
 
-// Empty if it is none. One of an unscoped enum could be any enum's, so the nearest fit is taken.
-std::string full_enumerator(std::string_view name, const std::vector<std::string>& enums) {
+// Empty if it is none. One of an unscoped enum could be any enum's, so it goes by their order: the
+// first that fits is taken off `enums`, with those before it.
+std::string take_full_enumerator(std::string_view name, std::span<const std::string>& enums) {
   const std::string_view own = name.substr(scope_of(name).size());
-  std::string nearest;
-  if (!is_identifier(own)) return nearest;
-  for (const std::string& type : enums) {
+  for (std::size_t at = 0; is_identifier(own) && at < enums.size(); ++at) {
+    const std::string& type = enums[at];
     const std::string_view type_word = std::string_view(type).substr(scope_of(type).size());
     const bool is_scoped =
         ("::" + std::string(scope_of(name))).ends_with("::" + std::string(type_word) + "::");
-    const std::string full = (is_scoped ? type + "::" : std::string(scope_of(type))).append(own);
-    if (lacks_only_scopes(name, full) && (nearest.empty() || full.size() < nearest.size()))
-      nearest = full;
+    std::string full = (is_scoped ? type + "::" : std::string(scope_of(type))).append(own);
+    if (!lacks_only_scopes(name, full)) continue;
+    enums = enums.subspan(at + 1);
+    return full;
   }
-  return nearest;
+  return {};
 }
 
 }  // namespace
@@ -96,8 +98,11 @@ void add_full_names([[maybe_unused]] FullNames& names, [[maybe_unused]] const ch
     if (name.starts_with("std::")) return name;
     for (const std::string_view spelled : {name, without_function(name, mangled)}) {
       if (!contains(names.all, spelled)) names.all.emplace_back(spelled);
-      if (is_cast(name)) names.enums.emplace_back(spelled);
     }
+    if (!is_cast(name)) return name;
+    const std::string_view before(text.get(), name.data());
+    names.enums.emplace_back(
+        before.ends_with("(anonymous namespace)") ? name : without_function(name, mangled));
     return name;
   });
 #endif
@@ -105,12 +110,13 @@ void add_full_names([[maybe_unused]] FullNames& names, [[maybe_unused]] const ch
 
 std::string with_inline_namespaces(std::string name, const FullNames& full_names) {
   if (full_names.all.empty()) return name;
+  std::span<const std::string> enums = full_names.enums;
   return with_each_name(name, [&](std::string_view part) {
     if (contains(full_names.all, part)) return std::string(part);
     const std::string* type = first_where(full_names.all, [&](const std::string& one) {
       return lacks_only_scopes(part, one) && name.find(one) == name.npos;
     });
-    std::string full = type != nullptr ? *type : full_enumerator(part, full_names.enums);
+    std::string full = type != nullptr ? *type : take_full_enumerator(part, enums);
     if (full.empty() || full == part) return std::string(part);
     const std::lock_guard lock(known_spellings().mutex);
     known_spellings().full_by_short.emplace(part, full);

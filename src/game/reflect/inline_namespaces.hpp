@@ -10,7 +10,7 @@ namespace vitrine::reflect {
 
 struct FullNames {
   std::vector<std::string> all;
-  std::vector<std::string> enums;  // Those with a value among the arguments, given as a number.
+  std::vector<std::string> enums;  // Of the values among the arguments, in their order.
 };
 
 // Adds each qualified name in a mangled type.

@@ -16,6 +16,9 @@ struct Outermost {};
 
 namespace {
 enum class SpellingMood { calm };
+inline namespace spelling_v4 {
+enum SpellingTide { ebb };
+}  // namespace spelling_v4
 }  // namespace
 
 extern "C" inline std::string_view* spelling_local_name(std::string_view* name) {
@@ -153,6 +156,7 @@ TEST(Spelling, HasAnInlineNamespace) {
             "std::pair<spelling::Outermost, spelling_v3::Outermost>");
   EXPECT_EQ((name_of<Flags<Team::blue, Side::port, low, 4UL>>()),
             "spelling::Flags<spelling::v2::Team::blue, spelling::v2::port, spelling::low, 4>");
+  EXPECT_EQ(name_of<Flags<ebb>>(), "spelling::Flags<(anonymous)::spelling_v4::ebb>");
   std::string_view in_c_function;
   EXPECT_EQ(*spelling_local_name(&in_c_function), "Outermost");
   struct Local {};
