@@ -91,7 +91,7 @@ Component* require_component(WorldState& world, std::string_view call, Component
 Component* find_named(WorldState& world, std::string_view name, Role role);
 // Of the program's C++ types with this name, from every library.
 std::vector<const TypeKey*> keys_called(const ComponentRegistry& registry, std::string_view name,
-                                        Role role);
+                                        Role role, std::string_view signature = {});
 // The key's component, or the stand-in that it will replace.
 Component& component_for(WorldState& world, const TypeKey& key);
 Component& add_component(WorldState& world, std::string_view name, const TypeInfo& type, Role role,

@@ -30,7 +30,8 @@ bool has_namesake(const TypeKey& key, std::span<const TypeKey* const> others) {
 // Of the values that were loaded before the program had their types, those that are this key's.
 Component* find_own_stand_in(const ComponentRegistry& registry, const TypeKey& key,
                              std::span<Component* const> known) {
-  std::vector<const TypeKey*> keys = keys_called(registry, key.type().name, key.role);
+  std::vector<const TypeKey*> keys =
+      keys_called(registry, key.type().name, key.role, key.signature);
   if (!contains(keys, &key)) keys.push_back(&key);
 
   std::vector<Namesake> live;
@@ -68,7 +69,8 @@ Component* find_counterpart(const ComponentRegistry& registry, const TypeKey& ke
 
 // A library that is loaded later may bring the first namesake of a type that the World has met.
 void note_origins(ComponentRegistry& registry, const TypeKey& key) {
-  const std::vector<const TypeKey*> keys = keys_called(registry, key.type().name, key.role);
+  const std::vector<const TypeKey*> keys =
+      keys_called(registry, key.type().name, key.role, key.signature);
   if (!has_namesake(key, keys)) return;
   for (Component* named : registry.namesakes(key.type().name, key.role)) {
     if (!named->keys.empty()) registry.set_origin(*named, origin_of(*named->keys.front(), keys));
@@ -140,8 +142,8 @@ Component& add_component(WorldState& world, std::string_view name, const TypeInf
 }
 
 std::vector<const TypeKey*> keys_called(const ComponentRegistry& registry, std::string_view name,
-                                        Role role) {
-  std::vector<const TypeKey*> keys = TypeCatalog::find(name, role);
+                                        Role role, std::string_view signature) {
+  std::vector<const TypeKey*> keys = TypeCatalog::find(name, role, signature);
   std::erase_if(keys, [&](const TypeKey* key) { return key->type().name != name; });
   // A library with its own copy of Vitrine has its own catalog.
   for (const Component* named : registry.namesakes(name, role)) {

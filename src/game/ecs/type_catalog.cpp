@@ -53,10 +53,11 @@ CatalogEntry::~CatalogEntry() {
   if (next_ != nullptr) next_->previous_ = previous_;
 }
 
-std::vector<const TypeKey*> TypeCatalog::find(std::string_view name, Role role) {
+std::vector<const TypeKey*> TypeCatalog::find(std::string_view name, Role role,
+                                              std::string_view signature) {
   std::vector<const TypeKey*> named;
   std::vector<const TypeKey*> renamed;
-  const reflect::NameFilter filter(name);
+  const reflect::NameFilter filter(name, signature);
   const CatalogLock lock;
   for (const CatalogEntry* entry = newest_entry; entry != nullptr; entry = entry->next_) {
     const TypeKey* key = entry->key_;

@@ -4,6 +4,7 @@
 
 #include "game/reflect/signature_text.hpp"
 
+#include <algorithm>
 #include <mutex>
 #include <set>
 
@@ -30,12 +31,19 @@ bool detail::note_as_renamed(const char* signature) noexcept {
 }
 
 // A normal name has other words than the compiler's only for the language's own types.
-reflect::NameFilter::NameFilter(std::string_view name) : word_(name_as_identifier(name)) {
+reflect::NameFilter::NameFilter(std::string_view name, std::string_view signature)
+    : word_(name_as_identifier(name)) {
   if (name.starts_with("std::") || word_ == "long" || name.find(word_) == name.npos) word_.clear();
+  if (!name.ends_with('>')) return;
+  const auto end = std::find_if(name.rbegin(), name.rend(), is_identifier_character);
+  const auto start = std::find_if_not(end, name.rend(), is_identifier_character);
+  const std::string_view last(start.base(), end.base());
+  if (signature.find(last) != signature.npos) last_argument_ = last;
 }
 
 bool reflect::NameFilter::passes(std::string_view signature) const {
-  if (signature.find(word_) != signature.npos) return true;
+  if (signature.find(word_) != signature.npos && signature.find(last_argument_) != signature.npos)
+    return true;
   const std::lock_guard lock(renamed_types().mutex);
   return renamed_types().signatures.contains(signature);
 }

@@ -178,13 +178,16 @@ TEST(Spelling, OfAnEnumeratorInAnAnonymousNamespaceIsOne) {
 template <class... T>
 void expect_to_pass_own_filter() {
   for (const auto& [name, signature] : {std::pair{name_of<T>(), detail::type_signature<T>()}...})
-    EXPECT_TRUE(reflect::NameFilter(name).passes(signature)) << name;
+    EXPECT_TRUE(reflect::NameFilter(name, signature).passes(signature)) << name;
 }
 
 TEST(Spelling, IsFoundWithoutDescribingOtherTypes) {
   expect_to_pass_own_filter<Renamed, Versioned, Ring<float>::State, Ring<Versioned>, std::wstring,
                             long long, unsigned long, short, const Versioned*, Versioned[2]>();
   EXPECT_FALSE(reflect::NameFilter("Alias").passes(detail::type_signature<Versioned>()));
+  const reflect::NameFilter one(name_of<Ring<Versioned>>(),
+                                detail::type_signature<Ring<Versioned>>());
+  EXPECT_FALSE(one.passes(detail::type_signature<Ring<float>>()));
   World world;
   EXPECT_NE(world.find_component("Alias"), ComponentId::none);
   EXPECT_TRUE(world.has<Renamed>(world.spawn(Renamed{})));
