@@ -15,6 +15,8 @@ namespace detail::inline ecs {
 
 class RelationStore;
 struct EventCursor;
+template <class T>
+struct Term;
 
 enum class Side : bool { source, target };
 
@@ -33,10 +35,12 @@ class DeferScope {
   Core* core_;
 };
 
-EventCursor* open_cursor(Component& event, const CallSite& site);
+EventCursor* open_cursor(Core& core, Component& event, const CallSite& site);
 void share_cursor(EventCursor* cursor);
 void close_cursor(EventCursor* cursor);
 std::size_t unread_events(const EventCursor& cursor);
+// In a system that runs for each entity, shows the next entity the events that the last one read.
+void repeat_events(EventCursor& cursor);
 const void* next_event(EventCursor& cursor);
 
 }  // namespace detail::inline ecs
@@ -132,6 +136,8 @@ class EventReader {
   [[nodiscard]] bool empty() const { return size() == 0; }
 
  private:
+  friend struct detail::Term<EventReader>;
+
   detail::EventCursor* cursor_;
 };
 

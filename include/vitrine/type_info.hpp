@@ -114,6 +114,12 @@ struct TypeOperations {
   std::size_t (*find_all)(const TypeInfo&, const void* container, const void* key,
                           void** out) = nullptr;
 
+  // The standard hash tables. `arrange` gives one so many buckets, and makes the element that is
+  // now at order[i] in its own order the i-th. No element moves in memory.
+  std::size_t (*bucket_count)(const TypeInfo&, const void* table) = nullptr;
+  void (*arrange)(const TypeInfo&, void* table, std::size_t buckets,
+                  const std::size_t* order) = nullptr;
+
   // Variants: the index of the alternative that has a value. It is past the last if none has.
   std::size_t (*index)(const TypeInfo&, const void* variant) = nullptr;
 

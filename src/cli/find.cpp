@@ -1,3 +1,4 @@
+#include "base/text/text.hpp"
 #include "cli/arguments.hpp"
 #include "cli/changes.hpp"
 #include "cli/commands.hpp"
@@ -8,6 +9,19 @@
 #include "console/query/query.hpp"
 
 namespace vitrine::cli {
+namespace {
+
+// Empty if the steps of all the job's frames are known.
+std::string lack_of_detail(const recording::Recording& recording, const diagnosis::Job& job) {
+  const auto frames = recording.frames();
+  std::size_t count = 0;
+  for (std::size_t at = job.first; at < frames.size() && at <= job.last; ++at)
+    count += frames[at].detailed || frames[at].rewound ? 0U : 1U;
+  return count == 0 ? ""
+                    : text::counted(count, "frame was", "frames were") + " recorded without detail";
+}
+
+}  // namespace
 
 void run_find(const Options& options) {
   const InputFile file(options.file, programs_for(options));
@@ -26,7 +40,9 @@ void run_find(const Options& options) {
     passing = require(first_passing_match(recording, options.query, job));
   job.progress = {};  // Its line is wiped.
   const analysis::Query query(last, options.query);
-  const std::string doubt = query.doubt();
+  std::string doubt = query.doubt();
+  if (!match && options.within_frames && doubt.empty()) doubt = lack_of_detail(*recording, job);
+  const bool undone = match && diagnosis::is_undone(*recording, match->when.position);
   if (options.json) {
     JsonObject json;
     if (match) {
@@ -34,7 +50,8 @@ void run_find(const Options& options) {
           .text("system", match->when.system)
           .text("entity", to_string(match->entity))
           .count("count", match->count)
-          .raw("already", onset_json(match->onset));
+          .raw("already", onset_json(match->onset))
+          .flag("undone", undone);
     } else {
       json.raw("frame", "null");
       if (passing) json.count("within_frame", passing->when.frame);
@@ -52,6 +69,10 @@ void run_find(const Options& options) {
   if (match && !doubt.empty())
     tell((query.doubts_matches() ? "the match may be false: " : "it may have matched earlier: ") +
          doubt);
+  if (undone)
+    tell(
+        "the game later went back to before this frame, and --frame means the later frame of a "
+        "number");
   if (match) return;
   if (passing) {
     return tell(

@@ -67,6 +67,13 @@ TEST_P(UnfinishedFrame, IsNotAddedToAGameThatEndsBetweenFrames) {
   EXPECT_EQ(found()["complete"], true);
 }
 
+TEST_P(UnfinishedFrame, AndOthersCanBeSearchedWithinOnlyWithDetail) {
+  play_into_file("save");
+  EXPECT_THAT(run({"find", file, "Health.hp < -1", "--within-frames"}).err,
+              HasSubstr(detail() ? "no frame matches" : "recorded without detail"));
+  EXPECT_EQ(found()["undone"], false);
+}
+
 TEST_P(UnfinishedFrame, IsComparedWithThatOfAnotherRun) {
   play_into_file("save");
   EXPECT_EQ(json_of(run({"diff", file, file, "--json"}))["frames_compared"], 5);

@@ -5,6 +5,7 @@
 #include <vitrine/detail/accessors.hpp>
 
 #include <cstddef>
+#include <memory>
 #include <string>
 #include <type_traits>
 #include <utility>
@@ -273,6 +274,21 @@ VITRINE_HIDDEN std::size_t find_elements(const TypeInfo&, const void* container,
 }
 
 template <class T>
+VITRINE_HIDDEN void arrange_table(const TypeInfo&, void* table, std::size_t buckets,
+                                  const std::size_t* order) {
+  T& all = object_at<T>(table);
+  T arranged(all.get_allocator());
+  if (arranged.bucket_count() != buckets) arranged.rehash(buckets);
+  const std::size_t count = all.size();
+  const auto nodes = std::make_unique<typename T::node_type[]>(count);
+  for (std::size_t at = 0; at < count; ++at) nodes[at] = all.extract(all.begin());
+  // libstdc++ and libc++ put an element before the others of its bucket, and a bucket's first
+  // before all.
+  for (std::size_t at = count; at-- != 0;) arranged.insert(std::move(nodes[order[at]]));
+  all.swap(arranged);
+}
+
+template <class T>
 VITRINE_HIDDEN void describe_keyed(TypeBuilder& builder) {
   using Element = typename T::value_type;
   constexpr bool is_unique = requires(T& all) { all.emplace(std::declval<Element>()).second; } &&
@@ -288,6 +304,12 @@ VITRINE_HIDDEN void describe_keyed(TypeBuilder& builder) {
     return found == all.end() ? nullptr : detail::address_of(*found);
   };
   if constexpr (!is_unique) info.operations.find_all = &find_elements<T>;
+  if constexpr (Hashed<T> && is_standard_type<T>) {
+    info.operations.bucket_count = [](const TypeInfo&, const void* table) -> std::size_t {
+      return object_at<T>(table).bucket_count();
+    };
+    info.operations.arrange = &arrange_table<T>;
+  }
   if constexpr (can_be_filled<T>()) {
     info.operations.resize = [](const TypeInfo&, void* all, std::size_t) {
       object_at<T>(all).clear();

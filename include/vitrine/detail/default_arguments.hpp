@@ -59,6 +59,9 @@ template <template <class...> class Of, class... Type>
 struct VITRINE_HIDDEN TemplateShape<Of<Type...>, 0> {
   static void note([[maybe_unused]] TypeBuilder& builder) {
     (note_default_arguments<Type>(builder), ...);
+    // g++ leaves out default types too, unless all of them are defaults.
+    if constexpr (sizeof...(Type) != 0 && requires { requires std::is_same_v<Of<>, Of<Type...>>; })
+      builder.note_defaults(type_signature<Of<Type...>>(), 0, types_signature<Type...>(), 0);
   }
 };
 

@@ -34,6 +34,11 @@ consteval const char* value_signature() {
   return VITRINE_SIGNATURE;
 }
 
+template <class... Types>
+consteval const char* types_signature() {
+  return VITRINE_SIGNATURE;
+}
+
 // Given the addresses alone, MSVC is known to mix up the names of different structs.
 template <class Owner, auto Addresses>
 consteval const char* members_signature() {

@@ -42,6 +42,10 @@ struct Term<Time> : UniformTerm<Time, Time> {
 template <class E>
 struct Term<EventReader<E>> : UniformTerm<EventReader<E>, EventCursor> {
   static constexpr TermSpec spec{TermKind::event_reader, Access::read, &EventKey<E>::key};
+  static EventReader<E>& at(EventReader<E>& reader, std::size_t /*row*/) {
+    repeat_events(*reader.cursor_);
+    return reader;
+  }
 };
 
 template <class... Ts>

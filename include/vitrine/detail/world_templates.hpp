@@ -432,7 +432,7 @@ void World::send(E event) {
 template <class E>
 EventReader<E> World::reader(detail::CallSite site) {
   return EventReader<E>{
-      detail::open_cursor(detail::resolve(*core_, detail::EventKey<E>::key), site)};
+      detail::open_cursor(*core_, detail::resolve(*core_, detail::EventKey<E>::key), site)};
 }
 
 template <class T, class F>

@@ -140,6 +140,15 @@ Result<std::optional<Match>> first_match(const SharedRecording& recording, std::
   return match;
 }
 
+bool is_undone(const recording::Recording& recording, std::size_t position) {
+  const auto frames = recording.frames();
+  for (std::size_t later = position + 1; later < frames.size(); ++later) {
+    const bool goes_on = frames[later].rewound || frames[later - 1].interrupted;
+    if (frames[later].number + (goes_on ? 1 : 0) <= frames[position].number) return true;
+  }
+  return false;
+}
+
 Result<std::optional<Match>> first_passing_match(const SharedRecording& recording,
                                                  std::string_view query, const Job& job) {
   if (std::ranges::none_of(recording->frames(), &recording::FrameSummary::detailed)) {

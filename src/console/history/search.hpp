@@ -27,6 +27,9 @@ struct Match {
 Result<std::optional<Match>> first_match(const SharedRecording& recording, std::string_view query,
                                          const SearchOptions& options = {}, const Job& job = {});
 
+// Whether a later rewind or restore went back to before the end of this frame.
+[[nodiscard]] bool is_undone(const recording::Recording& recording, std::size_t position);
+
 // For a query that no frame ends with a match of: one that a later system has repaired.
 Result<std::optional<Match>> first_passing_match(const SharedRecording& recording,
                                                  std::string_view query, const Job& job = {});

@@ -6,6 +6,7 @@
 #include <set>
 #include <tuple>
 
+#include "base/lists.hpp"
 #include "base/text/text.hpp"
 #include "console/query/component_match.hpp"
 #include "console/query/contrast.hpp"
@@ -44,15 +45,15 @@ class ChangeList {
     }
   }
 
-  // A child that came or went is a change of that child.
-  void compare_child_order(std::vector<Entity> before, std::vector<Entity> after) {
+  // One that came or went is a change of its pair's source.
+  void compare_order(const std::string& of, std::vector<Entity> before, std::vector<Entity> after) {
     const std::set<Entity> old_ones(before.begin(), before.end());
     const std::set<Entity> new_ones(after.begin(), after.end());
-    std::erase_if(before, [&](Entity child) { return !new_ones.contains(child); });
-    std::erase_if(after, [&](Entity child) { return !old_ones.contains(child); });
+    std::erase_if(before, [&](Entity one) { return !new_ones.contains(one); });
+    std::erase_if(after, [&](Entity one) { return !old_ones.contains(one); });
     const auto [was, is] = std::ranges::mismatch(before, after);
     if (was == before.end() || is == after.end()) return;
-    changes_.push_back({Change::Sort::changed, "order of children",
+    changes_.push_back({Change::Sort::changed, "order of " + of,
                         to_string(*was) + " before " + to_string(*is),
                         to_string(*is) + " before " + to_string(*was)});
   }
@@ -246,10 +247,18 @@ std::vector<Change> ChangeFinder::of(Entity entity) const {
     const bool had = old_row && match.before;
     const bool has = new_row && match.after;
     if (match.role == Role::relation) {
-      changes.compare_links(
-          name_of(match, *before_, *after_),
-          had ? before_->links_from(*old_row, *match.before) : std::vector<Link>(),
-          has ? after_->links_from(*new_row, *match.after) : std::vector<Link>());
+      const std::string name = name_of(match, *before_, *after_);
+      const auto old_links =
+          had ? before_->links_from(*old_row, *match.before) : std::vector<Link>();
+      const auto new_links = has ? after_->links_from(*new_row, *match.after) : std::vector<Link>();
+      changes.compare_links(name, old_links, new_links);
+      if (!options_.pair_order || !had || !has) continue;
+      changes.compare_order(name + " targets", mapped(old_links, &Link::target),
+                            mapped(new_links, &Link::target));
+      changes.compare_order(
+          match.after == Hierarchy(*after_).relation() ? "children" : name + " sources",
+          before_->entities(before_->sources_of(entity, *match.before)),
+          after_->entities(after_->sources_of(entity, *match.after)));
       continue;
     }
     const Value old_value = had ? before_->value(*old_row, *match.before) : Value();
@@ -257,10 +266,6 @@ std::vector<Change> ChangeFinder::of(Entity entity) const {
     if (old_value || new_value) {
       changes.compare(name_of(match, *before_, *after_), old_value, new_value);
     }
-  }
-  if (options_.child_order && old_row && new_row) {
-    changes.compare_child_order(before_->entities(Hierarchy(*before_).children(*old_row)),
-                                after_->entities(Hierarchy(*after_).children(*new_row)));
   }
   return changes.take();
 }

@@ -6,7 +6,6 @@
 #include <array>
 #include <numeric>
 
-#include "console/query/hierarchy.hpp"
 #include "console/query/names.hpp"
 #include "console/query/record_comparer.hpp"
 #include "game/match/radix_sort.hpp"
@@ -19,7 +18,7 @@ class SortedPairs {
  public:
   // `later_rows` maps this View's rows, unless it is the later one.
   SortedPairs(const View& view, std::optional<ComponentIndex> relation, const Row* later_rows)
-      : view_(view) {
+      : view_(view), relation_(relation) {
     if (!relation) return;
     std::size_t count = 0;
     for (const ComponentIndex part : view.parts_of(*relation)) count += view.count(part);
@@ -43,10 +42,22 @@ class SortedPairs {
     const Pair& pair = pairs_[order_[next_].index];
     return view_.value(*pair.run, pair.index, pair.part);
   }
-  // A pair may be listed twice, in a pool and by a group.
-  void advance() {
-    const std::pair<Row, Entity> passed = identity();
-    while (!done() && identity() == passed) ++next_;
+  // A pair may be listed twice, in a pool and by a group. Returns its place in the pool, from 1, or
+  // 0.
+  std::uint32_t advance() {
+    std::uint32_t rank = 0;
+    for (const std::pair<Row, Entity> passed = identity(); !done() && identity() == passed;
+         ++next_) {
+      if (pairs_[order_[next_].index].part == relation_) rank = order_[next_].index + 1;
+    }
+    return rank;
+  }
+
+  [[nodiscard]] std::uint32_t size() const { return size_; }
+  // In the snapshot's own order. Only for the later View.
+  [[nodiscard]] std::pair<Row, Entity> listed(std::uint32_t place) const {
+    const Pair& pair = pairs_[place];
+    return {pair.run->row(pair.index), Entity::from_bits(pair.target)};
   }
 
  private:
@@ -73,6 +84,7 @@ class SortedPairs {
   }
 
   const View& view_;
+  std::optional<ComponentIndex> relation_;
   std::shared_ptr<Pair[]> pairs_;
   std::shared_ptr<Keyed<Row>[]> order_;
   std::uint32_t size_ = 0;
@@ -85,7 +97,7 @@ class Differ {
       : before_(before),
         after_(after),
         tolerance_(options.tolerance),
-        child_order_(options.child_order),
+        pair_order_(options.pair_order),
         earlier_rows_(allocate_array<Row>(after.row_count())),
         later_rows_(allocate_array<Row>(before.row_count())),
         spawned_(after.row_count()),
@@ -103,7 +115,6 @@ class Differ {
       }
       if (stop.stop_requested()) return std::nullopt;
     }
-    if (child_order_) compare_child_order();
     changed_ -= spawned_;
     return Diff{RowList(std::move(spawned_)), RowList(std::move(destroyed_)),
                 RowList(std::move(changed_))};
@@ -190,6 +201,7 @@ class Differ {
     SortedPairs earlier(before_, match.before, later_rows_.get());
     SortedPairs later(after_, match.after, nullptr);
     ValueComparer values(tolerance_);
+    std::vector<std::uint32_t> old_ranks(pair_order_ ? later.size() : 0);  // in the later order
     while (!earlier.done() || !later.done()) {
       if (earlier.done() || later.done() || earlier.identity() != later.identity()) {
         SortedPairs& unmatched =
@@ -200,34 +212,36 @@ class Differ {
         continue;
       }
       if (!values.same(earlier.data(), later.data())) changed_.set(later.identity().first);
-      earlier.advance();
-      later.advance();
+      const std::uint32_t old_rank = earlier.advance();
+      const std::uint32_t rank = later.advance();
+      if (pair_order_ && rank != 0) old_ranks[rank - 1] = old_rank;
     }
+    compare_pair_order(later, old_ranks);
   }
 
-  // Marks each parent of whose remaining children one has overtaken another.
-  void compare_child_order() {
-    const std::optional<ComponentIndex> earlier = Hierarchy(before_).relation();
-    const std::optional<ComponentIndex> later = Hierarchy(after_).relation();
-    if (!earlier || !later || before_.count(*earlier) < 2 || after_.count(*later) < 2) return;
-    std::vector<std::pair<Entity, std::uint32_t>> places(before_.row_count());  // parent, rank
-    std::uint32_t rank = 0;
-    before_.for_each_pair(*earlier, [&](Row child, Entity parent) {
-      places[child] = {parent, ++rank};
-    });
-    std::vector<std::uint32_t> last_ranks(after_.row_count());
-    after_.for_each_pair(*later, [&](Row child, Entity parent) {
-      if (earlier_rows_[child] == no_row) return;
-      const auto [old_parent, old_rank] = places[earlier_rows_[child]];
-      const std::optional<Row> row = old_parent == parent ? after_.find(parent) : std::nullopt;
-      if (row && std::exchange(last_ranks[*row], old_rank) > old_rank) changed_.set(*row);
-    });
+  // Marks each source or target of whose remaining pairs one has overtaken another.
+  void compare_pair_order(const SortedPairs& later, std::span<const std::uint32_t> old_ranks) {
+    std::uint32_t last = 0;
+    const auto is_overtaken = [&](std::uint32_t rank) {
+      return rank != 0 && std::exchange(last, rank) > rank;
+    };
+    if (std::ranges::none_of(old_ranks, is_overtaken)) return;
+    std::vector<std::uint32_t> as_source(after_.row_count());
+    std::vector<std::uint32_t> as_target(after_.row_count());
+    for (std::uint32_t place = 0; place < old_ranks.size(); ++place) {
+      const std::uint32_t rank = old_ranks[place];
+      if (rank == 0) continue;
+      const auto [source, target] = later.listed(place);
+      if (std::exchange(as_source[source], rank) > rank) changed_.set(source);
+      const std::optional<Row> row = after_.find(target);
+      if (row && std::exchange(as_target[*row], rank) > rank) changed_.set(*row);
+    }
   }
 
   const View& before_;
   const View& after_;
   double tolerance_;
-  bool child_order_;
+  bool pair_order_;
   std::shared_ptr<Row[]> earlier_rows_;  // by row of `after`
   std::shared_ptr<Row[]> later_rows_;    // by row of `before`
   RowMask spawned_;

@@ -16,7 +16,7 @@ namespace vitrine::analysis {
 struct DiffOptions {
   double tolerance = 0;  // Floating-point values at most this far apart are equal.
   bool events = true;
-  bool child_order = true;  // A snapshot of only some entities does not keep it.
+  bool pair_order = true;  // A snapshot of only some entities does not keep it.
 };
 
 struct Diff {

@@ -248,7 +248,7 @@ class EditParser {
     }
     text->resize(room);
     for (std::uint32_t at = 0; at < room; ++at) {
-      const Status set = assign(child_field(schema_, field, at), Scalar(text->substr(at, 1)));
+      Status set = assign(child_field(schema_, field, at), Scalar(text->substr(at, 1)));
       if (!set) return set;
     }
     return {};

@@ -129,12 +129,15 @@ void send_event(Core& core, Component& event, void* value) {
   event.events->commit();
 }
 
-EventCursor* open_cursor(Component& event, const CallSite& site) {
-  const WorldState* world = WorldAtWork::current();
-  const BoundSystem* system = world != nullptr ? find_running_system(*world) : nullptr;
-  const Turn turn = system != nullptr
-                        ? Turn{hash_name(system->definition->name), world->trace.phases_run()}
-                        : Turn{};
+EventCursor* open_cursor(Core& core, Component& event, const CallSite& site) {
+  const WorldState& world = state_of(core);
+  const WorldState* at_work = WorldAtWork::current();
+  const BoundSystem* system = at_work != nullptr ? find_running_system(*at_work) : nullptr;
+  Turn turn{.in_loop = world.depth != 0};
+  if (system != nullptr) {
+    turn.system = hash_name(system->definition->name);
+    turn.number = at_work->trace.phases_run();
+  }
   return event.events->open({hash_name({}), hash_site(site)},
                             "the reader made at " + describe_site(site), turn);
 }
@@ -154,7 +157,7 @@ EventReader<std::byte> World::reader(ComponentId id, detail::CallSite site) {
   detail::WorldState& world = detail::state_of(*core_);
   detail::Component* event = detail::require_component(world, "reader", id, {Role::event});
   if (event == nullptr) detail::fail_misuse(world, {"reader: there is no such event"});
-  return EventReader<std::byte>{detail::open_cursor(*event, site)};
+  return EventReader<std::byte>{detail::open_cursor(*core_, *event, site)};
 }
 
 void World::remove_observer(ObserverId observer) {

@@ -4,6 +4,7 @@
 #include <vitrine/type_info.hpp>
 
 #include <cstddef>
+#include <cstdint>
 #include <cstring>
 #include <vector>
 
@@ -41,6 +42,11 @@ inline void destroy_values(const TypeInfo& type, void* objects, std::size_t coun
 // are none, or if they cannot be stored: the type is not trivially copyable, or its padding
 // unknown.
 [[nodiscard]] std::vector<std::byte> hidden_bits(const TypeInfo& type);
+
+// Of a class that was described by hand and is not stored as bytes: at least how many of its bytes
+// are neither a field's nor padding. A property with a setter is taken to stand for as many as its
+// value has.
+[[nodiscard]] std::uint32_t unlisted_bytes(const TypeInfo& type);
 
 [[nodiscard]] inline bool is_standard(const TypeInfo& type) {
   return type.name.starts_with("std::");

@@ -46,6 +46,8 @@ std::string with_long_spelled(std::string_view name, std::string_view spelling);
 
 // What a variant's alternative of this normal name is called: "GoTo" for "ai::GoTo<int>".
 std::string name_as_identifier(std::string_view name);
+// "ai_GoTo_int", for when that is not enough.
+std::string whole_name_as_identifier(std::string_view name);
 
 // The index of the first of `stops` outside brackets and quotes, or of the bracket that closes the
 // enclosing pair, or else the text's size. A stop is a bracket or one of ",:;".

@@ -267,11 +267,25 @@ void TypeBuilder::add_tuple_item(const volatile void* address_in_sample, TypeSlo
 
 void TypeBuilder::add_alternative(TypeSlot& alternative) {
   const TypeInfo& type = resolve(alternative);
-  const std::string wanted = reflect::name_as_identifier(type.name);
-  std::string name = wanted;
-  for (int copy = 2; first_with(record_.fields, &FieldInfo::name, name) != nullptr; ++copy)
-    name = wanted + "_" + std::to_string(copy);
-  record_.fields.push_back({.name = record_.keep(name), .type = &type});
+  record_.fields.push_back({.type = &type});
+  // A name must mean the same type however the alternatives are ordered.
+  const std::string plain = reflect::name_as_identifier(type.name);
+  std::vector<FieldInfo*> namesakes;
+  bool types_differ = false;
+  for (FieldInfo& field : record_.fields) {
+    if (reflect::name_as_identifier(field.type->name) != plain) continue;
+    namesakes.push_back(&field);
+    types_differ = types_differ || field.type->name != type.name;
+    field.name = {};
+  }
+  for (FieldInfo* field : namesakes) {
+    const std::string wanted =
+        types_differ ? reflect::whole_name_as_identifier(field->type->name) : plain;
+    std::string name = wanted;
+    for (int copy = 2; first_with(record_.fields, &FieldInfo::name, name) != nullptr; ++copy)
+      name = wanted + "_" + std::to_string(copy);
+    field->name = record_.keep(name);
+  }
 }
 
 void TypeBuilder::look_like(TypeSlot& content) {

@@ -227,6 +227,8 @@ class NameWriter {
     if (text.front() == '(' && joined(items) == "void") items.clear();
     if (text.front() == '<' && owner.starts_with("std::")) {
       while (items.size() > 1 && is_default_argument(owner, items)) items.pop_back();
+      if (is_one_of(owner, {"std::less", "std::greater", "std::equal_to", "std::owner_less"}))
+        std::erase(items, "void");
       if (owner.starts_with("std::basic_string") && shorten_string(owner, joined(items))) return;
     }
     while (text.front() == '<' && !items.empty() &&
@@ -326,6 +328,19 @@ std::string name_as_identifier(std::string_view name) {
   std::string word = with_long_spelled(name.substr(0, name.find('<')), "long");
   std::ranges::replace_if(
       word, [](char c) { return !is_identifier_character(c); }, '_');
+  return word;
+}
+
+std::string whole_name_as_identifier(std::string_view name) {
+  const std::string portable = with_long_spelled(name, "long");
+  std::string word;
+  for (std::string_view rest = portable; !rest.empty();) {
+    const auto length = static_cast<std::size_t>(
+        std::ranges::find_if_not(rest, is_identifier_character) - rest.begin());
+    if (length != 0 && !rest.starts_with("std::"))
+      word.append(word.empty() ? "" : "_").append(rest.substr(0, length));
+    rest.remove_prefix(std::max<std::size_t>(length, 1));
+  }
   return word;
 }
 

@@ -24,6 +24,12 @@ bool has_object_bytes(LiveType old, std::size_t size) {
 bool has_object_offsets(StoredType old) { return old->size <= old->memory_size; }
 bool has_object_offsets(LiveType) { return true; }
 
+bool is_tuple(std::string_view type) {
+  return type.starts_with("std::pair<") || type.starts_with("std::tuple<");
+}
+
+bool is_bitset(std::string_view type) { return type.starts_with("std::bitset<"); }
+
 template <class Old>
 class TypeMatcher {
   using Step = MigrationStep<Old>;
@@ -132,7 +138,8 @@ class TypeMatcher {
         has_unique_keys(live.form) && (!is_same_type || may_change_keys(step));
     needs_trial = needs_trial || may_repeat_keys ||
                   (step.old->form == Form::shared && live.form != Form::shared);
-    const bool may_overflow = live.kind == Kind::vector ? live.count != 0 : old != live.kind;
+    const bool may_overflow =
+        live.kind == Kind::vector ? live.count != 0 : old != live.kind || is_bitset(step.old->name);
     const bool may_be_elsewhere = step.old->form == Form::shared && needs_trial;
     return settle(step, Action::elements,
                   may_overflow || may_be_elsewhere || step.element->may_refuse);
@@ -145,21 +152,63 @@ class TypeMatcher {
     return key->action != Action::copy && key->action != Action::string;
   }
 
+  Result<const Step*> match_count(Old old, const TypeInfo& live, UnitChange unit) {
+    if (!is_number(old->kind) || !is_number(live.kind))
+      return Error{"a duration that counts in " + std::string(live.name) +
+                   " cannot change its unit"};
+    return &steps_.emplace_back(
+        Step{.action = Action::number, .old = old, .live = &live, .unit = unit});
+  }
+
+  // An alternative's name depends on the others, so its type counts for more.
+  static const typename Old::Field* source_of_alternative(const FieldInfo& field,
+                                                          const Step& step) {
+    const auto is_of_type = [&](const auto& old, const FieldInfo& live) {
+      return reflect::is_same_type_name(step.old.of(old)->name, live.type->name);
+    };
+    const auto* namesake = find_named(step.old->fields, field.name);
+    if (namesake != nullptr && is_of_type(*namesake, field)) return namesake;
+    const auto earlier = std::span(step.live->fields.data(), &field);
+    auto twins =
+        std::ranges::count(earlier, field.type->name, [](auto& one) { return one.type->name; });
+    for (const auto& old : step.old->fields) {
+      if (is_of_type(old, field) && twins-- == 0) return &old;
+    }
+    const auto takes_namesake = [&](const FieldInfo& other) {
+      return is_of_type(*namesake, other);
+    };
+    return namesake == nullptr || std::ranges::any_of(step.live->fields, takes_namesake) ? nullptr
+                                                                                         : namesake;
+  }
+
+  static const typename Old::Field* source_of(const FieldInfo& field, const Step& step) {
+    const auto& fields = step.old->fields;
+    if (step.old->form == Form::variant && step.live->form == Form::variant)
+      return source_of_alternative(field, step);
+    if (is_tuple(step.old->name) && is_tuple(step.live->name)) {
+      const auto place = static_cast<std::size_t>(&field - step.live->fields.data());
+      return place < fields.size() ? &fields[place] : nullptr;
+    }
+    // The field's own name comes first: a save that has both names was made after the rename.
+    const auto* source = find_named(fields, field.name);
+    if (source != nullptr || field.hints.renamed_from.empty()) return source;
+    return find_named(fields, field.hints.renamed_from);
+  }
+
   Status match_classes(Step& step, const std::string& path) {
     const Old old = step.old;
     const TypeInfo& live = *step.live;
     bool in_place = old->fields.size() == live.fields.size();
     bool all_copied = true;
     bool may_refuse = false;
+    const std::optional<UnitChange> unit = UnitChange::between(old->name, live.name);
     for (const FieldInfo& field : live.fields) {
-      // The field's own name comes first: a save that has both names was made after the rename.
-      const auto* source = find_named(old->fields, field.name);
-      if (source == nullptr && !field.hints.renamed_from.empty())
-        source = find_named(old->fields, field.hints.renamed_from);
+      const auto* source = source_of(field, step);
       in_place = in_place && source != nullptr;
       if (source == nullptr || field.type->empty) continue;
       const Result<const Step*> part =
-          match(old.of(*source), *field.type, path + "." + std::string(field.name));
+          unit ? match_count(old.of(*source), *field.type, *unit)
+               : match(old.of(*source), *field.type, path + "." + std::string(field.name));
       if (!part) return part.error();
       step.fields.push_back({&field, source->offset, *part});
       all_copied = all_copied && (*part)->action == Action::copy && source->offset == field.offset;
@@ -168,7 +217,10 @@ class TypeMatcher {
     }
 
     for (const auto& source : old->fields) {
-      if (old->form != Form::variant || find_named(live.fields, source.name) != nullptr) continue;
+      const auto takes_it = [&](const FieldInfo& field) {
+        return source_of(field, step) == &source;
+      };
+      if (old->form != Form::variant || std::ranges::any_of(live.fields, takes_it)) continue;
       step.lost_alternatives.push_back(&source);
       may_refuse = true;
     }
@@ -266,6 +318,10 @@ struct Carrier {
       return " has " + std::to_string(count) + " elements, too many for " +
              std::string(step.live->name);
     }
+    for (std::size_t i = room_in(*step.live); i < count && is_bitset(step.old->name); ++i) {
+      if (elements[i].number() != Number(0))
+        return " has bit " + std::to_string(i) + " set, for which it has no room now";
+    }
     for (std::size_t i = 0; i < std::min(count, room_in(*step.live)); ++i) {
       if (auto why = misfit(*step.element, elements[i].record()))
         return "[" + std::to_string(i) + "]" + *why;
@@ -325,6 +381,7 @@ struct Carrier {
 
   static bool assign_number(const Step& step, const std::byte* record, void* object) {
     std::optional<Number> number = load_number(number_kind(step.old), record);
+    if (step.unit) number = step.unit->of(*number);
     if (step.enumerators) number = step.enumerators->live_value(*number);
     return number && store_number(number_kind(LiveType(*step.live)), *number, object);
   }
@@ -334,6 +391,10 @@ struct Carrier {
     const Number old = load_number(number_kind(step.old), record);
     if (step.enumerators && !step.enumerators->live_value(old))
       return step.enumerators->why_lost(old);
+    if (step.unit) {
+      return " is " + number_text(step.unit->of(old)) + " in its new unit, which does not fit in " +
+             std::string(step.live->name);
+    }
     const auto* named = enumerator_with(step.old, old);
     return " is " + (named != nullptr ? std::string(named->name) : number_text(old)) +
            ", which does not fit in " + std::string(step.live->name);
@@ -351,7 +412,7 @@ struct Carrier {
           identity != 0 && list.type().form == Form::shared) {
         if (shared.share(list, identity, old.size() != 0)) {
           static_cast<void>(assign_one(0, list.child(0)));
-        } else if (const Stored elsewhere = shared.value_to_set(value, *element.live)) {
+        } else if (const Stored elsewhere = shared.value_to_set(value, list.type())) {
           waiting.push_back({&element, elsewhere, static_cast<std::byte*>(list.child(0).object())});
         }
         return;
@@ -371,6 +432,13 @@ struct Carrier {
 
 }  // namespace
 
+void SharedObjects::adopt(Live pointer) {
+  const TypeInfo& type = pointer.type();
+  const auto copy = [&](void* raw) { type.operations.copy(type, raw, pointer.record()); };
+  objects_.emplace(Key{reinterpret_cast<std::uintptr_t>(pointer.child(0).record()), type.element},
+                   Object{.pointer = {type, copy}, .is_adopted = true});
+}
+
 bool SharedObjects::share(Live pointer, std::uint64_t identity, bool has_value) {
   const TypeInfo& type = pointer.type();
   const std::pair key{identity, type.element};
@@ -387,16 +455,18 @@ bool SharedObjects::share(Live pointer, std::uint64_t identity, bool has_value) 
     detail::destroy_values(type, pointer.object());
     type.operations.copy(type, pointer.object(), known->second.pointer.get());
   }
-  return has_value && !std::exchange(known->second.has_value, true);
+  if (!has_value || !known->second.awaits_value(type)) return false;
+  known->second.has_value = true;
+  return true;
 }
 
 Stored SharedObjects::value_to_check(Stored pointer, const TypeInfo& live) {
   return find_ && checked_.emplace(pointer.identity(), &live).second ? find_(pointer) : Stored();
 }
 
-Stored SharedObjects::value_to_set(Stored pointer, const TypeInfo& live) {
-  const auto known = objects_.find({pointer.identity(), &live});
-  if (!find_ || known == objects_.end() || known->second.has_value) return {};
+Stored SharedObjects::value_to_set(Stored pointer, const TypeInfo& live_pointer) {
+  const auto known = objects_.find({pointer.identity(), live_pointer.element});
+  if (!find_ || known == objects_.end() || !known->second.awaits_value(live_pointer)) return {};
   const Stored value = find_(pointer);
   known->second.has_value = static_cast<bool>(value);
   return value;

@@ -17,6 +17,7 @@
 #include <vector>
 
 #include "game/value/containers.hpp"
+#include "game/value/durations.hpp"
 #include "game/value/enum_map.hpp"
 
 namespace vitrine::value {
@@ -48,6 +49,7 @@ struct MigrationStep {
   bool may_refuse = true;  // Some value, here or further in, might not fit.
 
   std::optional<EnumMap> enumerators;  // if their numbers have changed
+  std::optional<UnitChange> unit;
   std::vector<Field> fields;
   std::vector<const typename Old::Field*> lost_alternatives;
   std::vector<std::byte> hidden_bits;  // what to take from the old bytes besides the fields
@@ -64,13 +66,15 @@ class SharedObjects {
   // The holder that stores an object's value may never be loaded, as when its field has gone.
   explicit SharedObjects(FindShared find) : find_(std::move(find)) {}
 
+  // For a rollback: holders that were stored with this pointer's object get that very one again.
+  void adopt(Live pointer);
   // Makes the pointer lead to the object of that identity. True if that has yet to get its value.
   bool share(Live pointer, std::uint64_t identity, bool has_value);
 
   // These take a pointer that is stored without its value, and give that only once for each live
   // type that it leads to: to be checked, and after share() to be set.
   [[nodiscard]] Stored value_to_check(Stored pointer, const TypeInfo& live);
-  [[nodiscard]] Stored value_to_set(Stored pointer, const TypeInfo& live);
+  [[nodiscard]] Stored value_to_set(Stored pointer, const TypeInfo& live_pointer);
 
   // With no objects, but for the same snapshot. This one must outlive it.
   [[nodiscard]] SharedObjects afresh() const { return SharedObjects(std::cref(find_)); }
@@ -80,6 +84,12 @@ class SharedObjects {
   struct Object {
     reflect::ScratchObject pointer;
     bool has_value = false;
+    bool is_adopted = false;
+
+    // One that was made const may lie in memory that cannot be written.
+    [[nodiscard]] bool awaits_value(const TypeInfo& live_pointer) const {
+      return !has_value && !(is_adopted && live_pointer.read_only);
+    }
   };
 
   FindShared find_;

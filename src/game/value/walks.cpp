@@ -1,6 +1,7 @@
 #include "game/value/walks.hpp"
 
 #include "base/checksum.hpp"
+#include "game/reflect/objects.hpp"
 #include "game/value/containers.hpp"
 
 namespace vitrine::value {
@@ -135,8 +136,14 @@ const TypeInfo* part_that_may_hide_entities(const TypeInfo& type) {
   const TypeInfo* found = nullptr;
   const auto may_hide = [&](LiveType part) {
     found = &*part;
-    return part->kind == Kind::opaque && part->proxy == nullptr && !part->saves_bytes &&
-           part->size >= sizeof(Entity) && part->name != "long double";
+    if (part->proxy != nullptr || (part->saves_bytes && detail::is_standard(*part))) return false;
+    if (part->kind == Kind::opaque)
+      return part->size >= sizeof(Entity) && part->name != "long double";
+    if (!part->may_hide_members) return false;
+    const std::vector<std::byte> hidden = detail::hidden_bits(*part);
+    const auto whole = static_cast<std::size_t>(std::ranges::count(hidden, std::byte{0xFF}));
+    // What the list of members lacks at least; an Entity's first bytes may pass for padding.
+    return whole >= sizeof(Entity) || detail::unlisted_bytes(*part) > alignof(Entity);
   };
   // A copy shares such an object with its original, so nothing in it is meant to change.
   const auto is_copied = [](LiveType part) { return part->form != Form::shared; };

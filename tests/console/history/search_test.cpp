@@ -156,6 +156,44 @@ TEST(Divergence, BlamesAStepThatOnlyOneRecordingHas) {
   }
 }
 
+struct Attacks {};
+
+TEST(Diff, SeesTheOrderOfTargetsAndSources) {
+  const Entity first{0, 0};
+  const Entity second{1, 0};
+  const Entity third{2, 0};
+  const auto run = [](const std::vector<std::pair<Entity, Entity>>& pairs) {
+    World world;
+    world.spawn_n(3, Orc{});
+    for (const auto& [source, target] : pairs) world.relate<Attacks>(source, target);
+    return std::make_unique<analysis::View>(world.snapshot());
+  };
+  const auto plain = run({{first, second}, {first, third}, {second, third}});
+  const auto expect_change = [&](const analysis::View& other, Entity entity, const char* name) {
+    EXPECT_EQ(other.entities(analysis::diff(*plain, other)->changed), std::vector{entity});
+    const std::vector<analysis::Change> changes = entity_changes(*plain, other, entity);
+    ASSERT_EQ(changes.size(), 1U);
+    EXPECT_THAT(changes[0].name, testing::EndsWith(name));
+  };
+  expect_change(*run({{first, third}, {first, second}, {second, third}}), first, "Attacks targets");
+  expect_change(*run({{second, third}, {first, second}, {first, third}}), third, "Attacks sources");
+}
+
+TEST(Search, KnowsTheFramesThatARestoreUndid) {
+  Game game;
+  game.schedule.add("idle", [] {});
+  Snapshot kept;
+  const SharedRecording frames = game.record(7, true, [&](int frame) {
+    if (frame == 3) kept = game.world.snapshot();
+    if (frame == 5) std::ignore = game.world.restore(kept);
+  });
+  std::vector<std::uint64_t> undone;
+  for (std::size_t at = 0; at < frames->frames().size(); ++at) {
+    if (is_undone(*frames, at)) undone.push_back(frames->frames()[at].number);
+  }
+  EXPECT_THAT(undone, ElementsAre(3, 4));
+}
+
 TEST(Diff, SeesTheOrderOfChildrenAndEvents) {
   const auto run = [](bool reorders, int points) {
     Game game;

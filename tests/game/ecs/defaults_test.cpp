@@ -421,5 +421,86 @@ TEST(Defaults, ASetWhoseCopyThrowsKeepsTheOldValue) {
   EXPECT_EQ(world.get<Fragile>(entity).value, 1);
 }
 
+TEST(Defaults, EachEntityOfASystemSeesEachEventOnce) {
+  World world;
+  world.spawn_n(3, Health{100});
+  const Entity last = world.spawn(Health{100}, Frozen{});
+  Schedule schedule;
+  schedule.add("blast", [](Health& health, const Frozen* frozen, EventReader<Damage> blasts) {
+    if (frozen != nullptr) return;
+    for (const Damage& blast : blasts) health.hp -= blast.amount;
+    health.hp -= static_cast<int>(blasts.size());
+  });
+  for (const int amount : {10, 5}) {
+    world.send(Damage{amount});
+    world.send(Damage{1});
+    schedule.run(world);
+    schedule.run(world);
+  }
+  world.query<Entity, const Health>().each([&](Entity entity, const Health& health) {
+    EXPECT_EQ(health.hp, entity == last ? 100 : 83);
+  });
+}
+
+TEST(Defaults, AnInlineReaderGoesOnAfterANewEventUnlessItIsInALoop) {
+  World world;
+  int total = 0;
+  const auto read = [&] {
+    for (const Damage& hit : world.reader<Damage>()) total += hit.amount;
+  };
+  for (int card = 0; card < 3; ++card) {
+    world.send(Damage{1});
+    read();
+  }
+  EXPECT_EQ(total, 3);
+
+  world.end_frame();
+  total = 0;
+  world.spawn_n(2, Health{});
+  world.send(Damage{10});
+  world.query<Health>().each([&](Health&) {
+    read();
+    world.send(Damage{0});
+  });
+  EXPECT_EQ(total, 20);
+}
+
+TEST(Defaults, ALoadFindsAScheduleThatHasYetToGetTheLevelsSystems) {
+  const auto add_base = [](Schedule& schedule) {
+    schedule.add("start", [](World& world) { world.spawn(Position{}); }).in("startup");
+    schedule.add("clock", [](Position& position, Time time) {
+      position.x = static_cast<float>(time.elapsed);
+    });
+  };
+  World world;
+  Schedule schedule;
+  add_base(schedule);
+  for (const char* name : {"a", "b", "c", "d", "e"}) schedule.add(name, [] {});
+  schedule.run(world, 10);
+
+  World later;
+  Schedule base;
+  add_base(base);
+  ASSERT_TRUE(later.restore(*world.save()));
+  base.run(later, 1);
+  ASSERT_EQ(later.query<Position>().count(), 1U);
+  later.query<Position>().each([](const Position& position) { EXPECT_EQ(position.x, 11); });
+}
+
+TEST(Defaults, ARestoreRemovesChildrenFirstAndAddsParentsFirst) {
+  World world;
+  const Snapshot empty = world.snapshot();
+  const Entity middle = world.spawn(Health{2});
+  world.set_parent(middle, world.spawn(Health{1}));
+  world.set_parent(world.spawn(Health{3}), middle);
+  const Snapshot full = world.snapshot();
+  std::vector<int> heard;
+  world.on_remove<Health>([&](Entity, const Health& health) { heard.push_back(-health.hp); });
+  world.on_add<Health>([&](Entity, const Health& health) { heard.push_back(health.hp); });
+  ASSERT_TRUE(world.restore(empty));
+  ASSERT_TRUE(world.restore(full));
+  EXPECT_EQ(heard, (std::vector{-3, -2, -1, 1, 2, 3}));
+}
+
 }  // namespace
 }  // namespace vitrine::test

@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <bitset>
+#include <chrono>
 #include <complex>
 #include <deque>
 #include <filesystem>
@@ -425,6 +426,53 @@ TEST(Containers, AVariantWithoutAValueIsNamed) {
   EXPECT_THAT(warnings.all, ElementsAre(HasSubstr("a variant has no value")));
 }
 #endif
+
+TEST(Containers, ADurationKeepsItsLengthInAnotherUnit) {
+  using namespace std::chrono;
+  EXPECT_EQ(migrated<Box<milliseconds>>(Box<seconds>{-90s})->value, -90s);
+  EXPECT_EQ(migrated<Box<minutes>>(Box<milliseconds>{2min})->value, 2min);
+  EXPECT_EQ(migrated<Box<duration<float>>>(Box<milliseconds>{1500ms})->value.count(), 1.5F);
+  EXPECT_EQ(migrated<Box<milliseconds>>(Box<duration<float>>{duration<float>{1.5F}})->value,
+            1500ms);
+  const sys_seconds moment{1'600'000'001s};
+  EXPECT_EQ(migrated<Box<sys_time<nanoseconds>>>(Box<sys_seconds>{moment})->value, moment);
+  EXPECT_THAT(migrated<Box<seconds>>(Box<milliseconds>{1500ms}).error().message,
+              HasSubstr("value.count is 1.5 in its new unit"));
+  EXPECT_FALSE(migrated<Box<nanoseconds>>(Box<hours>{hours{1 << 30}}));
+}
+
+TEST(Containers, APairBecomesATupleAndABitsetLosesNoBit) {
+  EXPECT_EQ((migrated<Box<std::tuple<int, int, int>>>(Box<std::pair<int, int>>{{1, 2}})->value),
+            std::tuple(1, 2, 0));
+  EXPECT_EQ((migrated<Box<std::pair<int, int>>>(Box<std::tuple<int, int>>{{1, 2}})->value),
+            std::pair(1, 2));
+  EXPECT_EQ(migrated<Box<std::bitset<8>>>(Box<std::bitset<16>>{5})->value, 5U);
+  EXPECT_THAT(migrated<Box<std::bitset<8>>>(Box<std::bitset<16>>{1 << 12}).error().message,
+              HasSubstr("has bit 12 set"));
+}
+
+template <int Kind>
+class Rope {
+ public:
+  int length = 0;
+  [[nodiscard]] Entity end() const { return end_; }
+
+ private:
+  friend void vitrine_describe(Description<Rope>& type) {
+    if (Kind == 0) type.save_bytes();
+    if (Kind >= 1) type.field("length", &Rope::length);
+    if (Kind == 2) type.field("end", &Rope::end_);
+  }
+  Entity end_;
+};
+
+TEST(Containers, ACopyOfAClassThatIsDescribedOnlyInPartIsNamedToo) {
+  World world;
+  Warnings warnings(world);
+  world.clone(world.spawn(Rope<0>{}, Rope<1>{}, Rope<2>{}, Box<std::mt19937>{}));
+  EXPECT_THAT(warnings.all,
+              ::testing::UnorderedElementsAre(HasSubstr("Rope<0>"), HasSubstr("Rope<1>")));
+}
 
 }  // namespace
 }  // namespace vitrine::test::containers

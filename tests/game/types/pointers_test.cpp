@@ -1,7 +1,9 @@
 #include <gmock/gmock.h>
 
 #include <memory>
+#include <random>
 #include <set>
+#include <unordered_map>
 #include <unordered_set>
 #include <variant>
 
@@ -358,6 +360,76 @@ struct Shape {
 TEST(UniquePointers, OneToABaseClassIsNotFollowed) {
   EXPECT_EQ(type_of<std::unique_ptr<Shape>>().kind, Kind::opaque);
   EXPECT_EQ(type_of<std::shared_ptr<Shape>>().kind, Kind::opaque);
+}
+
+struct Bank {
+  int gold = 0;
+};
+struct Ship {
+  std::unique_ptr<int> engine;
+  std::shared_ptr<Bank> bank;
+  std::shared_ptr<const Breed> mascot;
+};
+struct Shop {
+  std::shared_ptr<Bank> bank;
+};
+
+TEST(SharedPointers, ARollbackKeepsTheObjectsOfAHolderThatCannotBeCopied) {
+  World world;
+  const auto bank = std::make_shared<Bank>(Bank{100});
+  const auto parrot = std::make_shared<const Breed>(Breed{"parrot"});
+  const Entity ship = world.spawn(Ship{std::make_unique<int>(3), bank, parrot});
+  const Entity shop = world.spawn(Shop{bank});
+  const Snapshot before = world.snapshot();
+  for (const bool sinks : {false, true}) {
+    bank->gold = 40;
+    if (sinks) world.destroy(ship);
+    ASSERT_TRUE(world.restore(before));
+    EXPECT_EQ(world.get<Ship>(ship).bank, bank);
+    EXPECT_EQ(world.get<Ship>(ship).mascot, parrot);
+    EXPECT_EQ(world.get<Shop>(shop).bank, bank);
+    EXPECT_EQ(bank->gold, 100);
+  }
+}
+
+struct Market {
+  std::unordered_map<int, std::unique_ptr<std::unordered_multiset<int>>> stalls;
+};
+struct Route {
+  std::shared_ptr<std::unordered_set<int>> towns = std::make_shared<std::unordered_set<int>>();
+};
+
+// Changes each table, and lists all that they hold in their own order.
+std::vector<int> trade(World& world, std::mt19937 random) {
+  std::vector<int> listed;
+  const auto number = [&] { return static_cast<int>(random() % 60); };
+  world.query<Market, Route>().each([&](Market& market, Route& route) {
+    for (int turn = number(); turn > 0; --turn) {
+      auto& stall = market.stalls[number()];
+      if (!stall) stall = std::make_unique<std::unordered_multiset<int>>();
+      stall->insert({number(), number()});
+      market.stalls.erase(number());
+      route.towns->insert(number());
+      route.towns->erase(number());
+    }
+    for (const auto& [key, stall] : market.stalls) {
+      listed.push_back(key);
+      listed.insert(listed.end(), stall->begin(), stall->end());
+    }
+    listed.insert(listed.end(), route.towns->begin(), route.towns->end());
+  });
+  return listed;
+}
+
+TEST(SharedPointers, ARollbackKeepsTheOrderOfHashTablesThatItHasNoCopyOf) {
+  World world;
+  for (int count = 0; count < 3; ++count) world.spawn(Market{}, Route{});
+  for (unsigned seed = 0; seed < 30; ++seed) {
+    const Snapshot before = world.snapshot();
+    const std::vector<int> first = trade(world, std::mt19937{seed});
+    ASSERT_TRUE(world.restore(before));
+    ASSERT_EQ(trade(world, std::mt19937{seed}), first) << seed;
+  }
 }
 
 }  // namespace vitrine::test::pointers

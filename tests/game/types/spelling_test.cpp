@@ -30,6 +30,9 @@ extern "C" inline std::string_view* spelling_local_name(std::string_view* name) 
 
 namespace spelling {
 
+template <class Coin = float, class Count = int>
+struct Price {};
+
 struct Outermost {};
 struct Renamed {
   int count = 0;
@@ -98,6 +101,15 @@ TEST(Spelling, LeavesOutDefaultValues) {
   EXPECT_THAT(type_of<Nested>().element->name, ::testing::EndsWith("Vector<2, int>>, 2>>"));
   EXPECT_EQ((type_of<std::variant<Vector<2, int>>>().fields[0].type->name),
             "spelling::Vector<2, int>");
+}
+
+TEST(Spelling, LeavesOutDefaultTypes) {
+  EXPECT_EQ(name_of<Price<>>(), "spelling::Price<>");
+  EXPECT_EQ(name_of<Price<char>>(), "spelling::Price<char>");
+  EXPECT_EQ((name_of<Price<bool, int>>()), "spelling::Price<bool>");
+  EXPECT_EQ((name_of<Price<float, char>>()), "spelling::Price<float, char>");
+  EXPECT_EQ((name_of<std::map<int, Price<>, std::less<>>>()),
+            "std::map<int, spelling::Price<>, std::less<>>");
 }
 
 TEST(Spelling, GivesBytesAndUnnamedEnumValuesAsNumbers) {

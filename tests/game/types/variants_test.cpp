@@ -189,4 +189,34 @@ TEST(Variants, AFlagMayNotLieWithinAValue) {
   EXPECT_THAT(fault_with(1), HasSubstr("wrong size"));
 }
 
+namespace buy {
+struct Order {
+  int count = 0;
+};
+}  // namespace buy
+namespace sell {
+struct Order {
+  int count = 0;
+};
+}  // namespace sell
+
+TEST(Variants, AlternativesOfOneShortNameAreToldApart) {
+  using Old = Choice<buy::Order, sell::Order>;
+  EXPECT_EQ((migrated<Choice<sell::Order, buy::Order>>(Old{buy::Order{5}})->value.index()), 1U);
+  EXPECT_EQ(std::get<0>(migrated<Choice<sell::Order>>(Old{sell::Order{5}})->value).count, 5);
+  EXPECT_THAT(migrated<Choice<sell::Order>>(Old{buy::Order{5}}).error().message,
+              HasSubstr("no longer one of its alternatives"));
+
+  using Lists = Choice<std::vector<float>, std::vector<int>>;
+  const Choice<std::vector<int>> list{std::vector{7}};
+  EXPECT_EQ(migrated<Lists>(list).value(), Lists{std::vector{7}});
+  EXPECT_EQ(std::get<0>(migrated<Choice<std::vector<long>>>(list)->value), std::vector{7L});
+  const auto names = type_of<decltype(Lists::value)>().fields;
+  EXPECT_EQ(names[0].name, "vector_float");
+  EXPECT_EQ(names[1].name, "vector_int");
+
+  const Choice<int, int> second{std::variant<int, int>{std::in_place_index<1>, 3}};
+  EXPECT_EQ((migrated<Choice<Rest, int, int>>(second)->value.index()), 2U);
+}
+
 }  // namespace vitrine::test::variants

@@ -14,7 +14,7 @@ std::vector<hub::Watch> watches_in(const ViewPtr& past, std::vector<hub::Watch> 
     if (!past || !watch.added) continue;
     watch.now = {past, &past->snapshot()};
     const bool same =
-        entity_changes(analysis::View(*watch.added), *past, watch.entity, {.child_order = false})
+        entity_changes(analysis::View(*watch.added), *past, watch.entity, {.pair_order = false})
             .empty();
     watch.state = !past->find(watch.entity) ? hub::WatchState::destroyed
                   : same                    ? hub::WatchState::unchanged

@@ -38,6 +38,13 @@ void copy_values(const WorldState& world, KeptValues::Column& column) {
   });
 }
 
+std::vector<const void*> values_of(const WorldState& world, const Component& component) {
+  std::vector<const void*> values;
+  for_each_value(world, component,
+                 [&](Entity, Entity, const void* value) { values.push_back(value); });
+  return values;
+}
+
 using QueuedValues = std::map<const Component*, std::vector<const void*>>;
 
 QueuedValues queued_values(const WorldState& world) {
@@ -59,8 +66,10 @@ void copy_queued_values(std::span<const void* const> values, KeptValues::Column&
 const Component::Returns& returns_of(Component& component) {
   if (!component.returns) {
     const bool is_known = component.size != 0 && !component.from_save;
-    component.returns = {is_known ? detail::comeback_of(*component.type) : Comeback::record,
-                         is_known ? why_copies_go_stale(*component.type) : ""};
+    const Comeback way = is_known ? detail::comeback_of(*component.type) : Comeback::record;
+    component.returns = {
+        way, is_known ? why_copies_go_stale(*component.type) : "",
+        is_known && value::Arrangement::matters_to(*component.type, way == Comeback::copy)};
   }
   return *component.returns;
 }
@@ -71,11 +80,21 @@ const KeptValues::Column* KeptValues::find(const Component& component) const {
   return first_with(columns, &Column::component, &component);
 }
 
+void KeptValues::order_tables(const WorldState& world) const {
+  for (const auto& [component, arrangement] : arrangements)
+    arrangement.order_tables(*component->type, values_of(world, *component));
+}
+
 std::shared_ptr<const KeptValues> keep_values(WorldState& world) {
   std::shared_ptr<KeptValues> kept;
   for (Component* component : world.registry.in_name_order()) {
     const ComponentOptions& options = component->options;
     if (component->role == Role::tag || component->role == Role::group) continue;
+    if (returns_of(*component).is_arranged && why_left_alone(*component).empty()) {
+      if (!kept) kept = std::make_shared<KeptValues>();
+      kept->arrangements.emplace_back(
+          component, value::Arrangement(*component->type, values_of(world, *component)));
+    }
     if (options.saved ? comeback_of(*component) == Comeback::record : options.rolled_back == false)
       continue;
     if (!kept) kept = std::make_shared<KeptValues>();

@@ -6,6 +6,7 @@
 #include "game/ecs/world_state.hpp"
 #include "game/snapshot/comeback.hpp"
 #include "game/snapshot/object_copies.hpp"
+#include "game/value/arrangement.hpp"
 
 #include <cstdint>
 #include <memory>
@@ -23,8 +24,11 @@ struct KeptValues {
   };
 
   [[nodiscard]] const Column* find(const Component& component) const;
+  // Once the World's values are back.
+  void order_tables(const WorldState& world) const;
 
   std::vector<Column> columns;
+  std::vector<std::pair<const Component*, value::Arrangement>> arrangements;
 };
 
 // Null for a World whose types are all saved and come back from their records.

@@ -3,7 +3,28 @@
 #include "game/ecs/operations.hpp"
 #include "game/value/walks.hpp"
 
+#include <algorithm>
+
 namespace vitrine::detail::inline ecs {
+namespace {
+
+// In the hierarchy, from 1 for a root.
+struct Depths {
+  const Component& child_of;
+  std::vector<std::uint32_t> known;  // by index
+
+  std::uint32_t operator()(Entity entity) {
+    std::uint32_t depth = 0;
+    Entity above = entity;
+    for (; above && known[above.index()] == 0; above = first_target(child_of, above)) ++depth;
+    if (above) depth += known[above.index()];
+    for (Entity step = entity; step != above; step = first_target(child_of, step))
+      known[step.index()] = depth--;
+    return known[entity.index()];
+  }
+};
+
+}  // namespace
 
 NetDifference::NetDifference(WorldState& world, const Restorer& restorer) : world_(world) {
   IndexSet renewed;
@@ -34,14 +55,13 @@ NetDifference::NetDifference(WorldState& world, const Restorer& restorer) : worl
 }
 
 void NetDifference::announce_losses() {
+  std::vector<News> losses;
   for (const Watched& watched : watched_) {
-    Component& component = *watched.component;
-    if (component.observers.empty()) continue;
-    for (const Entity entity : watched.losers) {
-      notify_observers(world_, component, Moment::removed, entity,
-                       value_of(world_, component, entity));
-    }
+    if (!watched.component->is_observed_at(Moment::removed)) continue;
+    for (const Entity entity : watched.losers)
+      losses.push_back({watched.component, entity, Moment::removed});
   }
+  announce(losses, true);
 }
 
 void NetDifference::stamp_gains() {
@@ -69,11 +89,18 @@ void NetDifference::stamp_gains() {
   }
 }
 
-void NetDifference::announce_gains() {
-  for (const Gain& gain : gains_) {
-    notify_observers(world_, *gain.component, gain.moment, gain.entity,
-                     value_of(world_, *gain.component, gain.entity));
+void NetDifference::announce_gains() { announce(gains_, false); }
+
+void NetDifference::announce(std::vector<News>& all, bool children_first) {
+  const Component* child_of = world_.registry.find(type_of<ChildOf>().name, Role::relation);
+  if (!all.empty() && child_of != nullptr) {
+    Depths depth_of{*child_of, std::vector<std::uint32_t>(world_.entities.next_unused)};
+    std::ranges::stable_sort(all, {}, [&](const News& news) {
+      return children_first ? ~depth_of(news.entity) : depth_of(news.entity);
+    });
   }
+  for (const auto& [component, entity, moment] : all)
+    notify_observers(world_, *component, moment, entity, value_of(world_, *component, entity));
 }
 
 }  // namespace vitrine::detail::inline ecs

@@ -32,15 +32,17 @@ class NetDifference {
         hashes;                   // Of the keepers' values, by index, where anyone needs them.
     bool all_may_differ = false;  // in parts that no hash covers
   };
-  struct Gain {
+  struct News {
     Component* component;
     Entity entity;
     Moment moment;
   };
 
+  void announce(std::vector<News>& all, bool children_first);
+
   WorldState& world_;
   std::vector<Watched> watched_;
-  std::vector<Gain> gains_;
+  std::vector<News> gains_;
 };
 
 }  // namespace vitrine::detail::inline ecs

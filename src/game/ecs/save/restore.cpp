@@ -55,6 +55,7 @@ void replace_contents(WorldState& world, const Snapshot& snapshot, SaveReader& r
     NetDifference difference{world, restorer};
     difference.announce_losses();
     tools.unrestored = is_load ? std::vector<Unrestored>() : reader.rollback().list_unrestored();
+    reader.rollback().lend_objects(reader.shared());
     restorer.apply(slots);
     applied = true;
     restore_unsaved_readers(world, reader, options.progress);
@@ -70,6 +71,7 @@ void replace_contents(WorldState& world, const Snapshot& snapshot, SaveReader& r
     Restorer{world, snapshot, reader, options}.apply(slots);
     settle_every_value(world);
   }
+  if (applied) reader.rollback().order_tables();
   if (applied) restore_progress(world, snapshot, reader, options.progress, !is_load);
   if (applied) reader.warn_of_losses();
   if (applied) tell_unrestored(world, tools);

@@ -149,6 +149,15 @@ void Rollback::overlay(const Component& component, const Column& column, std::si
   plan_for(component)->reviver->overlay(column, row, object, shared);
 }
 
+void Rollback::lend_objects(value::SharedObjects& shared) const {
+  if (!kept_) return;
+  for (const auto& [component, arrangement] : kept_->arrangements) arrangement.lend_objects(shared);
+}
+
+void Rollback::order_tables() const {
+  if (kept_) kept_->order_tables(world_);
+}
+
 bool Rollback::still_has(const Plan& plan, Entity entity, Entity target) const {
   const Component& component = *plan.component;
   if (component.events) return plan.treatment == Treatment::left;

@@ -48,6 +48,10 @@ class Rollback : Immovable {
   void overlay(const Component& component, const Column& column, std::size_t row, void* object,
                value::SharedObjects& shared) const;
 
+  // Before any value is made with `shared`, and after all are back.
+  void lend_objects(value::SharedObjects& shared) const;
+  void order_tables() const;
+
   // While the World is still the old one.
   [[nodiscard]] std::vector<Unrestored> list_unrestored() const;
 

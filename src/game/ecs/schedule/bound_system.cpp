@@ -60,6 +60,7 @@ BoundSystem::BoundSystem(WorldState& world, SystemDefinition& system, Time& time
   query = new QueryData{world, std::move(terms), system.spec.signature->count, false};
   handle_.emplace(query);
   note_access(*query);
+  needs_preparing_ = needs_preparing_ || !readers_.empty();
   if (!system.touched.empty()) note_access(parameters_.emplace_back(world, system.touched).data());
   if (has_commands || (takes_world_ && system.touched.empty())) use_ = Use::may_edit;
   if (std::any_of(writes_.begin(), writes_.end(), [](const Component* component) {
@@ -162,8 +163,9 @@ bool BoundSystem::conditions_hold(WorldState& world) const {
                      [&](const auto& condition) { return condition->holds(*world.owner); });
 }
 
-void BoundSystem::prepare_queries() const {
+void BoundSystem::prepare_parameters() const {
   query->require_resources();
+  for (const OwnedCursor& reader : readers_) reader->run_start = reader->position;
   if (!exclusive) for_each_filter([](QueryData& filter) { settle_followed(filter); });
 }
 

@@ -25,7 +25,7 @@ class BoundSystem {
   }
   // What must happen on the calling thread before it runs on any.
   void prepare() const {
-    if (needs_preparing_) prepare_queries();
+    if (needs_preparing_) prepare_parameters();
   }
   // On the calling thread.
   void run_alone() const;
@@ -70,7 +70,7 @@ class BoundSystem {
   void note_access(const QueryData& of);
   [[nodiscard]] bool conditions_hold(WorldState& world) const;
   [[nodiscard]] bool parameters_allow_splitting() const;
-  void prepare_queries() const;
+  void prepare_parameters() const;
   template <class F>
   void for_each_filter(F visit) const;
   [[nodiscard]] RunList once() const { return {once_words_.data(), 1, once_words_.size()}; }

@@ -86,14 +86,15 @@ Progress::Clocks PhaseClocks::save(bool as_before_frame) const {
   return saved;
 }
 
-// A program that has gained systems since keeps all the old ones, or at least most.
+// One may have all of the other's systems and more, as with those that a level adds, or else most.
 double PhaseClocks::likeness(const Progress::Clocks& saved) const {
   const std::vector<std::uint64_t>& own = saved_.systems;
   const auto common = static_cast<std::size_t>(std::count_if(
       saved.systems.begin(), saved.systems.end(),
       [&](std::uint64_t system) { return std::binary_search(own.begin(), own.end(), system); }));
   const std::size_t either = own.size() + saved.systems.size() - common;
-  if (common == 0 || (common != saved.systems.size() && 2 * common < either)) return 0;
+  if (common == 0 || (common != std::min(own.size(), saved.systems.size()) && 2 * common < either))
+    return 0;
   return static_cast<double>(common) / static_cast<double>(either);
 }
 

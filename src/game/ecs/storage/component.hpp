@@ -84,6 +84,7 @@ struct Component {
   struct Returns {
     Comeback way;
     std::string_view stale;
+    bool is_arranged;  // It needs a value::Arrangement.
   };
   std::optional<Returns> returns;
   // What a save would say against its type, worked out when the first snapshot for tools needs it.

@@ -13,6 +13,10 @@ namespace {
 constexpr std::uint64_t most_events = 1 << 20;
 constexpr std::uint64_t most_event_bytes = 64 << 20;
 
+std::uint64_t next_number(const EventCursor& cursor) {
+  return cursor.position - std::min(cursor.repeats, cursor.position - cursor.queue->first());
+}
+
 }  // namespace
 
 EventQueue::EventQueue(Allocator& allocator, const TypeInfo& type)
@@ -56,7 +60,9 @@ std::vector<EventQueue::Parked>::iterator EventQueue::find_parked(const EventCur
 bool EventQueue::resume_parked(EventCursor& cursor) {
   const auto parked = cursor.opening ? find_parked(cursor) : parked_.end();
   if (parked == parked_.end()) return false;
-  if (std::exchange(parked->turn, cursor.opening->turn.number) != cursor.opening->turn.number) {
+  const Turn& turn = cursor.opening->turn;
+  if (std::exchange(parked->turn, turn.number) != turn.number ||
+      (!turn.in_loop && parked->end != end_)) {
     // What is left of its events depends on other readers, so it starts as a new one would.
     const bool late = parked->frames_left == 0 && parked->next < cursor.position;
     if (late && !std::exchange(parked->was_late, true)) latecomers_.push_back(parked->label);
@@ -83,6 +89,7 @@ void EventQueue::park(const EventCursor& cursor) {
   // One that has read nothing has asked for size() or empty(), and so has had its answer.
   parked->next =
       std::max(parked->next, cursor.position == opening.position ? end_ : cursor.position);
+  parked->end = end_;
   parked->frames_left = frames_reader_parked + 1;
 }
 
@@ -271,14 +278,22 @@ void close_cursor(EventCursor* cursor) {
   delete cursor;
 }
 
+void repeat_events(EventCursor& cursor) {
+  if (cursor.run_start)
+    cursor.repeats = cursor.position - std::min(cursor.position, *cursor.run_start);
+}
+
 std::size_t unread_events(const EventCursor& cursor) {
-  return cursor.queue != nullptr ? static_cast<std::size_t>(cursor.queue->end() - cursor.position)
-                                 : 0;
+  const EventQueue* queue = cursor.queue;
+  return queue != nullptr ? static_cast<std::size_t>(queue->end() - next_number(cursor)) : 0;
 }
 
 const void* next_event(EventCursor& cursor) {
   if (unread_events(cursor) == 0) return nullptr;
-  return cursor.queue->at(cursor.position++);
+  const std::uint64_t number = next_number(cursor);
+  cursor.position = std::max(cursor.position, number + 1);
+  cursor.repeats = cursor.position - number - 1;
+  return cursor.queue->at(number);
 }
 
 }  // namespace vitrine::detail::inline ecs

@@ -29,6 +29,7 @@ inline constexpr std::uint32_t frames_reader_parked = 600;
 struct Turn {
   std::uint64_t system = 0;  // A hash of its name.
   std::uint64_t number = 0;
+  bool in_loop = false;
 };
 
 struct EventCursor {
@@ -38,6 +39,10 @@ struct EventCursor {
   Bookmark bookmark{};
   std::string label{};
   std::uint64_t lost = 0;
+  // In a system that runs for each entity: the position when the run began, and how many of the
+  // events since then the present entity has yet to see.
+  std::optional<std::uint64_t> run_start{};
+  std::uint64_t repeats = 0;
 
   struct Opening {
     Turn turn;
@@ -103,13 +108,15 @@ class EventQueue : Immovable {
   };
 
   // All the readers that one place makes in one turn start at the same event, as they must for a
-  // loop over the events inside a loop over entities.
+  // loop over the events inside a loop over entities. Outside such a loop, a new event ends the
+  // turn.
   struct Parked {
     Bookmark bookmark;  // Its name is the system's.
     std::string label;
     std::optional<std::uint64_t> turn{};
     std::uint64_t start = 0;
     std::uint64_t next = 0;
+    std::uint64_t end = 0;          // of the queue when the last one ended
     std::uint32_t frames_left = 0;  // For which events are kept for it.
     bool was_late = false;
   };

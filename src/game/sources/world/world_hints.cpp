@@ -142,6 +142,8 @@ Keepsake WorldHints::keepsake() {
     keepsake.bytes += sizeof(detail::ObjectCopies) + column.copies->byte_count();
     keepsake.may_own_more = keepsake.may_own_more || !column.copies->type().trivial;
   }
+  for (const auto& [component, arrangement] : kept->arrangements)
+    keepsake.bytes += arrangement.byte_count();
   return keepsake;
 }
 
