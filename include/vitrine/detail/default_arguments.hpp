@@ -35,6 +35,21 @@ consteval std::size_t count_needed(ValueList<Kept...>, ValueList<Rest...>) {
   }
 }
 
+template <class...>
+struct TypeList {};
+
+// The same for types, which g++ prints if the first mention of the class had them.
+template <template <class...> class Of, class... Kept, class... Rest>
+consteval std::size_t count_needed_types(TypeList<Kept...>, TypeList<Rest...>) {
+  if constexpr (requires { requires std::is_same_v<Of<Kept...>, Of<Kept..., Rest...>>; }) {
+    return sizeof...(Kept);
+  } else {
+    return []<class Next, class... Later>(TypeList<Next, Later...>) consteval {
+      return detail::count_needed_types<Of>(TypeList<Kept..., Next>{}, TypeList<Later...>{});
+    }(TypeList<Rest...>{});
+  }
+}
+
 template <class T, class Shape, auto... Value>
 VITRINE_HIDDEN void note_last_values(TypeBuilder& builder, std::size_t before) {
   constexpr std::size_t needed =
@@ -59,9 +74,12 @@ template <template <class...> class Of, class... Type>
 struct VITRINE_HIDDEN TemplateShape<Of<Type...>, 0> {
   static void note([[maybe_unused]] TypeBuilder& builder) {
     (note_default_arguments<Type>(builder), ...);
-    // g++ leaves out default types too, unless all of them are defaults.
-    if constexpr (sizeof...(Type) != 0 && requires { requires std::is_same_v<Of<>, Of<Type...>>; })
-      builder.note_defaults(type_signature<Of<Type...>>(), 0, types_signature<Type...>(), 0);
+    if constexpr (!is_standard_type<Of<Type...>>) {
+      constexpr std::size_t needed =
+          detail::count_needed_types<Of>(TypeList<>{}, TypeList<Type...>{});
+      if constexpr (needed < sizeof...(Type))
+        builder.note_defaults(type_signature<Of<Type...>>(), 0, types_signature<Type...>(), needed);
+    }
   }
 };
 

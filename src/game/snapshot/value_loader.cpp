@@ -60,7 +60,7 @@ class SaveCheck {
 
   static std::string advice_for(const TypeInfo& type) {
     const std::string name(type.name);
-    if (is_standard(type))
+    if (is_standard(type) || name == "long double" || name.ends_with("__int128"))
       return "give it hooks in a vitrine_describe(vitrine::Description<" + name + ">&)";
     return "list them in the class, as in: friend VITRINE_FIELDS(" +
            reflect::name_as_identifier(name) + ", first_, second_);";

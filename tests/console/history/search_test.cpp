@@ -173,7 +173,7 @@ TEST(Diff, SeesTheOrderOfTargetsAndSources) {
     EXPECT_EQ(other.entities(analysis::diff(*plain, other)->changed), std::vector{entity});
     const std::vector<analysis::Change> changes = entity_changes(*plain, other, entity);
     ASSERT_EQ(changes.size(), 1U);
-    EXPECT_THAT(changes[0].name, testing::EndsWith(name));
+    EXPECT_THAT(changes[0].field, testing::EndsWith(name));
   };
   expect_change(*run({{first, third}, {first, second}, {second, third}}), first, "Attacks targets");
   expect_change(*run({{second, third}, {first, second}, {first, third}}), third, "Attacks sources");

@@ -209,7 +209,7 @@ TEST(Variants, AlternativesOfOneShortNameAreToldApart) {
 
   using Lists = Choice<std::vector<float>, std::vector<int>>;
   const Choice<std::vector<int>> list{std::vector{7}};
-  EXPECT_EQ(migrated<Lists>(list).value(), Lists{std::vector{7}});
+  EXPECT_EQ(*migrated<Lists>(list), Lists{std::vector{7}});
   EXPECT_EQ(std::get<0>(migrated<Choice<std::vector<long>>>(list)->value), std::vector{7L});
   const auto names = type_of<decltype(Lists::value)>().fields;
   EXPECT_EQ(names[0].name, "vector_float");
