@@ -42,8 +42,8 @@ class SortedPairs {
     const Pair& pair = pairs_[order_[next_].index];
     return view_.value(*pair.run, pair.index, pair.part);
   }
-  // A pair may be listed twice, in a pool and by a group. Returns its place in the pool, from 1, or
-  // 0.
+  // A pair may be listed twice, in a pool and by a group. Returns its place in the pool, counted
+  // from 1, or 0 if it has none.
   std::uint32_t advance() {
     std::uint32_t rank = 0;
     for (const std::pair<Row, Entity> passed = identity(); !done() && identity() == passed;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "base/lists.hpp"
 #include "game/reflect/objects.hpp"
 #include "game/reflect/signature_text.hpp"
 #include "game/value/enumerators.hpp"
@@ -202,8 +203,9 @@ class TypeMatcher {
     bool all_copied = true;
     bool may_refuse = false;
     const std::optional<UnitChange> unit = UnitChange::between(old->name, live.name);
+    std::vector<const typename Old::Field*> sources;
     for (const FieldInfo& field : live.fields) {
-      const auto* source = source_of(field, step);
+      const auto* source = sources.emplace_back(source_of(field, step));
       in_place = in_place && source != nullptr;
       if (source == nullptr || field.type->empty) continue;
       const Result<const Step*> part =
@@ -217,10 +219,7 @@ class TypeMatcher {
     }
 
     for (const auto& source : old->fields) {
-      const auto takes_it = [&](const FieldInfo& field) {
-        return source_of(field, step) == &source;
-      };
-      if (old->form != Form::variant || std::ranges::any_of(live.fields, takes_it)) continue;
+      if (old->form != Form::variant || contains(sources, &source)) continue;
       step.lost_alternatives.push_back(&source);
       may_refuse = true;
     }
