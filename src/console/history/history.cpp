@@ -135,6 +135,16 @@ History with_onsets(History history, const recording::Recording& recording) {
   return history;
 }
 
+// Whether the path names an element by a key that several may have.
+bool may_name_several(const Schema& schema, const analysis::Field& field) {
+  const SchemaType* type = &schema.types[schema.components[field.component].type];
+  for (const std::uint32_t step : field.path) {
+    if (step == analysis::keyed_element && !has_unique_keys(type->form)) return true;
+    type = &schema.types[has_elements(type->kind) ? type->element : type->fields[step].type];
+  }
+  return false;
+}
+
 Sort sort_of(const analysis::Change& change) {
   if (change.sort == analysis::Change::Sort::changed) return Sort::changed;
   return change.sort == analysis::Change::Sort::added ? Sort::added : Sort::removed;
@@ -152,6 +162,8 @@ Result<History> field_history(const SharedRecording& recording, Entity entity,
   if (!named) return named.error();
   const Role role = names.schema().components[named->component].role;
   if (role == Role::event) return Error{named->name + " is an event, which has no history"};
+  if (may_name_several(names.schema(), *named))
+    return Error{named->name + " may mean several elements; ask for the whole container"};
 
   History history;
   FieldTracker tracker(named->key);

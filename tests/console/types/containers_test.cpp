@@ -148,6 +148,8 @@ TEST_F(Containers, TheHistoryOfAKeyIgnoresItsNeighbours) {
   ASSERT_EQ(food->entries.size(), 1U);
   EXPECT_EQ(food->entries[0].when.system + food->entries[0].after, "eat2");
   EXPECT_THAT(entity_history(frames, first, Detail::structure)->entries, IsEmpty());
+  EXPECT_THAT(field_history(frames, first, "Settler.debts[=1]").error().message,
+              HasSubstr("may mean several elements"));
 }
 
 TEST_F(Containers, AnInspectorListsAMapByKeyAndAVariantByWhatItHolds) {
