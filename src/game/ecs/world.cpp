@@ -122,7 +122,10 @@ void World::end_frame() {
   if (!world.registry.tracked.empty()) detail::end_frame_for_changes(world);
   for (detail::Component* event : world.registry.event_queues) detail::bound_events(world, *event);
   if (WorldListener* tool = world.audience.listener()) tool->frame_ended(*this);
-  for (detail::Component* event : world.registry.event_queues) event->events->trim();
+  // The World knows of a fixed system's inline readers only once that has run.
+  if (world.frame > detail::frames_reader_parked || !world.schedules.awaits_first_step()) {
+    for (detail::Component* event : world.registry.event_queues) event->events->trim();
+  }
   if (world.observers.has_removed()) world.observers.drop_removed(world);
   world.index.tidy();
 }

@@ -69,6 +69,9 @@ Snapshot snapshot_of_model(const ModelWorld& world, std::mt19937& random) {
   for (const auto& [entity, model] : all) {
     if (model.sparse) holders.push_back(entity);
     if (model.sparse) values.push_back(*model.sparse);
+  }
+  // Unlike that of rows, the order of pairs is a part of the state.
+  for (const auto& [entity, model] : world) {
     if (model.parent) children.push_back(entity);
     if (model.parent) parents.push_back(*model.parent);
   }

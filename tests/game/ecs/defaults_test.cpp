@@ -465,6 +465,22 @@ TEST(Defaults, AnInlineReaderGoesOnAfterANewEventUnlessItIsInALoop) {
   EXPECT_EQ(total, 20);
 }
 
+TEST(Defaults, AnInlineReaderInAFixedPhaseGetsTheEventsOfStartup) {
+  for (const double delta : {1.0 / 60, 1.0 / 144}) {
+    World world;
+    Schedule schedule;
+    int total = 0;
+    const auto read = [&] {
+      for (const Damage& hit : world.reader<Damage>()) total += hit.amount;
+    };
+    schedule.add("start", [&] { world.send(Damage{1}); }).in("startup");
+    schedule.add("read", read).in("fixed_update");
+    for (int frame = 0; frame < 10; ++frame) schedule.run(world, delta);
+    EXPECT_EQ(total, 1) << delta;
+    EXPECT_TRUE(world.reader<Damage>().empty());
+  }
+}
+
 TEST(Defaults, ALoadFindsAScheduleThatHasYetToGetTheLevelsSystems) {
   const auto add_base = [](Schedule& schedule) {
     schedule.add("start", [](World& world) { world.spawn(Position{}); }).in("startup");

@@ -34,6 +34,9 @@ class BoundSchedule : Immovable {
   // Takes its own from among the World's unclaimed clocks. Without any, it starts again from 0.
   void claim_clocks(bool may_repeat_startup);
   [[nodiscard]] bool has_frame_to_finish();
+  [[nodiscard]] bool awaits_first_step() const {
+    return clocks_.main_clock() != nullptr && clocks_.main_clock()->elapsed == 0;
+  }
 
  private:
   struct Seat {

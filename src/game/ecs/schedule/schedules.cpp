@@ -37,6 +37,10 @@ void Schedules::hand_over_clocks(PhaseClocks& clocks) {
 
 bool Schedules::awaits_one() const { return !std::ranges::all_of(unclaimed_, &Unclaimed::lent); }
 
+bool Schedules::awaits_first_step() const {
+  return std::ranges::any_of(bound_, &BoundSchedule::awaits_first_step);
+}
+
 const BoundSystem* find_running_system(const WorldState& world) {
   const Task* task = world.sections.parallel() ? world.tasks->find_current() : nullptr;
   return task != nullptr && task->system != nullptr ? task->system : world.trace.running();

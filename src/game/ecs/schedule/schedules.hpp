@@ -30,6 +30,8 @@ class Schedules {
   void hand_over_clocks(PhaseClocks& clocks);
   // Whether a restore has brought the clocks of a Schedule that has not run since.
   [[nodiscard]] bool awaits_one() const;
+  // Whether one has yet to take a step of its main fixed phase.
+  [[nodiscard]] bool awaits_first_step() const;
 
  private:
   struct Unclaimed {
