@@ -282,9 +282,25 @@ VITRINE_HIDDEN void arrange_table(const TypeInfo&, void* table, std::size_t buck
   const std::size_t count = all.size();
   const auto nodes = std::make_unique<typename T::node_type[]>(count);
   for (std::size_t at = 0; at < count; ++at) nodes[at] = all.extract(all.begin());
-  // libstdc++ and libc++ put an element before the others of its bucket, and a bucket's first
-  // before all.
-  for (std::size_t at = count; at-- != 0;) arranged.insert(std::move(nodes[order[at]]));
+  // A table puts an element before the others of its bucket, and a bucket's first before all.
+  for (std::size_t end = count; end != 0;) {
+    std::size_t start = end - 1;
+#if defined(_LIBCPP_VERSION)
+    // But its multisets and multimaps put one after the others of its bucket.
+    if constexpr (requires { *arranged.insert(std::move(nodes[0])); }) {
+      const auto bucket = [&](const auto& node) {
+        if constexpr (Map<T>) {
+          return arranged.bucket(node.key());
+        } else {
+          return arranged.bucket(node.value());
+        }
+      };
+      while (start != 0 && bucket(nodes[order[start - 1]]) == bucket(nodes[order[start]])) --start;
+    }
+#endif
+    for (std::size_t at = start; at < end; ++at) arranged.insert(std::move(nodes[order[at]]));
+    end = start;
+  }
   all.swap(arranged);
 }
 
